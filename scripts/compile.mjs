@@ -1,0 +1,36 @@
+// Builds the package into lib/.
+import {execFileSync} from 'node:child_process';
+import {createHash} from 'node:crypto';
+import {chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import path from 'node:path';
+
+const require = createRequire(import.meta.url);
+const tsc = (project) =>
+  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', project, '--noCheck'], {
+    stdio: 'inherit',
+  });
+
+rmSync('lib', {recursive: true, force: true});
+tsc('plugin');
+tsc('plugin/src/theme');
+// Styles go beside the compiled components, and so does their TypeScript, for `swizzle --typescript`.
+cpSync('plugin/src/theme', 'lib/theme', {recursive: true, filter: (file) => !/\.(tsx?|json)$/.test(file)});
+cpSync('plugin/src/theme', 'lib/theme-source', {recursive: true, filter: (file) => !file.endsWith('.json')});
+chmodSync('lib/cli/main.js', 0o755);
+
+// The grammars are copied in, so that installing the package builds no native code.
+mkdirSync('lib/grammars');
+for (const name of ['tree-sitter-cpp', 'tree-sitter-python']) {
+  const folder = path.dirname(require.resolve(`${name}/package.json`));
+  copyFileSync(path.join(folder, `${name}.wasm`), `lib/grammars/${name}.wasm`);
+  copyFileSync(path.join(folder, 'LICENSE'), `lib/grammars/${name}.LICENSE`);
+}
+
+// Cached facts are good only for the code that made them.
+const version = createHash('sha1');
+for (const file of readdirSync('lib', {recursive: true}).sort()) {
+  if (/^(model|sources|comments|parse|grammars)\b.*\.(js|wasm)$/.test(file))
+    version.update(readFileSync(path.join('lib', file)));
+}
+writeFileSync('lib/grammars/version', version.digest('hex'));
