@@ -1,0 +1,17 @@
+import {hasBlockCommand, readDoxygen, type DoxygenComment} from './doxygen.js';
+import {isBanner, isCommentedOutCode, readPlain, stripMarks, withoutLicence} from './plain.js';
+
+export interface Comment extends DoxygenComment {
+  /** Written for a documentation tool, so it holds across a blank line. */
+  isMarked: boolean;
+}
+
+/** Reads a block comment or a run of line comments. Licences, banners and commented-out code give nothing. */
+export function readComment(raw: string, aliases: Record<string, string>): Comment | undefined {
+  const source = withoutLicence(stripMarks(raw));
+  if (!/[\p{L}\p{N}{}]/u.test(source)) return undefined;
+  // The first line may be a rule of slashes.
+  if (/^\s*(\/\*[*!](?!\*)|\/\/[/!](?!\/)|##(?!#))/m.test(raw) || hasBlockCommand(source))
+    return {...readDoxygen(source, aliases), isMarked: true};
+  return isBanner(raw, source) || isCommentedOutCode(source) ? undefined : {doc: readPlain(source), isMarked: false};
+}

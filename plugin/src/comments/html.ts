@@ -1,0 +1,129 @@
+import type {ListItem, PhrasingContent, RootContent, TableRow} from 'mdast';
+import {plainText, type Prose} from '../model/doc.js';
+import {dedent, dedentAfterFirstLine} from './indentation.js';
+import {inlineCode, type Composer} from './markdown.js';
+
+type Convert = (inner: string, composer: Composer, attributes: string) => RootContent | Prose;
+
+function attribute(attributes: string, name: string): string {
+  return new RegExp(`\\b${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)'|(\\S+))`, 'i').exec(attributes)?.slice(1).join('') ?? '';
+}
+
+/** The pieces of a list or table. Their closing tags are optional. */
+function split(inner: string, tags: string): string[] {
+  const [before, ...pieces] = inner
+    .replace(new RegExp(`</(?:${tags})>`, 'gi'), '')
+    .split(new RegExp(`<(?:${tags})\\b[^<>]*>`, 'i'));
+  return before?.trim() ? [before, ...pieces] : pieces;
+}
+
+const unescaped = (code: string): string =>
+  code.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
+const code: Convert = (inner, composer) =>
+  inlineCode(
+    unescaped(composer.asWritten(inner))
+      .replace(/\s+/g, ' ')
+      .replace(/[@\\%](?=[<>@&#])/g, '')
+      .trim(),
+  );
+const styled =
+  (type: 'emphasis' | 'strong' | 'delete'): Convert =>
+  (inner, composer) => ({type, children: composer.inline(inner)});
+const script =
+  (tag: 'sub' | 'sup'): Convert =>
+  (inner, composer) => ({type: 'script', tag, children: composer.inline(inner)});
+const heading: Convert = (inner, composer) => ({type: 'heading', depth: 3, children: composer.inline(inner)});
+const contents: Convert = (inner, composer) => composer.blocks(dedentAfterFirstLine(inner));
+const list =
+  (ordered: boolean, tags: string): Convert =>
+  (inner, composer) => ({
+    type: 'list',
+    ordered,
+    children: split(inner.replace(/<\/?dd>/gi, ' '), tags).map(
+      (item) => ({type: 'listItem', children: composer.blocks(dedentAfterFirstLine(item))}) as ListItem,
+    ),
+  });
+const table: Convert = (inner, composer) => ({
+  type: 'table',
+  children: split(inner.replace(/<\/?(?:thead|tbody|caption)\b[^<>]*>/gi, ''), 'tr').map((row): TableRow => ({
+    type: 'tableRow',
+    children: split(row, 'td|th').map((cell) => ({type: 'tableCell', children: composer.inline(cell)})),
+  })),
+});
+
+/** The harmless tags. Of their attributes only `href` is read, and any other tag stays text. */
+const TAGS: Record<string, Convert> = {
+  tt: code,
+  code,
+  kbd: code,
+  i: styled('emphasis'),
+  em: styled('emphasis'),
+  var: styled('emphasis'),
+  cite: styled('emphasis'),
+  dfn: styled('emphasis'),
+  u: styled('emphasis'),
+  b: styled('strong'),
+  strong: styled('strong'),
+  s: styled('delete'),
+  del: styled('delete'),
+  sub: script('sub'),
+  sup: script('sup'),
+  h1: heading,
+  h2: heading,
+  h3: heading,
+  h4: heading,
+  h5: heading,
+  h6: heading,
+  ul: list(false, 'li'),
+  ol: list(true, 'li'),
+  dl: list(false, 'dt'),
+  table,
+  div: contents,
+  center: contents,
+  summary: contents,
+  remarks: contents,
+  span: (inner, composer) => composer.inline(inner),
+  small: (inner, composer) => composer.inline(inner),
+  blockquote: (inner, composer) =>
+    ({type: 'blockquote', children: composer.blocks(dedentAfterFirstLine(inner))}) as RootContent,
+  pre: (inner, composer) => ({type: 'code', value: dedent(unescaped(composer.asWritten(inner)))}),
+  a: (inner, composer, attributes) => {
+    const children: PhrasingContent[] = composer.inline(inner);
+    const url = composer.asWritten(attribute(attributes, 'href'));
+    return url && plainText(children) ? {type: 'link', url, children} : children;
+  },
+};
+
+const ELEMENT = new RegExp(`<(${Object.keys(TAGS).join('|')})(\\s[^<>]*)?>|</(\\w+)>`, 'gi');
+
+/** Turns the HTML that Doxygen allows into mdast. A tag that is never closed stays text, like the `<b>` of `Pair<b>`. */
+export function holdHtml(source: string, composer: Composer): string {
+  if (!source.includes('<')) return source;
+  const rest = source
+    .replace(/<br\s*\/?>/gi, (all) => composer.hold({type: 'break'}, all))
+    .replace(/<img\s([^<>]*)>/gi, (all, attributes: string) =>
+      composer.hold(
+        {type: 'image', url: composer.asWritten(attribute(attributes, 'src')), alt: attribute(attributes, 'alt')},
+        all,
+      ),
+    )
+    .replace(/(?<!\w)<p(?:\s[^<>]*)?>|<\/p>|<hr\s*\/?>/gi, '\n\n');
+  const open: {tag: string; attributes: string; from: number; to: number}[] = [];
+  let [done, read] = ['', 0];
+  for (const {0: written, 1: opening, 2: attributes = '', 3: closing, index} of rest.matchAll(ELEMENT)) {
+    done += rest.slice(read, index);
+    read = index + written.length;
+    if (opening)
+      open.push({tag: opening.toLowerCase(), attributes, from: done.length, to: done.length + written.length});
+    const depth = open.findLastIndex(({tag}) => tag === closing?.toLowerCase());
+    const [start] = depth < 0 ? [] : open.splice(depth);
+    done = start
+      ? done.slice(0, start.from) +
+        composer.hold(
+          TAGS[start.tag]!(done.slice(start.to), composer, start.attributes),
+          done.slice(start.from) + written,
+        )
+      : done + written;
+  }
+  return done + rest.slice(read);
+}

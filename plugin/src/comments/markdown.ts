@@ -1,0 +1,155 @@
+import type {PhrasingContent, RootContent} from 'mdast';
+import remarkGfm from 'remark-gfm';
+import remarkMath from 'remark-math';
+import remarkParse from 'remark-parse';
+import {unified} from 'unified';
+import {mapProse, walkProse, type Prose} from '../model/doc.js';
+import {dedent} from './indentation.js';
+
+// With HTML off, `vector<float>` stays text, and so does a script tag.
+const processor = unified()
+  .use(remarkParse)
+  .use(remarkGfm, {singleTilde: false})
+  .use(remarkMath, {singleDollarTextMath: false})
+  .data('micromarkExtensions', [
+    {
+      disable: {
+        null: [
+          'htmlFlow',
+          'htmlText',
+          'definition',
+          'gfmFootnoteDefinition',
+          'gfmFootnoteCall',
+          'gfmPotentialFootnoteCall',
+        ],
+      },
+    },
+  ])
+  .freeze();
+
+const SLOT = /\uE000(\d+)\uE001/;
+const BLOCKS = new Set([
+  'code',
+  'math',
+  'transclusion',
+  'heading',
+  'table',
+  'list',
+  'paragraph',
+  'aside',
+  'blockquote',
+]);
+
+/** Most comments are one run of words, for which the Markdown parser would be the slowest step of a build. */
+const MARKUP = /[*`[\\|~&#$@]|(?<![A-Za-z0-9])_|:\/\/|www\.|^\s*(?:[-+>=]|\d+[.)])|\n\s*\n|^ {4}| {2}\n/m;
+
+/** Remark is quadratic on some long runs of brackets and stars, so a longer text is shown as it is. */
+const MAX_MARKDOWN_LENGTH = 100_000;
+
+export function text(value: string): PhrasingContent {
+  return {type: 'text', value};
+}
+
+export function inlineCode(value: string): PhrasingContent {
+  return {type: 'inlineCode', value};
+}
+
+/** Parses Markdown around pieces that were read by other rules, each held meanwhile by a slot in the text. */
+export class Composer {
+  private readonly held: {nodes: Prose; written: string}[] = [];
+
+  /** A slot for finished nodes. `written` replaces it where it turns out to lie in code. */
+  hold(nodes: RootContent | Prose, written: string): string {
+    return `\uE000${this.held.push({nodes: [nodes].flat(), written}) - 1}\uE001`;
+  }
+
+  asWritten(source: string): string {
+    return source.replace(new RegExp(SLOT, 'g'), (slot, index: string) => {
+      const held = this.held[Number(index)];
+      return held ? this.asWritten(held.written) : slot;
+    });
+  }
+
+  blocks(source: string): Prose {
+    if (source.trim() === '') return [];
+    const plain = source.length > MAX_MARKDOWN_LENGTH || !MARKUP.test(source);
+    const parsed: Prose = plain
+      ? [{type: 'paragraph', children: [text(source.trim().replace(/\n[ \t]+/g, '\n'))]}]
+      : processor.parse(source).children;
+    walkProse(parsed, (node) => {
+      delete node.position;
+      delete node.data;
+    });
+    return this.held.length > 0 ? mapProse(parsed, (node) => this.fill(node)) : parsed;
+  }
+
+  inline(source: string): PhrasingContent[] {
+    const blocks = this.blocks(source.replace(/\s+/g, ' '));
+    return blocks.length === 1 && blocks[0]!.type === 'paragraph'
+      ? blocks[0]!.children
+      : [text(this.asWritten(source))];
+  }
+
+  private fill(node: RootContent): RootContent | Prose {
+    if (node.type === 'text') {
+      return node.value
+        .split(SLOT)
+        .flatMap((part, i) => (i % 2 ? (this.held[Number(part)]?.nodes ?? []) : part ? text(part) : []));
+    }
+    if (node.type === 'paragraph') return liftBlocks(node.children);
+    if (node.type === 'link' || node.type === 'image') return {...node, url: this.asWritten(node.url)};
+    return 'value' in node ? {...node, value: this.asWritten(node.value)} : node;
+  }
+}
+
+/** A paragraph, cut in pieces where a slot turned out to hold a block. */
+function liftBlocks(children: Prose): Prose {
+  const pieces: Prose = [];
+  let run: PhrasingContent[] | undefined;
+  for (const child of children) {
+    if (BLOCKS.has(child.type)) {
+      pieces.push(child);
+      run = undefined;
+    } else if (run) run.push(child as PhrasingContent);
+    else if (child.type !== 'break' && (child.type !== 'text' || child.value.trim())) {
+      pieces.push({type: 'paragraph', children: (run = [child as PhrasingContent])});
+    }
+  }
+  return pieces;
+}
+
+/** Holds back Markdown code, in which no other markup counts, and `$...$` math. */
+export function holdCodeAndMath(source: string, composer: Composer): string {
+  return (
+    source
+      .replace(
+        /^([ \t]*)(`{3,}|~{3,})[ \t]*\{?\.?([\w+]*)[^\n`]*\n([^]*?)^[ \t]*\2[`~]*[ \t]*$/gm,
+        (all, margin: string, _, lang: string, code: string) =>
+          margin + composer.hold({type: 'code', lang: lang || undefined, value: dedent(composer.asWritten(code))}, all),
+      )
+      .replace(/(?<![`\\])(`{1,2})(?!`)((?:[^`\n]|\n(?!\s*\n))+)\1(?!`)/g, (all, _, code: string) =>
+        composer.hold(
+          inlineCode(
+            composer
+              .asWritten(code)
+              .replace(/\s*\n\s*/g, ' ')
+              .trim(),
+          ),
+          all,
+        ),
+      )
+      .replace(/\$\$([^$]+)\$\$/g, (all, value: string) => composer.hold({type: 'math', value: value.trim()}, all))
+      // Math hugs its dollars, unlike prices and shell variables: `$x_i$`, but not `$5 or $6` or `$HOME/$USER`.
+      .replace(/(?<![\w$\\])\$(?!\s)((?:[^$\n]|\n(?!\s*\n))+)(?<!\s)\$(?![\w{(])/g, (all, value: string) =>
+        composer.hold({type: 'inlineMath', value: composer.asWritten(value)}, all),
+      )
+  );
+}
+
+/** Keeps code that is written bare from being read as emphasis or a link: `a*b*c`, `__shared__`, `tile[i](j)`. */
+export function holdBareCode(source: string, composer: Composer): string {
+  return source.replace(
+    /(?<!\w)__\w+|(?<=[\w)\]>])\*+(?=[\w(,)>])|(?<=\b(?:float|double|int|char|void|half|T)\b)\*+|(?<=\w)\[(?=[^\]\n]*\]\()/g,
+    (code) => composer.hold(text(code), code),
+  );
+}

@@ -1,0 +1,97 @@
+import type {Doc} from '../model/doc.js';
+import {dedentAfterFirstLine} from './indentation.js';
+import {Composer, holdBareCode, holdCodeAndMath} from './markdown.js';
+
+const LICENCE =
+  /\b(copyright\b|spdx-|all rights reserved|licen[sc]ed (under|to)|permission is hereby granted|redistributions? (and use|of source|in binary)|provided "?as is|without (any )?warrant|(apache|mit|bsd|general public|software) licen[sc]e|(copy of|terms of|under|with) the licen[sc]e|licenses\/licen[sc]e|licen[sc]e (file|agreement)|neither the name of|this software is provided|above copyright|contributors may be used|is free software)|\(c\) \d{4}|©/i;
+const RULE = /^\s*([-=*#/~_+<>.^])(?:\s?\1){3,}[\s*/+#-]*$/;
+const TOOL_DIRECTIVE =
+  /^\s*(clang-format o|NOLINT|noqa|type: ignore|pylint:|ruff:|flake8:|mypy:|fmt: o|isort:|IWYU|warpdoc-ignore|-\*-|!\/|vim?:|\[[\w -]+\]\s*$)/;
+
+/** The text of one comment, or of a run of line comments, without marks and rules. */
+export function stripMarks(raw: string): string {
+  const lines = raw.startsWith('/*')
+    ? withoutStars(
+        raw
+          .replace(/^\/\*[*!]*<?/, '')
+          .replace(/\*+\/$/, '')
+          .split('\n'),
+      )
+    : raw.split('\n').map((line) => (RULE.test(line) ? '' : line.replace(/^\s*(?:\/\/+!?<?|#+:?)/, '')));
+  let inCode = false;
+  const kept = lines
+    .filter((line) => !TOOL_DIRECTIVE.test(line))
+    .map((line) => {
+      if (/```|~~~|[@\\](end)?(code|verbatim)\b/.test(line)) inCode = !inCode;
+      else if (!inCode) return RULE.test(line) ? '' : line.replace(/^\s*[-=*/]{4,} | (?:[-=*/]{4,}|\s\*|\/\/)$/g, '');
+      return line;
+    });
+  const text = kept.join('\n').replaceAll('\t', '    ');
+  return dedentAfterFirstLine(raw.startsWith('/*') ? text : `\n${text}`);
+}
+
+function withoutStars(lines: string[]): string[] {
+  const starred =
+    lines.slice(1).filter((line) => /^\s*\*/.test(line)).length * 2 >=
+    lines.slice(1).filter((line) => line.trim()).length;
+  return starred ? lines.map((line, i) => (i === 0 ? line : line.replace(/^\s*\*+(?!\w+\*)/, ''))) : lines;
+}
+
+/** Drops the paragraphs from the first to the last that read as a licence. */
+export function withoutLicence(source: string): string {
+  if (!LICENCE.test(source)) return source;
+  const paragraphs = source.split(/\n\s*\n|\n(?=\s*[@\\](?:file|brief)\b)/);
+  const isLicence = (paragraph: string): boolean =>
+    !/^\s*[@\\](file|brief)\b/.test(paragraph) && LICENCE.test(paragraph.replace(/\s+/g, ' '));
+  const [first, last] = [paragraphs.findIndex(isLicence), paragraphs.findLastIndex(isLicence)];
+  return paragraphs.filter((_, i) => i < first || i > last).join('\n\n');
+}
+
+function looksLikeCode(line: string): boolean {
+  return (
+    /^\s*(#\s*(include|define|if|ifdef|endif|else|pragma)\b|template\s*<|@\w+[.(]|def \w+\(|import \w+( as \w+)?$|from [\w.]+ import |print\(|__\w+__ \w+.*\(|[{}]\s*;?$)|[\w)\]>]\s?;\s*(\/\/.*)?$|\)\s*\{$/.test(
+      line,
+    ) && !/^\s*(\w+,? ){5}/.test(line)
+  );
+}
+
+export function isCommentedOutCode(source: string): boolean {
+  const lines = source.split('\n').filter((line) => line.trim());
+  return (
+    lines.length > 0 &&
+    lines.filter(looksLikeCode).length * 2 >= lines.length + (looksLikeCode(lines[0]!) ? -1 : 1) &&
+    lines.some(looksLikeCode)
+  );
+}
+
+/** A title between rules heads a part of the file, and describes no single declaration: `// ---- kernels ----`. */
+export function isBanner(raw: string, source: string): boolean {
+  return (
+    /[-=*#/~_]{8}|[-=]{3} .* [-=]{3}/.test(raw) &&
+    !source.includes('\n') &&
+    source.split(' ').length <= 5 &&
+    !source.endsWith('.')
+  );
+}
+
+const WRAP_WIDTH = 64;
+
+/** Plain comments are often a statement per line. A line that stops short of the margin ends on purpose. */
+export function keepLineBreaks(source: string, composer: Composer): string {
+  const lines = source.split('\n');
+  const width = lines.reduce((widest, line) => Math.max(widest, composer.asWritten(line).length), WRAP_WIDTH);
+  return lines
+    .map((line, i) => {
+      const next = lines[i + 1]?.trim();
+      if (!next || !line.trim() || /^([-*+|#]|\d+[.)])/.test(next) || /^( {4}|[|#])/.test(line)) return line;
+      const short = composer.asWritten(line).length + next.search(/\s|$/) < width * 0.8;
+      return short || /^\w+(, ?\w+)* ?[:=] /.test(next) ? line + composer.hold({type: 'break'}, '') : line;
+    })
+    .join('\n');
+}
+
+/** Reads a comment that was not written for a documentation tool. */
+export function readPlain(source: string): Doc {
+  const composer = new Composer();
+  return {body: composer.blocks(keepLineBreaks(holdBareCode(holdCodeAndMath(source, composer), composer), composer))};
+}

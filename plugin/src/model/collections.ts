@@ -1,0 +1,72 @@
+/** Orders by code unit, so that output does not depend on the machine's locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function append<K, V>(groups: Map<K, V[]>, key: K, value: V): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const value of values) append(groups, keyOf(value), value);
+  return groups;
+}
+
+export function unique<V>(values: Iterable<V>): V[] {
+  return [...new Set(values)];
+}
+
+export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[] {
+  return [...groupBy(values, keyOf).values()].map((group) => group[0]!);
+}
+
+/** The values that pass the test, or all of them if none does. */
+export function prefer<V>(values: V[], test: (value: V) => unknown): V[] {
+  if (values.length < 2) return values;
+  const passed = values.filter(test);
+  return passed.length > 0 ? passed : values;
+}
+
+/** The values that share the highest score. */
+export function highest<V>(values: V[], scoreOf: (value: V) => number): V[] {
+  if (values.length < 2) return values;
+  const scores = values.map(scoreOf);
+  const top = scores.reduce((a, b) => Math.max(a, b));
+  return values.filter((_, i) => scores[i] === top);
+}
+
+/** The value that all entries share, if there is one. */
+export function agreed<V>(values: (V | undefined)[]): V | undefined {
+  return values.every((value) => value === values[0]) ? values[0] : undefined;
+}
+
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new Map<K, V>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)));
+    return value as V;
+  };
+}
+
+/** Everything that `next` leads to from `starts`, those included, nearest first. */
+export function reachable<V>(starts: Iterable<V>, next: (value: V) => Iterable<V>): Set<V> {
+  const found = new Set(starts);
+  for (const value of found) for (const following of next(value)) found.add(following);
+  return found;
+}
+
+/** The first index at which a test holds that, once true, stays true. The length if it never does. */
+export function firstIndex<V>(values: V[], test: (value: V) => boolean): number {
+  let low = 0;
+  for (let high = values.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (test(values[middle]!)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,0 +1,182 @@
+import type {Node, Parent, PhrasingContent, RootContent} from 'mdast';
+import type {Direction} from './types.js';
+
+/** A labelled paragraph: `@note`, `@pre`, `Raises:`. */
+export interface Aside extends Parent {
+  type: 'aside';
+  label: string;
+  /** Set where it is drawn as an admonition of this type. */
+  tone?: 'note' | 'info' | 'warning' | 'danger';
+  children: RootContent[];
+}
+
+/** A name in prose, which becomes a link if it resolves. */
+export interface SymbolReference extends Parent {
+  type: 'reference';
+  target: string;
+  /** The author asked for a link, so it is a fault if there is none. */
+  explicit?: boolean;
+  /** Set once it is resolved. */
+  url?: string;
+  children: PhrasingContent[];
+}
+
+/** Content that lies elsewhere, and is filled in after linking. */
+export interface Transclusion extends Node {
+  type: 'transclusion';
+  what: 'copydoc' | 'copybrief' | 'copydetails' | 'snippet';
+  target: string;
+  marker?: string;
+}
+
+export interface Script extends Parent {
+  type: 'script';
+  tag: 'sub' | 'sup';
+  children: PhrasingContent[];
+}
+
+declare module 'mdast' {
+  interface Data {
+    /** A formula as KaTeX draws it. */
+    html?: string;
+  }
+  interface RootContentMap {
+    aside: Aside;
+    reference: SymbolReference;
+    transclusion: Transclusion;
+    script: Script;
+  }
+  interface PhrasingContentMap {
+    reference: SymbolReference;
+    script: Script;
+  }
+}
+
+/** Text as mdast. It never holds raw HTML. */
+export type Prose = RootContent[];
+
+export interface ParamDoc {
+  name: string;
+  direction?: Direction;
+  body: Prose;
+}
+
+/** What an author wrote about a file or symbol. */
+export interface Doc {
+  body: Prose;
+  params?: ParamDoc[];
+  templateParams?: ParamDoc[];
+  returns?: Prose;
+  examples?: Prose;
+  groups?: string[];
+  /** Fields that were written and left empty, as in a skeleton. */
+  blanks?: string[];
+}
+
+const INLINE_PARENTS = new Set([
+  'paragraph',
+  'heading',
+  'emphasis',
+  'strong',
+  'delete',
+  'link',
+  'reference',
+  'script',
+  'tableCell',
+]);
+
+function textOf(node: RootContent): string {
+  if ('value' in node) return node.value;
+  if (node.type === 'break') return ' ';
+  if (node.type === 'image') return node.alt ?? '';
+  if (!('children' in node)) return '';
+  const parts = (node.children as Prose).map(textOf);
+  if (node.type === 'aside') return `${node.label}: ${parts.join('\n')}`;
+  return parts.join(INLINE_PARENTS.has(node.type) ? '' : '\n');
+}
+
+export function plainText(prose: Prose | undefined): string {
+  return prose ? prose.map(textOf).join('\n\n').trim() : '';
+}
+
+const SUMMARY_LENGTH = 160;
+
+/** The first sentence, for tables and search hits. */
+export function summaryOf(prose: Prose | undefined): string {
+  const first = prose?.find((node) => node.type === 'paragraph');
+  const text = first ? textOf(first).replace(/\s+/g, ' ').trim() : '';
+  const sentence = /^.*?(?<!\b(?:e\.g|i\.e|vs|cf|al))[.!?](?= [A-Z]|$)/.exec(text)?.[0] ?? text;
+  return sentence.length > SUMMARY_LENGTH ? `${sentence.slice(0, SUMMARY_LENGTH).replace(/\s+\S*$/, '')}…` : sentence;
+}
+
+/** A copy of the prose, in which `change` has replaced nodes from the leaves up. */
+export function mapProse(
+  prose: Prose,
+  change: (node: RootContent, parent?: RootContent) => RootContent | Prose,
+  parent?: RootContent,
+): Prose {
+  return prose.flatMap((node) =>
+    change(
+      'children' in node ? ({...node, children: mapProse(node.children, change, node)} as RootContent) : node,
+      parent,
+    ),
+  );
+}
+
+export function walkProse(prose: Prose, visit: (node: RootContent) => void): void {
+  for (const node of prose) {
+    visit(node);
+    if ('children' in node) walkProse(node.children, visit);
+  }
+}
+
+export function partsOfDoc(doc: Doc): Prose[] {
+  const params = [...(doc.params ?? []), ...(doc.templateParams ?? [])];
+  return [doc.body, doc.returns ?? [], doc.examples ?? [], ...params.map(({body}) => body)];
+}
+
+export function mapDoc(doc: Doc, change: (prose: Prose) => Prose): Doc {
+  const mapParam = (param: ParamDoc): ParamDoc => ({...param, body: change(param.body)});
+  return {
+    ...doc,
+    body: change(doc.body),
+    params: doc.params?.map(mapParam),
+    templateParams: doc.templateParams?.map(mapParam),
+    returns: doc.returns && change(doc.returns),
+    examples: doc.examples && change(doc.examples),
+  };
+}
+
+/** Both texts, without the blocks of the second that the first already says. */
+export function mergeProse(first: Prose = [], second: Prose = []): Prose {
+  if (first.length === 0 || second.length === 0) return first.length > 0 ? first : second;
+  const wordsOf = (node: RootContent): string =>
+    textOf(node)
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, '');
+  const said = new Set(first.map(wordsOf));
+  return [...first, ...second.filter((node) => !said.has(wordsOf(node)) || wordsOf(node) === '')];
+}
+
+function mergeParams(first: ParamDoc[] = [], second: ParamDoc[] = []): ParamDoc[] | undefined {
+  const merged = new Map<string, ParamDoc>();
+  for (const {name, direction, body} of [...first, ...second]) {
+    const known = merged.get(name);
+    merged.set(name, {name, direction: known?.direction ?? direction, body: mergeProse(known?.body, body)});
+  }
+  return merged.size > 0 ? [...merged.values()] : undefined;
+}
+
+export function mergeDocs(first: Doc | undefined, second: Doc | undefined): Doc | undefined {
+  if (!first || !second) return first ?? second;
+  const either = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+  return {
+    body: mergeProse(first.body, second.body),
+    params: mergeParams(first.params, second.params),
+    templateParams: mergeParams(first.templateParams, second.templateParams),
+    returns: either(mergeProse(first.returns, second.returns)),
+    examples: either(mergeProse(first.examples, second.examples)),
+    groups: either([...new Set([...(first.groups ?? []), ...(second.groups ?? [])])]),
+    blanks: either([...new Set([...(first.blanks ?? []), ...(second.blanks ?? [])])]),
+  };
+}

@@ -1,0 +1,126 @@
+/** Page paths and anchors. Users link to these, so the rules here must not change between releases. */
+
+/** Pages that a file or folder of the same name must not take. */
+const RESERVED_PAGES = ['files', 'search', 'portability', 'coverage', 'changes', 'groups', 'warpdoc-data'];
+
+export const SECTION_ANCHORS = {
+  overview: 'overview',
+  components: 'key-components',
+  kernels: 'kernels',
+  device: 'device-functions',
+  other: 'other-key-functions-and-classes',
+  variables: 'important-variables-and-constants',
+  examples: 'usage-examples',
+  dependencies: 'dependencies-and-interactions',
+  internal: 'internal-dependencies',
+  external: 'external-libraries',
+  interactions: 'interactions',
+} as const;
+export type Section = keyof typeof SECTION_ANCHORS;
+
+const SIGN_NAMES: Record<string, string> = {
+  '+': 'plus',
+  '-': 'minus',
+  '*': 'star',
+  '/': 'slash',
+  '%': 'mod',
+  '=': 'eq',
+  '<': 'lt',
+  '>': 'gt',
+  '!': 'not',
+  '&': 'and',
+  '|': 'or',
+  '^': 'xor',
+  '~': 'tilde',
+  '(': 'call',
+  '[': 'index',
+  ',': 'comma',
+};
+
+/** FNV-1a: a short, stable tag. Not for anything that must resist collisions. */
+export function fingerprint(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >>> 0;
+}
+
+function tag(text: string): string {
+  return fingerprint(text).toString(36).slice(-4);
+}
+
+export function slug(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^a-z0-9_]+/g, '-')
+    .replace(/^-|-$/g, '');
+}
+
+/** Hands out each name once. */
+function claim(taken: Set<string>, wanted: string): string {
+  let name = wanted;
+  for (let n = 2; taken.has(name); n++) name = `${wanted}-${n}`;
+  taken.add(name);
+  return name;
+}
+
+/** A page path for each file and each folder above one, unique whatever the letter case. */
+export function toPagePaths(files: string[]): Map<string, string> {
+  const pages = new Map<string, string>();
+  const taken = new Set(RESERVED_PAGES);
+  for (const file of [...files].sort()) {
+    let [path, page] = ['', ''];
+    for (const name of file.split('/')) {
+      path += name;
+      if (!pages.has(path)) {
+        const plain = slug(name);
+        // A folder called `index` would overwrite its parent's index.html.
+        const free = plain !== '' && plain !== 'index' && !taken.has(page + plain);
+        pages.set(path, claim(taken, page + (free ? plain : slug(`${plain}-${tag(name)}`))));
+      }
+      page = `${pages.get(path)}/`;
+      path += '/';
+    }
+  }
+  return pages;
+}
+
+function toAnchor(name: string): string {
+  const spelt = name.replace(/(?<=operator\W*)[-+*/%=<>!&|^~([,]|~/g, (sign) => ` ${SIGN_NAMES[sign]} `);
+  return slug(spelt) || tag(name);
+}
+
+/** An anchor for each symbol of one file. Only namesakes show their `variant`: the parameter types, say. */
+export function toAnchors<S extends {name: string}>(symbols: S[], variantOf: (symbol: S) => string): string[] {
+  const plain = symbols.map(({name}) => toAnchor(name));
+  const counts = new Map<string, number>();
+  for (const anchor of plain) counts.set(anchor, (counts.get(anchor) ?? 0) + 1);
+  const taken = new Set<string>(Object.values(SECTION_ANCHORS));
+  return plain.map((anchor, i) => {
+    const variant = counts.get(anchor) === 1 ? '' : variantOf(symbols[i]!);
+    const suffix = variant.length <= 32 ? slug(variant) : tag(variant);
+    return claim(taken, suffix ? `${anchor}-${suffix}` : anchor);
+  });
+}
+
+/** `a::b::c` and `a.b.c` as `['a::b', 'c']`. */
+export function splitName(name: string): [scope: string, short: string] {
+  const match = /^(.*?)(?:::|\.)(operator\b.*|[^:.]*)$/.exec(name);
+  return match && !/^operator\b/.test(name) ? [match[1]!, match[2]!] : ['', name];
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function fileNameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** How many leading folders two paths share. */
+export function sharedFolders(a: string, b: string): number {
+  let count = 0;
+  for (let i = 0; i < a.length && a[i] === b[i]; i++) if (a[i] === '/') count++;
+  return count;
+}

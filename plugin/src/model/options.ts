@@ -1,0 +1,50 @@
+import {z} from 'zod';
+import {didYouMean, UsageError} from './diagnostics.js';
+import {FEATURES} from './types.js';
+
+const globs = z.array(z.string().min(1));
+const positive = z.number().positive();
+const webAddress = z.string().regex(/^https?:\/\//, 'expected an address that starts with http:// or https://');
+
+/** One schema for the plugin, the command and `warpdoc.json`. docs/options.md describes each option. */
+export const optionsSchema = z.strictObject({
+  title: z.string().min(1).optional(),
+  routeBasePath: z
+    .string()
+    .regex(/^[\w./-]*$/, 'expected letters, digits and . _ - / only')
+    .default('kernels'),
+  include: globs.default(['**']),
+  exclude: globs.default([]),
+  encoding: z.string().default('utf-8'),
+  pages: z.enum(['gpu', 'all']).default('gpu'),
+  sourceUrl: z.union([webAddress, z.literal(false)]).optional(),
+  includeRoots: z.array(z.string()).default([]),
+  macros: z.record(z.string().regex(/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/), z.string()).default({}),
+  aliases: z.record(z.string().regex(/^\w+(\{\d\})?$/), z.string()).default({}),
+  guides: z
+    .partialRecord(z.enum([...FEATURES, 'launch', 'shared-memory']), z.string().regex(/^(\/|https?:\/\/)/))
+    .default({}),
+  cache: z.boolean().default(true),
+  maxFileBytes: positive.default(5_000_000),
+  maxNesting: positive.default(200),
+  maxMacroTokens: positive.default(2_000_000),
+  maxParseSeconds: positive.default(10),
+});
+
+export type Options = z.output<typeof optionsSchema>;
+export type OptionsInput = z.input<typeof optionsSchema>;
+
+/** The options that change what is read from one file. */
+export type ParseOptions = Pick<Options, 'aliases' | 'maxNesting' | 'maxMacroTokens' | 'maxParseSeconds'>;
+
+/** Throws one line that names the first wrong option, and where it was given. */
+export function checkOptions(given: unknown, origin: string): OptionsInput {
+  const issue = optionsSchema.safeParse(given).error?.issues[0];
+  if (!issue) return given as OptionsInput;
+  if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
+    const key = issue.keys[0]!;
+    throw new UsageError(`Unknown option "${key}" in ${origin}.${didYouMean(key, Object.keys(optionsSchema.shape))}`);
+  }
+  const subject = issue.path.length > 0 ? `Option "${issue.path.join('.')}" in ${origin}` : origin;
+  throw new UsageError(`${subject} is wrong: ${issue.message}.`);
+}

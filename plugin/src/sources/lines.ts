@@ -1,0 +1,21 @@
+import {firstIndex} from '../model/collections.js';
+
+/** Turns offsets in a text into line numbers, which count from 1. */
+export class Lines {
+  private readonly starts: number[] = [0];
+
+  constructor(text: string) {
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.starts.push(at + 1);
+  }
+
+  lineAt(offset: number): number {
+    return Math.max(
+      1,
+      firstIndex(this.starts, (start) => start > offset),
+    );
+  }
+
+  startOf(line: number): number {
+    return this.starts[line - 1] ?? Infinity;
+  }
+}
