@@ -1,0 +1,146 @@
+import {reachable, uniqueBy} from '../model/collections.js';
+import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type Use, type Value} from './facts.js';
+
+type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
+
+/** Collects one function's locals and calls, and what it does with each local. Both languages' readers fill it. */
+export class BodyBuilder {
+  readonly body: Body = {locals: [], calls: []};
+  private readonly touches: Touch[] = [];
+  private readonly scopes: Map<string, number>[] = [new Map()];
+
+  /** `metadata` are the members that describe an array without reading it: `a.shape`. */
+  constructor(private readonly metadata: ReadonlySet<string> = new Set()) {}
+
+  scoped(read: () => void): void {
+    this.scopes.push(new Map());
+    read();
+    this.scopes.pop();
+  }
+
+  declare(local: Local): number {
+    const index = this.body.locals.push(local) - 1;
+    if (local.name) local.rival = this.scopes.at(-1)!.get(local.name);
+    this.scopes.at(-1)!.set(local.name, index);
+    return index;
+  }
+
+  find(name: string): number | undefined {
+    return this.scopes.findLast((scope) => scope.has(name))?.get(name);
+  }
+
+  initialize(index: number, value: Value): void {
+    this.body.locals[index]!.init = value;
+    this.use(value.expr, {alias: index});
+  }
+
+  call(call: Call): Expr {
+    const index = this.body.calls.push(call) - 1;
+    if (call.callee.op === 'member')
+      this.use(call.callee.of, {call: index, arg: -1}, {depth: call.callee.arrow ? 1 : 0});
+    else this.use(call.callee, {call: index, arg: -1});
+    // `auto launch = [&](auto kernel) {...}; launch(scale);` assigns to the lambda's parameters.
+    const lambda = call.callee.op === 'local' ? this.body.locals[call.callee.index]!.init?.expr : undefined;
+    if (lambda?.op === 'lambda')
+      lambda.params.forEach((param, i) =>
+        (this.body.locals[param]!.sets ??= []).push({expr: call.args[i] ?? UNKNOWN, text: '', line: 0}),
+      );
+    call.args.forEach((arg, i) => this.use(arg, {call: index, arg: i}));
+    for (const [name, {expr}] of call.keywords ?? []) this.use(expr, {call: index, arg: name});
+    for (const {expr} of call.config ?? []) this.use(expr, 'read');
+    return {op: 'call', index};
+  }
+
+  /** A statement that is just this expression. */
+  evaluate(expr: Expr): void {
+    if (expr.op === 'call') this.body.calls[expr.index]!.isDiscarded = true;
+    else this.use(expr, 'discard');
+  }
+
+  assign(target: Expr, sign: string, value: Value, line: number): void {
+    const holder = target.op === 'member' || target.op === 'index' ? target.of : target;
+    if (holder.op === 'local') {
+      const local = this.body.locals[holder.index]!;
+      const field = target.op === 'member' ? target.name : target.op === 'index' ? '[]' : undefined;
+      if (sign === '=') (local.sets ??= []).push({...value, field, line});
+      else local.isChanged = true;
+    }
+    this.use(target, sign === '=' ? 'write' : 'update');
+    this.use(value.expr, sign !== '=' ? 'read' : target.op === 'local' ? {alias: target.index} : 'store');
+  }
+
+  /** Records what happens to the locals that an expression is built on. */
+  use(expr: Expr, use: Use, route: Route = {depth: 0}): void {
+    switch (expr.op) {
+      case 'local':
+        if (route.depth < 0 || (route.depth === 0 && (use === 'update' || use === 'unknown')))
+          this.body.locals[expr.index]!.isChanged = true;
+        this.touches.push({local: expr.index, use, ...route});
+        return;
+      case 'index':
+        for (const subscript of expr.by) this.use(subscript, 'read');
+        return this.use(expr.of, use, {
+          ...route,
+          depth: route.depth + expr.by.length,
+          slices: (route.slices ?? 0) + (expr.slices ?? 0) || undefined,
+        });
+      case 'member': {
+        if (this.metadata.has(expr.name)) return this.use(expr.of, 'inspect');
+        // `p->data[i] = 0` writes to `*p` if `data` is an array, and elsewhere if it is a pointer.
+        const isBeyond = route.depth > 0 && use !== 'read' && !route.isComputed;
+        const depth = Math.min(route.depth, 0) + (expr.arrow ? 1 : 0);
+        return this.use(expr.of, isBeyond ? (use === 'store' || use === 'return' ? 'read' : 'unknown') : use, {
+          ...route,
+          depth,
+          viaField: true,
+        });
+      }
+      case 'unary':
+        if (expr.sign === '*') return this.use(expr.of, use, {...route, depth: route.depth + 1});
+        if (expr.sign === '&') return this.use(expr.of, use, {...route, depth: route.depth - 1});
+        return this.use(expr.of, 'read');
+      case 'binary': {
+        const isOffset = expr.sign === '+' || expr.sign === '-';
+        const [base, offset] =
+          this.isPointer(expr.right) && !this.isPointer(expr.left) ? [expr.right, expr.left] : [expr.left, expr.right];
+        this.use(offset, 'read');
+        return isOffset ? this.use(base, use, {...route, isComputed: route.depth === 0}) : this.use(base, 'read');
+      }
+      case 'cast':
+        return this.use(
+          expr.of,
+          expr.type === 'void' ? 'discard' : use,
+          /[*&]/.test(expr.type) ? route : {...route, isComputed: true},
+        );
+      case 'choice':
+        for (const option of expr.options) this.use(option, use, route);
+        return;
+      case 'list':
+        for (const item of expr.items)
+          this.use(item, use === 'write' || use === 'read' || use === 'return' ? use : 'store');
+        return;
+      default:
+    }
+  }
+
+  private isPointer(expr: Expr): boolean {
+    return expr.op === 'local' && /[*[]/.test(this.body.locals[expr.index]!.type ?? '');
+  }
+
+  isTouched(local: number): boolean {
+    return this.touches.some((touch) => touch.local === local);
+  }
+
+  /** The body, with the touches of the first `paramCount` locals and of their aliases. */
+  finish(paramCount: number): Body {
+    if (paramCount === 0) return this.body;
+    const flows = this.touches.flatMap(({local, use}) =>
+      typeof use === 'object' && 'alias' in use ? [[local, use.alias] as const] : [],
+    );
+    const followed = reachable(Array(paramCount).keys(), (local) =>
+      flows.filter(([from]) => from === local).map(([, to]) => to),
+    );
+    const touches = this.touches.filter(({local}) => followed.has(local));
+    return {...this.body, touches: uniqueBy(touches, (touch) => JSON.stringify(touch))};
+  }
+}

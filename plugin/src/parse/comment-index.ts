@@ -1,0 +1,158 @@
+import {readComment, type Comment} from '../comments/comment.js';
+import {firstIndex} from '../model/collections.js';
+import {mergeDocs, type Doc} from '../model/doc.js';
+import type {Lines} from '../sources/lines.js';
+import type {Declaration, FileFacts} from './facts.js';
+
+interface Run {
+  from: number;
+  to: number;
+  /** Code stands before it on its line. */
+  isTrailing: boolean;
+  isTaken?: boolean;
+}
+
+const STRUCTURAL =
+  /[@\\](?:[{}]|(?:file|cond|endcond|name|(?:def|addto|weak)group|page|mainpage|class|struct|fn|var|def|enum|typedef)\b)/;
+const POINTS_BACK = /^\/[/*][/*!]</;
+const MAX_REMEMBERED = 20_000;
+
+/** Licences and stock comments repeat across files. */
+const remembered = new Map<string, Comment | undefined>();
+
+/** Decides which comment of a file describes what. Offsets are in the file's text. */
+export class CommentIndex {
+  private readonly runs: Run[] = [];
+  private readonly aliasKey: string;
+
+  constructor(
+    private readonly text: string,
+    private readonly lines: Lines,
+    comments: {from: number; to: number}[],
+    private readonly aliases: Record<string, string>,
+  ) {
+    this.aliasKey = JSON.stringify(aliases);
+    const columnOf = (at: number): number => at - lines.startOf(lines.lineAt(at));
+    for (const {from, to} of comments) {
+      const isTrailing = /\S/.test(text.slice(Math.max(from - columnOf(from), from - 200), from));
+      const last = this.runs.at(-1);
+      const continues =
+        last &&
+        !isTrailing &&
+        text[from + 1] !== '*' &&
+        text[last.from + 1] !== '*' &&
+        /^\n[ \t]*$/.test(text.slice(last.to, from));
+      if (
+        continues &&
+        (!last.isTrailing || columnOf(from) === columnOf(last.from) || POINTS_BACK.test(text.slice(from, from + 4)))
+      )
+        last.to = to;
+      else this.runs.push({from, to, isTrailing});
+    }
+  }
+
+  private raw({from, to}: Run): string {
+    return this.text.slice(from, to);
+  }
+
+  private read(run: Run): Comment | undefined {
+    const key = this.aliasKey + this.raw(run);
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    if (!remembered.has(key)) remembered.set(key, readComment(this.raw(run), this.aliases));
+    return remembered.get(key);
+  }
+
+  private between(from: number, to: number): Run[] {
+    return this.runs.slice(
+      firstIndex(this.runs, (run) => run.from >= from),
+      firstIndex(this.runs, (run) => run.from >= to),
+    );
+  }
+
+  /** The comment that leads up to the code at `start`. It lies after `after`, and may follow a template line, up to `name`. */
+  leading(after: number, start: number, name: number = start): Pick<Declaration, 'doc' | 'isHidden'> {
+    const found: Pick<Declaration, 'doc' | 'isHidden'> = {};
+    let below = start;
+    for (const run of this.between(after, name).reverse()) {
+      if (run.isTrailing || run.isTaken || POINTS_BACK.test(this.text.slice(run.from, run.from + 4))) continue;
+      const comment = this.read(run);
+      const hasGap = run.to < below && /\n\s*\n/.test(this.text.slice(run.to, below));
+      if (comment?.isFileComment || comment?.group || comment?.memberGroup !== undefined) break;
+      // A block comment may keep a line's distance, unless it opens the file. Line comments that do are headings.
+      const holdsAcrossGap =
+        !found.doc &&
+        (comment?.isMarked ||
+          (this.text[run.from + 1] === '*' && after > 0 && this.lines.lineAt(run.to) + 2 >= this.lines.lineAt(below)));
+      if (hasGap && !holdsAcrossGap) break;
+      if (comment && (comment.doc.body.length > 0 || !comment.marks)) {
+        found.doc = mergeDocs(comment.doc, found.doc);
+        found.isHidden ??= comment.isInternal;
+        run.isTaken = true;
+      }
+      below = Math.min(below, run.from);
+    }
+    return found;
+  }
+
+  /** The comment after the code at `last` and before the code at `next`: on the same line, or marked with `<`. */
+  trailing(last: number, next: number): Doc | undefined {
+    const [run] = this.between(last, next);
+    if (!run || run.isTaken) return undefined;
+    const isBeside = run.isTrailing && this.lines.lineAt(run.from) === this.lines.lineAt(last);
+    // `f(int a, /* rows */ int b)` describes what follows.
+    const leadsCode =
+      next > run.to && !this.text.slice(run.to, next).includes('\n') && /\w/.test(this.text[next] ?? '');
+    if (!POINTS_BACK.test(this.raw(run)) && (!isBeside || leadsCode)) return undefined;
+    run.isTaken = true;
+    return this.read(run)?.doc;
+  }
+
+  /** The rules that `warpdoc-ignore a, b` comments in this range name. With no name, they silence all. */
+  silenced(from: number, to: number, marker: string = 'warpdoc-ignore'): string[] | undefined {
+    const pattern = new RegExp(String.raw`${marker}(?![\w-]):?[ \t]*((?:[a-z-]+(?:, *)?)*)`, 'g');
+    const rules = this.between(from, to).flatMap((run) =>
+      [...this.raw(run).matchAll(pattern)].flatMap(([, list]) => (list ? list.split(/, */) : ['*'])),
+    );
+    return rules.length > 0 ? rules : undefined;
+  }
+
+  /** Adds what is left once declarations have their comments: the file's own comment, groups, and hidden regions. */
+  finish(facts: FileFacts, headerEnd: number): void {
+    const open: {group?: string; memberGroup?: string; isHidden?: boolean; line: number}[] = [];
+    const close = (index: number, end: number): void => {
+      const [region] = index < 0 ? [] : open.splice(index, 1);
+      for (const declaration of facts.declarations.filter(({line}) => region && line > region.line && line <= end)) {
+        if (region!.isHidden) declaration.isHidden = true;
+        declaration.memberGroup ??= region!.memberGroup;
+        if (region!.group && declaration.parent === undefined)
+          declaration.doc = mergeDocs(declaration.doc, {body: [], groups: [region!.group]});
+      }
+    };
+    let pending: {group?: string; memberGroup?: string} = {};
+    for (const run of this.runs) {
+      const isHeader = run.to <= headerEnd && !run.isTrailing;
+      const comment = (isHeader && !run.isTaken) || STRUCTURAL.test(this.raw(run)) ? this.read(run) : undefined;
+      if (!comment) continue;
+      const line = this.lines.lineAt(run.from);
+      const subject =
+        comment.subject &&
+        facts.declarations.find(({scope, name}) => `::${scope}::${name}`.endsWith(`::${comment.subject}`));
+      if (comment.group) facts.groups.push({...comment.group, doc: comment.doc, line});
+      else if (subject) subject.doc = mergeDocs(subject.doc, comment.doc);
+      else if (comment.isFileComment || (isHeader && !run.isTaken && !comment.marks))
+        facts.doc = mergeDocs(facts.doc, comment.doc);
+      if (comment.group || comment.memberGroup) pending = {group: comment.group?.id, memberGroup: comment.memberGroup};
+      for (const mark of comment.marks ?? []) {
+        if (mark === '{' || mark === 'cond') open.push(mark === '{' ? {...pending, line} : {isHidden: true, line});
+        else
+          close(
+            open.findLastIndex(({isHidden}) => !!isHidden === (mark === 'endcond')),
+            line,
+          );
+        pending = {};
+      }
+    }
+    while (open.length > 0) close(open.length - 1, Infinity);
+    if (this.text.includes('warpdoc-ignore-file')) facts.silenced = this.silenced(0, Infinity, 'warpdoc-ignore-file');
+  }
+}

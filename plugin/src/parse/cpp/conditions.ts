@@ -1,0 +1,135 @@
+import {firstIndex} from '../../model/collections.js';
+import {spell, type Directive, type Lexed, type Span, type Token} from './lexer.js';
+
+interface Branch extends Span {
+  /** Absent for an include guard. */
+  condition?: string;
+  isDead: boolean;
+}
+
+/** Conditions that hold, or never hold, for all code that is documented. */
+const ALWAYS = /^\(?(1|true|(defined\()?__cplusplus\)?)\)?$/;
+const NEVER = /^\(?(0|false)\)?( ?&&[^|]*)?$|^!defined\(__cplusplus\)$/;
+
+function testOf({name, tokens}: Directive): string {
+  const text = spell(tokens).replace(/\bdefined\s*(?:\((\w+)\)|(\w+))/g, 'defined($1$2)');
+  return name.endsWith('ndef') ? `!defined(${text})` : name.endsWith('def') ? `defined(${text})` : text;
+}
+
+function negate(test: string): string {
+  return /^!?(defined\(\w+\)|\w+)$/.test(test) ? (test.startsWith('!') ? test.slice(1) : `!${test}`) : `!(${test})`;
+}
+
+function conjoin(tests: string[]): string {
+  return tests
+    .map((test) => (tests.length > 1 && test.includes('||') && !/^!\(.*\)$/.test(test) ? `(${test})` : test))
+    .join(' && ');
+}
+
+/** `#ifndef X` with `#define X` right below: an include guard, or a default that the build may override. */
+function isGuard(test: string, next: Directive | undefined): boolean {
+  return next?.name === 'define' && test === `!defined(${next.tokens[0]?.text})`;
+}
+
+/** A file's `#if` branches: which are dead, and under what condition each place is compiled. */
+export class Conditions {
+  private readonly branches: Branch[] = [];
+  private readonly marks: Token[] = [];
+  /** The whole condition from each turn of a conditional on. */
+  private readonly turns: {from: number; condition?: string}[] = [];
+
+  constructor(directives: Directive[]) {
+    const open: {earlier: string[]; branch: Branch}[] = [];
+    directives.forEach((directive, i) => {
+      const {name, from} = directive;
+      if (!/^(if|el|endif)/.test(name)) return;
+      const previous = name.startsWith('if') ? undefined : open.pop();
+      if (!previous && !name.startsWith('if')) return;
+      if (previous) previous.branch.to = from;
+      this.marks.push({
+        kind: 'branch',
+        text: name === 'endif' ? '#endif' : previous ? '#else' : '#if',
+        at: from,
+        hasSpace: true,
+      });
+      const turn = (): number =>
+        this.turns.push({from, condition: conjoin(open.flatMap(({branch}) => branch.condition ?? [])) || undefined});
+      if (name === 'endif') return turn();
+      const earlier = previous?.earlier ?? [];
+      const test = name === 'else' ? '1' : testOf(directive);
+      const tests = [
+        ...earlier.filter((other) => !NEVER.test(other)).map(negate),
+        ...(ALWAYS.test(test) ? [] : [test]),
+      ];
+      const condition = isGuard(test, directives[i + 1]) || tests.length === 0 ? undefined : conjoin(tests);
+      const branch = {
+        from,
+        to: Infinity,
+        condition,
+        isDead: NEVER.test(test) || earlier.some((other) => ALWAYS.test(other)),
+      };
+      this.branches.push(branch);
+      open.push({earlier: [...earlier, test], branch});
+      turn();
+    });
+  }
+
+  conditionAt(at: number): string | undefined {
+    return this.turns[firstIndex(this.turns, ({from}) => from > at) - 1]?.condition;
+  }
+
+  /** The file without its `#if 0` parts, and with a mark among the tokens for each turn of a conditional. */
+  withoutDead(lexed: Lexed): Lexed {
+    const dead = this.branches.filter(({isDead}) => isDead);
+    const isLive = (at: number): boolean => !dead.some(({from, to}) => from < at && at < to);
+    const tokens: Token[] = [];
+    let next = 0;
+    for (const token of lexed.tokens) {
+      while (next < this.marks.length && this.marks[next]!.at < token.at) tokens.push(this.marks[next++]!);
+      if (dead.length === 0 || isLive(token.at)) tokens.push(token);
+    }
+    return {
+      ...lexed,
+      tokens: tokens.concat(this.marks.slice(next)),
+      comments: lexed.comments.filter(({from}) => isLive(from)),
+      directives: lexed.directives.filter(({from}) => isLive(from)),
+    };
+  }
+}
+
+/** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
+function standsAlone(tokens: Token[], from: number, to: number): boolean {
+  let depth = 0;
+  for (let i = from; i < to && depth >= 0; i++) {
+    const {kind, text} = tokens[i]!;
+    if (kind === 'sign') depth += '({['.includes(text) ? 1 : ')}]'.includes(text) ? -1 : 0;
+  }
+  return depth === 0 && /^([;},:]|[A-Z_\d]+)$/.test(tokens[to - 1]!.text) && tokens[from]!.text !== 'else';
+}
+
+/**
+ * Keeps every branch, except where the branches are rival halves of one construct, such as two first lines for one
+ * body. There only the first is kept, and the others are returned as `dropped`.
+ */
+export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Token[]} {
+  const tokens: Token[] = [];
+  const dropped: Token[] = [];
+  const open: number[][] = [];
+  for (const token of marked) {
+    if (token.kind !== 'branch') tokens.push(token);
+    else if (token.text === '#if') open.push([tokens.length]);
+    else if (token.text === '#else') open.at(-1)?.push(tokens.length);
+    else {
+      const starts = open.pop() ?? [];
+      const filled = starts
+        .map((from, i): Span => ({from, to: starts[i + 1] ?? tokens.length}))
+        .filter(({from, to}) => to > from);
+      if (filled.length < 2) continue;
+      const isWhole =
+        !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
+        filled.every(({from, to}) => standsAlone(tokens, from, to));
+      if (!isWhole) for (const rival of tokens.splice(filled[0]!.to)) dropped.push(rival);
+    }
+  }
+  return {tokens, dropped};
+}

@@ -1,0 +1,143 @@
+import type {MemorySpace, Param, TemplateParam} from '../facts.js';
+import type {Role} from '../../model/types.js';
+import {spell, type Span, type Token} from './lexer.js';
+import {skipMasked, type Word} from './mask.js';
+import type {PhraseReader} from './phrases.js';
+import type {Stream} from './stream.js';
+import type {Syntax} from './syntax.js';
+import {KEYWORDS, TYPE_QUALIFIERS} from './words.js';
+
+export interface Declarator {
+  /** Absent for an unnamed parameter. */
+  name?: Word;
+  /** Set if it declares a function, and not just a pointer to one. */
+  signature?: Syntax;
+  /** Its tokens, without the initializer. */
+  span: Span;
+  value?: Syntax;
+  sizes: Syntax[];
+}
+
+export function readDeclarator(outer: Syntax): Declarator {
+  const isInitialized = outer.type === 'init_declarator';
+  let node: Syntax | undefined = isInitialized ? outer.field('declarator') : outer;
+  const found: Declarator = {span: node!, value: isInitialized ? outer.field('value') : undefined, sizes: []};
+  while (node && !/identifier$|^primitive_type$/.test(node.type)) {
+    if (!node.type.includes('parenthesized')) found.signature = node.type === 'function_declarator' ? node : undefined;
+    const size = node.field('size');
+    if (size) found.sizes.unshift(size);
+    node = node.field('declarator') ?? node.children.find(({type}) => /declarator$|identifier$/.test(type));
+  }
+  return {...found, name: node?.first};
+}
+
+/** What the words around a declaration's type say. */
+export interface Specifiers {
+  words: Set<string>;
+  role?: Role;
+  space?: MemorySpace;
+  launchBounds?: string;
+  isExternC?: boolean;
+  /** The index of the `<` of each template line. */
+  templates: number[];
+}
+
+export function readSpecifiers(
+  {stream, dialect}: PhraseReader,
+  {from, to}: Span,
+  unknownMacros: Word[] = [],
+): Specifiers {
+  const found: Specifiers = {words: new Set(), templates: []};
+  const meanings = new Set<string>();
+  for (let i = from; i < to; i = stream.after(i)) {
+    const text = stream.text(i);
+    found.words.add(text);
+    if (dialect.qualifiers && Object.hasOwn(dialect.qualifiers, text)) meanings.add(dialect.qualifiers[text]!);
+    else if (text === 'template' && stream.text(i + 1) === '<' && stream.closer[i + 1]) found.templates.push(i + 1);
+    else if (text === 'extern' && stream.text(i + 1) === '"C"') found.isExternC = true;
+    // Bounds may lie inside `__attribute__((...))`.
+    for (let j = i; j < (text === '(' || text === '[' ? stream.after(i) : i + 1); j++) {
+      if (dialect.attributes?.[stream.text(j)] === 'bounds' && stream.closer[j + 1])
+        found.launchBounds = stream.asWritten(stream.inside(j + 1));
+    }
+  }
+  // A macro from outside the project that is called `C10_HOST_DEVICE` says what it stands for.
+  for (const {name = ''} of unknownMacros) {
+    if (/(^|_)DEVICE(_(INLINE|FUNC\w*))?$/.test(name)) meanings.add('device');
+    if (/(^|_)HOST_?DEVICE(_|$)/.test(name)) meanings.add('host').add('device');
+  }
+  found.space = (['shared', 'constant', 'managed', 'device'] as const).find((space) => meanings.has(space));
+  found.role = meanings.has('kernel')
+    ? 'kernel'
+    : meanings.has('device')
+      ? meanings.has('host')
+        ? 'host-device'
+        : 'device'
+      : meanings.has('host')
+        ? 'host'
+        : undefined;
+  return found;
+}
+
+/** The type that these spans spell, without specifiers, attributes and the `omitted` words. */
+export function spellType({stream, dialect}: PhraseReader, spans: Span[], omitted: (Span | undefined)[] = []): string {
+  const tokens: Token[] = [];
+  for (const {from, to} of spans) {
+    for (let i = from; i < to;) {
+      const text = stream.text(i);
+      const isTypeWord =
+        TYPE_QUALIFIERS.has(text) ||
+        dialect.qualifiers?.[text] === 'type' ||
+        (text === 'template' && stream.text(i - 1) === '::');
+      const skipped =
+        omitted.find((span) => span?.from === i)?.to ?? (isTypeWord ? undefined : skipMasked(stream, i, dialect));
+      const end = skipped ?? (text === '{' || text === '<' ? Math.min(stream.after(i), to) : i + 1);
+      if (skipped === undefined && text !== '{' && text !== 'typedef') tokens.push(...stream.tokens.slice(i, end));
+      i = end;
+    }
+  }
+  return spell(tokens)
+    .replace(/ (?=[*&]+(?![\w\s]*[>)])|[>[])|(?<=<) /g, '')
+    .replace(/(?<=[*&])(?=\w)/g, ' ');
+}
+
+export function readParams(reader: PhraseReader, list: Syntax): {params: Param[]; spans: Span[]} {
+  const {stream} = reader;
+  const spans = stream.splitAtCommas({from: list.from + 1, to: list.to - 1});
+  if (spans.length === 1 && stream.spell(spans[0]!) === 'void') return {params: [], spans: []};
+  const nodes = list.children;
+  const params = spans.map((span): Param => {
+    const declarator = nodes.find(({from}) => from >= span.from && from < span.to)?.field('declarator');
+    const name = declarator && readDeclarator(declarator).name;
+    const equals = stream.find(span, '=');
+    const type = spellType(reader, [{from: span.from, to: equals}], [name]);
+    return {
+      name: name?.name ?? '',
+      type,
+      default: equals < span.to ? stream.asWritten({from: equals + 1, to: span.to}) : undefined,
+      text: name && name.to < equals ? stream.asWritten({from: span.from, to: equals}) : undefined,
+      isVariadic: type.endsWith('...') || undefined,
+    };
+  });
+  return {params, spans};
+}
+
+export function readTemplateParams(stream: Stream, opener: number): TemplateParam[] {
+  return stream.splitAtCommas(stream.inside(opener)).map((span) => {
+    const equals = stream.find(span, '=');
+    const last = stream.tokens[equals - 1]!;
+    const first = stream.text(span.from);
+    const isNamed =
+      equals - span.from > 1 && last.kind === 'word' && !KEYWORDS.has(last.text) && stream.text(equals - 2) !== '::';
+    return {
+      name: isNamed ? last.text : '',
+      isType: first === 'template' || (/^(class|typename)$/.test(first) && equals - span.from <= 3) || undefined,
+      isVariadic: stream.find(span, '...') < equals || undefined,
+      default: equals < span.to ? stream.spell({from: equals + 1, to: span.to}) : undefined,
+    };
+  });
+}
+
+export function templateArgsOf(stream: Stream, {args}: Word): string[] | undefined {
+  return args === undefined ? undefined : stream.splitAtCommas(stream.inside(args)).map((span) => stream.spell(span));
+}

@@ -1,0 +1,345 @@
+import type {BodyBuilder} from '../body-builder.js';
+import {UNKNOWN, type Call, type Expr, type Local, type NameExpr, type Value} from '../facts.js';
+import {spellType, templateArgsOf} from './declarators.js';
+import type {Span} from './lexer.js';
+import {implies, LocalAliases} from './local-aliases.js';
+import type {Word} from './mask.js';
+import type {PhraseReader} from './phrases.js';
+import type {Stream} from './stream.js';
+import type {Syntax} from './syntax.js';
+import {ASSEMBLY, TYPE_KEYWORDS} from './words.js';
+
+const MAX_LIST_TOKENS = 2000;
+const MAX_VALUE_LENGTH = 400;
+const SCALAR_TYPE = new RegExp(String.raw`\*|^(const )?((${[...TYPE_KEYWORDS].join('|')}) ?)+(const)?&?$`);
+
+export function isScalarType(type: string | undefined): boolean {
+  return type !== undefined && SCALAR_TYPE.test(type);
+}
+
+function toLiteral(text: string): Expr {
+  if (text.endsWith("'")) return {op: 'literal', type: 'char'};
+  const digits = text.replaceAll("'", '').toLowerCase();
+  if (!digits.startsWith('0x') && /[.e]/.test(digits))
+    return {op: 'literal', type: digits.endsWith('f') ? 'float' : 'double'};
+  const [, number = '', suffix = ''] = /^(.*?)([ul]*)$/.exec(digits)!;
+  const value = /^0\d/.test(number) ? parseInt(number, 8) : Number(number);
+  const size = suffix.includes('ll') ? 'long long' : suffix.includes('l') ? 'long' : 'int';
+  return {
+    op: 'literal',
+    type: suffix.includes('u') ? `unsigned ${size}` : size,
+    value: Number.isSafeInteger(value) ? value : undefined,
+  };
+}
+
+/** What a function's body needs from the file around it. */
+export interface Surroundings {
+  conditionAt(token: number): string | undefined;
+  /** The comment and the condition of the declaration in this span of tokens. */
+  describe(span: Span): Pick<Local, 'doc' | 'condition'>;
+  reportUnreadable(span: Span): void;
+}
+
+/** Turns syntax into expressions, and records their calls and assignments in the body. */
+export abstract class ExpressionReader {
+  readonly aliases = new LocalAliases();
+  protected readonly stream: Stream;
+
+  constructor(
+    protected readonly reader: PhraseReader,
+    readonly builder: BodyBuilder,
+    /** Host code keeps its arguments as written, since any call in it may turn out to be a launch. */
+    private readonly isHost: boolean,
+    protected readonly file: Surroundings,
+  ) {
+    this.stream = reader.stream;
+  }
+
+  protected abstract statement(node: Syntax): void;
+  protected abstract lambda(node: Syntax): Expr;
+  /** Notes what can be known of code that could not be parsed. */
+  protected abstract unreadable(span: Span): void;
+
+  value(span: Span, expr: Expr): Value {
+    const text = this.stream.asWritten({from: span.from, to: Math.min(span.to, span.from + MAX_VALUE_LENGTH)});
+    const isUnsure = this.stream.tokens.slice(span.from, span.to).some((token) => token.isUnsure) || undefined;
+    return {expr, text: text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text, isUnsure};
+  }
+
+  /** Reads a comma-separated list that the phrase's own tree does not cover. */
+  list(span: Span): Value[] {
+    const nodes = span.to - span.from > MAX_LIST_TOKENS ? [] : this.reader.read(span, 'list')?.nodes;
+    if (!nodes) this.unreadable(span);
+    return nodes?.map((node) => this.value(node, this.expression(node))) ?? [];
+  }
+
+  protected nameOf(word: Word): NameExpr {
+    const name = word.name ?? word.mask;
+    const args = templateArgsOf(this.stream, word)?.map((arg) => this.typeAt(arg, word));
+    // Template arguments can call: `tile<block_size()>`.
+    for (const span of word.args === undefined ? [] : this.stream.splitAtCommas(this.stream.inside(word.args))) {
+      if (this.stream.find(span, '(') < span.to)
+        for (const node of this.reader.read(span, 'list')?.nodes ?? []) this.builder.use(this.expression(node), 'read');
+    }
+    const qualifier = word.last! > word.from + 1 ? this.stream.spell({from: word.from, to: word.last!}) : '';
+    const scope =
+      qualifier.includes('<') || this.aliases.has(this.stream.text(word.from))
+        ? this.typeAt(qualifier.replace(/::\s*(template)?$/, ''), word)
+        : '';
+    return {
+      op: 'name',
+      name,
+      args,
+      scope: scope || undefined,
+      type: this.aliases.has(name) ? this.typeAt(name, word) : undefined,
+    };
+  }
+
+  protected typeAt(type: string, {from}: Span): string {
+    return this.aliases.spellOut(type, this.file.conditionAt(from));
+  }
+
+  /** After `#if A  float v;  #else  double v;  #endif`, the name means either. */
+  private localAt(index: number, place: Span): Expr {
+    const {rival, condition} = this.builder.body.locals[index]!;
+    return rival === undefined || implies(this.file.conditionAt(place.from), condition)
+      ? {op: 'local', index}
+      : {op: 'choice', options: [{op: 'local', index}, this.localAt(rival, place)]};
+  }
+
+  expression(node: Syntax | undefined): Expr {
+    if (!node) return UNKNOWN;
+    const {builder, stream} = this;
+    const operand = (field: string): Expr => this.expression(node.field(field));
+    switch (node.type) {
+      case 'identifier':
+      case 'type_identifier': {
+        const index = builder.find(node.first.name!);
+        return index === undefined ? this.nameOf(node.first) : this.localAt(index, node);
+      }
+      case 'primitive_type':
+      case 'this':
+        return {op: 'name', name: node.first.mask};
+      case 'number_literal':
+        return node.first.name ? this.unevaluated(node.first) : toLiteral(stream.text(node.from));
+      case 'string_literal':
+        return {op: 'literal', type: 'const char*', value: /^"([\w:<>, ]+)"$/.exec(stream.spell(node))?.[1]};
+      case 'true':
+      case 'false':
+        return {op: 'literal', type: 'bool', value: node.type === 'true' ? 1 : 0};
+      case 'null':
+        return {op: 'literal', type: 'nullptr'};
+      case 'parenthesized_expression':
+        return this.expression(node.children[0]);
+      case 'initializer_pair':
+        return operand('value');
+      case 'initializer_list':
+        return {op: 'list', items: this.list(stream.inside(node.from)).map(({expr}) => expr)};
+      case 'comma_expression':
+        builder.evaluate(operand('left'));
+        return operand('right');
+      case 'field_expression': {
+        const of = operand('argument');
+        const word = node.last;
+        return {
+          op: 'member',
+          of,
+          name: word.name?.replace(/.*::/, '') ?? '',
+          arrow: node.field('argument')!.following?.mask === '->' || undefined,
+          args: templateArgsOf(stream, word),
+        };
+      }
+      case 'subscript_expression': {
+        const [of, by] = [operand('argument'), node.field('indices')!.children.map((child) => this.expression(child))];
+        this.noteOperator('[]', [of, ...by], node, [of]);
+        return {op: 'index', of, by};
+      }
+      case 'pointer_expression':
+      case 'unary_expression': {
+        const [sign, of] = [node.first.mask, operand('argument')];
+        if (sign !== '&') this.noteOperator(sign, [of], node);
+        return {op: 'unary', sign, of};
+      }
+      case 'update_expression': {
+        const of = operand('argument');
+        builder.use(of, 'update');
+        return of;
+      }
+      case 'binary_expression':
+        return this.binary(node);
+      case 'assignment_expression': {
+        const [left, right] = node.children as [Syntax, Syntax];
+        const [target, sign, source] = [this.expression(left), left.following!.mask, this.expression(right)];
+        if (sign !== '=') this.noteOperator(sign, [target, source], node, [target]);
+        builder.assign(
+          target,
+          sign,
+          this.isHost ? this.value(right, source) : {expr: source, text: ''},
+          stream.line(node.from),
+        );
+        return target;
+      }
+      case 'conditional_expression':
+        builder.use(operand('condition'), 'read');
+        return {op: 'choice', options: [operand('consequence'), operand('alternative')]};
+      case 'cast_expression':
+        return {
+          op: 'cast',
+          type: this.typeAt(spellType(this.reader, [{from: node.from + 1, to: stream.closer[node.from]!}]), node),
+          of: operand('value'),
+        };
+      case 'compound_literal_expression':
+      case 'new_expression': {
+        const type = node.field('type')!;
+        const list = node.field('value') ?? node.field('arguments');
+        const made = type.first.name
+          ? this.construct(type.first, list && stream.inside(list.from))
+          : this.expression(list);
+        return node.type === 'new_expression' ? {op: 'cast', type: `${stream.spell(type)}*`, of: made} : made;
+      }
+      case 'call_expression':
+        return this.call(node);
+      case 'lambda_expression':
+        return this.lambda(node);
+      default:
+        if (node.type === 'compound_statement') this.statement(node);
+        else for (const child of node.children) builder.use(this.expression(child), 'read');
+        return UNKNOWN;
+    }
+  }
+
+  private binary(node: Syntax): Expr {
+    const [leftNode, rightNode] = [node.field('left')!, node.field('right')!];
+    const [left, sign, right] = [
+      this.expression(leftNode),
+      this.stream.spell(leftNode.following!),
+      this.expression(rightNode),
+    ];
+    // Only a compiler knows that `(T) *p` is a cast. No one multiplies by a pointer.
+    if (
+      leftNode.type === 'parenthesized_expression' &&
+      left.op === 'name' &&
+      /^[*&]$/.test(sign) &&
+      !this.stream.tokens[rightNode.from]!.hasSpace
+    ) {
+      if (right.op !== 'local' || this.builder.body.locals[right.index]!.type?.includes('*'))
+        this.builder.use(right, 'unknown');
+    }
+    if (sign !== '&&' && sign !== '||') this.noteOperator(sign, [left, right], node);
+    return {op: 'binary', sign, left, right};
+  }
+
+  /** Operators may be calls, unless their `deciding` operands are plainly numbers or pointers. */
+  private noteOperator(sign: string, args: Expr[], node: Syntax, deciding: Expr[] = args): void {
+    if (deciding.every((expr) => this.isPlain(expr))) return;
+    this.builder.body.calls.push({
+      callee: {op: 'name', name: `operator${sign}`},
+      args,
+      line: this.stream.line(node.from),
+      condition: this.file.conditionAt(node.from),
+      isImplicit: true,
+    });
+  }
+
+  private isPlain(expr: Expr): boolean {
+    const typeOf = (of: Expr): string | undefined =>
+      of.op === 'local' ? this.builder.body.locals[of.index]!.type : of.op === 'cast' ? of.type : undefined;
+    switch (expr.op) {
+      case 'local':
+      case 'cast':
+        return isScalarType(typeOf(expr)) || !!typeOf(expr)?.endsWith(']');
+      case 'index':
+      case 'unary':
+        return typeOf(expr.of)
+          ? isScalarType(
+              typeOf(expr.of)!
+                .replace(/[*[].*/, '')
+                .trim(),
+            )
+          : this.isPlain(expr.of);
+      case 'binary':
+        return this.isPlain(expr.left) && this.isPlain(expr.right);
+      case 'member':
+        return /^[xyzw]$/.test(expr.name);
+      case 'name':
+        // Constants, by the usual spellings: `TILE`, `Shape::kM`.
+        return /(^|::)([A-Z][A-Z_\d]*|k[A-Z]\w*|value)$/.test(expr.name);
+      default:
+        return expr.op !== 'call';
+    }
+  }
+
+  private unevaluated(word: Word): Expr {
+    const open = this.stream.find(word, '(');
+    const inside = this.stream.inside(open);
+    if (ASSEMBLY.has(word.name!)) this.assembly(inside);
+    return word.name === 'sizeof' ? {op: 'sizeof', type: this.typeAt(this.stream.spell(inside), word)} : UNKNOWN;
+  }
+
+  private assembly({from, to}: Span): void {
+    const {stream, builder} = this;
+    let text = '';
+    for (let i = from; i < to; i = stream.after(i)) {
+      if (stream.tokens[i]!.kind !== 'string') continue;
+      if (stream.text(i + 1) !== '(') text += ` ${stream.text(i)}`;
+      else {
+        const local = stream.closer[i + 1] === i + 3 ? builder.find(stream.text(i + 2)) : undefined;
+        const operands: Expr[] =
+          local === undefined ? this.list(stream.inside(i + 1)).map(({expr}) => expr) : [{op: 'local', index: local}];
+        for (const operand of operands)
+          builder.use(
+            operand,
+            stream.text(i).includes('=') ? 'write' : stream.text(i).includes('+') ? 'update' : 'store',
+          );
+      }
+    }
+    const instructions = new Set(text.replace(/\\[nt]/g, ' ').match(/%?\b[a-z]\w*(?:[._]\w+){1,3}/g));
+    (builder.body.assembly ??= []).push({text: [...instructions].join(' '), line: stream.line(from - 1)});
+  }
+
+  /** The call that makes an object of the named type, from the arguments in the span. */
+  construct(type: Word, span: Span | undefined, isImplicit?: boolean): Expr {
+    const args = span ? this.list(span) : [];
+    return this.builder.call({
+      ...this.placeOf(type, span?.to),
+      callee: this.nameOf(type),
+      args: args.map(({expr}) => expr),
+      texts: this.isHost ? args.map(({text}) => text) : undefined,
+      isImplicit,
+    });
+  }
+
+  private placeOf(name: Word, end: number = name.from): Pick<Call, 'line' | 'endLine' | 'at' | 'condition'> {
+    const token = this.stream.tokens[name.last ?? name.from]!;
+    const [line, endLine] = [this.stream.line(name.from), this.stream.line(end)];
+    return {
+      condition: this.file.conditionAt(name.from),
+      line,
+      endLine: endLine > line ? endLine : undefined,
+      at: token.isMade || token.kind !== 'word' ? undefined : token.at,
+    };
+  }
+
+  private call(node: Syntax): Expr {
+    const target = node.field('function')!;
+    const nodes = node.field('arguments')!.children;
+    const callee = this.expression(target);
+    if (nodes.length === 1 && callee.op === 'name') {
+      const type = /^(static|reinterpret|const|dynamic)_cast$/.test(callee.name)
+        ? callee.args?.[0]
+        : TYPE_KEYWORDS.has(callee.name)
+          ? this.stream.spell(target)
+          : undefined;
+      if (type) return {op: 'cast', type, of: this.expression(nodes[0])};
+      if (/^(std::(move|forward)|HIP_KERNEL_NAME)$/.test(callee.name)) return this.expression(nodes[0]);
+    }
+    const {launch} = target.last;
+    return this.builder.call({
+      ...this.placeOf(target.last, node.to - 1),
+      callee,
+      args: nodes.map((arg) => this.expression(arg)),
+      texts: this.isHost ? nodes.map((arg) => this.value(arg, UNKNOWN).text) : undefined,
+      config: launch === undefined ? undefined : this.list(this.stream.inside(launch)),
+    });
+  }
+}

@@ -1,0 +1,108 @@
+import {mergeDocs, type Doc, type ParamDoc} from '../../model/doc.js';
+import {BodyBuilder} from '../body-builder.js';
+import {hashBody} from '../body-hash.js';
+import type {Declaration, Param} from '../facts.js';
+import type {Annotator} from './annotator.js';
+import {readParams, spellType} from './declarators.js';
+import type {Span, Token} from './lexer.js';
+import type {PhraseReader} from './phrases.js';
+import {BodyReader} from './statements.js';
+import type {Syntax} from './syntax.js';
+
+export interface FileContext {
+  reader: PhraseReader;
+  annotator: Annotator;
+  /** The tokens of `#if` branches that had to be left out. */
+  dropped: Token[];
+}
+
+function withParamComments(
+  doc: Doc | undefined,
+  params: Param[],
+  spans: Span[],
+  annotator: Annotator,
+): Doc | undefined {
+  const described = params.flatMap(({name}, i): ParamDoc[] => {
+    const body = annotator.describeParam(spans[i]!)?.body;
+    return name && body?.length ? [{name, body}] : [];
+  });
+  return described.length > 0 ? mergeDocs(doc, {body: [], params: described}) : doc;
+}
+
+/** Adds a function's parameters, and what follows them. */
+export function readSignature(
+  {reader, annotator}: FileContext,
+  declaration: Declaration,
+  node: Syntax,
+  signature: Syntax,
+  block: Syntax | undefined,
+): void {
+  const list = signature.field('parameters')!;
+  const {params, spans} = readParams(reader, list);
+  const end =
+    (node.child('field_initializer_list') ?? block)?.from ?? reader.stream.find({from: list.to, to: node.to}, ';');
+  const trailingType = signature.child('trailing_return_type');
+  declaration.params = params;
+  declaration.doc = withParamComments(declaration.doc, params, spans, annotator);
+  declaration.tail = reader.stream.asWritten({from: list.to, to: end}) || undefined;
+  if (trailingType) declaration.type = spellType(reader, [{from: trailingType.from + 1, to: trailingType.to}]);
+}
+
+/** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types. */
+export function readBody(
+  {reader, annotator, dropped}: FileContext,
+  declaration: Declaration,
+  open: number,
+  initializers: Syntax[] = [],
+): string[] {
+  const {stream, dialect} = reader;
+  const {params = [], role, line} = declaration;
+  const builder = new BodyBuilder();
+  const body = new BodyReader(reader, builder, role === 'host', annotator);
+  for (const {name, type} of params) builder.declare({name, type, line});
+
+  for (const initializer of initializers) {
+    const values = body.list(stream.inside(initializer.children.at(-1)!.from));
+    for (const {expr} of values) builder.use(expr, 'unknown');
+    if (values.length === 1 && values[0]!.expr.op === 'local')
+      (builder.body.fieldInits ??= []).push([initializer.first.name ?? '', values[0]!.expr.index]);
+  }
+  const span = stream.inside(open);
+  body.block(span);
+
+  const tokens = stream.tokens.slice(span.from, span.to);
+  const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
+  for (const {text} of unread) body.markUnknown(text);
+  if (unread.length > 0) builder.body.hasGaps = true;
+  // Template arguments, `sizeof` and array sizes are not read as expressions.
+  params.forEach(({name}, index) => {
+    if (
+      !builder.isTouched(index) &&
+      tokens.some(({text}, i) => text === name && !/^(\.|->|::)$/.test(tokens[i - 1]?.text ?? ''))
+    )
+      builder.use({op: 'local', index}, 'inspect');
+  });
+  const runsOnGpu = role !== 'host' || dialect.defaultRole !== undefined;
+  Object.assign(declaration, {body: builder.finish(runsOnGpu ? params.length : 0)}, hashBody(tokens));
+  return body.aliases.names;
+}
+
+/** Adds the value of a variable, enumerator or macro. */
+export function readValue(
+  {reader, annotator}: Pick<FileContext, 'reader' | 'annotator'>,
+  declaration: Declaration,
+  span: Span,
+): void {
+  const builder = new BodyBuilder();
+  const body = new BodyReader(reader, builder, true, {
+    conditionAt: () => undefined,
+    describe: (at) => annotator.describe(at),
+    reportUnreadable: () => {},
+  });
+  const values = body.list(span);
+  declaration.init = body.value(
+    span,
+    values.length === 1 ? values[0]!.expr : {op: 'list', items: values.map(({expr}) => expr)},
+  );
+  if (builder.body.calls.some(({isImplicit}) => !isImplicit)) declaration.body = builder.finish(0);
+}

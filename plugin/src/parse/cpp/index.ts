@@ -1,0 +1,103 @@
+import type {Parser} from 'web-tree-sitter';
+import type {ParseOptions} from '../../model/options.js';
+import {Lines} from '../../sources/lines.js';
+import {CommentIndex} from '../comment-index.js';
+import type {Dialect} from '../dialects/dialect.js';
+import {recogniseDialect} from '../dialects/index.js';
+import {emptyFacts, type Declaration, type FileFacts, type Include} from '../facts.js';
+import {Deadline} from '../grammars.js';
+import {Annotator} from './annotator.js';
+import {chooseBranches, Conditions} from './conditions.js';
+import {DeclarationReader} from './declarations.js';
+import {readDefines} from './defines.js';
+import {Expander} from './expand.js';
+import type {FileContext} from './functions.js';
+import {lex, type Directive, type Token} from './lexer.js';
+import {MacroScope, type MacroTable} from './macros.js';
+import {PhraseReader} from './phrases.js';
+import {Stream} from './stream.js';
+
+export interface MacroView {
+  table: MacroTable;
+  /** The files whose macros it sees: those it includes, then those included beside it. */
+  visible: ReadonlySet<number>[];
+}
+
+function readIncludes(directives: Directive[], text: string, lines: Lines): (Include & {at: number})[] {
+  return directives.flatMap(({name, from, to}) => {
+    const [, quote, path] =
+      (name === 'include' || name === 'import' ? /(["<])([^">]+)/.exec(text.slice(from, to)) : null) ?? [];
+    return path ? [{name: path, line: lines.lineAt(from), isQuoted: quote === '"', at: from}] : [];
+  });
+}
+
+/** Adds each expanded macro to the mentions of the function that uses it. */
+function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines): void {
+  const functions = declarations.filter(({kind}) => kind === 'function');
+  let next = 0;
+  for (const {text, at} of uses.sort((a, b) => a.at - b.at)) {
+    const line = lines.lineAt(at);
+    while (functions[next] && functions[next]!.lines[1] < line) next++;
+    const user = functions[next];
+    if (user && user.lines[0] <= line && !user.mentions?.some(([name]) => name === text))
+      (user.mentions ??= []).push([text, line]);
+  }
+}
+
+export function readCpp(
+  parser: Parser,
+  text: string,
+  byPath: Dialect,
+  macros: MacroView,
+  options: ParseOptions,
+): FileFacts {
+  const deadline = new Deadline(options.maxParseSeconds);
+  const lines = new Lines(text);
+  const whole = lex(text);
+  const conditions = new Conditions(whole.directives);
+  const {directives, ...lexed} = conditions.withoutDead(whole);
+  const scope = new MacroScope(directives, macros.table, macros.visible);
+  const expander = new Expander(scope, options, lines);
+  const {tokens, dropped} = chooseBranches(expander.expand(lexed.tokens));
+  const stream = new Stream(tokens, lines, options.maxNesting);
+
+  const includes = readIncludes(directives, text, lines);
+  const words = new Set<string>();
+  for (const token of tokens) words.add(token.text);
+  const dialect = recogniseDialect(
+    byPath,
+    words,
+    includes.filter(({at}) => !conditions.conditionAt(at)).map(({name}) => name),
+  );
+  const facts: FileFacts = {
+    ...emptyFacts(dialect.id),
+    lineCount: lines.lineAt(text.length - 1),
+    includes: includes.map(({name, line, isQuoted}) => ({name, line, isQuoted})),
+  };
+  if (lexed.unclosedComment !== undefined)
+    facts.problems.push({
+      rule: 'syntax',
+      line: lines.lineAt(lexed.unclosedComment),
+      message: 'This comment is never closed, so the rest of the file is not read.',
+    });
+  for (const {text: brace, at} of stream.strays.slice(0, 1)) {
+    facts.problems.push({
+      rule: 'syntax',
+      line: lines.lineAt(at),
+      message: brace === '{' ? 'This "{" is never closed.' : 'This "}" closes nothing.',
+    });
+  }
+
+  const comments = new CommentIndex(text, lines, lexed.comments, options.aliases);
+  const barriers = directives
+    .filter(({name, tokens: rest}) => name === 'include' || name === 'define' || rest[0]?.text === 'once')
+    .map(({to}) => to);
+  const annotator = new Annotator(stream, comments, conditions, barriers, facts.problems);
+  const file: FileContext = {reader: new PhraseReader(stream, dialect, parser, deadline), annotator, dropped};
+  new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
+  mentionMacros(facts.declarations, expander.uses, lines);
+
+  facts.declarations = facts.declarations.concat(readDefines(directives, file, scope, options.maxNesting));
+  comments.finish(facts, Math.min(includes[0]?.at ?? Infinity, tokens[0]?.at ?? Infinity));
+  return facts;
+}

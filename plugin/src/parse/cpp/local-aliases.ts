@@ -1,0 +1,41 @@
+/** Whether code under the condition `inner` is also under `outer`. */
+export function implies(inner: string | undefined, outer: string | undefined): boolean {
+  return (
+    outer === undefined ||
+    inner === outer ||
+    !!inner?.startsWith(`${outer} && `) ||
+    !!inner?.startsWith(`(${outer}) && `)
+  );
+}
+
+const MAX_TYPE_LENGTH = 500;
+
+/** The type aliases of one function. They are spelt out as they are met, so linking never sees them. */
+export class LocalAliases {
+  private readonly latest = new Map<string, {type: string; condition?: string}>();
+
+  get names(): string[] {
+    return [...this.latest.keys()];
+  }
+
+  has(name: string): boolean {
+    return this.latest.has(name);
+  }
+
+  define(name: string, type: string, condition: string | undefined): void {
+    this.latest.set(name, {type: this.spellOut(type, condition), condition});
+  }
+
+  /** An alias from another `#if` branch could be any type here, which is how linking reads a `decltype`. */
+  spellOut(text: string, condition: string | undefined): string {
+    if (this.latest.size === 0) return text;
+    return text.replace(/(?<!::|[.\w])\w+/g, (name) => {
+      const alias = this.latest.get(name);
+      return !alias
+        ? name
+        : implies(condition, alias.condition) && alias.type.length < MAX_TYPE_LENGTH
+          ? alias.type
+          : `decltype(${name})`;
+    });
+  }
+}

@@ -1,0 +1,124 @@
+import {append, highest, memoize, uniqueBy} from '../../model/collections.js';
+import {DIALECTS} from '../dialects/index.js';
+import {lex, spell, type Directive, type Token} from './lexer.js';
+import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
+
+export interface Macro {
+  name: string;
+  /** Absent for an object-like macro. A variadic one ends in `__VA_ARGS__`, or in its own name for the rest. */
+  params?: string[];
+  isVariadic?: boolean;
+  body: Token[];
+  /** Another definition may be the one in force. */
+  isUnsure?: boolean;
+}
+
+/** What follows `#define`, by macro name, with the index of its file. The `macros` option is file -1. */
+export type MacroTable = Map<string, [file: number, definition: string][]>;
+
+export function toMacro([name, ...rest]: Token[]): Macro | undefined {
+  if (name?.kind !== 'word') return undefined;
+  // nvcc takes `#define UNROLL #pragma unroll`.
+  if (rest[0]?.text !== '(' || rest[0].hasSpace) return {name: name.text, body: rest[1]?.text === 'pragma' ? [] : rest};
+  const end = rest.findIndex(({text}) => text === ')');
+  const list = end > 1 ? spell(rest, 1, end).split(/\s*,\s*/) : [];
+  const params = list.map((param) => (param === '...' ? '__VA_ARGS__' : param.replace(/\s*\.\.\.$/, '')));
+  return {name: name.text, params, isVariadic: list.at(-1)?.endsWith('...'), body: rest.slice(end + 1)};
+}
+
+const DIRECTIVE = /^[ \t]*#[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
+
+/** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
+export function scanDirectives(text: string): {
+  defines: [name: string, definition: string][];
+  includes: {name: string; isQuoted: boolean}[];
+} {
+  const found: ReturnType<typeof scanDirectives> = {defines: [], includes: []};
+  for (const [, definition, name, quote, included] of text.matchAll(DIRECTIVE)) {
+    if (name) found.defines.push([name, definition!]);
+    else found.includes.push({name: included!, isQuoted: quote === '"'});
+  }
+  return found;
+}
+
+const GPU_WORDS = new Set(
+  DIALECTS.flatMap(({qualifiers, attributes}) => Object.keys({...qualifiers, ...attributes})).filter((word) =>
+    word.startsWith('__'),
+  ),
+);
+
+/** `#define __device__` and `#define cudaMalloc hipMalloc` port code to another platform. The code means the originals. */
+export const isReserved = memoize(
+  (name: string): boolean =>
+    GPU_WORDS.has(name) ||
+    KEYWORDS.has(name) ||
+    PLAIN_SPECIFIERS.has(name) ||
+    DIALECTS.some(({reserved}) => reserved?.test(name)),
+);
+
+/** Of rival definitions, the one that a GPU compiler would see is the one to document. */
+function gpuWeight({body}: Macro): number {
+  return (
+    body.filter(({text}) => GPU_WORDS.has(text) || text === '<<<' || text === 'namespace').length * 2 +
+    Math.min(body.length, 1)
+  );
+}
+
+function choose(definitions: Macro[]): Macro | undefined {
+  const rivals = definitions.length < 2 ? definitions : uniqueBy(definitions, ({body}) => spell(body));
+  return rivals.length < 2 ? rivals[0] : {...highest(rivals, gpuWeight)[0]!, isUnsure: true};
+}
+
+/** The macros in force at each place of one file. */
+export class MacroScope {
+  private readonly own = new Map<string, {at: number; macro?: Macro}[]>();
+  private readonly foreign = memoize((name: string) => this.findForeign(name));
+
+  constructor(
+    directives: Directive[],
+    private readonly table: MacroTable,
+    /** The files that it includes, and then those included beside it. */
+    private readonly visible: ReadonlySet<number>[],
+  ) {
+    for (const {name, tokens, from} of directives) {
+      if (tokens[0] && (name === 'define' || name === 'undef'))
+        append(this.own, tokens[0].text, {at: from, macro: name === 'define' ? toMacro(tokens) : undefined});
+    }
+  }
+
+  private findForeign(name: string): Macro | undefined {
+    const all = this.table.get(name)!;
+    const tiers = [
+      all.filter(([file]) => file < 0),
+      ...this.visible.map((files) => all.filter(([file]) => files.has(file))),
+    ];
+    const definitions = tiers.find((tier) => tier.length > 0);
+    const parse = (list: typeof all): Macro[] =>
+      list.flatMap(([, definition]) => toMacro(lex(definition).tokens) ?? []);
+    if (definitions) return choose(parse(definitions));
+    // A header that nothing here includes still relies on the project's qualifier macros.
+    const stray = /^[A-Z_\d]+$/.test(name) ? choose(parse(all)) : undefined;
+    return stray && !stray.params && stray.body.some(({text}) => GPU_WORDS.has(text) || text === 'namespace')
+      ? stray
+      : undefined;
+  }
+
+  find(name: string, at: number): Macro | undefined {
+    const history = this.own.get(name);
+    if ((!history && !this.table.has(name)) || isReserved(name)) return undefined;
+    const past = history?.filter((event) => event.at < at) ?? [];
+    const isGiven = this.table.get(name)?.[0]?.[0] === -1;
+    if (past.length === 0 || isGiven) return this.table.has(name) ? this.foreign(name) : undefined;
+    return choose(past.slice(past.findLastIndex(({macro}) => !macro) + 1).map(({macro}) => macro!));
+  }
+
+  /** `#define TILE (2 * WARP)` is a constant with a name that readers know, so it is left as it is. */
+  isConstant({params, body}: Macro, at: number, depth: number = 0): boolean {
+    if (params || body.length === 0 || depth > 8 || !body.every(({text}) => !/^([{};]|<<<)$/.test(text))) return false;
+    return body.every(({kind, text}) => {
+      if (kind !== 'word' || TYPE_KEYWORDS.has(text) || text === 'sizeof') return true;
+      const inner = this.find(text, at);
+      return inner ? body.length < 64 && this.isConstant(inner, at, depth + 1) : /^[A-Z][A-Z_\d]*$/.test(text);
+    });
+  }
+}

@@ -1,0 +1,245 @@
+import {UNKNOWN, type Expr, type Local, type Using} from '../facts.js';
+import {readDeclarator, readParams, readSpecifiers, spellType, type Declarator} from './declarators.js';
+import {ExpressionReader, isScalarType} from './expressions.js';
+import type {Span} from './lexer.js';
+import {readName, startsName} from './mask.js';
+import {splitPhrases} from './phrases.js';
+import type {Stream} from './stream.js';
+import type {Syntax} from './syntax.js';
+
+export function readUsing(stream: Stream, node: Syntax, scope: string): Using {
+  const names = node.children.flatMap(({first}) => first.name ?? []);
+  const target = names.at(-1)?.replace(/^::/, '') ?? '';
+  if (node.type === 'namespace_alias_definition') return {scope, target, name: names[0]};
+  return {scope, target, name: stream.text(node.from + 1) === 'namespace' ? undefined : target.replace(/.*::/, '')};
+}
+
+/** Reads the statements of one function. */
+export class BodyReader extends ExpressionReader {
+  /** The first token of the statement being read, with the specifiers that the grammar does not see. */
+  private start = 0;
+
+  block(span: Span): void {
+    this.builder.scoped(() => {
+      for (const phrase of splitPhrases(this.stream, span)) {
+        const read = this.reader.read(phrase, 'body');
+        if (!read) this.unreadable(phrase);
+        for (const word of read?.dropped ?? []) this.markUnknown(word.name);
+        this.start = phrase.from;
+        for (const node of read?.nodes ?? []) {
+          this.statement(node);
+          this.start = node.to;
+        }
+      }
+    });
+  }
+
+  /** The local of this name is used in code that is not read, so anything may happen to it. */
+  markUnknown(name: string | undefined): void {
+    const index = name === undefined ? undefined : this.builder.find(name);
+    if (index !== undefined) this.builder.use({op: 'local', index}, 'unknown');
+  }
+
+  protected unreadable(span: Span): void {
+    const {stream, builder} = this;
+    builder.body.hasGaps = true;
+    this.file.reportUnreadable(span);
+    for (let i = span.from; i < span.to;) {
+      if (stream.text(i) === '{' && stream.find(stream.inside(i), ';') < stream.closer[i]!) {
+        this.block(stream.inside(i));
+        i = stream.after(i);
+      } else if (startsName(stream, i)) {
+        const word = readName(stream, i, span.to);
+        const launch = stream.text(word.to) === '<<<' && stream.closer[word.to] ? word.to : undefined;
+        const open = launch === undefined ? word.to : stream.after(launch);
+        this.markUnknown(word.name);
+        if (
+          word.name &&
+          stream.text(open) === '(' &&
+          stream.closer[open] &&
+          !/^(\.|->|\w+)$/.test(stream.text(i - 1).replace(/return|else/, ''))
+        ) {
+          const config = launch === undefined ? undefined : this.list(stream.inside(launch));
+          builder.call({
+            callee: this.nameOf(word),
+            args: stream.splitAtCommas(stream.inside(open)).map(() => UNKNOWN),
+            config,
+            line: stream.line(i),
+          });
+        }
+        i = Math.max(open, i + 1);
+      } else i++;
+    }
+  }
+
+  protected lambda(node: Syntax): Expr {
+    const params: number[] = [];
+    this.builder.scoped(() => {
+      for (const capture of node.field('captures')?.children ?? []) {
+        if (capture.type === 'lambda_capture_initializer')
+          this.builder.use(this.expression(capture.field('right')), 'store');
+      }
+      const list = node.field('declarator')?.field('parameters');
+      for (const {name, type} of list ? readParams(this.reader, list).params : [])
+        params.push(this.builder.declare({name, type, line: this.stream.line(node.from), isChanged: true}));
+      this.statement(node.field('body')!);
+    });
+    return {op: 'lambda', params};
+  }
+
+  protected statement(node: Syntax): void {
+    const {builder, stream} = this;
+    switch (node.type) {
+      case 'compound_statement':
+        return this.block(stream.inside(node.from));
+      case 'declaration':
+        return this.declaration(node);
+      case 'expression_statement':
+        return builder.evaluate(this.expression(node.children[0]));
+      case 'return_statement': {
+        const result = this.expression(node.children[0]);
+        if (result.op === 'name' || result.op === 'choice' || result.op === 'unary' || result.op === 'local')
+          (builder.body.returns ??= []).push(result);
+        return builder.use(result, 'return');
+      }
+      case 'alias_declaration':
+        this.aliases.define(
+          node.field('name')!.first.name!,
+          stream.spell({from: node.field('name')!.to + 1, to: node.to - 1}),
+          this.file.conditionAt(node.from),
+        );
+        return;
+      case 'type_definition': {
+        const {name} = readDeclarator(node.field('declarator')!);
+        if (name?.name)
+          this.aliases.define(
+            name.name,
+            spellType(this.reader, [{from: node.from, to: node.to - 1}], [name]),
+            this.file.conditionAt(node.from),
+          );
+        return;
+      }
+      case 'using_declaration':
+      case 'namespace_alias_definition':
+        (builder.body.usings ??= []).push(readUsing(stream, node, ''));
+        return;
+      case 'for_range_loop':
+        return builder.scoped(() => {
+          const {name, span} = readDeclarator(node.field('declarator')!);
+          const range = this.expression(node.field('right'));
+          const index = builder.declare({
+            name: name?.name ?? '',
+            type: spellType(this.reader, [{from: node.from + 2, to: span.to}], [name]),
+            line: stream.line(node.from),
+            isChanged: true,
+          });
+          builder.use({op: 'index', of: range, by: [UNKNOWN]}, {alias: index});
+          this.statement(node.field('body')!);
+        });
+      case 'struct_specifier':
+      case 'class_specifier':
+      case 'union_specifier':
+      case 'enum_specifier':
+      case 'function_definition':
+      case 'statement_identifier':
+      case 'parameter_list':
+        return;
+      default:
+        if (!/statement$|clause$/.test(node.type)) return builder.use(this.expression(node), 'read');
+        // A label opens no scope: `case 1: int n = 0;`
+        if (/^(case|labeled|init)_statement$|^condition_clause$/.test(node.type)) this.parts(node);
+        else builder.scoped(() => this.parts(node));
+    }
+  }
+
+  private parts(node: Syntax): void {
+    const update = node.type === 'for_statement' ? node.field('update') : undefined;
+    for (const child of node.children) {
+      this.start = child.from;
+      while (
+        /^[A-Za-z_]/.test(this.stream.text(this.start - 1)) &&
+        !/^(else|do)$/.test(this.stream.text(this.start - 1))
+      )
+        this.start--;
+      if (
+        child.from === update?.from &&
+        child.type === 'assignment_expression' &&
+        child.field('left')!.following!.mask === '+='
+      ) {
+        const step = this.expression(child.field('right'));
+        (this.builder.body.steps ??= []).push(step);
+        this.builder.assign(
+          this.expression(child.field('left')),
+          '+=',
+          {expr: step, text: ''},
+          this.stream.line(child.from),
+        );
+      } else this.statement(child);
+    }
+  }
+
+  private declaration(node: Syntax): void {
+    const {stream, builder} = this;
+    const declarators = node.fields('declarator').map(readDeclarator);
+    const base = {from: this.start, to: declarators[0]!.span.from};
+    const {words, space} = readSpecifiers(this.reader, base);
+    for (const declarator of declarators) {
+      const {name, span, signature, sizes} = declarator;
+      if (!name) {
+        // `auto [a, b] = f();`
+        for (let i = span.from; i < span.to; i++)
+          if (stream.tokens[i]!.kind === 'word')
+            builder.declare({name: stream.text(i), line: stream.line(i), isChanged: true});
+        builder.use(this.expression(declarator.value), 'unknown');
+        continue;
+      }
+      const type = this.typeAt(
+        spellType(this.reader, [base, {from: span.from, to: signature ? name.to : span.to}], [name]),
+        name,
+      );
+      const local: Local = {name: name.name ?? name.mask, type, line: stream.line(name.from), space};
+      if (words.has('extern')) local.isExtern = true;
+      if (words.has('constexpr') || (words.has('const') && !/[*&]/.test(type))) local.isConstant = true;
+      if (space && sizes.length > 0) local.dims = sizes.map((size) => this.value(size, this.expression(size)));
+      const init = this.initializer(node, declarator, type);
+      // `extern void f(int);` declares a function, which calls must still find.
+      if (signature && (type === 'void' || local.isExtern)) continue;
+      const index = builder.declare(local);
+      if (local.rival !== undefined) local.condition = this.file.conditionAt(name.from);
+      if (init) builder.initialize(index, init);
+      if (space || (local.isConstant && init && !/\b(thread|block)Idx\b/.test(init.text)))
+        Object.assign(local, this.file.describe({from: base.from, to: node.to}));
+    }
+  }
+
+  private initializer(
+    node: Syntax,
+    {value = node.field('value'), signature, span}: Declarator,
+    type: string,
+  ): Local['init'] {
+    // `dim3 block(TILE, TILE);` parses as the declaration of a function.
+    const list =
+      signature?.field('parameters') ??
+      (value?.type === 'argument_list' || value?.type === 'initializer_list' ? value : undefined);
+    const typeName = node.field('type')!.first;
+    if (signature && (type === 'void' || this.reader.read(this.stream.inside(list!.from), 'list') === undefined))
+      return undefined;
+    if (typeName.name && !isScalarType(type) && !/[&\]]$/.test(type) && (list || !value)) {
+      const made = this.construct(typeName, list && this.stream.inside(list.from), true);
+      const written = list && this.value(list, made);
+      return written && {...written, text: this.stream.asWritten(typeName) + written.text};
+    }
+    if (!list)
+      return (
+        value &&
+        this.value(
+          {from: this.stream.find({from: span.to, to: value.from}, '=') + 1, to: value.to},
+          this.expression(value),
+        )
+      );
+    const items = this.list(this.stream.inside(list.from));
+    return items.length === 1 && !type.endsWith(']')
+      ? items[0]
+      : this.value(list, {op: 'list', items: items.map(({expr}) => expr)});
+  }
+}

@@ -1,0 +1,128 @@
+import type {Dialect, LaunchCall} from './dialect.js';
+
+const RUNTIME_LAUNCHES: LaunchCall[] = [
+  {name: /^(cuda|hip)Launch(Cooperative)?Kernel$/, kernel: 0, grid: 1, block: 2, sharedMemory: 4, stream: 5},
+  {
+    name: /^(cuda|hip)LaunchKernelExC?$/,
+    kernel: 1,
+    grid: [0, 'gridDim'],
+    block: [0, 'blockDim'],
+    sharedMemory: [0, 'dynamicSmemBytes'],
+    stream: [0, 'stream'],
+  },
+  {
+    name: /^(cuda|hip)GraphAddKernelNode$/,
+    kernel: [4, 'func'],
+    grid: [4, 'gridDim'],
+    block: [4, 'blockDim'],
+    sharedMemory: [4, 'sharedMemBytes'],
+  },
+  {
+    name: /^(cuda|hip)GraphExecKernelNodeSetParams$/,
+    kernel: [2, 'func'],
+    grid: [2, 'gridDim'],
+    block: [2, 'blockDim'],
+    sharedMemory: [2, 'sharedMemBytes'],
+  },
+  {
+    name: /^(cu|hipModule)Launch(Cooperative)?Kernel$/,
+    kernel: 0,
+    grid: [1, 2, 3],
+    block: [4, 5, 6],
+    sharedMemory: 7,
+    stream: 8,
+  },
+  {name: /^cuLaunchKernelEx$/, kernel: 1},
+  {name: /^hip(Ext)?LaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5},
+];
+
+const MATH =
+  /^((std|cuda::std)::)?(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|r?sqrt|cbrt|pow|erfc?|[lt]gamma|hypot|f?abs|f?min|f?max|fmod|fma|floor|ceil|trunc|l{0,2}(round|rint)|nearbyint|copysign|ldexp|is(nan|inf|finite)|signbit|clamp|(u|ll|ull)(min|max)|cuC\w+|h2?(exp|log|r?sqrt|rcp))f?$/;
+
+export const cuda: Dialect = {
+  id: 'cuda',
+  label: 'CUDA',
+  language: 'cpp',
+  extensions: ['.cu', '.cuh'],
+  signs: {word: /^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/},
+  terms: {
+    dimensions: 'Block/Grid Dimensions',
+    grid: 'Grid',
+    block: 'Block',
+    sharedMemory: 'Dynamic shared memory',
+    stream: 'Stream',
+    threads: 'threads',
+  },
+
+  qualifiers: {
+    __global__: 'kernel',
+    __device__: 'device',
+    __host__: 'host',
+    __shared__: 'shared',
+    __constant__: 'constant',
+    __managed__: 'managed',
+    __grid_constant__: 'type',
+    __forceinline__: 'none',
+    __noinline__: 'none',
+    __inline_hint__: 'none',
+    CUDART_CB: 'none',
+    CUDA_CB: 'none',
+  },
+  attributes: {
+    __launch_bounds__: 'bounds',
+    __align__: 'none',
+    __builtin_align__: 'none',
+    __cluster_dims__: 'none',
+    __maxnreg__: 'none',
+  },
+  reserved:
+    /^((cuda|hip|cublas|cu)[A-Z]\w*|(__)?nv_bfloat16\w*|__(sync|shfl|ballot|any|all|activemask|ldg|trap)\w*|threadIdx|blockIdx|blockDim|gridDim|printf|assert)$/,
+
+  configOrder: ['grid', 'block', 'sharedMemory', 'stream'],
+  launchCalls: RUNTIME_LAUNCHES,
+  lookups: [
+    {
+      name: /^(cuModuleGetFunction|hipModuleGetFunction|cuLibraryGetKernel|cudaLibraryGetKernel)$/,
+      kernelName: 2,
+      into: 0,
+    },
+  ],
+
+  features: {
+    barrier:
+      /^(__syncthreads(_\w+)?|__builtin_amdgcn_s_barrier|cooperative_groups::sync|cooperative_groups::(thread_block|grid_group|cluster_group|this_(thread_block|grid|cluster))::sync|cuda::barrier\b.*)$/,
+    atomic:
+      /^((unsafeA|a)tomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?|__(hip|nv)_atomic_\w+|cuda::(std::)?atomic(_ref)?\b.*)$/,
+    warp: /^(__(shfl(_up|_down|_xor)?|ballot|any|all|match_any|match_all|reduce_\w+?)(_sync)?|__syncwarp|__activemask|(hip)?cub::Warp\w+.*|cooperative_groups::\w+::(shfl\w*|ballot|any|all|match_\w+))$/,
+    'tensor-core': /^((nvcuda::)?(roc)?wmma::(experimental::)?b?mma_sync|__builtin_amdgcn_[ms]?(mfma|wmma)\w*)$/,
+    'async-copy': /^((cuda|cooperative_groups)::memcpy_async|__pipeline_memcpy_async|cuda::.*cp_async\w*)$/,
+    'cooperative-groups': /^cooperative_groups::/,
+    texture: /^(tex([123]D|Cubemap)\w*|surf([123]D|Cubemap)\w*(read|write))$/,
+    printf: /^(std::)?printf$/,
+  },
+  assemblyFeatures: {
+    barrier: /\b(bar|barrier)(\.cta|\.cluster)?\.(sync|arrive|wait|red)|\bmbarrier\.(arrive|try_wait|test_wait)/,
+    atomic: /(?<![.\w])(atom|red)\./,
+    warp: /\b(shfl|vote|match|redux|elect)\.|\bbar\.warp\./,
+    'tensor-core': /\b(mma\.s|wmma\.mma|wgmma\.mma|tcgen05\.mma|v_mfma|v_wmma)/,
+    'async-copy': /\bcp\.(reduce\.)?async\./,
+  },
+  axisNames: /^(?:threadIdx\.|blockIdx\.|hipThreadIdx_|hipBlockIdx_|%(?:tid|ctaid)\.)([xyz])$/,
+  gridSize: /^(gridDim|hipGridDim_[xyz])$/,
+  effects: [
+    [/^(unsafeA|a)tomic[A-Z]\w*$/, ['update', 'read']],
+    [/^__(st(cs|cg|wb|wt)|builtin_nontemporal_store)$/, ['write', 'read']],
+    [
+      /^((std::)?mem(cpy|set|move)|__pipeline_memcpy_async|(nvcuda::)?wmma::(load_matrix_sync|store_matrix_sync|fill_fragment))$/,
+      ['write', 'read'],
+    ],
+    [/^(__)?sincos(pi)?f?$/, ['read', 'write']],
+    [/^(__ld(g|cs|cg|ca|lu|cv)|__builtin_nontemporal_load)$/, ['read']],
+    [
+      /^(__(?!cvta|builtin|nv_atomic|hip_atomic|pipeline|mbarrier)\w+|make_\w+[1-4]|make_cu\w+|(tex|surf)[123C]\w+|printf|assert)$/,
+      ['read'],
+    ],
+    [/^(bool|char|short|int|long|unsigned|float|double|size_t|u?int\d+_t|half2?|nv_bfloat162?|dim3)$/, ['read']],
+    [MATH, ['read']],
+  ],
+};

@@ -1,0 +1,35 @@
+import type {DialectId} from '../../model/types.js';
+import {cuda} from './cuda.js';
+import type {Dialect} from './dialect.js';
+import {hip} from './hip.js';
+import {cpp, python} from './host.js';
+import {numba} from './numba.js';
+
+/** Where a file shows the signs of two dialects, the earlier one wins. */
+export const DIALECTS: Dialect[] = [hip, cuda, numba, cpp, python];
+
+const BY_ID = new Map(DIALECTS.map((dialect) => [dialect.id, dialect]));
+
+export function dialectById(id: DialectId): Dialect {
+  return BY_ID.get(id)!;
+}
+
+export function isHostDialect({id}: Dialect): boolean {
+  return id === 'cpp' || id === 'python';
+}
+
+/** The dialect that a file's extension gives, or undefined if it is no source file. */
+export function dialectOfPath(path: string): Dialect | undefined {
+  const extension = path.slice(path.lastIndexOf('.')).toLowerCase();
+  return DIALECTS.find(({extensions}) => extensions.includes(extension));
+}
+
+/** The dialect that a C++ file's words and unconditional includes show, or else that of its extension. */
+export function recogniseDialect(byPath: Dialect, words: Set<string>, includes: string[]): Dialect {
+  const shows = ({signs}: Dialect): boolean =>
+    !!signs &&
+    (!signs.include || includes.some((name) => signs.include!.test(name))) &&
+    [...words].some((word) => signs.word.test(word));
+  // A `.cu` file that includes HIP's runtime is HIP, but no word alone overrules an extension.
+  return DIALECTS.find((dialect) => (isHostDialect(byPath) || dialect.signs?.include) && shows(dialect)) ?? byPath;
+}

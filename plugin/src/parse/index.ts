@@ -1,0 +1,26 @@
+import {LimitError} from '../model/diagnostics.js';
+import type {ParseOptions} from '../model/options.js';
+import {readCpp, type MacroView} from './cpp/index.js';
+import {dialectOfPath} from './dialects/index.js';
+import {skippedFacts, type FileFacts} from './facts.js';
+import {loadParser} from './grammars.js';
+import {readPython} from './python/index.js';
+
+/** One file's facts. A file past a limit gives a diagnostic and nothing else. */
+export async function parseFile(
+  path: string,
+  text: string,
+  macros: MacroView,
+  options: ParseOptions,
+): Promise<FileFacts> {
+  const dialect = dialectOfPath(path)!;
+  const parser = await loadParser(dialect.language);
+  try {
+    return dialect.language === 'python'
+      ? readPython(parser, text, options)
+      : readCpp(parser, text, dialect, macros, options);
+  } catch (error) {
+    if (error instanceof LimitError) return skippedFacts(dialect.id, error.message, error.line);
+    throw error;
+  }
+}

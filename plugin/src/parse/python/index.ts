@@ -1,0 +1,286 @@
+import type {Node, Parser, Tree} from 'web-tree-sitter';
+import {readDocstring} from '../../comments/docstring.js';
+import {firstIndex} from '../../model/collections.js';
+import {mergeDocs, type Doc, type ParamDoc} from '../../model/doc.js';
+import type {ParseOptions} from '../../model/options.js';
+import {Lines} from '../../sources/lines.js';
+import {hashBody} from '../body-hash.js';
+import {CommentIndex} from '../comment-index.js';
+import {emptyFacts, type Declaration, type FileFacts, type Include, type Param} from '../facts.js';
+import {Deadline, tooDeep, withTree} from '../grammars.js';
+import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
+
+function readImport(node: Node): Include[] {
+  const line = lineOf(node);
+  const names = node
+    .childrenForFieldName('name')
+    .map((item) => ({
+      name: oneLine(item.childForFieldName('name') ?? item),
+      alias: item.childForFieldName('alias')?.text,
+    }));
+  if (node.type === 'import_statement') {
+    return names.map(({name, alias}) => ({
+      name,
+      line,
+      bindings: [alias ? {local: alias, target: name} : {local: name.split('.')[0]!, target: name.split('.')[0]!}],
+    }));
+  }
+  const module = oneLine(node.childForFieldName('module_name') ?? node);
+  const bindings = names.map(({name, alias}) => ({
+    local: alias ?? name,
+    target: module.endsWith('.') ? module + name : `${module}.${name}`,
+  }));
+  return [{name: module, line, bindings: names.length > 0 ? bindings : [{local: '*', target: module}]}];
+}
+
+function readParam(node: Node): Param {
+  const [, stars = '', name = ''] = /^(\**)\s*([^\s:=]*)/.exec(node.text)!;
+  const [type, value] = [node.childForFieldName('type'), node.childForFieldName('value')];
+  return {
+    name,
+    type: type ? oneLine(type) : undefined,
+    default: value ? oneLine(value) : undefined,
+    text: stars ? stars + name : undefined,
+    isVariadic: !!stars || undefined,
+  };
+}
+
+function docstringOf(block: Node | null): Node | undefined {
+  const first = childrenOf(block)[0];
+  return first?.type === 'expression_statement' && stringContent(childrenOf(first)[0]) !== undefined
+    ? first
+    : undefined;
+}
+
+/** Visits every node in order, without recursion. */
+function walk(root: Node, visit: (type: string, depth: number, node: () => Node, isLeaf: boolean) => void): void {
+  const cursor = root.walk();
+  try {
+    for (let depth = 0; depth >= 0;) {
+      const type = cursor.nodeType;
+      const hasChild = type !== 'string' && cursor.gotoFirstChild();
+      if (hasChild) cursor.gotoParent();
+      visit(type, depth, () => cursor.currentNode, !hasChild);
+      if (hasChild && cursor.gotoFirstChild()) depth++;
+      else
+        while (depth >= 0 && (depth === 0 || !cursor.gotoNextSibling()))
+          depth = depth > 0 && cursor.gotoParent() ? depth - 1 : -1;
+    }
+  } finally {
+    cursor.delete();
+  }
+}
+
+class ModuleReader {
+  readonly facts = emptyFacts('python');
+  private readonly comments: CommentIndex;
+  private readonly lines: Lines;
+  /** The code's tokens, and an entry where each block opens. */
+  private readonly tokens: {kind: string; text: string; at: number}[] = [];
+
+  constructor(
+    private readonly text: string,
+    private readonly root: Node,
+    private readonly options: ParseOptions,
+  ) {
+    const comments: {from: number; to: number}[] = [];
+    walk(root, (type, depth, current, isLeaf) => {
+      if (depth > options.maxNesting) throw tooDeep(options.maxNesting, lineOf(current()));
+      if (type === 'import_statement' || type === 'import_from_statement')
+        this.facts.includes.push(...readImport(current()));
+      if (!isLeaf && type !== 'ERROR' && !type.endsWith('_statement')) return;
+      const node = current();
+      if (type === 'comment') comments.push({from: node.startIndex, to: node.endIndex});
+      else if (isLeaf)
+        this.tokens.push({
+          kind: type === 'identifier' ? 'word' : 'sign',
+          text: node.text.replaceAll("'", '"'),
+          at: node.startIndex,
+        });
+      else this.tokens.push({kind: 'statement', text: String(depth), at: node.startIndex});
+      if ((type === 'ERROR' || node.isMissing) && this.facts.problems.length === 0) {
+        this.facts.problems.push({
+          rule: 'syntax',
+          line: lineOf(node),
+          message: 'This is not valid Python. What could be read around it is kept.',
+        });
+      }
+    });
+    this.lines = new Lines(text);
+    this.comments = new CommentIndex(text, this.lines, comments, options.aliases);
+  }
+
+  read(): FileFacts {
+    const {facts, root} = this;
+    facts.lineCount = this.lines.lineAt(this.text.length - 1);
+    facts.doc = this.docOf(root);
+    this.definitions(root, '', undefined, true);
+    const script = new PythonBodyReader();
+    script.statement(root);
+    facts.declarations.push({
+      kind: 'function',
+      name: '',
+      scope: '',
+      line: 1,
+      lines: [1, facts.lineCount],
+      role: 'host',
+      body: script.builder.finish(0),
+      mentions: script.mentions,
+    });
+    this.comments.finish(facts, this.tokens[0]?.at ?? Infinity);
+    return facts;
+  }
+
+  private docOf(block: Node | null): Doc | undefined {
+    const content = stringContent(childrenOf(docstringOf(block))[0]);
+    return content?.trim() ? readDocstring(content, this.options.aliases) : undefined;
+  }
+
+  private tokenAfter(offset: number): number {
+    return firstIndex(this.tokens, ({at}) => at >= offset);
+  }
+
+  private leading(node: Node): Doc | undefined {
+    const before = this.tokens[this.tokenAfter(node.startIndex) - 1];
+    return this.comments.leading(before ? before.at + 1 : 0, node.startIndex).doc;
+  }
+
+  private trailing(node: Node): Doc | undefined {
+    return this.comments.trailing(node.endIndex - 1, this.lines.startOf(node.endPosition.row + 2));
+  }
+
+  /** Finds definitions in a block, and in the `if` and `try` blocks within it. */
+  private definitions(block: Node, scope: string, parent: number | undefined, hasVariables: boolean): void {
+    for (const node of childrenOf(block)) {
+      const definition = node.type === 'decorated_definition' ? node.childForFieldName('definition') : node;
+      if (definition?.type === 'function_definition' || definition?.type === 'class_definition')
+        this.definition(node, definition, scope, parent);
+      else if (node.type === 'expression_statement') {
+        if (hasVariables) this.variable(childrenOf(node)[0]!, scope, parent);
+      } else if (/statement$|clause$|^(block|ERROR)$/.test(node.type))
+        this.definitions(node, scope, parent, hasVariables);
+    }
+  }
+
+  private place(whole: Node, name: Node, scope: string, parent: number | undefined): Omit<Declaration, 'kind'> {
+    const before = this.tokens[this.tokenAfter(whole.startIndex) - 1]?.at ?? 0;
+    const silenced = this.comments.silenced(before, this.lines.startOf(lineOf(name) + 1));
+    return {
+      name: name.text,
+      scope,
+      parent,
+      line: lineOf(name),
+      lines: [lineOf(whole), whole.endPosition.row + 1],
+      at: name.startIndex,
+      silenced,
+    };
+  }
+
+  private variable(node: Node, scope: string, parent: number | undefined): void {
+    const [name, right, type] = ['left', 'right', 'type'].map((field) => node.childForFieldName(field));
+    if (!node.type.endsWith('assignment') || name?.type !== 'identifier') return;
+    const earlier = this.facts.declarations.find(
+      (other) =>
+        other.name === name.text && other.parent === parent && other.kind !== 'function' && other.kind !== 'class',
+    );
+    if (earlier) {
+      earlier.isConstant = undefined;
+      return;
+    }
+    const reader = new PythonBodyReader();
+    const init = right ? reader.value(right) : undefined;
+    this.facts.declarations.push({
+      kind: parent === undefined ? 'variable' : 'field',
+      ...this.place(node, name, scope, parent),
+      doc: this.trailing(node) ?? this.leading(node),
+      type: type ? oneLine(type) : undefined,
+      init,
+      isConstant: true,
+      body: reader.builder.finish(0),
+      mentions: reader.mentions,
+    });
+  }
+
+  private definition(whole: Node, node: Node, scope: string, parent: number | undefined): void {
+    const [name, block] = [node.childForFieldName('name'), node.childForFieldName('body')];
+    if (!name || !block) return;
+    const outer = new PythonBodyReader();
+    const decorators = childrenOf(whole)
+      .filter(({type}) => type === 'decorator')
+      .flatMap((decorator) => childrenOf(decorator).map((expr) => outer.value(expr)));
+    const isClass = node.type === 'class_definition';
+    const declaration: Declaration = {
+      kind: isClass ? 'class' : 'function',
+      ...this.place(whole, name, scope, parent),
+      doc: this.docOf(block) ?? this.leading(whole),
+      head: node.text.slice(0, name.startIndex - node.startIndex).trim(),
+      decorators: decorators.length > 0 ? decorators : undefined,
+      outer: decorators.length > 0 ? outer.builder.finish(0) : undefined,
+    };
+    const index = this.facts.declarations.push(declaration) - 1;
+    if (isClass) {
+      const bases = node.childForFieldName('superclasses');
+      declaration.bases = childrenOf(bases).map(oneLine);
+      declaration.tail = bases ? oneLine(bases) : undefined;
+    } else this.function(declaration, node, block, outer);
+    this.definitions(block, scope ? `${scope}.${name.text}` : name.text, index, isClass);
+  }
+
+  private function(fn: Declaration, node: Node, block: Node, outer: PythonBodyReader): void {
+    const list = node.childForFieldName('parameters');
+    const nodes = childrenOf(list).filter(({type}) => !type.endsWith('separator'));
+    const params = nodes.map(readParam);
+    const described = nodes.flatMap((param, i): ParamDoc[] => {
+      const isAlone = lineOf(param) > fn.line && (!nodes[i + 1] || lineOf(nodes[i + 1]!) > param.endPosition.row + 1);
+      const body = isAlone ? this.trailing(param)?.body : undefined;
+      return body?.length ? [{name: params[i]!.name, body}] : [];
+    });
+    const reader = new PythonBodyReader();
+    for (const {name, type} of params) reader.builder.declare({name, type, line: fn.line});
+    const docstring = docstringOf(block);
+    for (const statement of childrenOf(block).slice(docstring ? 1 : 0)) reader.statement(statement);
+    // A nested function may do anything with the parameters it closes over.
+    for (const nested of block.descendantsOfType('function_definition')) {
+      params.forEach(
+        ({name}, index) =>
+          new RegExp(`\\b${name.replace(/\W/g, '')}\\b`).test(nested.text) &&
+          reader.builder.use({op: 'local', index}, 'unknown'),
+      );
+    }
+    const returnType = node.childForFieldName('return_type');
+    const body = reader.builder.finish(params.length);
+    for (const local of body.locals.slice(params.length)) {
+      // `EPS = 1e-19` names a constant, where `total = 0` does not.
+      if (!/^[A-Z][A-Z_\d]+$/.test(local.name) || local.sets || local.isChanged) continue;
+      local.isConstant = true;
+      local.doc = this.comments.trailing(this.lines.startOf(local.line), this.lines.startOf(local.line + 1));
+    }
+    const tokens = this.tokens.slice(
+      this.tokenAfter(docstring?.endIndex ?? block.startIndex),
+      this.tokenAfter(block.endIndex),
+    );
+    // Layout adds and removes trailing commas and parentheses, and moving a function changes its depth.
+    const depth = Number(tokens.find(({kind}) => kind === 'statement')?.text);
+    const essential = tokens
+      .filter(({text}) => !'(),'.includes(text))
+      .map((token) => (token.kind === 'statement' ? {...token, text: String(Number(token.text) - depth)} : token));
+    Object.assign(fn, hashBody(essential), {
+      role: 'host',
+      params,
+      type: returnType ? oneLine(returnType) : undefined,
+      doc: mergeDocs(
+        fn.doc ?? (list ? this.trailing(list) : undefined),
+        described.length > 0 ? {body: [], params: described} : undefined,
+      ),
+      body,
+      mentions: [...outer.mentions, ...reader.mentions],
+    });
+  }
+}
+
+/** Reads a Python module. Which of its functions run on a GPU is decided when imports are linked. */
+export function readPython(parser: Parser, text: string, options: ParseOptions): FileFacts {
+  return withTree(parser, text, new Deadline(options.maxParseSeconds), (tree: Tree) =>
+    new ModuleReader(text, tree.rootNode, options).read(),
+  );
+}
