@@ -1,0 +1,215 @@
+import {parseType} from '../link/cpp/type-text.js';
+import type {Entity, Program} from '../link/program.js';
+import {agreed, groupBy, memoize} from '../model/collections.js';
+import type {Access} from '../model/types.js';
+import type {Touch} from '../parse/facts.js';
+
+/** What happens to the data behind a parameter, as bits. */
+const USED = 1;
+const READ = 2;
+const WRITTEN = 4;
+const UNKNOWN = 8;
+/** Handed back to the caller, who decides what becomes of it. */
+const RETURNED = 16;
+
+const EFFECTS = {read: READ, write: WRITTEN, update: READ | WRITTEN, inspect: USED, unknown: UNKNOWN};
+
+/** A parameter that is being followed. */
+interface Subject {
+  fn: Entity;
+  /** How many subscripts lead to its elements. Undefined if its type doesn't say. */
+  rank?: number;
+  /** A reference is its data with no subscript at all. */
+  isReference: boolean;
+  isConst: boolean;
+}
+
+const grouped = new WeakMap<Entity, Map<number, Touch[]>>();
+
+/** The touches of a local and of its aliases, as if all were of the local itself. */
+export function touchesThroughAliases(
+  fn: Entity,
+  local: number,
+  isAlias: (touch: Touch, target: number) => boolean,
+): Touch[] {
+  const byLocal =
+    grouped.get(fn) ??
+    grouped
+      .set(
+        fn,
+        groupBy(fn.body?.touches ?? [], (touch) => touch.local),
+      )
+      .get(fn)!;
+  const found: Touch[] = [];
+  const queue: Pick<Touch, 'local' | 'depth' | 'slices' | 'viaField'>[] = [{local, depth: 0}];
+  const seen = new Set([`${local} 0`]);
+  for (const via of queue) {
+    const isReference = via.local !== local && !!fn.body!.locals[via.local]!.type?.endsWith('&');
+    for (const own of byLocal.get(via.local) ?? []) {
+      // Assigning to an alias only points it elsewhere.
+      if (via.local !== local && own.depth === 0 && !isReference && (own.use === 'write' || own.use === 'update'))
+        continue;
+      const touch = {
+        ...own,
+        depth: own.depth + via.depth,
+        slices: (own.slices ?? 0) + (via.slices ?? 0),
+        viaField: own.viaField ?? via.viaField,
+      };
+      const target = typeof own.use === 'object' && 'alias' in own.use ? own.use.alias : undefined;
+      if (target === undefined || !isAlias(touch, target)) found.push(touch);
+      else if (!seen.has(`${target} ${touch.depth}`) && Math.abs(touch.depth) < 8) {
+        seen.add(`${target} ${touch.depth}`);
+        queue.push({...touch, local: target});
+        found.push({...touch, use: 'inspect'});
+      }
+    }
+  }
+  return found;
+}
+
+/** The position of the parameter that an argument fills. */
+export function paramIndexOf(callee: Entity, arg: number | string): number {
+  return typeof arg === 'number' ? arg : (callee.params?.findIndex(({name}) => name === arg) ?? -1);
+}
+
+/** Finds what functions do with the data behind their parameters, through aliases and callees. */
+export class AccessFinder {
+  private readonly known = memoize<Entity, number[]>(() => []);
+
+  constructor(private readonly program: Program) {}
+
+  accessOf(fn: Entity, index: number): Access | undefined {
+    if (!fn.body?.touches) return undefined;
+    const bits = this.bitsOf(fn, index);
+    const {isConst, rank, isReference} = this.subjectOf(fn, index);
+    if (bits === 0) return fn.body.hasGaps ? undefined : 'unused';
+    if (rank === 0 && !isReference) return undefined;
+    if (bits & READ && bits & WRITTEN) return 'read-write';
+    if (bits & UNKNOWN) return isConst && !(bits & WRITTEN) ? 'read' : undefined;
+    return bits & WRITTEN ? 'write' : bits & READ ? 'read' : undefined;
+  }
+
+  private subjectOf(fn: Entity, index: number): Subject {
+    const text = fn.params![index]!.type;
+    if (fn.dialect.language === 'python') {
+      const rank = text?.includes('[:')
+        ? text.split(',').length
+        : /^(u?int|float|complex|bool)|constexpr/.test(text ?? '')
+          ? 0
+          : undefined;
+      return {fn, rank, isReference: false, isConst: false};
+    }
+    const written = parseType(text ?? '');
+    const type = this.program.resolverOf(fn).plainType(text ?? '', fn);
+    const rank = type?.pointers ?? (written.pointers || (written.isReference ? 0 : undefined));
+    return {
+      fn,
+      rank,
+      isReference: written.isReference && rank === 0,
+      isConst: !!(type ?? written).isConst && (rank === 1 || (written.isReference && rank === 0)),
+    };
+  }
+
+  private bitsOf(fn: Entity, index: number): number {
+    const known = this.known(fn);
+    if (known[index] === undefined) {
+      // What a recursive call does is not known until it returns.
+      known[index] = USED | UNKNOWN;
+      if (!fn.body?.touches || fn.params![index]!.isVariadic) return known[index];
+      const subject = this.subjectOf(fn, index);
+      const touches = touchesThroughAliases(fn, index, (touch, target) => this.isAlias(subject, touch, target));
+      known[index] = touches.reduce(
+        (bits, touch) => bits | (touch.use === 'discard' ? 0 : USED | this.effectOf(subject, touch)),
+        0,
+      );
+    }
+    return known[index];
+  }
+
+  /** Whether the touch is of the data, and not of a pointer to it or a view of it. */
+  private isElement({rank, isReference}: Subject, {depth, slices = 0}: Touch): boolean {
+    return isReference ? depth >= 0 : rank !== undefined && depth - slices >= rank;
+  }
+
+  private isAlias(subject: Subject, touch: Touch, target: number): boolean {
+    const {type} = subject.fn.body!.locals[target]!;
+    if (type?.endsWith('&')) return !(touch.isComputed && this.isElement(subject, touch));
+    if (this.isElement(subject, touch)) return false;
+    return (
+      type === undefined ||
+      /\*|\bauto\b/.test(type) ||
+      !!this.program.resolverOf(subject.fn).plainType(type, subject.fn)?.pointers
+    );
+  }
+
+  private effectOf(subject: Subject, touch: Touch): number {
+    const {use, depth} = touch;
+    const isElement = this.isElement(subject, touch);
+    const reaches = isElement || depth > 0;
+    if (use === 'inspect') return 0;
+    if (use === 'read' || use === 'write' || use === 'update') return reaches ? EFFECTS[use] : 0;
+    if (use === 'unknown') return UNKNOWN;
+    if (use === 'return')
+      return isElement && !subject.fn.type?.endsWith('&')
+        ? READ
+        : RETURNED | (reaches && subject.rank === undefined ? READ : 0);
+    if (typeof use === 'string' || 'alias' in use) {
+      if (isElement) return READ;
+      // In Python, what is stored in an array's element is a number.
+      return subject.fn.dialect.language === 'python' && use === 'store' ? (reaches ? READ : 0) : UNKNOWN;
+    }
+    return this.effectOfCall(subject, touch, use.call, use.arg, isElement);
+  }
+
+  private effectOfCall(
+    subject: Subject,
+    touch: Touch,
+    index: number,
+    arg: number | string,
+    isElement: boolean,
+  ): number {
+    const {fn} = subject;
+    const call = fn.body!.calls[index]!;
+    const {callees, external, isAmbiguous} = fn.targets![index]!;
+    const isValue = isElement && (touch.isComputed === true || fn.dialect.language === 'python');
+    if (isValue) return READ;
+    if (callees.length === 0) {
+      const effects =
+        external === undefined ? undefined : fn.dialect.effects?.find(([name]) => name.test(external))?.[1];
+      const effect =
+        typeof arg === 'number'
+          ? (effects?.[arg] ?? effects?.at(-1))
+          : effects && (/^(pointer|base|dest)/.test(arg) ? effects[0] : 'read');
+      if (arg === -1 && !effects)
+        return /^(astype|to|conjugate)$/.test('name' in call.callee ? call.callee.name : '') && touch.depth > 0
+          ? READ
+          : UNKNOWN;
+      // `float(n)` reads a number, where `__ldg(p)` reads what it points to.
+      const readsValue =
+        effect === 'read' && touch.depth === 0 && !isElement && effects!.length === 1 && !/ld|load/.test(external!);
+      return effect === undefined
+        ? UNKNOWN
+        : readsValue
+          ? fn.dialect.language === 'cpp' && subject.rank
+            ? UNKNOWN
+            : 0
+          : EFFECTS[effect];
+    }
+    const each = callees.map((callee) => {
+      if (arg === -1) return /^const\b/.test(callee.tail ?? '') && isElement ? READ : UNKNOWN;
+      const position = paramIndexOf(callee, arg);
+      if (!callee.params?.[position]) return UNKNOWN;
+      const {rank, isReference} = this.subjectOf(callee, position);
+      const isCopied = !isReference && (rank === 0 || (rank === undefined && isElement && !touch.viaField));
+      if (isCopied) return isElement || touch.depth > 0 ? READ : subject.rank ? UNKNOWN : 0;
+      const bits = this.bitsOf(callee, position);
+      const settled = bits & UNKNOWN && this.subjectOf(callee, position).isConst ? READ : bits & ~RETURNED;
+      // A field may be a pointer, and what is written through it lies elsewhere.
+      const isThroughField = touch.viaField && isElement && !isReference && settled & WRITTEN;
+      // An untyped callee that only computes with `a[i]` reads it.
+      const asValue = touch.depth > 0 && subject.rank === undefined && rank === undefined && bits === USED ? READ : 0;
+      return (isThroughField ? UNKNOWN : settled) | asValue | (bits & RETURNED && !call.isDiscarded ? UNKNOWN : 0);
+    });
+    return isAmbiguous ? (agreed(each) ?? UNKNOWN) : each.reduce((a, b) => a | b);
+  }
+}

@@ -1,0 +1,197 @@
+import {ARITHMETIC, parseType, VECTOR} from '../link/cpp/type-text.js';
+import type {Bound, Entity, Program} from '../link/program.js';
+import {agreed} from '../model/collections.js';
+import type {Expr, Value} from '../parse/facts.js';
+
+/** A name that a value depends on, with its one definition. */
+export interface Definition extends Bound {
+  name: string;
+  line: number;
+}
+
+const MAX_DEPTH = 24;
+
+const BYTES = new Map(
+  Object.entries({
+    bool: 1,
+    char: 1,
+    short: 2,
+    int: 4,
+    long: 8,
+    longlong: 8,
+    'long long': 8,
+    float: 4,
+    double: 8,
+    __half: 2,
+    __half2: 4,
+    __nv_bfloat16: 2,
+    __nv_bfloat162: 4,
+  }),
+);
+
+/** Division and remainder stop at negative operands, where C++ and Python disagree. */
+const OPERATIONS: Record<string, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '**': (a, b) => a ** b,
+  '//': (a, b) => (a >= 0 && b > 0 ? Math.floor(a / b) : NaN),
+  '%': (a, b) => (a >= 0 && b > 0 ? a % b : NaN),
+  '<<': (a, b) => (b < 31 ? a * 2 ** b : NaN),
+  '>>': (a, b) => Math.floor(a / 2 ** b),
+};
+
+/** Works out integer constants. Anything that could have another value at run time, or in another build, is unknown. */
+export class Evaluator {
+  constructor(private readonly program: Program) {}
+
+  /** Whether a call may change this local, by taking it by reference. */
+  private isLent(index: number, within: Entity): boolean {
+    return (
+      within.dialect.language === 'cpp' &&
+      within.body!.calls.some(({args, config, isImplicit, callee}, call) => {
+        const position = config ? -1 : args.findIndex((arg) => arg.op === 'local' && arg.index === index);
+        if (position < 0) return false;
+        if (isImplicit && callee.op === 'name' && callee.name.startsWith('operator'))
+          return callee.name === 'operator>>' && position === 1;
+        const {callees, external = ''} = within.targets![call]!;
+        if (callees.length === 0)
+          return (
+            !/^(cuda|hip|cu)[A-Z]|printf$/.test(external) &&
+            !within.dialect.effects?.some(([name]) => name.test(external))
+          );
+        return callees.some(({params}) => /^(?!const\b).*[^&]&$/.test(params?.[position]?.type ?? ''));
+      })
+    );
+  }
+
+  /** The only value that a variable or constant ever has. */
+  definitionOf(expr: Expr, within: Entity): Definition | undefined {
+    if (expr.op === 'local') {
+      const {name, line, init, sets, isChanged, isConstant, type} = within.body!.locals[expr.index]!;
+      const isFixed = isConstant ?? !(sets || isChanged || this.isLent(expr.index, within));
+      return init && isFixed && !type?.endsWith('&') ? {...init, within, name, line} : undefined;
+    }
+    if (expr.op !== 'name' || expr.scope || within.templateParams?.some(({name}) => name === expr.name))
+      return undefined;
+    const found = this.program.resolverOf(within).lookup(expr.name, within);
+    const [constant] = found;
+    const isFixed =
+      constant?.isConstant &&
+      !constant.owner?.templateParams &&
+      (constant.kind !== 'field' || constant.dialect.language === 'cpp');
+    return isFixed && constant.init && found.every(({init}) => init?.text === constant.init!.text)
+      ? {...constant.init, within: constant, name: expr.name, line: constant.line}
+      : undefined;
+  }
+
+  /** The definitions that a value rests on, nearest first. */
+  definitionsBehind({expr, within}: Bound, found: Definition[] = [], depth: number = 0): Definition[] {
+    const definition = this.definitionOf(expr, within);
+    if (depth > MAX_DEPTH || found.some(({name}) => name === definition?.name)) return found;
+    if (definition?.text) return this.definitionsBehind(definition, [...found, definition], depth + 1);
+    const parts =
+      expr.op === 'binary'
+        ? [expr.left, expr.right]
+        : expr.op === 'list'
+          ? expr.items
+          : expr.op === 'call'
+            ? within.body!.calls[expr.index]!.args
+            : 'of' in expr
+              ? [expr.of]
+              : [];
+    return parts.reduce(
+      (sofar, part) => this.definitionsBehind({expr: part, text: '', within}, sofar, depth + 1),
+      found,
+    );
+  }
+
+  bytesOf(typeText: string, within: Entity): number | undefined {
+    const type = this.program.resolverOf(within).plainType(typeText, within);
+    if (!type || typeText.includes('[')) return undefined;
+    if (within.dialect.language === 'python')
+      return /^bool(ean|_)$/.test(type.name)
+        ? 1
+        : Number(/^(?:u?int|float|complex)(\d+)$/.exec(type.name)?.[1]) / 8 || undefined;
+    if (type.pointers > 0) return 8;
+    const [, element = type.name, count = 1] = VECTOR.exec(type.name) ?? [];
+    const bytes = BYTES.get(element.replace(/^(unsigned |signed |u)/, ''));
+    return bytes && bytes * Number(count);
+  }
+
+  numberOf({expr, isUnsure}: Pick<Value, 'expr' | 'isUnsure'>, within: Entity, depth: number = 0): number | undefined {
+    const value = isUnsure || depth > MAX_DEPTH ? undefined : this.compute(expr, within, depth + 1);
+    return Number.isSafeInteger(value) ? value : undefined;
+  }
+
+  private isInteger(type: string | undefined, within: Entity): boolean {
+    const name =
+      type === undefined || parseType(type).name === 'auto'
+        ? 'int'
+        : (this.program.resolverOf(within).plainType(type, within)?.name ?? '');
+    return ARITHMETIC.test(name) && /int|long|short/.test(name) && !name.includes('double');
+  }
+
+  private compute(expr: Expr, within: Entity, depth: number): number | undefined {
+    const of = (inner: Expr): number => this.numberOf({expr: inner}, within, depth) ?? NaN;
+    switch (expr.op) {
+      case 'literal':
+        return typeof expr.value === 'number' ? expr.value : undefined;
+      case 'sizeof':
+        return this.bytesOf(expr.type, within);
+      case 'cast':
+        return this.isInteger(expr.type, within) ? of(expr.of) : undefined;
+      case 'unary':
+        return expr.sign === '-' ? -of(expr.of) : undefined;
+      case 'binary':
+        return OPERATIONS[expr.sign === '/' && within.dialect.language === 'cpp' ? '//' : expr.sign]?.(
+          of(expr.left),
+          of(expr.right),
+        );
+      case 'choice':
+        return agreed(expr.options.map(of));
+      case 'member':
+        return this.extentsOf({expr: expr.of}, within, depth)?.[['x', 'y', 'z'].indexOf(expr.name)];
+      case 'index':
+        return within.dialect.language === 'python'
+          ? this.extentsOf({expr: expr.of}, within, depth)?.[of(expr.by[0]!)]
+          : undefined;
+      default: {
+        const definition = this.definitionOf(expr, within);
+        const type = expr.op === 'local' ? within.body!.locals[expr.index]!.type : definition?.within.type;
+        const isWhole = type === 'dim3' || type === 'const dim3' || this.isInteger(type, definition?.within ?? within);
+        return definition && isWhole ? this.numberOf(definition, definition.within, depth) : undefined;
+      }
+    }
+  }
+
+  /** The extents of a `dim3`, a tuple or a plain number. Each may be unknown. */
+  extentsOf(
+    value: Pick<Value, 'expr' | 'isUnsure'>,
+    within: Entity,
+    depth: number = 0,
+  ): (number | undefined)[] | undefined {
+    const {expr} = value;
+    if (value.isUnsure || depth > MAX_DEPTH) return undefined;
+    const call = expr.op === 'call' ? within.body!.calls[expr.index]! : undefined;
+    const items =
+      expr.op === 'list'
+        ? expr.items
+        : call?.callee.op === 'name' && /(^dim3|\bRange|\brange)$/.test(call.callee.name)
+          ? call.args
+          : undefined;
+    if (items?.length === 1) return this.extentsOf({expr: items[0]!}, within, depth + 1);
+    if (items)
+      return items.length > 0 ? items.map((item) => this.numberOf({expr: item}, within, depth + 1)) : undefined;
+    const single = this.numberOf(value, within, depth + 1);
+    if (single !== undefined) return [single];
+    const definition = this.definitionOf(expr, within);
+    return definition && this.extentsOf(definition, definition.within, depth + 1);
+  }
+
+  /** The product of the extents, if all are known. */
+  countOf(value: Pick<Value, 'expr' | 'isUnsure'>, within: Entity): number | undefined {
+    const count = this.extentsOf(value, within)?.reduce((product: number, extent) => product * (extent ?? NaN), 1);
+    return count !== undefined && count > 0 ? count : undefined;
+  }
+}

@@ -1,0 +1,63 @@
+import type {Entity, Launch, Program} from '../link/program.js';
+import {groupBy, memoize} from '../model/collections.js';
+import {FEATURES, type Access, type Axis, type Feature} from '../model/types.js';
+import {AXES} from '../parse/dialects/dialect.js';
+import {AccessFinder} from './access.js';
+import {Evaluator} from './evaluate.js';
+import {inferType} from './infer.js';
+import {findMemory, type Memory} from './memory.js';
+import {findTraits, type Traits} from './traits.js';
+import {findTwins} from './twins.js';
+
+/** What the code shows about each kernel and device function. All of it is certain: the rest is undefined. */
+export class Analysis {
+  readonly evaluator: Evaluator;
+  readonly memoryOf: (kernel: Entity) => Memory;
+  private readonly traits: Map<Entity, Traits>;
+  private readonly access: AccessFinder;
+  private readonly twins: Map<Entity, Entity[]>;
+
+  constructor(program: Program) {
+    this.evaluator = new Evaluator(program);
+    this.traits = findTraits(program, this.evaluator);
+    this.access = new AccessFinder(program);
+    this.twins = findTwins(program.entities.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration));
+    const references = groupBy(
+      program.edges.filter(({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && to.role !== 'kernel'),
+      ({from}) => from,
+    );
+    this.memoryOf = memoize((kernel) =>
+      findMemory(kernel, (fn) => references.get(fn)?.map(({to}) => to) ?? [], program, this.evaluator),
+    );
+  }
+
+  traitsOf(fn: Entity): Traits {
+    return this.traits.get(fn) ?? new Map();
+  }
+
+  usesOf(fn: Entity): Feature[] {
+    return FEATURES.filter((feature) => this.traits.get(fn)?.has(feature));
+  }
+
+  /** Empty only where it surely uses no thread index. */
+  axesOf(fn: Entity): Axis[] | undefined {
+    const axes = AXES.filter((axis) => this.traits.get(fn)?.has(axis));
+    return axes.length === 0 && this.traitsOf(fn).has('opaque') ? undefined : axes;
+  }
+
+  accessOf(fn: Entity, param: number): Access | undefined {
+    return this.access.accessOf(fn, param);
+  }
+
+  inferredTypeOf(fn: Entity, param: number): string | undefined {
+    return inferType(fn, param);
+  }
+
+  twinsOf(kernel: Entity): Entity[] {
+    return this.twins.get(kernel) ?? [];
+  }
+
+  threadsPerBlock({settings: {block}}: Launch): number | undefined {
+    return block && this.evaluator.countOf(block, block.within);
+  }
+}

@@ -1,0 +1,139 @@
+import {isGpuFunction, type Entity, type Program} from '../link/program.js';
+import {append, memoize} from '../model/collections.js';
+import type {Axis, Feature} from '../model/types.js';
+import type {Dialect} from '../parse/dialects/dialect.js';
+import type {Expr} from '../parse/facts.js';
+import type {Evaluator} from './evaluate.js';
+
+/** Something that a function has if it, or anything it calls, has it. `opaque` is code that can't be seen. */
+export type Trait = Feature | Axis | 'grid-stride' | 'opaque';
+
+/** Why a function has a trait: a name on one of its own lines, or a call on that line. */
+export interface Cause {
+  line: number;
+  name?: string;
+  callee?: Entity;
+}
+
+export type Traits = Map<Trait, Cause>;
+
+function matching(table: Dialect['features'], text: string): Feature[] {
+  return Object.entries(table ?? {}).flatMap(([feature, pattern]) => (pattern.test(text) ? (feature as Feature) : []));
+}
+
+const traitsOfName = memoize((dialect: Dialect) =>
+  memoize((name: string): Trait[] => [
+    ...matching(dialect.features, name),
+    ...((dialect.axisNames?.exec(name)?.slice(1, 2) ?? []) as Axis[]),
+  ]),
+);
+
+/** Whether the dialect's tables say all there is to know about this library function. */
+const isUnderstood = memoize((dialect: Dialect) =>
+  memoize(
+    (name: string): boolean =>
+      [...(dialect.effects ?? []), ...(dialect.allocators ?? []), ...(dialect.axisCalls ?? [])].some(([pattern]) =>
+        pattern.test(name),
+      ) ||
+      !!dialect.gridSize?.test(name) ||
+      matching(dialect.features, name).some((feature) => feature !== 'cooperative-groups' && !name.includes('::')),
+  ),
+);
+
+function usesGridSize(expr: Expr, fn: Entity, program: Program, depth: number = 0): boolean {
+  if (expr.op === 'name') return !!fn.dialect.gridSize?.test(program.resolverOf(fn).externalName(expr.name, fn));
+  const init = expr.op === 'local' ? fn.body!.locals[expr.index]!.init?.expr : undefined;
+  const parts =
+    expr.op === 'binary'
+      ? [expr.left, expr.right]
+      : expr.op === 'call'
+        ? [fn.body!.calls[expr.index]!.callee]
+        : 'of' in expr
+          ? [expr.of]
+          : init
+            ? [init]
+            : [];
+  return depth < 12 && parts.some((part) => usesGridSize(part, fn, program, depth + 1));
+}
+
+function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
+  const traits: Traits = new Map();
+  const note = (trait: Trait, line: number, name?: string): void => {
+    if (line < (traits.get(trait)?.line ?? Infinity)) traits.set(trait, {line, name});
+  };
+  const {dialect, body} = fn;
+  if (!body || body.hasGaps) note('opaque', fn.line);
+  if (!body) return traits;
+  const resolver = program.resolverOf(fn);
+  for (const [name, line] of fn.mentions ?? []) {
+    const found = traitsOfName(dialect)(resolver.externalName(name, fn));
+    if (found.length > 0 && !resolver.lookup(name, fn).some(({kind}) => kind === 'function'))
+      for (const trait of found) note(trait, line, name);
+    // An index that is passed on whole may be used along any axis.
+    if (/^(threadIdx|blockIdx)$/.test(name)) note('opaque', line);
+  }
+  body.calls.forEach(({callee, args, keywords, line, config, isImplicit}, index) => {
+    const {callees, external = '', isAmbiguous} = fn.targets![index]!;
+    const shown = 'name' in callee ? callee.name : external;
+    if (config && dialect.language === 'cpp') return note('dynamic-parallelism', line, shown);
+    if (isAmbiguous || (callees.length === 0 && !isImplicit && !isUnderstood(dialect)(external))) note('opaque', line);
+    for (const trait of traitsOfName(dialect)(external)) note(trait, line, shown);
+    const axesOf = dialect.axisCalls?.find(([name]) => name.test(external))?.[1];
+    const argument = args[0] ?? keywords?.[0]?.[1].expr;
+    const count = axesOf && (argument ? evaluator.numberOf({expr: argument}, fn) : -1);
+    if (axesOf) for (const axis of count === undefined ? (['opaque'] as const) : axesOf(count)) note(axis, line, shown);
+  });
+  for (const {text, line} of body.assembly ?? []) {
+    note('inline-asm', line, 'asm');
+    for (const feature of matching(dialect.assemblyFeatures, text))
+      note(
+        feature,
+        line,
+        text.split(' ').find((word) => dialect.assemblyFeatures![feature]!.test(word)),
+      );
+    for (const trait of text
+      .split(' ')
+      .filter((word) => word.startsWith('%'))
+      .flatMap(traitsOfName(dialect)))
+      note(trait, line, 'asm');
+    if (/%(laneid|tid|ctaid)/.test(text)) note('opaque', line);
+  }
+  if (body.steps?.some((step) => usesGridSize(step, fn, program))) note('grid-stride', fn.line);
+  return traits;
+}
+
+/** The traits of every function that may run on a GPU. A call with several candidates passes on what all of them have. */
+export function findTraits(program: Program, evaluator: Evaluator): Map<Entity, Traits> {
+  const all = new Map<Entity, Traits>();
+  const callers = new Map<Entity, {from: Entity; line: number; candidates: Entity[]}[]>();
+  const references = new Map<Entity, {to: Entity; line: number}[]>();
+  for (const edge of program.edges)
+    if (edge.isReference && !edge.isAmbiguous && edge.to.role !== 'kernel') append(references, edge.from, edge);
+  // Device code may call a `constexpr` host function, so the set grows as it is walked.
+  const functions = new Set(program.entities.filter(isGpuFunction));
+  for (const from of functions) {
+    all.set(from, ownTraits(from, program, evaluator));
+    const calls = (from.body?.calls ?? []).flatMap(({line, config}, i) =>
+      config ? [] : [{line, ...from.targets![i]!}],
+    );
+    for (const {line, callees, isAmbiguous} of [
+      ...calls,
+      ...(references.get(from) ?? []).map(({to, line: at}) => ({line: at, callees: [to], isAmbiguous: false})),
+    ]) {
+      for (const callee of callees) {
+        functions.add(callee);
+        append(callers, callee, {from, line, candidates: isAmbiguous ? callees : []});
+      }
+    }
+  }
+  // Breadth first, so that each cause starts the shortest chain of calls.
+  const queue = [...all].flatMap(([fn, traits]) => [...traits.keys()].map((trait) => [fn, trait] as const));
+  for (const [callee, trait] of queue) {
+    for (const {from, line, candidates} of callers.get(callee) ?? []) {
+      if (all.get(from)!.has(trait) || !candidates.every((candidate) => all.get(candidate)!.has(trait))) continue;
+      all.get(from)!.set(trait, {line, callee});
+      queue.push([from, trait]);
+    }
+  }
+  return all;
+}

@@ -1,0 +1,85 @@
+import {signatureOf} from '../link/cpp/overloads.js';
+import type {Entity} from '../link/program.js';
+import {append, groupBy, highest} from '../model/collections.js';
+
+/** Words that say where a kernel runs, and not what it does. */
+const BACK_END = /^(kernel|k|cuda|cu|cuh|hip|gpu|rocm|numba|triton|dpex|sycl|opencl|ocl|cl|metal|py|cpp|hpp|h)$/;
+const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|[iu]\d+|float|double|half)$/;
+
+function wordsOf(text: string): string[] {
+  return text
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter((word) => word && !BACK_END.test(word));
+}
+
+/** Ways to tell that two kernels may be one, the surest first. */
+const KEYS: ((kernel: Entity) => string)[] = [
+  ({name}) => wordsOf(name).join(''),
+  ({name}) =>
+    wordsOf(name)
+      .filter((word) => !ELEMENT_TYPE.test(word))
+      .join(''),
+  // Renamed, but with the same code in the matching file.
+  (kernel) =>
+    kernel.lines[1] - kernel.lines[0] > 4
+      ? `${wordsOf(kernel.unit.path)} ${signatureOf(kernel)} ${kernel.bodyHash}`
+      : '',
+];
+
+export function haveSameSignature(a: Entity, b: Entity): boolean {
+  return a.dialect.qualifiers === b.dialect.qualifiers && a.dialect.language === 'cpp'
+    ? signatureOf(a) === signatureOf(b)
+    : `${a.params!.map(({name}) => name)}` === `${b.params!.map(({name}) => name)}`;
+}
+
+function likeness(a: Entity, b: Entity): number {
+  const [ours, theirs] = [a, b].map(({unit, scope}) => new Set(wordsOf(`${unit.path} ${scope}`))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const shared = [...ours].filter((word) => theirs.has(word)).length;
+  return (
+    2 * Number(a.shapeHash === b.shapeHash) +
+    Number(haveSameSignature(a, b)) +
+    (3 * shared) / (ours.size + theirs.size - shared || 1)
+  );
+}
+
+/** In one language family a namesake must also look alike: by its signature, its body or its file. */
+function isPlausible(a: Entity, b: Entity): boolean {
+  return a.dialect.qualifiers !== b.dialect.qualifiers || a.params!.length === b.params!.length || likeness(a, b) >= 2;
+}
+
+/** Pairs the kernels of different back ends that are each other's one best match. */
+export function findTwins(kernels: Entity[]): Map<Entity, Entity[]> {
+  const twins = new Map<Entity, Entity[]>();
+  const isFree = (kernel: Entity, other: Entity): boolean =>
+    !twins.get(kernel)?.some(({dialect}) => dialect === other.dialect);
+  for (const keyOf of new Set(kernels.map(({dialect}) => dialect)).size > 1 ? KEYS : []) {
+    for (const [key, group] of groupBy(kernels, keyOf)) {
+      const sides = key ? [...groupBy(group, ({dialect}) => dialect).values()] : [];
+      const bestIn = (side: Entity[], kernel: Entity): Entity | undefined => {
+        const best = highest(
+          side.filter((other) => isFree(other, kernel) && isPlausible(kernel, other)),
+          (other) => likeness(kernel, other),
+        );
+        return best.length === 1 ? best[0] : undefined;
+      };
+      const pairs = sides.flatMap((side, i) =>
+        sides.slice(i + 1).flatMap((other) =>
+          side.flatMap((kernel) => {
+            const match = bestIn(other, kernel);
+            return match && bestIn(side, match) === kernel ? [[kernel, match] as const] : [];
+          }),
+        ),
+      );
+      for (const [a, b] of pairs) {
+        append(twins, a, b);
+        append(twins, b, a);
+      }
+    }
+  }
+  return twins;
+}

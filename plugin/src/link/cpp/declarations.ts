@@ -1,0 +1,118 @@
+import {highest, prefer} from '../../model/collections.js';
+import {mergeDocs, type Doc} from '../../model/doc.js';
+import {sharedFolders} from '../../model/ids.js';
+import type {IncludeGraph} from '../includes.js';
+import type {Entity} from '../program.js';
+import type {CppNames} from './names.js';
+import {signatureOf} from './overloads.js';
+import type {CppTypes} from './types.js';
+
+/** Gives `void Mesh<dim>::clear() {...}` its class, and a name that starts where the class's does. */
+function adopt(member: Entity, names: CppNames, types: CppTypes): void {
+  const written = member.qualifier!.replace(/<[^]*>/, '').replace(/^::/, '');
+  const context = {
+    ...member,
+    kind: 'function' as const,
+    scope: member.scope.slice(0, Math.max(0, member.scope.length - written.length - 2)),
+  };
+  const classes =
+    types.resolve(member.qualifier!, context).classes ??
+    names.lookup(written, context).filter(({kind}) => kind === 'class');
+  const tight = (text: string | undefined): string => text?.replace(/\s|^[^<]*<|>$/g, '') ?? '';
+  const [owner] = prefer(
+    prefer(classes, ({specializes}) => tight(`<${specializes ?? ''}>`) === tight(member.qualifier)),
+    ({specializes}) => !specializes,
+  );
+  if (!owner) return;
+  Object.assign(member, {owner, scope: owner.qualified, qualified: `${owner.qualified}::${member.name}`});
+  (owner.members ??= []).push(member);
+}
+
+function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph): Entity[] {
+  const {unit, owner, kind, params} = declaration;
+  const isRelated = (other: Entity): boolean =>
+    graph.closure(other.unit.index).has(unit.index) || graph.closure(unit.index).has(other.unit.index);
+  const namesakes = (
+    owner ? owner.members!.filter(({name}) => name === declaration.name) : names.named(declaration.qualified)
+  ).filter(
+    (other) =>
+      other.kind === kind &&
+      !other.isDeclaration &&
+      other.params?.length === params?.length &&
+      (owner ? other.qualifier : !other.owner) &&
+      (isRelated(other) || !(other.isInternal || declaration.isInternal)) &&
+      (other.role === 'kernel') === (declaration.role === 'kernel') &&
+      (other.template === 'template <>') === (declaration.template === 'template <>' && !owner),
+  );
+  let matches =
+    kind === 'function' ? namesakes.filter((other) => signatureOf(other) === signatureOf(declaration)) : namesakes;
+  // Typedefs can spell one signature in two ways. With no overload in sight, the number of parameters is enough.
+  const rivals = (owner?.members ?? names.named(declaration.qualified)).filter(
+    (other) =>
+      other.name === declaration.name &&
+      other.unit === unit &&
+      other.params?.length === params?.length &&
+      !other.qualifier,
+  );
+  if (matches.length === 0 && rivals.length === 1) {
+    const related = namesakes.filter(isRelated);
+    matches = new Set(related.map(signatureOf)).size === 1 ? related : [];
+  }
+  const local = matches.filter((other) => other.unit === unit);
+  if (local.length > 0) return local;
+  // Many programs in one tree define the same names, so the nearest wins, for each back end.
+  return [...new Set(matches.map(({dialect}) => dialect.id === 'hip'))].flatMap((isHip) =>
+    highest(
+      prefer(
+        matches.filter(({dialect}) => (dialect.id === 'hip') === isHip),
+        isRelated,
+      ),
+      (other) => sharedFolders(other.unit.path, unit.path),
+    ),
+  );
+}
+
+/** A declaration's comment, with its parameters called as the definition calls them. */
+function renamed(declaration: Entity, definition: Entity): Doc | undefined {
+  const nameOf = (name: string): string =>
+    definition.params?.[declaration.params?.findIndex((param) => param.name === name) ?? -1]?.name || name;
+  return (
+    declaration.doc && {
+      ...declaration.doc,
+      params: declaration.doc.params?.map((param) => ({...param, name: nameOf(param.name)})),
+    }
+  );
+}
+
+function merge(declaration: Entity, definition: Entity): void {
+  (declaration.definitions ??= []).push(definition);
+  (definition.declarations ??= []).push(declaration);
+  definition.doc = mergeDocs(renamed(declaration, definition), definition.doc);
+  if (definition.role === 'host') definition.role = declaration.role;
+  for (const key of ['visibility', 'memberGroup', 'isHidden', 'isExternC', 'launchBounds', 'silenced', 'init'] as const)
+    Object.assign(definition, {[key]: definition[key] ?? declaration[key]});
+  definition.params?.forEach((param, i) => (param.default ??= declaration.params?.[i]?.default));
+  definition.templateParams?.forEach(
+    (param, i) => (param.default ??= declaration.owner ? undefined : declaration.templateParams?.[i]?.default),
+  );
+}
+
+/** Joins each declaration to its definitions, which take over its comment, its qualifiers and its defaults. */
+export function joinDeclarations(entities: Entity[], names: CppNames, types: CppTypes, graph: IncludeGraph): void {
+  for (const entity of entities) if (entity.qualifier && !entity.owner) adopt(entity, names, types);
+  const undefinedSoFar = new Map<string, Entity>();
+  for (const entity of entities) {
+    // `int Mesh::count = 0;` only gives a field its storage.
+    const field =
+      entity.kind === 'variable'
+        ? entity.owner?.members?.find(({kind, name}) => kind === 'field' && name === entity.name)
+        : undefined;
+    if (field) merge(entity, field);
+    if (!entity.isDeclaration) continue;
+    const definitions = definitionsOf(entity, names, graph);
+    const key = `${entity.unit.index} ${entity.parent} ${entity.qualified} ${entity.template} ${signatureOf(entity)}`;
+    const earlier = undefinedSoFar.get(key);
+    if (definitions.length === 0 && !earlier) undefinedSoFar.set(key, entity);
+    for (const definition of earlier ? [earlier] : definitions) merge(entity, definition);
+  }
+}

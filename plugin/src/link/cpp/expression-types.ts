@@ -1,0 +1,228 @@
+import type {Call, Expr} from '../../parse/facts.js';
+import type {Entity, Target} from '../program.js';
+import type {CppNames} from './names.js';
+import type {Arguments, Overloads} from './overloads.js';
+import {isBuiltIn, parseType, typeNamedBy, VECTOR} from './type-text.js';
+import {isArithmetic, type CppTypes, type Type} from './types.js';
+
+const RANKS = ['int', 'unsigned int', 'long', 'unsigned long', 'long long', 'unsigned long long', 'float', 'double'];
+const MAX_DEPTH = 40;
+
+/** Library functions whose result is evident. `$1` is part of the name, `same` and `second` are the types of arguments, and `explicit` is a template argument. */
+const RESULTS: [RegExp, string][] = [
+  [/^make_(\w+[1-4])$/, '$1'],
+  [/^__\w+2(float2?|half2?|int|double)(_r[nzud])?$/, '$1'],
+  [
+    /^(__)?(a?(sin|cos|tan)h?|exp2?|log2?|r?sqrt|pow|fabs|fmin|fmax|floor|ceil|round|fma|erf|fdivide|saturate)f$/,
+    'float',
+  ],
+  [/^(__u?mul24|__popc|__clz|__ffs|__dp4a)$/, 'int'],
+  [/^(tex[123]D\w*|std::(min|max))$/, 'explicit'],
+  [/^(__shfl\w*_sync)$/, 'second'],
+  [/^(min|max|abs|fabs|sqrt)$/, 'same'],
+];
+
+function plain(name: string): Type {
+  return {name: parseType(name).name, pointers: 0};
+}
+
+function arithmeticResult(left: Type, right: Type): Type {
+  return plain(RANKS[Math.max(0, RANKS.indexOf(left.name), RANKS.indexOf(right.name))]!);
+}
+
+/** What expression types need to know about calls. */
+export interface CallFinder {
+  targetOf(index: number, from: Entity): Target;
+  resolveCall(call: Call, from: Entity): Target;
+}
+
+/** The types of expressions, where they are evident. */
+export class ExpressionTypes {
+  private depth = 0;
+  private readonly known = new WeakMap<Expr | Call, Type | undefined>();
+
+  constructor(
+    private readonly names: CppNames,
+    private readonly types: CppTypes,
+    private readonly overloads: Overloads,
+    private readonly calls: CallFinder,
+  ) {}
+
+  typeOf(expr: Expr, from: Entity): Type | undefined {
+    if (this.known.has(expr) || this.depth > MAX_DEPTH) return this.known.get(expr);
+    this.depth++;
+    const type = this.compute(expr, from);
+    this.depth--;
+    this.known.set(expr, type);
+    return type;
+  }
+
+  argumentsOf({callee, args}: Pick<Call, 'callee' | 'args'>, from: Entity): Arguments {
+    const written = callee.op === 'name' || callee.op === 'member' ? callee.args : undefined;
+    const object =
+      callee.op === 'member'
+        ? this.typeOf(callee.of, from)
+        : callee.op === 'name' && callee.scope
+          ? this.types.resolve(callee.scope, from)
+          : undefined;
+    return {
+      types: args.map((arg) => this.typeOf(arg, from)),
+      explicit: written?.map((arg) => this.types.resolve(arg, from)),
+      receiver: object ?? this.self(from),
+    };
+  }
+
+  private self(from: Entity): Type | undefined {
+    return (
+      from.owner && {
+        name: from.owner.qualified,
+        pointers: 1,
+        classes: [from.owner],
+        isConst: /^const\b/.test(from.tail ?? ''),
+      }
+    );
+  }
+
+  private ofVariables(entities: Entity[], object?: Type): Type | undefined {
+    const [first] = entities;
+    if (!first || entities.some(({type}) => type !== first.type)) return undefined;
+    if (first.kind === 'enumerator')
+      return first.owner?.kind === 'enum' ? {name: `enum ${first.owner.qualified}`, pointers: 0} : plain('int');
+    if (first.kind === 'macro') return first.isConstant ? this.typeOf(first.init!.expr, first) : undefined;
+    return first.kind === 'field' || first.kind === 'variable'
+      ? this.types.resolve(first.type!, first, this.types.bindingsOf(object, first.owner))
+      : undefined;
+  }
+
+  private compute(expr: Expr, from: Entity): Type | undefined {
+    switch (expr.op) {
+      case 'literal':
+        return {...this.types.resolve(expr.type, from), isConst: expr.value === 0 || expr.type.startsWith('const')};
+      case 'sizeof':
+        return plain('size_t');
+      case 'cast':
+        return this.types.resolve(expr.type, from);
+      case 'local': {
+        const {type = 'auto', init} = from.body!.locals[expr.index]!;
+        const written = parseType(type);
+        if (written.name !== 'auto') return this.types.resolve(type, from);
+        const found = init && this.typeOf(init.expr, from);
+        return (
+          found && {
+            ...found,
+            isConst: written.isConst || ((found.pointers > 0 || written.isReference) && found.isConst),
+          }
+        );
+      }
+      case 'name':
+        if (expr.name === 'this') return this.self(from);
+        return /^(threadIdx|blockIdx|blockDim|gridDim)$/.test(expr.name)
+          ? plain('uint3')
+          : this.ofVariables(this.names.lookup(expr.name, from));
+      case 'member': {
+        const object = this.typeOf(expr.of, from);
+        const element =
+          object &&
+          (object.name === 'dim3'
+            ? 'uint'
+            : VECTOR.exec(object.name)?.[1]
+                ?.replace('longlong', 'long long')
+                .replace(/^ulong /, 'unsigned long '));
+        if (element) return plain(element);
+        const type = this.ofVariables(
+          object?.classes?.flatMap((owner) => this.names.membersOf(owner, expr.name)) ?? [],
+          object,
+        );
+        return type && object?.isConst && !type.pointers ? {...type, isConst: true} : type;
+      }
+      case 'index':
+      case 'unary': {
+        const sign = expr.op === 'index' ? '[]' : expr.sign;
+        const type = this.typeOf(expr.of, from);
+        if (sign === '!') return plain('bool');
+        if (!type || sign === '&') return type && {...type, pointers: type.pointers + 1};
+        if (type.pointers > 0) return {...type, pointers: type.pointers - 1};
+        if (sign === '[]' && /^std::(vector|array)$/.test(type.name)) return type.args?.[0];
+        return isArithmetic(type)
+          ? type
+          : this.ofOperator(sign, expr.op === 'index' ? [expr.of, ...expr.by] : [expr.of], from);
+      }
+      case 'binary': {
+        if (/^([<>=!]=|[<>]|&&|\|\|)$/.test(expr.sign)) return plain('bool');
+        const [left, right] = [this.typeOf(expr.left, from), this.typeOf(expr.right, from)];
+        if (left?.pointers) return right?.pointers ? plain('long') : left;
+        if (left && right && isArithmetic(left) && isArithmetic(right))
+          return arithmeticResult(left, /<<|>>/.test(expr.sign) ? left : right);
+        return (
+          this.ofOperator(expr.sign, [expr.left, expr.right], from) ??
+          (left?.name.startsWith('__') && left.name === right?.name ? left : undefined)
+        );
+      }
+      case 'choice': {
+        const [a, b] = expr.options.map((option) => this.typeOf(option, from));
+        return a && b && isArithmetic(a) && isArithmetic(b)
+          ? arithmeticResult(a, b)
+          : a?.name === 'nullptr'
+            ? b
+            : b?.name === 'nullptr' || a?.name === b?.name
+              ? a
+              : undefined;
+      }
+      case 'call':
+        return this.ofCall(from.body!.calls[expr.index]!, this.calls.targetOf(expr.index, from), from);
+      default:
+        return undefined;
+    }
+  }
+
+  private ofOperator(sign: string, args: Expr[], from: Entity): Type | undefined {
+    const call: Call = {callee: {op: 'name', name: `operator${sign}`}, args, line: 0, isImplicit: true};
+    const target = this.calls.resolveCall(call, from);
+    const isMethod = target.callees[0]?.owner !== undefined;
+    return target.callees.length > 0
+      ? this.ofCall(
+          isMethod ? {...call, callee: {op: 'member', of: args[0]!, name: ''}, args: args.slice(1)} : call,
+          target,
+          from,
+        )
+      : undefined;
+  }
+
+  private ofCall(call: Call, {callees, external}: Target, from: Entity): Type | undefined {
+    const [fn] = callees;
+    const {callee} = call;
+    if (callee.op === 'name' && (!fn || fn.name === fn.owner?.name)) {
+      const made = this.types.resolve(typeNamedBy(callee), from);
+      if (
+        made.classes ||
+        isBuiltIn(made.name) ||
+        from.templateParams?.some(({name, isType}) => isType && name === callee.name)
+      )
+        return made;
+    }
+    if (!fn) {
+      const [pattern, result] = RESULTS.find(([name]) => name.test(external ?? '')) ?? [];
+      if (result === 'explicit')
+        return 'args' in callee && callee.args?.[0] ? this.types.resolve(callee.args[0], from) : undefined;
+      const same = call.args[result === 'second' ? 1 : 0];
+      if (result === 'same' || result === 'second') return same && this.typeOf(same, from);
+      // A library's object goes by the function that made it: `cg::this_grid().sync()`.
+      return pattern
+        ? plain(external!.replace(pattern, result!))
+        : external?.includes('::')
+          ? {name: external, pointers: 0}
+          : undefined;
+    }
+    if (!fn.type || callees.some(({type}) => type !== fn.type)) return undefined;
+    const isGeneric = fn.templateParams ?? fn.owner?.templateParams;
+    const type = this.types.resolve(
+      fn.type,
+      fn,
+      isGeneric && this.overloads.bindingsOf(fn, this.argumentsOf(call, from)),
+    );
+    // The callee's `T` is not the caller's.
+    return type.isOpen && type.name === parseType(fn.type).name && fn.owner !== from.owner
+      ? {...type, name: `${fn.qualified}::${type.name}`}
+      : type;
+  }
+}

@@ -1,0 +1,213 @@
+import {append, groupBy, memoize, reachable, unique} from '../../model/collections.js';
+import {splitName} from '../../model/ids.js';
+import {isReserved} from '../../parse/cpp/macros.js';
+import type {Using} from '../../parse/facts.js';
+import type {IncludeGraph} from '../includes.js';
+import type {Entity, Unit} from '../program.js';
+
+/** A namespace by its name, or a class. */
+type Scope = string | Entity;
+
+const NONE: Entity[] = [];
+const MAX_DEPTH = 12;
+
+function join(scope: string, name: string): string {
+  return scope ? `${scope}::${name}` : name;
+}
+
+/** `a::b`, `a` and the global namespace. */
+const outwards = memoize((scope: string): string[] => (scope ? [scope, ...outwards(splitName(scope)[0])] : ['']));
+
+const partsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
+
+/** Name lookup as C++ does it, among the declarations that a file can see. */
+export class CppNames {
+  private readonly byName = new Map<string, Entity[]>();
+  private readonly shortNames = new Set<string>();
+  private readonly namespaces = new Set<string>();
+  private readonly usings: Map<string, (Using & {unit: Unit})[]>;
+  private readonly found = memoize<Unit, Map<string, Entity[]>>(() => new Map());
+  private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
+  private readonly memberIndex = new Map<Entity, Map<string, Entity[]>>();
+  private depth = 0;
+
+  /** The classes that a type names, given who wrote it. Types and names need each other, so this is set afterwards. */
+  classesOf: (type: string, from: Entity) => Entity[] = () => NONE;
+
+  constructor(
+    units: Unit[],
+    private readonly graph: IncludeGraph,
+  ) {
+    for (const entity of units.flatMap(({entities}) => entities)) {
+      if (entity.kind === 'macro' && isReserved(entity.name)) continue;
+      this.shortNames.add(entity.name);
+      if (entity.owner?.head === 'enum' && !entity.owner.owner)
+        append(this.byName, join(entity.owner.scope, entity.name), entity);
+      if (entity.owner) continue;
+      append(this.byName, entity.qualified, entity);
+      if (!entity.qualifier) for (const namespace of outwards(entity.scope)) this.namespaces.add(namespace);
+    }
+    const usings = units.flatMap((unit) => unit.facts.usings.map((using) => ({...using, unit})));
+    this.usings = groupBy(usings, ({scope, name}) => `${scope} ${name ?? ''}`);
+    for (const {name} of usings) if (name) this.shortNames.add(name);
+  }
+
+  /** Forgets what was looked up, once declarations have been joined to their definitions. */
+  refresh(units: Unit[]): void {
+    for (const unit of units) this.found(unit).clear();
+    this.memberIndex.clear();
+  }
+
+  /** Everything outside classes with this qualified name, in any file. */
+  named(qualified: string): Entity[] {
+    return this.byName.get(qualified) ?? NONE;
+  }
+
+  isDeclaredSomewhere(short: string): boolean {
+    return this.shortNames.has(short);
+  }
+
+  /** Those in the file's includes, or else, for a header, those that come with it where it is included. */
+  private visible<T extends {unit: Unit}>(all: T[] | undefined, unit: Unit): T[] {
+    if (!all) return [];
+    const closure = this.graph.closure(unit.index);
+    const included = all.filter((item) => closure.has(item.unit.index));
+    return included.length > 0 ? included : all.filter((item) => this.graph.company(unit.index).has(item.unit.index));
+  }
+
+  private namespaceNamed(name: string, scope: string): string {
+    return (
+      outwards(scope)
+        .map((outer) => join(outer, name))
+        .find((full) => this.namespaces.has(full)) ?? name
+    );
+  }
+
+  /** The namespace, and those that `using namespace` makes part of it. */
+  private withDirectives(namespace: string, unit: Unit): string[] {
+    const known = this.directives(unit);
+    if (!known.has(namespace)) {
+      const used = (scope: string): string[] =>
+        this.visible(this.usings.get(`${scope} `), unit).map(({target}) => this.namespaceNamed(target, scope));
+      known.set(namespace, [...reachable([namespace], used)]);
+    }
+    return known.get(namespace)!;
+  }
+
+  /** Aliases and base classes can refer to themselves. */
+  private guarded(find: () => Entity[]): Entity[] {
+    if (this.depth > MAX_DEPTH) return NONE;
+    this.depth++;
+    const entities = find();
+    this.depth--;
+    return entities;
+  }
+
+  /** The class's members of that name, or else those of its bases. */
+  membersOf(type: Entity, name: string): Entity[] {
+    let index = this.memberIndex.get(type);
+    if (!index) {
+      const members = (type.members ?? []).flatMap((member) =>
+        member.head === 'enum' ? [member, ...(member.members ?? [])] : (member.definitions ?? member),
+      );
+      this.memberIndex.set(type, (index = groupBy(unique(members), (member) => member.name)));
+    }
+    if (!index.has(name)) {
+      if (!type.bases?.length) return NONE;
+      index.set(name, NONE);
+      index.set(
+        name,
+        this.guarded(() =>
+          unique(
+            type
+              .bases!.flatMap((base) => this.classesOf(base, type))
+              .flatMap((base) => (base === type ? [] : this.membersOf(base, name))),
+          ),
+        ),
+      );
+    }
+    return index.get(name)!;
+  }
+
+  private inNamespace(namespace: string, parts: string[], unit: Unit): Entity[] {
+    const [first, ...rest] = parts as [string, ...string[]];
+    return this.withDirectives(namespace, unit).flatMap((scope) => {
+      const full = join(scope, first);
+      const declared = this.visible(this.byName.get(full), unit).filter(
+        ({owner, kind}) => !owner || kind === 'enumerator',
+      );
+      const borrowed = this.visible(this.usings.get(`${scope} ${first}`), unit).flatMap(({target}) =>
+        this.namespaceNamed(target, scope) === full
+          ? NONE
+          : this.guarded(() => this.fromNamespace([target, ...rest].join('::'), scope, unit)),
+      );
+      if (rest.length === 0) return [...declared.flatMap((entity) => entity.definitions ?? entity), ...borrowed];
+      return [
+        ...(this.namespaces.has(full) ? this.inNamespace(full, rest, unit) : NONE),
+        ...this.within(declared, rest),
+        ...borrowed,
+      ];
+    });
+  }
+
+  /** Follows the rest of a qualified name into classes. */
+  private within(types: Entity[], [first, ...rest]: string[]): Entity[] {
+    if (first === undefined) return types;
+    const classes = types.flatMap((type) =>
+      type.kind === 'alias' ? this.guarded(() => this.classesOf(type.type!, type)) : type.members ? type : NONE,
+    );
+    return this.within(
+      classes.flatMap((type) => this.membersOf(type, first)),
+      rest,
+    );
+  }
+
+  /** Looks outwards from a namespace, and stops at the first that has the name. */
+  fromNamespace(name: string, namespace: string, unit: Unit): Entity[] {
+    const known = this.found(unit);
+    const key = `${namespace} ${name}`;
+    let entities = known.get(key);
+    if (!entities) {
+      const parts = partsOf(name.replace(/^::/, ''));
+      entities = NONE;
+      for (const scope of name.startsWith('::') ? [''] : outwards(namespace))
+        if (entities.length === 0) entities = unique(this.inNamespace(scope, parts, unit));
+      known.set(key, entities);
+    }
+    return entities;
+  }
+
+  lookup(name: string, from: Entity): Entity[] {
+    const parts = partsOf(name);
+    if (!this.shortNames.has(parts.at(-1)!)) return NONE;
+    let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
+    for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
+      // Inside a class, its own name is the class and not its constructors.
+      const entities = this.within(
+        parts[0] === scope.name ? [scope] : this.membersOf(scope, parts[0]!),
+        parts.slice(1),
+      );
+      if (entities.length > 0) return entities;
+    }
+    const entities = this.fromNamespace(name, scope, from.unit);
+    const usings = from.body?.usings;
+    if (!usings) return entities;
+    const used = usings.flatMap(({name: alias, target}) =>
+      alias && alias !== parts[0]
+        ? NONE
+        : this.fromNamespace([target, ...parts.slice(alias ? 1 : 0)].join('::'), scope, from.unit),
+    );
+    return unique([...used, ...entities]);
+  }
+
+  /** The name with a namespace alias or a `using` spelt out. */
+  externalName(name: string, from: Entity): string {
+    const [first, ...rest] = partsOf(name.replace(/^::/, ''));
+    const using =
+      from.body?.usings?.find((local) => local.name === first) ??
+      (this.shortNames.has(first!)
+        ? outwards(from.scope).flatMap((scope) => this.visible(this.usings.get(`${scope} ${first}`), from.unit))[0]
+        : undefined);
+    return [using?.target ?? first, ...rest].join('::');
+  }
+}

@@ -1,0 +1,212 @@
+import {prefer, unique} from '../../model/collections.js';
+import type {Call, Expr, NameExpr} from '../../parse/facts.js';
+import type {IncludeGraph} from '../includes.js';
+import {isGpuFunction, type Entity, type Resolver, type Target, type Unit} from '../program.js';
+import {excludes} from './conditions.js';
+import {joinDeclarations} from './declarations.js';
+import {ExpressionTypes} from './expression-types.js';
+import {CppNames} from './names.js';
+import {Overloads, takesCount} from './overloads.js';
+import {splitList, typeNamedBy} from './type-text.js';
+import {CppTypes, isArithmetic, type Type} from './types.js';
+
+const NOTHING: Target = {callees: []};
+
+/** Past this many candidates, a choice tells a reader nothing, and the call is left out. */
+const MAX_CHOICES = 12;
+
+function isFunction({kind}: Entity): boolean {
+  return kind === 'function';
+}
+
+/** One function, defined once for each branch of an `#if`. */
+function areAlternatives(functions: Entity[]): boolean {
+  const [first] = functions as [Entity];
+  return functions.every(
+    (fn) =>
+      fn.unit === first.unit &&
+      fn.qualified === first.qualified &&
+      functions.every((other) => other === fn || excludes(fn.condition, other.condition)),
+  );
+}
+
+export class CppResolver implements Resolver {
+  private readonly names: CppNames;
+  private readonly types: CppTypes;
+  private readonly overloads: Overloads;
+  private readonly expressions: ExpressionTypes;
+
+  constructor(units: Unit[], graph: IncludeGraph) {
+    this.names = new CppNames(units, graph);
+    joinDeclarations(
+      units.flatMap(({entities}) => entities),
+      this.names,
+      new CppTypes(this.names),
+      graph,
+    );
+    this.names.refresh(units);
+    this.types = new CppTypes(this.names);
+    this.overloads = new Overloads(this.types);
+    this.expressions = new ExpressionTypes(this.names, this.types, this.overloads, this);
+  }
+
+  lookup(name: string, from: Entity): Entity[] {
+    return this.names.lookup(name.replace(/\.[xyz]$/, ''), from);
+  }
+
+  externalName(name: string, from: Entity): string {
+    return this.names.externalName(name, from);
+  }
+
+  plainType(text: string, from: Entity): Type | undefined {
+    const type = this.types.resolve(text, from);
+    return type.isOpen ? undefined : type;
+  }
+
+  targetOf(index: number, from: Entity): Target {
+    return ((from.targets ??= [])[index] ??= this.resolveCall(from.body!.calls[index]!, from));
+  }
+
+  private settle(candidates: Entity[], from: Entity, under: string | undefined = from.condition): Target {
+    let callees = prefer(candidates, ({condition}) => !excludes(condition, under));
+    callees = prefer(callees, (fn) => (from.role === 'host' ? fn.role !== 'device' : isGpuFunction(fn)));
+    // A `.cu` and a `.hip` file may both define what one header declares.
+    if (from.dialect.id !== 'cpp')
+      callees = prefer(callees, ({dialect}) => (dialect.id === 'hip') === (from.dialect.id === 'hip'));
+    if (callees.length > MAX_CHOICES) return {callees: [], isAmbiguous: true};
+    return {callees, isAmbiguous: (callees.length > 1 && !areAlternatives(callees)) || undefined};
+  }
+
+  choose(candidates: Entity[], use: Pick<Call, 'callee' | 'args'> | string, from: Entity): Target {
+    if (candidates.length < 2) return {callees: candidates};
+    const pointerParams =
+      typeof use === 'string' ? /\)\s*\((.*)\)/.exec(this.names.lookup(use, from)[0]?.type ?? use)?.[1] : undefined;
+    const args =
+      typeof use !== 'string'
+        ? this.expressions.argumentsOf(use, from)
+        : pointerParams === undefined
+          ? undefined
+          : {
+              types: splitList(pointerParams).map((type) =>
+                this.types.resolve(type.replace(/(?<=[*&>]) ?\w+$/, ''), from),
+              ),
+            };
+    const chosen = args ? this.overloads.choose(candidates, args).chosen : [];
+    return this.settle(chosen.length > 0 ? chosen : candidates, from);
+  }
+
+  /** `isContested` if a function outside the project may be the one that is called: `min`, or any operator. */
+  private pick(
+    candidates: Entity[],
+    call: Pick<Call, 'callee' | 'args' | 'condition'>,
+    from: Entity,
+    isContested: boolean = false,
+  ): Target {
+    if (candidates.length === 0) return NOTHING;
+    if (candidates.length === 1 && !isContested)
+      return takesCount(candidates[0]!, call.args.length) || call.args.length < candidates[0]!.params!.length
+        ? {callees: candidates}
+        : NOTHING;
+    const possible = prefer(candidates, ({condition}) => !excludes(condition, call.condition));
+    const {chosen, isEvident} = this.overloads.choose(possible, this.expressions.argumentsOf(call, from));
+    return isContested && !isEvident ? NOTHING : this.settle(chosen, from, call.condition);
+  }
+
+  private methods(type: Type | undefined, name: string): Entity[] {
+    return unique(type?.classes?.flatMap((owner) => this.names.membersOf(owner, name)).filter(isFunction) ?? []);
+  }
+
+  private callMethod(object: Expr, name: string, args: Expr[], from: Entity): Target {
+    return this.pick(
+      this.methods(this.expressions.typeOf(object, from), name),
+      {callee: {op: 'member', of: object, name}, args},
+      from,
+    );
+  }
+
+  resolveCall(call: Call, from: Entity): Target {
+    const {callee, args} = call;
+    if (callee.op === 'name')
+      return call.isImplicit && callee.name.startsWith('operator')
+        ? this.callOperator(callee.name, call, from)
+        : this.callByName(callee, call, from);
+    if (callee.op !== 'member') return this.callMethod(callee, 'operator()', args, from);
+    const written = this.expressions.typeOf(callee.of, from);
+    const object =
+      callee.arrow && /^std::(unique|shared)_ptr$/.test(written?.name ?? '') ? written?.args?.[0] : written;
+    if (object && !object.classes && !object.isOpen) return {callees: [], external: `${object.name}::${callee.name}`};
+    const methods = this.methods(object, callee.name);
+    return methods.length > 0 ? this.pick(methods, call, from) : this.callMethod(callee, 'operator()', args, from);
+  }
+
+  /** The functions in the namespaces of the arguments' classes. */
+  private byArguments(name: string, args: Expr[], from: Entity): Entity[] {
+    const classes = args.flatMap((arg) => this.expressions.typeOf(arg, from)?.classes?.[0] ?? []);
+    return unique(classes.filter(({owner}) => !owner).map(({scope}) => scope)).flatMap((scope) =>
+      this.names.fromNamespace(`::${scope ? `${scope}::` : ''}${name}`, '', from.unit),
+    );
+  }
+
+  private callOperator(name: string, call: Call, from: Entity): Target {
+    if (!this.names.isDeclaredSomewhere(name)) return NOTHING;
+    const [first, ...rest] = call.args as [Expr, ...Expr[]];
+    const types = call.args.map((arg) => this.expressions.typeOf(arg, from));
+    if (!types.some((type) => type && !type.isOpen && type.pointers === 0 && !isArithmetic(type))) return NOTHING;
+    const method = types[0]?.pointers ? NOTHING : this.callMethod(first, name, rest, from);
+    if (method.callees.length > 0 || name === 'operator[]') return method;
+    const scope = (from.owner ?? from).scope;
+    return this.pick(
+      unique([...this.names.fromNamespace(name, scope, from.unit), ...this.byArguments(name, call.args, from)]),
+      call,
+      from,
+      true,
+    );
+  }
+
+  private callByName(callee: NameExpr, call: Call, from: Entity): Target {
+    const {name} = callee;
+    const short = name.replace(/.*::/, '');
+    const first = name.split('::')[0]!;
+    if (
+      from.templateParams?.some((param) => param.name === first) ||
+      from.owner?.templateParams?.some((param) => param.name === first)
+    )
+      return NOTHING;
+    const outer = callee.scope === undefined ? undefined : this.types.resolve(callee.scope, from);
+    const found = outer
+      ? (outer.classes ?? []).flatMap((owner) => this.names.membersOf(owner, short))
+      : callee.type
+        ? []
+        : this.names.lookup(name, from);
+
+    let functions = found.filter(isFunction);
+    if (functions.length === 0 && (callee.type || found.length > 0)) {
+      if (found[0]?.kind === 'variable' || found[0]?.kind === 'field')
+        return this.callMethod(callee, 'operator()', call.args, from);
+      const made = this.types.resolve(typeNamedBy(callee), from);
+      const constructors =
+        made.classes
+          ?.flatMap((owner) => this.names.membersOf(owner, owner.name))
+          .filter((fn) => isFunction(fn) && takesCount(fn, call.args.length)) ?? [];
+      return made.classes || made.isOpen
+        ? this.pick(constructors, {callee: {op: 'name', name}, args: call.args}, from)
+        : {callees: [], external: made.name};
+    }
+    if (short === name && !functions[0]?.owner && this.names.isDeclaredSomewhere(name))
+      functions = unique([...functions, ...this.byArguments(name, call.args, from).filter(isFunction)]);
+    const external = outer
+      ? outer.isOpen || outer.classes
+        ? undefined
+        : `${outer.name}::${short}`
+      : this.names.externalName(name, from);
+    const isBuiltIn =
+      functions.some(({scope: home}) => home === '') && !!from.dialect.effects?.some(([pattern]) => pattern.test(name));
+    const target = this.pick(
+      isBuiltIn && from.role !== 'host' ? functions.filter(isGpuFunction) : functions,
+      call,
+      from,
+      isBuiltIn,
+    );
+    return target.callees.length > 0 || target.isAmbiguous ? target : {callees: [], external};
+  }
+}

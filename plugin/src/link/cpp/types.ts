@@ -1,0 +1,179 @@
+import {memoize, prefer} from '../../model/collections.js';
+import type {Entity} from '../program.js';
+import type {CppNames} from './names.js';
+import {ARITHMETIC, isBuiltIn, parseType} from './type-text.js';
+
+export interface Type {
+  name: string;
+  pointers: number;
+  isConst?: boolean;
+  isVolatile?: boolean;
+  args?: Type[];
+  /** The class, or the specializations of it that may apply. */
+  classes?: Entity[];
+  /** Could be any type: a template parameter, or an alias that differs by `#if`. */
+  isOpen?: boolean;
+  /** A template parameter of the function being called, to be deduced. */
+  isDeduced?: boolean;
+}
+
+export type Bindings = ReadonlyMap<string, Type>;
+
+const NO_BINDINGS: Bindings = new Map();
+const MAX_DEPTH = 8;
+
+/** Whether a type of another name is surely another type. */
+export function isClosed({name, classes, isOpen}: Type): boolean {
+  return !isOpen && (classes !== undefined || isBuiltIn(name) || /^(\d+|true|false)$|^enum /.test(name));
+}
+
+export function isArithmetic({name, pointers}: Type): boolean {
+  return pointers === 0 && (ARITHMETIC.test(name) || name.startsWith('enum '));
+}
+
+/** Whether two types are the same: yes, no, or undefined if that can't be told. Binds deduced parameters on the way. */
+export function unify(pattern: Type, type: Type, bindings?: Map<string, Type>): boolean | undefined {
+  if (pattern.isDeduced) {
+    if (type.pointers < pattern.pointers) return isClosed(type) ? false : undefined;
+    const [bound, found] = [bindings?.get(pattern.name), {...type, pointers: type.pointers - pattern.pointers}];
+    if (bound) return unify(bound, found) !== false;
+    bindings?.set(pattern.name, found);
+    return true;
+  }
+  if (pattern.name !== type.name || pattern.pointers !== type.pointers) {
+    const fewer =
+      pattern.pointers === type.pointers ? [pattern, type] : [pattern.pointers < type.pointers ? pattern : type];
+    return fewer.every(isClosed) ? false : undefined;
+  }
+  const verdicts = (pattern.args ?? []).map((arg, i) => (type.args?.[i] ? unify(arg, type.args[i], bindings) : true));
+  return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+}
+
+/** Resolves types as written to the classes and built-in types that they mean. */
+export class CppTypes {
+  private readonly known = memoize<Entity, Map<string, Type>>(() => new Map());
+  /** The function's template parameters, each waiting to be deduced. */
+  readonly placeholders = memoize(
+    (template: Entity): Bindings =>
+      new Map(template.templateParams?.map(({name}) => [name, {name, pointers: 0, isOpen: true, isDeduced: true}])),
+  );
+
+  constructor(private readonly names: CppNames) {
+    names.classesOf = (text, from) => this.resolve(text, from).classes ?? [];
+  }
+
+  resolve(text: string, from: Entity, bindings: Bindings = NO_BINDINGS, depth: number = 0): Type {
+    const known = bindings.size === 0 && depth === 0 ? this.known(from) : undefined;
+    let type = known?.get(text);
+    if (!type) {
+      const written = parseType(text);
+      const base = depth > MAX_DEPTH ? undefined : this.resolveName(text, from, bindings, depth + 1);
+      type = {
+        ...(base ?? {name: written.name, isOpen: true}),
+        pointers: (base?.pointers ?? 0) + written.pointers,
+        isConst: written.isConst || base?.isConst,
+        isVolatile: written.isVolatile,
+      };
+      known?.set(text, type);
+    }
+    return type;
+  }
+
+  private isTemplateParam(name: string, from: Entity | undefined): boolean {
+    return (
+      !!from && (!!from.templateParams?.some((param) => param.name === name) || this.isTemplateParam(name, from.owner))
+    );
+  }
+
+  private resolveName(text: string, from: Entity, bindings: Bindings, depth: number): Type | undefined {
+    const {name, scope, args: written} = parseType(text);
+    if (isBuiltIn(name) || /^(\d+|true|false|function)$/.test(name)) return {name, pointers: 0};
+    if (bindings.has(name)) return bindings.get(name);
+    if (!/^[\w:]+$/.test(name) || /^(auto|decltype)\b/.test(name) || this.isTemplateParam(name, from)) return undefined;
+    const args = written?.map((arg) => this.resolve(arg, from, bindings, depth));
+    const first = name.split('::')[0]!;
+    const outerText =
+      scope ??
+      (bindings.has(first) || this.isTemplateParam(first, from) ? name.slice(0, name.lastIndexOf('::')) : undefined);
+    const outer = outerText === undefined ? undefined : this.resolve(outerText, from, bindings, depth);
+    const entities = outer
+      ? (outer.classes ?? []).flatMap((type) => this.names.membersOf(type, name.slice(name.lastIndexOf('::') + 2)))
+      : this.names.lookup(name, from);
+    const types = entities.filter(
+      ({kind, isConstant}) =>
+        kind === 'class' || kind === 'enum' || kind === 'alias' || (kind === 'macro' && isConstant),
+    );
+    const [found] = types;
+    if (!found)
+      return entities.length > 0 || (outer && (outer.isOpen || outer.classes))
+        ? undefined
+        : {name: this.names.externalName(name, from), pointers: 0, args};
+    if (found.kind === 'enum') return {name: `enum ${found.qualified}`, pointers: 0};
+    if (found.kind === 'class')
+      return {
+        name: found.qualified,
+        pointers: 0,
+        args,
+        classes: this.specialize(
+          types.filter(({kind}) => kind === 'class'),
+          args,
+          depth,
+        ),
+      };
+
+    const targetOf = (alias: Entity): string | undefined => alias.type ?? alias.init?.text;
+    if (!types.every((alias) => targetOf(alias) === targetOf(found))) return undefined;
+    const inherited = outer ? this.bindingsOf(outer, found.owner) : found.owner ? bindings : NO_BINDINGS;
+    return this.resolve(
+      targetOf(found)!,
+      found,
+      args ? new Map([...inherited, ...this.bind(found, args)]) : inherited,
+      depth,
+    );
+  }
+
+  private specialize(classes: Entity[], args: Type[] | undefined, depth: number): Entity[] {
+    if (classes.length < 2 || !args) return classes;
+    const fits = classes.map((type) => type.specializes && this.fits(type, args, undefined, depth));
+    const sure = classes.filter((_, i) => fits[i]);
+    return sure.length > 0
+      ? prefer(sure, ({templateParams}) => !templateParams?.length)
+      : classes.filter((_, i) => fits[i] !== false);
+  }
+
+  /** Whether a specialization applies to these template arguments. */
+  fits(special: Entity, args: Type[], bindings: Map<string, Type> = new Map(), depth: number = 0): boolean | undefined {
+    const pattern = {name: '', pointers: 0, args: this.patternOf(special, depth)};
+    return unify(pattern, {name: '', pointers: 0, args}, bindings);
+  }
+
+  private readonly patterns = new Map<Entity, Type[]>();
+
+  private patternOf(special: Entity, depth: number): Type[] {
+    if (!this.patterns.has(special)) {
+      // A specialization may name its own template among its arguments.
+      this.patterns.set(special, [{name: '', pointers: 0, isOpen: true}]);
+      if (depth <= MAX_DEPTH)
+        this.patterns.set(
+          special,
+          special.specializes!.map((arg) => this.resolve(arg, special, this.placeholders(special))),
+        );
+    }
+    return this.patterns.get(special)!;
+  }
+
+  bind(template: Entity, args: Type[]): Map<string, Type> {
+    const bindings = new Map<string, Type>();
+    if (template.specializes) this.fits(template, args, bindings);
+    else
+      template.templateParams?.forEach(
+        ({name, isVariadic}, i) => args[i] && !isVariadic && bindings.set(name, args[i]),
+      );
+    return bindings;
+  }
+
+  /** What the template parameters of `owner` are in an object of this type. */
+  bindingsOf(type: Type | undefined, owner: Entity | undefined): Bindings {
+    return type?.args && owner && type.classes?.includes(owner) ? this.bind(owner, type.args) : NO_BINDINGS;
+  }
+}

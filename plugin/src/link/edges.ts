@@ -1,0 +1,58 @@
+import {groupBy} from '../model/collections.js';
+import {excludes} from './cpp/conditions.js';
+import type {Edge, Entity, Launch, Program} from './program.js';
+
+/** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
+function decidedByBuild({body, targets}: Entity): Set<number> {
+  const conditional = body!.calls.flatMap(({condition}, index) =>
+    condition && targets![index]!.callees[0] ? [{condition, index, callee: targets![index]!.callees[0]}] : [],
+  );
+  const rivals = [...groupBy(conditional, ({callee}) => callee.qualified).values()];
+  return new Set(
+    rivals.flatMap((calls) =>
+      calls
+        .filter((call) =>
+          calls.some(({condition, callee}) => callee !== call.callee && excludes(condition, call.condition)),
+        )
+        .map(({index}) => index),
+    ),
+  );
+}
+
+function edgesFrom(
+  from: Entity,
+  launches: Launch[],
+  program: Pick<Program, 'resolverOf'>,
+  functionNames: ReadonlySet<string>,
+): Edge[] {
+  const edges = new Map<Entity, Edge>();
+  const called = new Set<string>();
+  const undecided = decidedByBuild(from);
+  from.body!.calls.forEach(({callee, config, line}, index) => {
+    if (callee.op === 'name') called.add(callee.name.replace(/^::/, ''));
+    const {callees, isAmbiguous = undecided.has(index) || undefined} = from.targets![index]!;
+    // One call that surely reaches a function outweighs any that only may.
+    for (const to of config ? [] : callees)
+      if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});
+  });
+  const resolver = program.resolverOf(from);
+  for (const [name, line] of from.mentions ?? []) {
+    if (called.has(name) || !functionNames.has(name.slice(Math.max(name.lastIndexOf(':'), name.lastIndexOf('.')) + 1)))
+      continue;
+    const functions = resolver
+      .lookup(name, from)
+      .filter((fn) => fn.kind === 'function' && fn !== from && fn.name !== fn.owner?.name);
+    if (functions.length === 0 || functions.some((fn) => launches.some(({kernel}) => kernel === fn))) continue;
+    const taker = from.body!.locals.find(({init}) => init?.text.replace(/^&|<.*/g, '') === name)?.type;
+    const {callees, isAmbiguous} = resolver.choose(functions, taker ?? '', from);
+    for (const to of callees) if (!edges.has(to)) edges.set(to, {from, to, line, isAmbiguous, isReference: true});
+  }
+  return [...edges.values()];
+}
+
+/** One edge for each function that a function calls, or names without calling or launching it. */
+export function findEdges(program: Pick<Program, 'resolverOf' | 'entities' | 'launches'>, functions: Entity[]): Edge[] {
+  const launchesFrom = groupBy(program.launches, ({from}) => from);
+  const functionNames = new Set(program.entities.filter(({kind}) => kind === 'function').map(({name}) => name));
+  return functions.flatMap((from) => edgesFrom(from, launchesFrom.get(from) ?? [], program, functionNames));
+}

@@ -1,0 +1,83 @@
+import {warning} from '../model/diagnostics.js';
+import {dialectById, dialectOfPath} from '../parse/dialects/index.js';
+import type {FileFacts} from '../parse/facts.js';
+import type {Source} from '../sources/discover.js';
+import {CppResolver} from './cpp/resolver.js';
+import {findEdges} from './edges.js';
+import {IncludeGraph, type IncludeSearch} from './includes.js';
+import {findLaunches} from './launches.js';
+import {isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
+import {PythonResolver} from './python/resolver.js';
+import {assignRoles} from './python/roles.js';
+
+export interface ParsedSource extends Source {
+  facts: FileFacts;
+}
+
+/** The facts become the entities: they are fresh from JSON, and copying them would double a large project's memory. */
+function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
+  const dialect = dialectById(facts.dialect);
+  const entities = facts.declarations as Entity[];
+  const unit: Unit = {index, path, text, facts, dialect, doc: facts.doc, includes: facts.includes, entities};
+  const separator = dialect.language === 'python' ? '.' : '::';
+  for (const entity of entities) {
+    entity.unit = unit;
+    entity.dialect = dialect;
+    entity.qualified = entity.scope ? entity.scope + separator + entity.name : entity.name;
+    entity.owner = entity.parent === undefined ? undefined : entities[entity.parent];
+    if (entity.owner) (entity.owner.members ??= []).push(entity);
+  }
+  return unit;
+}
+
+/** A header has no mark of its own that tells HIP from CUDA, so it follows the files that include it. */
+function relabelHeaders(units: Unit[], graph: IncludeGraph): void {
+  const sources = units.filter(({path, dialect}) => dialect.id === 'hip' || dialectOfPath(path)!.id === 'cuda');
+  for (const unit of sources.some(({dialect}) => dialect.id === 'hip') ? units : []) {
+    const includers =
+      unit.dialect.id === 'cuda' && !sources.includes(unit)
+        ? sources.filter(({index}) => graph.closure(index).has(unit.index))
+        : [];
+    if (includers.length === 0 || includers.some(({dialect}) => dialect.id !== 'hip')) continue;
+    for (const holder of [unit, ...unit.entities]) holder.dialect = includers[0]!.dialect;
+  }
+}
+
+/** Joins the files' facts: includes and imports, declarations, calls and launches. */
+export function link(sources: ParsedSource[], search: IncludeSearch): Program {
+  const units = sources.map(toUnit);
+  const [cpp, python] = (['cpp', 'python'] as const).map((language) =>
+    units.filter(({dialect}) => dialect.language === language),
+  ) as [Unit[], Unit[]];
+  const graph = new IncludeGraph(
+    units.map(({path, includes, dialect}) => ({path, includes: dialect.language === 'cpp' ? includes : []})),
+    search,
+  );
+  for (const unit of cpp)
+    unit.includes = unit.includes.map((include, i) => ({...include, unit: units[graph.targets[unit.index]![i] ?? -1]}));
+  relabelHeaders(cpp, graph);
+
+  const resolvers = {cpp: new CppResolver(cpp, graph), python: new PythonResolver(python, search.root)};
+  const resolverOf = ({dialect}: Entity): Resolver => resolvers[dialect.language];
+  assignRoles(python, resolvers.python);
+
+  const all = units.flatMap(({entities}) => entities);
+  for (const entity of all)
+    entity.body?.calls.forEach(
+      (call, i) => ((entity.targets ??= [])[i] ??= resolverOf(entity).resolveCall(call, entity)),
+    );
+  const functions = all.filter(({kind, body}) => kind === 'function' && body);
+  const entities = all.filter(isSymbol);
+  const launches = findLaunches({resolverOf}, functions);
+  const diagnostics = units.flatMap(({path, facts}) =>
+    facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
+  );
+  return {
+    units,
+    entities,
+    launches,
+    edges: findEdges({resolverOf, entities, launches}, functions),
+    diagnostics,
+    resolverOf,
+  };
+}

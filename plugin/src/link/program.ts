@@ -1,0 +1,111 @@
+/** The linked project: files and symbols that point at each other. `toModel` flattens it for users. */
+import type {Doc, Prose} from '../model/doc.js';
+import type {Section} from '../model/ids.js';
+import type {Diagnostic, LaunchSetting} from '../model/types.js';
+import type {Dialect} from '../parse/dialects/dialect.js';
+import type {Call, Declaration, FileFacts, Include, Value} from '../parse/facts.js';
+
+export interface Unit {
+  index: number;
+  path: string;
+  text: string;
+  facts: FileFacts;
+  dialect: Dialect;
+  doc?: Doc;
+  /** What a sidecar page adds to each section. */
+  notes?: Partial<Record<Section, Prose>>;
+  includes: (Include & {unit?: Unit})[];
+  /** All that it declares, with declarations whose definitions lie elsewhere. */
+  entities: Entity[];
+  /** What it says about each library, by the name that it gives. */
+  libraryNotes?: Map<string, Prose>;
+  /** Set if it has a page. */
+  url?: string;
+}
+
+/** What one call reaches. */
+export interface Target {
+  callees: Entity[];
+  /** It reaches one of the callees, and which is not known. Otherwise several are the forms of one function under `#if`. */
+  isAmbiguous?: boolean;
+  /** The full name of what it calls outside the project. */
+  external?: string;
+}
+
+export interface Entity extends Declaration {
+  unit: Unit;
+  qualified: string;
+  /** The file's dialect, but for a Python module that mixes several. */
+  dialect: Dialect;
+  owner?: Entity;
+  members?: Entity[];
+  /** For a declaration: the definitions that stand for it. */
+  definitions?: Entity[];
+  declarations?: Entity[];
+  /** By the index of the call in the body. */
+  targets?: Target[];
+  /** What a sidecar page says about how to launch it. */
+  launchNote?: Prose;
+  id: string;
+  anchor: string;
+  url?: string;
+}
+
+export interface Edge {
+  from: Entity;
+  to: Entity;
+  line: number;
+  isAmbiguous?: boolean;
+  isReference?: boolean;
+}
+
+/** A value with the function whose locals it refers to. */
+export interface Bound extends Value {
+  within: Entity;
+}
+
+export interface Launch {
+  kernel: Entity;
+  from: Entity;
+  call: Call;
+  isAmbiguous?: boolean;
+  /** The wrapper that holds the launch itself. */
+  via?: Entity;
+  settings: Partial<Record<LaunchSetting, Bound>>;
+}
+
+/** One language's rules for names. */
+export interface Resolver {
+  /** What the name means inside `from`. Definitions stand for their declarations. */
+  lookup(name: string, from: Entity): Entity[];
+  /** The name with aliases spelt out, for one that lies outside the project: `cg::sync`, `np.zeros`. */
+  externalName(name: string, from: Entity): string;
+  resolveCall(call: Call, from: Entity): Target;
+  /** The type with aliases spelt out, where that is certain. */
+  plainType(type: string, from: Entity): {name: string; pointers: number; isConst?: boolean} | undefined;
+  /** Narrows overloads by a call's arguments, or by the type of the pointer that takes one. */
+  choose(candidates: Entity[], use: Pick<Call, 'callee' | 'args'> | string, from: Entity): Target;
+}
+
+export interface Program {
+  units: Unit[];
+  /** The symbols: definitions, and declarations that have none. */
+  entities: Entity[];
+  edges: Edge[];
+  launches: Launch[];
+  diagnostics: Diagnostic[];
+  resolverOf(entity: Entity): Resolver;
+}
+
+export function isGpuFunction({role}: Entity): boolean {
+  return role !== undefined && role !== 'host';
+}
+
+/** A Python module's top-level code. It calls and launches, but is no symbol. */
+export function isScript({name}: Entity): boolean {
+  return name === '';
+}
+
+export function isSymbol(entity: Entity): boolean {
+  return !entity.definitions && !isScript(entity);
+}

@@ -1,0 +1,167 @@
+import {groupBy, memoize, unique} from '../../model/collections.js';
+import type {Call, Expr} from '../../parse/facts.js';
+import {isScript, type Entity, type Resolver, type Target, type Unit} from '../program.js';
+import {PythonModules} from './modules.js';
+
+/** What a dotted name means: symbols of the project, or else a full name outside it. */
+interface Meaning {
+  entities: Entity[];
+  external?: string;
+}
+
+const MAX_DEPTH = 16;
+
+export class PythonResolver implements Resolver {
+  private readonly modules: PythonModules;
+  private readonly globals = memoize((unit: Unit) =>
+    groupBy(
+      unit.entities.filter((entity) => !entity.owner && !isScript(entity)),
+      ({name}) => name,
+    ),
+  );
+  private readonly imports = memoize((unit: Unit) =>
+    groupBy(
+      unit.includes.flatMap(({bindings}) => bindings ?? []),
+      ({local}) => local,
+    ),
+  );
+  private readonly visiting = new Set<string>();
+
+  constructor(units: Unit[], root: string) {
+    this.modules = new PythonModules(units, root);
+    for (const unit of units) {
+      // `from . import a, b` depends on each module that it names.
+      unit.includes = unit.includes.flatMap((include) => {
+        const submodules = (include.bindings ?? []).flatMap((binding) => {
+          const found =
+            binding.target.length > include.name.length ? this.modules.find(binding.target, unit) : undefined;
+          return found ? [{...include, name: binding.target, bindings: [binding], unit: found}] : [];
+        });
+        const bindings = include.bindings?.filter((binding) => !submodules.some((sub) => sub.bindings[0] === binding));
+        return bindings?.length
+          ? [{...include, bindings, unit: this.modules.find(include.name, unit)}, ...submodules]
+          : submodules;
+      });
+    }
+  }
+
+  private membersOf(type: Entity, name: string, depth: number = 0): Entity[] {
+    const own = type.members?.filter((member) => member.name === name) ?? [];
+    if (own.length > 0 || depth > MAX_DEPTH) return own;
+    return (type.bases ?? [])
+      .flatMap((base) => this.inModule(base, type.unit).entities)
+      .flatMap((base) => (base === type ? [] : this.membersOf(base, name, depth + 1)));
+  }
+
+  private within(entities: Entity[], parts: string[]): Entity[] {
+    return parts.reduce(
+      (owners, part) => owners.flatMap((owner) => (owner.kind === 'class' ? this.membersOf(owner, part) : [])),
+      entities,
+    );
+  }
+
+  /** Follows an import's target to the longest module that the project has. */
+  private imported(dotted: string, unit: Unit): Meaning {
+    const [, dots = '', name = ''] = /^(\.*)(.*)/.exec(dotted)!;
+    const parts = name.split('.');
+    for (let length = parts.length; length >= (dots ? 0 : 1); length--) {
+      const module = this.modules.find(dots + parts.slice(0, length).join('.'), unit);
+      const meaning =
+        module && length < parts.length ? this.inModule(parts.slice(length).join('.'), module) : undefined;
+      if (meaning?.entities.length || meaning?.external)
+        return {entities: meaning.entities, external: meaning.entities.length > 0 ? dotted : meaning.external};
+    }
+    return {entities: [], external: dotted};
+  }
+
+  private inModule(name: string, unit: Unit): Meaning {
+    const key = `${unit.index} ${name}`;
+    if (this.visiting.has(key) || this.visiting.size > MAX_DEPTH) return {entities: []};
+    this.visiting.add(key);
+    const [first, ...rest] = name.split('.') as [string, ...string[]];
+    const declared = this.globals(unit).get(first) ?? [];
+    const alias = declared.length === 1 && declared[0]!.isConstant ? declared[0]!.init?.expr : undefined;
+    const follow = (local: string, tail: string[]): Meaning[] =>
+      (this.imports(unit).get(local) ?? []).map(({target}) =>
+        this.imported(target.endsWith('.') ? target + tail.join('.') : [target, ...tail].join('.'), unit),
+      );
+    // `try: from numba import cuda` with `except: cuda = None` means the import.
+    let meanings = declared.every(({kind}) => kind === 'variable') ? follow(first, rest) : [];
+    if (meanings.length === 0 && declared.length > 0) {
+      meanings = [
+        {
+          entities: this.within(declared, rest),
+          external: alias?.op === 'name' ? this.inModule([alias.name, ...rest].join('.'), unit).external : undefined,
+        },
+      ];
+    } else if (meanings.length === 0) meanings = follow('*', [name]).filter(({entities}) => entities.length > 0);
+    this.visiting.delete(key);
+    return {entities: unique(meanings.flatMap(({entities}) => entities)), external: meanings[0]?.external};
+  }
+
+  private meaningOf(name: string, from: Entity): Meaning {
+    const [first, ...rest] = name.split('.') as [string, ...string[]];
+    for (let scope: Entity | undefined = from; scope; scope = scope.owner) {
+      if (scope.kind === 'class' && scope !== from) continue;
+      const nested = scope.members?.filter((member) => member.name === first) ?? [];
+      if (nested.length > 0 || (scope !== from && scope.body?.locals.some((local) => local.name === first)))
+        return {entities: this.within(nested, rest)};
+    }
+    return this.inModule(name, from.unit);
+  }
+
+  lookup(name: string, from: Entity): Entity[] {
+    return this.meaningOf(name, from).entities;
+  }
+
+  externalName(name: string, from: Entity): string {
+    return this.meaningOf(name, from).external ?? name;
+  }
+
+  plainType(text: string, from: Entity): {name: string; pointers: number} {
+    return {name: this.externalName(text, from).replace(/^(numba(\.core)?(\.types)?|numpy|dpnp)\./, ''), pointers: 0};
+  }
+
+  choose(callees: Entity[]): Target {
+    return {callees, isAmbiguous: callees.length > 1 || undefined};
+  }
+
+  /** The classes that an object is evidently of: `self`, or what a constructor returned. */
+  private classesOf(expr: Expr, from: Entity): Entity[] {
+    const local = expr.op === 'local' ? from.body!.locals[expr.index]! : undefined;
+    if (expr.op === 'local' && expr.index === 0 && /^(self|cls)$/.test(local!.name) && from.owner?.kind === 'class')
+      return [from.owner];
+    const made = local && !local.sets ? local.init?.expr : expr;
+    const callee = made?.op === 'call' ? from.body!.calls[made.index]!.callee : undefined;
+    const name = callee?.op === 'name' ? callee.name : local?.type;
+    return name ? this.lookup(name, from).filter(({kind}) => kind === 'class') : [];
+  }
+
+  /** The full name of an attribute of what a library call returned: `cuda.cg.this_grid().sync`. */
+  private externalOf(expr: Expr, from: Entity, depth: number = 0): string | undefined {
+    if (expr.op === 'name') return this.meaningOf(expr.name, from).external;
+    const local = expr.op === 'local' ? from.body!.locals[expr.index]! : undefined;
+    if (local?.type && !local.init) return this.meaningOf(local.type, from).external;
+    const inner =
+      expr.op === 'member' ? expr.of : expr.op === 'call' ? from.body!.calls[expr.index]!.callee : local?.init?.expr;
+    const name = inner && depth < MAX_DEPTH ? this.externalOf(inner, from, depth + 1) : undefined;
+    return name && expr.op === 'member' ? `${name}.${expr.name}` : name;
+  }
+
+  resolveCall({callee}: Call, from: Entity): Target {
+    const {entities, external}: Meaning =
+      callee.op === 'name'
+        ? this.meaningOf(callee.name, from)
+        : {
+            entities: callee.op === 'member' ? this.within(this.classesOf(callee.of, from), [callee.name]) : [],
+            external: this.externalOf(callee, from),
+          };
+    const functions = entities.flatMap((entity) =>
+      entity.kind === 'class' ? this.membersOf(entity, '__init__') : entity.kind === 'function' ? entity : [],
+    );
+    return {
+      ...this.choose(functions),
+      external: external ?? (callee.op === 'name' && entities.length === 0 ? callee.name : undefined),
+    };
+  }
+}

@@ -1,0 +1,132 @@
+import type {List} from 'mdast';
+import {readSidecar, type SidecarEntry} from '../comments/sidecar.js';
+import {groupBy, highest} from '../model/collections.js';
+import {didYouMean, warning} from '../model/diagnostics.js';
+import {mergeDocs, type Prose} from '../model/doc.js';
+import type {Section} from '../model/ids.js';
+import type {Diagnostic} from '../model/types.js';
+import type {Source} from '../sources/discover.js';
+import {Lines} from '../sources/lines.js';
+import {libraryOf} from './libraries.js';
+import type {Entity, Unit} from './program.js';
+
+/** The source file that each Markdown file is a sidecar of: `Foo.cu.md`, or `Foo.md` for the one with the most kernels. */
+export function findSidecars(files: string[], units: Unit[]): Map<string, Unit> {
+  const byPath = groupBy(units, ({path}) => path);
+  const byStem = groupBy(units, ({path}) => path.replace(/\.[^.]*$/, ''));
+  return new Map(
+    files
+      .filter((file) => /\.md$/i.test(file))
+      .flatMap((file) => {
+        const [unit] =
+          byPath.get(file.slice(0, -3)) ??
+          highest(
+            byStem.get(file.slice(0, -3)) ?? [],
+            ({entities}) => entities.filter(({role, body}) => body && role !== 'host').length,
+          );
+        return unit ? [[file, unit] as const] : [];
+      }),
+  );
+}
+
+function addNote(unit: Unit, section: Section, prose: Prose): void {
+  const notes = ((unit.notes ??= {})[section] ??= []);
+  const [last, first] = [notes.at(-1), prose[0]];
+  // A list was cut into its items on the way here.
+  if (last?.type === 'list' && first?.type === 'list' && last.ordered === first.ordered)
+    notes[notes.length - 1] = {...last, children: [...last.children, ...first.children]};
+  else notes.push(...prose);
+}
+
+class SidecarMerger {
+  readonly diagnostics: Diagnostic[] = [];
+
+  constructor(
+    private readonly sidecar: Source,
+    private readonly unit: Unit,
+    private readonly inferredTypeOf: (fn: Entity, param: number) => string | undefined,
+  ) {}
+
+  private stale(name: string, after: string, message: string): void {
+    const {path, text} = this.sidecar;
+    const at = text.indexOf(
+      `\`${name}`,
+      Math.max(0, text.search(new RegExp(`^\\W*\`${after.replace(/\W/g, '.')}\\b`, 'm'))),
+    );
+    this.diagnostics.push(warning('stale-sidecar-entry', path, new Lines(text).lineAt(at), message));
+  }
+
+  /** False if the entry is about nothing that the page lists, and so stays prose. */
+  take(entry: SidecarEntry): boolean {
+    const {unit} = this;
+    const {name, section, doc} = entry;
+    if (section === 'external') {
+      const library = libraryOf(name, unit.dialect.language)?.name ?? name;
+      (unit.libraryNotes ??= new Map()).set(library, [...(unit.libraryNotes.get(library) ?? []), ...doc.body]);
+      return true;
+    }
+    const named = unit.entities.filter(
+      (entity) =>
+        entity.url && (entity.name === name || entity.qualified === name || entity.qualified.endsWith(`::${name}`)),
+    );
+    const fitting = highest(
+      named,
+      ({params}) => doc.params.filter((param) => params?.some((own) => own.name === param.name)).length,
+    );
+    if (fitting[0]) this.describe(fitting[0].definitions?.[0] ?? fitting[0], entry);
+    const locals = unit.entities.flatMap(({body}) => body?.locals.filter((local) => local.name === name) ?? []);
+    const constant = named.length === 0 ? locals.find(({isConstant}) => isConstant) : undefined;
+    if (constant && /^[A-Z][A-Z_\d]+$/.test(name)) constant.doc = mergeDocs(constant.doc, {body: doc.body});
+    else if (named.length === 0) {
+      if (section !== 'variables' && locals.length === 0)
+        this.stale(
+          name,
+          name,
+          `"${name}" is not in ${unit.path}.${didYouMean(
+            name,
+            unit.entities.map((entity) => entity.name),
+          )}`,
+        );
+      return false;
+    }
+    return true;
+  }
+
+  private describe(entity: Entity, {name, doc, launchNote}: SidecarEntry): void {
+    const names = entity.params?.map((param) => param.name) ?? [];
+    const strays = doc.params.filter((param) => !names.includes(param.name));
+    for (const stray of entity.kind === 'function' ? strays : []) {
+      if (!entity.body?.locals.some((local) => local.name === stray.name))
+        this.stale(stray.name, name, `"${name}" has no parameter "${stray.name}".${didYouMean(stray.name, names)}`);
+    }
+    const params = doc.params
+      .filter((param) => !strays.includes(param))
+      .map(({name: param, type, body}) => {
+        const known = entity.params![names.indexOf(param)]!.type ?? this.inferredTypeOf(entity, names.indexOf(param));
+        // The author's type is worth showing only where the code gives none.
+        const note: Prose =
+          type && (!known || known.startsWith('array['))
+            ? [{type: 'paragraph', children: [{type: 'inlineCode', value: type}]}]
+            : [];
+        return {name: param, body: [...body, ...note]};
+      });
+    const kept =
+      strays.length > 0 ? [{type: 'list', children: [...new Set(strays.map(({item}) => item))]} as List] : [];
+    entity.doc = mergeDocs(entity.doc, {...doc, body: [...doc.body, ...kept], params});
+    entity.launchNote = launchNote;
+  }
+}
+
+/** Merges a sidecar into its file's docs. What fits no symbol stays prose in its section, so nothing is lost. */
+export function mergeSidecar(
+  sidecar: Source,
+  unit: Unit,
+  inferredTypeOf: (fn: Entity, param: number) => string | undefined,
+): Diagnostic[] {
+  const merger = new SidecarMerger(sidecar, unit, inferredTypeOf);
+  for (const piece of readSidecar(sidecar.text))
+    if (!('name' in piece) || !merger.take(piece)) addNote(unit, piece.section, piece.whole);
+  unit.doc = mergeDocs(unit.doc, unit.notes?.overview && {body: unit.notes.overview});
+  delete unit.notes?.overview;
+  return merger.diagnostics;
+}

@@ -1,0 +1,145 @@
+import {agreed} from '../model/collections.js';
+import type {Call, Expr, Local, Value} from '../parse/facts.js';
+import type {Bound, Entity, Program} from './program.js';
+import {decorationOf} from './python/roles.js';
+
+/** Where a function value comes from. */
+export type Origin =
+  /** An overload set. `taker` is the type of the pointer that it was assigned or cast to. */
+  | {functions: Entity[]; within: Entity; name?: Expr; taker?: string}
+  /** The caller decides: a parameter by its position, or a template parameter by its name. */
+  | {param: number | string};
+
+const MAX_DEPTH = 12;
+
+/**
+ * The assignments that may be in force at a call. A variable that is set, used, set and used again holds only the
+ * later values the second time.
+ */
+function valuesAt(local: Local, index: number, field: string | undefined, within: Entity, call: Call): Value[] {
+  const mentions = (expr: Expr): boolean =>
+    expr.op === 'local' ? expr.index === index : (expr.op === 'unary' || expr.op === 'cast') && mentions(expr.of);
+  const isLaunch = (other: Call): boolean =>
+    other.config
+      ? mentions(other.callee)
+      : other.callee.op === 'name' &&
+        call.callee.op === 'name' &&
+        other.callee.name === call.callee.name &&
+        other.args.some(mentions);
+  const previous = within.body!.calls.findLast((other) => other.line < call.line && isLaunch(other))?.line ?? -1;
+  const sets = (local.sets ?? []).filter((set) => (set.field === field || set.field === '[]') && set.line <= call.line);
+  const recent = sets.filter(({line}) => line > previous || line === 0);
+  if (previous >= 0 && recent.length > 0) return recent;
+  return local.init && !field ? [local.init, ...sets] : sets;
+}
+
+/** Follows values backwards through variables, fields and returns. */
+export class Tracer {
+  constructor(
+    private readonly program: Pick<Program, 'resolverOf'>,
+    private readonly kernelsNamed: (name: string, from: Entity) => Entity[],
+  ) {}
+
+  originsOf(expr: Expr, within: Entity, at: Call, depth: number = 0): Origin[] {
+    if (depth > MAX_DEPTH) return [];
+    const follow = (inner: Expr): Origin[] => this.originsOf(inner, within, at, depth + 1);
+    const taken = (origins: Origin[], taker: string | undefined): Origin[] =>
+      origins.map((origin) => ('functions' in origin ? {taker, ...origin} : origin));
+    switch (expr.op) {
+      case 'name': {
+        if (within.templateParams?.some(({name}) => name === expr.name)) return [{param: expr.name}];
+        const entities = this.program.resolverOf(within).lookup(expr.name, within);
+        const functions = entities.filter(({kind}) => kind === 'function');
+        if (functions.length > 0) return [{functions, within, name: expr}];
+        return entities.flatMap((variable) =>
+          variable.init && variable !== within ? this.originsOf(variable.init.expr, variable, at, depth + 1) : [],
+        );
+      }
+      case 'local': {
+        const local = within.body!.locals[expr.index]!;
+        const assigned = valuesAt(local, expr.index, undefined, within, at).flatMap((value) =>
+          taken(follow(value.expr), local.type),
+        );
+        return [
+          ...(expr.index < (within.params?.length ?? 0) ? [{param: expr.index}] : []),
+          ...assigned,
+          ...this.lookedUpInto(expr.index, within, at),
+        ];
+      }
+      case 'cast':
+        return taken(follow(expr.of), expr.type);
+      case 'unary':
+      case 'index':
+        return follow(expr.of);
+      case 'choice':
+        return expr.options.flatMap(follow);
+      case 'list':
+        return expr.items.flatMap(follow);
+      case 'member':
+        return this.fieldValues({expr: expr.of, text: '', within}, expr.name, at).flatMap((value) =>
+          this.originsOf(value.expr, value.within, at, depth + 1),
+        );
+      case 'call':
+        return this.returnedBy(expr, within, at, depth + 1);
+      default:
+        return [];
+    }
+  }
+
+  private byLiteral(expr: Expr | undefined, within: Entity): Origin[] {
+    const literal = expr?.op === 'local' ? within.body!.locals[expr.index]!.init?.expr : expr;
+    const functions =
+      literal?.op === 'literal' && typeof literal.value === 'string' ? this.kernelsNamed(literal.value, within) : [];
+    return functions.length > 0 ? [{functions, within}] : [];
+  }
+
+  private lookupOf(index: number, within: Entity): {name: Expr | undefined; into: Expr | undefined} | undefined {
+    const {callee, args} = within.body!.calls[index]!;
+    const called = within.targets?.[index]?.external ?? (callee.op === 'member' ? `.${callee.name}` : '');
+    const lookup = within.dialect.lookups?.find(({name}) => name.test(called));
+    return lookup && {name: args[lookup.kernelName], into: args[lookup.into ?? -1]};
+  }
+
+  /** `cuModuleGetFunction(&kernel, module, "scale")` */
+  private lookedUpInto(local: number, within: Entity, at: Call): Origin[] {
+    const found = within.body!.calls.flatMap(({line}, index) => {
+      const lookup = line <= at.line ? this.lookupOf(index, within) : undefined;
+      return lookup?.into?.op === 'unary' && lookup.into.of.op === 'local' && lookup.into.of.index === local
+        ? [lookup.name]
+        : [];
+    });
+    return found.flatMap((name) => this.byLiteral(name, within));
+  }
+
+  private returnedBy(expr: Expr & {op: 'call'}, within: Entity, at: Call, depth: number): Origin[] {
+    const call = within.body!.calls[expr.index]!;
+    const lookup = this.lookupOf(expr.index, within);
+    if (lookup) return this.byLiteral(lookup.name, within);
+    const isCompiled =
+      within.dialect.language === 'python' && decorationOf(expr, within.body!, within, this.program.resolverOf(within));
+    if (isCompiled) return call.args.slice(0, 1).flatMap((arg) => this.originsOf(arg, within, at, depth));
+    return (within.targets?.[expr.index]?.callees ?? []).flatMap((callee) =>
+      (callee.body?.returns ?? [])
+        .flatMap((result) => this.originsOf(result, callee, {...at, line: Infinity}, depth))
+        .filter((origin) => 'functions' in origin),
+    );
+  }
+
+  /** What a field of a local struct holds: by assignment, or from its constructor's argument. */
+  fieldValues({expr, within}: Bound, field: string, at: Call): Bound[] {
+    const object = expr.op === 'unary' ? expr.of : expr;
+    const local = object.op === 'local' ? within.body!.locals[object.index]! : undefined;
+    const assigned = object.op === 'local' ? valuesAt(local!, object.index, field, within, at) : [];
+    if (assigned.length > 0) return assigned.map((value) => ({...value, within}));
+    const made = local ? (local.sets ? undefined : local.init?.expr) : object;
+    if (made?.op !== 'call') return [];
+    const {args, texts} = within.body!.calls[made.index]!;
+    const arg =
+      agreed(
+        (within.targets?.[made.index]?.callees ?? []).map(
+          ({body}) => body?.fieldInits?.find(([name]) => name === field)?.[1],
+        ),
+      ) ?? -1;
+    return args[arg] && texts?.[arg] ? [{expr: args[arg], text: texts[arg], within}] : [];
+  }
+}

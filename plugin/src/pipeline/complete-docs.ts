@@ -1,0 +1,124 @@
+import {createRequire} from 'node:module';
+import type Katex from 'katex';
+import {basePathOf} from '../link/addresses.js';
+import type {Entity} from '../link/program.js';
+import {ProseLinker} from '../link/prose.js';
+import type {SymbolIndex} from '../link/symbol-index.js';
+import {groupBy} from '../model/collections.js';
+import {mapDoc, mergeProse, type Prose} from '../model/doc.js';
+import {fileNameOf, folderOf, toPagePaths, type Section} from '../model/ids.js';
+import type {Diagnostic} from '../model/types.js';
+import {decode} from '../sources/decode.js';
+import {readInside, readSources} from '../sources/discover.js';
+import type {Project} from './project.js';
+
+/** A Doxygen group or page. */
+export interface Topic {
+  title: string;
+  url: string;
+  body: Prose;
+  members: Entity[];
+  subtopics: Topic[];
+}
+
+/** What authors wrote beside the symbols' own comments. */
+export interface Writings {
+  topics: Topic[];
+  /** Each folder's README, read when it is asked for. */
+  introOf(folder: string): Prose | undefined;
+  symbols: SymbolIndex;
+  brokenReferences: Diagnostic[];
+  readonly hasMath: boolean;
+}
+
+const require = createRequire(import.meta.url);
+
+/** Merges sidecars, and then completes every description. Adds its faults to the program's diagnostics. */
+export async function completeDocs(
+  {folder, options, program, analysis}: Omit<Project, keyof Writings>,
+  files: string[],
+): Promise<Writings> {
+  const paged = program.units.filter(({url}) => url);
+  const markdown = files.filter((file) => /\.md$/i.test(file));
+  // The Markdown parser takes a while to load, and a cached run may not need it.
+  const reader = markdown.length > 0 ? await import('../comments/sidecar.js') : undefined;
+  if (reader) {
+    const {findSidecars, mergeSidecar} = await import('../link/sidecars.js');
+    const sidecars = findSidecars(markdown, paged);
+    const {sources, diagnostics} = readSources(folder, [...sidecars.keys()], options);
+    program.diagnostics.push(
+      ...diagnostics,
+      ...sources.flatMap((source) =>
+        mergeSidecar(source, sidecars.get(source.path)!, (fn, param) => analysis.inferredTypeOf(fn, param)),
+      ),
+    );
+  }
+
+  const parts = groupBy(
+    paged.flatMap((unit) => unit.facts.groups.map((group) => ({...group, unit}))),
+    ({id}) => id,
+  );
+  const groupPaths = toPagePaths([...parts.keys()].map((id) => id.replaceAll('/', '-')));
+  const groupUrls = new Map(
+    [...parts.keys()].map((id) => [id, `${basePathOf(options)}/groups/${groupPaths.get(id.replaceAll('/', '-'))}`]),
+  );
+  let hasMath = false;
+  const linker = new ProseLinker(program, {
+    files,
+    groupUrls,
+    read: (path) => decode(readInside(folder, path, options.maxFileBytes), options.encoding),
+    drawMath: (tex, displayMode) => {
+      hasMath = true;
+      return (require('katex') as typeof Katex).renderToString(tex, {displayMode, strict: false, maxSize: 20});
+    },
+  });
+  for (const unit of paged) {
+    const complete = (prose: Prose): Prose => linker.complete(prose, {path: unit.path, line: 1, unit});
+    unit.doc &&= mapDoc(unit.doc, complete);
+    for (const [section, prose] of Object.entries(unit.notes ?? {})) unit.notes![section as Section] = complete(prose);
+    for (const [library, prose] of unit.libraryNotes ?? []) unit.libraryNotes!.set(library, complete(prose));
+    for (const local of unit.entities.flatMap(({body}) => body?.locals.filter(({doc}) => doc) ?? []))
+      local.doc = mapDoc(local.doc!, complete);
+    for (const entity of unit.entities) if (!entity.definitions) linker.completeEntity(entity);
+  }
+
+  const members = groupBy(
+    program.entities.flatMap((entity) => (entity.url ? (entity.doc?.groups ?? []) : []).map((id) => ({id, entity}))),
+    ({id}) => id,
+  );
+  const topics = new Map(
+    [...parts].map(([id, group]): [string, Topic] => [
+      id,
+      {
+        title: group.find(({title}) => title)?.title ?? id,
+        url: groupUrls.get(id)!,
+        body: group.reduce(
+          (body: Prose, {doc, unit, line}) =>
+            mergeProse(body, linker.complete(doc.body, {path: unit.path, line, unit})),
+          [],
+        ),
+        members: members.get(id)?.map(({entity}) => entity) ?? [],
+        subtopics: [],
+      },
+    ]),
+  );
+  for (const [id, group] of parts)
+    for (const parent of new Set(group.flatMap(({doc}) => doc.groups ?? [])))
+      topics.get(parent)?.subtopics.push(topics.get(id)!);
+  program.diagnostics.push(...linker.diagnostics);
+
+  const readmes = new Map(
+    markdown.filter((file) => /^readme\.md$/i.test(fileNameOf(file))).map((file) => [folderOf(file), file]),
+  );
+  const introOf = (path: string): Prose | undefined => {
+    const [readme] = readSources(folder, readmes.has(path) ? [readmes.get(path)!] : [], options).sources;
+    return readme && linker.complete(reader!.readMarkdown(readme.text), {path: readme.path, line: 1});
+  };
+  return {
+    topics: [...topics.values()],
+    introOf,
+    symbols: linker.index,
+    brokenReferences: [...linker.brokenReferences],
+    hasMath,
+  };
+}

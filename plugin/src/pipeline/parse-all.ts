@@ -1,0 +1,131 @@
+import {readFileSync} from 'node:fs';
+import {availableParallelism} from 'node:os';
+import {IncludeGraph, type IncludeSearch} from '../link/includes.js';
+import type {ParsedSource} from '../link/index.js';
+import {append} from '../model/collections.js';
+import type {Options} from '../model/options.js';
+import {scanDirectives, type MacroTable} from '../parse/cpp/macros.js';
+import {dialectOfPath} from '../parse/dialects/index.js';
+import {skippedFacts, type FileFacts} from '../parse/facts.js';
+import {digest, type FactsCache} from '../sources/cache.js';
+import type {Source} from '../sources/discover.js';
+import type {ParseJob, ParseSetup} from './parse-job.js';
+
+export interface ParseControls {
+  cache?: FactsCache;
+  /** How many threads parse. With 0, this one does. The default goes by the amount of text. */
+  workers?: number;
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** A worker takes about as long to start and warm up as this much text takes to parse. */
+const BYTES_PER_WORKER = 2_000_000;
+const MAX_WORKERS = 8;
+
+/** Changes whenever the code that makes the facts does. */
+const VERSION = readFileSync(new URL('../grammars/version', import.meta.url), 'utf8');
+
+/** A job for each file, with a key that covers all that its facts depend on. */
+function planJobs(
+  sources: Source[],
+  search: IncludeSearch,
+  options: Options,
+): {setup: ParseSetup; jobs: (ParseJob & {key: string})[]} {
+  const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language === 'cpp' ? text : ''));
+  const graph = new IncludeGraph(
+    sources.map(({path}, i) => ({path, includes: scans[i]!.includes})),
+    search,
+  );
+  const table: MacroTable = new Map();
+  for (const [head, body] of Object.entries(options.macros))
+    append(table, /\w+/.exec(head)![0], [-1, `${head} ${body}`]);
+  scans.forEach(({defines}, file) => defines.forEach(([name, definition]) => append(table, name, [file, definition])));
+
+  const {aliases, maxNesting, maxMacroTokens, maxParseSeconds} = options;
+  const setup = {table, options: {aliases, maxNesting, maxMacroTokens, maxParseSeconds}};
+  // Qualifier and namespace macros count even in files that don't include them.
+  const everywhere = scans.flatMap(({defines}) =>
+    defines.filter(([, definition]) => /^\w+\s.*(__|namespace)/s.test(definition)),
+  );
+  const shared = digest(VERSION, JSON.stringify([setup.options, options.macros, everywhere]));
+  const defineKeys = scans.map(({defines}) => digest(defines.join('\n')));
+  const jobs = sources.map(({path, text}, file) => {
+    const visible = [graph.closure(file), graph.company(file)].map((files) =>
+      [...files].filter((other) => other !== file && scans[other]!.defines.length > 0),
+    );
+    return {
+      path,
+      text,
+      visible,
+      key: digest(shared, text, visible.map((files) => files.map((other) => defineKeys[other])).join(';')),
+    };
+  });
+  return {setup, jobs};
+}
+
+async function startParsers(
+  setup: ParseSetup,
+  count: number,
+): Promise<{run: (job: ParseJob) => Promise<string>; stop: () => Promise<void>}> {
+  if (count === 0) {
+    const {runJob} = await import('./parse-job.js');
+    return {run: (job) => runJob(job, setup), stop: () => Promise.resolve()};
+  }
+  const {Tinypool} = await import('tinypool');
+  const pool = new Tinypool({
+    filename: new URL('worker.js', import.meta.url).href,
+    minThreads: count,
+    maxThreads: count,
+    workerData: setup,
+    resourceLimits: {maxYoungGenerationSizeMb: 96},
+  });
+  return {run: (job) => pool.run(job) as Promise<string>, stop: () => pool.destroy()};
+}
+
+/** Each file's facts, from the cache where they are still good. No file's failure stops the others. */
+export async function parseAll(
+  sources: Source[],
+  search: IncludeSearch,
+  options: Options,
+  {cache, workers, onProgress}: ParseControls,
+): Promise<ParsedSource[]> {
+  const {setup, jobs} = planJobs(sources, search, options);
+  const facts = new Map<string, FileFacts>();
+  const missing = jobs.filter(({path, key}) => {
+    const json = cache?.read(path, key);
+    if (json) facts.set(path, JSON.parse(json) as FileFacts);
+    return !json;
+  });
+  if (missing.length > 0) {
+    const bytes = missing.reduce((sum, {text}) => sum + text.length, 0);
+    const worthwhile = Math.min(
+      availableParallelism(),
+      MAX_WORKERS,
+      missing.length,
+      Math.floor(bytes / BYTES_PER_WORKER),
+    );
+    const count = workers ?? (worthwhile > 1 ? worthwhile : 0);
+    const parsers = await startParsers(setup, count);
+    const queue = missing.sort((a, b) => a.text.length - b.text.length);
+    const drain = async (): Promise<void> => {
+      for (let job; (job = queue.pop());) {
+        try {
+          const json = await parsers.run(job);
+          const read = JSON.parse(json) as FileFacts;
+          facts.set(job.path, read);
+          // A file that ran out of time may not on a quieter machine.
+          if (!read.problems.some(({rule}) => rule === 'skipped-file')) cache?.write(job.path, job.key, json);
+        } catch (error) {
+          facts.set(
+            job.path,
+            skippedFacts(dialectOfPath(job.path)!.id, `the reader failed on it (${(error as Error).message})`),
+          );
+        }
+        onProgress?.(facts.size, sources.length);
+      }
+    };
+    await Promise.all(Array.from({length: Math.max(1, count * 3)}, drain));
+    await parsers.stop();
+  }
+  return sources.map((source) => ({...source, facts: facts.get(source.path)!}));
+}

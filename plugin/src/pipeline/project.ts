@@ -1,0 +1,63 @@
+import path from 'node:path';
+import {Analysis} from '../analyze/index.js';
+import {assignAddresses, hasGpuCode} from '../link/addresses.js';
+import {link} from '../link/index.js';
+import type {Program} from '../link/program.js';
+import {compareDiagnostics, formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
+import type {Options} from '../model/options.js';
+import {dialectOfPath} from '../parse/dialects/index.js';
+import {FactsCache} from '../sources/cache.js';
+import {listFiles, readSources} from '../sources/discover.js';
+import {completeDocs, type Writings} from './complete-docs.js';
+import {parseAll, type ParseControls} from './parse-all.js';
+
+/** A folder, read and linked. */
+export interface Project extends Writings {
+  folder: string;
+  options: Options;
+  program: Program;
+  analysis: Analysis;
+  /** The page path of each file with a page, and of each folder above one. */
+  pagePaths: Map<string, string>;
+}
+
+export interface LoadControls extends Omit<ParseControls, 'cache'> {
+  onStage?: (name: string) => void;
+}
+
+/** The stages in order: find, read, parse, link, analyze. */
+export async function loadProject(
+  folder: string,
+  options: Options,
+  {onStage, ...controls}: LoadControls = {},
+): Promise<Project> {
+  const files = await listFiles(folder, options);
+  const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
+  onStage?.('read');
+  const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
+  const parsed = await parseAll(sources, search, options, {
+    ...controls,
+    cache: options.cache ? new FactsCache(folder) : undefined,
+  });
+  onStage?.('parse');
+  const program = link(parsed, search);
+  const pagePaths = assignAddresses(program, options);
+  onStage?.('link');
+  const analysis = new Analysis(program);
+  const writings = await completeDocs({folder, options, program, analysis, pagePaths}, files);
+  onStage?.('analyze');
+  // A syntax error in a file that has no page and no GPU code costs the reference nothing.
+  const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));
+  program.diagnostics = [...diagnostics, ...program.diagnostics]
+    .filter(({rule, file}) => paged.has(file) || !dialectOfPath(file) || rule === 'skipped-file')
+    .sort(compareDiagnostics);
+  return {folder, options, program, analysis, pagePaths, ...writings};
+}
+
+export function requireGpuCode({folder, program}: Project): void {
+  if (program.units.some(hasGpuCode) || program.launches.length > 0) return;
+  const [skipped] = program.diagnostics.filter(({rule}) => rule !== 'syntax');
+  throw new UsageError(
+    `Found no GPU code in ${folder} (read ${plural(program.units.length, 'source file')}).${skipped ? ` ${formatDiagnostic(skipped)}` : ''}`,
+  );
+}
