@@ -18,6 +18,18 @@ tsc('plugin/src/theme');
 cpSync('plugin/src/theme', 'lib/theme', {recursive: true, filter: (file) => !/\.(tsx?|json)$/.test(file)});
 cpSync('plugin/src/theme', 'lib/theme-source', {recursive: true, filter: (file) => !file.endsWith('.json')});
 chmodSync('lib/cli/main.js', 0o755);
+// The root can't say this, because a Docusaurus site's generated files are CommonJS.
+writeFileSync('lib/package.json', '{"type": "module"}\n');
+
+// Types for the `@theme/Warpdoc/*` aliases.
+const modules = readdirSync('plugin/src/theme/Warpdoc').map((file) => {
+  const name = `Warpdoc/${path.parse(file).name}`;
+  const from = `'docusaurus-plugin-warpdoc/theme/${name}'`;
+  return `declare module '@theme/${name}' {\n  export * from ${from};\n  export {default} from ${from};\n}\n`;
+});
+writeFileSync('lib/theme.d.ts', modules.join(''));
+const entryTypes = 'lib/docusaurus/entry.d.cts';
+writeFileSync(entryTypes, `/// <reference path="../theme.d.ts" />\n${readFileSync(entryTypes, 'utf8')}`);
 
 // The grammars are copied in, so that installing the package builds no native code.
 mkdirSync('lib/grammars');

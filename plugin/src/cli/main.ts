@@ -1,10 +1,18 @@
 #!/usr/bin/env node
-import path from 'node:path';
-import {loadProject} from '../pipeline/project.js';
-import {toModel} from '../pipeline/to-model.js';
-import {loadOptions} from '../sources/config.js';
-const folder = path.resolve(process.argv[3]!);
-const project = await loadProject(folder, loadOptions(folder, {cache: false}), {
-  onStage: (s) => console.error(s, Math.round(performance.now())),
-});
-process.stdout.write(JSON.stringify(toModel(project)));
+import {CommanderError} from 'commander';
+import {UsageError} from '../model/diagnostics.js';
+import {createCommands} from './commands.js';
+
+function usageErrorIn(error: unknown): UsageError | undefined {
+  return error instanceof UsageError ? error : error instanceof Error ? usageErrorIn(error.cause) : undefined;
+}
+
+// `warpdoc json | head` closes the pipe early.
+process.stdout.on('error', () => process.exit());
+
+try {
+  await createCommands().parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) console.error('warpdoc:', usageErrorIn(error)?.message ?? error);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

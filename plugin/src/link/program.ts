@@ -46,6 +46,8 @@ export interface Entity extends Declaration {
   targets?: Target[];
   /** What a sidecar page says about how to launch it. */
   launchNote?: Prose;
+  /** Its autotuning configurations. */
+  tuning?: {keys: string[]; columns: string[]; rows: string[][]};
   id: string;
   anchor: string;
   url?: string;
@@ -108,4 +110,15 @@ export function isScript({name}: Entity): boolean {
 
 export function isSymbol(entity: Entity): boolean {
   return !entity.definitions && !isScript(entity);
+}
+
+/** The last part of the name of all that it calls or launches, in the project or outside. */
+export function calledNames({body}: Entity): string[] {
+  return [
+    ...new Set(
+      body?.calls.flatMap(({callee, isImplicit}) =>
+        'name' in callee && !isImplicit ? callee.name.replace(/.*[:.]/, '') : [],
+      ),
+    ),
+  ];
 }

@@ -29,6 +29,10 @@ export class SymbolIndex {
     );
   }
 
+  anchored(anchor: string): Entity[] {
+    return this.program.entities.filter((entity) => entity.anchor === anchor);
+  }
+
   fileNamed(path: string, near: string): Unit | undefined {
     const units = highest(
       this.byFileName.get(fileNameOf(path))?.filter((unit) => `/${unit.path}`.endsWith(`/${path}`)) ?? [],

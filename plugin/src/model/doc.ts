@@ -1,4 +1,6 @@
 import type {Node, Parent, PhrasingContent, RootContent} from 'mdast';
+// Adds the math nodes to mdast's types.
+import type {} from 'mdast-util-math';
 import type {Direction} from './types.js';
 
 /** A labelled paragraph: `@note`, `@pre`, `Raises:`. */

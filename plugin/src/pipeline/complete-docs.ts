@@ -1,25 +1,15 @@
 import {createRequire} from 'node:module';
 import type Katex from 'katex';
 import {basePathOf} from '../link/addresses.js';
-import type {Entity} from '../link/program.js';
 import {ProseLinker} from '../link/prose.js';
 import type {SymbolIndex} from '../link/symbol-index.js';
-import {groupBy} from '../model/collections.js';
-import {mapDoc, mergeProse, type Prose} from '../model/doc.js';
-import {fileNameOf, folderOf, toPagePaths, type Section} from '../model/ids.js';
+import {gatherTopics, toTopicUrls, type Topic} from '../link/topics.js';
+import {mapDoc, type Prose} from '../model/doc.js';
+import {fileNameOf, folderOf, type Section} from '../model/ids.js';
 import type {Diagnostic} from '../model/types.js';
 import {decode} from '../sources/decode.js';
 import {readInside, readSources} from '../sources/discover.js';
 import type {Project} from './project.js';
-
-/** A Doxygen group or page. */
-export interface Topic {
-  title: string;
-  url: string;
-  body: Prose;
-  members: Entity[];
-  subtopics: Topic[];
-}
 
 /** What authors wrote beside the symbols' own comments. */
 export interface Writings {
@@ -28,7 +18,7 @@ export interface Writings {
   introOf(folder: string): Prose | undefined;
   symbols: SymbolIndex;
   brokenReferences: Diagnostic[];
-  readonly hasMath: boolean;
+  hasMath(): boolean;
 }
 
 const require = createRequire(import.meta.url);
@@ -54,14 +44,7 @@ export async function completeDocs(
     );
   }
 
-  const parts = groupBy(
-    paged.flatMap((unit) => unit.facts.groups.map((group) => ({...group, unit}))),
-    ({id}) => id,
-  );
-  const groupPaths = toPagePaths([...parts.keys()].map((id) => id.replaceAll('/', '-')));
-  const groupUrls = new Map(
-    [...parts.keys()].map((id) => [id, `${basePathOf(options)}/groups/${groupPaths.get(id.replaceAll('/', '-'))}`]),
-  );
+  const groupUrls = toTopicUrls(paged, basePathOf(options));
   let hasMath = false;
   const linker = new ProseLinker(program, {
     files,
@@ -82,29 +65,7 @@ export async function completeDocs(
     for (const entity of unit.entities) if (!entity.definitions) linker.completeEntity(entity);
   }
 
-  const members = groupBy(
-    program.entities.flatMap((entity) => (entity.url ? (entity.doc?.groups ?? []) : []).map((id) => ({id, entity}))),
-    ({id}) => id,
-  );
-  const topics = new Map(
-    [...parts].map(([id, group]): [string, Topic] => [
-      id,
-      {
-        title: group.find(({title}) => title)?.title ?? id,
-        url: groupUrls.get(id)!,
-        body: group.reduce(
-          (body: Prose, {doc, unit, line}) =>
-            mergeProse(body, linker.complete(doc.body, {path: unit.path, line, unit})),
-          [],
-        ),
-        members: members.get(id)?.map(({entity}) => entity) ?? [],
-        subtopics: [],
-      },
-    ]),
-  );
-  for (const [id, group] of parts)
-    for (const parent of new Set(group.flatMap(({doc}) => doc.groups ?? [])))
-      topics.get(parent)?.subtopics.push(topics.get(id)!);
+  const topics = gatherTopics(paged, groupUrls, linker);
   program.diagnostics.push(...linker.diagnostics);
 
   const readmes = new Map(
@@ -115,10 +76,10 @@ export async function completeDocs(
     return readme && linker.complete(reader!.readMarkdown(readme.text), {path: readme.path, line: 1});
   };
   return {
-    topics: [...topics.values()],
+    topics,
     introOf,
     symbols: linker.index,
     brokenReferences: [...linker.brokenReferences],
-    hasMath,
+    hasMath: () => hasMath,
   };
 }

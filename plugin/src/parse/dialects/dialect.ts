@@ -34,6 +34,17 @@ export interface Decorator {
   deviceKeyword?: string;
 }
 
+/** The Python for each step of a generated example. */
+export interface ExampleWords {
+  imports: string[];
+  /** A parameter that the runtime supplies, by its type or name. */
+  implicitParam?: RegExp;
+  sizes(grid: string, block: string, gridValue: string, blockValue: string): string;
+  allocate(shape: string, element: string): string;
+  launch(kernel: string, grid: string, block: string, args: string): string[];
+  copyOut(array: string): string;
+}
+
 /** All that is particular to one kernel language. Python names are in full, whatever the import: `numba.cuda.grid`. */
 export interface Dialect {
   id: DialectId;
@@ -72,6 +83,7 @@ export interface Dialect {
   effects?: [name: RegExp, effects: Effect[]][];
   /** Calls that allocate an array from a shape and an element type. */
   allocators?: [name: RegExp, space: 'shared' | 'local'][];
+  example?: ExampleWords;
 }
 
 export const AXES: Axis[] = ['x', 'y', 'z'];

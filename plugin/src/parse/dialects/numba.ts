@@ -35,6 +35,13 @@ export const numba: Dialect = {
       ['read'],
     ],
   ],
+  example: {
+    imports: ['import numpy as np', 'from numba import cuda'],
+    sizes: (grid, block, gridValue, blockValue) => `${grid}, ${block} = ${gridValue}, ${blockValue}`,
+    allocate: (shape, element) => `cuda.to_device(np.ones(${shape}, np.${element}))`,
+    launch: (kernel, grid, block, args) => [`${kernel}[${grid}, ${block}](${args})`, 'cuda.synchronize()'],
+    copyOut: (array) => `${array}.copy_to_host()`,
+  },
   allocators: [
     [/^numba\.cuda\.shared\.array$/, 'shared'],
     [/^numba\.cuda\.local\.array$/, 'local'],

@@ -1,0 +1,33 @@
+import path from 'node:path';
+import {UsageError} from '../model/diagnostics.js';
+import {reportDiagnostics, say, summarize} from '../pipeline/report.js';
+import {openFolder, toOverrides, type SourceFlags} from './open.js';
+import {replaceOutput, requireReplaceable} from './output.js';
+import {enterSite, type SiteSettings} from './site.js';
+
+interface BuildFlags extends SourceFlags, SiteSettings {
+  out: string;
+  title?: string;
+}
+
+export async function run(dir: string, flags: BuildFlags): Promise<void> {
+  const out = path.resolve(flags.out);
+  const baseUrl = `/${flags.baseUrl}/`.replace(/\/+/g, '/');
+  if (!/^[\w./~-]+$/.test(baseUrl))
+    throw new UsageError(`--base-url takes a path such as /docs/, not "${flags.baseUrl}".`);
+  if (!/^https?:\/\/[^/]+\/?$/.test(flags.url))
+    throw new UsageError(
+      `--url takes an origin such as https://example.org, not "${flags.url}". A path goes in --base-url.`,
+    );
+  requireReplaceable(out);
+  const overrides = toOverrides(flags, {title: flags.title});
+  const project = await openFolder(dir, overrides);
+  reportDiagnostics(project);
+  say('warpdoc: building the site');
+  const site = enterSite(project, overrides, {url: flags.url, baseUrl});
+  // Docusaurus's advice is about a site folder that the user never sees. Its warnings and errors still show.
+  console.info = console.log = (): void => {};
+  await (await import('@docusaurus/core/lib/index.js')).build(site);
+  replaceOutput(path.join(site, 'build'), out);
+  say(`warpdoc: wrote ${flags.out} with ${summarize(project)}`);
+}

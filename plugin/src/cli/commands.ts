@@ -1,0 +1,51 @@
+import {createRequire} from 'node:module';
+import {Command, InvalidArgumentError} from 'commander';
+
+const {version} = createRequire(import.meta.url)('../../package.json') as {version: string};
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function numberUpTo(highest: number): (value: string) => number {
+  return (value) => {
+    if (!/^\d+(\.\d+)?$/.test(value) || Number(value) > highest)
+      throw new InvalidArgumentError(`Give a number from 0 to ${highest}.`);
+    return Number(value);
+  };
+}
+
+/** A command's code is loaded only when it runs. */
+function lazily<A extends unknown[]>(
+  load: () => Promise<{run: (...args: A) => Promise<void>}>,
+): (...args: A) => Promise<void> {
+  return async (...args) => (await load()).run(...args);
+}
+
+export function createCommands(): Command {
+  const program = new Command('warpdoc')
+    .description('Makes a cross-linked reference site from GPU kernel sources.')
+    .version(version)
+    .exitOverride();
+  program.configureOutput({
+    outputError: (message, write) => write(`warpdoc: ${message.replace(/^error: /, '').replace(/\n(?=.)/g, ' ')}`),
+  });
+  const withSourceFlags = (command: Command): Command =>
+    command
+      .option('--include <glob>', 'read only these files; may be repeated', collect)
+      .option('--exclude <glob>', 'leave out these files; may be repeated', collect)
+      .option('--encoding <name>', 'the encoding of files with no byte order mark')
+      .option('--no-cache', 'neither read nor write the cache of parsed files');
+  const forFolder = (name: string, description: string): Command =>
+    withSourceFlags(program.command(name).description(description).argument('[dir]', 'the folder to document', '.'));
+
+  forFolder('dev', 'serve the site on localhost, with live reload')
+    .option('--port <number>', 'the port; by default 3000, or the next free one', numberUpTo(65535))
+    .action(lazily(() => import('./dev.js')));
+  forFolder('build', 'write the site to a folder')
+    .requiredOption('--out <folder>', 'where to write it')
+    .option('--base-url <path>', 'the path that it is served under', '/')
+    .option('--url <origin>', 'the origin that it is served from', 'http://localhost')
+    .option('--title <text>', 'the name of the site')
+    .action(lazily(() => import('./build.js')));
+  forFolder('json', 'print the model').action(lazily(() => import('./json.js')));
+  return program;
+}

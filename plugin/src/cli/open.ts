@@ -1,0 +1,25 @@
+import path from 'node:path';
+import {checkOptions, type OptionsInput} from '../model/options.js';
+import {loadProject, requireGpuCode, type Project} from '../pipeline/project.js';
+import {showProgress} from '../pipeline/report.js';
+import {loadOptions} from '../sources/config.js';
+
+/** The flags of every command that reads sources. */
+export interface SourceFlags {
+  cache: boolean;
+  include?: string[];
+  exclude?: string[];
+  encoding?: string;
+}
+
+export function toOverrides({cache, include, exclude, encoding}: SourceFlags, more: OptionsInput = {}): OptionsInput {
+  return checkOptions({cache: cache ? undefined : false, include, exclude, encoding, ...more}, 'the flags');
+}
+
+/** Reads a folder that must have GPU code. */
+export async function openFolder(dir: string, overrides: OptionsInput): Promise<Project> {
+  const folder = path.resolve(dir);
+  const project = await loadProject(folder, loadOptions(folder, overrides), {onProgress: showProgress()});
+  requireGpuCode(project);
+  return project;
+}

@@ -1,0 +1,84 @@
+import {existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import {tmpdir} from 'node:os';
+import path from 'node:path';
+import {fileURLToPath} from 'node:url';
+import type {Config} from '@docusaurus/types';
+import {preloaded} from '../docusaurus/load.js';
+import {basePathOf} from '../link/addresses.js';
+import type {OptionsInput} from '../model/options.js';
+import type {Project} from '../pipeline/project.js';
+import {git} from '../sources/git.js';
+
+export interface SiteSettings {
+  url: string;
+  baseUrl: string;
+}
+
+const require = createRequire(import.meta.url);
+const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+
+/** What Docusaurus looks for from a site's own folder. */
+const LINKED_PACKAGES = [
+  '@docusaurus/core',
+  '@docusaurus/faster',
+  '@docusaurus/theme-classic',
+  '@mdx-js/react',
+  'react',
+  'react-dom',
+];
+
+/** A folder called `src` says less than the repository around it. */
+function titleOf(folder: string): string {
+  const repository = /([^/:]+?)(?:\.git)?$/.exec(git(folder, 'remote', 'get-url', 'origin') ?? '')?.[1];
+  return (
+    repository ??
+    folder.split(path.sep).findLast((name) => !/^(src|source|include|csrc|lib|kernels|cuda|)$/i.test(name)) ??
+    'Kernels'
+  );
+}
+
+/** Makes a Docusaurus site for the project in a temporary folder, and moves this process there. */
+export function enterSite(project: Project, overrides: OptionsInput, {url, baseUrl}: SiteSettings): string {
+  const directory = realpathSync(mkdtempSync(path.join(tmpdir(), 'warpdoc-')));
+  process.once('exit', () => rmSync(directory, {recursive: true, force: true}));
+  for (const name of LINKED_PACKAGES) {
+    const link = path.join(directory, 'node_modules', name);
+    mkdirSync(path.dirname(link), {recursive: true});
+    symlinkSync(
+      require.resolve
+        .paths(name)!
+        .map((modules) => path.join(modules, name))
+        .find(existsSync)!,
+      link,
+      'junction',
+    );
+  }
+  const {folder, options} = project;
+  const title = options.title ?? titleOf(folder);
+  const config: Config = {
+    title,
+    url,
+    baseUrl,
+    baseUrlIssueBanner: false,
+    onBrokenLinks: 'throw',
+    onBrokenAnchors: 'throw',
+    staticDirectories: [],
+    headTags: [{tagName: 'link', attributes: {rel: 'icon', href: `data:image/svg+xml,${encodeURIComponent(ICON)}`}}],
+    future: {v4: true, faster: {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false}},
+    plugins: [
+      ['@docusaurus/theme-classic', {customCss: beside('../theme/styles/standalone.css')}],
+      [beside('../docusaurus/entry.cjs'), {...overrides, title, path: folder}],
+      ...(basePathOf(options) ? [beside('home-plugin.cjs')] : []),
+    ],
+    themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},
+  };
+  writeFileSync(path.join(directory, 'package.json'), '{"private": true}');
+  writeFileSync(path.join(directory, 'docusaurus.config.js'), `module.exports = ${JSON.stringify(config)};`);
+  preloaded.set(folder, project);
+  process.chdir(directory);
+  return directory;
+}
+
+const ICON =
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#0b6b5d"/><path d="M8 8v16M13.3 8v11M18.7 13v11M24 8v16" stroke="#fff" stroke-width="3" stroke-linecap="round"/></svg>';

@@ -1,0 +1,96 @@
+import {readFileSync} from 'node:fs';
+import path from 'node:path';
+import type {AllContent} from '@docusaurus/types';
+import Slugger from 'github-slugger';
+import {readMarkdown} from '../comments/sidecar.js';
+import type {Entity} from '../link/program.js';
+import {append, prefer, unique} from '../model/collections.js';
+import {nearestNames} from '../model/diagnostics.js';
+import {plainText} from '../model/doc.js';
+import type {Content} from '../pages/context.js';
+import type {LinkTo} from '../pages/props.js';
+import type {Searchable} from '../search/build.js';
+import {decode} from '../sources/decode.js';
+
+/** A hand-written page of the site. */
+export interface Guide {
+  title: string;
+  permalink: string;
+  text: string;
+}
+
+interface DocsContent {
+  loadedVersions: {isLast: boolean; docs: {title: string; permalink: string; source: string; unlisted: boolean}[]}[];
+}
+
+const MENTION = /\]\(<?warpdoc:([^)>\s]+)|^ *```warpdoc-(?:source|card)\s+(.+)/gm;
+const MAX_CANDIDATES = 5;
+
+/** The pages of the docs plugin's latest version. */
+export function loadGuides(allContent: AllContent, siteDir: string): Guide[] {
+  const instances = Object.values(allContent['docusaurus-plugin-content-docs'] ?? {}) as DocsContent[];
+  const docs = instances
+    .flatMap(({loadedVersions}) => loadedVersions.find(({isLast}) => isLast)?.docs ?? [])
+    .filter(({unlisted}) => !unlisted);
+  return docs.map(({title, permalink, source}) => ({
+    title,
+    permalink,
+    text: decode(readFileSync(path.join(siteDir, source.replace('@site/', ''))), 'utf-8'),
+  }));
+}
+
+/** The symbol that a guide means by `name` or `path#name`, or else a sentence that says why there is none. */
+export function findMentioned(written: string, {symbols}: Content): Entity | string {
+  const [name, file] = written.split('#').reverse() as [string, string?];
+  const inFile = ({unit, url}: Entity): boolean => url !== undefined && (!file || `/${unit.path}`.endsWith(`/${file}`));
+  const named = symbols.ending(name).filter(inFile);
+  const found = prefer(named.length > 0 ? named : symbols.anchored(name).filter(inFile), ({kind}) => kind === 'class');
+  if (found.length === 1) return found[0]!;
+  const list = (entities: Entity[]): string =>
+    entities
+      .slice(0, MAX_CANDIDATES)
+      .map(({id}) => id)
+      .join(', ');
+  if (found.length > 1) return `"${written}" is ambiguous. Write one of: ${list(found)}.`;
+  const short = name.replace(/.*[:.]/, '');
+  const near = unique([
+    ...nearestNames(short, symbols.names, Math.ceil(short.length / 2)),
+    ...[...symbols.names].filter((other) => other.includes(short)),
+  ]).flatMap((other) => symbols.ending(other));
+  return `No symbol is called "${written}".${near.length > 0 ? ` The nearest are: ${list(near)}.` : ''}`;
+}
+
+export function guidesBySymbol(guides: Guide[], content: Content): Map<Entity, LinkTo[]> {
+  const found = new Map<Entity, LinkTo[]>();
+  for (const {title, permalink, text} of guides) {
+    // Longer fences hold examples of the syntax itself.
+    const entities = [...text.replace(/^(`{4,})[^]*?^\1/gm, '').matchAll(MENTION)].map(([, link, block]) =>
+      findMentioned((link ?? block)!.trim(), content),
+    );
+    for (const entity of unique(entities))
+      if (typeof entity !== 'string') append(found, entity, {text: title, href: permalink});
+  }
+  return found;
+}
+
+/** One record for each section of a guide. */
+export function toGuideSearchables({title, permalink, text}: Guide): Searchable[] {
+  const slugger = new Slugger();
+  const sections = [{name: title, href: permalink, scope: '', parts: [] as string[]}];
+  for (const node of readMarkdown(
+    text.replace(/^(import|export) .*/gm, '').replace(/\[\]\(warpdoc:(?:.*?#)?(.*?)\)/g, '`$1`'),
+  )) {
+    const words = plainText([node]);
+    const [, heading = words, id] = /^(.*?)\s*\{(?:\/\* *)?#([\w-]+)(?: *\*\/)?\}$/.exec(words) ?? [];
+    if (node.type !== 'heading') sections.at(-1)!.parts.push(words);
+    else if (node.depth > 1)
+      sections.push({name: heading, href: `${permalink}#${id ?? slugger.slug(heading)}`, scope: title, parts: []});
+  }
+  return sections.map(({name, href, scope, parts}) => ({
+    name,
+    kind: 'guide',
+    record: {scope, path: '', href, text: parts.join('\n')},
+    filters: [],
+    code: [],
+  }));
+}

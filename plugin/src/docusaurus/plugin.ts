@@ -1,0 +1,143 @@
+import {cpSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import path from 'node:path';
+import {fileURLToPath} from 'node:url';
+import type {LoadContext, Plugin, RouteConfig} from '@docusaurus/types';
+import {basePathOf} from '../link/addresses.js';
+import {UsageError} from '../model/diagnostics.js';
+import {checkOptions, type OptionsInput} from '../model/options.js';
+import {PageContext} from '../pages/context.js';
+import type {Reference} from '../pages/props.js';
+import {makeSite} from '../pages/site.js';
+import {DIALECTS} from '../parse/dialects/index.js';
+import type {Project} from '../pipeline/project.js';
+import {CONFIG_FILE, loadOptions} from '../sources/config.js';
+import {findSourceUrl} from '../sources/git.js';
+import {DataFolder} from './data-folder.js';
+import {guidesBySymbol, loadGuides, toGuideSearchables} from './guides.js';
+import {loadForSite} from './load.js';
+import {references} from './remark.js';
+import {nestRoutes} from './routes.js';
+
+export type PluginOptions = OptionsInput & {
+  id?: string;
+  /** The folder to document, from the site's folder. */
+  path: string;
+};
+
+const NAME = 'docusaurus-plugin-warpdoc';
+const STYLES = ['colors', 'page', 'tables', 'entry', 'search'];
+
+const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+
+export function createPlugin(site: LoadContext, {id = 'default', path: given, ...rest}: PluginOptions): Plugin {
+  const overrides = checkOptions(rest, `the options of ${NAME}`);
+  if (typeof given !== 'string') throw new UsageError(`${NAME} needs the option "path": the folder to document.`);
+  const folder = path.resolve(site.siteDir, given);
+  const base = basePathOf(loadOptions(folder, overrides));
+  const generated = path.join(site.generatedFilesDir, NAME, id);
+  const data = new DataFolder(path.join(generated, 'data'));
+  // Docusaurus copies and freezes a plugin's content, so the project itself is kept here.
+  let project: Project;
+
+  return {
+    name: NAME,
+    getThemePath: () => beside('../theme'),
+    getTypeScriptThemePath: () => beside('../theme-source'),
+    getClientModules: () => [
+      ...STYLES.map((name) => beside(`../theme/styles/${name}.css`)),
+      ...(project.hasMath() ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')] : []),
+    ],
+    getPathsToWatch() {
+      const extensions = [...DIALECTS.flatMap((dialect) => dialect.extensions), '.md'].flatMap((extension) => [
+        extension,
+        extension.toUpperCase(),
+      ]);
+      return [
+        path.join(folder, CONFIG_FILE),
+        path.join(folder, `**/*{${extensions.join()}}`),
+        `!${path.join(folder, '**/node_modules/**')}`,
+      ];
+    },
+
+    async loadContent() {
+      project = await loadForSite(folder, overrides);
+    },
+
+    async allContentLoaded({allContent, actions: {addRoute, createData, setGlobalData}}) {
+      const {options} = project;
+      const guides = loadGuides(allContent, site.siteDir);
+      const context: PageContext = new PageContext(project, {
+        title: options.title ?? 'Kernels',
+        baseUrl: site.baseUrl,
+        trailingSlash: site.siteConfig.trailingSlash,
+        sourceUrl:
+          options.sourceUrl === undefined
+            ? findSourceUrl(folder)
+            : options.sourceUrl
+              ? options.sourceUrl.replace(/\/?$/, '/')
+              : undefined,
+        imageUrl: (image) => data.addImage(folder, image, options.maxFileBytes, (file) => context.dataHref(file)),
+        guides: guidesBySymbol(guides, project),
+        marks: new Map(),
+      });
+      references.set(id, context);
+
+      const routes: RouteConfig[] = [];
+      const {sidebar, version} = await makeSite(context, [], guides.flatMap(toGuideSearchables), {
+        data: (file, content) => data.write(file, content),
+        async page({url, component, props}) {
+          const page = await createData(`pages${url.replace(/\/$/, '')}.page.json`, JSON.stringify(props));
+          routes.push({
+            path: site.baseUrl + url.slice(1),
+            exact: true,
+            component: `@theme/Warpdoc/${component}`,
+            modules: {page},
+          });
+        },
+      });
+      const root = site.baseUrl + base.slice(1);
+      addRoute({
+        path: root,
+        exact: false,
+        component: '@theme/Warpdoc/Root',
+        modules: {sidebar: await createData('sidebar.json', JSON.stringify(sidebar))},
+        routes: nestRoutes(routes, root.replace(/\/?$/, '/')),
+      });
+      setGlobalData({
+        title: context.host.title,
+        href: context.href(base || '/'),
+        searchHref: context.href(`${base}/search`),
+        searchData: context.dataHref('search'),
+        version,
+      } satisfies Reference);
+      await createData('stamp.txt', `${version} ${JSON.stringify(options)}`);
+    },
+
+    configureWebpack: () => ({
+      resolve: {alias: {[`${NAME}/client$`]: beside('../pages/client.js')}},
+      // A `test` would make Docusaurus take this for the rule that compiles those pages.
+      module: {
+        rules: [
+          {
+            resource: /\.mdx?$/i,
+            enforce: 'pre',
+            loader: beside('guide-loader.cjs'),
+            options: {stamp: path.join(generated, 'stamp.txt')},
+          },
+        ],
+      },
+      ...{
+        devServer: {
+          static: [
+            {directory: data.directory, publicPath: `${site.baseUrl}${`${base}/warpdoc-data`.slice(1)}`, watch: false},
+          ],
+        },
+      },
+    }),
+
+    postBuild({outDir}) {
+      cpSync(data.directory, path.join(outDir, base, 'warpdoc-data'), {recursive: true});
+    },
+  };
+}

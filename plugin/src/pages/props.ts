@@ -1,0 +1,258 @@
+/** What each theme component is given. Every `href` has the site's base URL in it already. No Node imports. */
+import type {Prose} from '../model/doc.js';
+import type {Section} from '../model/ids.js';
+import type {Access, Axis, Diagnostic, DialectId, Direction, Feature} from '../model/types.js';
+import type {Filter} from '../search/query.js';
+
+export interface LinkTo {
+  text: string;
+  href?: string;
+  /** Shown small, after it: the file of a symbol from elsewhere, say. */
+  note?: string;
+}
+
+export interface LinkList {
+  links: LinkTo[];
+  /** How many were left out. */
+  more?: number;
+}
+
+export type LinkedCode = (string | [text: string, href: string])[];
+export type Language = 'cpp' | 'python';
+export type Mark = 'added' | 'changed';
+
+export interface Frame {
+  title: string;
+  description: string;
+  crumbs: LinkTo[];
+  toc?: {id: string; text: string; level: number}[];
+}
+
+export interface Graph {
+  width: number;
+  height: number;
+  nodes: (LinkTo & {x: number; y: number; width: number; tone: 'kernel' | 'device' | 'host' | 'more'})[];
+  edges: {path: string; isDashed?: boolean}[];
+}
+
+export interface ParamRow {
+  /** Several, where all that is known of them is the same. */
+  names: string[];
+  inferredType?: string;
+  direction?: Direction;
+  access?: Access;
+  doc?: Prose;
+}
+
+export interface Setting {
+  text: string;
+  /** Its extents, where they are constant: `16 × 16 = 256`. */
+  value?: string;
+  /** The definitions that it rests on. */
+  where?: LinkTo[];
+}
+
+export interface LaunchRow {
+  from: LinkTo;
+  sites: LinkList;
+  via?: LinkTo;
+  isAmbiguous?: boolean;
+  settings: [label: string, setting: Setting][];
+}
+
+export interface MemoryRow extends LinkTo {
+  space: string;
+  type: string;
+  bytes?: number;
+}
+
+export interface Use {
+  feature: Feature;
+  /** The calls that lead to it, and last the line that has it. */
+  chain: LinkTo[];
+  guide?: string;
+}
+
+export interface KernelFacts {
+  heading: string;
+  note?: Prose;
+  launches: LaunchRow[];
+  moreLaunches?: number;
+  /** Absent if it is not known. */
+  axes?: Axis[];
+  hasGridStrideLoop?: boolean;
+  launchBounds?: string;
+  launchGuide?: string;
+  tuning?: {keys: string[]; columns: string[]; rows: string[][]};
+  memory: MemoryRow[];
+  sharedBytes?: number;
+  memoryGuide?: string;
+}
+
+/** A constant, macro, field, enumerator or alias. */
+export interface ValueRow {
+  anchor?: string;
+  name: string;
+  line: number;
+  labels?: string[];
+  type?: LinkedCode;
+  value?: string;
+  doc?: Prose;
+  condition?: string;
+  users?: LinkList;
+}
+
+export interface Entry {
+  anchor: string;
+  name: string;
+  /** `[1/2]` */
+  overload?: string;
+  scope?: string;
+  labels: string[];
+  mark?: Mark;
+  condition?: string;
+  /** The title of the member group that it starts. */
+  group?: string;
+  signature: LinkedCode;
+  lines: [first: number, last: number];
+  hasBody?: boolean;
+  doc?: Prose;
+  templateParams?: ParamRow[];
+  params?: ParamRow[];
+  returns?: Prose;
+  kernel?: KernelFacts;
+  uses?: Use[];
+  relations?: [label: string, list: LinkList][];
+  graph?: Graph;
+  values?: ValueRow[];
+  members?: Entry[];
+}
+
+export interface Example {
+  subject: LinkTo;
+  kind: 'author' | 'launch' | 'generated';
+  prose?: Prose;
+  code?: string;
+  language?: Language;
+  /** For a launch: where it is. */
+  site?: LinkTo;
+  firstLine?: number;
+}
+
+export interface LibraryRow extends LinkTo {
+  about?: string;
+  doc?: Prose;
+  includes: string[];
+  names: LinkList;
+}
+
+export interface SourceInfo {
+  /** With `/0.json` and so on, the address of each chunk. */
+  chunks: string;
+  version: string;
+  /** The first line of each chunk, and last the line after the file. */
+  starts: number[];
+  language: Language;
+  repository?: string;
+}
+
+export interface SourceChunk {
+  text: string;
+  /** For each link: its offset in the text, its length, and its index in `hrefs`. */
+  links: number[];
+  hrefs: string[];
+}
+
+export interface FilePage extends Frame {
+  href: string;
+  path: string;
+  dialect: string;
+  source: SourceInfo;
+  diagnostics: Pick<Diagnostic, 'line' | 'message'>[];
+  doc?: Prose;
+  notes: Partial<Record<Section, Prose>>;
+  contents: (LinkTo & {label: string; summary: string})[];
+  kernels: Entry[];
+  device: Entry[];
+  other: Entry[];
+  types: ValueRow[];
+  variables: ValueRow[];
+  examples: Example[];
+  internal: (LinkTo & {summary: string; names: LinkList})[];
+  external: LibraryRow[];
+  interactions: {lead: string; files: LinkList; list?: LinkList}[];
+  graph?: Graph;
+}
+
+export interface KernelRow {
+  name: string;
+  href?: string;
+  scope: string;
+  summary: string;
+  dialect: DialectId;
+  /** Its index in `files`. */
+  file: number;
+  launches: number;
+  uses: Feature[];
+  calls: string[];
+  mark?: Mark;
+}
+
+export interface IndexPage extends Frame {
+  figures: [count: number, label: string][];
+  kernels: KernelRow[];
+  files: LinkTo[];
+  dialects: Partial<Record<DialectId, string>>;
+  skipped: Diagnostic[];
+}
+
+export interface SearchPage extends Frame {
+  filters: [filter: Filter, label: string][];
+}
+
+export interface FolderPage extends Frame {
+  intro?: Prose;
+  items: (LinkTo & {isFolder: boolean; summary: string; kernels: number})[];
+}
+
+export interface TopicPage extends Frame {
+  body: Prose;
+  subtopics: LinkTo[];
+  members: (LinkTo & {label: string; summary: string})[];
+}
+
+export interface PortabilityPage extends Frame {
+  backEnds: {label: string; count: number}[];
+  rows: {name: string; cells: (LinkTo | null)[]; signatures?: string[]}[];
+}
+
+export interface CoveragePage extends Frame {
+  columns: string[];
+  rows: (LinkTo & {depth: number; cells: [documented: number, total: number][]})[];
+  undocumented: LinkList;
+}
+
+export interface ChangesPage extends Frame {
+  sections: {title: string; rows: (LinkTo & {role: string; details: string[]; affected?: LinkList})[]}[];
+}
+
+export type SidebarItem =
+  | {type: 'link'; label: string; href: string; className?: string}
+  | {
+      type: 'category';
+      label: string;
+      href?: string;
+      items: SidebarItem[];
+      collapsible: boolean;
+      collapsed: boolean;
+      className?: string;
+    };
+
+/** What every page of the site knows about one reference. */
+export interface Reference {
+  title: string;
+  href: string;
+  searchHref: string;
+  searchData: string;
+  version: string;
+}

@@ -1,0 +1,107 @@
+import {plainText} from '../model/doc.js';
+import {fingerprint} from '../model/ids.js';
+import {buildIndex, type Searchable} from '../search/build.js';
+import type {PageContext} from './context.js';
+import {toFilePage} from './file-page.js';
+import {toFolderPage, toFolders, toSidebarItems} from './folders.js';
+import {toIndexPage, toPortabilityPage, toSearchPage, toTopicPage} from './overviews.js';
+import type {Frame, SidebarItem} from './props.js';
+import {toSearchables} from './searchables.js';
+import {toSource} from './source.js';
+
+export interface Page {
+  /** Below the site's base URL. */
+  url: string;
+  component:
+    | 'IndexPage'
+    | 'FilePage'
+    | 'FolderPage'
+    | 'TopicPage'
+    | 'PortabilityPage'
+    | 'SearchPage'
+    | 'CoveragePage'
+    | 'ChangesPage';
+  props: Frame;
+}
+
+/** Takes the pieces of the site as they are made, so that they need not all be held at once. */
+export interface SiteWriter {
+  page(page: Page): Promise<void>;
+  /** A file that the browser fetches on demand, by its path below the data folder. */
+  data(path: string, content: string): void;
+}
+
+/** Makes every page and data file of a reference. `extras` are further pages for the top of the sidebar. */
+export async function makeSite(
+  context: PageContext,
+  extras: Page[],
+  guides: Searchable[],
+  writer: SiteWriter,
+): Promise<{sidebar: SidebarItem[]; version: string}> {
+  const {base, content} = context;
+  const units = content.program.units.filter(({url}) => url);
+  const searchables = [...guides];
+  let version = 0;
+  const write = (path: string, json: string): void => {
+    version = fingerprint(`${version} ${fingerprint(json)}`);
+    writer.data(path, json);
+  };
+  for (const unit of units) {
+    const {info, files} = toSource(unit, context);
+    for (const [path, json] of files) write(path, json);
+    for (const searchable of toSearchables(unit, info, context)) searchables.push(searchable);
+    await writer.page({url: unit.url!, component: 'FilePage', props: toFilePage(unit, info, context)});
+  }
+  const folders = toFolders(units);
+  for (const folder of folders)
+    await writer.page({
+      url: context.folderUrl(folder.path),
+      component: 'FolderPage',
+      props: toFolderPage(folder, context),
+    });
+  for (const topic of content.topics) {
+    searchables.push({
+      name: topic.title,
+      kind: 'guide',
+      record: {scope: '', path: '', href: context.href(topic.url), text: plainText(topic.body)},
+      filters: [],
+      code: [],
+    });
+    await writer.page({url: topic.url, component: 'TopicPage', props: toTopicPage(topic, context)});
+  }
+  for (const [path, json] of buildIndex(searchables)) write(`search/${path}`, json);
+
+  const portability = toPortabilityPage(context);
+  const tops: Page[] = [
+    {url: base || '/', component: 'IndexPage', props: toIndexPage(context)},
+    {url: `${base}/search`, component: 'SearchPage', props: toSearchPage(context)},
+    ...(portability ? [{url: `${base}/portability`, component: 'PortabilityPage' as const, props: portability}] : []),
+    ...extras,
+  ];
+  for (const page of tops) await writer.page(page);
+  const link = (label: string, url: string): SidebarItem => ({type: 'link', label, href: context.href(url)});
+  const sidebar: SidebarItem[] = [
+    ...tops.map(({url, props}, i) => link(i === 0 ? 'Kernel index' : props.title, url)),
+    ...(content.topics.length > 0
+      ? [
+          {
+            type: 'category' as const,
+            label: 'Topics',
+            items: content.topics.map(({title, url}) => link(title, url)),
+            collapsible: true,
+            collapsed: true,
+          },
+        ]
+      : []),
+    {
+      type: 'category',
+      label: 'Files',
+      href: context.href(context.folderUrl('')),
+      items: toSidebarItems(folders[0]!, context),
+      collapsible: false,
+      collapsed: false,
+      className: 'wd-files',
+    },
+  ];
+  return {sidebar, version: version.toString(36)};
+}

@@ -1,0 +1,41 @@
+import {formatDiagnostic, plural} from '../model/diagnostics.js';
+import type {Project} from './project.js';
+
+const MAX_SHOWN = 15;
+const PROGRESS_INTERVAL_MS = 2000;
+
+/** Standard output is kept for results. */
+export function say(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+/** Says how far parsing is, but only once it has taken a while. */
+export function showProgress(): (done: number, total: number) => void {
+  let last = performance.now();
+  return (done, total) => {
+    if (performance.now() - last < PROGRESS_INTERVAL_MS) return;
+    last = performance.now();
+    say(`warpdoc: read ${done} of ${plural(total, 'file')}`);
+  };
+}
+
+export function summarize({program: {units, entities, launches, diagnostics}}: Project): string {
+  const kernels = entities.filter(({role}) => role === 'kernel');
+  return [
+    plural(units.filter(({url}) => url).length, 'file'),
+    plural(kernels.length, 'kernel'),
+    plural(launches.length, 'launch', 'launches'),
+    plural(diagnostics.length, 'warning'),
+  ].join(', ');
+}
+
+export function reportDiagnostics({program: {diagnostics}}: Project): void {
+  for (const diagnostic of diagnostics.slice(0, MAX_SHOWN)) say(formatDiagnostic(diagnostic));
+  if (diagnostics.length > MAX_SHOWN)
+    say(`... and ${diagnostics.length - MAX_SHOWN} more. "warpdoc check" lists them all.`);
+}
+
+export function reportProject(project: Project): void {
+  reportDiagnostics(project);
+  say(`warpdoc: ${summarize(project)}`);
+}

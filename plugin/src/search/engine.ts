@@ -1,0 +1,210 @@
+import {firstIndex, memoize} from '../model/collections.js';
+import {IN_CODE, IN_TEXT, KINDS, type Kind, type Manifest, type SearchRecord, type TermShard} from './format.js';
+import {NameMatcher, Tier} from './names.js';
+import {isIn, parseQuery, segmentsOf, WORD, type Filter, type Query} from './query.js';
+
+export interface Hit {
+  name: string;
+  scope: string;
+  kind: Kind;
+  path: string;
+  href: string;
+  /** A sentence of its description, or the line of code that matched. */
+  snippet: string;
+  line?: number;
+}
+
+export interface Results {
+  hits: Hit[];
+  hasMore: boolean;
+  /** What to highlight. */
+  marks: string[];
+}
+
+/** Records by their numbers, with where each has the term. */
+type Postings = Map<number, number>;
+
+interface Candidate {
+  id: number;
+  score: number;
+  where?: number;
+}
+
+const SNIPPET_LENGTH = 160;
+/** How many records are read to test a phrase before the search gives up. */
+const MAX_TESTED = 300;
+
+function intersect(lists: Postings[]): Postings {
+  const [rarest = new Map<number, number>(), ...others] = [...lists].sort((a, b) => a.size - b.size);
+  return others.length === 0 ? rarest : new Map([...rarest].filter(([id]) => others.every((list) => list.has(id))));
+}
+
+function excerpt(text: string, marks: string[]): string {
+  const flat = text.replace(/\s+/g, ' ').trim();
+  const at = marks.map((mark) => flat.toLowerCase().indexOf(mark)).find((index) => index >= 0) ?? 0;
+  const from = at < SNIPPET_LENGTH / 2 ? 0 : flat.lastIndexOf(' ', at - 30) + 1;
+  return `${from > 0 ? '…' : ''}${flat.slice(from, from + SNIPPET_LENGTH)}${flat.length > from + SNIPPET_LENGTH ? '…' : ''}`;
+}
+
+/** Answers queries from the index files, and fetches only those that a query needs. */
+export class SearchEngine {
+  private readonly matcher: NameMatcher;
+  /** The first record of each name. */
+  private readonly firsts: number[] = [];
+  private readonly kinds: Uint8Array;
+  private readonly postingsOf = memoize((key: string) => this.readPostings(key.slice(1), key[0] === '*'));
+
+  /** `load` gives the JSON at an address, and `base` is the address of the index. */
+  static async open(load: (address: string) => Promise<unknown>, base: string): Promise<SearchEngine> {
+    return new SearchEngine((await load(`${base}/index.json`)) as Manifest, load, base);
+  }
+
+  private constructor(
+    private readonly manifest: Manifest,
+    private readonly load: (address: string) => Promise<unknown>,
+    private readonly base: string,
+  ) {
+    this.matcher = new NameMatcher(manifest.names);
+    let count = 0;
+    for (const kinds of manifest.kinds) count += this.firsts.push(count) && kinds.length;
+    this.kinds = Uint8Array.from(manifest.kinds.join(''), (digit) => parseInt(digit, 36));
+  }
+
+  private async readPostings(term: string, isPrefix: boolean): Promise<Postings> {
+    const {termStarts} = this.manifest;
+    const first = Math.max(0, firstIndex(termStarts, (start) => start > term) - 1);
+    const numbers = isPrefix && termStarts[first + 1]?.startsWith(term) ? [first, first + 1] : [first];
+    const shards = (await Promise.all(numbers.map((n) => this.load(`${this.base}/terms/${n}.json`)))) as TermShard[];
+    const postings: Postings = new Map();
+    for (const [, pairs] of shards
+      .flat()
+      .filter(([other]) => (isPrefix ? other.startsWith(term) && !other.includes(':') : other === term))) {
+      for (let [i, id] = [0, 0]; i < pairs.length; i += 2)
+        if (!postings.has((id += pairs[i]!))) postings.set(id, pairs[i + 1]!);
+    }
+    return postings;
+  }
+
+  private async record(id: number): Promise<SearchRecord> {
+    const shard = firstIndex(this.manifest.recordStarts, (start) => start > id) - 1;
+    return ((await this.load(`${this.base}/records/${shard}.json`)) as SearchRecord[])[
+      id - this.manifest.recordStarts[shard]!
+    ]!;
+  }
+
+  /** The record's lines of code, from the chunk that holds `line`, or from its first chunks. */
+  private async code({source, lines}: SearchRecord, line: number | undefined): Promise<[line: number, text: string][]> {
+    if (!source || !lines) return [];
+    const [chunks, first, starts] = source;
+    const wanted =
+      line === undefined ? [...starts.keys()].slice(0, 4) : [firstIndex(starts, (start) => start > line) - 1];
+    const texts = await Promise.all(
+      wanted.map(async (i) =>
+        ((await this.load(`${chunks}/${first + i}.json`)) as {text: string}).text
+          .split('\n')
+          .map((text, n): [number, string] => [starts[i]! + n, text]),
+      ),
+    );
+    return texts.flat().filter(([number]) => number >= lines[0] && number <= lines[1]);
+  }
+
+  private async allowedBy(filters: Filter[]): Promise<(id: number) => boolean> {
+    const terms = filters.flatMap(([name, value]) =>
+      name === 'kind'
+        ? []
+        : name === 'in'
+          ? segmentsOf(value).map((part) => `in:${part}`)
+          : `${name}:${name === 'calls' ? value.replace(/.*[:.]/, '') : value}`,
+    );
+    const lists = await Promise.all(terms.map((term) => this.postingsOf(`=${term}`)));
+    const kinds = filters
+      .filter(([name]) => name === 'kind')
+      .flatMap(([, value]) => (value === 'function' ? ['kernel', 'device', 'host'] : value));
+    return (id) =>
+      (kinds.length === 0 || kinds.includes(KINDS[this.kinds[id]!]!)) && lists.every((list) => list.has(id));
+  }
+
+  private async rank({words, phrases, filters}: Query): Promise<Candidate[]> {
+    const terms = [...words, ...phrases]
+      .flatMap((text) => text.toLowerCase().match(WORD) ?? [])
+      .flatMap((term) => term.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu) ?? term);
+    // `ns::name` is the name, in that namespace.
+    const scopes = words.flatMap((word): Filter[] =>
+      /.::./.test(word) ? [['in', word.slice(0, word.lastIndexOf('::'))]] : [],
+    );
+    const [isAllowed, isInScope, lists] = await Promise.all([
+      this.allowedBy(filters),
+      this.allowedBy(scopes),
+      // The last word may be half typed.
+      Promise.all(
+        terms.map((term, i) =>
+          this.postingsOf((i === terms.length - 1 && term.length > 2 && phrases.length === 0 ? '*' : '=') + term),
+        ),
+      ),
+    ]);
+    const candidates = new Map<number, Candidate>();
+    const add = (id: number, tier: number, distance: number, where?: number): unknown =>
+      !candidates.has(id) &&
+      isAllowed(id) &&
+      candidates.set(id, {id, where, score: (tier * KINDS.length + this.kinds[id]!) * 1000 + Math.min(distance, 999)});
+    const inText = intersect(lists);
+    for (const {name, tier, distance} of words.length > 0
+      ? this.matcher.match(words.map((word) => word.replace(/.*::(?=.)|\(\)$/g, '')))
+      : []) {
+      // A word that the code has just as it was typed is no typo.
+      const rank = tier === Tier.partTypo && inText.size > 0 ? Tier.text + 1 : tier;
+      for (let id = this.firsts[name]!; id < this.firsts[name]! + this.manifest.kinds[name]!.length; id++)
+        if (isInScope(id) && (rank <= Tier.text || !inText.has(id))) add(id, rank, distance);
+    }
+    for (const [id, where] of inText)
+      add(id, Tier.text, lists.filter((list) => list.get(id) !== IN_TEXT).length, where);
+    if (terms.length === 0 && filters.length > 0) this.kinds.forEach((_, id) => add(id, Tier.text, 0));
+    return [...candidates.values()].sort((a, b) => a.score - b.score || a.id - b.id);
+  }
+
+  private async toHit({id, where}: Candidate, {phrases, filters}: Query, marks: string[]): Promise<Hit | undefined> {
+    const record = await this.record(id);
+    const {scope, path, href, text, lines} = record;
+    if (!filters.every(([name, value]) => name !== 'in' || isIn(value, path, scope))) return undefined;
+    const name = this.manifest.names[firstIndex(this.firsts, (first) => first > id) - 1]!;
+    const hit: Hit = {
+      name,
+      scope,
+      kind: KINDS[this.kinds[id]!]!,
+      path,
+      href,
+      snippet: excerpt(text, where === undefined ? [] : marks),
+    };
+    const flatten = (written: string): string => written.toLowerCase().replace(/\s+/g, ' ');
+    const missing = phrases.filter((phrase) => !flatten(`${name} ${text}`).includes(phrase));
+    const first =
+      missing.length === 0 && where !== undefined && where >= IN_CODE ? lines![0] + where - IN_CODE : undefined;
+    if (missing.length === 0 && first === undefined) return hit;
+    const code = await this.code(record, first);
+    if (!missing.every((phrase) => flatten(code.map(([, written]) => written).join(' ')).includes(phrase)))
+      return undefined;
+    const count = ([, written]: [number, string]): number =>
+      (missing.length > 0 ? missing : marks).filter((mark) => flatten(written).includes(mark)).length;
+    const [line, written] = code
+      .filter(([number]) => number >= (first ?? 0))
+      .reduce((best, next) => (count(next) > count(best) ? next : best));
+    return {...hit, line, snippet: excerpt(written, marks), href: `${href.replace(/#.*/, '')}?view=source#L${line}`};
+  }
+
+  async search(text: string, limit: number): Promise<Results> {
+    const query = parseQuery(text);
+    const marks = [...query.phrases, ...query.words.flatMap((word) => word.toLowerCase().split('::'))].filter(Boolean);
+    const candidates = await this.rank(query);
+    const hits: Hit[] = [];
+    let tested = 0;
+    while (hits.length < limit && tested < Math.min(candidates.length, limit + MAX_TESTED)) {
+      const batch = candidates.slice(tested, (tested += limit - hits.length));
+      hits.push(
+        ...(await Promise.all(batch.map((candidate) => this.toHit(candidate, query, marks)))).filter(
+          (hit) => hit !== undefined,
+        ),
+      );
+    }
+    return {hits, hasMore: tested < candidates.length, marks};
+  }
+}

@@ -1,0 +1,32 @@
+import type {ReactNode} from 'react';
+import type {LinkedCode} from 'docusaurus-plugin-warpdoc/client';
+import Link from '@theme/Warpdoc/Link';
+
+export interface Props {
+  code: LinkedCode;
+  /** The name that is being declared, which is shown in bold. */
+  name?: string;
+}
+
+const QUALIFIERS =
+  /(\b__(?:global|device|host|kernel|launch_bounds)(?:__)?\b|^@[\w.]+|^(?:template|def|class|struct|union|enum|kernel)\b)/m;
+
+/** A signature or a type. Only what a reader looks for stands out: the name, the GPU qualifiers and the links. */
+export default function Code({code, name}: Props): ReactNode {
+  const declared = name && new RegExp(`(?<![\\w.])${name.replace(/\W/g, '\\$&')}(?=[(<]|$| :)`);
+  const home = declared ? code.findIndex((piece) => typeof piece === 'string' && declared.test(piece)) : -1;
+  const highlight = (text: string): ReactNode =>
+    text.split(QUALIFIERS).map((part, i) => (i % 2 ? <i key={i}>{part}</i> : part));
+  return code.map((piece, i) => {
+    if (typeof piece !== 'string')
+      return (
+        <Link key={i} href={piece[1]}>
+          {piece[0]}
+        </Link>
+      );
+    const at = i === home ? piece.search(declared as RegExp) : -1;
+    return at < 0
+      ? highlight(piece)
+      : [highlight(piece.slice(0, at)), <b key="name">{name}</b>, piece.slice(at + name!.length)];
+  });
+}

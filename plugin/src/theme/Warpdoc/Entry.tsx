@@ -1,0 +1,123 @@
+import {Fragment, type ReactNode} from 'react';
+import type {Entry as EntryData, SourceInfo} from 'docusaurus-plugin-warpdoc/client';
+import Badge from '@theme/Warpdoc/Badge';
+import Body from '@theme/Warpdoc/Body';
+import Code from '@theme/Warpdoc/Code';
+import Graph from '@theme/Warpdoc/Graph';
+import Heading from '@theme/Warpdoc/Heading';
+import KernelFacts from '@theme/Warpdoc/KernelFacts';
+import Link from '@theme/Warpdoc/Link';
+import Links from '@theme/Warpdoc/Links';
+import Params from '@theme/Warpdoc/Params';
+import Prose from '@theme/Warpdoc/Prose';
+import Values from '@theme/Warpdoc/Values';
+
+export interface Props {
+  entry: EntryData;
+  /** The source view of its file. */
+  viewHref: string;
+  source?: SourceInfo;
+  /** The level of its heading. A card in a guide has none. */
+  level?: number;
+}
+
+/** A kernel, function, class or enum. */
+export default function Entry({entry, viewHref, source, level}: Props): ReactNode {
+  const {
+    anchor,
+    name,
+    overload,
+    scope,
+    labels,
+    mark,
+    condition,
+    group,
+    signature,
+    lines,
+    doc,
+    templateParams,
+    params,
+    returns,
+    kernel,
+    uses,
+    relations,
+    graph,
+    values,
+    members,
+  } = entry;
+  const title = overload ? `${name} ${overload}` : name;
+  return (
+    <>
+      {group && <p className="wd-prose-heading">{group}</p>}
+      <section className="wd-entry" data-kind={labels[0]}>
+        <header>
+          {level ? (
+            <Heading level={level} id={anchor}>
+              {title}
+            </Heading>
+          ) : (
+            <b>
+              <Link href={viewHref.replace(/\?.*/, `#${anchor}`)}>{title}</Link>
+            </b>
+          )}
+          {[...labels, ...(mark ? [mark] : [])].map((label) => (
+            <Badge key={label} kind={label} />
+          ))}
+          {scope && <small>{`in ${scope}`}</small>}
+          <Link href={`${viewHref}#L${lines[0]}`} className="wd-at">{`line ${lines[0]}`}</Link>
+        </header>
+        {condition && <small className="wd-condition">{`#if ${condition}`}</small>}
+        <pre className="wd-signature">
+          <Code code={signature} name={name} />
+        </pre>
+        <Prose nodes={doc} />
+        {(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations) && (
+          <dl className="wd-facts">
+            {templateParams && <Params title="Template parameters" rows={templateParams} />}
+            {params && <Params title="Parameters" rows={params} />}
+            {returns && (
+              <>
+                <dt>Returns</dt>
+                <dd>
+                  <Prose nodes={returns} />
+                </dd>
+              </>
+            )}
+            {kernel && <KernelFacts facts={kernel} />}
+            {uses && (
+              <>
+                <dt>Uses</dt>
+                <dd>
+                  <ul className="wd-plain">
+                    {uses.map(({feature, chain, guide}) => (
+                      <li key={feature}>
+                        <Link href={guide}>
+                          <Badge kind="feature">{feature}</Badge>
+                        </Link>{' '}
+                        <Links links={chain} separator=" → " />
+                      </li>
+                    ))}
+                  </ul>
+                </dd>
+              </>
+            )}
+            {relations?.map(([label, list], i) => (
+              <Fragment key={i}>
+                <dt>{label}</dt>
+                <dd>
+                  <Links {...list} separator={label.endsWith('one of') ? ' or ' : undefined} />
+                </dd>
+              </Fragment>
+            ))}
+          </dl>
+        )}
+        {graph && <Graph graph={graph} title="Call graph" />}
+        {entry.hasBody && source && <Body source={source} lines={lines} viewHref={viewHref} />}
+        {values && <Values rows={values} viewHref={viewHref} />}
+        {members?.map((member) => (
+          <Entry key={member.anchor} entry={member} viewHref={viewHref} source={source} level={level && level + 1} />
+        ))}
+      </section>
+    </>
+  );
+}

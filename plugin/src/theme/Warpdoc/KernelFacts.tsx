@@ -1,0 +1,103 @@
+import type {ReactNode} from 'react';
+import type {KernelFacts as Facts} from 'docusaurus-plugin-warpdoc/client';
+import Badge from '@theme/Warpdoc/Badge';
+import Launch from '@theme/Warpdoc/Launch';
+import Link from '@theme/Warpdoc/Link';
+import Links from '@theme/Warpdoc/Links';
+import Prose from '@theme/Warpdoc/Prose';
+
+export interface Props {
+  facts: Facts;
+}
+
+function describeAxes({axes, hasGridStrideLoop}: Facts): string {
+  if (!axes) return 'The axes that it indexes are not known.';
+  if (axes.length === 0) return 'Uses no thread index, so every thread does the same work.';
+  return `Indexes the ${new Intl.ListFormat('en-GB').format(axes)} ${axes.length > 1 ? 'axes' : 'axis'}${hasGridStrideLoop ? ', in a grid-stride loop' : ''}.`;
+}
+
+const bytes = (count: number): string => `${count.toLocaleString('en-US')} bytes`;
+
+/** How a kernel is launched, and the memory that it keeps. */
+export default function KernelFacts({facts}: Props): ReactNode {
+  const {heading, note, launches, moreLaunches, launchBounds, launchGuide, tuning, memory, sharedBytes, memoryGuide} =
+    facts;
+  return (
+    <>
+      <dt>
+        <Link href={launchGuide}>{heading}</Link>
+      </dt>
+      <dd>
+        <Prose nodes={note} />
+        <p>
+          {describeAxes(facts)}
+          {launchBounds && (
+            <>
+              {' Launch bounds: '}
+              <code>{launchBounds}</code>.
+            </>
+          )}
+          {launches.length === 0 && ' No launch of it was found.'}
+        </p>
+        {launches.map((launch, i) => (
+          <Launch key={i} launch={launch} />
+        ))}
+        {moreLaunches && <small>{`And ${moreLaunches} more configurations.`}</small>}
+      </dd>
+      {tuning && (
+        <>
+          <dt>Autotuning</dt>
+          <dd>
+            {tuning.keys.length > 0 && (
+              <p>
+                Tuned again when one of these changes: <Links links={tuning.keys.map((text) => ({text}))} />
+              </p>
+            )}
+            {tuning.rows.length === 0 ? (
+              <p>Its configurations are computed when the module is loaded.</p>
+            ) : (
+              <table className="wd-table" tabIndex={0}>
+                <thead>
+                  <tr>
+                    {tuning.columns.map((column) => (
+                      <th key={column}>{column}</th>
+                    ))}
+                  </tr>
+                </thead>
+                <tbody>
+                  {tuning.rows.map((row, i) => (
+                    <tr key={i}>
+                      {row.map((cell, j) => (
+                        <td key={j}>{cell}</td>
+                      ))}
+                    </tr>
+                  ))}
+                </tbody>
+              </table>
+            )}
+          </dd>
+        </>
+      )}
+      {memory.length > 0 && (
+        <>
+          <dt>
+            <Link href={memoryGuide}>Memory</Link>
+          </dt>
+          <dd>
+            <ul className="wd-plain">
+              {memory.map((row, i) => (
+                <li key={i}>
+                  <Badge kind="memory">{row.space}</Badge> <Links links={[row]} /> <code>{row.type}</code>
+                  {row.bytes ? ` ${bytes(row.bytes)}` : row.space === 'shared' && <small> size not known</small>}
+                </li>
+              ))}
+            </ul>
+            {sharedBytes && memory.filter(({space}) => space === 'shared').length > 1 && (
+              <p>{`${bytes(sharedBytes)} of static shared memory per block.`}</p>
+            )}
+          </dd>
+        </>
+      )}
+    </>
+  );
+}

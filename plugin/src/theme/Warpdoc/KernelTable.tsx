@@ -1,0 +1,96 @@
+import {memo, type ReactNode} from 'react';
+import type {IndexPage, KernelRow} from 'docusaurus-plugin-warpdoc/client';
+import Badge from '@theme/Warpdoc/Badge';
+import Link from '@theme/Warpdoc/Link';
+
+export interface Props {
+  page: IndexPage;
+  rows: KernelRow[];
+  /** A column's key, after a minus sign for descending order. */
+  sort: string;
+  onSort: (sort: string) => void;
+}
+
+const Row = memo(function Row({
+  kernel,
+  page,
+  hasScopes,
+  hasUses,
+}: {
+  kernel: KernelRow;
+  page: IndexPage;
+  hasScopes: boolean;
+  hasUses: boolean;
+}): ReactNode {
+  const {name, href, mark, summary, scope, dialect, file, uses, launches} = kernel;
+  const {text: path, href: fileHref} = page.files[file]!;
+  return (
+    <tr>
+      <td>
+        <Link href={href} className="wd-name">
+          {name}
+        </Link>{' '}
+        {mark && <Badge kind={mark} />}
+        {summary && <p>{summary}</p>}
+      </td>
+      {hasScopes && (
+        <td>
+          <small>{scope}</small>
+        </td>
+      )}
+      <td>
+        <Badge kind="dialect">{page.dialects[dialect]}</Badge>
+      </td>
+      <td>
+        <small>
+          <Link href={fileHref}>{path.replaceAll('/', '/\u200b')}</Link>
+        </small>
+      </td>
+      {hasUses && (
+        <td>
+          {uses.map((feature) => (
+            <Badge key={feature} kind="feature">
+              {feature}
+            </Badge>
+          ))}
+        </td>
+      )}
+      <td className="wd-count" data-unit={launches === 1 ? 'launch' : 'launches'}>
+        {launches}
+      </td>
+    </tr>
+  );
+});
+
+export default function KernelTable({page, rows, sort, onSort}: Props): ReactNode {
+  const [hasScopes, hasUses] = [page.kernels.some(({scope}) => scope), page.kernels.some(({uses}) => uses.length > 0)];
+  const header = (key: string, label: string): ReactNode => (
+    <th
+      aria-sort={sort === key ? 'ascending' : sort === `-${key}` ? 'descending' : undefined}
+      className={key === 'launches' ? 'wd-count' : undefined}
+    >
+      <button type="button" onClick={() => onSort(sort === key ? `-${key}` : key)}>
+        {label}
+      </button>
+    </th>
+  );
+  return (
+    <table className="wd-table wd-stacked wd-kernels">
+      <thead>
+        <tr>
+          {header('name', 'Kernel')}
+          {hasScopes && header('scope', 'Namespace')}
+          {header('dialect', 'Dialect')}
+          {header('file', 'File')}
+          {hasUses && header('uses', 'Uses')}
+          {header('launches', 'Launches')}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((kernel) => (
+          <Row key={kernel.href} kernel={kernel} page={page} hasScopes={hasScopes} hasUses={hasUses} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

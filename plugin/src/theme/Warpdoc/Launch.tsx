@@ -1,0 +1,48 @@
+import {Fragment, type ReactNode} from 'react';
+import type {LaunchRow} from 'docusaurus-plugin-warpdoc/client';
+import Badge from '@theme/Warpdoc/Badge';
+import Link from '@theme/Warpdoc/Link';
+import Links from '@theme/Warpdoc/Links';
+
+export interface Props {
+  launch: LaunchRow;
+}
+
+/** One launcher's configuration of a kernel. */
+export default function Launch({launch: {from, sites, via, isAmbiguous, settings}}: Props): ReactNode {
+  return (
+    <div className="wd-launch">
+      <p>
+        {'Launched by '}
+        <Links links={[from]} />
+        {' at '}
+        <Links {...sites} />
+        {via && (
+          <>
+            {' through '}
+            <Links links={[via]} />
+          </>
+        )}{' '}
+        {isAmbiguous && <Badge kind="ambiguous">or an overload of it</Badge>}
+      </p>
+      {settings.length > 0 && (
+        <dl>
+          {settings.map(([label, {text, value, where}]) => (
+            <Fragment key={label}>
+              <dt>{label}</dt>
+              <dd>
+                <code>{text}</code>
+                {value && <b>{value}</b>}
+                {where?.map((definition, i) => (
+                  <small key={i}>
+                    <Link href={definition.href}>{definition.text}</Link>
+                  </small>
+                ))}
+              </dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+    </div>
+  );
+}

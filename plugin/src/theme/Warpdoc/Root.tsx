@@ -1,0 +1,29 @@
+import type {ReactNode} from 'react';
+import {useLocation} from '@docusaurus/router';
+import type {SidebarItem} from 'docusaurus-plugin-warpdoc/client';
+import DocSidebar from '@theme/DocSidebar';
+import Layout from '@theme/Layout';
+import Outlet, {type Props as OutletProps} from '@theme/Warpdoc/Outlet';
+
+export interface Props extends OutletProps {
+  sidebar: SidebarItem[];
+}
+
+/** The parent of all of a reference's pages. It holds the sidebar, so that no page has a copy of its own. */
+export default function Root({route, sidebar}: Props): ReactNode {
+  const {pathname} = useLocation();
+  return (
+    <Layout>
+      <div className="wd-root">
+        <aside className="wd-sidebar" aria-label="Reference">
+          <div>
+            <DocSidebar sidebar={sidebar} path={pathname} onCollapse={() => {}} isHidden={false} />
+          </div>
+        </aside>
+        <main>
+          <Outlet route={route} />
+        </main>
+      </div>
+    </Layout>
+  );
+}
