@@ -2,7 +2,9 @@ import {parseType} from '../link/cpp/type-text.js';
 import type {Entity, Program} from '../link/program.js';
 import {agreed, groupBy, memoize} from '../model/collections.js';
 import type {Access} from '../model/types.js';
+import {rootsOf} from '../parse/body-builder.js';
 import type {Touch} from '../parse/facts.js';
+import {isForeignMacro} from './traits.js';
 
 /** What happens to the data behind a parameter, as bits. */
 const USED = 1;
@@ -67,6 +69,14 @@ export function touchesThroughAliases(
   return found;
 }
 
+function hasSeveralSources({body, params}: Entity, local: number): boolean {
+  const {init, sets = []} = body!.locals[local]!;
+  const sources = [...(init ? [init] : []), ...sets.filter(({field}) => !field)]
+    .flatMap(({expr}) => rootsOf(expr))
+    .filter((root) => root !== local);
+  return sets.some(({field}) => !field) && new Set(sources).size + Number(local < params!.length) > 1;
+}
+
 /** The position of the parameter that an argument fills. */
 export function paramIndexOf(callee: Entity, arg: number | string): number {
   return typeof arg === 'number' ? arg : (callee.params?.findIndex(({name}) => name === arg) ?? -1);
@@ -82,7 +92,11 @@ export class AccessFinder {
     if (!fn.body?.touches) return undefined;
     const bits = this.bitsOf(fn, index);
     const {isConst, rank, isReference} = this.subjectOf(fn, index);
-    if (bits === 0) return fn.body.hasGaps ? undefined : 'unused';
+    if (bits === 0)
+      return fn.body.hasGaps ||
+        fn.body.calls.some(({callee}) => callee.op === 'name' && isForeignMacro(callee.name, fn, this.program))
+        ? undefined
+        : 'unused';
     if (rank === 0 && !isReference) return undefined;
     if (bits & READ && bits & WRITTEN) return 'read-write';
     if (bits & UNKNOWN) return isConst && !(bits & WRITTEN) ? 'read' : undefined;
@@ -106,7 +120,8 @@ export class AccessFinder {
       fn,
       rank,
       isReference: written.isReference && rank === 0,
-      isConst: !!(type ?? written).isConst && (rank === 1 || (written.isReference && rank === 0)),
+      isConst:
+        !!(type ?? written).isConst && !fn.body?.castsConstAway && (rank === 1 || (written.isReference && rank === 0)),
     };
   }
 
@@ -118,10 +133,24 @@ export class AccessFinder {
       if (!fn.body?.touches || fn.params![index]!.isVariadic) return known[index];
       const subject = this.subjectOf(fn, index);
       const touches = touchesThroughAliases(fn, index, (touch, target) => this.isAlias(subject, touch, target));
-      known[index] = touches.reduce(
-        (bits, touch) => bits | (touch.use === 'discard' ? 0 : USED | this.effectOf(subject, touch)),
-        0,
-      );
+      const effectOf = (list: Touch[]): number =>
+        list.reduce((bits, touch) => bits | (touch.use === 'discard' ? 0 : USED | this.effectOf(subject, touch)), 0);
+      // A pointer that is aimed at one array and then another may read the first and write the second.
+      const shared = effectOf(touches.filter(({local}) => hasSeveralSources(fn, local)));
+      known[index] =
+        effectOf(touches.filter(({local}) => !hasSeveralSources(fn, local))) |
+        (shared & READ && shared & WRITTEN ? USED | UNKNOWN : shared);
+      // `a[i] = v` may do anything where the element has its own assignment operator.
+      const type =
+        known[index] & WRITTEN && !(known[index] & READ) ? parseType(fn.params![index]!.type ?? '').name : '';
+      if (
+        type &&
+        this.program
+          .resolverOf(fn)
+          .lookup(`${type}::operator=`, fn)
+          .some(({body}) => body)
+      )
+        known[index] |= UNKNOWN;
     }
     return known[index];
   }
@@ -154,7 +183,10 @@ export class AccessFinder {
         ? READ
         : RETURNED | (reaches && subject.rank === undefined ? READ : 0);
     if (typeof use === 'string' || 'alias' in use) {
-      if (isElement) return READ;
+      // A field may be an array, so that a pointer to it can write.
+      const mayBeArray =
+        touch.viaField && typeof use === 'object' && /\*|\bauto\b/.test(subject.fn.body!.locals[use.alias]!.type ?? '');
+      if (isElement) return mayBeArray ? UNKNOWN : READ;
       // In Python, what is stored in an array's element is a number.
       return subject.fn.dialect.language === 'python' && use === 'store' ? (reaches ? READ : 0) : UNKNOWN;
     }
@@ -171,7 +203,7 @@ export class AccessFinder {
     const {fn} = subject;
     const call = fn.body!.calls[index]!;
     const {callees, external, isAmbiguous} = fn.targets![index]!;
-    const isValue = isElement && (touch.isComputed === true || fn.dialect.language === 'python');
+    const isValue = isElement && ((touch.isComputed === true && !touch.viaField) || fn.dialect.language === 'python');
     if (isValue) return READ;
     if (callees.length === 0) {
       const effects =
@@ -187,6 +219,7 @@ export class AccessFinder {
       // `float(n)` reads a number, where `__ldg(p)` reads what it points to.
       const readsValue =
         effect === 'read' && touch.depth === 0 && !isElement && effects!.length === 1 && !/ld|load/.test(external!);
+      if (touch.viaField && touch.isComputed && effect !== 'read') return UNKNOWN;
       return effect === undefined
         ? UNKNOWN
         : readsValue

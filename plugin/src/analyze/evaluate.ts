@@ -1,6 +1,7 @@
 import {ARITHMETIC, parseType, VECTOR} from '../link/cpp/type-text.js';
 import type {Bound, Entity, Program} from '../link/program.js';
 import {agreed} from '../model/collections.js';
+import {rootsOf} from '../parse/body-builder.js';
 import type {Expr, Value} from '../parse/facts.js';
 
 /** A name that a value depends on, with its one definition. */
@@ -50,7 +51,9 @@ export class Evaluator {
     return (
       within.dialect.language === 'cpp' &&
       within.body!.calls.some(({args, config, isImplicit, callee}, call) => {
-        const position = config ? -1 : args.findIndex((arg) => arg.op === 'local' && arg.index === index);
+        const position = config
+          ? -1
+          : args.findIndex((arg) => arg.op !== 'binary' && arg.op !== 'cast' && rootsOf(arg).includes(index));
         if (position < 0) return false;
         if (isImplicit && callee.op === 'name' && callee.name.startsWith('operator'))
           return callee.name === 'operator>>' && position === 1;
@@ -69,8 +72,18 @@ export class Evaluator {
   definitionOf(expr: Expr, within: Entity): Definition | undefined {
     if (expr.op === 'local') {
       const {name, line, init, sets, isChanged, isConstant, type} = within.body!.locals[expr.index]!;
-      const isFixed = isConstant ?? !(sets || isChanged || this.isLent(expr.index, within));
-      return init && isFixed && !type?.endsWith('&') ? {...init, within, name, line} : undefined;
+      // `int blocks; blocks = n / 256;` has one value too.
+      const late =
+        !init &&
+        expr.index >= (within.params?.length ?? 0) &&
+        sets?.length === 1 &&
+        !sets[0]!.field &&
+        !type?.includes('dim3')
+          ? sets[0]
+          : undefined;
+      const isFixed = isConstant ?? !((sets && !late) || isChanged || this.isLent(expr.index, within));
+      const value = init ?? late;
+      return value && isFixed && !type?.endsWith('&') ? {line, ...value, within, name} : undefined;
     }
     if (expr.op !== 'name' || expr.scope || within.templateParams?.some(({name}) => name === expr.name))
       return undefined;

@@ -1,6 +1,8 @@
-import type {Entity, Program} from '../link/program.js';
+import type {Entity, Program, Target} from '../link/program.js';
 import {reachable, unique} from '../model/collections.js';
+import type {Call} from '../parse/facts.js';
 import type {Evaluator} from './evaluate.js';
+import {isUnderstood} from './traits.js';
 
 export interface Allocation {
   space: 'shared' | 'dynamic-shared' | 'local';
@@ -9,6 +11,7 @@ export interface Allocation {
   type: string;
   bytes?: number;
   elementBytes?: number;
+  isUnsettled?: boolean;
   within: Entity;
   line: number;
 }
@@ -23,7 +26,7 @@ export interface Memory {
 
 function allocationsOf(fn: Entity, program: Program, evaluator: Evaluator): Allocation[] {
   return (fn.body?.locals ?? []).flatMap(
-    ({name, line, type = '', space, dims = [], isExtern, init, condition}): Allocation[] => {
+    ({name, line, type = '', space, dims = [], isExtern, isUnsettled, init, condition}): Allocation[] => {
       if (space === 'shared') {
         const elementBytes = evaluator.bytesOf(type.replace(/\[.*/, ''), fn);
         const bytes = dims.reduce(
@@ -37,6 +40,7 @@ function allocationsOf(fn: Entity, program: Program, evaluator: Evaluator): Allo
             type,
             bytes: isExtern || condition !== fn.condition ? undefined : bytes || undefined,
             elementBytes,
+            isUnsettled,
             within: fn,
             line,
           },
@@ -73,6 +77,36 @@ function calleesOf(fn: Entity, withGuesses: boolean): Entity[] {
   );
 }
 
+/** Whether a call can add no shared memory beyond what was found. A functor or a library's collective may have its own. */
+function isAccountedFor(
+  {callee, isImplicit, condition, line}: Call,
+  {callees, external}: Target,
+  fn: Entity,
+  shared: Allocation[],
+  all: Allocation[],
+): boolean {
+  if (callees.length > 0) return condition === fn.condition || shared.every(({within}) => within.role === 'kernel');
+  if (external === undefined) {
+    const isConversion =
+      callee.op === 'name' &&
+      (callee.type !== undefined || !!fn.templateParams?.some(({name, isType}) => isType && name === callee.name));
+    return (
+      !!isImplicit ||
+      isConversion ||
+      (callee.op === 'local' && fn.body!.locals[callee.index]!.init?.expr.op === 'lambda')
+    );
+  }
+  if (fn.dialect.allocators?.some(([name]) => name.test(external)))
+    return all.some((allocation) => allocation.within === fn && allocation.line === line);
+  return (
+    !!isImplicit ||
+    isUnderstood(fn.dialect)(external) ||
+    /^(std|cuda|(nvcuda::)?wmma)::|^numba\.cuda\.|^cooperative_groups::(?!(this_)?thread_block::(reduce|\w+_scan))/.test(
+      external,
+    )
+  );
+}
+
 /** What a kernel keeps in shared, local and constant memory, with the functions that it calls. */
 export function findMemory(
   kernel: Entity,
@@ -95,25 +129,18 @@ export function findMemory(
   );
 
   const shared = allocations.filter(({space}) => space === 'shared');
-  const mayHideSome = (fn: Entity): boolean =>
-    !fn.body ||
-    !!fn.body.hasGaps ||
-    (!sure.has(fn) && fn.body.locals.some(({space}) => space === 'shared')) ||
-    fn.body.calls.some(({isImplicit, callee}, i) => {
-      const {callees, external} = fn.targets![i]!;
-      // A functor, a template's method or a library's collective may hold shared memory of its own.
-      return (
-        callees.length === 0 &&
-        (external === undefined
-          ? !isImplicit && !(callee.op === 'name' && callee.type) && callee.op !== 'local'
-          : /cub::|^cooperative_groups::(reduce|\w+_scan)/.test(external))
-      );
-    });
+  const isClear = (fn: Entity): boolean =>
+    !!fn.body &&
+    !fn.body.hasGaps &&
+    (sure.has(fn) || fn.body.locals.every(({space}) => space !== 'shared')) &&
+    fn.body.calls.every((call, i) => isAccountedFor(call, fn.targets![i]!, fn, shared, allocations));
   // Each instance of a template has its own copy.
+  const isSettled = ({bytes, within, isUnsettled}: Allocation): boolean =>
+    !!bytes &&
+    (within === kernel || !within.templateParams) &&
+    !(isUnsettled && (shared.length > 1 || within.templateParams));
   const isKnown =
-    !possible.some(mayHideSome) &&
-    !variables.some(({space}) => space === 'shared') &&
-    shared.every(({bytes, within}) => bytes && (within === kernel || !within.templateParams));
+    possible.every(isClear) && !variables.some(({space}) => space === 'shared') && shared.every(isSettled);
   const total = shared.reduce((offset, {bytes = 0, elementBytes = 1}) => {
     const alignment = elementBytes % 3 === 0 ? elementBytes / 3 : Math.min(elementBytes, 16);
     return Math.ceil(offset / alignment) * alignment + bytes;

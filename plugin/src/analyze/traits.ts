@@ -29,7 +29,7 @@ const traitsOfName = memoize((dialect: Dialect) =>
 );
 
 /** Whether the dialect's tables say all there is to know about this library function. */
-const isUnderstood = memoize((dialect: Dialect) =>
+export const isUnderstood = memoize((dialect: Dialect) =>
   memoize(
     (name: string): boolean =>
       [...(dialect.effects ?? []), ...(dialect.allocators ?? []), ...(dialect.axisCalls ?? [])].some(([pattern]) =>
@@ -39,6 +39,15 @@ const isUnderstood = memoize((dialect: Dialect) =>
       matching(dialect.features, name).some((feature) => feature !== 'cooperative-groups' && !name.includes('::')),
   ),
 );
+
+export function isForeignMacro(name: string, fn: Entity, program: Program): boolean {
+  return (
+    fn.dialect.language === 'cpp' &&
+    /^[A-Z][A-Z_\d]{2,}$/.test(name) &&
+    !/^(NULL|INFINITY|NAN|M_\w+|\w+_(MAX|MIN|EPSILON))$/.test(name) &&
+    program.resolverOf(fn).lookup(name, fn).length === 0
+  );
+}
 
 function usesGridSize(expr: Expr, fn: Entity, program: Program, depth: number = 0): boolean {
   if (expr.op === 'name') return !!fn.dialect.gridSize?.test(program.resolverOf(fn).externalName(expr.name, fn));
@@ -69,14 +78,16 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
     const found = traitsOfName(dialect)(resolver.externalName(name, fn));
     if (found.length > 0 && !resolver.lookup(name, fn).some(({kind}) => kind === 'function'))
       for (const trait of found) note(trait, line, name);
-    // An index that is passed on whole may be used along any axis.
-    if (/^(threadIdx|blockIdx)$/.test(name)) note('opaque', line);
+    // An index that is passed on whole may be used along any axis, and a macro from elsewhere may hide one.
+    if (/(^|\.)(threadIdx|blockIdx)$/.test(name) || isForeignMacro(name, fn, program)) note('opaque', line);
   }
   body.calls.forEach(({callee, args, keywords, line, config, isImplicit}, index) => {
     const {callees, external = '', isAmbiguous} = fn.targets![index]!;
     const shown = 'name' in callee ? callee.name : external;
     if (config && dialect.language === 'cpp') return note('dynamic-parallelism', line, shown);
-    if (isAmbiguous || (callees.length === 0 && !isImplicit && !isUnderstood(dialect)(external))) note('opaque', line);
+    // Making an object runs its members' initializers, even with no constructor.
+    const isSeen = isImplicit ? external !== '' || shown.startsWith('operator') : isUnderstood(dialect)(external);
+    if (isAmbiguous || (callees.length === 0 && !isSeen)) note('opaque', line);
     for (const trait of traitsOfName(dialect)(external)) note(trait, line, shown);
     const axesOf = dialect.axisCalls?.find(([name]) => name.test(external))?.[1];
     const argument = args[0] ?? keywords?.[0]?.[1].expr;

@@ -68,7 +68,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     future: {v4: true, faster: {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false}},
     plugins: [
       ['@docusaurus/theme-classic', {customCss: beside('../theme/styles/standalone.css')}],
-      [beside('../docusaurus/entry.cjs'), {...overrides, title, path: folder}],
+      [beside('../docusaurus/entry.cjs'), {...overrides, path: folder}],
       ...(basePathOf(options) ? [beside('home-plugin.cjs')] : []),
     ],
     themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},

@@ -244,5 +244,9 @@ export function readDoxygen(source: string, aliases: Record<string, string>): Do
     const rest = reader.prose(reader.command(commands[i]!, commands[i + 1]!));
     doc.body.push(...rest);
   }
+  // Who wrote it and when comes after what it is.
+  const isCredit = (node: RootContent): number =>
+    Number(node.type === 'aside' && /^(Authors?|Date|Version|Copyright)$/.test(node.label));
+  doc.body.sort((a, b) => isCredit(a) - isCredit(b));
   return reader.comment;
 }

@@ -5,8 +5,12 @@ import {Composer, holdBareCode, holdCodeAndMath} from './markdown.js';
 const LICENCE =
   /\b(copyright\b|spdx-|all rights reserved|licen[sc]ed (under|to)|permission is hereby granted|redistributions? (and use|of source|in binary)|provided "?as is|without (any )?warrant|(apache|mit|bsd|general public|software) licen[sc]e|(copy of|terms of|under|with) the licen[sc]e|licenses\/licen[sc]e|licen[sc]e (file|agreement)|neither the name of|this software is provided|above copyright|contributors may be used|is free software)|\(c\) \d{4}|©/i;
 const RULE = /^\s*([-=*#/~_+<>.^])(?:\s?\1){3,}[\s*/+#-]*$/;
+const SNIPPET_MARKER = /^\s*\/\/[/!]\s*\[[\w -]+\]\s*$/;
+/** A first line that heads a part of the file: "Device code", "CUDA kernels". */
+const PART_TITLE =
+  /^((cuda|gpu|hip|device|host|helper|utility) )*(kernels|kernel code|code|functions)( definitions)?[.:]?(\n+|$)/i;
 const TOOL_DIRECTIVE =
-  /^\s*(clang-format o|NOLINT|noqa|type: ignore|pylint:|ruff:|flake8:|mypy:|fmt: o|isort:|IWYU|warpdoc-ignore|-\*-|!\/|vim?:|\[[\w -]+\]\s*$)/;
+  /^\s*(clang-format o|NOLINT|noqa|type: ignore|pylint:|ruff:|flake8:|mypy:|fmt: o|isort:|IWYU|warpdoc-ignore|-\*-|!\/|vim?:)/;
 
 /** The text of one comment, or of a run of line comments, without marks and rules. */
 export function stripMarks(raw: string): string {
@@ -17,7 +21,11 @@ export function stripMarks(raw: string): string {
           .replace(/\*+\/$/, '')
           .split('\n'),
       )
-    : raw.split('\n').map((line) => (RULE.test(line) ? '' : line.replace(/^\s*(?:\/\/+!?<?|#+:?)/, '')));
+    : raw
+        .split('\n')
+        .map((line) =>
+          RULE.test(line) || SNIPPET_MARKER.test(line) ? '' : line.replace(/^\s*(?:\/\/+!?<?|#+:?)/, ''),
+        );
   let inCode = false;
   const kept = lines
     .filter((line) => !TOOL_DIRECTIVE.test(line))
@@ -27,7 +35,7 @@ export function stripMarks(raw: string): string {
       return line;
     });
   const text = kept.join('\n').replaceAll('\t', '    ');
-  return dedentAfterFirstLine(raw.startsWith('/*') ? text : `\n${text}`);
+  return dedentAfterFirstLine(raw.startsWith('/*') ? text : `\n${text}`).replace(PART_TITLE, '');
 }
 
 function withoutStars(lines: string[]): string[] {

@@ -1,4 +1,5 @@
 import type {List} from 'mdast';
+import {inlineCode, text} from '../comments/markdown.js';
 import {readSidecar, type SidecarEntry} from '../comments/sidecar.js';
 import {groupBy, highest} from '../model/collections.js';
 import {didYouMean, warning} from '../model/diagnostics.js';
@@ -104,11 +105,12 @@ class SidecarMerger {
       .map(({name: param, type, body}) => {
         const known = entity.params![names.indexOf(param)]!.type ?? this.inferredTypeOf(entity, names.indexOf(param));
         // The author's type is worth showing only where the code gives none.
-        const note: Prose =
-          type && (!known || known.startsWith('array['))
-            ? [{type: 'paragraph', children: [{type: 'inlineCode', value: type}]}]
-            : [];
-        return {name: param, body: [...body, ...note]};
+        const [first, ...rest] = body;
+        if (!type || (known && !known.startsWith('array[')) || first?.type !== 'paragraph') return {name: param, body};
+        return {
+          name: param,
+          body: [{...first, children: [text('('), inlineCode(type), text(') '), ...first.children]}, ...rest],
+        };
       });
     const kept =
       strays.length > 0 ? [{type: 'list', children: [...new Set(strays.map(({item}) => item))]} as List] : [];

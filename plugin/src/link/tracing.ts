@@ -12,6 +12,10 @@ export type Origin =
 
 const MAX_DEPTH = 12;
 
+function isSameCallee({callee: a}: Call, {callee: b}: Call): boolean {
+  return a.op === 'name' && b.op === 'name' && a.name === b.name;
+}
+
 /**
  * The assignments that may be in force at a call. A variable that is set, used, set and used again holds only the
  * later values the second time.
@@ -20,12 +24,7 @@ function valuesAt(local: Local, index: number, field: string | undefined, within
   const mentions = (expr: Expr): boolean =>
     expr.op === 'local' ? expr.index === index : (expr.op === 'unary' || expr.op === 'cast') && mentions(expr.of);
   const isLaunch = (other: Call): boolean =>
-    other.config
-      ? mentions(other.callee)
-      : other.callee.op === 'name' &&
-        call.callee.op === 'name' &&
-        other.callee.name === call.callee.name &&
-        other.args.some(mentions);
+    other.config ? mentions(other.callee) : isSameCallee(other, call) && other.args.some(mentions);
   const previous = within.body!.calls.findLast((other) => other.line < call.line && isLaunch(other))?.line ?? -1;
   const sets = (local.sets ?? []).filter((set) => (set.field === field || set.field === '[]') && set.line <= call.line);
   const recent = sets.filter(({line}) => line > previous || line === 0);
@@ -130,7 +129,16 @@ export class Tracer {
     const object = expr.op === 'unary' ? expr.of : expr;
     const local = object.op === 'local' ? within.body!.locals[object.index]! : undefined;
     const assigned = object.op === 'local' ? valuesAt(local!, object.index, field, within, at) : [];
-    if (assigned.length > 0) return assigned.map((value) => ({...value, within}));
+    // Another function that is given its address may set any field.
+    const isLent = (other: Call): boolean =>
+      other.line < at.line &&
+      !isSameCallee(other, at) &&
+      !('name' in other.callee && other.callee.name === 'memset') &&
+      other.args.some(
+        (arg) => arg.op === 'unary' && arg.of.op === 'local' && within.body!.locals[arg.of.index] === local,
+      );
+    if (assigned.length > 0)
+      return assigned.map((value) => ({...value, within, isUnsure: value.isUnsure ?? within.body!.calls.some(isLent)}));
     const made = local ? (local.sets ? undefined : local.init?.expr) : object;
     if (made?.op !== 'call') return [];
     const {args, texts} = within.body!.calls[made.index]!;

@@ -153,7 +153,9 @@ export class PageContext {
 
   /** Those of `home` first. Overloads are told apart by their lines. */
   linksTo(entities: Entity[], home: Unit, here: Unit | undefined, limit?: number): LinkList {
-    const all = unique(entities).sort((a, b) => Number(b.unit === home) - Number(a.unit === home));
+    const all = unique(entities).sort(
+      (a, b) => Number(b.unit === home) - Number(a.unit === home) || a.unit.index - b.unit.index,
+    );
     const {links, more} = toLinkList(
       all.map((entity) => this.linkTo(entity, here)),
       limit,
@@ -163,7 +165,7 @@ export class PageContext {
       more,
       links: links.map((link, i) =>
         namesakes.get(`${link.text} ${link.note}`)!.length > 1
-          ? {...link, note: link.note ? `${link.note}:${all[i]!.line}` : `line ${all[i]!.line}`}
+          ? {...link, text: `${link.text} (line ${all[i]!.line})`}
           : link,
       ),
     };

@@ -1,6 +1,6 @@
 import type {Cause} from '../analyze/traits.js';
 import type {Bound, Entity, Launch, Unit} from '../link/program.js';
-import {groupBy} from '../model/collections.js';
+import {groupBy, uniqueBy} from '../model/collections.js';
 import {LAUNCH_SETTINGS, type LaunchSetting} from '../model/types.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './props.js';
@@ -15,28 +15,27 @@ function toSetting(setting: LaunchSetting, value: Bound, {kernel}: Launch, conte
   const count = extents && evaluator.countOf(value, value.within);
   const unit = setting === 'block' ? ` ${kernel.dialect.terms.threads}` : setting === 'sharedMemory' ? ' bytes' : '';
   const shape = extents && extents.length > 1 ? `${extents.join(' × ')} = ` : '';
-  const definitions = setting === 'stream' ? [] : evaluator.definitionsBehind(value);
-  // `threads = 256` adds nothing to "threads, 256 threads".
-  const where = definitions
-    .filter(({expr}, i) => !(count && i === 0 && expr.op === 'literal' && definitions.length === 1))
-    .slice(0, MAX_DEFINITIONS);
-  return {
-    text: value.text,
-    value: count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined,
-    where:
-      where.length > 0
-        ? where.map(({name, text, within, line}) => ({
-            text: `${name} = ${text}`,
-            href: context.lineHref(within.unit, line),
-          }))
-        : undefined,
-  };
+  return {text: value.text, value: count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined};
+}
+
+function toDefinitions({settings: {grid, block, sharedMemory}}: Launch, context: PageContext): LinkTo[] {
+  const {evaluator} = context.content.analysis;
+  const definitions = [grid, block, sharedMemory].flatMap((value) => {
+    const behind = value ? evaluator.definitionsBehind(value) : [];
+    // `threads = 256` adds nothing to "threads, 256 threads".
+    return behind.filter(({name, expr}) => name !== value!.text || expr.op !== 'literal').slice(0, MAX_DEFINITIONS);
+  });
+  return uniqueBy(definitions, ({name}) => name).map(({name, text, within, line}) => ({
+    text: `${name} = ${text}`,
+    href: context.lineHref(within.unit, line),
+  }));
 }
 
 /** One row for each launcher and configuration, with all the lines that launch so. */
 function toLaunchRows(kernel: Entity, here: Unit | undefined, context: PageContext): LaunchRow[] {
   const rows = (context.launchesOf.get(kernel) ?? []).map((launch) => ({
     launch,
+    where: toDefinitions(launch, context),
     settings: LAUNCH_SETTINGS.flatMap((setting): LaunchRow['settings'] => {
       const value = launch.settings[setting];
       const isDefault = setting !== 'grid' && setting !== 'block' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');
@@ -45,12 +44,12 @@ function toLaunchRows(kernel: Entity, here: Unit | undefined, context: PageConte
         : [];
     }),
   }));
-  const keyOf = ({launch, settings}: (typeof rows)[number]): string =>
-    JSON.stringify([launch.from.id, launch.isAmbiguous, settings], (key, value: unknown) =>
+  const keyOf = ({launch, settings, where}: (typeof rows)[number]): string =>
+    JSON.stringify([launch.from.id, launch.isAmbiguous, settings, where], (key, value: unknown) =>
       key === 'href' ? undefined : value,
     );
   return [...groupBy(rows, keyOf).values()].map((group) => {
-    const {launch, settings} = group[0]!;
+    const {launch, settings, where} = group[0]!;
     const sites = group.map(({launch: {from, call}}, i) => ({
       ...context.linkToLine(from.unit, call.line),
       ...(i > 0 && {text: String(call.line)}),
@@ -61,6 +60,7 @@ function toLaunchRows(kernel: Entity, here: Unit | undefined, context: PageConte
       via: launch.via && {...context.linkTo(launch.via, here), note: undefined},
       isAmbiguous: launch.isAmbiguous,
       settings,
+      where,
     };
   });
 }

@@ -48,8 +48,6 @@ export interface Setting {
   text: string;
   /** Its extents, where they are constant: `16 × 16 = 256`. */
   value?: string;
-  /** The definitions that it rests on. */
-  where?: LinkTo[];
 }
 
 export interface LaunchRow {
@@ -58,6 +56,8 @@ export interface LaunchRow {
   via?: LinkTo;
   isAmbiguous?: boolean;
   settings: [label: string, setting: Setting][];
+  /** The definitions that the settings rest on. */
+  where: LinkTo[];
 }
 
 export interface MemoryRow extends LinkTo {

@@ -6,7 +6,7 @@ import type {LinkedCode} from './props.js';
 
 const LINE_WIDTH = 76;
 /** Past this many parameters, several share a line. */
-const MAX_STACKED = 12;
+const MAX_STACKED = 6;
 
 function spellParam({name, type, text, default: byDefault}: Param, isPython: boolean): string {
   if (isPython)

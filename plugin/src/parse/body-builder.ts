@@ -3,6 +3,18 @@ import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type U
 
 type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
 
+/** The locals that an expression is, or is a part or an offset of. */
+export function rootsOf(expr: Expr): number[] {
+  if (expr.op === 'local') return [expr.index];
+  return expr.op === 'choice'
+    ? expr.options.flatMap(rootsOf)
+    : expr.op === 'binary'
+      ? rootsOf(expr.left)
+      : 'of' in expr
+        ? rootsOf(expr.of)
+        : [];
+}
+
 /** Collects one function's locals and calls, and what it does with each local. Both languages' readers fill it. */
 export class BodyBuilder {
   readonly body: Body = {locals: [], calls: []};
@@ -30,8 +42,18 @@ export class BodyBuilder {
   }
 
   initialize(index: number, value: Value): void {
-    this.body.locals[index]!.init = value;
+    const local = this.body.locals[index]!;
+    local.init = value;
+    if (/^(?!const\b).*&$/.test(local.type ?? '')) this.markChanged(value.expr);
     this.use(value.expr, {alias: index});
+  }
+
+  markChanged(expr: Expr): void {
+    for (const index of rootsOf(expr)) this.body.locals[index]!.isChanged = true;
+  }
+
+  get isInInnerBlock(): boolean {
+    return this.scopes.length > 2;
   }
 
   call(call: Call): Expr {
@@ -64,9 +86,13 @@ export class BodyBuilder {
       const field = target.op === 'member' ? target.name : target.op === 'index' ? '[]' : undefined;
       if (sign === '=') (local.sets ??= []).push({...value, field, line});
       else local.isChanged = true;
-    }
+    } else if (holder.op === 'member' && holder.of.op === 'local') {
+      // After `config.blockDim.y = 2`, the field has a value that no one assignment shows.
+      (this.body.locals[holder.of.index]!.sets ??= []).push({expr: UNKNOWN, text: '', field: holder.name, line});
+    } else if (target.op === 'choice') this.markChanged(target);
+    const isRebound = target.op === 'local' && !this.body.locals[target.index]!.type?.endsWith('&');
     this.use(target, sign === '=' ? 'write' : 'update');
-    this.use(value.expr, sign !== '=' ? 'read' : target.op === 'local' ? {alias: target.index} : 'store');
+    this.use(value.expr, sign !== '=' ? 'read' : isRebound ? {alias: target.index} : 'store');
   }
 
   /** Records what happens to the locals that an expression is built on. */
@@ -92,7 +118,7 @@ export class BodyBuilder {
         return this.use(expr.of, isBeyond ? (use === 'store' || use === 'return' ? 'read' : 'unknown') : use, {
           ...route,
           depth,
-          viaField: true,
+          viaField: route.viaField ?? (!/^([xyzw]|real|imag)$/.test(expr.name) || undefined),
         });
       }
       case 'unary':

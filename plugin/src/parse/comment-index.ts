@@ -107,6 +107,15 @@ export class CommentIndex {
     return this.read(run)?.doc;
   }
 
+  /** A comment that opens a body describes the function if it says so, or if a blank line sets it apart from the code. */
+  opening(brace: number, code: number): Doc | undefined {
+    const [run] = this.between(brace, code);
+    if (!run || run.isTrailing) return undefined;
+    const isAboutWhole =
+      /\bthis (kernel|function)\b/i.test(this.raw(run)) || /^[ \t]*\n[ \t]*\n/.test(this.text.slice(run.to, code));
+    return isAboutWhole ? this.read(run)?.doc : undefined;
+  }
+
   /** The rules that `warpdoc-ignore a, b` comments in this range name. With no name, they silence all. */
   silenced(from: number, to: number, marker: string = 'warpdoc-ignore'): string[] | undefined {
     const pattern = new RegExp(String.raw`${marker}(?![\w-]):?[ \t]*((?:[a-z-]+(?:, *)?)*)`, 'g');

@@ -74,6 +74,8 @@ export interface Local {
   isChanged?: boolean;
   isConstant?: boolean;
   isExtern?: boolean;
+  /** A shared array whose place or presence the compiler decides: it is aligned, or in an inner block. */
+  isUnsettled?: boolean;
   space?: MemorySpace;
   /** Array extents. */
   dims?: Value[];
@@ -123,6 +125,7 @@ export interface Body {
   fieldInits?: [field: string, local: number][];
   /** Some of it could not be read, so its facts may be incomplete. */
   hasGaps?: boolean;
+  castsConstAway?: boolean;
 }
 
 export interface Param {

@@ -199,6 +199,13 @@ export class CppResolver implements Resolver {
         ? undefined
         : `${outer.name}::${short}`
       : this.names.externalName(name, from);
+    // `cg::sync(tile)` is `tile.sync()`, and what it does depends on the group.
+    const group =
+      external?.startsWith('cooperative_groups::') && call.args[0]
+        ? this.expressions.typeOf(call.args[0], from)?.name
+        : undefined;
+    if (group?.startsWith('cooperative_groups::') && /^(sync|reduce|\w+_scan)$/.test(short))
+      return {callees: [], external: `${group}::${short}`};
     const isBuiltIn =
       functions.some(({scope: home}) => home === '') && !!from.dialect.effects?.some(([pattern]) => pattern.test(name));
     const target = this.pick(

@@ -73,6 +73,10 @@ export class Annotator implements Surroundings {
     };
   }
 
+  describeBody(brace: number): Doc | undefined {
+    return this.comments.opening(this.stream.at(brace), this.stream.at(brace + 1));
+  }
+
   /** A parameter's own comment: beside it, or on the line above. */
   describeParam(span: Span): Doc | undefined {
     const {stream} = this;

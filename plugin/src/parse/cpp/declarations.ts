@@ -287,7 +287,10 @@ export class DeclarationReader {
     else if (value || stream.text(span.to) === '{')
       readValue(this.file, variable, stream.inside(value?.from ?? span.to));
     variable.space = space;
-    variable.isConstant = words.has('constexpr') || (words.has('const') && !variable.type.includes('*')) || undefined;
+    variable.isConstant =
+      words.has('constexpr') ||
+      (words.has('const') && !variable.type.includes('*') && (kind !== 'field' || words.has('static'))) ||
+      undefined;
     variable.isDeclaration = (words.has('extern') && !variable.init && space !== 'shared') || undefined;
     this.mention(variable, [base, {from: name!.to, to: Math.min(end, name!.to + 2000)}], scope);
     return variable;

@@ -23,6 +23,7 @@ export function readDeclarator(outer: Syntax): Declarator {
   let node: Syntax | undefined = isInitialized ? outer.field('declarator') : outer;
   const found: Declarator = {span: node!, value: isInitialized ? outer.field('value') : undefined, sizes: []};
   while (node && !/identifier$|^primitive_type$/.test(node.type)) {
+    if (node.type === 'structured_binding_declarator') return found;
     if (!node.type.includes('parenthesized')) found.signature = node.type === 'function_declarator' ? node : undefined;
     const size = node.field('size');
     if (size) found.sizes.unshift(size);

@@ -177,7 +177,7 @@ export abstract class ExpressionReader {
           this.isHost ? this.value(right, source) : {expr: source, text: ''},
           stream.line(node.from),
         );
-        return target;
+        return sign === '=' ? source : target;
       }
       case 'conditional_expression':
         builder.use(operand('condition'), 'read');
@@ -202,6 +202,8 @@ export abstract class ExpressionReader {
       case 'lambda_expression':
         return this.lambda(node);
       default:
+        // `delete` runs a destructor that is not looked for.
+        if (node.type === 'delete_expression') builder.body.hasGaps = true;
         if (node.type === 'compound_statement') this.statement(node);
         else for (const child of node.children) builder.use(this.expression(child), 'read');
         return UNKNOWN;
@@ -330,6 +332,7 @@ export abstract class ExpressionReader {
         : TYPE_KEYWORDS.has(callee.name)
           ? this.stream.spell(target)
           : undefined;
+      if (callee.name === 'const_cast') this.builder.body.castsConstAway = true;
       if (type) return {op: 'cast', type, of: this.expression(nodes[0])};
       if (/^(std::(move|forward)|HIP_KERNEL_NAME)$/.test(callee.name)) return this.expression(nodes[0]);
     }

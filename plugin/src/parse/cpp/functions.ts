@@ -68,6 +68,7 @@ export function readBody(
       (builder.body.fieldInits ??= []).push([initializer.first.name ?? '', values[0]!.expr.index]);
   }
   const span = stream.inside(open);
+  if (!declaration.doc?.body.length) declaration.doc = mergeDocs(annotator.describeBody(open), declaration.doc);
   body.block(span);
 
   const tokens = stream.tokens.slice(span.from, span.to);

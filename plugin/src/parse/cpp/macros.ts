@@ -115,6 +115,15 @@ export class MacroScope {
   /** `#define TILE (2 * WARP)` is a constant with a name that readers know, so it is left as it is. */
   isConstant({params, body}: Macro, at: number, depth: number = 0): boolean {
     if (params || body.length === 0 || depth > 8 || !body.every(({text}) => !/^([{};]|<<<)$/.test(text))) return false;
+    // `#define PAD TILE + 1` has no one value, since `2 * PAD` takes it apart.
+    let parens = 0;
+    const isBare = ({kind, text}: Token, i: number): boolean =>
+      (parens += Number(text === '(') - Number(text === ')')) === 0 &&
+      kind === 'sign' &&
+      text !== ')' &&
+      i > 0 &&
+      i < body.length - 1;
+    if (body.some(isBare)) return false;
     return body.every(({kind, text}) => {
       if (kind !== 'word' || TYPE_KEYWORDS.has(text) || text === 'sizeof') return true;
       const inner = this.find(text, at);

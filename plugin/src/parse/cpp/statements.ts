@@ -6,6 +6,7 @@ import {readName, startsName} from './mask.js';
 import {splitPhrases} from './phrases.js';
 import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
+import {looksLikeMacro} from './words.js';
 
 export function readUsing(stream: Stream, node: Syntax, scope: string): Using {
   const names = node.children.flatMap(({first}) => first.name ?? []);
@@ -18,6 +19,7 @@ export function readUsing(stream: Stream, node: Syntax, scope: string): Using {
 export class BodyReader extends ExpressionReader {
   /** The first token of the statement being read, with the specifiers that the grammar does not see. */
   private start = 0;
+  private returnsReference = false;
 
   block(span: Span): void {
     this.builder.scoped(() => {
@@ -25,6 +27,10 @@ export class BodyReader extends ExpressionReader {
         const read = this.reader.read(phrase, 'body');
         if (!read) this.unreadable(phrase);
         for (const word of read?.dropped ?? []) this.markUnknown(word.name);
+        // A statement that is just a name is a macro from outside the project, and could be any code.
+        const isBareName = phrase.to - phrase.from === 2 && looksLikeMacro(this.stream.text(phrase.from));
+        if (isBareName || read?.dropped.some(({name}) => !/UNROLL|PRAGMA/.test(name ?? '')))
+          this.builder.body.hasGaps = true;
         this.start = phrase.from;
         for (const node of read?.nodes ?? []) {
           this.statement(node);
@@ -82,7 +88,10 @@ export class BodyReader extends ExpressionReader {
       const list = node.field('declarator')?.field('parameters');
       for (const {name, type} of list ? readParams(this.reader, list).params : [])
         params.push(this.builder.declare({name, type, line: this.stream.line(node.from), isChanged: true}));
+      const outer = this.returnsReference;
+      this.returnsReference = this.stream.text(node.field('body')!.from - 1) === '&';
       this.statement(node.field('body')!);
+      this.returnsReference = outer;
     });
     return {op: 'lambda', params};
   }
@@ -100,7 +109,7 @@ export class BodyReader extends ExpressionReader {
         const result = this.expression(node.children[0]);
         if (result.op === 'name' || result.op === 'choice' || result.op === 'unary' || result.op === 'local')
           (builder.body.returns ??= []).push(result);
-        return builder.use(result, 'return');
+        return builder.use(result, this.returnsReference ? 'unknown' : 'return');
       }
       case 'alias_declaration':
         this.aliases.define(
@@ -200,6 +209,7 @@ export class BodyReader extends ExpressionReader {
       const local: Local = {name: name.name ?? name.mask, type, line: stream.line(name.from), space};
       if (words.has('extern')) local.isExtern = true;
       if (words.has('constexpr') || (words.has('const') && !/[*&]/.test(type))) local.isConstant = true;
+      if (space && (builder.isInInnerBlock || words.has('__align__') || words.has('alignas'))) local.isUnsettled = true;
       if (space && sizes.length > 0) local.dims = sizes.map((size) => this.value(size, this.expression(size)));
       const init = this.initializer(node, declarator, type);
       // `extern void f(int);` declares a function, which calls must still find.

@@ -90,13 +90,13 @@ export const cuda: Dialect = {
 
   features: {
     barrier:
-      /^(__syncthreads(_\w+)?|__builtin_amdgcn_s_barrier|cooperative_groups::sync|cooperative_groups::(thread_block|grid_group|cluster_group|this_(thread_block|grid|cluster))::sync|cuda::barrier\b.*)$/,
+      /^(__syncthreads(_\w+)?|__builtin_amdgcn_s_barrier|(cooperative_groups::)?(thread_block|grid_group|cluster_group|this_(thread_block|grid|cluster))::sync|cuda::barrier\b.*)$/,
     atomic:
       /^((unsafeA|a)tomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?|__(hip|nv)_atomic_\w+|cuda::(std::)?atomic(_ref)?\b.*)$/,
-    warp: /^(__(shfl(_up|_down|_xor)?|ballot|any|all|match_any|match_all|reduce_\w+?)(_sync)?|__syncwarp|__activemask|(hip)?cub::Warp\w+.*|cooperative_groups::\w+::(shfl\w*|ballot|any|all|match_\w+))$/,
+    warp: /^(__(shfl(_up|_down|_xor)?|ballot|any|all|match_any|match_all|reduce_\w+?)(_sync)?|__syncwarp|__activemask|(hip)?cub::Warp\w+.*|(cooperative_groups::)?(thread_block_tile|tiled_partition|coalesced_\w+)::(shfl\w*|ballot|any|all|match_\w+|sync|reduce|\w+_scan))$/,
     'tensor-core': /^((nvcuda::)?(roc)?wmma::(experimental::)?b?mma_sync|__builtin_amdgcn_[ms]?(mfma|wmma)\w*)$/,
     'async-copy': /^((cuda|cooperative_groups)::memcpy_async|__pipeline_memcpy_async|cuda::.*cp_async\w*)$/,
-    'cooperative-groups': /^cooperative_groups::/,
+    'cooperative-groups': /^cooperative_groups::|^(this_thread_block|this_grid|tiled_partition|coalesced_threads)$/,
     texture: /^(tex([123]D|Cubemap)\w*|surf([123]D|Cubemap)\w*(read|write))$/,
     printf: /^(std::)?printf$/,
   },
@@ -116,6 +116,8 @@ export const cuda: Dialect = {
       /^((std::)?mem(cpy|set|move)|__pipeline_memcpy_async|(nvcuda::)?wmma::(load_matrix_sync|store_matrix_sync|fill_fragment))$/,
       ['write', 'read'],
     ],
+    [/^(cu|hip)rand_init$/, ['read', 'read', 'read', 'write']],
+    [/^(cu|hip)rand(_(uniform|normal|log_normal|poisson)\w*)?$/, ['update', 'read']],
     [/^(__)?sincos(pi)?f?$/, ['read', 'write']],
     [/^(__ld(g|cs|cg|ca|lu|cv)|__builtin_nontemporal_load)$/, ['read']],
     [

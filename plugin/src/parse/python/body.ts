@@ -230,6 +230,8 @@ export class PythonBodyReader {
       endLine: endLine > line ? endLine : undefined,
       at: (target.type === 'identifier' ? target : target.childForFieldName('attribute'))?.startIndex,
     };
+    // `sizes.append(4)`
+    if (callee.op === 'member') this.builder.markChanged(callee.of);
     return this.builder.call(call);
   }
 }

@@ -75,6 +75,8 @@ class ModuleReader {
   readonly facts = emptyFacts('python');
   private readonly comments: CommentIndex;
   private readonly lines: Lines;
+  /** The names that some function assigns to from within. */
+  private readonly rebound = new Set<string>();
   /** The code's tokens, and an entry where each block opens. */
   private readonly tokens: {kind: string; text: string; at: number}[] = [];
 
@@ -88,6 +90,8 @@ class ModuleReader {
       if (depth > options.maxNesting) throw tooDeep(options.maxNesting, lineOf(current()));
       if (type === 'import_statement' || type === 'import_from_statement')
         this.facts.includes.push(...readImport(current()));
+      if (type === 'global_statement' || type === 'nonlocal_statement')
+        for (const {text: name} of childrenOf(current())) this.rebound.add(name);
       if (!isLeaf && type !== 'ERROR' && !type.endsWith('_statement')) return;
       const node = current();
       if (type === 'comment') comments.push({from: node.startIndex, to: node.endIndex});
@@ -127,6 +131,11 @@ class ModuleReader {
       body: script.builder.finish(0),
       mentions: script.mentions,
     });
+    for (const declaration of this.rebound.size > 0 ? facts.declarations : []) {
+      if (this.rebound.has(declaration.name)) declaration.isConstant = undefined;
+      for (const local of declaration.body?.locals ?? [])
+        if (this.rebound.has(local.name)) Object.assign(local, {isChanged: true, isConstant: undefined});
+    }
     this.comments.finish(facts, this.tokens[0]?.at ?? Infinity);
     return facts;
   }

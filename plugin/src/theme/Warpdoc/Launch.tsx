@@ -9,7 +9,7 @@ export interface Props {
 }
 
 /** One launcher's configuration of a kernel. */
-export default function Launch({launch: {from, sites, via, isAmbiguous, settings}}: Props): ReactNode {
+export default function Launch({launch: {from, sites, via, isAmbiguous, settings, where}}: Props): ReactNode {
   return (
     <div className="wd-launch">
       <p>
@@ -27,20 +27,27 @@ export default function Launch({launch: {from, sites, via, isAmbiguous, settings
       </p>
       {settings.length > 0 && (
         <dl>
-          {settings.map(([label, {text, value, where}]) => (
+          {settings.map(([label, {text, value}]) => (
             <Fragment key={label}>
               <dt>{label}</dt>
               <dd>
                 <code>{text}</code>
                 {value && <b>{value}</b>}
-                {where?.map((definition, i) => (
-                  <small key={i}>
-                    <Link href={definition.href}>{definition.text}</Link>
-                  </small>
-                ))}
               </dd>
             </Fragment>
           ))}
+          {where.length > 0 && (
+            <>
+              <dt>where</dt>
+              <dd>
+                {where.map(({text, href}) => (
+                  <small key={text}>
+                    <Link href={href}>{text}</Link>
+                  </small>
+                ))}
+              </dd>
+            </>
+          )}
         </dl>
       )}
     </div>
