@@ -1,0 +1,46 @@
+import js from '@eslint/js';
+import {defineConfig} from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** Each folder of plugin/src imports only from those before it. */
+const LAYERS = [
+  'model',
+  'sources',
+  'comments',
+  'parse',
+  'link',
+  'analyze',
+  'review',
+  'search',
+  'pages',
+  'pipeline',
+  'docusaurus',
+  'cli',
+  'theme',
+];
+const NO_NODE = {group: ['node:*'], message: 'This code runs in the browser too.'};
+
+const later = (layer) => ({
+  regex: `^(\\.\\./)+(${LAYERS.slice(LAYERS.indexOf(layer) + 1).join('|')})/`,
+  message: `${layer}/ may import only from the stages before it.`,
+});
+const forbid = (files, ...patterns) => ({files, rules: {'no-restricted-imports': ['error', {patterns}]}});
+
+export default defineConfig(
+  {ignores: ['lib', 'build', '.docusaurus', 'test-results']},
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {languageOptions: {globals: {...globals.node, ...globals.browser}}},
+  {
+    files: ['plugin/src/**/*.{ts,tsx,cts}'],
+    rules: {'@typescript-eslint/explicit-function-return-type': ['error', {allowExpressions: true}], eqeqeq: 'error'},
+  },
+  LAYERS.slice(0, -1).map((layer) =>
+    forbid([`plugin/src/${layer}/**`], later(layer), ...(layer === 'model' || layer === 'search' ? [NO_NODE] : [])),
+  ),
+  forbid(['plugin/src/theme/**'], NO_NODE, {
+    regex: '^\\.',
+    message: 'A swizzled copy could not resolve this. Use @theme/ or docusaurus-plugin-warpdoc/client.',
+  }),
+);

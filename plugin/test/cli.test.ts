@@ -1,0 +1,66 @@
+import {existsSync, readdirSync, symlinkSync} from 'node:fs';
+import path from 'node:path';
+import {describe, expect, test} from 'vitest';
+import {folderOf} from './folder';
+import {read, warpdoc} from './read';
+
+const KERNEL = '__global__ void k() {}';
+
+describe('bad input gets one line and exit 2', () => {
+  test.each([
+    ['a missing folder', () => ['json', '/no/such/folder'], 'does not exist'],
+    ['an unknown flag', () => ['json', '--cashe'], "unknown option '--cashe'"],
+    ['no GPU code', () => ['build', folderOf({'a.c': 'int main() {}'}), '--out', folderOf()], 'Found no GPU code'],
+    ['a misspelt key', () => ['json', folderOf({'warpdoc.json': '{"exlude": []}'})], 'Did you mean "exclude"?'],
+    ['a wrong value', () => ['json', folderOf({'warpdoc.json': '{"pages": 3}'})], 'Option "pages"'],
+    ['broken JSON', () => ['json', folderOf({'warpdoc.json': '{\n"a": \n}'})], 'as JSON'],
+    ['an unknown encoding', () => ['json', folderOf(), '--encoding', 'klingon'], 'is not an encoding'],
+  ])('%s', (_, args, message) => {
+    const {status, stdout, stderr} = warpdoc(...args());
+    expect({status, stdout, lines: stderr.trim().split('\n')}).toEqual({
+      status: 2,
+      stdout: '',
+      lines: [expect.stringContaining(message)],
+    });
+  });
+
+  test('an output folder that holds something else', () => {
+    const out = folderOf({'notes.txt': 'mine'});
+    expect(warpdoc('build', folderOf({'a.cu': KERNEL}), '--out', out)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('it holds notes.txt'),
+    });
+    expect(existsSync(path.join(out, 'notes.txt'))).toBe(true);
+  });
+});
+
+test('json prints the model alone, sums up on standard error, and writes nothing into the folder', () => {
+  const folder = folderOf({'a.cu': KERNEL});
+  const {status, stdout, stderr} = warpdoc('json', folder);
+  expect({status, stderr}).toEqual({status: 0, stderr: 'warpdoc: 1 file, 1 kernel, 0 launches, 0 warnings\n'});
+  expect(JSON.parse(stdout).schemaVersion).toBe(1);
+  expect(readdirSync(folder)).toEqual(['a.cu']);
+});
+
+test('discovery honours .gitignore and warpdoc.json, saved with a byte order mark and CRLF', async () => {
+  const {files} = await read({
+    '.gitignore': 'out/\n',
+    'warpdoc.json': '\uFEFF{\r\n"exclude": ["old/**"]\r\n}\r\n',
+    'a.cu': KERNEL,
+    'out/b.cu': KERNEL,
+    'old/c.cu': KERNEL,
+  });
+  expect(files.map((file) => file.path)).toEqual(['a.cu']);
+});
+
+test('symbolic links are not followed', () => {
+  const folder = folderOf({'a.cu': KERNEL});
+  symlinkSync(folder, path.join(folder, 'loop'));
+  symlinkSync(path.join(folderOf({'b.cu': KERNEL}), 'b.cu'), path.join(folder, 'b.cu'));
+  expect(JSON.parse(warpdoc('json', folder).stdout).files.map((file) => file.path)).toEqual(['a.cu']);
+});
+
+test('the encoding option reads Latin-1', async () => {
+  const model = await read({'a.cu': Buffer.from(`// Größe.\n${KERNEL}`, 'latin1')}, {encoding: 'latin1'});
+  expect([model.symbol('k').doc.text, model.diagnostics]).toEqual(['Größe.', []]);
+});

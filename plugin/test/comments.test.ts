@@ -1,0 +1,151 @@
+import {describe, expect, test} from 'vitest';
+import {readComment} from '../../lib/comments/comment.js';
+import {readDocstring} from '../../lib/comments/docstring.js';
+import {plainText} from '../../lib/model/doc.js';
+import {projectOf, read} from './read';
+
+/** Prose in a short form: `type(children)`, with text as it is. */
+function outline(nodes) {
+  return nodes
+    .map((node) =>
+      node.type === 'text' ? node.value : `${node.label ?? node.type}(${node.value ?? outline(node.children ?? [])})`,
+    )
+    .join('');
+}
+
+async function linked(comment, files = {}, options = {}) {
+  const project = await projectOf(
+    {'a.cu': `struct Grid { void loop(); };\n/** ${comment} */\n__global__ void k(int n) {}`, ...files},
+    options,
+  );
+  return {
+    doc: project.program.entities.find(({name}) => name === 'k').doc,
+    diagnostics: project.program.diagnostics,
+    project,
+  };
+}
+
+describe('Doxygen markup', () => {
+  test.each([
+    ['Uses @p n, \\a m and @b all.', 'paragraph(Uses inlineCode(n), emphasis(m) and strong(all).)'],
+    ['Lead.\n@note Mind it.\n\nMore.', 'paragraph(Lead.)Note(paragraph(Mind it.))paragraph(More.)'],
+    ['@pre a\n@pre b', 'Precondition(paragraph(a)paragraph(b))'],
+    ['@throws range_error if empty', 'Throws(paragraph(inlineCode(range_error) if empty))'],
+    ['Run:\n@code\nk(@p x);\n@endcode', 'paragraph(Run:)code(k(@p x);)'],
+    ['\\f$a_1\\f$ and $b_2$ cost $5 or $6', 'paragraph(inlineMath(a_1) and inlineMath(b_2) cost $5 or $6)'],
+    [
+      '<ul><li><tt>a<b></tt><li><i>c</i></ul>',
+      'list(listItem(paragraph(inlineCode(a<b>)))listItem(paragraph(emphasis(c))))',
+    ],
+    ['a*b*c in __shared__ tile[i](j)', 'paragraph(a*b*c in __shared__ tile[i](j))'],
+    ['@unknown{x} stays, as does \\@this', 'paragraph(@unknown{x} stays, as does @this)'],
+    ['<script>alert(1)</script> {1 + 1}', 'paragraph(<script>alert(1)</script> {1 + 1})'],
+    ['Shown.\n@internal Not shown.', 'paragraph(Shown.)'],
+    ['| a | b |\n|---|---|\n| 1 | 2 |', 'table(tableRow(tableCell(a)tableCell(b))tableRow(tableCell(1)tableCell(2)))'],
+  ])('%j', (comment, expected) => {
+    expect(outline(readComment(`/** ${comment} */`, {}).doc.body).replace(/\n\)/g, ')')).toBe(expected);
+  });
+
+  test('aliases take arguments', () => {
+    expect(outline(readComment('/// See @step{7,now}.', {'step{2}': '@b step-\\1 \\2'}).doc.body)).toBe(
+      'paragraph(See strong(step-7) now.)',
+    );
+  });
+});
+
+test.each([
+  '// Copyright 2020 Someone. Licensed under the MIT License.',
+  '// ---------------- kernels ----------------',
+  '// __global__ void old(int n) {\n//   run(n);\n// }',
+  '// clang-format off',
+  '// Device code',
+])('%j describes nothing', async (comment) => {
+  expect((await read(`#include <a.h>\n${comment}\n__global__ void k() {}`)).symbol('k').doc).toBeUndefined();
+});
+
+test('comments beside parameters, and one that opens a body, are descriptions', async () => {
+  const model = await read(
+    '__global__ void k(float* out, // (B, T)\n                  int n) {\n  // This kernel clears.\n  out[0] = 0;\n}',
+  );
+  expect(model.symbol('k')).toMatchObject({
+    doc: {text: 'This kernel clears.'},
+    params: [{doc: {text: '(B, T)'}}, {doc: undefined}],
+  });
+});
+
+test.each([
+  ['Google', 'Scales.\n\nArgs:\n    v (array): The data,\n        in place.\n\nReturns:\n    Nothing.'],
+  ['NumPy', 'Scales.\n\nParameters\n----------\nv : array\n    The data,\n    in place.\n\nReturns\n-------\nNothing.'],
+  ['reST', 'Scales.\n\n:param v: The data,\n    in place.\n:type v: array\n:returns: Nothing.'],
+])('a %s docstring', (_, docstring) => {
+  const {body, params, returns} = readDocstring(docstring, {});
+  expect([body, params[0].body, returns].map((prose) => plainText(prose).replace(/\s+/g, ' '))).toEqual([
+    'Scales.',
+    '(array) The data, in place.',
+    'Nothing.',
+  ]);
+});
+
+describe('after linking', () => {
+  test('names that are clearly code and resolve are links', async () => {
+    const {doc} = await linked('Grid::loop() and `Grid`, but not Grid, `n` or missing().');
+    expect(doc.body[0].children.filter(({url}) => url).map(({url}) => url)).toEqual([
+      '/kernels/a-cu#grid-loop',
+      '/kernels/a-cu#grid',
+    ]);
+  });
+
+  test('only web links stay links', async () => {
+    const {doc} = await linked(
+      '[a](javascript:alert(1)) <a href="JaVaScript:x" onclick="y">b</a> ![c](https://example.org/c.png)',
+    );
+    expect(outline(doc.body)).toBe('paragraph(a b link(c))');
+  });
+
+  test('@copydoc copies, and a cycle is reported', async () => {
+    const model = await read(
+      '/** Base.\n@param n Size. */\n__global__ void a(int n) {}\n/** @copydoc a */\n__global__ void b(int n) {}\n/** @copydoc d */\nvoid c();\n/** @copydoc c */\nvoid d();',
+    );
+    expect(model.symbol('b')).toMatchObject({doc: {text: 'Base.'}, params: [{doc: {text: 'Size.'}}]});
+    expect(model.diagnostics).toMatchObject([{rule: 'copydoc'}]);
+  });
+
+  test('@snippet reads inside the folder only', async () => {
+    expect(
+      outline((await linked('@snippet use.txt run', {'demo/use.txt': 'no\n// [run]\nyes\n// [run]'})).doc.body),
+    ).toBe('code(yes)');
+    expect((await linked('@include ../../../../../etc/hostname')).diagnostics).toMatchObject([{rule: 'missing-file'}]);
+  });
+
+  test('bad math is reported and shown as code', async () => {
+    const {doc, diagnostics} = await linked('\\f$x^2\\f$ \\f$\\frac{\\f$');
+    expect(doc.body[0].children[0].data.html).toContain('katex');
+    expect(outline(doc.body)).toContain('inlineCode(\\frac{)');
+    expect(diagnostics).toMatchObject([{rule: 'math'}]);
+  });
+
+  test('groups gather their members, and @cond hides', async () => {
+    const {topics, program} = await projectOf(
+      '/** @defgroup blas Linear algebra\n@{ */\n__global__ void a() {}\n/** @} */\n/** @ingroup blas */\n__global__ void b() {}\n/// @cond\n__global__ void c() {}\n/// @endcond',
+    );
+    expect(topics).toMatchObject([
+      {title: 'Linear algebra', url: '/kernels/groups/blas', members: [{name: 'a'}, {name: 'b'}]},
+    ]);
+    expect(program.entities.map(({url}) => url !== undefined)).toEqual([true, true, false]);
+  });
+
+  test('a sidecar merges down to each parameter, and keeps what fits nothing', async () => {
+    const sidecar = `# a.cu\n## Overview\nAll about it.\n## Key Components\n### CUDA Kernel(s)
+- **\`k(n)\`**:\n  - *Description*: Runs.\n  - *Parameters*:\n    - \`n (int)\`: Size.\n    - \`gone\`: Old.
+- **\`retired\`**: Was here.\n## Important Variables/Constants\n- **\`i\`**: A loop counter.`;
+    const {doc, diagnostics, project} = await linked('Own.', {'a.md': sidecar});
+    expect([plainText(doc.body), plainText(doc.params[0].body)]).toEqual(['Own.\n\nRuns.\n\ngone: Old.', 'Size.']);
+    const [{doc: overview, notes}] = project.program.units;
+    expect([overview.body, notes.kernels, notes.variables].map(plainText)).toEqual([
+      'All about it.',
+      'retired: Was here.',
+      'i: A loop counter.',
+    ]);
+    expect(diagnostics.map(({file, line}) => `${file}:${line}`)).toEqual(['a.md:10', 'a.md:11']);
+  });
+});

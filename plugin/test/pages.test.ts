@@ -1,0 +1,82 @@
+import {expect, test} from 'vitest';
+import {projectAt, projectOf} from './read';
+import {siteOf} from './site';
+
+const pageOf = async (files) => (await siteOf(await projectOf(files))).pages.get('/kernels/a-cu');
+const texts = ({links}) => links.map(({text}) => text);
+
+test('a page has the sections of the template in order, and none that is empty', async () => {
+  const {pages} = await siteOf(await projectAt('src/kernels'));
+  expect(
+    pages
+      .get('/kernels/cuda/reduce-cu')
+      .toc.filter(({level}) => level < 4)
+      .map(({text}) => text),
+  ).toEqual([
+    'Overview',
+    'Key Components',
+    'CUDA Kernels',
+    'Other Key Functions and Classes',
+    'Important Variables and Constants',
+    'Usage Examples',
+    'Dependencies and Interactions',
+    'Internal Dependencies',
+    'External Libraries',
+  ]);
+});
+
+test('a device function lists the kernels that reach it, through template arguments too', async () => {
+  const {device} = await pageOf(
+    '__device__ float add(float v) { return v; }\ntemplate <auto op> __device__ void fold() {}\n__device__ void mid() { fold<add>(); }\n__global__ void k() { mid(); }',
+  );
+  expect(device[0].relations.map(([label, list]) => [label, ...texts(list)])).toEqual([
+    ['Passed on by', 'mid'],
+    ['Reached from kernels', 'k'],
+  ]);
+});
+
+test('overloads are numbered, and parameters with no description share rows', async () => {
+  const {kernels} = await pageOf(
+    '__global__ void k(float* a, float* b, float* c, int n) { c[n] = a[0] + b[0]; }\n__global__ void k() {}',
+  );
+  expect(kernels.map(({overload}) => overload)).toEqual(['[1/2]', '[2/2]']);
+  expect(kernels[0].params.map(({names, access}) => [names, access])).toEqual([
+    [['a', 'b'], 'read'],
+    [['c'], 'write'],
+  ]);
+});
+
+test('a launch shows its traced sizes, and only a kernel with none gets a generated example', async () => {
+  const {kernels, examples} = await pageOf(
+    '__global__ void used() {}\n__global__ void bare(float* out) { *out = 1; }\nvoid run() {\n  dim3 threads(16, 16);\n  used<<<1, threads>>>();\n}',
+  );
+  expect(kernels[0].kernel.launches[0].settings[1]).toEqual([
+    'Block',
+    {text: 'threads', value: '16 × 16 = 256 threads'},
+  ]);
+  expect(examples).toMatchObject([
+    {kind: 'launch', firstLine: 4},
+    {kind: 'generated', code: expect.stringContaining('cudaMemcpyDeviceToHost')},
+  ]);
+  expect(examples[1].code).not.toContain('cudaMemcpyHostToDevice');
+});
+
+test('a large graph is cut off with a count', async () => {
+  const names = Array.from({length: 20}, (_, i) => `f${i}`);
+  const {kernels} = await pageOf(
+    `${names.map((name) => `__device__ void ${name}() {}`).join('\n')}\n__global__ void k() { ${names.map((name) => `${name}();`).join(' ')} }`,
+  );
+  expect(kernels[0].graph.nodes.at(-1).text).toBe('8 more');
+});
+
+test('libraries come with the names that the file uses', async () => {
+  const {external} = await pageOf(
+    '#include <cub/cub.cuh>\n#include <other/lib.h>\n__global__ void k() { cub::BlockReduce<float, 32> r; }',
+  );
+  expect(external.map(({text, names}) => [text, ...texts(names)])).toEqual([['CUB', 'cub::BlockReduce'], ['other']]);
+});
+
+test('a long file is cut into chunks outside its comments', async () => {
+  const {source} = await pageOf(`${'int;\n'.repeat(595)}/*${'\n'.repeat(20)}*/\n__global__ void k() {}\n`);
+  expect(source.starts).toEqual([1, 617, 618]);
+});

@@ -1,0 +1,208 @@
+import {readdirSync, readFileSync, truncateSync} from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {readComment} from '../../lib/comments/comment.js';
+import {partsOfDoc, plainText} from '../../lib/model/doc.js';
+import {toPagePaths} from '../../lib/model/ids.js';
+import {lex} from '../../lib/parse/cpp/lexer.js';
+import {mask} from '../../lib/parse/cpp/mask.js';
+import {Stream} from '../../lib/parse/cpp/stream.js';
+import {cuda} from '../../lib/parse/dialects/cuda.js';
+import {toModel} from '../../lib/pipeline/to-model.js';
+import {Lines} from '../../lib/sources/lines.js';
+import {folderOf, writeFiles} from './folder';
+import {projectAt, projectOf} from './read';
+
+const SAMPLES = Object.fromEntries(
+  readdirSync('src/kernels', {recursive: true})
+    .filter((file) => /\.(?!md)\w+$/.test(file))
+    .map((file) => [file, readFileSync(path.join('src/kernels', file), 'utf8')]),
+);
+const seeded = (numRuns) => ({seed: 2026, numRuns});
+const modelOf = async (files) => toModel(await projectOf(files));
+
+const NOISE = [
+  '',
+  '{',
+  '}',
+  '(',
+  ')',
+  '<',
+  '>',
+  '<<<',
+  '"',
+  "'''",
+  '/*',
+  '#if A\n',
+  '#else\n',
+  '\n#define ',
+  ';',
+  '::',
+  ',',
+  '=',
+  'template ',
+  'operator',
+  'struct ',
+  '\\',
+  '@',
+  '[',
+];
+const mutated = fc
+  .tuple(
+    fc.constantFrom(...Object.keys(SAMPLES)),
+    fc.array(fc.tuple(fc.nat(), fc.constantFrom(0, 1, 5, 40, 5000), fc.constantFrom(...NOISE)), {
+      minLength: 1,
+      maxLength: 6,
+    }),
+  )
+  .map(([file, edits]) => [
+    file,
+    edits.reduce(
+      (text, [seed, length, noise]) =>
+        text.slice(0, seed % (text.length + 1)) + noise + text.slice((seed % (text.length + 1)) + length),
+      SAMPLES[file],
+    ),
+  ]);
+
+test('every masked word leads back to its place in the file', () => {
+  fc.assert(
+    fc.property(mutated, ([, text]) => {
+      const {tokens} = lex(text);
+      const words = mask(new Stream(tokens, new Lines(text), 1000), {from: 0, to: tokens.length}, 'file', cuda);
+      words.forEach(({from, to}, i) => {
+        expect(text.startsWith(tokens[from].text, tokens[from].at)).toBe(true);
+        expect(to).toBeGreaterThan(from);
+        expect(from).toBeGreaterThanOrEqual(words[i - 1]?.from ?? 0);
+      });
+    }),
+    seeded(200),
+  );
+});
+
+test('a truncated or mutated source is read without a crash, and every edge has both ends', async () => {
+  await fc.assert(
+    fc.asyncProperty(mutated, async ([file, text]) => {
+      const {symbols, calls, launches, diagnostics} = await modelOf({[file]: text});
+      const ids = new Set(symbols.map(({id}) => id));
+      expect(diagnostics.filter(({rule}) => rule === 'skipped-file')).toEqual([]);
+      expect(ids.size).toBe(symbols.length);
+      expect(
+        [...calls.flatMap(({from, to}) => [from, to]), ...launches.map(({kernel}) => kernel)].filter(
+          (id) => !ids.has(id),
+        ),
+      ).toEqual([]);
+    }),
+    seeded(Number(process.env.PROPERTY_RUNS ?? 300)),
+  );
+});
+
+test('line ends, a byte order mark and indentation change no fact', async () => {
+  const clean = await modelOf(SAMPLES);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom('\n', '\r\n', '\r'),
+      fc.constantFrom('', '\uFEFF'),
+      fc.constantFrom('  ', '\t', '     '),
+      async (end, mark, indent) => {
+        const reformat = (file, text) =>
+          mark +
+          (file.endsWith('.py')
+            ? text
+            : text.replace(/^( {2})+/gm, (margin) => indent.repeat(margin.length / 2))
+          ).replaceAll('\n', end);
+        expect(
+          await modelOf(
+            Object.fromEntries(Object.entries(SAMPLES).map(([file, text]) => [file, reformat(file, text)])),
+          ),
+        ).toEqual(clean);
+      },
+    ),
+    seeded(8),
+  );
+});
+
+test('the model is the same whatever the file order, the number of workers and the state of the cache', async () => {
+  const folder = folderOf(Object.fromEntries(Object.entries(SAMPLES).reverse()));
+  const print = async (options, controls) => JSON.stringify(toModel(await projectAt(folder, options, controls)));
+  const clean = JSON.stringify(await modelOf(SAMPLES));
+  expect(await print({}, {workers: 2})).toBe(clean);
+  expect(await print({cache: true})).toBe(clean);
+  expect(await print({cache: true})).toBe(clean);
+  for (const entry of readdirSync(process.env.XDG_CACHE_HOME, {recursive: true, withFileTypes: true}))
+    if (entry.isFile()) truncateSync(path.join(entry.parentPath, entry.name), 60);
+  expect(await print({cache: true})).toBe(clean);
+});
+
+test('an edit parses one file, and a changed macro those that see it', async () => {
+  const folder = folderOf({
+    'm.h': '#define NAME(x) a_##x',
+    'a.cu': '#include "m.h"\n__global__ void NAME(k)() {}',
+    'b.cu': '__global__ void b() {}',
+  });
+  const parse = async (edits) => {
+    let parsed = 0;
+    const {program} = await projectAt(writeFiles(folder, edits), {cache: true}, {onProgress: () => parsed++});
+    return [parsed, ...program.entities.filter(({role}) => role).map(({name}) => name)];
+  };
+  expect(await parse({})).toEqual([3, 'a_k', 'b']);
+  expect(await parse({'b.cu': '__global__ void c() {}'})).toEqual([1, 'a_k', 'c']);
+  expect(await parse({'m.h': '#define NAME(x) z_##x'})).toEqual([2, 'z_k', 'c']);
+});
+
+test('no word of a comment is lost', () => {
+  const forms = [
+    'W',
+    'W.',
+    '\n\nW',
+    '@p W',
+    '\\b W',
+    '`W`',
+    '*W*',
+    '<W>',
+    '<tt>W</tt>',
+    '<i>W',
+    '\n- W',
+    '\n@note W',
+    '\n@param n W',
+    '\n@return W',
+    '\n@retval W',
+    '\n@par W\n',
+    '\n@see W',
+    '@W',
+    '\\f$W\\f$',
+    '$W$',
+    '\n@code\nW\n@endcode\n',
+    '@ref W',
+    '[W]',
+    '\n[W]: x\n',
+    '\n<ul><li>W</ul>',
+    '\n# W\n',
+    '| W |',
+    '{W}',
+    '\n@author W',
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...forms), {minLength: 1, maxLength: 10}), (chosen) => {
+      const {doc} = readComment(`/** ${chosen.map((form, i) => form.replace('W', `word${i}x`)).join(' ')} */`, {});
+      const text = partsOfDoc(doc).map(plainText).join(' ');
+      expect(chosen.map((_, i) => `word${i}x`).filter((word) => !text.includes(word))).toEqual([]);
+    }),
+    seeded(1500),
+  );
+});
+
+test('any file names get distinct, plain page paths', () => {
+  const name = fc.constantFrom('a', 'A', 'a b', 'a#b', 'a%?:()', 'é', '格子', 'index', 'search', '-', '_');
+  fc.assert(
+    fc.property(
+      fc.array(fc.array(name, {minLength: 1, maxLength: 3}).map((parts) => `${parts.join('/')}.cu`)),
+      (files) => {
+        const pages = [...toPagePaths(files).values()];
+        expect(new Set(pages).size).toBe(pages.length);
+        for (const page of pages) expect(page).toMatch(/^(?!search(\/|$))[a-z\d_-]+(\/[a-z\d_-]+)*$/);
+      },
+    ),
+    seeded(300),
+  );
+});

@@ -1,0 +1,43 @@
+import {spawnSync} from 'node:child_process';
+import path from 'node:path';
+import {loadProject} from '../../lib/pipeline/project.js';
+import {toModel} from '../../lib/pipeline/to-model.js';
+import {loadOptions} from '../../lib/sources/config.js';
+import {folderOf} from './folder';
+
+export const CLI = path.resolve('lib/cli/main.js');
+
+export function warpdoc(...args) {
+  return spawnSync(process.execPath, [CLI, ...args], {encoding: 'utf8', maxBuffer: Infinity});
+}
+
+export function projectAt(folder, options = {}, controls = {}) {
+  return loadProject(path.resolve(folder), loadOptions(folder, {cache: false, ...options}), controls);
+}
+
+/** `files` is one CUDA file's text, or texts by their paths. */
+export function projectOf(files, options = {}) {
+  return projectAt(folderOf(typeof files === 'string' ? {'a.cu': files} : files), options);
+}
+
+/** The model, with short ways to ask about it. A symbol is written `name:line`, and an ambiguous edge ends in `?`. */
+export function describeModel(model) {
+  const byId = new Map(model.symbols.map((symbol) => [symbol.id, symbol]));
+  const label = (id) => `${byId.get(id).name}:${byId.get(id).line}`;
+  const symbol = (name) => model.symbols.find((other) => other.name === name);
+  return {
+    ...model,
+    symbol,
+    names: model.symbols.map(({name}) => name),
+    callsOf: (name) =>
+      model.calls
+        .filter(({from}) => byId.get(from).name === name)
+        .map(({to, ambiguous}) => label(to) + (ambiguous ? '?' : '')),
+    launched: model.launches.map(({kernel, ambiguous}) => label(kernel) + (ambiguous ? '?' : '')),
+    accessOf: (name) => Object.fromEntries(symbol(name).params.map((param) => [param.name, param.access])),
+  };
+}
+
+export async function read(files, options = {}) {
+  return describeModel(toModel(await projectOf(files, options)));
+}

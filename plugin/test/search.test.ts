@@ -1,0 +1,59 @@
+import {expect, test} from 'vitest';
+import {toggleFilter} from '../../lib/search/query.js';
+import {projectOf} from './read';
+import {searchIn} from './site';
+
+const search = await searchIn(
+  await projectOf({
+    'nn/soft.cu': `namespace nn {
+      __device__ float softmax(float v) { return __shfl_xor_sync(~0u, v, 1); }
+      /// Sums through a butterfly network.
+      __global__ void fused_softmax_backward(float* p) {
+        p[0] = softmax(p[0]); // keep the running maximum
+      }
+      __global__ void applyAdjointBasis(int* p) { atomicAdd(p, 1); }
+    }`,
+    'other.hip': '__global__ void softmax(float* p) {}',
+  }),
+);
+const found = async (query) => (await search(query, 10)).hits.map(({kind, name}) => `${kind} ${name}`);
+
+test.each([
+  ['softmax', ['kernel softmax', 'device softmax', 'kernel fused_softmax_backward']],
+  ['adjoint basis', ['kernel applyAdjointBasis']],
+  ['basis adjoint', ['kernel applyAdjointBasis']],
+  ['jointBas', ['kernel applyAdjointBasis']],
+  ['fused_sotfmax_backward', ['kernel fused_softmax_backward']],
+  ['bakward', ['kernel fused_softmax_backward']],
+  ['butterfly', ['kernel fused_softmax_backward']],
+  ['nn::softmax', ['device softmax', 'kernel fused_softmax_backward']],
+  ['softmax dialect:hip', ['kernel softmax']],
+  ['softmax kind:device', ['device softmax']],
+  ['uses:warp kind:kernel', ['kernel fused_softmax_backward']],
+  ['calls:atomicAdd', ['kernel applyAdjointBasis']],
+  ['in:nn/soft.cu kind:file', ['file soft.cu']],
+  ['"running maximum"', ['kernel fused_softmax_backward']],
+  ['"maximum running"', []],
+  ['', []],
+  ['(*[ \\', []],
+])('%j', async (query, expected) => {
+  expect(await found(query)).toEqual(expected);
+});
+
+test('a hit in a body leads to its line', async () => {
+  const {hits} = await search('__shfl_xor_sync', 10);
+  expect(hits).toMatchObject([
+    {
+      name: 'softmax',
+      line: 2,
+      href: '/kernels/nn/soft-cu?view=source#L2',
+      snippet: expect.stringContaining('__shfl_xor_sync('),
+    },
+  ]);
+});
+
+test('a filter button adds, replaces and removes its filter', () => {
+  expect(toggleFilter('sum uses:warp', ['uses', 'atomic'])).toBe('sum uses:warp uses:atomic');
+  expect(toggleFilter('sum dialect:hip', ['dialect', 'cuda'])).toBe('sum dialect:cuda');
+  expect(toggleFilter('uses:warp sum', ['uses', 'warp'])).toBe('sum');
+});

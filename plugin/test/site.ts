@@ -1,0 +1,29 @@
+import {PageContext} from '../../lib/pages/context.js';
+import {makeSite} from '../../lib/pages/site.js';
+import {SearchEngine} from '../../lib/search/engine.js';
+
+/** A project's pages by their URLs, and its data files by their addresses, without Docusaurus. */
+export async function siteOf(project) {
+  const context = new PageContext(project, {
+    title: 'Kernels',
+    baseUrl: '/',
+    imageUrl: () => undefined,
+    guides: new Map(),
+    marks: new Map(),
+  });
+  const [pages, data] = [new Map(), new Map()];
+  await makeSite(context, [], [], {
+    page: async ({url, props}) => void pages.set(url, props),
+    data: (file, json) => data.set(context.dataHref(file), json),
+  });
+  return {pages, data};
+}
+
+export async function searchIn(project) {
+  const {data} = await siteOf(project);
+  const engine = await SearchEngine.open(
+    async (address) => JSON.parse(data.get(address)),
+    '/kernels/warpdoc-data/search',
+  );
+  return (query, limit) => engine.search(query, limit);
+}

@@ -1,0 +1,11 @@
+import {defineConfig} from 'vitest/config';
+
+export default defineConfig({
+  // The tests run the built package, since its grammars and workers exist only there.
+  test: {
+    include: ['plugin/test/**/*.test.ts'],
+    testTimeout: 120_000,
+    isolate: false,
+    server: {deps: {external: [/\/lib\//]}},
+  },
+});
