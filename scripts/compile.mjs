@@ -31,6 +31,16 @@ writeFileSync('lib/theme.d.ts', modules.join(''));
 const entryTypes = 'lib/docusaurus/entry.d.cts';
 writeFileSync(entryTypes, `/// <reference path="../theme.d.ts" />\n${readFileSync(entryTypes, 'utf8')}`);
 
+const {modelSchema} = await import('../lib/model/types.js');
+writeFileSync('lib/model.schema.json', JSON.stringify(modelSchema.toJSONSchema({io: 'input'}), null, 2));
+
+// Users copy this repository's own workflows.
+mkdirSync('lib/workflows');
+for (const name of ['docs-build.yml', 'docs-publish.yml']) {
+  const workflow = readFileSync(`.github/workflows/${name}`, 'utf8');
+  writeFileSync(`lib/workflows/${name}`, workflow.replace('SOURCES: src/kernels', 'SOURCES: .'));
+}
+
 // The grammars are copied in, so that installing the package builds no native code.
 mkdirSync('lib/grammars');
 for (const name of ['tree-sitter-cpp', 'tree-sitter-python']) {

@@ -155,3 +155,24 @@ test('HIP is told by its runtime, and a header by the files that include it', as
     ['cpp', undefined],
   ]);
 });
+
+test.each([
+  ['a literal with a suffix', 'void f() { format("{n}", "n"_a = 4, "s"s); }'],
+  ['a template that is compared', 'bool f() { return bits_v<T> > 8 && bits_v<U> >= 4; }'],
+  ['a cast to a template with a condition', 'int f(int* p) { return *(Vec<T, A ? 4 : 8>*)&p[0]; }'],
+  ['a body or none, by #if', 'struct S { virtual void f()\n#if A\n{ g(); }\n#else\n= 0;\n#endif\n};'],
+  ['unnamed bit fields and pointers', 'struct S { uint8_t : 1, a : 3, : 4; void f(T* = nullptr); };'],
+  [
+    'a stand-in for static_assert',
+    '#define static_assert(e, m) typedef int a[(e) ? 1 : -1]\nvoid f() { static_assert(N >= 2); }',
+  ],
+])('%s is read', async (_, source) => {
+  expect((await read(source)).diagnostics).toEqual([]);
+});
+
+test('a namespace that a build may rename keeps its plain name', async () => {
+  const {names} = await read(
+    '#ifdef TAG\n#define CAT(a, b) a##b\n#define lib CAT(lib_, TAG)\n#endif\nnamespace lib { __global__ void k() {} }',
+  );
+  expect(names).toContain('lib::k');
+});

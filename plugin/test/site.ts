@@ -9,10 +9,9 @@ export async function siteOf(project) {
     baseUrl: '/',
     imageUrl: () => undefined,
     guides: new Map(),
-    marks: new Map(),
   });
   const [pages, data] = [new Map(), new Map()];
-  await makeSite(context, [], [], {
+  await makeSite(context, [], {
     page: async ({url, props}) => void pages.set(url, props),
     data: (file, json) => data.set(context.dataHref(file), json),
   });

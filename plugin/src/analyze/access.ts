@@ -1,4 +1,4 @@
-import {parseType} from '../link/cpp/type-text.js';
+import {isBuiltIn, parseType} from '../link/cpp/type-text.js';
 import type {Entity, Program} from '../link/program.js';
 import {agreed, groupBy, memoize} from '../model/collections.js';
 import type {Access} from '../model/types.js';
@@ -101,6 +101,13 @@ export class AccessFinder {
     if (bits & READ && bits & WRITTEN) return 'read-write';
     if (bits & UNKNOWN) return isConst && !(bits & WRITTEN) ? 'read' : undefined;
     return bits & WRITTEN ? 'write' : bits & READ ? 'read' : undefined;
+  }
+
+  isByValue(fn: Entity, index: number): boolean {
+    const {rank, isReference} = this.subjectOf(fn, index);
+    const type = this.program.resolverOf(fn).plainType(fn.params![index]!.type ?? '', fn);
+    // A struct that is passed by value may hold pointers.
+    return rank === 0 && !isReference && (fn.dialect.language === 'python' || isBuiltIn(type?.name ?? ''));
   }
 
   private subjectOf(fn: Entity, index: number): Subject {

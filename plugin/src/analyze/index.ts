@@ -49,6 +49,11 @@ export class Analysis {
     return this.access.accessOf(fn, param);
   }
 
+  /** Whether the parameter is a plain number, which can only be an input. */
+  isByValue(fn: Entity, param: number): boolean {
+    return this.access.isByValue(fn, param);
+  }
+
   inferredTypeOf(fn: Entity, param: number): string | undefined {
     return inferType(fn, param);
   }

@@ -6,7 +6,7 @@ import {append, groupBy, highest} from '../model/collections.js';
 const BACK_END = /^(kernel|k|cuda|cu|cuh|hip|gpu|rocm|numba|triton|dpex|sycl|opencl|ocl|cl|metal|py|cpp|hpp|h)$/;
 const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|[iu]\d+|float|double|half)$/;
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return text
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -16,7 +16,7 @@ function wordsOf(text: string): string[] {
 
 /** Ways to tell that two kernels may be one, the surest first. */
 const KEYS: ((kernel: Entity) => string)[] = [
-  ({name}) => wordsOf(name).join(''),
+  ({name}) => wordsOf(name).join('') || name,
   ({name}) =>
     wordsOf(name)
       .filter((word) => !ELEMENT_TYPE.test(word))

@@ -8,6 +8,8 @@ import {enterSite, type SiteSettings} from './site.js';
 interface BuildFlags extends SourceFlags, SiteSettings {
   out: string;
   title?: string;
+  since?: string;
+  pullRequest?: string;
 }
 
 export async function run(dir: string, flags: BuildFlags): Promise<void> {
@@ -20,7 +22,7 @@ export async function run(dir: string, flags: BuildFlags): Promise<void> {
       `--url takes an origin such as https://example.org, not "${flags.url}". A path goes in --base-url.`,
     );
   requireReplaceable(out);
-  const overrides = toOverrides(flags, {title: flags.title});
+  const overrides = toOverrides(flags, {title: flags.title, since: flags.since, pullRequest: flags.pullRequest});
   const project = await openFolder(dir, overrides);
   reportDiagnostics(project);
   say('warpdoc: building the site');

@@ -1,5 +1,5 @@
 import {createRequire} from 'node:module';
-import {Command, InvalidArgumentError} from 'commander';
+import {Command, InvalidArgumentError, Option} from 'commander';
 
 const {version} = createRequire(import.meta.url)('../../package.json') as {version: string};
 
@@ -11,6 +11,16 @@ function numberUpTo(highest: number): (value: string) => number {
       throw new InvalidArgumentError(`Give a number from 0 to ${highest}.`);
     return Number(value);
   };
+}
+
+function collectRule(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, severity] = /^([\w-]+)=(off|warning|error)$/.exec(value) ?? [];
+  if (!name) throw new InvalidArgumentError('Write NAME=off, NAME=warning or NAME=error.');
+  return {...earlier, [name]: severity!};
+}
+
+function formatOption(...formats: string[]): Option {
+  return new Option('--format <name>', 'how to print it').choices(formats).default(formats[0]);
 }
 
 /** A command's code is loaded only when it runs. */
@@ -45,7 +55,29 @@ export function createCommands(): Command {
     .option('--base-url <path>', 'the path that it is served under', '/')
     .option('--url <origin>', 'the origin that it is served from', 'http://localhost')
     .option('--title <text>', 'the name of the site')
+    .option('--since <revision>', 'add a page of what changed since this git revision')
+    .option('--pull-request <address>', 'mark the site as a preview of this pull request')
     .action(lazily(() => import('./build.js')));
   forFolder('json', 'print the model').action(lazily(() => import('./json.js')));
+  forFolder('check', 'report faults in the documentation')
+    .addOption(formatOption('text', 'json', 'github'))
+    .option('--rule <name=severity>', 'set a rule to off, warning or error; may be repeated', collectRule)
+    .option('--since <revision>', 'report only what is new since this git revision')
+    .option('--min-coverage <percent>', 'fail if less than this is documented', numberUpTo(100))
+    .action(lazily(() => import('./check.js')));
+  withSourceFlags(
+    program
+      .command('diff')
+      .description('compare two folders, saved models or git revisions')
+      .argument('<old>')
+      .argument('<new>'),
+  )
+    .addOption(formatOption('markdown', 'json'))
+    .option('--dir <folder>', 'the folder of the repository that revisions are read from', '.')
+    .option('--url <address>', 'a site of the new version, for names to link into')
+    .action(lazily(() => import('./diff.js')));
+  forFolder('stubs', 'print a patch that adds comment skeletons to undocumented kernels')
+    .option('--write', 'change the files instead')
+    .action(lazily(() => import('./stubs.js')));
   return program;
 }

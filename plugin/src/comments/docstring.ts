@@ -80,6 +80,7 @@ export function readDocstring(content: string, aliases: Record<string, string>):
     .replace(GOOGLE_SECTION, (all, title: string, text: string) =>
       addSection(doc, title, dedent(text), GOOGLE_ENTRY) ? '' : all,
     );
-  doc.body.unshift(...readRest(lead));
+  if (/^\s*TODO\.?\s*$/.test(lead)) (doc.blanks ??= []).unshift('summary');
+  else doc.body.unshift(...readRest(lead));
   return doc;
 }

@@ -92,7 +92,9 @@ export function holdInlineCommands(source: string, composer: Composer): string {
       composer.hold(reference(target, label), all),
     )
     .replace(
-      command(String.raw`(copydoc|copybrief|copydetails)\s+(${NAME})`),
+      command(
+        String.raw`(copydoc|copybrief|copydetails)\s+((?:[\w:]*operator[-+*/%=<>!&|^[\]]+)(?:\([^()\n]*\))?|${NAME})`,
+      ),
       (all, what: Transclusion['what'], target: string) => composer.hold({type: 'transclusion', what, target}, all),
     )
     .replace(

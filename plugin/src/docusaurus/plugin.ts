@@ -10,12 +10,15 @@ import {PageContext} from '../pages/context.js';
 import type {Reference} from '../pages/props.js';
 import {makeSite} from '../pages/site.js';
 import {DIALECTS} from '../parse/dialects/index.js';
+import {findChanges} from '../pipeline/history.js';
 import type {Project} from '../pipeline/project.js';
+import type {Change} from '../review/diff.js';
 import {CONFIG_FILE, loadOptions} from '../sources/config.js';
 import {findSourceUrl} from '../sources/git.js';
 import {DataFolder} from './data-folder.js';
 import {guidesBySymbol, loadGuides, toGuideSearchables} from './guides.js';
 import {loadForSite} from './load.js';
+import {toPreviewTags} from './preview.js';
 import {references} from './remark.js';
 import {nestRoutes} from './routes.js';
 
@@ -26,7 +29,7 @@ export type PluginOptions = OptionsInput & {
 };
 
 const NAME = 'docusaurus-plugin-warpdoc';
-const STYLES = ['colors', 'page', 'tables', 'entry', 'search'];
+const STYLES = ['colors', 'page', 'tables', 'entry', 'search', 'review'];
 
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
@@ -39,6 +42,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
   const data = new DataFolder(path.join(generated, 'data'));
   // Docusaurus copies and freezes a plugin's content, so the project itself is kept here.
   let project: Project;
+  let changes: Change[] | undefined;
 
   return {
     name: NAME,
@@ -62,6 +66,12 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
 
     async loadContent() {
       project = await loadForSite(folder, overrides);
+      changes = await findChanges(project);
+    },
+
+    injectHtmlTags() {
+      const {pullRequest} = project.options;
+      return pullRequest ? toPreviewTags(pullRequest, changes && references.get(id)!.href(`${base}/changes`)) : {};
     },
 
     async allContentLoaded({allContent, actions: {addRoute, createData, setGlobalData}}) {
@@ -79,12 +89,12 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
               : undefined,
         imageUrl: (image) => data.addImage(folder, image, options.maxFileBytes, (file) => context.dataHref(file)),
         guides: guidesBySymbol(guides, project),
-        marks: new Map(),
+        changes,
       });
       references.set(id, context);
 
       const routes: RouteConfig[] = [];
-      const {sidebar, version} = await makeSite(context, [], guides.flatMap(toGuideSearchables), {
+      const {sidebar, version} = await makeSite(context, guides.flatMap(toGuideSearchables), {
         data: (file, content) => data.write(file, content),
         async page({url, component, props}) {
           const page = await createData(`pages${url.replace(/\/$/, '')}.page.json`, JSON.stringify(props));

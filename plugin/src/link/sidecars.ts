@@ -54,7 +54,10 @@ class SidecarMerger {
       `\`${name}`,
       Math.max(0, text.search(new RegExp(`^\\W*\`${after.replace(/\W/g, '.')}\\b`, 'm'))),
     );
-    this.diagnostics.push(warning('stale-sidecar-entry', path, new Lines(text).lineAt(at), message));
+    const lines = new Lines(text);
+    const line = lines.lineAt(at);
+    if (!text.slice(lines.startOf(line), lines.startOf(line + 1)).includes('warpdoc-ignore'))
+      this.diagnostics.push(warning('stale-sidecar-entry', path, line, message));
   }
 
   /** False if the entry is about nothing that the page lists, and so stays prose. */

@@ -61,6 +61,8 @@ export interface ParamDoc {
   name: string;
   direction?: Direction;
   body: Prose;
+  /** Written beside the parameter, and not in a list of them. */
+  isBeside?: boolean;
 }
 
 /** What an author wrote about a file or symbol. */
@@ -162,9 +164,14 @@ export function mergeProse(first: Prose = [], second: Prose = []): Prose {
 
 function mergeParams(first: ParamDoc[] = [], second: ParamDoc[] = []): ParamDoc[] | undefined {
   const merged = new Map<string, ParamDoc>();
-  for (const {name, direction, body} of [...first, ...second]) {
+  for (const {name, direction, body, isBeside} of [...first, ...second]) {
     const known = merged.get(name);
-    merged.set(name, {name, direction: known?.direction ?? direction, body: mergeProse(known?.body, body)});
+    merged.set(name, {
+      name,
+      direction: known?.direction ?? direction,
+      body: mergeProse(known?.body, body),
+      isBeside: (known ?? {isBeside}).isBeside && isBeside,
+    });
   }
   return merged.size > 0 ? [...merged.values()] : undefined;
 }

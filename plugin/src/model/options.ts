@@ -24,6 +24,12 @@ export const optionsSchema = z.strictObject({
   guides: z
     .partialRecord(z.enum([...FEATURES, 'launch', 'shared-memory']), z.string().regex(/^(\/|https?:\/\/)/))
     .default({}),
+  rules: z.record(z.string(), z.enum(['off', 'warning', 'error'])).default({}),
+  since: z.string().min(1).optional(),
+  pullRequest: z
+    .string()
+    .regex(/^(https?:\/\/\S+\/)?\d+$/, "expected a pull request's address or number")
+    .optional(),
   cache: z.boolean().default(true),
   maxFileBytes: positive.default(5_000_000),
   maxNesting: positive.default(200),

@@ -1,15 +1,7 @@
 /** The model that `warpdoc json` prints. Every field here is a promise to users: see docs/model.md. */
+import {z} from 'zod';
 
 export const SCHEMA_VERSION = 1;
-
-export type DialectId =
-  'cuda' | 'hip' | 'numba' | 'triton' | 'numba-dpex' | 'opencl' | 'metal' | 'sycl' | 'cpp' | 'python';
-export type SymbolKind = 'function' | 'class' | 'field' | 'enum' | 'enumerator' | 'variable' | 'macro' | 'alias';
-export type Role = 'kernel' | 'device' | 'host-device' | 'host';
-export type Direction = 'in' | 'out' | 'in,out';
-export type Access = 'read' | 'write' | 'read-write' | 'unused';
-export type Axis = 'x' | 'y' | 'z';
-export type Severity = 'warning' | 'error';
 
 export const FEATURES = [
   'barrier',
@@ -23,88 +15,93 @@ export const FEATURES = [
   'dynamic-parallelism',
   'printf',
 ] as const;
-export type Feature = (typeof FEATURES)[number];
-
-export interface ModelDoc {
-  text: string;
-}
-
-export interface ModelFile {
-  path: string;
-  dialect: DialectId;
-  url?: string;
-  doc?: ModelDoc;
-  includes: {name: string; file?: string}[];
-}
-
-export interface ModelParam {
-  name: string;
-  type?: string;
-  default?: string;
-  direction?: Direction;
-  doc?: ModelDoc;
-  access?: Access;
-  inferredType?: string;
-}
-
-export interface ModelSymbol {
-  id: string;
-  kind: SymbolKind;
-  name: string;
-  file: string;
-  line: number;
-  url?: string;
-  doc?: ModelDoc;
-  condition?: string;
-  declarationOnly?: boolean;
-  template?: string;
-  /** The type of a field or variable, or what an alias stands for. */
-  type?: string;
-  value?: string;
-  role?: Role;
-  params?: ModelParam[];
-  returns?: {type?: string; doc?: ModelDoc};
-  launchBounds?: string;
-  /** Equal for two bodies that differ only in layout and comments. */
-  bodyHash?: string;
-  uses?: Feature[];
-  axes?: Axis[];
-  sharedBytes?: number;
-  twins?: string[];
-}
-
-export interface ModelCall {
-  from: string;
-  to: string;
-  ambiguous?: boolean;
-  reference?: boolean;
-}
-
 export const LAUNCH_SETTINGS = ['grid', 'block', 'sharedMemory', 'stream'] as const;
+
+const text = z.string();
+const line = z.int().min(1);
+const doc = z.object({text}).optional();
+
+const file = z.object({
+  path: text,
+  dialect: z.enum(['cuda', 'hip', 'numba', 'triton', 'numba-dpex', 'opencl', 'metal', 'sycl', 'cpp', 'python']),
+  url: text.optional(),
+  doc,
+  includes: z.array(z.object({name: text, file: text.optional()})),
+});
+
+const param = z.object({
+  name: text,
+  type: text.optional(),
+  default: text.optional(),
+  direction: z.enum(['in', 'out', 'in,out']).optional(),
+  doc,
+  access: z.enum(['read', 'write', 'read-write', 'unused']).optional(),
+  inferredType: text.optional(),
+});
+
+const symbol = z.object({
+  id: text,
+  kind: z.enum(['function', 'class', 'field', 'enum', 'enumerator', 'variable', 'macro', 'alias']),
+  name: text,
+  file: text,
+  line,
+  url: text.optional(),
+  doc,
+  condition: text.optional(),
+  declarationOnly: z.boolean().optional(),
+  template: text.optional(),
+  type: text.optional(),
+  value: text.optional(),
+  role: z.enum(['kernel', 'device', 'host-device', 'host']).optional(),
+  params: z.array(param).optional(),
+  returns: z.object({type: text.optional(), doc}).optional(),
+  launchBounds: text.optional(),
+  bodyHash: text.optional(),
+  uses: z.array(z.enum(FEATURES)).optional(),
+  axes: z.array(z.enum(['x', 'y', 'z'])).optional(),
+  sharedBytes: z.number().optional(),
+  twins: z.array(text).optional(),
+});
+
+const launch = z.object({
+  kernel: text,
+  from: text.optional(),
+  file: text,
+  line,
+  ambiguous: z.boolean().optional(),
+  grid: text.optional(),
+  block: text.optional(),
+  sharedMemory: text.optional(),
+  stream: text.optional(),
+  threadsPerBlock: z.number().optional(),
+});
+
+const diagnostic = z.object({rule: text, severity: z.enum(['warning', 'error']), file: text, line, message: text});
+
+export const modelSchema = z.object({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  files: z.array(file),
+  symbols: z.array(symbol),
+  calls: z.array(
+    z.object({from: text, to: text, ambiguous: z.boolean().optional(), reference: z.boolean().optional()}),
+  ),
+  launches: z.array(launch),
+  diagnostics: z.array(diagnostic),
+});
+
+export type Model = z.infer<typeof modelSchema>;
+export type ModelDoc = NonNullable<z.infer<typeof doc>>;
+export type ModelParam = z.infer<typeof param>;
+export type ModelSymbol = z.infer<typeof symbol>;
+export type ModelLaunch = z.infer<typeof launch>;
+export type Diagnostic = z.infer<typeof diagnostic>;
+
+export type DialectId = z.infer<typeof file>['dialect'];
+export type SymbolKind = ModelSymbol['kind'];
+export type Role = NonNullable<ModelSymbol['role']>;
+export type Direction = NonNullable<ModelParam['direction']>;
+export type Access = NonNullable<ModelParam['access']>;
+export type Axis = NonNullable<ModelSymbol['axes']>[number];
+export type Severity = Diagnostic['severity'];
+export type Feature = (typeof FEATURES)[number];
 export type LaunchSetting = (typeof LAUNCH_SETTINGS)[number];
-
-export interface ModelLaunch extends Partial<Record<LaunchSetting, string>> {
-  kernel: string;
-  from?: string;
-  file: string;
-  line: number;
-  ambiguous?: boolean;
-  threadsPerBlock?: number;
-}
-
-export interface Diagnostic {
-  rule: string;
-  severity: Severity;
-  file: string;
-  line: number;
-  message: string;
-}
-
-export interface Model {
-  schemaVersion: typeof SCHEMA_VERSION;
-  files: ModelFile[];
-  symbols: ModelSymbol[];
-  calls: ModelCall[];
-  launches: ModelLaunch[];
-  diagnostics: Diagnostic[];
-}

@@ -7,6 +7,7 @@ import {fileNameOf, folderOf} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import type {SymbolIndex} from '../link/symbol-index.js';
 import type {Topic} from '../link/topics.js';
+import type {Change} from '../review/diff.js';
 import type {LinkList, LinkTo, Mark} from './props.js';
 
 /** What pages are made from. */
@@ -31,7 +32,8 @@ export interface Host {
   imageUrl(path: string): string | undefined;
   /** The hand-written pages that mention each symbol. */
   guides: ReadonlyMap<Entity, LinkTo[]>;
-  marks: ReadonlyMap<string, Mark>;
+  /** What has changed, where the site is built against an earlier revision. */
+  changes?: Change[];
 }
 
 const MAX_LINKS = 40;
@@ -43,6 +45,8 @@ export function toLinkList(links: LinkTo[], limit: number = MAX_LINKS): LinkList
 /** The program, indexed the ways that pages read it, and the making of links. */
 export class PageContext {
   readonly base: string;
+  /** Which symbols are new or have changed, by their ids. */
+  readonly marks: Map<string, Mark>;
   readonly edgesFrom: Map<Entity, Edge[]>;
   readonly edgesTo: Map<Entity, Edge[]>;
   readonly launchesOf: Map<Entity, Launch[]>;
@@ -75,6 +79,9 @@ export class PageContext {
   ) {
     const {program, options} = content;
     this.base = basePathOf(options);
+    this.marks = new Map(
+      host.changes?.flatMap(({before, after}) => (after ? [[after.id, before ? 'changed' : 'added'] as const] : [])),
+    );
     this.edgesFrom = groupBy(program.edges, ({from}) => from);
     this.edgesTo = groupBy(program.edges, ({to}) => to);
     this.launchesOf = groupBy(program.launches, ({kernel}) => kernel);

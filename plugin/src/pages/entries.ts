@@ -149,7 +149,7 @@ export function toEntries(entities: Entity[], here: Unit | undefined, context: P
         ...(visibility ? [visibility] : []),
         ...(entity.isDeclaration && !isNested ? ['declaration'] : []),
       ],
-      mark: context.host.marks.get(entity.id),
+      mark: context.marks.get(entity.id),
       condition: condition === owner?.condition ? undefined : condition,
       group: memberGroup === entities[i - 1]?.memberGroup ? undefined : memberGroup,
       signature: linkCode(spellSignature(entity), entity, here, context),

@@ -45,7 +45,7 @@ export function toIndexPage(context: PageContext): IndexPage {
       launches: context.launchesOf.get(kernel)?.length ?? 0,
       uses: analysis.usesOf(kernel),
       calls: calledNames(kernel),
-      mark: context.host.marks.get(kernel.id),
+      mark: context.marks.get(kernel.id),
     })),
     files: files.map((unit) => context.linkToFile(unit)),
     dialects: Object.fromEntries(kernels.map(({dialect}) => [dialect.id, dialect.label])),

@@ -228,12 +228,19 @@ export interface PortabilityPage extends Frame {
 
 export interface CoveragePage extends Frame {
   columns: string[];
-  rows: (LinkTo & {depth: number; cells: [documented: number, total: number][]})[];
+  rows: (LinkTo & {depth: number; cells: {documented: number; total: number}[]})[];
   undocumented: LinkList;
 }
 
+export interface ChangeRow extends LinkTo {
+  label: string;
+  what: string[];
+  details: {what: string; before: string; after: string}[];
+  affects?: LinkList;
+}
+
 export interface ChangesPage extends Frame {
-  sections: {title: string; rows: (LinkTo & {role: string; details: string[]; affected?: LinkList})[]}[];
+  sections: {title: string; rows: ChangeRow[]}[];
 }
 
 export type SidebarItem =

@@ -6,6 +6,7 @@ import {toFilePage} from './file-page.js';
 import {toFolderPage, toFolders, toSidebarItems} from './folders.js';
 import {toIndexPage, toPortabilityPage, toSearchPage, toTopicPage} from './overviews.js';
 import type {Frame, SidebarItem} from './props.js';
+import {toChangesPage, toCoveragePage} from './review-pages.js';
 import {toSearchables} from './searchables.js';
 import {toSource} from './source.js';
 
@@ -31,14 +32,18 @@ export interface SiteWriter {
   data(path: string, content: string): void;
 }
 
-/** Makes every page and data file of a reference. `extras` are further pages for the top of the sidebar. */
+/** Makes every page and data file of a reference.  */
 export async function makeSite(
   context: PageContext,
-  extras: Page[],
+
   guides: Searchable[],
   writer: SiteWriter,
 ): Promise<{sidebar: SidebarItem[]; version: string}> {
-  const {base, content} = context;
+  const {
+    base,
+    content,
+    host: {changes},
+  } = context;
   const units = content.program.units.filter(({url}) => url);
   const searchables = [...guides];
   let version = 0;
@@ -76,7 +81,10 @@ export async function makeSite(
     {url: base || '/', component: 'IndexPage', props: toIndexPage(context)},
     {url: `${base}/search`, component: 'SearchPage', props: toSearchPage(context)},
     ...(portability ? [{url: `${base}/portability`, component: 'PortabilityPage' as const, props: portability}] : []),
-    ...extras,
+    {url: `${base}/coverage`, component: 'CoveragePage', props: toCoveragePage(folders[0]!, context)},
+    ...(changes
+      ? [{url: `${base}/changes`, component: 'ChangesPage' as const, props: toChangesPage(changes, context)}]
+      : []),
   ];
   for (const page of tops) await writer.page(page);
   const link = (label: string, url: string): SidebarItem => ({type: 'link', label, href: context.href(url)});

@@ -161,6 +161,8 @@ export interface Declaration {
   lines: [first: number, last: number];
   /** Where its name stands, unless a macro wrote it. */
   at?: number;
+  /** Where the code starts that a new comment or docstring would stand above. */
+  docAt?: number;
   doc?: Doc;
   /** Rules that a comment on it silences. */
   silenced?: string[];

@@ -23,13 +23,15 @@ export interface Project extends Writings {
 
 export interface LoadControls extends Omit<ParseControls, 'cache'> {
   onStage?: (name: string) => void;
+  /** Names the cache, for a folder whose own path is temporary. */
+  cacheName?: string;
 }
 
 /** The stages in order: find, read, parse, link, analyze. */
 export async function loadProject(
   folder: string,
   options: Options,
-  {onStage, ...controls}: LoadControls = {},
+  {onStage, cacheName = folder, ...controls}: LoadControls = {},
 ): Promise<Project> {
   const files = await listFiles(folder, options);
   const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
@@ -37,7 +39,7 @@ export async function loadProject(
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
   const parsed = await parseAll(sources, search, options, {
     ...controls,
-    cache: options.cache ? new FactsCache(folder) : undefined,
+    cache: options.cache ? new FactsCache(cacheName) : undefined,
   });
   onStage?.('parse');
   const program = link(parsed, search);

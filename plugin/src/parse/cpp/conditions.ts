@@ -104,7 +104,7 @@ function standsAlone(tokens: Token[], from: number, to: number): boolean {
     const {kind, text} = tokens[i]!;
     if (kind === 'sign') depth += '({['.includes(text) ? 1 : ')}]'.includes(text) ? -1 : 0;
   }
-  return depth === 0 && /^([;},:]|[A-Z_\d]+)$/.test(tokens[to - 1]!.text) && tokens[from]!.text !== 'else';
+  return depth === 0 && /^([;},:]|[A-Z_\d]+)$/.test(tokens[to - 1]!.text) && !/^(else|=)$/.test(tokens[from]!.text);
 }
 
 /**

@@ -327,6 +327,7 @@ export class DeclarationReader {
         site.unknown.flatMap((word) => [word, {from: word.from, to: stream.after(word.from)}]),
       ) || undefined;
     fn.role = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
+    if (fn.role === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
     readSignature(file, fn, node, signature!, block);
     if (isMacroCall && looksLikeMacro(fn.name))

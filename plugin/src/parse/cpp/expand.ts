@@ -61,6 +61,9 @@ export class Expander {
     const name = output.at(-1)!;
     const macro = name.kind === 'word' && !name.isFinal ? this.macros.find(name.text, name.at) : undefined;
     if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
+    // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
+    const isScope = input[next]?.text === '::' || output.at(-2)?.text === 'namespace';
+    if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
     if (active.includes(name.text)) {
       output[output.length - 1] = {...name, isFinal: true};
       return undefined;

@@ -24,7 +24,7 @@ function withParamComments(
 ): Doc | undefined {
   const described = params.flatMap(({name}, i): ParamDoc[] => {
     const body = annotator.describeParam(spans[i]!)?.body;
-    return name && body?.length ? [{name, body}] : [];
+    return name && body?.length ? [{name, body, isBeside: true}] : [];
   });
   return described.length > 0 ? mergeDocs(doc, {body: [], params: described}) : doc;
 }

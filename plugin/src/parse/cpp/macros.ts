@@ -53,6 +53,7 @@ export const isReserved = memoize(
     GPU_WORDS.has(name) ||
     KEYWORDS.has(name) ||
     PLAIN_SPECIFIERS.has(name) ||
+    name === 'static_assert' ||
     DIALECTS.some(({reserved}) => reserved?.test(name)),
 );
 

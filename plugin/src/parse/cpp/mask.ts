@@ -132,13 +132,19 @@ export function mask(stream: Stream, {from, to}: Span, context: Context, dialect
     let word: Word | undefined = {mask: text, from: i, to: i + 1};
     let end = i + 1;
     if (kind === 'number') word.mask = '0';
+    // A literal with a suffix of its own is an object: `"rows"_a = 4`.
+    else if (kind === 'string' && stream.tokens[i + 1]?.hasSpace === false && /^(_[a-z]\w*|sv?)$/.test(next))
+      word = {mask: 'x', from: i, to: i + 2, name: next.replace(/^/, 'operator""')};
     else if (kind === 'string') word.mask = text.endsWith('"') ? '""' : '0';
-    // The grammar has no `unsigned(x)`, no `new T*[n]`, and no unnamed bit field after a comma.
+    // The grammar has no `unsigned(x)`, no `new T*[n]`, no unnamed bit field in a list, and no unnamed `T* = nullptr`.
     else if (next === '(' && /^(unsigned|signed|long|short)$/.test(text) && !TYPE_KEYWORDS.has(before?.mask ?? ''))
       word.mask = 'int';
     else if (text === '*' && next === '[' && words.slice(-4).some((earlier) => earlier.mask === 'new'))
       word = undefined;
     else if (text === ',' && next === ':' && context === 'class') [end, word] = [i + 3, undefined];
+    else if (text === ':' && context === 'class' && TYPE_KEYWORDS.has(before?.mask ?? '') && stream.text(i + 2) === ',')
+      [end, word] = [i + 3, undefined];
+    else if (text === '*' && next === '=' && parens > 0) word = undefined;
     else if (
       ASSEMBLY.has(text) ||
       /^(sizeof|alignof|__alignof__|typeid|static_assert|_Static_assert|offsetof)$/.test(text)

@@ -117,8 +117,8 @@ export class Stream {
     const next = this.tokens[index + 1];
     if (!next || this.text(opener.index - 1) === 'template') return true;
     // `i < n >> 1`
-    if (next.text === '>') return isNested || this.text(index + 2) === '>';
-    if (ENDS_OPERAND.test(next.text)) return true;
+    if (next.text === '>') return isNested || next.hasSpace || this.text(index + 2) === '>';
+    if (ENDS_OPERAND.test(next.text) || (next.text === '*' && this.text(index + 2) === ')')) return true;
     if (
       next.kind === 'number' ||
       (this.text(index - 1) === '>' && !this.closer.subarray(opener.index, index).includes(index - 1))

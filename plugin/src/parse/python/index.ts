@@ -242,7 +242,7 @@ class ModuleReader {
     const described = nodes.flatMap((param, i): ParamDoc[] => {
       const isAlone = lineOf(param) > fn.line && (!nodes[i + 1] || lineOf(nodes[i + 1]!) > param.endPosition.row + 1);
       const body = isAlone ? this.trailing(param)?.body : undefined;
-      return body?.length ? [{name: params[i]!.name, body}] : [];
+      return body?.length ? [{name: params[i]!.name, body, isBeside: true}] : [];
     });
     const reader = new PythonBodyReader();
     for (const {name, type} of params) reader.builder.declare({name, type, line: fn.line});
@@ -276,6 +276,7 @@ class ModuleReader {
     Object.assign(fn, hashBody(essential), {
       role: 'host',
       params,
+      docAt: docstring ? undefined : childrenOf(block)[0]?.startIndex,
       type: returnType ? oneLine(returnType) : undefined,
       doc: mergeDocs(
         fn.doc ?? (list ? this.trailing(list) : undefined),

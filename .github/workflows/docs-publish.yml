@@ -1,0 +1,102 @@
+# Publishes what docs-build.yml built to the gh-pages branch. This has a token that can write, so it never runs a pull
+# request's code, and takes no decision from the artifact.
+name: Docs publish
+
+on:
+  workflow_run:
+    workflows: [Docs build]
+    types: [completed]
+  # A preview shares the site's origin, so a fork's waits until someone with write access starts this by hand.
+  workflow_dispatch:
+    inputs:
+      run:
+        description: The id of the "Docs build" run to publish
+        required: true
+
+permissions:
+  actions: read
+  contents: write
+  pull-requests: write
+
+concurrency:
+  group: docs-${{ inputs.run }}-${{ github.event.workflow_run.head_repository.id }}-${{ github.event.workflow_run.head_branch }}
+
+jobs:
+  publish:
+    runs-on: ubuntu-latest
+    steps:
+      - name: Decide what to do
+        id: plan
+        uses: actions/github-script@v8
+        with:
+          script: |
+            const {repo, payload} = context;
+            const run_id = Number(payload.workflow_run?.id ?? payload.inputs.run);
+            const {data: run} = await github.rest.actions.getWorkflowRun({...repo, run_id});
+            const {data: uploads} = await github.rest.actions.listWorkflowRunArtifacts({...repo, run_id, name: 'docs'});
+            const isBuilt = uploads.artifacts.some(({expired}) => !expired);
+            const isOurs = run.head_repository?.id === run.repository.id;
+            const plan = (outputs) => Object.entries({run: run_id, ...outputs}).forEach(([name, value]) => core.setOutput(name, value));
+
+            if (run.event === 'push' && isOurs && isBuilt) {
+              const {data: tip} = await github.rest.repos.getBranch({...repo, branch: payload.repository.default_branch});
+              if (tip.commit.sha === run.head_sha) return plan({action: 'deploy'});
+            }
+            if (run.event !== 'pull_request' || !run.head_repository) return core.info('Nothing to publish.');
+
+            const head = `${run.head_repository.owner.login}:${run.head_branch}`;
+            const pulls = (await github.paginate(github.rest.pulls.list, {...repo, state: 'all', head})).filter(
+              (pull) => pull.head.sha === run.head_sha && pull.head.repo?.id === run.head_repository.id,
+            );
+            const open = pulls.filter(({state}) => state === 'open');
+            const [pull] = open.length > 0 ? open : pulls;
+            if (!pull || open.length > 1) return core.info('This commit is not the head of exactly one pull request.');
+            const place = {number: pull.number, folder: `pr-preview/pr-${pull.number}`};
+            if (pull.state === 'closed') return plan({...place, action: 'remove'});
+            if (!isBuilt) return core.info('The build left nothing to publish.');
+            plan({...place, action: isOurs || context.eventName === 'workflow_dispatch' ? 'preview' : 'wait'});
+
+      # The default branch, and only because the deploy action needs a repository to work in.
+      - uses: actions/checkout@v7
+        if: contains(fromJSON('["deploy", "preview", "remove"]'), steps.plan.outputs.action)
+      - uses: actions/download-artifact@v8
+        if: contains(fromJSON('["deploy", "preview"]'), steps.plan.outputs.action)
+        with:
+          name: docs
+          path: ${{ runner.temp }}/docs
+          run-id: ${{ steps.plan.outputs.run }}
+          github-token: ${{ github.token }}
+      - name: Replace the preview with nothing
+        if: steps.plan.outputs.action == 'remove'
+        run: mkdir -p "$RUNNER_TEMP/docs/site"
+      - uses: JamesIves/github-pages-deploy-action@v4
+        if: contains(fromJSON('["deploy", "preview", "remove"]'), steps.plan.outputs.action)
+        with:
+          branch: gh-pages
+          folder: ${{ runner.temp }}/docs/site
+          target-folder: ${{ steps.plan.outputs.folder }}
+          clean-exclude: pr-preview/
+          # Rebases onto what other runs have pushed meanwhile.
+          force: false
+
+      - uses: marocchino/sticky-pull-request-comment@v3
+        if: steps.plan.outputs.action == 'preview'
+        with:
+          header: warpdoc
+          number: ${{ steps.plan.outputs.number }}
+          path: ${{ runner.temp }}/docs/comment.md
+      - uses: marocchino/sticky-pull-request-comment@v3
+        if: steps.plan.outputs.action == 'wait'
+        with:
+          header: warpdoc
+          number: ${{ steps.plan.outputs.number }}
+          message: >-
+            Documentation preview: waiting for approval. Once they have read the changes, a maintainer can publish it by
+            running the "Docs publish" workflow with the run id `${{ steps.plan.outputs.run }}`.
+      - uses: marocchino/sticky-pull-request-comment@v3
+        if: steps.plan.outputs.action == 'remove'
+        with:
+          header: warpdoc
+          number: ${{ steps.plan.outputs.number }}
+          only_update: true
+          message: 'Documentation preview: removed, since this pull request is closed.'

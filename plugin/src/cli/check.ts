@@ -1,0 +1,59 @@
+import path from 'node:path';
+import {formatDiagnostic, plural} from '../model/diagnostics.js';
+import type {Diagnostic} from '../model/types.js';
+import {loadBase} from '../pipeline/history.js';
+import {say} from '../pipeline/report.js';
+import {newFindings, requireKnownRules, runChecks} from '../review/check.js';
+import {countedIn, coverageOf} from '../review/coverage.js';
+import {git} from '../sources/git.js';
+import {openFolder, toOverrides, type SourceFlags} from './open.js';
+
+interface CheckFlags extends SourceFlags {
+  format: 'text' | 'json' | 'github';
+  rule?: Record<string, 'off' | 'warning' | 'error'>;
+  since?: string;
+  minCoverage?: number;
+}
+
+/** A workflow command. Its escapes keep a name or a message from starting another. */
+function toAnnotation({severity, file, line, rule, message}: Diagnostic, prefix: string): string {
+  return `::${severity} file=${(prefix + file).replace(/[%\r\n:,]/g, encodeURIComponent)},line=${line},title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
+}
+
+export async function run(dir: string, flags: CheckFlags): Promise<void> {
+  requireKnownRules(flags.rule ?? {});
+  const project = await openFolder(dir, toOverrides(flags, {since: flags.since}));
+  const {since, rules} = project.options;
+  requireKnownRules(rules);
+  const severities = {...rules, ...flags.rule};
+  const all = runChecks(project, severities);
+  const diagnostics = since ? newFindings(runChecks(await loadBase(project, since), severities), all) : all;
+
+  const coverage = coverageOf(countedIn(project.program.units));
+  const percent = coverage.total > 0 ? (100 * coverage.documented) / coverage.total : 100;
+  const covered = `${Math.floor(percent * 10) / 10}% of kernels and device functions are documented (${coverage.documented} of ${coverage.total})`;
+  if (percent < (flags.minCoverage ?? 0))
+    diagnostics.push({
+      rule: 'min-coverage',
+      severity: 'error',
+      file: '.',
+      line: 1,
+      message: `${covered}, and ${flags.minCoverage}% must be.`,
+    });
+
+  const prefix = flags.format === 'github' ? (git(project.folder, 'rev-parse', '--show-prefix') ?? '') : '';
+  const lines =
+    flags.format === 'json'
+      ? [JSON.stringify({diagnostics, coverage})]
+      : diagnostics.map((found) =>
+          flags.format === 'github'
+            ? toAnnotation(found, prefix)
+            : formatDiagnostic({...found, file: path.join(dir, found.file)}),
+        );
+  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+  const errors = diagnostics.filter(({severity}) => severity === 'error').length;
+  say(
+    `warpdoc: ${plural(errors, 'error')}, ${plural(diagnostics.length - errors, 'warning')}${since ? ` since ${since}` : ''}; ${covered}`,
+  );
+  if (errors > 0) process.exitCode = 1;
+}

@@ -1,0 +1,48 @@
+import {statSync} from 'node:fs';
+import path from 'node:path';
+import {UsageError} from '../model/diagnostics.js';
+import type {Options} from '../model/options.js';
+import type {Model} from '../model/types.js';
+import {loadRevision} from '../pipeline/history.js';
+import {loadProject} from '../pipeline/project.js';
+import {showProgress} from '../pipeline/report.js';
+import {toModel} from '../pipeline/to-model.js';
+import {diffModels} from '../review/diff.js';
+import {toMarkdown} from '../review/summary.js';
+import {loadOptions} from '../sources/config.js';
+import {findCommit} from '../sources/revision.js';
+import {readSavedModel} from '../sources/saved-model.js';
+import {toOverrides, type SourceFlags} from './open.js';
+
+interface DiffFlags extends SourceFlags {
+  format: 'markdown' | 'json';
+  dir: string;
+  url?: string;
+}
+
+/** How to read one side. What is wrong with its name is said at once, before either side is read. */
+function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
+  const optionsFor = (folder: string): Options => loadOptions(folder, toOverrides(flags));
+  const stats = statSync(name, {throwIfNoEntry: false});
+  if (stats?.isDirectory())
+    return async () => toModel(await loadProject(path.resolve(name), optionsFor(name), {onProgress: showProgress()}));
+  if (stats) return () => Promise.resolve(readSavedModel(name));
+  try {
+    const folder = path.resolve(flags.dir);
+    const commit = findCommit(folder, name);
+    return async () => toModel(await loadRevision(folder, commit, optionsFor));
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`"${name}" is no folder or file. ${error.message}`) : error;
+  }
+}
+
+export async function run(oldName: string, newName: string, flags: DiffFlags): Promise<void> {
+  if (flags.url !== undefined && !/^https?:\/\//.test(flags.url))
+    throw new UsageError(`--url takes an address that starts with https://, not "${flags.url}".`);
+  const [readOld, readNew] = [readerOf(oldName, flags), readerOf(newName, flags)];
+  const [before, after] = [await readOld(), await readNew()];
+  if (![...before.files, ...after.files].some(({url}) => url))
+    throw new UsageError(`Found no GPU code in ${oldName} or in ${newName}.`);
+  const changes = diffModels(before, after);
+  process.stdout.write(flags.format === 'json' ? `${JSON.stringify({changes})}\n` : toMarkdown(changes, flags.url));
+}

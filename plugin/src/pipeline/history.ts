@@ -1,0 +1,35 @@
+import type {Options} from '../model/options.js';
+import type {Model} from '../model/types.js';
+import {dialectOfPath} from '../parse/dialects/index.js';
+import {diffModels, type Change} from '../review/diff.js';
+import {findBase, withRevision} from '../sources/revision.js';
+import {loadProject, type Project} from './project.js';
+import {showProgress} from './report.js';
+import {toModel} from './to-model.js';
+
+/** Sources, and what their comments and options may name. */
+const isRead = (file: string): boolean =>
+  !!dialectOfPath(file) || /(\.(md|png|jpe?g|gif|webp|svg)|\bwarpdoc\.json)$/i.test(file);
+
+/** The folder as a commit has it. */
+export function loadRevision(folder: string, commit: string, optionsFor: (copy: string) => Options): Promise<Project> {
+  return withRevision(folder, commit, isRead, (copy) =>
+    loadProject(copy, optionsFor(copy), {cacheName: `${folder}@git`, onProgress: showProgress()}),
+  );
+}
+
+/** The project where its branch left `since`. It is read with today's options, so that a changed option changes nothing. */
+export function loadBase({folder, options}: Project, since: string): Promise<Project> {
+  return loadRevision(folder, findBase(folder, since), () => options);
+}
+
+let lastBase: {key: string; model: Model} | undefined;
+
+/** What has changed since the `since` option's revision. A reload under `dev` reuses the base. */
+export async function findChanges(project: Project): Promise<Change[] | undefined> {
+  const {folder, options} = project;
+  if (!options.since) return undefined;
+  const key = JSON.stringify([folder, findBase(folder, options.since), options]);
+  if (lastBase?.key !== key) lastBase = {key, model: toModel(await loadBase(project, options.since))};
+  return diffModels(lastBase.model, toModel(project));
+}

@@ -1,0 +1,53 @@
+import type {Entity, Unit} from '../link/program.js';
+import {groupBy, uniqueBy} from '../model/collections.js';
+import {compareDiagnostics, didYouMean, formatDiagnostic, UsageError} from '../model/diagnostics.js';
+import type {Options} from '../model/options.js';
+import type {Diagnostic} from '../model/types.js';
+import {RULES} from './checks/index.js';
+import type {Finding, Reviewed} from './checks/rule.js';
+
+export function requireKnownRules(severities: Options['rules']): void {
+  const names = RULES.map(({name}) => name);
+  const unknown = Object.keys(severities).find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(
+      `Unknown rule "${unknown}".${didYouMean(unknown, names) || ` The rules are ${names.join(', ')}.`}`,
+    );
+}
+
+/** The function that a line is in, or else the symbol whose comment it may be. */
+function entityAt({entities}: Unit, line: number): Entity | undefined {
+  return entities
+    .filter(({kind, name, lines}) => name && line <= lines[kind === 'class' ? 0 : 1])
+    .sort((a, b) => a.lines[0] - b.lines[0])[0];
+}
+
+function isSilenced(rule: string, {entity, line}: Finding, unit: Unit | undefined): boolean {
+  const subject = entity ?? (unit && entityAt(unit, line));
+  return [...(unit?.facts.silenced ?? []), ...(subject?.silenced ?? [])].some((name) => name === rule || name === '*');
+}
+
+export function runChecks(project: Reviewed, severities: Options['rules']): Diagnostic[] {
+  const units = new Map(project.program.units.map((unit) => [unit.path, unit]));
+  const found = RULES.flatMap((rule) => {
+    const severity = severities[rule.name] ?? rule.severity;
+    if (severity === 'off') return [];
+    return rule
+      .find(project)
+      .filter((finding) => !isSilenced(rule.name, finding, units.get(finding.file)))
+      .map(({file, line, message}): Diagnostic => ({rule: rule.name, severity, file, line, message}));
+  });
+  // Two back ends may define what one comment in a header describes.
+  return uniqueBy(found, formatDiagnostic).sort(compareDiagnostics);
+}
+
+/** The findings that were not there before. One that has only moved, to another line or file, is not new. */
+export function newFindings(before: Diagnostic[], after: Diagnostic[]): Diagnostic[] {
+  const [old, fresh] = [new Set(before), new Set(after)];
+  for (const isSameFile of [true, false]) {
+    const keyOf = ({rule, file, message}: Diagnostic): string => `${rule} ${isSameFile && file} ${message}`;
+    const known = groupBy(old, keyOf);
+    for (const finding of fresh) if (old.delete(known.get(keyOf(finding))?.pop() as Diagnostic)) fresh.delete(finding);
+  }
+  return [...fresh];
+}

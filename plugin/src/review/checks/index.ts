@@ -1,0 +1,40 @@
+import {brokenReference} from './broken-reference.js';
+import {emptySkeleton} from './empty-skeleton.js';
+import {kernelNeverLaunched} from './kernel-never-launched.js';
+import {kernelOutsideNamespace} from './kernel-outside-namespace.js';
+import {missingParam} from './missing-param.js';
+import {missingTwin} from './missing-twin.js';
+import {staleSidecarEntry} from './stale-sidecar-entry.js';
+import {undocumentedDeviceFunction} from './undocumented-device-function.js';
+import {undocumentedKernel} from './undocumented-kernel.js';
+import {undocumentedMember} from './undocumented-member.js';
+import {unknownParam} from './unknown-param.js';
+import {unusedHeader} from './unused-header.js';
+import {wrongDirection} from './wrong-direction.js';
+import type {Rule} from './rule.js';
+
+/** What every build reports of the files that it could not read in full. */
+const READING = ['syntax', 'encoding', 'skipped-file', 'unread-dialect', 'math', 'copydoc', 'missing-file'].map(
+  (name): Rule => ({
+    name,
+    severity: 'warning',
+    find: ({program}) => program.diagnostics.filter(({rule}) => rule === name),
+  }),
+);
+
+export const RULES: Rule[] = [
+  kernelOutsideNamespace,
+  undocumentedKernel,
+  undocumentedDeviceFunction,
+  undocumentedMember,
+  emptySkeleton,
+  missingParam,
+  unknownParam,
+  wrongDirection,
+  brokenReference,
+  staleSidecarEntry,
+  unusedHeader,
+  kernelNeverLaunched,
+  missingTwin,
+  ...READING,
+];

@@ -1,0 +1,11 @@
+import {isDocumented} from '../coverage.js';
+import {findingAt, kernelsIn, type Rule} from './rule.js';
+
+export const undocumentedKernel: Rule = {
+  name: 'undocumented-kernel',
+  severity: 'warning',
+  find: ({program}) =>
+    kernelsIn(program)
+      .filter((kernel) => !isDocumented(kernel) && !kernel.doc?.blanks)
+      .map((kernel) => findingAt(kernel, `Kernel "${kernel.name}" has no description.`)),
+};

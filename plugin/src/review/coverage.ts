@@ -1,0 +1,25 @@
+import {isGpuFunction, type Entity, type Unit} from '../link/program.js';
+
+export interface Coverage {
+  documented: number;
+  total: number;
+}
+
+export function isDeviceFunction(entity: Entity): boolean {
+  return isGpuFunction(entity) && entity.role !== 'kernel';
+}
+
+export function isDocumented({doc}: Entity): boolean {
+  return !!doc?.body.length;
+}
+
+/** What coverage counts: the kernels and device functions that have an entry. */
+export function countedIn(units: Unit[]): Entity[] {
+  return units.flatMap(({entities}) =>
+    entities.filter((entity) => entity.url && !entity.definitions && isGpuFunction(entity)),
+  );
+}
+
+export function coverageOf(entities: Entity[]): Coverage {
+  return {documented: entities.filter(isDocumented).length, total: entities.length};
+}

@@ -1,0 +1,62 @@
+import type {Analysis} from '../analyze/index.js';
+import type {Entity} from '../link/program.js';
+import type {Access, Direction} from '../model/types.js';
+import type {Insertion} from '../sources/insert.js';
+import {Lines} from '../sources/lines.js';
+import {undocumentedKernel} from './checks/undocumented-kernel.js';
+import type {Reviewed} from './checks/rule.js';
+
+const DIRECTIONS: Partial<Record<Access, Direction>> = {read: 'in', write: 'out', 'read-write': 'in,out'};
+
+interface Field {
+  name: string;
+  direction?: Direction;
+}
+
+/** The parameters that have no comment. One whose use is not known gets no direction. */
+function fieldsOf(kernel: Entity, analysis: Analysis): Field[] {
+  return kernel.params!.flatMap(({name}, i) => {
+    if (!name || kernel.doc?.params?.some((param) => param.name === name)) return [];
+    const access = analysis.accessOf(kernel, i);
+    return {name, direction: access ? DIRECTIONS[access] : analysis.isByValue(kernel, i) ? 'in' : undefined};
+  });
+}
+
+function toDoxygen({templateParams = []}: Entity, fields: Field[]): string[] {
+  const list = [
+    ...templateParams.filter(({name}) => name).map(({name}) => ` * @tparam ${name}`),
+    ...fields.map(({name, direction}) => ` * @param${direction ? `[${direction}]` : ''} ${name}`),
+  ];
+  return ['/**', ' * @brief', ...(list.length > 0 ? [' *', ...list] : []), ' */'];
+}
+
+function toDocstring(fields: Field[], indent: string): string[] {
+  const step = indent.endsWith('\t') ? '\t' : '    ';
+  const list = fields.map(({name, direction}) => `${step}${name}${direction ? ` (${direction})` : ''}:`);
+  return list.length > 0 ? ['"""TODO', '', 'Args:', ...list, '"""'] : ['"""TODO"""'];
+}
+
+/** Undefined if there is no line above the kernel, or above its body, that a comment could have to itself. */
+function toInsertion(kernel: Entity, analysis: Analysis): Insertion | undefined {
+  const {docAt, unit, dialect} = kernel;
+  if (docAt === undefined) return undefined;
+  const lines = new Lines(unit.text);
+  let line = lines.lineAt(docAt);
+  const indent = unit.text.slice(lines.startOf(line), docAt);
+  const above = (): string => (line > 1 ? unit.text.slice(lines.startOf(line - 1), lines.startOf(line)) : '');
+  if (indent.trim() || above().endsWith('\\\n')) return undefined;
+  const isPython = dialect.language === 'python';
+  while (isPython && /^\s*(#|$)/.test(above())) line--;
+  const fields = fieldsOf(kernel, analysis);
+  return {
+    line,
+    lines: (isPython ? toDocstring(fields, indent) : toDoxygen(kernel, fields)).map((text) => text && indent + text),
+  };
+}
+
+/** A skeleton for each kernel that has no description and no skeleton yet. */
+export function planStubs(project: Reviewed): {kernel: Entity; insertion?: Insertion}[] {
+  return undocumentedKernel
+    .find(project)
+    .map(({entity}) => ({kernel: entity!, insertion: toInsertion(entity!, project.analysis)}));
+}

@@ -1,0 +1,16 @@
+import {UsageError} from '../model/diagnostics.js';
+import {modelSchema, SCHEMA_VERSION, type Model} from '../model/types.js';
+import {readJsonFile} from './config.js';
+
+export function readSavedModel(file: string): Model {
+  const json = readJsonFile(file);
+  const version = Number((json as Partial<Model> | null)?.schemaVersion);
+  if (version > SCHEMA_VERSION)
+    throw new UsageError(
+      `${file} has schema version ${version}, and this warpdoc reads up to ${SCHEMA_VERSION}. Upgrade warpdoc.`,
+    );
+  const {data, error} = modelSchema.safeParse(json);
+  if (data) return data;
+  const {path, message} = error.issues[0]!;
+  throw new UsageError(`${file} is not a model (${[...path, message].join(': ')}). Save one with "warpdoc json".`);
+}
