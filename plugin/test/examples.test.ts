@@ -2,7 +2,7 @@ import {spawnSync} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {generateExample} from '../../lib/pages/examples.js';
+import {generateExample} from '../../lib/pages/generated/index.js';
 import {folderOf} from './folder';
 import {projectAt} from './read';
 

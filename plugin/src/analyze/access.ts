@@ -1,5 +1,5 @@
 import {isBuiltIn, parseType} from '../link/cpp/type-text.js';
-import type {Entity, Program} from '../link/program.js';
+import {externalOf, type Entity, type Program} from '../link/program.js';
 import {agreed, groupBy, memoize} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {rootsOf} from '../parse/body-builder.js';
@@ -122,7 +122,9 @@ export class AccessFinder {
     }
     const written = parseType(text ?? '');
     const type = this.program.resolverOf(fn).plainType(text ?? '', fn);
-    const rank = type?.pointers ?? (written.pointers || (written.isReference ? 0 : undefined));
+    const rank = fn.dialect.arrayTypes?.test(text ?? '')
+      ? undefined
+      : (type?.pointers ?? (written.pointers || (written.isReference ? 0 : undefined)));
     return {
       fn,
       rank,
@@ -209,16 +211,21 @@ export class AccessFinder {
   ): number {
     const {fn} = subject;
     const call = fn.body!.calls[index]!;
-    const {callees, external, isAmbiguous} = fn.targets![index]!;
+    const {callees, isAmbiguous} = fn.targets![index]!;
+    const external = externalOf(fn, index);
     const isValue = isElement && ((touch.isComputed === true && !touch.viaField) || fn.dialect.language === 'python');
     if (isValue) return READ;
     if (callees.length === 0) {
       const effects =
         external === undefined ? undefined : fn.dialect.effects?.find(([name]) => name.test(external))?.[1];
-      const effect =
+      // A method's object stands where a function has its first argument.
+      const position =
         typeof arg === 'number'
-          ? (effects?.[arg] ?? effects?.at(-1))
-          : effects && (/^(pointer|base|dest)/.test(arg) ? effects[0] : 'read');
+          ? arg + Number(call.callee.op === 'member')
+          : /^(pointer|ref|ary)$/.test(arg)
+            ? 0
+            : Infinity;
+      const effect = effects?.[position] ?? effects?.at(-1);
       if (arg === -1 && !effects)
         return /^(astype|to|conjugate)$/.test('name' in call.callee ? call.callee.name : '') && touch.depth > 0
           ? READ

@@ -60,7 +60,7 @@ export class Evaluator {
         const {callees, external = ''} = within.targets![call]!;
         if (callees.length === 0)
           return (
-            !/^(cuda|hip|cu)[A-Z]|printf$/.test(external) &&
+            !/^(cuda|hip|cu|cl)[A-Z]|printf$/.test(external) &&
             !within.dialect.effects?.some(([name]) => name.test(external))
           );
         return callees.some(({params}) => /^(?!const\b).*[^&]&$/.test(params?.[position]?.type ?? ''));
@@ -122,6 +122,8 @@ export class Evaluator {
   bytesOf(typeText: string, within: Entity): number | undefined {
     const type = this.program.resolverOf(within).plainType(typeText, within);
     if (!type || typeText.includes('[')) return undefined;
+    // Outside CUDA, a vector of three has the room of four.
+    if (type.name.endsWith('3') && !type.pointers && !within.dialect.qualifiers?.__global__) return undefined;
     if (within.dialect.language === 'python')
       return /^bool(ean|_)$/.test(type.name)
         ? 1
@@ -190,7 +192,7 @@ export class Evaluator {
     const items =
       expr.op === 'list'
         ? expr.items
-        : call?.callee.op === 'name' && /(^dim3|\bRange|\brange)$/.test(call.callee.name)
+        : call?.callee.op === 'name' && /(^dim3|\b(ND)?Range|^(cl::)?sycl::range)$/.test(call.callee.name)
           ? call.args
           : undefined;
     if (items?.length === 1) return this.extentsOf({expr: items[0]!}, within, depth + 1);

@@ -62,7 +62,7 @@ export class Analysis {
     return this.twins.get(kernel) ?? [];
   }
 
-  threadsPerBlock({settings: {block}}: Launch): number | undefined {
-    return block && this.evaluator.countOf(block, block.within);
+  threadsPerBlock({kernel, settings: {block}}: Launch): number | undefined {
+    return block && !kernel.dialect.terms.blockUnit ? this.evaluator.countOf(block, block.within) : undefined;
   }
 }

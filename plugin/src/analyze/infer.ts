@@ -47,7 +47,7 @@ function inferArray(fn: Entity, index: number, depth: number): ArrayType {
 
 /** The type of an untyped array parameter, from its subscripts and from typed callees: `float32[:, :]` or `array[:]`. */
 export function inferType(fn: Entity, index: number): string | undefined {
-  if (fn.dialect.language !== 'python' || fn.params![index]!.type) return undefined;
+  if (fn.dialect.language !== 'python' || fn.dialect.pointerCalls || fn.params![index]!.type) return undefined;
   const {element = 'array', rank} = inferArray(fn, index, 0);
   return rank ? `${element}[${Array<string>(rank).fill(':').join(', ')}]` : undefined;
 }

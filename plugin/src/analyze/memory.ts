@@ -1,5 +1,6 @@
 import type {Entity, Program, Target} from '../link/program.js';
-import {reachable, unique} from '../model/collections.js';
+import {reachable, unique, uniqueBy} from '../model/collections.js';
+import {spaceOfType, type Dialect} from '../parse/dialects/dialect.js';
 import type {Call} from '../parse/facts.js';
 import type {Evaluator} from './evaluate.js';
 import {isUnderstood} from './traits.js';
@@ -24,7 +25,12 @@ export interface Memory {
   sharedBytes?: number;
 }
 
-function allocationsOf(fn: Entity, program: Program, evaluator: Evaluator): Allocation[] {
+function allocationsOf(
+  fn: Entity,
+  program: Program,
+  evaluator: Evaluator,
+  {allocators}: Dialect = fn.dialect,
+): Allocation[] {
   return (fn.body?.locals ?? []).flatMap(
     ({name, line, type = '', space, dims = [], isExtern, isUnsettled, init, condition}): Allocation[] => {
       if (space === 'shared') {
@@ -47,7 +53,7 @@ function allocationsOf(fn: Entity, program: Program, evaluator: Evaluator): Allo
         ];
       }
       const index = init?.expr.op === 'call' ? init.expr.index : -1;
-      const kind = fn.dialect.allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? ''))?.[1];
+      const kind = allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? ''))?.[1];
       if (!kind) return [];
       const {args, texts, keywords = []} = fn.body!.calls[index]!;
       const [shape, element] = ['shape', 'dtype'].map((keyword, i) =>
@@ -107,6 +113,35 @@ function isAccountedFor(
   );
 }
 
+/** The shared arrays that a launch provides: through a parameter's type, or by an allocation that it passes. */
+function providedTo(kernel: Entity, program: Program, evaluator: Evaluator): Allocation[] {
+  const typed = kernel
+    .params!.filter(({type = ''}) => spaceOfType(kernel.dialect, type) === 'shared')
+    .map(({name, type}): Allocation => ({
+      space: 'dynamic-shared',
+      name,
+      type: type!,
+      within: kernel,
+      line: kernel.line,
+    }));
+  const launches =
+    kernel.dialect.launchCalls && kernel.dialect.allocators
+      ? program.launches.filter((launch) => launch.kernel === kernel)
+      : [];
+  const passed = launches.flatMap(({from, args = []}) =>
+    allocationsOf(from, program, evaluator, kernel.dialect).filter(({name}) =>
+      args.some((arg) => arg.op === 'local' && from.body!.locals[arg.index]!.name === name),
+    ),
+  );
+  return [
+    ...typed,
+    ...uniqueBy(passed, ({name, type}) => `${name} ${type}`).map((allocation): Allocation => ({
+      ...allocation,
+      space: 'dynamic-shared',
+    })),
+  ];
+}
+
 /** What a kernel keeps in shared, local and constant memory, with the functions that it calls. */
 export function findMemory(
   kernel: Entity,
@@ -116,7 +151,10 @@ export function findMemory(
 ): Memory {
   const sure = reachable([kernel], (fn) => [...calleesOf(fn, false), ...referenced(fn)]);
   const possible = [...reachable(sure, (fn) => calleesOf(fn, true))];
-  const allocations = [...sure].flatMap((fn) => allocationsOf(fn, program, evaluator));
+  const allocations = [
+    ...providedTo(kernel, program, evaluator),
+    ...[...sure].flatMap((fn) => allocationsOf(fn, program, evaluator)),
+  ];
   const variables = unique(
     [...sure].flatMap((fn) =>
       (fn.mentions ?? []).flatMap(([name]) =>
@@ -140,7 +178,10 @@ export function findMemory(
     (within === kernel || !within.templateParams) &&
     !(isUnsettled && (shared.length > 1 || within.templateParams));
   const isKnown =
-    possible.every(isClear) && !variables.some(({space}) => space === 'shared') && shared.every(isSettled);
+    !kernel.dialect.hidesShared &&
+    possible.every(isClear) &&
+    !variables.some(({space}) => space === 'shared') &&
+    shared.every(isSettled);
   const total = shared.reduce((offset, {bytes = 0, elementBytes = 1}) => {
     const alignment = elementBytes % 3 === 0 ? elementBytes / 3 : Math.min(elementBytes, 16);
     return Math.ceil(offset / alignment) * alignment + bytes;

@@ -1,4 +1,4 @@
-import {isGpuFunction, type Entity, type Program} from '../link/program.js';
+import {externalOf, isGpuFunction, type Entity, type Program} from '../link/program.js';
 import {append, memoize} from '../model/collections.js';
 import type {Axis, Feature} from '../model/types.js';
 import type {Dialect} from '../parse/dialects/dialect.js';
@@ -24,7 +24,10 @@ function matching(table: Dialect['features'], text: string): Feature[] {
 const traitsOfName = memoize((dialect: Dialect) =>
   memoize((name: string): Trait[] => [
     ...matching(dialect.features, name),
-    ...((dialect.axisNames?.exec(name)?.slice(1, 2) ?? []) as Axis[]),
+    ...(dialect.axisNames
+      ?.exec(name)
+      ?.slice(1, 2)
+      .map((axis) => (axis as Axis | undefined) ?? 'opaque') ?? []),
   ]),
 );
 
@@ -51,6 +54,7 @@ export function isForeignMacro(name: string, fn: Entity, program: Program): bool
 
 function usesGridSize(expr: Expr, fn: Entity, program: Program, depth: number = 0): boolean {
   if (expr.op === 'name') return !!fn.dialect.gridSize?.test(program.resolverOf(fn).externalName(expr.name, fn));
+  if (expr.op === 'member' && fn.dialect.gridSize?.test(`.${expr.name}`)) return true;
   const init = expr.op === 'local' ? fn.body!.locals[expr.index]!.init?.expr : undefined;
   const parts =
     expr.op === 'binary'
@@ -78,11 +82,12 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
     const found = traitsOfName(dialect)(resolver.externalName(name, fn));
     if (found.length > 0 && !resolver.lookup(name, fn).some(({kind}) => kind === 'function'))
       for (const trait of found) note(trait, line, name);
-    // An index that is passed on whole may be used along any axis, and a macro from elsewhere may hide one.
-    if (/(^|\.)(threadIdx|blockIdx)$/.test(name) || isForeignMacro(name, fn, program)) note('opaque', line);
+    // A macro from elsewhere may hide an index.
+    if (isForeignMacro(name, fn, program)) note('opaque', line);
   }
   body.calls.forEach(({callee, args, keywords, line, config, isImplicit}, index) => {
-    const {callees, external = '', isAmbiguous} = fn.targets![index]!;
+    const {callees, isAmbiguous} = fn.targets![index]!;
+    const external = externalOf(fn, index) ?? '';
     const shown = 'name' in callee ? callee.name : external;
     if (config && dialect.language === 'cpp') return note('dynamic-parallelism', line, shown);
     // Making an object runs its members' initializers, even with no constructor.
@@ -92,8 +97,10 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
     const axesOf = dialect.axisCalls?.find(([name]) => name.test(external))?.[1];
     const argument = args[0] ?? keywords?.[0]?.[1].expr;
     const count = axesOf && (argument ? evaluator.numberOf({expr: argument}, fn) : -1);
-    if (axesOf) for (const axis of count === undefined ? (['opaque'] as const) : axesOf(count)) note(axis, line, shown);
+    const axes = count === undefined ? [] : axesOf!(count);
+    if (axesOf) for (const axis of axes.length > 0 ? axes : (['opaque'] as const)) note(axis, line, shown);
   });
+  for (const axis of body.indexUses ?? []) note(axis === 'any' ? 'opaque' : axis, fn.line);
   for (const {text, line} of body.assembly ?? []) {
     note('inline-asm', line, 'asm');
     for (const feature of matching(dialect.assemblyFeatures, text))

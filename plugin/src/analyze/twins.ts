@@ -1,9 +1,9 @@
 import {signatureOf} from '../link/cpp/overloads.js';
 import type {Entity} from '../link/program.js';
-import {append, groupBy, highest} from '../model/collections.js';
+import {append, groupBy, highest, uniqueBy} from '../model/collections.js';
 
 /** Words that say where a kernel runs, and not what it does. */
-const BACK_END = /^(kernel|k|cuda|cu|cuh|hip|gpu|rocm|numba|triton|dpex|sycl|opencl|ocl|cl|metal|py|cpp|hpp|h)$/;
+const BACK_END = /^(kernel|k|cuda|cu|cuh|hip|gpu|rocm|numba|triton|dpex|sycl|opencl|ocl|cl|metal|impl|py|cpp|hpp|h)$/;
 const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|[iu]\d+|float|double|half)$/;
 
 export function wordsOf(text: string): string[] {
@@ -28,8 +28,18 @@ const KEYS: ((kernel: Entity) => string)[] = [
       : '',
 ];
 
+/** Whether two kernels are written in the same words, as CUDA and HIP ones are. */
+export function areAkin(a: Entity, b: Entity): boolean {
+  return a.dialect.qualifiers !== undefined && a.dialect.qualifiers === b.dialect.qualifiers;
+}
+
+/** The kernels that stand for an operation each. The lambdas of one function are variants of one. */
+export function operationsAmong(kernels: Entity[]): Entity[] {
+  return uniqueBy(kernels, (kernel) => (kernel.isInline ? `${kernel.unit.index} ${kernel.qualified}` : kernel));
+}
+
 export function haveSameSignature(a: Entity, b: Entity): boolean {
-  return a.dialect.qualifiers === b.dialect.qualifiers && a.dialect.language === 'cpp'
+  return areAkin(a, b)
     ? signatureOf(a) === signatureOf(b)
     : `${a.params!.map(({name}) => name)}` === `${b.params!.map(({name}) => name)}`;
 }
@@ -49,7 +59,7 @@ function likeness(a: Entity, b: Entity): number {
 
 /** In one language family a namesake must also look alike: by its signature, its body or its file. */
 function isPlausible(a: Entity, b: Entity): boolean {
-  return a.dialect.qualifiers !== b.dialect.qualifiers || a.params!.length === b.params!.length || likeness(a, b) >= 2;
+  return !areAkin(a, b) || a.params!.length === b.params!.length || likeness(a, b) >= 2;
 }
 
 /** Pairs the kernels of different back ends that are each other's one best match. */
@@ -58,7 +68,7 @@ export function findTwins(kernels: Entity[]): Map<Entity, Entity[]> {
   const isFree = (kernel: Entity, other: Entity): boolean =>
     !twins.get(kernel)?.some(({dialect}) => dialect === other.dialect);
   for (const keyOf of new Set(kernels.map(({dialect}) => dialect)).size > 1 ? KEYS : []) {
-    for (const [key, group] of groupBy(kernels, keyOf)) {
+    for (const [key, group] of groupBy(operationsAmong(kernels), keyOf)) {
       const sides = key ? [...groupBy(group, ({dialect}) => dialect).values()] : [];
       const bestIn = (side: Entity[], kernel: Entity): Entity | undefined => {
         const best = highest(

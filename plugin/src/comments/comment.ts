@@ -10,6 +10,8 @@ export interface Comment extends DoxygenComment {
 export function readComment(raw: string, aliases: Record<string, string>): Comment | undefined {
   const source = withoutLicence(stripMarks(raw));
   if (!/[\p{L}\p{N}{}]/u.test(source)) return undefined;
+  // SYCLomatic's notes to whoever ports the code.
+  if (/^DPCT\d+:/.test(source)) return undefined;
   // The first line may be a rule of slashes.
   if (/^\s*(\/\*[*!](?!\*)|\/\/[/!](?!\/)|##(?!#))/m.test(raw) || hasBlockCommand(source))
     return {...readDoxygen(source, aliases), isMarked: true};

@@ -52,8 +52,8 @@ export function assignAddresses(program: Program, options: Options): Map<string,
       (entity) => !isScript(entity) && !entity.definitions?.some((other) => other.unit === unit),
     );
     const anchors = toAnchors(
-      named.map((entity) => ({name: entity.qualified, entity})),
-      ({entity}) => variantOf(entity),
+      named.map((entity) => ({name: entity.isInline ? `${entity.qualified} kernel` : entity.qualified, entity})),
+      ({entity}) => (entity.isInline ? '' : variantOf(entity)),
     );
     named.forEach((entity, i) => {
       entity.anchor = anchors[i]!;

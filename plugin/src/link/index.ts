@@ -9,6 +9,7 @@ import {findLaunches} from './launches.js';
 import {isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
 import {PythonResolver} from './python/resolver.js';
 import {assignRoles} from './python/roles.js';
+import {settleRoles} from './reached.js';
 
 export interface ParsedSource extends Source {
   facts: FileFacts;
@@ -25,7 +26,7 @@ function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
     entity.dialect = dialect;
     entity.qualified = entity.scope ? entity.scope + separator + entity.name : entity.name;
     entity.owner = entity.parent === undefined ? undefined : entities[entity.parent];
-    if (entity.owner) (entity.owner.members ??= []).push(entity);
+    if (entity.owner && !entity.isInline) (entity.owner.members ??= []).push(entity);
   }
   return unit;
 }
@@ -72,7 +73,7 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
   const diagnostics = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
-  return {
+  const program = {
     units,
     entities,
     launches,
@@ -80,4 +81,6 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
     diagnostics,
     resolverOf,
   };
+  settleRoles(program);
+  return program;
 }

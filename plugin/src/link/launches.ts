@@ -1,9 +1,10 @@
-import {append, groupBy, highest, uniqueBy} from '../model/collections.js';
-import {sharedFolders} from '../model/ids.js';
+import {append, memoize, unique, uniqueBy} from '../model/collections.js';
 import {LAUNCH_SETTINGS} from '../model/types.js';
 import type {LaunchCall, Place} from '../parse/dialects/dialect.js';
+import {DIALECTS} from '../parse/dialects/index.js';
 import {UNKNOWN, type Call, type Expr} from '../parse/facts.js';
-import type {Bound, Entity, Launch, Program} from './program.js';
+import {KernelLookups} from './lookups.js';
+import {externalOf, type Bound, type Entity, type Launch, type Program} from './program.js';
 import {Tracer, type Origin} from './tracing.js';
 
 type Settings = Launch['settings'];
@@ -21,9 +22,29 @@ interface Site {
 }
 
 const MAX_WRAPPER_DEPTH = 8;
+const LAUNCH_CALLS = unique(DIALECTS.flatMap(({launchCalls = []}) => launchCalls));
+const launchCallNamed = memoize((external: string | undefined): LaunchCall | undefined =>
+  LAUNCH_CALLS.find(({name}) => name.test(external ?? '')),
+);
 
 function argumentOf(call: Call, index: number, within: Entity): Bound | undefined {
   return call.args[index] && {expr: call.args[index], text: call.texts?.[index] ?? '', within};
+}
+
+function keywordOf({keywords}: Call, wanted: string, within: Entity): Bound | undefined {
+  const value = keywords?.find(([name]) => name === wanted)?.[1];
+  return value && {...value, within};
+}
+
+/** The two parts of `nd_range(global, local)`, or else the value as the global range. */
+function splitRange(range: Bound | undefined): Settings {
+  if (!range) return {};
+  const {expr, within} = range;
+  const local = expr.op === 'local' ? within.body!.locals[expr.index]! : undefined;
+  const made = local && !local.sets ? local.init?.expr : expr;
+  const call = made?.op === 'call' ? within.body!.calls[made.index]! : undefined;
+  const isNd = call?.callee.op === 'name' && /\b(nd_range|NdRange)$/.test(call.callee.name) && call.args.length > 1;
+  return isNd ? {grid: argumentOf(call, 0, within), block: argumentOf(call, 1, within)} : {grid: range};
 }
 
 class LaunchFinder {
@@ -36,15 +57,7 @@ class LaunchFinder {
     private readonly program: Pick<Program, 'resolverOf'>,
     private readonly functions: Entity[],
   ) {
-    const kernels = groupBy(
-      functions.filter(({role, dialect}) => role === 'kernel' && dialect.language === 'cpp'),
-      ({name}) => name,
-    );
-    this.tracer = new Tracer(program, (name, from) =>
-      highest(kernels.get(name.replace(/<.*/, '').replace(/.*::/, '')) ?? [], ({unit}) =>
-        sharedFolders(unit.path, from.unit.path),
-      ),
-    );
+    this.tracer = new Tracer(program, new KernelLookups(functions));
     for (const from of functions)
       from.targets?.forEach(({callees}, index) =>
         callees.forEach((callee) => append(this.callers, callee, [from, index])),
@@ -54,37 +67,67 @@ class LaunchFinder {
   find(): Launch[] {
     for (const from of this.functions) {
       from.body!.calls.forEach((call, index) => {
-        const site = call.isImplicit ? undefined : this.siteOf(call, from, from.targets![index]!.external);
+        if (call.callee.op === 'member' && from.dialect.kernelTakers?.test(call.callee.name))
+          return this.recordTaken(call, from);
+        const site = call.isImplicit ? undefined : this.siteOf(call, from, externalOf(from, index));
         if (site) this.follow(site, 0);
       });
     }
     return uniqueBy(
       this.launches,
       ({kernel, from, call, settings}) =>
-        `${kernel.unit.index} ${kernel.line} ${kernel.qualified} ${from.unit.index} ${call.line} ${call.at} ${settings.grid?.text}`,
+        `${kernel.unit.index} ${kernel.line} ${kernel.qualified} ${from.unit.index} ${call.line} ${call.at} ${call.inlineKernel} ${settings.grid?.text}`,
     );
+  }
+
+  /** `queue.parallel_for(range, kernel)`. A function object's `operator()` becomes a kernel here. */
+  private recordTaken(call: Call, from: Entity): void {
+    const {inlineKernel, args} = call;
+    const isInline = inlineKernel !== undefined;
+    const {callees, isAmbiguous} =
+      isInline || args.length === 0
+        ? {callees: isInline ? [from.unit.entities[inlineKernel]!] : [], isAmbiguous: undefined}
+        : this.program
+            .resolverOf(from)
+            .resolveCall(
+              {
+                callee: {op: 'member', of: args.at(-1)!, name: 'operator()'},
+                args: args.length > 1 ? [UNKNOWN] : [],
+                line: call.line,
+              },
+              from,
+            );
+    const hasRange = 'name' in call.callee && call.callee.name !== 'single_task';
+    for (const kernel of callees) {
+      Object.assign(kernel, {role: 'kernel', dialect: from.dialect});
+      this.launches.push({
+        kernel,
+        from,
+        call,
+        isAmbiguous,
+        settings: hasRange ? splitRange(argumentOf(call, 0, from)) : {},
+      });
+    }
   }
 
   private siteOf(call: Call, from: Entity, external: string | undefined): Site | undefined {
     const {callee, config, args} = call;
     if (config) {
-      const settings = (kernel: Entity | undefined): Settings =>
-        Object.fromEntries(
-          ((kernel ?? from).dialect.configOrder ?? [])
-            .slice(0, config.length)
-            .map((setting, i) => [setting, {...config[i]!, within: from}]),
-        );
+      const settings = (kernel: Entity | undefined): Settings => {
+        const {configOrder = [], configKeywords = {}} = (kernel ?? from).dialect;
+        return Object.fromEntries([
+          ...configOrder.slice(0, config.length).map((setting, i) => [setting, {...config[i]!, within: from}]),
+          ...Object.entries(configKeywords).map(([setting, keyword]) => [setting, keywordOf(call, keyword, from)]),
+        ]) as Settings;
+      };
       return {from, call, kernel: [{expr: callee, text: '', within: from}], args, settings};
     }
-    if (from.dialect.language === 'python') return this.pythonSite(call, from, external);
-    const form = external === undefined ? undefined : from.dialect.launchCalls?.find(({name}) => name.test(external));
-    return form && this.librarySite(form, call, from);
+    const form = launchCallNamed(external);
+    if (form) return this.librarySite(form, call, from);
+    return from.dialect.language === 'python' ? this.pythonSite(call, from) : undefined;
   }
 
-  private pythonSite(call: Call, from: Entity, external: string | undefined): Site | undefined {
-    const form =
-      external === undefined ? undefined : from.unit.dialect.launchCalls?.find(({name}) => name.test(external));
-    if (form) return this.librarySite(form, call, from);
+  private pythonSite(call: Call, from: Entity): Site | undefined {
     const site = (kernel: Expr, settings: Settings): Site => ({
       from,
       call,
@@ -127,11 +170,13 @@ class LaunchFinder {
       ];
     };
     const settings = (): Settings =>
-      Object.fromEntries(
-        LAUNCH_SETTINGS.map((setting) => [setting, valuesOf(form[setting])] as const).flatMap(([setting, values]) =>
-          values.length === 1 ? [[setting, values[0]]] : [],
-        ),
-      );
+      form.range !== undefined
+        ? splitRange(argumentOf(call, form.range, from))
+        : Object.fromEntries(
+            LAUNCH_SETTINGS.map((setting) => [setting, valuesOf(form[setting])] as const).flatMap(
+              ([setting, values]) => (values.length === 1 ? [[setting, values[0]]] : []),
+            ),
+          );
     return {
       from,
       call,
@@ -144,7 +189,7 @@ class LaunchFinder {
   private follow(site: Site, depth: number): void {
     for (const origin of site.kernel.flatMap(({expr, within}) => this.tracer.originsOf(expr, within, site.call))) {
       if ('functions' in origin) this.record(site, origin);
-      else if (depth < MAX_WRAPPER_DEPTH) this.followWrapper(site, origin.param, depth + 1);
+      else if (depth < MAX_WRAPPER_DEPTH) this.followWrapper(site, origin, depth + 1);
     }
   }
 
@@ -162,14 +207,14 @@ class LaunchFinder {
         from,
         call,
         via,
+        args,
         settings: settings(kernel),
         isAmbiguous: isAmbiguous ?? target.isAmbiguous,
       });
   }
 
   /** A function that launches its parameter makes a launch of each call to it. */
-  private followWrapper(site: Site, param: number | string, depth: number): void {
-    const wrapper = site.from;
+  private followWrapper(site: Site, {param, wrapper}: Extract<Origin, {param: unknown}>, depth: number): void {
     const key = `${wrapper.unit.index} ${wrapper.line} ${wrapper.qualified} ${param}`;
     if (this.wrappers.has(key)) return;
     this.wrappers.add(key);
@@ -192,7 +237,7 @@ class LaunchFinder {
           : undefined;
       const kernel =
         typeof param === 'number'
-          ? argumentOf(call, param - skipped, from)
+          ? (argumentOf(call, param - skipped, from) ?? keywordOf(call, wrapper.params![param]!.name, from))
           : templateArg && {
               expr: {op: 'name', name: templateArg.replace(/^&|<.*/g, '')} as const,
               text: '',

@@ -3,7 +3,7 @@ import type {Doc, Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
 import type {Diagnostic, LaunchSetting} from '../model/types.js';
 import type {Dialect} from '../parse/dialects/dialect.js';
-import type {Call, Declaration, FileFacts, Include, Value} from '../parse/facts.js';
+import type {Call, Declaration, Expr, FileFacts, Include, Value} from '../parse/facts.js';
 
 export interface Unit {
   index: number;
@@ -46,6 +46,8 @@ export interface Entity extends Declaration {
   targets?: Target[];
   /** What a sidecar page says about how to launch it. */
   launchNote?: Prose;
+  /** It was marked as a kernel by a decorator that marks device functions too. */
+  mayBeDevice?: boolean;
   /** Its autotuning configurations. */
   tuning?: {keys: string[]; columns: string[]; rows: string[][]};
   id: string;
@@ -73,6 +75,8 @@ export interface Launch {
   isAmbiguous?: boolean;
   /** The wrapper that holds the launch itself. */
   via?: Entity;
+  /** The kernel's own arguments, where they are spelt out. */
+  args?: Expr[];
   settings: Partial<Record<LaunchSetting, Bound>>;
 }
 
@@ -110,6 +114,12 @@ export function isScript({name}: Entity): boolean {
 
 export function isSymbol(entity: Entity): boolean {
   return !entity.definitions && !isScript(entity);
+}
+
+/** The full name of what a call reaches outside the project, or `.name` for a method of an object of unknown type. */
+export function externalOf({body, targets}: Entity, index: number): string | undefined {
+  const [{callee}, {callees, external}] = [body!.calls[index]!, targets![index]!];
+  return external ?? (callee.op === 'member' && callees.length === 0 ? `.${callee.name}` : undefined);
 }
 
 /** The last part of the name of all that it calls or launches, in the project or outside. */

@@ -13,7 +13,16 @@ export class SymbolIndex {
   private readonly byFileName: Map<string, Unit[]>;
 
   constructor(private readonly program: Program) {
-    this.byName = groupBy(program.entities, ({name}) => name);
+    // A name that a kernel has from the function around it means that function.
+    const borrowers = new Set(
+      program.launches
+        .filter(({kernel, from}) => kernel.isInline && kernel.name === from.name)
+        .map(({kernel}) => kernel),
+    );
+    this.byName = groupBy(
+      program.entities.filter((entity) => !borrowers.has(entity)),
+      ({name}) => name,
+    );
     this.byFileName = groupBy(program.units, ({path}) => fileNameOf(path));
   }
 

@@ -1,5 +1,6 @@
 import {agreed} from '../model/collections.js';
 import type {Call, Expr, Local, Value} from '../parse/facts.js';
+import type {KernelLookups} from './lookups.js';
 import type {Bound, Entity, Program} from './program.js';
 import {decorationOf} from './python/roles.js';
 
@@ -8,12 +9,16 @@ export type Origin =
   /** An overload set. `taker` is the type of the pointer that it was assigned or cast to. */
   | {functions: Entity[]; within: Entity; name?: Expr; taker?: string}
   /** The caller decides: a parameter by its position, or a template parameter by its name. */
-  | {param: number | string};
+  | {param: number | string; wrapper: Entity};
 
 const MAX_DEPTH = 12;
 
+function asOrigins(sets: Entity[][], within: Entity): Origin[] {
+  return sets.filter(({length}) => length > 0).map((functions) => ({functions, within}));
+}
+
 function isSameCallee({callee: a}: Call, {callee: b}: Call): boolean {
-  return a.op === 'name' && b.op === 'name' && a.name === b.name;
+  return 'name' in a && 'name' in b && a.name === b.name;
 }
 
 /**
@@ -25,10 +30,14 @@ function valuesAt(local: Local, index: number, field: string | undefined, within
     expr.op === 'local' ? expr.index === index : (expr.op === 'unary' || expr.op === 'cast') && mentions(expr.of);
   const isLaunch = (other: Call): boolean =>
     other.config ? mentions(other.callee) : isSameCallee(other, call) && other.args.some(mentions);
-  const previous = within.body!.calls.findLast((other) => other.line < call.line && isLaunch(other))?.line ?? -1;
+
   const sets = (local.sets ?? []).filter((set) => (set.field === field || set.field === '[]') && set.line <= call.line);
+  const last = sets.at(-1)?.line ?? -1;
+  const previous =
+    within.body!.calls.findLast((other) => other.line < (last || call.line) && isLaunch(other))?.line ?? -1;
   const recent = sets.filter(({line}) => line > previous || line === 0);
-  if (previous >= 0 && recent.length > 0) return recent;
+  const isReused = within.body!.calls.some((other) => other.line >= last && other.line < call.line && isLaunch(other));
+  if (previous >= 0) return isReused && local.init && !field ? [local.init, ...recent] : recent;
   return local.init && !field ? [local.init, ...sets] : sets;
 }
 
@@ -36,7 +45,7 @@ function valuesAt(local: Local, index: number, field: string | undefined, within
 export class Tracer {
   constructor(
     private readonly program: Pick<Program, 'resolverOf'>,
-    private readonly kernelsNamed: (name: string, from: Entity) => Entity[],
+    private readonly lookups: KernelLookups,
   ) {}
 
   originsOf(expr: Expr, within: Entity, at: Call, depth: number = 0): Origin[] {
@@ -46,13 +55,21 @@ export class Tracer {
       origins.map((origin) => ('functions' in origin ? {taker, ...origin} : origin));
     switch (expr.op) {
       case 'name': {
-        if (within.templateParams?.some(({name}) => name === expr.name)) return [{param: expr.name}];
+        if (within.templateParams?.some(({name}) => name === expr.name)) return [{param: expr.name, wrapper: within}];
+        // A nested Python function sees the variables of the one around it.
+        const outer =
+          within.owner?.kind === 'function' ? within.owner.body!.locals.findIndex(({name}) => name === expr.name) : -1;
+        if (outer >= 0)
+          return this.originsOf({op: 'local', index: outer}, within.owner!, {...at, line: Infinity}, depth + 1);
         const entities = this.program.resolverOf(within).lookup(expr.name, within);
         const functions = entities.filter(({kind}) => kind === 'function');
         if (functions.length > 0) return [{functions, within, name: expr}];
-        return entities.flatMap((variable) =>
-          variable.init && variable !== within ? this.originsOf(variable.init.expr, variable, at, depth + 1) : [],
-        );
+        return [
+          ...asOrigins([this.lookups.storedIn(expr.name, within)], within),
+          ...entities.flatMap((variable) =>
+            variable.init && variable !== within ? this.originsOf(variable.init.expr, variable, at, depth + 1) : [],
+          ),
+        ];
       }
       case 'local': {
         const local = within.body!.locals[expr.index]!;
@@ -60,9 +77,9 @@ export class Tracer {
           taken(follow(value.expr), local.type),
         );
         return [
-          ...(expr.index < (within.params?.length ?? 0) ? [{param: expr.index}] : []),
+          ...(expr.index < (within.params?.length ?? 0) ? [{param: expr.index, wrapper: within}] : []),
           ...assigned,
-          ...this.lookedUpInto(expr.index, within, at),
+          ...asOrigins(this.lookups.filling(expr.index, within, at.line), within),
         ];
       }
       case 'cast':
@@ -74,10 +91,11 @@ export class Tracer {
         return expr.options.flatMap(follow);
       case 'list':
         return expr.items.flatMap(follow);
-      case 'member':
-        return this.fieldValues({expr: expr.of, text: '', within}, expr.name, at).flatMap((value) =>
-          this.originsOf(value.expr, value.within, at, depth + 1),
-        );
+      case 'member': {
+        const values = this.fieldValues({expr: expr.of, text: '', within}, expr.name, at);
+        if (values.length === 0) return asOrigins([this.lookups.storedIn(expr.name, within)], within);
+        return values.flatMap((value) => this.originsOf(value.expr, value.within, at, depth + 1));
+      }
       case 'call':
         return this.returnedBy(expr, within, at, depth + 1);
       default:
@@ -85,35 +103,10 @@ export class Tracer {
     }
   }
 
-  private byLiteral(expr: Expr | undefined, within: Entity): Origin[] {
-    const literal = expr?.op === 'local' ? within.body!.locals[expr.index]!.init?.expr : expr;
-    const functions =
-      literal?.op === 'literal' && typeof literal.value === 'string' ? this.kernelsNamed(literal.value, within) : [];
-    return functions.length > 0 ? [{functions, within}] : [];
-  }
-
-  private lookupOf(index: number, within: Entity): {name: Expr | undefined; into: Expr | undefined} | undefined {
-    const {callee, args} = within.body!.calls[index]!;
-    const called = within.targets?.[index]?.external ?? (callee.op === 'member' ? `.${callee.name}` : '');
-    const lookup = within.dialect.lookups?.find(({name}) => name.test(called));
-    return lookup && {name: args[lookup.kernelName], into: args[lookup.into ?? -1]};
-  }
-
-  /** `cuModuleGetFunction(&kernel, module, "scale")` */
-  private lookedUpInto(local: number, within: Entity, at: Call): Origin[] {
-    const found = within.body!.calls.flatMap(({line}, index) => {
-      const lookup = line <= at.line ? this.lookupOf(index, within) : undefined;
-      return lookup?.into?.op === 'unary' && lookup.into.of.op === 'local' && lookup.into.of.index === local
-        ? [lookup.name]
-        : [];
-    });
-    return found.flatMap((name) => this.byLiteral(name, within));
-  }
-
   private returnedBy(expr: Expr & {op: 'call'}, within: Entity, at: Call, depth: number): Origin[] {
     const call = within.body!.calls[expr.index]!;
-    const lookup = this.lookupOf(expr.index, within);
-    if (lookup) return this.byLiteral(lookup.name, within);
+    const found = this.lookups.foundBy(expr.index, within);
+    if (found) return asOrigins([found], within);
     const isCompiled =
       within.dialect.language === 'python' && decorationOf(expr, within.body!, within, this.program.resolverOf(within));
     if (isCompiled) return call.args.slice(0, 1).flatMap((arg) => this.originsOf(arg, within, at, depth));

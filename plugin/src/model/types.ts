@@ -56,6 +56,7 @@ const symbol = z.object({
   params: z.array(param).optional(),
   returns: z.object({type: text.optional(), doc}).optional(),
   launchBounds: text.optional(),
+  aliases: z.array(text).optional(),
   bodyHash: text.optional(),
   uses: z.array(z.enum(FEATURES)).optional(),
   axes: z.array(z.enum(['x', 'y', 'z'])).optional(),

@@ -91,6 +91,7 @@ function toRelations(entity: Entity, fn: Entity, here: Unit | undefined, context
         MAX_USERS,
       ),
     ],
+    ['Host names', toLinkList(fn.aliases?.map((text) => ({text})) ?? [])],
     ['Guides', toLinkList(context.host.guides.get(fn) ?? [])],
   ];
   return relations.filter(([, {links}]) => links.length > 0);
@@ -138,7 +139,7 @@ export function toEntries(entities: Entity[], here: Unit | undefined, context: P
       ({url, unit, role}) => url && unit === entity.unit && role !== 'kernel',
     );
     const isKernel = entity.role === 'kernel' && !entity.definitions;
-    const isNested = owner?.unit === here && owner?.kind === 'class';
+    const isNested = entity.role !== 'kernel' && owner?.unit === here && owner?.kind === 'class';
     return {
       anchor,
       name,

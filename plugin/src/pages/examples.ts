@@ -1,4 +1,3 @@
-import type {Analysis} from '../analyze/index.js';
 import {dedent} from '../comments/indentation.js';
 import type {Entity, Launch, Unit} from '../link/program.js';
 import {uniqueBy} from '../model/collections.js';
@@ -6,21 +5,13 @@ import {walkProse} from '../model/doc.js';
 import {fileNameOf} from '../model/ids.js';
 import {Lines} from '../sources/lines.js';
 import type {PageContext} from './context.js';
-import {generateCpp} from './generated-cpp.js';
-import {generatePython} from './generated-python.js';
+import {generateExample} from './generated/index.js';
 import type {Example} from './props.js';
 
 const MAX_SITES = 2;
 /** A launch is shown from the first definition of its sizes, if that is this close. */
 const MAX_LEAD_LINES = 8;
 const MAX_LINES = 24;
-
-/** A call of the kernel, for the dialects in which one can be written without more knowledge of the host program. */
-export function generateExample(kernel: Entity, analysis: Analysis): string | undefined {
-  if (kernel.isDeclaration) return undefined;
-  if (kernel.dialect.example) return kernel.owner ? undefined : generatePython(kernel, analysis);
-  return kernel.dialect.language === 'cpp' && kernel.dialect.configOrder ? generateCpp(kernel, analysis) : undefined;
-}
 
 const lineIndexes = new WeakMap<Unit, Lines>();
 

@@ -2,18 +2,20 @@ import type {Cause} from '../analyze/traits.js';
 import type {Bound, Entity, Launch, Unit} from '../link/program.js';
 import {groupBy, uniqueBy} from '../model/collections.js';
 import {LAUNCH_SETTINGS, type LaunchSetting} from '../model/types.js';
+import {AXES} from '../parse/dialects/dialect.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './props.js';
 
 const MAX_LAUNCH_ROWS = 8;
 const MAX_DEFINITIONS = 3;
-const SPACES = {shared: 'shared', 'dynamic-shared': 'dynamic shared', local: 'local'};
 
 function toSetting(setting: LaunchSetting, value: Bound, {kernel}: Launch, context: PageContext): Setting {
   const {evaluator} = context.content.analysis;
   const extents = setting === 'stream' ? undefined : evaluator.extentsOf(value, value.within);
   const count = extents && evaluator.countOf(value, value.within);
-  const unit = setting === 'block' ? ` ${kernel.dialect.terms.threads}` : setting === 'sharedMemory' ? ' bytes' : '';
+  const {thread, blockUnit = thread} = kernel.dialect.terms;
+  const unit =
+    setting === 'block' ? ` ${blockUnit}${count === 1 ? '' : 's'}` : setting === 'sharedMemory' ? ' bytes' : '';
   const shape = extents && extents.length > 1 ? `${extents.join(' × ')} = ` : '';
   return {text: value.text, value: count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined};
 }
@@ -38,9 +40,9 @@ function toLaunchRows(kernel: Entity, here: Unit | undefined, context: PageConte
     where: toDefinitions(launch, context),
     settings: LAUNCH_SETTINGS.flatMap((setting): LaunchRow['settings'] => {
       const value = launch.settings[setting];
-      const isDefault = setting !== 'grid' && setting !== 'block' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');
+      const isDefault = setting !== 'grid' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');
       return value?.text && !isDefault
-        ? [[kernel.dialect.terms[setting], toSetting(setting, value, launch, context)]]
+        ? [[kernel.dialect.terms[setting] ?? setting, toSetting(setting, value, launch, context)]]
         : [];
     }),
   }));
@@ -67,9 +69,12 @@ function toLaunchRows(kernel: Entity, here: Unit | undefined, context: PageConte
 
 function toMemoryRows(kernel: Entity, here: Unit | undefined, context: PageContext): MemoryRow[] {
   const {allocations, variables} = context.content.analysis.memoryOf(kernel);
+  const {shared, local} = kernel.dialect.terms;
+  const labels = {shared, 'dynamic-shared': `dynamic ${shared}`, local};
   return [
     ...allocations.map(({space, name, type, bytes, within, line}) => ({
-      space: SPACES[space],
+      space: labels[space],
+      isStatic: space === 'shared' || undefined,
       text: name,
       href: context.lineHref(within.unit, line),
       note: within === kernel ? undefined : `in ${within.name}`,
@@ -104,6 +109,16 @@ export function toUses(fn: Entity, here: Unit | undefined, context: PageContext)
   });
 }
 
+function describeIndexing(kernel: Entity, {content: {analysis}}: PageContext): string {
+  const {thread, axis} = kernel.dialect.terms;
+  const axes = analysis.axesOf(kernel);
+  if (!axes) return `The ${axis === 'dimension' ? 'dimensions' : 'axes'} that it indexes are not known.`;
+  if (axes.length === 0) return `Uses no ${thread} index, so every ${thread} does the same work.`;
+  const list = new Intl.ListFormat('en-GB').format(axes.map((name) => (axis ? String(AXES.indexOf(name)) : name)));
+  const noun = axes.length > 1 ? `${axis ?? 'axis'}s`.replace('axiss', 'axes') : (axis ?? 'axis');
+  return `Indexes ${axis ? `${noun} ${list}` : `the ${list} ${noun}`}${analysis.traitsOf(kernel).has('grid-stride') ? ', in a grid-stride loop' : ''}.`;
+}
+
 export function toKernelFacts(kernel: Entity, here: Unit | undefined, context: PageContext): KernelFacts {
   const {analysis} = context.content;
   const launches = toLaunchRows(kernel, here, context);
@@ -112,8 +127,7 @@ export function toKernelFacts(kernel: Entity, here: Unit | undefined, context: P
     note: context.prose(kernel.launchNote),
     launches: launches.slice(0, MAX_LAUNCH_ROWS),
     moreLaunches: Math.max(0, launches.length - MAX_LAUNCH_ROWS) || undefined,
-    axes: analysis.axesOf(kernel),
-    hasGridStrideLoop: analysis.traitsOf(kernel).has('grid-stride') || undefined,
+    indexing: describeIndexing(kernel, context),
     launchBounds: kernel.launchBounds,
     launchGuide: guideFor('launch', context),
     tuning: kernel.tuning,

@@ -1,4 +1,4 @@
-import {haveSameSignature} from '../analyze/twins.js';
+import {areAkin, haveSameSignature, operationsAmong} from '../analyze/twins.js';
 import {calledNames, isGpuFunction, type Entity} from '../link/program.js';
 import type {Topic} from '../link/topics.js';
 import {compareText, groupBy, reachable, unique} from '../model/collections.js';
@@ -71,7 +71,7 @@ export function toSearchPage(context: PageContext): SearchPage {
 
 /** Undefined for a project with one back end. */
 export function toPortabilityPage(context: PageContext): PortabilityPage | undefined {
-  const kernels = kernelsOf(context).filter(({isDeclaration}) => !isDeclaration);
+  const kernels = operationsAmong(kernelsOf(context).filter(({isDeclaration}) => !isDeclaration));
   const byDialect = [...groupBy(kernels, ({dialect}) => dialect)].sort(([a], [b]) => compareText(a.id, b.id));
   if (byDialect.length < 2) return undefined;
   const placed = new Set<Entity>();
@@ -83,11 +83,7 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
     const cells = byDialect.map(([dialect]) => family.find((member) => member.dialect === dialect));
     const present = cells.filter((member) => member !== undefined);
     for (const member of present) placed.add(member);
-    const differ = present.some((a) =>
-      present.some(
-        (b) => a.dialect.qualifiers && a.dialect.qualifiers === b.dialect.qualifiers && !haveSameSignature(a, b),
-      ),
-    );
+    const differ = present.some((a) => present.some((b) => areAkin(a, b) && !haveSameSignature(a, b)));
     return {
       name: present.map(({name}) => name).reduce((a, b) => (b.length < a.length ? b : a)),
       cells: cells.map((member) => (member ? context.linkTo(member) : null)),

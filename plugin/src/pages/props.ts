@@ -1,7 +1,7 @@
 /** What each theme component is given. Every `href` has the site's base URL in it already. No Node imports. */
 import type {Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
-import type {Access, Axis, Diagnostic, DialectId, Direction, Feature} from '../model/types.js';
+import type {Access, Diagnostic, DialectId, Direction, Feature} from '../model/types.js';
 import type {Filter} from '../search/query.js';
 
 export interface LinkTo {
@@ -62,6 +62,8 @@ export interface LaunchRow {
 
 export interface MemoryRow extends LinkTo {
   space: string;
+  /** Shared memory of a fixed size. */
+  isStatic?: boolean;
   type: string;
   bytes?: number;
 }
@@ -78,9 +80,8 @@ export interface KernelFacts {
   note?: Prose;
   launches: LaunchRow[];
   moreLaunches?: number;
-  /** Absent if it is not known. */
-  axes?: Axis[];
-  hasGridStrideLoop?: boolean;
+  /** A sentence on the axes that it indexes. */
+  indexing: string;
   launchBounds?: string;
   launchGuide?: string;
   tuning?: {keys: string[]; columns: string[]; rows: string[][]};

@@ -44,7 +44,7 @@ export function toSearchables(unit: Unit, {chunks, starts}: SourceInfo, context:
     record: {
       scope: entity.scope,
       href: context.hrefOf(entity)!,
-      text: textOf(entity.doc, [entity.launchNote]),
+      text: [textOf(entity.doc, [entity.launchNote]), ...(entity.aliases ?? [])].join('\n'),
       ...place(entity.lines),
     },
     filters: [

@@ -47,6 +47,7 @@ export function spellSignature({
         wrap('template <', splitList(line.slice('template <'.length, -1)), '>'),
       );
   const named = `${head ? `${head} ` : ''}${qualifier ? `${qualifier}::` : ''}${name}${specializes ? `<${specializes.join(', ')}>` : ''}`;
+  const captures = params.filter(({isCaptured}) => isCaptured).map((param) => spellParam(param, false));
   const after =
     isPython && kind === 'function' ? (type ? ` -> ${type}` : '') : tail ? `${isPython ? '' : ' '}${tail}` : '';
   return [
@@ -54,10 +55,11 @@ export function spellSignature({
     kind === 'function'
       ? wrap(
           `${named}(`,
-          params.map((param) => spellParam(param, isPython)),
+          params.filter(({isCaptured}) => !isCaptured).map((param) => spellParam(param, isPython)),
           `)${after}`,
         )
       : named + after,
+    ...(captures.length > 0 ? [wrap('captures (', captures, ')')] : []),
   ].join('\n');
 }
 

@@ -80,6 +80,7 @@ export class BodyBuilder {
   }
 
   assign(target: Expr, sign: string, value: Value, line: number): void {
+    if (value.expr.op === 'call' && 'name' in target) this.body.calls[value.expr.index]!.storedIn = target.name;
     const holder = target.op === 'member' || target.op === 'index' ? target.of : target;
     if (holder.op === 'local') {
       const local = this.body.locals[holder.index]!;
@@ -149,8 +150,14 @@ export class BodyBuilder {
     }
   }
 
-  private isPointer(expr: Expr): boolean {
-    return expr.op === 'local' && /[*[]/.test(this.body.locals[expr.index]!.type ?? '');
+  private isPointer(expr: Expr, depth: number = 0): boolean {
+    if (depth > 20) return false;
+    if (expr.op === 'binary')
+      return expr.sign === '+' && (this.isPointer(expr.left, depth + 1) || this.isPointer(expr.right, depth + 1));
+    if (expr.op !== 'local') return false;
+    const {type, init} = this.body.locals[expr.index]!;
+    // With no types to go by, the pointer in `offsets + x` is the one that comes from a parameter.
+    return type ? /[*[]/.test(type) : !init || this.isPointer(init.expr, depth + 1);
   }
 
   isTouched(local: number): boolean {

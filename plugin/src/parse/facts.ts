@@ -1,6 +1,6 @@
 /** What is read from one file: plain data that survives JSON, so it can cross threads and be cached. */
 import type {Doc} from '../model/doc.js';
-import type {Diagnostic, DialectId, Role, SymbolKind} from '../model/types.js';
+import type {Axis, Diagnostic, DialectId, Role, SymbolKind} from '../model/types.js';
 
 export interface NameExpr {
   op: 'name';
@@ -59,6 +59,10 @@ export interface Call {
   isImplicit?: boolean;
   /** Its result is not used. */
   isDiscarded?: boolean;
+  /** The field or global variable that its result is assigned to. */
+  storedIn?: string;
+  /** The index, among the file's declarations, of the kernel that is written out as its last argument. */
+  inlineKernel?: number;
 }
 
 export type MemorySpace = 'shared' | 'constant' | 'device' | 'managed';
@@ -77,6 +81,8 @@ export interface Local {
   /** A shared array whose place or presence the compiler decides: it is aligned, or in an inner block. */
   isUnsettled?: boolean;
   space?: MemorySpace;
+  /** What a Python loop takes its values from, as written. */
+  range?: string;
   /** Array extents. */
   dims?: Value[];
   /** The local of the same name and scope in another `#if` branch. */
@@ -123,6 +129,8 @@ export interface Body {
   usings?: Using[];
   /** A constructor's `field(parameter)` initializers. */
   fieldInits?: [field: string, local: number][];
+  /** The axes along which it uses a parameter that holds the thread's index. `any` is the index as a whole. */
+  indexUses?: (Axis | 'any')[];
   /** Some of it could not be read, so its facts may be incomplete. */
   hasGaps?: boolean;
   castsConstAway?: boolean;
@@ -135,6 +143,8 @@ export interface Param {
   /** As written, where that is not just the type and the name: `float (*f)(float)`, `*args`. */
   text?: string;
   isVariadic?: boolean;
+  /** A variable of the function around a lambda. */
+  isCaptured?: boolean;
 }
 
 export interface TemplateParam {
@@ -174,6 +184,10 @@ export interface Declaration {
   /** Under `@cond` or `@internal`. */
   isHidden?: boolean;
   isMacroMade?: boolean;
+  /** A kernel that is a lambda. It borrows its name, so no look-up finds it. */
+  isInline?: boolean;
+  /** The names that the host knows it by. */
+  aliases?: string[];
   visibility?: 'private' | 'protected';
   memberGroup?: string;
   template?: string;

@@ -3,6 +3,7 @@ import {Analysis} from '../analyze/index.js';
 import {assignAddresses, hasGpuCode} from '../link/addresses.js';
 import {link} from '../link/index.js';
 import type {Program} from '../link/program.js';
+import {findUnread} from '../link/unread.js';
 import {compareDiagnostics, formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import {dialectOfPath} from '../parse/dialects/index.js';
@@ -52,6 +53,7 @@ export async function loadProject(
   const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));
   program.diagnostics = [...diagnostics, ...program.diagnostics]
     .filter(({rule, file}) => paged.has(file) || !dialectOfPath(file) || rule === 'skipped-file')
+    .concat(findUnread(program, files))
     .sort(compareDiagnostics);
   return {folder, options, program, analysis, pagePaths, ...writings};
 }

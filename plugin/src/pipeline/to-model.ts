@@ -45,7 +45,14 @@ function toSymbol(entity: Entity, analysis: Analysis): ModelSymbol {
   };
   if (kind !== 'function') return Object.assign(symbol, {type, value: entity.init?.text, params});
   const returns = type || doc?.returns ? {type, doc: toDoc(doc?.returns)} : undefined;
-  Object.assign(symbol, {role, params, returns, launchBounds: entity.launchBounds, bodyHash: entity.bodyHash});
+  Object.assign(symbol, {
+    role,
+    params,
+    returns,
+    launchBounds: entity.launchBounds,
+    aliases: entity.aliases,
+    bodyHash: entity.bodyHash,
+  });
   if (isGpu) Object.assign(symbol, {uses: analysis.usesOf(entity), axes: analysis.axesOf(entity)});
   if (isGpu && role === 'kernel')
     Object.assign(symbol, {

@@ -39,7 +39,7 @@ export class CppNames {
     private readonly graph: IncludeGraph,
   ) {
     for (const entity of units.flatMap(({entities}) => entities)) {
-      if (entity.kind === 'macro' && isReserved(entity.name)) continue;
+      if (entity.isInline || (entity.kind === 'macro' && isReserved(entity.name))) continue;
       this.shortNames.add(entity.name);
       if (entity.owner?.head === 'enum' && !entity.owner.owner)
         append(this.byName, join(entity.owner.scope, entity.name), entity);

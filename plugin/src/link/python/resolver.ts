@@ -2,6 +2,7 @@ import {groupBy, memoize, unique} from '../../model/collections.js';
 import type {Call, Expr} from '../../parse/facts.js';
 import {isScript, type Entity, type Resolver, type Target, type Unit} from '../program.js';
 import {PythonModules} from './modules.js';
+import {compiledBy} from './roles.js';
 
 /** What a dotted name means: symbols of the project, or else a full name outside it. */
 interface Meaning {
@@ -157,8 +158,13 @@ export class PythonResolver implements Resolver {
             external: this.externalOf(callee, from),
           };
     const functions = entities.flatMap((entity) =>
-      entity.kind === 'class' ? this.membersOf(entity, '__init__') : entity.kind === 'function' ? entity : [],
+      entity.kind === 'class'
+        ? this.membersOf(entity, '__init__')
+        : entity.kind === 'function'
+          ? entity
+          : compiledBy(entity.init?.expr, entity, this),
     );
+    if (callee.op === 'local') functions.push(...compiledBy(from.body!.locals[callee.index]!.init?.expr, from, this));
     return {
       ...this.choose(functions),
       external: external ?? (callee.op === 'name' && entities.length === 0 ? callee.name : undefined),

@@ -3,6 +3,7 @@ import {DIALECTS} from '../../parse/dialects/index.js';
 import type {Body, Call, Expr} from '../../parse/facts.js';
 import {splitList} from '../cpp/type-text.js';
 import type {Entity, Resolver, Unit} from '../program.js';
+import {findTuning} from './tuning.js';
 
 /** A use of a dialect's decorator, with the calls that led to it: none for `@jit`, one for `@jit(signature)`. */
 interface Decoration {
@@ -11,14 +12,27 @@ interface Decoration {
   calls: Call[];
 }
 
-/** Reads `jit`, `jit(...)`, and the callee of `jit(...)(fn)`. */
-export function decorationOf(expr: Expr, body: Body, from: Entity, resolver: Resolver): Decoration | undefined {
+const MAX_DEPTH = 6;
+
+/** Reads `jit`, `jit(...)` and `jit(...)(fn)`, also through a variable that holds one. */
+export function decorationOf(
+  expr: Expr,
+  body: Body,
+  from: Entity,
+  resolver: Resolver,
+  depth: number = 0,
+): Decoration | undefined {
+  if (depth > MAX_DEPTH) return undefined;
   if (expr.op === 'call') {
     const call = body.calls[expr.index]!;
-    const inner = decorationOf(call.callee, body, from, resolver);
+    const inner = decorationOf(call.callee, body, from, resolver, depth + 1);
     return inner && {...inner, calls: [...inner.calls, call]};
   }
-  if (expr.op !== 'name') return undefined;
+  const init = expr.op === 'local' ? body.locals[expr.index]!.init : undefined;
+  if (expr.op !== 'name') return init && decorationOf(init.expr, body, from, resolver, depth + 1);
+  const [variable] = resolver.lookup(expr.name, from);
+  if (variable?.kind === 'variable' && variable.init?.expr.op === 'call')
+    return decorationOf(variable.init.expr, variable.body!, variable, resolver, depth + 1);
   const name = resolver.externalName(expr.name, from);
   return DIALECTS.flatMap(
     (dialect) =>
@@ -26,6 +40,14 @@ export function decorationOf(expr: Expr, body: Body, from: Entity, resolver: Res
         ?.filter((decorator) => decorator.name.test(name))
         .map((decorator) => ({dialect, decorator, calls: []})) ?? [],
   )[0];
+}
+
+/** The functions that `jit(fn)` compiles, if this is such a call. */
+export function compiledBy(expr: Expr | undefined, within: Entity, resolver: Resolver): Entity[] {
+  const first = expr?.op === 'call' ? within.body!.calls[expr.index]!.args[0] : undefined;
+  return first?.op === 'name' && decorationOf(expr!, within.body!, within, resolver)
+    ? resolver.lookup(first.name, within).filter(({kind}) => kind === 'function')
+    : [];
 }
 
 /** Takes types from `"void(float32[:, :], int32)"`, written with or without its quotes, or as a tuple. */
@@ -42,6 +64,7 @@ function decorate(fn: Entity, {dialect, decorator, calls}: Decoration): void {
   const flag = calls.flatMap(({keywords}) => keywords ?? []).find(([name]) => name === decorator.deviceKeyword)?.[1];
   fn.role = flag?.text === 'True' ? 'device' : decorator.role;
   fn.dialect = dialect;
+  fn.mayBeDevice = decorator.mayBeDevice;
   if (fn.unit.dialect.id === 'python') fn.unit.dialect = dialect;
   for (const {texts} of calls) if (texts?.[0]) applySignature(fn, texts[0]);
 }
@@ -53,11 +76,11 @@ export function assignRoles(units: Unit[], resolver: Resolver): void {
       const decoration = decorationOf(expr, entity.outer!, entity, resolver);
       if (decoration) decorate(entity, decoration);
     }
-    entity.body?.calls.forEach(({args: [first]}, index) => {
-      const decoration =
-        first?.op === 'name' ? decorationOf({op: 'call', index}, entity.body!, entity, resolver) : undefined;
-      for (const fn of decoration && first?.op === 'name' ? resolver.lookup(first.name, entity) : [])
-        if (fn.role === 'host') decorate(fn, decoration!);
-    });
+    if (entity.role === 'kernel') entity.tuning = findTuning(entity, resolver);
+    for (const index of entity.body?.calls.keys() ?? []) {
+      const call: Expr = {op: 'call', index};
+      for (const fn of compiledBy(call, entity, resolver))
+        if (fn.role === 'host') decorate(fn, decorationOf(call, entity.body!, entity, resolver)!);
+    }
   }
 }

@@ -1,4 +1,5 @@
 import type {SymbolKind} from '../../model/types.js';
+import {spaceOfType} from '../dialects/dialect.js';
 import type {Declaration, FileFacts} from '../facts.js';
 import {
   readDeclarator,
@@ -66,9 +67,21 @@ export class DeclarationReader {
       else if (first === 'extern' && stream.text(phrase.from + 2) === '{') {
         this.read(stream.inside(phrase.from + 2), {...scope, isExternC: stream.text(phrase.from + 1) === '"C"'});
         pending.push(...splitPhrases(stream, {from: stream.after(phrase.from + 2), to: phrase.to}).reverse());
-      } else if (stream.text(template) === 'template' && stream.text(template + 1) !== '<') continue;
+      } else if (stream.text(template) === 'template' && stream.text(template + 1) !== '<') this.instantiation(phrase);
       else if (!/^(static_assert|_Static_assert|;|\})$/.test(first)) this.phrase(phrase, scope);
     }
+  }
+
+  /** `template [[host_name("sum_f32")]] kernel sum_t sum<float>;` gives a kernel a name for the host. */
+  private instantiation(span: Span): void {
+    const {alias} = readSpecifiers(this.file.reader, span);
+    if (!alias) return;
+    let name = span.from;
+    for (let i = span.from; i < span.to; i = this.stream.after(i)) if (this.stream.tokens[i]!.kind === 'word') name = i;
+    const kernel = this.facts.declarations.findLast(
+      (other) => other.name === this.stream.text(name) && other.role === 'kernel',
+    );
+    if (kernel) (kernel.aliases ??= []).push(alias);
   }
 
   private phrase(span: Span, scope: Scope): void {
@@ -286,9 +299,11 @@ export class DeclarationReader {
     if (start < end) readValue(this.file, variable, {from: start, to: end});
     else if (value || stream.text(span.to) === '{')
       readValue(this.file, variable, stream.inside(value?.from ?? span.to));
-    variable.space = space;
+    variable.space =
+      space ?? (variable.type.includes('*') ? undefined : spaceOfType(this.file.reader.dialect, variable.type));
     variable.isConstant =
       words.has('constexpr') ||
+      (!space && variable.space === 'constant') ||
       (words.has('const') && !variable.type.includes('*') && (kind !== 'field' || words.has('static'))) ||
       undefined;
     variable.isDeclaration = (words.has('extern') && !variable.init && space !== 'shared') || undefined;
@@ -329,6 +344,7 @@ export class DeclarationReader {
     fn.role = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
     if (fn.role === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
+    fn.aliases = specifiers.alias ? [specifiers.alias] : undefined;
     readSignature(file, fn, node, signature!, block);
     if (isMacroCall && looksLikeMacro(fn.name))
       Object.assign(fn, {
@@ -336,16 +352,24 @@ export class DeclarationReader {
         params: [],
         isMacroMade: true,
       });
-    const typeNames = block ? readBody(file, fn, block.from, node.child('field_initializer_list')?.children) : [];
+    const {typeNames, kernels} = block
+      ? readBody(file, fn, block.from, node.child('field_initializer_list')?.children)
+      : {typeNames: [], kernels: []};
     fn.isDeclaration = (!block && !after.words.has('default') && !after.words.has('delete')) || undefined;
+    const inner = {...outer, typeNames: [...outer.typeNames, ...typeNames]};
+    const edges = [
+      site.from,
+      name!.from,
+      name!.args ?? name!.to,
+      ...kernels.flatMap(({span}) => [span.from, span.to]),
+      site.to,
+    ];
     this.mention(
       fn,
-      [
-        {from: site.from, to: name!.from},
-        {from: name!.args ?? name!.to, to: site.to},
-      ],
-      {...outer, typeNames: [...outer.typeNames, ...typeNames]},
+      edges.flatMap((from, i) => (i % 2 === 0 ? {from, to: edges[i + 1]!} : [])),
+      inner,
     );
+    for (const {kernel, span} of kernels) this.mention(kernel, [span], inner);
     return fn;
   }
 

@@ -38,6 +38,7 @@ export interface Specifiers {
   role?: Role;
   space?: MemorySpace;
   launchBounds?: string;
+  alias?: string;
   isExternC?: boolean;
   /** The index of the `<` of each template line. */
   templates: number[];
@@ -58,8 +59,10 @@ export function readSpecifiers(
     else if (text === 'extern' && stream.text(i + 1) === '"C"') found.isExternC = true;
     // Bounds may lie inside `__attribute__((...))`.
     for (let j = i; j < (text === '(' || text === '[' ? stream.after(i) : i + 1); j++) {
-      if (dialect.attributes?.[stream.text(j)] === 'bounds' && stream.closer[j + 1])
-        found.launchBounds = stream.asWritten(stream.inside(j + 1));
+      const meaning = stream.closer[j + 1] ? dialect.attributes?.[stream.text(j)] : undefined;
+      if (meaning === 'bounds') found.launchBounds = stream.asWritten(stream.inside(j + 1));
+      if (meaning === 'alias') found.alias = stream.spell(stream.inside(j + 1)).replace(/" ?/g, '');
+      if (text === '[' && dialect.qualifiers?.[stream.text(j)] === 'kernel') meanings.add('kernel');
     }
   }
   // A macro from outside the project that is called `C10_HOST_DEVICE` says what it stands for.

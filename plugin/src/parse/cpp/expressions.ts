@@ -42,7 +42,12 @@ export interface Surroundings {
 
 /** Turns syntax into expressions, and records their calls and assignments in the body. */
 export abstract class ExpressionReader {
-  readonly aliases = new LocalAliases();
+  aliases = new LocalAliases();
+  /** Takes a lambda that is launched, with the call's name and the statement's first token. Returns `Call.inlineKernel`. */
+  onKernel?: (lambda: Syntax, taker: Word, statement: number) => number;
+  /** The first token of the statement being read, with the specifiers that the grammar does not see. */
+  protected start = 0;
+  protected readonly lambdas = new Map<Expr, Syntax>();
   protected readonly stream: Stream;
 
   constructor(
@@ -322,6 +327,19 @@ export abstract class ExpressionReader {
     };
   }
 
+  /** Takes the last argument out of `args` if it is a lambda, or a variable that holds one. */
+  private takeKernel(args: Syntax[], taker: Word): number | undefined {
+    const last = args.at(-1);
+    const held =
+      last?.type === 'identifier'
+        ? this.builder.body.locals[this.builder.find(last.first.name!) ?? -1]?.init?.expr
+        : undefined;
+    const lambda = last?.type === 'lambda_expression' ? last : held && this.lambdas.get(held);
+    if (!lambda || !this.onKernel) return undefined;
+    args.pop();
+    return this.onKernel(lambda, taker, lambda === last ? this.start : lambda.from);
+  }
+
   private call(node: Syntax): Expr {
     const target = node.field('function')!;
     const nodes = node.field('arguments')!.children;
@@ -336,10 +354,15 @@ export abstract class ExpressionReader {
       if (type) return {op: 'cast', type, of: this.expression(nodes[0])};
       if (/^(std::(move|forward)|HIP_KERNEL_NAME)$/.test(callee.name)) return this.expression(nodes[0]);
     }
+    const inlineKernel =
+      callee.op === 'member' && this.reader.dialect.kernelTakers?.test(callee.name)
+        ? this.takeKernel(nodes, target.last)
+        : undefined;
     const {launch} = target.last;
     return this.builder.call({
       ...this.placeOf(target.last, node.to - 1),
       callee,
+      inlineKernel,
       args: nodes.map((arg) => this.expression(arg)),
       texts: this.isHost ? nodes.map((arg) => this.value(arg, UNKNOWN).text) : undefined,
       config: launch === undefined ? undefined : this.list(this.stream.inside(launch)),

@@ -1,9 +1,12 @@
 import {mergeDocs, type Doc, type ParamDoc} from '../../model/doc.js';
+import type {Axis} from '../../model/types.js';
 import {BodyBuilder} from '../body-builder.js';
 import {hashBody} from '../body-hash.js';
-import type {Declaration, Param} from '../facts.js';
+import {AXES} from '../dialects/dialect.js';
+import type {Body, Declaration, Param} from '../facts.js';
 import type {Annotator} from './annotator.js';
 import {readParams, spellType} from './declarators.js';
+import {toInlineKernel} from './inline-kernels.js';
 import type {Span, Token} from './lexer.js';
 import type {PhraseReader} from './phrases.js';
 import {BodyReader} from './statements.js';
@@ -14,6 +17,7 @@ export interface FileContext {
   annotator: Annotator;
   /** The tokens of `#if` branches that had to be left out. */
   dropped: Token[];
+  declarations: Declaration[];
 }
 
 function withParamComments(
@@ -48,17 +52,49 @@ export function readSignature(
   if (trailingType) declaration.type = spellType(reader, [{from: trailingType.from + 1, to: trailingType.to}]);
 }
 
-/** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types. */
+/** How the body uses the parameters that hold its thread's index: `gid.y`, `item[0]`, or a plain number. */
+function findIndexUses({stream, dialect}: PhraseReader, params: Param[], {from, to}: Span): Body['indexUses'] {
+  const uses = new Set<Axis | 'any'>();
+  for (const {name, type = '', text} of params.filter((param) =>
+    dialect.indexParam?.test(param.text ?? param.type ?? ''),
+  )) {
+    const isPlain = !/[23]>?&?$/.test(type) && !/_index_/.test(text ?? '');
+    for (let i = from; i < to; i++) {
+      if (stream.text(i) !== name || stream.text(i + 3) === '(') continue;
+      const part = /^[.[]$/.test(stream.text(i + 1)) ? stream.text(i + 2) : '';
+      const axes = /^[xyz]+$/.test(part)
+        ? ([...part] as Axis[])
+        : /^[012]$/.test(part)
+          ? [AXES[Number(part)]!]
+          : [isPlain ? ('x' as const) : ('any' as const)];
+      for (const axis of axes) uses.add(axis);
+    }
+  }
+  return uses.size > 0 ? [...uses] : undefined;
+}
+
+/** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types, and the kernels written inside it. */
 export function readBody(
-  {reader, annotator, dropped}: FileContext,
+  file: FileContext,
   declaration: Declaration,
   open: number,
   initializers: Syntax[] = [],
-): string[] {
+  outer?: BodyReader,
+): {typeNames: string[]; kernels: {kernel: Declaration; span: Span}[]} {
+  const {reader, annotator, dropped} = file;
   const {stream, dialect} = reader;
   const {params = [], role, line} = declaration;
   const builder = new BodyBuilder();
   const body = new BodyReader(reader, builder, role === 'host', annotator);
+  const kernels: {kernel: Declaration; span: Span}[] = [];
+  if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
+  else
+    body.onKernel = (lambda, taker, statement): number => {
+      const kernel = toInlineKernel(file, declaration, builder, lambda, taker, statement);
+      readBody(file, kernel, lambda.field('body')!.from, [], body);
+      kernels.push({kernel, span: lambda});
+      return file.declarations.push(kernel) - 1;
+    };
   for (const {name, type} of params) builder.declare({name, type, line});
 
   for (const initializer of initializers) {
@@ -83,9 +119,10 @@ export function readBody(
     )
       builder.use({op: 'local', index}, 'inspect');
   });
+  builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
   const runsOnGpu = role !== 'host' || dialect.defaultRole !== undefined;
   Object.assign(declaration, {body: builder.finish(runsOnGpu ? params.length : 0)}, hashBody(tokens));
-  return body.aliases.names;
+  return {typeNames: body.aliases.names, kernels};
 }
 
 /** Adds the value of a variable, enumerator or macro. */

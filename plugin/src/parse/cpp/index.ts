@@ -93,7 +93,12 @@ export function readCpp(
     .filter(({name, tokens: rest}) => name === 'include' || name === 'define' || rest[0]?.text === 'once')
     .map(({to}) => to);
   const annotator = new Annotator(stream, comments, conditions, barriers, facts.problems);
-  const file: FileContext = {reader: new PhraseReader(stream, dialect, parser, deadline), annotator, dropped};
+  const file: FileContext = {
+    reader: new PhraseReader(stream, dialect, parser, deadline),
+    annotator,
+    dropped,
+    declarations: facts.declarations,
+  };
   new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
   mentionMacros(facts.declarations, expander.uses, lines);
 

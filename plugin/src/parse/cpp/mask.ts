@@ -132,6 +132,8 @@ export function mask(stream: Stream, {from, to}: Span, context: Context, dialect
     let word: Word | undefined = {mask: text, from: i, to: i + 1};
     let end = i + 1;
     if (kind === 'number') word.mask = '0';
+    // `"%" PRId64 " rows"` is one string, made with a macro from a system header.
+    else if (kind === 'word' && hasSpace && before?.mask === '""' && /^[A-Z]/.test(text)) word.mask = '""';
     // A literal with a suffix of its own is an object: `"rows"_a = 4`.
     else if (kind === 'string' && stream.tokens[i + 1]?.hasSpace === false && /^(_[a-z]\w*|sv?)$/.test(next))
       word = {mask: 'x', from: i, to: i + 2, name: next.replace(/^/, 'operator""')};
@@ -182,8 +184,21 @@ export function mask(stream: Stream, {from, to}: Span, context: Context, dialect
       word.mask = '*';
       // Templates are paired already, and a `<` would let the grammar find more.
     } else if (text === '<') word.mask = '<=';
-    else if (text === '(') parens++;
-    else if (text === ')') parens--;
+    else if (text === '(') {
+      parens++;
+      // The grammar takes `(k = make(&error), error)` for a fold, unless something stands before the assignment.
+      const inside = stream.inside(i);
+      if (
+        context !== 'file' &&
+        context !== 'class' &&
+        /^([(=,]|return)$/.test(before?.mask ?? '(') &&
+        stream.find(inside, '=') < stream.find(inside, ',') &&
+        stream.find(inside, ',') < inside.to
+      ) {
+        words.push(word, {...word, mask: '0'});
+        word = {...word, mask: ','};
+      }
+    } else if (text === ')') parens--;
     if (word?.mask === '""' && before?.mask === '""') before.to = word.to;
     else if (word) words.push(word);
     i = Math.max(end, word?.to ?? 0);

@@ -40,6 +40,7 @@ export function splitPhrases(stream: Stream, {from, to}: Span): Span[] {
     const isEnd =
       text !== '{' ||
       next === '~' ||
+      next === 'template' ||
       (stream.tokens[i]?.kind === 'word' && !next.startsWith('__a') && !/^[;,[=]$/.test(stream.text(i + 1)));
     if (i >= to || (isEnd && !goesOn)) {
       phrases.push({from: start, to: i});

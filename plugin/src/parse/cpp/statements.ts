@@ -1,3 +1,4 @@
+import {spaceOfType} from '../dialects/dialect.js';
 import {UNKNOWN, type Expr, type Local, type Using} from '../facts.js';
 import {readDeclarator, readParams, readSpecifiers, spellType, type Declarator} from './declarators.js';
 import {ExpressionReader, isScalarType} from './expressions.js';
@@ -17,8 +18,6 @@ export function readUsing(stream: Stream, node: Syntax, scope: string): Using {
 
 /** Reads the statements of one function. */
 export class BodyReader extends ExpressionReader {
-  /** The first token of the statement being read, with the specifiers that the grammar does not see. */
-  private start = 0;
   private returnsReference = false;
 
   block(span: Span): void {
@@ -93,7 +92,9 @@ export class BodyReader extends ExpressionReader {
       this.statement(node.field('body')!);
       this.returnsReference = outer;
     });
-    return {op: 'lambda', params};
+    const lambda: Expr = {op: 'lambda', params};
+    this.lambdas.set(lambda, node);
+    return lambda;
   }
 
   protected statement(node: Syntax): void {
@@ -191,7 +192,7 @@ export class BodyReader extends ExpressionReader {
     const {stream, builder} = this;
     const declarators = node.fields('declarator').map(readDeclarator);
     const base = {from: this.start, to: declarators[0]!.span.from};
-    const {words, space} = readSpecifiers(this.reader, base);
+    const {words, space: declaredSpace} = readSpecifiers(this.reader, base);
     for (const declarator of declarators) {
       const {name, span, signature, sizes} = declarator;
       if (!name) {
@@ -206,6 +207,7 @@ export class BodyReader extends ExpressionReader {
         spellType(this.reader, [base, {from: span.from, to: signature ? name.to : span.to}], [name]),
         name,
       );
+      const space = declaredSpace ?? (/[*&<]/.test(type) ? undefined : spaceOfType(this.reader.dialect, type));
       const local: Local = {name: name.name ?? name.mask, type, line: stream.line(name.from), space};
       if (words.has('extern')) local.isExtern = true;
       if (words.has('constexpr') || (words.has('const') && !/[*&]/.test(type))) local.isConstant = true;

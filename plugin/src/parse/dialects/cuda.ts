@@ -36,7 +36,7 @@ const RUNTIME_LAUNCHES: LaunchCall[] = [
   {name: /^hip(Ext)?LaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5},
 ];
 
-const MATH =
+export const MATH =
   /^((std|cuda::std)::)?(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|r?sqrt|cbrt|pow|erfc?|[lt]gamma|hypot|f?abs|f?min|f?max|fmod|fma|floor|ceil|trunc|l{0,2}(round|rint)|nearbyint|copysign|ldexp|is(nan|inf|finite)|signbit|clamp|(u|ll|ull)(min|max)|cuC\w+|h2?(exp|log|r?sqrt|rcp))f?$/;
 
 export const cuda: Dialect = {
@@ -44,14 +44,16 @@ export const cuda: Dialect = {
   label: 'CUDA',
   language: 'cpp',
   extensions: ['.cu', '.cuh'],
-  signs: {word: /^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/},
+  signs: [{words: [/^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/]}],
   terms: {
     dimensions: 'Block/Grid Dimensions',
     grid: 'Grid',
     block: 'Block',
     sharedMemory: 'Dynamic shared memory',
     stream: 'Stream',
-    threads: 'threads',
+    thread: 'thread',
+    shared: 'shared',
+    local: 'local',
   },
 
   qualifiers: {
@@ -86,6 +88,8 @@ export const cuda: Dialect = {
       kernelName: 2,
       into: 0,
     },
+    {name: /^cupy\.RawKernel$/, kernelName: 1},
+    {name: /\.get_function$/, kernelName: 0},
   ],
 
   features: {
@@ -107,7 +111,7 @@ export const cuda: Dialect = {
     'tensor-core': /\b(mma\.s|wmma\.mma|wgmma\.mma|tcgen05\.mma|v_mfma|v_wmma)/,
     'async-copy': /\bcp\.(reduce\.)?async\./,
   },
-  axisNames: /^(?:threadIdx\.|blockIdx\.|hipThreadIdx_|hipBlockIdx_|%(?:tid|ctaid)\.)([xyz])$/,
+  axisNames: /^(?:threadIdx\.|blockIdx\.|hipThreadIdx_|hipBlockIdx_|%(?:tid|ctaid)\.)([xyz])$|^(?:thread|block)Idx$/,
   gridSize: /^(gridDim|hipGridDim_[xyz])$/,
   effects: [
     [/^(unsafeA|a)tomic[A-Z]\w*$/, ['update', 'read']],

@@ -7,5 +7,5 @@ export const hip: Dialect = {
   id: 'hip',
   label: 'HIP',
   extensions: ['.hip'],
-  signs: {word: /^(__global__|__device__|<<<|hip\w*Launch\w*Kernel\w*)$/, include: /^hip\/hip_runtime\.h$/},
+  signs: [{words: [/^(__global__|__device__|<<<|hip\w*Launch\w*Kernel\w*)$/], include: /^hip\/hip_runtime\.h$/}],
 };

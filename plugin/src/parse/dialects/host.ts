@@ -32,8 +32,4 @@ export const python: Dialect = {
   language: 'python',
   extensions: ['.py'],
   terms: cuda.terms,
-  lookups: [
-    {name: /^cupy\.RawKernel$/, kernelName: 1},
-    {name: /\.get_function$/, kernelName: 0},
-  ],
 };

@@ -1,12 +1,17 @@
 import type {DialectId} from '../../model/types.js';
 import {cuda} from './cuda.js';
 import type {Dialect} from './dialect.js';
+import {dpex} from './dpex.js';
 import {hip} from './hip.js';
 import {cpp, python} from './host.js';
+import {metal} from './metal.js';
 import {numba} from './numba.js';
+import {opencl} from './opencl.js';
+import {sycl} from './sycl.js';
+import {triton} from './triton.js';
 
 /** Where a file shows the signs of two dialects, the earlier one wins. */
-export const DIALECTS: Dialect[] = [hip, cuda, numba, cpp, python];
+export const DIALECTS: Dialect[] = [hip, cuda, sycl, opencl, metal, numba, dpex, triton, cpp, python];
 
 const BY_ID = new Map(DIALECTS.map((dialect) => [dialect.id, dialect]));
 
@@ -26,10 +31,13 @@ export function dialectOfPath(path: string): Dialect | undefined {
 
 /** The dialect that a C++ file's words and unconditional includes show, or else that of its extension. */
 export function recogniseDialect(byPath: Dialect, words: Set<string>, includes: string[]): Dialect {
-  const shows = ({signs}: Dialect): boolean =>
-    !!signs &&
-    (!signs.include || includes.some((name) => signs.include!.test(name))) &&
-    [...words].some((word) => signs.word.test(word));
+  const all = [...words];
   // A `.cu` file that includes HIP's runtime is HIP, but no word alone overrules an extension.
-  return DIALECTS.find((dialect) => (isHostDialect(byPath) || dialect.signs?.include) && shows(dialect)) ?? byPath;
+  const shows = ({signs = []}: Dialect): boolean =>
+    signs.some(
+      ({words: patterns, include}) =>
+        (include ? includes.some((name) => include.test(name)) : isHostDialect(byPath)) &&
+        patterns.every((pattern) => all.some((word) => pattern.test(word))),
+    );
+  return DIALECTS.find(shows) ?? byPath;
 }

@@ -1,3 +1,4 @@
+import {cuda} from './cuda.js';
 import {AXES, type Dialect} from './dialect.js';
 
 export const numba: Dialect = {
@@ -5,15 +6,7 @@ export const numba: Dialect = {
   label: 'Numba CUDA',
   language: 'python',
   extensions: [],
-  terms: {
-    dimensions: 'Block/Grid Dimensions',
-    grid: 'Grid',
-    block: 'Block',
-    sharedMemory: 'Dynamic shared memory',
-    stream: 'Stream',
-    threads: 'threads',
-  },
-
+  terms: cuda.terms,
   decorators: [{name: /^numba\.cuda\.(decorators\.)?jit$/, role: 'kernel', deviceKeyword: 'device'}],
   configOrder: ['grid', 'block', 'stream', 'sharedMemory'],
 
@@ -24,7 +17,7 @@ export const numba: Dialect = {
     'cooperative-groups': /^numba\.cuda\.cg\./,
     printf: /^print$/,
   },
-  axisNames: /^numba\.cuda\.(?:threadIdx|blockIdx)\.([xyz])$/,
+  axisNames: /^numba\.cuda\.(?:threadIdx|blockIdx)(?:\.([xyz]))?$/,
   axisCalls: [[/^numba\.cuda\.grid$/, (count) => AXES.slice(0, count)]],
   gridSize: /^numba\.cuda\.(gridsize|gridDim\.[xyz])$/,
   effects: [

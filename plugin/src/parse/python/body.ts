@@ -1,5 +1,6 @@
 import type {Node} from 'web-tree-sitter';
 import {BodyBuilder} from '../body-builder.js';
+import {DIALECTS} from '../dialects/index.js';
 import {UNKNOWN, type Call, type Expr, type Mention, type Value} from '../facts.js';
 
 const ARRAY_METADATA = new Set(['shape', 'size', 'ndim', 'dtype', 'strides', 'itemsize', 'nbytes', 'type']);
@@ -79,7 +80,10 @@ export class PythonBodyReader {
     const call = items.op === 'call' ? body.calls[items.index] : undefined;
     if (call?.callee.op === 'name' && /(^|\.)range$/.test(call.callee.name) && call.args[2])
       (body.steps ??= []).push(call.args[2]);
-    this.bind(node.childForFieldName('left')!, {expr: {op: 'index', of: items, by: [UNKNOWN]}, text: ''});
+    const target = node.childForFieldName('left')!;
+    this.bind(target, {expr: {op: 'index', of: items, by: [UNKNOWN]}, text: ''});
+    const local = body.locals[this.builder.find(target.text) ?? -1];
+    if (local && node.type === 'for_in_clause') local.range = oneLine(node.childForFieldName('right')!);
   }
 
   /** Assigns to a name, a subscript, an attribute or a tuple of them. */
@@ -232,6 +236,10 @@ export class PythonBodyReader {
     };
     // `sizes.append(4)`
     if (callee.op === 'member') this.builder.markChanged(callee.of);
-    return this.builder.call(call);
+    if (callee.op !== 'name' || !DIALECTS.some(({pointerCalls}) => pointerCalls?.test(callee.name)))
+      return this.builder.call(call);
+    const base = args[0]?.expr ?? keywords.find(([name]) => name === 'base')?.[1].expr ?? UNKNOWN;
+    this.builder.call({...call, args: call.args.slice(1), keywords: keywords.filter(([name]) => name !== 'base')});
+    return {op: 'cast', type: '*', of: base};
   }
 }

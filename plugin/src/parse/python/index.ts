@@ -6,7 +6,7 @@ import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {hashBody} from '../body-hash.js';
 import {CommentIndex} from '../comment-index.js';
-import {emptyFacts, type Declaration, type FileFacts, type Include, type Param} from '../facts.js';
+import {emptyFacts, UNKNOWN, type Declaration, type FileFacts, type Include, type Param} from '../facts.js';
 import {Deadline, tooDeep, withTree} from '../grammars.js';
 import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
 
@@ -256,6 +256,16 @@ class ModuleReader {
           reader.builder.use({op: 'local', index}, 'unknown'),
       );
     }
+    // `def grid(meta): return (...)` is how linters have a grid lambda written.
+    const [first] = childrenOf(block);
+    if (fn.parent !== undefined && first?.type === 'return_statement' && childrenOf(first)[0])
+      Object.assign(fn, {
+        isConstant: true,
+        init: {
+          expr: UNKNOWN,
+          text: `lambda ${params.map(({name}) => name).join(', ')}: ${oneLine(childrenOf(first)[0]!)}`,
+        },
+      });
     const returnType = node.childForFieldName('return_type');
     const body = reader.builder.finish(params.length);
     for (const local of body.locals.slice(params.length)) {

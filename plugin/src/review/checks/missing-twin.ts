@@ -1,3 +1,4 @@
+import {operationsAmong} from '../../analyze/twins.js';
 import {unique} from '../../model/collections.js';
 import {findingAt, kernelsIn, type Rule} from './rule.js';
 
@@ -5,7 +6,7 @@ export const missingTwin: Rule = {
   name: 'missing-twin',
   severity: 'off',
   find({program, analysis}) {
-    const kernels = kernelsIn(program);
+    const kernels = operationsAmong(kernelsIn(program));
     const backEnds = unique(kernels.map(({dialect}) => dialect));
     return kernels.flatMap((kernel) => {
       const missing = backEnds.filter(

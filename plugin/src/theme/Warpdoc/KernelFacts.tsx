@@ -10,12 +10,6 @@ export interface Props {
   facts: Facts;
 }
 
-function describeAxes({axes, hasGridStrideLoop}: Facts): string {
-  if (!axes) return 'The axes that it indexes are not known.';
-  if (axes.length === 0) return 'Uses no thread index, so every thread does the same work.';
-  return `Indexes the ${new Intl.ListFormat('en-GB').format(axes)} ${axes.length > 1 ? 'axes' : 'axis'}${hasGridStrideLoop ? ', in a grid-stride loop' : ''}.`;
-}
-
 const bytes = (count: number): string => `${count.toLocaleString('en-US')} bytes`;
 
 /** How a kernel is launched, and the memory that it keeps. */
@@ -30,7 +24,7 @@ export default function KernelFacts({facts}: Props): ReactNode {
       <dd>
         <Prose nodes={note} />
         <p>
-          {describeAxes(facts)}
+          {facts.indexing}
           {launchBounds && (
             <>
               {' Launch bounds: '}
@@ -88,12 +82,12 @@ export default function KernelFacts({facts}: Props): ReactNode {
               {memory.map((row, i) => (
                 <li key={i}>
                   <Badge kind="memory">{row.space}</Badge> <Links links={[row]} /> <code>{row.type}</code>
-                  {row.bytes ? ` ${bytes(row.bytes)}` : row.space === 'shared' && <small> size not known</small>}
+                  {row.bytes ? ` ${bytes(row.bytes)}` : row.isStatic && <small> size not known</small>}
                 </li>
               ))}
             </ul>
-            {sharedBytes && memory.filter(({space}) => space === 'shared').length > 1 && (
-              <p>{`${bytes(sharedBytes)} of static shared memory per block.`}</p>
+            {sharedBytes && memory.filter(({isStatic}) => isStatic).length > 1 && (
+              <p>{`${bytes(sharedBytes)} of these are allocated statically.`}</p>
             )}
           </dd>
         </>

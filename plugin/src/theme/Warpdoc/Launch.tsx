@@ -23,7 +23,7 @@ export default function Launch({launch: {from, sites, via, isAmbiguous, settings
             <Links links={[via]} />
           </>
         )}{' '}
-        {isAmbiguous && <Badge kind="ambiguous">or an overload of it</Badge>}
+        {isAmbiguous && <Badge kind="ambiguous">or a namesake</Badge>}
       </p>
       {settings.length > 0 && (
         <dl>

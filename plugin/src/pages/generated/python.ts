@@ -1,8 +1,8 @@
-import type {Analysis} from '../analyze/index.js';
-import type {Entity} from '../link/program.js';
-import {groupBy} from '../model/collections.js';
-import {fileNameOf} from '../model/ids.js';
-import {blockFor, freeName} from './generated-cpp.js';
+import type {Analysis} from '../../analyze/index.js';
+import type {Entity} from '../../link/program.js';
+import {groupBy} from '../../model/collections.js';
+import {fileNameOf} from '../../model/ids.js';
+import {blockFor, freeName, joinSections} from './parts.js';
 
 /** A call of a Python kernel, in the words that its dialect gives. */
 export function generatePython(kernel: Entity, analysis: Analysis): string {
@@ -30,6 +30,8 @@ export function generatePython(kernel: Entity, analysis: Analysis): string {
   });
   const arrays = params.filter(({rank}) => rank > 0);
   const tuple = (items: (string | number)[]): string => `(${items.join(', ')}${items.length === 1 ? ',' : ''})`;
+  // Further decorators may supply some of the arguments.
+  const isWrapped = (kernel.decorators?.length ?? 0) > 1;
   const extents = blockFor(kernel, analysis);
   const sections = [
     [
@@ -52,12 +54,10 @@ export function generatePython(kernel: Entity, analysis: Analysis): string {
       kernel.name,
       grid,
       block,
-      params.map(({name}) => (kernel.tuning ? `${name}=${name}` : name)).join(', '),
+      params.map(({name}) => (isWrapped ? `${name}=${name}` : name)).join(', '),
+      kernel.params![0]?.type ?? kernel.params![0]?.name ?? '',
     ),
     arrays.filter(({isWritten}) => isWritten).map(({name}) => `${name}_host = ${words.copyOut(name)}`),
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+  return joinSections(sections);
 }

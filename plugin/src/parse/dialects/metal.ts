@@ -1,0 +1,44 @@
+import {MATH} from './cuda.js';
+import type {Dialect} from './dialect.js';
+
+export const metal: Dialect = {
+  id: 'metal',
+  label: 'Metal',
+  language: 'cpp',
+  extensions: ['.metal'],
+  signs: [{words: [/^(kernel|device|thread)$/], include: /^metal_stdlib$/}],
+  terms: {dimensions: 'Grid and Threadgroups', thread: 'thread', shared: 'threadgroup', local: 'thread'},
+  qualifiers: {
+    kernel: 'kernel',
+    vertex: 'none',
+    fragment: 'none',
+    device: 'type',
+    constant: 'type',
+    threadgroup: 'type',
+    thread: 'type',
+  },
+  attributes: {max_total_threads_per_threadgroup: 'bounds', host_name: 'alias'},
+  spaces: [
+    [/\bthreadgroup\b/, 'shared'],
+    [/\bconstant\b/, 'constant'],
+  ],
+  defaultRole: 'device',
+  indexParam: /\[\[\s*thread(group)?_(position|index)_in_\w+/,
+  features: {
+    barrier: /^(metal::)?threadgroup_barrier$/,
+    atomic: /^(metal::)?atomic_(fetch|compare|exchange)\w*$/,
+    warp: /^(metal::)?(simd|quad)_(sum|product|max|min|and|or|xor|all|any|ballot|broadcast\w*|shuffle\w*|prefix_\w+)$|^simdgroup_barrier$/,
+    'tensor-core': /^(metal::)?simdgroup_multiply(_accumulate)?$/,
+    texture: /^(metal::)?texture([123]d|cube)\w*$/,
+  },
+  effects: [
+    [/^(metal::)?atomic_(fetch|compare|exchange)\w*$/, ['update', 'read']],
+    [/^(metal::)?simdgroup_load$/, ['write', 'read']],
+    [/^(metal::)?simdgroup_store$/, ['read', 'write', 'read']],
+    [
+      /^(as_type|dot|mix|select|step|sign|length|(u?(char|short|int|long)|half|float|bfloat)([2-4](x[2-4])?)?|(precise|fast)::\w+)$/,
+      ['read'],
+    ],
+    [MATH, ['read']],
+  ],
+};

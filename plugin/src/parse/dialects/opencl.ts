@@ -1,0 +1,58 @@
+import {MATH} from './cuda.js';
+import {numberedAxis, type Dialect} from './dialect.js';
+
+const TYPE_WORDS = ['global', 'local', 'constant', 'private', 'generic', 'read_only', 'write_only', 'read_write'];
+
+export const opencl: Dialect = {
+  id: 'opencl',
+  label: 'OpenCL',
+  language: 'cpp',
+  extensions: ['.cl', '.clh'],
+  terms: {
+    dimensions: 'Ranges and Work-groups',
+    grid: 'Global range',
+    block: 'Work-group',
+    thread: 'work-item',
+    shared: 'local',
+    local: 'private',
+    axis: 'dimension',
+  },
+  qualifiers: {
+    kernel: 'kernel',
+    __kernel: 'kernel',
+    ...Object.fromEntries(TYPE_WORDS.flatMap((word) => [word, `__${word}`]).map((word) => [word, 'type'])),
+  },
+  attributes: {reqd_work_group_size: 'bounds'},
+  spaces: [
+    [/\b(__)?local\b/, 'shared'],
+    [/\b(__)?constant\b/, 'constant'],
+  ],
+  defaultRole: 'device',
+  launchCalls: [
+    {name: /^clEnqueueNDRangeKernel$/, kernel: 1, grid: 4, block: 5},
+    {name: /^clEnqueueTask$/, kernel: 1},
+    {name: /[.:]enqueueNDRangeKernel$/, kernel: 0, grid: 2, block: 3},
+  ],
+  lookups: [{name: /^(clCreateKernel|cl::Kernel)$/, kernelName: 1}],
+  features: {
+    barrier: /^(work_group_)?barrier$/,
+    atomic: /^atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor|(fetch|compare|exchange)\w*)$/,
+    warp: /^(intel_|qcom_)?sub_group_(barrier|reduce|scan|broadcast|shuffle|ballot|all|any)\w*$/,
+    'async-copy': /^async_work_group_(strided_)?copy$/,
+    texture: /^(read|write)_image(f|i|ui|h)$/,
+    printf: /^printf$/,
+  },
+  axisCalls: [[/^get_(global|local|group)_id$/, numberedAxis]],
+  gridSize: /^get_(global_size|num_groups)$/,
+  effects: [
+    [/^atom(ic)?_\w+$/, ['update', 'read']],
+    [/^vloada?(_half)?\d*$/, ['inspect', 'read']],
+    [/^vstorea?(_half)?\d*(_rt\w)?$/, ['read', 'inspect', 'write']],
+    [/^async_work_group_(strided_)?copy$/, ['write', 'read']],
+    [
+      /^(get_(local|sub_group|max_sub_group)_size|(convert|as|native|half)_\w+|dot|mad|mix|select|step|sign|length|printf)$/,
+      ['read'],
+    ],
+    [MATH, ['read']],
+  ],
+};
