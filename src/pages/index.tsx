@@ -6,7 +6,7 @@ import Layout from '@theme/Layout';
 
 const POINTS = [
   [
-    'It knows what a kernel is',
+    'It knows kernels',
     'Each one has its real launches, its thread axes, its shared memory, and what it reads and writes, with or without a comment.',
   ],
   [

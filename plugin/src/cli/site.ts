@@ -66,13 +66,18 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     staticDirectories: [],
     headTags: [{tagName: 'link', attributes: {rel: 'icon', href: `data:image/svg+xml,${encodeURIComponent(ICON)}`}}],
     future: {v4: true, faster: {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false}},
+    presets: ['./preset.js'],
+    themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},
+  };
+  // Docusaurus ships a site's config to the browser. What a preset returns, with its paths of this machine, stays behind.
+  const preset = {
     plugins: [
       ['@docusaurus/theme-classic', {customCss: beside('../theme/styles/standalone.css')}],
       [beside('../docusaurus/entry.cjs'), {...overrides, path: folder}],
       ...(basePathOf(options) ? [beside('home-plugin.cjs')] : []),
     ],
-    themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},
   };
+  writeFileSync(path.join(directory, 'preset.js'), `module.exports = () => (${JSON.stringify(preset)});`);
   writeFileSync(path.join(directory, 'package.json'), '{"private": true}');
   writeFileSync(path.join(directory, 'docusaurus.config.js'), `module.exports = ${JSON.stringify(config)};`);
   preloaded.set(folder, project);

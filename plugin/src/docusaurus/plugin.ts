@@ -94,10 +94,15 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
       references.set(id, context);
 
       const routes: RouteConfig[] = [];
+      // The bundle holds each module's name, which must not be a path of this machine.
+      const createModule = async (file: string, value: unknown): Promise<string> => {
+        await createData(file, JSON.stringify(value));
+        return `@generated/${NAME}/${id}/${file}`;
+      };
       const {sidebar, version} = await makeSite(context, guides.flatMap(toGuideSearchables), {
         data: (file, content) => data.write(file, content),
         async page({url, component, props}) {
-          const page = await createData(`pages${url.replace(/\/$/, '')}.page.json`, JSON.stringify(props));
+          const page = await createModule(`pages${url.replace(/\/$/, '')}.page.json`, props);
           routes.push({
             path: site.baseUrl + url.slice(1),
             exact: true,
@@ -111,7 +116,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
         path: root,
         exact: false,
         component: '@theme/Warpdoc/Root',
-        modules: {sidebar: await createData('sidebar.json', JSON.stringify(sidebar))},
+        modules: {sidebar: await createModule('sidebar.json', sidebar)},
         routes: nestRoutes(routes, root.replace(/\/?$/, '/')),
       });
       setGlobalData({
@@ -145,6 +150,16 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
         },
       },
     }),
+
+    // For old browsers, cascade layers are imitated one file at a time, which makes the classic theme outrank all other CSS.
+    configurePostCss(options) {
+      for (const plugin of options.plugins as unknown[]) {
+        if (!Array.isArray(plugin) || !String(plugin[0]).includes('postcss-preset-env')) continue;
+        const settings = plugin[1] as {features?: Record<string, unknown>};
+        settings.features = {'cascade-layers': false, ...settings.features};
+      }
+      return options;
+    },
 
     postBuild({outDir}) {
       cpSync(data.directory, path.join(outDir, base, 'warpdoc-data'), {recursive: true});

@@ -130,6 +130,8 @@ export function toValueRow(entity: Entity, here: Unit | undefined, context: Page
 
 /** The entries of one list, with overloads numbered. `here` is absent for a card that is shown on some other page. */
 export function toEntries(entities: Entity[], here: Unit | undefined, context: PageContext): Entry[] {
+  const valuesOf = (members: Entity[]): ValueRow[] | undefined =>
+    orNone(members.filter(isValue).map((member) => toValueRow(member, here, context)));
   const namesakes = groupBy(entities, ({qualified}) => qualified);
   return entities.map((entity, i) => {
     const {anchor, name, scope, lines, condition, owner, memberGroup, visibility} = entity;
@@ -168,10 +170,11 @@ export function toEntries(entities: Entity[], here: Unit | undefined, context: P
       uses: entity.definitions ? undefined : orNone(toUses(entity, here, context)),
       relations: orNone(toRelations(entity, fn, here, context)),
       graph: isKernel ? drawKernel(entity, here, context) : undefined,
-      values: orNone(members.filter(isValue).map((member) => toValueRow(member, here, context))),
+      values: valuesOf(members.filter((member) => !member.visibility)),
+      privateValues: valuesOf(members.filter((member) => member.visibility)),
       members: orNone(
         toEntries(
-          members.filter((member) => !isValue(member)),
+          members.filter((member) => !isValue(member)).sort((a, b) => Number(!!a.visibility) - Number(!!b.visibility)),
           here,
           context,
         ),

@@ -127,6 +127,8 @@ export interface Entry {
   graph?: Graph;
   values?: ValueRow[];
   members?: Entry[];
+  /** Private and protected fields, which come last. */
+  privateValues?: ValueRow[];
 }
 
 export interface Example {

@@ -39,10 +39,13 @@ export function spellSignature({
   tail,
   type,
   dialect,
+  tuning,
 }: Entity): string {
   const isPython = dialect.language === 'python';
   const lead = isPython
-    ? (decorators ?? []).map(({text}) => `@${text}`)
+    ? (decorators ?? []).map(
+        ({text}) => `@${tuning?.rows.length && text.includes('Config(') ? text.replace(/\(.*/, '(…)') : text}`,
+      )
     : (template?.split('\n') ?? []).map((line) =>
         wrap('template <', splitList(line.slice('template <'.length, -1)), '>'),
       );

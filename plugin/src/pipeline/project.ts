@@ -1,3 +1,4 @@
+import {channel} from 'node:diagnostics_channel';
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
 import {assignAddresses, hasGpuCode} from '../link/addresses.js';
@@ -23,32 +24,34 @@ export interface Project extends Writings {
 }
 
 export interface LoadControls extends Omit<ParseControls, 'cache'> {
-  onStage?: (name: string) => void;
   /** Names the cache, for a folder whose own path is temporary. */
   cacheName?: string;
 }
+
+/** Tells the benchmark where each stage ends. */
+const stages = channel('warpdoc:stage');
 
 /** The stages in order: find, read, parse, link, analyze. */
 export async function loadProject(
   folder: string,
   options: Options,
-  {onStage, cacheName = folder, ...controls}: LoadControls = {},
+  {cacheName = folder, ...controls}: LoadControls = {},
 ): Promise<Project> {
   const files = await listFiles(folder, options);
   const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
-  onStage?.('read');
+  stages.publish('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
   const parsed = await parseAll(sources, search, options, {
     ...controls,
     cache: options.cache ? new FactsCache(cacheName) : undefined,
   });
-  onStage?.('parse');
+  stages.publish('parse');
   const program = link(parsed, search);
   const pagePaths = assignAddresses(program, options);
-  onStage?.('link');
+  stages.publish('link');
   const analysis = new Analysis(program);
   const writings = await completeDocs({folder, options, program, analysis, pagePaths}, files);
-  onStage?.('analyze');
+  stages.publish('analyze');
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));
   program.diagnostics = [...diagnostics, ...program.diagnostics]

@@ -74,7 +74,6 @@ class Side {
       id,
       name,
       file,
-      role,
       launchBounds,
       uses = [],
       axes = [],

@@ -117,6 +117,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
         {members?.map((member) => (
           <Entry key={member.anchor} entry={member} viewHref={viewHref} source={source} level={level && level + 1} />
         ))}
+        {entry.privateValues && <Values rows={entry.privateValues} viewHref={viewHref} />}
       </section>
     </>
   );

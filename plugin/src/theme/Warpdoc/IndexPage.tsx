@@ -84,7 +84,7 @@ export default function IndexPage({page}: Props): ReactNode {
         className="wd-input"
         type="search"
         aria-label="Filter kernels"
-        placeholder="Filter by name, summary or file, or try in: and calls:"
+        placeholder="Filter by name, summary or file"
         value={query}
         onChange={(event) => setQuery(event.target.value)}
       />

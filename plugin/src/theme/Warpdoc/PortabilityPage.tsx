@@ -32,7 +32,7 @@ export default function PortabilityPage({page}: Props): ReactNode {
           >{`${name} (${page.rows.filter(test).length})`}</button>
         ))}
       </div>
-      <div className="wd-scroll">
+      <div className="wd-scroll" tabIndex={0}>
         <table className="wd-table wd-matrix">
           <thead>
             <tr>
@@ -61,7 +61,7 @@ export default function PortabilityPage({page}: Props): ReactNode {
                         </p>
                       </>
                     ) : (
-                      <Badge kind="missing" />
+                      <Badge kind="missing">no twin</Badge>
                     )}
                     {signatures?.[j] && (
                       <small>

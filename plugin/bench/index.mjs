@@ -1,0 +1,87 @@
+// npm run bench -- DIR [json] [build] [copies] [dev] [--no-doxygen]. docs/figures.md says what each part measures.
+import {execFileSync} from 'node:child_process';
+import {appendFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync} from 'node:fs';
+import path from 'node:path';
+import {parseArgs} from 'node:util';
+import {CLI, measureDoxygen, measureNode, scratch} from './measure.mjs';
+import {measureSearch} from './search.mjs';
+
+const {
+  positionals: [given, ...named],
+  values,
+} = parseArgs({allowPositionals: true, options: {'no-doxygen': {type: 'boolean'}}});
+
+const copyTo = (target) =>
+  cpSync(path.resolve(process.env.INIT_CWD ?? '.', given), target, {
+    recursive: true,
+    filter: (file) => !/(\.git|node_modules)$/.test(file),
+  });
+const folder = path.join(scratch, 'one', path.basename(path.resolve(given ?? '')));
+const ratio = (label, a, b) => a && b && console.log(`${label}: ${(a / b).toFixed(2)}`);
+const doxygen = (format) => (values['no-doxygen'] ? undefined : measureDoxygen(folder, format));
+const readModel = () =>
+  JSON.parse(
+    execFileSync(process.execPath, [CLI, 'json', folder], {maxBuffer: Infinity, stdio: ['ignore', 'pipe', 'ignore']}),
+  );
+
+/** The classic preset with one page, bundled as `warpdoc build` bundles. */
+function measureEmptySite() {
+  const site = path.join(scratch, 'empty');
+  const modules = path.resolve(CLI, '../../../node_modules');
+  const future = {v4: true, faster: {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false}};
+  const config = {
+    title: 'Empty',
+    url: 'http://localhost',
+    baseUrl: '/',
+    future,
+    presets: [['classic', {blog: false, docs: {routeBasePath: '/'}}]],
+  };
+  mkdirSync(path.join(site, 'docs'), {recursive: true});
+  symlinkSync(modules, path.join(site, 'node_modules'));
+  writeFileSync(path.join(site, 'docs/index.md'), '# Empty\n');
+  writeFileSync(path.join(site, 'docusaurus.config.js'), `module.exports = ${JSON.stringify(config)};`);
+  return measureNode('An empty Docusaurus site', [path.join(modules, '@docusaurus/core/bin/docusaurus.mjs'), 'build'], {
+    cwd: site,
+  });
+}
+
+const PARTS = {
+  async json() {
+    const cold = measureNode('warpdoc json, no cache', [CLI, 'json', folder, '--no-cache']);
+    appendFileSync(path.join(folder, readModel().symbols.find(({role}) => role === 'kernel').file), '\n');
+    ratio(
+      'Against no cache, wall',
+      measureNode('warpdoc json, one file changed', [CLI, 'json', folder]).wall,
+      cold.wall,
+    );
+    ratio('Doxygen against warpdoc, wall', (await doxygen('XML'))?.wall, cold.wall);
+  },
+  async build() {
+    const out = path.join(scratch, 'site');
+    const built = measureNode('warpdoc build, no cache', [CLI, 'build', folder, '--no-cache', '--out', out], {out});
+    ratio('warpdoc against an empty site, CPU', built.cpu, measureEmptySite().cpu);
+    await measureSearch(out, readModel());
+    ratio('Doxygen against warpdoc, wall', (await doxygen('HTML'))?.wall, built.wall);
+  },
+  copies() {
+    const ten = path.join(scratch, 'ten');
+    for (let i = 0; i < 10; i++) copyTo(path.join(ten, `copy${i}`));
+    for (const command of [['json'], ['build', '--out', path.join(scratch, 'copies')]]) {
+      const [one, all] = [
+        [folder, 'one copy'],
+        [ten, 'ten copies'],
+      ].map(([from, label]) => measureNode(`warpdoc ${command[0]}, ${label}`, [CLI, ...command, from, '--no-cache']));
+      for (const figure of ['wall', 'peak']) ratio(`Ten against one, ${figure}`, all[figure], one[figure]);
+    }
+  },
+  async dev() {
+    await (await import('./dev.mjs')).measureDev(folder, readModel());
+  },
+};
+
+if (!given || named.some((name) => !Object.hasOwn(PARTS, name))) {
+  console.error(`Usage: npm run bench -- DIR [${Object.keys(PARTS).join('] [')}] [--no-doxygen]`);
+  process.exit(2);
+}
+copyTo(folder);
+for (const name of named.length > 0 ? named : ['json', 'build']) await PARTS[name]();
