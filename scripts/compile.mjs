@@ -6,13 +6,15 @@ import {createRequire} from 'node:module';
 import path from 'node:path';
 
 const require = createRequire(import.meta.url);
-const tsc = (project) =>
-  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', project, '--noCheck'], {
+const tsc = (project, ...flags) =>
+  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', project, '--noCheck', ...flags], {
     stdio: 'inherit',
   });
 
 rmSync('lib', {recursive: true, force: true});
-tsc('plugin');
+// This target turns `{...a, b}` into Object.assign. Node 20 gives each spread's result a hidden class of its own, which
+// costs a large project a fifth of its time.
+tsc('plugin', '--target', 'ES2017');
 tsc('plugin/src/theme');
 // Styles go beside the compiled components, and so does their TypeScript, for `swizzle --typescript`.
 cpSync('plugin/src/theme', 'lib/theme', {recursive: true, filter: (file) => !/\.(tsx?|json)$/.test(file)});

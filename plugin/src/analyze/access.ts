@@ -51,11 +51,13 @@ export function touchesThroughAliases(
       // Assigning to an alias only points it elsewhere.
       if (via.local !== local && own.depth === 0 && !isReference && (own.use === 'write' || own.use === 'update'))
         continue;
-      const touch = {
-        ...own,
+      const touch: Touch = {
+        local: own.local,
+        use: own.use,
         depth: own.depth + via.depth,
         slices: (own.slices ?? 0) + (via.slices ?? 0),
         viaField: own.viaField ?? via.viaField,
+        isComputed: own.isComputed,
       };
       const target = typeof own.use === 'object' && 'alias' in own.use ? own.use.alias : undefined;
       if (target === undefined || !isAlias(touch, target)) found.push(touch);

@@ -4,6 +4,7 @@ import type {FileFacts} from '../parse/facts.js';
 import type {Source} from '../sources/discover.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
+import {toEntity} from './entity.js';
 import {IncludeGraph, type IncludeSearch} from './includes.js';
 import {findLaunches} from './launches.js';
 import {isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
@@ -15,17 +16,21 @@ export interface ParsedSource extends Source {
   facts: FileFacts;
 }
 
-/** The facts become the entities: they are fresh from JSON, and copying them would double a large project's memory. */
 function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
-  const dialect = dialectById(facts.dialect);
-  const entities = facts.declarations as Entity[];
-  const unit: Unit = {index, path, text, facts, dialect, doc: facts.doc, includes: facts.includes, entities};
-  const separator = dialect.language === 'python' ? '.' : '::';
-  for (const entity of entities) {
-    entity.unit = unit;
-    entity.dialect = dialect;
-    entity.qualified = entity.scope ? entity.scope + separator + entity.name : entity.name;
-    entity.owner = entity.parent === undefined ? undefined : entities[entity.parent];
+  const unit: Unit = {
+    index,
+    path,
+    text,
+    facts,
+    dialect: dialectById(facts.dialect),
+    doc: facts.doc,
+    includes: facts.includes,
+    entities: [],
+  };
+  // The entities take the declarations' place, since holding both would double a large project's memory.
+  unit.entities = facts.declarations = facts.declarations.map((declaration) => toEntity(declaration, unit));
+  for (const entity of unit.entities) {
+    entity.owner = entity.parent === undefined ? undefined : unit.entities[entity.parent];
     if (entity.owner && !entity.isInline) (entity.owner.members ??= []).push(entity);
   }
   return unit;

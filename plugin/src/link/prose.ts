@@ -25,6 +25,13 @@ export interface Author {
   entity?: Entity;
 }
 
+/** A name that leads nowhere. It is explicit if the author asked for a link. */
+export interface Unresolved {
+  name: string;
+  author: Author;
+  isExplicit: boolean;
+}
+
 /** What prose needs from outside the program. */
 export interface ProseSources {
   files: string[];
@@ -43,8 +50,7 @@ const NAME = /^(?:::)?([A-Za-z_][\w:.~]*)(?:<[^()]*>)?(\(.*\))?$/;
 export class ProseLinker {
   /** Faults that every build reports. */
   readonly diagnostics: Diagnostic[] = [];
-  /** Names that lead nowhere, for `warpdoc check`. */
-  readonly brokenReferences: Diagnostic[] = [];
+  readonly unresolved: Unresolved[] = [];
   readonly index: SymbolIndex;
   private readonly state = new Map<Entity, 'busy' | 'done'>();
 
@@ -108,25 +114,6 @@ export class ProseLinker {
     this.diagnostics.push(warning(rule, path, line, message));
   }
 
-  private reportBroken(name: string, {path, line, unit, entity}: Author, hint: string): void {
-    // The comment may be a declaration's, in another file.
-    const homes = [...(entity?.declarations ?? []), ...(entity ? [entity] : [])];
-    const home = homes.find((place) => place.unit.text.includes(name));
-    const text = (home?.unit ?? unit)?.text ?? '';
-    const lines = text.split('\n', home ? home.lines[1] : undefined);
-    const found = home
-      ? lines.findLastIndex((written) => written.includes(name))
-      : lines.findIndex((written) => written.includes(name));
-    this.brokenReferences.push(
-      warning(
-        'broken-reference',
-        home?.unit.path ?? path,
-        found < 0 ? line : found + 1,
-        `"${name}" names nothing.${hint}`,
-      ),
-    );
-  }
-
   private linkName(written: string, shown: PhrasingContent, author: Author): PhrasingContent | undefined {
     const {unit, entity} = author;
     const file = /\.\w+$/.test(written) ? this.index.fileNamed(written, author.path) : undefined;
@@ -140,8 +127,7 @@ export class ProseLinker {
     )
       return undefined;
     const found = this.index.find(name, unit, entity, call !== undefined || name.includes('::'));
-    const correction = found || !name.includes('::') ? undefined : this.index.correctionOf(name);
-    if (correction) this.reportBroken(name, author, ` Did you mean "${correction}"?`);
+    if (!found && name.includes('::')) this.unresolved.push({name, author, isExplicit: false});
     return found?.url && found !== entity
       ? {type: 'reference', target: name, url: found.url, children: [shown]}
       : undefined;
@@ -152,7 +138,7 @@ export class ProseLinker {
     const found = this.index.find(name, author.unit, author.entity, true) ?? this.index.fileNamed(name, author.path);
     const url = this.sources.groupUrls.get(name) ?? found?.url;
     if (!url && !found && node.explicit && this.index.ending(name).length === 0)
-      this.reportBroken(name, author, didYouMean(name.replace(/.*[:.]/, ''), this.index.names));
+      this.unresolved.push({name, author, isExplicit: true});
     return {...node, url};
   }
 

@@ -49,9 +49,8 @@ function tag(text: string): string {
 }
 
 export function slug(text: string): string {
-  return text
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
+  const unaccented = /^[ -~]*$/.test(text) ? text : text.normalize('NFKD').replace(/\p{M}/gu, '');
+  return unaccented
     .toLowerCase()
     .replace(/[^a-z0-9_]+/g, '-')
     .replace(/^-|-$/g, '');
@@ -87,7 +86,9 @@ export function toPagePaths(files: string[]): Map<string, string> {
 }
 
 function toAnchor(name: string): string {
-  const spelt = name.replace(/(?<=operator\W*)[-+*/%=<>!&|^~([,]|~/g, (sign) => ` ${SIGN_NAMES[sign]} `);
+  const spelt = !/operator|~/.test(name)
+    ? name
+    : name.replace(/(?<=operator\W*)[-+*/%=<>!&|^~([,]|~/g, (sign) => ` ${SIGN_NAMES[sign]} `);
   return slug(spelt) || tag(name);
 }
 

@@ -3,6 +3,12 @@ import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type U
 
 type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
 
+const DIRECT: Route = {depth: 0, slices: undefined, viaField: undefined, isComputed: undefined};
+
+function deeper({slices, viaField, isComputed}: Route, depth: number): Route {
+  return {depth, slices, viaField, isComputed};
+}
+
 /** The locals that an expression is, or is a part or an offset of. */
 export function rootsOf(expr: Expr): number[] {
   if (expr.op === 'local') return [expr.index];
@@ -19,26 +25,32 @@ export function rootsOf(expr: Expr): number[] {
 export class BodyBuilder {
   readonly body: Body = {locals: [], calls: []};
   private readonly touches: Touch[] = [];
-  private readonly scopes: Map<string, number>[] = [new Map()];
+  /** A scope has no map until it has a name. */
+  private readonly scopes: (Map<string, number> | undefined)[] = [undefined];
 
   /** `metadata` are the members that describe an array without reading it: `a.shape`. */
   constructor(private readonly metadata: ReadonlySet<string> = new Set()) {}
 
   scoped(read: () => void): void {
-    this.scopes.push(new Map());
+    this.scopes.push(undefined);
     read();
     this.scopes.pop();
   }
 
   declare(local: Local): number {
     const index = this.body.locals.push(local) - 1;
-    if (local.name) local.rival = this.scopes.at(-1)!.get(local.name);
-    this.scopes.at(-1)!.set(local.name, index);
+    const scope = (this.scopes[this.scopes.length - 1] ??= new Map<string, number>());
+    if (local.name) local.rival = scope.get(local.name);
+    scope.set(local.name, index);
     return index;
   }
 
   find(name: string): number | undefined {
-    return this.scopes.findLast((scope) => scope.has(name))?.get(name);
+    for (let depth = this.scopes.length - 1; depth >= 0; depth--) {
+      const index = this.scopes[depth]?.get(name);
+      if (index !== undefined) return index;
+    }
+    return undefined;
   }
 
   initialize(index: number, value: Value): void {
@@ -59,7 +71,7 @@ export class BodyBuilder {
   call(call: Call): Expr {
     const index = this.body.calls.push(call) - 1;
     if (call.callee.op === 'member')
-      this.use(call.callee.of, {call: index, arg: -1}, {depth: call.callee.arrow ? 1 : 0});
+      this.use(call.callee.of, {call: index, arg: -1}, deeper(DIRECT, call.callee.arrow ? 1 : 0));
     else this.use(call.callee, {call: index, arg: -1});
     // `auto launch = [&](auto kernel) {...}; launch(scale);` assigns to the lambda's parameters.
     const lambda = call.callee.op === 'local' ? this.body.locals[call.callee.index]!.init?.expr : undefined;
@@ -97,19 +109,27 @@ export class BodyBuilder {
   }
 
   /** Records what happens to the locals that an expression is built on. */
-  use(expr: Expr, use: Use, route: Route = {depth: 0}): void {
+  use(expr: Expr, use: Use, route: Route = DIRECT): void {
     switch (expr.op) {
       case 'local':
         if (route.depth < 0 || (route.depth === 0 && (use === 'update' || use === 'unknown')))
           this.body.locals[expr.index]!.isChanged = true;
-        this.touches.push({local: expr.index, use, ...route});
+        this.touches.push({
+          local: expr.index,
+          use,
+          depth: route.depth,
+          slices: route.slices,
+          viaField: route.viaField,
+          isComputed: route.isComputed,
+        });
         return;
       case 'index':
         for (const subscript of expr.by) this.use(subscript, 'read');
         return this.use(expr.of, use, {
-          ...route,
           depth: route.depth + expr.by.length,
           slices: (route.slices ?? 0) + (expr.slices ?? 0) || undefined,
+          viaField: route.viaField,
+          isComputed: route.isComputed,
         });
       case 'member': {
         if (this.metadata.has(expr.name)) return this.use(expr.of, 'inspect');
@@ -117,20 +137,20 @@ export class BodyBuilder {
         const isBeyond = route.depth > 0 && use !== 'read' && !route.isComputed;
         const depth = Math.min(route.depth, 0) + (expr.arrow ? 1 : 0);
         return this.use(expr.of, isBeyond ? (use === 'store' || use === 'return' ? 'read' : 'unknown') : use, {
-          ...route,
           depth,
+          slices: route.slices,
           viaField: route.viaField ?? (!/^([xyzw]|real|imag)$/.test(expr.name) || undefined),
+          isComputed: route.isComputed,
         });
       }
       case 'unary':
-        if (expr.sign === '*') return this.use(expr.of, use, {...route, depth: route.depth + 1});
-        if (expr.sign === '&') return this.use(expr.of, use, {...route, depth: route.depth - 1});
+        if (expr.sign === '*') return this.use(expr.of, use, deeper(route, route.depth + 1));
+        if (expr.sign === '&') return this.use(expr.of, use, deeper(route, route.depth - 1));
         return this.use(expr.of, 'read');
       case 'binary': {
         const isOffset = expr.sign === '+' || expr.sign === '-';
-        const [base, offset] =
-          this.isPointer(expr.right) && !this.isPointer(expr.left) ? [expr.right, expr.left] : [expr.left, expr.right];
-        this.use(offset, 'read');
+        const base = isOffset && this.isPointer(expr.right) && !this.isPointer(expr.left) ? expr.right : expr.left;
+        this.use(base === expr.left ? expr.right : expr.left, 'read');
         return isOffset ? this.use(base, use, {...route, isComputed: route.depth === 0}) : this.use(base, 'read');
       }
       case 'cast':

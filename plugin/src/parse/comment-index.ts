@@ -24,6 +24,7 @@ const remembered = new Map<string, Comment | undefined>();
 export class CommentIndex {
   private readonly runs: Run[] = [];
   private readonly aliasKey: string;
+  private readonly hasSilencers: boolean;
 
   constructor(
     private readonly text: string,
@@ -32,6 +33,7 @@ export class CommentIndex {
     private readonly aliases: Record<string, string>,
   ) {
     this.aliasKey = JSON.stringify(aliases);
+    this.hasSilencers = text.includes('warpdoc-ignore');
     const columnOf = (at: number): number => at - lines.startOf(lines.lineAt(at));
     for (const {from, to} of comments) {
       const isTrailing = /\S/.test(text.slice(Math.max(from - columnOf(from), from - 200), from));
@@ -118,6 +120,7 @@ export class CommentIndex {
 
   /** The rules that `warpdoc-ignore a, b` comments in this range name. With no name, they silence all. */
   silenced(from: number, to: number, marker: string = 'warpdoc-ignore'): string[] | undefined {
+    if (!this.hasSilencers) return undefined;
     const pattern = new RegExp(String.raw`${marker}(?![\w-]):?[ \t]*((?:[a-z-]+(?:, *)?)*)`, 'g');
     const rules = this.between(from, to).flatMap((run) =>
       [...this.raw(run).matchAll(pattern)].flatMap(([, list]) => (list ? list.split(/, */) : ['*'])),
@@ -162,6 +165,6 @@ export class CommentIndex {
       }
     }
     while (open.length > 0) close(open.length - 1, Infinity);
-    if (this.text.includes('warpdoc-ignore-file')) facts.silenced = this.silenced(0, Infinity, 'warpdoc-ignore-file');
+    facts.silenced = this.silenced(0, Infinity, 'warpdoc-ignore-file');
   }
 }

@@ -1,12 +1,12 @@
 import {createRequire} from 'node:module';
 import type Katex from 'katex';
 import {basePathOf} from '../link/addresses.js';
-import {ProseLinker} from '../link/prose.js';
+import {ProseLinker, type Unresolved} from '../link/prose.js';
 import type {SymbolIndex} from '../link/symbol-index.js';
 import {gatherTopics, toTopicUrls, type Topic} from '../link/topics.js';
 import {mapDoc, type Prose} from '../model/doc.js';
 import {fileNameOf, folderOf, type Section} from '../model/ids.js';
-import type {Diagnostic} from '../model/types.js';
+
 import {decode} from '../sources/decode.js';
 import {readInside, readSources} from '../sources/discover.js';
 import type {Project} from './project.js';
@@ -17,7 +17,7 @@ export interface Writings {
   /** Each folder's README, read when it is asked for. */
   introOf(folder: string): Prose | undefined;
   symbols: SymbolIndex;
-  brokenReferences: Diagnostic[];
+  unresolved: Unresolved[];
   hasMath(): boolean;
 }
 
@@ -75,11 +75,5 @@ export async function completeDocs(
     const [readme] = readSources(folder, readmes.has(path) ? [readmes.get(path)!] : [], options).sources;
     return readme && linker.complete(reader!.readMarkdown(readme.text), {path: readme.path, line: 1});
   };
-  return {
-    topics,
-    introOf,
-    symbols: linker.index,
-    brokenReferences: [...linker.brokenReferences],
-    hasMath: () => hasMath,
-  };
+  return {topics, introOf, symbols: linker.index, unresolved: [...linker.unresolved], hasMath: () => hasMath};
 }

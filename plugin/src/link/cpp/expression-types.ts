@@ -3,7 +3,7 @@ import type {Entity, Target} from '../program.js';
 import type {CppNames} from './names.js';
 import type {Arguments, Overloads} from './overloads.js';
 import {isBuiltIn, parseType, typeNamedBy, VECTOR} from './type-text.js';
-import {isArithmetic, type CppTypes, type Type} from './types.js';
+import {isArithmetic, makeType, qualify, type CppTypes, type Type} from './types.js';
 
 const RANKS = ['int', 'unsigned int', 'long', 'unsigned long', 'long long', 'unsigned long long', 'float', 'double'];
 const MAX_DEPTH = 40;
@@ -23,7 +23,7 @@ const RESULTS: [RegExp, string][] = [
 ];
 
 function plain(name: string): Type {
-  return {name: parseType(name).name, pointers: 0};
+  return makeType(parseType(name).name);
 }
 
 function arithmeticResult(left: Type, right: Type): Type {
@@ -39,7 +39,7 @@ export interface CallFinder {
 /** The types of expressions, where they are evident. */
 export class ExpressionTypes {
   private depth = 0;
-  private readonly known = new WeakMap<Expr | Call, Type | undefined>();
+  private readonly known = new Map<Expr, Type | undefined>();
 
   constructor(
     private readonly names: CppNames,
@@ -49,6 +49,9 @@ export class ExpressionTypes {
   ) {}
 
   typeOf(expr: Expr, from: Entity): Type | undefined {
+    // A parameter's or a variable's type is at hand, and most expressions are those.
+    const declared = expr.op === 'local' ? from.body!.locals[expr.index]!.type : undefined;
+    if (declared && !declared.includes('auto')) return this.types.resolve(declared, from);
     if (this.known.has(expr) || this.depth > MAX_DEPTH) return this.known.get(expr);
     this.depth++;
     const type = this.compute(expr, from);
@@ -74,12 +77,8 @@ export class ExpressionTypes {
 
   private self(from: Entity): Type | undefined {
     return (
-      from.owner && {
-        name: from.owner.qualified,
-        pointers: 1,
-        classes: [from.owner],
-        isConst: /^const\b/.test(from.tail ?? ''),
-      }
+      from.owner &&
+      qualify(makeType(from.owner.qualified, 0, undefined, [from.owner]), 1, /^const\b/.test(from.tail ?? ''))
     );
   }
 
@@ -87,7 +86,7 @@ export class ExpressionTypes {
     const [first] = entities;
     if (!first || entities.some(({type}) => type !== first.type)) return undefined;
     if (first.kind === 'enumerator')
-      return first.owner?.kind === 'enum' ? {name: `enum ${first.owner.qualified}`, pointers: 0} : plain('int');
+      return first.owner?.kind === 'enum' ? makeType(`enum ${first.owner.qualified}`) : plain('int');
     if (first.kind === 'macro') return first.isConstant ? this.typeOf(first.init!.expr, first) : undefined;
     return first.kind === 'field' || first.kind === 'variable'
       ? this.types.resolve(first.type!, first, this.types.bindingsOf(object, first.owner))
@@ -97,7 +96,9 @@ export class ExpressionTypes {
   private compute(expr: Expr, from: Entity): Type | undefined {
     switch (expr.op) {
       case 'literal':
-        return {...this.types.resolve(expr.type, from), isConst: expr.value === 0 || expr.type.startsWith('const')};
+        return expr.type.includes('*')
+          ? this.types.resolve(expr.type, from)
+          : qualify(plain(expr.type), 0, expr.value === 0);
       case 'sizeof':
         return plain('size_t');
       case 'cast':
@@ -108,10 +109,12 @@ export class ExpressionTypes {
         if (written.name !== 'auto') return this.types.resolve(type, from);
         const found = init && this.typeOf(init.expr, from);
         return (
-          found && {
-            ...found,
-            isConst: written.isConst || ((found.pointers > 0 || written.isReference) && found.isConst),
-          }
+          found &&
+          qualify(
+            found,
+            found.pointers,
+            written.isConst || ((found.pointers > 0 || written.isReference) && found.isConst),
+          )
         );
       }
       case 'name':
@@ -133,15 +136,15 @@ export class ExpressionTypes {
           object?.classes?.flatMap((owner) => this.names.membersOf(owner, expr.name)) ?? [],
           object,
         );
-        return type && object?.isConst && !type.pointers ? {...type, isConst: true} : type;
+        return type && object?.isConst && !type.pointers ? qualify(type, 0, true) : type;
       }
       case 'index':
       case 'unary': {
         const sign = expr.op === 'index' ? '[]' : expr.sign;
         const type = this.typeOf(expr.of, from);
         if (sign === '!') return plain('bool');
-        if (!type || sign === '&') return type && {...type, pointers: type.pointers + 1};
-        if (type.pointers > 0) return {...type, pointers: type.pointers - 1};
+        if (!type || sign === '&') return type && qualify(type, type.pointers + 1, type.isConst);
+        if (type.pointers > 0) return qualify(type, type.pointers - 1, type.isConst);
         if (sign === '[]' && /^std::(vector|array)$/.test(type.name)) return type.args?.[0];
         return isArithmetic(type)
           ? type
@@ -210,7 +213,7 @@ export class ExpressionTypes {
       return pattern
         ? plain(external!.replace(pattern, result!))
         : external?.includes('::')
-          ? {name: external, pointers: 0}
+          ? makeType(external)
           : undefined;
     }
     if (!fn.type || callees.some(({type}) => type !== fn.type)) return undefined;

@@ -18,7 +18,10 @@ function join(scope: string, name: string): string {
 /** `a::b`, `a` and the global namespace. */
 const outwards = memoize((scope: string): string[] => (scope ? [scope, ...outwards(splitName(scope)[0])] : ['']));
 
-const partsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
+export const partsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
+
+const emptyLookups = (): ((unit: Unit) => (namespace: string) => Map<string, Entity[]>) =>
+  memoize(() => memoize(() => new Map()));
 
 /** Name lookup as C++ does it, among the declarations that a file can see. */
 export class CppNames {
@@ -26,7 +29,7 @@ export class CppNames {
   private readonly shortNames = new Set<string>();
   private readonly namespaces = new Set<string>();
   private readonly usings: Map<string, (Using & {unit: Unit})[]>;
-  private readonly found = memoize<Unit, Map<string, Entity[]>>(() => new Map());
+  private found = emptyLookups();
   private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
   private readonly memberIndex = new Map<Entity, Map<string, Entity[]>>();
   private depth = 0;
@@ -53,8 +56,8 @@ export class CppNames {
   }
 
   /** Forgets what was looked up, once declarations have been joined to their definitions. */
-  refresh(units: Unit[]): void {
-    for (const unit of units) this.found(unit).clear();
+  refresh(): void {
+    this.found = emptyLookups();
     this.memberIndex.clear();
   }
 
@@ -164,15 +167,14 @@ export class CppNames {
 
   /** Looks outwards from a namespace, and stops at the first that has the name. */
   fromNamespace(name: string, namespace: string, unit: Unit): Entity[] {
-    const known = this.found(unit);
-    const key = `${namespace} ${name}`;
-    let entities = known.get(key);
+    const known = this.found(unit)(namespace);
+    let entities = known.get(name);
     if (!entities) {
       const parts = partsOf(name.replace(/^::/, ''));
       entities = NONE;
       for (const scope of name.startsWith('::') ? [''] : outwards(namespace))
         if (entities.length === 0) entities = unique(this.inNamespace(scope, parts, unit));
-      known.set(key, entities);
+      known.set(name, entities);
     }
     return entities;
   }

@@ -5,7 +5,7 @@ import {isGpuFunction, type Entity, type Resolver, type Target, type Unit} from 
 import {excludes} from './conditions.js';
 import {joinDeclarations} from './declarations.js';
 import {ExpressionTypes} from './expression-types.js';
-import {CppNames} from './names.js';
+import {CppNames, partsOf} from './names.js';
 import {Overloads, takesCount} from './overloads.js';
 import {splitList, typeNamedBy} from './type-text.js';
 import {CppTypes, isArithmetic, type Type} from './types.js';
@@ -44,7 +44,7 @@ export class CppResolver implements Resolver {
       new CppTypes(this.names),
       graph,
     );
-    this.names.refresh(units);
+    this.names.refresh();
     this.types = new CppTypes(this.names);
     this.overloads = new Overloads(this.types);
     this.expressions = new ExpressionTypes(this.names, this.types, this.overloads, this);
@@ -165,8 +165,8 @@ export class CppResolver implements Resolver {
 
   private callByName(callee: NameExpr, call: Call, from: Entity): Target {
     const {name} = callee;
-    const short = name.replace(/.*::/, '');
-    const first = name.split('::')[0]!;
+    const short = partsOf(name).at(-1)!;
+    const first = partsOf(name)[0]!;
     if (
       from.templateParams?.some((param) => param.name === first) ||
       from.owner?.templateParams?.some((param) => param.name === first)

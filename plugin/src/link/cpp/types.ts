@@ -1,6 +1,6 @@
 import {memoize, prefer} from '../../model/collections.js';
 import type {Entity} from '../program.js';
-import type {CppNames} from './names.js';
+import {partsOf, type CppNames} from './names.js';
 import {ARITHMETIC, isBuiltIn, parseType} from './type-text.js';
 
 export interface Type {
@@ -17,14 +17,43 @@ export interface Type {
   isDeduced?: boolean;
 }
 
+/** All types have the same fields in the same order, which keeps overload resolution fast. */
+export function makeType(name: string, pointers: number = 0, args?: Type[], classes?: Entity[]): Type {
+  return {
+    name,
+    pointers,
+    isConst: undefined,
+    isVolatile: undefined,
+    args,
+    classes,
+    isOpen: undefined,
+    isDeduced: undefined,
+  };
+}
+
+/** The type with other qualifiers. */
+export function qualify(
+  {name, isVolatile, args, classes, isOpen, isDeduced}: Type,
+  pointers: number,
+  isConst: boolean | undefined,
+): Type {
+  return {name, pointers, isConst, isVolatile, args, classes, isOpen, isDeduced};
+}
+
+function openType(name: string, isDeduced?: boolean): Type {
+  return Object.assign(makeType(name), {isOpen: true, isDeduced});
+}
+
 export type Bindings = ReadonlyMap<string, Type>;
 
 const NO_BINDINGS: Bindings = new Map();
 const MAX_DEPTH = 8;
 
+const isSelfEvident = memoize((name: string): boolean => isBuiltIn(name) || /^(\d+|true|false)$/.test(name));
+
 /** Whether a type of another name is surely another type. */
 export function isClosed({name, classes, isOpen}: Type): boolean {
-  return !isOpen && (classes !== undefined || isBuiltIn(name) || /^(\d+|true|false)$|^enum /.test(name));
+  return !isOpen && (classes !== undefined || isSelfEvident(name) || name.startsWith('enum '));
 }
 
 export function isArithmetic({name, pointers}: Type): boolean {
@@ -35,7 +64,8 @@ export function isArithmetic({name, pointers}: Type): boolean {
 export function unify(pattern: Type, type: Type, bindings?: Map<string, Type>): boolean | undefined {
   if (pattern.isDeduced) {
     if (type.pointers < pattern.pointers) return isClosed(type) ? false : undefined;
-    const [bound, found] = [bindings?.get(pattern.name), {...type, pointers: type.pointers - pattern.pointers}];
+    const bound = bindings?.get(pattern.name);
+    const found = pattern.pointers === 0 ? type : qualify(type, type.pointers - pattern.pointers, type.isConst);
     if (bound) return unify(bound, found) !== false;
     bindings?.set(pattern.name, found);
     return true;
@@ -45,7 +75,11 @@ export function unify(pattern: Type, type: Type, bindings?: Map<string, Type>): 
       pattern.pointers === type.pointers ? [pattern, type] : [pattern.pointers < type.pointers ? pattern : type];
     return fewer.every(isClosed) ? false : undefined;
   }
-  const verdicts = (pattern.args ?? []).map((arg, i) => (type.args?.[i] ? unify(arg, type.args[i], bindings) : true));
+  return pattern.args && type.args ? unifyAll(pattern.args, type.args, bindings) : true;
+}
+
+function unifyAll(patterns: Type[], types: Type[], bindings?: Map<string, Type>): boolean | undefined {
+  const verdicts = patterns.map((pattern, i) => (i < types.length ? unify(pattern, types[i]!, bindings) : true));
   return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
 }
 
@@ -54,8 +88,7 @@ export class CppTypes {
   private readonly known = memoize<Entity, Map<string, Type>>(() => new Map());
   /** The function's template parameters, each waiting to be deduced. */
   readonly placeholders = memoize(
-    (template: Entity): Bindings =>
-      new Map(template.templateParams?.map(({name}) => [name, {name, pointers: 0, isOpen: true, isDeduced: true}])),
+    (template: Entity): Bindings => new Map(template.templateParams?.map(({name}) => [name, openType(name, true)])),
   );
 
   constructor(private readonly names: CppNames) {
@@ -68,12 +101,12 @@ export class CppTypes {
     if (!type) {
       const written = parseType(text);
       const base = depth > MAX_DEPTH ? undefined : this.resolveName(text, from, bindings, depth + 1);
-      type = {
-        ...(base ?? {name: written.name, isOpen: true}),
-        pointers: (base?.pointers ?? 0) + written.pointers,
-        isConst: written.isConst || base?.isConst,
-        isVolatile: written.isVolatile,
-      };
+      type = qualify(
+        base ?? openType(written.name),
+        (base?.pointers ?? 0) + written.pointers,
+        written.isConst || base?.isConst,
+      );
+      type.isVolatile = written.isVolatile;
       known?.set(text, type);
     }
     return type;
@@ -87,11 +120,11 @@ export class CppTypes {
 
   private resolveName(text: string, from: Entity, bindings: Bindings, depth: number): Type | undefined {
     const {name, scope, args: written} = parseType(text);
-    if (isBuiltIn(name) || /^(\d+|true|false|function)$/.test(name)) return {name, pointers: 0};
+    if (isSelfEvident(name) || name === 'function') return makeType(name);
     if (bindings.has(name)) return bindings.get(name);
-    if (!/^[\w:]+$/.test(name) || /^(auto|decltype)\b/.test(name) || this.isTemplateParam(name, from)) return undefined;
+    if (!/^(?!(auto|decltype)\b)[\w:]+$/.test(name) || this.isTemplateParam(name, from)) return undefined;
     const args = written?.map((arg) => this.resolve(arg, from, bindings, depth));
-    const first = name.split('::')[0]!;
+    const first = partsOf(name)[0]!;
     const outerText =
       scope ??
       (bindings.has(first) || this.isTemplateParam(first, from) ? name.slice(0, name.lastIndexOf('::')) : undefined);
@@ -107,19 +140,19 @@ export class CppTypes {
     if (!found)
       return entities.length > 0 || (outer && (outer.isOpen || outer.classes))
         ? undefined
-        : {name: this.names.externalName(name, from), pointers: 0, args};
-    if (found.kind === 'enum') return {name: `enum ${found.qualified}`, pointers: 0};
+        : makeType(this.names.externalName(name, from), 0, args);
+    if (found.kind === 'enum') return makeType(`enum ${found.qualified}`);
     if (found.kind === 'class')
-      return {
-        name: found.qualified,
-        pointers: 0,
+      return makeType(
+        found.qualified,
+        0,
         args,
-        classes: this.specialize(
+        this.specialize(
           types.filter(({kind}) => kind === 'class'),
           args,
           depth,
         ),
-      };
+      );
 
     const targetOf = (alias: Entity): string | undefined => alias.type ?? alias.init?.text;
     if (!types.every((alias) => targetOf(alias) === targetOf(found))) return undefined;
@@ -143,8 +176,7 @@ export class CppTypes {
 
   /** Whether a specialization applies to these template arguments. */
   fits(special: Entity, args: Type[], bindings: Map<string, Type> = new Map(), depth: number = 0): boolean | undefined {
-    const pattern = {name: '', pointers: 0, args: this.patternOf(special, depth)};
-    return unify(pattern, {name: '', pointers: 0, args}, bindings);
+    return unifyAll(this.patternOf(special, depth), args, bindings);
   }
 
   private readonly patterns = new Map<Entity, Type[]>();
@@ -152,7 +184,7 @@ export class CppTypes {
   private patternOf(special: Entity, depth: number): Type[] {
     if (!this.patterns.has(special)) {
       // A specialization may name its own template among its arguments.
-      this.patterns.set(special, [{name: '', pointers: 0, isOpen: true}]);
+      this.patterns.set(special, [openType('')]);
       if (depth <= MAX_DEPTH)
         this.patterns.set(
           special,

@@ -1,5 +1,5 @@
 import {firstIndex} from '../../model/collections.js';
-import {spell, type Directive, type Lexed, type Span, type Token} from './lexer.js';
+import {makeToken, spell, type Directive, type Lexed, type Span, type Token} from './lexer.js';
 
 interface Branch extends Span {
   /** Absent for an include guard. */
@@ -46,12 +46,7 @@ export class Conditions {
       const previous = name.startsWith('if') ? undefined : open.pop();
       if (!previous && !name.startsWith('if')) return;
       if (previous) previous.branch.to = from;
-      this.marks.push({
-        kind: 'branch',
-        text: name === 'endif' ? '#endif' : previous ? '#else' : '#if',
-        at: from,
-        hasSpace: true,
-      });
+      this.marks.push(makeToken('branch', name === 'endif' ? '#endif' : previous ? '#else' : '#if', from, true));
       const turn = (): number =>
         this.turns.push({from, condition: conjoin(open.flatMap(({branch}) => branch.condition ?? [])) || undefined});
       if (name === 'endif') return turn();
@@ -80,6 +75,7 @@ export class Conditions {
 
   /** The file without its `#if 0` parts, and with a mark among the tokens for each turn of a conditional. */
   withoutDead(lexed: Lexed): Lexed {
+    if (this.marks.length === 0) return lexed;
     const dead = this.branches.filter(({isDead}) => isDead);
     const isLive = (at: number): boolean => !dead.some(({from, to}) => from < at && at < to);
     const tokens: Token[] = [];

@@ -12,7 +12,7 @@ import {
 } from './declarators.js';
 import {readBody, readSignature, readValue, type FileContext} from './functions.js';
 import type {Span} from './lexer.js';
-import {readName, type Word} from './mask.js';
+import {readName, type Word} from './names.js';
 import {findMentions} from './mentions.js';
 import {isAccessLabel, splitPhrases} from './phrases.js';
 import {readUsing} from './statements.js';

@@ -1,11 +1,21 @@
+import {memoize} from '../../model/collections.js';
+import type {Dialect} from '../dialects/dialect.js';
 import type {MemorySpace, Param, TemplateParam} from '../facts.js';
 import type {Role} from '../../model/types.js';
 import {spell, type Span, type Token} from './lexer.js';
-import {skipMasked, type Word} from './mask.js';
+import {skipMasked} from './dispensable.js';
+import type {Word} from './names.js';
 import type {PhraseReader} from './phrases.js';
 import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
 import {KEYWORDS, TYPE_QUALIFIERS} from './words.js';
+
+const qualifiersOf = memoize(({qualifiers = {}}: Dialect) => new Map(Object.entries(qualifiers)));
+
+/** Most types are spelt many times over. */
+const tidyType = memoize((type: string): string =>
+  type.replace(/ (?=[*&]+(?![\w\s]*[>)])|[>[])|(?<=<) /g, '').replace(/(?<=[*&])(?=\w)/g, ' '),
+);
 
 export interface Declarator {
   /** Absent for an unnamed parameter. */
@@ -21,7 +31,13 @@ export interface Declarator {
 export function readDeclarator(outer: Syntax): Declarator {
   const isInitialized = outer.type === 'init_declarator';
   let node: Syntax | undefined = isInitialized ? outer.field('declarator') : outer;
-  const found: Declarator = {span: node!, value: isInitialized ? outer.field('value') : undefined, sizes: []};
+  const found: Declarator = {
+    span: node!,
+    value: isInitialized ? outer.field('value') : undefined,
+    sizes: [],
+    signature: undefined,
+    name: undefined,
+  };
   while (node && !/identifier$|^primitive_type$/.test(node.type)) {
     if (node.type === 'structured_binding_declarator') return found;
     if (!node.type.includes('parenthesized')) found.signature = node.type === 'function_declarator' ? node : undefined;
@@ -29,7 +45,8 @@ export function readDeclarator(outer: Syntax): Declarator {
     if (size) found.sizes.unshift(size);
     node = node.field('declarator') ?? node.children.find(({type}) => /declarator$|identifier$/.test(type));
   }
-  return {...found, name: node?.first};
+  found.name = node?.first;
+  return found;
 }
 
 /** What the words around a declaration's type say. */
@@ -49,12 +66,21 @@ export function readSpecifiers(
   {from, to}: Span,
   unknownMacros: Word[] = [],
 ): Specifiers {
-  const found: Specifiers = {words: new Set(), templates: []};
+  const found: Specifiers = {
+    words: new Set(),
+    templates: [],
+    role: undefined,
+    space: undefined,
+    launchBounds: undefined,
+    alias: undefined,
+    isExternC: undefined,
+  };
   const meanings = new Set<string>();
   for (let i = from; i < to; i = stream.after(i)) {
     const text = stream.text(i);
     found.words.add(text);
-    if (dialect.qualifiers && Object.hasOwn(dialect.qualifiers, text)) meanings.add(dialect.qualifiers[text]!);
+    const qualifier = qualifiersOf(dialect).get(text);
+    if (qualifier) meanings.add(qualifier);
     else if (text === 'template' && stream.text(i + 1) === '<' && stream.closer[i + 1]) found.templates.push(i + 1);
     else if (text === 'extern' && stream.text(i + 1) === '"C"') found.isExternC = true;
     // Bounds may lie inside `__attribute__((...))`.
@@ -70,6 +96,7 @@ export function readSpecifiers(
     if (/(^|_)DEVICE(_(INLINE|FUNC\w*))?$/.test(name)) meanings.add('device');
     if (/(^|_)HOST_?DEVICE(_|$)/.test(name)) meanings.add('host').add('device');
   }
+  if (meanings.size === 0) return found;
   found.space = (['shared', 'constant', 'managed', 'device'] as const).find((space) => meanings.has(space));
   found.role = meanings.has('kernel')
     ? 'kernel'
@@ -91,18 +118,17 @@ export function spellType({stream, dialect}: PhraseReader, spans: Span[], omitte
       const text = stream.text(i);
       const isTypeWord =
         TYPE_QUALIFIERS.has(text) ||
-        dialect.qualifiers?.[text] === 'type' ||
+        qualifiersOf(dialect).get(text) === 'type' ||
         (text === 'template' && stream.text(i - 1) === '::');
       const skipped =
         omitted.find((span) => span?.from === i)?.to ?? (isTypeWord ? undefined : skipMasked(stream, i, dialect));
       const end = skipped ?? (text === '{' || text === '<' ? Math.min(stream.after(i), to) : i + 1);
-      if (skipped === undefined && text !== '{' && text !== 'typedef') tokens.push(...stream.tokens.slice(i, end));
+      if (skipped === undefined && text !== '{' && text !== 'typedef')
+        for (let j = i; j < end && j < stream.tokens.length; j++) tokens.push(stream.tokens[j]!);
       i = end;
     }
   }
-  return spell(tokens)
-    .replace(/ (?=[*&]+(?![\w\s]*[>)])|[>[])|(?<=<) /g, '')
-    .replace(/(?<=[*&])(?=\w)/g, ' ');
+  return tokens.length === 1 ? tokens[0]!.text : tidyType(spell(tokens));
 }
 
 export function readParams(reader: PhraseReader, list: Syntax): {params: Param[]; spans: Span[]} {

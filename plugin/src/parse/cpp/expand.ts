@@ -2,7 +2,7 @@ import {LimitError} from '../../model/diagnostics.js';
 import type {ParseOptions} from '../../model/options.js';
 import type {Lines} from '../../sources/lines.js';
 import {tooDeep} from '../grammars.js';
-import {spell, spellAsWritten, type Token} from './lexer.js';
+import {copyToken, makeToken, spell, spellAsWritten, type Token} from './lexer.js';
 import type {Macro, MacroScope} from './macros.js';
 
 /** The arguments of the call that opens at `open`, and the index after it. */
@@ -38,6 +38,7 @@ export class Expander {
     for (let i = 0; i < tokens.length;) {
       const token = tokens[i++]!;
       output.push(token);
+      if (token.kind !== 'word' || !this.macros.mayDefine(token.text)) continue;
       // An expansion may end in the name of a macro whose arguments follow it: `CAT(LAUNCH_, 2)(x)`.
       for (let next = this.replaceLast(output, tokens, i, active, depth); next !== undefined;) {
         i = next;
@@ -65,7 +66,7 @@ export class Expander {
     const isScope = input[next]?.text === '::' || output.at(-2)?.text === 'namespace';
     if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
     if (active.includes(name.text)) {
-      output[output.length - 1] = {...name, isFinal: true};
+      output[output.length - 1] = Object.assign(copyToken(name), {isFinal: true});
       return undefined;
     }
     const call = !macro.params
@@ -92,7 +93,9 @@ export class Expander {
       const written = isCountable
         ? {text: name.text + spellAsWritten(input, next, call.end), length: expansion.length, inner: first.written}
         : undefined;
-      expansion[0] = {...first, hasSpace: name.hasSpace, written};
+      expansion[0] = copyToken(first);
+      expansion[0].hasSpace = name.hasSpace;
+      expansion[0].written = written;
     }
     output.pop();
     for (const token of expansion) output.push(token);
@@ -105,37 +108,39 @@ export class Expander {
     args: Token[][],
     expand: (arg: Token[]) => Token[],
   ): Token[] {
-    const made = (token: Pick<Token, 'kind' | 'text' | 'hasSpace'>): Token => ({
-      kind: token.kind,
-      text: token.text,
-      at: name.at,
-      hasSpace: token.hasSpace,
-      isMade: true,
-      isUnsure: isUnsure ?? name.isUnsure,
-    });
+    const made = (kind: Token['kind'], text: string, hasSpace: boolean): Token => {
+      const token = makeToken(kind, text, name.at, hasSpace);
+      token.isMade = true;
+      token.isUnsure = isUnsure ?? name.isUnsure;
+      return token;
+    };
     const expanded = new Map<number, Token[]>();
     const output: Token[] = [];
     let previousIsEmpty = false;
     body.forEach((token, i) => {
-      const [before, after] = [body[i - 1]?.text, body[i + 1]?.text];
-      if (token.text === '##' || (token.text === '#' && params.includes(after ?? ''))) return;
+      const before = i > 0 ? body[i - 1]!.text : '';
+      const after = i + 1 < body.length ? body[i + 1]!.text : '';
+      if (token.text === '##' || (token.text === '#' && params.includes(after))) return;
       const param = params.indexOf(token.text);
-      const arg = args[param] ?? [];
+      const arg = (param >= 0 && args[param]) || [];
       let piece: Token[];
-      if (param < 0) piece = [made(token)];
-      else if (before === '#') piece = [made({kind: 'string', text: JSON.stringify(spell(arg)), hasSpace: true})];
+      if (param < 0) piece = [made(token.kind, token.text, token.hasSpace)];
+      else if (before === '#') piece = [made('string', JSON.stringify(spell(arg)), true)];
       else if (before === '##' || after === '##') piece = arg;
       // Code that a macro repeats is read once. Nested `BOOL_SWITCH(flag, B, [&] { ... })` would double at each level.
-      else if (expanded.has(param) && arg.some(({text}) => text === ';'))
-        piece = [made({kind: 'word', text: '_', hasSpace: true})];
+      else if (expanded.has(param) && arg.some(({text}) => text === ';')) piece = [made('word', '_', true)];
       else piece = expanded.get(param) ?? expanded.set(param, expand(arg)).get(param)!;
 
       const left = before === '##' && !previousIsEmpty ? output.at(-1) : undefined;
       if (left?.text === ',' && piece.length === 0) output.pop();
       piece.forEach((next, n) => {
         if (n > 0) output.push(next);
-        else if (left && left.text !== ',') output[output.length - 1] = made({...left, text: left.text + next.text});
-        else output.push(next.hasSpace === token.hasSpace ? next : {...next, hasSpace: token.hasSpace});
+        else if (left && left.text !== ',')
+          output[output.length - 1] = made(left.kind, left.text + next.text, left.hasSpace);
+        else
+          output.push(
+            next.hasSpace === token.hasSpace ? next : Object.assign(copyToken(next), {hasSpace: token.hasSpace}),
+          );
       });
       previousIsEmpty = piece.length === 0 && !left;
     });

@@ -1,9 +1,10 @@
+import {memoize} from '../../model/collections.js';
 import type {BodyBuilder} from '../body-builder.js';
 import {UNKNOWN, type Call, type Expr, type Local, type NameExpr, type Value} from '../facts.js';
 import {spellType, templateArgsOf} from './declarators.js';
 import type {Span} from './lexer.js';
 import {implies, LocalAliases} from './local-aliases.js';
-import type {Word} from './mask.js';
+import type {Word} from './names.js';
 import type {PhraseReader} from './phrases.js';
 import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
@@ -17,7 +18,7 @@ export function isScalarType(type: string | undefined): boolean {
   return type !== undefined && SCALAR_TYPE.test(type);
 }
 
-function toLiteral(text: string): Expr {
+const toLiteral = memoize((text: string): Expr => {
   if (text.endsWith("'")) return {op: 'literal', type: 'char'};
   const digits = text.replaceAll("'", '').toLowerCase();
   if (!digits.startsWith('0x') && /[.e]/.test(digits))
@@ -30,7 +31,7 @@ function toLiteral(text: string): Expr {
     type: suffix.includes('u') ? `unsigned ${size}` : size,
     value: Number.isSafeInteger(value) ? value : undefined,
   };
-}
+});
 
 /** What a function's body needs from the file around it. */
 export interface Surroundings {
@@ -67,7 +68,8 @@ export abstract class ExpressionReader {
 
   value(span: Span, expr: Expr): Value {
     const text = this.stream.asWritten({from: span.from, to: Math.min(span.to, span.from + MAX_VALUE_LENGTH)});
-    const isUnsure = this.stream.tokens.slice(span.from, span.to).some((token) => token.isUnsure) || undefined;
+    let isUnsure: boolean | undefined;
+    for (let i = span.from; i < span.to && !isUnsure; i++) isUnsure = this.stream.tokens[i]?.isUnsure;
     return {expr, text: text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text, isUnsure};
   }
 
@@ -216,12 +218,11 @@ export abstract class ExpressionReader {
   }
 
   private binary(node: Syntax): Expr {
-    const [leftNode, rightNode] = [node.field('left')!, node.field('right')!];
-    const [left, sign, right] = [
-      this.expression(leftNode),
-      this.stream.spell(leftNode.following!),
-      this.expression(rightNode),
-    ];
+    const leftNode = node.field('left')!;
+    const rightNode = node.field('right')!;
+    const left = this.expression(leftNode);
+    const sign = this.stream.spell(leftNode.following!);
+    const right = this.expression(rightNode);
     // Only a compiler knows that `(T) *p` is a cast. No one multiplies by a pointer.
     if (
       leftNode.type === 'parenthesized_expression' &&
@@ -318,7 +319,8 @@ export abstract class ExpressionReader {
 
   private placeOf(name: Word, end: number = name.from): Pick<Call, 'line' | 'endLine' | 'at' | 'condition'> {
     const token = this.stream.tokens[name.last ?? name.from]!;
-    const [line, endLine] = [this.stream.line(name.from), this.stream.line(end)];
+    const line = this.stream.line(name.from);
+    const endLine = this.stream.line(end);
     return {
       condition: this.file.conditionAt(name.from),
       line,

@@ -37,8 +37,8 @@ function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines)
   let next = 0;
   for (const {text, at} of uses.sort((a, b) => a.at - b.at)) {
     const line = lines.lineAt(at);
-    while (functions[next] && functions[next]!.lines[1] < line) next++;
-    const user = functions[next];
+    while (next < functions.length && functions[next]!.lines[1] < line) next++;
+    const user = functions.at(next);
     if (user && user.lines[0] <= line && !user.mentions?.some(([name]) => name === text))
       (user.mentions ??= []).push([text, line]);
   }
@@ -63,7 +63,7 @@ export function readCpp(
 
   const includes = readIncludes(directives, text, lines);
   const words = new Set<string>();
-  for (const token of tokens) words.add(token.text);
+  for (const {kind, text: word} of tokens) if (kind === 'word' || word === '<<<') words.add(word);
   const dialect = recogniseDialect(
     byPath,
     words,

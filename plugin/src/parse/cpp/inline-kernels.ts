@@ -2,7 +2,7 @@ import type {BodyBuilder} from '../body-builder.js';
 import type {Declaration, Param} from '../facts.js';
 import {readParams, readSpecifiers, templateArgsOf} from './declarators.js';
 import type {FileContext} from './functions.js';
-import type {Word} from './mask.js';
+import type {Word} from './names.js';
 import type {Syntax} from './syntax.js';
 
 /**

@@ -13,6 +13,15 @@ export interface Token {
   written?: Written;
 }
 
+/** All tokens have the same fields in the same order, which keeps the code that reads them fast. */
+export function makeToken(kind: Token['kind'], text: string, at: number, hasSpace: boolean): Token {
+  return {kind, text, at, hasSpace, isMade: undefined, isUnsure: undefined, isFinal: undefined, written: undefined};
+}
+
+export function copyToken({kind, text, at, hasSpace, isMade, isUnsure, isFinal, written}: Token): Token {
+  return {kind, text, at, hasSpace, isMade, isUnsure, isFinal, written};
+}
+
 export interface Written {
   text: string;
   length: number;
@@ -44,7 +53,7 @@ const NUMBER = /\.?\d(?:[eEpP][-+]|'(?=\w)|[\w.])*/y;
 const STRING = /"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^]){1,10}'/y;
 const RAW_STRING_START = /"([^\s()\\]{0,16})\(/y;
 const LINE_COMMENT = /(?:[^\n\\]+|\\\n?)*/y;
-const SIMPLE_SIGNS = '(){}[];,>?~';
+const IS_SIMPLE_SIGN = Array.from({length: 128}, (_, code) => '(){}[];,>?~'.includes(String.fromCharCode(code)));
 
 function isWordCharacter(code: number): boolean {
   return (
@@ -69,49 +78,61 @@ function endOfRawString(text: string, quote: number): number {
   return end < 0 ? text.length : end + closing.length;
 }
 
-function readToken(text: string, at: number, hasSpace: boolean): [Token, end: number] {
+function readToken(text: string, at: number, hasSpace: boolean): Token {
   const code = text.charCodeAt(at);
   let kind: Token['kind'] = 'sign';
   let end = at;
-  if ((code >= 48 && code <= 57) || code === 46) [kind, end] = ['number', endOfMatch(NUMBER, text, at)];
-  else if (code === 34 || code === 39) [kind, end] = ['string', endOfMatch(STRING, text, at)];
-  else if (isWordCharacter(code)) {
+  if ((code >= 48 && code <= 57) || code === 46) {
+    kind = 'number';
+    end = endOfMatch(NUMBER, text, at);
+  } else if (code === 34 || code === 39) {
+    kind = 'string';
+    end = endOfMatch(STRING, text, at);
+  } else if (isWordCharacter(code)) {
     kind = 'word';
-    while (isWordCharacter(text.charCodeAt(end))) end++;
-    if ((text[end] === '"' || text[end] === "'") && /^(u8|[uUL])?R?$/.test(text.slice(at, end))) {
-      [kind, end] = ['string', text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end)];
+    while (end < text.length && isWordCharacter(text.charCodeAt(end))) end++;
+    if (end - at <= 3 && (text[end] === '"' || text[end] === "'") && /^(u8|[uUL])?R?$/.test(text.slice(at, end))) {
+      kind = 'string';
+      end = text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end);
     }
   }
-  if (end === at) [kind, end] = ['sign', SIMPLE_SIGNS.includes(text[at]!) ? at + 1 : endOfMatch(SIGN, text, at)];
-  return [{kind, text: kind === 'sign' && end - at > 3 ? '<<<' : text.slice(at, end), at, hasSpace}, end];
+  if (end > at) return makeToken(kind, text.slice(at, end), at, hasSpace);
+  return makeToken('sign', IS_SIMPLE_SIGN[code] ? text[at]! : text.slice(at, endOfMatch(SIGN, text, at)), at, hasSpace);
 }
 
 /** Splits C++ into code tokens, comments and preprocessor directives. Any text can be split. */
 export function lex(text: string): Lexed {
-  const lexed: Lexed = {tokens: [], comments: [], directives: []};
+  const lexed: Lexed = {tokens: [], comments: [], directives: [], unclosedComment: undefined};
   let directive: Directive | undefined;
-  let [at, hasSpace, startsLine] = [0, false, true];
-  while (at < text.length) {
+  let hasSpace = false;
+  let startsLine = true;
+  for (let at = 0; at < text.length;) {
     const code = text.charCodeAt(at);
-    const next = text.charCodeAt(at + 1);
+    const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 0;
     if (code <= 32 || code === 160 || code === 0xfeff || (code === 92 && next === 10)) {
-      if (code === 10) [directive, startsLine] = [undefined, true];
+      if (code === 10) {
+        directive = undefined;
+        startsLine = true;
+      }
       at += code === 92 ? 2 : 1;
       hasSpace = true;
     } else if (code === 47 && (next === 47 || next === 42)) {
       const to = next === 47 ? endOfMatch(LINE_COMMENT, text, at) : text.indexOf('*/', at + 2) + 2;
       if (to < at + 2) return {...lexed, unclosedComment: at};
       lexed.comments.push({from: at, to});
-      [at, hasSpace] = [to, true];
+      at = to;
+      hasSpace = true;
     } else if (code === 35 && startsLine) {
       lexed.directives.push((directive = {name: '', tokens: [], from: at, to: ++at}));
       startsLine = false;
     } else {
-      const [token, end] = readToken(text, at, hasSpace);
-      if (directive) directive.to = end;
-      if (directive?.name === '') directive.name = token.text;
-      else (directive ?? lexed).tokens.push(token);
-      at = end;
+      const token = readToken(text, at, hasSpace);
+      at += token.text.length;
+      if (code === 60 && token.text.length > 3) token.text = '<<<';
+      if (!directive) lexed.tokens.push(token);
+      else if (directive.name === '') directive.name = token.text;
+      else directive.tokens.push(token);
+      if (directive) directive.to = at;
       hasSpace = startsLine = false;
     }
   }

@@ -26,6 +26,8 @@ export function toMacro([name, ...rest]: Token[]): Macro | undefined {
   return {name: name.text, params, isVariadic: list.at(-1)?.endsWith('...'), body: rest.slice(end + 1)};
 }
 
+const readDefinition = memoize((definition: string) => toMacro(lex(definition).tokens));
+
 const DIRECTIVE = /^[ \t]*#[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
 
 /** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
@@ -94,14 +96,17 @@ export class MacroScope {
       ...this.visible.map((files) => all.filter(([file]) => files.has(file))),
     ];
     const definitions = tiers.find((tier) => tier.length > 0);
-    const parse = (list: typeof all): Macro[] =>
-      list.flatMap(([, definition]) => toMacro(lex(definition).tokens) ?? []);
+    const parse = (list: typeof all): Macro[] => list.flatMap(([, definition]) => readDefinition(definition) ?? []);
     if (definitions) return choose(parse(definitions));
     // A header that nothing here includes still relies on the project's qualifier macros.
     const stray = /^[A-Z_\d]+$/.test(name) ? choose(parse(all)) : undefined;
     return stray && !stray.params && stray.body.some(({text}) => GPU_WORDS.has(text) || text === 'namespace')
       ? stray
       : undefined;
+  }
+
+  mayDefine(name: string): boolean {
+    return this.table.has(name) || this.own.has(name);
   }
 
   find(name: string, at: number): Macro | undefined {

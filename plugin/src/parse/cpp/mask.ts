@@ -1,112 +1,14 @@
 import type {Dialect} from '../dialects/dialect.js';
+import {skipMasked} from './dispensable.js';
 import type {Span} from './lexer.js';
+import {makeWord, readName, startsName, type Word} from './names.js';
 import type {Stream} from './stream.js';
-import {ASSEMBLY, KEYWORDS, PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_KEYWORDS, TYPE_QUALIFIERS} from './words.js';
-
-/** What the grammar sees in place of a span of tokens. */
-export interface Word extends Span {
-  /** Every name is `x`, every number `0`, and the contents of braces are left for later. */
-  mask: string;
-  /** Qualified, without template arguments. */
-  name?: string;
-  /** The index of the name's last part. */
-  last?: number;
-  /** The index of the `<` of the last part's template arguments. */
-  args?: number;
-  /** The index of the `<<<` that follows it. */
-  launch?: number;
-}
+import {ASSEMBLY, KEYWORDS, TYPE_KEYWORDS} from './words.js';
 
 export type Context = 'file' | 'class' | 'body' | 'list';
 
-/** If a word starts here that the grammar can do without, the index after it. */
-export function skipMasked(stream: Stream, i: number, dialect: Dialect): number | undefined {
-  const text = stream.text(i);
-  const next = stream.text(i + 1);
-  if (text === '[' && next === '[' && stream.closer[i] === stream.closer[i + 1]! + 1) return stream.after(i);
-  if (stream.tokens[i]?.kind !== 'word') return undefined;
-  if (text === 'extern' && stream.tokens[i + 1]?.kind === 'string') return i + 2;
-  if (text === 'template') return next === '<' ? stream.after(i + 1) : i + 1;
-  if (text === 'requires') return endOfConstraint(stream, i + 1);
-  if (PLAIN_ATTRIBUTES.has(text) || (dialect.attributes && Object.hasOwn(dialect.attributes, text)))
-    return next === '(' ? stream.after(i + 1) : i + 1;
-  if (PLAIN_SPECIFIERS.has(text) || TYPE_QUALIFIERS.has(text)) return i + 1;
-  // Not every qualifier is a reserved word: Metal has `thread`, and code has `thread.x`.
-  if (dialect.qualifiers && Object.hasOwn(dialect.qualifiers, text))
-    return text.startsWith('_') || !/^([.,;=()[]|::|->)$/.test(next) ? i + 1 : undefined;
-  if (text === 'override' || text === 'final')
-    return /^([{;:]|override|final)$/.test(next) && !TYPE_BEFORE_NAME.test(stream.text(i - 1)) ? i + 1 : undefined;
-  return undefined;
-}
-
-const TYPE_BEFORE_NAME = /^(int|bool|float|double|return|[=.*+?-]|->)$/;
-
-function endOfConstraint(stream: Stream, from: number): number {
-  let i = from;
-  for (let expectsOperand = true; i < stream.tokens.length; i = stream.after(i)) {
-    const text = stream.text(i);
-    if (/^(&&|\|\||::|!|requires)$/.test(text)) expectsOperand = true;
-    else if (text === '<' || (text === '{' && stream.text(from) === 'requires')) continue;
-    else if (expectsOperand) expectsOperand = false;
-    else break;
-  }
-  return i;
-}
-
-function readOperatorName(stream: Stream, start: number, to: number): [name: string, end: number] {
-  let end = start + (stream.text(start + 1) === '(' ? 3 : 1);
-  while (
-    end < to &&
-    stream.text(end) !== '(' &&
-    !(end > start + 1 && stream.text(end) === '<' && stream.closer[end] && stream.text(end - 1) === ')')
-  )
-    end++;
-  const signs = stream.spell({from: start + 1, to: end});
-  return [
-    /^\w/.test(signs) ? `operator ${signs.replace(/\s*([*&])/g, ' $1')}` : `operator${signs.replaceAll(' ', '')}`,
-    end,
-  ];
-}
-
-/** Reads `::a<T>::template b<U>` as one word. */
-export function readName(stream: Stream, from: number, to: number): Word {
-  const word: Word = {mask: 'x', from, to: from, name: '', last: from};
-  for (let i = from; i < to;) {
-    if (stream.text(i) === '::') {
-      if (stream.text(i + 1) === '*') return {mask: '*', from, to: i + 2};
-      word.name += '::';
-      i += stream.text(i + 1) === 'template' ? 2 : 1;
-    }
-    [word.last, word.args] = [i, undefined];
-    if (stream.text(i) === '~') word.name += stream.text(i++);
-    const text = stream.text(i);
-    const [part, end] =
-      text === 'operator' ? readOperatorName(stream, i, to) : [text, text === 'decltype' ? stream.after(i + 1) : i + 1];
-    word.name += part;
-    i = end;
-    if (stream.text(i) === '<' && stream.closer[i]) [word.args, i] = [i, stream.after(i)];
-    word.to = Math.min(i, to);
-    if (stream.text(i) !== '::' || (stream.tokens[i + 1]?.kind !== 'word' && !/^[~*]$/.test(stream.text(i + 1)))) break;
-  }
-  return word;
-}
-
-export function startsName(stream: Stream, i: number): boolean {
-  const {kind, text} = stream.tokens[i]!;
-  return kind === 'word'
-    ? !KEYWORDS.has(text)
-    : text === '::' && stream.tokens[i + 1]?.kind === 'word' && !KEYWORDS.has(stream.text(i + 1));
-}
-
 /** The mask for `...`: nothing after a pack, and an operand in a fold. */
-function maskEllipsis(
-  stream: Stream,
-  i: number,
-  before: Word | undefined,
-  context: Context,
-  isValue: boolean,
-): string | undefined {
-  const mask = before?.mask ?? '';
+function maskEllipsis(stream: Stream, i: number, mask: string, context: Context, isValue: boolean): string | undefined {
   const isSignature = context !== 'body' && context !== 'list' && !isValue;
   if (
     /^[x)\]}]$|^auto$/.test(mask) ||
@@ -116,92 +18,170 @@ function maskEllipsis(
   return isSignature || stream.text(i - 2) === 'catch' || mask === '0' ? '...' : '0';
 }
 
+const UNEVALUATED = new Set([
+  ...ASSEMBLY,
+  'sizeof',
+  'alignof',
+  '__alignof__',
+  'typeid',
+  'static_assert',
+  '_Static_assert',
+  'offsetof',
+]);
+
+/** Masks one phrase. Each step adds the words for the token at `i`, and returns the index to go on from. */
+class Masker {
+  readonly words: Word[] = [];
+  /** The mask of the last word. */
+  private before = '';
+  private parens = 0;
+
+  constructor(
+    private readonly stream: Stream,
+    private readonly from: number,
+    private readonly to: number,
+    private readonly context: Context,
+  ) {}
+
+  private push(word: Word): number {
+    this.words.push(word);
+    this.before = word.mask;
+    return word.to;
+  }
+
+  private add(mask: string, i: number): number {
+    return this.push(makeWord(mask, i, i + 1));
+  }
+
+  /** Makes the token a part of the last word. */
+  private extend(mask: string, i: number): number {
+    const last = this.words.at(-1)!;
+    this.before = last.mask = mask;
+    return (last.to = i + 1);
+  }
+
+  step(i: number): number {
+    const {kind, text, hasSpace} = this.stream.tokens[i]!;
+    if (kind === 'word') return this.word(i, text, hasSpace);
+    if (kind === 'number') return this.add('0', i);
+    return kind === 'string' ? this.string(i, text) : this.sign(i, text, hasSpace);
+  }
+
+  private string(i: number, text: string): number {
+    const next = this.stream.tokens[i + 1];
+    // A literal with a suffix of its own is an object: `"rows"_a = 4`.
+    if (next && !next.hasSpace && /^(_[a-z]\w*|sv?)$/.test(next.text))
+      return this.push(makeWord('x', i, i + 2, `operator""${next.text}`));
+    return !text.endsWith('"') ? this.add('0', i) : this.before === '""' ? this.extend('""', i) : this.add('""', i);
+  }
+
+  private word(i: number, text: string, hasSpace: boolean): number {
+    const {stream, before} = this;
+    // `"%" PRId64 " rows"` is one string, made with a macro from a system header.
+    if (before === '""' && hasSpace && /^[A-Z]/.test(text)) return this.extend('""', i);
+    if (KEYWORDS.has(text)) {
+      // The grammar has no `unsigned(x)`.
+      const isCast =
+        stream.text(i + 1) === '(' && /^(unsigned|signed|long|short)$/.test(text) && !TYPE_KEYWORDS.has(before);
+      return this.add(isCast ? 'int' : text, i);
+    }
+    return UNEVALUATED.has(text) ? this.unevaluated(i, text) : this.push(readName(stream, i, this.to));
+  }
+
+  private unevaluated(i: number, text: string): number {
+    const {stream} = this;
+    const open = stream.find({from: i, to: Math.min(this.to, i + 4)}, '(');
+    const isCall = stream.text(open) === '(' && (open === i + 1 || text !== 'sizeof' || stream.text(i + 1) === '...');
+    const word = isCall ? makeWord('0', i, stream.after(open), text) : makeWord('!', i, i + 1);
+    // `extern int f() asm("g");`
+    return this.context !== 'body' && ASSEMBLY.has(text) ? word.to : this.push(word);
+  }
+
+  private parenthesis(i: number): number {
+    const {stream, context, before} = this;
+    this.parens++;
+    this.add('(', i);
+    if (context === 'file' || context === 'class' || !/^([(=,]|return|)$/.test(before)) return i + 1;
+    // The grammar takes `(k = make(&error), error)` for a fold, unless something stands before the assignment.
+    const inside = stream.inside(i);
+    if (stream.find({from: stream.find(inside, '='), to: inside.to}, ',') < inside.to)
+      for (const mask of ['0', ',']) this.add(mask, i);
+    return i + 1;
+  }
+
+  private braces(i: number): number {
+    const end = Math.min(this.stream.after(i), this.to);
+    // The grammar has no `= {}` for a default argument.
+    if (this.parens > 0 && this.before === '=' && this.context !== 'body') return this.push(makeWord('0', i, end));
+    this.add('{', i);
+    return this.add('}', end - 1);
+  }
+
+  private sign(i: number, text: string, hasSpace: boolean): number {
+    const {stream, before, context} = this;
+    const next = stream.text(i + 1);
+    switch (text) {
+      case '(':
+        return this.parenthesis(i);
+      case ')':
+        this.parens--;
+        break;
+      case '{':
+        if (stream.closer[i]) return this.braces(i);
+        break;
+      case '::':
+        if (startsName(stream, i)) return this.push(readName(stream, i, this.to));
+        break;
+      case '~':
+        if (before === '.' || before === '->' || (context === 'class' && !this.parens && before !== '='))
+          return this.push(readName(stream, i, this.to));
+        break;
+      case ',':
+      case ':':
+        // The grammar has no unnamed bit field in a list.
+        if (
+          context === 'class' &&
+          (text === ',' ? next === ':' : TYPE_KEYWORDS.has(before) && stream.text(i + 2) === ',')
+        )
+          return i + 3;
+        break;
+      case '*':
+        // Nor `new T*[n]`, nor an unnamed `T* = nullptr`.
+        if (
+          next === '['
+            ? this.words.slice(-4).some((earlier) => earlier.mask === 'new')
+            : next === '=' && this.parens > 0
+        )
+          return i + 1;
+        if (before === '.') return this.extend('*', i);
+        break;
+      case '->*':
+        return this.add('*', i);
+      case '<':
+        // Templates are paired already, and a `<` would let the grammar find more.
+        return stream.closer[i] && before === ']' ? stream.after(i) : this.add('<=', i);
+      case '<<<':
+        if (!stream.closer[i] || !before) break;
+        this.words.at(-1)!.launch = i;
+        return stream.after(i);
+      case '=':
+      case '>':
+        if (text === '=' && (next === 'delete' || next === 'default')) return i + 2;
+        if (!hasSpace && (before === '>' || before === '>>') && this.words.at(-1)!.to === i)
+          return this.extend(before + text, i);
+        break;
+      case '...': {
+        const ellipsis = maskEllipsis(stream, i, before, context, stream.find({from: this.from, to: i}, '=') < i);
+        return ellipsis ? this.add(ellipsis, i) : i + 1;
+      }
+    }
+    return this.add(text, i);
+  }
+}
+
 /** One statement or declaration, reduced to what the C++ grammar reads well. Each word keeps its span of tokens. */
 export function mask(stream: Stream, {from, to}: Span, context: Context, dialect: Dialect): Word[] {
-  const words: Word[] = [];
-  let parens = 0;
-  for (let i = from; i < to;) {
-    const skipped = skipMasked(stream, i, dialect);
-    if (skipped !== undefined) {
-      i = skipped;
-      continue;
-    }
-    const {kind, text, hasSpace} = stream.tokens[i]!;
-    const before = words.at(-1);
-    const next = stream.text(i + 1);
-    let word: Word | undefined = {mask: text, from: i, to: i + 1};
-    let end = i + 1;
-    if (kind === 'number') word.mask = '0';
-    // `"%" PRId64 " rows"` is one string, made with a macro from a system header.
-    else if (kind === 'word' && hasSpace && before?.mask === '""' && /^[A-Z]/.test(text)) word.mask = '""';
-    // A literal with a suffix of its own is an object: `"rows"_a = 4`.
-    else if (kind === 'string' && stream.tokens[i + 1]?.hasSpace === false && /^(_[a-z]\w*|sv?)$/.test(next))
-      word = {mask: 'x', from: i, to: i + 2, name: next.replace(/^/, 'operator""')};
-    else if (kind === 'string') word.mask = text.endsWith('"') ? '""' : '0';
-    // The grammar has no `unsigned(x)`, no `new T*[n]`, no unnamed bit field in a list, and no unnamed `T* = nullptr`.
-    else if (next === '(' && /^(unsigned|signed|long|short)$/.test(text) && !TYPE_KEYWORDS.has(before?.mask ?? ''))
-      word.mask = 'int';
-    else if (text === '*' && next === '[' && words.slice(-4).some((earlier) => earlier.mask === 'new'))
-      word = undefined;
-    else if (text === ',' && next === ':' && context === 'class') [end, word] = [i + 3, undefined];
-    else if (text === ':' && context === 'class' && TYPE_KEYWORDS.has(before?.mask ?? '') && stream.text(i + 2) === ',')
-      [end, word] = [i + 3, undefined];
-    else if (text === '*' && next === '=' && parens > 0) word = undefined;
-    else if (
-      ASSEMBLY.has(text) ||
-      /^(sizeof|alignof|__alignof__|typeid|static_assert|_Static_assert|offsetof)$/.test(text)
-    ) {
-      const open = stream.find({from: i, to: Math.min(to, i + 4)}, '(');
-      const isCall = stream.text(open) === '(' && (open === i + 1 || text !== 'sizeof' || next === '...');
-      word = isCall ? {mask: '0', from: i, to: stream.after(open), name: text} : {...word, mask: '!'};
-      // `extern int f() asm("g");`
-      if (context !== 'body' && ASSEMBLY.has(text)) [end, word] = [word.to, undefined];
-    } else if (
-      startsName(stream, i) ||
-      (text === '~' &&
-        (/^(\.|->)$/.test(before?.mask ?? '') || (context === 'class' && !parens && before?.mask !== '=')))
-    ) {
-      word = readName(stream, i, to);
-    } else if (text === '{' && stream.closer[i]) {
-      end = Math.min(stream.after(i), to);
-      // The grammar has no `= {}` for a default argument.
-      if (parens > 0 && before?.mask === '=' && context !== 'body') word = {mask: '0', from: i, to: end};
-      else {
-        words.push(word);
-        word = {mask: '}', from: end - 1, to: end};
-      }
-    } else if (text === '<<<' && stream.closer[i] && before)
-      [before.launch, end, word] = [i, stream.after(i), undefined];
-    else if (text === '<' && stream.closer[i] && before?.mask === ']') [end, word] = [stream.after(i), undefined];
-    else if (text === '=' && (next === 'delete' || next === 'default')) [end, word] = [i + 2, undefined];
-    else if (text === '...') {
-      const ellipsis = maskEllipsis(stream, i, before, context, stream.find({from, to: i}, '=') < i);
-      word = ellipsis ? {...word, mask: ellipsis} : undefined;
-    } else if ((text === '>' || text === '=') && !hasSpace && before?.to === i && /^>>?$/.test(before.mask)) {
-      [before.mask, before.to, word] = [before.mask + text, i + 1, undefined];
-    } else if (text === '->*' || (text === '*' && before?.mask === '.')) {
-      if (text === '*') words.pop();
-      word.mask = '*';
-      // Templates are paired already, and a `<` would let the grammar find more.
-    } else if (text === '<') word.mask = '<=';
-    else if (text === '(') {
-      parens++;
-      // The grammar takes `(k = make(&error), error)` for a fold, unless something stands before the assignment.
-      const inside = stream.inside(i);
-      if (
-        context !== 'file' &&
-        context !== 'class' &&
-        /^([(=,]|return)$/.test(before?.mask ?? '(') &&
-        stream.find(inside, '=') < stream.find(inside, ',') &&
-        stream.find(inside, ',') < inside.to
-      ) {
-        words.push(word, {...word, mask: '0'});
-        word = {...word, mask: ','};
-      }
-    } else if (text === ')') parens--;
-    if (word?.mask === '""' && before?.mask === '""') before.to = word.to;
-    else if (word) words.push(word);
-    i = Math.max(end, word?.to ?? 0);
-  }
-  return words;
+  const masker = new Masker(stream, from, to, context);
+  for (let i = from; i < to;) i = skipMasked(stream, i, dialect) ?? Math.max(masker.step(i), i + 1);
+  return masker.words;
 }

@@ -1,7 +1,8 @@
 import type {Dialect} from '../dialects/dialect.js';
 import type {Mention} from '../facts.js';
 import type {Span} from './lexer.js';
-import {skipMasked, startsName} from './mask.js';
+import {skipMasked} from './dispensable.js';
+import {startsName} from './names.js';
 import type {Stream} from './stream.js';
 
 /** The names in the spans, outside `declared`, each with its first line. `threadIdx.x` is kept whole. */

@@ -3,7 +3,7 @@ import {UNKNOWN, type Expr, type Local, type Using} from '../facts.js';
 import {readDeclarator, readParams, readSpecifiers, spellType, type Declarator} from './declarators.js';
 import {ExpressionReader, isScalarType} from './expressions.js';
 import type {Span} from './lexer.js';
-import {readName, startsName} from './mask.js';
+import {readName, startsName} from './names.js';
 import {splitPhrases} from './phrases.js';
 import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';

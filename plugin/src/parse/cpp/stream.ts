@@ -140,7 +140,7 @@ export class Stream {
   }
 
   text(index: number): string {
-    return this.tokens[index]?.text ?? '';
+    return index >= 0 && index < this.tokens.length ? this.tokens[index]!.text : '';
   }
 
   at(index: number): number {

@@ -1,7 +1,8 @@
 import type {Parser, Tree} from 'web-tree-sitter';
 import {withTree, type Deadline} from '../grammars.js';
 import type {Span} from './lexer.js';
-import type {Context, Word} from './mask.js';
+import type {Context} from './mask.js';
+import type {Word} from './names.js';
 
 /** A named node of a syntax tree, over a span of words. */
 interface Shape extends Span {

@@ -1,5 +1,7 @@
 import type {Analysis} from '../../analyze/index.js';
 import type {Entity, Program} from '../../link/program.js';
+import type {Unresolved} from '../../link/prose.js';
+import type {SymbolIndex} from '../../link/symbol-index.js';
 import type {Doc} from '../../model/doc.js';
 import type {Diagnostic, Severity} from '../../model/types.js';
 
@@ -7,7 +9,8 @@ import type {Diagnostic, Severity} from '../../model/types.js';
 export interface Reviewed {
   program: Program;
   analysis: Analysis;
-  brokenReferences: Diagnostic[];
+  symbols: SymbolIndex;
+  unresolved: Unresolved[];
 }
 
 export interface Finding extends Pick<Diagnostic, 'file' | 'line' | 'message'> {

@@ -1,0 +1,66 @@
+import type {Declaration} from '../parse/facts.js';
+import type {Entity, Unit} from './program.js';
+
+/**
+ * Every field is written out, so that all entities share one hidden class. JSON gives declarations hundreds, and
+ * linking then takes twice as long.
+ */
+export function toEntity(from: Declaration, unit: Unit): Entity {
+  const separator = unit.dialect.language === 'python' ? '.' : '::';
+  return {
+    kind: from.kind,
+    name: from.name,
+    scope: from.scope,
+    qualifier: from.qualifier,
+    parent: from.parent,
+    line: from.line,
+    lines: from.lines,
+    at: from.at,
+    docAt: from.docAt,
+    doc: from.doc,
+    silenced: from.silenced,
+    condition: from.condition,
+    isDeclaration: from.isDeclaration,
+    isInternal: from.isInternal,
+    isExternC: from.isExternC,
+    isHidden: from.isHidden,
+    isMacroMade: from.isMacroMade,
+    isInline: from.isInline,
+    aliases: from.aliases,
+    visibility: from.visibility,
+    memberGroup: from.memberGroup,
+    template: from.template,
+    templateParams: from.templateParams,
+    specializes: from.specializes,
+    head: from.head,
+    tail: from.tail,
+    type: from.type,
+    role: from.role,
+    params: from.params,
+    launchBounds: from.launchBounds,
+    bases: from.bases,
+    init: from.init,
+    isConstant: from.isConstant,
+    space: from.space,
+    decorators: from.decorators,
+    outer: from.outer,
+    body: from.body,
+    bodyHash: from.bodyHash,
+    shapeHash: from.shapeHash,
+    mentions: from.mentions,
+    unit,
+    dialect: unit.dialect,
+    qualified: from.scope ? from.scope + separator + from.name : from.name,
+    owner: undefined,
+    members: undefined,
+    definitions: undefined,
+    declarations: undefined,
+    targets: undefined,
+    launchNote: undefined,
+    mayBeDevice: undefined,
+    tuning: undefined,
+    url: undefined,
+    id: '',
+    anchor: '',
+  } satisfies Record<keyof Entity, unknown>;
+}
