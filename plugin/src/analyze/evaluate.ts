@@ -1,6 +1,6 @@
 import {ARITHMETIC, parseType, VECTOR} from '../link/cpp/type-text.js';
 import type {Bound, Entity, Program} from '../link/program.js';
-import {agreed} from '../model/collections.js';
+import {agreed, memoize} from '../model/collections.js';
 import {rootsOf} from '../parse/body-builder.js';
 import type {Expr, Value} from '../parse/facts.js';
 
@@ -46,27 +46,28 @@ const OPERATIONS: Record<string, (a: number, b: number) => number> = {
 export class Evaluator {
   constructor(private readonly program: Program) {}
 
-  /** Whether a call may change this local, by taking it by reference. */
-  private isLent(index: number, within: Entity): boolean {
-    return (
-      within.dialect.language === 'cpp' &&
-      within.body!.calls.some(({args, config, isImplicit, callee}, call) => {
-        const position = config
-          ? -1
-          : args.findIndex((arg) => arg.op !== 'binary' && arg.op !== 'cast' && rootsOf(arg).includes(index));
-        if (position < 0) return false;
+  /** The locals that a call may change, by taking them by reference. */
+  private readonly lentIn = memoize((within: Entity): Set<number> => {
+    const lent = within.body!.calls.flatMap(({args, config, isImplicit, callee}, call) => {
+      const {callees, external = ''} = within.targets![call]!;
+      const isLent = (position: number): boolean => {
         if (isImplicit && callee.op === 'name' && callee.name.startsWith('operator'))
           return callee.name === 'operator>>' && position === 1;
-        const {callees, external = ''} = within.targets![call]!;
         if (callees.length === 0)
           return (
             !/^(cuda|hip|cu|cl)[A-Z]|printf$/.test(external) &&
             !within.dialect.effects?.some(([name]) => name.test(external))
           );
         return callees.some(({params}) => /^(?!const\b).*[^&]&$/.test(params?.[position]?.type ?? ''));
-      })
-    );
-  }
+      };
+      return config
+        ? []
+        : args.flatMap((arg, position) =>
+            arg.op !== 'binary' && arg.op !== 'cast' && isLent(position) ? rootsOf(arg) : [],
+          );
+    });
+    return new Set(within.dialect.language === 'cpp' ? lent : []);
+  });
 
   /** The only value that a variable or constant ever has. */
   definitionOf(expr: Expr, within: Entity): Definition | undefined {
@@ -81,7 +82,7 @@ export class Evaluator {
         !type?.includes('dim3')
           ? sets[0]
           : undefined;
-      const isFixed = isConstant ?? !((sets && !late) || isChanged || this.isLent(expr.index, within));
+      const isFixed = isConstant ?? !((sets && !late) || isChanged || this.lentIn(within).has(expr.index));
       const value = init ?? late;
       return value && isFixed && !type?.endsWith('&') ? {line, ...value, within, name} : undefined;
     }

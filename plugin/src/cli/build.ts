@@ -27,6 +27,8 @@ export async function run(dir: string, flags: BuildFlags): Promise<void> {
   reportDiagnostics(project);
   say('warpdoc: building the site');
   const site = enterSite(project, overrides, {url: flags.url, baseUrl});
+  // By default it holds 32 pages in memory at once, and a page may be several megabytes.
+  process.env.DOCUSAURUS_SSR_CONCURRENCY ??= '2';
   // Docusaurus's advice is about a site folder that the user never sees. Its warnings and errors still show.
   console.info = console.log = (): void => {};
   await (await import('@docusaurus/core/lib/index.js')).build(site);

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import {setFlagsFromString} from 'node:v8';
 import {CommanderError} from 'commander';
 import {UsageError} from '../model/diagnostics.js';
 import {createCommands} from './commands.js';
@@ -7,6 +8,9 @@ function usageErrorIn(error: unknown): UsageError | undefined {
   return error instanceof UsageError ? error : error instanceof Error ? usageErrorIn(error.cause) : undefined;
 }
 
+// Node 20 has no mid-tier compiler, and a third of a short run's time goes on optimising it. Less inlining halves that.
+if (process.versions.node.startsWith('20.'))
+  setFlagsFromString('--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150 --no-use-osr');
 // `warpdoc json | head` closes the pipe early.
 process.stdout.on('error', () => process.exit());
 

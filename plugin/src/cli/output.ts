@@ -47,7 +47,8 @@ export function replaceOutput(built: string, out: string): void {
   const target = realpathSync(out);
   const staging = mkdtempSync(path.join(path.dirname(target), '.warpdoc-'));
   try {
-    cpSync(built, path.join(staging, 'new'), {recursive: true});
+    if (statSync(built).dev === statSync(staging).dev) renameSync(built, path.join(staging, 'new'));
+    else cpSync(built, path.join(staging, 'new'), {recursive: true});
     requireReplaceable(target);
     renameSync(target, path.join(staging, 'old'));
     renameSync(path.join(staging, 'new'), target);

@@ -21,7 +21,9 @@ function unitsWithPages({units, edges, launches}: Program): Set<Unit> {
 }
 
 function variantOf({kind, params, specializes, owner, condition, definitions}: Entity): string {
-  const types = params?.map(({type}) => type?.replace(/\b(const|__restrict__)\b/g, '').replaceAll('*', ' ptr')).join();
+  const types = params
+    ?.map((param) => param.type?.replace(/\b(const|__restrict__)\b/g, '').replaceAll('*', ' ptr'))
+    .join();
   return [
     definitions && 'declaration',
     owner?.specializes,

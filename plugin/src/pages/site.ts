@@ -53,7 +53,8 @@ export async function makeSite(
   };
   for (const unit of units) {
     const {info, files} = toSource(unit, context);
-    for (const [path, json] of files) write(path, json);
+    for (const [path, json] of files) writer.data(path, json);
+    version = fingerprint(`${version} ${info.version}`);
     for (const searchable of toSearchables(unit, info, context)) searchables.push(searchable);
     await writer.page({url: unit.url!, component: 'FilePage', props: toFilePage(unit, info, context)});
   }

@@ -33,6 +33,8 @@ interface Candidate {
 const SNIPPET_LENGTH = 160;
 /** How many records are read to test a phrase before the search gives up. */
 const MAX_TESTED = 300;
+/** For each hit that is asked for, how many pieces of source may be fetched to test a phrase. */
+const CHUNKS_PER_HIT = 2;
 
 function intersect(lists: Postings[]): Postings {
   const [rarest = new Map<number, number>(), ...others] = [...lists].sort((a, b) => a.size - b.size);
@@ -156,13 +158,21 @@ export class SearchEngine {
       for (let id = this.firsts[name]!; id < this.firsts[name]! + this.manifest.kinds[name]!.length; id++)
         if (isInScope(id) && (rank <= Tier.text || !inText.has(id))) add(id, rank, distance);
     }
-    for (const [id, where] of inText)
-      add(id, Tier.text, lists.filter((list) => list.get(id) !== IN_TEXT).length, where);
+    for (const [id, where] of inText) {
+      const places = lists.map((list) => list.get(id));
+      // Words that share a line are likelier to be a phrase.
+      add(id, Tier.text, places.filter((place) => place !== IN_TEXT).length + new Set(places).size, where);
+    }
     if (terms.length === 0 && filters.length > 0) this.kinds.forEach((_, id) => add(id, Tier.text, 0));
     return [...candidates.values()].sort((a, b) => a.score - b.score || a.id - b.id);
   }
 
-  private async toHit({id, where}: Candidate, {phrases, filters}: Query, marks: string[]): Promise<Hit | undefined> {
+  private async toHit(
+    {id, where}: Candidate,
+    {phrases, filters}: Query,
+    marks: string[],
+    mayFetch: (record: SearchRecord) => boolean,
+  ): Promise<Hit | undefined> {
     const record = await this.record(id);
     const {scope, path, href, text, lines} = record;
     if (!filters.every(([name, value]) => name !== 'in' || isIn(value, path, scope))) return undefined;
@@ -180,6 +190,7 @@ export class SearchEngine {
     const first =
       missing.length === 0 && where !== undefined && where >= IN_CODE ? lines![0] + where - IN_CODE : undefined;
     if (missing.length === 0 && first === undefined) return hit;
+    if (missing.length > 0 && !mayFetch(record)) return undefined;
     const code = await this.code(record, first);
     if (!missing.every((phrase) => flatten(code.map(([, written]) => written).join(' ')).includes(phrase)))
       return undefined;
@@ -197,14 +208,18 @@ export class SearchEngine {
     const candidates = await this.rank(query);
     const hits: Hit[] = [];
     let tested = 0;
+    const wanted = new Set<string>();
+    const mayFetch = ({source}: SearchRecord): boolean =>
+      [...wanted.add(`${source?.[0]} ${source?.[1]}`)].indexOf(`${source?.[0]} ${source?.[1]}`) <
+      limit * CHUNKS_PER_HIT;
     while (hits.length < limit && tested < Math.min(candidates.length, limit + MAX_TESTED)) {
       const batch = candidates.slice(tested, (tested += limit - hits.length));
       hits.push(
-        ...(await Promise.all(batch.map((candidate) => this.toHit(candidate, query, marks)))).filter(
+        ...(await Promise.all(batch.map((candidate) => this.toHit(candidate, query, marks, mayFetch)))).filter(
           (hit) => hit !== undefined,
         ),
       );
     }
-    return {hits, hasMore: tested < candidates.length, marks};
+    return {hits, hasMore: tested < candidates.length || wanted.size > limit * CHUNKS_PER_HIT, marks};
   }
 }

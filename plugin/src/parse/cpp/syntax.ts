@@ -70,6 +70,8 @@ const FRAMES: Record<Context, [before: string, after: string, holder: string]> =
   list: ['int x = { ', '};', 'initializer_list'],
 };
 
+const LEAVES = /^((type_|field_)?identifier|(number|string)_literal|primitive_type)$/;
+
 function toShapes(tree: Tree, words: Word[], context: Context): Shape[] {
   const [before, , holder] = FRAMES[context];
   const wordAt = new Map<number, number>();
@@ -80,33 +82,22 @@ function toShapes(tree: Tree, words: Word[], context: Context): Shape[] {
   });
   wordAt.set(offset, words.length);
 
-  const top: Shape = {type: '', field: null, from: 0, to: 0, children: []};
-  const path = [top];
-  let found: Shape | undefined;
-  const cursor = tree.walk();
-  for (let isDone = false; !isDone;) {
-    if (cursor.nodeIsNamed) {
-      const shape: Shape = {
-        type: cursor.nodeType,
-        field: cursor.currentFieldName,
-        from: wordAt.get(cursor.startIndex) ?? -1,
-        to: wordAt.get(cursor.endIndex + 1) ?? -1,
-        children: [],
-      };
-      if (shape.type === holder) found ??= shape;
-      if (shape.from >= 0 && shape.to > shape.from) path.at(-1)!.children.push(shape);
-      if (cursor.gotoFirstChild()) {
-        path.push(shape);
-        continue;
-      }
-    }
-    while (!isDone && !cursor.gotoNextSibling()) {
-      isDone = !cursor.gotoParent();
-      path.pop();
-    }
+  const holding = context === 'file' ? tree.rootNode : tree.rootNode.descendantsOfType(holder)[0];
+  const top: Shape = {type: holder, field: null, from: 0, to: words.length, children: []};
+  // Each question to a node crosses into WebAssembly, which costs more than the parse, so few are asked.
+  const pending = holding ? [{node: holding, shape: top}] : [];
+  for (let next; (next = pending.pop());) {
+    const parent = next;
+    parent.node.namedChildren.forEach((node, i) => {
+      const from = wordAt.get(node.startIndex) ?? -1;
+      const to = wordAt.get(node.endIndex + 1) ?? -1;
+      if (from < 0 || to <= from) return;
+      const shape: Shape = {type: node.type, field: parent.node.fieldNameForNamedChild(i), from, to, children: []};
+      parent.shape.children.push(shape);
+      if (!LEAVES.test(shape.type)) pending.push({node, shape});
+    });
   }
-  cursor.delete();
-  return found?.children ?? [];
+  return top.children;
 }
 
 const MAX_REMEMBERED = 100_000;

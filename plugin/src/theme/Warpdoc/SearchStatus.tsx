@@ -6,9 +6,7 @@ export interface Props {
 }
 
 export default function SearchStatus({results: {query, hits, hasMore, hasFailed}}: Props): ReactNode {
-  const count = hasMore
-    ? `The first ${hits.length} results`
-    : `${hits.length || 'No'} result${hits.length === 1 ? '' : 's'}`;
+  const count = `${hits.length || 'No'} result${hits.length === 1 ? '' : 's'}${hasMore ? ' so far' : ''}`;
   return (
     <p role="status" className="wd-status">
       {hasFailed
