@@ -120,3 +120,12 @@ describe('the command', () => {
     expect(diagnostics).toMatchObject([{file: 'a.cu', line: 2, message: expect.stringContaining('"fresh"')}]);
   });
 });
+
+test("other libraries' names and a thread's index are no faults", async () => {
+  const files = {
+    'a.py': 'import triton\n@triton.jit\ndef k():\n  """Takes a :class:`torch.Tensor`, or raises :exc:`ValueError`."""',
+    'a.metal':
+      '/// Fills.\n/// @param x The data.\nkernel void k(device float* x, uint i [[thread_position_in_grid]]) {}',
+  };
+  expect(runChecks(await projectOf(files), {})).toEqual([]);
+});

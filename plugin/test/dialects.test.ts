@@ -230,3 +230,56 @@ test("the sample library's reduction is paired across six back ends, each with i
     Array(6).fill([5, true, ['x']]),
   );
 });
+
+test.each([
+  [
+    'an OpenCL array whose size is a product',
+    {'a.cl': 'kernel void k() { local float t[8 * 8]; }'},
+    {sharedBytes: 256},
+  ],
+  [
+    'an OpenCL atomic load',
+    {'a.cl': 'kernel void k(global int* f, global int* o) { o[0] = atomic_load(f); }'},
+    {params: [{access: 'read'}, {access: 'write'}]},
+  ],
+  [
+    'a SYCL index of any type',
+    {'a.cpp': 'void f(sycl::queue q, int* o) { q.parallel_for<class k>(r, [=](auto i) { o[i[0] * 8 + i[1]] = 1; }); }'},
+    {axes: ['x', 'y'], params: [{access: undefined}, {access: 'write'}]},
+  ],
+  [
+    'a SYCL local accessor',
+    {
+      'a.cpp':
+        'void f(sycl::handler h) { sycl::local_accessor<float> t(64, h); h.single_task<class k>([=] { t[0] = 1; }); }',
+    },
+    {sharedBytes: undefined},
+  ],
+  [
+    'Triton numbers beside pointers',
+    {
+      'a.py':
+        'import triton, triton.language as tl\n@triton.jit\ndef k(y, m, start):\n  r = m + tl.arange(0, 8)\n  offs = start + tl.arange(0, 8)\n  tl.store(y + r[:, None], 0)\n  tl.store(offs + y, 0)',
+    },
+    {params: [{access: 'write'}, {access: undefined}, {access: undefined}]},
+  ],
+])('the facts of %s', async (_, files, facts) => {
+  expect((await read(files)).symbol('k')).toMatchObject(facts);
+});
+
+test('an OpenCL launch takes one kernel of an array, and as many extents as it has dimensions', async () => {
+  const {launches} = await read({
+    'a.cl': 'kernel void a() {}\nkernel void b() {}',
+    'host.c':
+      'void run() { cl_kernel k[2]; size_t l[] = {16, 16};\nk[0] = clCreateKernel(p, "a", 0); k[1] = clCreateKernel(p, "b", 0);\nclEnqueueNDRangeKernel(q, k[1], 1, 0, g, l, 0, 0, 0); }',
+  });
+  expect(launches).toMatchObject([{kernel: 'a.cl#b', threadsPerBlock: 16}]);
+});
+
+test('wrap_triton passes its kernel on', async () => {
+  const {launched} = await read({
+    'a.py':
+      'import triton\nfrom torch.library import wrap_triton\n@triton.jit\ndef k(): pass\ndef run(): wrap_triton(k)[(2,)]()',
+  });
+  expect(launched).toEqual(['k:4']);
+});

@@ -48,6 +48,38 @@ test.each([
   ['a new type', K, K.replace('float', 'double'), ['k: signature!']],
   ['a new order of parameters', K, K.replace('float* x, int n', 'int n, float* x'), ['k: signature!']],
   ['a parameter with a default', K, K.replace('int n', 'int n, int m = 0'), ['k: signature']],
+  [
+    'a pointer that becomes const',
+    '__global__ void k(float* x) {}',
+    '__global__ void k(const float* x) {}',
+    ['k: signature'],
+  ],
+  ['enumerators in a new order', `enum E {A, B};\n${K}`, `enum E {B, A};\n${K}`, ['E: value']],
+  [
+    'a new binding',
+    {'a.metal': 'kernel void k(device float* x [[buffer(1)]]) {}'},
+    {'a.metal': 'kernel void k(device float* x [[buffer(2)]]) {}'},
+    ['k: signature!'],
+  ],
+  [
+    'a host name that goes',
+    {'a.metal': '[[host_name("a")]] kernel void k() {}'},
+    {'a.metal': 'kernel void k() {}'},
+    ['k: signature!'],
+  ],
+  [
+    'a new tuning',
+    ...[64, 128].map((n) => ({
+      'a.py': `import triton\n@triton.autotune([triton.Config({"B": ${n}})], [])\n@triton.jit\ndef k(B): pass`,
+    })),
+    ['k: launch'],
+  ],
+  [
+    'a comment after the opening brace',
+    '__global__ void k(\nint n)\n{ }',
+    '__global__ void k(\nint n)\n{ // Nothing yet.\n}',
+    [],
+  ],
   ['a barrier', K, K.replace('1;', '1; __syncthreads();'), ['k: features,body']],
   ['a comment', K, `// Sets one.\n${K}`, ['k: docs']],
   [

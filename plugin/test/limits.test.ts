@@ -8,6 +8,7 @@ test.each([
   ['nested braces', 'b.cu', `void f() ${'{'.repeat(10_000)}${'}'.repeat(10_000)}`, 'maxNesting'],
   ['nested templates', 'b.cu', `${'A<'.repeat(10_000)}int${'>'.repeat(10_000)} x;`, 'maxNesting'],
   ['nested Python', 'b.py', `x = ${'['.repeat(10_000)}${']'.repeat(10_000)}`, 'maxNesting'],
+  ['nested conditions', 'b.cu', '#if A\n'.repeat(10_000), 'maxNesting'],
   ['macros that double', 'b.cu', `#define M0 x;\n${doubling}\nM40`, 'maxMacroTokens'],
   ['a binary file', 'b.cu', Buffer.from([127, 69, 76, 70, 0, 0, 1]), 'binary'],
   ['unclosed comments', 'b.cu', '/* a\n'.repeat(20_000), 'never closed'],
@@ -34,4 +35,18 @@ test('cycles of includes, imports, calls, aliases, bases and macros end', async 
     'd.py': 'from c import z',
   });
   expect(model.symbol('k').uses).toEqual(['barrier']);
+});
+
+const lines = (count, write) => Array.from({length: count}, (_, i) => write(i)).join('\n');
+test.each([
+  ['a line of 1 MB', `//${' '.repeat(1_000_000)}a`],
+  [
+    'a comment of deeply nested markup',
+    `/** ${'<b>'.repeat(5000)}a${'</b>'.repeat(5000)}\n\n${'> '.repeat(10_000)}a */`,
+  ],
+  ['a chain of 3,000 calls', lines(3000, (i) => `__device__ void f${i}(int* p) { f${i + 1}(p); }`)],
+  ['2,000 overloads', lines(2000, (i) => `struct S${i} {}; __device__ void f(S${i} s) { f(q); }`)],
+])('%s is read', async (_, source) => {
+  const model = await read(`${source}\n__global__ void k() {}`);
+  expect([model.diagnostics, model.symbol('k').role]).toEqual([[], 'kernel']);
 });

@@ -57,3 +57,14 @@ test('a filter button adds, replaces and removes its filter', () => {
   expect(toggleFilter('sum dialect:hip', ['dialect', 'cuda'])).toBe('sum dialect:cuda');
   expect(toggleFilter('uses:warp sum', ['uses', 'warp'])).toBe('sum');
 });
+
+test('a phrase in a comment is found among many files that only have its words', async () => {
+  const decoys = Array.from({length: 40}, (_, i) => [`a${i}.cu`, `__global__ void a${i}(int level, int warp) {}`]);
+  const search = await searchIn(
+    await projectOf({
+      ...Object.fromEntries(decoys),
+      'z.cu': '__global__ void z(int level) {\n  f();\n  g(); // Sums at the warp level.\n}',
+    }),
+  );
+  expect((await search('"warp level"', 2)).hits).toMatchObject([{name: 'z', line: 3}]);
+});

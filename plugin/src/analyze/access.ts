@@ -14,6 +14,7 @@ const UNKNOWN = 8;
 /** Handed back to the caller, who decides what becomes of it. */
 const RETURNED = 16;
 
+const MAX_CALL_DEPTH = 100;
 const EFFECTS = {read: READ, write: WRITTEN, update: READ | WRITTEN, inspect: USED, unknown: UNKNOWN};
 
 /** A parameter that is being followed. */
@@ -86,12 +87,13 @@ export function paramIndexOf(callee: Entity, arg: number | string): number {
 
 /** Finds what functions do with the data behind their parameters, through aliases and callees. */
 export class AccessFinder {
+  private depth = 0;
   private readonly known = memoize<Entity, number[]>(() => []);
 
   constructor(private readonly program: Program) {}
 
   accessOf(fn: Entity, index: number): Access | undefined {
-    if (!fn.body?.touches) return undefined;
+    if (!fn.body?.touches || fn.params![index]!.isIndex) return undefined;
     const bits = this.bitsOf(fn, index);
     const {isConst, rank, isReference} = this.subjectOf(fn, index);
     if (bits === 0)
@@ -138,10 +140,12 @@ export class AccessFinder {
 
   private bitsOf(fn: Entity, index: number): number {
     const known = this.known(fn);
+    if (known[index] === undefined && this.depth > MAX_CALL_DEPTH) return USED | UNKNOWN;
     if (known[index] === undefined) {
       // What a recursive call does is not known until it returns.
       known[index] = USED | UNKNOWN;
       if (!fn.body?.touches || fn.params![index]!.isVariadic) return known[index];
+      this.depth++;
       const subject = this.subjectOf(fn, index);
       const touches = touchesThroughAliases(fn, index, (touch, target) => this.isAlias(subject, touch, target));
       const effectOf = (list: Touch[]): number =>
@@ -162,6 +166,7 @@ export class AccessFinder {
           .some(({body}) => body)
       )
         known[index] |= UNKNOWN;
+      this.depth--;
     }
     return known[index];
   }
@@ -185,7 +190,8 @@ export class AccessFinder {
   private effectOf(subject: Subject, touch: Touch): number {
     const {use, depth} = touch;
     const isElement = this.isElement(subject, touch);
-    const reaches = isElement || depth > 0;
+    // Where arrays are plain pointers, a subscript only reshapes: `offsets[:, None]`.
+    const reaches = isElement || (depth > 0 && !subject.fn.dialect.pointerCalls);
     if (use === 'inspect') return 0;
     if (use === 'read' || use === 'write' || use === 'update') return reaches ? EFFECTS[use] : 0;
     if (use === 'unknown') return UNKNOWN;
@@ -250,13 +256,17 @@ export class AccessFinder {
       if (!callee.params?.[position]) return UNKNOWN;
       const {rank, isReference} = this.subjectOf(callee, position);
       const isCopied = !isReference && (rank === 0 || (rank === undefined && isElement && !touch.viaField));
-      if (isCopied) return isElement || touch.depth > 0 ? READ : subject.rank ? UNKNOWN : 0;
+      if (isCopied)
+        return isElement || (touch.depth > 0 && !fn.dialect.pointerCalls) ? READ : subject.rank ? UNKNOWN : 0;
       const bits = this.bitsOf(callee, position);
       const settled = bits & UNKNOWN && this.subjectOf(callee, position).isConst ? READ : bits & ~RETURNED;
       // A field may be a pointer, and what is written through it lies elsewhere.
       const isThroughField = touch.viaField && isElement && !isReference && settled & WRITTEN;
       // An untyped callee that only computes with `a[i]` reads it.
-      const asValue = touch.depth > 0 && subject.rank === undefined && rank === undefined && bits === USED ? READ : 0;
+      const asValue =
+        touch.depth > 0 && !fn.dialect.pointerCalls && subject.rank === undefined && rank === undefined && bits === USED
+          ? READ
+          : 0;
       return (isThroughField ? UNKNOWN : settled) | asValue | (bits & RETURNED && !call.isDiscarded ? UNKNOWN : 0);
     });
     return isAmbiguous ? (agreed(each) ?? UNKNOWN) : each.reduce((a, b) => a | b);

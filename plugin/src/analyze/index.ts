@@ -1,6 +1,6 @@
 import type {Entity, Launch, Program} from '../link/program.js';
 import {groupBy, memoize} from '../model/collections.js';
-import {FEATURES, type Access, type Axis, type Feature} from '../model/types.js';
+import {FEATURES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
 import {AXES} from '../parse/dialects/dialect.js';
 import {AccessFinder} from './access.js';
 import {Evaluator} from './evaluate.js';
@@ -62,7 +62,17 @@ export class Analysis {
     return this.twins.get(kernel) ?? [];
   }
 
-  threadsPerBlock({kernel, settings: {block}}: Launch): number | undefined {
-    return block && !kernel.dialect.terms.blockUnit ? this.evaluator.countOf(block, block.within) : undefined;
+  /** The extents of one of a launch's settings, where all are constant. */
+  extentsOf({settings}: Launch, setting: LaunchSetting): number[] | undefined {
+    const {[setting]: value, rank} = settings;
+    const count = rank ? (this.evaluator.numberOf(rank, rank.within) ?? NaN) : undefined;
+    const extents = value && this.evaluator.extentsOf(value, value.within)?.slice(0, count);
+    return extents?.length && extents.every((extent) => extent !== undefined && extent > 0)
+      ? (extents as number[])
+      : undefined;
+  }
+
+  threadsPerBlock(launch: Launch): number | undefined {
+    return launch.kernel.dialect.terms.blockUnit ? undefined : this.extentsOf(launch, 'block')?.reduce((a, b) => a * b);
   }
 }

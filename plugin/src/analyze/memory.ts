@@ -151,10 +151,8 @@ export function findMemory(
 ): Memory {
   const sure = reachable([kernel], (fn) => [...calleesOf(fn, false), ...referenced(fn)]);
   const possible = [...reachable(sure, (fn) => calleesOf(fn, true))];
-  const allocations = [
-    ...providedTo(kernel, program, evaluator),
-    ...[...sure].flatMap((fn) => allocationsOf(fn, program, evaluator)),
-  ];
+  const provided = providedTo(kernel, program, evaluator);
+  const allocations = [...provided, ...[...sure].flatMap((fn) => allocationsOf(fn, program, evaluator))];
   const variables = unique(
     [...sure].flatMap((fn) =>
       (fn.mentions ?? []).flatMap(([name]) =>
@@ -177,8 +175,10 @@ export function findMemory(
     !!bytes &&
     (within === kernel || !within.templateParams) &&
     !(isUnsettled && (shared.length > 1 || within.templateParams));
+  // Beside memory that its launch provides, a total of none would mislead.
   const isKnown =
     !kernel.dialect.hidesShared &&
+    (provided.length === 0 || shared.length > 0) &&
     possible.every(isClear) &&
     !variables.some(({space}) => space === 'shared') &&
     shared.every(isSettled);

@@ -1,4 +1,5 @@
 import {hasBlockCommand, readDoxygen, type DoxygenComment} from './doxygen.js';
+import {asUnmarked, MAX_MARKUP_LENGTH} from './markdown.js';
 import {isBanner, isCommentedOutCode, readPlain, stripMarks, withoutLicence} from './plain.js';
 
 export interface Comment extends DoxygenComment {
@@ -8,7 +9,8 @@ export interface Comment extends DoxygenComment {
 
 /** Reads a block comment or a run of line comments. Licences, banners and commented-out code give nothing. */
 export function readComment(raw: string, aliases: Record<string, string>): Comment | undefined {
-  const source = withoutLicence(stripMarks(raw));
+  if (raw.length > MAX_MARKUP_LENGTH) return {doc: asUnmarked(raw), isMarked: false};
+  const source = withoutLicence(stripMarks(raw.replace(/[ \t]{200,}/g, ' ')));
   if (!/[\p{L}\p{N}{}]/u.test(source)) return undefined;
   // SYCLomatic's notes to whoever ports the code.
   if (/^DPCT\d+:/.test(source)) return undefined;

@@ -1,6 +1,7 @@
 import type {Aside, Doc, ParamDoc, Prose} from '../model/doc.js';
 import {addAside, hasBlockCommand, readDoxygen, toDirection} from './doxygen.js';
 import {dedent, dedentAfterFirstLine} from './indentation.js';
+import {asUnmarked, MAX_MARKUP_LENGTH} from './markdown.js';
 import {withoutLicence} from './plain.js';
 import {readRest} from './rest.js';
 
@@ -62,6 +63,7 @@ function addField(doc: Doc, field: string, subject: string, content: string, typ
 
 /** Reads a docstring's content in the Google, NumPy, reST or Doxygen style, or any mix of the first three. */
 export function readDocstring(content: string, aliases: Record<string, string>): Doc {
+  if (content.length > MAX_MARKUP_LENGTH) return asUnmarked(content);
   const source = withoutLicence(dedentAfterFirstLine(content.replaceAll('\t', '    ')));
   if (hasBlockCommand(source)) return readDoxygen(source.replace(/^!/, ''), aliases).doc;
   const doc: Doc = {body: []};

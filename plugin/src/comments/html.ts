@@ -94,6 +94,7 @@ const TAGS: Record<string, Convert> = {
   },
 };
 
+const MAX_DEPTH = 50;
 const ELEMENT = new RegExp(`<(${Object.keys(TAGS).join('|')})(\\s[^<>]*)?>|</(\\w+)>`, 'gi');
 
 /** Turns the HTML that Doxygen allows into mdast. A tag that is never closed stays text, like the `<b>` of `Pair<b>`. */
@@ -113,7 +114,7 @@ export function holdHtml(source: string, composer: Composer): string {
   for (const {0: written, 1: opening, 2: attributes = '', 3: closing, index} of rest.matchAll(ELEMENT)) {
     done += rest.slice(read, index);
     read = index + written.length;
-    if (opening)
+    if (opening && open.length < MAX_DEPTH)
       open.push({tag: opening.toLowerCase(), attributes, from: done.length, to: done.length + written.length});
     const depth = open.findLastIndex(({tag}) => tag === closing?.toLowerCase());
     const [start] = depth < 0 ? [] : open.splice(depth);

@@ -3,7 +3,7 @@ import remarkGfm from 'remark-gfm';
 import remarkMath from 'remark-math';
 import remarkParse from 'remark-parse';
 import {unified} from 'unified';
-import {mapProse, walkProse, type Prose} from '../model/doc.js';
+import {mapProse, walkProse, type Doc, type Prose} from '../model/doc.js';
 import {dedent} from './indentation.js';
 
 // With HTML off, `vector<float>` stays text, and so does a script tag.
@@ -44,10 +44,17 @@ const BLOCKS = new Set([
 const MARKUP = /[*`[\\|~&#$@]|(?<![A-Za-z0-9])_|:\/\/|www\.|^\s*(?:[-+>=]|\d+[.)])|\n\s*\n|^ {4}| {2}\n/m;
 
 /** Remark is quadratic on some long runs of brackets and stars, so a longer text is shown as it is. */
-const MAX_MARKDOWN_LENGTH = 100_000;
+export const MAX_MARKUP_LENGTH = 100_000;
+
+/** Nesting this deep is no author's, and would overflow the stack of whatever walks it. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-+*] |\d+[.)] )){50}/m;
 
 export function text(value: string): PhrasingContent {
   return {type: 'text', value};
+}
+
+export function asUnmarked(source: string): Doc {
+  return {body: [{type: 'paragraph', children: [text(source.replace(/\s+/g, ' '))]}]};
 }
 
 export function inlineCode(value: string): PhrasingContent {
@@ -72,7 +79,7 @@ export class Composer {
 
   blocks(source: string): Prose {
     if (source.trim() === '') return [];
-    const plain = source.length > MAX_MARKDOWN_LENGTH || !MARKUP.test(source);
+    const plain = source.length > MAX_MARKUP_LENGTH || TOO_DEEP.test(source) || !MARKUP.test(source);
     const parsed: Prose = plain
       ? [{type: 'paragraph', children: [text(source.trim().replace(/\n[ \t]+/g, '\n'))]}]
       : processor.parse(source).children;

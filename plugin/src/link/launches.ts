@@ -173,9 +173,9 @@ class LaunchFinder {
       form.range !== undefined
         ? splitRange(argumentOf(call, form.range, from))
         : Object.fromEntries(
-            LAUNCH_SETTINGS.map((setting) => [setting, valuesOf(form[setting])] as const).flatMap(
-              ([setting, values]) => (values.length === 1 ? [[setting, values[0]]] : []),
-            ),
+            [...LAUNCH_SETTINGS, 'rank' as const]
+              .map((setting) => [setting, valuesOf(form[setting])] as const)
+              .flatMap(([setting, values]) => (values.length === 1 ? [[setting, values[0]]] : [])),
           );
     return {
       from,

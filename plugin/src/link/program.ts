@@ -77,7 +77,8 @@ export interface Launch {
   via?: Entity;
   /** The kernel's own arguments, where they are spelt out. */
   args?: Expr[];
-  settings: Partial<Record<LaunchSetting, Bound>>;
+  /** `rank` is how many of the grid's and the block's extents count, where the launch says. */
+  settings: Partial<Record<LaunchSetting | 'rank', Bound>>;
 }
 
 /** One language's rules for names. */

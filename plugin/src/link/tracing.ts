@@ -1,4 +1,6 @@
 import {agreed} from '../model/collections.js';
+import {slotOf} from '../parse/body-builder.js';
+import {DIALECTS} from '../parse/dialects/index.js';
 import type {Call, Expr, Local, Value} from '../parse/facts.js';
 import type {KernelLookups} from './lookups.js';
 import type {Bound, Entity, Program} from './program.js';
@@ -85,8 +87,19 @@ export class Tracer {
       case 'cast':
         return taken(follow(expr.of), expr.type);
       case 'unary':
-      case 'index':
         return follow(expr.of);
+      case 'index': {
+        const slot = slotOf(expr);
+        const array = expr.of.op === 'local' ? within.body!.locals[expr.of.index]! : undefined;
+        if (slot === undefined || !array || !(array.sets || array.init?.expr.op === 'list')) return follow(expr.of);
+        const sets = (array.sets ?? []).filter((set) => (set.slot ?? slot) === slot).map((set) => set.expr);
+        return taken(
+          [...(array.init?.expr.op === 'list' ? array.init.expr.items.slice(slot, slot + 1) : []), ...sets].flatMap(
+            follow,
+          ),
+          array.type,
+        );
+      }
       case 'choice':
         return expr.options.flatMap(follow);
       case 'list':
@@ -109,7 +122,10 @@ export class Tracer {
     if (found) return asOrigins([found], within);
     const isCompiled =
       within.dialect.language === 'python' && decorationOf(expr, within.body!, within, this.program.resolverOf(within));
-    if (isCompiled) return call.args.slice(0, 1).flatMap((arg) => this.originsOf(arg, within, at, depth));
+    const isWrapped = DIALECTS.some(({kernelWrappers}) =>
+      kernelWrappers?.test(within.targets?.[expr.index]?.external ?? ''),
+    );
+    if (isCompiled || isWrapped) return call.args.slice(0, 1).flatMap((arg) => this.originsOf(arg, within, at, depth));
     return (within.targets?.[expr.index]?.callees ?? []).flatMap((callee) =>
       (callee.body?.returns ?? [])
         .flatMap((result) => this.originsOf(result, callee, {...at, line: Infinity}, depth))

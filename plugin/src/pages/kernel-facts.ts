@@ -9,11 +9,10 @@ import type {KernelFacts, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './pr
 const MAX_LAUNCH_ROWS = 8;
 const MAX_DEFINITIONS = 3;
 
-function toSetting(setting: LaunchSetting, value: Bound, {kernel}: Launch, context: PageContext): Setting {
-  const {evaluator} = context.content.analysis;
-  const extents = setting === 'stream' ? undefined : evaluator.extentsOf(value, value.within);
-  const count = extents && evaluator.countOf(value, value.within);
-  const {thread, blockUnit = thread} = kernel.dialect.terms;
+function toSetting(setting: LaunchSetting, value: Bound, launch: Launch, context: PageContext): Setting {
+  const extents = setting === 'stream' ? undefined : context.content.analysis.extentsOf(launch, setting);
+  const count = extents?.reduce((a, b) => a * b);
+  const {thread, blockUnit = thread} = launch.kernel.dialect.terms;
   const unit =
     setting === 'block' ? ` ${blockUnit}${count === 1 ? '' : 's'}` : setting === 'sharedMemory' ? ' bytes' : '';
   const shape = extents && extents.length > 1 ? `${extents.join(' × ')} = ` : '';

@@ -3,10 +3,16 @@ import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type U
 
 type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
 
+const NUMBER_NAME = /^(?!.*ptr)(\w+_)?(offs?|offsets?|start|stride|idx|index|pid)(_\w+)?$/i;
 const DIRECT: Route = {depth: 0, slices: undefined, viaField: undefined, isComputed: undefined};
 
 function deeper({slices, viaField, isComputed}: Route, depth: number): Route {
   return {depth, slices, viaField, isComputed};
+}
+
+/** The subscript of `a[2]`. */
+export function slotOf({by: [first]}: Expr & {op: 'index'}): number | undefined {
+  return first?.op === 'literal' && typeof first.value === 'number' ? first.value : undefined;
 }
 
 /** The locals that an expression is, or is a part or an offset of. */
@@ -97,7 +103,8 @@ export class BodyBuilder {
     if (holder.op === 'local') {
       const local = this.body.locals[holder.index]!;
       const field = target.op === 'member' ? target.name : target.op === 'index' ? '[]' : undefined;
-      if (sign === '=') (local.sets ??= []).push({...value, field, line});
+      if (sign === '=')
+        (local.sets ??= []).push({...value, field, line, slot: target.op === 'index' ? slotOf(target) : undefined});
       else local.isChanged = true;
     } else if (holder.op === 'member' && holder.of.op === 'local') {
       // After `config.blockDim.y = 2`, the field has a value that no one assignment shows.
@@ -175,9 +182,9 @@ export class BodyBuilder {
     if (expr.op === 'binary')
       return expr.sign === '+' && (this.isPointer(expr.left, depth + 1) || this.isPointer(expr.right, depth + 1));
     if (expr.op !== 'local') return false;
-    const {type, init} = this.body.locals[expr.index]!;
-    // With no types to go by, the pointer in `offsets + x` is the one that comes from a parameter.
-    return type ? /[*[]/.test(type) : !init || this.isPointer(init.expr, depth + 1);
+    const {name, type, init} = this.body.locals[expr.index]!;
+    // With no types to go by, the pointer in `offsets + x` is the one that comes from a parameter and is not named like a number.
+    return type ? /[*[]/.test(type) : !NUMBER_NAME.test(name) && (!init || this.isPointer(init.expr, depth + 1));
   }
 
   isTouched(local: number): boolean {

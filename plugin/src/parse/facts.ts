@@ -73,7 +73,7 @@ export interface Local {
   type?: string;
   init?: Value;
   /** Later assignments, to it or to one of its fields. */
-  sets?: (Value & {field?: string; line: number})[];
+  sets?: (Value & {field?: string; slot?: number; line: number})[];
   /** Changed in a way that `sets` doesn't show: `n++`, `&n`. */
   isChanged?: boolean;
   isConstant?: boolean;
@@ -145,6 +145,8 @@ export interface Param {
   isVariadic?: boolean;
   /** A variable of the function around a lambda. */
   isCaptured?: boolean;
+  /** The runtime fills it with the thread's place. */
+  isIndex?: boolean;
 }
 
 export interface TemplateParam {

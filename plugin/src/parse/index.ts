@@ -3,7 +3,7 @@ import type {ParseOptions} from '../model/options.js';
 import {readCpp, type MacroView} from './cpp/index.js';
 import {dialectOfPath} from './dialects/index.js';
 import {skippedFacts, type FileFacts} from './facts.js';
-import {loadParser} from './grammars.js';
+import {loadParser, tooDeep} from './grammars.js';
 import {readPython} from './python/index.js';
 
 /** One file's facts. A file past a limit gives a diagnostic and nothing else. */
@@ -20,6 +20,8 @@ export async function parseFile(
       ? readPython(parser, text, options)
       : readCpp(parser, text, dialect, macros, options);
   } catch (error) {
+    // One expression of thousands of operands nests without a bracket.
+    if (error instanceof RangeError) return skippedFacts(dialect.id, tooDeep(options.maxNesting, 1).message);
     if (error instanceof LimitError) return skippedFacts(dialect.id, error.message, error.line);
     throw error;
   }

@@ -2,6 +2,7 @@ import type {Analysis} from '../analyze/index.js';
 import {isGpuFunction, isScript, type Entity, type Launch} from '../link/program.js';
 import {plainText, type Prose} from '../model/doc.js';
 import {
+  LAUNCH_SETTINGS,
   SCHEMA_VERSION,
   type Model,
   type ModelDoc,
@@ -19,12 +20,13 @@ function toDoc(prose: Prose | undefined): ModelDoc | undefined {
 function toSymbol(entity: Entity, analysis: Analysis): ModelSymbol {
   const isGpu = isGpuFunction(entity) && !entity.isDeclaration;
   const {id, kind, qualified, unit, line, url, doc, condition, isDeclaration, template, type, role} = entity;
-  const params = entity.params?.map(({name, type: paramType, default: byDefault}, i): ModelParam => {
+  const params = entity.params?.map(({name, type: paramType, default: byDefault, text}, i): ModelParam => {
     const described = doc?.params?.find((param) => param.name === name);
     return {
       name,
       type: paramType,
       default: byDefault,
+      attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0],
       direction: described?.direction,
       doc: toDoc(described?.body),
       access: isGpu ? analysis.accessOf(entity, i) : undefined,
@@ -51,6 +53,7 @@ function toSymbol(entity: Entity, analysis: Analysis): ModelSymbol {
     returns,
     launchBounds: entity.launchBounds,
     aliases: entity.aliases,
+    tuning: entity.tuning,
     bodyHash: entity.bodyHash,
   });
   if (isGpu) Object.assign(symbol, {uses: analysis.usesOf(entity), axes: analysis.axesOf(entity)});
@@ -64,7 +67,7 @@ function toSymbol(entity: Entity, analysis: Analysis): ModelSymbol {
 
 function toLaunch(launch: Launch, analysis: Analysis): ModelLaunch {
   const {kernel, from, call, isAmbiguous, settings} = launch;
-  const written = Object.entries(settings).map(([setting, value]) => [setting, value?.text || undefined] as const);
+  const written = LAUNCH_SETTINGS.map((setting) => [setting, settings[setting]?.text || undefined] as const);
   return {
     kernel: kernel.id,
     from: isScript(from) ? undefined : from.id,

@@ -38,11 +38,17 @@ function toPlace({id, kind, name, role, file, line, url}: ModelSymbol): Place {
   return {id, kind, name, role, file, line, url};
 }
 
-function partsOfSignature({role, template, params = [], returns, type}: ModelSymbol): string[] {
+function partsOfSignature({role, template, params = [], returns, type, aliases = []}: ModelSymbol): string[] {
   const list = params.map((param) =>
-    [param.type, param.name, param.default && `= ${param.default}`].filter(Boolean).join(' '),
+    [param.type, param.name, param.attributes, param.default && `= ${param.default}`].filter(Boolean).join(' '),
   );
-  return [role ?? '', template ?? '', returns?.type ? `returns ${returns.type}` : (type ?? ''), ...list];
+  return [
+    role ?? '',
+    template ?? '',
+    returns?.type ? `returns ${returns.type}` : (type ?? ''),
+    ...list,
+    ...aliases.map((alias) => `host name ${alias}`),
+  ];
 }
 
 function spellLaunch(launch: ModelLaunch): string {
@@ -53,13 +59,24 @@ function spellLaunch(launch: ModelLaunch): string {
   ).join(', ');
 }
 
+function spellTuning({tuning}: ModelSymbol): string[] {
+  const rows =
+    tuning?.rows.map((row) => row.flatMap((cell, i) => (cell ? `${tuning.columns[i]}=${cell}` : [])).join(', ')) ?? [];
+  return [...rows, ...(tuning?.keys.map((key) => `tuned by ${key}`) ?? [])];
+}
+
 /** One model, indexed for comparing. */
 class Side {
   private readonly launches: Map<string, ModelLaunch[]>;
   private readonly callers: Map<string, Model['calls']>;
   private readonly symbols: Map<string, ModelSymbol>;
+  private readonly members: Map<string, ModelSymbol[]>;
 
   constructor(model: Model) {
+    this.members = groupBy(
+      model.symbols.filter(({kind}) => kind === 'field' || kind === 'enumerator'),
+      ({file, name}) => `${file} ${splitName(name)[0]}`,
+    );
     this.launches = groupBy(model.launches, ({kernel}) => kernel);
     this.symbols = new Map(model.symbols.map((symbol) => [symbol.id, symbol]));
     this.callers = groupBy(
@@ -69,7 +86,7 @@ class Side {
   }
 
   /** What each kind of change looks at, as items that are compared as sets. A fact counts if both know it. */
-  aspectsOf(symbol: ModelSymbol, other: ModelSymbol): [ChangeKind, string[]][] {
+  aspectsOf(symbol: ModelSymbol, other: ModelSymbol, otherSide: Side): [ChangeKind, string[]][] {
     const {
       id,
       name,
@@ -94,8 +111,15 @@ class Side {
     return [
       ['renamed', [short]],
       ['moved', [scope || 'global scope', file]],
-      ['signature', isReordered ? [signature.filter(Boolean).join(', ')] : signature],
-      ['launch', [...(this.launches.get(id) ?? []).map(spellLaunch), launchBounds ? `bounds ${launchBounds}` : '']],
+      ['signature', isReordered ? [signature.slice(3).join(', ')] : signature],
+      [
+        'launch',
+        [
+          ...(this.launches.get(id) ?? []).map(spellLaunch),
+          launchBounds ? `bounds ${launchBounds}` : '',
+          ...spellTuning(symbol),
+        ],
+      ],
       [
         'features',
         [
@@ -104,10 +128,23 @@ class Side {
           sharedBytes === undefined || other.sharedBytes === undefined ? '' : `${sharedBytes} shared bytes`,
         ],
       ],
-      ['value', [value ?? '']],
+      // The order of fields is their layout, and that of enumerators their values.
+      [
+        'value',
+        [
+          value ?? '',
+          this.membersOf(symbol)
+            .filter((member) => otherSide.membersOf(other).includes(member))
+            .join(', '),
+        ],
+      ],
       ['body', [bodyHash ?? '']],
       ['docs', [[doc?.text, ...described, returns?.doc?.text].join('')]],
     ];
+  }
+
+  private membersOf({file, name}: ModelSymbol): string[] {
+    return this.members.get(`${file} ${name}`)?.map((member) => splitName(member.name)[1]) ?? [];
   }
 
   kernelsReaching({id}: ModelSymbol): Place[] {
@@ -122,34 +159,38 @@ class Side {
 function isBreaking(before: ModelSymbol, after: ModelSymbol): boolean {
   // Python callers may pass arguments by name, and import from the file.
   const isPython = /\.py$/i.test(after.file);
-  const isKept = before.params?.every(({name, type = '', default: byDefault}, i) => {
+  const isKept = before.params?.every(({name, type = '', attributes, default: byDefault}, i) => {
     const param = after.params?.[i];
     return (
       param &&
-      (isPython ? name === param.name : essence(type) === essence(param.type ?? '')) &&
+      (isPython
+        ? name === param.name
+        : [type, `const ${type}`].some((kept) => essence(kept) === essence(param.type ?? '')) &&
+          attributes === param.attributes) &&
       (!byDefault || param.default)
     );
   });
   const rest = (symbol: ModelSymbol): string =>
-    essence(partsOfSignature({...symbol, role: undefined, params: []}).join());
+    essence(partsOfSignature({...symbol, role: undefined, params: [], aliases: []}).join());
   return (
     before.name !== after.name ||
     (isPython && before.file !== after.file) ||
     (before.role !== after.role && after.role !== 'host-device') ||
     isKept === false ||
+    !!before.aliases?.some((alias) => !after.aliases?.includes(alias)) ||
     !!after.params?.slice(before.params?.length).some((param) => !param.default) ||
     rest(before) !== rest(after)
   );
 }
 
 function compare(before: ModelSymbol, after: ModelSymbol, old: Side, current: Side): Change[] {
-  const aspects = current.aspectsOf(after, before);
+  const aspects = current.aspectsOf(after, before, old);
   const only = (ours: string[], theirs: string[]): string =>
     unique(ours)
       .filter((item) => item && !theirs.some((other) => other === item || essence(other) === essence(item)))
       .join('; ');
   const found = old
-    .aspectsOf(before, after)
+    .aspectsOf(before, after, current)
     .map(([what, items], i): Detail => ({
       what,
       before: only(items, aspects[i]![1]),

@@ -15,8 +15,8 @@ interface Field {
 
 /** The parameters that have no comment. One whose use is not known gets no direction. */
 function fieldsOf(kernel: Entity, analysis: Analysis): Field[] {
-  return kernel.params!.flatMap(({name}, i) => {
-    if (!name || kernel.doc?.params?.some((param) => param.name === name)) return [];
+  return kernel.params!.flatMap(({name, isIndex}, i) => {
+    if (!name || isIndex || kernel.doc?.params?.some((param) => param.name === name)) return [];
     const access = analysis.accessOf(kernel, i);
     return {name, direction: access ? DIRECTIONS[access] : analysis.isByValue(kernel, i) ? 'in' : undefined};
   });

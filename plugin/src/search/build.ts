@@ -9,7 +9,7 @@ import {
   type SearchRecord,
   type TermShard,
 } from './format.js';
-import {segmentsOf, termsOf, WORD, type Filter} from './query.js';
+import {pairsOf, segmentsOf, termsOf, WORD, type Filter} from './query.js';
 
 export interface Searchable {
   name: string;
@@ -24,6 +24,7 @@ export interface Searchable {
 const RECORD_SHARD_BYTES = 16_000;
 const TERM_SHARD_BYTES = 32_000;
 const MAX_TERM_LENGTH = 80;
+const COMMENT = /(?:\/[/*]|# |^\s*\* ).{0,300}/;
 
 /** Cuts a list of JSON values into files of about this size. */
 function toShards(items: string[], bytes: number): {starts: number[]; files: string[]} {
@@ -53,7 +54,10 @@ function toPostings(sorted: Searchable[]): TermShard {
       for (const word of text.match(WORD) ?? []) for (const list of listsOf(word)) add(list, where);
     };
     addText(`${name} ${record.text}`, IN_TEXT);
-    for (const [offset, line] of code) addText(line, IN_CODE + offset);
+    for (const [offset, line] of code) {
+      addText(line, IN_CODE + offset);
+      for (const pair of pairsOf(COMMENT.exec(line)?.[0] ?? '')) add(listOf(pair), IN_CODE + offset);
+    }
     if (kind === 'file' || kind === 'kernel') addText(record.path, IN_PATH);
     const places = [record.path, record.path.replace(/\.\w+$/, ''), record.scope.replaceAll('.', '/')].flatMap(
       segmentsOf,

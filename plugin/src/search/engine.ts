@@ -1,7 +1,7 @@
 import {firstIndex, memoize} from '../model/collections.js';
 import {IN_CODE, IN_TEXT, KINDS, type Kind, type Manifest, type SearchRecord, type TermShard} from './format.js';
 import {NameMatcher, Tier} from './names.js';
-import {isIn, parseQuery, segmentsOf, WORD, type Filter, type Query} from './query.js';
+import {isIn, pairsOf, parseQuery, segmentsOf, WORD, type Filter, type Query} from './query.js';
 
 export interface Hit {
   name: string;
@@ -134,9 +134,10 @@ export class SearchEngine {
     const scopes = words.flatMap((word): Filter[] =>
       /.::./.test(word) ? [['in', word.slice(0, word.lastIndexOf('::'))]] : [],
     );
-    const [isAllowed, isInScope, lists] = await Promise.all([
+    const [isAllowed, isInScope, pairs, lists] = await Promise.all([
       this.allowedBy(filters),
       this.allowedBy(scopes),
+      Promise.all(phrases.flatMap(pairsOf).map((pair) => this.postingsOf(`=${pair}`))),
       // The last word may be half typed.
       Promise.all(
         terms.map((term, i) =>
@@ -158,6 +159,7 @@ export class SearchEngine {
       for (let id = this.firsts[name]!; id < this.firsts[name]! + this.manifest.kinds[name]!.length; id++)
         if (isInScope(id) && (rank <= Tier.text || !inText.has(id))) add(id, rank, distance);
     }
+    for (const [id, where] of intersect(pairs)) if (inText.has(id)) add(id, Tier.partTypo, 0, where);
     for (const [id, where] of inText) {
       const places = lists.map((list) => list.get(id));
       // Words that share a line are likelier to be a phrase.

@@ -58,6 +58,12 @@ export function termsOf(word: string): string[] {
   ];
 }
 
+/** Each two words in a row as one term. Those of comments are indexed, so that a phrase is found without reading all code. */
+export function pairsOf(text: string): string[] {
+  const words = text.toLowerCase().match(WORD) ?? [];
+  return words.slice(1).map((word, i) => `:${words[i]} ${word}`);
+}
+
 /** The parts of a path or a qualified name. */
 export function segmentsOf(place: string): string[] {
   return place.toLowerCase().split(/::|\//).filter(Boolean);

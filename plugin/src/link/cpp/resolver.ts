@@ -14,6 +14,8 @@ const NOTHING: Target = {callees: []};
 
 /** Past this many candidates, a choice tells a reader nothing, and the call is left out. */
 const MAX_CHOICES = 12;
+/** Weighing overloads takes time with the square of their number. */
+const MAX_OVERLOADS = 500;
 
 function isFunction({kind}: Entity): boolean {
   return kind === 'function';
@@ -103,6 +105,7 @@ export class CppResolver implements Resolver {
     isContested: boolean = false,
   ): Target {
     if (candidates.length === 0) return NOTHING;
+    if (candidates.length > MAX_OVERLOADS) return {callees: [], isAmbiguous: true};
     if (candidates.length === 1 && !isContested)
       return takesCount(candidates[0]!, call.args.length) || call.args.length < candidates[0]!.params!.length
         ? {callees: candidates}

@@ -85,7 +85,10 @@ export class Annotator implements Surroundings {
       stream.line(span.from - 1) < stream.line(span.from) &&
       stream.line(span.to) === stream.line(span.from);
     const closed = isLast
-      ? this.trailing({from: span.from, to: span.to + (stream.text(span.to + 1) === '{' ? 2 : 1)})
+      ? this.trailing({
+          from: span.from,
+          to: span.to + (stream.text(span.to + 1) === '{' && stream.line(span.to + 1) === stream.line(span.to) ? 2 : 1),
+        })
       : undefined;
     return this.trailing(span) ?? closed ?? this.comments.leading(stream.at(span.from - 1), stream.at(span.from)).doc;
   }

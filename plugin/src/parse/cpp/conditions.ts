@@ -1,4 +1,6 @@
 import {firstIndex} from '../../model/collections.js';
+import type {Lines} from '../../sources/lines.js';
+import {tooDeep} from '../grammars.js';
 import {makeToken, spell, type Directive, type Lexed, type Span, type Token} from './lexer.js';
 
 interface Branch extends Span {
@@ -38,7 +40,7 @@ export class Conditions {
   /** The whole condition from each turn of a conditional on. */
   private readonly turns: {from: number; condition?: string}[] = [];
 
-  constructor(directives: Directive[]) {
+  constructor(directives: Directive[], lines: Lines, maxNesting: number) {
     const open: {earlier: string[]; branch: Branch}[] = [];
     directives.forEach((directive, i) => {
       const {name, from} = directive;
@@ -64,7 +66,7 @@ export class Conditions {
         isDead: NEVER.test(test) || earlier.some((other) => ALWAYS.test(other)),
       };
       this.branches.push(branch);
-      open.push({earlier: [...earlier, test], branch});
+      if (open.push({earlier: [...earlier, test], branch}) > maxNesting) throw tooDeep(maxNesting, lines.lineAt(from));
       turn();
     });
   }

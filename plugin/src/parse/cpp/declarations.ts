@@ -1,38 +1,16 @@
-import type {SymbolKind} from '../../model/types.js';
-import {spaceOfType} from '../dialects/dialect.js';
-import type {Declaration, FileFacts} from '../facts.js';
-import {
-  readDeclarator,
-  readSpecifiers,
-  readTemplateParams,
-  spellType,
-  templateArgsOf,
-  type Declarator,
-  type Specifiers,
-} from './declarators.js';
-import {readBody, readSignature, readValue, type FileContext} from './functions.js';
+import {storageOf} from '../dialects/dialect.js';
+import type {Declaration} from '../facts.js';
+import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
+import {readDeclarator, readSpecifiers, spellType, type Declarator, type Specifiers} from './declarators.js';
+import {readBody, readSignature, readValue} from './functions.js';
 import type {Span} from './lexer.js';
 import {readName, type Word} from './names.js';
-import {findMentions} from './mentions.js';
+
 import {isAccessLabel, splitPhrases} from './phrases.js';
 import {readUsing} from './statements.js';
-import type {Stream} from './stream.js';
+
 import type {Syntax} from './syntax.js';
 import {looksLikeMacro} from './words.js';
-
-/** Where declarations stand. */
-interface Scope extends Pick<Declaration, 'scope' | 'parent' | 'isInternal' | 'isExternC' | 'visibility'> {
-  /** The template parameters of the enclosing classes. */
-  typeNames: string[];
-}
-
-/** One declaration's tokens, from the first specifier on. */
-interface Extent extends Span {
-  /** The first token that the grammar saw. */
-  start: number;
-  /** Unknown macros in it. */
-  unknown: Word[];
-}
 
 interface Site extends Extent {
   node: Syntax;
@@ -40,21 +18,8 @@ interface Site extends Extent {
 
 const CLASSES = /^(class|struct|union)_specifier$/;
 
-function join(scope: string, name: string): string {
-  return scope && name ? `${scope}::${name}` : scope || name;
-}
-
 /** Reads the declarations of a file, its namespaces and its classes. */
-export class DeclarationReader {
-  private readonly stream: Stream;
-
-  constructor(
-    private readonly file: FileContext,
-    private readonly facts: FileFacts,
-  ) {
-    this.stream = file.reader.stream;
-  }
-
+export class DeclarationReader extends DeclarationBuilder {
   read(span: Span, outer: Scope = {scope: '', typeNames: []}): void {
     const {stream} = this;
     const scope = {...outer};
@@ -158,69 +123,6 @@ export class DeclarationReader {
     }
   }
 
-  private add(
-    kind: SymbolKind,
-    word: Word,
-    site: Extent,
-    scope: Scope,
-    specifiers: Specifiers = this.specifiers(site, word),
-  ): Declaration {
-    const {stream} = this;
-    const last = word.last ?? word.from;
-    const qualifier = last > word.from ? readName(stream, word.from, last - 1).name!.replace(/^::/, '') : '';
-    const token = stream.tokens[last]!;
-    const {templates} = specifiers;
-    const declaration: Declaration = {
-      kind,
-      name: qualifier
-        ? word.name!.slice(word.name!.indexOf(qualifier) + qualifier.length + 2)
-        : (word.name ?? word.mask).replace(/^::/, ''),
-      scope: join(scope.scope, qualifier),
-      qualifier: qualifier ? stream.spell({from: word.from, to: last - 1}) : undefined,
-      parent: scope.parent,
-      line: stream.line(last),
-      lines: [
-        Math.min(stream.line(site.from), stream.line(last)),
-        Math.max(stream.line(site.to - 1), stream.line(last)),
-      ],
-      at: token.isMade ? undefined : token.at,
-      ...this.file.annotator.annotate(site, site.start),
-      isInternal: scope.isInternal || (scope.parent === undefined && specifiers.words.has('static')) || undefined,
-      isExternC: scope.isExternC || specifiers.isExternC,
-      isMacroMade: (token.isMade && !token.written) || undefined,
-      visibility: scope.visibility,
-      template:
-        templates
-          .map(
-            (open) =>
-              `template ${stream.asWritten({from: open, to: stream.after(open)}).replace(/^< | (?=>$)/g, (edge) => edge.trim())}`,
-          )
-          .join('\n') || undefined,
-      templateParams: templates.length > 0 ? templates.flatMap((open) => readTemplateParams(stream, open)) : undefined,
-      specializes: templateArgsOf(stream, word),
-    };
-    this.facts.declarations.push(declaration);
-    return declaration;
-  }
-
-  private specifiers(site: Extent, name: Word): Specifiers {
-    return readSpecifiers(
-      this.file.reader,
-      {from: site.from, to: name.from},
-      site.unknown.filter(({from}) => from < name.from),
-    );
-  }
-
-  private mention(declaration: Declaration, spans: Span[], scope: Scope): void {
-    const {templateParams = [], params = [], body} = declaration;
-    const declared = new Set([
-      ...scope.typeNames,
-      ...[...templateParams, ...params, ...(body?.locals ?? [])].map(({name}) => name),
-    ]);
-    const mentions = findMentions(this.stream, spans, (name) => declared.has(name), this.file.reader.dialect);
-    if (mentions.length > 0) declaration.mentions = mentions;
-  }
-
   /** A class or enum with its members. One without a name takes that of its typedef, or else lends its members to its scope. */
   private typeDefinition(node: Syntax, site: Site, scope: Scope, typedefName?: Word): void {
     const {stream} = this;
@@ -299,8 +201,7 @@ export class DeclarationReader {
     if (start < end) readValue(this.file, variable, {from: start, to: end});
     else if (value || stream.text(span.to) === '{')
       readValue(this.file, variable, stream.inside(value?.from ?? span.to));
-    variable.space =
-      space ?? (variable.type.includes('*') ? undefined : spaceOfType(this.file.reader.dialect, variable.type));
+    variable.space = space ?? storageOf(this.file.reader.dialect, variable.type);
     variable.isConstant =
       words.has('constexpr') ||
       (!space && variable.space === 'constant') ||

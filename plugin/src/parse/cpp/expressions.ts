@@ -1,38 +1,19 @@
-import {memoize} from '../../model/collections.js';
 import type {BodyBuilder} from '../body-builder.js';
 import {UNKNOWN, type Call, type Expr, type Local, type NameExpr, type Value} from '../facts.js';
+import {readAssembly} from './assembly.js';
 import {spellType, templateArgsOf} from './declarators.js';
 import type {Span} from './lexer.js';
+import {toLiteral} from './literals.js';
 import {implies, LocalAliases} from './local-aliases.js';
 import type {Word} from './names.js';
 import type {PhraseReader} from './phrases.js';
+import {isPlain} from './scalars.js';
 import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
 import {ASSEMBLY, TYPE_KEYWORDS} from './words.js';
 
 const MAX_LIST_TOKENS = 2000;
 const MAX_VALUE_LENGTH = 400;
-const SCALAR_TYPE = new RegExp(String.raw`\*|^(const )?((${[...TYPE_KEYWORDS].join('|')}) ?)+(const)?&?$`);
-
-export function isScalarType(type: string | undefined): boolean {
-  return type !== undefined && SCALAR_TYPE.test(type);
-}
-
-const toLiteral = memoize((text: string): Expr => {
-  if (text.endsWith("'")) return {op: 'literal', type: 'char'};
-  const digits = text.replaceAll("'", '').toLowerCase();
-  if (!digits.startsWith('0x') && /[.e]/.test(digits))
-    return {op: 'literal', type: digits.endsWith('f') ? 'float' : 'double'};
-  const [, number = '', suffix = ''] = /^(.*?)([ul]*)$/.exec(digits)!;
-  const value = /^0\d/.test(number) ? parseInt(number, 8) : Number(number);
-  const size = suffix.includes('ll') ? 'long long' : suffix.includes('l') ? 'long' : 'int';
-  return {
-    op: 'literal',
-    type: suffix.includes('u') ? `unsigned ${size}` : size,
-    value: Number.isSafeInteger(value) ? value : undefined,
-  };
-});
-
 /** What a function's body needs from the file around it. */
 export interface Surroundings {
   conditionAt(token: number): string | undefined;
@@ -239,7 +220,7 @@ export abstract class ExpressionReader {
 
   /** Operators may be calls, unless their `deciding` operands are plainly numbers or pointers. */
   private noteOperator(sign: string, args: Expr[], node: Syntax, deciding: Expr[] = args): void {
-    if (deciding.every((expr) => this.isPlain(expr))) return;
+    if (deciding.every((expr) => isPlain(expr, this.builder.body.locals))) return;
     this.builder.body.calls.push({
       callee: {op: 'name', name: `operator${sign}`},
       args,
@@ -249,60 +230,11 @@ export abstract class ExpressionReader {
     });
   }
 
-  private isPlain(expr: Expr): boolean {
-    const typeOf = (of: Expr): string | undefined =>
-      of.op === 'local' ? this.builder.body.locals[of.index]!.type : of.op === 'cast' ? of.type : undefined;
-    switch (expr.op) {
-      case 'local':
-      case 'cast':
-        return isScalarType(typeOf(expr)) || !!typeOf(expr)?.endsWith(']');
-      case 'index':
-      case 'unary':
-        return typeOf(expr.of)
-          ? isScalarType(
-              typeOf(expr.of)!
-                .replace(/[*[].*/, '')
-                .trim(),
-            )
-          : this.isPlain(expr.of);
-      case 'binary':
-        return this.isPlain(expr.left) && this.isPlain(expr.right);
-      case 'member':
-        return /^[xyzw]$/.test(expr.name);
-      case 'name':
-        // Constants, by the usual spellings: `TILE`, `Shape::kM`.
-        return /(^|::)([A-Z][A-Z_\d]*|k[A-Z]\w*|value)$/.test(expr.name);
-      default:
-        return expr.op !== 'call';
-    }
-  }
-
   private unevaluated(word: Word): Expr {
     const open = this.stream.find(word, '(');
     const inside = this.stream.inside(open);
-    if (ASSEMBLY.has(word.name!)) this.assembly(inside);
+    if (ASSEMBLY.has(word.name!)) readAssembly(this.stream, inside, this.builder, (span) => this.list(span));
     return word.name === 'sizeof' ? {op: 'sizeof', type: this.typeAt(this.stream.spell(inside), word)} : UNKNOWN;
-  }
-
-  private assembly({from, to}: Span): void {
-    const {stream, builder} = this;
-    let text = '';
-    for (let i = from; i < to; i = stream.after(i)) {
-      if (stream.tokens[i]!.kind !== 'string') continue;
-      if (stream.text(i + 1) !== '(') text += ` ${stream.text(i)}`;
-      else {
-        const local = stream.closer[i + 1] === i + 3 ? builder.find(stream.text(i + 2)) : undefined;
-        const operands: Expr[] =
-          local === undefined ? this.list(stream.inside(i + 1)).map(({expr}) => expr) : [{op: 'local', index: local}];
-        for (const operand of operands)
-          builder.use(
-            operand,
-            stream.text(i).includes('=') ? 'write' : stream.text(i).includes('+') ? 'update' : 'store',
-          );
-      }
-    }
-    const instructions = new Set(text.replace(/\\[nt]/g, ' ').match(/%?\b[a-z]\w*(?:[._]\w+){1,3}/g));
-    (builder.body.assembly ??= []).push({text: [...instructions].join(' '), line: stream.line(from - 1)});
   }
 
   /** The call that makes an object of the named type, from the arguments in the span. */

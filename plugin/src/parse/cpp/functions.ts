@@ -53,12 +53,10 @@ export function readSignature(
 }
 
 /** How the body uses the parameters that hold its thread's index: `gid.y`, `item[0]`, or a plain number. */
-function findIndexUses({stream, dialect}: PhraseReader, params: Param[], {from, to}: Span): Body['indexUses'] {
+function findIndexUses({stream}: PhraseReader, params: Param[], {from, to}: Span): Body['indexUses'] {
   const uses = new Set<Axis | 'any'>();
-  for (const {name, type = '', text} of params.filter((param) =>
-    dialect.indexParam?.test(param.text ?? param.type ?? ''),
-  )) {
-    const isPlain = !/[23]>?&?$/.test(type) && !/_index_/.test(text ?? '');
+  for (const {name, type = '', text} of params.filter(({isIndex}) => isIndex)) {
+    const isPlain = !/[23]>?&?$|auto/.test(type) && !/_index_/.test(text ?? '');
     for (let i = from; i < to; i++) {
       if (stream.text(i) !== name || stream.text(i + 3) === '(') continue;
       const part = /^[.[]$/.test(stream.text(i + 1)) ? stream.text(i + 2) : '';
@@ -95,6 +93,8 @@ export function readBody(
       kernels.push({kernel, span: lambda});
       return file.declarations.push(kernel) - 1;
     };
+  for (const param of dialect.indexParam ? params : [])
+    param.isIndex ??= dialect.indexParam!.test(param.text ?? param.type ?? '') || undefined;
   for (const {name, type} of params) builder.declare({name, type, line});
 
   for (const initializer of initializers) {

@@ -54,7 +54,7 @@ export function readCpp(
   const deadline = new Deadline(options.maxParseSeconds);
   const lines = new Lines(text);
   const whole = lex(text);
-  const conditions = new Conditions(whole.directives);
+  const conditions = new Conditions(whole.directives, lines, options.maxNesting);
   const {directives, ...lexed} = conditions.withoutDead(whole);
   const scope = new MacroScope(directives, macros.table, macros.visible);
   const expander = new Expander(scope, options, lines);

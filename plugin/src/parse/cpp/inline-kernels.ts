@@ -54,7 +54,10 @@ export function toInlineKernel(
     silenced: host.silenced,
     isInline: true,
     head: taker.name,
-    params: [...own, ...captured],
+    params: [
+      ...own.map((param, i) => (i === 0 && taker.name !== 'single_task' ? {...param, isIndex: true} : param)),
+      ...captured,
+    ],
     launchBounds: readSpecifiers(reader, {from: list?.to ?? lambda.from, to: block.from}).launchBounds,
   };
 }

@@ -75,6 +75,7 @@ function choose(definitions: Macro[]): Macro | undefined {
 /** The macros in force at each place of one file. */
 export class MacroScope {
   private readonly own = new Map<string, {at: number; macro?: Macro}[]>();
+  private readonly constants = new Map<Macro, boolean>();
   private readonly foreign = memoize((name: string) => this.findForeign(name));
 
   constructor(
@@ -119,7 +120,12 @@ export class MacroScope {
   }
 
   /** `#define TILE (2 * WARP)` is a constant with a name that readers know, so it is left as it is. */
-  isConstant({params, body}: Macro, at: number, depth: number = 0): boolean {
+  isConstant(macro: Macro, at: number): boolean {
+    if (!this.constants.has(macro)) this.constants.set(macro, this.holdsConstant(macro, at, 0));
+    return this.constants.get(macro)!;
+  }
+
+  private holdsConstant({params, body}: Macro, at: number, depth: number): boolean {
     if (params || body.length === 0 || depth > 8 || !body.every(({text}) => !/^([{};]|<<<)$/.test(text))) return false;
     // `#define PAD TILE + 1` has no one value, since `2 * PAD` takes it apart.
     let parens = 0;
@@ -133,7 +139,7 @@ export class MacroScope {
     return body.every(({kind, text}) => {
       if (kind !== 'word' || TYPE_KEYWORDS.has(text) || text === 'sizeof') return true;
       const inner = this.find(text, at);
-      return inner ? body.length < 64 && this.isConstant(inner, at, depth + 1) : /^[A-Z][A-Z_\d]*$/.test(text);
+      return inner ? body.length < 64 && this.holdsConstant(inner, at, depth + 1) : /^[A-Z][A-Z_\d]*$/.test(text);
     });
   }
 }

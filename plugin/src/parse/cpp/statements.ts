@@ -1,10 +1,11 @@
-import {spaceOfType} from '../dialects/dialect.js';
+import {storageOf} from '../dialects/dialect.js';
 import {UNKNOWN, type Expr, type Local, type Using} from '../facts.js';
 import {readDeclarator, readParams, readSpecifiers, spellType, type Declarator} from './declarators.js';
-import {ExpressionReader, isScalarType} from './expressions.js';
+import {ExpressionReader} from './expressions.js';
 import type {Span} from './lexer.js';
 import {readName, startsName} from './names.js';
 import {splitPhrases} from './phrases.js';
+import {isScalarType} from './scalars.js';
 import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
 import {looksLikeMacro} from './words.js';
@@ -207,7 +208,7 @@ export class BodyReader extends ExpressionReader {
         spellType(this.reader, [base, {from: span.from, to: signature ? name.to : span.to}], [name]),
         name,
       );
-      const space = declaredSpace ?? (/[*&<]/.test(type) ? undefined : spaceOfType(this.reader.dialect, type));
+      const space = declaredSpace ?? storageOf(this.reader.dialect, type);
       const local: Local = {name: name.name ?? name.mask, type, line: stream.line(name.from), space};
       if (words.has('extern')) local.isExtern = true;
       if (words.has('constexpr') || (words.has('const') && !/[*&]/.test(type))) local.isConstant = true;

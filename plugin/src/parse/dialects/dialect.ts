@@ -15,6 +15,8 @@ export interface LaunchCall extends Partial<Record<LaunchSetting, Place | number
   kernel: Place;
   /** Where the kernel's own arguments start, if they are spelt out. */
   args?: number;
+  /** The argument that says how many of the grid's and the block's extents count. */
+  rank?: number;
   /** The argument that is a range, or an nd-range made of a global and a local one. */
   range?: number;
 }
@@ -89,6 +91,8 @@ export interface Dialect {
   kernelTakers?: RegExp;
   /** Python: its arrays are plain pointers, and these calls return one that is made from their first argument. */
   pointerCalls?: RegExp;
+  /** Python: calls that return the kernel that they are given. */
+  kernelWrappers?: RegExp;
   /** Python: the call that makes one autotuning configuration. */
   tuningConfig?: RegExp;
   /** Its compiler uses shared memory that the source does not show. */
@@ -126,6 +130,11 @@ export const AXES: Axis[] = ['x', 'y', 'z'];
 
 /** For a call that takes the number of an axis. With no argument, there is only the first. */
 export const numberedAxis = (index: number): Axis[] => AXES.slice(Math.max(0, index)).slice(0, 1);
+
+/** The memory that a variable takes up. A pointer, a reference or a view takes up none of what it leads to. */
+export function storageOf(dialect: Dialect, type: string): MemorySpace | undefined {
+  return /^[^[]*[*&<]/.test(type) ? undefined : spaceOfType(dialect, type);
+}
 
 export function spaceOfType({spaces}: Dialect, type: string): MemorySpace | undefined {
   return spaces?.find(([pattern]) => pattern.test(type))?.[1];

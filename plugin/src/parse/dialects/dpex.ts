@@ -22,7 +22,8 @@ export const dpex: Dialect = {
   axisCalls: [[/\.get_((global|local|group)_)?id$/, numberedAxis]],
   gridSize: /\.get_(global_)?(range|size)$/,
   effects: [
-    [/^numba_dpex\.(\w+\.)*(AtomicRef|atomic\.\w+)$/, ['update', 'inspect']],
+    [/^numba_dpex\.atomic\.\w+$/, ['update', 'inspect']],
+    [/^numba_dpex\.(\w+\.)*AtomicRef$/, ['unknown', 'inspect']],
     [/\.get_(group|(\w+_)?(range|size))$/, ['inspect']],
     ...numba.effects!,
   ],

@@ -32,6 +32,8 @@ export const metal: Dialect = {
     texture: /^(metal::)?texture([123]d|cube)\w*$/,
   },
   effects: [
+    [/^(metal::)?atomic_load(_explicit)?$/, ['read', 'inspect']],
+    [/^(metal::)?atomic_(store(_explicit)?|init)$/, ['write', 'inspect']],
     [/^(metal::)?atomic_(fetch|compare|exchange)\w*$/, ['update', 'read']],
     [/^(metal::)?simdgroup_load$/, ['write', 'read']],
     [/^(metal::)?simdgroup_store$/, ['read', 'write', 'read']],

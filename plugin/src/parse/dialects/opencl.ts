@@ -29,7 +29,7 @@ export const opencl: Dialect = {
   ],
   defaultRole: 'device',
   launchCalls: [
-    {name: /^clEnqueueNDRangeKernel$/, kernel: 1, grid: 4, block: 5},
+    {name: /^clEnqueueNDRangeKernel$/, kernel: 1, grid: 4, block: 5, rank: 2},
     {name: /^clEnqueueTask$/, kernel: 1},
     {name: /[.:]enqueueNDRangeKernel$/, kernel: 0, grid: 2, block: 3},
   ],
@@ -45,6 +45,8 @@ export const opencl: Dialect = {
   axisCalls: [[/^get_(global|local|group)_id$/, numberedAxis]],
   gridSize: /^get_(global_size|num_groups)$/,
   effects: [
+    [/^atomic_load(_explicit)?$/, ['read', 'inspect']],
+    [/^atomic_(store(_explicit)?|init)$/, ['write', 'inspect']],
     [/^atom(ic)?_\w+$/, ['update', 'read']],
     [/^vloada?(_half)?\d*$/, ['inspect', 'read']],
     [/^vstorea?(_half)?\d*(_rt\w)?$/, ['read', 'inspect', 'write']],

@@ -32,7 +32,7 @@ export const sycl: Dialect = {
   ],
   gridSize: /[.:]get_(global|group)_range$/,
   effects: [
-    [/^(sycl::)?atomic_ref$|^dpct::atomic_\w+$/, ['update', 'inspect']],
+    [/^(sycl::)?atomic_ref$|^dpct::atomic_\w+$/, ['unknown', 'inspect']],
     [/[.:]get_(local_)?range$/, ['inspect']],
     [new RegExp(MATH.source.replace('std|', 'sycl|sycl::native|std|')), ['read']],
   ],

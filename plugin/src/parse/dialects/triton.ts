@@ -21,6 +21,7 @@ export const triton: Dialect = {
   pointerCalls: /\.(make_block_ptr|_?\w*make_tensor_descriptor|advance|multiple_of|max_contiguous)$/,
   tuningConfig: /^triton\.(runtime\.(autotuner\.)?)?Config$/,
   hidesShared: true,
+  kernelWrappers: /^torch\..*\.(wrap|capture)_triton$/,
   features: {
     barrier: /^triton\.language\.debug_barrier$/,
     atomic: /^triton\.language\.atomic_[a-z]+$/,

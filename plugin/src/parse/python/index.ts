@@ -6,32 +6,10 @@ import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {hashBody} from '../body-hash.js';
 import {CommentIndex} from '../comment-index.js';
-import {emptyFacts, UNKNOWN, type Declaration, type FileFacts, type Include, type Param} from '../facts.js';
-import {Deadline, tooDeep, withTree} from '../grammars.js';
+import {emptyFacts, UNKNOWN, type Declaration, type FileFacts, type Param} from '../facts.js';
+import {Deadline, withTree} from '../grammars.js';
 import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
-
-function readImport(node: Node): Include[] {
-  const line = lineOf(node);
-  const names = node
-    .childrenForFieldName('name')
-    .map((item) => ({
-      name: oneLine(item.childForFieldName('name') ?? item),
-      alias: item.childForFieldName('alias')?.text,
-    }));
-  if (node.type === 'import_statement') {
-    return names.map(({name, alias}) => ({
-      name,
-      line,
-      bindings: [alias ? {local: alias, target: name} : {local: name.split('.')[0]!, target: name.split('.')[0]!}],
-    }));
-  }
-  const module = oneLine(node.childForFieldName('module_name') ?? node);
-  const bindings = names.map(({name, alias}) => ({
-    local: alias ?? name,
-    target: module.endsWith('.') ? module + name : `${module}.${name}`,
-  }));
-  return [{name: module, line, bindings: names.length > 0 ? bindings : [{local: '*', target: module}]}];
-}
+import {scanModule, type Scan} from './scan.js';
 
 function readParam(node: Node): Param {
   const [, stars = '', name = ''] = /^(\**)\s*([^\s:=]*)/.exec(node.text)!;
@@ -52,64 +30,20 @@ function docstringOf(block: Node | null): Node | undefined {
     : undefined;
 }
 
-/** Visits every node in order, without recursion. */
-function walk(root: Node, visit: (type: string, depth: number, node: () => Node, isLeaf: boolean) => void): void {
-  const cursor = root.walk();
-  try {
-    for (let depth = 0; depth >= 0;) {
-      const type = cursor.nodeType;
-      const hasChild = type !== 'string' && cursor.gotoFirstChild();
-      if (hasChild) cursor.gotoParent();
-      visit(type, depth, () => cursor.currentNode, !hasChild);
-      if (hasChild && cursor.gotoFirstChild()) depth++;
-      else
-        while (depth >= 0 && (depth === 0 || !cursor.gotoNextSibling()))
-          depth = depth > 0 && cursor.gotoParent() ? depth - 1 : -1;
-    }
-  } finally {
-    cursor.delete();
-  }
-}
-
 class ModuleReader {
   readonly facts = emptyFacts('python');
   private readonly comments: CommentIndex;
   private readonly lines: Lines;
-  /** The names that some function assigns to from within. */
-  private readonly rebound = new Set<string>();
-  /** The code's tokens, and an entry where each block opens. */
-  private readonly tokens: {kind: string; text: string; at: number}[] = [];
+  private readonly rebound: Scan['rebound'];
+  private readonly tokens: Scan['tokens'];
 
   constructor(
     private readonly text: string,
     private readonly root: Node,
     private readonly options: ParseOptions,
   ) {
-    const comments: {from: number; to: number}[] = [];
-    walk(root, (type, depth, current, isLeaf) => {
-      if (depth > options.maxNesting) throw tooDeep(options.maxNesting, lineOf(current()));
-      if (type === 'import_statement' || type === 'import_from_statement')
-        this.facts.includes.push(...readImport(current()));
-      if (type === 'global_statement' || type === 'nonlocal_statement')
-        for (const {text: name} of childrenOf(current())) this.rebound.add(name);
-      if (!isLeaf && type !== 'ERROR' && !type.endsWith('_statement')) return;
-      const node = current();
-      if (type === 'comment') comments.push({from: node.startIndex, to: node.endIndex});
-      else if (isLeaf)
-        this.tokens.push({
-          kind: type === 'identifier' ? 'word' : 'sign',
-          text: node.text.replaceAll("'", '"'),
-          at: node.startIndex,
-        });
-      else this.tokens.push({kind: 'statement', text: String(depth), at: node.startIndex});
-      if ((type === 'ERROR' || node.isMissing) && this.facts.problems.length === 0) {
-        this.facts.problems.push({
-          rule: 'syntax',
-          line: lineOf(node),
-          message: 'This is not valid Python. What could be read around it is kept.',
-        });
-      }
-    });
+    const {comments, tokens, rebound} = scanModule(root, this.facts, options.maxNesting);
+    [this.tokens, this.rebound] = [tokens, rebound];
     this.lines = new Lines(text);
     this.comments = new CommentIndex(text, this.lines, comments, options.aliases);
   }

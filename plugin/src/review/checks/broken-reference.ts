@@ -23,6 +23,8 @@ export const brokenReference: Rule = {
       const hint = correction
         ? ` Did you mean "${correction}"?`
         : didYouMean(name.replace(/.*[:.]/, ''), symbols.names);
+      // A Sphinx role may lead into any library, or to a built-in.
+      if (author.unit?.dialect.language === 'python' && !correction && (!hint || name.includes('.'))) return [];
       return {...locate(name, author), entity: author.entity, message: `"${name}" names nothing.${hint}`};
     }),
 };

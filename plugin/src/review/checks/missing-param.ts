@@ -8,8 +8,12 @@ export const missingParam: Rule = {
     shownIn(program).flatMap((fn) => {
       const listed = fn.doc?.params?.filter(({isBeside}) => !isBeside) ?? [];
       const missing = (fn.params ?? []).filter(
-        ({name, isVariadic}) =>
-          name && !isVariadic && !/^(self|cls)$/.test(name) && !fn.doc?.params?.some((param) => param.name === name),
+        ({name, isVariadic, isIndex}) =>
+          name &&
+          !isVariadic &&
+          !isIndex &&
+          !/^(self|cls)$/.test(name) &&
+          !fn.doc?.params?.some((param) => param.name === name),
       );
       return listed.length > 0 && missing.length > 0
         ? findingAt(fn, `The comment of "${fn.name}" leaves out ${missing.map(({name}) => `"${name}"`).join(', ')}.`)

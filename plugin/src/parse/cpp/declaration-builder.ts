@@ -1,0 +1,101 @@
+import type {SymbolKind} from '../../model/types.js';
+import type {Declaration, FileFacts} from '../facts.js';
+import {readSpecifiers, readTemplateParams, templateArgsOf, type Specifiers} from './declarators.js';
+import type {FileContext} from './functions.js';
+import type {Span} from './lexer.js';
+import {findMentions} from './mentions.js';
+import {readName, type Word} from './names.js';
+import type {Stream} from './stream.js';
+
+/** Where declarations stand. */
+export interface Scope extends Pick<Declaration, 'scope' | 'parent' | 'isInternal' | 'isExternC' | 'visibility'> {
+  /** The template parameters of the enclosing classes. */
+  typeNames: string[];
+}
+
+/** One declaration's tokens, from the first specifier on. */
+export interface Extent extends Span {
+  /** The first token that the grammar saw. */
+  start: number;
+  /** Unknown macros in it. */
+  unknown: Word[];
+}
+
+export function join(scope: string, name: string): string {
+  return scope && name ? `${scope}::${name}` : scope || name;
+}
+
+/** Records what declarations of all kinds have: a name, a place, a comment, a template line and the names that they use. */
+export class DeclarationBuilder {
+  protected readonly stream: Stream;
+
+  constructor(
+    protected readonly file: FileContext,
+    protected readonly facts: FileFacts,
+  ) {
+    this.stream = file.reader.stream;
+  }
+
+  protected add(
+    kind: SymbolKind,
+    word: Word,
+    site: Extent,
+    scope: Scope,
+    specifiers: Specifiers = this.specifiers(site, word),
+  ): Declaration {
+    const {stream} = this;
+    const last = word.last ?? word.from;
+    const qualifier = last > word.from ? readName(stream, word.from, last - 1).name!.replace(/^::/, '') : '';
+    const token = stream.tokens[last]!;
+    const {templates} = specifiers;
+    const declaration: Declaration = {
+      kind,
+      name: qualifier
+        ? word.name!.slice(word.name!.indexOf(qualifier) + qualifier.length + 2)
+        : (word.name ?? word.mask).replace(/^::/, ''),
+      scope: join(scope.scope, qualifier),
+      qualifier: qualifier ? stream.spell({from: word.from, to: last - 1}) : undefined,
+      parent: scope.parent,
+      line: stream.line(last),
+      lines: [
+        Math.min(stream.line(site.from), stream.line(last)),
+        Math.max(stream.line(site.to - 1), stream.line(last)),
+      ],
+      at: token.isMade ? undefined : token.at,
+      ...this.file.annotator.annotate(site, site.start),
+      isInternal: scope.isInternal || (scope.parent === undefined && specifiers.words.has('static')) || undefined,
+      isExternC: scope.isExternC || specifiers.isExternC,
+      isMacroMade: (token.isMade && !token.written) || undefined,
+      visibility: scope.visibility,
+      template:
+        templates
+          .map(
+            (open) =>
+              `template ${stream.asWritten({from: open, to: stream.after(open)}).replace(/^< | (?=>$)/g, (edge) => edge.trim())}`,
+          )
+          .join('\n') || undefined,
+      templateParams: templates.length > 0 ? templates.flatMap((open) => readTemplateParams(stream, open)) : undefined,
+      specializes: templateArgsOf(stream, word),
+    };
+    this.facts.declarations.push(declaration);
+    return declaration;
+  }
+
+  protected specifiers(site: Extent, name: Word): Specifiers {
+    return readSpecifiers(
+      this.file.reader,
+      {from: site.from, to: name.from},
+      site.unknown.filter(({from}) => from < name.from),
+    );
+  }
+
+  protected mention(declaration: Declaration, spans: Span[], scope: Scope): void {
+    const {templateParams = [], params = [], body} = declaration;
+    const declared = new Set([
+      ...scope.typeNames,
+      ...[...templateParams, ...params, ...(body?.locals ?? [])].map(({name}) => name),
+    ]);
+    const mentions = findMentions(this.stream, spans, (name) => declared.has(name), this.file.reader.dialect);
+    if (mentions.length > 0) declaration.mentions = mentions;
+  }
+}

@@ -1,0 +1,17 @@
+import {memoize} from '../../model/collections.js';
+import type {Expr} from '../facts.js';
+
+export const toLiteral = memoize((text: string): Expr => {
+  if (text.endsWith("'")) return {op: 'literal', type: 'char'};
+  const digits = text.replaceAll("'", '').toLowerCase();
+  if (!digits.startsWith('0x') && /[.e]/.test(digits))
+    return {op: 'literal', type: digits.endsWith('f') ? 'float' : 'double'};
+  const [, number = '', suffix = ''] = /^(.*?)([ul]*)$/.exec(digits)!;
+  const value = /^0\d/.test(number) ? parseInt(number, 8) : Number(number);
+  const size = suffix.includes('ll') ? 'long long' : suffix.includes('l') ? 'long' : 'int';
+  return {
+    op: 'literal',
+    type: suffix.includes('u') ? `unsigned ${size}` : size,
+    value: Number.isSafeInteger(value) ? value : undefined,
+  };
+});
