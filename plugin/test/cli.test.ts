@@ -1,4 +1,6 @@
+import {once} from 'node:events';
 import {existsSync, readdirSync, symlinkSync} from 'node:fs';
+import {createServer} from 'node:net';
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {folderOf} from './folder';
@@ -63,4 +65,12 @@ test('symbolic links are not followed', () => {
 test('the encoding option reads Latin-1', async () => {
   const model = await read({'a.cu': Buffer.from(`// Größe.\n${KERNEL}`, 'latin1')}, {encoding: 'latin1'});
   expect([model.symbol('k').doc.text, model.diagnostics]).toEqual(['Größe.', []]);
+});
+
+test('dev refuses a port that is taken', async () => {
+  const server = createServer().listen(0, 'localhost');
+  await once(server, 'listening');
+  const result = warpdoc('dev', folderOf({'a.cu': KERNEL}), '--port', String(server.address().port));
+  server.close();
+  expect(result).toMatchObject({status: 2, stderr: expect.stringContaining('Choose another with --port')});
 });

@@ -283,3 +283,21 @@ test('wrap_triton passes its kernel on', async () => {
   });
   expect(launched).toEqual(['k:4']);
 });
+
+test('a SYCL function object is a kernel through a wrapper, and with no launch in sight', async () => {
+  const model = await read({
+    'a.cpp': `struct Fill { void operator()(sycl::nd_item<1> i) const {} };
+struct Idle { void operator()(sycl::nd_item<1> i) const {} };
+template <class K> void submit(sycl::nd_range<1> range, K kernel) { queue.parallel_for<K>(range, kernel); }
+void run() { Fill fill; submit(sycl::nd_range<1>(256, 64), fill); }`,
+  });
+  expect(model.launches).toMatchObject([{kernel: 'a.cpp#fill-operator-call', from: 'a.cpp#run', threadsPerBlock: 64}]);
+  expect(model.symbol('Idle::operator()').role).toBe('kernel');
+});
+
+test('a commented-out decorator is no description', async () => {
+  const comment = '# Rounds.\n# @triton.autotune(\n#     configs=[\n#         # triton.Config({}),\n#     ],\n# )';
+  expect((await read({'a.py': `import triton\n${comment}\n@triton.jit\ndef k(): pass`})).symbol('k').doc).toEqual({
+    text: 'Rounds.',
+  });
+});

@@ -167,6 +167,10 @@ describe('the command', () => {
     ]);
   });
 
+  test('reads a revision at the folder that it is compared with', () => {
+    expect(changesOf('main', path.join(folder, 'new'))).toEqual(['k: added']);
+  });
+
   test('compares a saved model with a folder', () => {
     const saved = folderOf({'model.json': `\uFEFF${warpdoc('json', folderOf({'a.cu': K})).stdout}`});
     expect(changesOf(path.join(saved, 'model.json'), folderOf({'a.cu': K.replace('1', '2')}))).toEqual(['k: body']);
@@ -180,6 +184,7 @@ describe('the command', () => {
   const saved = (json) => path.join(folderOf({'m.json': json}), 'm.json');
   test.each([
     ['an unknown revision', () => ['diff', 'mian', 'topic', '--dir', folder], '"mian" is unknown'],
+    ['a misspelt folder', () => ['diff', 'main', 'topic', '--dir', path.join(folder, 'lbi')], 'lbi does not exist'],
     [
       'a revision that looks like a flag',
       () => ['check', path.join(folder, 'new'), '--since=--help'],

@@ -68,3 +68,11 @@ test('a kernel with no line of its own is left as it is', () => {
   );
   expect([stdout, stderr.match(/left "\w"/g)]).toEqual(['', ['left "k"', 'left "j"']]);
 });
+
+test('a silenced kernel gets no skeleton, and one with only a reminder does', () => {
+  const {stderr} = warpdoc(
+    'stubs',
+    folderOf({'a.cu': '// warpdoc-ignore\n__global__ void k() {}\n// TODO: fix\n__global__ void j() {}'}),
+  );
+  expect(stderr).toContain('add 1 skeleton');
+});

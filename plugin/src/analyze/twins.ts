@@ -1,5 +1,5 @@
 import {signatureOf} from '../link/cpp/overloads.js';
-import type {Entity} from '../link/program.js';
+import {titleOf, type Entity} from '../link/program.js';
 import {append, groupBy, highest, uniqueBy} from '../model/collections.js';
 
 /** Words that say where a kernel runs, and not what it does. */
@@ -16,11 +16,19 @@ export function wordsOf(text: string): string[] {
 
 /** Ways to tell that two kernels may be one, the surest first. */
 const KEYS: ((kernel: Entity) => string)[] = [
-  ({name}) => wordsOf(name).join('') || name,
-  ({name}) =>
-    wordsOf(name)
+  (kernel) => wordsOf(titleOf(kernel)).join('') || kernel.name,
+  (kernel) =>
+    wordsOf(titleOf(kernel))
       .filter((word) => !ELEMENT_TYPE.test(word))
       .join(''),
+  // The same words in another order, unless the order is the point: `f16_to_f32`, `col2im`, `mul_add`.
+  (kernel) => {
+    const words = wordsOf(titleOf(kernel));
+    const pieces = words.join(' ').match(/[a-z]+|\d+/g) ?? [];
+    return pieces.length > 4 && !words.some((word) => word === 'to' || ELEMENT_TYPE.test(word))
+      ? pieces.sort().join(' ')
+      : '';
+  },
   // Renamed, but with the same code in the matching file.
   (kernel) =>
     kernel.lines[1] - kernel.lines[0] > 4

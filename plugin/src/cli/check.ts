@@ -17,7 +17,8 @@ interface CheckFlags extends SourceFlags {
 
 /** A workflow command. Its escapes keep a name or a message from starting another. */
 function toAnnotation({severity, file, line, rule, message}: Diagnostic, prefix: string): string {
-  return `::${severity} file=${(prefix + file).replace(/[%\r\n:,]/g, encodeURIComponent)},line=${line},title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
+  const place = file ? `file=${(prefix + file).replace(/[%\r\n:,]/g, encodeURIComponent)},line=${line},` : '';
+  return `::${severity} ${place}title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
 }
 
 export async function run(dir: string, flags: CheckFlags): Promise<void> {
@@ -36,7 +37,7 @@ export async function run(dir: string, flags: CheckFlags): Promise<void> {
     diagnostics.push({
       rule: 'min-coverage',
       severity: 'error',
-      file: '.',
+      file: '',
       line: 1,
       message: `${covered}, and ${flags.minCoverage}% must be.`,
     });
@@ -48,7 +49,7 @@ export async function run(dir: string, flags: CheckFlags): Promise<void> {
       : diagnostics.map((found) =>
           flags.format === 'github'
             ? toAnnotation(found, prefix)
-            : formatDiagnostic({...found, file: path.join(dir, found.file)}),
+            : formatDiagnostic({...found, file: found.file && path.join(dir, found.file)}),
         );
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
   const errors = diagnostics.filter(({severity}) => severity === 'error').length;

@@ -73,7 +73,7 @@ export function createCommands(): Command {
       .argument('<new>'),
   )
     .addOption(formatOption('markdown', 'json'))
-    .option('--dir <folder>', 'the folder of the repository that revisions are read from', '.')
+    .option('--dir <folder>', 'the folder of the repository that revisions are read from')
     .option('--url <address>', 'a site of the new version, for names to link into')
     .action(lazily(() => import('./diff.js')));
   forFolder('stubs', 'print a patch that adds comment skeletons to undocumented kernels')

@@ -1,11 +1,11 @@
-import {statSync} from 'node:fs';
+import {existsSync, statSync} from 'node:fs';
 import path from 'node:path';
-import {UsageError} from '../model/diagnostics.js';
+import {plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import type {Model} from '../model/types.js';
 import {loadRevision} from '../pipeline/history.js';
 import {loadProject} from '../pipeline/project.js';
-import {showProgress} from '../pipeline/report.js';
+import {say, showProgress} from '../pipeline/report.js';
 import {toModel} from '../pipeline/to-model.js';
 import {diffModels} from '../review/diff.js';
 import {toMarkdown} from '../review/summary.js';
@@ -16,19 +16,21 @@ import {toOverrides, type SourceFlags} from './open.js';
 
 interface DiffFlags extends SourceFlags {
   format: 'markdown' | 'json';
-  dir: string;
+  dir?: string;
   url?: string;
 }
+
+const isFolder = (name: string): boolean => existsSync(name) && statSync(name).isDirectory();
 
 /** How to read one side. What is wrong with its name is said at once, before either side is read. */
 function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
   const optionsFor = (folder: string): Options => loadOptions(folder, toOverrides(flags));
-  const stats = statSync(name, {throwIfNoEntry: false});
-  if (stats?.isDirectory())
+  if (isFolder(name))
     return async () => toModel(await loadProject(path.resolve(name), optionsFor(name), {onProgress: showProgress()}));
-  if (stats) return () => Promise.resolve(readSavedModel(name));
+  if (existsSync(name)) return () => Promise.resolve(readSavedModel(name));
+  const folder = path.resolve(flags.dir ?? '.');
+  if (!isFolder(folder)) throw new UsageError(`The folder ${folder} does not exist.`);
   try {
-    const folder = path.resolve(flags.dir);
     const commit = findCommit(folder, name);
     return async () => toModel(await loadRevision(folder, commit, optionsFor));
   } catch (error) {
@@ -39,10 +41,13 @@ function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
 export async function run(oldName: string, newName: string, flags: DiffFlags): Promise<void> {
   if (flags.url !== undefined && !/^https?:\/\//.test(flags.url))
     throw new UsageError(`--url takes an address that starts with https://, not "${flags.url}".`);
-  const [readOld, readNew] = [readerOf(oldName, flags), readerOf(newName, flags)];
+  // `warpdoc diff main src` means `src` as it is on main.
+  const settings = {...flags, dir: flags.dir ?? [oldName, newName].find(isFolder)};
+  const [readOld, readNew] = [readerOf(oldName, settings), readerOf(newName, settings)];
   const [before, after] = [await readOld(), await readNew()];
   if (![...before.files, ...after.files].some(({url}) => url))
     throw new UsageError(`Found no GPU code in ${oldName} or in ${newName}.`);
   const changes = diffModels(before, after);
   process.stdout.write(flags.format === 'json' ? `${JSON.stringify({changes})}\n` : toMarkdown(changes, flags.url));
+  say(`warpdoc: ${plural(changes.length, 'change')}`);
 }

@@ -61,7 +61,7 @@ export async function run(dir: string, flags: SourceFlags & {write?: boolean}): 
   const stubs = planStubs(project);
   for (const {kernel} of stubs.filter(({insertion}) => !insertion))
     say(
-      `${kernel.unit.path}:${kernel.line}: left "${kernel.name}" as it is: a comment would have no line of its own there.`,
+      `${path.join(dir, kernel.unit.path)}:${kernel.line}: left "${kernel.name}" as it is: a comment would have no line of its own there.`,
     );
   const edits = [
     ...groupBy(

@@ -7,10 +7,14 @@ export interface Comment extends DoxygenComment {
   isMarked: boolean;
 }
 
+/** One that is commented out, with its continuation lines: `@triton.autotune(`. */
+const DECORATOR = /^ *@\w+[.(].*(?:\n(?: +\S|[)\]#]).*)*/gm;
+
 /** Reads a block comment or a run of line comments. Licences, banners and commented-out code give nothing. */
 export function readComment(raw: string, aliases: Record<string, string>): Comment | undefined {
   if (raw.length > MAX_MARKUP_LENGTH) return {doc: asUnmarked(raw), isMarked: false};
-  const source = withoutLicence(stripMarks(raw.replace(/[ \t]{200,}/g, ' ')));
+  const words = withoutLicence(stripMarks(raw.replace(/[ \t]{200,}/g, ' ')));
+  const source = raw.startsWith('#') ? words.replace(DECORATOR, '').trim() : words;
   if (!/[\p{L}\p{N}{}]/u.test(source)) return undefined;
   // SYCLomatic's notes to whoever ports the code.
   if (/^DPCT\d+:/.test(source)) return undefined;

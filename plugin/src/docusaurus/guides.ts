@@ -49,7 +49,11 @@ export function findMentioned(written: string, {symbols}: Content): Entity | str
   const list = (entities: Entity[]): string =>
     entities
       .slice(0, MAX_CANDIDATES)
-      .map(({id}) => id)
+      .map(({id, name: own, qualified, unit}) =>
+        unit.entities.some((other) => other.id !== id && other.name === own && !other.definitions)
+          ? id
+          : `${unit.path}#${qualified}`,
+      )
       .join(', ');
   if (found.length > 1) return `"${written}" is ambiguous. Write one of: ${list(found)}.`;
   const short = name.replace(/.*[:.]/, '');

@@ -91,6 +91,13 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
         guides: guidesBySymbol(guides, project),
         changes,
       });
+      const rival = Object.keys(allContent[NAME] ?? {}).find(
+        (other) => other !== id && references.get(other)?.base === base,
+      );
+      if (rival)
+        throw new UsageError(
+          `The references "${rival}" and "${id}" are both at ${base || '/'}. Give one its own "routeBasePath".`,
+        );
       references.set(id, context);
 
       const routes: RouteConfig[] = [];

@@ -80,33 +80,44 @@ class LaunchFinder {
     );
   }
 
-  /** `queue.parallel_for(range, kernel)`. A function object's `operator()` becomes a kernel here. */
+  /** `queue.parallel_for(range, kernel)`, where the kernel is a lambda or a function object. */
   private recordTaken(call: Call, from: Entity): void {
-    const {inlineKernel, args} = call;
-    const isInline = inlineKernel !== undefined;
-    const {callees, isAmbiguous} =
-      isInline || args.length === 0
-        ? {callees: isInline ? [from.unit.entities[inlineKernel]!] : [], isAmbiguous: undefined}
-        : this.program
-            .resolverOf(from)
-            .resolveCall(
-              {
-                callee: {op: 'member', of: args.at(-1)!, name: 'operator()'},
-                args: args.length > 1 ? [UNKNOWN] : [],
-                line: call.line,
-              },
-              from,
-            );
     const hasRange = 'name' in call.callee && call.callee.name !== 'single_task';
+    const range = hasRange ? argumentOf(call, 0, from) : undefined;
+    if (call.inlineKernel !== undefined)
+      this.launches.push({kernel: from.unit.entities[call.inlineKernel]!, from, call, settings: splitRange(range)});
+    else if (call.args.length > 0) this.recordObject(call.args.at(-1)!, range, {from, call}, 0);
+  }
+
+  /** The object's `operator()` becomes a kernel here. If the object is a parameter, each caller is the launcher. */
+  private recordObject(
+    object: Expr,
+    range: Bound | undefined,
+    site: Pick<Launch, 'from' | 'call' | 'via'>,
+    depth: number,
+  ): void {
+    const {from, call} = site;
+    const invocation: Call = {
+      callee: {op: 'member', of: object, name: 'operator()'},
+      args: range ? [UNKNOWN] : [],
+      line: call.line,
+    };
+    const {callees, isAmbiguous} = this.program.resolverOf(from).resolveCall(invocation, from);
     for (const kernel of callees) {
-      Object.assign(kernel, {role: 'kernel', dialect: from.dialect});
-      this.launches.push({
-        kernel,
-        from,
-        call,
-        isAmbiguous,
-        settings: hasRange ? splitRange(argumentOf(call, 0, from)) : {},
-      });
+      Object.assign(kernel, {role: 'kernel', dialect: DIALECTS.find(({kernelTakers}) => kernelTakers)});
+      this.launches.push({...site, kernel, isAmbiguous, settings: splitRange(range)});
+    }
+    if (callees.length > 0 || object.op !== 'local' || object.index >= from.params!.length || depth > 1) return;
+    for (const [caller, index] of this.callers.get(from) ?? []) {
+      const outer = caller.body!.calls[index]!;
+      const given = outer.args[object.index];
+      if (given)
+        this.recordObject(
+          given,
+          range && this.atCaller(range, from, outer, caller, 0),
+          {from: caller, call: outer, via: from},
+          depth + 1,
+        );
     }
   }
 

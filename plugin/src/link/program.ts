@@ -113,6 +113,11 @@ export function isScript({name}: Entity): boolean {
   return name === '';
 }
 
+/** A function object goes by its class's name. */
+export function titleOf({name, owner}: Entity): string {
+  return name === 'operator()' && owner ? owner.name : name;
+}
+
 export function isSymbol(entity: Entity): boolean {
   return !entity.definitions && !isScript(entity);
 }

@@ -15,6 +15,9 @@ function findDeviceCode({entities, edges}: Program): void {
       dialect.kernelTakers && (role === 'kernel' || params?.some(({type = ''}) => dialect.indexParam?.test(type))),
   );
   if (starts.length === 0) return;
+  // A function object that takes a work-item is a kernel, even if its launch is out of sight.
+  const called = new Set(edges.map(({to}) => to));
+  for (const fn of starts) if (fn.name === 'operator()' && !called.has(fn)) fn.role = 'kernel';
   const outgoing = groupBy(
     edges.filter(({isAmbiguous}) => !isAmbiguous),
     ({from}) => from,

@@ -27,7 +27,7 @@ export function compareDiagnostics(a: Diagnostic, b: Diagnostic): number {
 
 export function formatDiagnostic({file, line, severity, message, rule}: Diagnostic): string {
   // A control character in a name or a comment must not reach a terminal.
-  return `${file}:${line}: ${severity}: ${message} [${rule}]`.replace(/\p{Cc}/gu, ' ');
+  return `${file && `${file}:${line}: `}${severity}: ${message} [${rule}]`.replace(/\p{Cc}/gu, ' ');
 }
 
 /** The names that `wrong` could be a slip for, the closest first. */

@@ -1,5 +1,5 @@
 import {areAkin, haveSameSignature, operationsAmong} from '../analyze/twins.js';
-import {calledNames, isGpuFunction, type Entity} from '../link/program.js';
+import {calledNames, isGpuFunction, titleOf, type Entity} from '../link/program.js';
 import type {Topic} from '../link/topics.js';
 import {compareText, groupBy, reachable, unique} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
@@ -36,7 +36,7 @@ export function toIndexPage(context: PageContext): IndexPage {
       figure(program.units.filter(({url}) => url).length, 'file'),
     ],
     kernels: kernels.map((kernel) => ({
-      name: kernel.name,
+      name: titleOf(kernel),
       href: context.hrefOf(kernel),
       scope: kernel.scope,
       summary: summaryOf(kernel.doc?.body),
@@ -85,7 +85,7 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
     for (const member of present) placed.add(member);
     const differ = present.some((a) => present.some((b) => areAkin(a, b) && !haveSameSignature(a, b)));
     return {
-      name: present.map(({name}) => name).reduce((a, b) => (b.length < a.length ? b : a)),
+      name: present.map(titleOf).reduce((a, b) => (b.length < a.length ? b : a)),
       cells: cells.map((member) => (member ? context.linkTo(member) : null)),
       signatures: differ
         ? cells.map((member) => member?.params!.map(({type, name}) => `${type ?? ''} ${name}`.trim()).join(', ') ?? '')

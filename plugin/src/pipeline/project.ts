@@ -61,10 +61,12 @@ export async function loadProject(
   return {folder, options, program, analysis, pagePaths, ...writings};
 }
 
-export function requireGpuCode({folder, program}: Project): void {
+export function requireGpuCode({folder, options, program}: Project): void {
   if (program.units.some(hasGpuCode) || program.launches.length > 0) return;
+  const globs =
+    `${options.include}` === '**' ? '' : ' The "include" globs start at that folder, and only **/ goes below it.';
   const [skipped] = program.diagnostics.filter(({rule}) => rule !== 'syntax');
   throw new UsageError(
-    `Found no GPU code in ${folder} (read ${plural(program.units.length, 'source file')}).${skipped ? ` ${formatDiagnostic(skipped)}` : ''}`,
+    `Found no GPU code in ${folder} (read ${plural(program.units.length, 'source file')}).${skipped ? ` ${formatDiagnostic(skipped)}` : globs}`,
   );
 }

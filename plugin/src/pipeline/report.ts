@@ -37,5 +37,5 @@ export function reportDiagnostics({program: {diagnostics}}: Project): void {
 
 export function reportProject(project: Project): void {
   reportDiagnostics(project);
-  say(`warpdoc: ${summarize(project)}`);
+  say(`warpdoc: ${project.options.title ? `${project.options.title}: ` : ''}${summarize(project)}`);
 }

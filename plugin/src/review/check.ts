@@ -22,7 +22,7 @@ function entityAt({entities}: Unit, line: number): Entity | undefined {
     .sort((a, b) => a.lines[0] - b.lines[0])[0];
 }
 
-function isSilenced(rule: string, {entity, line}: Finding, unit: Unit | undefined): boolean {
+export function isSilenced(rule: string, {entity, line}: Finding, unit: Unit | undefined): boolean {
   const subject = entity ?? (unit && entityAt(unit, line));
   return [...(unit?.facts.silenced ?? []), ...(subject?.silenced ?? [])].some((name) => name === rule || name === '*');
 }

@@ -1,5 +1,7 @@
 import {isGpuFunction, type Entity, type Unit} from '../link/program.js';
 
+import {plainText} from '../model/doc.js';
+
 export interface Coverage {
   documented: number;
   total: number;
@@ -9,8 +11,9 @@ export function isDeviceFunction(entity: Entity): boolean {
   return isGpuFunction(entity) && entity.role !== 'kernel';
 }
 
+/** A reminder alone is no description. */
 export function isDocumented({doc}: Entity): boolean {
-  return !!doc?.body.length;
+  return !!doc?.body.some((node) => !/^(TODO|FIXME|To do)\b/.test(plainText([node])));
 }
 
 /** What coverage counts: the kernels and device functions that have an entry. */

@@ -38,9 +38,15 @@ function toPlace({id, kind, name, role, file, line, url}: ModelSymbol): Place {
   return {id, kind, name, role, file, line, url};
 }
 
-function partsOfSignature({role, template, params = [], returns, type, aliases = []}: ModelSymbol): string[] {
+function partsOfSignature({file, role, template, params = [], returns, type, aliases = []}: ModelSymbol): string[] {
   const list = params.map((param) =>
-    [param.type, param.name, param.attributes, param.default && `= ${param.default}`].filter(Boolean).join(' '),
+    [
+      ...(/\.py$/i.test(file) ? [param.name + (param.type ? ':' : ''), param.type] : [param.type, param.name]),
+      param.attributes,
+      param.default && `= ${param.default}`,
+    ]
+      .filter(Boolean)
+      .join(' '),
   );
   return [
     role ?? '',

@@ -3,6 +3,7 @@ import type {Entity} from '../link/program.js';
 import type {Access, Direction} from '../model/types.js';
 import type {Insertion} from '../sources/insert.js';
 import {Lines} from '../sources/lines.js';
+import {isSilenced} from './check.js';
 import {undocumentedKernel} from './checks/undocumented-kernel.js';
 import type {Reviewed} from './checks/rule.js';
 
@@ -18,7 +19,7 @@ function fieldsOf(kernel: Entity, analysis: Analysis): Field[] {
   return kernel.params!.flatMap(({name, isIndex}, i) => {
     if (!name || isIndex || kernel.doc?.params?.some((param) => param.name === name)) return [];
     const access = analysis.accessOf(kernel, i);
-    return {name, direction: access ? DIRECTIONS[access] : analysis.isByValue(kernel, i) ? 'in' : undefined};
+    return {name, direction: analysis.isByValue(kernel, i) ? 'in' : access && DIRECTIONS[access]};
   });
 }
 
@@ -58,5 +59,6 @@ function toInsertion(kernel: Entity, analysis: Analysis): Insertion | undefined 
 export function planStubs(project: Reviewed): {kernel: Entity; insertion?: Insertion}[] {
   return undocumentedKernel
     .find(project)
+    .filter((finding) => !isSilenced(undocumentedKernel.name, finding, finding.entity!.unit))
     .map(({entity}) => ({kernel: entity!, insertion: toInsertion(entity!, project.analysis)}));
 }

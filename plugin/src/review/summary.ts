@@ -1,5 +1,5 @@
 import {plural} from '../model/diagnostics.js';
-import {subjectOf, type Change, type ChangeKind, type Place} from './diff.js';
+import {subjectOf, type Change, type ChangeKind, type Detail, type Place} from './diff.js';
 
 /** GitHub takes 65,536 characters in a comment. This leaves room for a workflow's own lines. */
 const MAX_COMMENT_BYTES = 60_000;
@@ -50,7 +50,11 @@ function code(text: string): string {
     .replace(/[\s\p{C}]+/gu, ' ')
     .replaceAll('`', "'")
     .trim();
-  return flat ? `\`${flat.slice(0, MAX_CODE_LENGTH)}${flat.length > MAX_CODE_LENGTH ? '…' : ''}\`` : 'none';
+  return `\`${flat.slice(0, MAX_CODE_LENGTH) || ' '}${flat.length > MAX_CODE_LENGTH ? '…' : ''}\``;
+}
+
+function spellDetail({before, after}: Detail): string {
+  return !before ? `adds ${code(after)}` : !after ? `drops ${code(before)}` : `${code(before)} → ${code(after)}`;
 }
 
 function toItem(change: Change, siteUrl: string | undefined): string {
@@ -61,7 +65,7 @@ function toItem(change: Change, siteUrl: string | undefined): string {
   const more = affects.length > MAX_AFFECTED ? ` and ${affects.length - MAX_AFFECTED} more` : '';
   return [
     `- ${after ? link(after) : code(subject.name)}, ${labelOfPlace(subject)} in ${code(subject.file)}: ${what.map((kind) => KIND_LABELS[kind]).join(', ')}`,
-    ...details.map((detail) => `  - ${KIND_LABELS[detail.what]}: ${code(detail.before)} → ${code(detail.after)}`),
+    ...details.map((detail) => `  - ${KIND_LABELS[detail.what]}: ${spellDetail(detail)}`),
     ...(affects.length > 0 ? [`  - affects ${affects.slice(0, MAX_AFFECTED).map(link).join(', ')}${more}`] : []),
   ].join('\n');
 }
