@@ -161,6 +161,7 @@ test.each([
   ['a template that is compared', 'bool f() { return bits_v<T> > 8 && bits_v<U> >= 4; }'],
   ['a cast to a template with a condition', 'int f(int* p) { return *(Vec<T, A ? 4 : 8>*)&p[0]; }'],
   ['a body or none, by #if', 'struct S { virtual void f()\n#if A\n{ g(); }\n#else\n= 0;\n#endif\n};'],
+  ['a defaulted override', 'struct S { ~S() override = default; void f() const override = 0; };'],
   ['unnamed bit fields and pointers', 'struct S { uint8_t : 1, a : 3, : 4; void f(T* = nullptr); };'],
   [
     'a stand-in for static_assert',

@@ -103,13 +103,14 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
       const routes: RouteConfig[] = [];
       // The bundle holds each module's name, which must not be a path of this machine.
       const createModule = async (file: string, value: unknown): Promise<string> => {
-        await createData(file, JSON.stringify(value));
+        // As a JSON module, the bundler would index every nested key: gigabytes, for a large project.
+        await createData(file, `export default JSON.parse(${JSON.stringify(JSON.stringify(value))});`);
         return `@generated/${NAME}/${id}/${file}`;
       };
       const {sidebar, version} = await makeSite(context, guides.flatMap(toGuideSearchables), {
         data: (file, content) => data.write(file, content),
         async page({url, component, props}) {
-          const page = await createModule(`pages${url.replace(/\/$/, '')}.page.json`, props);
+          const page = await createModule(`pages${url.replace(/\/$/, '')}.page.mjs`, props);
           routes.push({
             path: site.baseUrl + url.slice(1),
             exact: true,
@@ -123,7 +124,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
         path: root,
         exact: false,
         component: '@theme/Warpdoc/Root',
-        modules: {sidebar: await createModule('sidebar.json', sidebar)},
+        modules: {sidebar: await createModule('sidebar.mjs', sidebar)},
         routes: nestRoutes(routes, root.replace(/\/?$/, '/')),
       });
       setGlobalData({

@@ -48,7 +48,13 @@ function skipDispensable(stream: Stream, i: number, sort: Dispensable): number |
       // Not every qualifier is a reserved word: Metal has `thread`, and code has `thread.x`.
       return stream.text(i).startsWith('_') || !/^([.,;=()[]|::|->)$/.test(next) ? i + 1 : undefined;
     case 'final':
-      return /^([{;:]|override|final)$/.test(next) && !TYPE_BEFORE_NAME.test(stream.text(i - 1)) ? i + 1 : undefined;
+      return (/^([{;:]|override|final)$/.test(next) ||
+        (next === '=' &&
+          /^(\)|const|noexcept)$/.test(stream.text(i - 1)) &&
+          /^(0|default|delete)$/.test(stream.text(i + 2)))) &&
+        !TYPE_BEFORE_NAME.test(stream.text(i - 1))
+        ? i + 1
+        : undefined;
   }
 }
 
