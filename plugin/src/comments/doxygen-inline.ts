@@ -1,4 +1,5 @@
 import type {RootContent} from 'mdast';
+import {memoize} from '../model/collections.js';
 import type {Transclusion} from '../model/doc.js';
 import {dedent} from './indentation.js';
 import {inlineCode, text, type Composer} from './markdown.js';
@@ -8,7 +9,7 @@ const MAX_ALIASED_LENGTH = 200_000;
 
 /** A command's mark, unless it is escaped or part of an address such as `me@a.org`. */
 export const MARK = String.raw`(?<![\w@\\])[@\\]`;
-const command = (pattern: string): RegExp => new RegExp(MARK + pattern, 'g');
+const command = memoize((pattern: string): RegExp => new RegExp(MARK + pattern, 'g'));
 const NAME = String.raw`(?:::)?[\w~][\w-]*(?:(?:::|#|\.|/)[\w~][\w-]*)*(?:\([^()\n]*\))?`;
 
 /** Expands `@name{a,b}` by the alias `name{2}`, whose text has `\1` and `\2`, as Doxygen's ALIASES does. */
@@ -36,6 +37,7 @@ export function expandAliases(source: string, aliases: Record<string, string>): 
 
 /** Holds back code and formulas, in which no command counts. */
 export function holdVerbatim(source: string, composer: Composer): string {
+  if (!/[@\\]/.test(source)) return source;
   const hold = (pattern: RegExp, toNode: (...groups: string[]) => RootContent) => (rest: string) =>
     rest.replace(pattern, (all, ...groups: string[]) => composer.hold(toNode(...groups), all));
   return [
@@ -71,6 +73,7 @@ function trimWord(word: string): string {
 
 /** Turns the commands that stand inside a paragraph into mdast. An unknown command keeps its text. */
 export function holdInlineCommands(source: string, composer: Composer): string {
+  if (!/[@\\]|-#/.test(source)) return source;
   const reference = (target: string, label?: string): RootContent => ({
     type: 'reference',
     target,

@@ -21,7 +21,8 @@ export function unique<V>(values: Iterable<V>): V[] {
 }
 
 export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[] {
-  return [...groupBy(values, keyOf).values()].map((group) => group[0]!);
+  const seen = new Set<unknown>();
+  return [...values].filter((value) => seen.size < seen.add(keyOf(value)).size);
 }
 
 /** The values that pass the test, or all of them if none does. */

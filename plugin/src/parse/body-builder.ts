@@ -1,10 +1,15 @@
-import {reachable, uniqueBy} from '../model/collections.js';
+import {append, reachable, uniqueBy} from '../model/collections.js';
 import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type Use, type Value} from './facts.js';
 
 type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
 
 const NUMBER_NAME = /^(?!.*ptr)(\w+_)?(offs?|offsets?|start|stride|idx|index|pid)(_\w+)?$/i;
 const DIRECT: Route = {depth: 0, slices: undefined, viaField: undefined, isComputed: undefined};
+
+function keyOf({local, use, depth, slices, viaField, isComputed}: Touch): string {
+  const how = typeof use === 'string' ? use : 'alias' in use ? use.alias : `${use.call}(${use.arg}`;
+  return `${local} ${how} ${depth} ${slices ?? 0} ${+!viaField}${+!isComputed}`;
+}
 
 function deeper({slices, viaField, isComputed}: Route, depth: number): Route {
   return {depth, slices, viaField, isComputed};
@@ -194,13 +199,11 @@ export class BodyBuilder {
   /** The body, with the touches of the first `paramCount` locals and of their aliases. */
   finish(paramCount: number): Body {
     if (paramCount === 0) return this.body;
-    const flows = this.touches.flatMap(({local, use}) =>
-      typeof use === 'object' && 'alias' in use ? [[local, use.alias] as const] : [],
-    );
-    const followed = reachable(Array(paramCount).keys(), (local) =>
-      flows.filter(([from]) => from === local).map(([, to]) => to),
-    );
+    const flows = new Map<number, number[]>();
+    for (const {local, use} of this.touches)
+      if (typeof use === 'object' && 'alias' in use) append(flows, local, use.alias);
+    const followed = reachable(Array(paramCount).keys(), (local) => flows.get(local) ?? []);
     const touches = this.touches.filter(({local}) => followed.has(local));
-    return {...this.body, touches: uniqueBy(touches, (touch) => JSON.stringify(touch))};
+    return {...this.body, touches: uniqueBy(touches, keyOf)};
   }
 }

@@ -1,4 +1,4 @@
-import {digest} from '../sources/cache.js';
+import {hash} from 'node:crypto';
 import type {Declaration} from './facts.js';
 
 /** Two tags for a body's tokens: one exact, and one blind to names. */
@@ -8,5 +8,8 @@ export function hashBody(tokens: {kind: string; text: string}[]): Pick<Declarati
     exact += `${text} `;
     shape += kind === 'word' ? 'x' : text;
   }
-  return {bodyHash: digest(exact).slice(0, 12), shapeHash: digest(shape).slice(0, 12)};
+  return {
+    bodyHash: hash('sha1', exact, 'base64url').slice(0, 12),
+    shapeHash: hash('sha1', shape, 'base64url').slice(0, 12),
+  };
 }

@@ -29,6 +29,8 @@ export class CppNames {
   private readonly shortNames = new Set<string>();
   private readonly namespaces = new Set<string>();
   private readonly usings: Map<string, (Using & {unit: Unit})[]>;
+  /** The names that a `using` or a namespace alias brings in somewhere. */
+  private readonly borrowedNames: Set<string | undefined>;
   private found = emptyLookups();
   private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
   private readonly memberIndex = new Map<Entity, Map<string, Entity[]>>();
@@ -53,6 +55,7 @@ export class CppNames {
     const usings = units.flatMap((unit) => unit.facts.usings.map((using) => ({...using, unit})));
     this.usings = groupBy(usings, ({scope, name}) => `${scope} ${name ?? ''}`);
     for (const {name} of usings) if (name) this.shortNames.add(name);
+    this.borrowedNames = new Set(usings.map(({name}) => name));
   }
 
   /** Forgets what was looked up, once declarations have been joined to their definitions. */
@@ -136,6 +139,7 @@ export class CppNames {
     const [first, ...rest] = parts as [string, ...string[]];
     return this.withDirectives(namespace, unit).flatMap((scope) => {
       const full = join(scope, first);
+      if (!this.byName.has(full) && !this.namespaces.has(full) && !this.borrowedNames.has(first)) return NONE;
       const declared = this.visible(this.byName.get(full), unit).filter(
         ({owner, kind}) => !owner || kind === 'enumerator',
       );
@@ -154,14 +158,14 @@ export class CppNames {
   }
 
   /** Follows the rest of a qualified name into classes. */
-  private within(types: Entity[], [first, ...rest]: string[]): Entity[] {
-    if (first === undefined) return types;
+  private within(types: Entity[], parts: string[]): Entity[] {
+    if (parts.length === 0 || types.length === 0) return types;
     const classes = types.flatMap((type) =>
       type.kind === 'alias' ? this.guarded(() => this.classesOf(type.type!, type)) : type.members ? type : NONE,
     );
     return this.within(
-      classes.flatMap((type) => this.membersOf(type, first)),
-      rest,
+      classes.flatMap((type) => this.membersOf(type, parts[0]!)),
+      parts.slice(1),
     );
   }
 
@@ -171,9 +175,11 @@ export class CppNames {
     let entities = known.get(name);
     if (!entities) {
       const parts = partsOf(name.replace(/^::/, ''));
-      entities = NONE;
-      for (const scope of name.startsWith('::') ? [''] : outwards(namespace))
-        if (entities.length === 0) entities = unique(this.inNamespace(scope, parts, unit));
+
+      const isGlobal = name.startsWith('::');
+      entities = unique(this.inNamespace(isGlobal ? '' : namespace, parts, unit));
+      if (entities.length === 0 && namespace && !isGlobal)
+        entities = this.fromNamespace(name, outwards(namespace)[1]!, unit);
       known.set(name, entities);
     }
     return entities;
@@ -185,10 +191,8 @@ export class CppNames {
     let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
     for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
       // Inside a class, its own name is the class and not its constructors.
-      const entities = this.within(
-        parts[0] === scope.name ? [scope] : this.membersOf(scope, parts[0]!),
-        parts.slice(1),
-      );
+      const found = parts[0] === scope.name ? [scope] : this.membersOf(scope, parts[0]!);
+      const entities = parts.length > 1 ? this.within(found, parts.slice(1)) : found;
       if (entities.length > 0) return entities;
     }
     const entities = this.fromNamespace(name, scope, from.unit);
@@ -204,12 +208,12 @@ export class CppNames {
 
   /** The name with a namespace alias or a `using` spelt out. */
   externalName(name: string, from: Entity): string {
-    const [first, ...rest] = partsOf(name.replace(/^::/, ''));
+    const plain = name.startsWith('::') ? name.slice(2) : name;
+    if (!from.body?.usings && !this.borrowedNames.has(partsOf(plain)[0])) return plain;
+    const [first, ...rest] = partsOf(plain);
     const using =
       from.body?.usings?.find((local) => local.name === first) ??
-      (this.shortNames.has(first!)
-        ? outwards(from.scope).flatMap((scope) => this.visible(this.usings.get(`${scope} ${first}`), from.unit))[0]
-        : undefined);
+      outwards(from.scope).flatMap((scope) => this.visible(this.usings.get(`${scope} ${first}`), from.unit))[0];
     return [using?.target ?? first, ...rest].join('::');
   }
 }

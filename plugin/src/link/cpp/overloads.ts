@@ -67,6 +67,7 @@ function fitOf(param: Type, arg: Type | undefined, bindings: Map<string, Type>):
 }
 
 export function takesCount({params = []}: Entity, count: number): boolean {
+  if (count === params.length) return true;
   const required = params.filter((param) => param.default === undefined && !param.isVariadic).length;
   return count >= required && (count <= params.length || params.some(({isVariadic}) => isVariadic));
 }
@@ -113,17 +114,13 @@ export class Overloads {
   }
 
   private match(fn: Entity, {types, explicit, receiver}: Arguments): Match | undefined {
-    const bindings = new Map([
-      ...this.types.bindingsOf(receiver, fn.owner),
-      ...(explicit && !fn.specializes ? this.types.bind(fn, explicit) : []),
-    ]);
+    const bindings = explicit && !fn.specializes ? this.types.bind(fn, explicit) : new Map<string, Type>();
+    this.types.bindingsOf(receiver, fn.owner).forEach((type, name) => bindings.has(name) || bindings.set(name, type));
     const isNamed = explicit && fn.specializes ? this.types.fits(fn, explicit) : undefined;
-    const patterns =
-      bindings.size === 0
-        ? this.patterns(fn)
-        : (fn.params ?? []).map(({type = ''}) =>
-            this.types.resolve(type, fn, new Map([...this.types.placeholders(fn), ...bindings])),
-          );
+    const bound = bindings.size > 0 && new Map([...this.types.placeholders(fn), ...bindings]);
+    const patterns = bound
+      ? (fn.params ?? []).map(({type = ''}) => this.types.resolve(type, fn, bound))
+      : this.patterns(fn);
     const params = types.map((_, i) => (fn.params?.[i]?.isVariadic === undefined ? patterns[i] : undefined));
     const fits = types.map((type, i) => (params[i] ? fitOf(params[i], type, bindings) : Fit.qualification));
     return isNamed === false || fits.includes(Fit.none) ? undefined : {fn, fits, params, bindings, isNamed};
@@ -132,8 +129,11 @@ export class Overloads {
   /** Whether `a` is surely chosen over `b`. */
   private beats(a: Match, b: Match, {types, explicit, receiver}: Arguments): boolean {
     let isBetter = false;
-    for (const [i, fit] of a.fits.entries()) {
-      const [other, mine, theirs] = [b.fits[i], a.params[i], b.params[i]];
+    for (let i = 0; i < a.fits.length; i++) {
+      const fit = a.fits[i];
+      const other = b.fits[i];
+      const mine = a.params[i];
+      const theirs = b.params[i];
       if (fit !== undefined && other !== undefined) {
         if (fit < other) return false;
         isBetter ||= fit > other;
@@ -167,7 +167,7 @@ export class Overloads {
       candidates.filter((fn) => takesCount(fn, args.types.length)),
       (fn) => this.takesTemplateArgs(fn, args.explicit),
     );
-    const matches = counted.flatMap((fn) => this.match(fn, args) ?? []);
+    const matches = counted.map((fn) => this.match(fn, args)).filter((match) => match !== undefined);
     const best = matches.filter((match) => !matches.some((other) => other !== match && this.beats(other, match, args)));
     const isEvident = best.every(
       ({fits, params}) =>

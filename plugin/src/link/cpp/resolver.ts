@@ -116,7 +116,12 @@ export class CppResolver implements Resolver {
   }
 
   private methods(type: Type | undefined, name: string): Entity[] {
-    return unique(type?.classes?.flatMap((owner) => this.names.membersOf(owner, name)).filter(isFunction) ?? []);
+    const classes = type?.classes ?? [];
+    const members =
+      classes.length === 1
+        ? this.names.membersOf(classes[0]!, name)
+        : unique(classes.flatMap((owner) => this.names.membersOf(owner, name)));
+    return members.filter(isFunction);
   }
 
   private callMethod(object: Expr, name: string, args: Expr[], from: Entity): Target {

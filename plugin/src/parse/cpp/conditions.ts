@@ -110,6 +110,7 @@ function standsAlone(tokens: Token[], from: number, to: number): boolean {
  * body. There only the first is kept, and the others are returned as `dropped`.
  */
 export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Token[]} {
+  if (!marked.some(({kind}) => kind === 'branch')) return {tokens: marked, dropped: []};
   const tokens: Token[] = [];
   const dropped: Token[] = [];
   const open: number[][] = [];

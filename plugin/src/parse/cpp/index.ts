@@ -63,7 +63,7 @@ export function readCpp(
 
   const includes = readIncludes(directives, text, lines);
   const words = new Set<string>();
-  for (const {kind, text: word} of tokens) if (kind === 'word' || word === '<<<') words.add(word);
+  for (const {text: word} of tokens) if (word.length > 2) words.add(word);
   const dialect = recogniseDialect(
     byPath,
     words,
