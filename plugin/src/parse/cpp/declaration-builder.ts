@@ -1,3 +1,4 @@
+import {mergeDocs, type ParamDoc} from '../../model/doc.js';
 import type {SymbolKind} from '../../model/types.js';
 import type {Declaration, FileFacts} from '../facts.js';
 import {readSpecifiers, readTemplateParams, templateArgsOf, type Specifiers} from './declarators.js';
@@ -48,6 +49,14 @@ export class DeclarationBuilder {
     const qualifier = last > word.from ? readName(stream, word.from, last - 1).name!.replace(/^::/, '') : '';
     const token = stream.tokens[last]!;
     const {templates} = specifiers;
+    const templateParams = templates.flatMap((open) => readTemplateParams(stream, open));
+    // These are taken first, or they would pass for the declaration's own comment.
+    const described = templates
+      .flatMap((open) => stream.splitAtCommas(stream.inside(open)))
+      .flatMap((span, i): ParamDoc[] => {
+        const body = this.file.annotator.describeParam(span)?.body;
+        return body?.length ? [{name: templateParams[i]!.name, body}] : [];
+      });
     const declaration: Declaration = {
       kind,
       name: qualifier
@@ -74,9 +83,10 @@ export class DeclarationBuilder {
               `template ${stream.asWritten({from: open, to: stream.after(open)}).replace(/^< | (?=>$)/g, (edge) => edge.trim())}`,
           )
           .join('\n') || undefined,
-      templateParams: templates.length > 0 ? templates.flatMap((open) => readTemplateParams(stream, open)) : undefined,
+      templateParams: templates.length > 0 ? templateParams : undefined,
       specializes: templateArgsOf(stream, word),
     };
+    if (described.length > 0) declaration.doc = mergeDocs(declaration.doc, {body: [], templateParams: described});
     this.facts.declarations.push(declaration);
     return declaration;
   }
