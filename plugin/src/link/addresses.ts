@@ -35,7 +35,7 @@ function variantOf({kind, params, specializes, owner, condition, definitions}: E
 }
 
 /** Whether the entity has an entry on its file's page. */
-export function isShown(entity: Entity): boolean {
+function isShown(entity: Entity): boolean {
   if (entity.isHidden || isScript(entity) || entity.definitions?.some(({unit}) => unit === entity.unit)) return false;
   // A Python module's top level has its working variables too.
   if (entity.kind === 'variable' && entity.dialect.language === 'python')

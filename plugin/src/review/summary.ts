@@ -19,7 +19,7 @@ export const KIND_LABELS: Record<ChangeKind, string> = {
   docs: 'docs',
 };
 
-export function labelOfPlace({role, kind}: Place): string {
+function labelOfPlace({role, kind}: Place): string {
   return role === 'kernel' ? role : role ? `${role} function` : kind;
 }
 

@@ -1,6 +1,6 @@
 /** The query language of the search box and the kernel index. It runs in the browser. */
 
-export const FILTERS = ['kind', 'dialect', 'uses', 'in', 'calls'] as const;
+const FILTERS = ['kind', 'dialect', 'uses', 'in', 'calls'] as const;
 export type FilterName = (typeof FILTERS)[number];
 export type Filter = [name: FilterName, value: string];
 
