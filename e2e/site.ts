@@ -64,6 +64,8 @@ export function entryOf(page, name) {
 }
 
 export async function expectAccessible(page) {
+  // Docusaurus's progress bar is still fading out after a slow navigation.
+  await expect(page.locator('#nprogress')).toHaveCount(0);
   const {violations} = await new AxeBuilder({page}).analyze();
   const serious = violations.filter(({impact}) => impact === 'serious' || impact === 'critical');
   expect(
