@@ -65,7 +65,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     onBrokenAnchors: 'throw',
     staticDirectories: [],
     headTags: [{tagName: 'link', attributes: {rel: 'icon', href: `data:image/svg+xml,${encodeURIComponent(ICON)}`}}],
-    // Each thread that rendered pages would hold the whole bundle: 6 GB in all for CUTLASS, and no faster.
+    // Each thread that rendered pages would hold its own copy of the bundle.
     future: {v4: true, faster: {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false}},
     presets: ['./preset.js'],
     themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},

@@ -1,4 +1,5 @@
 import {groupBy} from '../model/collections.js';
+import {shortNameOf} from '../model/ids.js';
 import {excludes} from './cpp/conditions.js';
 import type {Edge, Entity, Launch, Program} from './program.js';
 
@@ -37,8 +38,7 @@ function edgesFrom(
   });
   const resolver = program.resolverOf(from);
   for (const [name, line] of from.mentions ?? []) {
-    if (called.has(name) || !functionNames.has(name.slice(Math.max(name.lastIndexOf(':'), name.lastIndexOf('.')) + 1)))
-      continue;
+    if (called.has(name) || !functionNames.has(shortNameOf(name))) continue;
     const functions = resolver
       .lookup(name, from)
       .filter((fn) => fn.kind === 'function' && fn !== from && fn.name !== fn.owner?.name);

@@ -108,6 +108,10 @@ export function isGpuFunction({role}: Entity): boolean {
   return role !== undefined && role !== 'host';
 }
 
+export function isDeviceFunction(entity: Entity): boolean {
+  return isGpuFunction(entity) && entity.role !== 'kernel';
+}
+
 /** A Python module's top-level code. It calls and launches, but is no symbol. */
 export function isScript({name}: Entity): boolean {
   return name === '';

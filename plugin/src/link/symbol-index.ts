@@ -1,11 +1,7 @@
 import {groupBy, highest, prefer, unique} from '../model/collections.js';
 import {nearestNames} from '../model/diagnostics.js';
-import {fileNameOf, sharedFolders} from '../model/ids.js';
+import {fileNameOf, sharedFolders, shortNameOf} from '../model/ids.js';
 import type {Entity, Program, Unit} from './program.js';
-
-function shortNameOf(name: string): string {
-  return name.slice(Math.max(name.lastIndexOf(':'), name.lastIndexOf('.')) + 1);
-}
 
 /** Finds what a name in prose means. Prose is looser than code: it may name what its file does not include. */
 export class SymbolIndex {

@@ -111,6 +111,11 @@ export function splitName(name: string): [scope: string, short: string] {
   return match && !/^operator\b/.test(name) ? [match[1]!, match[2]!] : ['', name];
 }
 
+/** What follows the last `::` or `.`. */
+export function shortNameOf(name: string): string {
+  return name.slice(Math.max(name.lastIndexOf(':'), name.lastIndexOf('.')) + 1);
+}
+
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }

@@ -1,5 +1,5 @@
 import {areAkin, haveSameSignature, operationsAmong} from '../analyze/twins.js';
-import {calledNames, isGpuFunction, titleOf, type Entity} from '../link/program.js';
+import {calledNames, isDeviceFunction, titleOf, type Entity} from '../link/program.js';
 import type {Topic} from '../link/topics.js';
 import {compareText, groupBy, reachable, unique} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
@@ -28,10 +28,7 @@ export function toIndexPage(context: PageContext): IndexPage {
     crumbs: [],
     figures: [
       figure(kernels.length, 'kernel'),
-      figure(
-        program.entities.filter((entity) => isGpuFunction(entity) && entity.role !== 'kernel').length,
-        'device function',
-      ),
+      figure(program.entities.filter(isDeviceFunction).length, 'device function'),
       figure(program.launches.length, 'launch', 'launches'),
       figure(program.units.filter(({url}) => url).length, 'file'),
     ],

@@ -1,5 +1,6 @@
+import {isDeviceFunction} from '../link/program.js';
 import {fileNameOf} from '../model/ids.js';
-import {countedIn, coverageOf, isDeviceFunction, isDocumented} from '../review/coverage.js';
+import {countedIn, coverageOf, isDocumented} from '../review/coverage.js';
 import {subjectOf, type Change, type Place} from '../review/diff.js';
 import {countChanges, KIND_LABELS, toSections} from '../review/summary.js';
 import {toLinkList, type PageContext} from './context.js';

@@ -1,6 +1,6 @@
 import type {Unit} from '../link/program.js';
 import {firstIndex} from '../model/collections.js';
-import {fingerprint} from '../model/ids.js';
+import {fingerprint, shortNameOf} from '../model/ids.js';
 import {encodePath} from '../sources/git.js';
 import {Lines} from '../sources/lines.js';
 import type {PageContext} from './context.js';
@@ -40,8 +40,8 @@ function findLinks(
     }
     const speaker = speakers[lines.lineAt(match.index)];
     const meaning = speaker && context.meanings(speaker).get(name);
-    const short = Math.max(name.lastIndexOf(':'), name.lastIndexOf('.')) + 1;
-    if (meaning) add(match.index + short, name.length - short, context.hrefOf(meaning));
+    const {length} = shortNameOf(name);
+    if (meaning) add(match.index + name.length - length, length, context.hrefOf(meaning));
   }
   for (const entity of unit.entities) {
     if (entity.at !== undefined) add(entity.at, lengthAt(entity.at), context.hrefOf(entity.definitions?.[0] ?? entity));

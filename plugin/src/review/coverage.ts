@@ -7,10 +7,6 @@ export interface Coverage {
   total: number;
 }
 
-export function isDeviceFunction(entity: Entity): boolean {
-  return isGpuFunction(entity) && entity.role !== 'kernel';
-}
-
 /** A reminder alone is no description. */
 export function isDocumented({doc}: Entity): boolean {
   return !!doc?.body.some((node) => !/^(TODO|FIXME|To do)\b/.test(plainText([node])));

@@ -11,15 +11,11 @@ import {undocumentedMember} from './undocumented-member.js';
 import {unknownParam} from './unknown-param.js';
 import {unusedHeader} from './unused-header.js';
 import {wrongDirection} from './wrong-direction.js';
-import type {Rule} from './rule.js';
+import {reportedAs, type Rule} from './rule.js';
 
 /** What every build reports of the files that it could not read in full. */
 const READING = ['syntax', 'encoding', 'skipped-file', 'unread-dialect', 'math', 'copydoc', 'missing-file'].map(
-  (name): Rule => ({
-    name,
-    severity: 'warning',
-    find: ({program}) => program.diagnostics.filter(({rule}) => rule === name),
-  }),
+  reportedAs,
 );
 
 export const RULES: Rule[] = [

@@ -38,3 +38,8 @@ export function shownIn({entities}: Program): Entity[] {
 export function kernelsIn(program: Program): Entity[] {
   return shownIn(program).filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration);
 }
+
+/** A rule whose findings were made while the project was read. */
+export function reportedAs(name: string): Rule {
+  return {name, severity: 'warning', find: ({program}) => program.diagnostics.filter(({rule}) => rule === name)};
+}

@@ -1,8 +1,4 @@
-import {type Rule} from './rule.js';
+import {reportedAs, type Rule} from './rule.js';
 
 /** These are found while sidecars are merged. */
-export const staleSidecarEntry: Rule = {
-  name: 'stale-sidecar-entry',
-  severity: 'warning',
-  find: ({program}) => program.diagnostics.filter(({rule}) => rule === 'stale-sidecar-entry'),
-};
+export const staleSidecarEntry: Rule = reportedAs('stale-sidecar-entry');

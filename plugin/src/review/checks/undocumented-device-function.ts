@@ -1,4 +1,5 @@
-import {isDeviceFunction, isDocumented} from '../coverage.js';
+import {isDeviceFunction} from '../../link/program.js';
+import {isDocumented} from '../coverage.js';
 import {findingAt, shownIn, type Rule} from './rule.js';
 
 export const undocumentedDeviceFunction: Rule = {
