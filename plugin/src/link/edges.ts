@@ -5,6 +5,7 @@ import type {Edge, Entity, Launch, Program} from './program.js';
 
 /** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
 function decidedByBuild({body, targets}: Entity): Set<number> {
+  if (!body!.calls.some(({condition}) => condition)) return new Set();
   const conditional = body!.calls.flatMap(({condition}, index) =>
     condition && targets![index]!.callees[0] ? [{condition, index, callee: targets![index]!.callees[0]}] : [],
   );
@@ -30,23 +31,25 @@ function edgesFrom(
   const called = new Set<string>();
   const undecided = decidedByBuild(from);
   from.body!.calls.forEach(({callee, config, line}, index) => {
-    if (callee.op === 'name') called.add(callee.name.replace(/^::/, ''));
+    if (callee.op === 'name') called.add(callee.name.startsWith('::') ? callee.name.slice(2) : callee.name);
     const {callees, isAmbiguous = undecided.has(index) || undefined} = from.targets![index]!;
     // One call that surely reaches a function outweighs any that only may.
     for (const to of config ? [] : callees)
       if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});
   });
   const resolver = program.resolverOf(from);
-  for (const [name, line] of from.mentions ?? []) {
-    if (called.has(name) || !functionNames.has(shortNameOf(name))) continue;
+  from.mentions?.forEach((mention) => {
+    const name = mention[0];
+    if (called.has(name) || !functionNames.has(shortNameOf(name))) return;
     const functions = resolver
       .lookup(name, from)
       .filter((fn) => fn.kind === 'function' && fn !== from && fn.name !== fn.owner?.name);
-    if (functions.length === 0 || functions.some((fn) => launches.some(({kernel}) => kernel === fn))) continue;
+    if (functions.length === 0 || functions.some((fn) => launches.some(({kernel}) => kernel === fn))) return;
     const taker = from.body!.locals.find(({init}) => init?.text.replace(/^&|<.*/g, '') === name)?.type;
     const {callees, isAmbiguous} = resolver.choose(functions, taker ?? '', from);
-    for (const to of callees) if (!edges.has(to)) edges.set(to, {from, to, line, isAmbiguous, isReference: true});
-  }
+    for (const to of callees)
+      if (!edges.has(to)) edges.set(to, {from, to, line: mention[1], isAmbiguous, isReference: true});
+  });
   return [...edges.values()];
 }
 

@@ -37,6 +37,7 @@ export class IncludeGraph {
 
     const candidatesOf = ({name: written, isQuoted}: Named, from: number): number[] => {
       const name = written.replaceAll('\\', '/');
+      if (!byName.has(fileNameOf(name))) return [];
       for (const folder of isQuoted ? [folderOf(paths[from]!), ...roots] : roots) {
         const exact = byPath.get(posix.join(folder, name));
         if (exact !== undefined) return [exact];

@@ -128,7 +128,8 @@ export function isSymbol(entity: Entity): boolean {
 
 /** The full name of what a call reaches outside the project, or `.name` for a method of an object of unknown type. */
 export function externalOf({body, targets}: Entity, index: number): string | undefined {
-  const [{callee}, {callees, external}] = [body!.calls[index]!, targets![index]!];
+  const {callee} = body!.calls[index]!;
+  const {callees, external} = targets![index]!;
   return external ?? (callee.op === 'member' && callees.length === 0 ? `.${callee.name}` : undefined);
 }
 

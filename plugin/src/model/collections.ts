@@ -45,6 +45,14 @@ export function agreed<V>(values: (V | undefined)[]): V | undefined {
   return values.every((value) => value === values[0]) ? values[0] : undefined;
 }
 
+/** For a key that seldom changes, such as a file's dialect. */
+export function memoizeLast<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = memoize(compute);
+  let lastKey: K | undefined;
+  let last: V;
+  return (key) => (key === lastKey ? last : (last = known((lastKey = key))));
+}
+
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();
   return (key) => {

@@ -38,8 +38,8 @@ const SIGN_NAMES: Record<string, string> = {
 };
 
 /** FNV-1a: a short, stable tag. Not for anything that must resist collisions. */
-export function fingerprint(text: string): number {
-  let hash = 0x811c9dc5;
+export function fingerprint(text: string, start: number = 0x811c9dc5): number {
+  let hash = start | 0;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return hash >>> 0;
 }

@@ -84,13 +84,15 @@ function renamed(declaration: Entity, definition: Entity): Doc | undefined {
   );
 }
 
+const INHERITED = ['visibility', 'memberGroup', 'isHidden', 'isExternC', 'launchBounds', 'silenced', 'init'] as const;
+
 function merge(declaration: Entity, definition: Entity): void {
   (declaration.definitions ??= []).push(definition);
   (definition.declarations ??= []).push(declaration);
   definition.doc = mergeDocs(renamed(declaration, definition), definition.doc);
   if (definition.role === 'host') definition.role = declaration.role;
-  for (const key of ['visibility', 'memberGroup', 'isHidden', 'isExternC', 'launchBounds', 'silenced', 'init'] as const)
-    Object.assign(definition, {[key]: definition[key] ?? declaration[key]});
+  for (const key of INHERITED)
+    if (declaration[key] !== undefined) Object.assign(definition, {[key]: definition[key] ?? declaration[key]});
   definition.params?.forEach((param, i) => (param.default ??= declaration.params?.[i]?.default));
   definition.templateParams?.forEach(
     (param, i) => (param.default ??= declaration.owner ? undefined : declaration.templateParams?.[i]?.default),

@@ -52,6 +52,7 @@ export class ExpressionTypes {
     // A parameter's or a variable's type is at hand, and most expressions are those.
     const declared = expr.op === 'local' ? from.body!.locals[expr.index]!.type : undefined;
     if (declared && !declared.includes('auto')) return this.types.resolve(declared, from);
+    if (expr.op === 'literal' || expr.op === 'unknown') return this.compute(expr, from);
     if (this.known.has(expr) || this.depth > MAX_DEPTH) return this.known.get(expr);
     this.depth++;
     const type = this.compute(expr, from);

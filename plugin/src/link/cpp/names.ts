@@ -26,7 +26,9 @@ const emptyLookups = (): ((unit: Unit) => (namespace: string) => Map<string, Ent
 /** Name lookup as C++ does it, among the declarations that a file can see. */
 export class CppNames {
   private readonly byName = new Map<string, Entity[]>();
-  private readonly shortNames = new Set<string>();
+  /** The files that declare each unqualified name. */
+  private readonly homes = new Map<string, number[]>();
+  private readonly scopedNames = new Set<string>();
   private readonly namespaces = new Set<string>();
   private readonly usings: Map<string, (Using & {unit: Unit})[]>;
   /** The names that a `using` or a namespace alias brings in somewhere. */
@@ -43,18 +45,22 @@ export class CppNames {
     units: Unit[],
     private readonly graph: IncludeGraph,
   ) {
+    const addHome = (name: string, {index}: Unit): void => {
+      if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
+    };
     for (const entity of units.flatMap(({entities}) => entities)) {
       if (entity.isInline || (entity.kind === 'macro' && isReserved(entity.name))) continue;
-      this.shortNames.add(entity.name);
+      addHome(entity.name, entity.unit);
       if (entity.owner?.head === 'enum' && !entity.owner.owner)
         append(this.byName, join(entity.owner.scope, entity.name), entity);
       if (entity.owner) continue;
       append(this.byName, entity.qualified, entity);
+      if (entity.scope) this.scopedNames.add(entity.name);
       if (!entity.qualifier) for (const namespace of outwards(entity.scope)) this.namespaces.add(namespace);
     }
     const usings = units.flatMap((unit) => unit.facts.usings.map((using) => ({...using, unit})));
     this.usings = groupBy(usings, ({scope, name}) => `${scope} ${name ?? ''}`);
-    for (const {name} of usings) if (name) this.shortNames.add(name);
+    for (const {name, unit} of usings) if (name) addHome(name, unit);
     this.borrowedNames = new Set(usings.map(({name}) => name));
   }
 
@@ -69,8 +75,15 @@ export class CppNames {
     return this.byName.get(qualified) ?? NONE;
   }
 
-  isDeclaredSomewhere(short: string): boolean {
-    return this.shortNames.has(short);
+  /** Whether a namespace other than the global one has the name. */
+  isInNamespace(short: string): boolean {
+    return this.scopedNames.has(short) || this.borrowedNames.has(short);
+  }
+
+  /** Whether anything of this name, in a class or not, is compiled together with the file. */
+  isDeclaredNear(short: string, {index}: Unit): boolean {
+    const company = this.graph.company(index);
+    return !!this.homes.get(short)?.some((home) => company.has(home));
   }
 
   /** Those in the file's includes, or else, for a header, those that come with it where it is included. */
@@ -136,25 +149,27 @@ export class CppNames {
   }
 
   private inNamespace(namespace: string, parts: string[], unit: Unit): Entity[] {
-    const [first, ...rest] = parts as [string, ...string[]];
-    return this.withDirectives(namespace, unit).flatMap((scope) => {
-      const full = join(scope, first);
-      if (!this.byName.has(full) && !this.namespaces.has(full) && !this.borrowedNames.has(first)) return NONE;
-      const declared = this.visible(this.byName.get(full), unit).filter(
-        ({owner, kind}) => !owner || kind === 'enumerator',
-      );
-      const borrowed = this.visible(this.usings.get(`${scope} ${first}`), unit).flatMap(({target}) =>
-        this.namespaceNamed(target, scope) === full
-          ? NONE
-          : this.guarded(() => this.fromNamespace([target, ...rest].join('::'), scope, unit)),
-      );
-      if (rest.length === 0) return [...declared.flatMap((entity) => entity.definitions ?? entity), ...borrowed];
-      return [
-        ...(this.namespaces.has(full) ? this.inNamespace(full, rest, unit) : NONE),
-        ...this.within(declared, rest),
-        ...borrowed,
-      ];
-    });
+    const found: Entity[] = [];
+    for (const scope of this.withDirectives(namespace, unit)) this.addFrom(scope, parts, unit, found);
+    return found;
+  }
+
+  private addFrom(scope: string, parts: string[], unit: Unit, found: Entity[]): void {
+    const first = parts[0]!;
+    const full = join(scope, first);
+    const add = (entities: Entity[]): void => entities.forEach((entity) => found.push(entity));
+    const declared = this.visible(this.byName.get(full), unit).filter(
+      ({owner, kind}) => !owner || kind === 'enumerator',
+    );
+    if (parts.length === 1) for (const entity of declared) add(entity.definitions ?? [entity]);
+    else {
+      if (this.namespaces.has(full)) add(this.inNamespace(full, parts.slice(1), unit));
+      add(this.within(declared, parts.slice(1)));
+    }
+    if (!this.borrowedNames.has(first)) return;
+    for (const {target} of this.visible(this.usings.get(`${scope} ${first}`), unit))
+      if (this.namespaceNamed(target, scope) !== full)
+        add(this.guarded(() => this.fromNamespace([target, ...parts.slice(1)].join('::'), scope, unit)));
   }
 
   /** Follows the rest of a qualified name into classes. */
@@ -174,9 +189,8 @@ export class CppNames {
     const known = this.found(unit)(namespace);
     let entities = known.get(name);
     if (!entities) {
-      const parts = partsOf(name.replace(/^::/, ''));
-
       const isGlobal = name.startsWith('::');
+      const parts = partsOf(isGlobal ? name.slice(2) : name);
       entities = unique(this.inNamespace(isGlobal ? '' : namespace, parts, unit));
       if (entities.length === 0 && namespace && !isGlobal)
         entities = this.fromNamespace(name, outwards(namespace)[1]!, unit);
@@ -187,7 +201,7 @@ export class CppNames {
 
   lookup(name: string, from: Entity): Entity[] {
     const parts = partsOf(name);
-    if (!this.shortNames.has(parts.at(-1)!)) return NONE;
+    if (!this.homes.has(parts[parts.length - 1]!)) return NONE;
     let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
     for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
       // Inside a class, its own name is the class and not its constructors.

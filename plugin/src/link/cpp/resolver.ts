@@ -125,6 +125,7 @@ export class CppResolver implements Resolver {
   }
 
   private callMethod(object: Expr, name: string, args: Expr[], from: Entity): Target {
+    if (!this.names.isDeclaredNear(name, from.unit)) return NOTHING;
     return this.pick(
       this.methods(this.expressions.typeOf(object, from), name),
       {callee: {op: 'member', of: object, name}, args},
@@ -149,18 +150,19 @@ export class CppResolver implements Resolver {
 
   /** The functions in the namespaces of the arguments' classes. */
   private byArguments(name: string, args: Expr[], from: Entity): Entity[] {
-    const classes = args.flatMap((arg) => this.expressions.typeOf(arg, from)?.classes?.[0] ?? []);
-    return unique(classes.filter(({owner}) => !owner).map(({scope}) => scope)).flatMap((scope) =>
-      this.names.fromNamespace(`::${scope ? `${scope}::` : ''}${name}`, '', from.unit),
-    );
+    const scopes: string[] = [];
+    for (const arg of args) {
+      const type = this.expressions.typeOf(arg, from)?.classes?.[0];
+      if (type && !type.owner && !scopes.includes(type.scope)) scopes.push(type.scope);
+    }
+    return scopes.flatMap((scope) => this.names.fromNamespace(`::${scope ? `${scope}::` : ''}${name}`, '', from.unit));
   }
 
   private callOperator(name: string, call: Call, from: Entity): Target {
-    if (!this.names.isDeclaredSomewhere(name)) return NOTHING;
-    const [first, ...rest] = call.args as [Expr, ...Expr[]];
+    if (!this.names.isDeclaredNear(name, from.unit)) return NOTHING;
     const types = call.args.map((arg) => this.expressions.typeOf(arg, from));
     if (!types.some((type) => type && !type.isOpen && type.pointers === 0 && !isArithmetic(type))) return NOTHING;
-    const method = types[0]?.pointers ? NOTHING : this.callMethod(first, name, rest, from);
+    const method = types[0]?.pointers ? NOTHING : this.callMethod(call.args[0]!, name, call.args.slice(1), from);
     if (method.callees.length > 0 || name === 'operator[]') return method;
     const scope = (from.owner ?? from).scope;
     return this.pick(
@@ -200,7 +202,13 @@ export class CppResolver implements Resolver {
         ? this.pick(constructors, {callee: {op: 'name', name}, args: call.args}, from)
         : {callees: [], external: made.name};
     }
-    if (short === name && !functions[0]?.owner && this.names.isDeclaredSomewhere(name))
+
+    if (
+      short === name &&
+      !functions[0]?.owner &&
+      (from.scope !== '' || this.names.isInNamespace(name)) &&
+      this.names.isDeclaredNear(name, from.unit)
+    )
       functions = unique([...functions, ...this.byArguments(name, call.args, from).filter(isFunction)]);
     const external = outer
       ? outer.isOpen || outer.classes
