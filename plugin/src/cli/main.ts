@@ -8,9 +8,21 @@ function usageErrorIn(error: unknown): UsageError | undefined {
   return error instanceof UsageError ? error : error instanceof Error ? usageErrorIn(error.cause) : undefined;
 }
 
-// Node 20 has no mid-tier compiler, and a third of a short run's time goes on optimising it. Less inlining halves that.
+// Node 20 has no mid-tier compiler, and a third of a short run's time goes on optimising it. These keep the optimiser to
+// small, hot functions, and its threads off the cores that parse.
 if (process.versions.node.startsWith('20.'))
-  setFlagsFromString('--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150 --no-use-osr');
+  setFlagsFromString(
+    [
+      '--max-optimized-bytecode-size=600',
+      '--interrupt-budget=400000',
+      '--max-inlined-bytecode-size=60',
+      '--max-inlined-bytecode-size-cumulative=100',
+      '--no-turbo-loop-peeling',
+      '--semi-space-growth-factor=16',
+      '--no-parallel-scavenge',
+      '--liftoff-only',
+    ].join(' '),
+  );
 // `warpdoc json | head` closes the pipe early.
 process.stdout.on('error', () => process.exit());
 

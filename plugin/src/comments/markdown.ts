@@ -40,8 +40,20 @@ const BLOCKS = new Set([
   'blockquote',
 ]);
 
-/** Most comments are one run of words, for which the Markdown parser would be the slowest step of a build. */
-const MARKUP = /[*`[\\|~&#$@]|(?<![A-Za-z0-9])_|:\/\/|www\.|^\s*(?:[-+>=]|\d+[.)])|\n\s*\n|^ {4}| {2}\n/m;
+/**
+ * What may be Markdown. Most comments have none, and for them its parser would be the slowest step of a build. So these
+ * are let pass: `a * b`, `a[i]`, `x && y`, `#define` and a later line that is merely indented.
+ */
+const MARKUP =
+  /[`\\~$@\t\r]|(?<! )\*|\*(?! )|\]\(|\[[ xX^]|\|[^]*\n *[-:|]|&#?\w+;|<\w[\w+.-]+:|(?<![A-Za-z0-9])_|:\/\/|[wW]{3}\.|^ *(?:[>=|:*]|[-+](?!\w)|#+(?![\w#])|\d+[.)](?!\w))|(?<![^\n]\n|[^\n])^ {4}|^ +\n {4}| {2}\n|[^\S \n]/m;
+
+/** Text with no markup, as the parser would give it. */
+function toParagraphs(source: string): Prose {
+  return source
+    .trim()
+    .split(/\n\s*\n/)
+    .map((part) => ({type: 'paragraph', children: [text(part.trim().replace(/ ?\n[ \t]*/g, '\n'))]}));
+}
 
 /** Remark is quadratic on some long runs of brackets and stars, so a longer text is shown as it is. */
 export const MAX_MARKUP_LENGTH = 100_000;
@@ -80,13 +92,12 @@ export class Composer {
   blocks(source: string): Prose {
     if (source.trim() === '') return [];
     const plain = source.length > MAX_MARKUP_LENGTH || TOO_DEEP.test(source) || !MARKUP.test(source);
-    const parsed: Prose = plain
-      ? [{type: 'paragraph', children: [text(source.trim().replace(/\n[ \t]+/g, '\n'))]}]
-      : processor.parse(source).children;
-    walkProse(parsed, (node) => {
-      delete node.position;
-      delete node.data;
-    });
+    const parsed: Prose = plain ? toParagraphs(source) : processor.parse(source).children;
+    if (!plain)
+      walkProse(parsed, (node) => {
+        delete node.position;
+        delete node.data;
+      });
     return this.held.length > 0 ? mapProse(parsed, (node) => this.fill(node)) : parsed;
   }
 

@@ -15,6 +15,10 @@ function deeper({slices, viaField, isComputed}: Route, depth: number): Route {
   return {depth, slices, viaField, isComputed};
 }
 
+function computed({depth, slices, viaField}: Route, isComputed: boolean): Route {
+  return {depth, slices, viaField, isComputed};
+}
+
 /** The subscript of `a[2]`. */
 export function slotOf({by: [first]}: Expr & {op: 'index'}): number | undefined {
   return first?.op === 'literal' && typeof first.value === 'number' ? first.value : undefined;
@@ -39,8 +43,11 @@ export class BodyBuilder {
   /** A scope has no map until it has a name. */
   private readonly scopes: (Map<string, number> | undefined)[] = [undefined];
 
-  /** `metadata` are the members that describe an array without reading it: `a.shape`. */
-  constructor(private readonly metadata: ReadonlySet<string> = new Set()) {}
+  /** Touches are of use for device code only. `metadata` are the members that describe an array without reading it: `a.shape`. */
+  constructor(
+    private readonly keepsTouches: boolean,
+    private readonly metadata?: ReadonlySet<string>,
+  ) {}
 
   scoped(read: () => void): void {
     this.scopes.push(undefined);
@@ -67,7 +74,7 @@ export class BodyBuilder {
   initialize(index: number, value: Value): void {
     const local = this.body.locals[index]!;
     local.init = value;
-    if (/^(?!const\b).*&$/.test(local.type ?? '')) this.markChanged(value.expr);
+    if (local.type?.endsWith('&') && !/^const\b/.test(local.type)) this.markChanged(value.expr);
     this.use(value.expr, {alias: index});
   }
 
@@ -91,8 +98,8 @@ export class BodyBuilder {
         (this.body.locals[param]!.sets ??= []).push({expr: call.args[i] ?? UNKNOWN, text: '', line: 0}),
       );
     call.args.forEach((arg, i) => this.use(arg, {call: index, arg: i}));
-    for (const [name, {expr}] of call.keywords ?? []) this.use(expr, {call: index, arg: name});
-    for (const {expr} of call.config ?? []) this.use(expr, 'read');
+    call.keywords?.forEach(([name, {expr}]) => this.use(expr, {call: index, arg: name}));
+    call.config?.forEach(({expr}) => this.use(expr, 'read'));
     return {op: 'call', index};
   }
 
@@ -109,7 +116,14 @@ export class BodyBuilder {
       const local = this.body.locals[holder.index]!;
       const field = target.op === 'member' ? target.name : target.op === 'index' ? '[]' : undefined;
       if (sign === '=')
-        (local.sets ??= []).push({...value, field, line, slot: target.op === 'index' ? slotOf(target) : undefined});
+        (local.sets ??= []).push({
+          expr: value.expr,
+          text: value.text,
+          isUnsure: value.isUnsure,
+          field,
+          line,
+          slot: target.op === 'index' ? slotOf(target) : undefined,
+        });
       else local.isChanged = true;
     } else if (holder.op === 'member' && holder.of.op === 'local') {
       // After `config.blockDim.y = 2`, the field has a value that no one assignment shows.
@@ -126,14 +140,15 @@ export class BodyBuilder {
       case 'local':
         if (route.depth < 0 || (route.depth === 0 && (use === 'update' || use === 'unknown')))
           this.body.locals[expr.index]!.isChanged = true;
-        this.touches.push({
-          local: expr.index,
-          use,
-          depth: route.depth,
-          slices: route.slices,
-          viaField: route.viaField,
-          isComputed: route.isComputed,
-        });
+        if (this.keepsTouches)
+          this.touches.push({
+            local: expr.index,
+            use,
+            depth: route.depth,
+            slices: route.slices,
+            viaField: route.viaField,
+            isComputed: route.isComputed,
+          });
         return;
       case 'index':
         for (const subscript of expr.by) this.use(subscript, 'read');
@@ -144,7 +159,7 @@ export class BodyBuilder {
           isComputed: route.isComputed,
         });
       case 'member': {
-        if (this.metadata.has(expr.name)) return this.use(expr.of, 'inspect');
+        if (this.metadata?.has(expr.name)) return this.use(expr.of, 'inspect');
         // `p->data[i] = 0` writes to `*p` if `data` is an array, and elsewhere if it is a pointer.
         const isBeyond = route.depth > 0 && use !== 'read' && !route.isComputed;
         const depth = Math.min(route.depth, 0) + (expr.arrow ? 1 : 0);
@@ -163,13 +178,13 @@ export class BodyBuilder {
         const isOffset = expr.sign === '+' || expr.sign === '-';
         const base = isOffset && this.isPointer(expr.right) && !this.isPointer(expr.left) ? expr.right : expr.left;
         this.use(base === expr.left ? expr.right : expr.left, 'read');
-        return isOffset ? this.use(base, use, {...route, isComputed: route.depth === 0}) : this.use(base, 'read');
+        return isOffset ? this.use(base, use, computed(route, route.depth === 0)) : this.use(base, 'read');
       }
       case 'cast':
         return this.use(
           expr.of,
           expr.type === 'void' ? 'discard' : use,
-          /[*&]/.test(expr.type) ? route : {...route, isComputed: true},
+          /[*&]/.test(expr.type) ? route : computed(route, true),
         );
       case 'choice':
         for (const option of expr.options) this.use(option, use, route);
@@ -198,12 +213,13 @@ export class BodyBuilder {
 
   /** The body, with the touches of the first `paramCount` locals and of their aliases. */
   finish(paramCount: number): Body {
-    if (paramCount === 0) return this.body;
+    if (paramCount === 0 || !this.keepsTouches) return this.body;
     const flows = new Map<number, number[]>();
     for (const {local, use} of this.touches)
       if (typeof use === 'object' && 'alias' in use) append(flows, local, use.alias);
     const followed = reachable(Array(paramCount).keys(), (local) => flows.get(local) ?? []);
     const touches = this.touches.filter(({local}) => followed.has(local));
-    return {...this.body, touches: uniqueBy(touches, keyOf)};
+    this.body.touches = uniqueBy(touches, keyOf);
+    return this.body;
   }
 }

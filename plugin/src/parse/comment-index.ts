@@ -64,16 +64,18 @@ export class CommentIndex {
     return remembered.get(key);
   }
 
+  private firstFrom(offset: number): number {
+    return firstIndex(this.runs, (run) => run.from >= offset);
+  }
+
   private between(from: number, to: number): Run[] {
-    return this.runs.slice(
-      firstIndex(this.runs, (run) => run.from >= from),
-      firstIndex(this.runs, (run) => run.from >= to),
-    );
+    const first = this.firstFrom(from);
+    return first < this.runs.length && this.runs[first]!.from < to ? this.runs.slice(first, this.firstFrom(to)) : [];
   }
 
   /** The comment that leads up to the code at `start`. It lies after `after`, and may follow a template line, up to `name`. */
   leading(after: number, start: number, name: number = start): Pick<Declaration, 'doc' | 'isHidden'> {
-    const found: Pick<Declaration, 'doc' | 'isHidden'> = {};
+    const found: Pick<Declaration, 'doc' | 'isHidden'> = {doc: undefined, isHidden: undefined};
     let below = start;
     for (const run of this.between(after, name).reverse()) {
       if (run.isTrailing || run.isTaken || POINTS_BACK.test(this.text.slice(run.from, run.from + 4))) continue;
@@ -98,7 +100,7 @@ export class CommentIndex {
 
   /** The comment after the code at `last` and before the code at `next`: on the same line, or marked with `<`. */
   trailing(last: number, next: number): Doc | undefined {
-    const [run] = this.between(last, next);
+    const run = this.between(last, next).at(0);
     if (!run || run.isTaken) return undefined;
     const isBeside = run.isTrailing && this.lines.lineAt(run.from) === this.lines.lineAt(last);
     // `f(int a, /* rows */ int b)` describes what follows.

@@ -214,7 +214,7 @@ export interface Declaration {
   body?: Body;
   bodyHash?: string;
   /** Equal for bodies that differ only in their names. */
-  shapeHash?: string;
+  shapeHash?: number;
   mentions?: Mention[];
 }
 

@@ -1,26 +1,23 @@
 import {readFileSync} from 'node:fs';
-import {availableParallelism} from 'node:os';
+
 import {IncludeGraph, type IncludeSearch} from '../link/includes.js';
 import type {ParsedSource} from '../link/index.js';
 import {append} from '../model/collections.js';
 import type {Options} from '../model/options.js';
 import {scanDirectives, type MacroTable} from '../parse/cpp/macros.js';
 import {dialectOfPath} from '../parse/dialects/index.js';
-import {skippedFacts, type FileFacts} from '../parse/facts.js';
+import type {FileFacts} from '../parse/facts.js';
 import {digest, type FactsCache} from '../sources/cache.js';
 import type {Source} from '../sources/discover.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
+import {runJobs} from './pool.js';
 
 export interface ParseControls {
   cache?: FactsCache;
-  /** How many threads parse. With 0, this one does. The default goes by the amount of text. */
+  /** How many threads parse beside this one. The default goes by the amount of text. */
   workers?: number;
   onProgress?: (done: number, total: number) => void;
 }
-
-/** A worker takes about as long to start and warm up as this much text takes to parse. */
-const BYTES_PER_WORKER = 2_000_000;
-const MAX_WORKERS = 8;
 
 /** Changes whenever the code that makes the facts does. */
 const VERSION = readFileSync(new URL('../grammars/version', import.meta.url), 'utf8');
@@ -63,25 +60,6 @@ function planJobs(
   return {setup, jobs};
 }
 
-async function startParsers(
-  setup: ParseSetup,
-  count: number,
-): Promise<{run: (job: ParseJob) => Promise<string>; stop: () => Promise<void>}> {
-  if (count === 0) {
-    const {runJob} = await import('./parse-job.js');
-    return {run: (job) => runJob(job, setup), stop: () => Promise.resolve()};
-  }
-  const {Tinypool} = await import('tinypool');
-  const pool = new Tinypool({
-    filename: new URL('worker.js', import.meta.url).href,
-    minThreads: count,
-    maxThreads: count,
-    workerData: setup,
-    resourceLimits: {maxYoungGenerationSizeMb: 96},
-  });
-  return {run: (job) => pool.run(job) as Promise<string>, stop: () => pool.destroy()};
-}
-
 /** Each file's facts, from the cache where they are still good. No file's failure stops the others. */
 export async function parseAll(
   sources: Source[],
@@ -96,36 +74,11 @@ export async function parseAll(
     if (json) facts.set(path, JSON.parse(json) as FileFacts);
     return !json;
   });
-  if (missing.length > 0) {
-    const bytes = missing.reduce((sum, {text}) => sum + text.length, 0);
-    const worthwhile = Math.min(
-      availableParallelism(),
-      MAX_WORKERS,
-      missing.length,
-      Math.floor(bytes / BYTES_PER_WORKER),
-    );
-    const count = workers ?? (worthwhile > 1 ? worthwhile : 0);
-    const parsers = await startParsers(setup, count);
-    const queue = missing.sort((a, b) => a.text.length - b.text.length);
-    const drain = async (): Promise<void> => {
-      for (let job; (job = queue.pop());) {
-        try {
-          const json = await parsers.run(job);
-          const read = JSON.parse(json) as FileFacts;
-          facts.set(job.path, read);
-          // A file that ran out of time may not on a quieter machine.
-          if (!read.problems.some(({rule}) => rule === 'skipped-file')) cache?.write(job.path, job.key, json);
-        } catch (error) {
-          facts.set(
-            job.path,
-            skippedFacts(dialectOfPath(job.path)!.id, `the reader failed on it (${(error as Error).message})`),
-          );
-        }
-        onProgress?.(facts.size, sources.length);
-      }
-    };
-    await Promise.all(Array.from({length: Math.max(1, count * 3)}, drain));
-    await parsers.stop();
-  }
+  await runJobs(missing, setup, workers, ({path, key}, read, json) => {
+    facts.set(path, read);
+    // A file that ran out of time may not on a quieter machine.
+    if (!read.problems.some(({rule}) => rule === 'skipped-file')) cache?.write(path, key, json ?? JSON.stringify(read));
+    onProgress?.(facts.size, sources.length);
+  });
   return sources.map((source) => ({...source, facts: facts.get(source.path)!}));
 }

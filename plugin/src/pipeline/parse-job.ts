@@ -1,5 +1,6 @@
 import type {ParseOptions} from '../model/options.js';
 import type {MacroTable} from '../parse/cpp/macros.js';
+import type {FileFacts} from '../parse/facts.js';
 import {parseFile} from '../parse/index.js';
 
 /** What is the same for every file of a run. */
@@ -15,7 +16,6 @@ export interface ParseJob {
   visible: number[][];
 }
 
-/** The file's facts as JSON, which is what the cache stores and is quicker to pass between threads than objects. */
-export async function runJob({path, text, visible}: ParseJob, {table, options}: ParseSetup): Promise<string> {
-  return JSON.stringify(await parseFile(path, text, {table, visible: visible.map((files) => new Set(files))}, options));
+export function runJob({path, text, visible}: ParseJob, {table, options}: ParseSetup): Promise<FileFacts> {
+  return parseFile(path, text, {table, visible: visible.map((files) => new Set(files))}, options);
 }

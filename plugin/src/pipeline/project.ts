@@ -37,7 +37,7 @@ export async function loadProject(
   options: Options,
   {cacheName = folder, ...controls}: LoadControls = {},
 ): Promise<Project> {
-  const files = await listFiles(folder, options);
+  const files = listFiles(folder, options);
   const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
   stages.publish('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};

@@ -1,6 +1,6 @@
 import {readFileSync, realpathSync, statSync} from 'node:fs';
 import path from 'node:path';
-import {globby} from 'globby';
+import {globbySync} from 'globby';
 import {compareText} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
@@ -17,11 +17,8 @@ export interface Source {
 const NEVER_SOURCES = ['**/node_modules/**', '**/site-packages/**', '**/CMakeFiles/**'];
 
 /** The folder's files, without hidden, ignored and excluded ones. Symbolic links are not followed. */
-export async function listFiles(
-  folder: string,
-  {include, exclude}: Pick<Options, 'include' | 'exclude'>,
-): Promise<string[]> {
-  const files = await globby(include, {
+export function listFiles(folder: string, {include, exclude}: Pick<Options, 'include' | 'exclude'>): string[] {
+  const files = globbySync(include, {
     cwd: folder,
     ignore: [...NEVER_SOURCES, ...exclude],
     gitignore: true,
@@ -37,8 +34,8 @@ export async function listFiles(
 /** The file's bytes. Throws, in words for a diagnostic, if it is outside the folder, too large or unreadable. */
 export function readInside(folder: string, file: string, maxFileBytes: number): Buffer {
   try {
-    const real = realpathSync(path.resolve(folder, file));
-    if (!real.startsWith(path.join(realpathSync(folder), path.sep)))
+    const real = realpathSync.native(path.resolve(folder, file));
+    if (!real.startsWith(path.join(realpathSync.native(folder), path.sep)))
       throw new Error('it lies outside the documented folder');
     const {size} = statSync(real);
     if (size > maxFileBytes)

@@ -49,14 +49,18 @@ export class DeclarationBuilder {
     const qualifier = last > word.from ? readName(stream, word.from, last - 1).name!.replace(/^::/, '') : '';
     const token = stream.tokens[last]!;
     const {templates} = specifiers;
-    const templateParams = templates.flatMap((open) => readTemplateParams(stream, open));
+    const templateParams =
+      templates.length > 0 ? templates.flatMap((open) => readTemplateParams(stream, open)) : undefined;
     // These are taken first, or they would pass for the declaration's own comment.
-    const described = templates
-      .flatMap((open) => stream.splitAtCommas(stream.inside(open)))
-      .flatMap((span, i): ParamDoc[] => {
-        const body = this.file.annotator.describeParam(span)?.body;
-        return body?.length ? [{name: templateParams[i]!.name, body}] : [];
-      });
+    const described =
+      templateParams &&
+      templates
+        .flatMap((open) => stream.splitAtCommas(stream.inside(open)))
+        .flatMap((span, i): ParamDoc[] => {
+          const body = this.file.annotator.describeParam(span)?.body;
+          return body?.length ? [{name: templateParams[i]!.name, body}] : [];
+        });
+    const {doc, isHidden, condition, silenced} = this.file.annotator.annotate(site, site.start);
     const declaration: Declaration = {
       kind,
       name: qualifier
@@ -71,22 +75,26 @@ export class DeclarationBuilder {
         Math.max(stream.line(site.to - 1), stream.line(last)),
       ],
       at: token.isMade ? undefined : token.at,
-      ...this.file.annotator.annotate(site, site.start),
-      isInternal: scope.isInternal || (scope.parent === undefined && specifiers.words.has('static')) || undefined,
+      doc,
+      isHidden,
+      condition,
+      silenced,
+      isInternal: scope.isInternal || (scope.parent === undefined && specifiers.words.includes('static')) || undefined,
       isExternC: scope.isExternC || specifiers.isExternC,
       isMacroMade: (token.isMade && !token.written) || undefined,
       visibility: scope.visibility,
       template:
+        templateParams &&
         templates
           .map(
             (open) =>
               `template ${stream.asWritten({from: open, to: stream.after(open)}).replace(/^< | (?=>$)/g, (edge) => edge.trim())}`,
           )
-          .join('\n') || undefined,
-      templateParams: templates.length > 0 ? templateParams : undefined,
+          .join('\n'),
+      templateParams,
       specializes: templateArgsOf(stream, word),
     };
-    if (described.length > 0) declaration.doc = mergeDocs(declaration.doc, {body: [], templateParams: described});
+    if (described?.length) declaration.doc = mergeDocs(declaration.doc, {body: [], templateParams: described});
     this.facts.declarations.push(declaration);
     return declaration;
   }
@@ -100,12 +108,12 @@ export class DeclarationBuilder {
   }
 
   protected mention(declaration: Declaration, spans: Span[], scope: Scope): void {
-    const {templateParams = [], params = [], body} = declaration;
-    const declared = new Set([
-      ...scope.typeNames,
-      ...[...templateParams, ...params, ...(body?.locals ?? [])].map(({name}) => name),
-    ]);
-    const mentions = findMentions(this.stream, spans, (name) => declared.has(name), this.file.reader.dialect);
+    const {templateParams, params, body} = declaration;
+    // A body's first locals are the parameters.
+    const declared = new Set(scope.typeNames);
+    templateParams?.forEach(({name}) => declared.add(name));
+    (body?.locals ?? params)?.forEach(({name}) => declared.add(name));
+    const mentions = findMentions(this.stream, spans, declared, this.file.reader.dialect);
     if (mentions.length > 0) declaration.mentions = mentions;
   }
 }

@@ -203,11 +203,11 @@ export class DeclarationReader extends DeclarationBuilder {
       readValue(this.file, variable, stream.inside(value?.from ?? span.to));
     variable.space = space ?? storageOf(this.file.reader.dialect, variable.type);
     variable.isConstant =
-      words.has('constexpr') ||
+      words.includes('constexpr') ||
       (!space && variable.space === 'constant') ||
-      (words.has('const') && !variable.type.includes('*') && (kind !== 'field' || words.has('static'))) ||
+      (words.includes('const') && !variable.type.includes('*') && (kind !== 'field' || words.includes('static'))) ||
       undefined;
-    variable.isDeclaration = (words.has('extern') && !variable.init && space !== 'shared') || undefined;
+    variable.isDeclaration = (words.includes('extern') && !variable.init && space !== 'shared') || undefined;
     this.mention(variable, [base, {from: name!.to, to: Math.min(end, name!.to + 2000)}], scope);
     return variable;
   }
@@ -222,7 +222,7 @@ export class DeclarationReader extends DeclarationBuilder {
     const {node} = site;
     // With its contents left out, the body of `int f() {...};` parses as an initializer.
     const block = [node.field('body'), value, node.field('default_value')].find((part) => part?.first.mask === '{');
-    const isFriend = specifiers.words.has('friend');
+    const isFriend = specifiers.words.includes('friend');
     const isConstructor =
       /(^|::)(\w+)::~?\2$/.test(join(outer.scope, name!.name ?? '')) || name!.name?.includes('operator');
     // `TEST(suite, name) { ... }` and `DECLARE(x);` call macros from outside the project.
@@ -236,12 +236,7 @@ export class DeclarationReader extends DeclarationBuilder {
     };
     const after = readSpecifiers(file.reader, {from: signature!.field('parameters')!.to, to: block?.from ?? site.to});
     fn.head = stream.asWritten(head) || undefined;
-    fn.type =
-      spellType(
-        file.reader,
-        [head],
-        site.unknown.flatMap((word) => [word, {from: word.from, to: stream.after(word.from)}]),
-      ) || undefined;
+    fn.type = spellType(file.reader, [head], site.unknown) || undefined;
     fn.role = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
     if (fn.role === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
@@ -256,21 +251,18 @@ export class DeclarationReader extends DeclarationBuilder {
     const {typeNames, kernels} = block
       ? readBody(file, fn, block.from, node.child('field_initializer_list')?.children)
       : {typeNames: [], kernels: []};
-    fn.isDeclaration = (!block && !after.words.has('default') && !after.words.has('delete')) || undefined;
-    const inner = {...outer, typeNames: [...outer.typeNames, ...typeNames]};
-    const edges = [
-      site.from,
-      name!.from,
-      name!.args ?? name!.to,
-      ...kernels.flatMap(({span}) => [span.from, span.to]),
-      site.to,
+    fn.isDeclaration = (!block && !after.words.includes('default') && !after.words.includes('delete')) || undefined;
+    const inner = typeNames.length > 0 ? {...outer, typeNames: [...outer.typeNames, ...typeNames]} : outer;
+    const spans = [
+      {from: site.from, to: name!.from},
+      {from: name!.args ?? name!.to, to: site.to},
     ];
-    this.mention(
-      fn,
-      edges.flatMap((from, i) => (i % 2 === 0 ? {from, to: edges[i + 1]!} : [])),
-      inner,
-    );
-    for (const {kernel, span} of kernels) this.mention(kernel, [span], inner);
+    for (const {kernel, span} of kernels) {
+      spans.at(-1)!.to = span.from;
+      spans.push({from: span.to, to: site.to});
+      this.mention(kernel, [span], inner);
+    }
+    this.mention(fn, spans, inner);
     return fn;
   }
 

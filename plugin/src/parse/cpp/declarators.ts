@@ -1,4 +1,4 @@
-import {memoize} from '../../model/collections.js';
+import {memoize, memoizeLast} from '../../model/collections.js';
 import type {Dialect} from '../dialects/dialect.js';
 import type {MemorySpace, Param, TemplateParam} from '../facts.js';
 import type {Role} from '../../model/types.js';
@@ -10,12 +10,21 @@ import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
 import {KEYWORDS, TYPE_QUALIFIERS} from './words.js';
 
-const qualifiersOf = memoize(({qualifiers = {}}: Dialect) => new Map(Object.entries(qualifiers)));
+const qualifiersOf = memoizeLast(({qualifiers = {}}: Dialect) => new Map(Object.entries(qualifiers)));
 
 /** Most types are spelt many times over. */
 const tidyType = memoize((type: string): string =>
   type.replace(/ (?=[*&]+(?![\w\s]*[>)])|[>[])|(?<=<) /g, '').replace(/(?<=[*&])(?=\w)/g, ' '),
 );
+
+const NAMES = new Set([
+  'identifier',
+  'field_identifier',
+  'type_identifier',
+  'namespace_identifier',
+  'qualified_identifier',
+  'primitive_type',
+]);
 
 export interface Declarator {
   /** Absent for an unnamed parameter. */
@@ -38,9 +47,10 @@ export function readDeclarator(outer: Syntax): Declarator {
     signature: undefined,
     name: undefined,
   };
-  while (node && !/identifier$|^primitive_type$/.test(node.type)) {
+  while (node && !NAMES.has(node.type)) {
     if (node.type === 'structured_binding_declarator') return found;
-    if (!node.type.includes('parenthesized')) found.signature = node.type === 'function_declarator' ? node : undefined;
+    if (node.type !== 'parenthesized_declarator' && node.type !== 'abstract_parenthesized_declarator')
+      found.signature = node.type === 'function_declarator' ? node : undefined;
     const size = node.field('size');
     if (size) found.sizes.unshift(size);
     node = node.field('declarator') ?? node.children.find(({type}) => /declarator$|identifier$/.test(type));
@@ -51,7 +61,7 @@ export function readDeclarator(outer: Syntax): Declarator {
 
 /** What the words around a declaration's type say. */
 export interface Specifiers {
-  words: Set<string>;
+  words: string[];
   role?: Role;
   space?: MemorySpace;
   launchBounds?: string;
@@ -67,7 +77,7 @@ export function readSpecifiers(
   unknownMacros: Word[] = [],
 ): Specifiers {
   const found: Specifiers = {
-    words: new Set(),
+    words: [],
     templates: [],
     role: undefined,
     space: undefined,
@@ -75,12 +85,12 @@ export function readSpecifiers(
     alias: undefined,
     isExternC: undefined,
   };
-  const meanings = new Set<string>();
+  const meanings: string[] = [];
   for (let i = from; i < to; i = stream.after(i)) {
     const text = stream.text(i);
-    found.words.add(text);
+    found.words.push(text);
     const qualifier = qualifiersOf(dialect).get(text);
-    if (qualifier) meanings.add(qualifier);
+    if (qualifier) meanings.push(qualifier);
     else if (text === 'template' && stream.text(i + 1) === '<' && stream.closer[i + 1]) found.templates.push(i + 1);
     else if (text === 'extern' && stream.text(i + 1) === '"C"') found.isExternC = true;
     // Bounds may lie inside `__attribute__((...))`.
@@ -88,40 +98,53 @@ export function readSpecifiers(
       const meaning = stream.closer[j + 1] ? dialect.attributes?.[stream.text(j)] : undefined;
       if (meaning === 'bounds') found.launchBounds = stream.asWritten(stream.inside(j + 1));
       if (meaning === 'alias') found.alias = stream.spell(stream.inside(j + 1)).replace(/" ?/g, '');
-      if (text === '[' && dialect.qualifiers?.[stream.text(j)] === 'kernel') meanings.add('kernel');
+      if (text === '[' && dialect.qualifiers?.[stream.text(j)] === 'kernel') meanings.push('kernel');
     }
   }
   // A macro from outside the project that is called `C10_HOST_DEVICE` says what it stands for.
   for (const {name = ''} of unknownMacros) {
-    if (/(^|_)DEVICE(_(INLINE|FUNC\w*))?$/.test(name)) meanings.add('device');
-    if (/(^|_)HOST_?DEVICE(_|$)/.test(name)) meanings.add('host').add('device');
+    if (/(^|_)DEVICE(_(INLINE|FUNC\w*))?$/.test(name)) meanings.push('device');
+    if (/(^|_)HOST_?DEVICE(_|$)/.test(name)) meanings.push('host', 'device');
   }
-  if (meanings.size === 0) return found;
-  found.space = (['shared', 'constant', 'managed', 'device'] as const).find((space) => meanings.has(space));
-  found.role = meanings.has('kernel')
+  if (meanings.length === 0) return found;
+  found.space = (['shared', 'constant', 'managed', 'device'] as const).find((space) => meanings.includes(space));
+  found.role = meanings.includes('kernel')
     ? 'kernel'
-    : meanings.has('device')
-      ? meanings.has('host')
+    : meanings.includes('device')
+      ? meanings.includes('host')
         ? 'host-device'
         : 'device'
-      : meanings.has('host')
+      : meanings.includes('host')
         ? 'host'
         : undefined;
   return found;
 }
 
+function endOfOmitted(omitted: (Span | undefined)[], at: number): number | undefined {
+  for (let i = 0; i < omitted.length; i++) if (omitted[i]?.from === at) return omitted[i]!.to;
+  return undefined;
+}
+
+function endOfSpecifier(stream: Stream, i: number, dialect: Dialect): number | undefined {
+  const end = skipMasked(stream, i, dialect);
+  if (end === undefined) return undefined;
+  const text = stream.text(i);
+  const isTypeWord =
+    TYPE_QUALIFIERS.has(text) ||
+    qualifiersOf(dialect).get(text) === 'type' ||
+    (text === 'template' && stream.text(i - 1) === '::');
+  return isTypeWord ? undefined : end;
+}
+
 /** The type that these spans spell, without specifiers, attributes and the `omitted` words. */
 export function spellType({stream, dialect}: PhraseReader, spans: Span[], omitted: (Span | undefined)[] = []): string {
   const tokens: Token[] = [];
-  for (const {from, to} of spans) {
+  for (let n = 0; n < spans.length; n++) {
+    const {from, to} = spans[n]!;
     for (let i = from; i < to;) {
       const text = stream.text(i);
-      const isTypeWord =
-        TYPE_QUALIFIERS.has(text) ||
-        qualifiersOf(dialect).get(text) === 'type' ||
-        (text === 'template' && stream.text(i - 1) === '::');
-      const skipped =
-        omitted.find((span) => span?.from === i)?.to ?? (isTypeWord ? undefined : skipMasked(stream, i, dialect));
+
+      const skipped = endOfOmitted(omitted, i) ?? endOfSpecifier(stream, i, dialect);
       const end = skipped ?? (text === '{' || text === '<' ? Math.min(stream.after(i), to) : i + 1);
       if (skipped === undefined && text !== '{' && text !== 'typedef')
         for (let j = i; j < end && j < stream.tokens.length; j++) tokens.push(stream.tokens[j]!);

@@ -1,30 +1,49 @@
 import {UNKNOWN, type Declaration} from '../facts.js';
 import {readValue, type FileContext} from './functions.js';
 import {spell, type Directive} from './lexer.js';
-import {toMacro, type MacroScope} from './macros.js';
+import {toLiteral} from './literals.js';
+import type {Macro, MacroScope} from './macros.js';
 import {findMentions} from './mentions.js';
 import {Stream} from './stream.js';
 
 const MAX_MACRO_TEXT = 400;
 
+/** Adds what a macro's body names, and its value if it is a constant. */
+function readMacroBody(
+  declaration: Declaration,
+  macro: Macro,
+  {reader, annotator}: FileContext,
+  maxNesting: number,
+): void {
+  // Headers of a library's constants have these by the thousand: `#define GL_RGBA 0x1908`.
+  if (macro.body.length === 1 && macro.body[0]!.kind === 'number') {
+    if (declaration.isConstant) declaration.init!.expr = toLiteral(macro.body[0]!.text);
+    return;
+  }
+  const body = new Stream(macro.body, reader.stream.lines, maxNesting);
+  const whole = {from: 0, to: macro.body.length};
+  declaration.mentions = findMentions(body, [whole], new Set(macro.params), reader.dialect);
+  if (declaration.isConstant) readValue({reader: reader.over(body), annotator}, declaration, whole);
+}
+
 /** The file's macros as symbols, without its include guard. */
 export function readDefines(
   directives: Directive[],
-  {reader, annotator}: FileContext,
+  file: FileContext,
   scope: MacroScope,
   maxNesting: number,
 ): Declaration[] {
-  const {lines} = reader.stream;
-  return directives.flatMap((directive, i) => {
-    const macro = directive.name === 'define' ? toMacro(directive.tokens) : undefined;
-    const before = directives[i - 1];
+  const {lines} = file.reader.stream;
+  const declarations: Declaration[] = [];
+  directives.forEach((directive, i) => {
+    const macro = scope.definedBy(directive);
+    const before = i > 0 ? directives[i - 1] : undefined;
     const isGuard =
       macro?.body.length === 0 && before?.name.startsWith('if') && before.tokens.some(({text}) => text === macro.name);
-    if (!macro || isGuard) return [];
+    if (!macro || isGuard) return;
     const line = lines.lineAt(directive.from);
-    const body = new Stream(macro.body, lines, maxNesting);
-    const whole = {from: 0, to: macro.body.length};
     const text = spell(macro.body);
+    const {doc, condition} = file.annotator.describeDirective(directive);
     const declaration: Declaration = {
       kind: 'macro',
       name: macro.name,
@@ -32,13 +51,15 @@ export function readDefines(
       line,
       lines: [line, lines.lineAt(directive.to)],
       at: directive.tokens[0]!.at,
-      ...annotator.describeDirective(directive),
+      doc,
+      condition,
       params: macro.params?.map((param) => ({name: param === '__VA_ARGS__' ? '...' : param})),
       init: {expr: UNKNOWN, text: text.length > MAX_MACRO_TEXT ? `${text.slice(0, MAX_MACRO_TEXT)}…` : text},
       isConstant: scope.isConstant(macro, directive.to) || undefined,
-      mentions: findMentions(body, [whole], (word) => !!macro.params?.includes(word), reader.dialect),
+      mentions: [],
     };
-    if (declaration.isConstant) readValue({reader: reader.over(body), annotator}, declaration, whole);
-    return [declaration];
+    readMacroBody(declaration, macro, file, maxNesting);
+    declarations.push(declaration);
   });
+  return declarations;
 }

@@ -1,4 +1,4 @@
-import {memoize} from '../../model/collections.js';
+import {memoizeLast} from '../../model/collections.js';
 import type {Dialect} from '../dialects/dialect.js';
 import type {Stream} from './stream.js';
 import {PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_QUALIFIERS} from './words.js';
@@ -6,7 +6,7 @@ import {PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_QUALIFIERS} from './words.js';
 type Dispensable = 'specifier' | 'attribute' | 'qualifier' | 'extern' | 'template' | 'requires' | 'final';
 
 /** The words that the grammar may do without, by how far each reaches. */
-const dispensableIn = memoize(({qualifiers = {}, attributes = {}}: Dialect): Map<string, Dispensable> => {
+const dispensableIn = memoizeLast(({qualifiers = {}, attributes = {}}: Dialect): Map<string, Dispensable> => {
   const groups: [Iterable<string>, Dispensable][] = [
     [['override', 'final'], 'final'],
     [Object.keys(qualifiers), 'qualifier'],

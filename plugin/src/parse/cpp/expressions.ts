@@ -2,7 +2,7 @@ import type {BodyBuilder} from '../body-builder.js';
 import {UNKNOWN, type Call, type Expr, type Local, type NameExpr, type Value} from '../facts.js';
 import {readAssembly} from './assembly.js';
 import {spellType, templateArgsOf} from './declarators.js';
-import type {Span} from './lexer.js';
+import {spellAsWritten, type Span} from './lexer.js';
 import {toLiteral} from './literals.js';
 import {implies, LocalAliases} from './local-aliases.js';
 import type {Word} from './names.js';
@@ -47,11 +47,21 @@ export abstract class ExpressionReader {
   /** Notes what can be known of code that could not be parsed. */
   protected abstract unreadable(span: Span): void;
 
+  private textOf({from, to}: Span): string {
+    const text = spellAsWritten(
+      this.stream.tokens,
+      from,
+      Math.min(to, from + MAX_VALUE_LENGTH, this.stream.tokens.length),
+    );
+    return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
+  }
+
   value(span: Span, expr: Expr): Value {
-    const text = this.stream.asWritten({from: span.from, to: Math.min(span.to, span.from + MAX_VALUE_LENGTH)});
+    const {tokens} = this.stream;
     let isUnsure: boolean | undefined;
-    for (let i = span.from; i < span.to && !isUnsure; i++) isUnsure = this.stream.tokens[i]?.isUnsure;
-    return {expr, text: text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text, isUnsure};
+    for (let i = span.from, to = Math.min(span.to, tokens.length); i < to && !isUnsure; i++)
+      isUnsure = tokens[i]!.isUnsure;
+    return {expr, text: this.textOf(span), isUnsure};
   }
 
   /** Reads a comma-separated list that the phrase's own tree does not cover. */
@@ -65,10 +75,12 @@ export abstract class ExpressionReader {
     const name = word.name ?? word.mask;
     const args = templateArgsOf(this.stream, word)?.map((arg) => this.typeAt(arg, word));
     // Template arguments can call: `tile<block_size()>`.
-    for (const span of word.args === undefined ? [] : this.stream.splitAtCommas(this.stream.inside(word.args))) {
-      if (this.stream.find(span, '(') < span.to)
-        for (const node of this.reader.read(span, 'list')?.nodes ?? []) this.builder.use(this.expression(node), 'read');
-    }
+    if (word.args !== undefined)
+      for (const span of this.stream.splitAtCommas(this.stream.inside(word.args))) {
+        if (this.stream.find(span, '(') < span.to)
+          for (const node of this.reader.read(span, 'list')?.nodes ?? [])
+            this.builder.use(this.expression(node), 'read');
+      }
     const qualifier = word.last! > word.from + 1 ? this.stream.spell({from: word.from, to: word.last!}) : '';
     const scope =
       qualifier.includes('<') || this.aliases.has(this.stream.text(word.from))
@@ -98,7 +110,7 @@ export abstract class ExpressionReader {
   expression(node: Syntax | undefined): Expr {
     if (!node) return UNKNOWN;
     const {builder, stream} = this;
-    const operand = (field: string): Expr => this.expression(node.field(field));
+
     switch (node.type) {
       case 'identifier':
       case 'type_identifier': {
@@ -120,44 +132,49 @@ export abstract class ExpressionReader {
       case 'parenthesized_expression':
         return this.expression(node.children[0]);
       case 'initializer_pair':
-        return operand('value');
+        return this.expression(node.field('value'));
       case 'initializer_list':
         return {op: 'list', items: this.list(stream.inside(node.from)).map(({expr}) => expr)};
       case 'comma_expression':
-        builder.evaluate(operand('left'));
-        return operand('right');
+        builder.evaluate(this.expression(node.field('left')));
+        return this.expression(node.field('right'));
       case 'field_expression': {
-        const of = operand('argument');
+        const of = this.expression(node.field('argument'));
         const word = node.last;
         return {
           op: 'member',
           of,
-          name: word.name?.replace(/.*::/, '') ?? '',
+          name: word.to > word.from + 1 ? (word.name?.replace(/.*::/, '') ?? '') : (word.name ?? ''),
           arrow: node.field('argument')!.following?.mask === '->' || undefined,
           args: templateArgsOf(stream, word),
         };
       }
       case 'subscript_expression': {
-        const [of, by] = [operand('argument'), node.field('indices')!.children.map((child) => this.expression(child))];
+        const of = this.expression(node.field('argument'));
+        const by = node.field('indices')!.children.map((child) => this.expression(child));
         this.noteOperator('[]', [of, ...by], node, [of]);
         return {op: 'index', of, by};
       }
       case 'pointer_expression':
       case 'unary_expression': {
-        const [sign, of] = [node.first.mask, operand('argument')];
+        const sign = node.first.mask;
+        const of = this.expression(node.field('argument'));
         if (sign !== '&') this.noteOperator(sign, [of], node);
         return {op: 'unary', sign, of};
       }
       case 'update_expression': {
-        const of = operand('argument');
+        const of = this.expression(node.field('argument'));
         builder.use(of, 'update');
         return of;
       }
       case 'binary_expression':
         return this.binary(node);
       case 'assignment_expression': {
-        const [left, right] = node.children as [Syntax, Syntax];
-        const [target, sign, source] = [this.expression(left), left.following!.mask, this.expression(right)];
+        const left = node.field('left')!;
+        const right = node.field('right')!;
+        const target = this.expression(left);
+        const sign = left.following!.mask;
+        const source = this.expression(right);
         if (sign !== '=') this.noteOperator(sign, [target, source], node, [target]);
         builder.assign(
           target,
@@ -168,13 +185,16 @@ export abstract class ExpressionReader {
         return sign === '=' ? source : target;
       }
       case 'conditional_expression':
-        builder.use(operand('condition'), 'read');
-        return {op: 'choice', options: [operand('consequence'), operand('alternative')]};
+        builder.use(this.expression(node.field('condition')), 'read');
+        return {
+          op: 'choice',
+          options: [this.expression(node.field('consequence')), this.expression(node.field('alternative'))],
+        };
       case 'cast_expression':
         return {
           op: 'cast',
           type: this.typeAt(spellType(this.reader, [{from: node.from + 1, to: stream.closer[node.from]!}]), node),
-          of: operand('value'),
+          of: this.expression(node.field('value')),
         };
       case 'compound_literal_expression':
       case 'new_expression': {
@@ -240,24 +260,34 @@ export abstract class ExpressionReader {
   /** The call that makes an object of the named type, from the arguments in the span. */
   construct(type: Word, span: Span | undefined, isImplicit?: boolean): Expr {
     const args = span ? this.list(span) : [];
-    return this.builder.call({
-      ...this.placeOf(type, span?.to),
-      callee: this.nameOf(type),
-      args: args.map(({expr}) => expr),
-      texts: this.isHost ? args.map(({text}) => text) : undefined,
-      isImplicit,
-    });
+    const call = this.callAt(
+      type,
+      span?.to ?? type.from,
+      this.nameOf(type),
+      args.map(({expr}) => expr),
+    );
+    call.texts = this.isHost ? args.map(({text}) => text) : undefined;
+    call.isImplicit = isImplicit;
+    return this.builder.call(call);
   }
 
-  private placeOf(name: Word, end: number = name.from): Pick<Call, 'line' | 'endLine' | 'at' | 'condition'> {
+  /** A call whose name and last token are these. All calls have the same fields, which keeps linking fast. */
+  private callAt(name: Word, end: number, callee: Expr, args: Expr[]): Call {
     const token = this.stream.tokens[name.last ?? name.from]!;
     const line = this.stream.line(name.from);
     const endLine = this.stream.line(end);
     return {
-      condition: this.file.conditionAt(name.from),
+      callee,
+      args,
       line,
       endLine: endLine > line ? endLine : undefined,
       at: token.isMade || token.kind !== 'word' ? undefined : token.at,
+      condition: this.file.conditionAt(name.from),
+      texts: undefined,
+      config: undefined,
+      inlineKernel: undefined,
+      isImplicit: undefined,
+      isDiscarded: undefined,
     };
   }
 
@@ -293,13 +323,15 @@ export abstract class ExpressionReader {
         ? this.takeKernel(nodes, target.last)
         : undefined;
     const {launch} = target.last;
-    return this.builder.call({
-      ...this.placeOf(target.last, node.to - 1),
+    const call = this.callAt(
+      target.last,
+      node.to - 1,
       callee,
-      inlineKernel,
-      args: nodes.map((arg) => this.expression(arg)),
-      texts: this.isHost ? nodes.map((arg) => this.value(arg, UNKNOWN).text) : undefined,
-      config: launch === undefined ? undefined : this.list(this.stream.inside(launch)),
-    });
+      nodes.map((arg) => this.expression(arg)),
+    );
+    call.inlineKernel = inlineKernel;
+    call.texts = this.isHost ? nodes.map((arg) => this.textOf(arg)) : undefined;
+    call.config = launch === undefined ? undefined : this.list(this.stream.inside(launch));
+    return this.builder.call(call);
   }
 }

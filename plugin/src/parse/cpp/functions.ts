@@ -26,9 +26,10 @@ function withParamComments(
   spans: Span[],
   annotator: Annotator,
 ): Doc | undefined {
-  const described = params.flatMap(({name}, i): ParamDoc[] => {
+  const described: ParamDoc[] = [];
+  params.forEach(({name}, i) => {
     const body = annotator.describeParam(spans[i]!)?.body;
-    return name && body?.length ? [{name, body, isBeside: true}] : [];
+    if (name && body?.length) described.push({name, body, isBeside: true});
   });
   return described.length > 0 ? mergeDocs(doc, {body: [], params: described}) : doc;
 }
@@ -82,7 +83,8 @@ export function readBody(
   const {reader, annotator, dropped} = file;
   const {stream, dialect} = reader;
   const {params = [], role, line} = declaration;
-  const builder = new BodyBuilder();
+  const runsOnGpu = role !== 'host' || dialect.defaultRole !== undefined;
+  const builder = new BodyBuilder(runsOnGpu);
   const body = new BodyReader(reader, builder, role === 'host', annotator);
   const kernels: {kernel: Declaration; span: Span}[] = [];
   if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
@@ -114,14 +116,15 @@ export function readBody(
   // Template arguments, `sizeof` and array sizes are not read as expressions.
   params.forEach(({name}, index) => {
     if (
+      runsOnGpu &&
       !builder.isTouched(index) &&
       tokens.some(({text}, i) => text === name && !/^(\.|->|::)$/.test(tokens[i - 1]?.text ?? ''))
     )
       builder.use({op: 'local', index}, 'inspect');
   });
   builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
-  const runsOnGpu = role !== 'host' || dialect.defaultRole !== undefined;
-  Object.assign(declaration, {body: builder.finish(runsOnGpu ? params.length : 0)}, hashBody(tokens));
+
+  Object.assign(declaration, {body: builder.finish(params.length)}, hashBody(tokens));
   return {typeNames: body.aliases.names, kernels};
 }
 
@@ -131,7 +134,7 @@ export function readValue(
   declaration: Declaration,
   span: Span,
 ): void {
-  const builder = new BodyBuilder();
+  const builder = new BodyBuilder(false);
   const body = new BodyReader(reader, builder, true, {
     conditionAt: () => undefined,
     describe: (at) => annotator.describe(at),

@@ -55,18 +55,18 @@ export function readCpp(
   const lines = new Lines(text);
   const whole = lex(text);
   const conditions = new Conditions(whole.directives, lines, options.maxNesting);
-  const {directives, ...lexed} = conditions.withoutDead(whole);
+  const lexed = conditions.withoutDead(whole);
+  const {directives} = lexed;
   const scope = new MacroScope(directives, macros.table, macros.visible);
   const expander = new Expander(scope, options, lines);
   const {tokens, dropped} = chooseBranches(expander.expand(lexed.tokens));
   const stream = new Stream(tokens, lines, options.maxNesting);
 
   const includes = readIncludes(directives, text, lines);
-  const words = new Set<string>();
-  for (const {text: word} of tokens) if (word.length > 2) words.add(word);
+
   const dialect = recogniseDialect(
     byPath,
-    words,
+    tokens,
     includes.filter(({at}) => !conditions.conditionAt(at)).map(({name}) => name),
   );
   const facts: FileFacts = {

@@ -53,6 +53,9 @@ const NUMBER = /\.?\d(?:[eEpP][-+]|'(?=\w)|[\w.])*/y;
 const STRING = /"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^]){1,10}'/y;
 const RAW_STRING_START = /"([^\s()\\]{0,16})\(/y;
 const LINE_COMMENT = /(?:[^\n\\]+|\\\n?)*/y;
+const TABLE_ITEMS = /(?:[-+,\s]+|\d[\w.]*)*/y;
+/** After this many tokens of a table of numbers, the rest is one token. No list that long is read. */
+const MAX_TABLE_TOKENS = 5000;
 const IS_SIMPLE_SIGN = Array.from({length: 128}, (_, code) => '(){}[];,>?~'.includes(String.fromCharCode(code)));
 
 function isWordCharacter(code: number): boolean {
@@ -78,6 +81,12 @@ function endOfRawString(text: string, quote: number): number {
   return end < 0 ? text.length : end + closing.length;
 }
 
+/** The engine's one copy of a text, which is the quickest kind of string to compare and to look up. */
+
+function intern(text: string): string {
+  return Symbol.for(text).description!;
+}
+
 function readToken(text: string, at: number, hasSpace: boolean): Token {
   const code = text.charCodeAt(at);
   let kind: Token['kind'] = 'sign';
@@ -96,47 +105,103 @@ function readToken(text: string, at: number, hasSpace: boolean): Token {
       end = text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end);
     }
   }
-  if (end > at) return makeToken(kind, text.slice(at, end), at, hasSpace);
-  return makeToken('sign', IS_SIMPLE_SIGN[code] ? text[at]! : text.slice(at, endOfMatch(SIGN, text, at)), at, hasSpace);
+  if (end > at)
+    return makeToken(kind, kind === 'word' ? intern(text.slice(at, end)) : text.slice(at, end), at, hasSpace);
+  const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 32;
+  const isAlone = (code < 128 && IS_SIMPLE_SIGN[code]) || (next === 32 && code !== 60) || isWordCharacter(next);
+  return makeToken('sign', isAlone ? text[at]! : intern(text.slice(at, endOfMatch(SIGN, text, at))), at, hasSpace);
+}
+
+/** The end of the whole items that follow in a list of numbers, or of lists of numbers. */
+function endOfTable(text: string, from: number): number {
+  let end = from;
+  let depth = 0;
+  for (let at = from; depth >= 0 && depth < 8; at++) {
+    const stop = endOfMatch(TABLE_ITEMS, text, at);
+    const comma = depth === 0 ? text.slice(at, stop).lastIndexOf(',') : -1;
+    if (comma >= 0) end = at + comma;
+    if (text[(at = stop)] !== '{' && text[at] !== '}') break;
+    depth += text[at] === '{' ? 1 : -1;
+  }
+  return end;
+}
+
+class Lexer {
+  readonly lexed: Lexed = {tokens: [], comments: [], directives: [], unclosedComment: undefined};
+  private directive: Directive | undefined = undefined;
+  private hasSpace = false;
+  private startsLine = true;
+  /** How many tokens there were at the last word. */
+  private lastWord = 0;
+
+  constructor(private readonly text: string) {}
+
+  /** Reads what starts here, and returns where it ends. */
+  step(at: number): number {
+    const code = this.text.charCodeAt(at);
+    if (code === 10) {
+      this.directive = undefined;
+      this.startsLine = true;
+    }
+    if (code <= 32 || code === 160 || code === 0xfeff) return this.skipTo(endOfSpaces(this.text, at + 1));
+    return code === 47 || code === 92 || code === 35 ? this.unusual(at) : this.token(at);
+  }
+
+  private skipTo(end: number): number {
+    this.hasSpace = true;
+    return end;
+  }
+
+  private unusual(at: number): number {
+    const {text, lexed} = this;
+    if (text.startsWith('\\\n', at)) return this.skipTo(at + 2);
+    if (text[at] === '#' && this.startsLine) {
+      lexed.directives.push((this.directive = {name: '', tokens: [], from: at, to: at + 1}));
+      this.startsLine = false;
+      return at + 1;
+    }
+    if (!text.startsWith('//', at) && !text.startsWith('/*', at)) return this.token(at);
+    const to = text[at + 1] === '/' ? endOfMatch(LINE_COMMENT, text, at) : text.indexOf('*/', at + 2) + 2;
+    if (to >= at + 2) lexed.comments.push({from: at, to});
+    else lexed.unclosedComment = at;
+    return this.skipTo(to >= at + 2 ? to : text.length);
+  }
+
+  private token(at: number): number {
+    const {
+      directive,
+      lexed: {tokens},
+    } = this;
+    const token = readToken(this.text, at, this.hasSpace);
+    const end = at + token.text.length;
+    this.hasSpace = this.startsLine = false;
+    if (token.kind === 'word') this.lastWord = tokens.length;
+    else if (token.kind === 'sign' && token.text.length > 3) token.text = '<<<';
+    if (!directive)
+      return tokens.push(token) - this.lastWord > MAX_TABLE_TOKENS && token.text === ',' ? this.table(end) : end;
+    if (directive.name === '') directive.name = token.text;
+    else directive.tokens.push(token);
+    return (directive.to = end);
+  }
+
+  private table(at: number): number {
+    const end = endOfTable(this.text, at);
+    if (end > at) this.lexed.tokens.push(makeToken('number', this.text.slice(at, end).replace(/\s+/g, ''), at, true));
+    return end;
+  }
+}
+
+function endOfSpaces(text: string, from: number): number {
+  let end = from;
+  while (end < text.length && text.charCodeAt(end) === 32) end++;
+  return end;
 }
 
 /** Splits C++ into code tokens, comments and preprocessor directives. Any text can be split. */
 export function lex(text: string): Lexed {
-  const lexed: Lexed = {tokens: [], comments: [], directives: [], unclosedComment: undefined};
-  let directive: Directive | undefined;
-  let hasSpace = false;
-  let startsLine = true;
-  for (let at = 0; at < text.length;) {
-    const code = text.charCodeAt(at);
-    const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 0;
-    if (code <= 32 || code === 160 || code === 0xfeff || (code === 92 && next === 10)) {
-      if (code === 10) {
-        directive = undefined;
-        startsLine = true;
-      }
-      at += code === 92 ? 2 : 1;
-      hasSpace = true;
-    } else if (code === 47 && (next === 47 || next === 42)) {
-      const to = next === 47 ? endOfMatch(LINE_COMMENT, text, at) : text.indexOf('*/', at + 2) + 2;
-      if (to < at + 2) return {...lexed, unclosedComment: at};
-      lexed.comments.push({from: at, to});
-      at = to;
-      hasSpace = true;
-    } else if (code === 35 && startsLine) {
-      lexed.directives.push((directive = {name: '', tokens: [], from: at, to: ++at}));
-      startsLine = false;
-    } else {
-      const token = readToken(text, at, hasSpace);
-      at += token.text.length;
-      if (code === 60 && token.text.length > 3) token.text = '<<<';
-      if (!directive) lexed.tokens.push(token);
-      else if (directive.name === '') directive.name = token.text;
-      else directive.tokens.push(token);
-      if (directive) directive.to = at;
-      hasSpace = startsLine = false;
-    }
-  }
-  return lexed;
+  const lexer = new Lexer(text);
+  for (let at = 0; at < text.length;) at = lexer.step(at);
+  return lexer.lexed;
 }
 
 /** Tokens as one line of text, with what macros wrote. */

@@ -2,6 +2,7 @@ import {memoize} from '../../model/collections.js';
 import type {Expr} from '../facts.js';
 
 export const toLiteral = memoize((text: string): Expr => {
+  if (/^(0x[\da-f]{1,8}|[1-9]\d{0,9})$/i.test(text)) return {op: 'literal', type: 'int', value: Number(text)};
   if (text.endsWith("'")) return {op: 'literal', type: 'char'};
   const digits = text.replaceAll("'", '').toLowerCase();
   if (!digits.startsWith('0x') && /[.e]/.test(digits))

@@ -1,4 +1,4 @@
-import {append, highest, memoize, uniqueBy} from '../../model/collections.js';
+import {append, firstIndex, highest, memoize, uniqueBy} from '../../model/collections.js';
 import {DIALECTS} from '../dialects/index.js';
 import {lex, spell, type Directive, type Token} from './lexer.js';
 import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
@@ -16,10 +16,13 @@ export interface Macro {
 /** What follows `#define`, by macro name, with the index of its file. The `macros` option is file -1. */
 export type MacroTable = Map<string, [file: number, definition: string][]>;
 
-export function toMacro([name, ...rest]: Token[]): Macro | undefined {
+function toMacro(tokens: Token[]): Macro | undefined {
+  const name = tokens.at(0);
+  const rest = tokens.slice(1);
   if (name?.kind !== 'word') return undefined;
   // nvcc takes `#define UNROLL #pragma unroll`.
-  if (rest[0]?.text !== '(' || rest[0].hasSpace) return {name: name.text, body: rest[1]?.text === 'pragma' ? [] : rest};
+  if (rest[0]?.text !== '(' || rest[0].hasSpace)
+    return {name: name.text, params: undefined, isVariadic: undefined, body: rest.at(1)?.text === 'pragma' ? [] : rest};
   const end = rest.findIndex(({text}) => text === ')');
   const list = end > 1 ? spell(rest, 1, end).split(/\s*,\s*/) : [];
   const params = list.map((param) => (param === '...' ? '__VA_ARGS__' : param.replace(/\s*\.\.\.$/, '')));
@@ -75,6 +78,8 @@ function choose(definitions: Macro[]): Macro | undefined {
 /** The macros in force at each place of one file. */
 export class MacroScope {
   private readonly own = new Map<string, {at: number; macro?: Macro}[]>();
+  /** It defines a name in a way that the project's table missed. */
+  private readonly hasStrays: boolean;
   private readonly constants = new Map<Macro, boolean>();
   private readonly foreign = memoize((name: string) => this.findForeign(name));
 
@@ -88,6 +93,12 @@ export class MacroScope {
       if (tokens[0] && (name === 'define' || name === 'undef'))
         append(this.own, tokens[0].text, {at: from, macro: name === 'define' ? toMacro(tokens) : undefined});
     }
+    this.hasStrays = [...this.own.keys()].some((name) => !table.has(name));
+  }
+
+  definedBy({name, tokens, from}: Directive): Macro | undefined {
+    const history = name === 'define' && tokens.length > 0 ? this.own.get(tokens[0]!.text)! : undefined;
+    return history?.[firstIndex(history, ({at}) => at >= from)]!.macro;
   }
 
   private findForeign(name: string): Macro | undefined {
@@ -107,13 +118,14 @@ export class MacroScope {
   }
 
   mayDefine(name: string): boolean {
-    return this.table.has(name) || this.own.has(name);
+    return this.table.has(name) || (this.hasStrays && this.own.has(name));
   }
 
   find(name: string, at: number): Macro | undefined {
     const history = this.own.get(name);
     if ((!history && !this.table.has(name)) || isReserved(name)) return undefined;
-    const past = history?.filter((event) => event.at < at) ?? [];
+    if (!history) return this.foreign(name);
+    const past = history.filter((event) => event.at < at);
     const isGiven = this.table.get(name)?.[0]?.[0] === -1;
     if (past.length === 0 || isGiven) return this.table.has(name) ? this.foreign(name) : undefined;
     return choose(past.slice(past.findLastIndex(({macro}) => !macro) + 1).map(({macro}) => macro!));
@@ -121,12 +133,20 @@ export class MacroScope {
 
   /** `#define TILE (2 * WARP)` is a constant with a name that readers know, so it is left as it is. */
   isConstant(macro: Macro, at: number): boolean {
+    if (macro.params) return false;
+    if (macro.body.length === 1 && macro.body[0]!.kind === 'number') return true;
     if (!this.constants.has(macro)) this.constants.set(macro, this.holdsConstant(macro, at, 0));
     return this.constants.get(macro)!;
   }
 
   private holdsConstant({params, body}: Macro, at: number, depth: number): boolean {
-    if (params || body.length === 0 || depth > 8 || !body.every(({text}) => !/^([{};]|<<<)$/.test(text))) return false;
+    if (
+      params ||
+      body.length === 0 ||
+      depth > 8 ||
+      body.some(({text}) => text === '{' || text === '}' || text === ';' || text === '<<<')
+    )
+      return false;
     // `#define PAD TILE + 1` has no one value, since `2 * PAD` takes it apart.
     let parens = 0;
     const isBare = ({kind, text}: Token, i: number): boolean =>

@@ -29,6 +29,8 @@ const UNEVALUATED = new Set([
   'offsetof',
 ]);
 
+const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '']);
+
 /** Masks one phrase. Each step adds the words for the token at `i`, and returns the index to go on from. */
 class Masker {
   readonly words: Word[] = [];
@@ -64,7 +66,17 @@ class Masker {
     const {kind, text, hasSpace} = this.stream.tokens[i]!;
     if (kind === 'word') return this.word(i, text, hasSpace);
     if (kind === 'number') return this.add('0', i);
-    return kind === 'string' ? this.string(i, text) : this.sign(i, text, hasSpace);
+    if (kind === 'string') return this.string(i, text);
+    if (text === '(') return this.parenthesis(i);
+    if (text === ')') this.parens--;
+    return text === ')' ||
+      text === ';' ||
+      text === '.' ||
+      text === '[' ||
+      text === ']' ||
+      (text === ',' && this.context !== 'class')
+      ? this.add(text, i)
+      : this.sign(i, text, hasSpace);
   }
 
   private string(i: number, text: string): number {
@@ -101,7 +113,7 @@ class Masker {
     const {stream, context, before} = this;
     this.parens++;
     this.add('(', i);
-    if (context === 'file' || context === 'class' || !/^([(=,]|return|)$/.test(before)) return i + 1;
+    if (context === 'file' || context === 'class' || !BEFORE_OPERAND.has(before)) return i + 1;
     // The grammar takes `(k = make(&error), error)` for a fold, unless something stands before the assignment.
     const inside = stream.inside(i);
     if (stream.find({from: stream.find(inside, '='), to: inside.to}, ',') < inside.to)
@@ -121,11 +133,6 @@ class Masker {
     const {stream, before, context} = this;
     const next = stream.text(i + 1);
     switch (text) {
-      case '(':
-        return this.parenthesis(i);
-      case ')':
-        this.parens--;
-        break;
       case '{':
         if (stream.closer[i]) return this.braces(i);
         break;

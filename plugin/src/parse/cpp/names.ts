@@ -37,6 +37,16 @@ function readOperatorName(stream: Stream, start: number, to: number): [name: str
 
 /** Reads `::a<T>::template b<U>` as one word. */
 export function readName(stream: Stream, from: number, to: number): Word {
+  const name = stream.text(from);
+  const next = stream.text(from + 1);
+  const isLong =
+    next === '::' || next === '<' || name === '::' || name === '~' || name === 'operator' || name === 'decltype';
+  return isLong || from >= to
+    ? readLongName(stream, from, to)
+    : {mask: 'x', from, to: from + 1, name, last: from, args: undefined, launch: undefined};
+}
+
+function readLongName(stream: Stream, from: number, to: number): Word {
   const word = makeWord('x', from, from, '');
   word.last = from;
   for (let i = from; i < to;) {

@@ -1,11 +1,12 @@
 import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../dialects/dialect.js';
 import type {Deadline} from '../grammars.js';
+import {shapesOf} from './grammar/index.js';
 import type {Span} from './lexer.js';
 import {mask, type Context} from './mask.js';
 import type {Word} from './names.js';
 import type {Stream} from './stream.js';
-import {parseWords, type Syntax} from './syntax.js';
+import {toNodes, type Syntax} from './syntax.js';
 import {looksLikeMacro} from './words.js';
 
 export interface Phrase {
@@ -25,7 +26,7 @@ export function isAccessLabel(stream: Stream, i: number): boolean {
 /** Cuts code where a statement or declaration surely ends, so that a fault in one cannot spread to the next. */
 export function splitPhrases(stream: Stream, {from, to}: Span): Span[] {
   const phrases: Span[] = [];
-  for (let [start, i] = [from, from]; i < to;) {
+  for (let start = from, i = from; i < to;) {
     const text = stream.text(i);
     const isLabel = isAccessLabel(stream, i);
     if (isLabel && i > start) {
@@ -49,6 +50,10 @@ export function splitPhrases(stream: Stream, {from, to}: Span): Span[] {
     }
   }
   return phrases;
+}
+
+function isClassKey({mask: text}: Word): boolean {
+  return text === 'class' || text === 'struct';
 }
 
 function endOfGroup(words: Word[], open: number): number {
@@ -94,7 +99,7 @@ export class PhraseReader {
     const words = mask(this.stream, span, context, this.dialect);
     if (words.length > MAX_PHRASE_WORDS) return undefined;
     // `class API Name {}` would parse, as a variable.
-    const key = words.findIndex((word) => word.mask === 'class' || word.mask === 'struct');
+    const key = words.length < 4 ? -1 : words.findIndex(isClassKey);
     if (
       key >= 0 &&
       words[key + 2]?.mask === 'x' &&
@@ -102,8 +107,13 @@ export class PhraseReader {
       looksLikeMacro(words[key + 1]!.name ?? '')
     )
       words.splice(key + 1, 1);
-    const nodes = words.length === 0 ? [] : parseWords(this.parser, words, context, this.deadline);
+    const nodes = this.parse(words, context);
     return nodes ? {nodes, dropped: []} : this.repair(words, context);
+  }
+
+  private parse(words: Word[], context: Context): Syntax[] | undefined {
+    const shapes = words.length === 0 ? [] : shapesOf(this.parser, words, context, this.deadline);
+    return shapes ? toNodes(shapes, words) : undefined;
   }
 
   private repair(words: Word[], context: Context): Phrase | undefined {
@@ -122,7 +132,7 @@ export class PhraseReader {
     ];
     for (const gone of attempts.filter((spans) => spans.length > 0)) {
       const kept = words.filter((_, i) => !gone.some(({from, to}) => from <= i && i < to));
-      const nodes = kept.length === 0 ? [] : parseWords(this.parser, kept, context, this.deadline);
+      const nodes = this.parse(kept, context);
       if (nodes) return {nodes, dropped: words.filter((word) => !kept.includes(word))};
     }
     return undefined;

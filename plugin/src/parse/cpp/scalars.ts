@@ -1,29 +1,27 @@
+import {memoize} from '../../model/collections.js';
 import type {Expr, Local} from '../facts.js';
 import {TYPE_KEYWORDS} from './words.js';
 
 const SCALAR_TYPE = new RegExp(String.raw`\*|^(const )?((${[...TYPE_KEYWORDS].join('|')}) ?)+(const)?&?$`);
 
-export function isScalarType(type: string | undefined): boolean {
-  return type !== undefined && SCALAR_TYPE.test(type);
+export const isScalarType = memoize(
+  (type: string | undefined): boolean => type !== undefined && SCALAR_TYPE.test(type),
+);
+const hasScalarElements = memoize((type: string): boolean => isScalarType(type.replace(/[*[].*/, '').trim()));
+
+function typeOf(expr: Expr, locals: Local[]): string | undefined {
+  return expr.op === 'local' ? locals[expr.index]!.type : expr.op === 'cast' ? expr.type : undefined;
 }
 
 /** Whether an operand is plainly a number or a pointer, so that no operator on it is a call. */
 export function isPlain(expr: Expr, locals: Local[]): boolean {
-  const typeOf = (of: Expr): string | undefined =>
-    of.op === 'local' ? locals[of.index]!.type : of.op === 'cast' ? of.type : undefined;
   switch (expr.op) {
     case 'local':
     case 'cast':
-      return isScalarType(typeOf(expr)) || !!typeOf(expr)?.endsWith(']');
+      return isScalarType(typeOf(expr, locals)) || !!typeOf(expr, locals)?.endsWith(']');
     case 'index':
     case 'unary':
-      return typeOf(expr.of)
-        ? isScalarType(
-            typeOf(expr.of)!
-              .replace(/[*[].*/, '')
-              .trim(),
-          )
-        : isPlain(expr.of, locals);
+      return typeOf(expr.of, locals) ? hasScalarElements(typeOf(expr.of, locals)!) : isPlain(expr.of, locals);
     case 'binary':
       return isPlain(expr.left, locals) && isPlain(expr.right, locals);
     case 'member':

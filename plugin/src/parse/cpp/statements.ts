@@ -26,7 +26,7 @@ export class BodyReader extends ExpressionReader {
       for (const phrase of splitPhrases(this.stream, span)) {
         const read = this.reader.read(phrase, 'body');
         if (!read) this.unreadable(phrase);
-        for (const word of read?.dropped ?? []) this.markUnknown(word.name);
+        read?.dropped.forEach(({name}) => this.markUnknown(name));
         // A statement that is just a name is a macro from outside the project, and could be any code.
         const isBareName = phrase.to - phrase.from === 2 && looksLikeMacro(this.stream.text(phrase.from));
         if (isBareName || read?.dropped.some(({name}) => !/UNROLL|PRAGMA/.test(name ?? '')))
@@ -168,7 +168,7 @@ export class BodyReader extends ExpressionReader {
     for (const child of node.children) {
       this.start = child.from;
       while (
-        /^[A-Za-z_]/.test(this.stream.text(this.start - 1)) &&
+        this.stream.tokens[this.start - 1]?.kind === 'word' &&
         !/^(else|do)$/.test(this.stream.text(this.start - 1))
       )
         this.start--;
@@ -210,9 +210,10 @@ export class BodyReader extends ExpressionReader {
       );
       const space = declaredSpace ?? storageOf(this.reader.dialect, type);
       const local: Local = {name: name.name ?? name.mask, type, line: stream.line(name.from), space};
-      if (words.has('extern')) local.isExtern = true;
-      if (words.has('constexpr') || (words.has('const') && !/[*&]/.test(type))) local.isConstant = true;
-      if (space && (builder.isInInnerBlock || words.has('__align__') || words.has('alignas'))) local.isUnsettled = true;
+      if (words.includes('extern')) local.isExtern = true;
+      if (words.includes('constexpr') || (words.includes('const') && !/[*&]/.test(type))) local.isConstant = true;
+      if (space && (builder.isInInnerBlock || words.includes('__align__') || words.includes('alignas')))
+        local.isUnsettled = true;
       if (space && sizes.length > 0) local.dims = sizes.map((size) => this.value(size, this.expression(size)));
       const init = this.initializer(node, declarator, type);
       // `extern void f(int);` declares a function, which calls must still find.

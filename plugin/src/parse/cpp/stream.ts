@@ -35,17 +35,17 @@ export class Stream {
     tokens.forEach(({kind, text}, index) => {
       if (kind !== 'sign') return;
       if (text === '(' || text === '[' || text === '{') {
-        open.push({index});
+        open.push({index, isDoubtful: false});
         if (++depth > maxNesting) throw tooDeep(maxNesting, this.line(index));
       } else if (text === ')' || text === ']' || text === '}') {
         dropAngles();
         const at = text === '}' ? open.findLastIndex((opener) => this.text(opener.index) === '{') : open.length - 1;
         if (at >= 0 && this.text(open[at]!.index) === OPENERS[text]) {
           this.closer[open[at]!.index] = index;
-          depth -= open.splice(at).filter((opener) => this.text(opener.index) !== '<').length;
+          while (open.length > at) if (this.text(open.pop()!.index) !== '<') depth--;
         } else if (text === '}') this.strays.push(tokens[index]!);
       } else if (text === ';') dropAngles();
-      else if (text === '<<<' || (text === '<' && this.mayOpenTemplate(index))) open.push({index});
+      else if (text === '<<<' || (text === '<' && this.mayOpenTemplate(index))) open.push({index, isDoubtful: false});
       else if (open.length > 0) this.pairAngle(open, index, maxNesting);
     });
     for (const {index} of open.filter((opener) => this.text(opener.index) === '{')) {
@@ -168,7 +168,7 @@ export class Stream {
 
   splitAtCommas({from, to}: Span): Span[] {
     const parts: Span[] = [];
-    for (let start = from; start < to; start = parts.at(-1)!.to + 1)
+    for (let start = from; start < to; start = parts[parts.length - 1]!.to + 1)
       parts.push({from: start, to: this.find({from: start, to}, ',')});
     return parts;
   }

@@ -32,7 +32,7 @@ export function stringContent(node: Node | undefined): string | undefined {
 
 /** Reads the statements of one Python function, or of a module's top level. */
 export class PythonBodyReader {
-  readonly builder = new BodyBuilder(ARRAY_METADATA);
+  readonly builder = new BodyBuilder(true, ARRAY_METADATA);
   private readonly mentioned = new Map<string, number>();
 
   get mentions(): Mention[] {

@@ -1,0 +1,51 @@
+import type {Parser} from 'web-tree-sitter';
+import type {Deadline} from '../../grammars.js';
+import type {Context} from '../mask.js';
+import type {Word} from '../names.js';
+import {parseFully} from './full.js';
+import {parsePlainly} from './plain-statements.js';
+import type {Shape} from './shape.js';
+
+interface Known {
+  context: Context;
+  masks: string[];
+  shapes: Shape[] | null;
+}
+
+const MAX_REMEMBERED = 100_000;
+/** Masked phrases repeat so often, in one file and across files, that most are parsed already. They go by a hash. */
+const remembered = new Map<number, Known>();
+
+function hashOf(words: Word[], context: Context): number {
+  let hash = context.charCodeAt(0);
+  for (let i = 0; i < words.length; i++) {
+    const {mask} = words[i]!;
+    hash =
+      Math.imul(
+        hash ^ (mask.charCodeAt(0) + (mask.charCodeAt(mask.length - 1) << 7) + (mask.length << 14)),
+        0x01000193,
+      ) ^
+      (hash >>> 15);
+  }
+  return hash >> 2;
+}
+
+function isOf({masks}: Known, words: Word[]): boolean {
+  for (let i = 0; i < words.length; i++) if (masks[i] !== words[i]!.mask) return false;
+  return masks.length === words.length;
+}
+
+/** The phrase's nodes, or null if it is not well-formed C++. */
+export function shapesOf(parser: Parser, words: Word[], context: Context, deadline: Deadline): Shape[] | null {
+  const hash = hashOf(words, context);
+  const known = remembered.get(hash);
+  if (known?.context === context && isOf(known, words)) return known.shapes;
+
+  deadline.check();
+  const masks = words.map(({mask}) => mask);
+  const plain = parsePlainly(masks, context);
+  const shapes = plain === undefined ? parseFully(parser, masks, context, deadline) : plain;
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  remembered.set(hash, {context, masks, shapes});
+  return shapes;
+}

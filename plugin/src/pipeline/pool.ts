@@ -1,0 +1,69 @@
+import {availableParallelism} from 'node:os';
+import {setImmediate} from 'node:timers/promises';
+import {dialectOfPath} from '../parse/dialects/index.js';
+import {skippedFacts, type FileFacts} from '../parse/facts.js';
+import type {ParseJob, ParseSetup} from './parse-job.js';
+
+/** A thread takes about as long to start and warm up as this much text takes to parse. */
+const BYTES_PER_THREAD = 2_000_000;
+const MAX_THREADS = 8;
+/** A worker has jobs waiting, since this thread can hand out none while it parses. */
+const JOBS_PER_WORKER = 4;
+
+type Parse = (job: ParseJob) => Promise<FileFacts | string>;
+
+function workersFor(jobs: ParseJob[]): number {
+  const bytes = jobs.reduce((sum, {text}) => sum + text.length, 0);
+  return (
+    Math.max(1, Math.min(availableParallelism(), MAX_THREADS, jobs.length, Math.floor(bytes / BYTES_PER_THREAD))) - 1
+  );
+}
+
+/**
+ * Parses files in this thread and in workers, which take the largest. No file's failure stops the others. `take` is
+ * given the facts as JSON too where they came so.
+ */
+export async function runJobs<Job extends ParseJob>(
+  jobs: Job[],
+  setup: ParseSetup,
+  workers: number = workersFor(jobs),
+  take: (job: Job, facts: FileFacts, json?: string) => void,
+): Promise<void> {
+  if (jobs.length === 0) return;
+  const queue = [...jobs].sort((a, b) => a.text.length - b.text.length);
+  const drain = async (next: () => Job | undefined, parse: Parse): Promise<void> => {
+    for (let job; (job = next());) {
+      const {id} = dialectOfPath(job.path)!;
+      const read = await parse(job).catch((error: Error) =>
+        skippedFacts(id, `the reader failed on it (${error.message})`),
+      );
+      if (typeof read === 'string') take(job, JSON.parse(read) as FileFacts, read);
+      else take(job, read);
+    }
+  };
+
+  const pool =
+    workers > 0
+      ? new (await import('tinypool')).Tinypool({
+          filename: new URL('worker.js', import.meta.url).href,
+          minThreads: workers,
+          maxThreads: workers,
+          concurrentTasksPerWorker: JOBS_PER_WORKER,
+          workerData: setup,
+          resourceLimits: {maxYoungGenerationSizeMb: 96},
+        })
+      : undefined;
+  const elsewhere = Array.from({length: workers * JOBS_PER_WORKER}, () =>
+    drain(
+      () => queue.pop(),
+      (job) => pool!.run(job) as Promise<string>,
+    ),
+  );
+  const {runJob} = await import('./parse-job.js');
+  await drain(
+    () => queue.shift(),
+    (job) => setImmediate().then(() => runJob(job, setup)),
+  );
+  await Promise.all(elsewhere);
+  await pool?.destroy();
+}
