@@ -51,10 +51,10 @@ for (const name of ['tree-sitter-cpp', 'tree-sitter-python']) {
   copyFileSync(path.join(folder, 'LICENSE'), `lib/grammars/${name}.LICENSE`);
 }
 
-// Cached facts are good only for the code that made them.
+// The cache is good only for the code that filled it.
 const version = createHash('sha1');
 for (const file of readdirSync('lib', {recursive: true}).sort()) {
-  if (/^(model|sources|comments|parse|grammars)\b.*\.(js|wasm)$/.test(file))
+  if (/^(model|sources|comments|parse|link|analyze|pipeline|grammars)\b.*\.(js|wasm)$/.test(file))
     version.update(readFileSync(path.join('lib', file)));
 }
 writeFileSync('lib/grammars/version', version.digest('hex'));

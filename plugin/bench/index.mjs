@@ -1,8 +1,9 @@
 // npm run bench -- DIR [json] [build] [copies] [dev] [--no-doxygen]. docs/figures.md says what each part measures.
 import {execFileSync} from 'node:child_process';
-import {appendFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync} from 'node:fs';
+import {cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {parseArgs} from 'node:util';
+import {groupBy} from '../../lib/model/collections.js';
 import {CLI, measureDoxygen, measureNode, scratch} from './measure.mjs';
 import {measureSearch} from './search.mjs';
 
@@ -45,15 +46,30 @@ function measureEmptySite() {
   });
 }
 
+/** Edits of one file each: to the first file with a kernel, and to the one whose functions are called most. */
+function editsOf({symbols, calls}) {
+  const fileOf = (id) => id.slice(0, id.lastIndexOf('#'));
+  const first = symbols.find(({role}) => role === 'kernel').file;
+  const called = groupBy(
+    calls.filter(({from, to}) => fileOf(from) !== fileOf(to)),
+    ({to}) => fileOf(to),
+  );
+  const [[busiest] = [first]] = [...called].sort((a, b) => b[1].length - a[1].length);
+  const isPython = (file) => /\.py$/i.test(file);
+  const added = isPython(first) ? 'def added(p): p[0] = 1' : '__global__ void added(float* p) { p[0] = 1; }';
+  return [
+    ['a new kernel', first, (text) => `${text}\n${added}\n`],
+    ['a new comment', busiest, (text) => `${isPython(busiest) ? '#' : '//'} Edited.\n${text}`],
+  ];
+}
+
 const PARTS = {
   async json() {
     const cold = measureNode('warpdoc json, no cache', [CLI, 'json', folder, '--no-cache']);
-    appendFileSync(path.join(folder, readModel().symbols.find(({role}) => role === 'kernel').file), '\n');
-    ratio(
-      'Against no cache, wall',
-      measureNode('warpdoc json, one file changed', [CLI, 'json', folder]).wall,
-      cold.wall,
-    );
+    for (const [label, file, edit] of editsOf(readModel())) {
+      writeFileSync(path.join(folder, file), edit(readFileSync(path.join(folder, file), 'latin1')), 'latin1');
+      ratio('Against no cache, wall', measureNode(`warpdoc json, ${label}`, [CLI, 'json', folder]).wall, cold.wall);
+    }
     ratio('Doxygen against warpdoc, wall', (await doxygen('XML'))?.wall, cold.wall);
   },
   async build() {

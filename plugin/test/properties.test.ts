@@ -11,7 +11,7 @@ import {Stream} from '../../lib/parse/cpp/stream.js';
 import {cuda} from '../../lib/parse/dialects/cuda.js';
 import {toModel} from '../../lib/pipeline/to-model.js';
 import {Lines} from '../../lib/sources/lines.js';
-import {folderOf, writeFiles} from './folder';
+import {folderOf} from './folder';
 import {projectAt, projectOf} from './read';
 
 const SAMPLES = Object.fromEntries(
@@ -132,22 +132,6 @@ test('the model is the same whatever the file order, the number of workers and t
   for (const entry of readdirSync(process.env.XDG_CACHE_HOME, {recursive: true, withFileTypes: true}))
     if (entry.isFile()) truncateSync(path.join(entry.parentPath, entry.name), 60);
   expect(await print({cache: true})).toBe(clean);
-});
-
-test('an edit parses one file, and a changed macro those that see it', async () => {
-  const folder = folderOf({
-    'm.h': '#define NAME(x) a_##x',
-    'a.cu': '#include "m.h"\n__global__ void NAME(k)() {}',
-    'b.cu': '__global__ void b() {}',
-  });
-  const parse = async (edits) => {
-    let parsed = 0;
-    const {program} = await projectAt(writeFiles(folder, edits), {cache: true}, {onProgress: () => parsed++});
-    return [parsed, ...program.entities.filter(({role}) => role).map(({name}) => name)];
-  };
-  expect(await parse({})).toEqual([3, 'a_k', 'b']);
-  expect(await parse({'b.cu': '__global__ void c() {}'})).toEqual([1, 'a_k', 'c']);
-  expect(await parse({'m.h': '#define NAME(x) z_##x'})).toEqual([2, 'z_k', 'c']);
 });
 
 test('no word of a comment is lost', () => {

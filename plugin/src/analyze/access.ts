@@ -1,6 +1,6 @@
 import {isBuiltIn, parseType} from '../link/cpp/type-text.js';
 import {externalOf, type Entity, type Program} from '../link/program.js';
-import {agreed, groupBy, memoize} from '../model/collections.js';
+import {agreed, groupBy, memoizeWeakly} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {rootsOf} from '../parse/body-builder.js';
 import type {Touch} from '../parse/facts.js';
@@ -27,7 +27,7 @@ interface Subject {
   isConst: boolean;
 }
 
-const grouped = new WeakMap<Entity, Map<number, Touch[]>>();
+const touchesOf = memoizeWeakly((fn: Entity) => groupBy(fn.body?.touches ?? [], ({local}) => local));
 
 /** The touches of a local and of its aliases, as if all were of the local itself. */
 export function touchesThroughAliases(
@@ -35,14 +35,7 @@ export function touchesThroughAliases(
   local: number,
   isAlias: (touch: Touch, target: number) => boolean,
 ): Touch[] {
-  const byLocal =
-    grouped.get(fn) ??
-    grouped
-      .set(
-        fn,
-        groupBy(fn.body?.touches ?? [], (touch) => touch.local),
-      )
-      .get(fn)!;
+  const byLocal = touchesOf(fn);
   const found: Touch[] = [];
   const queue: Pick<Touch, 'local' | 'depth' | 'slices' | 'viaField'>[] = [{local, depth: 0}];
   const seen = new Set([`${local} 0`]);
@@ -88,11 +81,15 @@ export function paramIndexOf(callee: Entity, arg: number | string): number {
 /** Finds what functions do with the data behind their parameters, through aliases and callees. */
 export class AccessFinder {
   private depth = 0;
-  private readonly known = memoize<Entity, number[]>(() => []);
 
   constructor(private readonly program: Program) {}
 
-  accessOf(fn: Entity, index: number): Access | undefined {
+  /** By the parameter. */
+  accessOf(fn: Entity): (Access | null)[] {
+    return fn.findings ? (fn.findings.access ??= fn.params!.map((_, index) => this.find(fn, index) ?? null)) : [];
+  }
+
+  private find(fn: Entity, index: number): Access | undefined {
     if (!fn.body?.touches || fn.params![index]!.isIndex) return undefined;
     const bits = this.bitsOf(fn, index);
     const {isConst, rank, isReference} = this.subjectOf(fn, index);
@@ -139,36 +136,31 @@ export class AccessFinder {
   }
 
   private bitsOf(fn: Entity, index: number): number {
-    const known = this.known(fn);
-    if (known[index] === undefined && this.depth > MAX_CALL_DEPTH) return USED | UNKNOWN;
-    if (known[index] === undefined) {
-      // What a recursive call does is not known until it returns.
-      known[index] = USED | UNKNOWN;
-      if (!fn.body?.touches || fn.params![index]!.isVariadic) return known[index];
-      this.depth++;
-      const subject = this.subjectOf(fn, index);
-      const touches = touchesThroughAliases(fn, index, (touch, target) => this.isAlias(subject, touch, target));
-      const effectOf = (list: Touch[]): number =>
-        list.reduce((bits, touch) => bits | (touch.use === 'discard' ? 0 : USED | this.effectOf(subject, touch)), 0);
-      // A pointer that is aimed at one array and then another may read the first and write the second.
-      const shared = effectOf(touches.filter(({local}) => hasSeveralSources(fn, local)));
-      known[index] =
-        effectOf(touches.filter(({local}) => !hasSeveralSources(fn, local))) |
-        (shared & READ && shared & WRITTEN ? USED | UNKNOWN : shared);
-      // `a[i] = v` may do anything where the element has its own assignment operator.
-      const type =
-        known[index] & WRITTEN && !(known[index] & READ) ? parseType(fn.params![index]!.type ?? '').name : '';
-      if (
-        type &&
-        this.program
-          .resolverOf(fn)
-          .lookup(`${type}::operator=`, fn)
-          .some(({body}) => body)
-      )
-        known[index] |= UNKNOWN;
-      this.depth--;
-    }
+    const known = fn.findings ? (fn.findings.effects ??= fn.params!.map(() => null)) : undefined;
+    if (!known || known[index] !== null || this.depth > MAX_CALL_DEPTH) return known?.[index] ?? USED | UNKNOWN;
+    // What a recursive call does is not known until it returns.
+    known[index] = USED | UNKNOWN;
+    if (!fn.body!.touches || fn.params![index]!.isVariadic) return known[index];
+    this.depth++;
+    known[index] = this.follow(fn, index);
+    this.depth--;
     return known[index];
+  }
+
+  private follow(fn: Entity, index: number): number {
+    const subject = this.subjectOf(fn, index);
+    const touches = touchesThroughAliases(fn, index, (touch, target) => this.isAlias(subject, touch, target));
+    const effectOf = (list: Touch[]): number =>
+      list.reduce((bits, touch) => bits | (touch.use === 'discard' ? 0 : USED | this.effectOf(subject, touch)), 0);
+    // A pointer that is aimed at one array and then another may read the first and write the second.
+    const shared = effectOf(touches.filter(({local}) => hasSeveralSources(fn, local)));
+    const bits =
+      effectOf(touches.filter(({local}) => !hasSeveralSources(fn, local))) |
+      (shared & READ && shared & WRITTEN ? USED | UNKNOWN : shared);
+    // `a[i] = v` may do anything where the element has its own assignment operator.
+    const type = bits & WRITTEN && !(bits & READ) ? parseType(fn.params![index]!.type ?? '').name : '';
+    const assignments = type ? this.program.resolverOf(fn).lookup(`${type}::operator=`, fn) : [];
+    return assignments.some(({body}) => body) ? bits | UNKNOWN : bits;
   }
 
   /** Whether the touch is of the data, and not of a pointer to it or a view of it. */

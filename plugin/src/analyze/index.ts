@@ -1,4 +1,4 @@
-import type {Entity, Launch, Program} from '../link/program.js';
+import {isGpuFunction, type Entity, type Launch, type Program} from '../link/program.js';
 import {groupBy, memoize} from '../model/collections.js';
 import {FEATURES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
 import {AXES} from '../parse/dialects/dialect.js';
@@ -21,6 +21,8 @@ export class Analysis {
     this.evaluator = new Evaluator(program);
     this.traits = findTraits(program, this.evaluator);
     this.access = new AccessFinder(program);
+    // Where functions call each other, the order of asking shows in the result.
+    for (const fn of program.entities) if (isGpuFunction(fn)) this.access.accessOf(fn);
     this.twins = findTwins(program.entities.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration));
     const references = groupBy(
       program.edges.filter(({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && to.role !== 'kernel'),
@@ -46,7 +48,7 @@ export class Analysis {
   }
 
   accessOf(fn: Entity, param: number): Access | undefined {
-    return this.access.accessOf(fn, param);
+    return this.access.accessOf(fn)[param] ?? undefined;
   }
 
   /** Whether the parameter is a plain number, which can only be an input. */

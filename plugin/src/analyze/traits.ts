@@ -1,3 +1,4 @@
+import {reachesOf} from '../link/findings.js';
 import {externalOf, isGpuFunction, type Entity, type Program} from '../link/program.js';
 import {append, memoize} from '../model/collections.js';
 import type {Axis, Feature} from '../model/types.js';
@@ -130,12 +131,11 @@ export function findTraits(program: Program, evaluator: Evaluator): Map<Entity, 
   // Device code may call a `constexpr` host function, so the set grows as it is walked.
   const functions = new Set(program.entities.filter(isGpuFunction));
   for (const from of functions) {
-    all.set(from, ownTraits(from, program, evaluator));
-    const calls = (from.body?.calls ?? []).flatMap(({line, config}, i) =>
-      config ? [] : [{line, ...from.targets![i]!}],
-    );
+    const {traits = [...ownTraits(from, program, evaluator)]} = from.findings ?? {};
+    if (from.findings) from.findings.traits = traits;
+    all.set(from, new Map(traits) as Traits);
     for (const {line, callees, isAmbiguous} of [
-      ...calls,
+      ...reachesOf(from).filter(({isLaunch}) => !isLaunch),
       ...(references.get(from) ?? []).map(({to, line: at}) => ({line: at, callees: [to], isAmbiguous: false})),
     ]) {
       for (const callee of callees) {

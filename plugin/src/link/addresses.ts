@@ -1,4 +1,4 @@
-import {reachable} from '../model/collections.js';
+import {memoize, reachable} from '../model/collections.js';
 import {toAnchors, toPagePaths} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import {isHostDialect} from '../parse/dialects/index.js';
@@ -20,10 +20,12 @@ function unitsWithPages({units, edges, launches}: Program): Set<Unit> {
   return new Set([...included, ...callers, ...launches.map(({from}) => from.unit)]);
 }
 
+const spellOut = memoize((type: string): string =>
+  type.replace(/\b(const|__restrict__)\b/g, '').replaceAll('*', ' ptr'),
+);
+
 function variantOf({kind, params, specializes, owner, condition, definitions}: Entity): string {
-  const types = params
-    ?.map((param) => param.type?.replace(/\b(const|__restrict__)\b/g, '').replaceAll('*', ' ptr'))
-    .join();
+  const types = params?.map((param) => param.type && spellOut(param.type)).join();
   return [
     definitions && 'declaration',
     owner?.specializes,

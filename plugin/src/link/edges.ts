@@ -57,5 +57,9 @@ function edgesFrom(
 export function findEdges(program: Pick<Program, 'resolverOf' | 'entities' | 'launches'>, functions: Entity[]): Edge[] {
   const launchesFrom = groupBy(program.launches, ({from}) => from);
   const functionNames = new Set(program.entities.filter(({kind}) => kind === 'function').map(({name}) => name));
-  return functions.flatMap((from) => edgesFrom(from, launchesFrom.get(from) ?? [], program, functionNames));
+  return functions.flatMap((from) =>
+    launchesFrom.has(from)
+      ? edgesFrom(from, launchesFrom.get(from)!, program, functionNames)
+      : (from.findings!.edges ??= edgesFrom(from, [], program, functionNames)),
+  );
 }

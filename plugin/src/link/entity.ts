@@ -1,5 +1,36 @@
-import type {Declaration} from '../parse/facts.js';
-import type {Entity, Unit} from './program.js';
+import type {Body, Declaration, Mention} from '../parse/facts.js';
+import {unpackBody} from '../parse/packing.js';
+import {noFindings} from './findings.js';
+import type {Entity, Target, Unit} from './program.js';
+
+/** The parts of an entity that are made when they are first asked for. After an edit, most never are. */
+abstract class OnDemand {
+  abstract packedBody?: string;
+  abstract unpacked: Pick<Declaration, 'body' | 'mentions'>;
+  abstract resolved?: Target[];
+
+  private unpack(): OnDemand['unpacked'] {
+    if (this.packedBody !== undefined) [this.unpacked, this.packedBody] = [unpackBody(this.packedBody), undefined];
+    return this.unpacked;
+  }
+
+  get body(): Body | undefined {
+    return this.unpack().body;
+  }
+
+  get mentions(): Mention[] | undefined {
+    return this.unpack().mentions;
+  }
+
+  get targets(): Target[] | undefined {
+    if (this.resolved || !this.body) return this.resolved;
+    // One call's arguments ask for the targets of others, so the list is in place before it is full.
+    const targets: Target[] = (this.resolved = []);
+    const entity = this as unknown as Entity;
+    this.body.calls.forEach((call, i) => (targets[i] ??= entity.unit.resolver!.resolveCall(call, entity)));
+    return targets;
+  }
+}
 
 /**
  * Every field is written out, so that all entities share one hidden class. JSON gives declarations hundreds, and
@@ -7,7 +38,7 @@ import type {Entity, Unit} from './program.js';
  */
 export function toEntity(from: Declaration, unit: Unit): Entity {
   const separator = unit.dialect.language === 'python' ? '.' : '::';
-  return {
+  const entity = {
     kind: from.kind,
     name: from.name,
     scope: from.scope,
@@ -44,10 +75,12 @@ export function toEntity(from: Declaration, unit: Unit): Entity {
     space: from.space,
     decorators: from.decorators,
     outer: from.outer,
-    body: from.body,
     bodyHash: from.bodyHash,
     shapeHash: from.shapeHash,
-    mentions: from.mentions,
+    packedBody: from.packedBody,
+    unpacked: {body: from.body, mentions: from.mentions},
+    resolved: undefined,
+    findings: from.kind === 'function' && (from.body ?? from.packedBody) ? noFindings() : undefined,
     unit,
     dialect: unit.dialect,
     qualified: from.scope ? from.scope + separator + from.name : from.name,
@@ -55,12 +88,12 @@ export function toEntity(from: Declaration, unit: Unit): Entity {
     members: undefined,
     definitions: undefined,
     declarations: undefined,
-    targets: undefined,
     launchNote: undefined,
     mayBeDevice: undefined,
     tuning: undefined,
     url: undefined,
     id: '',
     anchor: '',
-  } satisfies Record<keyof Entity, unknown>;
+  } satisfies Record<Exclude<keyof (Entity & OnDemand), 'body' | 'mentions' | 'targets'>, unknown>;
+  return Object.setPrototypeOf(entity, OnDemand.prototype) as Entity;
 }

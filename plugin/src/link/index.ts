@@ -5,6 +5,7 @@ import type {Source} from '../sources/discover.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
 import {toEntity} from './entity.js';
+import {reachesOf} from './findings.js';
 import {IncludeGraph, type IncludeSearch} from './includes.js';
 import {findLaunches} from './launches.js';
 import {isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
@@ -16,7 +17,7 @@ export interface ParsedSource extends Source {
   facts: FileFacts;
 }
 
-function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
+export function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
   const unit: Unit = {
     index,
     path,
@@ -50,8 +51,7 @@ function relabelHeaders(units: Unit[], graph: IncludeGraph): void {
 }
 
 /** Joins the files' facts: includes and imports, declarations, calls and launches. */
-export function link(sources: ParsedSource[], search: IncludeSearch): Program {
-  const units = sources.map(toUnit);
+export function link(units: Unit[], search: IncludeSearch): Program {
   const [cpp, python] = (['cpp', 'python'] as const).map((language) =>
     units.filter(({dialect}) => dialect.language === language),
   ) as [Unit[], Unit[]];
@@ -65,14 +65,13 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
 
   const resolvers = {cpp: new CppResolver(cpp, graph), python: new PythonResolver(python, search.root)};
   const resolverOf = ({dialect}: Entity): Resolver => resolvers[dialect.language];
+  for (const unit of units) unit.resolver = resolvers[unit.dialect.language];
   assignRoles(python, resolvers.python);
 
   const all = units.flatMap(({entities}) => entities);
-  for (const entity of all)
-    entity.body?.calls.forEach(
-      (call, i) => ((entity.targets ??= [])[i] ??= resolverOf(entity).resolveCall(call, entity)),
-    );
-  const functions = all.filter(({kind, body}) => kind === 'function' && body);
+  const functions = all.filter(({findings}) => findings);
+  // Finding launches changes some roles, which must not sway a call.
+  functions.forEach(reachesOf);
   const entities = all.filter(isSymbol);
   const launches = findLaunches({resolverOf}, functions);
   const diagnostics = units.flatMap(({path, facts}) =>

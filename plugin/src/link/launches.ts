@@ -3,6 +3,7 @@ import {LAUNCH_SETTINGS} from '../model/types.js';
 import type {LaunchCall, Place} from '../parse/dialects/dialect.js';
 import {DIALECTS} from '../parse/dialects/index.js';
 import {UNKNOWN, type Call, type Expr} from '../parse/facts.js';
+import {reachesOf} from './findings.js';
 import {KernelLookups} from './lookups.js';
 import {externalOf, type Bound, type Entity, type Launch, type Program} from './program.js';
 import {Tracer, type Origin} from './tracing.js';
@@ -59,18 +60,22 @@ class LaunchFinder {
   ) {
     this.tracer = new Tracer(program, new KernelLookups(functions));
     for (const from of functions)
-      from.targets?.forEach(({callees}, index) =>
-        callees.forEach((callee) => append(this.callers, callee, [from, index])),
-      );
+      for (const {callees, index} of reachesOf(from))
+        for (const callee of callees) append(this.callers, callee, [from, index]);
   }
 
   find(): Launch[] {
     for (const from of this.functions) {
+      const findings = from.findings!;
+      if (findings.mayLaunch === false) continue;
+      findings.mayLaunch = !!from.dialect.kernelTakers;
       from.body!.calls.forEach((call, index) => {
         if (call.callee.op === 'member' && from.dialect.kernelTakers?.test(call.callee.name))
           return this.recordTaken(call, from);
         const site = call.isImplicit ? undefined : this.siteOf(call, from, externalOf(from, index));
-        if (site) this.follow(site, 0);
+        if (!site) return;
+        findings.mayLaunch = true;
+        this.follow(site, 0);
       });
     }
     return uniqueBy(

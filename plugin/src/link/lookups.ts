@@ -20,6 +20,7 @@ export class KernelLookups {
       ({name}) => name,
     );
     for (const by of functions) {
+      if (!(by.findings!.looksUpKernels ??= by.body!.calls.some((_, index) => this.foundBy(index, by)))) continue;
       by.body!.calls.forEach(({storedIn, args}, index) => {
         const found = this.foundBy(index, by);
         const into = found && args[lookupNamed(externalOf(by, index))!.into ?? -1];

@@ -4,6 +4,7 @@ import type {Section} from '../model/ids.js';
 import type {Diagnostic, LaunchSetting} from '../model/types.js';
 import type {Dialect} from '../parse/dialects/dialect.js';
 import type {Call, Declaration, Expr, FileFacts, Include, Value} from '../parse/facts.js';
+import type {Findings} from './findings.js';
 
 export interface Unit {
   index: number;
@@ -11,6 +12,8 @@ export interface Unit {
   text: string;
   facts: FileFacts;
   dialect: Dialect;
+  /** Set once all files' declarations are known. */
+  resolver?: Resolver;
   doc?: Doc;
   /** What a sidecar page adds to each section. */
   notes?: Partial<Record<Section, Prose>>;
@@ -43,7 +46,9 @@ export interface Entity extends Declaration {
   definitions?: Entity[];
   declarations?: Entity[];
   /** By the index of the call in the body. */
-  targets?: Target[];
+  readonly targets?: Target[];
+  /** Set for each function that has a body. */
+  findings?: Findings;
   /** What a sidecar page says about how to launch it. */
   launchNote?: Prose;
   /** It was marked as a kernel by a decorator that marks device functions too. */

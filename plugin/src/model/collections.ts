@@ -53,6 +53,12 @@ export function memoizeLast<K extends object, V>(compute: (key: K) => V): (key: 
   return (key) => (key === lastKey ? last : (last = known((lastKey = key))));
 }
 
+/** For a function that outlives its keys, as one does that is asked about each reload's symbols. */
+export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!;
+}
+
 export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, V>();
   return (key) => {
@@ -63,9 +69,9 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
 }
 
 /** Everything that `next` leads to from `starts`, those included, nearest first. */
-export function reachable<V>(starts: Iterable<V>, next: (value: V) => Iterable<V>): Set<V> {
+export function reachable<V>(starts: Iterable<V>, next: (value: V) => V[]): Set<V> {
   const found = new Set(starts);
-  for (const value of found) for (const following of next(value)) found.add(following);
+  found.forEach((value) => next(value).forEach((following) => found.add(following)));
   return found;
 }
 

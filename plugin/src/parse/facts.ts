@@ -216,6 +216,8 @@ export interface Declaration {
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;
   mentions?: Mention[];
+  /** A function's `body` and `mentions` as JSON, in their place until they are needed. */
+  packedBody?: string;
 }
 
 /** `using namespace target`, or `using target` and `namespace name = target`, which have a name. */

@@ -1,16 +1,21 @@
-import {readFileSync} from 'node:fs';
-
 import {IncludeGraph, type IncludeSearch} from '../link/includes.js';
 import type {ParsedSource} from '../link/index.js';
 import {append} from '../model/collections.js';
 import type {Options} from '../model/options.js';
 import {scanDirectives, type MacroTable} from '../parse/cpp/macros.js';
 import {dialectOfPath} from '../parse/dialects/index.js';
-import type {FileFacts} from '../parse/facts.js';
+import {packFacts, unpackFacts} from '../parse/packing.js';
 import {digest, type FactsCache} from '../sources/cache.js';
 import type {Source} from '../sources/discover.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
 import {runJobs} from './pool.js';
+
+export interface KeyedSource extends ParsedSource {
+  /** Equal keys mean equal facts. */
+  key: string;
+  /** The facts as the cache has them. */
+  packed?: string;
+}
 
 export interface ParseControls {
   cache?: FactsCache;
@@ -18,9 +23,6 @@ export interface ParseControls {
   workers?: number;
   onProgress?: (done: number, total: number) => void;
 }
-
-/** Changes whenever the code that makes the facts does. */
-const VERSION = readFileSync(new URL('../grammars/version', import.meta.url), 'utf8');
 
 /** A job for each file, with a key that covers all that its facts depend on. */
 function planJobs(
@@ -44,7 +46,7 @@ function planJobs(
   const everywhere = scans.flatMap(({defines}) =>
     defines.filter(([, definition]) => /^\w+\s.*(__|namespace)/s.test(definition)),
   );
-  const shared = digest(VERSION, JSON.stringify([setup.options, options.macros, everywhere]));
+  const shared = digest(JSON.stringify([setup.options, options.macros, everywhere]));
   const defineKeys = scans.map(({defines}) => digest(defines.join('\n')));
   const jobs = sources.map(({path, text}, file) => {
     const visible = [graph.closure(file), graph.company(file)].map((files) =>
@@ -66,19 +68,21 @@ export async function parseAll(
   search: IncludeSearch,
   options: Options,
   {cache, workers, onProgress}: ParseControls,
-): Promise<ParsedSource[]> {
+): Promise<KeyedSource[]> {
   const {setup, jobs} = planJobs(sources, search, options);
-  const facts = new Map<string, FileFacts>();
-  const missing = jobs.filter(({path, key}) => {
-    const json = cache?.read(path, key);
-    if (json) facts.set(path, JSON.parse(json) as FileFacts);
-    return !json;
+  const done = new Map<string, KeyedSource>();
+  const missing = jobs.filter(({path, text, key}) => {
+    const packed = cache?.read(path, key);
+    if (packed) done.set(path, {path, text, key, packed, facts: unpackFacts(packed)});
+    return !packed;
   });
-  await runJobs(missing, setup, workers, ({path, key}, read, json) => {
-    facts.set(path, read);
+  await runJobs(missing, setup, workers, ({path, text, key}, facts, sent) => {
     // A file that ran out of time may not on a quieter machine.
-    if (!read.problems.some(({rule}) => rule === 'skipped-file')) cache?.write(path, key, json ?? JSON.stringify(read));
-    onProgress?.(facts.size, sources.length);
+    const isSkipped = facts.problems.some(({rule}) => rule === 'skipped-file');
+    const packed = cache && !isSkipped ? (sent ?? packFacts(facts)) : undefined;
+    if (packed) cache!.write(path, key, packed);
+    done.set(path, {path, text, key: isSkipped ? '' : key, packed, facts});
+    onProgress?.(done.size, sources.length);
   });
-  return sources.map((source) => ({...source, facts: facts.get(source.path)!}));
+  return sources.map(({path}) => done.get(path)!);
 }

@@ -2,6 +2,7 @@ import {availableParallelism} from 'node:os';
 import {setImmediate} from 'node:timers/promises';
 import {dialectOfPath} from '../parse/dialects/index.js';
 import {skippedFacts, type FileFacts} from '../parse/facts.js';
+import {unpackFacts} from '../parse/packing.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
 
 /** A thread takes about as long to start and warm up as this much text takes to parse. */
@@ -21,13 +22,13 @@ function workersFor(jobs: ParseJob[]): number {
 
 /**
  * Parses files in this thread and in workers, which take the largest. No file's failure stops the others. `take` is
- * given the facts as JSON too where they came so.
+ * given the facts packed too where they came so.
  */
 export async function runJobs<Job extends ParseJob>(
   jobs: Job[],
   setup: ParseSetup,
   workers: number = workersFor(jobs),
-  take: (job: Job, facts: FileFacts, json?: string) => void,
+  take: (job: Job, facts: FileFacts, packed?: string) => void,
 ): Promise<void> {
   if (jobs.length === 0) return;
   const queue = [...jobs].sort((a, b) => a.text.length - b.text.length);
@@ -37,7 +38,7 @@ export async function runJobs<Job extends ParseJob>(
       const read = await parse(job).catch((error: Error) =>
         skippedFacts(id, `the reader failed on it (${error.message})`),
       );
-      if (typeof read === 'string') take(job, JSON.parse(read) as FileFacts, read);
+      if (typeof read === 'string') take(job, unpackFacts(read), read);
       else take(job, read);
     }
   };

@@ -2,15 +2,16 @@ import {channel} from 'node:diagnostics_channel';
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
 import {assignAddresses, hasGpuCode} from '../link/addresses.js';
-import {link} from '../link/index.js';
+import {link, toUnit} from '../link/index.js';
 import type {Program} from '../link/program.js';
 import {findUnread} from '../link/unread.js';
 import {compareDiagnostics, formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
-import {dialectOfPath} from '../parse/dialects/index.js';
+import {dialectById, dialectOfPath} from '../parse/dialects/index.js';
 import {FactsCache} from '../sources/cache.js';
 import {listFiles, readSources} from '../sources/discover.js';
 import {completeDocs, type Writings} from './complete-docs.js';
+import {FindingsCache} from './findings-cache.js';
 import {parseAll, type ParseControls} from './parse-all.js';
 
 /** A folder, read and linked. */
@@ -41,16 +42,20 @@ export async function loadProject(
   const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
   stages.publish('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
-  const parsed = await parseAll(sources, search, options, {
-    ...controls,
-    cache: options.cache ? new FactsCache(cacheName) : undefined,
-  });
+  const cache = options.cache ? new FactsCache(cacheName) : undefined;
+  const parsed = await parseAll(sources, search, options, {...controls, cache});
   stages.publish('parse');
-  const program = link(parsed, search);
+  // A SYCL launch changes what its kernel is, so what is found in one function depends on its callers.
+  const isKept = cache && !parsed.some(({facts}) => dialectById(facts.dialect).kernelTakers);
+  const findings = isKept ? new FindingsCache(cache, parsed, search) : undefined;
+  const units = parsed.map(toUnit);
+  findings?.restore(units);
+  const program = link(units, search);
   const pagePaths = assignAddresses(program, options);
   stages.publish('link');
   const analysis = new Analysis(program);
   const writings = await completeDocs({folder, options, program, analysis, pagePaths}, files);
+  findings?.save();
   stages.publish('analyze');
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));

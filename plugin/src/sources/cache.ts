@@ -10,30 +10,41 @@ export function digest(...parts: (string | Uint8Array)[]): string {
   return hash.digest('base64url');
 }
 
-/** One slot per source file, so the cache does not grow with edits. It lies outside the documented folder. */
+/** Changes whenever the code does whose results are kept. */
+const VERSION = readFileSync(new URL('../grammars/version', import.meta.url), 'utf8');
+
+/** One slot per source file, and one for what linking found, so the cache does not grow with edits. It lies outside the documented folder. */
 export class FactsCache {
   private readonly directory: string;
+  private readonly stale = new Map<string, Buffer>();
 
   constructor(folder: string) {
     this.directory = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'warpdoc', digest(folder));
   }
 
-  /** What was stored for the file under this key. An entry that is missing, stale or damaged is a miss. */
+  /**
+   * What was stored for the file under this key. An entry that is missing, stale or damaged is a miss. A stale one can
+   * still be read by its own key, even once it has been replaced.
+   */
   read(file: string, key: string): string | undefined {
     try {
-      const entry = readFileSync(path.join(this.directory, digest(file)));
+      const entry = this.stale.get(file) ?? readFileSync(path.join(this.directory, digest(file)));
       const end = entry.indexOf('\n');
-      const json = entry.subarray(end + 1);
-      return entry.toString('latin1', 0, end) === digest(key, json) ? json.toString() : undefined;
+      const text = entry.subarray(end + 1);
+      if (entry.toString('latin1', 0, end) === digest(VERSION, key, text)) return text.toString();
+      this.stale.set(file, entry);
     } catch {
-      return undefined;
+      // There is none.
     }
+    return undefined;
   }
 
-  write(file: string, key: string, json: string): void {
+  write(file: string, key: string, text: string): void {
     try {
       mkdirSync(this.directory, {recursive: true});
-      writeFileAtomic.sync(path.join(this.directory, digest(file)), `${digest(key, json)}\n${json}`, {fsync: false});
+      writeFileAtomic.sync(path.join(this.directory, digest(file)), `${digest(VERSION, key, text)}\n${text}`, {
+        fsync: false,
+      });
     } catch {
       // A read-only home folder costs time, not the build.
     }

@@ -1,4 +1,4 @@
-import {memoize, prefer} from '../../model/collections.js';
+import {memoize, memoizeWeakly, prefer} from '../../model/collections.js';
 import type {Entity} from '../program.js';
 import {parseType} from './type-text.js';
 import {isArithmetic, isClosed, unify, type Bindings, type CppTypes, type Type} from './types.js';
@@ -73,7 +73,7 @@ export function takesCount({params = []}: Entity, count: number): boolean {
 }
 
 /** The parameter types, blind to names, qualifiers and layout. */
-export const signatureOf = memoize((fn: Entity): string => {
+export const signatureOf = memoizeWeakly((fn: Entity): string => {
   const own = fn.templateParams?.map(({name}) => name) ?? [];
   const types = (fn.params ?? []).map(({type = ''}) => {
     const {name, pointers, isConst, isReference, args} = parseType(type);

@@ -66,7 +66,7 @@ export class CppResolver implements Resolver {
   }
 
   targetOf(index: number, from: Entity): Target {
-    return ((from.targets ??= [])[index] ??= this.resolveCall(from.body!.calls[index]!, from));
+    return (from.targets![index] ??= this.resolveCall(from.body!.calls[index]!, from));
   }
 
   private settle(candidates: Entity[], from: Entity, under: string | undefined = from.condition): Target {

@@ -1,0 +1,80 @@
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {toModel} from '../../lib/pipeline/to-model.js';
+import {folderOf, writeFiles} from './folder';
+import {projectAt, projectOf} from './read';
+
+test('an edit parses one file, and a changed macro those that see it', async () => {
+  const folder = folderOf({
+    'm.h': '#define NAME(x) a_##x',
+    'a.cu': '#include "m.h"\n__global__ void NAME(k)() {}',
+    'b.cu': '__global__ void b() {}',
+  });
+  const parse = async (edits) => {
+    let parsed = 0;
+    const {program} = await projectAt(writeFiles(folder, edits), {cache: true}, {onProgress: () => parsed++});
+    return [parsed, ...program.entities.filter(({role}) => role).map(({name}) => name)];
+  };
+  expect(await parse({})).toEqual([3, 'a_k', 'b']);
+  expect(await parse({'b.cu': '__global__ void c() {}'})).toEqual([1, 'a_k', 'c']);
+  expect(await parse({'m.h': '#define NAME(x) z_##x'})).toEqual([2, 'z_k', 'c']);
+});
+
+/** Each file with the forms that an edit may give it. */
+const VERSIONS = {
+  'types.cuh': [
+    'using Real = float;\nstruct Vec { __device__ void operator()(float* p) { p[0] = 1; } };\nusing Op = Vec;',
+    'using Real = int;\nstruct Vec { __device__ void operator()(float* p) { p[0] = 1; } };\nusing Op = Vec;',
+    'using Real = float;\nstruct Vec { __device__ void operator()(float* p) { p[0] += 1; } };\nusing Op = Vec;',
+    'using Real = float;\nstruct Row { __device__ void operator()(float* p) {} };\nstruct Vec { __device__ void operator()(float* p) {} };\nusing Op = Row;',
+    'using Real = float;\nstruct Vec { __device__ void operator()(float* p) {} };\nusing Op = Vec;\n__device__ Vec operator+(Vec a, Vec b) { __syncwarp(); }',
+  ],
+  'leaf.cuh': [
+    '__device__ void put(float* p, float v) { p[0] = v; }\n__device__ void put(float* p, int v) {}',
+    '// Stores.\n\n__device__ void put(float* p, float v) { p[0] = v; }\n__device__ void put(float* p, int v) {}',
+    '__device__ void put(float* p, int v) {}\n__device__ void put(float* p, float v) { p[0] = v; }',
+    '__device__ void put(float* p, float v) { atomicAdd(p, v); }\n__device__ void put(float* p, int v) {}',
+    '__device__ void first() {}\n__device__ void put(float* p, float v) { p[threadIdx.y] = v; }',
+    '__device__ void renamed(float* p, float v) {}',
+  ],
+  'middle.cuh': [
+    '#include "types.cuh"\n#include "leaf.cuh"\n__device__ Real unit();\n__device__ void step(float* p) { put(p, unit()); }',
+    '#include "types.cuh"\n#include "leaf.cuh"\n__device__ void step(float* p) { Op op; op(p); op + op; }',
+    '#include "types.cuh"\n__device__ void step(float* p) { first(); put(p, 1.f); }',
+  ],
+  'run.cuh': ['template <class K> void run(K k) { k<<<1, 64>>>(0); }', 'template <class K> void run(K k) {}'],
+  'main.cu': [
+    '#include "middle.cuh"\n#include "run.cuh"\n__global__ void fill(float* out) { step(out); }\nvoid go() { run(fill); }',
+    '#include "middle.cuh"\n#include "run.cuh"\n__global__ void fill(float* out) { put(out, unit()); }',
+  ],
+};
+const FIRST = Object.fromEntries(Object.entries(VERSIONS).map(([file, [text]]) => [file, text]));
+
+test('after any edits, the cache gives the model that a fresh run gives', async () => {
+  const edit = fc.constantFrom(
+    ...Object.entries(VERSIONS).flatMap(([file, texts]) => texts.map((text) => ({[file]: text}))),
+  );
+  const folder = folderOf(FIRST);
+  const files = {...FIRST};
+  await fc.assert(
+    fc.asyncProperty(edit, async (change) => {
+      const cached = await projectAt(writeFiles(folder, change), {cache: true});
+      expect(toModel(cached)).toEqual(toModel(await projectOf(Object.assign(files, change))));
+    }),
+    {seed: 2026, numRuns: 300, endOnFailure: true},
+  );
+});
+
+test('a new comment on a function reads none of its callers again', async () => {
+  const folder = folderOf({
+    ...FIRST,
+    'main.cu': '#include "middle.cuh"\n__global__ void fill(float* out) { step(out); }',
+  });
+  const unread = async (edits) => {
+    const {program} = await projectAt(writeFiles(folder, edits), {cache: true});
+    return program.entities.filter(({packedBody}) => packedBody).map(({name}) => name);
+  };
+  await unread({});
+  expect(await unread({'leaf.cuh': VERSIONS['leaf.cuh'][1]})).toEqual(['fill', 'step', 'operator()']);
+  expect(await unread({'leaf.cuh': VERSIONS['leaf.cuh'][3]})).toEqual(['operator()']);
+});
