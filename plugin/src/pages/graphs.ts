@@ -1,8 +1,8 @@
-import {graphlib, layout} from '@dagrejs/dagre';
 import {isScript, type Entity, type Unit} from '../link/program.js';
 import {reachable, unique} from '../model/collections.js';
 import {fileNameOf} from '../model/ids.js';
 import type {PageContext} from './context.js';
+import {place} from './layout.js';
 import type {Graph, LinkTo} from './props.js';
 
 type Tone = Graph['nodes'][number]['tone'];
@@ -10,11 +10,11 @@ type Tone = Graph['nodes'][number]['tone'];
 const MAX_SOURCES = 5;
 const MAX_TARGETS = 12;
 const MAX_LABEL = 30;
-const NODE_HEIGHT = 28;
+
 /** Of the 12px monospace font that nodes use. */
 const CHARACTER_WIDTH = 7.3;
 
-/** Collects nodes and arrows, and has dagre place them from left to right. */
+/** Collects nodes and arrows. */
 class Drawing<N> {
   private readonly nodes = new Map<N | string, LinkTo & {tone: Tone}>();
   private readonly arrows: [from: N | string, to: N | string, isDashed?: boolean][] = [];
@@ -34,68 +34,18 @@ class Drawing<N> {
   }
 
   draw(): Graph {
-    const ids = new Map([...this.nodes.keys()].map((node, i) => [node, String(i)]));
-    const graph = new graphlib.Graph().setGraph({
-      rankdir: 'LR',
-      nodesep: 10,
-      ranksep: 40,
-      edgesep: 8,
-      marginx: 4,
-      marginy: 4,
-    });
+    const ids = new Map([...this.nodes.keys()].map((node, i) => [node, i]));
     const labels = [...this.nodes.values()].map((node) => ({
       ...node,
       text: node.text.length > MAX_LABEL ? `${node.text.slice(0, MAX_LABEL - 1)}…` : node.text,
       note: node.text,
     }));
-    labels.forEach(({text}, i) =>
-      graph.setNode(String(i), {width: Math.ceil(text.length * CHARACTER_WIDTH) + 20, height: NODE_HEIGHT}),
+    const placed = place(
+      labels.map(({text}) => Math.ceil(text.length * CHARACTER_WIDTH) + 20),
+      this.arrows.map(([from, to, isDashed]) => [ids.get(from)!, ids.get(to)!, isDashed]),
     );
-    for (const [from, to, isDashed] of this.arrows) graph.setEdge(ids.get(from)!, ids.get(to)!, {isDashed});
-    layout(graph);
-    const size = graph.graph() as {width: number; height: number};
-    return {
-      width: Math.ceil(size.width),
-      height: Math.ceil(size.height),
-      nodes: labels.map((label, i) => {
-        const {x, y, width} = graph.node(String(i)) as {x: number; y: number; width: number};
-        return {...label, x: Math.round(x - width / 2), y: Math.round(y - NODE_HEIGHT / 2), width};
-      }),
-      edges: graph.edges().map((edge: {v: string; w: string}) => {
-        const {points, isDashed} = graph.edge(edge) as {points: Point[]; isDashed?: boolean};
-        const [from, to] = [edge.v, edge.w].map((id) => graph.node(id) as Point & {width: number}) as [
-          Point & {width: number},
-          Point & {width: number},
-        ];
-        const side = Math.sign(to.x - from.x) / 2;
-        return {
-          isDashed,
-          path: toCurve([
-            {x: from.x + side * from.width, y: from.y},
-            ...(points.length > 3 ? points.slice(1, -1) : []),
-            {x: to.x - side * to.width, y: to.y},
-          ]),
-        };
-      }),
-    };
+    return {...placed, nodes: labels.map((label, i) => ({...label, ...placed.nodes[i]!}))};
   }
-}
-
-interface Point {
-  x: number;
-  y: number;
-}
-
-/** A path that leaves and meets each point level. */
-function toCurve(points: Point[]): string {
-  const rounded = points.map(({x, y}) => ({x: Math.round(x), y: Math.round(y)}));
-  return rounded
-    .map(({x, y}, i) =>
-      i === 0
-        ? `M${x} ${y}`
-        : `C${(x + rounded[i - 1]!.x) >> 1} ${rounded[i - 1]!.y} ${(x + rounded[i - 1]!.x) >> 1} ${y} ${x} ${y}`,
-    )
-    .join('');
 }
 
 /** From a kernel's launchers, through it, to the functions that it reaches. */
