@@ -1,31 +1,7 @@
 import type {PhrasingContent, RootContent} from 'mdast';
-import remarkGfm from 'remark-gfm';
-import remarkMath from 'remark-math';
-import remarkParse from 'remark-parse';
-import {unified} from 'unified';
-import {mapProse, walkProse, type Doc, type Prose} from '../model/doc.js';
+import {mapProse, type Doc, type Prose} from '../model/doc.js';
 import {dedent} from './indentation.js';
-
-// With HTML off, `vector<float>` stays text, and so does a script tag.
-const processor = unified()
-  .use(remarkParse)
-  .use(remarkGfm, {singleTilde: false})
-  .use(remarkMath, {singleDollarTextMath: false})
-  .data('micromarkExtensions', [
-    {
-      disable: {
-        null: [
-          'htmlFlow',
-          'htmlText',
-          'definition',
-          'gfmFootnoteDefinition',
-          'gfmFootnoteCall',
-          'gfmPotentialFootnoteCall',
-        ],
-      },
-    },
-  ])
-  .freeze();
+import {parseMarkdown} from './markdown-tree.js';
 
 const SLOT = /\uE000(\d+)\uE001/;
 const BLOCKS = new Set([
@@ -41,7 +17,7 @@ const BLOCKS = new Set([
 ]);
 
 /**
- * What may be Markdown. Most comments have none, and for them its parser would be the slowest step of a build. So these
+ * What may be Markdown. Most comments have none, and skip its parser. So these
  * are let pass: `a * b`, `a[i]`, `x && y`, `#define` and a later line that is merely indented.
  */
 const MARKUP =
@@ -55,7 +31,7 @@ function toParagraphs(source: string): Prose {
     .map((part) => ({type: 'paragraph', children: [text(part.trim().replace(/ ?\n[ \t]*/g, '\n'))]}));
 }
 
-/** Remark is quadratic on some long runs of brackets and stars, so a longer text is shown as it is. */
+/** Some long runs of markup take quadratic time, so a longer text is shown as it is. */
 export const MAX_MARKUP_LENGTH = 100_000;
 
 /** Nesting this deep is no author's, and would overflow the stack of whatever walks it. */
@@ -92,12 +68,7 @@ export class Composer {
   blocks(source: string): Prose {
     if (source.trim() === '') return [];
     const plain = source.length > MAX_MARKUP_LENGTH || TOO_DEEP.test(source) || !MARKUP.test(source);
-    const parsed: Prose = plain ? toParagraphs(source) : processor.parse(source).children;
-    if (!plain)
-      walkProse(parsed, (node) => {
-        delete node.position;
-        delete node.data;
-      });
+    const parsed: Prose = plain ? toParagraphs(source) : parseMarkdown(source);
     return this.held.length > 0 ? mapProse(parsed, (node) => this.fill(node)) : parsed;
   }
 
