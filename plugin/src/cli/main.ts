@@ -19,7 +19,8 @@ if (process.versions.node.startsWith('20.'))
       '--max-inlined-bytecode-size-cumulative=100',
       '--no-turbo-loop-peeling',
       '--semi-space-growth-factor=16',
-      '--no-parallel-scavenge',
+      '--no-allocation-site-tracking',
+      '--no-incremental-marking',
       '--liftoff-only',
     ].join(' '),
   );

@@ -25,6 +25,7 @@ export function findUnread(program: Program, files: string[]): Diagnostic[] {
     ),
     ...program.units.flatMap(({path, entities}) =>
       entities
+        .filter(({decorators}) => decorators)
         .flatMap((entity) =>
           decoratorsOf(entity, program).flatMap((name) =>
             UNREAD.filter(({decorator}) => decorator?.test(name)).map(({label}) => report(label, path, entity.line)),

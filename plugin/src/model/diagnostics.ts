@@ -50,5 +50,5 @@ export function didYouMean(wrong: string, names: Iterable<string>): string {
 }
 
 export function plural(count: number, one: string, many: string = `${one}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
 }

@@ -66,5 +66,5 @@ export async function runJobs<Job extends ParseJob>(
     (job) => setImmediate().then(() => runJob(job, setup)),
   );
   await Promise.all(elsewhere);
-  await pool?.destroy();
+  void pool?.destroy();
 }

@@ -82,10 +82,10 @@ export class Conditions {
     const isLive = (at: number): boolean => !dead.some(({from, to}) => from < at && at < to);
     const tokens: Token[] = [];
     let next = 0;
-    for (const token of lexed.tokens) {
+    lexed.tokens.forEach((token) => {
       while (next < this.marks.length && this.marks[next]!.at < token.at) tokens.push(this.marks[next++]!);
       if (dead.length === 0 || isLive(token.at)) tokens.push(token);
-    }
+    });
     return {
       ...lexed,
       tokens: tokens.concat(this.marks.slice(next)),
@@ -114,21 +114,21 @@ export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Toke
   const tokens: Token[] = [];
   const dropped: Token[] = [];
   const open: number[][] = [];
-  for (const token of marked) {
+  const close = (starts: number[]): void => {
+    const filled = starts
+      .map((from, i): Span => ({from, to: starts[i + 1] ?? tokens.length}))
+      .filter(({from, to}) => to > from);
+    if (filled.length < 2) return;
+    const isWhole =
+      !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
+      filled.every(({from, to}) => standsAlone(tokens, from, to));
+    if (!isWhole) for (const rival of tokens.splice(filled[0]!.to)) dropped.push(rival);
+  };
+  marked.forEach((token) => {
     if (token.kind !== 'branch') tokens.push(token);
     else if (token.text === '#if') open.push([tokens.length]);
     else if (token.text === '#else') open.at(-1)?.push(tokens.length);
-    else {
-      const starts = open.pop() ?? [];
-      const filled = starts
-        .map((from, i): Span => ({from, to: starts[i + 1] ?? tokens.length}))
-        .filter(({from, to}) => to > from);
-      if (filled.length < 2) continue;
-      const isWhole =
-        !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
-        filled.every(({from, to}) => standsAlone(tokens, from, to));
-      if (!isWhole) for (const rival of tokens.splice(filled[0]!.to)) dropped.push(rival);
-    }
-  }
+    else close(open.pop() ?? []);
+  });
   return {tokens, dropped};
 }

@@ -98,7 +98,7 @@ export class Expander {
       expansion[0].written = written;
     }
     output.pop();
-    for (const token of expansion) output.push(token);
+    expansion.forEach((token) => output.push(token));
     return call.end;
   }
 

@@ -124,7 +124,7 @@ export function readBody(
   });
   builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
 
-  Object.assign(declaration, {body: builder.finish(params.length)}, hashBody(tokens));
+  Object.assign(declaration, {body: builder.finish(params.length)}, hashBody(tokens, runsOnGpu));
   return {typeNames: body.aliases.names, kernels};
 }
 

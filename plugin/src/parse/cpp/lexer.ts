@@ -58,15 +58,10 @@ const TABLE_ITEMS = /(?:[-+,\s]+|\d[\w.]*)*/y;
 const MAX_TABLE_TOKENS = 5000;
 const IS_SIMPLE_SIGN = Array.from({length: 128}, (_, code) => '(){}[];,>?~'.includes(String.fromCharCode(code)));
 
+const IS_WORD_CHARACTER = Uint8Array.from({length: 161}, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));
+
 function isWordCharacter(code: number): boolean {
-  return (
-    (code >= 97 && code <= 122) ||
-    (code >= 65 && code <= 90) ||
-    code === 95 ||
-    (code >= 48 && code <= 57) ||
-    code === 36 ||
-    code > 160
-  );
+  return code > 160 || IS_WORD_CHARACTER[code] === 1;
 }
 
 function endOfMatch(pattern: RegExp, text: string, at: number): number {
@@ -81,35 +76,47 @@ function endOfRawString(text: string, quote: number): number {
   return end < 0 ? text.length : end + closing.length;
 }
 
-/** The engine's one copy of a text, which is the quickest kind of string to compare and to look up. */
+/** Recent words and signs, by a hash. */
+const recent = Array<string>(0x8000).fill('');
 
-function intern(text: string): string {
-  return Symbol.for(text).description!;
+/** The engine's one copy of a piece of text, which is the quickest kind of string to compare and to look up. */
+function intern(text: string, from: number, to: number): string {
+  let hash = 0;
+  for (let i = from; i < to; i++) hash = (hash * 31 + text.charCodeAt(i)) & 0x7fff;
+  const known = recent[hash]!;
+  let same = 0;
+  while (same < known.length && from + same < to && known.charCodeAt(same) === text.charCodeAt(from + same)) same++;
+  return same === known.length && from + same === to
+    ? known
+    : (recent[hash] = Symbol.for(text.slice(from, to)).description!);
+}
+
+function readWord(text: string, at: number, hasSpace: boolean): Token {
+  let end = at + 1;
+  while (end < text.length && isWordCharacter(text.charCodeAt(end))) end++;
+  const next = end < text.length ? text.charCodeAt(end) : 32;
+  if ((next !== 34 && next !== 39) || !/^(u8|[uUL])?R?$/.test(text.slice(at, end)))
+    return makeToken('word', intern(text, at, end), at, hasSpace);
+  const close = text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end);
+  return makeToken('string', text.slice(at, close), at, hasSpace);
+}
+
+function readSign(text: string, at: number, hasSpace: boolean): Token {
+  const code = text.charCodeAt(at);
+  const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 32;
+  const isAlone = (code < 128 && IS_SIMPLE_SIGN[code]) || (next === 32 && code !== 60) || isWordCharacter(next);
+  return makeToken('sign', isAlone ? text[at]! : intern(text, at, endOfMatch(SIGN, text, at)), at, hasSpace);
 }
 
 function readToken(text: string, at: number, hasSpace: boolean): Token {
   const code = text.charCodeAt(at);
-  let kind: Token['kind'] = 'sign';
-  let end = at;
-  if ((code >= 48 && code <= 57) || code === 46) {
-    kind = 'number';
-    end = endOfMatch(NUMBER, text, at);
-  } else if (code === 34 || code === 39) {
-    kind = 'string';
-    end = endOfMatch(STRING, text, at);
-  } else if (isWordCharacter(code)) {
-    kind = 'word';
-    while (end < text.length && isWordCharacter(text.charCodeAt(end))) end++;
-    if (end - at <= 3 && (text[end] === '"' || text[end] === "'") && /^(u8|[uUL])?R?$/.test(text.slice(at, end))) {
-      kind = 'string';
-      end = text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end);
-    }
-  }
-  if (end > at)
-    return makeToken(kind, kind === 'word' ? intern(text.slice(at, end)) : text.slice(at, end), at, hasSpace);
-  const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 32;
-  const isAlone = (code < 128 && IS_SIMPLE_SIGN[code]) || (next === 32 && code !== 60) || isWordCharacter(next);
-  return makeToken('sign', isAlone ? text[at]! : intern(text.slice(at, endOfMatch(SIGN, text, at))), at, hasSpace);
+  const isNumber = (code >= 48 && code <= 57) || code === 46;
+  if (!isNumber && code !== 34 && code !== 39)
+    return isWordCharacter(code) ? readWord(text, at, hasSpace) : readSign(text, at, hasSpace);
+  const end = endOfMatch(isNumber ? NUMBER : STRING, text, at);
+  return end > at
+    ? makeToken(isNumber ? 'number' : 'string', text.slice(at, end), at, hasSpace)
+    : readSign(text, at, hasSpace);
 }
 
 /** The end of the whole items that follow in a list of numbers, or of lists of numbers. */

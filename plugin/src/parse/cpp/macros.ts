@@ -77,7 +77,7 @@ function choose(definitions: Macro[]): Macro | undefined {
 
 /** The macros in force at each place of one file. */
 export class MacroScope {
-  private readonly own = new Map<string, {at: number; macro?: Macro}[]>();
+  private readonly own = new Map<string, {at: number; macro?: Macro; inForce?: Macro}[]>();
   /** It defines a name in a way that the project's table missed. */
   private readonly hasStrays: boolean;
   private readonly constants = new Map<Macro, boolean>();
@@ -91,7 +91,11 @@ export class MacroScope {
   ) {
     for (const {name, tokens, from} of directives) {
       if (tokens[0] && (name === 'define' || name === 'undef'))
-        append(this.own, tokens[0].text, {at: from, macro: name === 'define' ? toMacro(tokens) : undefined});
+        append(this.own, tokens[0].text, {
+          at: from,
+          macro: name === 'define' ? toMacro(tokens) : undefined,
+          inForce: undefined,
+        });
     }
     this.hasStrays = [...this.own.keys()].some((name) => !table.has(name));
   }
@@ -125,10 +129,14 @@ export class MacroScope {
     const history = this.own.get(name);
     if ((!history && !this.table.has(name)) || isReserved(name)) return undefined;
     if (!history) return this.foreign(name);
-    const past = history.filter((event) => event.at < at);
+    const count =
+      history[history.length - 1]!.at < at ? history.length : firstIndex(history, (event) => event.at >= at);
     const isGiven = this.table.get(name)?.[0]?.[0] === -1;
-    if (past.length === 0 || isGiven) return this.table.has(name) ? this.foreign(name) : undefined;
-    return choose(past.slice(past.findLastIndex(({macro}) => !macro) + 1).map(({macro}) => macro!));
+    if (count === 0 || isGiven) return this.table.has(name) ? this.foreign(name) : undefined;
+    const last = history[count - 1]!;
+    const past = (): Macro[] =>
+      history.slice(history.findLastIndex(({macro}, i) => i < count && !macro) + 1, count).map(({macro}) => macro!);
+    return last.macro && (last.inForce ??= choose(past()));
   }
 
   /** `#define TILE (2 * WARP)` is a constant with a name that readers know, so it is left as it is. */

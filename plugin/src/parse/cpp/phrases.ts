@@ -99,7 +99,7 @@ export class PhraseReader {
     const words = mask(this.stream, span, context, this.dialect);
     if (words.length > MAX_PHRASE_WORDS) return undefined;
     // `class API Name {}` would parse, as a variable.
-    const key = words.length < 4 ? -1 : words.findIndex(isClassKey);
+    const key = words.length < 4 || context === 'body' || context === 'list' ? -1 : words.findIndex(isClassKey);
     if (
       key >= 0 &&
       words[key + 2]?.mask === 'x' &&
