@@ -1,10 +1,11 @@
 import {once} from 'node:events';
-import {existsSync, readdirSync, symlinkSync} from 'node:fs';
+import fs, {existsSync, readdirSync, symlinkSync} from 'node:fs';
+import {syncBuiltinESMExports} from 'node:module';
 import {createServer} from 'node:net';
 import path from 'node:path';
-import {describe, expect, test} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {folderOf} from './folder';
-import {read, warpdoc} from './read';
+import {projectAt, read, warpdoc} from './read';
 
 const KERNEL = '__global__ void k() {}';
 
@@ -60,6 +61,25 @@ test('symbolic links are not followed', () => {
   symlinkSync(folder, path.join(folder, 'loop'));
   symlinkSync(path.join(folderOf({'b.cu': KERNEL}), 'b.cu'), path.join(folder, 'b.cu'));
   expect(JSON.parse(warpdoc('json', folder).stdout).files.map((file) => file.path)).toEqual(['a.cu']);
+});
+
+test('a folder that cannot be read is named, and the rest is documented', async () => {
+  const folder = folderOf({'a.cu': KERNEL, 'locked/b.cu': KERNEL});
+  const {readdirSync} = fs;
+  // No permission keeps root out, and tests may run as root.
+  const refusal = vi.spyOn(fs, 'readdirSync').mockImplementation((name, ...rest) => {
+    if (String(name).endsWith('locked')) throw Object.assign(new Error('denied'), {code: 'EACCES'});
+    return readdirSync(name, ...rest);
+  });
+  syncBuiltinESMExports();
+  const {program} = await projectAt(folder).finally(() => {
+    refusal.mockRestore();
+    syncBuiltinESMExports();
+  });
+  expect(program.units.map((unit) => unit.path)).toEqual(['a.cu']);
+  expect(program.diagnostics).toMatchObject([
+    {file: 'locked', message: 'Skipped: this folder cannot be read (EACCES).'},
+  ]);
 });
 
 test('the encoding option reads Latin-1', async () => {

@@ -38,7 +38,7 @@ export async function loadProject(
   options: Options,
   {cacheName = folder, ...controls}: LoadControls = {},
 ): Promise<Project> {
-  const files = listFiles(folder, options);
+  const {files, diagnostics: unlisted} = listFiles(folder, options);
   const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
   stages.publish('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
@@ -59,7 +59,7 @@ export async function loadProject(
   stages.publish('analyze');
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));
-  program.diagnostics = [...diagnostics, ...program.diagnostics]
+  program.diagnostics = [...unlisted, ...diagnostics, ...program.diagnostics]
     .filter(({rule, file}) => paged.has(file) || !dialectOfPath(file) || rule === 'skipped-file')
     .concat(findUnread(program, files))
     .sort(compareDiagnostics);

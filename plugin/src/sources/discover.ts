@@ -1,4 +1,4 @@
-import {readFileSync, realpathSync, statSync} from 'node:fs';
+import {readdirSync, readFileSync, realpathSync, statSync} from 'node:fs';
 import path from 'node:path';
 import {globbySync} from 'globby';
 import {compareText} from '../model/collections.js';
@@ -17,18 +17,35 @@ export interface Source {
 const NEVER_SOURCES = ['**/node_modules/**', '**/site-packages/**', '**/CMakeFiles/**'];
 
 /** The folder's files, without hidden, ignored and excluded ones. Symbolic links are not followed. */
-export function listFiles(folder: string, {include, exclude}: Pick<Options, 'include' | 'exclude'>): string[] {
+export function listFiles(
+  folder: string,
+  {include, exclude}: Pick<Options, 'include' | 'exclude'>,
+): {files: string[]; diagnostics: Diagnostic[]} {
+  const diagnostics = new Map<string, Diagnostic>();
+  const listFolder = (...args: Parameters<typeof readdirSync>): unknown => {
+    try {
+      return readdirSync(...args);
+    } catch (error) {
+      const {code} = error as NodeJS.ErrnoException;
+      const name = path.relative(folder, String(args[0])).split(path.sep).join('/') || '.';
+      // A glob may name a folder that is not there.
+      if (code !== 'ENOENT' && code !== 'ENOTDIR' && !/(^|\/)\.[^/]/.test(name))
+        diagnostics.set(name, warning('skipped-file', name, 1, `Skipped: this folder cannot be read (${code}).`));
+      return [];
+    }
+  };
   const files = globbySync(include, {
     cwd: folder,
     ignore: [...NEVER_SOURCES, ...exclude],
     gitignore: true,
     followSymbolicLinks: false,
     suppressErrors: true,
-  });
-  return files
+    fs: {readdirSync: listFolder as typeof readdirSync},
+  })
     .map((file) => path.posix.normalize(file))
     .filter((file) => !file.startsWith('../') && !path.isAbsolute(file))
     .sort(compareText);
+  return {files, diagnostics: [...diagnostics.values()]};
 }
 
 /** The file's bytes. Throws, in words for a diagnostic, if it is outside the folder, too large or unreadable. */
