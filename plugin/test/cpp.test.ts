@@ -177,3 +177,10 @@ test('a namespace that a build may rename keeps its plain name', async () => {
   );
   expect(names).toContain('lib::k');
 });
+
+test('a fold over an assignment is read', async () => {
+  const model = await read(
+    'template <class... T> __device__ void add(float& sum, T... terms) { (sum += ... += terms); }',
+  );
+  expect([model.diagnostics, model.accessOf('add').sum]).toEqual([[], 'read-write']);
+});

@@ -178,6 +178,8 @@ class Masker {
           return this.extend(before + text, i);
         break;
       case '...': {
+        // The grammar has no fold over an assignment: `(sum += ... += terms)`.
+        if (next === before && next.endsWith('=')) return i + 2;
         const ellipsis = maskEllipsis(stream, i, before, context, stream.find({from: this.from, to: i}, '=') < i);
         return ellipsis ? this.add(ellipsis, i) : i + 1;
       }
