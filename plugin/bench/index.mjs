@@ -1,4 +1,4 @@
-// npm run bench -- DIR [json] [build] [copies] [dev] [--no-doxygen]. docs/figures.md says what each part measures.
+// npm run bench -- DIR [json] [build] [copies] [index] [dev] [--no-doxygen]. docs/figures.md says what each part measures.
 import {execFileSync} from 'node:child_process';
 import {cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
@@ -11,6 +11,10 @@ const {
   positionals: [given, ...named],
   values,
 } = parseArgs({allowPositionals: true, options: {'no-doxygen': {type: 'boolean'}}});
+
+const ROUNDS = 5;
+/** A Doxygen run longer than this is made once. */
+const LONG_SECONDS = 30;
 
 const copyTo = (target) =>
   cpSync(path.resolve(process.env.INIT_CWD ?? '.', given), target, {
@@ -47,7 +51,7 @@ function measureEmptySite() {
 }
 
 /** Edits of one file each: to the first file with a kernel, and to the one whose functions are called most. */
-function editsOf({symbols, calls}) {
+function editsOf({symbols, calls}, round) {
   const fileOf = (id) => id.slice(0, id.lastIndexOf('#'));
   const first = symbols.find(({role}) => role === 'kernel').file;
   const called = groupBy(
@@ -56,7 +60,9 @@ function editsOf({symbols, calls}) {
   );
   const [[busiest] = [first]] = [...called].sort((a, b) => b[1].length - a[1].length);
   const isPython = (file) => /\.py$/i.test(file);
-  const added = isPython(first) ? 'def added(p): p[0] = 1' : '__global__ void added(float* p) { p[0] = 1; }';
+  const added = isPython(first)
+    ? `def added${round}(p): p[0] = 1`
+    : `__global__ void added${round}(float* p) { p[0] = 1; }`;
   return [
     ['a new kernel', first, (text) => `${text}\n${added}\n`],
     ['a new comment', busiest, (text) => `${isPython(busiest) ? '#' : '//'} Edited.\n${text}`],
@@ -65,12 +71,30 @@ function editsOf({symbols, calls}) {
 
 const PARTS = {
   async json() {
-    const cold = measureNode('warpdoc json, no cache', [CLI, 'json', folder, '--no-cache']);
-    for (const [label, file, edit] of editsOf(readModel())) {
-      writeFileSync(path.join(folder, file), edit(readFileSync(path.join(folder, file), 'latin1')), 'latin1');
-      ratio('Against no cache, wall', measureNode(`warpdoc json, ${label}`, [CLI, 'json', folder]).wall, cold.wall);
+    const model = readModel();
+    const rounds = [];
+    let xml;
+    for (let round = 0; round < ROUNDS; round++) {
+      const walls = [measureNode('warpdoc json, no cache', [CLI, 'json', folder, '--no-cache']).wall];
+      for (const [label, file, edit] of editsOf(model, round)) {
+        writeFileSync(path.join(folder, file), edit(readFileSync(path.join(folder, file), 'latin1')), 'latin1');
+        walls.push(measureNode(`warpdoc json, ${label}`, [CLI, 'json', folder]).wall);
+      }
+      if (round === 0 || xml < LONG_SECONDS) xml = (await doxygen('XML'))?.wall;
+      rounds.push([...walls, xml]);
     }
-    ratio('Doxygen against warpdoc, wall', (await doxygen('XML'))?.wall, cold.wall);
+    const [cold, ...others] = rounds[0].map(
+      (_, i) => rounds.map((walls) => walls[i]).sort((a, b) => a - b)[ROUNDS >> 1],
+    );
+    console.log(
+      `Medians: ${[cold, ...others]
+        .filter(Boolean)
+        .map((wall) => wall.toFixed(2))
+        .join(', ')} s`,
+    );
+    ratio('A new kernel against no cache, wall', others[0], cold);
+    ratio('A new comment against no cache, wall', others[1], cold);
+    ratio('Doxygen against warpdoc, wall', others[2], cold);
   },
   async build() {
     const out = path.join(scratch, 'site');
@@ -89,6 +113,9 @@ const PARTS = {
       ].map(([from, label]) => measureNode(`warpdoc ${command[0]}, ${label}`, [CLI, ...command, from, '--no-cache']));
       for (const figure of ['wall', 'peak']) ratio(`Ten against one, ${figure}`, all[figure], one[figure]);
     }
+  },
+  async index() {
+    await (await import('./kernel-index.mjs')).measureKernelIndex();
   },
   async dev() {
     await (await import('./dev.mjs')).measureDev(folder, readModel());
