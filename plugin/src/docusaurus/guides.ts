@@ -7,6 +7,7 @@ import type {Entity} from '../link/program.js';
 import {append, prefer, unique} from '../model/collections.js';
 import {nearestNames} from '../model/diagnostics.js';
 import {plainText} from '../model/doc.js';
+import {shortNameOf} from '../model/ids.js';
 import type {Content} from '../pages/context.js';
 import type {LinkTo} from '../pages/props.js';
 import type {Searchable} from '../search/build.js';
@@ -56,7 +57,7 @@ export function findMentioned(written: string, {symbols}: Content): Entity | str
       )
       .join(', ');
   if (found.length > 1) return `"${written}" is ambiguous. Write one of: ${list(found)}.`;
-  const short = name.replace(/.*[:.]/, '');
+  const short = shortNameOf(name);
   const near = unique([
     ...nearestNames(short, symbols.names, Math.ceil(short.length / 2)),
     ...[...symbols.names].filter((other) => other.includes(short)),

@@ -1,6 +1,6 @@
 /** The linked project: files and symbols that point at each other. `toModel` flattens it for users. */
 import type {Doc, Prose} from '../model/doc.js';
-import type {Section} from '../model/ids.js';
+import {shortNameOf, type Section} from '../model/ids.js';
 import type {Diagnostic, LaunchSetting} from '../model/types.js';
 import type {Dialect} from '../parse/dialects/dialect.js';
 import type {Call, Declaration, Expr, FileFacts, Include, Value} from '../parse/facts.js';
@@ -142,9 +142,7 @@ export function externalOf({body, targets}: Entity, index: number): string | und
 export function calledNames({body}: Entity): string[] {
   return [
     ...new Set(
-      body?.calls.flatMap(({callee, isImplicit}) =>
-        'name' in callee && !isImplicit ? callee.name.replace(/.*[:.]/, '') : [],
-      ),
+      body?.calls.flatMap(({callee, isImplicit}) => ('name' in callee && !isImplicit ? shortNameOf(callee.name) : [])),
     ),
   ];
 }

@@ -1,4 +1,5 @@
 import {firstIndex, memoize} from '../model/collections.js';
+import {shortNameOf} from '../model/ids.js';
 import {IN_CODE, IN_TEXT, KINDS, type Kind, type Manifest, type SearchRecord, type TermShard} from './format.js';
 import {NameMatcher, Tier} from './names.js';
 import {isIn, pairsOf, parseQuery, segmentsOf, WORD, type Filter, type Query} from './query.js';
@@ -116,7 +117,7 @@ export class SearchEngine {
         ? []
         : name === 'in'
           ? segmentsOf(value).map((part) => `in:${part}`)
-          : `${name}:${name === 'calls' ? value.replace(/.*[:.]/, '') : value}`,
+          : `${name}:${name === 'calls' ? shortNameOf(value) : value}`,
     );
     const lists = await Promise.all(terms.map((term) => this.postingsOf(`=${term}`)));
     const kinds = filters

@@ -1,5 +1,6 @@
 import type {Author} from '../../link/prose.js';
 import {didYouMean} from '../../model/diagnostics.js';
+import {shortNameOf} from '../../model/ids.js';
 import type {Finding, Rule} from './rule.js';
 
 /** Where the name is written. The comment may be a declaration's, in another file. */
@@ -20,9 +21,7 @@ export const brokenReference: Rule = {
     unresolved.flatMap(({name, author, isExplicit}) => {
       const correction = symbols.correctionOf(name);
       if (!correction && !isExplicit) return [];
-      const hint = correction
-        ? ` Did you mean "${correction}"?`
-        : didYouMean(name.replace(/.*[:.]/, ''), symbols.names);
+      const hint = correction ? ` Did you mean "${correction}"?` : didYouMean(shortNameOf(name), symbols.names);
       // A Sphinx role may lead into any library, or to a built-in.
       if (author.unit?.dialect.language === 'python' && !correction && (!hint || name.includes('.'))) return [];
       return {...locate(name, author), entity: author.entity, message: `"${name}" names nothing.${hint}`};
