@@ -75,6 +75,17 @@ export function reachable<V>(starts: Iterable<V>, next: (value: V) => V[]): Set<
   return found;
 }
 
+/** How many of these ascending numbers are at most `limit`. */
+export function countUpTo(numbers: number[], limit: number): number {
+  let low = 0;
+  for (let high = numbers.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle]! > limit) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** The first index at which a test holds that, once true, stays true. The length if it never does. */
 export function firstIndex<V>(values: V[], test: (value: V) => boolean): number {
   let low = 0;

@@ -1,5 +1,5 @@
 import {readComment, type Comment} from '../comments/comment.js';
-import {firstIndex} from '../model/collections.js';
+import {countUpTo} from '../model/collections.js';
 import {mergeDocs, type Doc} from '../model/doc.js';
 import type {Lines} from '../sources/lines.js';
 import type {Declaration, FileFacts} from './facts.js';
@@ -9,7 +9,7 @@ interface Run {
   to: number;
   /** Code stands before it on its line. */
   isTrailing: boolean;
-  isTaken?: boolean;
+  isTaken: boolean;
 }
 
 const STRUCTURAL =
@@ -23,6 +23,7 @@ const remembered = new Map<string, Comment | undefined>();
 /** Decides which comment of a file describes what. Offsets are in the file's text. */
 export class CommentIndex {
   private readonly runs: Run[] = [];
+  private readonly starts: number[];
   private readonly aliasKey: string;
   private readonly hasSilencers: boolean;
 
@@ -49,8 +50,9 @@ export class CommentIndex {
         (!last.isTrailing || columnOf(from) === columnOf(last.from) || POINTS_BACK.test(text.slice(from, from + 4)))
       )
         last.to = to;
-      else this.runs.push({from, to, isTrailing});
+      else this.runs.push({from, to, isTrailing, isTaken: false});
     }
+    this.starts = this.runs.map(({from}) => from);
   }
 
   private raw({from, to}: Run): string {
@@ -65,7 +67,7 @@ export class CommentIndex {
   }
 
   private firstFrom(offset: number): number {
-    return firstIndex(this.runs, (run) => run.from >= offset);
+    return countUpTo(this.starts, offset - 1);
   }
 
   private between(from: number, to: number): Run[] {

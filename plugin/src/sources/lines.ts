@@ -1,4 +1,4 @@
-import {firstIndex} from '../model/collections.js';
+import {countUpTo} from '../model/collections.js';
 
 /** Turns offsets in a text into line numbers, which count from 1. */
 export class Lines {
@@ -12,10 +12,7 @@ export class Lines {
   lineAt(offset: number): number {
     // Readers ask about the same line many times in a row.
     if (offset < this.starts[this.last - 1]! || offset >= this.startOf(this.last + 1))
-      this.last = Math.max(
-        1,
-        firstIndex(this.starts, (start) => start > offset),
-      );
+      this.last = Math.max(1, countUpTo(this.starts, offset));
     return this.last;
   }
 

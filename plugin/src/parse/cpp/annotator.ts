@@ -1,4 +1,4 @@
-import {firstIndex} from '../../model/collections.js';
+import {countUpTo, firstIndex} from '../../model/collections.js';
 import type {Doc} from '../../model/doc.js';
 import type {CommentIndex} from '../comment-index.js';
 import type {Declaration, FileFacts, Local} from '../facts.js';
@@ -20,12 +20,17 @@ export class Annotator implements Surroundings {
     private readonly problems: FileFacts['problems'],
   ) {}
 
+  private barrierBefore(at: number): number {
+    const count = countUpTo(this.barriers, at);
+    return count > 0 ? this.barriers[count - 1]! : 0;
+  }
+
   /** Where the comments of the code at token `from` may begin. */
   private earliest(from: number): number {
     const start = this.stream.at(from);
     return Math.max(
       from > 0 ? this.stream.at(from - 1) + 1 : 0,
-      this.barriers[firstIndex(this.barriers, (end) => end > start) - 1] ?? 0,
+      this.barrierBefore(start),
     );
   }
 
@@ -65,8 +70,7 @@ export class Annotator implements Surroundings {
   describeDirective({from, to}: Span): Pick<Declaration, 'doc' | 'condition'> {
     const {comments, stream} = this;
     const code = stream.tokens[firstIndex(stream.tokens, ({at}) => at > from) - 1];
-    const barrier = this.barriers[firstIndex(this.barriers, (end) => end > from) - 1];
-    const leading = comments.leading(Math.max(code ? code.at + 1 : 0, barrier ?? 0), from).doc;
+    const leading = comments.leading(Math.max(code ? code.at + 1 : 0, this.barrierBefore(from)), from).doc;
     return {
       doc: comments.trailing(to - 1, stream.lines.startOf(stream.lines.lineAt(to) + 1)) ?? leading,
       condition: this.conditions.conditionAt(from),

@@ -1,4 +1,4 @@
-import {firstIndex} from '../../model/collections.js';
+import {countUpTo} from '../../model/collections.js';
 import type {Lines} from '../../sources/lines.js';
 import {tooDeep} from '../grammars.js';
 import {makeToken, spell, type Directive, type Lexed, type Span, type Token} from './lexer.js';
@@ -37,8 +37,9 @@ function isGuard(test: string, next: Directive | undefined): boolean {
 export class Conditions {
   private readonly branches: Branch[] = [];
   private readonly marks: Token[] = [];
-  /** The whole condition from each turn of a conditional on. */
-  private readonly turns: {from: number; condition?: string}[] = [];
+  /** Where conditionals turn, and the whole condition before the first turn and after each. */
+  private readonly turns: number[] = [];
+  private readonly conditions: (string | undefined)[] = [undefined];
 
   constructor(directives: Directive[], lines: Lines, maxNesting: number) {
     const open: {earlier: string[]; branch: Branch}[] = [];
@@ -49,8 +50,10 @@ export class Conditions {
       if (!previous && !name.startsWith('if')) return;
       if (previous) previous.branch.to = from;
       this.marks.push(makeToken('branch', name === 'endif' ? '#endif' : previous ? '#else' : '#if', from, true));
-      const turn = (): number =>
-        this.turns.push({from, condition: conjoin(open.flatMap(({branch}) => branch.condition ?? [])) || undefined});
+      const turn = (): void => {
+        this.turns.push(from);
+        this.conditions.push(conjoin(open.flatMap(({branch}) => branch.condition ?? [])) || undefined);
+      };
       if (name === 'endif') return turn();
       const earlier = previous?.earlier ?? [];
       const test = name === 'else' ? '1' : testOf(directive);
@@ -72,7 +75,7 @@ export class Conditions {
   }
 
   conditionAt(at: number): string | undefined {
-    return this.turns[firstIndex(this.turns, ({from}) => from > at) - 1]?.condition;
+    return this.conditions[countUpTo(this.turns, at)];
   }
 
   /** The file without its `#if 0` parts, and with a mark among the tokens for each turn of a conditional. */

@@ -61,6 +61,8 @@ export class DeclarationBuilder {
           return body?.length ? [{name: templateParams[i]!.name, body}] : [];
         });
     const {doc, isHidden, condition, silenced} = this.file.annotator.annotate(site, site.start);
+    const line = stream.line(last);
+    const lines: Declaration['lines'] = [Math.min(stream.line(site.from), line), Math.max(stream.line(site.to - 1), line)];
     const declaration: Declaration = {
       kind,
       name: qualifier
@@ -69,19 +71,16 @@ export class DeclarationBuilder {
       scope: join(scope.scope, qualifier),
       qualifier: qualifier ? stream.spell({from: word.from, to: last - 1}) : undefined,
       parent: scope.parent,
-      line: stream.line(last),
-      lines: [
-        Math.min(stream.line(site.from), stream.line(last)),
-        Math.max(stream.line(site.to - 1), stream.line(last)),
-      ],
-      at: token.isMade ? undefined : token.at,
+      line,
+      lines,
+      at: token.origin.isMade ? undefined : token.at,
       doc,
       isHidden,
       condition,
       silenced,
       isInternal: scope.isInternal || (scope.parent === undefined && specifiers.words.includes('static')) || undefined,
       isExternC: scope.isExternC || specifiers.isExternC,
-      isMacroMade: (token.isMade && !token.written) || undefined,
+      isMacroMade: (token.origin.isMade && !token.origin.written) || undefined,
       visibility: scope.visibility,
       template:
         templateParams &&

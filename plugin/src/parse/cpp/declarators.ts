@@ -76,9 +76,11 @@ export function readSpecifiers(
   {from, to}: Span,
   unknownMacros: Word[] = [],
 ): Specifiers {
+  const words: string[] = [];
+  const templates: number[] = [];
   const found: Specifiers = {
-    words: [],
-    templates: [],
+    words,
+    templates,
     role: undefined,
     space: undefined,
     launchBounds: undefined,
@@ -88,10 +90,10 @@ export function readSpecifiers(
   const meanings: string[] = [];
   for (let i = from; i < to; i = stream.after(i)) {
     const text = stream.text(i);
-    found.words.push(text);
+    words.push(text);
     const qualifier = qualifiersOf(dialect).get(text);
     if (qualifier) meanings.push(qualifier);
-    else if (text === 'template' && stream.text(i + 1) === '<' && stream.closer[i + 1]) found.templates.push(i + 1);
+    else if (text === 'template' && stream.text(i + 1) === '<' && stream.closer[i + 1]) templates.push(i + 1);
     else if (text === 'extern' && stream.text(i + 1) === '"C"') found.isExternC = true;
     // Bounds may lie inside `__attribute__((...))`.
     for (let j = i; j < (text === '(' || text === '[' ? stream.after(i) : i + 1); j++) {

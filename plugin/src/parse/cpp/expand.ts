@@ -2,7 +2,7 @@ import {LimitError} from '../../model/diagnostics.js';
 import type {ParseOptions} from '../../model/options.js';
 import type {Lines} from '../../sources/lines.js';
 import {tooDeep} from '../grammars.js';
-import {copyToken, makeToken, spell, spellAsWritten, type Token} from './lexer.js';
+import {copyToken, makeOrigin, makeToken, spell, spellAsWritten, type Token} from './lexer.js';
 import type {Macro, MacroScope} from './macros.js';
 
 /** The arguments of the call that opens at `open`, and the index after it. */
@@ -60,13 +60,14 @@ export class Expander {
     depth: number,
   ): number | undefined {
     const name = output.at(-1)!;
-    const macro = name.kind === 'word' && !name.isFinal ? this.macros.find(name.text, name.at) : undefined;
+    const macro = name.kind === 'word' && !name.origin.isFinal ? this.macros.find(name.text, name.at) : undefined;
     if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
     // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
     const isScope = input[next]?.text === '::' || output.at(-2)?.text === 'namespace';
     if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
     if (active.includes(name.text)) {
-      output[output.length - 1] = Object.assign(copyToken(name), {isFinal: true});
+      const {isMade, isUnsure, written} = name.origin;
+      output[output.length - 1] = copyToken(name, name.hasSpace, makeOrigin(isMade, isUnsure, true, written));
       return undefined;
     }
     const call = !macro.params
@@ -85,17 +86,16 @@ export class Expander {
         this.lines.lineAt(name.at),
       );
     }
-    if (!name.isMade) this.uses.push(name);
+    if (!name.origin.isMade) this.uses.push(name);
     const [first] = expansion;
     if (first) {
+      const {isMade, isUnsure, isFinal, written: inner} = first.origin;
       // Branch marks are taken out later, which would spoil the length.
       const isCountable = !expansion.some(({kind}) => kind === 'branch');
       const written = isCountable
-        ? {text: name.text + spellAsWritten(input, next, call.end), length: expansion.length, inner: first.written}
+        ? {text: name.text + spellAsWritten(input, next, call.end), length: expansion.length, inner}
         : undefined;
-      expansion[0] = copyToken(first);
-      expansion[0].hasSpace = name.hasSpace;
-      expansion[0].written = written;
+      expansion[0] = copyToken(first, name.hasSpace, makeOrigin(isMade, isUnsure, isFinal, written));
     }
     output.pop();
     expansion.forEach((token) => output.push(token));
@@ -108,12 +108,8 @@ export class Expander {
     args: Token[][],
     expand: (arg: Token[]) => Token[],
   ): Token[] {
-    const made = (kind: Token['kind'], text: string, hasSpace: boolean): Token => {
-      const token = makeToken(kind, text, name.at, hasSpace);
-      token.isMade = true;
-      token.isUnsure = isUnsure ?? name.isUnsure;
-      return token;
-    };
+    const origin = makeOrigin(true, isUnsure ?? name.origin.isUnsure);
+    const made = (kind: Token['kind'], text: string, hasSpace: boolean): Token => makeToken(kind, text, name.at, hasSpace, origin);
     const expanded = new Map<number, Token[]>();
     const output: Token[] = [];
     let previousIsEmpty = false;
@@ -139,7 +135,7 @@ export class Expander {
           output[output.length - 1] = made(left.kind, left.text + next.text, left.hasSpace);
         else
           output.push(
-            next.hasSpace === token.hasSpace ? next : Object.assign(copyToken(next), {hasSpace: token.hasSpace}),
+            next.hasSpace === token.hasSpace ? next : copyToken(next, token.hasSpace, next.origin),
           );
       });
       previousIsEmpty = piece.length === 0 && !left;

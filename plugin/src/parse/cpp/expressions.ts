@@ -60,7 +60,7 @@ export abstract class ExpressionReader {
     const {tokens} = this.stream;
     let isUnsure: boolean | undefined;
     for (let i = span.from, to = Math.min(span.to, tokens.length); i < to && !isUnsure; i++)
-      isUnsure = tokens[i]!.isUnsure;
+      isUnsure = tokens[i]!.origin.isUnsure;
     return {expr, text: this.textOf(span), isUnsure};
   }
 
@@ -281,7 +281,7 @@ export abstract class ExpressionReader {
       args,
       line,
       endLine: endLine > line ? endLine : undefined,
-      at: token.isMade || token.kind !== 'word' ? undefined : token.at,
+      at: token.origin.isMade || token.kind !== 'word' ? undefined : token.at,
       condition: this.file.conditionAt(name.from),
       texts: undefined,
       config: undefined,

@@ -50,7 +50,7 @@ export function toInlineKernel(
     ...annotator.describe({from: statement, to: statement + 1}),
     line: stream.line(lambda.from),
     lines: [first, Math.max(first, stream.line(lambda.to - 1))],
-    docAt: stream.text(statement) === '[' || stream.tokens[statement]!.isMade ? undefined : stream.at(statement),
+    docAt: stream.text(statement) === '[' || stream.tokens[statement]!.origin.isMade ? undefined : stream.at(statement),
     silenced: host.silenced,
     isInline: true,
     head: taker.name,

@@ -5,21 +5,32 @@ export interface Token {
   /** Its offset in the file. What a macro wrote has the offset of the macro's name. */
   at: number;
   hasSpace: boolean;
-  isMade?: boolean;
-  isUnsure?: boolean;
-  /** Names a macro inside that macro's own expansion, so it is never expanded. */
-  isFinal?: boolean;
-  /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */
-  written?: Written;
+  origin: Origin;
 }
+
+/** What macros had to do with a token. Most tokens share one, which keeps them small. */
+export interface Origin {
+  readonly isMade?: boolean;
+  readonly isUnsure?: boolean;
+  /** Names a macro inside that macro's own expansion, so it is never expanded. */
+  readonly isFinal?: boolean;
+  /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */
+  readonly written?: Written;
+}
+
+export function makeOrigin(isMade?: boolean, isUnsure?: boolean, isFinal?: boolean, written?: Written): Origin {
+  return {isMade, isUnsure, isFinal, written};
+}
+
+const AUTHOR = makeOrigin();
 
 /** All tokens have the same fields in the same order, which keeps the code that reads them fast. */
-export function makeToken(kind: Token['kind'], text: string, at: number, hasSpace: boolean): Token {
-  return {kind, text, at, hasSpace, isMade: undefined, isUnsure: undefined, isFinal: undefined, written: undefined};
+export function makeToken(kind: Token['kind'], text: string, at: number, hasSpace: boolean, origin: Origin = AUTHOR): Token {
+  return {kind, text, at, hasSpace, origin};
 }
 
-export function copyToken({kind, text, at, hasSpace, isMade, isUnsure, isFinal, written}: Token): Token {
-  return {kind, text, at, hasSpace, isMade, isUnsure, isFinal, written};
+export function copyToken({kind, text, at}: Token, hasSpace: boolean, origin: Origin): Token {
+  return makeToken(kind, text, at, hasSpace, origin);
 }
 
 export interface Written {
@@ -224,7 +235,7 @@ export function spellAsWritten(tokens: Token[], from: number = 0, to: number = t
   let text = '';
   for (let i = from; i < to;) {
     const token = tokens[i]!;
-    let {written} = token;
+    let {written} = token.origin;
     while (written && i + written.length > to) written = written.inner;
     text += (i > from && needsSpace(tokens[i - 1]!, token) ? ' ' : '') + (written ?? token).text;
     i += written?.length ?? 1;

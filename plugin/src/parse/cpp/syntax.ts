@@ -53,7 +53,7 @@ export class Syntax implements Span {
 }
 
 export function toNodes(shapes: Shape[], words: Word[]): Syntax[] {
-  const nodes: Syntax[] = [];
-  for (let i = 0; i < shapes.length; i++) nodes.push(new Syntax(shapes[i]!, words));
+  const nodes = new Array<Syntax>(shapes.length);
+  for (let i = 0; i < shapes.length; i++) nodes[i] = new Syntax(shapes[i]!, words);
   return nodes;
 }

@@ -15,6 +15,7 @@ interface Known {
 const MAX_REMEMBERED = 100_000;
 /** Masked phrases repeat so often, in one file and across files, that most are parsed already. They go by a hash. */
 const remembered = new Map<number, Known>();
+const sighted = new Uint8Array(0x100000);
 
 function hashOf(words: Word[], context: Context): number {
   let hash = context.charCodeAt(0);
@@ -45,6 +46,8 @@ export function shapesOf(parser: Parser, words: Word[], context: Context, deadli
   const masks = words.map(({mask}) => mask);
   const plain = parsePlainly(masks, context);
   const shapes = plain === undefined ? parseFully(parser, masks, context, deadline) : plain;
+  // Half of them never come again, and to keep one costs more than a plain parse.
+  if (plain !== undefined && !sighted[hash & 0xfffff]++) return shapes;
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   remembered.set(hash, {context, masks, shapes});
   return shapes;
