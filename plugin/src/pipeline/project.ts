@@ -29,7 +29,7 @@ export interface LoadControls extends Omit<ParseControls, 'cache'> {
   cacheName?: string;
 }
 
-/** Tells the benchmark where each stage ends. */
+/** Tells the benchmark and the command where each stage ends. */
 const stages = channel('warpdoc:stage');
 
 /** The stages in order: find, read, parse, link, analyze. */
