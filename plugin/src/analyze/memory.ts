@@ -155,7 +155,7 @@ export function findMemory(
   const allocations = [...provided, ...[...sure].flatMap((fn) => allocationsOf(fn, program, evaluator))];
   const variables = unique(
     [...sure].flatMap((fn) =>
-      (fn.mentions ?? []).flatMap(([name]) =>
+      (fn.mentions?.names ?? []).flatMap((name) =>
         program
           .resolverOf(fn)
           .lookup(name, fn)

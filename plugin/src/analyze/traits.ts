@@ -79,13 +79,14 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
   if (!body || body.hasGaps) note('opaque', fn.line);
   if (!body) return traits;
   const resolver = program.resolverOf(fn);
-  for (const [name, line] of fn.mentions ?? []) {
+  fn.mentions?.names.forEach((name, i) => {
+    const line = fn.mentions!.lines[i]!;
     const found = traitsOfName(dialect)(resolver.externalName(name, fn));
     if (found.length > 0 && !resolver.lookup(name, fn).some(({kind}) => kind === 'function'))
       for (const trait of found) note(trait, line, name);
     // A macro from elsewhere may hide an index.
     if (isForeignMacro(name, fn, program)) note('opaque', line);
-  }
+  });
   body.calls.forEach(({callee, args, keywords, line, config, isImplicit}, index) => {
     const {callees, isAmbiguous} = fn.targets![index]!;
     const external = externalOf(fn, index) ?? '';

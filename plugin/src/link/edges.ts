@@ -38,8 +38,7 @@ function edgesFrom(
       if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});
   });
   const resolver = program.resolverOf(from);
-  from.mentions?.forEach((mention) => {
-    const name = mention[0];
+  from.mentions?.names.forEach((name, i) => {
     if (called.has(name) || !functionNames.has(shortNameOf(name))) return;
     const functions = resolver
       .lookup(name, from)
@@ -48,7 +47,7 @@ function edgesFrom(
     const taker = from.body!.locals.find(({init}) => init?.text.replace(/^&|<.*/g, '') === name)?.type;
     const {callees, isAmbiguous} = resolver.choose(functions, taker ?? '', from);
     for (const to of callees)
-      if (!edges.has(to)) edges.set(to, {from, to, line: mention[1], isAmbiguous, isReference: true});
+      if (!edges.has(to)) edges.set(to, {from, to, line: from.mentions!.lines[i]!, isAmbiguous, isReference: true});
   });
   return [...edges.values()];
 }

@@ -1,4 +1,4 @@
-import type {Body, Declaration, Mention} from '../parse/facts.js';
+import type {Body, Declaration, Mentions} from '../parse/facts.js';
 import {unpackBody} from '../parse/packing.js';
 import {noFindings} from './findings.js';
 import type {Entity, Target, Unit} from './program.js';
@@ -18,7 +18,7 @@ abstract class OnDemand {
     return this.unpack().body;
   }
 
-  get mentions(): Mention[] | undefined {
+  get mentions(): Mentions | undefined {
     return this.unpack().mentions;
   }
 

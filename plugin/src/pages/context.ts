@@ -59,7 +59,7 @@ export class PageContext {
   readonly meanings = memoize((entity: Entity): Map<string, Entity> => {
     const resolver = this.content.program.resolverOf(entity);
     return new Map(
-      entity.mentions?.flatMap(([name]) => {
+      entity.mentions?.names.flatMap((name) => {
         const found = resolver.lookup(name, entity);
         const [first] = found.some(({kind}) => kind === 'class')
           ? found.filter(({specializes}) => !specializes)

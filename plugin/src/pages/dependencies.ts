@@ -56,7 +56,7 @@ export function toExternal(unit: Unit, context: PageContext): LibraryRow[] {
   const runtime = LIBRARIES.find(({name}) => name === (id === 'hip' ? 'HIP runtime' : 'CUDA runtime'))!;
   for (const entity of unit.entities) {
     const resolver = context.content.program.resolverOf(entity);
-    for (const [written] of entity.mentions ?? []) {
+    for (const written of entity.mentions?.names ?? []) {
       const name = resolver.externalName(written, entity);
       const isBuiltIn =
         (id === 'cuda' || id === 'hip') && /^(__sync|__shfl|__ballot|__ld|__st[cw]|atomic[A-Z]|dim3$)/.test(name);

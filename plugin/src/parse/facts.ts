@@ -156,8 +156,11 @@ export interface TemplateParam {
   default?: string;
 }
 
-/** A name that a declaration uses and does not declare, with its first line. */
-export type Mention = [name: string, line: number];
+/** The names that a declaration uses and does not declare, and the first line of each. */
+export interface Mentions {
+  names: string[];
+  lines: number[];
+}
 
 export interface Declaration {
   kind: SymbolKind;
@@ -215,7 +218,7 @@ export interface Declaration {
   bodyHash?: string;
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;
-  mentions?: Mention[];
+  mentions?: Mentions;
   /** A function's `body` and `mentions` as JSON, in their place until they are needed. */
   packedBody?: string;
 }

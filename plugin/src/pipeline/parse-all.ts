@@ -11,7 +11,7 @@ import type {ParseJob, ParseSetup} from './parse-job.js';
 import {runJobs} from './pool.js';
 
 export interface KeyedSource extends ParsedSource {
-  /** Equal keys mean equal facts. */
+  /** Equal keys mean equal facts. Empty for facts that are not cached. */
   key: string;
   /** The facts as the cache has them. */
   packed?: string;
@@ -24,42 +24,43 @@ export interface ParseControls {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** A job for each file, with a key that covers all that its facts depend on. */
-function planJobs(
-  sources: Source[],
-  search: IncludeSearch,
-  options: Options,
-): {setup: ParseSetup; jobs: (ParseJob & {key: string})[]} {
-  const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language === 'cpp' ? text : ''));
+type Scan = ReturnType<typeof scanDirectives>;
+
+function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch): ParseJob[] {
   const graph = new IncludeGraph(
     sources.map(({path}, i) => ({path, includes: scans[i]!.includes})),
     search,
   );
-  const table: MacroTable = new Map();
-  for (const [head, body] of Object.entries(options.macros))
-    append(table, /\w+/.exec(head)![0], [-1, `${head} ${body}`]);
-  scans.forEach(({defines}, file) => defines.forEach(([name, definition]) => append(table, name, [file, definition])));
+  return sources.map(({path, text}, file) => ({
+    path,
+    text,
+    visible: [graph.closure(file), graph.company(file)].map((files) =>
+      [...files].filter((other) => other !== file && scans[other]!.defines.length > 0),
+    ),
+  }));
+}
 
-  const {aliases, maxNesting, maxMacroTokens, maxParseSeconds} = options;
-  const setup = {table, options: {aliases, maxNesting, maxMacroTokens, maxParseSeconds}};
+function setupOf(scans: Scan[], {macros, aliases, maxNesting, maxMacroTokens, maxParseSeconds}: Options): ParseSetup {
+  const table: MacroTable = new Map();
+  for (const [head, body] of Object.entries(macros)) append(table, /\w+/.exec(head)![0], [-1, `${head} ${body}`]);
+  scans.forEach(({defines}, file) => defines.forEach(([name, definition]) => append(table, name, [file, definition])));
+  return {table, options: {aliases, maxNesting, maxMacroTokens, maxParseSeconds}};
+}
+
+/** For each file, a key that covers all that its facts depend on. */
+function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Options): Map<string, string> {
   // Qualifier and namespace macros count even in files that don't include them.
   const everywhere = scans.flatMap(({defines}) =>
     defines.filter(([, definition]) => /^\w+\s.*(__|namespace)/s.test(definition)),
   );
-  const shared = digest(JSON.stringify([setup.options, options.macros, everywhere]));
+  const shared = digest(JSON.stringify([setup.options, macros, everywhere]));
   const defineKeys = scans.map(({defines}) => digest(defines.join('\n')));
-  const jobs = sources.map(({path, text}, file) => {
-    const visible = [graph.closure(file), graph.company(file)].map((files) =>
-      [...files].filter((other) => other !== file && scans[other]!.defines.length > 0),
-    );
-    return {
+  return new Map(
+    jobs.map(({path, text, visible}) => [
       path,
-      text,
-      visible,
-      key: digest(shared, text, visible.map((files) => files.map((other) => defineKeys[other])).join(';')),
-    };
-  });
-  return {setup, jobs};
+      digest(shared, text, visible.map((files) => files.map((other) => defineKeys[other])).join(';')),
+    ]),
+  );
 }
 
 /** Each file's facts, from the cache where they are still good. No file's failure stops the others. */
@@ -69,14 +70,19 @@ export async function parseAll(
   options: Options,
   {cache, workers, onProgress}: ParseControls,
 ): Promise<KeyedSource[]> {
-  const {setup, jobs} = planJobs(sources, search, options);
+  const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language === 'cpp' ? text : ''));
+  const setup = setupOf(scans, options);
+  const jobs = planJobs(sources, scans, search);
+  const keys = cache && keysOf(jobs, scans, setup, options);
   const done = new Map<string, KeyedSource>();
-  const missing = jobs.filter(({path, text, key}) => {
+  const missing = jobs.filter(({path, text}) => {
+    const key = keys?.get(path) ?? '';
     const packed = cache?.read(path, key);
     if (packed) done.set(path, {path, text, key, packed, facts: unpackFacts(packed)});
     return !packed;
   });
-  await runJobs(missing, setup, workers, ({path, text, key}, facts, sent) => {
+  await runJobs(missing, setup, workers, ({path, text}, facts, sent) => {
+    const key = keys?.get(path) ?? '';
     // A file that ran out of time may not on a quieter machine.
     const isSkipped = facts.problems.some(({rule}) => rule === 'skipped-file');
     const packed = cache && !isSkipped ? (sent ?? packFacts(facts)) : undefined;

@@ -24,15 +24,15 @@ function workersFor(jobs: ParseJob[]): number {
  * Parses files in this thread and in workers, which take the largest. No file's failure stops the others. `take` is
  * given the facts packed too where they came so.
  */
-export async function runJobs<Job extends ParseJob>(
-  jobs: Job[],
+export async function runJobs(
+  jobs: ParseJob[],
   setup: ParseSetup,
   workers: number = workersFor(jobs),
-  take: (job: Job, facts: FileFacts, packed?: string) => void,
+  take: (job: ParseJob, facts: FileFacts, packed?: string) => void,
 ): Promise<void> {
   if (jobs.length === 0) return;
   const queue = [...jobs].sort((a, b) => a.text.length - b.text.length);
-  const drain = async (next: () => Job | undefined, parse: Parse): Promise<void> => {
+  const drain = async (next: () => ParseJob | undefined, parse: Parse): Promise<void> => {
     for (let job; (job = next());) {
       const {id} = dialectOfPath(job.path)!;
       const read = await parse(job).catch((error: Error) =>

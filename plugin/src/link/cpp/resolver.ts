@@ -1,4 +1,4 @@
-import {prefer, unique} from '../../model/collections.js';
+import {memoize, prefer, unique} from '../../model/collections.js';
 import type {Call, Expr, NameExpr} from '../../parse/facts.js';
 import type {IncludeGraph} from '../includes.js';
 import {isGpuFunction, type Entity, type Resolver, type Target, type Unit} from '../program.js';
@@ -37,6 +37,8 @@ export class CppResolver implements Resolver {
   private readonly types: CppTypes;
   private readonly overloads: Overloads;
   private readonly expressions: ExpressionTypes;
+
+  private readonly outside = memoize((external: string | undefined): Target => ({callees: NOTHING.callees, external}));
 
   constructor(units: Unit[], graph: IncludeGraph) {
     this.names = new CppNames(units, graph);
@@ -143,7 +145,7 @@ export class CppResolver implements Resolver {
     const written = this.expressions.typeOf(callee.of, from);
     const object =
       callee.arrow && /^std::(unique|shared)_ptr$/.test(written?.name ?? '') ? written?.args?.[0] : written;
-    if (object && !object.classes && !object.isOpen) return {callees: [], external: `${object.name}::${callee.name}`};
+    if (object && !object.classes && !object.isOpen) return this.outside(`${object.name}::${callee.name}`);
     const methods = this.methods(object, callee.name);
     return methods.length > 0 ? this.pick(methods, call, from) : this.callMethod(callee, 'operator()', args, from);
   }
@@ -200,7 +202,7 @@ export class CppResolver implements Resolver {
           .filter((fn) => isFunction(fn) && takesCount(fn, call.args.length)) ?? [];
       return made.classes || made.isOpen
         ? this.pick(constructors, {callee: {op: 'name', name}, args: call.args}, from)
-        : {callees: [], external: made.name};
+        : this.outside(made.name);
     }
 
     if (
@@ -221,7 +223,7 @@ export class CppResolver implements Resolver {
         ? this.expressions.typeOf(call.args[0], from)?.name
         : undefined;
     if (group?.startsWith('cooperative_groups::') && /^(sync|reduce|\w+_scan)$/.test(short))
-      return {callees: [], external: `${group}::${short}`};
+      return this.outside(`${group}::${short}`);
     const isBuiltIn =
       functions.some(({scope: home}) => home === '') && !!from.dialect.effects?.some(([pattern]) => pattern.test(name));
     const target = this.pick(
@@ -230,6 +232,6 @@ export class CppResolver implements Resolver {
       from,
       isBuiltIn,
     );
-    return target.callees.length > 0 || target.isAmbiguous ? target : {callees: [], external};
+    return target.callees.length > 0 || target.isAmbiguous ? target : this.outside(external);
   }
 }

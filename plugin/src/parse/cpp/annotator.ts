@@ -28,10 +28,7 @@ export class Annotator implements Surroundings {
   /** Where the comments of the code at token `from` may begin. */
   private earliest(from: number): number {
     const start = this.stream.at(from);
-    return Math.max(
-      from > 0 ? this.stream.at(from - 1) + 1 : 0,
-      this.barrierBefore(start),
-    );
+    return Math.max(from > 0 ? this.stream.at(from - 1) + 1 : 0, this.barrierBefore(start));
   }
 
   private trailing({to}: Span): Doc | undefined {

@@ -62,7 +62,10 @@ export class DeclarationBuilder {
         });
     const {doc, isHidden, condition, silenced} = this.file.annotator.annotate(site, site.start);
     const line = stream.line(last);
-    const lines: Declaration['lines'] = [Math.min(stream.line(site.from), line), Math.max(stream.line(site.to - 1), line)];
+    const lines: Declaration['lines'] = [
+      Math.min(stream.line(site.from), line),
+      Math.max(stream.line(site.to - 1), line),
+    ];
     const declaration: Declaration = {
       kind,
       name: qualifier
@@ -113,6 +116,6 @@ export class DeclarationBuilder {
     templateParams?.forEach(({name}) => declared.add(name));
     (body?.locals ?? params)?.forEach(({name}) => declared.add(name));
     const mentions = findMentions(this.stream, spans, declared, this.file.reader.dialect);
-    if (mentions.length > 0) declaration.mentions = mentions;
+    if (mentions.names.length > 0) declaration.mentions = mentions;
   }
 }

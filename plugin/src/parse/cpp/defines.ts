@@ -44,19 +44,21 @@ export function readDefines(
     const line = lines.lineAt(directive.from);
     const text = spell(macro.body);
     const {doc, condition} = file.annotator.describeDirective(directive);
+    const span: Declaration['lines'] = [line, lines.lineAt(directive.to)];
+    const init = {expr: UNKNOWN, text: text.length > MAX_MACRO_TEXT ? `${text.slice(0, MAX_MACRO_TEXT)}…` : text};
     const declaration: Declaration = {
       kind: 'macro',
       name: macro.name,
       scope: '',
       line,
-      lines: [line, lines.lineAt(directive.to)],
+      lines: span,
       at: directive.tokens[0]!.at,
       doc,
       condition,
       params: macro.params?.map((param) => ({name: param === '__VA_ARGS__' ? '...' : param})),
-      init: {expr: UNKNOWN, text: text.length > MAX_MACRO_TEXT ? `${text.slice(0, MAX_MACRO_TEXT)}…` : text},
+      init,
       isConstant: scope.isConstant(macro, directive.to) || undefined,
-      mentions: [],
+      mentions: undefined,
     };
     readMacroBody(declaration, macro, file, maxNesting);
     declarations.push(declaration);

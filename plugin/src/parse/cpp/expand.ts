@@ -109,7 +109,8 @@ export class Expander {
     expand: (arg: Token[]) => Token[],
   ): Token[] {
     const origin = makeOrigin(true, isUnsure ?? name.origin.isUnsure);
-    const made = (kind: Token['kind'], text: string, hasSpace: boolean): Token => makeToken(kind, text, name.at, hasSpace, origin);
+    const made = (kind: Token['kind'], text: string, hasSpace: boolean): Token =>
+      makeToken(kind, text, name.at, hasSpace, origin);
     const expanded = new Map<number, Token[]>();
     const output: Token[] = [];
     let previousIsEmpty = false;
@@ -133,10 +134,7 @@ export class Expander {
         if (n > 0) output.push(next);
         else if (left && left.text !== ',')
           output[output.length - 1] = made(left.kind, left.text + next.text, left.hasSpace);
-        else
-          output.push(
-            next.hasSpace === token.hasSpace ? next : copyToken(next, token.hasSpace, next.origin),
-          );
+        else output.push(next.hasSpace === token.hasSpace ? next : copyToken(next, token.hasSpace, next.origin));
       });
       previousIsEmpty = piece.length === 0 && !left;
     });

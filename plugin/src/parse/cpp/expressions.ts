@@ -1,3 +1,4 @@
+import {memoize} from '../../model/collections.js';
 import type {BodyBuilder} from '../body-builder.js';
 import {UNKNOWN, type Call, type Expr, type Local, type NameExpr, type Value} from '../facts.js';
 import {readAssembly} from './assembly.js';
@@ -14,6 +15,8 @@ import {ASSEMBLY, TYPE_KEYWORDS} from './words.js';
 
 const MAX_LIST_TOKENS = 2000;
 const MAX_VALUE_LENGTH = 400;
+const operatorNamed = memoize((sign: string): NameExpr => ({op: 'name', name: `operator${sign}`}));
+
 /** What a function's body needs from the file around it. */
 export interface Surroundings {
   conditionAt(token: number): string | undefined;
@@ -242,7 +245,7 @@ export abstract class ExpressionReader {
   private noteOperator(sign: string, args: Expr[], node: Syntax, deciding: Expr[] = args): void {
     if (deciding.every((expr) => isPlain(expr, this.builder.body.locals))) return;
     this.builder.body.calls.push({
-      callee: {op: 'name', name: `operator${sign}`},
+      callee: operatorNamed(sign),
       args,
       line: this.stream.line(node.from),
       condition: this.file.conditionAt(node.from),

@@ -39,8 +39,10 @@ function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines)
     const line = lines.lineAt(at);
     while (next < functions.length && functions[next]!.lines[1] < line) next++;
     const user = functions.at(next);
-    if (user && user.lines[0] <= line && !user.mentions?.some(([name]) => name === text))
-      (user.mentions ??= []).push([text, line]);
+    if (!user || user.lines[0] > line || user.mentions?.names.includes(text)) continue;
+    user.mentions ??= {names: [], lines: []};
+    user.mentions.names.push(text);
+    user.mentions.lines.push(line);
   }
 }
 

@@ -25,7 +25,13 @@ export function makeOrigin(isMade?: boolean, isUnsure?: boolean, isFinal?: boole
 const AUTHOR = makeOrigin();
 
 /** All tokens have the same fields in the same order, which keeps the code that reads them fast. */
-export function makeToken(kind: Token['kind'], text: string, at: number, hasSpace: boolean, origin: Origin = AUTHOR): Token {
+export function makeToken(
+  kind: Token['kind'],
+  text: string,
+  at: number,
+  hasSpace: boolean,
+  origin: Origin = AUTHOR,
+): Token {
   return {kind, text, at, hasSpace, origin};
 }
 

@@ -1,5 +1,5 @@
 import type {Dialect} from '../dialects/dialect.js';
-import type {Mention} from '../facts.js';
+import type {Mentions} from '../facts.js';
 import type {Span} from './lexer.js';
 import {skipMasked} from './dispensable.js';
 
@@ -12,15 +12,10 @@ function isMember(stream: Stream, i: number): boolean {
 }
 
 /** The names in the spans, outside `declared`, each with its first line. `threadIdx.x` is kept whole. */
-export function findMentions(
-  stream: Stream,
-  spans: Span[],
-  declared: ReadonlySet<string>,
-  dialect: Dialect,
-): Mention[] {
+export function findMentions(stream: Stream, spans: Span[], declared: ReadonlySet<string>, dialect: Dialect): Mentions {
   const {tokens} = stream;
-  const mentions: Mention[] = [];
-  let found: Set<string> | undefined;
+  const found = new Set<string>();
+  const lines: number[] = [];
   for (let n = 0; n < spans.length; n++) {
     for (let i = spans[n]!.from, to = Math.min(spans[n]!.to, tokens.length); i < to; i++) {
       let name = tokens[i]!.text;
@@ -36,8 +31,9 @@ export function findMentions(
       for (; stream.text(i + 1) === '::' && tokens[i + 2]?.kind === 'word' && stream.text(i + 2) !== 'template'; i += 2)
         name += `::${stream.text(i + 2)}`;
       if (stream.text(i + 1) === '.' && /^[xyz]$/.test(stream.text(i + 2))) name += `.${stream.text(i + 2)}`;
-      if ((found ??= new Set()).size < found.add(name).size) mentions.push([name, stream.line(start)]);
+      if (found.size < found.add(name).size) lines.push(stream.line(start));
     }
   }
-  return mentions;
+  // An array that was pushed to has room to spare, and these are kept.
+  return {names: [...found], lines: lines.slice()};
 }

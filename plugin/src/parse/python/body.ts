@@ -1,7 +1,7 @@
 import type {Node} from 'web-tree-sitter';
 import {BodyBuilder} from '../body-builder.js';
 import {DIALECTS} from '../dialects/index.js';
-import {UNKNOWN, type Call, type Expr, type Mention, type Value} from '../facts.js';
+import {UNKNOWN, type Call, type Expr, type Value} from '../facts.js';
 
 const ARRAY_METADATA = new Set(['shape', 'size', 'ndim', 'dtype', 'strides', 'itemsize', 'nbytes', 'type']);
 const MAX_VALUE_LENGTH = 400;
@@ -33,11 +33,8 @@ export function stringContent(node: Node | undefined): string | undefined {
 /** Reads the statements of one Python function, or of a module's top level. */
 export class PythonBodyReader {
   readonly builder = new BodyBuilder(true, ARRAY_METADATA);
-  private readonly mentioned = new Map<string, number>();
-
-  get mentions(): Mention[] {
-    return [...this.mentioned];
-  }
+  /** Each name that it uses and does not bind, with its first line. */
+  readonly mentioned = new Map<string, number>();
 
   value(node: Node): Value {
     return {expr: this.expression(node), text: oneLine(node)};

@@ -6,7 +6,7 @@ import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {hashBody} from '../body-hash.js';
 import {CommentIndex} from '../comment-index.js';
-import {emptyFacts, UNKNOWN, type Declaration, type FileFacts, type Param} from '../facts.js';
+import {emptyFacts, UNKNOWN, type Declaration, type FileFacts, type Mentions, type Param} from '../facts.js';
 import {Deadline, withTree} from '../grammars.js';
 import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
 import {scanModule, type Scan} from './scan.js';
@@ -28,6 +28,13 @@ function docstringOf(block: Node | null): Node | undefined {
   return first?.type === 'expression_statement' && stringContent(childrenOf(first)[0]) !== undefined
     ? first
     : undefined;
+}
+
+function mentionsOf(...readers: PythonBodyReader[]): Mentions {
+  return {
+    names: readers.flatMap(({mentioned}) => [...mentioned.keys()]),
+    lines: readers.flatMap(({mentioned}) => [...mentioned.values()]),
+  };
 }
 
 class ModuleReader {
@@ -63,7 +70,7 @@ class ModuleReader {
       lines: [1, facts.lineCount],
       role: 'host',
       body: script.builder.finish(0),
-      mentions: script.mentions,
+      mentions: mentionsOf(script),
     });
     for (const declaration of this.rebound.size > 0 ? facts.declarations : []) {
       if (this.rebound.has(declaration.name)) declaration.isConstant = undefined;
@@ -140,7 +147,7 @@ class ModuleReader {
       init,
       isConstant: true,
       body: reader.builder.finish(0),
-      mentions: reader.mentions,
+      mentions: mentionsOf(reader),
     });
   }
 
@@ -227,7 +234,7 @@ class ModuleReader {
         described.length > 0 ? {body: [], params: described} : undefined,
       ),
       body,
-      mentions: [...outer.mentions, ...reader.mentions],
+      mentions: mentionsOf(outer, reader),
     });
   }
 }

@@ -47,7 +47,7 @@ export function shapesOf(parser: Parser, words: Word[], context: Context, deadli
   const plain = parsePlainly(masks, context);
   const shapes = plain === undefined ? parseFully(parser, masks, context, deadline) : plain;
   // Half of them never come again, and to keep one costs more than a plain parse.
-  if (plain !== undefined && !sighted[hash & 0xfffff]++) return shapes;
+  if (plain !== undefined && sighted[hash & 0xfffff]!++ === 0) return shapes;
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
   remembered.set(hash, {context, masks, shapes});
   return shapes;
