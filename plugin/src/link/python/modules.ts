@@ -1,5 +1,5 @@
 import {posix} from 'node:path';
-import {groupBy, highest} from '../../model/collections.js';
+import {groupBy, highest, memoize} from '../../model/collections.js';
 import {fileNameOf, folderOf, sharedFolders} from '../../model/ids.js';
 import {libraryOf} from '../libraries.js';
 import type {Unit} from '../program.js';
@@ -9,6 +9,7 @@ export class PythonModules {
   private readonly paths: Map<Unit, string>;
   private readonly byPath: Map<string, Unit>;
   private readonly byName: Map<string, Unit[]>;
+  private readonly found = memoize((from: Unit) => memoize((module: string) => this.search(module, from)));
 
   constructor(
     units: Unit[],
@@ -22,6 +23,10 @@ export class PythonModules {
   }
 
   find(module: string, from: Unit): Unit | undefined {
+    return this.found(from)(module);
+  }
+
+  private search(module: string, from: Unit): Unit | undefined {
     const [, dots = '', name = ''] = /^(\.*)(.*)/.exec(module)!;
     const path = name.replaceAll('.', '/');
     const folder = folderOf(posix.join('/', this.root, from.path));

@@ -1,4 +1,4 @@
-import {groupBy, memoize, unique} from '../../model/collections.js';
+import {groupBy, memoize, reachable, unique} from '../../model/collections.js';
 import type {Call, Expr} from '../../parse/facts.js';
 import {isScript, type Entity, type Resolver, type Target, type Unit} from '../program.js';
 import {PythonModules} from './modules.js';
@@ -11,6 +11,13 @@ interface Meaning {
 }
 
 const MAX_DEPTH = 16;
+/** Imports can lead one name round in circles that make it longer at each turn. */
+const MAX_STEPS = 1000;
+const NO_MEANING: Meaning = {entities: []};
+
+function joined(target: string, tail: string[]): string {
+  return target.endsWith('.') ? target + tail.join('.') : [target, ...tail].join('.');
+}
 
 export class PythonResolver implements Resolver {
   private readonly modules: PythonModules;
@@ -26,7 +33,9 @@ export class PythonResolver implements Resolver {
       ({local}) => local,
     ),
   );
-  private readonly visiting = new Set<string>();
+  /** The steps of the look-up under way, so that none is taken twice. One that is not finished means nothing. */
+  private readonly steps = new Map<string, Meaning>();
+  private depth = 0;
 
   constructor(units: Unit[], root: string) {
     this.modules = new PythonModules(units, root);
@@ -46,12 +55,12 @@ export class PythonResolver implements Resolver {
     }
   }
 
-  private membersOf(type: Entity, name: string, depth: number = 0): Entity[] {
-    const own = type.members?.filter((member) => member.name === name) ?? [];
-    if (own.length > 0 || depth > MAX_DEPTH) return own;
-    return (type.bases ?? [])
-      .flatMap((base) => this.inModule(base, type.unit).entities)
-      .flatMap((base) => (base === type ? [] : this.membersOf(base, name, depth + 1)));
+  /** The class's members of that name, or else those of its bases. */
+  private membersOf(type: Entity, name: string): Entity[] {
+    const own = ({members = []}: Entity): Entity[] => members.filter((member) => member.name === name);
+    const basesOf = ({bases = [], unit}: Entity): Entity[] =>
+      bases.flatMap((base) => this.inModule(base, unit).entities);
+    return [...reachable([type], (other) => (own(other).length > 0 ? [] : basesOf(other)))].flatMap(own);
   }
 
   private within(entities: Entity[], parts: string[]): Entity[] {
@@ -61,11 +70,12 @@ export class PythonResolver implements Resolver {
     );
   }
 
-  /** Follows an import's target to the longest module that the project has. */
-  private imported(dotted: string, unit: Unit): Meaning {
+  /** Follows an import's target to the longest module that the project has. A star import's names lie in or below its `star` module. */
+  private imported(dotted: string, unit: Unit, star: string = ''): Meaning {
     const [, dots = '', name = ''] = /^(\.*)(.*)/.exec(dotted)!;
     const parts = name.split('.');
-    for (let length = parts.length; length >= (dots ? 0 : 1); length--) {
+    const shortest = Math.max(dots ? 0 : 1, star.split('.').filter(Boolean).length);
+    for (let length = parts.length; length >= shortest; length--) {
       const module = this.modules.find(dots + parts.slice(0, length).join('.'), unit);
       const meaning =
         module && length < parts.length ? this.inModule(parts.slice(length).join('.'), module) : undefined;
@@ -77,17 +87,31 @@ export class PythonResolver implements Resolver {
 
   private inModule(name: string, unit: Unit): Meaning {
     const key = `${unit.index} ${name}`;
-    if (this.visiting.has(key) || this.visiting.size > MAX_DEPTH) return {entities: []};
-    this.visiting.add(key);
+    if (this.depth === 0) this.steps.clear();
+    if (this.steps.has(key) || this.depth > MAX_DEPTH || this.steps.size > MAX_STEPS)
+      return this.steps.get(key) ?? NO_MEANING;
+    this.steps.set(key, NO_MEANING);
+    this.depth++;
+    const meaning = this.search(name, unit);
+    this.depth--;
+    this.steps.set(key, meaning);
+    return meaning;
+  }
+
+  private search(name: string, unit: Unit): Meaning {
     const [first, ...rest] = name.split('.') as [string, ...string[]];
     const declared = this.globals(unit).get(first) ?? [];
     const alias = declared.length === 1 && declared[0]!.isConstant ? declared[0]!.init?.expr : undefined;
-    const follow = (local: string, tail: string[]): Meaning[] =>
-      (this.imports(unit).get(local) ?? []).map(({target}) =>
-        this.imported(target.endsWith('.') ? target + tail.join('.') : [target, ...tail].join('.'), unit),
+    const targetsOf = (local: string): string[] =>
+      unique(
+        this.imports(unit)
+          .get(local)
+          ?.map(({target}) => target) ?? [],
       );
     // `try: from numba import cuda` with `except: cuda = None` means the import.
-    let meanings = declared.every(({kind}) => kind === 'variable') ? follow(first, rest) : [];
+    let meanings = declared.every(({kind}) => kind === 'variable')
+      ? targetsOf(first).map((target) => this.imported(joined(target, rest), unit))
+      : [];
     if (meanings.length === 0 && declared.length > 0) {
       meanings = [
         {
@@ -95,8 +119,10 @@ export class PythonResolver implements Resolver {
           external: alias?.op === 'name' ? this.inModule([alias.name, ...rest].join('.'), unit).external : undefined,
         },
       ];
-    } else if (meanings.length === 0) meanings = follow('*', [name]).filter(({entities}) => entities.length > 0);
-    this.visiting.delete(key);
+    } else if (meanings.length === 0)
+      meanings = targetsOf('*')
+        .map((target) => this.imported(joined(target, [name]), unit, target))
+        .filter(({entities}) => entities.length > 0);
     return {entities: unique(meanings.flatMap(({entities}) => entities)), external: meanings[0]?.external};
   }
 
