@@ -50,3 +50,70 @@ test.each([
   const model = await read(`${source}\n__global__ void k() {}`);
   expect([model.diagnostics, model.symbol('k').role]).toEqual([[], 'kernel']);
 });
+
+const NUMBA = 'from numba import cuda\n';
+const JITTED = `${NUMBA}@cuda.jit\ndef k(a): pass\n`;
+
+test.each([
+  [
+    'a package that star-imports its own subpackage',
+    {
+      'p/__init__.py': 'from p.core.types import *',
+      'p/core/__init__.py': 'from .types import *',
+      'p/core/types/__init__.py': JITTED,
+      'run.py': 'from p import *\nprint(len([]))\nk[1, 1](0)',
+    },
+  ],
+  [
+    'modules that all star-import each other',
+    Object.fromEntries(
+      Array.from({length: 12}, (_, i) => [
+        `m${i}.py`,
+        `${lines(12, (j) => `from m${j} import *`)}\n${i === 11 ? JITTED : i === 0 ? 'print()\nk[1, 1](0)' : ''}`,
+      ]),
+    ),
+  ],
+  [
+    'imports that make a name longer at each turn',
+    {
+      'p/__init__.py': 'from p.a import a, b\nfrom p.b import a, b\nfrom p.a.b import a',
+      'run.py': `import p\n${JITTED}p.a.f()\nk[1, 1](0)`,
+    },
+  ],
+  [
+    'variables that are assigned to each other',
+    `__global__ void k() {}\nvoid f(int n) { auto a = k, b = k; ${lines(20, (i) => `if (n == ${i}) { a = b; b = a; }`)} a<<<1, 1>>>(); }`,
+  ],
+  [
+    'a variable that is wrapped in many branches',
+    {'a.py': `${JITTED}def f(n):\n  g = k\n${lines(12, (i) => `  if n == ${i}: g = cuda.jit(g)`)}\n  g[1, 1](n)`},
+  ],
+  [
+    'tables of tables',
+    `__global__ void k() {}\nauto t0 = k;\n${lines(5, (i) => `void* t${i + 1}[] = {${`t${i},`.repeat(80)}};`)}\nvoid f(int n) { cudaLaunchKernel(t5[n], 1, 1, 0); }`,
+  ],
+])('a launch is found through %s', async (_, files) => {
+  expect((await read(files)).launched).toEqual([expect.stringMatching(/^k:\d+$/)]);
+});
+
+test('a method that is inherited along many paths is one callee', async () => {
+  const bases = (i) => `(A${i}, B${i}, C${i})`;
+  const model = await read({
+    'a.py': `${JITTED}class A0:\n  def m(self): pass\n${lines(30, (i) => [...'ABC'].map((name) => `class ${name}${i + 1}${bases(i)}: pass`).join('\n'))}\ndef f(): A30().m()`,
+  });
+  expect(model.callsOf('f')).toEqual(['A0.m:5']);
+});
+
+test('a type is inferred through helpers that each call the next many times', async () => {
+  const helper = (i) =>
+    `@cuda.jit(device=True)\ndef f${i}(a):\n${i < 7 ? lines(30, () => `  f${i + 1}(a)`) : '  a[0, 0] = 1'}`;
+  const model = await read({'a.py': `${NUMBA}${lines(8, helper)}\n@cuda.jit\ndef k(a): f0(a)`});
+  expect(model.symbol('k').params[0].inferredType).toBe('array[:, :]');
+});
+
+test('constants that each use the last many times are worked out', async () => {
+  const next = (i) =>
+    `const int a${i + 1} = ((a${i} * a${i}) * (a${i} * a${i})) * ((a${i} * a${i}) * (a${i} * a${i}));`;
+  const kernels = lines(50, (i) => `__global__ void k${i}() { __shared__ int s[a${i === 0 ? 5 : 30}]; }`);
+  expect((await read(`const int a0 = 1;\n${lines(30, next)}\n${kernels}`)).symbol('k0').sharedBytes).toBe(4);
+});

@@ -46,6 +46,9 @@ const OPERATIONS: Record<string, (a: number, b: number) => number> = {
 export class Evaluator {
   constructor(private readonly program: Program) {}
 
+  /** A constant that is used twice at each step would otherwise double the work at each step. */
+  private readonly knownAt = memoize<number, Map<Expr, number | undefined>>(() => new Map());
+
   /** The locals that a call may change, by taking them by reference. */
   private readonly lentIn = memoize((within: Entity): Set<number> => {
     const lent = within.body!.calls.flatMap(({args, config, isImplicit, callee}, call) => {
@@ -136,7 +139,10 @@ export class Evaluator {
   }
 
   numberOf({expr, isUnsure}: Pick<Value, 'expr' | 'isUnsure'>, within: Entity, depth: number = 0): number | undefined {
-    const value = isUnsure || depth > MAX_DEPTH ? undefined : this.compute(expr, within, depth + 1);
+    if (isUnsure || depth > MAX_DEPTH) return undefined;
+    const known = this.knownAt(depth);
+    if (!known.has(expr)) known.set(expr, this.compute(expr, within, depth + 1));
+    const value = known.get(expr);
     return Number.isSafeInteger(value) ? value : undefined;
   }
 

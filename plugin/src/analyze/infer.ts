@@ -1,5 +1,5 @@
 import type {Entity} from '../link/program.js';
-import {agreed} from '../model/collections.js';
+import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
 import {paramIndexOf, touchesThroughAliases} from './access.js';
 
 interface ArrayType {
@@ -10,6 +10,11 @@ interface ArrayType {
 }
 
 const MAX_DEPTH = 8;
+
+/** By function, parameter and depth of calls, since many paths lead to the same helper. */
+const inferred = memoizeWeakly((fn: Entity) =>
+  memoize((index: number) => memoize((depth: number) => inferArray(fn, index, depth))),
+);
 
 function inferArray(fn: Entity, index: number, depth: number): ArrayType {
   const declared = /^([\w.]+)(?:\[([:\d, ]+)\])?$/.exec(fn.params?.[index]?.type ?? '');
@@ -32,7 +37,7 @@ function inferArray(fn: Entity, index: number, depth: number): ArrayType {
     if (typeof use !== 'object' || !('call' in use) || viaField || isComputed) continue;
     const {callees} = fn.targets![use.call]!;
     const inner =
-      callees.length === 1 ? inferArray(callees[0]!, paramIndexOf(callees[0]!, use.arg), depth + 1) : undefined;
+      callees.length === 1 ? inferred(callees[0]!)(paramIndexOf(callees[0]!, use.arg))(depth + 1) : undefined;
     if (inner?.rank !== undefined) ranks.push(taken + inner.rank);
     // Numba converts a number to the callee's type, but never an array.
     if (inner?.element && inner.rank) exact.push(inner);

@@ -1,4 +1,4 @@
-import {agreed} from '../model/collections.js';
+import {agreed, unique} from '../model/collections.js';
 import {slotOf} from '../parse/body-builder.js';
 import {DIALECTS} from '../parse/dialects/index.js';
 import type {Call, Expr, Local, Value} from '../parse/facts.js';
@@ -45,6 +45,9 @@ function valuesAt(local: Local, index: number, field: string | undefined, within
 
 /** Follows values backwards through variables, fields and returns. */
 export class Tracer {
+  /** What the trace under way has found, by depth. Variables that are assigned to each other have endless paths between them. */
+  private traced: Map<Expr, Origin[]>[] = [];
+
   constructor(
     private readonly program: Pick<Program, 'resolverOf'>,
     private readonly lookups: KernelLookups,
@@ -52,9 +55,16 @@ export class Tracer {
 
   originsOf(expr: Expr, within: Entity, at: Call, depth: number = 0): Origin[] {
     if (depth > MAX_DEPTH) return [];
+    if (depth === 0) this.traced = [];
+    const known = (this.traced[depth] ??= new Map<Expr, Origin[]>());
+    if (!known.has(expr)) known.set(expr, unique(this.trace(expr, within, at, depth)));
+    return known.get(expr)!;
+  }
+
+  private trace(expr: Expr, within: Entity, at: Call, depth: number): Origin[] {
     const follow = (inner: Expr): Origin[] => this.originsOf(inner, within, at, depth + 1);
     const taken = (origins: Origin[], taker: string | undefined): Origin[] =>
-      origins.map((origin) => ('functions' in origin ? {taker, ...origin} : origin));
+      origins.map((origin) => ('functions' in origin && !('taker' in origin) ? {...origin, taker} : origin));
     switch (expr.op) {
       case 'name': {
         if (within.templateParams?.some(({name}) => name === expr.name)) return [{param: expr.name, wrapper: within}];
