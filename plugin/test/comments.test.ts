@@ -37,6 +37,8 @@ describe('Doxygen markup', () => {
       '<ul><li><tt>a<b></tt><li><i>c</i></ul>',
       'list(listItem(paragraph(inlineCode(a<b>)))listItem(paragraph(emphasis(c))))',
     ],
+    ['Is:\n$$\n\\text{if $x$}\n$$', 'paragraph(Is:)math(\\text{if $x$})'],
+    ['At www.a.org:80?x=1.', 'paragraph(At link(www.a.org:80?x=1).)'],
     ['a*b*c in __shared__ tile[i](j)', 'paragraph(a*b*c in __shared__ tile[i](j))'],
     ['@unknown{x} stays, as does \\@this', 'paragraph(@unknown{x} stays, as does @this)'],
     ['<script>alert(1)</script> {1 + 1}', 'paragraph(<script>alert(1)</script> {1 + 1})'],
@@ -115,6 +117,11 @@ describe('after linking', () => {
       outline((await linked('@snippet use.txt run', {'demo/use.txt': 'no\n// [run]\nyes\n// [run]'})).doc.body),
     ).toBe('code(yes)');
     expect((await linked('@include ../../../../../etc/hostname')).diagnostics).toMatchObject([{rule: 'missing-file'}]);
+  });
+
+  test("an image's description is plain text", async () => {
+    const {doc} = await linked('![a *wide* &amp; tall tile](tile.png)', {'tile.png': ''});
+    expect(doc.body[0].children[0].alt).toBe('a wide & tall tile');
   });
 
   test('bad math is reported and shown as code', async () => {

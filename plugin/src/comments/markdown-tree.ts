@@ -1,7 +1,7 @@
 // Its one-file build loads four times faster, in each thread.
 import markdownIt, {type Token} from 'markdown-it/browser';
 import type {RootContent} from 'mdast';
-import type {Prose} from '../model/doc.js';
+import {plainText, type Prose} from '../model/doc.js';
 
 // With HTML off, `vector<float>` stays text, and so does a script tag. `[i]: row` is no link definition.
 const parser = markdownIt({html: false, linkify: true, maxNesting: 400}).disable('reference');
@@ -13,7 +13,7 @@ parser.linkify
   .set({fuzzyLink: false})
   .add('//', null)
   .add('www.', {
-    validate: (text, at) => /^[\w-]+(\.[\w-]+)+(\/\S*[\w/])?/.exec(text.slice(at))?.[0].length ?? 0,
+    validate: (text, at) => /^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*[\w/])?/.exec(text.slice(at))?.[0].length ?? 0,
     normalize: (match) => void (match.url = `http://${match.url}`),
   });
 
@@ -43,7 +43,11 @@ function toNode(token: Token, children: Prose): object | undefined {
     case 'link_open':
       return {type: 'link', url: token.attrGet('href'), children};
     case 'image':
-      return {type: 'image', url: token.attrGet('src'), alt: content};
+      return {
+        type: 'image',
+        url: token.attrGet('src'),
+        alt: plainText([{type: 'paragraph', children: addTokens([], token.children!)} as RootContent]),
+      };
     case 'code_inline':
       return {type: 'inlineCode', value: content};
     case 'code_block':

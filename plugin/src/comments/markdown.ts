@@ -127,7 +127,10 @@ export function holdCodeAndMath(source: string, composer: Composer): string {
           all,
         ),
       )
-      .replace(/\$\$([^$]+)\$\$/g, (all, value: string) => composer.hold({type: 'math', value: value.trim()}, all))
+      // A block that starts on the next line may have `\text{if $x > 0$}` in it.
+      .replace(/\$\$([^$]+|\n(?:[^$]|\$(?!\$))+)\$\$/g, (all, value: string) =>
+        composer.hold({type: 'math', value: value.trim()}, all),
+      )
       // Math hugs its dollars, unlike prices and shell variables: `$x_i$`, but not `$5 or $6` or `$HOME/$USER`.
       .replace(/(?<![\w$\\])\$(?!\s)((?:[^$\n]|\n(?!\s*\n))+)(?<!\s)\$(?![\w{(])/g, (all, value: string) =>
         composer.hold({type: 'inlineMath', value: composer.asWritten(value)}, all),
