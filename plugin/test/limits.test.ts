@@ -96,6 +96,14 @@ test.each([
   expect((await read(files)).launched).toEqual([expect.stringMatching(/^k:\d+$/)]);
 });
 
+test('a namespace alias that is named as its target starts leads to that target', async () => {
+  const branches = lines(4, (i) => `#${i > 0 ? 'el' : ''}if SM == ${i}\nnamespace arch = arch::sm${i};`);
+  const model = await read(
+    `${lines(4, (i) => `namespace arch::sm${i} { __device__ void sync() {} }`)}\nnamespace app {\n${branches}\n#endif\n__global__ void k() { arch::sync(); } }`,
+  );
+  expect(model.callsOf('app::k')).toEqual([0, 1, 2, 3].map((i) => `arch::sm${i}::sync:${i + 1}?`));
+});
+
 test('a method that is inherited along many paths is one callee', async () => {
   const bases = (i) => `(A${i}, B${i}, C${i})`;
   const model = await read({

@@ -36,6 +36,8 @@ export class CppNames {
   private found = emptyLookups();
   private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
   private readonly memberIndex = new Map<Entity, Map<string, Entity[]>>();
+  /** The aliases whose targets are being looked up. In `namespace arch = arch::sm90`, the second `arch` is another one. */
+  private readonly following = new Set<string>();
   private depth = 0;
 
   /** The classes that a type names, given who wrote it. Types and names need each other, so this is set afterwards. */
@@ -166,10 +168,13 @@ export class CppNames {
       if (this.namespaces.has(full)) add(this.inNamespace(full, parts.slice(1), unit));
       add(this.within(declared, parts.slice(1)));
     }
-    if (!this.borrowedNames.has(first)) return;
-    for (const {target} of this.visible(this.usings.get(`${scope} ${first}`), unit))
+    const key = this.borrowedNames.has(first) && `${scope} ${first}`;
+    if (!key || this.following.has(key)) return;
+    this.following.add(key);
+    for (const {target} of this.visible(this.usings.get(key), unit))
       if (this.namespaceNamed(target, scope) !== full)
         add(this.guarded(() => this.fromNamespace([target, ...parts.slice(1)].join('::'), scope, unit)));
+    this.following.delete(key);
   }
 
   /** Follows the rest of a qualified name into classes. */
