@@ -65,6 +65,35 @@ test('after any edits, the cache gives the model that a fresh run gives', async 
   );
 });
 
+const KERNEL = (callee) => `#include "h.cuh"\n__global__ void k(float* out) { ${callee}(out); }`;
+const WRAPPED = (sign) =>
+  `__device__ void inner(float* p) { p[0] ${sign} 1; }\n__device__ void outer(float* p) { inner(p); }`;
+
+test.each([
+  [
+    'a helper behind one that is unchanged',
+    {'h.cuh': WRAPPED('='), 'k.cu': KERNEL('outer')},
+    {'h.cuh': WRAPPED('+=')},
+    'read-write',
+  ],
+  [
+    'the way into functions that call each other',
+    {
+      'h.cuh':
+        '__device__ void g(float* p);\n__device__ void f(float* p) { p[0] = p[1]; g(p); }\n__device__ void g(float* p) { p[0] = 1; f(p); }',
+      'a.cu': KERNEL('f'),
+    },
+    {'a.cu': KERNEL('g')},
+    undefined,
+  ],
+])('an edit to %s shows in what the kernel does with its parameter', async (_, files, edit, access) => {
+  const folder = folderOf(files);
+  await projectAt(folder, {cache: true});
+  const cached = toModel(await projectAt(writeFiles(folder, edit), {cache: true}));
+  expect(cached.symbols.find(({name}) => name === 'k').params[0].access).toBe(access);
+  expect(cached).toEqual(toModel(await projectOf({...files, ...edit})));
+});
+
 test('a new comment on a function reads none of its callers again', async () => {
   const folder = folderOf({
     ...FIRST,

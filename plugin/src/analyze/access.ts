@@ -81,6 +81,9 @@ export function paramIndexOf(callee: Entity, arg: number | string): number {
 /** Finds what functions do with the data behind their parameters, through aliases and callees. */
 export class AccessFinder {
   private depth = 0;
+  /** As in Tarjan's algorithm: the parameters whose circle of calls is not closed yet, and the first that was led back to. */
+  private readonly open: [fn: Entity, index: number][] = [];
+  private earliest = 0;
 
   constructor(private readonly program: Program) {}
 
@@ -135,15 +138,25 @@ export class AccessFinder {
     };
   }
 
+  /** A call that leads back to its caller counts as unknown, so that the result is the same wherever the circle is entered. */
   private bitsOf(fn: Entity, index: number): number {
     const known = fn.findings ? (fn.findings.effects ??= fn.params!.map(() => null)) : undefined;
-    if (!known || known[index] !== null || this.depth > MAX_CALL_DEPTH) return known?.[index] ?? USED | UNKNOWN;
-    // What a recursive call does is not known until it returns.
-    known[index] = USED | UNKNOWN;
-    if (!fn.body!.touches || fn.params![index]!.isVariadic) return known[index];
+    const place = this.open.findIndex(([other, i]) => other === fn && i === index);
+    if (place >= 0) this.earliest = Math.min(this.earliest, place);
+    if (!known || place >= 0) return USED | UNKNOWN;
+    if (known[index] !== null || this.depth > MAX_CALL_DEPTH) return known[index] ?? USED | UNKNOWN;
+    if (!fn.body!.touches || fn.params![index]!.isVariadic) return (known[index] = USED | UNKNOWN);
+
+    const outer = this.earliest;
+    const own = (this.earliest = this.open.push([fn, index]) - 1);
     this.depth++;
     known[index] = this.follow(fn, index);
     this.depth--;
+    const leadsBack = this.earliest < own;
+    this.earliest = Math.min(this.earliest, outer);
+    if (leadsBack) return USED | UNKNOWN;
+    const circle = this.open.splice(own);
+    if (circle.length > 1) for (const [member] of circle) member.findings!.isCircular = true;
     return known[index];
   }
 

@@ -21,7 +21,7 @@ export class Analysis {
     this.evaluator = new Evaluator(program);
     this.traits = findTraits(program, this.evaluator);
     this.access = new AccessFinder(program);
-    // Where functions call each other, the order of asking shows in the result.
+    // Asked now, so that the cache gets the answers.
     for (const fn of program.entities) if (isGpuFunction(fn)) this.access.accessOf(fn);
     this.twins = findTwins(program.entities.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration));
     const references = groupBy(

@@ -24,6 +24,8 @@ export interface Findings {
   /** These two go by the parameter, and depend on the callees' bodies too. */
   effects?: (number | null)[];
   access?: (Access | null)[];
+  /** It is one of several functions that call each other. Their effects are found together, and so are not kept. */
+  isCircular?: boolean;
 }
 
 export function noFindings(): Findings {
@@ -36,6 +38,7 @@ export function noFindings(): Findings {
     traits: undefined,
     effects: undefined,
     access: undefined,
+    isCircular: undefined,
   };
 }
 

@@ -56,12 +56,12 @@ export function wordsThatDiffer(...versions: [FileFacts, FileFacts]): string[] {
   });
 }
 
-/** The indexes of the declarations whose packed bodies have at most moved. The two versions declare the same things. */
-export function bodiesThatStay(before: FileFacts, after: FileFacts): number[] {
+/** Whether every packed body has at most moved. The two versions declare the same things. */
+export function bodiesStay(before: FileFacts, after: FileFacts): boolean {
   const codeOf = (declaration: Declaration, facts: FileFacts): string =>
     outlineOf(declaration, facts) + declaration.packedBody!.replace(/"(line|endLine|at)":\d+|"mentions":.*/g, '');
   const known = new Set(before.declarations.flatMap((one) => (one.packedBody ? codeOf(one, before) : [])));
-  return after.declarations.flatMap((one, i) => (one.packedBody && known.has(codeOf(one, after)) ? i : []));
+  return after.declarations.every((one) => !one.packedBody || known.has(codeOf(one, after)));
 }
 
 /** What the meaning of every name depends on: the files, their includes and `using`s, and the namespaces. */

@@ -6,7 +6,7 @@ import {dialectById} from '../parse/dialects/index.js';
 import type {FileFacts} from '../parse/facts.js';
 import {unpackFacts} from '../parse/packing.js';
 import {digest, type FactsCache} from '../sources/cache.js';
-import {bodiesThatStay, frameOf, usersOf, wordFor, wordsThatDiffer} from './edits.js';
+import {bodiesStay, frameOf, usersOf, wordFor, wordsThatDiffer} from './edits.js';
 import type {KeyedSource} from './parse-all.js';
 
 /** No source file has this name. */
@@ -36,8 +36,8 @@ export class FindingsCache {
   private readonly entries: Entry[];
   /** The paths of the files whose entries no longer hold. */
   private readonly outdated: Set<string>;
-  /** For an edited file, the declarations that still do what they did. */
-  private readonly moved = new Map<string, Set<number>>();
+  /** The edited files, if all their functions still do what they did. One that does not may be called by any other. */
+  private moved: string[] = [];
   private units: Unit[] = [];
   private namesakes: Map<string, Entity[]>[] = [];
 
@@ -68,8 +68,7 @@ export class FindingsCache {
     if (versions.some(({texts}) => texts.includes(undefined))) return sources;
     const pairs = versions.map(({texts}) => texts.map((text) => unpackFacts(text!)) as [FileFacts, FileFacts]);
     const words = pairs.flatMap((pair) => wordsThatDiffer(...pair));
-    if (words.length === 0)
-      pairs.forEach((pair, i) => this.moved.set(versions[i]!.path, new Set(bodiesThatStay(...pair))));
+    if (words.length === 0 && pairs.every((pair) => bodiesStay(...pair))) this.moved = versions.map(({path}) => path);
     // Python's names are bound by imports and decorators, which are not followed here.
     const python = sources.filter(({facts}) => dialectById(facts.dialect).language === 'python');
     return [...edits.map(({source}) => source), ...python, ...usersOf(words, sources)];
@@ -118,8 +117,8 @@ export class FindingsCache {
     for (const from of this.units.flatMap(functionsOf))
       for (const {callees} of from.findings!.reaches ?? []) for (const callee of callees) append(callers, callee, from);
     const starts = this.units
-      .filter(({path}) => this.outdated.has(path))
-      .flatMap(({path, entities}) => entities.filter(({findings}, i) => findings && !this.moved.get(path)?.has(i)));
+      .filter(({path}) => this.outdated.has(path) && !this.moved.includes(path))
+      .flatMap(functionsOf);
     for (const {findings, unit} of reachable(starts, (fn) => callers.get(fn) ?? [])) {
       findings!.effects = findings!.access = undefined;
       this.outdated.add(unit.path);
@@ -131,6 +130,7 @@ export class FindingsCache {
     const indexOf = memoize((fn: Entity) => addresses.push(addressOf.get(fn)!) - 1);
     const stored = functionsOf(unit).map(({findings}): Stored => ({
       ...findings,
+      ...(findings!.isCircular && {effects: undefined, access: undefined, isCircular: undefined}),
       reaches: findings!.reaches!.map(({index, line, callees, isLaunch, isAmbiguous}) => [
         index,
         line,
