@@ -86,7 +86,7 @@ export function toPagePaths(files: string[]): Map<string, string> {
 }
 
 function toAnchor(name: string): string {
-  if (/^\w+$/.test(name)) return name.toLowerCase();
+  if (/^\w+(?:::\w+)*$/.test(name)) return name.toLowerCase().replaceAll('::', '-');
   const spelt = !/operator|~/.test(name)
     ? name
     : name.replace(/(?<=operator\W*)[-+*/%=<>!&|^~([,]|~/g, (sign) => ` ${SIGN_NAMES[sign]} `);
