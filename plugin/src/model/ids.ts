@@ -117,6 +117,11 @@ export function shortNameOf(name: string): string {
   return name.slice(Math.max(name.lastIndexOf(':'), name.lastIndexOf('.')) + 1);
 }
 
+/** A Python name below a module, which may be just dots: `a.b.c`, `..c`. */
+export function joinDotted(module: string, tail: string[]): string {
+  return module.endsWith('.') ? module + tail.join('.') : [module, ...tail].join('.');
+}
+
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }

@@ -1,4 +1,5 @@
 import {groupBy, memoize, reachable, unique} from '../../model/collections.js';
+import {joinDotted} from '../../model/ids.js';
 import type {Call, Expr} from '../../parse/facts.js';
 import {isScript, type Entity, type Resolver, type Target, type Unit} from '../program.js';
 import {PythonModules} from './modules.js';
@@ -14,10 +15,6 @@ const MAX_DEPTH = 16;
 /** Imports can lead one name round in circles that make it longer at each turn. */
 const MAX_STEPS = 1000;
 const NO_MEANING: Meaning = {entities: []};
-
-function joined(target: string, tail: string[]): string {
-  return target.endsWith('.') ? target + tail.join('.') : [target, ...tail].join('.');
-}
 
 export class PythonResolver implements Resolver {
   private readonly modules: PythonModules;
@@ -110,7 +107,7 @@ export class PythonResolver implements Resolver {
       );
     // `try: from numba import cuda` with `except: cuda = None` means the import.
     let meanings = declared.every(({kind}) => kind === 'variable')
-      ? targetsOf(first).map((target) => this.imported(joined(target, rest), unit))
+      ? targetsOf(first).map((target) => this.imported(joinDotted(target, rest), unit))
       : [];
     if (meanings.length === 0 && declared.length > 0) {
       meanings = [
@@ -121,7 +118,7 @@ export class PythonResolver implements Resolver {
       ];
     } else if (meanings.length === 0)
       meanings = targetsOf('*')
-        .map((target) => this.imported(joined(target, [name]), unit, target))
+        .map((target) => this.imported(joinDotted(target, [name]), unit, target))
         .filter(({entities}) => entities.length > 0);
     return {entities: unique(meanings.flatMap(({entities}) => entities)), external: meanings[0]?.external};
   }

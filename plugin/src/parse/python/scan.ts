@@ -1,4 +1,5 @@
 import type {Node} from 'web-tree-sitter';
+import {joinDotted} from '../../model/ids.js';
 import type {FileFacts, Include} from '../facts.js';
 import {tooDeep} from '../grammars.js';
 import {childrenOf, lineOf, oneLine} from './body.js';
@@ -27,10 +28,7 @@ function readImport(node: Node): Include[] {
     }));
   }
   const module = oneLine(node.childForFieldName('module_name') ?? node);
-  const bindings = names.map(({name, alias}) => ({
-    local: alias ?? name,
-    target: module.endsWith('.') ? module + name : `${module}.${name}`,
-  }));
+  const bindings = names.map(({name, alias}) => ({local: alias ?? name, target: joinDotted(module, [name])}));
   return [{name: module, line, bindings: names.length > 0 ? bindings : [{local: '*', target: module}]}];
 }
 
