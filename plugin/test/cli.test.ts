@@ -1,3 +1,4 @@
+import {execFileSync} from 'node:child_process';
 import {once} from 'node:events';
 import fs, {existsSync, readdirSync, symlinkSync} from 'node:fs';
 import {syncBuiltinESMExports} from 'node:module';
@@ -54,6 +55,33 @@ test('discovery honours .gitignore and warpdoc.json, saved with a byte order mar
     'old/c.cu': KERNEL,
   });
   expect(files.map((file) => file.path)).toEqual(['a.cu']);
+});
+
+test('discovery leaves out what git does, from a folder inside the repository too', async () => {
+  const names = [
+    'a',
+    'gen_a',
+    'gen_kept',
+    'out/a',
+    'out/kept',
+    'deep/a',
+    'deep/gen_b',
+    'deep/local',
+    'deep/out',
+    'top',
+    'deep/top',
+  ];
+  const repository = folderOf({
+    '.gitignore': '\uFEFFgen_*\r\n!gen_kept.cu\r\nout/\r\n!out/kept.cu\r\n/src/top.cu\r\n',
+    'src/deep/.gitignore': 'local.cu\n!gen_b.cu\n',
+    ...Object.fromEntries(names.map((name) => [`src/${name}.cu`, KERNEL])),
+  });
+  const git = (...args) => execFileSync('git', args, {cwd: path.join(repository, 'src'), encoding: 'utf8'});
+  git('init', '--quiet', '..');
+  const {program} = await projectAt(path.join(repository, 'src'));
+  const found = program.units.map((unit) => unit.path);
+  expect(found).toEqual(['a.cu', 'deep/a.cu', 'deep/gen_b.cu', 'deep/out.cu', 'deep/top.cu', 'gen_kept.cu']);
+  expect(found).toEqual(git('ls-files', '--others', '--exclude-standard', '*.cu').trim().split('\n'));
 });
 
 test('symbolic links are not followed', () => {

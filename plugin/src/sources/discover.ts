@@ -6,6 +6,7 @@ import {warning} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import type {Diagnostic} from '../model/types.js';
 import {decode} from './decode.js';
+import {gitignoreOf} from './gitignore.js';
 import {Lines} from './lines.js';
 
 export interface Source {
@@ -16,34 +17,42 @@ export interface Source {
 
 const NEVER_SOURCES = ['**/node_modules/**', '**/site-packages/**', '**/CMakeFiles/**'];
 
+function isOutside(file: string): boolean {
+  return file.startsWith('../') || path.isAbsolute(file);
+}
+
 /** The folder's files, without hidden, ignored and excluded ones. Symbolic links are not followed. */
 export function listFiles(
   folder: string,
   {include, exclude}: Pick<Options, 'include' | 'exclude'>,
 ): {files: string[]; diagnostics: Diagnostic[]} {
   const diagnostics = new Map<string, Diagnostic>();
+  const isIgnored = gitignoreOf(folder);
   const listFolder = (...args: Parameters<typeof readdirSync>): unknown => {
+    const name = path.relative(folder, String(args[0])).split(path.sep).join('/');
+    if (name && (isOutside(`${name}/`) || isIgnored(`${name}/`))) return [];
     try {
       return readdirSync(...args);
     } catch (error) {
       const {code} = error as NodeJS.ErrnoException;
-      const name = path.relative(folder, String(args[0])).split(path.sep).join('/') || '.';
       // A glob may name a folder that is not there.
       if (code !== 'ENOENT' && code !== 'ENOTDIR' && !/(^|\/)\.[^/]/.test(name))
-        diagnostics.set(name, warning('skipped-file', name, 1, `Skipped: this folder cannot be read (${code}).`));
+        diagnostics.set(
+          name,
+          warning('skipped-file', name || '.', 1, `Skipped: this folder cannot be read (${code}).`),
+        );
       return [];
     }
   };
   const files = globbySync(include, {
     cwd: folder,
     ignore: [...NEVER_SOURCES, ...exclude],
-    gitignore: true,
     followSymbolicLinks: false,
     suppressErrors: true,
     fs: {readdirSync: listFolder as typeof readdirSync},
   })
     .map((file) => path.posix.normalize(file))
-    .filter((file) => !file.startsWith('../') && !path.isAbsolute(file))
+    .filter((file) => !isOutside(file) && !isIgnored(file))
     .sort(compareText);
   return {files, diagnostics: [...diagnostics.values()]};
 }
