@@ -16,11 +16,42 @@ const FORMS = {
   E: ['A', 'A', 'A + A', 'A - A / A', 'A <= A && E', '! A', '- A', 'A ? A : E', '( T ) A', '( T * ) A', 'x ++'],
   T: ['int', 'const float', 'unsigned int', 'struct x'],
   V: ['T x ;', 'T * x = E ;', 'x x = E , x ;', 'const x & x = A ;', 'T x [ 0 ] ;'],
-  S: ['x = E ;', 'x [ E ] += E ;', 'x . x ( E ) ;', 'return E ;', '{ }', 'break ;'],
-  B: ['V', 'S', 'if ( E ) S', 'if ( E ) S else S', 'for ( V E ; ++ x ) S', 'while ( E ) S', 'case 0 : S'],
-  P: ['T x', 'const x & x', 'T * x', 'T x = 0', 'T *'],
-  F: ['V', 'T x ( P ) ;', 'void x ( P , P ) { }', 'typedef T * x ;', 'typedef void ( * x ) ( P ) ;'],
-  M: ['T x ;', 'x * x , x ;', 'T x ( P ) const { }', 'void x ( ) ;'],
+  S: [
+    'x = E ;',
+    'x [ E ] += E ;',
+    'x . x ( E ) ;',
+    'return E ;',
+    '{ }',
+    'break ;',
+    'x = N ;',
+    'delete [ ] x ;',
+    'throw E ;',
+  ],
+  N: ['new x', 'new x ( E )', 'new float [ E ]'],
+  B: [
+    'V',
+    'S',
+    'if ( E ) S',
+    'if ( E ) S else S',
+    'for ( V E ; ++ x ) S',
+    'while ( E ) S',
+    'case 0 : S',
+    'do S while ( E ) ;',
+    'x x ( ( x + E ) / 0 ) ;',
+  ],
+  P: ['T x', 'const x & x', 'T * x', 'T x = 0', 'T *', 'long x'],
+  I: ['x x * x', 'x const x & x', 'x int x', 'x ( 0 ) x x'],
+  C: ['x ( P ) { }', 'x ( ) : x ( E ) , x { } { }', 'void x ( P , I ) ;'],
+  F: [
+    'V',
+    'T x ( P ) ;',
+    'void x ( P , P ) { }',
+    'typedef T * x ;',
+    'typedef void ( * x ) ( P ) ;',
+    'C',
+    'typedef ( P ) ;',
+  ],
+  M: ['T x ;', 'x * x , x ;', 'T x ( P ) const { }', 'void x ( ) ;', 'C', 'x ( P ) ;', 'int x = 0 ;', 'T x ( ) = 0 ;'],
 };
 
 function spell(form, choices) {
@@ -71,6 +102,21 @@ test('code after a long table of numbers is read, on its own line', async () => 
     ['after', 4003],
   ]);
   expect(diagnostics).toEqual([]);
+});
+
+test.each([
+  ['by name', 'V operator +(V a, V b);'],
+  ['with a comment in its name', 'V operator/* sum */+(V a, V b);'],
+  ['by a macro', '#define BINARY(OP) V operator OP(V a, V b);\nBINARY(+)'],
+])('an operator is a call where it is declared %s in a file that is compiled alongside', async (_, declaration) => {
+  const {calls} = toModel(
+    await projectOf({
+      'v.h': `struct V {};\n${declaration}\n`,
+      'sum.cuh': '__device__ V sum(V a, V b) { return a + b; }',
+      'a.cu': '#include "v.h"\n#include "sum.cuh"',
+    }),
+  );
+  expect(calls).toEqual([{from: 'sum.cuh#sum', to: 'v.h#operator-plus'}]);
 });
 
 test('an assignment to a call is a call', async () => {

@@ -1,5 +1,6 @@
 import {createRequire} from 'node:module';
 import {Command, InvalidArgumentError, Option} from 'commander';
+import {startSpareWorker} from '../pipeline/threads.js';
 
 const {version} = createRequire(import.meta.url)('../../package.json') as {version: string};
 
@@ -27,7 +28,10 @@ function formatOption(...formats: string[]): Option {
 function lazily<A extends unknown[]>(
   load: () => Promise<{run: (...args: A) => Promise<void>}>,
 ): (...args: A) => Promise<void> {
-  return async (...args) => (await load()).run(...args);
+  return async (...args) => {
+    startSpareWorker();
+    await (await load()).run(...args);
+  };
 }
 
 export function createCommands(): Command {

@@ -1,18 +1,22 @@
-import type {Model} from '../model/types.js';
+import {SCHEMA_VERSION} from '../model/types.js';
+import type {Project} from '../pipeline/project.js';
 import {reportProject} from '../pipeline/report.js';
-import {toModel} from '../pipeline/to-model.js';
+import {toTables} from '../pipeline/to-model.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 
 const ROWS_PER_WRITE = 100;
 
-/** In pieces, since a large model as one string would be copied three times over. */
-function print({schemaVersion, ...tables}: Model): void {
+/** In pieces, so that a large model is never in memory whole. */
+function print(project: Project): void {
   const {stdout} = process;
-  stdout.write(`{"schemaVersion":${schemaVersion}`);
-  for (const [name, rows] of Object.entries(tables)) {
+  stdout.write(`{"schemaVersion":${SCHEMA_VERSION}`);
+  for (const [name, rows] of Object.entries(toTables(project))) {
     stdout.write(`,"${name}":[`);
-    for (let i = 0; i < rows.length; i += ROWS_PER_WRITE)
-      stdout.write((i > 0 ? ',' : '') + JSON.stringify(rows.slice(i, i + ROWS_PER_WRITE)).slice(1, -1));
+    for (let i = 0, piece; (piece = rows(i, i + ROWS_PER_WRITE)).length > 0; i += ROWS_PER_WRITE) {
+      const json = Buffer.from(JSON.stringify(piece));
+      if (i > 0) json.write(',');
+      stdout.write(json.subarray(i > 0 ? 0 : 1, -1));
+    }
     stdout.write(']');
   }
   stdout.write('}\n');
@@ -20,6 +24,6 @@ function print({schemaVersion, ...tables}: Model): void {
 
 export async function run(dir: string, flags: SourceFlags): Promise<void> {
   const project = await openFolder(dir, toOverrides(flags));
-  print(toModel(project));
+  print(project);
   reportProject(project);
 }

@@ -56,8 +56,8 @@ export function assignAddresses(program: Program, options: Options): Map<string,
       (entity) => !isScript(entity) && !entity.definitions?.some((other) => other.unit === unit),
     );
     const anchors = toAnchors(
-      named.map((entity) => ({name: entity.isInline ? `${entity.qualified} kernel` : entity.qualified, entity})),
-      ({entity}) => (entity.isInline ? '' : variantOf(entity)),
+      named.map(({isInline, qualified}) => (isInline ? `${qualified} kernel` : qualified)),
+      (i) => (named[i]!.isInline ? '' : variantOf(named[i]!)),
     );
     named.forEach((entity, i) => {
       entity.anchor = anchors[i]!;

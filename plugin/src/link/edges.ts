@@ -1,6 +1,8 @@
-import {groupBy} from '../model/collections.js';
+import {concat, groupBy, memoize} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
+import type {Call} from '../parse/facts.js';
 import {excludes} from './cpp/conditions.js';
+import {reachesOf} from './findings.js';
 import type {Edge, Entity, Launch, Program} from './program.js';
 
 /** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
@@ -21,25 +23,29 @@ function decidedByBuild({body, targets}: Entity): Set<number> {
   );
 }
 
+function isCallOf(name: string, {callee}: Call): boolean {
+  return (
+    callee.op === 'name' && (callee.name === name || (callee.name.startsWith('::') && callee.name.slice(2) === name))
+  );
+}
+
 function edgesFrom(
   from: Entity,
   launches: Launch[],
   program: Pick<Program, 'resolverOf'>,
-  functionNames: ReadonlySet<string>,
+  isFunctionName: (name: string) => boolean,
 ): Edge[] {
   const edges = new Map<Entity, Edge>();
-  const called = new Set<string>();
   const undecided = decidedByBuild(from);
-  from.body!.calls.forEach(({callee, config, line}, index) => {
-    if (callee.op === 'name') called.add(callee.name.startsWith('::') ? callee.name.slice(2) : callee.name);
-    const {callees, isAmbiguous = undecided.has(index) || undefined} = from.targets![index]!;
+  const {calls} = from.body!;
+  for (const {callees, index, line, isLaunch, isAmbiguous = undecided.has(index) || undefined} of reachesOf(from)) {
     // One call that surely reaches a function outweighs any that only may.
-    for (const to of config ? [] : callees)
+    for (const to of isLaunch ? [] : callees)
       if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});
-  });
+  }
   const resolver = program.resolverOf(from);
   from.mentions?.names.forEach((name, i) => {
-    if (called.has(name) || !functionNames.has(shortNameOf(name))) return;
+    if (!isFunctionName(name) || calls.some((call) => isCallOf(name, call))) return;
     const functions = resolver
       .lookup(name, from)
       .filter((fn) => fn.kind === 'function' && fn !== from && fn.name !== fn.owner?.name);
@@ -56,9 +62,12 @@ function edgesFrom(
 export function findEdges(program: Pick<Program, 'resolverOf' | 'entities' | 'launches'>, functions: Entity[]): Edge[] {
   const launchesFrom = groupBy(program.launches, ({from}) => from);
   const functionNames = new Set(program.entities.filter(({kind}) => kind === 'function').map(({name}) => name));
-  return functions.flatMap((from) =>
-    launchesFrom.has(from)
-      ? edgesFrom(from, launchesFrom.get(from)!, program, functionNames)
-      : (from.findings!.edges ??= edgesFrom(from, [], program, functionNames)),
+  const isFunctionName = memoize((name: string) => functionNames.has(shortNameOf(name)));
+  return concat(
+    functions.map((from) =>
+      launchesFrom.has(from)
+        ? edgesFrom(from, launchesFrom.get(from)!, program, isFunctionName)
+        : (from.findings!.edges ??= edgesFrom(from, [], program, isFunctionName)),
+    ),
   );
 }

@@ -32,6 +32,10 @@ abstract class OnDemand {
   }
 }
 
+export function unpackBodyOf(entity: Entity): void {
+  void entity.body;
+}
+
 /**
  * Every field is written out, so that all entities share one hidden class. JSON gives declarations hundreds, and
  * linking then takes twice as long.

@@ -8,7 +8,7 @@ import {toEntity} from './entity.js';
 import {reachesOf} from './findings.js';
 import {IncludeGraph, type IncludeSearch} from './includes.js';
 import {findLaunches} from './launches.js';
-import {isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
+import {entitiesOf, isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
 import {PythonResolver} from './python/resolver.js';
 import {assignRoles} from './python/roles.js';
 import {settleRoles} from './reached.js';
@@ -68,7 +68,7 @@ export function link(units: Unit[], search: IncludeSearch): Program {
   for (const unit of units) unit.resolver = resolvers[unit.dialect.language];
   assignRoles(python, resolvers.python);
 
-  const all = units.flatMap(({entities}) => entities);
+  const all = entitiesOf(units);
   const functions = all.filter(({findings}) => findings);
   // Finding launches changes some roles, which must not sway a call.
   functions.forEach(reachesOf);

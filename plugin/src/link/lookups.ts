@@ -20,7 +20,8 @@ export class KernelLookups {
       ({name}) => name,
     );
     for (const by of functions) {
-      if (!(by.findings!.looksUpKernels ??= by.body!.calls.some((_, index) => this.foundBy(index, by)))) continue;
+      if (!(by.findings!.looksUpKernels ??= by.targets!.some((_, index) => lookupNamed(externalOf(by, index)))))
+        continue;
       by.body!.calls.forEach(({storedIn, args}, index) => {
         const found = this.foundBy(index, by);
         const into = found && args[lookupNamed(externalOf(by, index))!.into ?? -1];

@@ -1,4 +1,5 @@
 /** The linked project: files and symbols that point at each other. `toModel` flattens it for users. */
+import {concat} from '../model/collections.js';
 import type {Doc, Prose} from '../model/doc.js';
 import {shortNameOf, type Section} from '../model/ids.js';
 import type {Diagnostic, LaunchSetting} from '../model/types.js';
@@ -107,6 +108,10 @@ export interface Program {
   launches: Launch[];
   diagnostics: Diagnostic[];
   resolverOf(entity: Entity): Resolver;
+}
+
+export function entitiesOf(units: Unit[]): Entity[] {
+  return concat(units.map(({entities}) => entities));
 }
 
 export function isGpuFunction({role}: Entity): boolean {

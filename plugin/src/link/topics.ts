@@ -1,7 +1,7 @@
 import {groupBy} from '../model/collections.js';
 import {mergeProse, type Prose} from '../model/doc.js';
 import {toPagePaths} from '../model/ids.js';
-import type {Entity, Unit} from './program.js';
+import {entitiesOf, type Entity, type Unit} from './program.js';
 import type {ProseLinker} from './prose.js';
 
 /** A Doxygen group or page. */
@@ -43,7 +43,7 @@ export function gatherTopics(units: Unit[], urls: ReadonlyMap<string, string>, l
   for (const [id, group] of parts)
     for (const parent of new Set(group.flatMap(({doc}) => doc.groups ?? [])))
       topics.get(parent)?.subtopics.push(topics.get(id)!);
-  for (const entity of units.flatMap(({entities}) => entities)) {
+  for (const entity of topics.size > 0 ? entitiesOf(units) : []) {
     if (entity.url && !entity.definitions)
       for (const id of entity.doc?.groups ?? []) topics.get(id)?.members.push(entity);
   }

@@ -16,6 +16,14 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
   return groups;
 }
 
+/** `flat`, which takes Node 20 ten times as long. */
+export function concat<V>(lists: V[][]): V[] {
+  const all = new Array<V>(lists.reduce((length, list) => length + list.length, 0));
+  let next = 0;
+  for (const list of lists) for (let i = 0; i < list.length; i++) all[next++] = list[i]!;
+  return all;
+}
+
 export function unique<V>(values: Iterable<V>): V[] {
   return [...new Set(values)];
 }

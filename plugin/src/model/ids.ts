@@ -93,15 +93,15 @@ function toAnchor(name: string): string {
   return slug(spelt) || tag(name);
 }
 
-/** An anchor for each symbol of one file. Only namesakes show their `variant`: the parameter types, say. */
-export function toAnchors<S extends {name: string}>(symbols: S[], variantOf: (symbol: S) => string): string[] {
-  const plain = symbols.map(({name}) => toAnchor(name));
+/** An anchor for each name of one file. Only namesakes show their `variant`: the parameter types, say. */
+export function toAnchors(names: string[], variantOf: (index: number) => string): string[] {
+  const plain = names.map(toAnchor);
   const counts = new Map<string, number>();
   for (const anchor of plain) counts.set(anchor, (counts.get(anchor) ?? 0) + 1);
   const taken = new Set<string>(Object.values(SECTION_ANCHORS));
   return plain.map((anchor, i) => {
-    const variant = counts.get(anchor) === 1 ? '' : variantOf(symbols[i]!);
-    const suffix = variant.length <= 32 ? slug(variant) : tag(variant);
+    const variant = counts.get(anchor) === 1 ? '' : variantOf(i);
+    const suffix = variant.length <= 32 ? variant && slug(variant) : tag(variant);
     return claim(taken, suffix ? `${anchor}-${suffix}` : anchor);
   });
 }

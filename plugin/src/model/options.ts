@@ -1,4 +1,4 @@
-import {z} from 'zod';
+import * as z from 'zod';
 import {didYouMean, UsageError} from './diagnostics.js';
 import {FEATURES} from './types.js';
 

@@ -1,5 +1,5 @@
 /** The model that `warpdoc json` prints. Every field here is a promise to users: see docs/model.md. */
-import {z} from 'zod';
+import * as z from 'zod';
 
 export const SCHEMA_VERSION = 1;
 

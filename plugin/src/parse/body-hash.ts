@@ -1,4 +1,3 @@
-import {hash} from 'node:crypto';
 import {fingerprint} from '../model/ids.js';
 import type {Declaration} from './facts.js';
 
@@ -7,10 +6,19 @@ export function hashBody(
   tokens: {kind: string; text: string}[],
   mayBeKernel: boolean = true,
 ): Pick<Declaration, 'bodyHash' | 'shapeHash'> {
-  const texts = tokens.map(({text}) => text);
-  texts.push('');
+  // Two lanes of 32 bits. Joining the tokens for a library's hash would cost more than to parse them.
+  let low = 0x811c9dc5 | 0;
+  let high = 0;
+  for (let i = 0; i < tokens.length; i++) {
+    const {text} = tokens[i]!;
+    for (let at = 0; at <= text.length; at++) {
+      const code = at < text.length ? text.charCodeAt(at) : 32;
+      low = Math.imul(low ^ code, 0x01000193);
+      high = Math.imul(high + code, 0x5bd1e995) ^ (high >>> 15);
+    }
+  }
   return {
-    bodyHash: hash('sha1', texts.join(' '), 'base64url').slice(0, 12),
+    bodyHash: `${(high >>> 0).toString(36).padStart(7, '0')}${(low >>> 0).toString(36).padStart(7, '0')}`,
     shapeHash: mayBeKernel
       ? tokens.reduce((tag, {kind, text}) => fingerprint(kind === 'word' ? 'x' : text, tag), 0)
       : undefined,

@@ -1,5 +1,5 @@
 import {readComment, type Comment} from '../comments/comment.js';
-import {countUpTo} from '../model/collections.js';
+import {countUpTo, memoizeWeakly} from '../model/collections.js';
 import {mergeDocs, type Doc} from '../model/doc.js';
 import type {Lines} from '../sources/lines.js';
 import type {Declaration, FileFacts} from './facts.js';
@@ -18,13 +18,12 @@ const POINTS_BACK = /^\/[/*][/*!]</;
 const MAX_REMEMBERED = 20_000;
 
 /** Licences and stock comments repeat across files. */
-const remembered = new Map<string, Comment | undefined>();
+const remembered = memoizeWeakly<Record<string, string>, Map<string, Comment | null>>(() => new Map());
 
 /** Decides which comment of a file describes what. Offsets are in the file's text. */
 export class CommentIndex {
   private readonly runs: Run[] = [];
   private readonly starts: number[];
-  private readonly aliasKey: string;
   private readonly hasSilencers: boolean;
 
   constructor(
@@ -33,7 +32,6 @@ export class CommentIndex {
     comments: {from: number; to: number}[],
     private readonly aliases: Record<string, string>,
   ) {
-    this.aliasKey = JSON.stringify(aliases);
     this.hasSilencers = text.includes('warpdoc-ignore');
     const columnOf = (at: number): number => at - lines.startOf(lines.lineAt(at));
     for (const {from, to} of comments) {
@@ -60,24 +58,32 @@ export class CommentIndex {
   }
 
   private read(run: Run): Comment | undefined {
-    const key = this.aliasKey + this.raw(run);
-    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    if (!remembered.has(key)) remembered.set(key, readComment(this.raw(run), this.aliases));
-    return remembered.get(key);
+    const raw = this.raw(run);
+    const known = remembered(this.aliases);
+    if (known.size >= MAX_REMEMBERED) known.clear();
+    let comment = known.get(raw);
+    if (comment === undefined) known.set(raw, (comment = readComment(raw, this.aliases) ?? null));
+    return comment ?? undefined;
   }
 
   private firstFrom(offset: number): number {
     return countUpTo(this.starts, offset - 1);
   }
 
-  private between(from: number, to: number): Run[] {
+  /** Whether a comment starts in this range. */
+  hasAny(from: number, to: number): boolean {
     const first = this.firstFrom(from);
-    return first < this.runs.length && this.runs[first]!.from < to ? this.runs.slice(first, this.firstFrom(to)) : [];
+    return first < this.runs.length && this.starts[first]! < to;
+  }
+
+  private between(from: number, to: number): Run[] {
+    return this.runs.slice(this.firstFrom(from), this.firstFrom(to));
   }
 
   /** The comment that leads up to the code at `start`. It lies after `after`, and may follow a template line, up to `name`. */
   leading(after: number, start: number, name: number = start): Pick<Declaration, 'doc' | 'isHidden'> {
     const found: Pick<Declaration, 'doc' | 'isHidden'> = {doc: undefined, isHidden: undefined};
+    if (!this.hasAny(after, name)) return found;
     let below = start;
     for (const run of this.between(after, name).reverse()) {
       if (run.isTrailing || run.isTaken || POINTS_BACK.test(this.text.slice(run.from, run.from + 4))) continue;
@@ -102,7 +108,7 @@ export class CommentIndex {
 
   /** The comment after the code at `last` and before the code at `next`: on the same line, or marked with `<`. */
   trailing(last: number, next: number): Doc | undefined {
-    const run = this.between(last, next).at(0);
+    const run = this.hasAny(last, next) ? this.runs[this.firstFrom(last)] : undefined;
     if (!run || run.isTaken) return undefined;
     const isBeside = run.isTrailing && this.lines.lineAt(run.from) === this.lines.lineAt(last);
     // `f(int a, /* rows */ int b)` describes what follows.
@@ -115,7 +121,7 @@ export class CommentIndex {
 
   /** A comment that opens a body describes the function if it says so, or if a blank line sets it apart from the code. */
   opening(brace: number, code: number): Doc | undefined {
-    const [run] = this.between(brace, code);
+    const run = this.hasAny(brace, code) ? this.runs[this.firstFrom(brace)] : undefined;
     if (!run || run.isTrailing) return undefined;
     const isAboutWhole =
       /\bthis (kernel|function)\b/i.test(this.raw(run)) || /^[ \t]*\n[ \t]*\n/.test(this.text.slice(run.to, code));

@@ -1,6 +1,6 @@
 import {LimitError} from '../model/diagnostics.js';
 import type {ParseOptions} from '../model/options.js';
-import {readCpp, type MacroView} from './cpp/index.js';
+import {readCpp, type ProjectView} from './cpp/index.js';
 import {dialectOfPath} from './dialects/index.js';
 import {skippedFacts, type FileFacts} from './facts.js';
 import {loadParser, tooDeep} from './grammars.js';
@@ -10,7 +10,7 @@ import {readPython} from './python/index.js';
 export async function parseFile(
   path: string,
   text: string,
-  macros: MacroView,
+  project: ProjectView,
   options: ParseOptions,
 ): Promise<FileFacts> {
   const dialect = dialectOfPath(path)!;
@@ -18,7 +18,7 @@ export async function parseFile(
   try {
     return dialect.language === 'python'
       ? readPython(parser, text, options)
-      : readCpp(parser, text, dialect, macros, options);
+      : readCpp(parser, text, dialect, project, options);
   } catch (error) {
     // One expression of thousands of operands nests without a bracket.
     if (error instanceof RangeError) return skippedFacts(dialect.id, tooDeep(options.maxNesting, 1).message);

@@ -69,7 +69,9 @@ export async function completeDocs(
     unit.doc &&= mapDoc(unit.doc, complete);
     for (const [section, prose] of Object.entries(unit.notes ?? {})) unit.notes![section as Section] = complete(prose);
     for (const [library, prose] of unit.libraryNotes ?? []) unit.libraryNotes!.set(library, complete(prose));
-    for (const local of unit.entities.flatMap(describedLocalsOf)) local.doc = mapDoc(local.doc!, complete);
+    for (const entity of unit.entities)
+      if (entity.findings ?? entity.body)
+        for (const local of describedLocalsOf(entity)) local.doc = mapDoc(local.doc!, complete);
     for (const entity of unit.entities) if (!entity.definitions) linker.completeEntity(entity);
   }
 

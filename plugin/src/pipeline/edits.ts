@@ -1,39 +1,66 @@
 /** Which files an edit bears on. A call's target depends on its own function, and on the declarations that names lead it to. */
+import type {Unit} from '../link/program.js';
 import {groupBy, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import type {Declaration, FileFacts} from '../parse/facts.js';
-import type {KeyedSource} from './parse-all.js';
+import type {KeyedUnit} from './parse-all.js';
 
 /** Past this, an edit bears on most files anyway. */
 const MAX_NAMES = 50;
-/** What no other file's code can learn from a declaration. */
-const PRIVATE: Partial<Declaration> = Object.fromEntries(
-  (
-    [
-      'parent',
-      'line',
-      'lines',
-      'at',
-      'docAt',
-      'doc',
-      'silenced',
-      'body',
-      'packedBody',
-      'bodyHash',
-      'shapeHash',
-      'mentions',
-    ] satisfies (keyof Declaration)[]
-  ).map((key) => [key, undefined]),
-);
+/** Whether another file's code can learn this from a declaration. */
+const IS_PUBLIC: Record<keyof Declaration, boolean> = {
+  kind: true,
+  name: true,
+  scope: true,
+  qualifier: true,
+  parent: false,
+  line: false,
+  lines: false,
+  at: false,
+  docAt: false,
+  doc: false,
+  silenced: false,
+  condition: true,
+  isDeclaration: true,
+  isInternal: true,
+  isExternC: true,
+  isHidden: true,
+  isMacroMade: true,
+  isInline: true,
+  aliases: true,
+  visibility: true,
+  memberGroup: true,
+  template: true,
+  templateParams: true,
+  specializes: true,
+  head: true,
+  tail: true,
+  type: true,
+  role: true,
+  params: true,
+  launchBounds: true,
+  bases: true,
+  init: true,
+  isConstant: true,
+  space: true,
+  decorators: true,
+  outer: true,
+  body: false,
+  bodyHash: false,
+  shapeHash: false,
+  mentions: false,
+  packedBody: false,
+};
+const PUBLIC = (Object.keys(IS_PUBLIC) as (keyof Declaration)[]).filter((key) => IS_PUBLIC[key]);
 
 function outlineOf(declaration: Declaration, {declarations}: FileFacts): string {
-  const {kind, parent = -1, body} = declaration;
+  const {kind, parent = -1} = declaration;
   const owner = declarations[parent];
   return JSON.stringify([
-    {...declaration, ...PRIVATE},
+    PUBLIC.map((key) => declaration[key]),
     owner && [owner.template, owner.specializes, owner.condition],
     // A constant's value refers to its calls by their index.
-    kind === 'function' || body?.calls.map(({callee, args}) => [callee, args]),
+    kind === 'function' || declaration.body?.calls.map(({callee, args}) => [callee, args]),
   ]);
 }
 
@@ -65,14 +92,14 @@ export function bodiesStay(before: FileFacts, after: FileFacts): boolean {
 }
 
 /** What the meaning of every name depends on: the files, their includes and `using`s, and the namespaces. */
-export function frameOf(sources: KeyedSource[]): unknown {
+export function frameOf(units: Unit[]): unknown {
   const namespaces = new Set<string>();
-  for (const {facts} of sources)
+  for (const {facts} of units)
     for (const {parent, qualifier, scope} of facts.declarations)
       if (parent === undefined && !qualifier) namespaces.add(scope);
   return [
     [...namespaces].sort(),
-    sources.map(({path, facts: {dialect, includes, usings}}) => [
+    units.map(({path, facts: {dialect, includes, usings}}) => [
       path,
       dialect,
       usings,
@@ -82,15 +109,18 @@ export function frameOf(sources: KeyedSource[]): unknown {
 }
 
 /** The files that use one of these words, or a name whose declaration does, and so on.  */
-export function usersOf(changed: string[], sources: KeyedSource[]): KeyedSource[] {
+export function usersOf(changed: string[], sources: KeyedUnit[]): KeyedUnit[] {
   const words = new Set(changed);
-  const users = new Set<KeyedSource>();
+  const users = new Set<KeyedUnit>();
   const isEverything = (): boolean => words.has('') || words.size > MAX_NAMES;
   for (let followed = 0; followed < words.size && !isEverything();) {
     const pattern = new RegExp(String.raw`\b(?:${[...words].slice(followed).join('|')})\b`);
     followed = words.size;
     for (const source of sources) {
-      const {packed = '', facts} = source;
+      const {
+        packed = '',
+        unit: {facts},
+      } = source;
       if (isEverything() || !pattern.test(packed)) continue;
       users.add(source);
       for (const declaration of facts.declarations)

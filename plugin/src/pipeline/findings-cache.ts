@@ -2,12 +2,11 @@ import {noFindings, type Findings} from '../link/findings.js';
 import type {IncludeSearch} from '../link/includes.js';
 import type {Entity, Unit} from '../link/program.js';
 import {append, groupBy, memoize, reachable} from '../model/collections.js';
-import {dialectById} from '../parse/dialects/index.js';
 import type {FileFacts} from '../parse/facts.js';
 import {unpackFacts} from '../parse/packing.js';
 import {digest, type FactsCache} from '../sources/cache.js';
 import {bodiesStay, frameOf, usersOf, wordFor, wordsThatDiffer} from './edits.js';
-import type {KeyedSource} from './parse-all.js';
+import type {KeyedUnit} from './parse-all.js';
 
 /** No source file has this name. */
 const SLOT = '';
@@ -38,45 +37,46 @@ export class FindingsCache {
   private readonly outdated: Set<string>;
   /** The edited files, if all their functions still do what they did. One that does not may be called by any other. */
   private moved: string[] = [];
-  private units: Unit[] = [];
+  private readonly units: Unit[];
   private namesakes: Map<string, Entity[]>[] = [];
 
   constructor(
     private readonly cache: FactsCache,
-    private readonly sources: KeyedSource[],
+    private readonly sources: KeyedUnit[],
     search: IncludeSearch,
   ) {
-    this.key = digest(JSON.stringify([search, frameOf(sources)]));
+    this.units = sources.map(({unit}) => unit);
+    this.key = digest(JSON.stringify([search, frameOf(this.units)]));
     this.entries =
       cache
         .read(SLOT, this.key)
         ?.split('\n')
         .map((line) => line.split('\t') as Entry) ?? [];
-    this.outdated = new Set(this.findOutdated().map(({path}) => path));
+    this.outdated = new Set(this.findOutdated().map(({unit}) => unit.path));
   }
 
-  private findOutdated(): KeyedSource[] {
+  private findOutdated(): KeyedUnit[] {
     const {sources, entries} = this;
     const edits = sources.flatMap((source, i) =>
       entries[i]?.[0] === source.key ? [] : [{source, key: entries[i]?.[0] ?? ''}],
     );
     if (edits.length > MAX_EDITED) return sources;
-    const versions = edits.map(({source: {path, packed}, key}) => ({
-      path,
-      texts: [this.cache.read(path, key), packed],
+    const versions = edits.map(({source: {unit, packed}, key}) => ({
+      path: unit.path,
+      texts: [this.cache.read(unit.path, key), packed],
     }));
     if (versions.some(({texts}) => texts.includes(undefined))) return sources;
     const pairs = versions.map(({texts}) => texts.map((text) => unpackFacts(text!)) as [FileFacts, FileFacts]);
     const words = pairs.flatMap((pair) => wordsThatDiffer(...pair));
     if (words.length === 0 && pairs.every((pair) => bodiesStay(...pair))) this.moved = versions.map(({path}) => path);
     // Python's names are bound by imports and decorators, which are not followed here.
-    const python = sources.filter(({facts}) => dialectById(facts.dialect).language === 'python');
+    const python = sources.filter(({unit}) => unit.dialect.language === 'python');
     return [...edits.map(({source}) => source), ...python, ...usersOf(words, sources)];
   }
 
   /** Gives the functions the findings that still hold. The units must not be linked yet. */
-  restore(units: Unit[]): void {
-    this.units = units;
+  restore(): void {
+    const {units} = this;
     this.namesakes = units.map((unit) =>
       groupBy(
         unit.entities.filter(({kind}) => kind === 'function'),
@@ -155,8 +155,8 @@ export class FindingsCache {
       groups.forEach((group, word) => group.forEach((fn, i) => addressOf.set(fn, [file, word, i]))),
     );
     const lines = this.sources.map(
-      ({path, key}, i) =>
-        `${key}\t${this.outdated.has(path) ? this.toJson(this.units[i]!, addressOf) : this.entries[i]![1]}`,
+      ({unit, key}, i) =>
+        `${key}\t${this.outdated.has(unit.path) ? this.toJson(unit, addressOf) : this.entries[i]![1]}`,
     );
     this.cache.write(SLOT, this.key, lines.join('\n'));
   }

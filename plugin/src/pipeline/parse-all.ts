@@ -1,8 +1,11 @@
+import {unpackBodyOf} from '../link/entity.js';
 import {IncludeGraph, type IncludeSearch} from '../link/includes.js';
-import type {ParsedSource} from '../link/index.js';
+import {toUnit} from '../link/index.js';
+import type {Unit} from '../link/program.js';
 import {append} from '../model/collections.js';
 import type {Options} from '../model/options.js';
 import {scanDirectives, type MacroTable} from '../parse/cpp/macros.js';
+import {scanOperators} from '../parse/cpp/operators.js';
 import {dialectOfPath} from '../parse/dialects/index.js';
 import {packFacts, unpackFacts} from '../parse/packing.js';
 import {digest, type FactsCache} from '../sources/cache.js';
@@ -10,7 +13,8 @@ import type {Source} from '../sources/discover.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
 import {runJobs} from './pool.js';
 
-export interface KeyedSource extends ParsedSource {
+export interface KeyedUnit {
+  unit: Unit;
   /** Equal keys mean equal facts. Empty for facts that are not cached. */
   key: string;
   /** The facts as the cache has them. */
@@ -26,18 +30,30 @@ export interface ParseControls {
 
 type Scan = ReturnType<typeof scanDirectives>;
 
-function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch): ParseJob[] {
+function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macros}: Options): ParseJob[] {
   const graph = new IncludeGraph(
     sources.map(({path}, i) => ({path, includes: scans[i]!.includes})),
     search,
   );
-  return sources.map(({path, text}, file) => ({
-    path,
-    text,
-    visible: [graph.closure(file), graph.company(file)].map((files) =>
-      [...files].filter((other) => other !== file && scans[other]!.defines.length > 0),
+  const operators = sources.map(({text}, file) =>
+    scanOperators(
+      text,
+      scans[file]!.defines.map(([, definition]) => definition),
     ),
-  }));
+  );
+  const given = Object.values(macros).flatMap((body) => scanOperators(body, [body]));
+  return sources.map(({path, text}, file) => {
+    const signs = new Set(given);
+    for (const other of graph.company(file)) for (const sign of operators[other]!) signs.add(sign);
+    return {
+      path,
+      text,
+      visible: [graph.closure(file), graph.company(file)].map((files) =>
+        [...files].filter((other) => other !== file && scans[other]!.defines.length > 0),
+      ),
+      operators: [...signs].sort(),
+    };
+  });
 }
 
 function setupOf(scans: Scan[], {macros, aliases, maxNesting, maxMacroTokens, maxParseSeconds}: Options): ParseSetup {
@@ -56,29 +72,36 @@ function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Op
   const shared = digest(JSON.stringify([setup.options, macros, everywhere]));
   const defineKeys = scans.map(({defines}) => digest(defines.join('\n')));
   return new Map(
-    jobs.map(({path, text, visible}) => [
+    jobs.map(({path, text, visible, operators}) => [
       path,
-      digest(shared, text, visible.map((files) => files.map((other) => defineKeys[other])).join(';')),
+      digest(
+        shared,
+        text,
+        operators.join(' '),
+        visible.map((files) => files.map((other) => defineKeys[other])).join(';'),
+      ),
     ]),
   );
 }
 
-/** Each file's facts, from the cache where they are still good. No file's failure stops the others. */
+/** Each file as a unit, with its facts from the cache where they are still good. No file's failure stops the others. */
 export async function parseAll(
   sources: Source[],
   search: IncludeSearch,
   options: Options,
   {cache, workers, onProgress}: ParseControls,
-): Promise<KeyedSource[]> {
+): Promise<KeyedUnit[]> {
   const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language === 'cpp' ? text : ''));
   const setup = setupOf(scans, options);
-  const jobs = planJobs(sources, scans, search);
+  const jobs = planJobs(sources, scans, search, options);
   const keys = cache && keysOf(jobs, scans, setup, options);
-  const done = new Map<string, KeyedSource>();
+  const indexes = new Map(sources.map(({path}, index) => [path, index]));
+  const done = new Map<string, KeyedUnit>();
   const missing = jobs.filter(({path, text}) => {
     const key = keys?.get(path) ?? '';
     const packed = cache?.read(path, key);
-    if (packed) done.set(path, {path, text, key, packed, facts: unpackFacts(packed)});
+    if (packed)
+      done.set(path, {key, packed, unit: toUnit({path, text, facts: unpackFacts(packed)}, indexes.get(path)!)});
     return !packed;
   });
   await runJobs(missing, setup, workers, ({path, text}, facts, sent) => {
@@ -87,7 +110,10 @@ export async function parseAll(
     const isSkipped = facts.problems.some(({rule}) => rule === 'skipped-file');
     const packed = cache && !isSkipped ? (sent ?? packFacts(facts)) : undefined;
     if (packed) cache!.write(path, key, packed);
-    done.set(path, {path, text, key: isSkipped ? '' : key, packed, facts});
+    const unit = toUnit({path, text, facts}, indexes.get(path)!);
+    // Linking will read these bodies, and by then no other core has work.
+    unit.entities.forEach(unpackBodyOf);
+    done.set(path, {key: isSkipped ? '' : key, packed, unit});
     onProgress?.(done.size, sources.length);
   });
   return sources.map(({path}) => done.get(path)!);

@@ -14,8 +14,10 @@ export interface ParseJob {
   text: string;
   /** The files whose macros it sees, nearest tier first. */
   visible: number[][];
+  /** The signs that the files compiled with it may overload. */
+  operators: string[];
 }
 
-export function runJob({path, text, visible}: ParseJob, {table, options}: ParseSetup): Promise<FileFacts> {
-  return parseFile(path, text, {table, visible: visible.map((files) => new Set(files))}, options);
+export function runJob({path, text, visible, operators}: ParseJob, {table, options}: ParseSetup): Promise<FileFacts> {
+  return parseFile(path, text, {table, visible: visible.map((files) => new Set(files)), operators}, options);
 }

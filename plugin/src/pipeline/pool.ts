@@ -1,15 +1,16 @@
 import {availableParallelism} from 'node:os';
 import {setImmediate} from 'node:timers/promises';
+import {serialize} from 'node:v8';
 import {dialectOfPath} from '../parse/dialects/index.js';
 import {skippedFacts, type FileFacts} from '../parse/facts.js';
 import {unpackFacts} from '../parse/packing.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
+import {JOBS_PER_WORKER, takeWorkers} from './threads.js';
+import type {WorkerTask} from './worker.js';
 
 /** A thread takes about as long to start and warm up as this much text takes to parse. */
 const BYTES_PER_THREAD = 2_000_000;
 const MAX_THREADS = 8;
-/** A worker has jobs waiting, since this thread can hand out none while it parses. */
-const JOBS_PER_WORKER = 4;
 
 type Parse = (job: ParseJob) => Promise<FileFacts | string>;
 
@@ -18,6 +19,12 @@ function workersFor(jobs: ParseJob[]): number {
   return (
     Math.max(1, Math.min(availableParallelism(), MAX_THREADS, jobs.length, Math.floor(bytes / BYTES_PER_THREAD))) - 1
   );
+}
+
+function toSharedMemory(bytes: Uint8Array): Uint8Array {
+  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  shared.set(bytes);
+  return shared;
 }
 
 /**
@@ -30,6 +37,7 @@ export async function runJobs(
   workers: number = workersFor(jobs),
   take: (job: ParseJob, facts: FileFacts, packed?: string) => void,
 ): Promise<void> {
+  const threads = takeWorkers(jobs.length > 0 ? workers : 0);
   if (jobs.length === 0) return;
   const queue = [...jobs].sort((a, b) => a.text.length - b.text.length);
   const drain = async (next: () => ParseJob | undefined, parse: Parse): Promise<void> => {
@@ -43,21 +51,13 @@ export async function runJobs(
     }
   };
 
-  const pool =
-    workers > 0
-      ? new (await import('tinypool')).Tinypool({
-          filename: new URL('worker.js', import.meta.url).href,
-          minThreads: workers,
-          maxThreads: workers,
-          concurrentTasksPerWorker: JOBS_PER_WORKER,
-          workerData: setup,
-          resourceLimits: {maxYoungGenerationSizeMb: 96},
-        })
-      : undefined;
-  const elsewhere = Array.from({length: workers * JOBS_PER_WORKER}, () =>
-    drain(
-      () => queue.pop(),
-      (job) => pool!.run(job) as Promise<string>,
+  const shared = threads.length > 0 ? toSharedMemory(serialize(setup)) : undefined;
+  const elsewhere = threads.flatMap((thread) =>
+    Array.from({length: JOBS_PER_WORKER}, () =>
+      drain(
+        () => queue.pop(),
+        (job) => thread.run({job, setup: shared!} satisfies WorkerTask) as Promise<string>,
+      ),
     ),
   );
   const {runJob} = await import('./parse-job.js');
@@ -66,5 +66,5 @@ export async function runJobs(
     (job) => setImmediate().then(() => runJob(job, setup)),
   );
   await Promise.all(elsewhere);
-  void pool?.destroy();
+  for (const thread of threads) void thread.destroy();
 }

@@ -2,12 +2,12 @@ import {channel} from 'node:diagnostics_channel';
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
 import {assignAddresses, hasGpuCode} from '../link/addresses.js';
-import {link, toUnit} from '../link/index.js';
+import {link} from '../link/index.js';
 import type {Program} from '../link/program.js';
 import {findUnread} from '../link/unread.js';
 import {compareDiagnostics, formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
-import {dialectById, dialectOfPath} from '../parse/dialects/index.js';
+import {dialectOfPath} from '../parse/dialects/index.js';
 import {FactsCache} from '../sources/cache.js';
 import {listFiles, readSources} from '../sources/discover.js';
 import {completeDocs, type Writings} from './complete-docs.js';
@@ -46,10 +46,10 @@ export async function loadProject(
   const parsed = await parseAll(sources, search, options, {...controls, cache});
   stages.publish('parse');
   // A SYCL launch changes what its kernel is, so what is found in one function depends on its callers.
-  const isKept = cache && !parsed.some(({facts}) => dialectById(facts.dialect).kernelTakers);
+  const isKept = cache && !parsed.some(({unit}) => unit.dialect.kernelTakers);
   const findings = isKept ? new FindingsCache(cache, parsed, search) : undefined;
-  const units = parsed.map(toUnit);
-  findings?.restore(units);
+  const units = parsed.map(({unit}) => unit);
+  findings?.restore();
   const program = link(units, search);
   const pagePaths = assignAddresses(program, options);
   stages.publish('link');

@@ -1,5 +1,5 @@
 import type {Analysis} from '../analyze/index.js';
-import {isGpuFunction, isScript, type Entity, type Launch} from '../link/program.js';
+import {isGpuFunction, isScript, type Edge, type Entity, type Launch, type Unit} from '../link/program.js';
 import {plainText, type Prose} from '../model/doc.js';
 import {
   LAUNCH_SETTINGS,
@@ -33,6 +33,8 @@ function toSymbol(entity: Entity, analysis: Analysis): ModelSymbol {
       inferredType: isGpu ? analysis.inferredTypeOf(entity, i) : undefined,
     };
   });
+  const isFunction = kind === 'function';
+  const isKernel = isGpu && role === 'kernel';
   const symbol: ModelSymbol = {
     id,
     kind,
@@ -44,25 +46,23 @@ function toSymbol(entity: Entity, analysis: Analysis): ModelSymbol {
     condition,
     declarationOnly: isDeclaration,
     template,
-  };
-  if (kind !== 'function') return Object.assign(symbol, {type, value: entity.init?.text, params});
-  const returns = type || doc?.returns ? {type, doc: toDoc(doc?.returns)} : undefined;
-  Object.assign(symbol, {
+    type: isFunction ? undefined : type,
+    value: isFunction ? undefined : entity.init?.text,
     role,
     params,
-    returns,
+  };
+  if (!isFunction) return symbol;
+  return Object.assign(symbol, {
+    returns: type || doc?.returns ? {type, doc: toDoc(doc?.returns)} : undefined,
     launchBounds: entity.launchBounds,
     aliases: entity.aliases,
     tuning: entity.tuning,
     bodyHash: entity.bodyHash,
+    uses: isGpu ? analysis.usesOf(entity) : undefined,
+    axes: isGpu ? analysis.axesOf(entity) : undefined,
+    sharedBytes: isKernel ? analysis.memoryOf(entity).sharedBytes : undefined,
+    twins: isKernel ? analysis.twinsOf(entity).map((twin) => twin.id) : undefined,
   });
-  if (isGpu) Object.assign(symbol, {uses: analysis.usesOf(entity), axes: analysis.axesOf(entity)});
-  if (isGpu && role === 'kernel')
-    Object.assign(symbol, {
-      sharedBytes: analysis.memoryOf(entity).sharedBytes,
-      twins: analysis.twinsOf(entity).map((twin) => twin.id),
-    });
-  return symbol;
 }
 
 function toLaunch(launch: Launch, analysis: Analysis): ModelLaunch {
@@ -79,27 +79,43 @@ function toLaunch(launch: Launch, analysis: Analysis): ModelLaunch {
   };
 }
 
-/** The public model. What is unknown is undefined here, and so absent from the JSON. */
-export function toModel({program, analysis}: Project): Model {
+function toFile({path, dialect, url, doc, includes}: Unit): Model['files'][number] {
   return {
-    schemaVersion: SCHEMA_VERSION,
-    files: program.units.map(({path, dialect, url, doc, includes}) => ({
-      path,
-      dialect: dialect.id,
-      url,
-      doc: toDoc(doc?.body),
-      includes: includes.map(({name, unit}) => ({name, file: unit?.path})),
-    })),
-    symbols: program.entities.map((entity) => toSymbol(entity, analysis)),
-    calls: program.edges
-      .filter(({from}) => !isScript(from))
-      .map(({from, to, isAmbiguous, isReference}) => ({
-        from: from.id,
-        to: to.id,
-        ambiguous: isAmbiguous,
-        reference: isReference,
-      })),
-    launches: program.launches.map((launch) => toLaunch(launch, analysis)),
-    diagnostics: program.diagnostics,
+    path,
+    dialect: dialect.id,
+    url,
+    doc: toDoc(doc?.body),
+    includes: includes.map(({name, unit}) => ({name, file: unit?.path})),
   };
+}
+
+function toCall({from, to, isAmbiguous, isReference}: Edge): Model['calls'][number] {
+  return {from: from.id, to: to.id, ambiguous: isAmbiguous, reference: isReference};
+}
+
+/** Gives some of a table's rows, as `slice` does. */
+type Rows<Row> = (from: number, to?: number) => Row[];
+type Tables = {[Name in Exclude<keyof Model, 'schemaVersion'>]: Rows<Model[Name][number]>};
+
+function rowsOf<Source, Row>(sources: Source[], toRow: (source: Source) => Row): Rows<Row> {
+  return (from, to) => sources.slice(from, to).map(toRow);
+}
+
+/** The public model's tables, whose rows are made on demand. What is unknown is undefined here, and so absent from the JSON. */
+export function toTables({program, analysis}: Project): Tables {
+  return {
+    files: rowsOf(program.units, toFile),
+    symbols: rowsOf(program.entities, (entity) => toSymbol(entity, analysis)),
+    calls: rowsOf(
+      program.edges.filter(({from}) => !isScript(from)),
+      toCall,
+    ),
+    launches: rowsOf(program.launches, (launch) => toLaunch(launch, analysis)),
+    diagnostics: rowsOf(program.diagnostics, (diagnostic) => diagnostic),
+  };
+}
+
+export function toModel(project: Project): Model {
+  const tables = Object.entries(toTables(project)).map(([name, rows]) => [name, rows(0)]);
+  return {schemaVersion: SCHEMA_VERSION, ...Object.fromEntries(tables)} as Model;
 }

@@ -1,11 +1,18 @@
-import {workerData} from 'node:worker_threads';
+import {deserialize} from 'node:v8';
+import {loadParser} from '../parse/grammars.js';
 import {packFacts} from '../parse/packing.js';
 import {runJob, type ParseJob, type ParseSetup} from './parse-job.js';
 
-// Tinypool puts its own data first.
-const [, setup] = workerData as [unknown, ParseSetup];
+export interface WorkerTask {
+  job: ParseJob;
+  /** The run's setup, serialized in shared memory. A worker may start before there is one, and serves one run. */
+  setup: Uint8Array;
+}
+
+let known: ParseSetup | undefined;
+await loadParser('cpp');
 
 /** Packed facts are what the cache stores, and are quicker to pass between threads than objects. */
-export default async function work(job: ParseJob): Promise<string> {
-  return packFacts(await runJob(job, setup));
+export default async function work({job, setup}: WorkerTask): Promise<string> {
+  return packFacts(await runJob(job, (known ??= deserialize(setup) as ParseSetup)));
 }

@@ -1,9 +1,9 @@
-import {append, groupBy, memoize, reachable, unique} from '../../model/collections.js';
+import {append, groupBy, memoize, memoizeLast, reachable, unique} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
 import {isReserved} from '../../parse/cpp/macros.js';
 import type {Using} from '../../parse/facts.js';
 import type {IncludeGraph} from '../includes.js';
-import type {Entity, Unit} from '../program.js';
+import {entitiesOf, type Entity, type Unit} from '../program.js';
 
 /** A namespace by its name, or a class. */
 type Scope = string | Entity;
@@ -21,7 +21,7 @@ const outwards = memoize((scope: string): string[] => (scope ? [scope, ...outwar
 export const partsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
 
 const emptyLookups = (): ((unit: Unit) => (namespace: string) => Map<string, Entity[]>) =>
-  memoize(() => memoize(() => new Map()));
+  memoizeLast(() => memoize(() => new Map()));
 
 /** Name lookup as C++ does it, among the declarations that a file can see. */
 export class CppNames {
@@ -48,9 +48,11 @@ export class CppNames {
     private readonly graph: IncludeGraph,
   ) {
     const addHome = (name: string, {index}: Unit): void => {
-      if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
+      const homes = this.homes.get(name);
+      if (!homes) this.homes.set(name, [index]);
+      else if (homes[homes.length - 1] !== index) homes.push(index);
     };
-    for (const entity of units.flatMap(({entities}) => entities)) {
+    for (const entity of entitiesOf(units)) {
       if (entity.isInline || (entity.kind === 'macro' && isReserved(entity.name))) continue;
       addHome(entity.name, entity.unit);
       if (entity.owner?.head === 'enum' && !entity.owner.owner)
@@ -58,7 +60,8 @@ export class CppNames {
       if (entity.owner) continue;
       append(this.byName, entity.qualified, entity);
       if (entity.scope) this.scopedNames.add(entity.name);
-      if (!entity.qualifier) for (const namespace of outwards(entity.scope)) this.namespaces.add(namespace);
+      if (!entity.qualifier && !this.namespaces.has(entity.scope))
+        for (const namespace of outwards(entity.scope)) this.namespaces.add(namespace);
     }
     const usings = units.flatMap((unit) => unit.facts.usings.map((using) => ({...using, unit})));
     this.usings = groupBy(usings, ({scope, name}) => `${scope} ${name ?? ''}`);
@@ -84,8 +87,9 @@ export class CppNames {
 
   /** Whether anything of this name, in a class or not, is compiled together with the file. */
   isDeclaredNear(short: string, {index}: Unit): boolean {
-    const company = this.graph.company(index);
-    return !!this.homes.get(short)?.some((home) => company.has(home));
+    const homes = this.homes.get(short);
+    const company = homes && this.graph.company(index);
+    return !!homes?.some((home) => company!.has(home));
   }
 
   /** Those in the file's includes, or else, for a header, those that come with it where it is included. */

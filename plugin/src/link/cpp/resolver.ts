@@ -1,7 +1,8 @@
-import {memoize, prefer, unique} from '../../model/collections.js';
+import {memoize, memoizeLast, prefer, unique} from '../../model/collections.js';
+import type {Dialect} from '../../parse/dialects/dialect.js';
 import type {Call, Expr, NameExpr} from '../../parse/facts.js';
 import type {IncludeGraph} from '../includes.js';
-import {isGpuFunction, type Entity, type Resolver, type Target, type Unit} from '../program.js';
+import {entitiesOf, isGpuFunction, type Entity, type Resolver, type Target, type Unit} from '../program.js';
 import {excludes} from './conditions.js';
 import {joinDeclarations} from './declarations.js';
 import {ExpressionTypes} from './expression-types.js';
@@ -19,6 +20,14 @@ const MAX_OVERLOADS = 500;
 
 function isFunction({kind}: Entity): boolean {
   return kind === 'function';
+}
+
+const builtInsOf = memoizeLast(({effects}: Dialect) =>
+  memoize((name: string): boolean => !!effects?.some(([pattern]) => pattern.test(name))),
+);
+
+function isBuiltIn(name: string, {dialect}: Entity): boolean {
+  return builtInsOf(dialect)(name);
 }
 
 /** One function, defined once for each branch of an `#if`. */
@@ -40,14 +49,11 @@ export class CppResolver implements Resolver {
 
   private readonly outside = memoize((external: string | undefined): Target => ({callees: NOTHING.callees, external}));
 
+  private readonly plainTargets = memoizeLast<Unit, Map<string, Target | null>>(() => new Map());
+
   constructor(units: Unit[], graph: IncludeGraph) {
     this.names = new CppNames(units, graph);
-    joinDeclarations(
-      units.flatMap(({entities}) => entities),
-      this.names,
-      new CppTypes(this.names),
-      graph,
-    );
+    joinDeclarations(entitiesOf(units), this.names, new CppTypes(this.names), graph);
     this.names.refresh();
     this.types = new CppTypes(this.names);
     this.overloads = new Overloads(this.types);
@@ -140,7 +146,7 @@ export class CppResolver implements Resolver {
     if (callee.op === 'name')
       return call.isImplicit && callee.name.startsWith('operator')
         ? this.callOperator(callee.name, call, from)
-        : this.callByName(callee, call, from);
+        : (this.callPlainly(callee, call, from) ?? this.callByName(callee, call, from));
     if (callee.op !== 'member') return this.callMethod(callee, 'operator()', args, from);
     const written = this.expressions.typeOf(callee.of, from);
     const object =
@@ -175,10 +181,31 @@ export class CppResolver implements Resolver {
     );
   }
 
+  /** Most calls are from one global function to another, where the file and the name decide. Undefined for the others. */
+  private callPlainly({name, scope, type}: NameExpr, call: Call, from: Entity): Target | undefined {
+    if (scope !== undefined || type || from.owner || from.scope || from.templateParams || from.body!.usings)
+      return undefined;
+    const known = this.plainTargets(from.unit);
+    let target = known.get(name);
+    if (target === undefined) known.set(name, (target = this.plainTargetOf(name, from)));
+    return target && (target.callees.length === 0 || target.callees[0]!.params!.length === call.args.length)
+      ? target
+      : undefined;
+  }
+
+  /** Null where the arguments or the caller have a say. */
+  private plainTargetOf(name: string, from: Entity): Target | null {
+    if (name.includes(':') || this.names.isInNamespace(name)) return null;
+    const found = this.names.lookup(name, from);
+    if (found.length === 0) return this.outside(name);
+    return found.length === 1 && isFunction(found[0]!) && !isBuiltIn(name, from) ? {callees: found} : null;
+  }
+
   private callByName(callee: NameExpr, call: Call, from: Entity): Target {
     const {name} = callee;
-    const short = partsOf(name).at(-1)!;
-    const first = partsOf(name)[0]!;
+    const parts = partsOf(name);
+    const short = parts[parts.length - 1]!;
+    const first = parts[0]!;
     if (
       from.templateParams?.some((param) => param.name === first) ||
       from.owner?.templateParams?.some((param) => param.name === first)
@@ -224,13 +251,12 @@ export class CppResolver implements Resolver {
         : undefined;
     if (group?.startsWith('cooperative_groups::') && /^(sync|reduce|\w+_scan)$/.test(short))
       return this.outside(`${group}::${short}`);
-    const isBuiltIn =
-      functions.some(({scope: home}) => home === '') && !!from.dialect.effects?.some(([pattern]) => pattern.test(name));
+    const isContested = functions.some(({scope: home}) => home === '') && isBuiltIn(name, from);
     const target = this.pick(
-      isBuiltIn && from.role !== 'host' ? functions.filter(isGpuFunction) : functions,
+      isContested && from.role !== 'host' ? functions.filter(isGpuFunction) : functions,
       call,
       from,
-      isBuiltIn,
+      isContested,
     );
     return target.callees.length > 0 || target.isAmbiguous ? target : this.outside(external);
   }

@@ -3,7 +3,7 @@ import type {Doc} from '../../model/doc.js';
 import type {CommentIndex} from '../comment-index.js';
 import type {Declaration, FileFacts, Local} from '../facts.js';
 import type {Conditions} from './conditions.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import type {Surroundings} from './expressions.js';
 import type {Stream} from './stream.js';
 
@@ -66,16 +66,23 @@ export class Annotator implements Surroundings {
   /** For a `#define`, whose span is in offsets. */
   describeDirective({from, to}: Span): Pick<Declaration, 'doc' | 'condition'> {
     const {comments, stream} = this;
+    const condition = this.conditions.conditionAt(from);
+    const barrier = this.barrierBefore(from);
+    const end = stream.lines.startOf(stream.lines.lineAt(to) + 1);
+    if (!comments.hasAny(barrier, end)) return {doc: undefined, condition};
     const code = stream.tokens[firstIndex(stream.tokens, ({at}) => at > from) - 1];
-    const leading = comments.leading(Math.max(code ? code.at + 1 : 0, this.barrierBefore(from)), from).doc;
-    return {
-      doc: comments.trailing(to - 1, stream.lines.startOf(stream.lines.lineAt(to) + 1)) ?? leading,
-      condition: this.conditions.conditionAt(from),
-    };
+    const leading = comments.leading(Math.max(code ? code.at + 1 : 0, barrier), from).doc;
+    return {doc: comments.trailing(to - 1, end) ?? leading, condition};
   }
 
   describeBody(brace: number): Doc | undefined {
     return this.comments.opening(this.stream.at(brace), this.stream.at(brace + 1));
+  }
+
+  /** Whether a comment lies among these tokens, or before the third after them. */
+  hasComments({from, to}: Span): boolean {
+    const {stream} = this;
+    return this.comments.hasAny(stream.at(from), to + 3 < stream.tokens.length ? stream.at(to + 3) + 1 : Infinity);
   }
 
   /** A parameter's own comment: beside it, or on the line above. */

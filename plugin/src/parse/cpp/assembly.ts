@@ -1,6 +1,6 @@
 import type {BodyBuilder} from '../body-builder.js';
 import type {Expr, Value} from '../facts.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import type {Stream} from './stream.js';
 
 /** Notes the instructions of an `asm` statement, and what its constraints say about its operands. */

@@ -1,7 +1,8 @@
-import {countUpTo} from '../../model/collections.js';
+import {concat, countUpTo, firstIndex} from '../../model/collections.js';
 import type {Lines} from '../../sources/lines.js';
 import {tooDeep} from '../grammars.js';
-import {makeToken, spell, type Directive, type Lexed, type Span, type Token} from './lexer.js';
+import type {Directive, Lexed} from './lexer.js';
+import {makeToken, spell, type Span, type Token} from './tokens.js';
 
 interface Branch extends Span {
   /** Absent for an include guard. */
@@ -42,14 +43,18 @@ export class Conditions {
   private readonly conditions: (string | undefined)[] = [undefined];
 
   constructor(directives: Directive[], lines: Lines, maxNesting: number) {
-    const open: {earlier: string[]; branch: Branch}[] = [];
+    const open: {earlier: string[]; branch: Branch; mark: Token}[] = [];
     directives.forEach((directive, i) => {
       const {name, from} = directive;
       if (!/^(if|el|endif)/.test(name)) return;
       const previous = name.startsWith('if') ? undefined : open.pop();
       if (!previous && !name.startsWith('if')) return;
       if (previous) previous.branch.to = from;
-      this.marks.push(makeToken('branch', name === 'endif' ? '#endif' : previous ? '#else' : '#if', from, true));
+      const mark = makeToken('branch', name === 'endif' ? '#endif' : previous ? '#else' : '#if', from, true);
+      // Most conditionals have one branch, and so no rival to choose from.
+      if (name === 'endif' && previous!.earlier.length === 1)
+        this.marks.splice(this.marks.lastIndexOf(previous!.mark), 1);
+      else this.marks.push(mark);
       const turn = (): void => {
         this.turns.push(from);
         this.conditions.push(conjoin(open.flatMap(({branch}) => branch.condition ?? [])) || undefined);
@@ -69,7 +74,8 @@ export class Conditions {
         isDead: NEVER.test(test) || earlier.some((other) => ALWAYS.test(other)),
       };
       this.branches.push(branch);
-      if (open.push({earlier: [...earlier, test], branch}) > maxNesting) throw tooDeep(maxNesting, lines.lineAt(from));
+      if (open.push({earlier: [...earlier, test], branch, mark}) > maxNesting)
+        throw tooDeep(maxNesting, lines.lineAt(from));
       turn();
     });
   }
@@ -78,20 +84,21 @@ export class Conditions {
     return this.conditions[countUpTo(this.turns, at)];
   }
 
-  /** The file without its `#if 0` parts, and with a mark among the tokens for each turn of a conditional. */
+  /** The file without its `#if 0` parts, and with a mark among the tokens for each turn between rival branches. */
   withoutDead(lexed: Lexed): Lexed {
-    if (this.marks.length === 0) return lexed;
     const dead = this.branches.filter(({isDead}) => isDead);
+    if (this.marks.length === 0 && dead.length === 0) return lexed;
     const isLive = (at: number): boolean => !dead.some(({from, to}) => from < at && at < to);
-    const tokens: Token[] = [];
+    const live = dead.length > 0 ? lexed.tokens.filter(({at}) => isLive(at)) : lexed.tokens;
     let next = 0;
-    lexed.tokens.forEach((token) => {
-      while (next < this.marks.length && this.marks[next]!.at < token.at) tokens.push(this.marks[next++]!);
-      if (dead.length === 0 || isLive(token.at)) tokens.push(token);
-    });
+    const pieces: Token[][] = [];
+    for (const mark of this.marks) {
+      const end = firstIndex(live, ({at}) => at > mark.at);
+      pieces.push(live.slice(next, (next = end)), [mark]);
+    }
     return {
       ...lexed,
-      tokens: tokens.concat(this.marks.slice(next)),
+      tokens: concat([...pieces, live.slice(next)]),
       comments: lexed.comments.filter(({from}) => isLive(from)),
       directives: lexed.directives.filter(({from}) => isLive(from)),
     };

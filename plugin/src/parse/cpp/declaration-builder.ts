@@ -3,7 +3,7 @@ import type {SymbolKind} from '../../model/types.js';
 import type {Declaration, FileFacts} from '../facts.js';
 import {readSpecifiers, readTemplateParams, templateArgsOf, type Specifiers} from './declarators.js';
 import type {FileContext} from './functions.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import {findMentions} from './mentions.js';
 import {readName, type Word} from './names.js';
 import type {Stream} from './stream.js';

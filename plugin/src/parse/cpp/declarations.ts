@@ -3,7 +3,7 @@ import type {Declaration} from '../facts.js';
 import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
 import {readDeclarator, readSpecifiers, spellType, type Declarator, type Specifiers} from './declarators.js';
 import {readBody, readSignature, readValue} from './functions.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import {readName, type Word} from './names.js';
 
 import {isAccessLabel, splitPhrases} from './phrases.js';

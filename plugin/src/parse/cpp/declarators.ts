@@ -2,7 +2,7 @@ import {memoize, memoizeLast} from '../../model/collections.js';
 import type {Dialect} from '../dialects/dialect.js';
 import type {MemorySpace, Param, TemplateParam} from '../facts.js';
 import type {Role} from '../../model/types.js';
-import {spell, type Span, type Token} from './lexer.js';
+import {spell, type Span, type Token} from './tokens.js';
 import {skipMasked} from './dispensable.js';
 import type {Word} from './names.js';
 import type {PhraseReader} from './phrases.js';

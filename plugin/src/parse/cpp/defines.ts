@@ -1,6 +1,7 @@
 import {UNKNOWN, type Declaration} from '../facts.js';
 import {readValue, type FileContext} from './functions.js';
-import {spell, type Directive} from './lexer.js';
+import type {Directive} from './lexer.js';
+import {spell} from './tokens.js';
 import {toLiteral} from './literals.js';
 import type {Macro, MacroScope} from './macros.js';
 import {findMentions} from './mentions.js';

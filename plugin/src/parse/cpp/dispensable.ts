@@ -1,6 +1,7 @@
 import {memoizeLast} from '../../model/collections.js';
 import type {Dialect} from '../dialects/dialect.js';
 import type {Stream} from './stream.js';
+import {MAY_BE_DISPENSABLE} from './vocabulary.js';
 import {PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_QUALIFIERS} from './words.js';
 
 type Dispensable = 'specifier' | 'attribute' | 'qualifier' | 'extern' | 'template' | 'requires' | 'final';
@@ -22,12 +23,12 @@ const dispensableIn = memoizeLast(({qualifiers = {}, attributes = {}}: Dialect):
 /** If a word starts here that the grammar can do without, the index after it. */
 export function skipMasked(stream: Stream, i: number, dialect: Dialect): number | undefined {
   if (i >= stream.tokens.length) return undefined;
-  const {kind, text} = stream.tokens[i]!;
+  const {kind, text, traits} = stream.tokens[i]!;
   if (kind !== 'word')
     return text === '[' && stream.text(i + 1) === '[' && stream.closer[i] === stream.closer[i + 1]! + 1
       ? stream.after(i)
       : undefined;
-  const sort = dispensableIn(dialect).get(text);
+  const sort = traits & MAY_BE_DISPENSABLE ? dispensableIn(dialect).get(text) : undefined;
   return sort && skipDispensable(stream, i, sort);
 }
 

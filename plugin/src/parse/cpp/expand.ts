@@ -2,21 +2,54 @@ import {LimitError} from '../../model/diagnostics.js';
 import type {ParseOptions} from '../../model/options.js';
 import type {Lines} from '../../sources/lines.js';
 import {tooDeep} from '../grammars.js';
-import {copyToken, makeOrigin, makeToken, spell, spellAsWritten, type Token} from './lexer.js';
+import {copyToken, makeOrigin, makeToken, spell, spellAsWritten, type Origin, type Token} from './tokens.js';
 import type {Macro, MacroScope} from './macros.js';
 
 /** The arguments of the call that opens at `open`, and the index after it. */
 function readArguments(tokens: Token[], open: number, macro: Macro): {args: Token[][]; end: number} | undefined {
-  const args: Token[][] = [[]];
+  let arg: Token[] = [];
+  const args = [arg];
   for (let i = open + 1, depth = 0; i < tokens.length; i++) {
     const token = tokens[i]!;
     if (token.text === ')' && depth-- === 0) return {args, end: i + 1};
     if (token.text === '(') depth++;
     if (token.text === ',' && depth === 0 && args.length < macro.params!.length + (macro.isVariadic ? 0 : 1))
-      args.push([]);
-    else args.at(-1)!.push(token);
+      args.push((arg = []));
+    else arg.push(token);
   }
   return undefined;
+}
+
+const NO_TOKENS: Token[] = [];
+
+function isSemicolon({text}: Token): boolean {
+  return text === ';';
+}
+
+/** Adds what one token of a macro's body stands for. `left` is the token that `##` joins it to. */
+function addPiece(
+  output: Token[],
+  piece: Token[],
+  left: Token | undefined,
+  hasSpace: boolean,
+  at: number,
+  origin: Origin,
+): void {
+  const first = piece.length > 0 ? piece[0] : undefined;
+  if (left?.text === ',' && !first) output.pop();
+  if (!first) return;
+  if (left && left.text !== ',')
+    output[output.length - 1] = makeToken(left.kind, left.text + first.text, at, left.hasSpace, origin);
+  else output.push(first.hasSpace === hasSpace ? first : copyToken(first, hasSpace, first.origin));
+  for (let i = 1; i < piece.length; i++) output.push(piece[i]!);
+}
+
+/** `__VA_OPT__(,)` is taken as empty or not by the last argument. */
+function settleOptions(tokens: Token[], hasRest: boolean): void {
+  for (let at; (at = tokens.findIndex(({text}) => text === '__VA_OPT__')) >= 0;) {
+    const inside = readArguments(tokens, at + 1, {name: '', params: [''], isVariadic: true, body: []});
+    tokens.splice(at, (inside?.end ?? at + 1) - at, ...(hasRest ? (inside?.args[0] ?? []) : []));
+  }
 }
 
 /** Replaces macro calls as the preprocessor does, within limits, and remembers where each stood. */
@@ -36,19 +69,27 @@ export class Expander {
   expand(tokens: Token[], active: string[] = [], depth: number = 0): Token[] {
     const output: Token[] = [];
     for (let i = 0; i < tokens.length;) {
-      const token = tokens[i++]!;
-      output.push(token);
-      if (token.kind !== 'word' || !this.macros.mayDefine(token.text)) continue;
+      const at = this.nextName(tokens, i);
+      if (i === 0 && at === tokens.length) return tokens;
+      for (const end = Math.min(at + 1, tokens.length); i < end; i++) output.push(tokens[i]!);
+      if (at === tokens.length) break;
       // An expansion may end in the name of a macro whose arguments follow it: `CAT(LAUNCH_, 2)(x)`.
       for (let next = this.replaceLast(output, tokens, i, active, depth); next !== undefined;) {
         i = next;
         next =
-          tokens[i]?.text === '(' && output.at(-1)?.at === token.at
+          tokens[i]?.text === '(' && output.at(-1)?.at === tokens[at]!.at
             ? this.replaceLast(output, tokens, i, active, depth)
             : undefined;
       }
     }
     return output;
+  }
+
+  /** The index of the next word that may name a macro. */
+  private nextName(tokens: Token[], from: number): number {
+    let i = from;
+    while (i < tokens.length && (tokens[i]!.kind !== 'word' || !this.macros.mayDefine(tokens[i]!.text))) i++;
+    return i;
   }
 
   /** If the last token of `output` calls a macro, expands it there and returns the index after the call. */
@@ -87,7 +128,7 @@ export class Expander {
       );
     }
     if (!name.origin.isMade) this.uses.push(name);
-    const [first] = expansion;
+    const first = expansion.at(0);
     if (first) {
       const {isMade, isUnsure, isFinal, written: inner} = first.origin;
       // Branch marks are taken out later, which would spoil the length.
@@ -98,55 +139,35 @@ export class Expander {
       expansion[0] = copyToken(first, name.hasSpace, makeOrigin(isMade, isUnsure, isFinal, written));
     }
     output.pop();
-    expansion.forEach((token) => output.push(token));
+    for (let i = 0; i < expansion.length; i++) output.push(expansion[i]!);
     return call.end;
   }
 
-  private substitute(
-    {params = [], body, isUnsure}: Macro,
-    name: Token,
-    args: Token[][],
-    expand: (arg: Token[]) => Token[],
-  ): Token[] {
+  private substitute(macro: Macro, name: Token, args: Token[][], expand: (arg: Token[]) => Token[]): Token[] {
+    const {params = [], body, isUnsure} = macro;
     const origin = makeOrigin(true, isUnsure ?? name.origin.isUnsure);
-    const made = (kind: Token['kind'], text: string, hasSpace: boolean): Token =>
-      makeToken(kind, text, name.at, hasSpace, origin);
-    const expanded = new Map<number, Token[]>();
+    const expanded: (Token[] | undefined)[] = [];
     const output: Token[] = [];
     let previousIsEmpty = false;
-    body.forEach((token, i) => {
+    for (let i = 0; i < body.length; i++) {
+      const {kind, text, hasSpace, traits} = body[i]!;
       const before = i > 0 ? body[i - 1]!.text : '';
       const after = i + 1 < body.length ? body[i + 1]!.text : '';
-      if (token.text === '##' || (token.text === '#' && params.includes(after))) return;
-      const param = params.indexOf(token.text);
-      const arg = (param >= 0 && args[param]) || [];
+      if (text === '##' || (text === '#' && params.includes(after))) continue;
+      const param = params.indexOf(text);
+      const arg = (param >= 0 && args[param]) || NO_TOKENS;
       let piece: Token[];
-      if (param < 0) piece = [made(token.kind, token.text, token.hasSpace)];
-      else if (before === '#') piece = [made('string', JSON.stringify(spell(arg)), true)];
+      if (param < 0) piece = [makeToken(kind, text, name.at, hasSpace, origin, traits)];
+      else if (before === '#') piece = [makeToken('string', JSON.stringify(spell(arg)), name.at, true, origin)];
       else if (before === '##' || after === '##') piece = arg;
       // Code that a macro repeats is read once. Nested `BOOL_SWITCH(flag, B, [&] { ... })` would double at each level.
-      else if (expanded.has(param) && arg.some(({text}) => text === ';')) piece = [made('word', '_', true)];
-      else piece = expanded.get(param) ?? expanded.set(param, expand(arg)).get(param)!;
-
-      const left = before === '##' && !previousIsEmpty ? output.at(-1) : undefined;
-      if (left?.text === ',' && piece.length === 0) output.pop();
-      piece.forEach((next, n) => {
-        if (n > 0) output.push(next);
-        else if (left && left.text !== ',')
-          output[output.length - 1] = made(left.kind, left.text + next.text, left.hasSpace);
-        else output.push(next.hasSpace === token.hasSpace ? next : copyToken(next, token.hasSpace, next.origin));
-      });
+      else if (expanded[param] && arg.some(isSemicolon)) piece = [makeToken('word', '_', name.at, true, origin)];
+      else piece = expanded[param] ??= expand(arg);
+      const left: Token | undefined = before === '##' && !previousIsEmpty ? output.at(-1) : undefined;
+      addPiece(output, piece, left, hasSpace, name.at, origin);
       previousIsEmpty = piece.length === 0 && !left;
-    });
-    // `__VA_OPT__(,)` is taken as empty or not by the last argument.
-    for (let at; (at = output.findIndex(({text}) => text === '__VA_OPT__')) >= 0;) {
-      const inside = readArguments(output, at + 1, {name: '', params: [''], isVariadic: true, body: []});
-      output.splice(
-        at,
-        (inside?.end ?? at + 1) - at,
-        ...(args[params.length - 1]?.length ? (inside?.args[0] ?? []) : []),
-      );
     }
+    if (macro.isVariadic) settleOptions(output, !!args[params.length - 1]?.length);
     return output;
   }
 }

@@ -3,8 +3,8 @@ import type {BodyBuilder} from '../body-builder.js';
 import {UNKNOWN, type Call, type Expr, type Local, type NameExpr, type Value} from '../facts.js';
 import {readAssembly} from './assembly.js';
 import {spellType, templateArgsOf} from './declarators.js';
-import {spellAsWritten, type Span} from './lexer.js';
-import {toLiteral} from './literals.js';
+import {spellAsWritten, type Span} from './tokens.js';
+import {toLiteral, toStringLiteral} from './literals.js';
 import {implies, LocalAliases} from './local-aliases.js';
 import type {Word} from './names.js';
 import type {PhraseReader} from './phrases.js';
@@ -15,6 +15,9 @@ import {ASSEMBLY, TYPE_KEYWORDS} from './words.js';
 
 const MAX_LIST_TOKENS = 2000;
 const MAX_VALUE_LENGTH = 400;
+const CASTS = new Set(['static_cast', 'reinterpret_cast', 'const_cast', 'dynamic_cast']);
+/** These give back their argument. */
+const PASSERS = new Set(['std::move', 'std::forward', 'HIP_KERNEL_NAME']);
 const operatorNamed = memoize((sign: string): NameExpr => ({op: 'name', name: `operator${sign}`}));
 
 /** What a function's body needs from the file around it. */
@@ -32,7 +35,7 @@ export abstract class ExpressionReader {
   onKernel?: (lambda: Syntax, taker: Word, statement: number) => number;
   /** The first token of the statement being read, with the specifiers that the grammar does not see. */
   protected start = 0;
-  protected readonly lambdas = new Map<Expr, Syntax>();
+  protected lambdas: Map<Expr, Syntax> | undefined;
   protected readonly stream: Stream;
 
   constructor(
@@ -76,6 +79,7 @@ export abstract class ExpressionReader {
 
   protected nameOf(word: Word): NameExpr {
     const name = word.name ?? word.mask;
+    if (word.to === word.from + 1 && !this.aliases.has(name)) return {op: 'name', name};
     const args = templateArgsOf(this.stream, word)?.map((arg) => this.typeAt(arg, word));
     // Template arguments can call: `tile<block_size()>`.
     if (word.args !== undefined)
@@ -99,7 +103,7 @@ export abstract class ExpressionReader {
   }
 
   protected typeAt(type: string, {from}: Span): string {
-    return this.aliases.spellOut(type, this.file.conditionAt(from));
+    return this.aliases.isEmpty ? type : this.aliases.spellOut(type, this.file.conditionAt(from));
   }
 
   /** After `#if A  float v;  #else  double v;  #endif`, the name means either. */
@@ -126,7 +130,7 @@ export abstract class ExpressionReader {
       case 'number_literal':
         return node.first.name ? this.unevaluated(node.first) : toLiteral(stream.text(node.from));
       case 'string_literal':
-        return {op: 'literal', type: 'const char*', value: /^"([\w:<>, ]+)"$/.exec(stream.spell(node))?.[1]};
+        return toStringLiteral(node.to === node.from + 1 ? stream.text(node.from) : '');
       case 'true':
       case 'false':
         return {op: 'literal', type: 'bool', value: node.type === 'true' ? 1 : 0};
@@ -155,14 +159,14 @@ export abstract class ExpressionReader {
       case 'subscript_expression': {
         const of = this.expression(node.field('argument'));
         const by = node.field('indices')!.children.map((child) => this.expression(child));
-        this.noteOperator('[]', [of, ...by], node, [of]);
+        if (this.mayCall('[]', of)) this.noteOperator('[]', [of, ...by], node);
         return {op: 'index', of, by};
       }
       case 'pointer_expression':
       case 'unary_expression': {
         const sign = node.first.mask;
         const of = this.expression(node.field('argument'));
-        if (sign !== '&') this.noteOperator(sign, [of], node);
+        if (sign !== '&' && this.mayCall(sign, of)) this.noteOperator(sign, [of], node);
         return {op: 'unary', sign, of};
       }
       case 'update_expression': {
@@ -178,7 +182,7 @@ export abstract class ExpressionReader {
         const target = this.expression(left);
         const sign = left.following!.mask;
         const source = this.expression(right);
-        if (sign !== '=') this.noteOperator(sign, [target, source], node, [target]);
+        if (sign !== '=' && this.mayCall(sign, target)) this.noteOperator(sign, [target, source], node);
         builder.assign(
           target,
           sign,
@@ -225,7 +229,8 @@ export abstract class ExpressionReader {
     const leftNode = node.field('left')!;
     const rightNode = node.field('right')!;
     const left = this.expression(leftNode);
-    const sign = this.stream.spell(leftNode.following!);
+    const operator = leftNode.following!;
+    const sign = operator.to === operator.from + 1 ? this.stream.text(operator.from) : this.stream.spell(operator);
     const right = this.expression(rightNode);
     // Only a compiler knows that `(T) *p` is a cast. No one multiplies by a pointer.
     if (
@@ -237,13 +242,17 @@ export abstract class ExpressionReader {
       if (right.op !== 'local' || this.builder.body.locals[right.index]!.type?.includes('*'))
         this.builder.use(right, 'unknown');
     }
-    if (sign !== '&&' && sign !== '||') this.noteOperator(sign, [left, right], node);
+    if (sign !== '&&' && sign !== '||' && (this.mayCall(sign, left) || this.mayCall(sign, right)))
+      this.noteOperator(sign, [left, right], node);
     return {op: 'binary', sign, left, right};
   }
 
-  /** Operators may be calls, unless their `deciding` operands are plainly numbers or pointers. */
-  private noteOperator(sign: string, args: Expr[], node: Syntax, deciding: Expr[] = args): void {
-    if (deciding.every((expr) => isPlain(expr, this.builder.body.locals))) return;
+  /** An operator may be a call, unless its operand is plainly a number or a pointer. */
+  private mayCall(sign: string, operand: Expr): boolean {
+    return this.reader.mayBeOverloaded(sign) && !isPlain(operand, this.builder.body.locals);
+  }
+
+  private noteOperator(sign: string, args: Expr[], node: Syntax): void {
     this.builder.body.calls.push({
       callee: operatorNamed(sign),
       args,
@@ -301,7 +310,7 @@ export abstract class ExpressionReader {
       last?.type === 'identifier'
         ? this.builder.body.locals[this.builder.find(last.first.name!) ?? -1]?.init?.expr
         : undefined;
-    const lambda = last?.type === 'lambda_expression' ? last : held && this.lambdas.get(held);
+    const lambda = last?.type === 'lambda_expression' ? last : held && this.lambdas?.get(held);
     if (!lambda || !this.onKernel) return undefined;
     args.pop();
     return this.onKernel(lambda, taker, lambda === last ? this.start : lambda.from);
@@ -312,14 +321,14 @@ export abstract class ExpressionReader {
     const nodes = node.field('arguments')!.children;
     const callee = this.expression(target);
     if (nodes.length === 1 && callee.op === 'name') {
-      const type = /^(static|reinterpret|const|dynamic)_cast$/.test(callee.name)
+      const type = CASTS.has(callee.name)
         ? callee.args?.[0]
         : TYPE_KEYWORDS.has(callee.name)
           ? this.stream.spell(target)
           : undefined;
       if (callee.name === 'const_cast') this.builder.body.castsConstAway = true;
       if (type) return {op: 'cast', type, of: this.expression(nodes[0])};
-      if (/^(std::(move|forward)|HIP_KERNEL_NAME)$/.test(callee.name)) return this.expression(nodes[0]);
+      if (PASSERS.has(callee.name)) return this.expression(nodes[0]);
     }
     const inlineKernel =
       callee.op === 'member' && this.reader.dialect.kernelTakers?.test(callee.name)
@@ -333,7 +342,7 @@ export abstract class ExpressionReader {
       nodes.map((arg) => this.expression(arg)),
     );
     call.inlineKernel = inlineKernel;
-    call.texts = this.isHost ? nodes.map((arg) => this.textOf(arg)) : undefined;
+    call.texts = this.isHost ? nodes.map((arg) => (arg.type === 'string_literal' ? '' : this.textOf(arg))) : undefined;
     call.config = launch === undefined ? undefined : this.list(this.stream.inside(launch));
     return this.builder.call(call);
   }

@@ -7,7 +7,7 @@ import type {Body, Declaration, Param} from '../facts.js';
 import type {Annotator} from './annotator.js';
 import {readParams, spellType} from './declarators.js';
 import {toInlineKernel} from './inline-kernels.js';
-import type {Span, Token} from './lexer.js';
+import type {Span, Token} from './tokens.js';
 import type {PhraseReader} from './phrases.js';
 import {BodyReader} from './statements.js';
 import type {Syntax} from './syntax.js';
@@ -48,7 +48,7 @@ export function readSignature(
     (node.child('field_initializer_list') ?? block)?.from ?? reader.stream.find({from: list.to, to: node.to}, ';');
   const trailingType = signature.child('trailing_return_type');
   declaration.params = params;
-  declaration.doc = withParamComments(declaration.doc, params, spans, annotator);
+  if (annotator.hasComments(list)) declaration.doc = withParamComments(declaration.doc, params, spans, annotator);
   declaration.tail = reader.stream.asWritten({from: list.to, to: end}) || undefined;
   if (trailingType) declaration.type = spellType(reader, [{from: trailingType.from + 1, to: trailingType.to}]);
 }
@@ -124,7 +124,10 @@ export function readBody(
   });
   builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
 
-  Object.assign(declaration, {body: builder.finish(params.length)}, hashBody(tokens, runsOnGpu));
+  const {bodyHash, shapeHash} = hashBody(tokens, runsOnGpu);
+  declaration.body = builder.finish(params.length);
+  declaration.bodyHash = bodyHash;
+  declaration.shapeHash = shapeHash;
   return {typeNames: body.aliases.names, kernels};
 }
 

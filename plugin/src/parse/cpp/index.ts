@@ -1,4 +1,5 @@
 import type {Parser} from 'web-tree-sitter';
+import {memoize} from '../../model/collections.js';
 import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {CommentIndex} from '../comment-index.js';
@@ -12,15 +13,21 @@ import {DeclarationReader} from './declarations.js';
 import {readDefines} from './defines.js';
 import {Expander} from './expand.js';
 import type {FileContext} from './functions.js';
-import {lex, type Directive, type Token} from './lexer.js';
+import {lex, type Directive} from './lexer.js';
+import type {Token} from './tokens.js';
 import {MacroScope, type MacroTable} from './macros.js';
+import {mayBeOverloaded} from './operators.js';
 import {PhraseReader} from './phrases.js';
 import {Stream} from './stream.js';
+import {IS_TELLING} from './vocabulary.js';
 
-export interface MacroView {
+/** What one file's facts depend on outside it. */
+export interface ProjectView {
   table: MacroTable;
   /** The files whose macros it sees: those it includes, then those included beside it. */
   visible: ReadonlySet<number>[];
+  /** The signs that may be overloaded there. */
+  operators: string[];
 }
 
 function readIncludes(directives: Directive[], text: string, lines: Lines): (Include & {at: number})[] {
@@ -50,7 +57,7 @@ export function readCpp(
   parser: Parser,
   text: string,
   byPath: Dialect,
-  macros: MacroView,
+  project: ProjectView,
   options: ParseOptions,
 ): FileFacts {
   const deadline = new Deadline(options.maxParseSeconds);
@@ -59,7 +66,7 @@ export function readCpp(
   const conditions = new Conditions(whole.directives, lines, options.maxNesting);
   const lexed = conditions.withoutDead(whole);
   const {directives} = lexed;
-  const scope = new MacroScope(directives, macros.table, macros.visible);
+  const scope = new MacroScope(directives, project.table, project.visible);
   const expander = new Expander(scope, options, lines);
   const {tokens, dropped} = chooseBranches(expander.expand(lexed.tokens));
   const stream = new Stream(tokens, lines, options.maxNesting);
@@ -68,7 +75,7 @@ export function readCpp(
 
   const dialect = recogniseDialect(
     byPath,
-    tokens,
+    tokens.filter(({traits}) => traits & IS_TELLING).map((token) => token.text),
     includes.filter(({at}) => !conditions.conditionAt(at)).map(({name}) => name),
   );
   const facts: FileFacts = {
@@ -96,7 +103,13 @@ export function readCpp(
     .map(({to}) => to);
   const annotator = new Annotator(stream, comments, conditions, barriers, facts.problems);
   const file: FileContext = {
-    reader: new PhraseReader(stream, dialect, parser, deadline),
+    reader: new PhraseReader(
+      stream,
+      dialect,
+      memoize((sign) => mayBeOverloaded(sign, project.operators)),
+      parser,
+      deadline,
+    ),
     annotator,
     dropped,
     declarations: facts.declarations,

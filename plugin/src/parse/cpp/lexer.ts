@@ -1,54 +1,5 @@
-export interface Token {
-  /** A `branch` stands for `#if`, `#else` or `#endif`, until branches are chosen. */
-  kind: 'word' | 'number' | 'string' | 'sign' | 'branch';
-  text: string;
-  /** Its offset in the file. What a macro wrote has the offset of the macro's name. */
-  at: number;
-  hasSpace: boolean;
-  origin: Origin;
-}
-
-/** What macros had to do with a token. Most tokens share one, which keeps them small. */
-export interface Origin {
-  readonly isMade?: boolean;
-  readonly isUnsure?: boolean;
-  /** Names a macro inside that macro's own expansion, so it is never expanded. */
-  readonly isFinal?: boolean;
-  /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */
-  readonly written?: Written;
-}
-
-export function makeOrigin(isMade?: boolean, isUnsure?: boolean, isFinal?: boolean, written?: Written): Origin {
-  return {isMade, isUnsure, isFinal, written};
-}
-
-const AUTHOR = makeOrigin();
-
-/** All tokens have the same fields in the same order, which keeps the code that reads them fast. */
-export function makeToken(
-  kind: Token['kind'],
-  text: string,
-  at: number,
-  hasSpace: boolean,
-  origin: Origin = AUTHOR,
-): Token {
-  return {kind, text, at, hasSpace, origin};
-}
-
-export function copyToken({kind, text, at}: Token, hasSpace: boolean, origin: Origin): Token {
-  return makeToken(kind, text, at, hasSpace, origin);
-}
-
-export interface Written {
-  text: string;
-  length: number;
-  inner?: Written;
-}
-
-export interface Span {
-  from: number;
-  to: number;
-}
+import {AUTHOR, makeToken, type Span, type Token} from './tokens.js';
+import {traitsOf} from './vocabulary.js';
 
 export interface Directive extends Span {
   name: string;
@@ -73,9 +24,16 @@ const LINE_COMMENT = /(?:[^\n\\]+|\\\n?)*/y;
 const TABLE_ITEMS = /(?:[-+,\s]+|\d[\w.]*)*/y;
 /** After this many tokens of a table of numbers, the rest is one token. No list that long is read. */
 const MAX_TABLE_TOKENS = 5000;
-const IS_SIMPLE_SIGN = Array.from({length: 128}, (_, code) => '(){}[];,>?~'.includes(String.fromCharCode(code)));
 
-const IS_WORD_CHARACTER = Uint8Array.from({length: 161}, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))));
+const SIGNS = Array.from({length: 161}, (_, code) => String.fromCharCode(code));
+const IS_WORD_CHARACTER = Uint8Array.from(SIGNS, (character) => Number(/[\w$]/.test(character)));
+const [STARTS_LITERAL, STARTS_WORD, STARTS_SIMPLE_SIGN, STARTS_UNUSUAL] = [0, 1, 2, 3];
+const STARTS = Int8Array.from(SIGNS, (character) =>
+  [/[\d."']/, /[\w$]/, /[(){}[\];,>?~]/, /[/\\#]/].findIndex((pattern) => pattern.test(character)),
+);
+
+/** Holds one text's characters after another's. */
+let scratch = new Uint16Array(0);
 
 function isWordCharacter(code: number): boolean {
   return code > 160 || IS_WORD_CHARACTER[code] === 1;
@@ -93,47 +51,15 @@ function endOfRawString(text: string, quote: number): number {
   return end < 0 ? text.length : end + closing.length;
 }
 
-/** Recent words and signs, by a hash. */
-const recent = Array<string>(0x8000).fill('');
+/** Recent words and signs, and their traits, by a hash. */
+const SLOTS = 0x10000;
+const recent = Array<string>(SLOTS).fill('');
+const recentTraits = new Uint8Array(SLOTS);
 
-/** The engine's one copy of a piece of text, which is the quickest kind of string to compare and to look up. */
-function intern(text: string, from: number, to: number): string {
-  let hash = 0;
-  for (let i = from; i < to; i++) hash = (hash * 31 + text.charCodeAt(i)) & 0x7fff;
-  const known = recent[hash]!;
+function isAt(known: string, codes: Uint16Array, at: number): boolean {
   let same = 0;
-  while (same < known.length && from + same < to && known.charCodeAt(same) === text.charCodeAt(from + same)) same++;
-  return same === known.length && from + same === to
-    ? known
-    : (recent[hash] = Symbol.for(text.slice(from, to)).description!);
-}
-
-function readWord(text: string, at: number, hasSpace: boolean): Token {
-  let end = at + 1;
-  while (end < text.length && isWordCharacter(text.charCodeAt(end))) end++;
-  const next = end < text.length ? text.charCodeAt(end) : 32;
-  if ((next !== 34 && next !== 39) || !/^(u8|[uUL])?R?$/.test(text.slice(at, end)))
-    return makeToken('word', intern(text, at, end), at, hasSpace);
-  const close = text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end);
-  return makeToken('string', text.slice(at, close), at, hasSpace);
-}
-
-function readSign(text: string, at: number, hasSpace: boolean): Token {
-  const code = text.charCodeAt(at);
-  const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 32;
-  const isAlone = (code < 128 && IS_SIMPLE_SIGN[code]) || (next === 32 && code !== 60) || isWordCharacter(next);
-  return makeToken('sign', isAlone ? text[at]! : intern(text, at, endOfMatch(SIGN, text, at)), at, hasSpace);
-}
-
-function readToken(text: string, at: number, hasSpace: boolean): Token {
-  const code = text.charCodeAt(at);
-  const isNumber = (code >= 48 && code <= 57) || code === 46;
-  if (!isNumber && code !== 34 && code !== 39)
-    return isWordCharacter(code) ? readWord(text, at, hasSpace) : readSign(text, at, hasSpace);
-  const end = endOfMatch(isNumber ? NUMBER : STRING, text, at);
-  return end > at
-    ? makeToken(isNumber ? 'number' : 'string', text.slice(at, end), at, hasSpace)
-    : readSign(text, at, hasSpace);
+  while (same < known.length && known.charCodeAt(same) === codes[at + same]) same++;
+  return same === known.length;
 }
 
 /** The end of the whole items that follow in a list of numbers, or of lists of numbers. */
@@ -152,23 +78,51 @@ function endOfTable(text: string, from: number): number {
 
 class Lexer {
   readonly lexed: Lexed = {tokens: [], comments: [], directives: [], unclosedComment: undefined};
+  /** The text and a closing 0. An array is several times quicker to read than a string. */
+  private readonly codes: Uint16Array;
   private directive: Directive | undefined = undefined;
   private hasSpace = false;
   private startsLine = true;
   /** How many tokens there were at the last word. */
   private lastWord = 0;
 
-  constructor(private readonly text: string) {}
+  constructor(private readonly text: string) {
+    if (scratch.length <= text.length) scratch = new Uint16Array(text.length * 2 + 1);
+    this.codes = scratch;
+    Buffer.from(scratch.buffer).write(text, 'utf16le');
+    scratch[text.length] = 0;
+  }
 
   /** Reads what starts here, and returns where it ends. */
-  step(at: number): number {
-    const code = this.text.charCodeAt(at);
-    if (code === 10) {
+  step(start: number): number {
+    const at = this.skipSpaces(start);
+    if (at >= this.text.length) return at;
+    const code = this.codes[at]!;
+    switch (code > 160 ? STARTS_WORD : STARTS[code]) {
+      case STARTS_WORD:
+        return this.word(at);
+      case STARTS_SIMPLE_SIGN:
+        return this.add('sign', SIGNS[code]!, at, 0);
+      case STARTS_LITERAL:
+        return this.literal(at, code);
+      case STARTS_UNUSUAL:
+        return this.unusual(at);
+      default:
+        return this.sign(at);
+    }
+  }
+
+  private skipSpaces(start: number): number {
+    const {codes} = this;
+    const end = this.text.length;
+    let at = start;
+    for (let code; at < end && ((code = codes[at]!) <= 32 || code === 160 || code === 0xfeff); at++) {
+      if (code !== 10) continue;
       this.directive = undefined;
       this.startsLine = true;
     }
-    if (code <= 32 || code === 160 || code === 0xfeff) return this.skipTo(endOfSpaces(this.text, at + 1));
-    return code === 47 || code === 92 || code === 35 ? this.unusual(at) : this.token(at);
+    if (at > start) this.hasSpace = true;
+    return at;
   }
 
   private skipTo(end: number): number {
@@ -176,34 +130,76 @@ class Lexer {
     return end;
   }
 
+  private word(at: number): number {
+    const {codes} = this;
+    let end = at + 1;
+    while (isWordCharacter(codes[end]!)) end++;
+    return codes[end] === 34 || codes[end] === 39 ? this.prefix(at, end) : this.addKnown('word', at, end);
+  }
+
+  /** A word before a quote. */
+  private prefix(at: number, end: number): number {
+    const {text} = this;
+    if (!/^(u8|[uUL])?R?$/.test(text.slice(at, end))) return this.addKnown('word', at, end);
+    const close = text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end);
+    return this.add('string', text.slice(at, close), at, 0);
+  }
+
+  private literal(at: number, code: number): number {
+    const isNumber = code !== 34 && code !== 39;
+    if (code === 46 && this.codes[at + 1]! > 57) return this.sign(at);
+    const end = endOfMatch(isNumber ? NUMBER : STRING, this.text, at);
+    return end > at ? this.add(isNumber ? 'number' : 'string', this.text.slice(at, end), at, 0) : this.sign(at);
+  }
+
+  private sign(at: number): number {
+    const code = this.codes[at]!;
+    const next = this.codes[at + 1]!;
+    if ((next === 32 && code !== 60) || isWordCharacter(next)) return this.add('sign', SIGNS[code]!, at, 0);
+    const end = endOfMatch(SIGN, this.text, at);
+    if (end - at <= 3) return this.addKnown('sign', at, end);
+    this.add('sign', '<<<', at, traitsOf('<<<'));
+    return this.directive ? (this.directive.to = end) : end;
+  }
+
   private unusual(at: number): number {
     const {text, lexed} = this;
-    if (text.startsWith('\\\n', at)) return this.skipTo(at + 2);
-    if (text[at] === '#' && this.startsLine) {
-      lexed.directives.push((this.directive = {name: '', tokens: [], from: at, to: at + 1}));
+    const code = this.codes[at];
+    const next = this.codes[at + 1];
+    if (code === 92 && next === 10) return this.skipTo(at + 2);
+    if (code === 35 && this.startsLine) {
+      const tokens: Token[] = [];
+      lexed.directives.push((this.directive = {name: '', tokens, from: at, to: at + 1}));
       this.startsLine = false;
       return at + 1;
     }
-    if (!text.startsWith('//', at) && !text.startsWith('/*', at)) return this.token(at);
-    const to = text[at + 1] === '/' ? endOfMatch(LINE_COMMENT, text, at) : text.indexOf('*/', at + 2) + 2;
+    if (code !== 47 || (next !== 47 && next !== 42)) return this.sign(at);
+    const to = next === 47 ? endOfMatch(LINE_COMMENT, text, at) : text.indexOf('*/', at + 2) + 2;
     if (to >= at + 2) lexed.comments.push({from: at, to});
     else lexed.unclosedComment = at;
     return this.skipTo(to >= at + 2 ? to : text.length);
   }
 
-  private token(at: number): number {
-    const {
-      directive,
-      lexed: {tokens},
-    } = this;
-    const token = readToken(this.text, at, this.hasSpace);
-    const end = at + token.text.length;
+  /** Its text is the engine's one copy, which is the quickest kind of string to compare and to look up. */
+  private addKnown(kind: Token['kind'], at: number, end: number): number {
+    const {codes} = this;
+    let slot = 0;
+    for (let i = at; i < end; i++) slot = (slot * 31 + codes[i]!) & (SLOTS - 1);
+    const known = recent[slot]!;
+    if (known.length !== end - at || !isAt(known, codes, at))
+      recentTraits[slot] = traitsOf((recent[slot] = Symbol.for(this.text.slice(at, end)).description!));
+    if (kind === 'word') this.lastWord = this.lexed.tokens.length;
+    return this.add(kind, recent[slot]!, at, recentTraits[slot]!);
+  }
+
+  private add(kind: Token['kind'], text: string, at: number, traits: number): number {
+    const {directive} = this;
+    const token = makeToken(kind, text, at, this.hasSpace, AUTHOR, traits);
+    const end = at + text.length;
     this.hasSpace = this.startsLine = false;
-    if (token.kind === 'word') this.lastWord = tokens.length;
-    else if (token.kind === 'sign' && token.text.length > 3) token.text = '<<<';
     if (!directive)
-      return tokens.push(token) - this.lastWord > MAX_TABLE_TOKENS && token.text === ',' ? this.table(end) : end;
-    if (directive.name === '') directive.name = token.text;
+      return this.lexed.tokens.push(token) - this.lastWord > MAX_TABLE_TOKENS && text === ',' ? this.table(end) : end;
+    if (directive.name === '') directive.name = text;
     else directive.tokens.push(token);
     return (directive.to = end);
   }
@@ -215,41 +211,9 @@ class Lexer {
   }
 }
 
-function endOfSpaces(text: string, from: number): number {
-  let end = from;
-  while (end < text.length && text.charCodeAt(end) === 32) end++;
-  return end;
-}
-
 /** Splits C++ into code tokens, comments and preprocessor directives. Any text can be split. */
 export function lex(text: string): Lexed {
   const lexer = new Lexer(text);
   for (let at = 0; at < text.length;) at = lexer.step(at);
   return lexer.lexed;
-}
-
-/** Tokens as one line of text, with what macros wrote. */
-export function spell(tokens: Token[], from: number = 0, to: number = tokens.length): string {
-  let text = '';
-  for (let i = from; i < to; i++)
-    text += (i > from && needsSpace(tokens[i - 1]!, tokens[i]!) ? ' ' : '') + tokens[i]!.text;
-  return text;
-}
-
-/** Tokens as their author wrote them: a macro call stands for its expansion wherever that is covered whole. */
-export function spellAsWritten(tokens: Token[], from: number = 0, to: number = tokens.length): string {
-  let text = '';
-  for (let i = from; i < to;) {
-    const token = tokens[i]!;
-    let {written} = token.origin;
-    while (written && i + written.length > to) written = written.inner;
-    text += (i > from && needsSpace(tokens[i - 1]!, token) ? ' ' : '') + (written ?? token).text;
-    i += written?.length ?? 1;
-  }
-  return text;
-}
-
-function needsSpace(before: Token, token: Token): boolean {
-  if (before.kind !== 'sign' && token.kind !== 'sign') return true;
-  return token.hasSpace && before.text !== '(' && token.text !== ')' && token.text !== ',';
 }

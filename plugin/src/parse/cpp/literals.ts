@@ -1,6 +1,13 @@
 import {memoize} from '../../model/collections.js';
 import type {Expr} from '../facts.js';
 
+const STRING: Expr = {op: 'literal', type: 'const char*'};
+
+/** Its value is kept only if it could name a kernel. */
+export function toStringLiteral(text: string): Expr {
+  return /^"[\w:<>, ]+"$/.test(text) ? {op: 'literal', type: 'const char*', value: text.slice(1, -1)} : STRING;
+}
+
 export const toLiteral = memoize((text: string): Expr => {
   if (/^(0x[\da-f]{1,8}|[1-9]\d{0,9})$/i.test(text)) return {op: 'literal', type: 'int', value: Number(text)};
   if (text.endsWith("'")) return {op: 'literal', type: 'char'};

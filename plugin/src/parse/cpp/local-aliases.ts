@@ -18,8 +18,12 @@ export class LocalAliases {
     return [...this.latest.keys()];
   }
 
+  get isEmpty(): boolean {
+    return this.latest.size === 0;
+  }
+
   has(name: string): boolean {
-    return this.latest.has(name);
+    return !this.isEmpty && this.latest.has(name);
   }
 
   define(name: string, type: string, condition: string | undefined): void {
@@ -28,7 +32,7 @@ export class LocalAliases {
 
   /** An alias from another `#if` branch could be any type here, which is how linking reads a `decltype`. */
   spellOut(text: string, condition: string | undefined): string {
-    if (this.latest.size === 0) return text;
+    if (this.isEmpty) return text;
     return text.replace(/(?<!::|[.\w])\w+/g, (name) => {
       const alias = this.latest.get(name);
       return !alias

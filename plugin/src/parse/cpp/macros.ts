@@ -1,6 +1,7 @@
 import {append, firstIndex, highest, memoize, uniqueBy} from '../../model/collections.js';
 import {DIALECTS} from '../dialects/index.js';
-import {lex, spell, type Directive, type Token} from './lexer.js';
+import {lex, type Directive} from './lexer.js';
+import {spell, type Token} from './tokens.js';
 import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
 
 export interface Macro {

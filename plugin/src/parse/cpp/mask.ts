@@ -1,9 +1,10 @@
 import type {Dialect} from '../dialects/dialect.js';
 import {skipMasked} from './dispensable.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import {makeWord, readName, startsName, type Word} from './names.js';
 import type {Stream} from './stream.js';
-import {ASSEMBLY, KEYWORDS, TYPE_KEYWORDS} from './words.js';
+import {IS_KEYWORD, IS_UNEVALUATED} from './vocabulary.js';
+import {ASSEMBLY, TYPE_KEYWORDS} from './words.js';
 
 export type Context = 'file' | 'class' | 'body' | 'list';
 
@@ -17,17 +18,6 @@ function maskEllipsis(stream: Stream, i: number, mask: string, context: Context,
     return undefined;
   return isSignature || stream.text(i - 2) === 'catch' || mask === '0' ? '...' : '0';
 }
-
-const UNEVALUATED = new Set([
-  ...ASSEMBLY,
-  'sizeof',
-  'alignof',
-  '__alignof__',
-  'typeid',
-  'static_assert',
-  '_Static_assert',
-  'offsetof',
-]);
 
 const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '']);
 
@@ -63,8 +53,8 @@ class Masker {
   }
 
   step(i: number): number {
-    const {kind, text, hasSpace} = this.stream.tokens[i]!;
-    if (kind === 'word') return this.word(i, text, hasSpace);
+    const {kind, text, hasSpace, traits} = this.stream.tokens[i]!;
+    if (kind === 'word') return this.word(i, text, hasSpace, traits);
     if (kind === 'number') return this.add('0', i);
     if (kind === 'string') return this.string(i, text);
     if (text === '(') return this.parenthesis(i);
@@ -87,17 +77,17 @@ class Masker {
     return !text.endsWith('"') ? this.add('0', i) : this.before === '""' ? this.extend('""', i) : this.add('""', i);
   }
 
-  private word(i: number, text: string, hasSpace: boolean): number {
+  private word(i: number, text: string, hasSpace: boolean, traits: number): number {
     const {stream, before} = this;
     // `"%" PRId64 " rows"` is one string, made with a macro from a system header.
     if (before === '""' && hasSpace && /^[A-Z]/.test(text)) return this.extend('""', i);
-    if (KEYWORDS.has(text)) {
+    if (traits & IS_KEYWORD) {
       // The grammar has no `unsigned(x)`.
       const isCast =
         stream.text(i + 1) === '(' && /^(unsigned|signed|long|short)$/.test(text) && !TYPE_KEYWORDS.has(before);
       return this.add(isCast ? 'int' : text, i);
     }
-    return UNEVALUATED.has(text) ? this.unevaluated(i, text) : this.push(readName(stream, i, this.to));
+    return traits & IS_UNEVALUATED ? this.unevaluated(i, text) : this.push(readName(stream, i, this.to));
   }
 
   private unevaluated(i: number, text: string): number {

@@ -1,10 +1,10 @@
 import type {Dialect} from '../dialects/dialect.js';
 import type {Mentions} from '../facts.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import {skipMasked} from './dispensable.js';
 
 import type {Stream} from './stream.js';
-import {KEYWORDS} from './words.js';
+import {IS_KEYWORD} from './vocabulary.js';
 
 function isMember(stream: Stream, i: number): boolean {
   const before = stream.text(i - 1);
@@ -21,8 +21,8 @@ export function findMentions(stream: Stream, spans: Span[], declared: ReadonlySe
       let name = tokens[i]!.text;
       if (
         tokens[i]!.kind !== 'word' ||
+        tokens[i]!.traits & IS_KEYWORD ||
         declared.has(name) ||
-        KEYWORDS.has(name) ||
         isMember(stream, i) ||
         skipMasked(stream, i, dialect) !== undefined
       )

@@ -1,4 +1,4 @@
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import type {Stream} from './stream.js';
 import {KEYWORDS} from './words.js';
 

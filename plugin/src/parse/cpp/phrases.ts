@@ -2,7 +2,7 @@ import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../dialects/dialect.js';
 import type {Deadline} from '../grammars.js';
 import {shapesOf} from './grammar/index.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import {mask, type Context} from './mask.js';
 import type {Word} from './names.js';
 import type {Stream} from './stream.js';
@@ -18,6 +18,7 @@ export interface Phrase {
 /** Longer phrases are tables of data, and nothing is learned from parsing them. */
 const MAX_PHRASE_WORDS = 4000;
 const MAX_REPAIRS = 12;
+const NO_WORDS: Word[] = [];
 
 export function isAccessLabel(stream: Stream, i: number): boolean {
   return stream.text(i + 1) === ':' && /^(public|private|protected)$/.test(stream.text(i));
@@ -28,7 +29,7 @@ export function splitPhrases(stream: Stream, {from, to}: Span): Span[] {
   const phrases: Span[] = [];
   for (let start = from, i = from; i < to;) {
     const text = stream.text(i);
-    const isLabel = isAccessLabel(stream, i);
+    const isLabel = stream.tokens[i]!.traits !== 0 && isAccessLabel(stream, i);
     if (isLabel && i > start) {
       phrases.push({from: start, to: i});
       start = i;
@@ -85,13 +86,14 @@ export class PhraseReader {
   constructor(
     readonly stream: Stream,
     readonly dialect: Dialect,
+    readonly mayBeOverloaded: (sign: string) => boolean,
     private readonly parser: Parser,
     private readonly deadline: Deadline,
   ) {}
 
   /** A reader for other tokens of the same file. */
   over(stream: Stream): PhraseReader {
-    return new PhraseReader(stream, this.dialect, this.parser, this.deadline);
+    return new PhraseReader(stream, this.dialect, this.mayBeOverloaded, this.parser, this.deadline);
   }
 
   /** Undefined if the phrase cannot be read. */
@@ -108,7 +110,7 @@ export class PhraseReader {
     )
       words.splice(key + 1, 1);
     const nodes = this.parse(words, context);
-    return nodes ? {nodes, dropped: []} : this.repair(words, context);
+    return nodes ? {nodes, dropped: NO_WORDS} : this.repair(words, context);
   }
 
   private parse(words: Word[], context: Context): Syntax[] | undefined {

@@ -1,8 +1,9 @@
+import {memoize} from '../../model/collections.js';
 import {storageOf} from '../dialects/dialect.js';
 import {UNKNOWN, type Expr, type Local, type Using} from '../facts.js';
 import {readDeclarator, readParams, readSpecifiers, spellType, type Declarator} from './declarators.js';
 import {ExpressionReader} from './expressions.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import {readName, startsName} from './names.js';
 import {splitPhrases} from './phrases.js';
 import {isScalarType} from './scalars.js';
@@ -17,27 +18,30 @@ export function readUsing(stream: Stream, node: Syntax, scope: string): Using {
   return {scope, target, name: stream.text(node.from + 1) === 'namespace' ? undefined : target.replace(/.*::/, '')};
 }
 
+const isStatement = memoize((type: string): boolean => /statement$|clause$/.test(type));
+
 /** Reads the statements of one function. */
 export class BodyReader extends ExpressionReader {
   private returnsReference = false;
 
   block(span: Span): void {
-    this.builder.scoped(() => {
-      for (const phrase of splitPhrases(this.stream, span)) {
-        const read = this.reader.read(phrase, 'body');
-        if (!read) this.unreadable(phrase);
-        read?.dropped.forEach(({name}) => this.markUnknown(name));
-        // A statement that is just a name is a macro from outside the project, and could be any code.
-        const isBareName = phrase.to - phrase.from === 2 && looksLikeMacro(this.stream.text(phrase.from));
-        if (isBareName || read?.dropped.some(({name}) => !/UNROLL|PRAGMA/.test(name ?? '')))
-          this.builder.body.hasGaps = true;
-        this.start = phrase.from;
-        for (const node of read?.nodes ?? []) {
-          this.statement(node);
-          this.start = node.to;
-        }
-      }
-    });
+    this.builder.scoped(() => splitPhrases(this.stream, span).forEach((phrase) => this.phrase(phrase)));
+  }
+
+  private phrase(span: Span): void {
+    const read = this.reader.read(span, 'body');
+    if (!read) return this.unreadable(span);
+    const {nodes, dropped} = read;
+    for (let i = 0; i < dropped.length; i++) {
+      this.markUnknown(dropped[i]!.name);
+      if (!/UNROLL|PRAGMA/.test(dropped[i]!.name ?? '')) this.builder.body.hasGaps = true;
+    }
+    // A statement that is just a name is a macro from outside the project, and could be any code.
+    if (span.to - span.from === 2 && looksLikeMacro(this.stream.text(span.from))) this.builder.body.hasGaps = true;
+    for (let i = 0; i < nodes.length; i++) {
+      this.start = i === 0 ? span.from : nodes[i - 1]!.to;
+      this.statement(nodes[i]!);
+    }
   }
 
   /** The local of this name is used in code that is not read, so anything may happen to it. */
@@ -94,7 +98,7 @@ export class BodyReader extends ExpressionReader {
       this.returnsReference = outer;
     });
     const lambda: Expr = {op: 'lambda', params};
-    this.lambdas.set(lambda, node);
+    (this.lambdas ??= new Map()).set(lambda, node);
     return lambda;
   }
 
@@ -147,6 +151,12 @@ export class BodyReader extends ExpressionReader {
           builder.use({op: 'index', of: range, by: [UNKNOWN]}, {alias: index});
           this.statement(node.field('body')!);
         });
+      // A label opens no scope: `case 1: int n = 0;`
+      case 'case_statement':
+      case 'labeled_statement':
+      case 'init_statement':
+      case 'condition_clause':
+        return this.parts(node);
       case 'struct_specifier':
       case 'class_specifier':
       case 'union_specifier':
@@ -156,10 +166,8 @@ export class BodyReader extends ExpressionReader {
       case 'parameter_list':
         return;
       default:
-        if (!/statement$|clause$/.test(node.type)) return builder.use(this.expression(node), 'read');
-        // A label opens no scope: `case 1: int n = 0;`
-        if (/^(case|labeled|init)_statement$|^condition_clause$/.test(node.type)) this.parts(node);
-        else builder.scoped(() => this.parts(node));
+        if (!isStatement(node.type)) return builder.use(this.expression(node), 'read');
+        builder.scoped(() => this.parts(node));
     }
   }
 

@@ -1,15 +1,15 @@
 import type {Lines} from '../../sources/lines.js';
 import {tooDeep} from '../grammars.js';
-import {spell, spellAsWritten, type Span, type Token} from './lexer.js';
+import {spell, spellAsWritten, type Span, type Token} from './tokens.js';
 import {KEYWORDS} from './words.js';
 
-const OPENERS: Record<string, string> = {')': '(', ']': '[', '}': '{'};
 /** What can follow a template's `>` and cannot follow a greater-than sign. */
 const ENDS_OPERAND = /^(::|[;,)\]{}:?.>]|<<<|\.\.\.|&&|\|\||==|!=|=|const|\/|%|\|)$/;
 const TAKES_OPERAND = /^([-+*/%!?=(,[&|^]|return|&&|\|\||[-+*/|&!=]=)$/;
 
 interface Opener {
   index: number;
+  text: string;
   /** A `<` with `&&`, `||` or `?` after it, which is likely a comparison. */
   isDoubtful?: boolean;
 }
@@ -20,38 +20,63 @@ export class Stream {
   readonly closer: Int32Array;
   /** Braces that have no partner. */
   readonly strays: Token[] = [];
+  private readonly open: Opener[] = [];
+  private depth = 0;
 
   constructor(
     readonly tokens: Token[],
     readonly lines: Lines,
-    maxNesting: number,
+    private readonly maxNesting: number,
   ) {
     this.closer = new Int32Array(tokens.length);
-    const open: Opener[] = [];
-    const dropAngles = (): void => {
-      while (open.length > 0 && this.text(open.at(-1)!.index) === '<') open.pop();
-    };
-    let depth = 0;
-    tokens.forEach(({kind, text}, index) => {
-      if (kind !== 'sign') return;
-      if (text === '(' || text === '[' || text === '{') {
-        open.push({index, isDoubtful: false});
-        if (++depth > maxNesting) throw tooDeep(maxNesting, this.line(index));
-      } else if (text === ')' || text === ']' || text === '}') {
-        dropAngles();
-        const at = text === '}' ? open.findLastIndex((opener) => this.text(opener.index) === '{') : open.length - 1;
-        if (at >= 0 && this.text(open[at]!.index) === OPENERS[text]) {
-          this.closer[open[at]!.index] = index;
-          while (open.length > at) if (this.text(open.pop()!.index) !== '<') depth--;
-        } else if (text === '}') this.strays.push(tokens[index]!);
-      } else if (text === ';') dropAngles();
-      else if (text === '<<<' || (text === '<' && this.mayOpenTemplate(index))) open.push({index, isDoubtful: false});
-      else if (open.length > 0) this.pairAngle(open, index, maxNesting);
-    });
-    for (const {index} of open.filter((opener) => this.text(opener.index) === '{')) {
+    for (let index = 0; index < tokens.length; index++) if (tokens[index]!.kind === 'sign') this.pair(index);
+    for (const {index} of this.open.filter(({text}) => text === '{')) {
       this.closer[index] = tokens.length;
       this.strays.push(tokens[index]!);
     }
+  }
+
+  private pair(index: number): void {
+    const {open} = this;
+    const {text} = this.tokens[index]!;
+    if (text === '(' || text === '[' || text === '{') {
+      open.push({index, text, isDoubtful: false});
+      if (++this.depth > this.maxNesting) throw tooDeep(this.maxNesting, this.line(index));
+    } else if (text === ')' || text === ']' || text === '}') this.close(index, text);
+    else if (text === ';') this.dropAngles();
+    else if (text === '<<<' || (text === '<' && this.mayOpenTemplate(index)))
+      open.push({index, text, isDoubtful: false});
+    else if (open.length === 0) return;
+    else if (text === '>') this.pairAngle(index);
+    else if (open[open.length - 1]!.text === '<') this.doubt(text);
+  }
+
+  private dropAngles(): void {
+    const {open} = this;
+    while (open.length > 0 && open[open.length - 1]!.text === '<') open.pop();
+  }
+
+  private close(index: number, text: string): void {
+    const {open} = this;
+    this.dropAngles();
+    let at = open.length - 1;
+    while (text === '}' && at >= 0 && open[at]!.text !== '{') at--;
+    if (at >= 0 && open[at]!.text === (text === ')' ? '(' : text === ']' ? '[' : '{')) {
+      this.closer[open[at]!.index] = index;
+      while (open.length > at) if (open.pop()!.text !== '<') this.depth--;
+    } else if (text === '}') this.strays.push(this.tokens[index]!);
+  }
+
+  /** Takes a sign that follows an open `<`. */
+  private doubt(text: string): void {
+    const top = this.open.at(-1)!;
+    if (
+      text === '&&' ||
+      text === '||' ||
+      text === '?' ||
+      (text === ',' && this.isSpaced(top.index) && this.open.at(-2)?.text !== '<')
+    )
+      top.isDoubtful = true;
   }
 
   private mayOpenTemplate(index: number): boolean {
@@ -71,42 +96,29 @@ export class Stream {
     );
   }
 
-  private pairAngle(open: Opener[], index: number, maxNesting: number): void {
-    const text = this.text(index);
+  private pairAngle(index: number): void {
+    const {open, maxNesting} = this;
     const top = open.at(-1)!;
-    if (text !== '>') {
-      if (
-        text === '&&' ||
-        text === '||' ||
-        text === '?' ||
-        (text === ',' && this.isSpaced(top.index) && this.text(open.at(-2)?.index ?? -1) !== '<')
-      )
-        top.isDoubtful = true;
-      return;
-    }
     if (this.text(index - 1) === 'operator') return;
     const next = this.tokens[index + 1];
     // The last three of a run of `>` close a launch: `k<<<n < 8 ? 1 : 2, 32>>>(p)`.
     if (next?.text === '>' && this.text(index + 2) === '>' && this.text(index + 3) === '(') {
-      const launch = open.findLastIndex((opener) => this.text(opener.index) !== '<');
-      if (launch >= 0 && this.text(open[launch]!.index) === '<<<') {
+      const launch = open.findLastIndex(({text}) => text !== '<');
+      if (launch >= 0 && open[launch]!.text === '<<<') {
         this.closer[open.splice(launch)[0]!.index] = index + 2;
         return;
       }
     }
-    if (
-      this.text(top.index) !== '<' ||
-      (next?.text === '=' && !next.hasSpace && (this.tokens[index]!.hasSpace || top.isDoubtful))
-    )
+    if (top.text !== '<' || (next?.text === '=' && !next.hasSpace && (this.tokens[index]!.hasSpace || top.isDoubtful)))
       return;
     // `Pick<N < 4, T>` and `Pick<Tile::kM < kN, T>` compare, where `Layout<Shape < _8, _4>>` is only aligned.
     const outer = open.at(-2);
-    const isNested = outer !== undefined && this.text(outer.index) === '<';
+    const isNested = outer?.text === '<';
     const compares =
       this.tokens[top.index + 1]!.kind === 'number' || /^([a-z]|[A-Z_\d]+$)/.test(this.text(top.index - 1));
     if (isNested && compares && this.isSpaced(top.index) && !this.isSpaced(outer.index)) {
       open.pop();
-      return this.pairAngle(open, index, maxNesting);
+      return this.pairAngle(index);
     }
     if (!this.closesTemplate(top, index, isNested)) return;
     if (open.length > maxNesting) throw tooDeep(maxNesting, this.line(index));

@@ -1,5 +1,5 @@
 import type {Shape} from './grammar/shape.js';
-import type {Span} from './lexer.js';
+import type {Span} from './tokens.js';
 import type {Word} from './names.js';
 
 /** A node of one phrase's tree. Its `from` and `to` are token indexes. */

@@ -27,6 +27,12 @@ export const PLAIN_ATTRIBUTES = words(
 
 export const ASSEMBLY = words('asm __asm__ __asm');
 
+/** Words whose arguments are not read as expressions. */
+export const UNEVALUATED: ReadonlySet<string> = new Set([
+  ...ASSEMBLY,
+  ...words('sizeof alignof __alignof__ typeid static_assert _Static_assert offsetof'),
+]);
+
 export function looksLikeMacro(name: string): boolean {
   return /^(_*[A-Z][A-Z\d]*(_[A-Z\d]*)+|[A-Z][A-Z\d]{2,}|__\w+|_[A-Z]\w*_)$/.test(name);
 }

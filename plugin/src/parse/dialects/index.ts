@@ -32,17 +32,18 @@ export function dialectOfPath(path: string): Dialect | undefined {
 const SIGN_WORDS = DIALECTS.flatMap(({signs = []}) => signs.flatMap(({words}) => words));
 const ANY_SIGN = new RegExp(SIGN_WORDS.map(({source}) => source).join('|'));
 
-/** The dialect that a C++ file's words and unconditional includes show, or else that of its extension. */
-export function recogniseDialect(byPath: Dialect, tokens: {text: string}[], includes: string[]): Dialect {
-  let telling: string[] | undefined;
-  const findTelling = (): string[] =>
-    tokens.filter(({text}) => text.length > 2 && ANY_SIGN.test(text)).map(({text}) => text);
+export function isTelling(word: string): boolean {
+  return ANY_SIGN.test(word);
+}
+
+/** The dialect that a C++ file's telling words and unconditional includes show, or else that of its extension. */
+export function recogniseDialect(byPath: Dialect, telling: string[], includes: string[]): Dialect {
   // A `.cu` file that includes HIP's runtime is HIP, but no word alone overrules an extension.
   const shows = ({signs = []}: Dialect): boolean =>
     signs.some(
       ({words: patterns, include}) =>
         (include ? includes.some((name) => include.test(name)) : isHostDialect(byPath)) &&
-        patterns.every((pattern) => (telling ??= findTelling()).some((word) => pattern.test(word))),
+        patterns.every((pattern) => telling.some((word) => pattern.test(word))),
     );
   return DIALECTS.find(shows) ?? byPath;
 }

@@ -66,13 +66,30 @@ export class PlainDeclarators extends PlainExpressions {
       return this.node(`${mask}_specifier`, from, [as('name', this.leaf('type_identifier'))]);
     }
     while (SIZES.has(this.peek())) this.at++;
-    if (this.at === from || this.peek() === 'const' || (this.peek() === 'x' && !/^[=;]$/.test(this.peek(1))))
-      throw NOT_PLAIN;
+    if (this.at === from || this.peek() === 'const' || (this.peek() === 'x' && !this.isAtLastName())) throw NOT_PLAIN;
     return this.node(
       'sized_type_specifier',
       from,
       this.isPrimitive(this.peek()) ? [as('type', this.leaf('primitive_type'))] : [],
     );
+  }
+
+  /** In `unsigned x y` and `unsigned x (y)`, the grammar may take `x` for a type. */
+  private isAtLastName(): boolean {
+    return /^[=;,)[]$/.test(this.peek(1));
+  }
+
+  protected newType(): Shape[] {
+    if (TAGS.has(this.peek()) || (SIZES.has(this.peek()) && this.peek(1) === 'x')) throw NOT_PLAIN;
+    const parts = [as('type', this.type())];
+    const from = this.at;
+    if (this.take('[')) {
+      const length = as('length', this.expression());
+      this.expect(']');
+      parts.push(as('declarator', this.node('new_declarator', from, [length])));
+    } else if (this.peek() === '(') parts.push(as('arguments', this.listed('argument_list', ')')));
+    if (!/^[;,)]$/.test(this.peek())) throw NOT_PLAIN;
+    return parts;
   }
 
   protected declarator(naming: Naming): Shape {
@@ -126,6 +143,7 @@ export class PlainDeclarators extends PlainExpressions {
 
   /** In `dim3 block(n, 4)` the brackets hold values, where in `dim3 block(n, m)` they may hold types. */
   private isAtParams(): boolean {
+    if (this.peek(1) === '(' && !POINTER_WORDS.has(this.peek(-2))) return false;
     for (let ahead = 1; !/^[()[=]?$/.test(this.peek(ahead)); ahead++)
       if (/^(0|""|this|\.|->|[-+/])$/.test(this.peek(ahead))) return false;
     return true;

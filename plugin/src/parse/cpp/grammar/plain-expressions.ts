@@ -38,6 +38,8 @@ export abstract class PlainExpressions {
 
   /** Reads the type of a cast, if one stands here before a `)`. */
   protected abstract castType(): Shape | undefined;
+  /** Reads what follows `new`. */
+  protected abstract newType(): Shape[];
   protected abstract isPrimitive(mask: string): boolean;
 
   protected peek(ahead: number = 0): string {
@@ -128,6 +130,12 @@ export abstract class PlainExpressions {
     if (prefix) {
       this.at++;
       return this.node(prefix, from, [as('argument', this.unary())]);
+    }
+    if (this.take('new')) return this.node('new_expression', from, this.newType());
+    if (this.take('delete')) {
+      if (this.take('[')) this.expect(']');
+      if (this.peek() !== 'x' || this.peek(1) !== ';') throw NOT_PLAIN;
+      return this.node('delete_expression', from, [this.atom()]);
     }
     if (!this.take('(')) return this.postfix(this.atom());
     const type = this.castType();

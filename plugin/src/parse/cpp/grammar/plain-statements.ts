@@ -1,15 +1,11 @@
 import type {Context} from '../mask.js';
-import {PlainDeclarators} from './plain-declarators.js';
+import {PlainDeclarations} from './plain-declarations.js';
 import {NOT_PLAIN} from './plain-expressions.js';
 import {as, type Shape} from './shape.js';
 
-function declaresFunction({type, children}: Shape): boolean {
-  return type === 'function_declarator'
-    ? children[0]!.type.endsWith('identifier')
-    : /^(pointer|reference)_/.test(type) && declaresFunction(children.at(-1)!);
-}
+const JUMPS = new Map(['return', 'throw', 'break', 'continue'].map((word) => [word, `${word}_statement`]));
 
-class PlainStatements extends PlainDeclarators {
+class PlainStatements extends PlainDeclarations {
   phrase(context: Context): Shape[] {
     const shapes: Shape[] = [];
     while (this.peek() !== '') {
@@ -19,41 +15,6 @@ class PlainStatements extends PlainDeclarators {
       if (context === 'list' && this.peek() !== '') this.expect(',');
     }
     return shapes;
-  }
-
-  private declaration(context: Context): Shape {
-    const from = this.at;
-    const isTypedef = this.take('typedef');
-    const isField = context === 'class' && !isTypedef;
-    const parts = this.specifiers();
-    if (this.peek() === '(' && !isTypedef) throw NOT_PLAIN;
-    do {
-      const declarator = as(
-        'declarator',
-        this.declarator(isTypedef ? 'type_identifier' : isField ? 'field_identifier' : 'identifier'),
-      );
-      if (this.peek() === ';' || this.peek() === ',') parts.push(declarator);
-      else if (isTypedef) throw NOT_PLAIN;
-      else if (declaresFunction(declarator)) {
-        const body = as('body', this.braces('compound_statement'));
-        if (context === 'body' || this.peek() !== '' || parts.at(-1)!.field === 'declarator') throw NOT_PLAIN;
-        return this.node('function_definition', from, [...parts, declarator, body]);
-      } else if (isField) throw NOT_PLAIN;
-      else
-        parts.push(
-          as(
-            'declarator',
-            this.node('init_declarator', declarator.from, [declarator, as('value', this.initializer())]),
-          ),
-        );
-    } while (this.take(','));
-    this.expect(';');
-    return this.node(isTypedef ? 'type_definition' : isField ? 'field_declaration' : 'declaration', from, parts);
-  }
-
-  private initializer(): Shape {
-    if (this.take('=')) return this.value();
-    return this.peek() === '(' ? this.listed('argument_list', ')') : this.braces('initializer_list');
   }
 
   private get isAtDeclaration(): boolean {
@@ -85,6 +46,15 @@ class PlainStatements extends PlainDeclarators {
     if (this.take('for')) return this.loop(from);
     if (this.take('while'))
       return this.node('while_statement', from, [this.condition(), as('body', this.substatement())]);
+    if (this.take('do')) {
+      const body = as('body', this.substatement());
+      this.expect('while');
+      if (this.peek() !== '(') throw NOT_PLAIN;
+      const condition = this.listed('parenthesized_expression', ')', () => this.sequence());
+      this.expect(';');
+      if (condition.children.length !== 1) throw NOT_PLAIN;
+      return this.node('do_statement', from, [body, as('condition', condition)]);
+    }
     if (this.take('switch'))
       return this.node('switch_statement', from, [this.condition(), as('body', this.braces('compound_statement'))]);
     if (this.take('if')) {
@@ -93,12 +63,12 @@ class PlainStatements extends PlainDeclarators {
       if (this.take('else')) parts.push(as('alternative', this.node('else_clause', other, [this.substatement()])));
       return this.node('if_statement', from, parts);
     }
-    const isReturn = this.take('return');
-    const jump = this.take('break') ? 'break_statement' : this.take('continue') ? 'continue_statement' : undefined;
-    const parts = jump || this.peek() === ';' ? [] : [this.sequence()];
-    if (jump && isReturn) throw NOT_PLAIN;
+    const jump = JUMPS.get(this.peek());
+    if (jump) this.at++;
+    const hasValue = this.peek() !== ';' && jump !== 'break_statement' && jump !== 'continue_statement';
+    const parts = hasValue ? [jump === 'throw_statement' ? this.expression() : this.sequence()] : [];
     this.expect(';');
-    return this.node(jump ?? (isReturn ? 'return_statement' : 'expression_statement'), from, parts);
+    return this.node(jump ?? 'expression_statement', from, parts);
   }
 
   private condition(): Shape {
@@ -127,8 +97,20 @@ class PlainStatements extends PlainDeclarators {
   }
 }
 
-/** What a macro from outside the project leaves: `API Status run();` and `typedef void (CALLBACK * Handler)(int);` */
-const ILL_FORMED = /(^| )x x x |^typedef (x|void) \( x \* x \) \(/;
+/** What a macro from outside the project leaves, and what is left of that while it is looked for. */
+const ILL_FORMED = new RegExp(
+  [
+    // `API Status run();`
+    /(^| )x x x /,
+    // `run(IN const Task* task)`, `run(IN int count)` and `run(READS(n) Task* tasks)`
+    /[(,] x (const )?(x [*&]|(void|int|float|double|char) [x*&])/,
+    /[(,] x \( [^()]* \) (const )?x [x*&]/,
+    // `typedef void (CALLBACK * Handler)(int);`
+    /^typedef ((x|void|int) \( (x \* x )?\) )\(|^typedef \(/,
+  ]
+    .map(({source}) => source)
+    .join('|'),
+);
 
 /**
  * The nodes of a phrase that holds only everyday C++, null if it is plainly not C++, or else undefined. They are those that tree-sitter gives, without

@@ -1,4 +1,4 @@
-import type {Span} from '../lexer.js';
+import type {Span} from '../tokens.js';
 
 /** A named node of a syntax tree, over a span of words. Its type and field are those of tree-sitter's C++ grammar. */
 export interface Shape extends Span {

@@ -1,0 +1,82 @@
+import {traitsOf} from './vocabulary.js';
+
+export interface Token {
+  /** A `branch` stands for `#if`, `#else` or `#endif`, until branches are chosen. */
+  kind: 'word' | 'number' | 'string' | 'sign' | 'branch';
+  text: string;
+  /** Its offset in the file. What a macro wrote has the offset of the macro's name. */
+  at: number;
+  hasSpace: boolean;
+  origin: Origin;
+  /** The bits of `vocabulary.ts`. */
+  traits: number;
+}
+
+/** What macros had to do with a token. Most tokens share one, which keeps them small. */
+export interface Origin {
+  readonly isMade?: boolean;
+  readonly isUnsure?: boolean;
+  /** Names a macro inside that macro's own expansion, so it is never expanded. */
+  readonly isFinal?: boolean;
+  /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */
+  readonly written?: Written;
+}
+
+export function makeOrigin(isMade?: boolean, isUnsure?: boolean, isFinal?: boolean, written?: Written): Origin {
+  return {isMade, isUnsure, isFinal, written};
+}
+
+export const AUTHOR = makeOrigin();
+
+/** All tokens have the same fields in the same order, which keeps the code that reads them fast. */
+export function makeToken(
+  kind: Token['kind'],
+  text: string,
+  at: number,
+  hasSpace: boolean,
+  origin: Origin = AUTHOR,
+  traits: number = kind === 'word' || kind === 'sign' ? traitsOf(text) : 0,
+): Token {
+  return {kind, text, at, hasSpace, origin, traits};
+}
+
+export function copyToken({kind, text, at, traits}: Token, hasSpace: boolean, origin: Origin): Token {
+  return {kind, text, at, hasSpace, origin, traits};
+}
+
+export interface Written {
+  text: string;
+  length: number;
+  inner?: Written;
+}
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** Tokens as one line of text, with what macros wrote. */
+export function spell(tokens: Token[], from: number = 0, to: number = tokens.length): string {
+  let text = '';
+  for (let i = from; i < to; i++)
+    text += (i > from && needsSpace(tokens[i - 1]!, tokens[i]!) ? ' ' : '') + tokens[i]!.text;
+  return text;
+}
+
+/** Tokens as their author wrote them: a macro call stands for its expansion wherever that is covered whole. */
+export function spellAsWritten(tokens: Token[], from: number = 0, to: number = tokens.length): string {
+  let text = '';
+  for (let i = from; i < to;) {
+    const token = tokens[i]!;
+    let {written} = token.origin;
+    while (written && i + written.length > to) written = written.inner;
+    text += (i > from && needsSpace(tokens[i - 1]!, token) ? ' ' : '') + (written ?? token).text;
+    i += written?.length ?? 1;
+  }
+  return text;
+}
+
+function needsSpace(before: Token, token: Token): boolean {
+  if (before.kind !== 'sign' && token.kind !== 'sign') return true;
+  return token.hasSpace && before.text !== '(' && token.text !== ')' && token.text !== ',';
+}
