@@ -4,6 +4,7 @@ import {createHash} from 'node:crypto';
 import {chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import path from 'node:path';
+import {bundle} from './bundle.mjs';
 
 const require = createRequire(import.meta.url);
 const tsc = (project, ...flags) =>
@@ -19,7 +20,6 @@ tsc('plugin/src/theme');
 // Styles go beside the compiled components, and so does their TypeScript, for `swizzle --typescript`.
 cpSync('plugin/src/theme', 'lib/theme', {recursive: true, filter: (file) => !/\.(tsx?|json)$/.test(file)});
 cpSync('plugin/src/theme', 'lib/theme-source', {recursive: true, filter: (file) => !file.endsWith('.json')});
-chmodSync('lib/cli/main.js', 0o755);
 // The root can't say this, because a Docusaurus site's generated files are CommonJS.
 writeFileSync('lib/package.json', '{"type": "module"}\n');
 
@@ -58,3 +58,6 @@ for (const file of readdirSync('lib', {recursive: true}).sort()) {
     version.update(readFileSync(path.join('lib', file)));
 }
 writeFileSync('lib/grammars/version', version.digest('hex'));
+
+await bundle();
+chmodSync('lib/cli/main.js', 0o755);

@@ -75,7 +75,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     plugins: [
       ['@docusaurus/theme-classic', {customCss: beside('../theme/styles/standalone.css')}],
       [beside('../docusaurus/entry.cjs'), {...overrides, path: folder}],
-      ...(basePathOf(options) ? [beside('home-plugin.cjs')] : []),
+      ...(basePathOf(options) ? [beside('../cli/home-plugin.cjs')] : []),
     ],
   };
   writeFileSync(path.join(directory, 'preset.js'), `module.exports = () => (${JSON.stringify(preset)});`);

@@ -145,7 +145,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
           {
             resource: /\.mdx?$/i,
             enforce: 'pre',
-            loader: beside('guide-loader.cjs'),
+            loader: beside('../docusaurus/guide-loader.cjs'),
             options: {stamp: path.join(generated, 'stamp.txt')},
           },
         ],

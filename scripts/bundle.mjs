@@ -1,0 +1,31 @@
+// Joins the code that Node runs, with its libraries, into a few files. As some 400 modules it takes half a second to load.
+import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import path from 'node:path';
+import {build} from 'rolldown';
+
+/** Each keeps its place. The shared chunks lie as deep, so that paths from `import.meta.url` still hold. */
+const ENTRIES = ['cli/main', 'pipeline/worker', 'docusaurus/plugin', 'docusaurus/remark'];
+/** These find files beside themselves, or are the site's own. */
+const EXTERNAL = [/^@docusaurus\//, 'prism-react-renderer', 'tinypool', 'web-tree-sitter'];
+
+function noticeOf(folder) {
+  const {name, version, license} = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  const texts = readdirSync(folder)
+    .filter((file) => /^licen[sc]e/i.test(file))
+    .map((file) => readFileSync(path.join(folder, file), 'utf8'));
+  return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+export async function bundle() {
+  const {output} = await build({
+    input: Object.fromEntries(ENTRIES.map((name) => [name, `lib/${name}.js`])),
+    platform: 'node',
+    external: EXTERNAL,
+    output: {dir: 'lib', chunkFileNames: 'chunks/[name]-[hash].js', topLevelVar: true, comments: false},
+  });
+  const folders = output
+    .flatMap(({moduleIds}) => moduleIds)
+    .flatMap((id) => /.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []);
+  const notices = [...new Set(folders)].sort().map(noticeOf);
+  writeFileSync('lib/chunks/LICENSES.md', ['# The libraries in these files', ...notices].join('\n\n'));
+}
