@@ -87,14 +87,15 @@ export function readBody(
   const builder = new BodyBuilder(runsOnGpu);
   const body = new BodyReader(reader, builder, role === 'host', annotator);
   const kernels: {kernel: Declaration; span: Span}[] = [];
+  // V8 takes a function that is written straight into a property for long-lived, and with it the file's every token.
+  const onKernel: BodyReader['onKernel'] = (lambda, taker, statement) => {
+    const kernel = toInlineKernel(file, declaration, builder, lambda, taker, statement);
+    readBody(file, kernel, lambda.field('body')!.from, [], body);
+    kernels.push({kernel, span: lambda});
+    return file.declarations.push(kernel) - 1;
+  };
   if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
-  else
-    body.onKernel = (lambda, taker, statement): number => {
-      const kernel = toInlineKernel(file, declaration, builder, lambda, taker, statement);
-      readBody(file, kernel, lambda.field('body')!.from, [], body);
-      kernels.push({kernel, span: lambda});
-      return file.declarations.push(kernel) - 1;
-    };
+  else body.onKernel = onKernel;
   for (const param of dialect.indexParam ? params : [])
     param.isIndex ??= dialect.indexParam!.test(param.text ?? param.type ?? '') || undefined;
   for (const {name, type} of params) builder.declare({name, type, line});
