@@ -86,6 +86,16 @@ test.each([
     {'a.cu': KERNEL('g')},
     undefined,
   ],
+  [
+    'a comment on one of the functions that call each other',
+    {
+      'h.cuh': '__device__ void g(float* p);\n__device__ void f(float* p) { p[0] = p[1]; g(p); }',
+      'g.cu': '#include "h.cuh"\n__device__ void g(float* p) { p[0] = 1; f(p); }',
+      'a.cu': KERNEL('g'),
+    },
+    {'g.cu': '#include "h.cuh"\n// Sets it.\n__device__ void g(float* p) { p[0] = 1; f(p); }'},
+    undefined,
+  ],
 ])('an edit to %s shows in what the kernel does with its parameter', async (_, files, edit, access) => {
   const folder = folderOf(files);
   await projectAt(folder, {cache: true});

@@ -24,7 +24,7 @@ export interface Findings {
   /** These two go by the parameter, and depend on the callees' bodies too. */
   effects?: (number | null)[];
   access?: (Access | null)[];
-  /** It is one of several functions that call each other. Their effects are found together, and so are not kept. */
+  /** It is one of several functions that call each other. */
   isCircular?: boolean;
 }
 

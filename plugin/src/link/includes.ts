@@ -1,7 +1,8 @@
 import {posix} from 'node:path';
-import {groupBy, highest, memoize, reachable} from '../model/collections.js';
+import {groupBy, highest, memoize} from '../model/collections.js';
 import {fileNameOf, folderOf, sharedFolders} from '../model/ids.js';
 import type {Include} from '../parse/facts.js';
+import {FileSet} from './file-set.js';
 import {libraryOf} from './libraries.js';
 
 type Named = Pick<Include, 'name' | 'isQuoted'>;
@@ -12,6 +13,15 @@ export interface IncludeSearch {
   includeRoots: string[];
 }
 
+/** `posix.join`, which is slow, and needed only for odd names. */
+function join(folder: string, name: string): string {
+  return /(^|\/)[./]/.test(name)
+    ? posix.join(folder, name)
+    : folder.endsWith('/')
+      ? folder + name
+      : `${folder}/${name}`;
+}
+
 /** Which file includes which. Files go by their index. */
 export class IncludeGraph {
   /** For each file, the file that each of its includes names. */
@@ -20,17 +30,13 @@ export class IncludeGraph {
   private readonly includers: number[][];
 
   /** The file and all that it includes. */
-  readonly closure = memoize((file: number): ReadonlySet<number> => reachable([file], (from) => this.direct[from]!));
+  readonly closure = memoize((file: number) => new FileSet([file], this.direct));
   /** All that is compiled together with the file, wherever it is included. */
-  readonly company = memoize((file: number): ReadonlySet<number> =>
-    reachable(
-      reachable([file], (to) => this.includers[to]!),
-      (from) => this.direct[from]!,
-    ),
-  );
+  readonly company = memoize((file: number) => new FileSet(new FileSet([file], this.includers).list(), this.direct));
 
   constructor(files: {path: string; includes: Named[]}[], {root, includeRoots}: IncludeSearch) {
-    const paths = files.map(({path}) => posix.join('/', root, path));
+    const top = posix.join('/', root);
+    const paths = files.map(({path}) => join(top, path));
     const byPath = new Map(paths.map((path, index) => [path, index]));
     const byName = groupBy(paths.keys(), (index) => fileNameOf(paths[index]!));
     const roots = includeRoots.map((folder) => posix.join('/', root, folder));
@@ -39,12 +45,12 @@ export class IncludeGraph {
       const name = written.replaceAll('\\', '/');
       if (!byName.has(fileNameOf(name))) return [];
       for (const folder of isQuoted ? [folderOf(paths[from]!), ...roots] : roots) {
-        const exact = byPath.get(posix.join(folder, name));
+        const exact = byPath.get(join(folder, name));
         if (exact !== undefined) return [exact];
       }
       // The project's own `math.h` is not `<math.h>`.
       if (!isQuoted && !name.includes('/') && libraryOf(name, 'cpp')) return [];
-      const ending = `/${posix.normalize(name).replace(/^(\.\.\/)+/, '')}`;
+      const ending = join('/', name);
       return byName.get(fileNameOf(name))?.filter((index) => index !== from && paths[index]!.endsWith(ending)) ?? [];
     };
     const candidates = files.map(({includes}, from) => includes.map((include) => candidatesOf(include, from)));

@@ -46,6 +46,12 @@ export interface ProseSources {
 const CODE_IN_TEXT = /((?<![\w:.%/])[A-Za-z_]\w*(?:(?:::~?[A-Za-z_]\w*)+(?:\(\))?|(?:\.\w+)*\(\)))/;
 const NAME = /^(?:::)?([A-Za-z_][\w:.~]*)(?:<[^()]*>)?(\(.*\))?$/;
 
+/** Whether it surely has nothing to complete, as most paragraphs have. */
+function isPlain(node: RootContent): boolean {
+  if (node.type === 'paragraph') return node.children.every(isPlain);
+  return node.type === 'text' ? !/::|\(\)/.test(node.value) : node.type === 'break';
+}
+
 /** Completes prose once the symbols are known: links, copied docs, snippets, images and formulas. */
 export class ProseLinker {
   /** Faults that every build reports. */
@@ -77,11 +83,12 @@ export class ProseLinker {
   }
 
   complete(prose: Prose, author: Author): Prose {
+    if (prose.every(isPlain)) return prose;
     return mapProse(prose, (node, parent) => {
       const isLinked = parent?.type === 'link' || parent?.type === 'reference' || parent?.type === 'heading';
       switch (node.type) {
         case 'text':
-          if (isLinked || !/::|\(\)/.test(node.value)) return node;
+          if (isLinked || isPlain(node)) return node;
           return node.value
             .split(CODE_IN_TEXT)
             .map(

@@ -1,4 +1,5 @@
 /** Page paths and anchors. Users link to these, so the rules here must not change between releases. */
+import {memoize} from './collections.js';
 
 /** Pages that a file or folder of the same name must not take. */
 const RESERVED_PAGES = ['files', 'search', 'portability', 'coverage', 'changes', 'groups', 'warpdoc-data'];
@@ -56,18 +57,18 @@ export function slug(text: string): string {
     .replace(/^-|-$/g, '');
 }
 
-/** Hands out each name once. */
-function claim(taken: Set<string>, wanted: string): string {
+/** Hands out each name once. `taken` has the last number that was tried with each. */
+function claim(taken: Map<string, number>, wanted: string): string {
   let name = wanted;
-  for (let n = 2; taken.has(name); n++) name = `${wanted}-${n}`;
-  taken.add(name);
+  for (let n = taken.get(wanted); n !== undefined && taken.has(name); taken.set(wanted, n)) name = `${wanted}-${++n}`;
+  taken.set(name, 1);
   return name;
 }
 
 /** A page path for each file and each folder above one, unique whatever the letter case. */
 export function toPagePaths(files: string[]): Map<string, string> {
   const pages = new Map<string, string>();
-  const taken = new Set(RESERVED_PAGES);
+  const taken = new Map(RESERVED_PAGES.map((page) => [page, 1]));
   for (const file of [...files].sort()) {
     let [path, page] = ['', ''];
     for (const name of file.split('/')) {
@@ -86,19 +87,20 @@ export function toPagePaths(files: string[]): Map<string, string> {
 }
 
 function toAnchor(name: string): string {
+  if (/^\w+$/.test(name)) return name.toLowerCase();
   if (/^\w+(?:::\w+)*$/.test(name)) return name.toLowerCase().replaceAll('::', '-');
-  const spelt = !/operator|~/.test(name)
-    ? name
-    : name.replace(/(?<=operator\W*)[-+*/%=<>!&|^~([,]|~/g, (sign) => ` ${SIGN_NAMES[sign]} `);
+  const spelt = name.replace(/operator\W+|~/g, (signs) =>
+    signs.replace(/[-+*/%=<>!&|^~([,]/g, (sign) => ` ${SIGN_NAMES[sign]} `),
+  );
   return slug(spelt) || tag(name);
 }
 
 /** An anchor for each name of one file. Only namesakes show their `variant`: the parameter types, say. */
 export function toAnchors(names: string[], variantOf: (index: number) => string): string[] {
-  const plain = names.map(toAnchor);
+  const plain = names.map(memoize(toAnchor));
   const counts = new Map<string, number>();
   for (const anchor of plain) counts.set(anchor, (counts.get(anchor) ?? 0) + 1);
-  const taken = new Set<string>(Object.values(SECTION_ANCHORS));
+  const taken = new Map<string, number>(Object.values(SECTION_ANCHORS).map((anchor) => [anchor, 1]));
   return plain.map((anchor, i) => {
     const variant = counts.get(anchor) === 1 ? '' : variantOf(i);
     const suffix = variant.length <= 32 ? variant && slug(variant) : tag(variant);

@@ -42,14 +42,17 @@ function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macr
     ),
   );
   const given = Object.values(macros).flatMap((body) => scanOperators(body, [body]));
+  const homes = new Map<string, number[]>();
+  operators.forEach((signs, file) => signs.forEach((sign) => append(homes, sign, file)));
   return sources.map(({path, text}, file) => {
     const signs = new Set(given);
-    for (const other of graph.company(file)) for (const sign of operators[other]!) signs.add(sign);
+    const company = graph.company(file);
+    for (const [sign, files] of homes) if (files.some((home) => company.has(home))) signs.add(sign);
     return {
       path,
       text,
-      visible: [graph.closure(file), graph.company(file)].map((files) =>
-        [...files].filter((other) => other !== file && scans[other]!.defines.length > 0),
+      visible: [graph.closure(file), company].map((files) =>
+        files.list().filter((other) => other !== file && scans[other]!.defines.length > 0),
       ),
       operators: [...signs].sort(),
     };
@@ -70,7 +73,7 @@ function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Op
     defines.filter(([, definition]) => /^\w+\s.*(__|namespace)/s.test(definition)),
   );
   const shared = digest(JSON.stringify([setup.options, macros, everywhere]));
-  const defineKeys = scans.map(({defines}) => digest(defines.join('\n')));
+  const defineKeys = scans.map(({defines}) => digest(defines.join('\n')).slice(0, 11));
   return new Map(
     jobs.map(({path, text, visible, operators}) => [
       path,

@@ -2,6 +2,7 @@ import {createHash} from 'node:crypto';
 import {mkdirSync, readFileSync} from 'node:fs';
 import {homedir} from 'node:os';
 import path from 'node:path';
+import {crc32} from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 
 export function digest(...parts: (string | Uint8Array)[]): string {
@@ -12,6 +13,11 @@ export function digest(...parts: (string | Uint8Array)[]): string {
 
 /** Changes whenever the code does whose results are kept. */
 const VERSION = readFileSync(new URL('../grammars/version', import.meta.url), 'utf8');
+
+/** An entry's first line: what it was made from, and a sum that shows damage. */
+function sealOf(key: string, text: string | Buffer): string {
+  return `${digest(VERSION, key)} ${crc32(text)}`;
+}
 
 /** One slot per source file, and one for what linking found, so the cache does not grow with edits. It lies outside the documented folder. */
 export class FactsCache {
@@ -31,7 +37,7 @@ export class FactsCache {
       const entry = this.stale.get(file) ?? readFileSync(path.join(this.directory, digest(file)));
       const end = entry.indexOf('\n');
       const text = entry.subarray(end + 1);
-      if (entry.toString('latin1', 0, end) === digest(VERSION, key, text)) return text.toString();
+      if (entry.toString('latin1', 0, end) === sealOf(key, text)) return text.toString();
       this.stale.set(file, entry);
     } catch {
       // There is none.
@@ -42,9 +48,7 @@ export class FactsCache {
   write(file: string, key: string, text: string): void {
     try {
       mkdirSync(this.directory, {recursive: true});
-      writeFileAtomic.sync(path.join(this.directory, digest(file)), `${digest(VERSION, key, text)}\n${text}`, {
-        fsync: false,
-      });
+      writeFileAtomic.sync(path.join(this.directory, digest(file)), `${sealOf(key, text)}\n${text}`, {fsync: false});
     } catch {
       // A read-only home folder costs time, not the build.
     }
