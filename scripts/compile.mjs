@@ -33,7 +33,7 @@ writeFileSync('lib/theme.d.ts', modules.join(''));
 const entryTypes = 'lib/docusaurus/entry.d.cts';
 writeFileSync(entryTypes, `/// <reference path="../theme.d.ts" />\n${readFileSync(entryTypes, 'utf8')}`);
 
-const {modelSchema} = await import('../lib/model/types.js');
+const {modelSchema} = await import('../lib/model/schema.js');
 writeFileSync('lib/model.schema.json', JSON.stringify(modelSchema.toJSONSchema({io: 'input'}), null, 2));
 
 // Users copy this repository's own workflows.

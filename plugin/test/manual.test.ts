@@ -3,7 +3,8 @@ import {expect, test} from 'vitest';
 import {createCommands} from '../../lib/cli/commands.js';
 import warpdoc from '../../lib/docusaurus/entry.cjs';
 import {optionsSchema} from '../../lib/model/options.js';
-import {FEATURES, modelSchema} from '../../lib/model/types.js';
+import {modelSchema} from '../../lib/model/schema.js';
+import {FEATURES} from '../../lib/model/types.js';
 import {DIALECTS} from '../../lib/parse/dialects/index.js';
 import {RULES} from '../../lib/review/checks/index.js';
 

@@ -1,5 +1,6 @@
 import {UsageError} from '../model/diagnostics.js';
-import {modelSchema, SCHEMA_VERSION, type Model} from '../model/types.js';
+import {modelSchema} from '../model/schema.js';
+import {SCHEMA_VERSION, type Model} from '../model/types.js';
 import {readJsonFile} from './config.js';
 
 export function readSavedModel(file: string): Model {

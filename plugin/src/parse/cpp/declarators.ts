@@ -40,10 +40,11 @@ export interface Declarator {
 export function readDeclarator(outer: Syntax): Declarator {
   const isInitialized = outer.type === 'init_declarator';
   let node: Syntax | undefined = isInitialized ? outer.field('declarator') : outer;
+  const sizes: Syntax[] = [];
   const found: Declarator = {
     span: node!,
     value: isInitialized ? outer.field('value') : undefined,
-    sizes: [],
+    sizes,
     signature: undefined,
     name: undefined,
   };
@@ -52,7 +53,7 @@ export function readDeclarator(outer: Syntax): Declarator {
     if (node.type !== 'parenthesized_declarator' && node.type !== 'abstract_parenthesized_declarator')
       found.signature = node.type === 'function_declarator' ? node : undefined;
     const size = node.field('size');
-    if (size) found.sizes.unshift(size);
+    if (size) sizes.unshift(size);
     node = node.field('declarator') ?? node.children.find(({type}) => /declarator$|identifier$/.test(type));
   }
   found.name = node?.first;

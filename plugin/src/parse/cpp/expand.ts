@@ -21,6 +21,7 @@ function readArguments(tokens: Token[], open: number, macro: Macro): {args: Toke
 }
 
 const NO_TOKENS: Token[] = [];
+const NO_ARGUMENTS: Token[][] = [];
 
 function isSemicolon({text}: Token): boolean {
   return text === ';';
@@ -104,7 +105,7 @@ export class Expander {
     const macro = name.kind === 'word' && !name.origin.isFinal ? this.macros.find(name.text, name.at) : undefined;
     if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
     // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
-    const isScope = input[next]?.text === '::' || output.at(-2)?.text === 'namespace';
+    const isScope = input.at(next)?.text === '::' || output.at(-2)?.text === 'namespace';
     if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
     if (active.includes(name.text)) {
       const {isMade, isUnsure, written} = name.origin;
@@ -112,7 +113,7 @@ export class Expander {
       return undefined;
     }
     const call = !macro.params
-      ? {args: [], end: next}
+      ? {args: NO_ARGUMENTS, end: next}
       : input[next]?.text === '('
         ? readArguments(input, next, macro)
         : undefined;

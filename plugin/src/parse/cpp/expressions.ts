@@ -35,6 +35,8 @@ export abstract class ExpressionReader {
   onKernel?: (lambda: Syntax, taker: Word, statement: number) => number;
   /** The first token of the statement being read, with the specifiers that the grammar does not see. */
   protected start = 0;
+  /** Whether the lambda being read does. */
+  protected returnsReference = false;
   protected lambdas: Map<Expr, Syntax> | undefined;
   protected readonly stream: Stream;
 

@@ -22,8 +22,6 @@ const isStatement = memoize((type: string): boolean => /statement$|clause$/.test
 
 /** Reads the statements of one function. */
 export class BodyReader extends ExpressionReader {
-  private returnsReference = false;
-
   block(span: Span): void {
     this.builder.scoped(() => splitPhrases(this.stream, span).forEach((phrase) => this.phrase(phrase)));
   }

@@ -1,0 +1,78 @@
+/** The model that `warpdoc json` prints. Every field here is a promise to users: see docs/model.md. */
+import * as z from 'zod';
+import {FEATURES, SCHEMA_VERSION} from './types.js';
+
+const text = z.string();
+const line = z.int().min(1);
+const doc = z.object({text}).optional();
+
+const file = z.object({
+  path: text,
+  dialect: z.enum(['cuda', 'hip', 'numba', 'triton', 'numba-dpex', 'opencl', 'metal', 'sycl', 'cpp', 'python']),
+  url: text.optional(),
+  doc,
+  includes: z.array(z.object({name: text, file: text.optional()})),
+});
+
+const param = z.object({
+  name: text,
+  type: text.optional(),
+  default: text.optional(),
+  attributes: text.optional(),
+  direction: z.enum(['in', 'out', 'in,out']).optional(),
+  doc,
+  access: z.enum(['read', 'write', 'read-write', 'unused']).optional(),
+  inferredType: text.optional(),
+});
+
+const symbol = z.object({
+  id: text,
+  kind: z.enum(['function', 'class', 'field', 'enum', 'enumerator', 'variable', 'macro', 'alias']),
+  name: text,
+  file: text,
+  line,
+  url: text.optional(),
+  doc,
+  condition: text.optional(),
+  declarationOnly: z.boolean().optional(),
+  template: text.optional(),
+  type: text.optional(),
+  value: text.optional(),
+  role: z.enum(['kernel', 'device', 'host-device', 'host']).optional(),
+  params: z.array(param).optional(),
+  returns: z.object({type: text.optional(), doc}).optional(),
+  launchBounds: text.optional(),
+  aliases: z.array(text).optional(),
+  tuning: z.object({keys: z.array(text), columns: z.array(text), rows: z.array(z.array(text))}).optional(),
+  bodyHash: text.optional(),
+  uses: z.array(z.enum(FEATURES)).optional(),
+  axes: z.array(z.enum(['x', 'y', 'z'])).optional(),
+  sharedBytes: z.number().optional(),
+  twins: z.array(text).optional(),
+});
+
+const launch = z.object({
+  kernel: text,
+  from: text.optional(),
+  file: text,
+  line,
+  ambiguous: z.boolean().optional(),
+  grid: text.optional(),
+  block: text.optional(),
+  sharedMemory: text.optional(),
+  stream: text.optional(),
+  threadsPerBlock: z.number().optional(),
+});
+
+const diagnostic = z.object({rule: text, severity: z.enum(['warning', 'error']), file: text, line, message: text});
+
+export const modelSchema = z.object({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  files: z.array(file),
+  symbols: z.array(symbol),
+  calls: z.array(
+    z.object({from: text, to: text, ambiguous: z.boolean().optional(), reference: z.boolean().optional()}),
+  ),
+  launches: z.array(launch),
+  diagnostics: z.array(diagnostic),
+});
