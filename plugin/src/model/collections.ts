@@ -18,9 +18,8 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
 
 /** `flat`, which takes Node 20 ten times as long. */
 export function concat<V>(lists: V[][]): V[] {
-  const all = new Array<V>(lists.reduce((length, list) => length + list.length, 0));
-  let next = 0;
-  for (const list of lists) for (let i = 0; i < list.length; i++) all[next++] = list[i]!;
+  const all: V[] = [];
+  for (const list of lists) for (let i = 0; i < list.length; i++) all.push(list[i]!);
   return all;
 }
 

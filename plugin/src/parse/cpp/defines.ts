@@ -21,6 +21,7 @@ function readMacroBody(
     if (declaration.isConstant) declaration.init!.expr = toLiteral(macro.body[0]!.text);
     return;
   }
+  if (macro.body.length === 0) return;
   const body = new Stream(macro.body, reader.stream.lines, maxNesting);
   const whole = {from: 0, to: macro.body.length};
   declaration.mentions = findMentions(body, [whole], new Set(macro.params), reader.dialect);

@@ -40,6 +40,7 @@ function readIncludes(directives: Directive[], text: string, lines: Lines): (Inc
 
 /** Adds each expanded macro to the mentions of the function that uses it. */
 function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines): void {
+  if (uses.length === 0) return;
   const functions = declarations.filter(({kind}) => kind === 'function');
   let next = 0;
   for (const {text, at} of uses.sort((a, b) => a.at - b.at)) {

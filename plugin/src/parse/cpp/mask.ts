@@ -47,9 +47,7 @@ class Masker {
 
   /** Makes the token a part of the last word. */
   private extend(mask: string, i: number): number {
-    const last = this.words.at(-1)!;
-    this.before = last.mask = mask;
-    return (last.to = i + 1);
+    return this.push(makeWord(mask, this.words.pop()!.from, i + 1));
   }
 
   step(i: number): number {
@@ -181,6 +179,9 @@ class Masker {
 /** One statement or declaration, reduced to what the C++ grammar reads well. Each word keeps its span of tokens. */
 export function mask(stream: Stream, {from, to}: Span, context: Context, dialect: Dialect): Word[] {
   const masker = new Masker(stream, from, to, context);
-  for (let i = from; i < to;) i = skipMasked(stream, i, dialect) ?? Math.max(masker.step(i), i + 1);
+  for (let i = from; i < to;) {
+    const {traits, text} = stream.tokens[i]!;
+    i = (traits !== 0 || text === '[' ? skipMasked(stream, i, dialect) : undefined) ?? Math.max(masker.step(i), i + 1);
+  }
   return masker.words;
 }

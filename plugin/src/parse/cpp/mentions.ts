@@ -24,7 +24,7 @@ export function findMentions(stream: Stream, spans: Span[], declared: ReadonlySe
         tokens[i]!.traits & IS_KEYWORD ||
         declared.has(name) ||
         isMember(stream, i) ||
-        skipMasked(stream, i, dialect) !== undefined
+        (tokens[i]!.traits !== 0 && skipMasked(stream, i, dialect) !== undefined)
       )
         continue;
       const start = i;

@@ -31,6 +31,13 @@ function hashOf(words: Word[], context: Context): number {
   return hash >> 2;
 }
 
+/** `map` gives another kind of array once it is optimised, and all that reads them would be compiled again. */
+function masksOf(words: Word[]): string[] {
+  const masks: string[] = [];
+  for (let i = 0; i < words.length; i++) masks.push(words[i]!.mask);
+  return masks;
+}
+
 function isOf({masks}: Known, words: Word[]): boolean {
   for (let i = 0; i < words.length; i++) if (masks[i] !== words[i]!.mask) return false;
   return masks.length === words.length;
@@ -43,12 +50,12 @@ export function shapesOf(parser: Parser, words: Word[], context: Context, deadli
   if (known?.context === context && isOf(known, words)) return known.shapes;
 
   deadline.check();
-  const masks = words.map(({mask}) => mask);
+  const masks = masksOf(words);
   const plain = parsePlainly(masks, context);
   const shapes = plain === undefined ? parseFully(parser, masks, context, deadline) : plain;
   // Half of them never come again, and to keep one costs more than a plain parse.
   if (plain !== undefined && sighted[hash & 0xfffff]!++ === 0) return shapes;
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(hash, {context, masks, shapes});
+  remembered.set(hash, {context, masks: masks.slice(), shapes});
   return shapes;
 }
