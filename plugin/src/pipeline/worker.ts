@@ -1,7 +1,7 @@
 import {deserialize} from 'node:v8';
-import {loadParser} from '../parse/grammars.js';
 import {packFacts} from '../parse/packing.js';
 import {runJob, type ParseJob, type ParseSetup} from './parse-job.js';
+import {rehearse} from './rehearsal.js';
 
 export interface WorkerTask {
   job: ParseJob;
@@ -10,7 +10,7 @@ export interface WorkerTask {
 }
 
 let known: ParseSetup | undefined;
-await loadParser('cpp');
+await rehearse();
 
 /** Packed facts are what the cache stores, and are quicker to pass between threads than objects. */
 export default async function work({job, setup}: WorkerTask): Promise<string> {
