@@ -12,8 +12,13 @@ const PART_TITLE =
 const TOOL_DIRECTIVE =
   /^\s*(clang-format o|NOLINT|noqa|type: ignore|pylint:|ruff:|flake8:|mypy:|fmt: o|isort:|IWYU|warpdoc-ignore|-\*-|!\/|vim?:)/;
 
+/** One line with no rule or code fence in it. */
+const BARE_LINE = /^\/\/ *([A-Za-z\d](?:[\w ,.:;()'+-]*[\w.:)])?)$/;
+
 /** The text of one comment, or of a run of line comments, without marks and rules. */
 export function stripMarks(raw: string): string {
+  const line = BARE_LINE.exec(raw)?.[1];
+  if (line) return TOOL_DIRECTIVE.test(line) ? '' : line.replace(PART_TITLE, '');
   const lines = raw.startsWith('/*')
     ? withoutStars(
         raw
@@ -101,5 +106,7 @@ export function keepLineBreaks(source: string, composer: Composer): string {
 /** Reads a comment that was not written for a documentation tool. */
 export function readPlain(source: string): Doc {
   const composer = new Composer();
+  // One line of words, as most are, has nothing to hold back.
+  if (!/[\n`$*[]|__/.test(source)) return {body: composer.blocks(source)};
   return {body: composer.blocks(keepLineBreaks(holdBareCode(holdCodeAndMath(source, composer), composer), composer))};
 }

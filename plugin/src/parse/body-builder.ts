@@ -90,14 +90,17 @@ export class BodyBuilder {
     const index = this.body.calls.push(call) - 1;
     if (call.callee.op === 'member')
       this.use(call.callee.of, {call: index, arg: -1}, deeper(DIRECT, call.callee.arrow ? 1 : 0));
-    else this.use(call.callee, {call: index, arg: -1});
+    else if (call.callee.op !== 'name') this.use(call.callee, {call: index, arg: -1});
     // `auto launch = [&](auto kernel) {...}; launch(scale);` assigns to the lambda's parameters.
     const lambda = call.callee.op === 'local' ? this.body.locals[call.callee.index]!.init?.expr : undefined;
     if (lambda?.op === 'lambda')
       lambda.params.forEach((param, i) =>
         (this.body.locals[param]!.sets ??= []).push({expr: call.args[i] ?? UNKNOWN, text: '', line: 0}),
       );
-    call.args.forEach((arg, i) => this.use(arg, {call: index, arg: i}));
+    for (let i = 0; i < call.args.length; i++) {
+      const arg = call.args[i]!;
+      if (arg.op !== 'name' && arg.op !== 'literal' && arg.op !== 'call') this.use(arg, {call: index, arg: i});
+    }
     call.keywords?.forEach(([name, {expr}]) => this.use(expr, {call: index, arg: name}));
     call.config?.forEach(({expr}) => this.use(expr, 'read'));
     return {op: 'call', index};

@@ -23,6 +23,10 @@ function readArguments(tokens: Token[], open: number, macro: Macro): {args: Toke
 const NO_TOKENS: Token[] = [];
 const NO_ARGUMENTS: Token[][] = [];
 
+function isBranch({kind}: Token): boolean {
+  return kind === 'branch';
+}
+
 function isSemicolon({text}: Token): boolean {
   return text === ';';
 }
@@ -101,11 +105,12 @@ export class Expander {
     active: string[],
     depth: number,
   ): number | undefined {
-    const name = output.at(-1)!;
+    const name = output[output.length - 1]!;
     const macro = name.kind === 'word' && !name.origin.isFinal ? this.macros.find(name.text, name.at) : undefined;
     if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
     // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
-    const isScope = input.at(next)?.text === '::' || output.at(-2)?.text === 'namespace';
+    const following = next < input.length ? input[next]!.text : '';
+    const isScope = following === '::' || (output.length > 1 && output[output.length - 2]!.text === 'namespace');
     if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
     if (active.includes(name.text)) {
       const {isMade, isUnsure, written} = name.origin;
@@ -114,14 +119,14 @@ export class Expander {
     }
     const call = !macro.params
       ? {args: NO_ARGUMENTS, end: next}
-      : input[next]?.text === '('
+      : following === '('
         ? readArguments(input, next, macro)
         : undefined;
     if (!call || call.args.length > Math.max(1, macro.params?.length ?? 0)) return undefined;
     if (depth > this.limits.maxNesting) throw tooDeep(this.limits.maxNesting, this.lines.lineAt(name.at));
 
-    const substituted = this.substitute(macro, name, call.args, (arg) => this.expand(arg, active, depth + 1));
-    const expansion = this.expand(substituted, [...active, name.text], depth + 1);
+    const substituted = this.substitute(macro, name, call.args, active, depth + 1);
+    const expansion = this.expand(substituted, active.concat(name.text), depth + 1);
     if ((this.budget -= expansion.length + 1) < 0) {
       throw new LimitError(
         `its macros expand to over ${this.limits.maxMacroTokens} tokens (option "maxMacroTokens")`,
@@ -133,7 +138,7 @@ export class Expander {
     if (first) {
       const {isMade, isUnsure, isFinal, written: inner} = first.origin;
       // Branch marks are taken out later, which would spoil the length.
-      const isCountable = !expansion.some(({kind}) => kind === 'branch');
+      const isCountable = !expansion.some(isBranch);
       const written = isCountable
         ? {text: name.text + spellAsWritten(input, next, call.end), length: expansion.length, inner}
         : undefined;
@@ -144,7 +149,7 @@ export class Expander {
     return call.end;
   }
 
-  private substitute(macro: Macro, name: Token, args: Token[][], expand: (arg: Token[]) => Token[]): Token[] {
+  private substitute(macro: Macro, name: Token, args: Token[][], active: string[], depth: number): Token[] {
     const {params = [], body, isUnsure} = macro;
     const origin = makeOrigin(true, isUnsure ?? name.origin.isUnsure);
     const expanded: (Token[] | undefined)[] = [];
@@ -163,7 +168,7 @@ export class Expander {
       else if (before === '##' || after === '##') piece = arg;
       // Code that a macro repeats is read once. Nested `BOOL_SWITCH(flag, B, [&] { ... })` would double at each level.
       else if (expanded[param] && arg.some(isSemicolon)) piece = [makeToken('word', '_', name.at, true, origin)];
-      else piece = expanded[param] ??= expand(arg);
+      else piece = expanded[param] ??= this.expand(arg, active, depth);
       const left: Token | undefined = before === '##' && !previousIsEmpty ? output.at(-1) : undefined;
       addPiece(output, piece, left, hasSpace, name.at, origin);
       previousIsEmpty = piece.length === 0 && !left;

@@ -1,4 +1,4 @@
-import {append, firstIndex, highest, memoize, uniqueBy} from '../../model/collections.js';
+import {append, firstIndex, highest, memoize, memoizeWeakly, uniqueBy} from '../../model/collections.js';
 import {DIALECTS} from '../dialects/index.js';
 import {lex, type Directive} from './lexer.js';
 import {spell, type Token} from './tokens.js';
@@ -76,11 +76,23 @@ function choose(definitions: Macro[]): Macro | undefined {
   return rivals.length < 2 ? rivals[0] : {...highest(rivals, gpuWeight)[0]!, isUnsure: true};
 }
 
+function initialOf(name: string): number {
+  return ((name.charCodeAt(0) & 127) << 5) | (name.length & 31);
+}
+
+/** The first letters and lengths that the project's macros have. They rule out most words without a look-up. */
+const initialsOf = memoizeWeakly((table: MacroTable): Uint8Array => {
+  const initials = new Uint8Array(1 << 12);
+  for (const name of table.keys()) initials[initialOf(name)] = 1;
+  return initials;
+});
+
 /** The macros in force at each place of one file. */
 export class MacroScope {
   private readonly own = new Map<string, {at: number; macro?: Macro; inForce?: Macro}[]>();
   /** It defines a name in a way that the project's table missed. */
   private readonly hasStrays: boolean;
+  private readonly initials: Uint8Array;
   private readonly constants = new Map<Macro, boolean>();
   private readonly foreign = memoize((name: string) => this.findForeign(name));
 
@@ -98,6 +110,7 @@ export class MacroScope {
           inForce: undefined,
         });
     }
+    this.initials = initialsOf(table);
     this.hasStrays = [...this.own.keys()].some((name) => !table.has(name));
   }
 
@@ -123,7 +136,7 @@ export class MacroScope {
   }
 
   mayDefine(name: string): boolean {
-    return this.table.has(name) || (this.hasStrays && this.own.has(name));
+    return (this.initials[initialOf(name)] === 1 && this.table.has(name)) || (this.hasStrays && this.own.has(name));
   }
 
   find(name: string, at: number): Macro | undefined {

@@ -9,19 +9,22 @@ export const MAY_BE_DISPENSABLE = 4;
 /** It is a sign of some dialect. */
 export const IS_TELLING = 8;
 
-const DISPENSABLE = new Set([
+const DISPENSABLE = [
   ...['override', 'final', 'template', 'requires'],
   ...PLAIN_SPECIFIERS,
   ...TYPE_QUALIFIERS,
   ...PLAIN_ATTRIBUTES,
   ...DIALECTS.flatMap(({qualifiers, attributes}) => Object.keys({...qualifiers, ...attributes})),
-]);
+];
+
+const LISTED = new Map<string, number>();
+for (const [words, trait] of [
+  [KEYWORDS, IS_KEYWORD],
+  [UNEVALUATED, IS_UNEVALUATED],
+  [DISPENSABLE, MAY_BE_DISPENSABLE],
+] as const)
+  for (const word of words) LISTED.set(word, (LISTED.get(word) ?? 0) | trait);
 
 export function traitsOf(text: string): number {
-  return (
-    (KEYWORDS.has(text) ? IS_KEYWORD : 0) |
-    (UNEVALUATED.has(text) ? IS_UNEVALUATED : 0) |
-    (DISPENSABLE.has(text) ? MAY_BE_DISPENSABLE : 0) |
-    (isTelling(text) ? IS_TELLING : 0)
-  );
+  return (LISTED.get(text) ?? 0) | (isTelling(text) ? IS_TELLING : 0);
 }

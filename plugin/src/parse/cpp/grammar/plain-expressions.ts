@@ -94,6 +94,11 @@ export abstract class PlainExpressions {
   }
 
   protected expression(): Shape {
+    const mask = this.peek();
+    const next = this.peek(1);
+    // Half of all expressions are one word.
+    if ((next === ',' || next === ')' || next === ';' || next === ']') && ATOMS.has(mask))
+      return this.leaf(ATOMS.get(mask)!);
     if (++this.depth > MAX_DEPTH) throw NOT_PLAIN;
     let left = this.binary(1);
     if (this.take('?')) {
@@ -126,7 +131,9 @@ export abstract class PlainExpressions {
 
   private unary(): Shape {
     const from = this.at;
-    const prefix = PREFIXES.get(this.peek());
+    const mask = this.peek();
+    if (mask === 'x' || mask === '0') return this.postfix(this.atom());
+    const prefix = PREFIXES.get(mask);
     if (prefix) {
       this.at++;
       return this.node(prefix, from, [as('argument', this.unary())]);
@@ -148,12 +155,13 @@ export abstract class PlainExpressions {
 
   private atom(): Shape {
     const from = this.at;
-    if (this.peek() === 'x' && this.peek(1) === '{')
+    const mask = this.peek();
+    if (mask === 'x' && this.peek(1) === '{')
       return this.node('compound_literal_expression', from, [
         as('type', this.leaf('type_identifier')),
         as('value', this.braces('initializer_list')),
       ]);
-    const type = ATOMS.get(this.peek()) ?? (this.isPrimitive(this.peek()) && this.peek(1) === '(' && 'primitive_type');
+    const type = ATOMS.get(mask) ?? (this.isPrimitive(mask) && this.peek(1) === '(' && 'primitive_type');
     if (!type) throw NOT_PLAIN;
     return this.leaf(type);
   }
@@ -161,19 +169,21 @@ export abstract class PlainExpressions {
   private postfix(operand: Shape): Shape {
     const {from} = operand;
     for (let left = operand; ;) {
-      if (this.peek() === '(')
+      const mask = this.peek();
+      if (mask === '(')
         left = this.node('call_expression', from, [
           as('function', left),
           as('arguments', this.listed('argument_list', ')')),
         ]);
-      else if (this.peek() === '[' && this.peek(1) !== ']')
+      else if (mask === '[' && this.peek(1) !== ']')
         left = this.node('subscript_expression', from, [
           as('argument', left),
           as('indices', this.listed('subscript_argument_list', ']')),
         ]);
-      else if (this.peek(1) === 'x' && (this.take('.') || this.take('->')))
+      else if ((mask === '.' || mask === '->') && this.peek(1) === 'x' && this.take(mask))
         left = this.node('field_expression', from, [as('argument', left), as('field', this.leaf('field_identifier'))]);
-      else if (this.take('++') || this.take('--')) left = this.node('update_expression', from, [as('argument', left)]);
+      else if ((mask === '++' || mask === '--') && this.take(mask))
+        left = this.node('update_expression', from, [as('argument', left)]);
       else return left;
     }
   }

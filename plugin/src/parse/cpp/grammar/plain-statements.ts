@@ -42,6 +42,7 @@ class PlainStatements extends PlainDeclarations {
   private substatement(): Shape {
     const from = this.at;
     if (this.isAtDeclaration) throw NOT_PLAIN;
+    if (this.peek() === 'x') return this.simple();
     if (this.peek() === '{') return this.braces('compound_statement');
     if (this.take('for')) return this.loop(from);
     if (this.take('while'))
@@ -63,6 +64,12 @@ class PlainStatements extends PlainDeclarations {
       if (this.take('else')) parts.push(as('alternative', this.node('else_clause', other, [this.substatement()])));
       return this.node('if_statement', from, parts);
     }
+    return this.simple();
+  }
+
+  /** An expression or a jump, with its semicolon. */
+  private simple(): Shape {
+    const from = this.at;
     const jump = JUMPS.get(this.peek());
     if (jump) this.at++;
     const hasValue = this.peek() !== ';' && jump !== 'break_statement' && jump !== 'continue_statement';
