@@ -6,20 +6,18 @@ import {reachesOf} from './findings.js';
 import type {Edge, Entity, Launch, Program} from './program.js';
 
 /** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
-function decidedByBuild({body, targets}: Entity): Set<number> {
-  if (!body!.calls.some(({condition}) => condition)) return new Set();
-  const conditional = body!.calls.flatMap(({condition}, index) =>
-    condition && targets![index]!.callees[0] ? [{condition, index, callee: targets![index]!.callees[0]}] : [],
-  );
+function decidedByBuild(from: Entity): number[] {
+  const conditional = reachesOf(from)
+    .filter(({index}) => from.body!.calls[index]!.condition)
+    .map(({index, callees}) => ({condition: from.body!.calls[index]!.condition, index, callee: callees[0]!}));
+  if (conditional.length < 2) return [];
   const rivals = [...groupBy(conditional, ({callee}) => callee.qualified).values()];
-  return new Set(
-    rivals.flatMap((calls) =>
-      calls
-        .filter((call) =>
-          calls.some(({condition, callee}) => callee !== call.callee && excludes(condition, call.condition)),
-        )
-        .map(({index}) => index),
-    ),
+  return rivals.flatMap((calls) =>
+    calls
+      .filter((call) =>
+        calls.some(({condition, callee}) => callee !== call.callee && excludes(condition, call.condition)),
+      )
+      .map(({index}) => index),
   );
 }
 
@@ -38,7 +36,9 @@ function edgesFrom(
   const edges = new Map<Entity, Edge>();
   const undecided = decidedByBuild(from);
   const {calls} = from.body!;
-  for (const {callees, index, line, isLaunch, isAmbiguous = undecided.has(index) || undefined} of reachesOf(from)) {
+  for (const {callees, index, line, isLaunch, isAmbiguous = undecided.includes(index) || undefined} of reachesOf(
+    from,
+  )) {
     // One call that surely reaches a function outweighs any that only may.
     for (const to of isLaunch ? [] : callees)
       if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});

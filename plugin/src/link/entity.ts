@@ -3,23 +3,25 @@ import {unpackBody} from '../parse/packing.js';
 import {noFindings} from './findings.js';
 import type {Entity, Target, Unit} from './program.js';
 
+const EMPTY = {body: undefined, mentions: undefined};
+
 /** The parts of an entity that are made when they are first asked for. After an edit, most never are. */
 abstract class OnDemand {
   abstract packedBody?: string;
   abstract unpacked: Pick<Declaration, 'body' | 'mentions'>;
   abstract resolved?: Target[];
 
-  private unpack(): OnDemand['unpacked'] {
-    if (this.packedBody !== undefined) [this.unpacked, this.packedBody] = [unpackBody(this.packedBody), undefined];
-    return this.unpacked;
+  private unpack(packedBody: string): OnDemand['unpacked'] {
+    this.packedBody = undefined;
+    return (this.unpacked = unpackBody(packedBody));
   }
 
   get body(): Body | undefined {
-    return this.unpack().body;
+    return (this.packedBody === undefined ? this.unpacked : this.unpack(this.packedBody)).body;
   }
 
   get mentions(): Mentions | undefined {
-    return this.unpack().mentions;
+    return (this.packedBody === undefined ? this.unpacked : this.unpack(this.packedBody)).mentions;
   }
 
   get targets(): Target[] | undefined {
@@ -82,7 +84,7 @@ export function toEntity(from: Declaration, unit: Unit): Entity {
     bodyHash: from.bodyHash,
     shapeHash: from.shapeHash,
     packedBody: from.packedBody,
-    unpacked: {body: from.body, mentions: from.mentions},
+    unpacked: (from.body ?? from.mentions) ? {body: from.body, mentions: from.mentions} : EMPTY,
     resolved: undefined,
     findings: from.kind === 'function' && (from.body ?? from.packedBody) ? noFindings() : undefined,
     unit,

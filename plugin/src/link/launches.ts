@@ -70,9 +70,10 @@ class LaunchFinder {
       if (findings.mayLaunch === false) continue;
       findings.mayLaunch = !!from.dialect.kernelTakers;
       from.body!.calls.forEach((call, index) => {
+        if (call.isImplicit) return;
         if (call.callee.op === 'member' && from.dialect.kernelTakers?.test(call.callee.name))
           return this.recordTaken(call, from);
-        const site = call.isImplicit ? undefined : this.siteOf(call, from, externalOf(from, index));
+        const site = this.siteOf(call, from, externalOf(from, index));
         if (!site) return;
         findings.mayLaunch = true;
         this.follow(site, 0);

@@ -20,7 +20,11 @@ export class KernelLookups {
       ({name}) => name,
     );
     for (const by of functions) {
-      if (!(by.findings!.looksUpKernels ??= by.targets!.some((_, index) => lookupNamed(externalOf(by, index)))))
+      if (
+        !(by.findings!.looksUpKernels ??= by.targets!.some(
+          ({callees}, index) => callees.length === 0 && lookupNamed(externalOf(by, index)),
+        ))
+      )
         continue;
       by.body!.calls.forEach(({storedIn, args}, index) => {
         const found = this.foundBy(index, by);

@@ -1,4 +1,4 @@
-import {highest, prefer} from '../../model/collections.js';
+import {append, highest, prefer} from '../../model/collections.js';
 import {mergeDocs, type Doc} from '../../model/doc.js';
 import {sharedFolders} from '../../model/ids.js';
 import type {IncludeGraph} from '../includes.js';
@@ -32,9 +32,10 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
   const {unit, owner, kind, params} = declaration;
   const isRelated = (other: Entity): boolean =>
     graph.closure(other.unit.index).has(unit.index) || graph.closure(unit.index).has(other.unit.index);
-  const namesakes = (
-    owner ? owner.members!.filter(({name}) => name === declaration.name) : names.named(declaration.qualified)
-  ).filter(
+  const named = owner
+    ? owner.members!.filter(({name}) => name === declaration.name)
+    : names.named(declaration.qualified);
+  const namesakes = named.filter(
     (other) =>
       other.kind === kind &&
       !other.isDeclaration &&
@@ -44,10 +45,11 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
       (other.role === 'kernel') === (declaration.role === 'kernel') &&
       (other.template === 'template <>') === (declaration.template === 'template <>' && !owner),
   );
+  if (namesakes.length === 0) return namesakes;
   let matches =
     kind === 'function' ? namesakes.filter((other) => signatureOf(other) === signatureOf(declaration)) : namesakes;
   // Typedefs can spell one signature in two ways. With no overload in sight, the number of parameters is enough.
-  const rivals = (owner?.members ?? names.named(declaration.qualified)).filter(
+  const rivals = named.filter(
     (other) =>
       other.name === declaration.name &&
       other.unit === unit &&
@@ -99,10 +101,19 @@ function merge(declaration: Entity, definition: Entity): void {
   );
 }
 
+function isRepeatOf(one: Entity, other: Entity): boolean {
+  return (
+    one.unit === other.unit &&
+    one.parent === other.parent &&
+    one.template === other.template &&
+    signatureOf(one) === signatureOf(other)
+  );
+}
+
 /** Joins each declaration to its definitions, which take over its comment, its qualifiers and its defaults. */
 export function joinDeclarations(entities: Entity[], names: CppNames, types: CppTypes, graph: IncludeGraph): void {
   for (const entity of entities) if (entity.qualifier && !entity.owner) adopt(entity, names, types);
-  const undefinedSoFar = new Map<string, Entity>();
+  const undefinedSoFar = new Map<string, Entity[]>();
   for (const entity of entities) {
     // `int Mesh::count = 0;` only gives a field its storage.
     const field =
@@ -112,9 +123,8 @@ export function joinDeclarations(entities: Entity[], names: CppNames, types: Cpp
     if (field) merge(entity, field);
     if (!entity.isDeclaration) continue;
     const definitions = definitionsOf(entity, names, graph);
-    const key = `${entity.unit.index} ${entity.parent} ${entity.qualified} ${entity.template} ${signatureOf(entity)}`;
-    const earlier = undefinedSoFar.get(key);
-    if (definitions.length === 0 && !earlier) undefinedSoFar.set(key, entity);
+    const earlier = undefinedSoFar.get(entity.qualified)?.find((other) => isRepeatOf(entity, other));
+    if (definitions.length === 0 && !earlier) append(undefinedSoFar, entity.qualified, entity);
     for (const definition of earlier ? [earlier] : definitions) merge(entity, definition);
   }
 }

@@ -126,11 +126,15 @@ export abstract class ExpressionReader {
         const index = builder.find(node.first.name!);
         return index === undefined ? this.nameOf(node.first) : this.localAt(index, node);
       }
+      case 'call_expression':
+        return this.call(node);
+      case 'number_literal':
+        return node.first.name ? this.unevaluated(node.first) : toLiteral(stream.text(node.from));
+      case 'binary_expression':
+        return this.binary(node);
       case 'primitive_type':
       case 'this':
         return {op: 'name', name: node.first.mask};
-      case 'number_literal':
-        return node.first.name ? this.unevaluated(node.first) : toLiteral(stream.text(node.from));
       case 'string_literal':
         return toStringLiteral(node.to === node.from + 1 ? stream.text(node.from) : '');
       case 'true':
@@ -176,8 +180,6 @@ export abstract class ExpressionReader {
         builder.use(of, 'update');
         return of;
       }
-      case 'binary_expression':
-        return this.binary(node);
       case 'assignment_expression': {
         const left = node.field('left')!;
         const right = node.field('right')!;
@@ -188,7 +190,7 @@ export abstract class ExpressionReader {
         builder.assign(
           target,
           sign,
-          this.isHost ? this.value(right, source) : {expr: source, text: ''},
+          this.isHost && sign === '=' ? this.value(right, source) : {expr: source, text: ''},
           stream.line(node.from),
         );
         return sign === '=' ? source : target;
@@ -214,8 +216,6 @@ export abstract class ExpressionReader {
           : this.expression(list);
         return node.type === 'new_expression' ? {op: 'cast', type: `${stream.spell(type)}*`, of: made} : made;
       }
-      case 'call_expression':
-        return this.call(node);
       case 'lambda_expression':
         return this.lambda(node);
       default:
