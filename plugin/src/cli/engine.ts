@@ -6,12 +6,11 @@ const FLAGS: [whileReading: string, usual: string][] = [
   // Node 20 has no mid-tier compiler. These keep optimising to small, hot functions.
   ['--max-optimized-bytecode-size=600', '--max-optimized-bytecode-size=61440'],
   ['--interrupt-budget=600000', '--interrupt-budget=67584'],
-  ['--max-inlined-bytecode-size=60', '--max-inlined-bytecode-size=460'],
-  ['--max-inlined-bytecode-size-cumulative=100', '--max-inlined-bytecode-size-cumulative=920'],
+  ['--no-turbo-inlining', '--turbo-inlining'],
   // Nearly all that outlives a file is kept to the end, so a full collection would free little.
   ['--heap-growing-percent=1000', '--heap-growing-percent=0'],
   ['--no-incremental-marking', '--incremental-marking'],
-  // Tokens live as long as their file is read, which it would take for forever.
+  // The tokens of one large file would make it take all tokens for long-lived.
   ['--no-allocation-site-tracking', '--allocation-site-tracking'],
 ];
 
