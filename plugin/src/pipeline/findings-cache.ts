@@ -68,10 +68,7 @@ export class FindingsCache {
     if (versions.some(({texts}) => texts.includes(undefined))) return sources;
     const pairs = versions.map(({texts}) => texts.map((text) => unpackFacts(text!)) as [FileFacts, FileFacts]);
     const words = pairs.flatMap((pair) => wordsThatDiffer(...pair));
-    // The effects of functions that call each other are found together, and so must be forgotten together.
-    const hasCircle = edits.some(({source}) => this.storedFor(source.unit)[1].some(({isCircular}) => isCircular));
-    if (words.length === 0 && !hasCircle && pairs.every((pair) => bodiesStay(...pair)))
-      this.moved = versions.map(({path}) => path);
+    if (words.length === 0 && pairs.every((pair) => bodiesStay(...pair))) this.moved = versions.map(({path}) => path);
     // Python's names are bound by imports and decorators, which are not followed here.
     const python = sources.filter(({unit}) => unit.dialect.language === 'python');
     return [...edits.map(({source}) => source), ...python, ...usersOf(words, sources)];
@@ -90,12 +87,8 @@ export class FindingsCache {
     this.forgetAccess();
   }
 
-  private storedFor({index}: Unit): [Address[], Stored[]] {
-    return JSON.parse(this.entries[index]![1]) as [Address[], Stored[]];
-  }
-
   private restoreUnit(unit: Unit): void {
-    const [addresses, stored] = this.storedFor(unit);
+    const [addresses, stored] = JSON.parse(this.entries[unit.index]![1]) as [Address[], Stored[]];
     const functions = addresses.map(([file, word, namesake]) => this.namesakes[file]!.get(word)![namesake]!);
     functionsOf(unit).forEach((from, i) => {
       const {reaches, edges} = stored[i]!;
@@ -126,7 +119,12 @@ export class FindingsCache {
     const starts = this.units
       .filter(({path}) => this.outdated.has(path) && !this.moved.includes(path))
       .flatMap(functionsOf);
-    for (const {findings, unit} of reachable(starts, (fn) => callers.get(fn) ?? [])) {
+    const forgotten = reachable(starts, (fn) => callers.get(fn) ?? []);
+    // The effects of functions that call each other are found together, and so must be forgotten together.
+    const moved = this.units.filter(({path}) => this.moved.includes(path)).flatMap(functionsOf);
+    const inCircles = (fn: Entity): Entity[] => callers.get(fn)?.filter(({findings}) => findings!.isCircular) ?? [];
+    for (const fn of reachable(moved, inCircles)) forgotten.add(fn);
+    for (const {findings, unit} of forgotten) {
       findings!.effects = findings!.access = findings!.isCircular = undefined;
       this.outdated.add(unit.path);
     }
