@@ -20,6 +20,13 @@ const MAX_REMEMBERED = 20_000;
 /** Licences and stock comments repeat across files. */
 const remembered = memoizeWeakly<Record<string, string>, Map<string, Comment | null>>(() => new Map());
 
+/** Where the blanks before an offset start, on its line. */
+function startOfMargin(text: string, at: number): number {
+  let start = at;
+  while (start > 0 && text[start - 1] !== '\n' && (text[start - 1] === ' ' || /\s/.test(text[start - 1]!))) start--;
+  return start;
+}
+
 /** Decides which comment of a file describes what. Offsets are in the file's text. */
 export class CommentIndex {
   private readonly runs: Run[] = [];
@@ -35,14 +42,10 @@ export class CommentIndex {
     this.hasSilencers = text.includes('warpdoc-ignore');
     const columnOf = (at: number): number => at - lines.startOf(lines.lineAt(at));
     for (const {from, to} of comments) {
-      const isTrailing = /\S/.test(text.slice(Math.max(from - columnOf(from), from - 200), from));
+      const margin = startOfMargin(text, from);
+      const isTrailing = margin > 0 && text[margin - 1] !== '\n';
       const last = this.runs.at(-1);
-      const continues =
-        last &&
-        !isTrailing &&
-        text[from + 1] !== '*' &&
-        text[last.from + 1] !== '*' &&
-        /^\n[ \t]*$/.test(text.slice(last.to, from));
+      const continues = last?.to === margin - 1 && !isTrailing && text[from + 1] !== '*' && text[last.from + 1] !== '*';
       if (
         continues &&
         (!last.isTrailing || columnOf(from) === columnOf(last.from) || POINTS_BACK.test(text.slice(from, from + 4)))
@@ -151,7 +154,8 @@ export class CommentIndex {
       }
     };
     let pending: {group?: string; memberGroup?: string} = {};
-    for (const run of this.runs) {
+    const isStructured = STRUCTURAL.test(this.text);
+    for (const run of isStructured ? this.runs : this.between(0, headerEnd)) {
       const isHeader = run.to <= headerEnd && !run.isTrailing;
       const comment = (isHeader && !run.isTaken) || STRUCTURAL.test(this.raw(run)) ? this.read(run) : undefined;
       if (!comment) continue;

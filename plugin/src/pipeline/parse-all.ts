@@ -38,7 +38,7 @@ function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macr
   const operators = sources.map(({text}, file) =>
     scanOperators(
       text,
-      scans[file]!.defines.map(([, definition]) => definition),
+      scans[file]!.defines.map((define) => define[1]),
     ),
   );
   const given = Object.values(macros).flatMap((body) => scanOperators(body, [body]));
@@ -62,7 +62,7 @@ function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macr
 function setupOf(scans: Scan[], {macros, aliases, maxNesting, maxMacroTokens, maxParseSeconds}: Options): ParseSetup {
   const table: MacroTable = new Map();
   for (const [head, body] of Object.entries(macros)) append(table, /\w+/.exec(head)![0], [-1, `${head} ${body}`]);
-  scans.forEach(({defines}, file) => defines.forEach(([name, definition]) => append(table, name, [file, definition])));
+  scans.forEach(({defines}, file) => defines.forEach((define) => append(table, define[0], [file, define[1]])));
   return {table, options: {aliases, maxNesting, maxMacroTokens, maxParseSeconds}};
 }
 

@@ -61,7 +61,8 @@ export function listFiles(
 export function readInside(folder: string, file: string, maxFileBytes: number): Buffer {
   try {
     const real = realpathSync.native(path.resolve(folder, file));
-    if (!real.startsWith(path.join(realpathSync.native(folder), path.sep)))
+    const isInside = (root: string): boolean => real.startsWith(path.join(root, path.sep));
+    if (!isInside(folder) && !isInside(realpathSync.native(folder)))
       throw new Error('it lies outside the documented folder');
     const {size} = statSync(real);
     if (size > maxFileBytes)

@@ -15,7 +15,8 @@ const ALWAYS = /^\(?(1|true|(defined\()?__cplusplus\)?)\)?$/;
 const NEVER = /^\(?(0|false)\)?( ?&&[^|]*)?$|^!defined\(__cplusplus\)$/;
 
 function testOf({name, tokens}: Directive): string {
-  const text = spell(tokens).replace(/\bdefined\s*(?:\((\w+)\)|(\w+))/g, 'defined($1$2)');
+  const text =
+    tokens.length === 1 ? tokens[0]!.text : spell(tokens).replace(/\bdefined\s*(?:\((\w+)\)|(\w+))/g, 'defined($1$2)');
   return name.endsWith('ndef') ? `!defined(${text})` : name.endsWith('def') ? `defined(${text})` : text;
 }
 
@@ -46,7 +47,7 @@ export class Conditions {
     const open: {earlier: string[]; branch: Branch; mark: Token}[] = [];
     directives.forEach((directive, i) => {
       const {name, from} = directive;
-      if (!/^(if|el|endif)/.test(name)) return;
+      if (name === 'define' || !/^(if|el|endif)/.test(name)) return;
       const previous = name.startsWith('if') ? undefined : open.pop();
       if (!previous && !name.startsWith('if')) return;
       if (previous) previous.branch.to = from;
@@ -57,7 +58,9 @@ export class Conditions {
       else this.marks.push(mark);
       const turn = (): void => {
         this.turns.push(from);
-        this.conditions.push(conjoin(open.flatMap(({branch}) => branch.condition ?? [])) || undefined);
+        this.conditions.push(
+          conjoin(open.map(({branch}) => branch.condition).filter((condition) => condition !== undefined)) || undefined,
+        );
       };
       if (name === 'endif') return turn();
       const earlier = previous?.earlier ?? [];

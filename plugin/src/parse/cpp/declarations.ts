@@ -16,6 +16,7 @@ interface Site extends Extent {
   node: Syntax;
 }
 
+const SKIPPED = new Set(['static_assert', '_Static_assert', ';', '}']);
 const CLASSES = /^(class|struct|union)_specifier$/;
 
 /** Reads the declarations of a file, its namespaces and its classes. */
@@ -33,7 +34,7 @@ export class DeclarationReader extends DeclarationBuilder {
         this.read(stream.inside(phrase.from + 2), {...scope, isExternC: stream.text(phrase.from + 1) === '"C"'});
         pending.push(...splitPhrases(stream, {from: stream.after(phrase.from + 2), to: phrase.to}).reverse());
       } else if (stream.text(template) === 'template' && stream.text(template + 1) !== '<') this.instantiation(phrase);
-      else if (!/^(static_assert|_Static_assert|;|\})$/.test(first)) this.phrase(phrase, scope);
+      else if (!SKIPPED.has(first)) this.phrase(phrase, scope);
     }
   }
 
@@ -223,10 +224,10 @@ export class DeclarationReader extends DeclarationBuilder {
     // With its contents left out, the body of `int f() {...};` parses as an initializer.
     const block = [node.field('body'), value, node.field('default_value')].find((part) => part?.first.mask === '{');
     const isFriend = specifiers.words.includes('friend');
-    const isConstructor =
-      /(^|::)(\w+)::~?\2$/.test(join(outer.scope, name!.name ?? '')) || name!.name?.includes('operator');
+    const isConstructor = (): boolean =>
+      /(^|::)(\w+)::~?\2$/.test(join(outer.scope, name!.name ?? '')) || !!name!.name?.includes('operator');
     // `TEST(suite, name) { ... }` and `DECLARE(x);` call macros from outside the project.
-    const isMacroCall = !node.field('type') && !isConstructor;
+    const isMacroCall = !node.field('type') && !isConstructor();
     if ((isFriend || isMacroCall) && !block) return undefined;
     const scope = isFriend ? {...outer, parent: undefined, scope: this.namespaceOf(outer)} : outer;
     const fn = this.add('function', name!, site, scope, specifiers);

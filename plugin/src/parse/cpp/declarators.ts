@@ -8,6 +8,7 @@ import type {Word} from './names.js';
 import type {PhraseReader} from './phrases.js';
 import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
+import {MAY_BE_DISPENSABLE} from './vocabulary.js';
 import {KEYWORDS, TYPE_QUALIFIERS} from './words.js';
 
 const qualifiersOf = memoizeLast(({qualifiers = {}}: Dialect) => new Map(Object.entries(qualifiers)));
@@ -92,6 +93,8 @@ export function readSpecifiers(
   for (let i = from; i < to; i = stream.after(i)) {
     const text = stream.text(i);
     words.push(text);
+    // Most words are a plain type's name.
+    if (text !== '(' && text !== '[' && !((stream.tokens[i]?.traits ?? 0) & MAY_BE_DISPENSABLE)) continue;
     const qualifier = qualifiersOf(dialect).get(text);
     if (qualifier) meanings.push(qualifier);
     else if (text === 'template' && stream.text(i + 1) === '<' && stream.closer[i + 1]) templates.push(i + 1);

@@ -31,11 +31,12 @@ export interface ProjectView {
 }
 
 function readIncludes(directives: Directive[], text: string, lines: Lines): (Include & {at: number})[] {
-  return directives.flatMap(({name, from, to}) => {
-    const [, quote, path] =
-      (name === 'include' || name === 'import' ? /(["<])([^">]+)/.exec(text.slice(from, to)) : null) ?? [];
-    return path ? [{name: path, line: lines.lineAt(from), isQuoted: quote === '"', at: from}] : [];
+  const includes: (Include & {at: number})[] = [];
+  directives.forEach(({name, from, to}) => {
+    const match = name === 'include' || name === 'import' ? /(["<])([^">]+)/.exec(text.slice(from, to)) : null;
+    if (match) includes.push({name: match[2]!, line: lines.lineAt(from), isQuoted: match[1] === '"', at: from});
   });
+  return includes;
 }
 
 /** Adds each expanded macro to the mentions of the function that uses it. */

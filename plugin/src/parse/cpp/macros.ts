@@ -40,9 +40,9 @@ export function scanDirectives(text: string): {
   includes: {name: string; isQuoted: boolean}[];
 } {
   const found: ReturnType<typeof scanDirectives> = {defines: [], includes: []};
-  for (const [, definition, name, quote, included] of text.matchAll(DIRECTIVE)) {
-    if (name) found.defines.push([name, definition!]);
-    else found.includes.push({name: included!, isQuoted: quote === '"'});
+  for (let match; (match = DIRECTIVE.exec(text));) {
+    if (match[2]) found.defines.push([match[2], match[1]!]);
+    else found.includes.push({name: match[4]!, isQuoted: match[3] === '"'});
   }
   return found;
 }

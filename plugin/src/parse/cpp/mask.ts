@@ -52,7 +52,10 @@ class Masker {
 
   step(i: number): number {
     const {kind, text, hasSpace, traits} = this.stream.tokens[i]!;
-    if (kind === 'word') return this.word(i, text, hasSpace, traits);
+    if (kind === 'word')
+      return traits === 0 && this.before !== '""'
+        ? this.push(readName(this.stream, i, this.to))
+        : this.word(i, text, hasSpace, traits);
     if (kind === 'number') return this.add('0', i);
     if (kind === 'string') return this.string(i, text);
     if (text === '(') return this.parenthesis(i);
@@ -101,7 +104,7 @@ class Masker {
     const {stream, context, before} = this;
     this.parens++;
     this.add('(', i);
-    if (context === 'file' || context === 'class' || !BEFORE_OPERAND.has(before)) return i + 1;
+    if (before === 'x' || context === 'file' || context === 'class' || !BEFORE_OPERAND.has(before)) return i + 1;
     // The grammar takes `(k = make(&error), error)` for a fold, unless something stands before the assignment.
     const inside = stream.inside(i);
     if (stream.find({from: stream.find(inside, '='), to: inside.to}, ',') < inside.to)

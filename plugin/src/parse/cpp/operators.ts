@@ -14,7 +14,7 @@ function signsIn(text: string, isMacro: boolean): string[] {
  */
 export function scanOperators(text: string, macros: string[]): string[] {
   if (!text.includes('operator')) return [];
-  return [...new Set([...signsIn(text, false), ...macros.flatMap((macro) => signsIn(macro, true))])];
+  return [...new Set([...signsIn(text, false), ...signsIn(macros.join(';'), true)])];
 }
 
 export function mayBeOverloaded(sign: string, scanned: string[]): boolean {

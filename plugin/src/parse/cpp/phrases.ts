@@ -28,8 +28,8 @@ export function isAccessLabel(stream: Stream, i: number): boolean {
 export function splitPhrases(stream: Stream, {from, to}: Span): Span[] {
   const phrases: Span[] = [];
   for (let start = from, i = from; i < to;) {
-    const text = stream.text(i);
-    const isLabel = stream.tokens[i]!.traits !== 0 && isAccessLabel(stream, i);
+    const {text, traits} = stream.tokens[i]!;
+    const isLabel = traits !== 0 && isAccessLabel(stream, i);
     if (isLabel && i > start) {
       phrases.push({from: start, to: i});
       start = i;

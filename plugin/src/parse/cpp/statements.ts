@@ -170,12 +170,14 @@ export class BodyReader extends ExpressionReader {
   }
 
   private parts(node: Syntax): void {
+    const {stream} = this;
     const update = node.type === 'for_statement' ? node.field('update') : undefined;
     for (const child of node.children) {
       this.start = child.from;
       while (
-        this.stream.tokens[this.start - 1]?.kind === 'word' &&
-        !/^(else|do)$/.test(this.stream.text(this.start - 1))
+        stream.tokens[this.start - 1]?.kind === 'word' &&
+        stream.text(this.start - 1) !== 'else' &&
+        stream.text(this.start - 1) !== 'do'
       )
         this.start--;
       if (

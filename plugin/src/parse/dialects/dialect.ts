@@ -133,7 +133,7 @@ export const numberedAxis = (index: number): Axis[] => AXES.slice(Math.max(0, in
 
 /** The memory that a variable takes up. A pointer, a reference or a view takes up none of what it leads to. */
 export function storageOf(dialect: Dialect, type: string): MemorySpace | undefined {
-  return /^[^[]*[*&<]/.test(type) ? undefined : spaceOfType(dialect, type);
+  return !dialect.spaces || /^[^[]*[*&<]/.test(type) ? undefined : spaceOfType(dialect, type);
 }
 
 export function spaceOfType({spaces}: Dialect, type: string): MemorySpace | undefined {
