@@ -1,4 +1,4 @@
-// Joins the code that Node runs, with its libraries, into a few files. As some 400 modules it takes half a second to load.
+// Joins the code that Node runs, with its libraries, into a few files. Module by module it takes half a second to load.
 import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {build} from 'rolldown';

@@ -11,17 +11,17 @@ abstract class OnDemand {
   abstract unpacked: Pick<Declaration, 'body' | 'mentions'>;
   abstract resolved?: Target[];
 
-  private unpack(packedBody: string): OnDemand['unpacked'] {
-    this.packedBody = undefined;
-    return (this.unpacked = unpackBody(packedBody));
+  private unpack(): OnDemand['unpacked'] {
+    if (this.packedBody !== undefined) [this.unpacked, this.packedBody] = [unpackBody(this.packedBody), undefined];
+    return this.unpacked;
   }
 
   get body(): Body | undefined {
-    return (this.packedBody === undefined ? this.unpacked : this.unpack(this.packedBody)).body;
+    return this.unpack().body;
   }
 
   get mentions(): Mentions | undefined {
-    return (this.packedBody === undefined ? this.unpacked : this.unpack(this.packedBody)).mentions;
+    return this.unpack().mentions;
   }
 
   get targets(): Target[] | undefined {

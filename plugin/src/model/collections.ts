@@ -16,7 +16,7 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
   return groups;
 }
 
-/** `flat`, which takes Node 20 ten times as long. */
+/** `flat`, which is slow in Node 20. */
 export function concat<V>(lists: V[][]): V[] {
   const all: V[] = [];
   for (const list of lists) for (let i = 0; i < list.length; i++) all.push(list[i]!);

@@ -60,8 +60,9 @@ export function slug(text: string): string {
 /** Hands out each name once. `taken` has the last number that was tried with each. */
 function claim(taken: Map<string, number>, wanted: string): string {
   let name = wanted;
-  for (let n = taken.get(wanted); n !== undefined && taken.has(name); taken.set(wanted, n)) name = `${wanted}-${++n}`;
-  taken.set(name, 1);
+  let n = taken.get(wanted) ?? 1;
+  while (taken.has(name)) name = `${wanted}-${++n}`;
+  taken.set(name, 1).set(wanted, n);
   return name;
 }
 

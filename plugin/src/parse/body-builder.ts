@@ -108,8 +108,8 @@ export class BodyBuilder {
 
   /** A statement that is just this expression. */
   evaluate(expr: Expr): void {
-    if (expr.op !== 'call') this.use(expr, 'discard');
-    else if (this.keepsTouches) this.body.calls[expr.index]!.isDiscarded = true;
+    if (expr.op === 'call') this.body.calls[expr.index]!.isDiscarded = true;
+    else this.use(expr, 'discard');
   }
 
   assign(target: Expr, sign: string, value: Value, line: number): void {

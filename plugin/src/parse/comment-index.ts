@@ -73,10 +73,14 @@ export class CommentIndex {
     return countUpTo(this.starts, offset - 1);
   }
 
+  private firstBetween(from: number, to: number): Run | undefined {
+    const first = this.firstFrom(from);
+    return first < this.runs.length && this.starts[first]! < to ? this.runs[first] : undefined;
+  }
+
   /** Whether a comment starts in this range. */
   hasAny(from: number, to: number): boolean {
-    const first = this.firstFrom(from);
-    return first < this.runs.length && this.starts[first]! < to;
+    return this.firstBetween(from, to) !== undefined;
   }
 
   private between(from: number, to: number): Run[] {
@@ -111,7 +115,7 @@ export class CommentIndex {
 
   /** The comment after the code at `last` and before the code at `next`: on the same line, or marked with `<`. */
   trailing(last: number, next: number): Doc | undefined {
-    const run = this.hasAny(last, next) ? this.runs[this.firstFrom(last)] : undefined;
+    const run = this.firstBetween(last, next);
     if (!run || run.isTaken) return undefined;
     const isBeside = run.isTrailing && this.lines.lineAt(run.from) === this.lines.lineAt(last);
     // `f(int a, /* rows */ int b)` describes what follows.
@@ -124,7 +128,7 @@ export class CommentIndex {
 
   /** A comment that opens a body describes the function if it says so, or if a blank line sets it apart from the code. */
   opening(brace: number, code: number): Doc | undefined {
-    const run = this.hasAny(brace, code) ? this.runs[this.firstFrom(brace)] : undefined;
+    const run = this.firstBetween(brace, code);
     if (!run || run.isTrailing) return undefined;
     const isAboutWhole =
       /\bthis (kernel|function)\b/i.test(this.raw(run)) || /^[ \t]*\n[ \t]*\n/.test(this.text.slice(run.to, code));

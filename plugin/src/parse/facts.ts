@@ -57,7 +57,7 @@ export interface Call {
   condition?: string;
   /** No call is spelt out: an operator, or the constructor of a declared variable. */
   isImplicit?: boolean;
-  /** Its result is not used. Noted only beside touches. */
+  /** Its result is not used. */
   isDiscarded?: boolean;
   /** The field or global variable that its result is assigned to. */
   storedIn?: string;

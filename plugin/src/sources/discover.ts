@@ -61,8 +61,7 @@ export function listFiles(
 export function readInside(folder: string, file: string, maxFileBytes: number): Buffer {
   try {
     const real = realpathSync.native(path.resolve(folder, file));
-    const isInside = (root: string): boolean => real.startsWith(path.join(root, path.sep));
-    if (!isInside(folder) && !isInside(realpathSync.native(folder)))
+    if (!real.startsWith(path.join(realpathSync.native(folder), path.sep)))
       throw new Error('it lies outside the documented folder');
     const {size} = statSync(real);
     if (size > maxFileBytes)

@@ -48,9 +48,7 @@ export class CppNames {
     private readonly graph: IncludeGraph,
   ) {
     const addHome = (name: string, {index}: Unit): void => {
-      const homes = this.homes.get(name);
-      if (!homes) this.homes.set(name, [index]);
-      else if (homes[homes.length - 1] !== index) homes.push(index);
+      if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
     };
     for (const entity of entitiesOf(units)) {
       if (entity.isInline || (entity.kind === 'macro' && isReserved(entity.name))) continue;
@@ -87,9 +85,8 @@ export class CppNames {
 
   /** Whether anything of this name, in a class or not, is compiled together with the file. */
   isDeclaredNear(short: string, {index}: Unit): boolean {
-    const homes = this.homes.get(short);
-    const company = homes && this.graph.company(index);
-    return !!homes?.some((home) => company!.has(home));
+    const company = this.graph.company(index);
+    return !!this.homes.get(short)?.some((home) => company.has(home));
   }
 
   /** Those in the file's includes, or else, for a header, those that come with it where it is included. */

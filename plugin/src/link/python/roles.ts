@@ -2,7 +2,7 @@ import type {Decorator, Dialect} from '../../parse/dialects/dialect.js';
 import {DIALECTS} from '../../parse/dialects/index.js';
 import type {Body, Call, Expr} from '../../parse/facts.js';
 import {splitList} from '../cpp/type-text.js';
-import type {Entity, Resolver, Unit} from '../program.js';
+import {entitiesOf, type Entity, type Resolver, type Unit} from '../program.js';
 import {findTuning} from './tuning.js';
 
 /** A use of a dialect's decorator, with the calls that led to it: none for `@jit`, one for `@jit(signature)`. */
@@ -71,7 +71,7 @@ function decorate(fn: Entity, {dialect, decorator, calls}: Decoration): void {
 
 /** Finds the functions that a dialect compiles, by a decorator or by a call such as `cuda.jit(fn)`. */
 export function assignRoles(units: Unit[], resolver: Resolver): void {
-  for (const entity of units.flatMap(({entities}) => entities)) {
+  for (const entity of entitiesOf(units)) {
     for (const {expr} of entity.kind === 'function' ? (entity.decorators ?? []) : []) {
       const decoration = decorationOf(expr, entity.outer!, entity, resolver);
       if (decoration) decorate(entity, decoration);

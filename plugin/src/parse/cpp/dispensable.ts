@@ -1,24 +1,6 @@
-import {memoizeLast} from '../../model/collections.js';
 import type {Dialect} from '../dialects/dialect.js';
 import type {Stream} from './stream.js';
-import {MAY_BE_DISPENSABLE} from './vocabulary.js';
-import {PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_QUALIFIERS} from './words.js';
-
-type Dispensable = 'specifier' | 'attribute' | 'qualifier' | 'extern' | 'template' | 'requires' | 'final';
-
-/** The words that the grammar may do without, by how far each reaches. */
-const dispensableIn = memoizeLast(({qualifiers = {}, attributes = {}}: Dialect): Map<string, Dispensable> => {
-  const groups: [Iterable<string>, Dispensable][] = [
-    [['override', 'final'], 'final'],
-    [Object.keys(qualifiers), 'qualifier'],
-    [[...PLAIN_SPECIFIERS, ...TYPE_QUALIFIERS], 'specifier'],
-    [[...PLAIN_ATTRIBUTES, ...Object.keys(attributes)], 'attribute'],
-    [['extern'], 'extern'],
-    [['template'], 'template'],
-    [['requires'], 'requires'],
-  ];
-  return new Map(groups.flatMap(([words, sort]) => [...words].map((word) => [word, sort] as const)));
-});
+import {dispensableIn, MAY_BE_DISPENSABLE, type Dispensable} from './vocabulary.js';
 
 /** If a word starts here that the grammar can do without, the index after it. */
 export function skipMasked(stream: Stream, i: number, dialect: Dialect): number | undefined {

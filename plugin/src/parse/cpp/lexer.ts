@@ -78,7 +78,7 @@ function endOfTable(text: string, from: number): number {
 
 class Lexer {
   readonly lexed: Lexed = {tokens: [], comments: [], directives: [], unclosedComment: undefined};
-  /** The text and a closing 0. An array is several times quicker to read than a string. */
+  /** The text and a closing 0. An array is quicker to read than a string. */
   private readonly codes: Uint16Array;
   private directive: Directive | undefined = undefined;
   private hasSpace = false;

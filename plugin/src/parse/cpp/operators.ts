@@ -1,3 +1,5 @@
+import {unique} from '../../model/collections.js';
+
 /** Stands for every sign, where one is hidden behind a comment or a macro's parameter. */
 const ANY = 'any';
 const DECLARED = /\boperator\b\s*(?:(\/\*|\\\n|##)|([-+*/%^&|~!=<>]+|\[)|\w)/g;
@@ -14,7 +16,7 @@ function signsIn(text: string, isMacro: boolean): string[] {
  */
 export function scanOperators(text: string, macros: string[]): string[] {
   if (!text.includes('operator')) return [];
-  return [...new Set([...signsIn(text, false), ...signsIn(macros.join(';'), true)])];
+  return unique([...signsIn(text, false), ...signsIn(macros.join(';'), true)]);
 }
 
 export function mayBeOverloaded(sign: string, scanned: string[]): boolean {

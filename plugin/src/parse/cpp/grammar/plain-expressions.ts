@@ -96,7 +96,7 @@ export abstract class PlainExpressions {
   protected expression(): Shape {
     const mask = this.peek();
     const next = this.peek(1);
-    // Half of all expressions are one word.
+    // Many expressions are one word.
     if ((next === ',' || next === ')' || next === ';' || next === ']') && ATOMS.has(mask))
       return this.leaf(ATOMS.get(mask)!);
     if (++this.depth > MAX_DEPTH) throw NOT_PLAIN;
