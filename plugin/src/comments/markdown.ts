@@ -3,7 +3,7 @@ import {mapProse, type Doc, type Prose} from '../model/doc.js';
 import {dedent} from './indentation.js';
 import {parseMarkdown} from './markdown-tree.js';
 
-const SLOT = /\uE000(\d+)\uE001/;
+const SLOT = /\uE000(\d+)\uE001/g;
 const BLOCKS = new Set([
   'code',
   'math',
@@ -59,7 +59,7 @@ export class Composer {
   }
 
   asWritten(source: string): string {
-    return source.replace(new RegExp(SLOT, 'g'), (slot, index: string) => {
+    return source.replace(SLOT, (slot, index: string) => {
       const held = this.held[Number(index)];
       return held ? this.asWritten(held.written) : slot;
     });

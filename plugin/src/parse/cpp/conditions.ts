@@ -83,6 +83,11 @@ export class Conditions {
     });
   }
 
+  /** Whether some conditional has several branches. */
+  get hasRivals(): boolean {
+    return this.marks.length > 0;
+  }
+
   conditionAt(at: number): string | undefined {
     return this.conditions[countUpTo(this.turns, at)];
   }
@@ -90,7 +95,7 @@ export class Conditions {
   /** The file without its `#if 0` parts, and with a mark among the tokens for each turn between rival branches. */
   withoutDead(lexed: Lexed): Lexed {
     const dead = this.branches.filter(({isDead}) => isDead);
-    if (this.marks.length === 0 && dead.length === 0) return lexed;
+    if (!this.hasRivals && dead.length === 0) return lexed;
     const isLive = (at: number): boolean => !dead.some(({from, to}) => from < at && at < to);
     const live = dead.length > 0 ? lexed.tokens.filter(({at}) => isLive(at)) : lexed.tokens;
     let next = 0;
@@ -123,7 +128,6 @@ function standsAlone(tokens: Token[], from: number, to: number): boolean {
  * body. There only the first is kept, and the others are returned as `dropped`.
  */
 export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Token[]} {
-  if (!marked.some(({kind}) => kind === 'branch')) return {tokens: marked, dropped: []};
   const tokens: Token[] = [];
   const dropped: Token[] = [];
   const open: number[][] = [];

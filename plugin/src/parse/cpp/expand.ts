@@ -2,7 +2,7 @@ import {LimitError} from '../../model/diagnostics.js';
 import type {ParseOptions} from '../../model/options.js';
 import type {Lines} from '../../sources/lines.js';
 import {tooDeep} from '../grammars.js';
-import {copyToken, makeOrigin, makeToken, spell, spellAsWritten, type Origin, type Token} from './tokens.js';
+import {copyToken, makeOrigin, makeToken, spell, type Origin, type Token} from './tokens.js';
 import type {Macro, MacroScope} from './macros.js';
 
 /** The arguments of the call that opens at `open`, and the index after it. */
@@ -140,7 +140,7 @@ export class Expander {
       // Branch marks are taken out later, which would spoil the length.
       const isCountable = !expansion.some(isBranch);
       const written = isCountable
-        ? {text: name.text + spellAsWritten(input, next, call.end), length: expansion.length, inner}
+        ? {name: name.text, tokens: input, from: next, to: call.end, length: expansion.length, inner}
         : undefined;
       expansion[0] = copyToken(first, name.hasSpace, makeOrigin(isMade, isUnsure, isFinal, written));
     }
@@ -161,6 +161,11 @@ export class Expander {
       const after = i + 1 < body.length ? body[i + 1]!.text : '';
       if (text === '##' || (text === '#' && params.includes(after))) continue;
       const param = params.indexOf(text);
+      if (param < 0 && before !== '##') {
+        output.push(makeToken(kind, text, name.at, hasSpace, origin, traits));
+        previousIsEmpty = false;
+        continue;
+      }
       const arg = (param >= 0 && args[param]) || NO_TOKENS;
       let piece: Token[];
       if (param < 0) piece = [makeToken(kind, text, name.at, hasSpace, origin, traits)];

@@ -39,6 +39,12 @@ function readIncludes(directives: Directive[], text: string, lines: Lines): (Inc
   return includes;
 }
 
+function tellingWords(tokens: Token[]): string[] {
+  const words = new Set<string>();
+  for (let i = 0; i < tokens.length; i++) if (tokens[i]!.traits & IS_TELLING) words.add(tokens[i]!.text);
+  return [...words];
+}
+
 /** Adds each expanded macro to the mentions of the function that uses it. */
 function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines): void {
   if (uses.length === 0) return;
@@ -70,14 +76,15 @@ export function readCpp(
   const {directives} = lexed;
   const scope = new MacroScope(directives, project.table, project.visible);
   const expander = new Expander(scope, options, lines);
-  const {tokens, dropped} = chooseBranches(expander.expand(lexed.tokens));
+  const expanded = expander.expand(lexed.tokens);
+  const {tokens, dropped} = conditions.hasRivals ? chooseBranches(expanded) : {tokens: expanded, dropped: []};
   const stream = new Stream(tokens, lines, options.maxNesting);
 
   const includes = readIncludes(directives, text, lines);
 
   const dialect = recogniseDialect(
     byPath,
-    tokens.filter(({traits}) => traits & IS_TELLING).map((token) => token.text),
+    tellingWords(tokens),
     includes.filter(({at}) => !conditions.conditionAt(at)).map(({name}) => name),
   );
   const facts: FileFacts = {

@@ -1,4 +1,4 @@
-import {append, firstIndex, highest, memoize, memoizeWeakly, uniqueBy} from '../../model/collections.js';
+import {append, firstIndex, highest, memoize, memoizeWeakly, unique, uniqueBy} from '../../model/collections.js';
 import {DIALECTS} from '../dialects/index.js';
 import {lex, type Directive} from './lexer.js';
 import {spell, type Token} from './tokens.js';
@@ -53,15 +53,13 @@ const GPU_WORDS = new Set(
   ),
 );
 
+const RESERVED_WORDS = new Set([...GPU_WORDS, ...KEYWORDS, ...PLAIN_SPECIFIERS, 'static_assert']);
+const RESERVED_PATTERNS = unique(DIALECTS.flatMap(({reserved}) => reserved ?? []));
+
 /** `#define __device__` and `#define cudaMalloc hipMalloc` port code to another platform. The code means the originals. */
-export const isReserved = memoize(
-  (name: string): boolean =>
-    GPU_WORDS.has(name) ||
-    KEYWORDS.has(name) ||
-    PLAIN_SPECIFIERS.has(name) ||
-    name === 'static_assert' ||
-    DIALECTS.some(({reserved}) => reserved?.test(name)),
-);
+export function isReserved(name: string): boolean {
+  return RESERVED_WORDS.has(name) || RESERVED_PATTERNS.some((pattern) => pattern.test(name));
+}
 
 /** Of rival definitions, the one that a GPU compiler would see is the one to document. */
 function gpuWeight({body}: Macro): number {
@@ -120,7 +118,8 @@ export class MacroScope {
   }
 
   private findForeign(name: string): Macro | undefined {
-    const all = this.table.get(name)!;
+    const all = this.table.get(name);
+    if (!all || isReserved(name)) return undefined;
     const tiers = [
       all.filter(([file]) => file < 0),
       ...this.visible.map((files) => all.filter(([file]) => files.has(file))),
@@ -141,12 +140,12 @@ export class MacroScope {
 
   find(name: string, at: number): Macro | undefined {
     const history = this.own.get(name);
-    if ((!history && !this.table.has(name)) || isReserved(name)) return undefined;
     if (!history) return this.foreign(name);
+    if (isReserved(name)) return undefined;
     const count =
       history[history.length - 1]!.at < at ? history.length : firstIndex(history, (event) => event.at >= at);
     const isGiven = this.table.get(name)?.[0]?.[0] === -1;
-    if (count === 0 || isGiven) return this.table.has(name) ? this.foreign(name) : undefined;
+    if (count === 0 || isGiven) return this.foreign(name);
     const last = history[count - 1]!;
     const past = (): Macro[] =>
       history.slice(history.findLastIndex(({macro}, i) => i < count && !macro) + 1, count).map(({macro}) => macro!);

@@ -44,8 +44,10 @@ export function copyToken({kind, text, at, traits}: Token, hasSpace: boolean, or
   return {kind, text, at, hasSpace, origin, traits};
 }
 
-export interface Written {
-  text: string;
+/** A macro call, which is the span of `tokens` after its name. It is spelt only on demand, since few ever are. */
+export interface Written extends Span {
+  name: string;
+  tokens: Token[];
   length: number;
   inner?: Written;
 }
@@ -70,7 +72,8 @@ export function spellAsWritten(tokens: Token[], from: number = 0, to: number = t
     const token = tokens[i]!;
     let {written} = token.origin;
     while (written && i + written.length > to) written = written.inner;
-    text += (i > from && needsSpace(tokens[i - 1]!, token) ? ' ' : '') + (written ?? token).text;
+    if (i > from && needsSpace(tokens[i - 1]!, token)) text += ' ';
+    text += written ? written.name + spellAsWritten(written.tokens, written.from, written.to) : token.text;
     i += written?.length ?? 1;
   }
   return text;
