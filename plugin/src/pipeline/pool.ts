@@ -1,6 +1,7 @@
 import {availableParallelism} from 'node:os';
 import {setImmediate} from 'node:timers/promises';
 import {serialize} from 'node:v8';
+import {concat, groupBy} from '../model/collections.js';
 import {dialectOfPath} from '../parse/dialects/index.js';
 import {skippedFacts, type FileFacts} from '../parse/facts.js';
 import {unpackFacts} from '../parse/packing.js';
@@ -14,11 +15,25 @@ const MAX_THREADS = 8;
 
 type Parse = (job: ParseJob) => Promise<FileFacts | string>;
 
+function bytesOf(jobs: ParseJob[]): number {
+  return jobs.reduce((sum, {text}) => sum + text.length, 0);
+}
+
 function workersFor(jobs: ParseJob[]): number {
-  const bytes = jobs.reduce((sum, {text}) => sum + text.length, 0);
-  return (
-    Math.max(1, Math.min(availableParallelism(), MAX_THREADS, jobs.length, Math.floor(bytes / BYTES_PER_THREAD))) - 1
-  );
+  const worthwhile = Math.floor(bytesOf(jobs) / BYTES_PER_THREAD);
+  return Math.max(1, Math.min(availableParallelism(), MAX_THREADS, jobs.length, worthwhile)) - 1;
+}
+
+/**
+ * This thread takes `queue` from its start, and workers from its end, where the largest files are. A language with
+ * little text comes first, so that one thread loads its parser. Small files are kept for `last`, so that all end together.
+ */
+function toQueues(jobs: ParseJob[]): {queue: ParseJob[]; last: ParseJob[]} {
+  const bySize = [...jobs].sort((a, b) => a.text.length - b.text.length);
+  const languages = [...groupBy(bySize, ({path}) => dialectOfPath(path)!.language).values()];
+  const main = languages.sort((a, b) => bytesOf(a) - bytesOf(b)).at(-1)!;
+  const last = main.splice(0, main.length >> 2);
+  return {queue: concat(languages), last};
 }
 
 function toSharedMemory(bytes: Uint8Array): Uint8Array {
@@ -28,8 +43,8 @@ function toSharedMemory(bytes: Uint8Array): Uint8Array {
 }
 
 /**
- * Parses files in this thread and in workers, which take the largest. No file's failure stops the others. `take` is
- * given the facts packed too where they came so.
+ * Parses files in this thread and in workers. No file's failure stops the others. `take` is given the
+ * facts packed too where they came so.
  */
 export async function runJobs(
   jobs: ParseJob[],
@@ -39,9 +54,9 @@ export async function runJobs(
 ): Promise<void> {
   const threads = takeWorkers(jobs.length > 0 ? workers : 0);
   if (jobs.length === 0) return;
-  const queue = [...jobs].sort((a, b) => a.text.length - b.text.length);
+  const {queue, last} = toQueues(jobs);
   const drain = async (next: () => ParseJob | undefined, parse: Parse): Promise<void> => {
-    for (let job; (job = next());) {
+    for (let job; (job = next() ?? last.pop());) {
       const {id} = dialectOfPath(job.path)!;
       const read = await parse(job).catch((error: Error) =>
         skippedFacts(id, `the reader failed on it (${error.message})`),
