@@ -17,7 +17,9 @@ const FLAGS: [whileReading: string, usual: string][] = [
 /** Sets V8's flags for a short run. Only the command does, since a plugin shares its process. */
 export function tuneEngine(): void {
   if (!process.versions.node.startsWith('20.')) return;
-  setFlagsFromString('--no-turbo-loop-peeling --liftoff-only --semi-space-growth-factor=16');
+  setFlagsFromString(
+    '--no-turbo-loop-peeling --liftoff-only --semi-space-growth-factor=16 --initial-old-space-size=256',
+  );
   for (const [whileReading] of FLAGS) setFlagsFromString(whileReading);
   subscribe('warpdoc:stage', (stage) => {
     if (stage === 'analyze') for (const [, usual] of FLAGS) setFlagsFromString(usual);

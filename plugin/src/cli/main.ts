@@ -11,6 +11,8 @@ function usageErrorIn(error: unknown): UsageError | undefined {
 tuneEngine();
 // `warpdoc json | head` closes the pipe early.
 process.stdout.on('error', () => process.exit());
+// With all output written, there is no use in freeing the heap page by page.
+process.on('beforeExit', () => process.exit());
 
 try {
   await createCommands().parseAsync();
