@@ -22,8 +22,8 @@ export class Analysis {
     this.traits = findTraits(program, this.evaluator);
     this.access = new AccessFinder(program);
     // Asked now, so that the cache gets the answers.
-    for (const fn of program.entities) if (isGpuFunction(fn)) this.access.accessOf(fn);
-    this.twins = findTwins(program.entities.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration));
+    for (const fn of program.functions) if (isGpuFunction(fn)) this.access.accessOf(fn);
+    this.twins = findTwins(program.functions.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration));
     const references = groupBy(
       program.edges.filter(({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && to.role !== 'kernel'),
       ({from}) => from,

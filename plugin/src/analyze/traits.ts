@@ -130,7 +130,7 @@ export function findTraits(program: Program, evaluator: Evaluator): Map<Entity, 
   for (const edge of program.edges)
     if (edge.isReference && !edge.isAmbiguous && edge.to.role !== 'kernel') append(references, edge.from, edge);
   // Device code may call a `constexpr` host function, so the set grows as it is walked.
-  const functions = new Set(program.entities.filter(isGpuFunction));
+  const functions = new Set(program.functions.filter(isGpuFunction));
   for (const from of functions) {
     const {traits = [...ownTraits(from, program, evaluator)]} = from.findings ?? {};
     if (from.findings) from.findings.traits = traits;

@@ -1,4 +1,4 @@
-import {concat, groupBy, memoize} from '../model/collections.js';
+import {concat, groupBy} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import type {Call} from '../parse/facts.js';
 import {excludes} from './cpp/conditions.js';
@@ -59,12 +59,12 @@ function edgesFrom(
 }
 
 /** One edge for each function that a function calls, or names without calling or launching it. */
-export function findEdges(program: Pick<Program, 'resolverOf' | 'entities' | 'launches'>, functions: Entity[]): Edge[] {
+export function findEdges(program: Pick<Program, 'resolverOf' | 'functions' | 'launches'>, callers: Entity[]): Edge[] {
   const launchesFrom = groupBy(program.launches, ({from}) => from);
-  const functionNames = new Set(program.entities.filter(({kind}) => kind === 'function').map(({name}) => name));
-  const isFunctionName = memoize((name: string) => functionNames.has(shortNameOf(name)));
+  const functionNames = new Set(program.functions.map(({name}) => name));
+  const isFunctionName = (name: string): boolean => functionNames.has(/[:.]/.test(name) ? shortNameOf(name) : name);
   return concat(
-    functions.map((from) =>
+    callers.map((from) =>
       launchesFrom.has(from)
         ? edgesFrom(from, launchesFrom.get(from)!, program, isFunctionName)
         : (from.findings!.edges ??= edgesFrom(from, [], program, isFunctionName)),

@@ -68,20 +68,27 @@ export function link(units: Unit[], search: IncludeSearch): Program {
   for (const unit of units) unit.resolver = resolvers[unit.dialect.language];
   assignRoles(python, resolvers.python);
 
-  const all = entitiesOf(units);
-  const functions = all.filter(({findings}) => findings);
+  const entities: Entity[] = [];
+  const functions: Entity[] = [];
+  const withBodies: Entity[] = [];
+  for (const entity of entitiesOf(units)) {
+    if (entity.findings) withBodies.push(entity);
+    if (!isSymbol(entity)) continue;
+    entities.push(entity);
+    if (entity.kind === 'function') functions.push(entity);
+  }
   // Finding launches changes some roles, which must not sway a call.
-  functions.forEach(reachesOf);
-  const entities = all.filter(isSymbol);
-  const launches = findLaunches({resolverOf}, functions);
+  withBodies.forEach(reachesOf);
+  const launches = findLaunches({resolverOf}, withBodies);
   const diagnostics = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
   const program = {
     units,
     entities,
+    functions,
     launches,
-    edges: findEdges({resolverOf, entities, launches}, functions),
+    edges: findEdges({resolverOf, functions, launches}, withBodies),
     diagnostics,
     resolverOf,
   };

@@ -104,6 +104,8 @@ export interface Program {
   units: Unit[];
   /** The symbols: definitions, and declarations that have none. */
   entities: Entity[];
+  /** Those of them that are functions. A pass over these is far shorter. */
+  functions: Entity[];
   edges: Edge[];
   launches: Launch[];
   diagnostics: Diagnostic[];

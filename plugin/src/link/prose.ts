@@ -68,7 +68,7 @@ export class ProseLinker {
   }
 
   completeEntity(entity: Entity): void {
-    if (this.state.has(entity) || (!entity.doc && !entity.launchNote)) return;
+    if ((!entity.doc && !entity.launchNote) || this.state.has(entity)) return;
     this.state.set(entity, 'busy');
     const author = {path: entity.unit.path, line: entity.line, unit: entity.unit, entity};
     let copied: Doc | undefined;

@@ -9,8 +9,8 @@ function findHelpers({edges, launches}: Program): void {
 }
 
 /** Where nothing marks device code, it is what the kernels reach, and what takes a work-item. */
-function findDeviceCode({entities, edges}: Program): void {
-  const starts = entities.filter(
+function findDeviceCode({functions, edges}: Program): void {
+  const starts = functions.filter(
     ({dialect, role, params}) =>
       dialect.kernelTakers && (role === 'kernel' || params?.some(({type = ''}) => dialect.indexParam?.test(type))),
   );
@@ -24,7 +24,7 @@ function findDeviceCode({entities, edges}: Program): void {
   );
   const device = reachable(starts, (fn) => outgoing.get(fn)?.map(({to}) => to) ?? []);
   const onHost = reachable<Entity>(
-    entities.filter((fn) => fn.role === 'host' && !device.has(fn)),
+    functions.filter((fn) => fn.role === 'host' && !device.has(fn)),
     (fn) => outgoing.get(fn)?.flatMap(({to, isReference}) => (isReference ? [] : to)) ?? [],
   );
   for (const fn of device)

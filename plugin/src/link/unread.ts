@@ -23,15 +23,17 @@ export function findUnread(program: Program, files: string[]): Diagnostic[] {
     ...files.flatMap((file) =>
       UNREAD.filter(({extension}) => extension?.test(file)).map(({label}) => report(label, file, 1)),
     ),
-    ...program.units.flatMap(({path, entities}) =>
-      entities
-        .filter(({decorators}) => decorators)
-        .flatMap((entity) =>
-          decoratorsOf(entity, program).flatMap((name) =>
-            UNREAD.filter(({decorator}) => decorator?.test(name)).map(({label}) => report(label, path, entity.line)),
-          ),
-        )
-        .slice(0, 1),
-    ),
+    ...program.units
+      .filter(({dialect}) => dialect.language === 'python')
+      .flatMap(({path, entities}) =>
+        entities
+          .filter(({decorators}) => decorators)
+          .flatMap((entity) =>
+            decoratorsOf(entity, program).flatMap((name) =>
+              UNREAD.filter(({decorator}) => decorator?.test(name)).map(({label}) => report(label, path, entity.line)),
+            ),
+          )
+          .slice(0, 1),
+      ),
   ];
 }

@@ -1,5 +1,4 @@
 /** Page paths and anchors. Users link to these, so the rules here must not change between releases. */
-import {memoize} from './collections.js';
 
 /** Pages that a file or folder of the same name must not take. */
 const RESERVED_PAGES = ['files', 'search', 'portability', 'coverage', 'changes', 'groups', 'warpdoc-data'];
@@ -98,7 +97,7 @@ function toAnchor(name: string): string {
 
 /** An anchor for each name of one file. Only namesakes show their `variant`: the parameter types, say. */
 export function toAnchors(names: string[], variantOf: (index: number) => string): string[] {
-  const plain = names.map(memoize(toAnchor));
+  const plain = names.map(toAnchor);
   const counts = new Map<string, number>();
   for (const anchor of plain) counts.set(anchor, (counts.get(anchor) ?? 0) + 1);
   const taken = new Map<string, number>(Object.values(SECTION_ANCHORS).map((anchor) => [anchor, 1]));

@@ -19,8 +19,8 @@ export function showProgress(): (done: number, total: number) => void {
   };
 }
 
-export function summarize({program: {units, entities, launches, diagnostics}}: Project): string {
-  const kernels = entities.filter(({role}) => role === 'kernel');
+export function summarize({program: {units, functions, launches, diagnostics}}: Project): string {
+  const kernels = functions.filter(({role}) => role === 'kernel');
   return [
     plural(units.filter(({url}) => url).length, 'file'),
     plural(kernels.length, 'kernel'),

@@ -1,3 +1,4 @@
+import {memoize} from '../../model/collections.js';
 import type {Call, Expr} from '../../parse/facts.js';
 import type {Entity, Target} from '../program.js';
 import type {CppNames} from './names.js';
@@ -22,9 +23,7 @@ const RESULTS: [RegExp, string][] = [
   [/^(min|max|abs|fabs|sqrt)$/, 'same'],
 ];
 
-function plain(name: string): Type {
-  return makeType(parseType(name).name);
-}
+const plain = memoize((name: string): Type => makeType(parseType(name).name));
 
 function arithmeticResult(left: Type, right: Type): Type {
   return plain(RANKS[Math.max(0, RANKS.indexOf(left.name), RANKS.indexOf(right.name))]!);

@@ -48,7 +48,9 @@ export class CppNames {
     private readonly graph: IncludeGraph,
   ) {
     const addHome = (name: string, {index}: Unit): void => {
-      if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
+      const homes = this.homes.get(name);
+      if (!homes) this.homes.set(name, [index]);
+      else if (homes[homes.length - 1] !== index) homes.push(index);
     };
     for (const entity of entitiesOf(units)) {
       if (entity.isInline || (entity.kind === 'macro' && isReserved(entity.name))) continue;
@@ -94,7 +96,9 @@ export class CppNames {
     if (!all) return [];
     const closure = this.graph.closure(unit.index);
     const included = all.filter((item) => closure.has(item.unit.index));
-    return included.length > 0 ? included : all.filter((item) => this.graph.company(unit.index).has(item.unit.index));
+    if (included.length > 0) return included;
+    const company = this.graph.company(unit.index);
+    return all.filter((item) => company.has(item.unit.index));
   }
 
   private namespaceNamed(name: string, scope: string): string {
@@ -197,7 +201,8 @@ export class CppNames {
     if (!entities) {
       const isGlobal = name.startsWith('::');
       const parts = partsOf(isGlobal ? name.slice(2) : name);
-      entities = unique(this.inNamespace(isGlobal ? '' : namespace, parts, unit));
+      entities = this.inNamespace(isGlobal ? '' : namespace, parts, unit);
+      if (entities.length > 1) entities = unique(entities);
       if (entities.length === 0 && namespace && !isGlobal)
         entities = this.fromNamespace(name, outwards(namespace)[1]!, unit);
       known.set(name, entities);

@@ -121,9 +121,16 @@ export class Overloads {
     const patterns = bound
       ? (fn.params ?? []).map(({type = ''}) => this.types.resolve(type, fn, bound))
       : this.patterns(fn);
-    const params = types.map((_, i) => (fn.params?.[i]?.isVariadic === undefined ? patterns[i] : undefined));
-    const fits = types.map((type, i) => (params[i] ? fitOf(params[i], type, bindings) : Fit.qualification));
-    return isNamed === false || fits.includes(Fit.none) ? undefined : {fn, fits, params, bindings, isNamed};
+    const params: Match['params'] = [];
+    const fits: Match['fits'] = [];
+    for (let i = 0; i < types.length; i++) {
+      const param = fn.params?.[i]?.isVariadic === undefined ? patterns[i] : undefined;
+      const fit = param ? fitOf(param, types[i], bindings) : Fit.qualification;
+      if (fit === Fit.none) return undefined;
+      params.push(param);
+      fits.push(fit);
+    }
+    return isNamed === false ? undefined : {fn, fits, params, bindings, isNamed};
   }
 
   /** Whether `a` is surely chosen over `b`. */

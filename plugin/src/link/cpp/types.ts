@@ -1,7 +1,7 @@
 import {memoize, prefer} from '../../model/collections.js';
 import type {Entity} from '../program.js';
 import {partsOf, type CppNames} from './names.js';
-import {ARITHMETIC, isBuiltIn, parseType} from './type-text.js';
+import {ARITHMETIC, isBuiltIn, parseType, type TypeText} from './type-text.js';
 
 export interface Type {
   name: string;
@@ -51,6 +51,20 @@ const MAX_DEPTH = 8;
 
 const isSelfEvident = memoize((name: string): boolean => isBuiltIn(name) || /^(\d+|true|false)$/.test(name));
 
+function asWritten(base: Type, {pointers, isConst, isVolatile}: TypeText): Type {
+  const type = qualify(base, base.pointers + pointers, isConst || base.isConst);
+  type.isVolatile = isVolatile;
+  return type;
+}
+
+/** The type, if it means the same in every function. */
+const builtInType = memoize((text: string): Type | undefined => {
+  const written = parseType(text);
+  return isSelfEvident(written.name) || written.name === 'function'
+    ? asWritten(makeType(written.name), written)
+    : undefined;
+});
+
 /** Whether a type of another name is surely another type. */
 export function isClosed({name, classes, isOpen}: Type): boolean {
   return !isOpen && (classes !== undefined || isSelfEvident(name) || name.startsWith('enum '));
@@ -96,17 +110,14 @@ export class CppTypes {
   }
 
   resolve(text: string, from: Entity, bindings: Bindings = NO_BINDINGS, depth: number = 0): Type {
+    const builtIn = builtInType(text);
+    if (builtIn && depth <= MAX_DEPTH) return builtIn;
     const known = bindings.size === 0 && depth === 0 ? this.known(from) : undefined;
     let type = known?.get(text);
     if (!type) {
       const written = parseType(text);
       const base = depth > MAX_DEPTH ? undefined : this.resolveName(text, from, bindings, depth + 1);
-      type = qualify(
-        base ?? openType(written.name),
-        (base?.pointers ?? 0) + written.pointers,
-        written.isConst || base?.isConst,
-      );
-      type.isVolatile = written.isVolatile;
+      type = asWritten(base ?? openType(written.name), written);
       known?.set(text, type);
     }
     return type;
@@ -120,7 +131,6 @@ export class CppTypes {
 
   private resolveName(text: string, from: Entity, bindings: Bindings, depth: number): Type | undefined {
     const {name, scope, args: written} = parseType(text);
-    if (isSelfEvident(name) || name === 'function') return makeType(name);
     if (bindings.has(name)) return bindings.get(name);
     if (!/^(?!(auto|decltype)\b)[\w:]+$/.test(name) || this.isTemplateParam(name, from)) return undefined;
     const args = written?.map((arg) => this.resolve(arg, from, bindings, depth));
