@@ -49,10 +49,18 @@ export class BodyBuilder {
     private readonly metadata?: ReadonlySet<string>,
   ) {}
 
-  scoped(read: () => void): void {
+  openScope(): void {
     this.scopes.push(undefined);
-    read();
+  }
+
+  closeScope(): void {
     this.scopes.pop();
+  }
+
+  scoped(read: () => void): void {
+    this.openScope();
+    read();
+    this.closeScope();
   }
 
   declare(local: Local): number {
@@ -88,15 +96,7 @@ export class BodyBuilder {
 
   call(call: Call): Expr {
     const index = this.body.calls.push(call) - 1;
-    if (call.callee.op === 'member')
-      this.use(call.callee.of, {call: index, arg: -1}, deeper(DIRECT, call.callee.arrow ? 1 : 0));
-    else if (call.callee.op !== 'name') this.use(call.callee, {call: index, arg: -1});
-    // `auto launch = [&](auto kernel) {...}; launch(scale);` assigns to the lambda's parameters.
-    const lambda = call.callee.op === 'local' ? this.body.locals[call.callee.index]!.init?.expr : undefined;
-    if (lambda?.op === 'lambda')
-      lambda.params.forEach((param, i) =>
-        (this.body.locals[param]!.sets ??= []).push({expr: call.args[i] ?? UNKNOWN, text: '', line: 0}),
-      );
+    if (call.callee.op !== 'name') this.useCallee(call, index);
     for (let i = 0; i < call.args.length; i++) {
       const arg = call.args[i]!;
       if (arg.op !== 'name' && arg.op !== 'literal' && arg.op !== 'call') this.use(arg, {call: index, arg: i});
@@ -104,6 +104,17 @@ export class BodyBuilder {
     call.keywords?.forEach(([name, {expr}]) => this.use(expr, {call: index, arg: name}));
     call.config?.forEach(({expr}) => this.use(expr, 'read'));
     return {op: 'call', index};
+  }
+
+  private useCallee({callee, args}: Call, index: number): void {
+    if (callee.op === 'member') this.use(callee.of, {call: index, arg: -1}, deeper(DIRECT, callee.arrow ? 1 : 0));
+    else this.use(callee, {call: index, arg: -1});
+    // `auto launch = [&](auto kernel) {...}; launch(scale);` assigns to the lambda's parameters.
+    const lambda = callee.op === 'local' ? this.body.locals[callee.index]!.init?.expr : undefined;
+    if (lambda?.op === 'lambda')
+      lambda.params.forEach((param, i) =>
+        (this.body.locals[param]!.sets ??= []).push({expr: args[i] ?? UNKNOWN, text: '', line: 0}),
+      );
   }
 
   /** A statement that is just this expression. */
@@ -139,20 +150,18 @@ export class BodyBuilder {
 
   /** Records what happens to the locals that an expression is built on. */
   use(expr: Expr, use: Use, route: Route = DIRECT): void {
+    if (expr.op === 'local') this.touch(expr.index, use, route);
+    else if (expr.op !== 'name' && expr.op !== 'literal' && expr.op !== 'call') this.useParts(expr, use, route);
+  }
+
+  private touch(local: number, use: Use, {depth, slices, viaField, isComputed}: Route): void {
+    if (depth < 0 || (depth === 0 && (use === 'update' || use === 'unknown')))
+      this.body.locals[local]!.isChanged = true;
+    if (this.keepsTouches) this.touches.push({local, use, depth, slices, viaField, isComputed});
+  }
+
+  private useParts(expr: Expr, use: Use, route: Route): void {
     switch (expr.op) {
-      case 'local':
-        if (route.depth < 0 || (route.depth === 0 && (use === 'update' || use === 'unknown')))
-          this.body.locals[expr.index]!.isChanged = true;
-        if (this.keepsTouches)
-          this.touches.push({
-            local: expr.index,
-            use,
-            depth: route.depth,
-            slices: route.slices,
-            viaField: route.viaField,
-            isComputed: route.isComputed,
-          });
-        return;
       case 'index':
         for (const subscript of expr.by) this.use(subscript, 'read');
         return this.use(expr.of, use, {

@@ -4,7 +4,7 @@ import type {CommentIndex} from '../comment-index.js';
 import type {Declaration, FileFacts, Local} from '../facts.js';
 import type {Conditions} from './conditions.js';
 import type {Span} from './tokens.js';
-import type {Surroundings} from './expressions.js';
+import type {Surroundings} from './operands.js';
 import type {Stream} from './stream.js';
 
 const MAX_SYNTAX_PROBLEMS = 5;

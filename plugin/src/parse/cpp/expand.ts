@@ -107,7 +107,20 @@ export class Expander {
   ): number | undefined {
     const name = output[output.length - 1]!;
     const macro = name.kind === 'word' && !name.origin.isFinal ? this.macros.find(name.text, name.at) : undefined;
-    if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
+    return macro && !this.macros.isConstant(macro, name.at)
+      ? this.replace(macro, output, input, next, active, depth)
+      : undefined;
+  }
+
+  private replace(
+    macro: Macro,
+    output: Token[],
+    input: Token[],
+    next: number,
+    active: string[],
+    depth: number,
+  ): number | undefined {
+    const name = output[output.length - 1]!;
     // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
     const following = next < input.length ? input[next]!.text : '';
     const isScope = following === '::' || (output.length > 1 && output[output.length - 2]!.text === 'namespace');

@@ -1,36 +1,21 @@
 import {memoize} from '../../model/collections.js';
-import type {BodyBuilder} from '../body-builder.js';
-import {UNKNOWN, type Call, type Expr, type Local, type NameExpr, type Value} from '../facts.js';
+import {UNKNOWN, type Expr, type NameExpr} from '../facts.js';
 import {readAssembly} from './assembly.js';
 import {spellType, templateArgsOf} from './declarators.js';
-import {spellAsWritten, type Span} from './tokens.js';
 import {toLiteral, toStringLiteral} from './literals.js';
-import {implies, LocalAliases} from './local-aliases.js';
 import type {Word} from './names.js';
-import type {PhraseReader} from './phrases.js';
+import {OperandReader} from './operands.js';
 import {isPlain} from './scalars.js';
-import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
 import {ASSEMBLY, TYPE_KEYWORDS} from './words.js';
 
-const MAX_LIST_TOKENS = 2000;
-const MAX_VALUE_LENGTH = 400;
 const CASTS = new Set(['static_cast', 'reinterpret_cast', 'const_cast', 'dynamic_cast']);
 /** These give back their argument. */
 const PASSERS = new Set(['std::move', 'std::forward', 'HIP_KERNEL_NAME']);
 const operatorNamed = memoize((sign: string): NameExpr => ({op: 'name', name: `operator${sign}`}));
 
-/** What a function's body needs from the file around it. */
-export interface Surroundings {
-  conditionAt(token: number): string | undefined;
-  /** The comment and the condition of the declaration in this span of tokens. */
-  describe(span: Span): Pick<Local, 'doc' | 'condition'>;
-  reportUnreadable(span: Span): void;
-}
-
 /** Turns syntax into expressions, and records their calls and assignments in the body. */
-export abstract class ExpressionReader {
-  aliases = new LocalAliases();
+export abstract class ExpressionReader extends OperandReader {
   /** Takes a lambda that is launched, with the call's name and the statement's first token. Returns `Call.inlineKernel`. */
   onKernel?: (lambda: Syntax, taker: Word, statement: number) => number;
   /** The first token of the statement being read, with the specifiers that the grammar does not see. */
@@ -38,112 +23,53 @@ export abstract class ExpressionReader {
   /** Whether the lambda being read does. */
   protected returnsReference = false;
   protected lambdas: Map<Expr, Syntax> | undefined;
-  protected readonly stream: Stream;
-
-  constructor(
-    protected readonly reader: PhraseReader,
-    readonly builder: BodyBuilder,
-    /** Host code keeps its arguments as written, since any call in it may turn out to be a launch. */
-    private readonly isHost: boolean,
-    protected readonly file: Surroundings,
-  ) {
-    this.stream = reader.stream;
-  }
 
   protected abstract statement(node: Syntax): void;
   protected abstract lambda(node: Syntax): Expr;
-  /** Notes what can be known of code that could not be parsed. */
-  protected abstract unreadable(span: Span): void;
 
-  private textOf({from, to}: Span): string {
-    const text = spellAsWritten(
-      this.stream.tokens,
-      from,
-      Math.min(to, from + MAX_VALUE_LENGTH, this.stream.tokens.length),
-    );
-    return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
-  }
-
-  value(span: Span, expr: Expr): Value {
-    const {tokens} = this.stream;
-    let isUnsure: boolean | undefined;
-    for (let i = span.from, to = Math.min(span.to, tokens.length); i < to && !isUnsure; i++)
-      isUnsure = tokens[i]!.origin.isUnsure;
-    return {expr, text: this.textOf(span), isUnsure};
-  }
-
-  /** Reads a comma-separated list that the phrase's own tree does not cover. */
-  list(span: Span): Value[] {
-    const nodes = span.to - span.from > MAX_LIST_TOKENS ? [] : this.reader.read(span, 'list')?.nodes;
-    if (!nodes) this.unreadable(span);
-    return nodes?.map((node) => this.value(node, this.expression(node))) ?? [];
-  }
-
-  protected nameOf(word: Word): NameExpr {
-    const name = word.name ?? word.mask;
-    if (word.to === word.from + 1 && !this.aliases.has(name)) return {op: 'name', name};
-    const args = templateArgsOf(this.stream, word)?.map((arg) => this.typeAt(arg, word));
-    // Template arguments can call: `tile<block_size()>`.
-    if (word.args !== undefined)
-      for (const span of this.stream.splitAtCommas(this.stream.inside(word.args))) {
-        if (this.stream.find(span, '(') < span.to)
-          for (const node of this.reader.read(span, 'list')?.nodes ?? [])
-            this.builder.use(this.expression(node), 'read');
-      }
-    const qualifier = word.last! > word.from + 1 ? this.stream.spell({from: word.from, to: word.last!}) : '';
-    const scope =
-      qualifier.includes('<') || this.aliases.has(this.stream.text(word.from))
-        ? this.typeAt(qualifier.replace(/::\s*(template)?$/, ''), word)
-        : '';
-    return {
-      op: 'name',
-      name,
-      args,
-      scope: scope || undefined,
-      type: this.aliases.has(name) ? this.typeAt(name, word) : undefined,
-    };
-  }
-
-  protected typeAt(type: string, {from}: Span): string {
-    return this.aliases.isEmpty ? type : this.aliases.spellOut(type, this.file.conditionAt(from));
-  }
-
-  /** After `#if A  float v;  #else  double v;  #endif`, the name means either. */
-  private localAt(index: number, place: Span): Expr {
-    const {rival, condition} = this.builder.body.locals[index]!;
-    return rival === undefined || implies(this.file.conditionAt(place.from), condition)
-      ? {op: 'local', index}
-      : {op: 'choice', options: [{op: 'local', index}, this.localAt(rival, place)]};
-  }
-
+  /** The commonest kinds are apart from the rest, since the command lets V8 optimise only small functions. */
   expression(node: Syntax | undefined): Expr {
     if (!node) return UNKNOWN;
-    const {builder, stream} = this;
-
     switch (node.type) {
       case 'identifier':
-      case 'type_identifier': {
-        const index = builder.find(node.first.name!);
-        return index === undefined ? this.nameOf(node.first) : this.localAt(index, node);
-      }
+        return this.variable(node);
       case 'call_expression':
         return this.call(node);
       case 'number_literal':
-        return node.first.name ? this.unevaluated(node.first) : toLiteral(stream.text(node.from));
+        return node.first.name ? this.unevaluated(node.first) : toLiteral(this.stream.text(node.from));
       case 'binary_expression':
         return this.binary(node);
+      case 'string_literal':
+        return toStringLiteral(node.to === node.from + 1 ? this.stream.text(node.from) : '');
+      case 'field_expression':
+        return this.member(node);
+      case 'parenthesized_expression':
+        return this.expression(node.children[0]);
+      case 'subscript_expression':
+        return this.subscript(node);
+      case 'pointer_expression':
+      case 'unary_expression':
+        return this.unary(node);
+      case 'assignment_expression':
+        return this.assignment(node);
+      default:
+        return this.otherExpression(node);
+    }
+  }
+
+  private otherExpression(node: Syntax): Expr {
+    const {builder, stream} = this;
+    switch (node.type) {
+      case 'type_identifier':
+        return this.variable(node);
       case 'primitive_type':
       case 'this':
         return {op: 'name', name: node.first.mask};
-      case 'string_literal':
-        return toStringLiteral(node.to === node.from + 1 ? stream.text(node.from) : '');
       case 'true':
       case 'false':
         return {op: 'literal', type: 'bool', value: node.type === 'true' ? 1 : 0};
       case 'null':
         return {op: 'literal', type: 'nullptr'};
-      case 'parenthesized_expression':
-        return this.expression(node.children[0]);
       case 'initializer_pair':
         return this.expression(node.field('value'));
       case 'initializer_list':
@@ -151,49 +77,10 @@ export abstract class ExpressionReader {
       case 'comma_expression':
         builder.evaluate(this.expression(node.field('left')));
         return this.expression(node.field('right'));
-      case 'field_expression': {
-        const of = this.expression(node.field('argument'));
-        const word = node.last;
-        return {
-          op: 'member',
-          of,
-          name: word.to > word.from + 1 ? (word.name?.replace(/.*::/, '') ?? '') : (word.name ?? ''),
-          arrow: node.field('argument')!.following?.mask === '->' || undefined,
-          args: templateArgsOf(stream, word),
-        };
-      }
-      case 'subscript_expression': {
-        const of = this.expression(node.field('argument'));
-        const by = node.field('indices')!.children.map((child) => this.expression(child));
-        if (this.mayCall('[]', of)) this.noteOperator('[]', [of, ...by], node);
-        return {op: 'index', of, by};
-      }
-      case 'pointer_expression':
-      case 'unary_expression': {
-        const sign = node.first.mask;
-        const of = this.expression(node.field('argument'));
-        if (sign !== '&' && this.mayCall(sign, of)) this.noteOperator(sign, [of], node);
-        return {op: 'unary', sign, of};
-      }
       case 'update_expression': {
         const of = this.expression(node.field('argument'));
         builder.use(of, 'update');
         return of;
-      }
-      case 'assignment_expression': {
-        const left = node.field('left')!;
-        const right = node.field('right')!;
-        const target = this.expression(left);
-        const sign = left.following!.mask;
-        const source = this.expression(right);
-        if (sign !== '=' && this.mayCall(sign, target)) this.noteOperator(sign, [target, source], node);
-        builder.assign(
-          target,
-          sign,
-          this.isHost && sign === '=' ? this.value(right, source) : {expr: source, text: ''},
-          stream.line(node.from),
-        );
-        return sign === '=' ? source : target;
       }
       case 'conditional_expression':
         builder.use(this.expression(node.field('condition')), 'read');
@@ -225,6 +112,50 @@ export abstract class ExpressionReader {
         else for (const child of node.children) builder.use(this.expression(child), 'read');
         return UNKNOWN;
     }
+  }
+
+  private member(node: Syntax): Expr {
+    const argument = node.field('argument')!;
+    const word = node.last;
+    return {
+      op: 'member',
+      of: this.expression(argument),
+      name: word.to > word.from + 1 ? (word.name?.replace(/.*::/, '') ?? '') : (word.name ?? ''),
+      arrow: argument.following?.mask === '->' || undefined,
+      args: templateArgsOf(this.stream, word),
+    };
+  }
+
+  private expressions(nodes: Syntax[]): Expr[] {
+    const exprs = new Array<Expr>(nodes.length);
+    for (let i = 0; i < nodes.length; i++) exprs[i] = this.expression(nodes[i]);
+    return exprs;
+  }
+
+  private subscript(node: Syntax): Expr {
+    const of = this.expression(node.field('argument'));
+    const by = this.expressions(node.field('indices')!.children);
+    if (this.mayCall('[]', of)) this.noteOperator('[]', [of, ...by], node);
+    return {op: 'index', of, by};
+  }
+
+  private unary(node: Syntax): Expr {
+    const sign = node.first.mask;
+    const of = this.expression(node.field('argument'));
+    if (sign !== '&' && this.mayCall(sign, of)) this.noteOperator(sign, [of], node);
+    return {op: 'unary', sign, of};
+  }
+
+  private assignment(node: Syntax): Expr {
+    const left = node.field('left')!;
+    const right = node.field('right')!;
+    const target = this.expression(left);
+    const sign = left.following!.mask;
+    const source = this.expression(right);
+    if (sign !== '=' && this.mayCall(sign, target)) this.noteOperator(sign, [target, source], node);
+    const value = this.isHost && sign === '=' ? this.value(right, source) : {expr: source, text: ''};
+    this.builder.assign(target, sign, value, this.stream.line(node.from));
+    return sign === '=' ? source : target;
   }
 
   private binary(node: Syntax): Expr {
@@ -271,40 +202,6 @@ export abstract class ExpressionReader {
     return word.name === 'sizeof' ? {op: 'sizeof', type: this.typeAt(this.stream.spell(inside), word)} : UNKNOWN;
   }
 
-  /** The call that makes an object of the named type, from the arguments in the span. */
-  construct(type: Word, span: Span | undefined, isImplicit?: boolean): Expr {
-    const args = span ? this.list(span) : [];
-    const call = this.callAt(
-      type,
-      span?.to ?? type.from,
-      this.nameOf(type),
-      args.map(({expr}) => expr),
-    );
-    call.texts = this.isHost ? args.map(({text}) => text) : undefined;
-    call.isImplicit = isImplicit;
-    return this.builder.call(call);
-  }
-
-  /** A call whose name and last token are these. All calls have the same fields, which keeps linking fast. */
-  private callAt(name: Word, end: number, callee: Expr, args: Expr[]): Call {
-    const token = this.stream.tokens[name.last ?? name.from]!;
-    const line = this.stream.line(name.from);
-    const endLine = this.stream.line(end);
-    return {
-      callee,
-      args,
-      line,
-      endLine: endLine > line ? endLine : undefined,
-      at: token.origin.isMade || token.kind !== 'word' ? undefined : token.at,
-      condition: this.file.conditionAt(name.from),
-      texts: undefined,
-      config: undefined,
-      inlineKernel: undefined,
-      isImplicit: undefined,
-      isDiscarded: undefined,
-    };
-  }
-
   /** Takes the last argument out of `args` if it is a lambda, or a variable that holds one. */
   private takeKernel(args: Syntax[], taker: Word): number | undefined {
     const last = args.at(-1);
@@ -318,34 +215,33 @@ export abstract class ExpressionReader {
     return this.onKernel(lambda, taker, lambda === last ? this.start : lambda.from);
   }
 
+  /** What looks like a call of one argument may be a cast, or give that argument back. */
+  private conversion({name, args}: NameExpr, target: Syntax, argument: Syntax): Expr | undefined {
+    const type = CASTS.has(name) ? args?.[0] : TYPE_KEYWORDS.has(name) ? this.stream.spell(target) : undefined;
+    if (name === 'const_cast') this.builder.body.castsConstAway = true;
+    if (type) return {op: 'cast', type, of: this.expression(argument)};
+    return PASSERS.has(name) ? this.expression(argument) : undefined;
+  }
+
+  private textsOf(args: Syntax[]): string[] {
+    const texts = new Array<string>(args.length);
+    for (let i = 0; i < args.length; i++) texts[i] = args[i]!.type === 'string_literal' ? '' : this.textOf(args[i]!);
+    return texts;
+  }
+
   private call(node: Syntax): Expr {
     const target = node.field('function')!;
     const nodes = node.field('arguments')!.children;
     const callee = this.expression(target);
-    if (nodes.length === 1 && callee.op === 'name') {
-      const type = CASTS.has(callee.name)
-        ? callee.args?.[0]
-        : TYPE_KEYWORDS.has(callee.name)
-          ? this.stream.spell(target)
-          : undefined;
-      if (callee.name === 'const_cast') this.builder.body.castsConstAway = true;
-      if (type) return {op: 'cast', type, of: this.expression(nodes[0])};
-      if (PASSERS.has(callee.name)) return this.expression(nodes[0]);
-    }
-    const inlineKernel =
-      callee.op === 'member' && this.reader.dialect.kernelTakers?.test(callee.name)
-        ? this.takeKernel(nodes, target.last)
-        : undefined;
-    const {launch} = target.last;
-    const call = this.callAt(
-      target.last,
-      node.to - 1,
-      callee,
-      nodes.map((arg) => this.expression(arg)),
-    );
+    const converted = nodes.length === 1 && callee.op === 'name' && this.conversion(callee, target, nodes[0]!);
+    if (converted) return converted;
+    const name = target.last;
+    const isTaker = callee.op === 'member' && this.reader.dialect.kernelTakers?.test(callee.name);
+    const inlineKernel = isTaker ? this.takeKernel(nodes, name) : undefined;
+    const call = this.callAt(name, node.to - 1, callee, this.expressions(nodes));
     call.inlineKernel = inlineKernel;
-    call.texts = this.isHost ? nodes.map((arg) => (arg.type === 'string_literal' ? '' : this.textOf(arg))) : undefined;
-    call.config = launch === undefined ? undefined : this.list(this.stream.inside(launch));
+    if (this.isHost) call.texts = this.textsOf(nodes);
+    if (name.launch !== undefined) call.config = this.list(this.stream.inside(name.launch));
     return this.builder.call(call);
   }
 }

@@ -20,10 +20,24 @@ export function readUsing(stream: Stream, node: Syntax, scope: string): Using {
 
 const isStatement = memoize((type: string): boolean => /statement$|clause$/.test(type));
 
+function startOfSpecifiers(stream: Stream, statement: number): number {
+  let start = statement;
+  while (
+    stream.tokens[start - 1]?.kind === 'word' &&
+    stream.text(start - 1) !== 'else' &&
+    stream.text(start - 1) !== 'do'
+  )
+    start--;
+  return start;
+}
+
 /** Reads the statements of one function. */
 export class BodyReader extends ExpressionReader {
   block(span: Span): void {
-    this.builder.scoped(() => splitPhrases(this.stream, span).forEach((phrase) => this.phrase(phrase)));
+    const phrases = splitPhrases(this.stream, span);
+    this.builder.openScope();
+    for (let i = 0; i < phrases.length; i++) this.phrase(phrases[i]!);
+    this.builder.closeScope();
   }
 
   private phrase(span: Span): void {
@@ -101,14 +115,32 @@ export class BodyReader extends ExpressionReader {
   }
 
   protected statement(node: Syntax): void {
-    const {builder, stream} = this;
     switch (node.type) {
+      case 'expression_statement':
+        return this.builder.evaluate(this.expression(node.children[0]));
       case 'compound_statement':
-        return this.block(stream.inside(node.from));
+        return this.block(this.stream.inside(node.from));
       case 'declaration':
         return this.declaration(node);
-      case 'expression_statement':
-        return builder.evaluate(this.expression(node.children[0]));
+      // A label opens no scope: `case 1: int n = 0;`
+      case 'case_statement':
+      case 'labeled_statement':
+      case 'init_statement':
+      case 'condition_clause':
+        return this.parts(node);
+      case 'if_statement':
+      case 'for_statement':
+        return this.scopedParts(node);
+      default:
+        return node.type.endsWith('_expression')
+          ? this.builder.use(this.expression(node), 'read')
+          : this.otherStatement(node);
+    }
+  }
+
+  private otherStatement(node: Syntax): void {
+    const {builder, stream} = this;
+    switch (node.type) {
       case 'return_statement': {
         const result = this.expression(node.children[0]);
         if (result.op === 'name' || result.op === 'choice' || result.op === 'unary' || result.op === 'local')
@@ -149,12 +181,6 @@ export class BodyReader extends ExpressionReader {
           builder.use({op: 'index', of: range, by: [UNKNOWN]}, {alias: index});
           this.statement(node.field('body')!);
         });
-      // A label opens no scope: `case 1: int n = 0;`
-      case 'case_statement':
-      case 'labeled_statement':
-      case 'init_statement':
-      case 'condition_clause':
-        return this.parts(node);
       case 'struct_specifier':
       case 'class_specifier':
       case 'union_specifier':
@@ -165,36 +191,37 @@ export class BodyReader extends ExpressionReader {
         return;
       default:
         if (!isStatement(node.type)) return builder.use(this.expression(node), 'read');
-        builder.scoped(() => this.parts(node));
+        this.scopedParts(node);
     }
   }
 
+  private scopedParts(node: Syntax): void {
+    this.builder.openScope();
+    this.parts(node);
+    this.builder.closeScope();
+  }
+
   private parts(node: Syntax): void {
-    const {stream} = this;
+    const {children} = node;
     const update = node.type === 'for_statement' ? node.field('update') : undefined;
-    for (const child of node.children) {
-      this.start = child.from;
-      while (
-        stream.tokens[this.start - 1]?.kind === 'word' &&
-        stream.text(this.start - 1) !== 'else' &&
-        stream.text(this.start - 1) !== 'do'
-      )
-        this.start--;
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i]!;
+      this.start = startOfSpecifiers(this.stream, child.from);
       if (
         child.from === update?.from &&
         child.type === 'assignment_expression' &&
         child.field('left')!.following!.mask === '+='
-      ) {
-        const step = this.expression(child.field('right'));
-        (this.builder.body.steps ??= []).push(step);
-        this.builder.assign(
-          this.expression(child.field('left')),
-          '+=',
-          {expr: step, text: ''},
-          this.stream.line(child.from),
-        );
-      } else this.statement(child);
+      )
+        this.step(child);
+      else this.statement(child);
     }
+  }
+
+  /** The `i += stride` of a loop. */
+  private step(node: Syntax): void {
+    const step = this.expression(node.field('right'));
+    (this.builder.body.steps ??= []).push(step);
+    this.builder.assign(this.expression(node.field('left')), '+=', {expr: step, text: ''}, this.stream.line(node.from));
   }
 
   private declaration(node: Syntax): void {
