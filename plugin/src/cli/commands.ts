@@ -1,6 +1,7 @@
 import {createRequire} from 'node:module';
 import {Command, InvalidArgumentError, Option} from 'commander';
 import {startSpareWorker} from '../pipeline/threads.js';
+import {tuneEngine} from './engine.js';
 
 const {version} = createRequire(import.meta.url)('../../package.json') as {version: string};
 
@@ -30,7 +31,9 @@ function lazily<A extends unknown[]>(
 ): (...args: A) => Promise<void> {
   return async (...args) => {
     startSpareWorker();
-    await (await load()).run(...args);
+    const {run} = await load();
+    tuneEngine();
+    await run(...args);
   };
 }
 

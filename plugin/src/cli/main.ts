@@ -2,13 +2,11 @@
 import {CommanderError} from 'commander';
 import {UsageError} from '../model/diagnostics.js';
 import {createCommands} from './commands.js';
-import {tuneEngine} from './engine.js';
 
 function usageErrorIn(error: unknown): UsageError | undefined {
   return error instanceof UsageError ? error : error instanceof Error ? usageErrorIn(error.cause) : undefined;
 }
 
-tuneEngine();
 // `warpdoc json | head` closes the pipe early.
 process.stdout.on('error', () => process.exit());
 // With all output written, there is no use in freeing the heap page by page.

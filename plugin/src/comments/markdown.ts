@@ -55,7 +55,7 @@ export class Composer {
 
   /** A slot for finished nodes. `written` replaces it where it turns out to lie in code. */
   hold(nodes: RootContent | Prose, written: string): string {
-    return `\uE000${this.held.push({nodes: [nodes].flat(), written}) - 1}\uE001`;
+    return `\uE000${this.held.push({nodes: Array.isArray(nodes) ? nodes : [nodes], written}) - 1}\uE001`;
   }
 
   asWritten(source: string): string {

@@ -16,10 +16,15 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
   return groups;
 }
 
+/** `push(...values)`, for a list of any length. */
+export function addAll<V>(list: V[], values: V[]): void {
+  for (let i = 0; i < values.length; i++) list.push(values[i]!);
+}
+
 /** `flat`, which is slow in Node 20. */
 export function concat<V>(lists: V[][]): V[] {
   const all: V[] = [];
-  for (const list of lists) for (let i = 0; i < list.length; i++) all.push(list[i]!);
+  for (let i = 0; i < lists.length; i++) addAll(all, lists[i]!);
   return all;
 }
 

@@ -119,12 +119,14 @@ export function mapProse(
   change: (node: RootContent, parent?: RootContent) => RootContent | Prose,
   parent?: RootContent,
 ): Prose {
-  return prose.flatMap((node) =>
+  const changed = prose.map((node) =>
     change(
       'children' in node ? ({...node, children: mapProse(node.children, change, node)} as RootContent) : node,
       parent,
     ),
   );
+  // `flat` is slow in Node 20, and seldom needed.
+  return changed.some(Array.isArray) ? changed.flat() : (changed as Prose);
 }
 
 export function walkProse(prose: Prose, visit: (node: RootContent) => void): void {

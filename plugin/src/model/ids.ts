@@ -102,7 +102,10 @@ export function toAnchors(names: string[], variantOf: (index: number) => string)
   for (const anchor of plain) counts.set(anchor, (counts.get(anchor) ?? 0) + 1);
   const taken = new Map<string, number>(Object.values(SECTION_ANCHORS).map((anchor) => [anchor, 1]));
   return plain.map((anchor, i) => {
-    const variant = counts.get(anchor) === 1 ? '' : variantOf(i);
+    const isAlone = counts.get(anchor) === 1;
+    // No other name can come to have this anchor.
+    if (isAlone && !anchor.includes('-') && !taken.has(anchor)) return anchor;
+    const variant = isAlone ? '' : variantOf(i);
     const suffix = variant.length <= 32 ? variant && slug(variant) : tag(variant);
     return claim(taken, suffix ? `${anchor}-${suffix}` : anchor);
   });

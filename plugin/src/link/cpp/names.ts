@@ -1,4 +1,4 @@
-import {append, groupBy, memoize, memoizeLast, reachable, unique} from '../../model/collections.js';
+import {addAll, append, concat, groupBy, memoize, memoizeLast, reachable, unique} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
 import {isReserved} from '../../parse/cpp/macros.js';
 import type {Using} from '../../parse/facts.js';
@@ -15,10 +15,23 @@ function join(scope: string, name: string): string {
   return scope ? `${scope}::${name}` : name;
 }
 
+function isInNamespace({owner, kind}: Entity): boolean {
+  return !owner || kind === 'enumerator';
+}
+
+function definitionsOf(entity: Entity): Entity[] {
+  return entity.definitions ?? [entity];
+}
+
 /** `a::b`, `a` and the global namespace. */
 const outwards = memoize((scope: string): string[] => (scope ? [scope, ...outwards(splitName(scope)[0])] : ['']));
 
 export const partsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
+
+/** Whether names mean in it what they mean at its file's top level. */
+export function seesGlobalsOnly(from: Entity): boolean {
+  return !from.owner && !from.scope && !from.templateParams && from.kind !== 'class' && !from.body?.usings;
+}
 
 const emptyLookups = (): ((unit: Unit) => (namespace: string) => Map<string, Entity[]>) =>
   memoizeLast(() => memoize(() => new Map()));
@@ -164,21 +177,25 @@ export class CppNames {
   private addFrom(scope: string, parts: string[], unit: Unit, found: Entity[]): void {
     const first = parts[0]!;
     const full = join(scope, first);
-    const add = (entities: Entity[]): void => entities.forEach((entity) => found.push(entity));
-    const declared = this.visible(this.byName.get(full), unit).filter(
-      ({owner, kind}) => !owner || kind === 'enumerator',
-    );
-    if (parts.length === 1) for (const entity of declared) add(entity.definitions ?? [entity]);
+    const declared = this.visible(this.byName.get(full), unit).filter(isInNamespace);
+    if (parts.length === 1) addAll(found, concat(declared.map(definitionsOf)));
     else {
-      if (this.namespaces.has(full)) add(this.inNamespace(full, parts.slice(1), unit));
-      add(this.within(declared, parts.slice(1)));
+      if (this.namespaces.has(full)) addAll(found, this.inNamespace(full, parts.slice(1), unit));
+      addAll(found, this.within(declared, parts.slice(1)));
     }
-    const key = this.borrowedNames.has(first) && `${scope} ${first}`;
-    if (!key || this.following.has(key)) return;
+    if (this.borrowedNames.has(first)) this.addBorrowed(scope, parts, unit, found);
+  }
+
+  private addBorrowed(scope: string, [first, ...rest]: string[], unit: Unit, found: Entity[]): void {
+    const key = `${scope} ${first}`;
+    if (this.following.has(key)) return;
     this.following.add(key);
     for (const {target} of this.visible(this.usings.get(key), unit))
-      if (this.namespaceNamed(target, scope) !== full)
-        add(this.guarded(() => this.fromNamespace([target, ...parts.slice(1)].join('::'), scope, unit)));
+      if (this.namespaceNamed(target, scope) !== join(scope, first!))
+        addAll(
+          found,
+          this.guarded(() => this.fromNamespace([target, ...rest].join('::'), scope, unit)),
+        );
     this.following.delete(key);
   }
 
@@ -211,8 +228,8 @@ export class CppNames {
   }
 
   lookup(name: string, from: Entity): Entity[] {
+    if (!this.homes.has(name.includes(':') ? partsOf(name).at(-1)! : name)) return NONE;
     const parts = partsOf(name);
-    if (!this.homes.has(parts[parts.length - 1]!)) return NONE;
     let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
     for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
       // Inside a class, its own name is the class and not its constructors.

@@ -31,12 +31,16 @@ function convertsImplicitly(type: Type): boolean {
   );
 }
 
+function isConverter({name, owner, head, params}: Entity): boolean {
+  return name === owner!.name && !head?.includes('explicit') && params?.filter((param) => !param.default).length === 1;
+}
+
 function takesImplicitly({name, classes}: Type): boolean {
-  const converts = (member: Entity): boolean =>
-    member.name === member.owner!.name &&
-    !member.head?.includes('explicit') &&
-    member.params?.filter((param) => !param.default).length === 1;
-  return name === 'dim3' || !!classes?.some(({members}) => members?.some(converts));
+  return name === 'dim3' || !!classes?.some(({members}) => members?.some(isConverter));
+}
+
+function isNumber(type: Type): boolean {
+  return isArithmetic(type) || (type.pointers === 0 && HALF.test(type.name));
 }
 
 function fitOf(param: Type, arg: Type | undefined, bindings: Map<string, Type>): number | undefined {
@@ -55,7 +59,6 @@ function fitOf(param: Type, arg: Type | undefined, bindings: Map<string, Type>):
     const promoted = arg.name === 'float' ? 'double' : /bool|char|short|^enum/.test(arg.name) ? 'int' : undefined;
     return param.name.startsWith('enum ') ? Fit.none : param.name === promoted ? Fit.promotion : Fit.conversion;
   }
-  const isNumber = (type: Type): boolean => isArithmetic(type) || (type.pointers === 0 && HALF.test(type.name));
   // `0` is a null pointer, and a pointer is a truth value.
   const converts =
     (isNumber(param) && isNumber(arg)) ||
@@ -115,7 +118,8 @@ export class Overloads {
 
   private match(fn: Entity, {types, explicit, receiver}: Arguments): Match | undefined {
     const bindings = explicit && !fn.specializes ? this.types.bind(fn, explicit) : new Map<string, Type>();
-    this.types.bindingsOf(receiver, fn.owner).forEach((type, name) => bindings.has(name) || bindings.set(name, type));
+    if (fn.owner)
+      this.types.bindingsOf(receiver, fn.owner).forEach((type, name) => bindings.has(name) || bindings.set(name, type));
     const isNamed = explicit && fn.specializes ? this.types.fits(fn, explicit) : undefined;
     const bound = bindings.size > 0 && new Map([...this.types.placeholders(fn), ...bindings]);
     const patterns = bound

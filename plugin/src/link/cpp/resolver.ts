@@ -6,7 +6,7 @@ import {entitiesOf, isGpuFunction, type Entity, type Resolver, type Target, type
 import {excludes} from './conditions.js';
 import {joinDeclarations} from './declarations.js';
 import {ExpressionTypes} from './expression-types.js';
-import {CppNames, partsOf} from './names.js';
+import {CppNames, partsOf, seesGlobalsOnly} from './names.js';
 import {Overloads, takesCount} from './overloads.js';
 import {splitList, typeNamedBy} from './type-text.js';
 import {CppTypes, isArithmetic, type Type} from './types.js';
@@ -183,8 +183,7 @@ export class CppResolver implements Resolver {
 
   /** Most calls are from one global function to another, where the file and the name decide. Undefined for the others. */
   private callPlainly({name, scope, type}: NameExpr, call: Call, from: Entity): Target | undefined {
-    if (scope !== undefined || type || from.owner || from.scope || from.templateParams || from.body!.usings)
-      return undefined;
+    if (scope !== undefined || type || !seesGlobalsOnly(from)) return undefined;
     const known = this.plainTargets(from.unit);
     let target = known.get(name);
     if (target === undefined) known.set(name, (target = this.plainTargetOf(name, from)));

@@ -1,6 +1,6 @@
-import {memoize, prefer} from '../../model/collections.js';
-import type {Entity} from '../program.js';
-import {partsOf, type CppNames} from './names.js';
+import {memoize, memoizeLast, prefer} from '../../model/collections.js';
+import type {Entity, Unit} from '../program.js';
+import {partsOf, seesGlobalsOnly, type CppNames} from './names.js';
 import {ARITHMETIC, isBuiltIn, parseType, type TypeText} from './type-text.js';
 
 export interface Type {
@@ -85,9 +85,10 @@ export function unify(pattern: Type, type: Type, bindings?: Map<string, Type>): 
     return true;
   }
   if (pattern.name !== type.name || pattern.pointers !== type.pointers) {
-    const fewer =
-      pattern.pointers === type.pointers ? [pattern, type] : [pattern.pointers < type.pointers ? pattern : type];
-    return fewer.every(isClosed) ? false : undefined;
+    // A pointer is no plainer type, whatever it points to.
+    const differs =
+      (pattern.pointers > type.pointers || isClosed(pattern)) && (type.pointers > pattern.pointers || isClosed(type));
+    return differs ? false : undefined;
   }
   return pattern.args && type.args ? unifyAll(pattern.args, type.args, bindings) : true;
 }
@@ -99,7 +100,8 @@ function unifyAll(patterns: Type[], types: Type[], bindings?: Map<string, Type>)
 
 /** Resolves types as written to the classes and built-in types that they mean. */
 export class CppTypes {
-  private readonly known = memoize<Entity, Map<string, Type>>(() => new Map());
+  /** A file's plain global functions all see the same types, so they go by the file. */
+  private readonly known = memoizeLast<Entity | Unit, Map<string, Type>>(() => new Map());
   /** The function's template parameters, each waiting to be deduced. */
   readonly placeholders = memoize(
     (template: Entity): Bindings => new Map(template.templateParams?.map(({name}) => [name, openType(name, true)])),
@@ -112,7 +114,7 @@ export class CppTypes {
   resolve(text: string, from: Entity, bindings: Bindings = NO_BINDINGS, depth: number = 0): Type {
     const builtIn = builtInType(text);
     if (builtIn && depth <= MAX_DEPTH) return builtIn;
-    const known = bindings.size === 0 && depth === 0 ? this.known(from) : undefined;
+    const known = bindings.size === 0 && depth === 0 ? this.known(seesGlobalsOnly(from) ? from.unit : from) : undefined;
     let type = known?.get(text);
     if (!type) {
       const written = parseType(text);

@@ -95,6 +95,24 @@ export class DeclarationBuilder {
           .join('\n'),
       templateParams,
       specializes: templateArgsOf(stream, word),
+      // The readers fill these in. With all in place, declarations share one hidden class.
+      type: undefined,
+      head: undefined,
+      tail: undefined,
+      bases: undefined,
+      init: undefined,
+      space: undefined,
+      isConstant: undefined,
+      isDeclaration: undefined,
+      role: undefined,
+      docAt: undefined,
+      launchBounds: undefined,
+      aliases: undefined,
+      params: undefined,
+      body: undefined,
+      bodyHash: undefined,
+      shapeHash: undefined,
+      mentions: undefined,
     };
     if (described?.length) declaration.doc = mergeDocs(declaration.doc, {body: [], templateParams: described});
     this.facts.declarations.push(declaration);

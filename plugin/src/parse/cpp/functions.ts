@@ -10,6 +10,7 @@ import {toInlineKernel} from './inline-kernels.js';
 import type {Span, Token} from './tokens.js';
 import type {PhraseReader} from './phrases.js';
 import {BodyReader} from './statements.js';
+import type {Stream} from './stream.js';
 import type {Syntax} from './syntax.js';
 
 export interface FileContext {
@@ -72,12 +73,36 @@ function findIndexUses({stream}: PhraseReader, params: Param[], {from, to}: Span
   return uses.size > 0 ? [...uses] : undefined;
 }
 
+/** A constructor's `size(n)`. */
+function readInitializer(body: BodyReader, initializer: Syntax, stream: Stream): void {
+  const values = body.list(stream.inside(initializer.children.at(-1)!.from));
+  for (const {expr} of values) body.builder.use(expr, 'unknown');
+  if (values.length === 1 && values[0]!.expr.op === 'local')
+    (body.builder.body.fieldInits ??= []).push([initializer.first.name ?? '', values[0]!.expr.index]);
+}
+
+function markUnread(body: BodyReader, unread: Token[]): void {
+  for (const {text} of unread) body.markUnknown(text);
+  if (unread.length > 0) body.builder.body.hasGaps = true;
+}
+
+/** Template arguments, `sizeof` and array sizes are not read as expressions, but may use a parameter. */
+function markInspected(builder: BodyBuilder, params: Param[], tokens: Token[]): void {
+  params.forEach(({name}, index) => {
+    if (
+      !builder.isTouched(index) &&
+      tokens.some(({text}, i) => text === name && !/^(\.|->|::)$/.test(tokens[i - 1]?.text ?? ''))
+    )
+      builder.use({op: 'local', index}, 'inspect');
+  });
+}
+
 /** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types, and the kernels written inside it. */
 export function readBody(
   file: FileContext,
   declaration: Declaration,
   open: number,
-  initializers: Syntax[] = [],
+  initializers?: Syntax[],
   outer?: BodyReader,
 ): {typeNames: string[]; kernels: {kernel: Declaration; span: Span}[]} {
   const {reader, annotator, dropped} = file;
@@ -90,39 +115,28 @@ export function readBody(
   // V8 takes a function that is written straight into a property for long-lived, and with it the file's every token.
   const onKernel: BodyReader['onKernel'] = (lambda, taker, statement) => {
     const kernel = toInlineKernel(file, declaration, builder, lambda, taker, statement);
-    readBody(file, kernel, lambda.field('body')!.from, [], body);
+    readBody(file, kernel, lambda.field('body')!.from, undefined, body);
     kernels.push({kernel, span: lambda});
     return file.declarations.push(kernel) - 1;
   };
   if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
   else body.onKernel = onKernel;
-  for (const param of dialect.indexParam ? params : [])
-    param.isIndex ??= dialect.indexParam!.test(param.text ?? param.type ?? '') || undefined;
-  for (const {name, type} of params) builder.declare({name, type, line});
+  if (dialect.indexParam)
+    for (const param of params) param.isIndex ??= dialect.indexParam.test(param.text ?? param.type ?? '') || undefined;
+  params.forEach(({name, type}) => builder.declare({name, type, line}));
 
-  for (const initializer of initializers) {
-    const values = body.list(stream.inside(initializer.children.at(-1)!.from));
-    for (const {expr} of values) builder.use(expr, 'unknown');
-    if (values.length === 1 && values[0]!.expr.op === 'local')
-      (builder.body.fieldInits ??= []).push([initializer.first.name ?? '', values[0]!.expr.index]);
-  }
+  initializers?.forEach((initializer) => readInitializer(body, initializer, stream));
   const span = stream.inside(open);
   if (!declaration.doc?.body.length) declaration.doc = mergeDocs(annotator.describeBody(open), declaration.doc);
   body.block(span);
 
   const tokens = stream.tokens.slice(span.from, span.to);
-  const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
-  for (const {text} of unread) body.markUnknown(text);
-  if (unread.length > 0) builder.body.hasGaps = true;
-  // Template arguments, `sizeof` and array sizes are not read as expressions.
-  params.forEach(({name}, index) => {
-    if (
-      runsOnGpu &&
-      !builder.isTouched(index) &&
-      tokens.some(({text}, i) => text === name && !/^(\.|->|::)$/.test(tokens[i - 1]?.text ?? ''))
-    )
-      builder.use({op: 'local', index}, 'inspect');
-  });
+  if (dropped.length > 0)
+    markUnread(
+      body,
+      dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to)),
+    );
+  if (runsOnGpu) markInspected(builder, params, tokens);
   builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
 
   const {bodyHash, shapeHash} = hashBody(tokens, runsOnGpu);

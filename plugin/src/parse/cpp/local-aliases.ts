@@ -12,29 +12,31 @@ const MAX_TYPE_LENGTH = 500;
 
 /** The type aliases of one function. They are spelt out as they are met, so linking never sees them. */
 export class LocalAliases {
-  private readonly latest = new Map<string, {type: string; condition?: string}>();
+  /** Most functions have none. */
+  private latest: Map<string, {type: string; condition?: string}> | undefined = undefined;
 
   get names(): string[] {
-    return [...this.latest.keys()];
+    return this.latest ? [...this.latest.keys()] : [];
   }
 
   get isEmpty(): boolean {
-    return this.latest.size === 0;
+    return !this.latest;
   }
 
   has(name: string): boolean {
-    return !this.isEmpty && this.latest.has(name);
+    return !!this.latest?.has(name);
   }
 
   define(name: string, type: string, condition: string | undefined): void {
-    this.latest.set(name, {type: this.spellOut(type, condition), condition});
+    const alias = {type: this.spellOut(type, condition), condition};
+    (this.latest ??= new Map()).set(name, alias);
   }
 
   /** An alias from another `#if` branch could be any type here, which is how linking reads a `decltype`. */
   spellOut(text: string, condition: string | undefined): string {
     if (this.isEmpty) return text;
     return text.replace(/(?<!::|[.\w])\w+/g, (name) => {
-      const alias = this.latest.get(name);
+      const alias = this.latest!.get(name);
       return !alias
         ? name
         : implies(condition, alias.condition) && alias.type.length < MAX_TYPE_LENGTH
