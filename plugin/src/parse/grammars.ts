@@ -22,6 +22,7 @@ export function loadParser(language: LanguageName): Promise<Parser> {
 /** The time that one file may take. */
 export class Deadline {
   private readonly end: number;
+  private steps = 0;
 
   constructor(private readonly seconds: number) {
     this.end = performance.now() + seconds * 1000;
@@ -29,6 +30,11 @@ export class Deadline {
 
   get isPast(): boolean {
     return performance.now() > this.end;
+  }
+
+  /** For steps that take less time than reading the clock. */
+  checkNowAndThen(): void {
+    if (this.steps++ % 32 === 0) this.check();
   }
 
   check(): void {

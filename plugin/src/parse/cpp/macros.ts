@@ -32,7 +32,8 @@ function toMacro(tokens: Token[]): Macro | undefined {
 
 const readDefinition = memoize((definition: string) => toMacro(lex(definition).tokens));
 
-const DIRECTIVE = /^[ \t]*#[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
+/** It starts with the sign, which is far quicker to find than the start of each line. */
+const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
 
 /** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
 export function scanDirectives(text: string): {

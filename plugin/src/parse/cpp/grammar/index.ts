@@ -49,7 +49,7 @@ export function shapesOf(parser: Parser, words: Word[], context: Context, deadli
   const known = remembered.get(hash);
   if (known?.context === context && isOf(known, words)) return known.shapes;
 
-  deadline.check();
+  deadline.checkNowAndThen();
   const masks = masksOf(words);
   const plain = parsePlainly(masks, context);
   const shapes = plain === undefined ? parseFully(parser, masks, context, deadline) : plain;
