@@ -12,6 +12,7 @@ import {digest, type FactsCache} from '../sources/cache.js';
 import type {Source} from '../sources/discover.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
 import {runJobs} from './pool.js';
+import {endStage} from './stages.js';
 
 export interface KeyedUnit {
   unit: Unit;
@@ -107,6 +108,7 @@ export async function parseAll(
       done.set(path, {key, packed, unit: toUnit({path, text, facts: unpackFacts(packed)}, indexes.get(path)!)});
     return !packed;
   });
+  endStage('plan');
   await runJobs(missing, setup, workers, ({path, text}, facts, sent) => {
     const key = keys?.get(path) ?? '';
     // A file that ran out of time may not on a quieter machine.

@@ -1,4 +1,3 @@
-import {channel} from 'node:diagnostics_channel';
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
 import {assignAddresses, hasGpuCode} from '../link/addresses.js';
@@ -13,6 +12,7 @@ import {listFiles, readSources} from '../sources/discover.js';
 import {completeDocs, type Writings} from './complete-docs.js';
 import {FindingsCache} from './findings-cache.js';
 import {parseAll, type ParseControls} from './parse-all.js';
+import {endStage} from './stages.js';
 
 /** A folder, read and linked. */
 export interface Project extends Writings {
@@ -29,9 +29,6 @@ export interface LoadControls extends Omit<ParseControls, 'cache'> {
   cacheName?: string;
 }
 
-/** Tells the benchmark and the command where each stage ends. */
-const stages = channel('warpdoc:stage');
-
 /** The stages in order: find, read, parse, link, analyze. */
 export async function loadProject(
   folder: string,
@@ -40,11 +37,11 @@ export async function loadProject(
 ): Promise<Project> {
   const {files, diagnostics: unlisted} = listFiles(folder, options);
   const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
-  stages.publish('read');
+  endStage('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
   const cache = options.cache ? new FactsCache(cacheName) : undefined;
   const parsed = await parseAll(sources, search, options, {...controls, cache});
-  stages.publish('parse');
+  endStage('parse');
   // A SYCL launch changes what its kernel is, so what is found in one function depends on its callers.
   const isKept = cache && !parsed.some(({unit}) => unit.dialect.kernelTakers);
   const findings = isKept ? new FindingsCache(cache, parsed, search) : undefined;
@@ -52,11 +49,11 @@ export async function loadProject(
   findings?.restore();
   const program = link(units, search);
   const pagePaths = assignAddresses(program, options);
-  stages.publish('link');
+  endStage('link');
   const analysis = new Analysis(program);
   const writings = await completeDocs({folder, options, program, analysis, pagePaths}, files);
   findings?.save();
-  stages.publish('analyze');
+  endStage('analyze');
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));
   program.diagnostics = [...unlisted, ...diagnostics, ...program.diagnostics]

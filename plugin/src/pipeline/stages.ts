@@ -1,0 +1,15 @@
+import {channel} from 'node:diagnostics_channel';
+
+/** `plan` finds what each file depends on, and takes from the cache what still holds. */
+export type Stage = 'read' | 'plan' | 'parse' | 'link' | 'analyze';
+
+/** The benchmark listens by this name. */
+const stages = channel('warpdoc:stage');
+
+export function endStage(stage: Stage): void {
+  stages.publish(stage);
+}
+
+export function afterStage(wanted: Stage, act: () => void): void {
+  stages.subscribe((stage) => stage === wanted && act());
+}
