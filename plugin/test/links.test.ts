@@ -18,6 +18,31 @@ describe('name lookup', () => {
     ]);
   });
 
+  test("does not lend one function's meaning of a type to the next", async () => {
+    const model = await read(`struct Tile { void fill() {} };
+      namespace fast { struct Tile { void fill() {} }; struct Row { void fill() {} }; }
+      void first(Tile t) { t.fill(); }
+      void borrowed() { using fast::Row; Row r; r.fill(); }
+      template <typename Tile> void generic(Tile t) { t.fill(); }
+      namespace fast { void inner(Tile t) { t.fill(); } }
+      void last(Tile t, Row r) { t.fill(); r.fill(); }`);
+    expect(['first', 'borrowed', 'generic', 'fast::inner', 'last'].map(model.callsOf)).toEqual([
+      ['Tile::fill:1'],
+      ['fast::Row::fill:2'],
+      [],
+      ['fast::Tile::fill:2'],
+      ['Tile::fill:1'],
+    ]);
+  });
+
+  test('takes a directive only where its sign starts the line', async () => {
+    const model = await read({
+      'a.h': ' \t# define RUN() real()\n// #define SKIP() real()\nvoid real() {}',
+      'a.cu': '  #include "a.h"\n__global__ void k() {}\nvoid one() { RUN(); }\nvoid two() { SKIP(); }',
+    });
+    expect(['one', 'two'].map(model.callsOf)).toEqual([['real:3'], []]);
+  });
+
   test('joins a declaration to the definition of its own program', async () => {
     const model = await read({
       'one/main.cu': 'void step(int);\nint main() { step(1); }',

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {readComment} from '../../lib/comments/comment.js';
 import {partsOfDoc, plainText} from '../../lib/model/doc.js';
-import {toPagePaths} from '../../lib/model/ids.js';
+import {SECTION_ANCHORS, toAnchors, toPagePaths} from '../../lib/model/ids.js';
 import {lex} from '../../lib/parse/cpp/lexer.js';
 import {mask} from '../../lib/parse/cpp/mask.js';
 import {Stream} from '../../lib/parse/cpp/stream.js';
@@ -187,6 +187,21 @@ test('any file names get distinct, plain page paths', () => {
         for (const page of pages) expect(page).toMatch(/^(?!search(\/|$))[a-z\d_-]+(\/[a-z\d_-]+)*$/);
       },
     ),
+    seeded(300),
+  );
+});
+
+test("no two symbols of a file share an anchor, and none takes a section's", () => {
+  const name = fc.constantFrom('k', 'K', 'k::int', 'k::2', 'k_2', 'overview', 'Overview', '~k', 'operator+', 'größe');
+  const sections = Object.values(SECTION_ANCHORS);
+  fc.assert(
+    fc.property(fc.array(fc.tuple(name, fc.constantFrom('', 'int', '2', '*'))), (symbols) => {
+      const anchors = toAnchors(
+        symbols.map(([written]) => written),
+        (i) => symbols[i][1],
+      );
+      expect(new Set([...anchors, ...sections]).size).toBe(symbols.length + new Set(sections).size);
+    }),
     seeded(300),
   );
 });
