@@ -35,6 +35,29 @@ describe('name lookup', () => {
     ]);
   });
 
+  test('finds the methods of a base that has a constructor', async () => {
+    const model = await read(`struct Shape { Shape(int) {} void area() {} };
+      struct Square : Shape { void draw() { area(); } };
+      template <class T> struct Tile { Tile() {}
+        void fill() {} };
+      template <class T> struct Row : Tile<T> { void clear() { this->fill(); } };
+      struct Circle : Shape { void copy() { Shape other(2); } };
+      void outside(Square square) { square.area(); }`);
+    expect(['Square::draw', 'Row::clear', 'Circle::copy', 'outside'].map(model.callsOf)).toEqual([
+      ['Shape::area:1'],
+      ['Tile::fill:4'],
+      ['Shape::Shape:1'],
+      ['Shape::area:1'],
+    ]);
+  });
+
+  test("looks a base's name up outside the class", async () => {
+    const model = await read(`struct Base { void step() {} };
+      struct Other { void step() {} };
+      struct Loop : Base { using Base = Other; void run() { step(); } };`);
+    expect(model.callsOf('Loop::run')).toEqual(['Base::step:1']);
+  });
+
   test('takes a directive only where its sign starts the line', async () => {
     const model = await read({
       'a.h': ' \t# define RUN() real()\n// #define SKIP() real()\nvoid real() {}',

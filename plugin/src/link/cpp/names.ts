@@ -160,7 +160,8 @@ export class CppNames {
           unique(
             type
               .bases!.flatMap((base) => this.classesOf(base, type))
-              .flatMap((base) => (base === type ? [] : this.membersOf(base, name))),
+              // Constructors are not inherited, so a base's own name is the class.
+              .flatMap((base) => (base === type ? [] : base.name === name ? base : this.membersOf(base, name))),
           ),
         ),
       );
@@ -227,13 +228,15 @@ export class CppNames {
     return entities;
   }
 
-  lookup(name: string, from: Entity): Entity[] {
+  /** `isInHead` for a name among a class's bases or template arguments, where its members are not yet in scope. */
+  lookup(name: string, from: Entity, isInHead: boolean = false): Entity[] {
     if (!this.homes.has(name.includes(':') ? partsOf(name).at(-1)! : name)) return NONE;
     const parts = partsOf(name);
     let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
     for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
       // Inside a class, its own name is the class and not its constructors.
-      const found = parts[0] === scope.name ? [scope] : this.membersOf(scope, parts[0]!);
+      const found =
+        parts[0] === scope.name ? [scope] : isInHead && scope === from ? NONE : this.membersOf(scope, parts[0]!);
       const entities = parts.length > 1 ? this.within(found, parts.slice(1)) : found;
       if (entities.length > 0) return entities;
     }

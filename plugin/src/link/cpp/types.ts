@@ -143,7 +143,7 @@ export class CppTypes {
     const outer = outerText === undefined ? undefined : this.resolve(outerText, from, bindings, depth);
     const entities = outer
       ? (outer.classes ?? []).flatMap((type) => this.names.membersOf(type, name.slice(name.lastIndexOf('::') + 2)))
-      : this.names.lookup(name, from);
+      : this.names.lookup(name, from, from.kind === 'class');
     const types = entities.filter(
       ({kind, isConstant}) =>
         kind === 'class' || kind === 'enum' || kind === 'alias' || (kind === 'macro' && isConstant),
