@@ -7,14 +7,10 @@ import type {Edge, Entity, Launch, Program} from './program.js';
 
 /** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
 function decidedByBuild(from: Entity): number[] {
-  const {calls: all} = from.body!;
-  const reaches = reachesOf(from).filter(({index}) => all[index]!.condition);
-  if (reaches.length < 2) return [];
-  const conditional = reaches.map(({index, callees}) => ({
-    condition: all[index]!.condition,
-    index,
-    callee: callees[0]!,
-  }));
+  const conditional = reachesOf(from)
+    .filter(({index}) => from.body!.calls[index]!.condition)
+    .map(({index, callees}) => ({condition: from.body!.calls[index]!.condition, index, callee: callees[0]!}));
+  if (conditional.length < 2) return [];
   const rivals = [...groupBy(conditional, ({callee}) => callee.qualified).values()];
   return rivals.flatMap((calls) =>
     calls

@@ -16,7 +16,7 @@ export class SymbolIndex {
         .map(({kernel}) => kernel),
     );
     this.byName = groupBy(
-      program.entities.filter((entity) => !entity.isInline || !borrowers.has(entity)),
+      program.entities.filter((entity) => !borrowers.has(entity)),
       ({name}) => name,
     );
     this.byFileName = groupBy(program.units, ({path}) => fileNameOf(path));

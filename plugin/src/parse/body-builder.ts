@@ -49,18 +49,10 @@ export class BodyBuilder {
     private readonly metadata?: ReadonlySet<string>,
   ) {}
 
-  openScope(): void {
-    this.scopes.push(undefined);
-  }
-
-  closeScope(): void {
-    this.scopes.pop();
-  }
-
   scoped(read: () => void): void {
-    this.openScope();
+    this.scopes.push(undefined);
     read();
-    this.closeScope();
+    this.scopes.pop();
   }
 
   declare(local: Local): number {
@@ -97,10 +89,7 @@ export class BodyBuilder {
   call(call: Call): Expr {
     const index = this.body.calls.push(call) - 1;
     if (call.callee.op !== 'name') this.useCallee(call, index);
-    for (let i = 0; i < call.args.length; i++) {
-      const arg = call.args[i]!;
-      if (arg.op !== 'name' && arg.op !== 'literal' && arg.op !== 'call') this.use(arg, {call: index, arg: i});
-    }
+    for (let i = 0; i < call.args.length; i++) this.use(call.args[i]!, {call: index, arg: i});
     call.keywords?.forEach(([name, {expr}]) => this.use(expr, {call: index, arg: name}));
     call.config?.forEach(({expr}) => this.use(expr, 'read'));
     return {op: 'call', index};

@@ -32,7 +32,7 @@ export class Deadline {
     return performance.now() > this.end;
   }
 
-  /** For steps that take less time than reading the clock. */
+  /** For steps too short and too many to read the clock at each. */
   checkNowAndThen(): void {
     if (this.steps++ % 32 === 0) this.check();
   }

@@ -29,7 +29,7 @@ export interface LoadControls extends Omit<ParseControls, 'cache'> {
   cacheName?: string;
 }
 
-/** The stages in order: find, read, parse, link, analyze. */
+/** The stages in order: find, read, plan, parse, link, analyze. */
 export async function loadProject(
   folder: string,
   options: Options,

@@ -15,11 +15,12 @@ function join(scope: string, name: string): string {
   return scope ? `${scope}::${name}` : name;
 }
 
-function isInNamespace({owner, kind}: Entity): boolean {
+function isFreestanding({owner, kind}: Entity): boolean {
   return !owner || kind === 'enumerator';
 }
 
-function definitionsOf(entity: Entity): Entity[] {
+/** A declaration's definitions, or else itself. */
+function asDefined(entity: Entity): Entity[] {
   return entity.definitions ?? [entity];
 }
 
@@ -61,9 +62,7 @@ export class CppNames {
     private readonly graph: IncludeGraph,
   ) {
     const addHome = (name: string, {index}: Unit): void => {
-      const homes = this.homes.get(name);
-      if (!homes) this.homes.set(name, [index]);
-      else if (homes[homes.length - 1] !== index) homes.push(index);
+      if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
     };
     for (const entity of entitiesOf(units)) {
       if (entity.isInline || (entity.kind === 'macro' && isReserved(entity.name))) continue;
@@ -147,7 +146,7 @@ export class CppNames {
     let index = this.memberIndex.get(type);
     if (!index) {
       const members = (type.members ?? []).flatMap((member) =>
-        member.head === 'enum' ? [member, ...(member.members ?? [])] : (member.definitions ?? member),
+        member.head === 'enum' ? [member, ...(member.members ?? [])] : asDefined(member),
       );
       this.memberIndex.set(type, (index = groupBy(unique(members), (member) => member.name)));
     }
@@ -178,8 +177,8 @@ export class CppNames {
   private addFrom(scope: string, parts: string[], unit: Unit, found: Entity[]): void {
     const first = parts[0]!;
     const full = join(scope, first);
-    const declared = this.visible(this.byName.get(full), unit).filter(isInNamespace);
-    if (parts.length === 1) addAll(found, concat(declared.map(definitionsOf)));
+    const declared = this.visible(this.byName.get(full), unit).filter(isFreestanding);
+    if (parts.length === 1) addAll(found, concat(declared.map(asDefined)));
     else {
       if (this.namespaces.has(full)) addAll(found, this.inNamespace(full, parts.slice(1), unit));
       addAll(found, this.within(declared, parts.slice(1)));
@@ -230,8 +229,8 @@ export class CppNames {
 
   /** `isInHead` for a name among a class's bases or template arguments, where its members are not yet in scope. */
   lookup(name: string, from: Entity, isInHead: boolean = false): Entity[] {
-    if (!this.homes.has(name.includes(':') ? partsOf(name).at(-1)! : name)) return NONE;
     const parts = partsOf(name);
+    if (!this.homes.has(parts[parts.length - 1]!)) return NONE;
     let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
     for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
       // Inside a class, its own name is the class and not its constructors.

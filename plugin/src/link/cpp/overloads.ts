@@ -118,8 +118,7 @@ export class Overloads {
 
   private match(fn: Entity, {types, explicit, receiver}: Arguments): Match | undefined {
     const bindings = explicit && !fn.specializes ? this.types.bind(fn, explicit) : new Map<string, Type>();
-    if (fn.owner)
-      this.types.bindingsOf(receiver, fn.owner).forEach((type, name) => bindings.has(name) || bindings.set(name, type));
+    this.types.bindingsOf(receiver, fn.owner).forEach((type, name) => bindings.has(name) || bindings.set(name, type));
     const isNamed = explicit && fn.specializes ? this.types.fits(fn, explicit) : undefined;
     const bound = bindings.size > 0 && new Map([...this.types.placeholders(fn), ...bindings]);
     const patterns = bound

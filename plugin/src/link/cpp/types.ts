@@ -85,7 +85,7 @@ export function unify(pattern: Type, type: Type, bindings?: Map<string, Type>): 
     return true;
   }
   if (pattern.name !== type.name || pattern.pointers !== type.pointers) {
-    // A pointer is no plainer type, whatever it points to.
+    // Only the one with no more pointers than the other could turn out to be that other.
     const differs =
       (pattern.pointers > type.pointers || isClosed(pattern)) && (type.pointers > pattern.pointers || isClosed(type));
     return differs ? false : undefined;

@@ -1,3 +1,4 @@
+import {addAll} from '../../model/collections.js';
 import {LimitError} from '../../model/diagnostics.js';
 import type {ParseOptions} from '../../model/options.js';
 import type {Lines} from '../../sources/lines.js';
@@ -107,20 +108,7 @@ export class Expander {
   ): number | undefined {
     const name = output[output.length - 1]!;
     const macro = name.kind === 'word' && !name.origin.isFinal ? this.macros.find(name.text, name.at) : undefined;
-    return macro && !this.macros.isConstant(macro, name.at)
-      ? this.replace(macro, output, input, next, active, depth)
-      : undefined;
-  }
-
-  private replace(
-    macro: Macro,
-    output: Token[],
-    input: Token[],
-    next: number,
-    active: string[],
-    depth: number,
-  ): number | undefined {
-    const name = output[output.length - 1]!;
+    if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
     // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
     const following = next < input.length ? input[next]!.text : '';
     const isScope = following === '::' || (output.length > 1 && output[output.length - 2]!.text === 'namespace');
@@ -158,7 +146,7 @@ export class Expander {
       expansion[0] = copyToken(first, name.hasSpace, makeOrigin(isMade, isUnsure, isFinal, written));
     }
     output.pop();
-    for (let i = 0; i < expansion.length; i++) output.push(expansion[i]!);
+    addAll(output, expansion);
     return call.end;
   }
 

@@ -81,11 +81,6 @@ function readInitializer(body: BodyReader, initializer: Syntax, stream: Stream):
     (body.builder.body.fieldInits ??= []).push([initializer.first.name ?? '', values[0]!.expr.index]);
 }
 
-function markUnread(body: BodyReader, unread: Token[]): void {
-  for (const {text} of unread) body.markUnknown(text);
-  if (unread.length > 0) body.builder.body.hasGaps = true;
-}
-
 /** Template arguments, `sizeof` and array sizes are not read as expressions, but may use a parameter. */
 function markInspected(builder: BodyBuilder, params: Param[], tokens: Token[]): void {
   params.forEach(({name}, index) => {
@@ -131,11 +126,9 @@ export function readBody(
   body.block(span);
 
   const tokens = stream.tokens.slice(span.from, span.to);
-  if (dropped.length > 0)
-    markUnread(
-      body,
-      dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to)),
-    );
+  const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
+  for (const {text} of unread) body.markUnknown(text);
+  if (unread.length > 0) builder.body.hasGaps = true;
   if (runsOnGpu) markInspected(builder, params, tokens);
   builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
 

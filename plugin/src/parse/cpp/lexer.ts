@@ -133,9 +133,8 @@ class Lexer {
   private word(at: number): number {
     const {codes} = this;
     let end = at + 1;
-    let code;
-    while ((code = codes[end]!) > 160 || IS_WORD_CHARACTER[code] === 1) end++;
-    return code === 34 || code === 39 ? this.prefix(at, end) : this.addKnown('word', at, end);
+    while (isWordCharacter(codes[end]!)) end++;
+    return codes[end] === 34 || codes[end] === 39 ? this.prefix(at, end) : this.addKnown('word', at, end);
   }
 
   /** A word before a quote. */

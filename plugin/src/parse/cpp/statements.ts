@@ -34,10 +34,7 @@ function startOfSpecifiers(stream: Stream, statement: number): number {
 /** Reads the statements of one function. */
 export class BodyReader extends ExpressionReader {
   block(span: Span): void {
-    const phrases = splitPhrases(this.stream, span);
-    this.builder.openScope();
-    for (let i = 0; i < phrases.length; i++) this.phrase(phrases[i]!);
-    this.builder.closeScope();
+    this.builder.scoped(() => splitPhrases(this.stream, span).forEach((phrase) => this.phrase(phrase)));
   }
 
   private phrase(span: Span): void {
@@ -115,32 +112,14 @@ export class BodyReader extends ExpressionReader {
   }
 
   protected statement(node: Syntax): void {
-    switch (node.type) {
-      case 'expression_statement':
-        return this.builder.evaluate(this.expression(node.children[0]));
-      case 'compound_statement':
-        return this.block(this.stream.inside(node.from));
-      case 'declaration':
-        return this.declaration(node);
-      // A label opens no scope: `case 1: int n = 0;`
-      case 'case_statement':
-      case 'labeled_statement':
-      case 'init_statement':
-      case 'condition_clause':
-        return this.parts(node);
-      case 'if_statement':
-      case 'for_statement':
-        return this.scopedParts(node);
-      default:
-        return node.type.endsWith('_expression')
-          ? this.builder.use(this.expression(node), 'read')
-          : this.otherStatement(node);
-    }
-  }
-
-  private otherStatement(node: Syntax): void {
     const {builder, stream} = this;
     switch (node.type) {
+      case 'compound_statement':
+        return this.block(stream.inside(node.from));
+      case 'declaration':
+        return this.declaration(node);
+      case 'expression_statement':
+        return builder.evaluate(this.expression(node.children[0]));
       case 'return_statement': {
         const result = this.expression(node.children[0]);
         if (result.op === 'name' || result.op === 'choice' || result.op === 'unary' || result.op === 'local')
@@ -181,6 +160,12 @@ export class BodyReader extends ExpressionReader {
           builder.use({op: 'index', of: range, by: [UNKNOWN]}, {alias: index});
           this.statement(node.field('body')!);
         });
+      // A label opens no scope: `case 1: int n = 0;`
+      case 'case_statement':
+      case 'labeled_statement':
+      case 'init_statement':
+      case 'condition_clause':
+        return this.parts(node);
       case 'struct_specifier':
       case 'class_specifier':
       case 'union_specifier':
@@ -191,14 +176,8 @@ export class BodyReader extends ExpressionReader {
         return;
       default:
         if (!isStatement(node.type)) return builder.use(this.expression(node), 'read');
-        this.scopedParts(node);
+        builder.scoped(() => this.parts(node));
     }
-  }
-
-  private scopedParts(node: Syntax): void {
-    this.builder.openScope();
-    this.parts(node);
-    this.builder.closeScope();
   }
 
   private parts(node: Syntax): void {
