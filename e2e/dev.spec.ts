@@ -1,35 +1,74 @@
-import {spawn} from 'node:child_process';
-import {once} from 'node:events';
-import {createServer} from 'node:net';
+import {renameSync, rmSync} from 'node:fs';
+import path from 'node:path';
 import {expect, test} from '@playwright/test';
 import {folderOf, writeFiles} from '../plugin/test/folder';
-import {CLI, entryOf, open} from './site';
+import {CLI, entryOf, open, startServer} from './site';
 
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const {port} = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+// The tests share one server, and each goes on with the folder as the one before it left it.
+test.describe.configure({mode: 'serial'});
+const parent = folderOf({'kernels (v2)/a.cu': '// Before.\n__global__ void k() {}'});
+const folder = path.join(parent, 'kernels (v2)');
+const described = (words) => ({'a.cu': `// ${words}\n__global__ void k() {}`});
+let server;
 
-test('under dev, an edit and a new file reach the page, the source view and the search', async ({page}) => {
-  const folder = folderOf({'a.cu': '// Before.\n__global__ void k() {}'});
-  const port = await freePort();
-  const server = spawn(process.execPath, [CLI, 'dev', folder, '--port', String(port)], {stdio: 'ignore'});
-  try {
-    await expect(() => open(page, `http://localhost:${port}/kernels/a-cu`)).toPass({timeout: 120_000});
-    await expect(entryOf(page, 'k')).toContainText('Before.');
-    writeFiles(folder, {'a.cu': '// After.\n__global__ void k() {}'});
-    await expect(entryOf(page, 'k')).toContainText('After.');
-    await page.getByRole('link', {name: 'Source', exact: true}).click();
-    await expect(page.locator('#L1')).toContainText('After.');
+test.beforeAll(async () => {
+  server = await startServer('.', CLI, 'dev', folder);
+});
+test.afterAll(() => server.stop());
+test.beforeEach(({page}) => expect(() => open(page, `${server.origin}/kernels/a-cu`)).toPass({timeout: 120_000}));
 
-    writeFiles(folder, {'b.cu': '__global__ void newcomer() {}'});
-    await expect(page.getByRole('link', {name: 'b.cu'})).toBeVisible();
-    await open(page, `http://localhost:${port}/kernels/search?q=newcomer`);
-    await expect(page.locator('.wd-hits li').first()).toContainText('b.cu');
-  } finally {
-    server.kill();
-  }
+test('an edit and a new file reach the page, the source view and the search', async ({page}) => {
+  await expect(entryOf(page, 'k')).toContainText('Before.');
+  writeFiles(folder, described('After.'));
+  await expect(entryOf(page, 'k')).toContainText('After.');
+  await page.getByRole('link', {name: 'Source', exact: true}).click();
+  await expect(page.locator('#L1')).toContainText('After.');
+
+  writeFiles(folder, {'b.cu': '__global__ void newcomer() {}'});
+  await expect(page.getByRole('link', {name: 'b.cu'})).toBeVisible();
+  await open(page, `${server.origin}/kernels/search?q=newcomer`);
+  await expect(page.locator('.wd-hits li').first()).toContainText('b.cu');
+});
+
+test('a change of .gitignore takes a file away, and what is ignored or installed is not watched', async ({page}) => {
+  writeFiles(folder, {'.gitignore': 'b.cu\nbuild/'});
+  await expect(page.getByRole('link', {name: 'b.cu'})).toBeHidden();
+  await page.waitForTimeout(1000);
+  const before = server.output();
+  writeFiles(folder, {'node_modules/x/c.cu': '', 'build/d.cu': ''});
+  await page.waitForTimeout(2000);
+  expect(server.output()).toBe(before);
+});
+
+test('a broken warpdoc.json gives one line and a notice, which goes when it is mended', async ({page}) => {
+  writeFiles(folder, {'warpdoc.json': '{\n"title": }'});
+  await expect(page.locator('.wd-problem')).toContainText('as JSON: line 2');
+  await expect(entryOf(page, 'k')).toBeVisible();
+  expect(server.output()).not.toMatch(/^\s+at /m);
+  writeFiles(folder, {'warpdoc.json': '{}'});
+  await expect(page.locator('.wd-problem')).toBeHidden();
+});
+
+test('a folder that is made anew, or swapped for another, is still watched', async ({page}) => {
+  rmSync(folder, {recursive: true});
+  await expect(page.locator('.wd-problem')).toContainText('does not exist');
+  writeFiles(folder, described('Anew.'));
+  await expect(entryOf(page, 'k')).toContainText('Anew.');
+
+  const other = folderOf(described('Swapped.'));
+  renameSync(folder, path.join(parent, 'old'));
+  renameSync(other, folder);
+  await expect(entryOf(page, 'k')).toContainText('Swapped.');
+  writeFiles(folder, described('Edited.'));
+  await expect(entryOf(page, 'k')).toContainText('Edited.');
+});
+
+test('a new routeBasePath moves the pages and their data', async ({page}) => {
+  writeFiles(folder, {'warpdoc.json': '{"routeBasePath": "/"}'});
+  await expect(async () => {
+    await open(page, `${server.origin}/a-cu?view=source`);
+    await expect(page.locator('#L1')).toContainText('Edited.', {timeout: 2000});
+  }).toPass({timeout: 30_000});
+  await open(page, server.origin);
+  await expect(page.getByRole('link', {name: 'k', exact: true})).toBeVisible();
 });

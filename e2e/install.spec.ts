@@ -29,6 +29,7 @@ const npm = (cwd, ...args) => run(cwd, 'npm', ...args, '--no-audit', '--no-fund'
 // Each test goes on in the folder that the one before it installed.
 test.describe.configure({mode: 'serial'});
 const site = folderOf(FILES);
+let tarball;
 
 async function buildWithCommand(page) {
   const out = folderOf();
@@ -37,9 +38,9 @@ async function buildWithCommand(page) {
   await expect(entryOf(page, 'blend')).toContainText('Blends.');
 }
 
-async function buildWithPlugin() {
+async function buildWithPlugin(folder = site) {
   const host = folderOf();
-  run(site, 'npx', '--no', 'docusaurus', 'build', '--out-dir', path.join(host, 'site'));
+  run(folder, 'npx', '--no', 'docusaurus', 'build', '--out-dir', path.join(host, 'site'));
   return `${await serve(host)}/site/`;
 }
 
@@ -50,12 +51,35 @@ test('from npm pack, the command builds a site with nothing else installed', asy
   writeFiles(source, {'package.json': JSON.stringify({...manifest, scripts: {...scripts, prepare: undefined}})});
   cpSync('lib', path.join(source, 'lib'), {recursive: true});
   npm(source, 'pack', '--pack-destination', packed);
-  npm(site, 'install', path.join(packed, readdirSync(packed)[0]));
+  tarball = path.join(packed, readdirSync(packed)[0]);
+  npm(site, 'install', tarball);
   await buildWithCommand(page);
 });
 
+test('it installs into a site with React 18 and without @docusaurus/faster', async ({page}) => {
+  const docusaurus = Object.fromEntries(
+    ['@docusaurus/core', '@docusaurus/preset-classic'].map((name) => [name, devDependencies[name]]),
+  );
+  const older = folderOf({
+    ...FILES,
+    'package.json': JSON.stringify({private: true, dependencies: {...docusaurus, react: '^18', 'react-dom': '^18'}}),
+    'docusaurus.config.mjs': CONFIG.replace('future: {v4: true},', ''),
+  });
+  npm(older, 'install', tarball);
+  expect(existsSync(path.join(older, 'node_modules/@docusaurus/faster'))).toBe(false);
+  await open(page, await buildWithPlugin(older));
+  await page.getByRole('link', {name: 'blend'}).click();
+  await page.getByRole('button', {name: 'Search Kernels'}).click();
+  await page.keyboard.type('blend');
+  await expect(page.locator('.wd-hits li').first()).toContainText('Blends.');
+});
+
 test('the plugin serves two versions in a stock site, with a guide and a swizzled component', async ({page}) => {
-  npm(site, 'install', `@docusaurus/preset-classic@${devDependencies['@docusaurus/preset-classic']}`);
+  npm(
+    site,
+    'install',
+    ...['@docusaurus/preset-classic', '@docusaurus/faster'].map((name) => `${name}@${devDependencies[name]}`),
+  );
   run(
     site,
     'npx',

@@ -1,4 +1,4 @@
-import {spawnSync} from 'node:child_process';
+import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
 import {createServer} from 'node:http';
 import path from 'node:path';
@@ -32,6 +32,18 @@ export async function serve(folder) {
   );
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Starts a Node program that takes `--port`, on a free one. */
+export async function startServer(cwd, ...args) {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const {port} = probe.address();
+  await once(probe.close(), 'close');
+  const child = spawn(process.execPath, [...args, '--port', String(port)], {cwd});
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  return {origin: `http://localhost:${port}`, output: () => output, stop: () => child.kill()};
 }
 
 /** Every test fails on a console error, a dialog or a request to another host. */

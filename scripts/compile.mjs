@@ -34,7 +34,9 @@ const entryTypes = 'lib/docusaurus/entry.d.cts';
 writeFileSync(entryTypes, `/// <reference path="../theme.d.ts" />\n${readFileSync(entryTypes, 'utf8')}`);
 
 const {modelSchema} = await import('../lib/model/schema.js');
-writeFileSync('lib/model.schema.json', JSON.stringify(modelSchema.toJSONSchema({io: 'input'}), null, 2));
+const {configSchema} = await import('../lib/model/options.js');
+for (const [name, schema] of Object.entries({model: modelSchema, warpdoc: configSchema}))
+  writeFileSync(`lib/${name}.schema.json`, JSON.stringify(schema.toJSONSchema({io: 'input'}), null, 2));
 
 // Users copy this repository's own workflows.
 mkdirSync('lib/workflows');

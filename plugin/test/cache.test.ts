@@ -1,8 +1,10 @@
+import {rmSync} from 'node:fs';
+import path from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {toModel} from '../../lib/pipeline/to-model.js';
 import {folderOf, writeFiles} from './folder';
-import {projectAt, projectOf} from './read';
+import {modelAt, projectAt, projectOf} from './read';
 
 test('an edit parses one file, and a changed macro those that see it', async () => {
   const folder = folderOf({
@@ -62,6 +64,47 @@ test('after any edits, the cache gives the model that a fresh run gives', async 
       expect(toModel(cached)).toEqual(toModel(await projectOf(Object.assign(files, change))));
     }),
     {seed: 2026, numRuns: 300, endOnFailure: true},
+  );
+});
+
+const SPACES = [' ', '\t', '\\\n ', '/* a */'];
+const BODIES = [
+  '__global__ void',
+  '__device__ void',
+  'void',
+  '',
+  'OTHER',
+  'namespace a {',
+  'namespace b {',
+  '}',
+  '__global__',
+];
+const define = fc
+  .tuple(
+    ...[['KERNEL', 'OTHER', 'BEGIN', 'lower', 'KERNEL(x)'], SPACES, BODIES].map((list) => fc.constantFrom(...list)),
+  )
+  .map((parts) => `#define ${parts.join('')}`);
+const HEADERS = ['a.h', 'b.h', 'sub/a.h'];
+const line = fc.oneof(
+  define,
+  fc.constantFrom(...HEADERS.map((name) => `#include "${name}"`)),
+  fc.constantFrom('#undef KERNEL', 'KERNEL k(float* p) {}', 'OTHER j() {}', 'lower l() {}', 'BEGIN\nint n;\n}'),
+);
+
+test('after any edits to macros, includes and the set of files, the cache gives the model that a fresh run gives', async () => {
+  const folder = folderOf({'user.cu': 'KERNEL k(float* p) {}\nOTHER j() {}\nlower l() {}\nBEGIN\nint n;\n}'});
+  // Most edits change or drop one line, since a larger one would hide a key that misses something.
+  const files = Object.fromEntries([...HEADERS, 'main.cu'].map((name) => [name, []]));
+  const edit = fc.tuple(fc.constantFrom(...Object.keys(files)), fc.nat(2), fc.option(line));
+  await fc.assert(
+    fc.asyncProperty(edit, async ([name, at, text]) => {
+      files[name].splice(at, 1, ...(text === null ? [] : [text]));
+      if (text === null && at === 0) files[name] = [];
+      if (files[name].length > 0) writeFiles(folder, {[name]: files[name].join('\n')});
+      else rmSync(path.join(folder, name), {force: true});
+      expect(await modelAt(folder, {cache: true})).toEqual(await modelAt(folder));
+    }),
+    {seed: 2026, numRuns: 400, endOnFailure: true},
   );
 });
 

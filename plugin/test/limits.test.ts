@@ -1,4 +1,4 @@
-import {expect, test} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {read} from './read';
 
 const doubling = Array.from({length: 40}, (_, i) => `#define M${i + 1} M${i} M${i}`).join('\n');
@@ -18,12 +18,28 @@ test.each([
   expect(model.symbol('k').role).toBe('kernel');
 });
 
-test('a file that takes too long is skipped', async () => {
-  const {diagnostics} = await read('__global__ void slow(int a, int b, int c, char d) { a = b ? c ^ d : ~a; }', {
-    maxParseSeconds: 1e-9,
-  });
-  expect(diagnostics).toMatchObject([{message: expect.stringContaining('maxParseSeconds')}]);
-});
+test.each([
+  ['a.cu', (i) => `__global__ void k${i}(int a, char d) { a = a ? d ^ d : ~a; }`],
+  ['a.py', (i) => `def f${i}(a): return a`],
+])(
+  'the steps that %s may take are counted, whatever the clock says and whatever was read before',
+  async (name, line) => {
+    const files = {[name]: Array.from({length: 200}, (_, i) => line(i)).join('\n')};
+    const isSkipped = async (maxParseSeconds) =>
+      (await read(files, {maxParseSeconds})).diagnostics.some(({message}) => message.includes('maxParseSeconds'));
+    const limits = Array.from({length: 12}, (_, i) => 2 ** -i);
+    const verdicts = async () => {
+      const found = [];
+      for (const limit of limits) found.push(await isSkipped(limit));
+      return found;
+    };
+    const calm = await verdicts();
+    expect([calm[0], calm.at(-1)]).toEqual([false, true]);
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 60_000));
+    expect(await verdicts().finally(() => clock.mockRestore())).toEqual(calm);
+  },
+);
 
 test('cycles of includes, imports, calls, aliases, bases and macros end', async () => {
   const model = await read({

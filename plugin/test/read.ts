@@ -15,6 +15,10 @@ export function projectAt(folder, options = {}, controls = {}) {
   return loadProject(path.resolve(folder), loadOptions(folder, {cache: false, ...options}), controls);
 }
 
+export async function modelAt(folder, options = {}, controls = {}) {
+  return toModel(await projectAt(folder, options, controls));
+}
+
 /** `files` is one CUDA file's text, or texts by their paths. */
 export function projectOf(files, options = {}) {
   return projectAt(folderOf(typeof files === 'string' ? {'a.cu': files} : files), options);

@@ -4,7 +4,8 @@ import {expect, test} from 'vitest';
 import {Composer} from '../../lib/comments/markdown.js';
 import {parseFully} from '../../lib/parse/cpp/grammar/full.js';
 import {parsePlainly} from '../../lib/parse/cpp/grammar/plain-statements.js';
-import {Deadline, loadParser} from '../../lib/parse/grammars.js';
+import {Budget} from '../../lib/parse/budget.js';
+import {loadParser} from '../../lib/parse/grammars.js';
 import {toModel} from '../../lib/pipeline/to-model.js';
 import {projectOf} from './read';
 
@@ -72,7 +73,7 @@ test.each([
       const masks = spell(form, [...choices]);
       const plain = parsePlainly(masks, context);
       fc.pre(plain !== undefined);
-      expect(plain, masks.join(' ')).toEqual(parseFully(parser, masks, context, new Deadline(10)));
+      expect(plain, masks.join(' ')).toEqual(parseFully(parser, masks, context, new Budget(10)));
     }),
     seeded(300),
   );

@@ -1,4 +1,4 @@
-import {readFileSync} from 'node:fs';
+import {linkSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {folderOf} from './folder';
@@ -75,4 +75,23 @@ test('a silenced kernel gets no skeleton, and one with only a reminder does', ()
     folderOf({'a.cu': '// warpdoc-ignore\n__global__ void k() {}\n// TODO: fix\n__global__ void j() {}'}),
   );
   expect(stderr).toContain('add 1 skeleton');
+});
+
+test.each([
+  '// NOLINTNEXTLINE(readability-*)',
+  '/* NOLINTNEXTLINE */',
+  '// cppcheck-suppress unusedFunction\n// coverity[pass_by_value]',
+  '#pragma warning(suppress : 4100)',
+])('a skeleton goes above %j, and is then the comment of its kernel', (directive) => {
+  const folder = folderOf({'a.cu': `${directive}\n__global__ void k() {}`});
+  warpdoc('stubs', folder, '--write');
+  expect(bytesOf(folder, 'a.cu').toString()).toBe(`/**\n * @brief\n */\n${directive}\n__global__ void k() {}`);
+  expect(warpdoc('stubs', folder).stdout).toBe('');
+});
+
+test('--write keeps a hard link', () => {
+  const [folder, other] = [folderOf({'a.cu': CUDA}), folderOf()];
+  linkSync(path.join(folder, 'a.cu'), path.join(other, 'a.cu'));
+  warpdoc('stubs', folder, '--write');
+  expect(bytesOf(other, 'a.cu').toString()).toBe(STUBBED);
 });

@@ -4,7 +4,7 @@ import type {Diagnostic} from '../model/types.js';
 import {loadBase} from '../pipeline/history.js';
 import {say} from '../pipeline/report.js';
 import {newFindings, requireKnownRules, runChecks} from '../review/check.js';
-import {countedIn, coverageOf} from '../review/coverage.js';
+import {countedIn, coverageOf, uncountedFiles} from '../review/coverage.js';
 import {git} from '../sources/git.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 
@@ -21,6 +21,10 @@ function toAnnotation({severity, file, line, rule, message}: Diagnostic, prefix:
   return `::${severity} ${place}title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
 }
 
+function toGateError(file: string, message: string): Diagnostic {
+  return {rule: 'min-coverage', severity: 'error', file, line: 1, message};
+}
+
 export async function run(dir: string, flags: CheckFlags): Promise<void> {
   requireKnownRules(flags.rule ?? {});
   const project = await openFolder(dir, toOverrides(flags, {since: flags.since}));
@@ -33,14 +37,17 @@ export async function run(dir: string, flags: CheckFlags): Promise<void> {
   const coverage = coverageOf(countedIn(project.program.units));
   const percent = coverage.total > 0 ? (100 * coverage.documented) / coverage.total : 100;
   const covered = `${Math.floor(percent * 10) / 10}% of kernels and device functions are documented (${coverage.documented} of ${coverage.total})`;
-  if (percent < (flags.minCoverage ?? 0))
-    diagnostics.push({
-      rule: 'min-coverage',
-      severity: 'error',
-      file: '',
-      line: 1,
-      message: `${covered}, and ${flags.minCoverage}% must be.`,
-    });
+  if (flags.minCoverage) {
+    if (percent < flags.minCoverage)
+      diagnostics.push(toGateError('', `${covered}, and ${flags.minCoverage}% must be.`));
+    for (const file of uncountedFiles(project.program.diagnostics))
+      diagnostics.push(
+        toGateError(
+          file,
+          'Coverage is not known, because this was not read. Have it read, or leave it out with "exclude".',
+        ),
+      );
+  }
 
   const prefix = flags.format === 'github' ? (git(project.folder, 'rev-parse', '--show-prefix') ?? '') : '';
   const lines =

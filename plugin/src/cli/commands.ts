@@ -1,5 +1,6 @@
 import {createRequire} from 'node:module';
 import {Command, InvalidArgumentError, Option} from 'commander';
+import {toInertLine} from '../model/diagnostics.js';
 import {startSpareWorker} from '../pipeline/threads.js';
 import {tuneEngine} from './engine.js';
 
@@ -43,7 +44,7 @@ export function createCommands(): Command {
     .version(version)
     .exitOverride();
   program.configureOutput({
-    outputError: (message, write) => write(`warpdoc: ${message.replace(/^error: /, '').replace(/\n(?=.)/g, ' ')}`),
+    outputError: (message, write) => write(`warpdoc: ${toInertLine(message.replace(/^error: /, '').trimEnd())}\n`),
   });
   const withSourceFlags = (command: Command): Command =>
     command

@@ -1,10 +1,14 @@
 import type {LoadContext, Plugin} from '@docusaurus/types';
+import type {PluginContent} from '../docusaurus/plugin.js' with {'resolution-mode': 'import'};
 
-/** Gives a site that is just a reference something at its root. */
+/** Gives a site that is just a reference something at its root, unless the reference is there. */
 function homePlugin({baseUrl}: LoadContext): Plugin {
   return {
     name: 'warpdoc-home',
-    contentLoaded: ({actions}) => actions.addRoute({path: baseUrl, exact: true, component: '@theme/Warpdoc/Home'}),
+    allContentLoaded({allContent, actions}) {
+      const {base} = allContent['docusaurus-plugin-warpdoc']!.default as PluginContent;
+      if (base) actions.addRoute({path: baseUrl, exact: true, component: '@theme/Warpdoc/Home'});
+    },
   };
 }
 

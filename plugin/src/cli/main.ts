@@ -1,20 +1,34 @@
 #!/usr/bin/env node
+import {constants} from 'node:os';
+import {setImmediate} from 'node:timers/promises';
 import {CommanderError} from 'commander';
-import {UsageError} from '../model/diagnostics.js';
+import {toInertLine, usageErrorIn} from '../model/diagnostics.js';
 import {createCommands} from './commands.js';
 
-function usageErrorIn(error: unknown): UsageError | undefined {
-  return error instanceof UsageError ? error : error instanceof Error ? usageErrorIn(error.cause) : undefined;
+function fail(error: unknown): void {
+  const message = usageErrorIn(error)?.message;
+  console.error('warpdoc:', message ? toInertLine(message) : error);
+  process.exitCode = 2;
 }
 
-// `warpdoc json | head` closes the pipe early.
-process.stdout.on('error', () => process.exit());
-// With all output written, there is no use in freeing the heap page by page.
-process.on('beforeExit', () => process.exit());
+// These come before Docusaurus's own listeners, which exit with 0. Exiting also removes the temporary folders.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+
+process.stdout.on('error', ({code, message}: NodeJS.ErrnoException) => {
+  // `warpdoc json | head` closes the pipe early, which is no failure. A full disk is one.
+  if (code !== 'EPIPE') fail(`cannot write the output: ${message}`);
+  process.exit();
+});
 
 try {
   await createCommands().parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError)) console.error('warpdoc:', usageErrorIn(error)?.message ?? error);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else fail(error);
 }
+// A signal that came during the last step is delivered only once the event loop has made a whole turn.
+await setImmediate();
+await setImmediate();
+// With all output written, there is no use in freeing the heap page by page.
+process.on('beforeExit', () => process.exit());

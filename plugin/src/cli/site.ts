@@ -1,14 +1,14 @@
-import {existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
+import {existsSync, mkdirSync, symlinkSync, writeFileSync} from 'node:fs';
 import {createRequire} from 'node:module';
-import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import type {Config} from '@docusaurus/types';
 import {preloaded} from '../docusaurus/load.js';
-import {basePathOf} from '../link/addresses.js';
 import type {OptionsInput} from '../model/options.js';
 import type {Project} from '../pipeline/project.js';
+import {say} from '../pipeline/report.js';
 import {git} from '../sources/git.js';
+import {makeTemporaryFolder} from '../sources/temporary.js';
 
 export interface SiteSettings {
   url: string;
@@ -16,17 +16,21 @@ export interface SiteSettings {
 }
 
 const require = createRequire(import.meta.url);
+const {browserslist} = require('../../package.json') as {browserslist: string[]};
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
 /** What Docusaurus looks for from a site's own folder. */
-const LINKED_PACKAGES = [
-  '@docusaurus/core',
-  '@docusaurus/faster',
-  '@docusaurus/theme-classic',
-  '@mdx-js/react',
-  'react',
-  'react-dom',
-];
+const LINKED_PACKAGES = ['@docusaurus/core', '@docusaurus/theme-classic', '@mdx-js/react', 'react', 'react-dom'];
+
+/** Docusaurus's native bundler and minifiers, which it can do without. */
+const FASTER = '@docusaurus/faster';
+
+function findPackage(name: string): string | undefined {
+  return require.resolve
+    .paths(name)!
+    .map((modules) => path.join(modules, name))
+    .find(existsSync);
+}
 
 /** A folder called `src` says less than the repository around it. */
 function titleOf(folder: string): string {
@@ -40,19 +44,13 @@ function titleOf(folder: string): string {
 
 /** Makes a Docusaurus site for the project in a temporary folder, and moves this process there. */
 export function enterSite(project: Project, overrides: OptionsInput, {url, baseUrl}: SiteSettings): string {
-  const directory = realpathSync(mkdtempSync(path.join(tmpdir(), 'warpdoc-')));
-  process.once('exit', () => rmSync(directory, {recursive: true, force: true}));
-  for (const name of LINKED_PACKAGES) {
+  const {folder: directory} = makeTemporaryFolder();
+  const hasFaster = findPackage(FASTER) !== undefined;
+  if (!hasFaster) say(`warpdoc: this would be several times faster with "npm install --save-dev ${FASTER}"`);
+  for (const name of [...LINKED_PACKAGES, ...(hasFaster ? [FASTER] : [])]) {
     const link = path.join(directory, 'node_modules', name);
     mkdirSync(path.dirname(link), {recursive: true});
-    symlinkSync(
-      require.resolve
-        .paths(name)!
-        .map((modules) => path.join(modules, name))
-        .find(existsSync)!,
-      link,
-      'junction',
-    );
+    symlinkSync(findPackage(name)!, link, 'junction');
   }
   const {folder, options} = project;
   const title = options.title ?? titleOf(folder);
@@ -66,7 +64,10 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     staticDirectories: [],
     headTags: [{tagName: 'link', attributes: {rel: 'icon', href: `data:image/svg+xml,${encodeURIComponent(ICON)}`}}],
     // Each thread that rendered pages would hold its own copy of the bundle.
-    future: {v4: true, faster: {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false}},
+    future: {
+      v4: true,
+      faster: hasFaster && {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false},
+    },
     presets: ['./preset.js'],
     themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},
   };
@@ -75,11 +76,11 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     plugins: [
       ['@docusaurus/theme-classic', {customCss: beside('../theme/styles/standalone.css')}],
       [beside('../docusaurus/entry.cjs'), {...overrides, path: folder}],
-      ...(basePathOf(options) ? [beside('../cli/home-plugin.cjs')] : []),
+      beside('../cli/home-plugin.cjs'),
     ],
   };
   writeFileSync(path.join(directory, 'preset.js'), `module.exports = () => (${JSON.stringify(preset)});`);
-  writeFileSync(path.join(directory, 'package.json'), '{"private": true}');
+  writeFileSync(path.join(directory, 'package.json'), JSON.stringify({private: true, browserslist}));
   writeFileSync(path.join(directory, 'docusaurus.config.js'), `module.exports = ${JSON.stringify(config)};`);
   preloaded.set(folder, project);
   process.chdir(directory);

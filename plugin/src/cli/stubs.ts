@@ -1,4 +1,4 @@
-import {accessSync, constants} from 'node:fs';
+import {accessSync, constants, statSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {createTwoFilesPatch, FILE_HEADERS_ONLY} from 'diff';
 import writeFileAtomic from 'write-file-atomic';
@@ -7,7 +7,7 @@ import {plural, UsageError} from '../model/diagnostics.js';
 import {say} from '../pipeline/report.js';
 import {planStubs} from '../review/stubs.js';
 import {decode} from '../sources/decode.js';
-import {readInside} from '../sources/discover.js';
+import {readInside} from '../sources/read.js';
 import {insertLines} from '../sources/insert.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 
@@ -26,7 +26,12 @@ function applyEdits(folder: string, edits: Edit[]): void {
       throw new UsageError(`Cannot write ${file}. No file was changed.`);
     }
   }
-  for (const {file, after} of edits) writeFileAtomic.sync(path.join(folder, file), after);
+  for (const {file, after} of edits) {
+    const target = path.join(folder, file);
+    // Replacing a file would cut it off from its hard links. It only grows, so it can be written over in place.
+    if (statSync(target).nlink > 1) writeFileSync(target, after, {flag: 'r+'});
+    else writeFileAtomic.sync(target, after);
+  }
 }
 
 /** Paths start at the current folder if the documented one lies in it, and otherwise at the documented one. */

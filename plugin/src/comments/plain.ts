@@ -9,8 +9,12 @@ const SNIPPET_MARKER = /^\s*\/\/[/!]\s*\[[\w -]+\]\s*$/;
 /** A first line that heads a part of the file: "Device code", "CUDA kernels". */
 const PART_TITLE =
   /^((cuda|gpu|hip|device|host|helper|utility) )*(kernels|kernel code|code|functions)( definitions)?[.:]?(\n+|$)/i;
-const TOOL_DIRECTIVE =
-  /^\s*(clang-format o|NOLINT|noqa|type: ignore|pylint:|ruff:|flake8:|mypy:|fmt: o|isort:|IWYU|warpdoc-ignore|-\*-|!\/|vim?:)/;
+/** How a comment starts that tells a linter or an analyser something about the line below it. */
+export const LINTER_DIRECTIVE =
+  /^\s*(NOLINT|cppcheck-suppress|coverity\s*\[|codechecker_|(codeql|lgtm)\s*\[|nosemgrep|PRQA |parasoft-|polyspace |lint -|AXIVION |-V::?\d|[\w-]+[-: ](disable|ignore)[- ]next|warpdoc-ignore)/;
+const TOOL_DIRECTIVE = new RegExp(
+  `${LINTER_DIRECTIVE.source}|${/^\s*(clang-format o|noqa|type: ignore|pylint:|ruff:|flake8:|mypy:|fmt: o|isort:|IWYU|-\*-|!\/|vim?:)/.source}`,
+);
 
 /** One line with no rule or code fence in it. */
 const BARE_LINE = /^\/\/ *([A-Za-z\d](?:[\w ,.:;()'+-]*[\w.:)])?)$/;

@@ -5,7 +5,6 @@ import Slugger from 'github-slugger';
 import {readMarkdown} from '../comments/sidecar.js';
 import type {Entity} from '../link/program.js';
 import {append, prefer, unique} from '../model/collections.js';
-import {nearestNames} from '../model/diagnostics.js';
 import {plainText} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';
 import type {Content} from '../pages/context.js';
@@ -24,7 +23,7 @@ interface DocsContent {
   loadedVersions: {isLast: boolean; docs: {title: string; permalink: string; source: string; unlisted: boolean}[]}[];
 }
 
-const MENTION = /\]\(<?warpdoc:([^)>\s]+)|^ *```warpdoc-(?:source|card)\s+(.+)/gm;
+const MENTION = /\](?:\(|:\s*)<?warpdoc:([^)>\s]+)|^ *```warpdoc-(?:source|card)\s+(.+)/gm;
 const MAX_CANDIDATES = 5;
 
 /** The pages of the docs plugin's latest version. */
@@ -59,7 +58,7 @@ export function findMentioned(written: string, {symbols}: Content): Entity | str
   if (found.length > 1) return `"${written}" is ambiguous. Write one of: ${list(found)}.`;
   const short = shortNameOf(name);
   const near = unique([
-    ...nearestNames(short, symbols.names, Math.ceil(short.length / 2)),
+    ...symbols.speller.within(short, Math.ceil(short.length / 2)),
     ...[...symbols.names].filter((other) => other.includes(short)),
   ]).flatMap((other) => symbols.ending(other));
   return `No symbol is called "${written}".${near.length > 0 ? ` The nearest are: ${list(near)}.` : ''}`;

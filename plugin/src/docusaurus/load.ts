@@ -1,12 +1,26 @@
+import {usageErrorIn} from '../model/diagnostics.js';
 import type {OptionsInput} from '../model/options.js';
+import {findChanges} from '../pipeline/history.js';
 import {loadProject, requireGpuCode, type Project} from '../pipeline/project.js';
-import {reportProject, showProgress} from '../pipeline/report.js';
+import {reportProject, say, showProgress} from '../pipeline/report.js';
+import type {Change} from '../review/diff.js';
 import {loadOptions} from '../sources/config.js';
+import {SourceWatcher} from './watcher.js';
 
 /** Projects that the command has read already, to refuse bad input before Docusaurus starts. */
 export const preloaded = new Map<string, Project>();
 
-export async function loadForSite(folder: string, overrides: OptionsInput): Promise<Project> {
+/** By their signal files. A changed site config makes a new plugin, but Docusaurus goes on watching the same file. */
+const watchers = new Map<string, SourceWatcher>();
+
+export interface Loaded {
+  project: Project;
+  changes?: Change[];
+  /** Under `dev`: why the latest edit could not be read, so that `project` is an earlier one. */
+  problem?: string;
+}
+
+async function readProject(folder: string, overrides: OptionsInput): Promise<Project> {
   const ready = preloaded.get(folder);
   preloaded.delete(folder);
   if (ready) return ready;
@@ -14,4 +28,45 @@ export async function loadForSite(folder: string, overrides: OptionsInput): Prom
   requireGpuCode(project);
   reportProject(project);
   return project;
+}
+
+/** Reads the folder for one plugin instance: once in a build, and after each edit under `dev`. */
+export class SiteLoader {
+  /** Undefined until the first load has ended. */
+  latest: Loaded | undefined;
+  private pending: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly folder: string,
+    private readonly overrides: OptionsInput,
+    private readonly signalFile: string,
+  ) {}
+
+  /** Starts to watch the folder. Returns the file that changes whenever it must be read again. */
+  watch(): string {
+    const watcher = watchers.get(this.signalFile) ?? new SourceWatcher(this.signalFile);
+    watchers.set(this.signalFile, watcher);
+    this.pending = this.pending.then(() => watcher.follow(this.folder));
+    return this.signalFile;
+  }
+
+  /** Loads take turns, so that a slow one cannot end after a later one. */
+  load(): Promise<Loaded> {
+    const loading = this.pending.then(async () => (this.latest = await this.read()));
+    this.pending = loading.catch(() => undefined);
+    return loading;
+  }
+
+  private async read(): Promise<Loaded> {
+    await watchers.get(this.signalFile)?.follow(this.folder);
+    try {
+      const project = await readProject(this.folder, this.overrides);
+      return {project, changes: await findChanges(project)};
+    } catch (error) {
+      const problem = usageErrorIn(error)?.message;
+      if (!problem || !this.latest) throw error;
+      say(`warpdoc: ${problem}`);
+      return {...this.latest, problem};
+    }
+  }
 }

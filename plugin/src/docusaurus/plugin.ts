@@ -9,24 +9,26 @@ import {checkOptions, type OptionsInput} from '../model/options.js';
 import {PageContext} from '../pages/context.js';
 import type {Reference} from '../pages/props.js';
 import {makeSite} from '../pages/site.js';
-import {DIALECTS} from '../parse/dialects/index.js';
-import {findChanges} from '../pipeline/history.js';
-import type {Project} from '../pipeline/project.js';
-import type {Change} from '../review/diff.js';
-import {CONFIG_FILE, loadOptions} from '../sources/config.js';
 import {findSourceUrl} from '../sources/git.js';
 import {DataFolder} from './data-folder.js';
+import {requireNoDeadLinks} from './dead-links.js';
 import {guidesBySymbol, loadGuides, toGuideSearchables} from './guides.js';
-import {loadForSite} from './load.js';
+import {SiteLoader} from './load.js';
 import {toPreviewTags} from './preview.js';
 import {references} from './remark.js';
 import {nestRoutes} from './routes.js';
+import {keepSearchButton} from './theme-order.js';
 
 export type PluginOptions = OptionsInput & {
   id?: string;
   /** The folder to document, from the site's folder. */
   path: string;
 };
+
+/** What other plugins can learn of a reference. */
+export interface PluginContent {
+  base: string;
+}
 
 const NAME = 'docusaurus-plugin-warpdoc';
 const STYLES = ['colors', 'page', 'tables', 'entry', 'search', 'review'];
@@ -36,13 +38,15 @@ const beside = (file: string): string => fileURLToPath(new URL(file, import.meta
 export function createPlugin(site: LoadContext, {id = 'default', path: given, ...rest}: PluginOptions): Plugin {
   const overrides = checkOptions(rest, `the options of ${NAME}`);
   if (typeof given !== 'string') throw new UsageError(`${NAME} needs the option "path": the folder to document.`);
+  if (site.siteConfig.future.experimental_router === 'hash')
+    throw new UsageError(
+      `${NAME} does not work with the hash router: its links and the files that it fetches need real paths. Set "future.experimental_router" to "browser".`,
+    );
   const folder = path.resolve(site.siteDir, given);
-  const base = basePathOf(loadOptions(folder, overrides));
   const generated = path.join(site.generatedFilesDir, NAME, id);
   const data = new DataFolder(path.join(generated, 'data'));
   // Docusaurus copies and freezes a plugin's content, so the project itself is kept here.
-  let project: Project;
-  let changes: Change[] | undefined;
+  const loader = new SiteLoader(folder, overrides, path.join(generated, 'edits.txt'));
 
   return {
     name: NAME,
@@ -50,32 +54,26 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
     getTypeScriptThemePath: () => beside('../theme-source'),
     getClientModules: () => [
       ...STYLES.map((name) => beside(`../theme/styles/${name}.css`)),
-      ...(project.hasMath() ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')] : []),
+      ...(loader.latest?.project.hasMath() ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')] : []),
     ],
-    getPathsToWatch() {
-      const extensions = [...DIALECTS.flatMap((dialect) => dialect.extensions), '.md'].flatMap((extension) => [
-        extension,
-        extension.toUpperCase(),
-      ]);
-      return [
-        path.join(folder, CONFIG_FILE),
-        path.join(folder, `**/*{${extensions.join()}}`),
-        `!${path.join(folder, '**/node_modules/**')}`,
-      ];
-    },
+    // Only `start` asks once the content is loaded. `write-heading-ids` and `write-translations` ask before.
+    getPathsToWatch: () => (loader.latest ? [loader.watch()] : []),
 
-    async loadContent() {
-      project = await loadForSite(folder, overrides);
-      changes = await findChanges(project);
+    async loadContent(): Promise<PluginContent> {
+      return {base: basePathOf((await loader.load()).project.options)};
     },
 
     injectHtmlTags() {
+      const {project, changes} = loader.latest!;
       const {pullRequest} = project.options;
-      return pullRequest ? toPreviewTags(pullRequest, changes && references.get(id)!.href(`${base}/changes`)) : {};
+      const context = references.get(id)!;
+      return pullRequest ? toPreviewTags(pullRequest, changes && context.href(`${context.base}/changes`)) : {};
     },
 
     async allContentLoaded({allContent, actions: {addRoute, createData, setGlobalData}}) {
+      const {project, changes, problem} = loader.latest!;
       const {options} = project;
+      const base = basePathOf(options);
       const guides = loadGuides(allContent, site.siteDir);
       const context: PageContext = new PageContext(project, {
         title: options.title ?? 'Kernels',
@@ -87,7 +85,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
             : options.sourceUrl
               ? options.sourceUrl.replace(/\/?$/, '/')
               : undefined,
-        imageUrl: (image) => data.addImage(folder, image, options.maxFileBytes, (file) => context.dataHref(file)),
+        imageUrl: (image) => data.addImage(base, folder, image, options.maxFileBytes, (file) => context.dataHref(file)),
         guides: guidesBySymbol(guides, project),
         changes,
       });
@@ -108,7 +106,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
         return `@generated/${NAME}/${id}/${file}`;
       };
       const {sidebar, version} = await makeSite(context, guides.flatMap(toGuideSearchables), {
-        data: (file, content) => data.write(file, content),
+        data: (file, content) => data.write(base, file, content),
         async page({url, component, props}) {
           const page = await createModule(`pages${url.replace(/\/$/, '')}.page.mjs`, props);
           routes.push({
@@ -133,12 +131,18 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
         searchHref: context.href(`${base}/search`),
         searchData: context.dataHref('search'),
         version,
+        problem,
       } satisfies Reference);
       await createData('stamp.txt', `${version} ${JSON.stringify(options)}`);
     },
 
-    configureWebpack: () => ({
-      resolve: {alias: {[`${NAME}/client$`]: beside('../pages/client.js')}},
+    configureWebpack: ({resolve}) => ({
+      resolve: {
+        alias: {
+          [`${NAME}/client$`]: beside('../pages/client.js'),
+          ...keepSearchButton({...resolve?.alias}, beside('../theme')),
+        },
+      },
       // A `test` would make Docusaurus take this for the rule that compiles those pages.
       module: {
         rules: [
@@ -148,29 +152,27 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
             loader: beside('../docusaurus/guide-loader.cjs'),
             options: {stamp: path.join(generated, 'stamp.txt')},
           },
+          {resource: /\.mdx?$/i, enforce: 'post', loader: beside('../docusaurus/fault-loader.cjs')},
         ],
       },
       ...{
         devServer: {
           static: [
-            {directory: data.directory, publicPath: `${site.baseUrl}${`${base}/warpdoc-data`.slice(1)}`, watch: false},
+            {
+              directory: data.directory,
+              publicPath: site.baseUrl,
+              watch: false,
+              serveIndex: false,
+              staticOptions: {redirect: false},
+            },
           ],
         },
       },
     }),
 
-    // For old browsers, cascade layers are imitated one file at a time, which makes the classic theme outrank all other CSS.
-    configurePostCss(options) {
-      for (const plugin of options.plugins as unknown[]) {
-        if (!Array.isArray(plugin) || !String(plugin[0]).includes('postcss-preset-env')) continue;
-        const settings = plugin[1] as {features?: Record<string, unknown>};
-        settings.features = {'cascade-layers': false, ...settings.features};
-      }
-      return options;
-    },
-
     postBuild({outDir}) {
-      cpSync(data.directory, path.join(outDir, base, 'warpdoc-data'), {recursive: true});
+      requireNoDeadLinks(outDir);
+      cpSync(data.directory, outDir, {recursive: true});
     },
   };
 }

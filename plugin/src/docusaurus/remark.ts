@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type {Root, RootContent} from 'mdast';
-import {mapProse, type Prose} from '../model/doc.js';
+import type {Definition, Root, RootContent} from 'mdast';
+import {mapProse, walkProse, type Prose} from '../model/doc.js';
 import type {PageContext} from '../pages/context.js';
 import {toEntries} from '../pages/entries.js';
 import {textOfLines} from '../pages/examples.js';
@@ -8,6 +8,12 @@ import {findMentioned} from './guides.js';
 
 /** The reference that each plugin instance last made. Docusaurus compiles pages in the process that loaded them. */
 export const references = new Map<string, PageContext>();
+
+/**
+ * Under `start`, the wrong names in each page. To throw there would compile the page into a module that throws in the
+ * browser, whose overlay outlives the fault.
+ */
+export const faultsByPage = new Map<string, string[]>();
 
 const CARD = '@theme/Warpdoc/Card';
 const IMPORT_CARD = {
@@ -29,8 +35,24 @@ const IMPORT_CARD = {
   },
 } as unknown as RootContent;
 
+/** Turns each `[text][k]` whose definition is `[k]: warpdoc:name` into `[text](warpdoc:name)`. */
+function inlineDefinitions(prose: Prose): Prose {
+  const definitions = new Map<string, Definition>();
+  // Of two definitions, the first counts.
+  walkProse(
+    prose,
+    (node) => node.type === 'definition' && !definitions.has(node.identifier) && definitions.set(node.identifier, node),
+  );
+  return mapProse(prose, (node) => {
+    if (node.type !== 'linkReference') return node;
+    const {url = '', title, position} = definitions.get(node.identifier) ?? {};
+    return url.startsWith('warpdoc:') ? {type: 'link', url, title, children: node.children, position} : node;
+  });
+}
+
 /** Replaces `[text](warpdoc:name)` links, and `warpdoc-source` and `warpdoc-card` code blocks. */
 export function transform(tree: Root, file: string, id: string): void {
+  const faults: string[] = [];
   let hasCard = false;
   const replace = (node: RootContent): RootContent | Prose => {
     const form =
@@ -44,7 +66,10 @@ export function transform(tree: Root, file: string, id: string): void {
     const context = references.get(id);
     if (!context) throw new Error(`${place}: the site has no docusaurus-plugin-warpdoc with the id "${id}".`);
     const entity = findMentioned(form[2]!, context.content);
-    if (typeof entity === 'string') throw new Error(`${place}: ${entity}`);
+    if (typeof entity === 'string') {
+      faults.push(`${place}: ${entity}`);
+      return node;
+    }
     const {unit, lines, name, dialect} = entity;
     if (node.type === 'link')
       return {
@@ -71,6 +96,8 @@ export function transform(tree: Root, file: string, id: string): void {
       children: [],
     } as unknown as RootContent;
   };
-  tree.children = mapProse(tree.children, replace);
+  tree.children = mapProse(inlineDefinitions(tree.children), replace);
+  if (process.env.NODE_ENV === 'development') faultsByPage.set(file, faults);
+  else if (faults.length > 0) throw new Error(faults.join('\n'));
   if (hasCard) tree.children.push(IMPORT_CARD);
 }

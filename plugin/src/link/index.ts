@@ -1,7 +1,7 @@
 import {warning} from '../model/diagnostics.js';
 import {dialectById, dialectOfPath} from '../parse/dialects/index.js';
 import type {FileFacts} from '../parse/facts.js';
-import type {Source} from '../sources/discover.js';
+import type {Source} from '../sources/read.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
 import {toEntity} from './entity.js';

@@ -1,7 +1,7 @@
 import {posix} from 'node:path';
 import type {Image, Link, PhrasingContent, RootContent} from 'mdast';
 import {dedent} from '../comments/indentation.js';
-import {didYouMean, warning} from '../model/diagnostics.js';
+import {warning} from '../model/diagnostics.js';
 import {
   mapDoc,
   mapProse,
@@ -167,7 +167,7 @@ export class ProseLinker {
         author,
         other
           ? `@copydoc ${target} leads back to this comment.`
-          : `@copydoc ${target} names nothing.${didYouMean(name, this.index.names)}`,
+          : `@copydoc ${target} names nothing.${this.index.speller.hint(name)}`,
       );
     return undefined;
   }

@@ -2,11 +2,12 @@ import type {List} from 'mdast';
 import {inlineCode, text} from '../comments/markdown.js';
 import {readSidecar, type SidecarEntry} from '../comments/sidecar.js';
 import {groupBy, highest} from '../model/collections.js';
-import {didYouMean, warning} from '../model/diagnostics.js';
+import {warning} from '../model/diagnostics.js';
 import {mergeDocs, type Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
+import {didYouMean, Speller} from '../model/spelling.js';
 import type {Diagnostic} from '../model/types.js';
-import type {Source} from '../sources/discover.js';
+import type {Source} from '../sources/read.js';
 import {Lines} from '../sources/lines.js';
 import {libraryOf} from './libraries.js';
 import type {Entity, Unit} from './program.js';
@@ -41,12 +42,17 @@ function addNote(unit: Unit, section: Section, prose: Prose): void {
 
 class SidecarMerger {
   readonly diagnostics: Diagnostic[] = [];
+  private readonly speller: Speller;
+  private readonly lines: Lines;
 
   constructor(
     private readonly sidecar: Source,
     private readonly unit: Unit,
     private readonly inferredTypeOf: (fn: Entity, param: number) => string | undefined,
-  ) {}
+  ) {
+    this.speller = new Speller(unit.entities.map(({name}) => name));
+    this.lines = new Lines(sidecar.text);
+  }
 
   private stale(name: string, after: string, message: string): void {
     const {path, text} = this.sidecar;
@@ -54,7 +60,7 @@ class SidecarMerger {
       `\`${name}`,
       Math.max(0, text.search(new RegExp(`^\\W*\`${after.replace(/\W/g, '.')}\\b`, 'm'))),
     );
-    const lines = new Lines(text);
+    const {lines} = this;
     const line = lines.lineAt(at);
     if (!text.slice(lines.startOf(line), lines.startOf(line + 1)).includes('warpdoc-ignore'))
       this.diagnostics.push(warning('stale-sidecar-entry', path, line, message));
@@ -83,14 +89,7 @@ class SidecarMerger {
     if (constant && /^[A-Z][A-Z_\d]+$/.test(name)) constant.doc = mergeDocs(constant.doc, {body: doc.body});
     else if (named.length === 0) {
       if (section !== 'variables' && locals.length === 0)
-        this.stale(
-          name,
-          name,
-          `"${name}" is not in ${unit.path}.${didYouMean(
-            name,
-            unit.entities.map((entity) => entity.name),
-          )}`,
-        );
+        this.stale(name, name, `"${name}" is not in ${unit.path}.${this.speller.hint(name)}`);
       return false;
     }
     return true;

@@ -1,12 +1,13 @@
 import {groupBy, highest, prefer, unique} from '../model/collections.js';
-import {nearestNames} from '../model/diagnostics.js';
 import {fileNameOf, sharedFolders, shortNameOf} from '../model/ids.js';
+import {Speller} from '../model/spelling.js';
 import type {Entity, Program, Unit} from './program.js';
 
 /** Finds what a name in prose means. Prose is looser than code: it may name what its file does not include. */
 export class SymbolIndex {
   private readonly byName: Map<string, Entity[]>;
   private readonly byFileName: Map<string, Unit[]>;
+  private knownSpeller: Speller | undefined;
 
   constructor(private readonly program: Program) {
     // A name that a kernel has from the function around it means that function.
@@ -66,10 +67,14 @@ export class SymbolIndex {
     const short = shortNameOf(name);
     const qualifier = name.slice(0, -short.length).replace(/(::|\.)$/, '');
     if (!qualifier || this.byName.has(short)) return undefined;
-    const [nearest] = nearestNames(short, this.byName.keys(), short.length > 7 ? 2 : 1).filter(
-      (other) => this.ending(`${qualifier}::${other}`).length > 0,
-    );
+    const [nearest] = this.speller
+      .within(short, short.length > 7 ? 2 : 1)
+      .filter((other) => this.ending(`${qualifier}::${other}`).length > 0);
     return nearest && name.slice(0, -short.length) + nearest;
+  }
+
+  get speller(): Speller {
+    return (this.knownSpeller ??= new Speller(this.names));
   }
 
   get names(): Iterable<string> {

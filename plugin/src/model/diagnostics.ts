@@ -1,9 +1,13 @@
-import leven from 'leven';
 import {compareText} from './collections.js';
 import type {Diagnostic} from './types.js';
 
 /** A wrong call or unusable input: shown as one line, without a stack. */
 export class UsageError extends Error {}
+
+/** The usage error that an error is, or that caused it. Docusaurus wraps what a plugin throws. */
+export function usageErrorIn(error: unknown): UsageError | undefined {
+  return error instanceof UsageError ? error : error instanceof Error ? usageErrorIn(error.cause) : undefined;
+}
 
 /** A file went past a stated limit, and is skipped. The message names the limit's option. */
 export class LimitError extends Error {
@@ -25,28 +29,19 @@ export function compareDiagnostics(a: Diagnostic, b: Diagnostic): number {
   );
 }
 
+/**
+ * Text that a terminal or a CI runner can only print. It has no control character, and does not hold the start of a
+ * GitHub or Azure workflow command: a leading `::`, or `##[` and `##vso[` anywhere.
+ */
+export function toInertLine(text: string): string {
+  return text
+    .replace(/\p{Cc}/gu, ' ')
+    .replace(/^\s*(?=::)/, '$&./')
+    .replace(/##(?=(vso)?\[)/gi, '## ');
+}
+
 export function formatDiagnostic({file, line, severity, message, rule}: Diagnostic): string {
-  // A control character in a name or a comment must not reach a terminal.
-  return `${file && `${file}:${line}: `}${severity}: ${message} [${rule}]`.replace(/\p{Cc}/gu, ' ');
-}
-
-/** The names that `wrong` could be a slip for, the closest first. */
-export function nearestNames(
-  wrong: string,
-  names: Iterable<string>,
-  slips: number = Math.ceil(wrong.length / 4),
-): string[] {
-  return [...new Set(names)]
-    .filter((name) => Math.abs(name.length - wrong.length) <= slips)
-    .map((name) => ({name, distance: leven(wrong.toLowerCase(), name.toLowerCase())}))
-    .filter(({distance}) => distance <= slips)
-    .sort((a, b) => a.distance - b.distance || compareText(a.name, b.name))
-    .map(({name}) => name);
-}
-
-export function didYouMean(wrong: string, names: Iterable<string>): string {
-  const [nearest] = nearestNames(wrong, names);
-  return nearest ? ` Did you mean "${nearest}"?` : '';
+  return toInertLine(`${file && `${file}:${line}: `}${severity}: ${message} [${rule}]`);
 }
 
 export function plural(count: number, one: string, many: string = `${one}s`): string {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import {didYouMean, UsageError} from './diagnostics.js';
+import {UsageError} from './diagnostics.js';
+import {didYouMean} from './spelling.js';
 import {FEATURES} from './types.js';
 
 const globs = z.array(z.string().min(1));
@@ -37,6 +38,9 @@ export const optionsSchema = z.strictObject({
   maxParseSeconds: positive.default(10),
 });
 
+/** `warpdoc.json` may also name its schema, for editors. */
+export const configSchema = optionsSchema.extend({$schema: z.string().optional()});
+
 export type Options = z.output<typeof optionsSchema>;
 export type OptionsInput = z.input<typeof optionsSchema>;
 
@@ -44,8 +48,8 @@ export type OptionsInput = z.input<typeof optionsSchema>;
 export type ParseOptions = Pick<Options, 'aliases' | 'maxNesting' | 'maxMacroTokens' | 'maxParseSeconds'>;
 
 /** Throws one line that names the first wrong option, and where it was given. */
-export function checkOptions(given: unknown, origin: string): OptionsInput {
-  const issue = optionsSchema.safeParse(given).error?.issues[0];
+export function checkOptions(given: unknown, origin: string, schema: z.ZodType = optionsSchema): OptionsInput {
+  const issue = schema.safeParse(given).error?.issues[0];
   if (!issue) return given as OptionsInput;
   if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
     const key = issue.keys[0]!;

@@ -265,4 +265,6 @@ export interface Reference {
   searchHref: string;
   searchData: string;
   version: string;
+  /** Under `dev`: why the latest edit is not shown. */
+  problem?: string;
 }

@@ -1,6 +1,7 @@
 import {fileURLToPath} from 'node:url';
 import {Language, Parser, type Tree} from 'web-tree-sitter';
 import {LimitError} from '../model/diagnostics.js';
+import type {Budget} from './budget.js';
 import type {Language as LanguageName} from './dialects/dialect.js';
 
 const parsers = new Map<LanguageName, Promise<Parser>>();
@@ -19,35 +20,16 @@ export function loadParser(language: LanguageName): Promise<Parser> {
   return parsers.get(language)!;
 }
 
-/** The time that one file may take. */
-export class Deadline {
-  private readonly end: number;
-  private steps = 0;
-
-  constructor(private readonly seconds: number) {
-    this.end = performance.now() + seconds * 1000;
-  }
-
-  get isPast(): boolean {
-    return performance.now() > this.end;
-  }
-
-  /** For steps too short and too many to read the clock at each. */
-  checkNowAndThen(): void {
-    if (this.steps++ % 32 === 0) this.check();
-  }
-
-  check(): void {
-    if (this.isPast) throw new LimitError(`reading it takes over ${this.seconds} seconds (option "maxParseSeconds")`);
-  }
-}
+/** tree-sitter reports its progress after this many operations. */
+const STEPS_PER_REPORT = 100;
 
 /** Parses the text, lends the tree to `read`, and frees it. */
-export function withTree<T>(parser: Parser, text: string, deadline: Deadline, read: (tree: Tree) => T): T {
-  const tree = parser.parse(text, null, {progressCallback: () => deadline.isPast});
+export function withTree<T>(parser: Parser, text: string, budget: Budget, read: (tree: Tree) => T): T {
+  let steps = 1;
+  const tree = parser.parse(text, null, {progressCallback: () => budget.lacks((steps += STEPS_PER_REPORT))});
   if (!tree) parser.reset();
   try {
-    deadline.check();
+    budget.spend(steps);
     return read(tree!);
   } finally {
     tree?.delete();

@@ -10,7 +10,7 @@ import {fileNameOf, folderOf, type Section} from '../model/ids.js';
 
 import type {Local} from '../parse/facts.js';
 import {decode} from '../sources/decode.js';
-import {readInside, readSources} from '../sources/discover.js';
+import {readInside, readSources} from '../sources/read.js';
 import type {Project} from './project.js';
 
 /** What authors wrote beside the symbols' own comments. */

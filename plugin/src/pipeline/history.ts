@@ -1,19 +1,15 @@
 import type {Options} from '../model/options.js';
 import type {Model} from '../model/types.js';
-import {dialectOfPath} from '../parse/dialects/index.js';
 import {diffModels, type Change} from '../review/diff.js';
 import {findBase, withRevision} from '../sources/revision.js';
+import {isInput} from './inputs.js';
 import {loadProject, type Project} from './project.js';
 import {showProgress} from './report.js';
 import {toModel} from './to-model.js';
 
-/** Sources, and what their comments and options may name. */
-const isRead = (file: string): boolean =>
-  !!dialectOfPath(file) || /(\.(md|png|jpe?g|gif|webp|svg)|\bwarpdoc\.json)$/i.test(file);
-
 /** The folder as a commit has it. */
 export function loadRevision(folder: string, commit: string, optionsFor: (copy: string) => Options): Promise<Project> {
-  return withRevision(folder, commit, isRead, (copy) =>
+  return withRevision(folder, commit, isInput, (copy) =>
     loadProject(copy, optionsFor(copy), {cacheName: `${folder}@git`, onProgress: showProgress()}),
   );
 }

@@ -4,12 +4,12 @@ import {toUnit} from '../link/index.js';
 import type {Unit} from '../link/program.js';
 import {append} from '../model/collections.js';
 import type {Options} from '../model/options.js';
-import {scanDirectives, type MacroTable} from '../parse/cpp/macros.js';
+import {projectWideMacros, scanDirectives, type MacroTable} from '../parse/cpp/macros.js';
 import {scanOperators} from '../parse/cpp/operators.js';
 import {dialectOfPath} from '../parse/dialects/index.js';
 import {packFacts, unpackFacts} from '../parse/packing.js';
 import {digest, type FactsCache} from '../sources/cache.js';
-import type {Source} from '../sources/discover.js';
+import type {Source} from '../sources/read.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
 import {runJobs} from './pool.js';
 import {endStage} from './stages.js';
@@ -69,12 +69,9 @@ function setupOf(scans: Scan[], {macros, aliases, maxNesting, maxMacroTokens, ma
 
 /** For each file, a key that covers all that its facts depend on. */
 function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Options): Map<string, string> {
-  // Qualifier and namespace macros count even in files that don't include them.
-  const everywhere = scans.flatMap(({defines}) =>
-    defines.filter(([, definition]) => /^\w+\s.*(__|namespace)/s.test(definition)),
-  );
+  const everywhere = [...projectWideMacros(setup.table).values()].map((list) => list.map(([, text]) => text));
   const shared = digest(JSON.stringify([setup.options, macros, everywhere]));
-  const defineKeys = scans.map(({defines}) => digest(defines.join('\n')).slice(0, 11));
+  const defineKeys = scans.map(({defines}) => digest(JSON.stringify(defines)).slice(0, 11));
   return new Map(
     jobs.map(({path, text, visible, operators}) => [
       path,
@@ -111,7 +108,7 @@ export async function parseAll(
   endStage('plan');
   await runJobs(missing, setup, workers, ({path, text}, facts, sent) => {
     const key = keys?.get(path) ?? '';
-    // A file that ran out of time may not on a quieter machine.
+    // A file may have been skipped because its worker died.
     const isSkipped = facts.problems.some(({rule}) => rule === 'skipped-file');
     const packed = cache && !isSkipped ? (sent ?? packFacts(facts)) : undefined;
     if (packed) cache!.write(path, key, packed);

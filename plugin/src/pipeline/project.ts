@@ -6,9 +6,10 @@ import type {Program} from '../link/program.js';
 import {findUnread} from '../link/unread.js';
 import {compareDiagnostics, formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
-import {dialectOfPath} from '../parse/dialects/index.js';
+import {isSourceFile} from '../parse/dialects/index.js';
 import {FactsCache} from '../sources/cache.js';
-import {listFiles, readSources} from '../sources/discover.js';
+import {listFiles} from '../sources/discover.js';
+import {readSources} from '../sources/read.js';
 import {completeDocs, type Writings} from './complete-docs.js';
 import {FindingsCache} from './findings-cache.js';
 import {parseAll, type ParseControls} from './parse-all.js';
@@ -35,8 +36,8 @@ export async function loadProject(
   options: Options,
   {cacheName = folder, ...controls}: LoadControls = {},
 ): Promise<Project> {
-  const {files, diagnostics: unlisted} = listFiles(folder, options);
-  const {sources, diagnostics} = readSources(folder, files.filter(dialectOfPath), options);
+  const {files, diagnostics: unlisted} = await listFiles(folder, options, isSourceFile);
+  const {sources, diagnostics} = readSources(folder, files.filter(isSourceFile), options);
   endStage('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
   const cache = options.cache ? new FactsCache(cacheName) : undefined;
@@ -56,9 +57,9 @@ export async function loadProject(
   endStage('analyze');
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));
-  program.diagnostics = [...unlisted, ...diagnostics, ...program.diagnostics]
-    .filter(({rule, file}) => paged.has(file) || !dialectOfPath(file) || rule === 'skipped-file')
-    .concat(findUnread(program, files))
+  program.diagnostics = [...diagnostics, ...program.diagnostics]
+    .filter(({rule, file}) => paged.has(file) || !isSourceFile(file) || rule === 'skipped-file')
+    .concat(unlisted, findUnread(program, files))
     .sort(compareDiagnostics);
   return {folder, options, program, analysis, pagePaths, ...writings};
 }

@@ -1,4 +1,4 @@
-import {formatDiagnostic, plural} from '../model/diagnostics.js';
+import {formatDiagnostic, plural, toInertLine} from '../model/diagnostics.js';
 import type {Project} from './project.js';
 
 const MAX_SHOWN = 15;
@@ -6,7 +6,7 @@ const PROGRESS_INTERVAL_MS = 2000;
 
 /** Standard output is kept for results. */
 export function say(line: string): void {
-  process.stderr.write(`${line}\n`);
+  process.stderr.write(`${toInertLine(line)}\n`);
 }
 
 /** Says how far parsing is, but only once it has taken a while. */

@@ -1,7 +1,8 @@
 import type {Entity, Unit} from '../link/program.js';
-import {groupBy, uniqueBy} from '../model/collections.js';
-import {compareDiagnostics, didYouMean, formatDiagnostic, UsageError} from '../model/diagnostics.js';
+import {firstIndex, groupBy, memoizeWeakly, uniqueBy} from '../model/collections.js';
+import {compareDiagnostics, formatDiagnostic, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
+import {didYouMean} from '../model/spelling.js';
 import type {Diagnostic} from '../model/types.js';
 import {RULES} from './checks/index.js';
 import type {Finding, Reviewed} from './checks/rule.js';
@@ -15,11 +16,21 @@ export function requireKnownRules(severities: Options['rules']): void {
     );
 }
 
-/** The function that a line is in, or else the symbol whose comment it may be. */
-function entityAt({entities}: Unit, line: number): Entity | undefined {
+const lastLineOf = ({kind, lines}: Entity): number => lines[kind === 'class' ? 0 : 1];
+
+/** A file's symbols by their first lines, without those that lie inside an earlier one. So their last lines ascend too. */
+const outermostIn = memoizeWeakly(({entities}: Unit): Entity[] => {
+  let covered = 0;
   return entities
-    .filter(({kind, name, lines}) => name && line <= lines[kind === 'class' ? 0 : 1])
-    .sort((a, b) => a.lines[0] - b.lines[0])[0];
+    .filter(({name}) => name)
+    .sort((a, b) => a.lines[0] - b.lines[0])
+    .filter((entity) => covered < (covered = Math.max(covered, lastLineOf(entity))));
+});
+
+/** The function that a line is in, or else the symbol whose comment it may be. */
+function entityAt(unit: Unit, line: number): Entity | undefined {
+  const entities = outermostIn(unit);
+  return entities[firstIndex(entities, (entity) => line <= lastLineOf(entity))];
 }
 
 export function isSilenced(rule: string, {entity, line}: Finding, unit: Unit | undefined): boolean {

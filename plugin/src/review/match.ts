@@ -1,7 +1,7 @@
 import {wordsOf} from '../analyze/twins.js';
 import {groupBy, highest} from '../model/collections.js';
-import {nearestNames} from '../model/diagnostics.js';
 import {splitName} from '../model/ids.js';
+import {Speller} from '../model/spelling.js';
 import type {Model, ModelSymbol} from '../model/types.js';
 import {hashBody} from '../parse/body-hash.js';
 
@@ -69,7 +69,7 @@ function passesFor(before: Model, after: Model): Pass[] {
         isFunction(a) &&
         a.params!.length > 1 &&
         staysInFile(a, b) &&
-        nearestNames(shortNameOf(a), [shortNameOf(b)]).length > 0,
+        new Speller([shortNameOf(b)]).nearest(shortNameOf(a)) !== undefined,
     },
   ];
 }

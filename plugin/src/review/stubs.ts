@@ -1,4 +1,5 @@
 import type {Analysis} from '../analyze/index.js';
+import {LINTER_DIRECTIVE} from '../comments/plain.js';
 import type {Entity} from '../link/program.js';
 import type {Access, Direction} from '../model/types.js';
 import type {Insertion} from '../sources/insert.js';
@@ -37,6 +38,19 @@ function toDocstring(fields: Field[], indent: string): string[] {
   return list.length > 0 ? ['"""TODO', '', 'Args:', ...list, '"""'] : ['"""TODO"""'];
 }
 
+/** Whether a line above a C++ kernel acts on the line after it, and so must stay next to the kernel. */
+function isDirective(line: string): boolean {
+  const comment = /^\s*(?:\/\/+(.*)|\/\*+(.*)\*\/\s*$)/.exec(line);
+  return comment
+    ? LINTER_DIRECTIVE.test(comment[1] ?? comment[2]!)
+    : /^\s*#\s*pragma\s+warning\s*\(\s*suppress\b/.test(line);
+}
+
+/** A docstring goes above the comments that open a body, but below a type comment: `# type: (int) -> None`. */
+function opensBody(line: string): boolean {
+  return /^\s*(#(?!\s*type:\s*\()|$)/.test(line);
+}
+
 /** Undefined if there is no line above the kernel, or above its body, that a comment could have to itself. */
 function toInsertion(kernel: Entity, analysis: Analysis): Insertion | undefined {
   const {docAt, unit, dialect} = kernel;
@@ -45,9 +59,10 @@ function toInsertion(kernel: Entity, analysis: Analysis): Insertion | undefined 
   let line = lines.lineAt(docAt);
   const indent = unit.text.slice(lines.startOf(line), docAt);
   const above = (): string => (line > 1 ? unit.text.slice(lines.startOf(line - 1), lines.startOf(line)) : '');
-  if (indent.trim() || above().endsWith('\\\n')) return undefined;
+  if (indent.trim()) return undefined;
   const isPython = dialect.language === 'python';
-  while (isPython && /^\s*(#|$)/.test(above())) line--;
+  while (line > 1 && (isPython ? opensBody : isDirective)(above())) line--;
+  if (above().endsWith('\\\n')) return undefined;
   const fields = fieldsOf(kernel, analysis);
   return {
     line,

@@ -1,99 +1,138 @@
-import {readdirSync, readFileSync, realpathSync, statSync} from 'node:fs';
+import {readdirSync, realpathSync, statSync, type Dirent} from 'node:fs';
 import path from 'node:path';
-import {globbySync} from 'globby';
+import {globbyStream, globbySync} from 'globby';
 import {compareText} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import type {Diagnostic} from '../model/types.js';
-import {decode} from './decode.js';
-import {gitignoreOf} from './gitignore.js';
-import {Lines} from './lines.js';
+import {Gitignore} from './gitignore.js';
+import {whyUnreadable} from './read.js';
 
-export interface Source {
-  /** Relative to the documented folder, with `/`. */
-  path: string;
-  text: string;
+export interface Listing {
+  files: string[];
+  /** What was left out without the user asking for it. */
+  diagnostics: Diagnostic[];
 }
 
-const NEVER_SOURCES = ['**/node_modules/**', '**/site-packages/**', '**/CMakeFiles/**'];
+type Globs = Pick<Options, 'include' | 'exclude'>;
+
+/** Folders that hold other people's code, or a build's. */
+export const FOREIGN_FOLDERS = ['node_modules', 'site-packages', 'CMakeFiles'];
+
+/** No glob matches a line break, so while names are matched, a private-use character stands in for each. */
+const STAND_INS = 0x100000;
+const hideBreaks = (name: string): string =>
+  name.replace(/[\n\r\u2028\u2029]/g, (sign) => String.fromCodePoint(STAND_INS + sign.charCodeAt(0)));
+const showBreaks = (name: string): string =>
+  name.replace(/[\u{10000a}\u{10000d}\u{102028}\u{102029}]/gu, (sign) =>
+    String.fromCharCode(sign.codePointAt(0)! - STAND_INS),
+  );
 
 function isOutside(file: string): boolean {
   return file.startsWith('../') || path.isAbsolute(file);
 }
 
-/** The folder's files, without hidden, ignored and excluded ones. Symbolic links are not followed. */
-export function listFiles(
+function fromFolder(folder: string, file: string): string {
+  return path.relative(folder, file).split(path.sep).join('/');
+}
+
+/** The entries that the globs match, and a diagnostic for each folder that could not be entered. */
+function walk(
   folder: string,
-  {include, exclude}: Pick<Options, 'include' | 'exclude'>,
-): {files: string[]; diagnostics: Diagnostic[]} {
+  {include, exclude}: Globs,
+  gitignore: Gitignore,
+): {entries: {file: string; isLink: boolean}[]; diagnostics: Diagnostic[]} {
   const diagnostics = new Map<string, Diagnostic>();
-  const isIgnored = gitignoreOf(folder);
-  const listFolder = (...args: Parameters<typeof readdirSync>): unknown => {
-    const name = path.relative(folder, String(args[0])).split(path.sep).join('/');
-    if (name && (isOutside(`${name}/`) || isIgnored(`${name}/`))) return [];
+  const listFolder = (given: string): Dirent[] => {
+    const name = fromFolder(folder, showBreaks(given));
+    if (name && (isOutside(`${name}/`) || gitignore.hides(`${name}/`))) return [];
     try {
-      return readdirSync(...args);
+      const entries = readdirSync(showBreaks(given), {withFileTypes: true});
+      return entries.map((entry) => Object.assign(entry, {name: hideBreaks(entry.name)}));
     } catch (error) {
-      const {code} = error as NodeJS.ErrnoException;
+      const {code = ''} = error as NodeJS.ErrnoException;
       // A glob may name a folder that is not there.
-      if (code !== 'ENOENT' && code !== 'ENOTDIR' && !/(^|\/)\.[^/]/.test(name))
-        diagnostics.set(
-          name,
-          warning('skipped-file', name || '.', 1, `Skipped: this folder cannot be read (${code}).`),
-        );
+      const isAbsent = (code === 'ENOENT' && !name.includes('\uFFFD')) || code === 'ENOTDIR';
+      const message = `Skipped: this folder ${whyUnreadable(name, code)}.`;
+      if (!isAbsent && !/(^|\/)\.[^/]/.test(name))
+        diagnostics.set(name, warning('skipped-file', name || '.', 1, message));
       return [];
     }
   };
-  const files = globbySync(include, {
+  const entries = globbySync(include, {
     cwd: folder,
-    ignore: [...NEVER_SOURCES, ...exclude],
+    ignore: [...FOREIGN_FOLDERS.map((name) => `**/${name}/**`), ...exclude],
     followSymbolicLinks: false,
+    onlyFiles: false,
+    objectMode: true,
     suppressErrors: true,
-    fs: {readdirSync: listFolder as typeof readdirSync},
+    fs: {readdirSync: listFolder as unknown as typeof readdirSync},
   })
-    .map((file) => path.posix.normalize(file))
-    .filter((file) => !isOutside(file) && !isIgnored(file))
-    .sort(compareText);
-  return {files, diagnostics: [...diagnostics.values()]};
+    .filter(({dirent}) => !dirent.isDirectory())
+    .map(({path: file, dirent}) => ({file: path.posix.normalize(showBreaks(file)), isLink: dirent.isSymbolicLink()}))
+    .filter(({file}) => !isOutside(file) && !gitignore.hides(file));
+  return {entries, diagnostics: [...diagnostics.values()]};
 }
 
-/** The file's bytes. Throws, in words for a diagnostic, if it is outside the folder, too large or unreadable. */
-export function readInside(folder: string, file: string, maxFileBytes: number): Buffer {
+/** Where a link leads, from the folder. Undefined if it leads nowhere. */
+function targetOf(folder: string, link: string): {file: string; isFolder: boolean} | undefined {
   try {
-    const real = realpathSync.native(path.resolve(folder, file));
-    if (!real.startsWith(path.join(realpathSync.native(folder), path.sep)))
-      throw new Error('it lies outside the documented folder');
-    const {size} = statSync(real);
-    if (size > maxFileBytes)
-      throw new Error(`its ${size} bytes are over the limit of ${maxFileBytes} (option "maxFileBytes")`);
-    return readFileSync(real);
-  } catch (error) {
-    // The system's message holds a path of this machine.
-    const {code} = error as NodeJS.ErrnoException;
-    throw code ? new Error(`it cannot be read (${code})`) : error;
+    const real = realpathSync.native(path.join(folder, link));
+    return {file: fromFolder(realpathSync.native(folder), real), isFolder: statSync(real).isDirectory()};
+  } catch {
+    return undefined;
   }
 }
 
-export function readSources(
-  folder: string,
-  files: string[],
-  options: Options,
-): {sources: Source[]; diagnostics: Diagnostic[]} {
-  const sources: Source[] = [];
-  const diagnostics: Diagnostic[] = [];
-  for (const file of files) {
-    try {
-      const text = decode(readInside(folder, file, options.maxFileBytes), options.encoding);
-      if (text.includes('\0')) throw new Error('it is binary, or UTF-16 with no byte order mark (option "encoding")');
-      const damage = text.indexOf('\uFFFD');
-      if (damage >= 0) {
-        const message = `Some bytes are not ${options.encoding}. Set the "encoding" option to the file's encoding.`;
-        diagnostics.push(warning('encoding', file, new Lines(text).lineAt(damage), message));
-      }
-      sources.push({path: file, text});
-    } catch (error) {
-      diagnostics.push(warning('skipped-file', file, 1, `Skipped: ${(error as Error).message}.`));
+/** A link to what is read under its own name loses nothing. Any other link is a skipped file. */
+function reportLink(link: string, target: ReturnType<typeof targetOf>, sources: string[]): Diagnostic {
+  const start = path.posix.join('/', target?.file ?? '', '/');
+  const isRead = target && sources.some((file) => `/${file}/`.startsWith(start));
+  return isRead && !isOutside(`${target.file}/`)
+    ? warning(
+        'symbolic-link',
+        link,
+        1,
+        `This symbolic link is not followed. It leads to ${target.file || '.'}, which is read under that name.`,
+      )
+    : warning('skipped-file', link, 1, 'Skipped: it is a symbolic link, and those are not followed.');
+}
+
+async function matchesAnything(folder: string, glob: string): Promise<boolean> {
+  const options = {cwd: folder, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true};
+  for await (const match of globbyStream(glob.replace(/^!|\/\*\*$/g, '') || '*', options)) return match !== undefined;
+  return false;
+}
+
+async function findIdleGlobs(folder: string, globs: Globs): Promise<Diagnostic[]> {
+  const idle: Diagnostic[] = [];
+  for (const option of ['include', 'exclude'] as const) {
+    for (const glob of globs[option]) {
+      if (glob === '**' || (await matchesAnything(folder, glob))) continue;
+      const message = `The "${option}" glob "${glob}" matches nothing. Globs start at the documented folder, and only **/ goes below it.`;
+      idle.push(warning('unmatched-glob', '', 1, message));
     }
   }
-  return {sources, diagnostics};
+  return idle;
+}
+
+/** The folder's files, without hidden, ignored and excluded ones. A symbolic link to a source or a folder is only reported. */
+export async function listFiles(folder: string, globs: Globs, isSource: (file: string) => boolean): Promise<Listing> {
+  const gitignore = new Gitignore(folder);
+  const {entries, diagnostics} = walk(folder, globs, gitignore);
+  const files = entries.filter(({isLink}) => !isLink).map(({file}) => file);
+  const sources = files.filter(isSource);
+  for (const {file} of entries.filter(({isLink}) => isLink)) {
+    const target = targetOf(folder, file);
+    // A link with no target and no extension is likely to a folder that a build has yet to make.
+    if (isSource(file) || (target?.isFolder ?? !path.extname(file)))
+      diagnostics.push(reportLink(file, target, sources));
+    // Sidecars and images are read through their links, and reading refuses what lies outside the folder.
+    else if (target) files.push(file);
+  }
+  if (gitignore.hasGitFailed) {
+    const message = 'git could not list the tracked files, so all that a .gitignore names is left out, tracked or not.';
+    diagnostics.push(warning('gitignore', '', 1, message));
+  }
+  return {files: files.sort(compareText), diagnostics: [...diagnostics, ...(await findIdleGlobs(folder, globs))]};
 }

@@ -1,11 +1,19 @@
 import {execFileSync} from 'node:child_process';
-import {mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
-import {tmpdir} from 'node:os';
+import {mkdirSync, symlinkSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {UsageError} from '../model/diagnostics.js';
 import {git} from './git.js';
+import {makeTemporaryFolder} from './temporary.js';
 
 const DEEPEN = 'This clone is shallow: run "git fetch --unshallow", or give actions/checkout "fetch-depth: 0".';
+
+const LINK_MODE = '120000';
+
+interface Blob {
+  id: string;
+  target: string;
+  isLink: boolean;
+}
 
 function isShallow(folder: string): boolean {
   return git(folder, 'rev-parse', '--is-shallow-repository') === 'true';
@@ -32,18 +40,25 @@ export function findBase(folder: string, revision: string): string {
   );
 }
 
-function writeBlobs(folder: string, blobs: {id: string; target: string}[]): void {
+function readBlobs(folder: string, blobs: Blob[]): Buffer[] {
   const input = blobs.map(({id}) => `${id}\n`).join('');
   const batch = execFileSync('git', ['-C', folder, 'cat-file', '--batch=%(objectsize)'], {input, maxBuffer: Infinity});
   let at = 0;
-  for (const {id, target} of blobs) {
+  return blobs.map(({id}) => {
     const start = batch.indexOf('\n', at) + 1;
     const size = Number(batch.toString('latin1', at, start));
     if (Number.isNaN(size)) throw new UsageError(`This clone lacks the object ${id}. Run "git fetch --refetch".`);
-    mkdirSync(path.dirname(target), {recursive: true});
-    writeFileSync(target, batch.subarray(start, start + size));
     at = start + size + 1;
-  }
+    return batch.subarray(start, start + size);
+  });
+}
+
+/** Links come last, once all folders are made, so that nothing is ever written through one. */
+function writeBlobs(folder: string, blobs: Blob[]): void {
+  const contents = readBlobs(folder, blobs);
+  for (const {target} of blobs) mkdirSync(path.dirname(target), {recursive: true});
+  blobs.forEach(({target, isLink}, i) => isLink || writeFileSync(target, contents[i]!));
+  blobs.forEach(({target, isLink}, i) => isLink && symlinkSync(contents[i]!, target, 'junction'));
 }
 
 /** Lends `read` a temporary copy of the folder's wanted files at a commit. The work tree and the index are not touched. */
@@ -54,21 +69,22 @@ export async function withRevision<T>(
   read: (copy: string) => Promise<T>,
 ): Promise<T> {
   const prefix = git(folder, 'rev-parse', '--show-prefix')!;
-  const temporary = realpathSync(mkdtempSync(path.join(tmpdir(), 'warpdoc-')));
-  // Includes may name the folders above, and ignore files count from the repository's root down.
-  const root = path.join(temporary, path.basename(git(folder, 'rev-parse', '--show-toplevel') ?? 'repository'));
+  const temporary = makeTemporaryFolder();
+  // Includes may name the folders above.
+  const root = path.join(temporary.folder, path.basename(git(folder, 'rev-parse', '--show-toplevel') ?? 'repository'));
   try {
+    // All that a commit holds is tracked. With a `.git` and no `.gitignore`, the copy has nothing to leave out.
     for (const made of ['.git', prefix]) mkdirSync(path.join(root, made), {recursive: true});
     const listing = git(folder, 'ls-tree', '-r', '-z', '--full-tree', commit) ?? '';
-    const blobs = [...listing.matchAll(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]+)/g)]
-      .filter(([, , file]) => /(^|\/)\.gitignore$/.test(file!) || (file!.startsWith(prefix) && isWanted(file!)))
-      .map(([, id, file]) => ({id: id!, target: path.join(root, file!)}));
+    const entries = [...listing.matchAll(/(?<=^|\0)(\d+) blob (\w+)\t([^\0]+)/g)]
+      .map(([, mode, id, file]) => ({id: id!, file: file!, target: path.join(root, file!), isLink: mode === LINK_MODE}))
+      .filter(({file, target}) => file.startsWith(prefix) && target.startsWith(root + path.sep));
     writeBlobs(
       folder,
-      blobs.filter(({target}) => target.startsWith(root + path.sep)),
+      entries.filter(({file, isLink}) => isLink || isWanted(file)),
     );
     return await read(path.resolve(root, prefix));
   } finally {
-    rmSync(temporary, {recursive: true, force: true});
+    temporary.remove();
   }
 }

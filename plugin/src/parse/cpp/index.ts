@@ -6,7 +6,7 @@ import {CommentIndex} from '../comment-index.js';
 import type {Dialect} from '../dialects/dialect.js';
 import {recogniseDialect} from '../dialects/index.js';
 import {emptyFacts, type Declaration, type FileFacts, type Include} from '../facts.js';
-import {Deadline} from '../grammars.js';
+import {Budget} from '../budget.js';
 import {Annotator} from './annotator.js';
 import {chooseBranches, Conditions} from './conditions.js';
 import {DeclarationReader} from './declarations.js';
@@ -68,7 +68,7 @@ export function readCpp(
   project: ProjectView,
   options: ParseOptions,
 ): FileFacts {
-  const deadline = new Deadline(options.maxParseSeconds);
+  const budget = new Budget(options.maxParseSeconds);
   const lines = new Lines(text);
   const whole = lex(text);
   const conditions = new Conditions(whole.directives, lines, options.maxNesting);
@@ -117,7 +117,7 @@ export function readCpp(
       dialect,
       memoize((sign) => mayBeOverloaded(sign, project.operators)),
       parser,
-      deadline,
+      budget,
     ),
     annotator,
     dropped,

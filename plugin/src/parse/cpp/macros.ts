@@ -70,6 +70,22 @@ function gpuWeight({body}: Macro): number {
   );
 }
 
+/**
+ * The macros that count even in a file that does not include them, since a header that nothing includes still relies on
+ * the project's `KERNEL` and `BEGIN_NAMESPACE`. The cache's key holds all of these, and no file can see any other
+ * macro from outside its includes.
+ */
+export function projectWideMacros(table: MacroTable): MacroTable {
+  return new Map(
+    [...table].filter(
+      ([name, definitions]) =>
+        /^[A-Z_\d]+$/.test(name) && definitions.some(([, text]) => /__|namespace/.test(text.slice(name.length))),
+    ),
+  );
+}
+
+const projectWideIn = memoizeWeakly(projectWideMacros);
+
 function choose(definitions: Macro[]): Macro | undefined {
   const rivals = definitions.length < 2 ? definitions : uniqueBy(definitions, ({body}) => spell(body));
   return rivals.length < 2 ? rivals[0] : {...highest(rivals, gpuWeight)[0]!, isUnsure: true};
@@ -128,8 +144,7 @@ export class MacroScope {
     const definitions = tiers.find((tier) => tier.length > 0);
     const parse = (list: typeof all): Macro[] => list.flatMap(([, definition]) => readDefinition(definition) ?? []);
     if (definitions) return choose(parse(definitions));
-    // A header that nothing here includes still relies on the project's qualifier macros.
-    const stray = /^[A-Z_\d]+$/.test(name) ? choose(parse(all)) : undefined;
+    const stray = choose(parse(projectWideIn(this.table).get(name) ?? []));
     return stray && !stray.params && stray.body.some(({text}) => GPU_WORDS.has(text) || text === 'namespace')
       ? stray
       : undefined;

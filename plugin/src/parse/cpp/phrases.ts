@@ -1,6 +1,6 @@
 import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../dialects/dialect.js';
-import type {Deadline} from '../grammars.js';
+import type {Budget} from '../budget.js';
 import {shapesOf} from './grammar/index.js';
 import type {Span} from './tokens.js';
 import {mask, type Context} from './mask.js';
@@ -88,12 +88,12 @@ export class PhraseReader {
     readonly dialect: Dialect,
     readonly mayBeOverloaded: (sign: string) => boolean,
     private readonly parser: Parser,
-    private readonly deadline: Deadline,
+    private readonly budget: Budget,
   ) {}
 
   /** A reader for other tokens of the same file. */
   over(stream: Stream): PhraseReader {
-    return new PhraseReader(stream, this.dialect, this.mayBeOverloaded, this.parser, this.deadline);
+    return new PhraseReader(stream, this.dialect, this.mayBeOverloaded, this.parser, this.budget);
   }
 
   /** Undefined if the phrase cannot be read. */
@@ -114,7 +114,7 @@ export class PhraseReader {
   }
 
   private parse(words: Word[], context: Context): Syntax[] | undefined {
-    const shapes = words.length === 0 ? [] : shapesOf(this.parser, words, context, this.deadline);
+    const shapes = words.length === 0 ? [] : shapesOf(this.parser, words, context, this.budget);
     return shapes ? toNodes(shapes, words) : undefined;
   }
 

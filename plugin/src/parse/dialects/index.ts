@@ -47,3 +47,7 @@ export function recogniseDialect(byPath: Dialect, telling: string[], includes: s
     );
   return DIALECTS.find(shows) ?? byPath;
 }
+
+export function isSourceFile(path: string): boolean {
+  return dialectOfPath(path) !== undefined;
+}

@@ -5,9 +5,10 @@ import {mergeDocs, type Doc, type ParamDoc} from '../../model/doc.js';
 import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {hashBody} from '../body-hash.js';
+import {Budget} from '../budget.js';
 import {CommentIndex} from '../comment-index.js';
 import {emptyFacts, UNKNOWN, type Declaration, type FileFacts, type Mentions, type Param} from '../facts.js';
-import {Deadline, withTree} from '../grammars.js';
+import {withTree} from '../grammars.js';
 import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
 import {scanModule, type Scan} from './scan.js';
 
@@ -241,7 +242,7 @@ class ModuleReader {
 
 /** Reads a Python module. Which of its functions run on a GPU is decided when imports are linked. */
 export function readPython(parser: Parser, text: string, options: ParseOptions): FileFacts {
-  return withTree(parser, text, new Deadline(options.maxParseSeconds), (tree: Tree) =>
+  return withTree(parser, text, new Budget(options.maxParseSeconds), (tree: Tree) =>
     new ModuleReader(text, tree.rootNode, options).read(),
   );
 }

@@ -14,9 +14,18 @@ import {wrongDirection} from './wrong-direction.js';
 import {reportedAs, type Rule} from './rule.js';
 
 /** What every build reports of the files that it could not read in full. */
-const READING = ['syntax', 'encoding', 'skipped-file', 'unread-dialect', 'math', 'copydoc', 'missing-file'].map(
-  reportedAs,
-);
+const READING = [
+  'syntax',
+  'encoding',
+  'skipped-file',
+  'symbolic-link',
+  'unmatched-glob',
+  'gitignore',
+  'unread-dialect',
+  'math',
+  'copydoc',
+  'missing-file',
+].map(reportedAs);
 
 export const RULES: Rule[] = [
   kernelOutsideNamespace,

@@ -1,4 +1,4 @@
-import {didYouMean} from '../../model/diagnostics.js';
+import {didYouMean} from '../../model/spelling.js';
 import {findingAt, shownIn, type Rule} from './rule.js';
 
 export const unknownParam: Rule = {

@@ -1,5 +1,6 @@
 import type {Parser, Tree} from 'web-tree-sitter';
-import {withTree, type Deadline} from '../../grammars.js';
+import type {Budget} from '../../budget.js';
+import {withTree} from '../../grammars.js';
 import type {Context} from '../mask.js';
 import {makeShape, type Shape} from './shape.js';
 
@@ -43,9 +44,9 @@ function toShapes(tree: Tree, masks: string[], context: Context): Shape[] {
 }
 
 /** What tree-sitter makes of a masked phrase, or null if it is not well-formed C++. */
-export function parseFully(parser: Parser, masks: string[], context: Context, deadline: Deadline): Shape[] | null {
+export function parseFully(parser: Parser, masks: string[], context: Context, budget: Budget): Shape[] | null {
   const [before, after] = FRAMES[context];
-  return withTree(parser, `${before}${masks.join(' ')} ${after}`, deadline, (tree) =>
+  return withTree(parser, `${before}${masks.join(' ')} ${after}`, budget, (tree) =>
     tree.rootNode.hasError ? null : toShapes(tree, masks, context),
   );
 }

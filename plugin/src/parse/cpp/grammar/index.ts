@@ -1,5 +1,5 @@
 import type {Parser} from 'web-tree-sitter';
-import type {Deadline} from '../../grammars.js';
+import type {Budget} from '../../budget.js';
 import type {Context} from '../mask.js';
 import type {Word} from '../names.js';
 import {parseFully} from './full.js';
@@ -10,6 +10,7 @@ interface Known {
   context: Context;
   masks: string[];
   shapes: Shape[] | null;
+  steps: number;
 }
 
 const MAX_REMEMBERED = 100_000;
@@ -44,18 +45,23 @@ function isOf({masks}: Known, words: Word[]): boolean {
 }
 
 /** The phrase's nodes, or null if it is not well-formed C++. */
-export function shapesOf(parser: Parser, words: Word[], context: Context, deadline: Deadline): Shape[] | null {
+export function shapesOf(parser: Parser, words: Word[], context: Context, budget: Budget): Shape[] | null {
   const hash = hashOf(words, context);
   const known = remembered.get(hash);
-  if (known?.context === context && isOf(known, words)) return known.shapes;
+  budget.spend(words.length);
+  if (known?.context === context && isOf(known, words)) {
+    // It costs what it did when it was parsed, or the count would depend on which files this thread read before.
+    budget.spend(known.steps);
+    return known.shapes;
+  }
 
-  deadline.checkNowAndThen();
+  const before = budget.spent;
   const masks = masksOf(words);
   const plain = parsePlainly(masks, context);
-  const shapes = plain === undefined ? parseFully(parser, masks, context, deadline) : plain;
+  const shapes = plain === undefined ? parseFully(parser, masks, context, budget) : plain;
   // Half of them never come again, and to keep one costs more than a plain parse.
   if (plain !== undefined && sighted[hash & 0xfffff]!++ === 0) return shapes;
   if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(hash, {context, masks: masks.slice(), shapes});
+  remembered.set(hash, {context, masks: masks.slice(), shapes, steps: budget.spent - before});
   return shapes;
 }

@@ -1,0 +1,105 @@
+// The plugin in a site of someone else's.
+import {readFileSync, symlinkSync} from 'node:fs';
+import path from 'node:path';
+import {expect, test as plain} from '@playwright/test';
+import {folderOf, writeFiles} from '../plugin/test/folder';
+import {attempt, entryOf, open, run, serve, startServer, test} from './site';
+
+const DOCUSAURUS = path.resolve('node_modules/@docusaurus/core/bin/docusaurus.mjs');
+const PLUGIN = `[${JSON.stringify(path.resolve('lib/docusaurus/entry.cjs'))}, {path: 'src/gpu'}]`;
+const REMARK = `require(${JSON.stringify(path.resolve('lib/docusaurus/remark-entry.cjs'))})`;
+const CLASSIC = `presets: [['classic', {blog: false, docs: {routeBasePath: '/', beforeDefaultRemarkPlugins: [${REMARK}]}}]]`;
+const BLEND = '#define NAMED(x) x \\\n## _twice\n// Blends.\n__global__ void blend(float* x) { x[0] = 2; }';
+
+function siteWith(settings, files = {}) {
+  const site = folderOf({
+    'package.json': '{"private": true}',
+    'docusaurus.config.js': `module.exports = {title: 'Host', url: 'http://localhost', baseUrl: '/', future: {v4: true}, plugins: [${PLUGIN}], ${settings}};`,
+    'docs/index.md': '# Guide\n\nStart with [the kernel][k].\n\n[k]: warpdoc:blend\n',
+    'src/gpu/a.cu': BLEND,
+    ...files,
+  });
+  symlinkSync(path.resolve('node_modules'), path.join(site, 'node_modules'));
+  return site;
+}
+// The sites share this repository's node_modules, where the bundler would keep its cache.
+process.env.DOCUSAURUS_NO_PERSISTENT_CACHE = 'true';
+
+test('no command of Docusaurus changes a source or a sidecar', () => {
+  const files = {'src/gpu/a.cu': BLEND, 'src/gpu/a.cu.md': '## Overview\n', 'src/gpu/b.py': '## Kernels\n'};
+  const site = siteWith(CLASSIC, {...files, 'docs/more.md': '## Heading\n'});
+  for (const command of ['write-heading-ids', 'write-translations', 'clear'])
+    run(site, process.execPath, DOCUSAURUS, command);
+  expect(readFileSync(path.join(site, 'docs/more.md'), 'utf8')).toContain('{#heading}');
+  for (const [name, text] of Object.entries(files)) expect(readFileSync(path.join(site, name), 'utf8')).toBe(text);
+});
+
+test('a reference-style link leads to its symbol, and the site keeps its own PostCSS settings', async ({page}) => {
+  const site = siteWith(CLASSIC, {
+    'src/pages/own.js': "import './own.css';\nexport default () => null;",
+    'src/pages/own.css': '@layer own { .own { color: red; } }',
+  });
+  run(site, process.execPath, DOCUSAURUS, 'build');
+  await open(page, await serve(path.join(site, 'build')));
+  // With no browserslist, old browsers count, and layers are imitated.
+  const rules = await page.evaluate(() =>
+    [...document.styleSheets].flatMap(({cssRules}) => [...cssRules].map(({cssText}) => cssText)),
+  );
+  expect(rules.filter((rule) => rule.includes('.own'))).toEqual(['.own { color: red; }']);
+  await page.getByRole('link', {name: 'the kernel'}).click();
+  await expect(entryOf(page, 'blend').getByRole('link', {name: 'Guide', exact: true})).toBeVisible();
+  await expect(entryOf(page, 'blend').locator('.wd-params code')).toHaveCSS('border-top-width', '0px');
+});
+
+test('the search button is there when the classic theme is listed under themes', async ({page}) => {
+  const site = siteWith("themes: ['@docusaurus/theme-classic'], onBrokenLinks: 'ignore'");
+  run(site, process.execPath, DOCUSAURUS, 'build');
+  await open(page, `${await serve(path.join(site, 'build'))}/kernels`);
+  await expect(page.getByRole('button', {name: 'Search Kernels'})).toBeVisible();
+});
+
+for (const [fault, settings, files, message] of [
+  [
+    'a wrong name in a reference-style link',
+    CLASSIC,
+    {'docs/index.md': '[a][k]\n\n[k]: warpdoc:blent'},
+    'docs/index.md:3: No symbol is called "blent"',
+  ],
+  [
+    'links that the remark plugin does not see',
+    CLASSIC,
+    {'src/pages/about.md': '[a](warpdoc:blend)\n\n```warpdoc-card\nblend\n```'},
+    'warpdoc:blend in about/index.html, warpdoc-card in about/index.html',
+  ],
+  ['the hash router', `${CLASSIC}, future: {experimental_router: 'hash'}`, {}, 'does not work with the hash router'],
+]) {
+  test(`a build fails on ${fault}`, () => {
+    const {status, stderr} = attempt(siteWith(settings, files), process.execPath, DOCUSAURUS, 'build');
+    expect({status, stderr}).toEqual({status: 1, stderr: expect.stringContaining(message)});
+  });
+}
+
+plain("under start, a guide's error goes when the sources or the guide are mended", async ({page}) => {
+  const site = siteWith(CLASSIC);
+  const server = await startServer(site, DOCUSAURUS, 'start', '--no-open');
+  const overlay = page.locator('#webpack-dev-server-client-overlay, #rspack-dev-server-client-overlay');
+  const guide = readFileSync(path.join(site, 'docs/index.md'), 'utf8');
+  try {
+    await expect(() => open(page, server.origin)).toPass({timeout: 120_000});
+    for (const [file, text] of [
+      ['src/gpu/a.cu', BLEND],
+      ['docs/index.md', guide],
+    ]) {
+      writeFiles(site, {[file]: text.replace('blend', 'mix')});
+      await expect(overlay.contentFrame().locator('body')).toContainText('No symbol is called');
+      writeFiles(site, {[file]: text});
+      await expect(overlay).toBeHidden();
+      // An overlay also goes for a moment while the page is compiled.
+      await page.waitForTimeout(3000);
+      await expect(overlay).toBeHidden();
+      await expect(page.getByRole('link', {name: 'the kernel'})).toBeVisible();
+    }
+  } finally {
+    server.stop();
+  }
+});

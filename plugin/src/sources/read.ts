@@ -1,0 +1,61 @@
+import {readFileSync, realpathSync, statSync} from 'node:fs';
+import path from 'node:path';
+import {warning} from '../model/diagnostics.js';
+import type {Options} from '../model/options.js';
+import type {Diagnostic} from '../model/types.js';
+import {decode} from './decode.js';
+import {Lines} from './lines.js';
+
+export interface Source {
+  /** Relative to the documented folder, with `/`. */
+  path: string;
+  text: string;
+}
+
+/** Why the system would not open a path. Its own message would hold a path of this machine. */
+export function whyUnreadable(name: string, code: string): string {
+  return code === 'ENOENT' && name.includes('\uFFFD') ? 'has a name that is not UTF-8' : `cannot be read (${code})`;
+}
+
+/** The file's bytes. Throws, in words for a diagnostic, if it is outside the folder, too large or unreadable. */
+export function readInside(folder: string, file: string, maxFileBytes: number): Buffer {
+  try {
+    const real = realpathSync.native(path.resolve(folder, file));
+    if (!real.startsWith(path.join(realpathSync.native(folder), path.sep)))
+      throw new Error('it lies outside the documented folder');
+    const stats = statSync(real);
+    // Reading a pipe would never end.
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    const {size} = stats;
+    if (size > maxFileBytes)
+      throw new Error(`its ${size} bytes are over the limit of ${maxFileBytes} (option "maxFileBytes")`);
+    return readFileSync(real);
+  } catch (error) {
+    const {code} = error as NodeJS.ErrnoException;
+    throw code ? new Error(`it ${whyUnreadable(file, code)}`) : error;
+  }
+}
+
+export function readSources(
+  folder: string,
+  files: string[],
+  options: Options,
+): {sources: Source[]; diagnostics: Diagnostic[]} {
+  const sources: Source[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const file of files) {
+    try {
+      const text = decode(readInside(folder, file, options.maxFileBytes), options.encoding);
+      if (text.includes('\0')) throw new Error('it is binary, or UTF-16 with no byte order mark (option "encoding")');
+      const damage = text.indexOf('\uFFFD');
+      if (damage >= 0) {
+        const message = `Some bytes are not ${options.encoding}. Set the "encoding" option to the file's encoding.`;
+        diagnostics.push(warning('encoding', file, new Lines(text).lineAt(damage), message));
+      }
+      sources.push({path: file, text});
+    } catch (error) {
+      diagnostics.push(warning('skipped-file', file, 1, `Skipped: ${(error as Error).message}.`));
+    }
+  }
+  return {sources, diagnostics};
+}

@@ -1,0 +1,15 @@
+import {mkdtempSync, realpathSync, rmSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import path from 'node:path';
+
+/** A new folder. If `remove` is not called, it goes when the process exits, also on an interrupt. */
+export function makeTemporaryFolder(): {folder: string; remove: () => void} {
+  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'warpdoc-')));
+  const remove = (): void => {
+    process.off('exit', remove);
+    // An interrupted bundler's threads may still be writing there.
+    rmSync(folder, {recursive: true, force: true, maxRetries: 5});
+  };
+  process.on('exit', remove);
+  return {folder, remove};
+}
