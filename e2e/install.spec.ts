@@ -40,7 +40,16 @@ async function buildWithCommand(page) {
 
 async function buildWithPlugin(folder = site) {
   const host = folderOf();
-  run(folder, 'npx', '--no', 'docusaurus', 'build', '--out-dir', path.join(host, 'site'));
+  const {status, stdout, stderr} = attempt(
+    folder,
+    'npx',
+    '--no',
+    'docusaurus',
+    'build',
+    '--out-dir',
+    path.join(host, 'site'),
+  );
+  expect({status, output: stdout + stderr}).toEqual({status: 0, output: expect.not.stringContaining('[WARNING]')});
   return `${await serve(host)}/site/`;
 }
 

@@ -23,9 +23,16 @@ export async function bundle() {
     external: EXTERNAL,
     output: {dir: 'lib', chunkFileNames: 'chunks/[name]-[hash].js', topLevelVar: true, comments: false},
   });
-  const folders = output
+  // Without @docusaurus/faster, a site puts a plugin's .js files through Babel's loose mode, in which `[...set]` is
+  // `[set]`. It leaves .mjs files alone.
+  const client = await build({
+    input: {index: 'lib/pages/client.js'},
+    platform: 'browser',
+    output: {dir: 'lib/client', entryFileNames: '[name].mjs', chunkFileNames: '[name].mjs', comments: false},
+  });
+  const folders = [...output, ...client.output]
     .flatMap(({moduleIds}) => moduleIds)
     .flatMap((id) => /.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []);
   const notices = [...new Set(folders)].sort().map(noticeOf);
-  writeFileSync('lib/chunks/LICENSES.md', ['# The libraries in these files', ...notices].join('\n\n'));
+  writeFileSync('lib/chunks/LICENSES.md', ['# The libraries in these files and in ../client', ...notices].join('\n\n'));
 }
