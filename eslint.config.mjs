@@ -8,6 +8,8 @@ const LAYERS = [
   'model',
   'sources',
   'comments',
+  'facts',
+  'dialects',
   'parse',
   'link',
   'analyze',
@@ -39,6 +41,18 @@ export default defineConfig(
   LAYERS.slice(0, -1).map((layer) =>
     forbid([`plugin/src/${layer}/**`], later(layer), ...(layer === 'model' || layer === 'search' ? [NO_NODE] : [])),
   ),
+  {
+    files: ['plugin/src/theme/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ArrayExpression > SpreadElement > NewExpression',
+          message: "Babel's loose mode spreads only arrays. Use Array.from.",
+        },
+      ],
+    },
+  },
   forbid(['plugin/src/theme/**'], NO_NODE, {
     regex: '^\\.',
     message: 'A swizzled copy could not resolve this. Use @theme/ or docusaurus-plugin-warpdoc/client.',

@@ -24,8 +24,9 @@ cpSync('plugin/src/theme', 'lib/theme-source', {recursive: true, filter: (file) 
 writeFileSync('lib/package.json', '{"type": "module"}\n');
 
 // Types for the `@theme/Warpdoc/*` aliases.
-const modules = readdirSync('plugin/src/theme/Warpdoc').map((file) => {
-  const name = `Warpdoc/${path.parse(file).name}`;
+const components = readdirSync('plugin/src/theme/Warpdoc', {recursive: true}).filter((file) => /\.tsx?$/.test(file));
+const modules = components.map((file) => {
+  const name = `Warpdoc/${file.replaceAll(path.sep, '/').replace(/\.tsx?$/, '')}`;
   const from = `'docusaurus-plugin-warpdoc/theme/${name}'`;
   return `declare module '@theme/${name}' {\n  export * from ${from};\n  export {default} from ${from};\n}\n`;
 });
@@ -56,7 +57,7 @@ for (const name of ['tree-sitter-cpp', 'tree-sitter-python']) {
 // The cache is good only for the code that filled it.
 const version = createHash('sha1');
 for (const file of readdirSync('lib', {recursive: true}).sort()) {
-  if (/^(model|sources|comments|parse|link|analyze|pipeline|grammars)\b.*\.(js|wasm)$/.test(file))
+  if (/^(model|sources|comments|facts|dialects|parse|pipeline|grammars)\b.*\.(js|wasm)$/.test(file))
     version.update(readFileSync(path.join('lib', file)));
 }
 writeFileSync('lib/grammars/version', version.digest('hex'));

@@ -146,17 +146,3 @@ test.each([
   expect(cached.symbols.find(({name}) => name === 'k').params[0].access).toBe(access);
   expect(cached).toEqual(toModel(await projectOf({...files, ...edit})));
 });
-
-test('a new comment on a function reads none of its callers again', async () => {
-  const folder = folderOf({
-    ...FIRST,
-    'main.cu': '#include "middle.cuh"\n__global__ void fill(float* out) { step(out); }',
-  });
-  const unread = async (edits) => {
-    const {program} = await projectAt(writeFiles(folder, edits), {cache: true});
-    return program.entities.filter(({packedBody}) => packedBody).map(({name}) => name);
-  };
-  await unread({});
-  expect(await unread({'leaf.cuh': VERSIONS['leaf.cuh'][1]})).toEqual(['fill', 'step', 'operator()']);
-  expect(await unread({'leaf.cuh': VERSIONS['leaf.cuh'][3]})).toEqual(['operator()']);
-});

@@ -1,83 +1,11 @@
-// Each quick path must give what the library that it stands in for gives.
+// Each quick path must give what the long way gives.
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {Composer} from '../../lib/comments/markdown.js';
-import {parseFully} from '../../lib/parse/cpp/grammar/full.js';
-import {parsePlainly} from '../../lib/parse/cpp/grammar/plain-statements.js';
-import {Budget} from '../../lib/parse/budget.js';
-import {loadParser} from '../../lib/parse/grammars.js';
 import {toModel} from '../../lib/pipeline/to-model.js';
 import {projectOf} from './read';
 
 const seeded = (numRuns) => ({seed: 2026, numRuns});
-
-/** Masked code, by a grammar in which a capital stands for one of its forms. */
-const FORMS = {
-  A: ['x', '0', '""', 'x . x', 'x -> x', 'x [ E ]', 'x ( )', 'x ( E , 0 )', '( x + E )', 'float ( E )'],
-  E: ['A', 'A', 'A + A', 'A - A / A', 'A <= A && E', '! A', '- A', 'A ? A : E', '( T ) A', '( T * ) A', 'x ++'],
-  T: ['int', 'const float', 'unsigned int', 'struct x'],
-  V: ['T x ;', 'T * x = E ;', 'x x = E , x ;', 'const x & x = A ;', 'T x [ 0 ] ;'],
-  S: [
-    'x = E ;',
-    'x [ E ] += E ;',
-    'x . x ( E ) ;',
-    'return E ;',
-    '{ }',
-    'break ;',
-    'x = N ;',
-    'delete [ ] x ;',
-    'throw E ;',
-  ],
-  N: ['new x', 'new x ( E )', 'new float [ E ]'],
-  B: [
-    'V',
-    'S',
-    'if ( E ) S',
-    'if ( E ) S else S',
-    'for ( V E ; ++ x ) S',
-    'while ( E ) S',
-    'case 0 : S',
-    'do S while ( E ) ;',
-    'x x ( ( x + E ) / 0 ) ;',
-  ],
-  P: ['T x', 'const x & x', 'T * x', 'T x = 0', 'T *', 'long x'],
-  I: ['x x * x', 'x const x & x', 'x int x', 'x ( 0 ) x x'],
-  C: ['x ( P ) { }', 'x ( ) : x ( E ) , x { } { }', 'void x ( P , I ) ;'],
-  F: [
-    'V',
-    'T x ( P ) ;',
-    'void x ( P , P ) { }',
-    'typedef T * x ;',
-    'typedef void ( * x ) ( P ) ;',
-    'C',
-    'typedef ( P ) ;',
-  ],
-  M: ['T x ;', 'x * x , x ;', 'T x ( P ) const { }', 'void x ( ) ;', 'C', 'x ( P ) ;', 'int x = 0 ;', 'T x ( ) = 0 ;'],
-};
-
-function spell(form, choices) {
-  return form.split(' ').flatMap((word) => {
-    return word in FORMS ? spell(FORMS[word][(choices.pop() ?? 0) % FORMS[word].length], choices) : word;
-  });
-}
-
-test.each([
-  ['body', 'B'],
-  ['file', 'F'],
-  ['class', 'M'],
-  ['list', 'E , E'],
-])('everyday C++ in a %s has the nodes that tree-sitter gives it', async (context, form) => {
-  const parser = await loadParser('cpp');
-  fc.assert(
-    fc.property(fc.array(fc.nat(), {minLength: 20, maxLength: 20}), (choices) => {
-      const masks = spell(form, [...choices]);
-      const plain = parsePlainly(masks, context);
-      fc.pre(plain !== undefined);
-      expect(plain, masks.join(' ')).toEqual(parseFully(parser, masks, context, new Budget(10)));
-    }),
-    seeded(300),
-  );
-});
 
 test('a comment reads the same whether or not the Markdown parser sees it', () => {
   const piece = fc.constantFrom(

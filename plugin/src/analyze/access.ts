@@ -1,9 +1,9 @@
+import type {Touch} from '../facts/file.js';
 import {isBuiltIn, parseType} from '../link/cpp/type-text.js';
 import {externalOf, type Entity, type Program} from '../link/program.js';
-import {agreed, groupBy, memoizeWeakly} from '../model/collections.js';
+import {agreed, groupBy, memoize, memoizeWeakly} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {rootsOf} from '../parse/body-builder.js';
-import type {Touch} from '../parse/facts.js';
 import {isForeignMacro} from './traits.js';
 
 /** What happens to the data behind a parameter, as bits. */
@@ -85,11 +85,14 @@ export class AccessFinder {
   private readonly open: [fn: Entity, index: number][] = [];
   private earliest = 0;
 
+  private readonly known = memoize((fn: Entity) => fn.params?.map((_, index) => this.find(fn, index) ?? null) ?? []);
+  private readonly effects = memoize((fn: Entity): (number | null)[] => fn.params!.map(() => null));
+
   constructor(private readonly program: Program) {}
 
   /** By the parameter. */
   accessOf(fn: Entity): (Access | null)[] {
-    return fn.findings ? (fn.findings.access ??= fn.params!.map((_, index) => this.find(fn, index) ?? null)) : [];
+    return this.known(fn);
   }
 
   private find(fn: Entity, index: number): Access | undefined {
@@ -140,7 +143,7 @@ export class AccessFinder {
 
   /** A call that leads back to its caller counts as unknown, so that the result is the same wherever the circle is entered. */
   private bitsOf(fn: Entity, index: number): number {
-    const known = fn.findings ? (fn.findings.effects ??= fn.params!.map(() => null)) : undefined;
+    const known = fn.body && this.effects(fn);
     const place = this.open.findIndex(([other, i]) => other === fn && i === index);
     if (place >= 0) this.earliest = Math.min(this.earliest, place);
     if (!known || place >= 0) return USED | UNKNOWN;
@@ -155,8 +158,7 @@ export class AccessFinder {
     const leadsBack = this.earliest < own;
     this.earliest = Math.min(this.earliest, outer);
     if (leadsBack) return USED | UNKNOWN;
-    const circle = this.open.splice(own);
-    if (circle.length > 1) for (const [member] of circle) member.findings!.isCircular = true;
+    this.open.splice(own);
     return known[index];
   }
 

@@ -2,7 +2,7 @@ import {ARITHMETIC, parseType, VECTOR} from '../link/cpp/type-text.js';
 import type {Bound, Entity, Program} from '../link/program.js';
 import {agreed, memoize} from '../model/collections.js';
 import {rootsOf} from '../parse/body-builder.js';
-import type {Expr, Value} from '../parse/facts.js';
+import type {Expr, Value} from '../facts/file.js';
 
 /** A name that a value depends on, with its one definition. */
 export interface Definition extends Bound {

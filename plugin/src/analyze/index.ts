@@ -1,7 +1,7 @@
 import {isGpuFunction, type Entity, type Launch, type Program} from '../link/program.js';
 import {groupBy, memoize} from '../model/collections.js';
 import {FEATURES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
-import {AXES} from '../parse/dialects/dialect.js';
+import {AXES} from '../dialects/dialect.js';
 import {AccessFinder} from './access.js';
 import {Evaluator} from './evaluate.js';
 import {inferType} from './infer.js';
@@ -21,7 +21,7 @@ export class Analysis {
     this.evaluator = new Evaluator(program);
     this.traits = findTraits(program, this.evaluator);
     this.access = new AccessFinder(program);
-    // Asked now, so that the cache gets the answers.
+    // Asked now and in order, so that the depth limit gives the same answers whoever asks first.
     for (const fn of program.functions) if (isGpuFunction(fn)) this.access.accessOf(fn);
     this.twins = findTwins(program.functions.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration));
     const references = groupBy(

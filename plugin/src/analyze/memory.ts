@@ -1,7 +1,7 @@
 import type {Entity, Program, Target} from '../link/program.js';
 import {reachable, unique, uniqueBy} from '../model/collections.js';
-import {spaceOfType, type Dialect} from '../parse/dialects/dialect.js';
-import type {Call} from '../parse/facts.js';
+import {spaceOfType, type Dialect} from '../dialects/dialect.js';
+import type {Call} from '../facts/file.js';
 import type {Evaluator} from './evaluate.js';
 import {isUnderstood} from './traits.js';
 

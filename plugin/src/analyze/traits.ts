@@ -1,9 +1,8 @@
-import {reachesOf} from '../link/findings.js';
-import {externalOf, isGpuFunction, type Entity, type Program} from '../link/program.js';
+import type {Dialect} from '../dialects/dialect.js';
+import type {Expr} from '../facts/file.js';
+import {externalOf, isGpuFunction, reachesOf, type Entity, type Program} from '../link/program.js';
 import {append, memoize} from '../model/collections.js';
 import type {Axis, Feature} from '../model/types.js';
-import type {Dialect} from '../parse/dialects/dialect.js';
-import type {Expr} from '../parse/facts.js';
 import type {Evaluator} from './evaluate.js';
 
 /** Something that a function has if it, or anything it calls, has it. `opaque` is code that can't be seen. */
@@ -132,9 +131,7 @@ export function findTraits(program: Program, evaluator: Evaluator): Map<Entity, 
   // Device code may call a `constexpr` host function, so the set grows as it is walked.
   const functions = new Set(program.functions.filter(isGpuFunction));
   for (const from of functions) {
-    const {traits = [...ownTraits(from, program, evaluator)]} = from.findings ?? {};
-    if (from.findings) from.findings.traits = traits;
-    all.set(from, new Map(traits) as Traits);
+    all.set(from, ownTraits(from, program, evaluator));
     for (const {line, callees, isAmbiguous} of [
       ...reachesOf(from).filter(({isLaunch}) => !isLaunch),
       ...(references.get(from) ?? []).map(({to, line: at}) => ({line: at, callees: [to], isAmbiguous: false})),

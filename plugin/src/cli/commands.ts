@@ -1,7 +1,6 @@
 import {createRequire} from 'node:module';
 import {Command, InvalidArgumentError, Option} from 'commander';
 import {toInertLine} from '../model/diagnostics.js';
-import {startSpareWorker} from '../pipeline/threads.js';
 import {tuneEngine} from './engine.js';
 
 const {version} = createRequire(import.meta.url)('../../package.json') as {version: string};
@@ -31,7 +30,6 @@ function lazily<A extends unknown[]>(
   load: () => Promise<{run: (...args: A) => Promise<void>}>,
 ): (...args: A) => Promise<void> {
   return async (...args) => {
-    startSpareWorker();
     const {run} = await load();
     tuneEngine();
     await run(...args);

@@ -7,7 +7,7 @@ function homePlugin({baseUrl}: LoadContext): Plugin {
     name: 'warpdoc-home',
     allContentLoaded({allContent, actions}) {
       const {base} = allContent['docusaurus-plugin-warpdoc']!.default as PluginContent;
-      if (base) actions.addRoute({path: baseUrl, exact: true, component: '@theme/Warpdoc/Home'});
+      if (base) actions.addRoute({path: baseUrl, exact: true, component: '@theme/Warpdoc/Site/Home'});
     },
   };
 }

@@ -121,7 +121,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
       addRoute({
         path: root,
         exact: false,
-        component: '@theme/Warpdoc/Root',
+        component: '@theme/Warpdoc/Site/Root',
         modules: {sidebar: await createModule('sidebar.mjs', sidebar)},
         routes: nestRoutes(routes, root.replace(/\/?$/, '/')),
       });
@@ -139,7 +139,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
     configureWebpack: ({resolve}) => ({
       resolve: {
         alias: {
-          [`${NAME}/client$`]: beside('../pages/client.js'),
+          [`${NAME}/client$`]: beside('../client/index.mjs'),
           ...keepSearchButton({...resolve?.alias}, beside('../theme')),
         },
       },

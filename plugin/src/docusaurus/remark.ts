@@ -15,7 +15,7 @@ export const references = new Map<string, PageContext>();
  */
 export const faultsByPage = new Map<string, string[]>();
 
-const CARD = '@theme/Warpdoc/Card';
+const CARD = '@theme/Warpdoc/Symbol/Card';
 const IMPORT_CARD = {
   type: 'mdxjsEsm',
   value: `import WarpdocCard from '${CARD}';`,

@@ -10,7 +10,7 @@ export function nestRoutes(pages: RouteConfig[], prefix: string): RouteConfig[] 
       : {
           path: prefix + name,
           exact: false,
-          component: '@theme/Warpdoc/Outlet',
+          component: '@theme/Warpdoc/Site/Outlet',
           routes: nestRoutes(routes, `${prefix}${name}/`),
         },
   );

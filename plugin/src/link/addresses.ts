@@ -1,7 +1,7 @@
 import {memoize, reachable} from '../model/collections.js';
 import {toAnchors, toPagePaths} from '../model/ids.js';
 import type {Options} from '../model/options.js';
-import {isHostDialect} from '../parse/dialects/index.js';
+import {isHostDialect} from '../dialects/index.js';
 import {isGpuFunction, isScript, type Entity, type Program, type Unit} from './program.js';
 
 /** `/kernels`, or nothing when the reference is the whole site. */

@@ -1,9 +1,8 @@
-import {concat, groupBy} from '../model/collections.js';
+import type {Call} from '../facts/file.js';
+import {groupBy} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
-import type {Call} from '../parse/facts.js';
 import {excludes} from './cpp/conditions.js';
-import {reachesOf} from './findings.js';
-import type {Edge, Entity, Launch, Program} from './program.js';
+import {reachesOf, type Edge, type Entity, type Launch, type Program} from './program.js';
 
 /** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
 function decidedByBuild(from: Entity): number[] {
@@ -63,11 +62,5 @@ export function findEdges(program: Pick<Program, 'resolverOf' | 'functions' | 'l
   const launchesFrom = groupBy(program.launches, ({from}) => from);
   const functionNames = new Set(program.functions.map(({name}) => name));
   const isFunctionName = (name: string): boolean => functionNames.has(/[:.]/.test(name) ? shortNameOf(name) : name);
-  return concat(
-    callers.map((from) =>
-      launchesFrom.has(from)
-        ? edgesFrom(from, launchesFrom.get(from)!, program, isFunctionName)
-        : (from.findings!.edges ??= edgesFrom(from, [], program, isFunctionName)),
-    ),
-  );
+  return callers.flatMap((from) => edgesFrom(from, launchesFrom.get(from) ?? [], program, isFunctionName));
 }

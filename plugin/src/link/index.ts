@@ -1,13 +1,11 @@
+import {dialectById, dialectOfPath} from '../dialects/index.js';
+import type {FileFacts} from '../facts/file.js';
 import {warning} from '../model/diagnostics.js';
-import {dialectById, dialectOfPath} from '../parse/dialects/index.js';
-import type {FileFacts} from '../parse/facts.js';
 import type {Source} from '../sources/read.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
-import {toEntity} from './entity.js';
-import {reachesOf} from './findings.js';
-import {IncludeGraph, type IncludeSearch} from './includes.js';
-import {findLaunches} from './launches.js';
+import {IncludeGraph, type IncludeSearch} from './includes/graph.js';
+import {findLaunches} from './launches/finder.js';
 import {entitiesOf, isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
 import {PythonResolver} from './python/resolver.js';
 import {assignRoles} from './python/roles.js';
@@ -17,7 +15,7 @@ export interface ParsedSource extends Source {
   facts: FileFacts;
 }
 
-export function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
+function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
   const unit: Unit = {
     index,
     path,
@@ -28,8 +26,18 @@ export function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
     includes: facts.includes,
     entities: [],
   };
-  // The entities take the declarations' place, since holding both would double a large project's memory.
-  unit.entities = facts.declarations = facts.declarations.map((declaration) => toEntity(declaration, unit));
+  const separator = unit.dialect.language === 'python' ? '.' : '::';
+  // Each declaration becomes its entity, since holding both would double a large project's memory.
+  unit.entities = facts.declarations.map((declaration) => {
+    const {scope, name} = declaration;
+    return Object.assign(declaration, {
+      unit,
+      dialect: unit.dialect,
+      qualified: scope ? scope + separator + name : name,
+      id: '',
+      anchor: '',
+    });
+  });
   for (const entity of unit.entities) {
     entity.owner = entity.parent === undefined ? undefined : unit.entities[entity.parent];
     if (entity.owner && !entity.isInline) (entity.owner.members ??= []).push(entity);
@@ -51,7 +59,8 @@ function relabelHeaders(units: Unit[], graph: IncludeGraph): void {
 }
 
 /** Joins the files' facts: includes and imports, declarations, calls and launches. */
-export function link(units: Unit[], search: IncludeSearch): Program {
+export function link(sources: ParsedSource[], search: IncludeSearch): Program {
+  const units = sources.map(toUnit);
   const [cpp, python] = (['cpp', 'python'] as const).map((language) =>
     units.filter(({dialect}) => dialect.language === language),
   ) as [Unit[], Unit[]];
@@ -65,20 +74,18 @@ export function link(units: Unit[], search: IncludeSearch): Program {
 
   const resolvers = {cpp: new CppResolver(cpp, graph), python: new PythonResolver(python, search.root)};
   const resolverOf = ({dialect}: Entity): Resolver => resolvers[dialect.language];
-  for (const unit of units) unit.resolver = resolvers[unit.dialect.language];
   assignRoles(python, resolvers.python);
 
   const entities: Entity[] = [];
   const functions: Entity[] = [];
   const withBodies: Entity[] = [];
   for (const entity of entitiesOf(units)) {
-    if (entity.findings) withBodies.push(entity);
+    if (entity.kind === 'function' && entity.body) withBodies.push(entity);
     if (!isSymbol(entity)) continue;
     entities.push(entity);
     if (entity.kind === 'function') functions.push(entity);
   }
-  // Finding launches changes some roles, which must not sway a call.
-  withBodies.forEach(reachesOf);
+  for (const entity of entitiesOf(units)) if (entity.body) entity.targets = resolverOf(entity).resolveCalls(entity);
   const launches = findLaunches({resolverOf}, withBodies);
   const diagnostics = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),

@@ -1,11 +1,10 @@
 /** The linked project: files and symbols that point at each other. `toModel` flattens it for users. */
+import type {Dialect} from '../dialects/dialect.js';
+import type {Call, Declaration, Expr, FileFacts, Include, Value} from '../facts/file.js';
 import {concat} from '../model/collections.js';
 import type {Doc, Prose} from '../model/doc.js';
 import {shortNameOf, type Section} from '../model/ids.js';
 import type {Diagnostic, LaunchSetting} from '../model/types.js';
-import type {Dialect} from '../parse/dialects/dialect.js';
-import type {Call, Declaration, Expr, FileFacts, Include, Value} from '../parse/facts.js';
-import type {Findings} from './findings.js';
 
 export interface Unit {
   index: number;
@@ -13,8 +12,6 @@ export interface Unit {
   text: string;
   facts: FileFacts;
   dialect: Dialect;
-  /** Set once all files' declarations are known. */
-  resolver?: Resolver;
   doc?: Doc;
   /** What a sidecar page adds to each section. */
   notes?: Partial<Record<Section, Prose>>;
@@ -47,9 +44,7 @@ export interface Entity extends Declaration {
   definitions?: Entity[];
   declarations?: Entity[];
   /** By the index of the call in the body. */
-  readonly targets?: Target[];
-  /** Set for each function that has a body. */
-  findings?: Findings;
+  targets?: Target[];
   /** What a sidecar page says about how to launch it. */
   launchNote?: Prose;
   /** It was marked as a kernel by a decorator that marks device functions too. */
@@ -93,6 +88,9 @@ export interface Resolver {
   lookup(name: string, from: Entity): Entity[];
   /** The name with aliases spelt out, for one that lies outside the project: `cg::sync`, `np.zeros`. */
   externalName(name: string, from: Entity): string;
+  /** The target of each call in the entity's body. It depends on the declarations alone, never on what was asked before. */
+  resolveCalls(from: Entity): Target[];
+  /** The target of a call that the body only implies. */
   resolveCall(call: Call, from: Entity): Target;
   /** The type with aliases spelt out, where that is certain. */
   plainType(type: string, from: Entity): {name: string; pointers: number; isConst?: boolean} | undefined;
@@ -136,6 +134,17 @@ export function titleOf({name, owner}: Entity): string {
 
 export function isSymbol(entity: Entity): boolean {
   return !entity.definitions && !isScript(entity);
+}
+
+/** A function's calls that reach functions of the project. */
+export function reachesOf({
+  kind,
+  body,
+  targets,
+}: Entity): (Target & {index: number; line: number; isLaunch: boolean})[] {
+  return (kind === 'function' ? (body?.calls ?? []) : []).flatMap(({line, config}, index) =>
+    targets![index]!.callees.length > 0 ? {...targets![index]!, index, line, isLaunch: !!config} : [],
+  );
 }
 
 /** The full name of what a call reaches outside the project, or `.name` for a method of an object of unknown type. */

@@ -9,7 +9,7 @@ import {didYouMean, Speller} from '../model/spelling.js';
 import type {Diagnostic} from '../model/types.js';
 import type {Source} from '../sources/read.js';
 import {Lines} from '../sources/lines.js';
-import {libraryOf} from './libraries.js';
+import {libraryOf} from '../dialects/libraries.js';
 import type {Entity, Unit} from './program.js';
 
 /** The source file that each Markdown file is a sidecar of: `Foo.cu.md`, or `Foo.md` for the one with the most kernels. */

@@ -1,6 +1,6 @@
 import {warning} from '../model/diagnostics.js';
 import type {Diagnostic} from '../model/types.js';
-import {UNREAD} from '../parse/dialects/unread.js';
+import {UNREAD} from '../dialects/unread.js';
 import type {Entity, Program} from './program.js';
 
 function decoratorsOf(entity: Entity, program: Program): string[] {

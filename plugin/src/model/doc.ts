@@ -1,6 +1,7 @@
 import type {Node, Parent, PhrasingContent, RootContent} from 'mdast';
 // Adds the math nodes to mdast's types.
 import type {} from 'mdast-util-math';
+import {visit} from 'unist-util-visit';
 import type {Direction} from './types.js';
 
 /** A labelled paragraph: `@note`, `@pre`, `Raises:`. */
@@ -119,21 +120,16 @@ export function mapProse(
   change: (node: RootContent, parent?: RootContent) => RootContent | Prose,
   parent?: RootContent,
 ): Prose {
-  const changed = prose.map((node) =>
+  return prose.flatMap((node) =>
     change(
       'children' in node ? ({...node, children: mapProse(node.children, change, node)} as RootContent) : node,
       parent,
     ),
   );
-  // `flat` is slow in Node 20, and seldom needed.
-  return changed.some(Array.isArray) ? changed.flat() : (changed as Prose);
 }
 
-export function walkProse(prose: Prose, visit: (node: RootContent) => void): void {
-  for (const node of prose) {
-    visit(node);
-    if ('children' in node) walkProse(node.children, visit);
-  }
+export function walkProse(prose: Prose, see: (node: RootContent) => void): void {
+  for (const top of prose) visit(top, (node) => void see(node));
 }
 
 export function partsOfDoc(doc: Doc): Prose[] {

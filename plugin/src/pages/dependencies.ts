@@ -1,4 +1,4 @@
-import {LIBRARIES, libraryOf, type Library} from '../link/libraries.js';
+import {LIBRARIES, libraryOf, type Library} from '../dialects/libraries.js';
 import type {Entity, Unit} from '../link/program.js';
 import {append, compareText, groupBy, memoize, unique} from '../model/collections.js';
 import {summaryOf} from '../model/doc.js';

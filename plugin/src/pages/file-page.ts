@@ -2,7 +2,7 @@ import {isGpuFunction, type Entity, type Unit} from '../link/program.js';
 import {groupBy} from '../model/collections.js';
 import {summaryOf} from '../model/doc.js';
 import {fileNameOf, folderOf, SECTION_ANCHORS, type Section} from '../model/ids.js';
-import type {Local} from '../parse/facts.js';
+import type {Local} from '../facts/file.js';
 import type {PageContext} from './context.js';
 import {toExternal, toInteractions, toInternal} from './dependencies.js';
 import {isValue, labelOf, toEntries, toValueRow} from './entries.js';

@@ -2,7 +2,7 @@ import type {Cause} from '../analyze/traits.js';
 import type {Bound, Entity, Launch, Unit} from '../link/program.js';
 import {groupBy, uniqueBy} from '../model/collections.js';
 import {LAUNCH_SETTINGS, type LaunchSetting} from '../model/types.js';
-import {AXES} from '../parse/dialects/dialect.js';
+import {AXES} from '../dialects/dialect.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './props.js';
 

@@ -1,6 +1,6 @@
 import {splitList} from '../link/cpp/type-text.js';
 import type {Entity, Unit} from '../link/program.js';
-import type {Param} from '../parse/facts.js';
+import type {Param} from '../facts/file.js';
 import type {PageContext} from './context.js';
 import type {LinkedCode} from './props.js';
 

@@ -15,13 +15,13 @@ export interface Page {
   url: string;
   component:
     | 'IndexPage'
-    | 'FilePage'
-    | 'FolderPage'
-    | 'TopicPage'
-    | 'PortabilityPage'
-    | 'SearchPage'
-    | 'CoveragePage'
-    | 'ChangesPage';
+    | 'File/FilePage'
+    | 'Overview/FolderPage'
+    | 'Overview/TopicPage'
+    | 'Overview/PortabilityPage'
+    | 'Search/SearchPage'
+    | 'Review/CoveragePage'
+    | 'Review/ChangesPage';
   props: Frame;
 }
 
@@ -56,13 +56,13 @@ export async function makeSite(
     for (const [path, json] of files) writer.data(path, json);
     version = fingerprint(`${version} ${info.version}`);
     for (const searchable of toSearchables(unit, info, context)) searchables.push(searchable);
-    await writer.page({url: unit.url!, component: 'FilePage', props: toFilePage(unit, info, context)});
+    await writer.page({url: unit.url!, component: 'File/FilePage', props: toFilePage(unit, info, context)});
   }
   const folders = toFolders(units);
   for (const folder of folders)
     await writer.page({
       url: context.folderUrl(folder.path),
-      component: 'FolderPage',
+      component: 'Overview/FolderPage',
       props: toFolderPage(folder, context),
     });
   for (const topic of content.topics) {
@@ -73,18 +73,20 @@ export async function makeSite(
       filters: [],
       code: [],
     });
-    await writer.page({url: topic.url, component: 'TopicPage', props: toTopicPage(topic, context)});
+    await writer.page({url: topic.url, component: 'Overview/TopicPage', props: toTopicPage(topic, context)});
   }
   for (const [path, json] of buildIndex(searchables)) write(`search/${path}`, json);
 
   const portability = toPortabilityPage(context);
   const tops: Page[] = [
     {url: base || '/', component: 'IndexPage', props: toIndexPage(context)},
-    {url: `${base}/search`, component: 'SearchPage', props: toSearchPage(context)},
-    ...(portability ? [{url: `${base}/portability`, component: 'PortabilityPage' as const, props: portability}] : []),
-    {url: `${base}/coverage`, component: 'CoveragePage', props: toCoveragePage(folders[0]!, context)},
+    {url: `${base}/search`, component: 'Search/SearchPage', props: toSearchPage(context)},
+    ...(portability
+      ? [{url: `${base}/portability`, component: 'Overview/PortabilityPage' as const, props: portability}]
+      : []),
+    {url: `${base}/coverage`, component: 'Review/CoveragePage', props: toCoveragePage(folders[0]!, context)},
     ...(changes
-      ? [{url: `${base}/changes`, component: 'ChangesPage' as const, props: toChangesPage(changes, context)}]
+      ? [{url: `${base}/changes`, component: 'Review/ChangesPage' as const, props: toChangesPage(changes, context)}]
       : []),
   ];
   for (const page of tops) await writer.page(page);

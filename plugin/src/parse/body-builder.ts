@@ -1,5 +1,5 @@
 import {append, reachable, uniqueBy} from '../model/collections.js';
-import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type Use, type Value} from './facts.js';
+import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type Use, type Value} from '../facts/file.js';
 
 type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
 

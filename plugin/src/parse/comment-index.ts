@@ -2,7 +2,7 @@ import {readComment, type Comment} from '../comments/comment.js';
 import {countUpTo, memoizeWeakly} from '../model/collections.js';
 import {mergeDocs, type Doc} from '../model/doc.js';
 import type {Lines} from '../sources/lines.js';
-import type {Declaration, FileFacts} from './facts.js';
+import type {Declaration, FileFacts} from '../facts/file.js';
 
 interface Run {
   from: number;

@@ -2,7 +2,7 @@ import {fileURLToPath} from 'node:url';
 import {Language, Parser, type Tree} from 'web-tree-sitter';
 import {LimitError} from '../model/diagnostics.js';
 import type {Budget} from './budget.js';
-import type {Language as LanguageName} from './dialects/dialect.js';
+import type {Language as LanguageName} from '../dialects/dialect.js';
 
 const parsers = new Map<LanguageName, Promise<Parser>>();
 let runtime: Promise<void> | undefined;

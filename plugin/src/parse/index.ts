@@ -1,8 +1,8 @@
 import {LimitError} from '../model/diagnostics.js';
 import type {ParseOptions} from '../model/options.js';
 import {readCpp, type ProjectView} from './cpp/index.js';
-import {dialectOfPath} from './dialects/index.js';
-import {skippedFacts, type FileFacts} from './facts.js';
+import {dialectOfPath} from '../dialects/index.js';
+import {skippedFacts, type FileFacts} from '../facts/file.js';
 import {loadParser, tooDeep} from './grammars.js';
 import {readPython} from './python/index.js';
 

@@ -1,14 +1,11 @@
 import {createRequire} from 'node:module';
 import type Katex from 'katex';
 import {basePathOf} from '../link/addresses.js';
-import type {Entity} from '../link/program.js';
 import {ProseLinker, type Unresolved} from '../link/prose.js';
 import type {SymbolIndex} from '../link/symbol-index.js';
 import {gatherTopics, toTopicUrls, type Topic} from '../link/topics.js';
 import {mapDoc, type Prose} from '../model/doc.js';
 import {fileNameOf, folderOf, type Section} from '../model/ids.js';
-
-import type {Local} from '../parse/facts.js';
 import {decode} from '../sources/decode.js';
 import {readInside, readSources} from '../sources/read.js';
 import type {Project} from './project.js';
@@ -24,13 +21,6 @@ export interface Writings {
 }
 
 const require = createRequire(import.meta.url);
-
-function describedLocalsOf(entity: Entity): Local[] {
-  if (entity.findings?.describesLocals === false) return [];
-  const described = entity.body?.locals.filter(({doc}) => doc) ?? [];
-  if (entity.findings) entity.findings.describesLocals = described.length > 0;
-  return described;
-}
 
 /** Merges sidecars, and then completes every description. Adds its faults to the program's diagnostics. */
 export async function completeDocs(
@@ -70,8 +60,7 @@ export async function completeDocs(
     for (const [section, prose] of Object.entries(unit.notes ?? {})) unit.notes![section as Section] = complete(prose);
     for (const [library, prose] of unit.libraryNotes ?? []) unit.libraryNotes!.set(library, complete(prose));
     for (const entity of unit.entities)
-      if (entity.findings ?? entity.body)
-        for (const local of describedLocalsOf(entity)) local.doc = mapDoc(local.doc!, complete);
+      for (const local of entity.body?.locals ?? []) local.doc &&= mapDoc(local.doc, complete);
     for (const entity of unit.entities) if (!entity.definitions) linker.completeEntity(entity);
   }
 

@@ -1,4 +1,4 @@
-import {isSourceFile} from '../parse/dialects/index.js';
+import {isSourceFile} from '../dialects/index.js';
 
 /** Whether a file can bear on the reference: a source, the options, or what comments may name. */
 export function isInput(file: string): boolean {

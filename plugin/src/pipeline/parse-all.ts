@@ -1,26 +1,17 @@
-import {unpackBodyOf} from '../link/entity.js';
-import {IncludeGraph, type IncludeSearch} from '../link/includes.js';
-import {toUnit} from '../link/index.js';
-import type {Unit} from '../link/program.js';
+import {deserialize, serialize} from 'node:v8';
+import {dialectOfPath} from '../dialects/index.js';
+import type {FileFacts} from '../facts/file.js';
+import {IncludeGraph, type IncludeSearch} from '../link/includes/graph.js';
+import type {ParsedSource} from '../link/index.js';
 import {append} from '../model/collections.js';
 import type {Options} from '../model/options.js';
-import {projectWideMacros, scanDirectives, type MacroTable} from '../parse/cpp/macros.js';
-import {scanOperators} from '../parse/cpp/operators.js';
-import {dialectOfPath} from '../parse/dialects/index.js';
-import {packFacts, unpackFacts} from '../parse/packing.js';
+import {projectWideMacros, scanDirectives, type MacroTable} from '../parse/cpp/preprocess/macros.js';
+import {scanOperators} from '../parse/cpp/preprocess/operators.js';
 import {digest, type FactsCache} from '../sources/cache.js';
 import type {Source} from '../sources/read.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
 import {runJobs} from './pool.js';
 import {endStage} from './stages.js';
-
-export interface KeyedUnit {
-  unit: Unit;
-  /** Equal keys mean equal facts. Empty for facts that are not cached. */
-  key: string;
-  /** The facts as the cache has them. */
-  packed?: string;
-}
 
 export interface ParseControls {
   cache?: FactsCache;
@@ -85,38 +76,34 @@ function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Op
   );
 }
 
-/** Each file as a unit, with its facts from the cache where they are still good. No file's failure stops the others. */
+/** Each file with its facts, from the cache where they are still good. No file's failure stops the others. */
 export async function parseAll(
   sources: Source[],
   search: IncludeSearch,
   options: Options,
   {cache, workers, onProgress}: ParseControls,
-): Promise<KeyedUnit[]> {
+): Promise<ParsedSource[]> {
   const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language === 'cpp' ? text : ''));
   const setup = setupOf(scans, options);
   const jobs = planJobs(sources, scans, search, options);
   const keys = cache && keysOf(jobs, scans, setup, options);
-  const indexes = new Map(sources.map(({path}, index) => [path, index]));
-  const done = new Map<string, KeyedUnit>();
-  const missing = jobs.filter(({path, text}) => {
-    const key = keys?.get(path) ?? '';
-    const packed = cache?.read(path, key);
-    if (packed)
-      done.set(path, {key, packed, unit: toUnit({path, text, facts: unpackFacts(packed)}, indexes.get(path)!)});
-    return !packed;
-  });
+  const done = new Map<string, FileFacts>();
+  for (const [path, key] of keys ?? []) {
+    const stored = cache!.read(path, key);
+    if (stored) done.set(path, deserialize(stored) as FileFacts);
+  }
   endStage('plan');
-  await runJobs(missing, setup, workers, ({path, text}, facts, sent) => {
-    const key = keys?.get(path) ?? '';
-    // A file may have been skipped because its worker died.
-    const isSkipped = facts.problems.some(({rule}) => rule === 'skipped-file');
-    const packed = cache && !isSkipped ? (sent ?? packFacts(facts)) : undefined;
-    if (packed) cache!.write(path, key, packed);
-    const unit = toUnit({path, text, facts}, indexes.get(path)!);
-    // Linking will read these bodies, and by then no other core has work.
-    unit.entities.forEach(unpackBodyOf);
-    done.set(path, {key: isSkipped ? '' : key, packed, unit});
-    onProgress?.(done.size, sources.length);
-  });
-  return sources.map(({path}) => done.get(path)!);
+  await runJobs(
+    jobs.filter(({path}) => !done.has(path)),
+    setup,
+    workers,
+    ({path}, facts, serialized) => {
+      // A file may have been skipped because its worker died.
+      const isSkipped = facts.problems.some(({rule}) => rule === 'skipped-file');
+      if (!isSkipped) cache?.write(path, keys!.get(path)!, serialized ?? serialize(facts));
+      done.set(path, facts);
+      onProgress?.(done.size, sources.length);
+    },
+  );
+  return sources.map((source) => ({...source, facts: done.get(source.path)!}));
 }

@@ -1,6 +1,6 @@
 import type {ParseOptions} from '../model/options.js';
-import type {MacroTable} from '../parse/cpp/macros.js';
-import type {FileFacts} from '../parse/facts.js';
+import type {MacroTable} from '../parse/cpp/preprocess/macros.js';
+import type {FileFacts} from '../facts/file.js';
 import {parseFile} from '../parse/index.js';
 
 /** What is the same for every file of a run. */

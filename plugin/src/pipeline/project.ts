@@ -1,17 +1,16 @@
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
+import {isSourceFile} from '../dialects/index.js';
 import {assignAddresses, hasGpuCode} from '../link/addresses.js';
 import {link} from '../link/index.js';
 import type {Program} from '../link/program.js';
 import {findUnread} from '../link/unread.js';
 import {compareDiagnostics, formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
-import {isSourceFile} from '../parse/dialects/index.js';
 import {FactsCache} from '../sources/cache.js';
 import {listFiles} from '../sources/discover.js';
 import {readSources} from '../sources/read.js';
 import {completeDocs, type Writings} from './complete-docs.js';
-import {FindingsCache} from './findings-cache.js';
 import {parseAll, type ParseControls} from './parse-all.js';
 import {endStage} from './stages.js';
 
@@ -43,17 +42,11 @@ export async function loadProject(
   const cache = options.cache ? new FactsCache(cacheName) : undefined;
   const parsed = await parseAll(sources, search, options, {...controls, cache});
   endStage('parse');
-  // A SYCL launch changes what its kernel is, so what is found in one function depends on its callers.
-  const isKept = cache && !parsed.some(({unit}) => unit.dialect.kernelTakers);
-  const findings = isKept ? new FindingsCache(cache, parsed, search) : undefined;
-  const units = parsed.map(({unit}) => unit);
-  findings?.restore();
-  const program = link(units, search);
+  const program = link(parsed, search);
   const pagePaths = assignAddresses(program, options);
   endStage('link');
   const analysis = new Analysis(program);
   const writings = await completeDocs({folder, options, program, analysis, pagePaths}, files);
-  findings?.save();
   endStage('analyze');
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const paged = new Set(program.units.filter(({url}) => url).map((unit) => unit.path));

@@ -15,40 +15,38 @@ export function digest(...parts: (string | Uint8Array)[]): string {
 const VERSION = readFileSync(new URL('../grammars/version', import.meta.url), 'utf8');
 
 /** An entry's first line: what it was made from, and a sum that shows damage. */
-function sealOf(key: string, text: string | Buffer): string {
-  return `${digest(VERSION, key)} ${crc32(text)}`;
+function sealOf(key: string, bytes: Uint8Array): string {
+  return `${digest(VERSION, process.versions.v8, key)} ${crc32(bytes)}`;
 }
 
-/** One slot per source file, and one for what linking found, so the cache does not grow with edits. It lies outside the documented folder. */
+/** One slot per source file, so the cache does not grow with edits. It lies outside the documented folder. */
 export class FactsCache {
   private readonly directory: string;
-  private readonly stale = new Map<string, Buffer>();
 
   constructor(folder: string) {
     this.directory = path.join(process.env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'warpdoc', digest(folder));
   }
 
-  /**
-   * What was stored for the file under this key. An entry that is missing, stale or damaged is a miss. A stale one can
-   * still be read by its own key, even once it has been replaced.
-   */
-  read(file: string, key: string): string | undefined {
+  /** What was stored for the file under this key. An entry that is missing, stale or damaged is a miss. */
+  read(file: string, key: string): Buffer | undefined {
     try {
-      const entry = this.stale.get(file) ?? readFileSync(path.join(this.directory, digest(file)));
+      const entry = readFileSync(path.join(this.directory, digest(file)));
       const end = entry.indexOf('\n');
-      const text = entry.subarray(end + 1);
-      if (entry.toString('latin1', 0, end) === sealOf(key, text)) return text.toString();
-      this.stale.set(file, entry);
+      const bytes = entry.subarray(end + 1);
+      return entry.toString('latin1', 0, end) === sealOf(key, bytes) ? bytes : undefined;
     } catch {
-      // There is none.
+      return undefined;
     }
-    return undefined;
   }
 
-  write(file: string, key: string, text: string): void {
+  write(file: string, key: string, bytes: Uint8Array): void {
     try {
       mkdirSync(this.directory, {recursive: true});
-      writeFileAtomic.sync(path.join(this.directory, digest(file)), `${sealOf(key, text)}\n${text}`, {fsync: false});
+      writeFileAtomic.sync(
+        path.join(this.directory, digest(file)),
+        Buffer.concat([Buffer.from(`${sealOf(key, bytes)}\n`), bytes]),
+        {fsync: false},
+      );
     } catch {
       // A read-only home folder costs time, not the build.
     }

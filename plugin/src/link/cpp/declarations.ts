@@ -1,7 +1,7 @@
 import {append, highest, prefer} from '../../model/collections.js';
 import {mergeDocs, type Doc} from '../../model/doc.js';
 import {sharedFolders} from '../../model/ids.js';
-import type {IncludeGraph} from '../includes.js';
+import type {IncludeGraph} from '../includes/graph.js';
 import type {Entity} from '../program.js';
 import type {CppNames} from './names.js';
 import {signatureOf} from './overloads.js';

@@ -1,5 +1,5 @@
 import {memoize} from '../../model/collections.js';
-import type {Call, Expr} from '../../parse/facts.js';
+import type {Call, Expr} from '../../facts/file.js';
 import type {Entity, Target} from '../program.js';
 import type {CppNames} from './names.js';
 import type {Arguments, Overloads} from './overloads.js';
@@ -46,6 +46,11 @@ export class ExpressionTypes {
     private readonly overloads: Overloads,
     private readonly calls: CallFinder,
   ) {}
+
+  /** What the depth limit cut short in one function must not be remembered for the next. */
+  forget(): void {
+    this.known.clear();
+  }
 
   typeOf(expr: Expr, from: Entity): Type | undefined {
     // A parameter's or a variable's type is at hand, and most expressions are those.

@@ -1,8 +1,8 @@
 import {addAll, append, concat, groupBy, memoize, memoizeLast, reachable, unique} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
-import {isReserved} from '../../parse/cpp/macros.js';
-import type {Using} from '../../parse/facts.js';
-import type {IncludeGraph} from '../includes.js';
+import {isReserved} from '../../parse/cpp/preprocess/macros.js';
+import type {Using} from '../../facts/file.js';
+import type {IncludeGraph} from '../includes/graph.js';
 import {entitiesOf, type Entity, type Unit} from '../program.js';
 
 /** A namespace by its name, or a class. */

@@ -1,12 +1,12 @@
+import type {Dialect} from '../../dialects/dialect.js';
+import type {Call, Expr, NameExpr} from '../../facts/file.js';
 import {memoize, memoizeLast, prefer, unique} from '../../model/collections.js';
-import type {Dialect} from '../../parse/dialects/dialect.js';
-import type {Call, Expr, NameExpr} from '../../parse/facts.js';
-import type {IncludeGraph} from '../includes.js';
+import type {IncludeGraph} from '../includes/graph.js';
 import {entitiesOf, isGpuFunction, type Entity, type Resolver, type Target, type Unit} from '../program.js';
 import {excludes} from './conditions.js';
 import {joinDeclarations} from './declarations.js';
 import {ExpressionTypes} from './expression-types.js';
-import {CppNames, partsOf, seesGlobalsOnly} from './names.js';
+import {CppNames, partsOf} from './names.js';
 import {Overloads, takesCount} from './overloads.js';
 import {splitList, typeNamedBy} from './type-text.js';
 import {CppTypes, isArithmetic, type Type} from './types.js';
@@ -49,7 +49,8 @@ export class CppResolver implements Resolver {
 
   private readonly outside = memoize((external: string | undefined): Target => ({callees: NOTHING.callees, external}));
 
-  private readonly plainTargets = memoizeLast<Unit, Map<string, Target | null>>(() => new Map());
+  /** The calls of the function that is being resolved. */
+  private readonly targets = new Map<Call, Target>();
 
   constructor(units: Unit[], graph: IncludeGraph) {
     this.names = new CppNames(units, graph);
@@ -73,8 +74,18 @@ export class CppResolver implements Resolver {
     return type.isOpen ? undefined : type;
   }
 
+  resolveCalls(from: Entity): Target[] {
+    this.expressions.forget();
+    this.targets.clear();
+    return from.body!.calls.map((_, index) => this.targetOf(index, from));
+  }
+
+  /** An argument's type may need another call's target. A call that is met again on the way counts as reaching nothing. */
   targetOf(index: number, from: Entity): Target {
-    return (from.targets![index] ??= this.resolveCall(from.body!.calls[index]!, from));
+    const call = from.body!.calls[index]!;
+    if (!from.targets && !this.targets.has(call))
+      this.targets.set(call, NOTHING).set(call, this.resolveCall(call, from));
+    return from.targets?.[index] ?? this.targets.get(call)!;
   }
 
   private settle(candidates: Entity[], from: Entity, under: string | undefined = from.condition): Target {
@@ -146,7 +157,7 @@ export class CppResolver implements Resolver {
     if (callee.op === 'name')
       return call.isImplicit && callee.name.startsWith('operator')
         ? this.callOperator(callee.name, call, from)
-        : (this.callPlainly(callee, call, from) ?? this.callByName(callee, call, from));
+        : this.callByName(callee, call, from);
     if (callee.op !== 'member') return this.callMethod(callee, 'operator()', args, from);
     const written = this.expressions.typeOf(callee.of, from);
     const object =
@@ -179,25 +190,6 @@ export class CppResolver implements Resolver {
       from,
       true,
     );
-  }
-
-  /** Most calls are from one global function to another, where the file and the name decide. Undefined for the others. */
-  private callPlainly({name, scope, type}: NameExpr, call: Call, from: Entity): Target | undefined {
-    if (scope !== undefined || type || !seesGlobalsOnly(from)) return undefined;
-    const known = this.plainTargets(from.unit);
-    let target = known.get(name);
-    if (target === undefined) known.set(name, (target = this.plainTargetOf(name, from)));
-    return target && (target.callees.length === 0 || target.callees[0]!.params!.length === call.args.length)
-      ? target
-      : undefined;
-  }
-
-  /** Null where the arguments or the caller have a say. */
-  private plainTargetOf(name: string, from: Entity): Target | null {
-    if (name.includes(':') || this.names.isInNamespace(name)) return null;
-    const found = this.names.lookup(name, from);
-    if (found.length === 0) return this.outside(name);
-    return found.length === 1 && isFunction(found[0]!) && !isBuiltIn(name, from) ? {callees: found} : null;
   }
 
   private callByName(callee: NameExpr, call: Call, from: Entity): Target {

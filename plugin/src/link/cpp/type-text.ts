@@ -1,5 +1,5 @@
 import {memoize} from '../../model/collections.js';
-import type {NameExpr} from '../../parse/facts.js';
+import type {NameExpr} from '../../facts/file.js';
 
 /** A type taken apart: `const ns::Tile<T, 4>::Row* __restrict__`. */
 export interface TypeText {

@@ -1,7 +1,7 @@
 import {posix} from 'node:path';
 import {groupBy, highest, memoize} from '../../model/collections.js';
 import {fileNameOf, folderOf, sharedFolders} from '../../model/ids.js';
-import {libraryOf} from '../libraries.js';
+import {libraryOf} from '../../dialects/libraries.js';
 import type {Unit} from '../program.js';
 
 /** Finds the file behind a module's name, with no knowledge of `sys.path`. */

@@ -1,6 +1,6 @@
 import {groupBy, memoize, reachable, unique} from '../../model/collections.js';
 import {joinDotted} from '../../model/ids.js';
-import type {Call, Expr} from '../../parse/facts.js';
+import type {Call, Expr} from '../../facts/file.js';
 import {isScript, type Entity, type Resolver, type Target, type Unit} from '../program.js';
 import {PythonModules} from './modules.js';
 import {compiledBy} from './roles.js';
@@ -170,6 +170,10 @@ export class PythonResolver implements Resolver {
       expr.op === 'member' ? expr.of : expr.op === 'call' ? from.body!.calls[expr.index]!.callee : local?.init?.expr;
     const name = inner && depth < MAX_DEPTH ? this.externalOf(inner, from, depth + 1) : undefined;
     return name && expr.op === 'member' ? `${name}.${expr.name}` : name;
+  }
+
+  resolveCalls(from: Entity): Target[] {
+    return from.body!.calls.map((call) => this.resolveCall(call, from));
   }
 
   resolveCall({callee}: Call, from: Entity): Target {

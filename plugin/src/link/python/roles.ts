@@ -1,6 +1,6 @@
-import type {Decorator, Dialect} from '../../parse/dialects/dialect.js';
-import {DIALECTS} from '../../parse/dialects/index.js';
-import type {Body, Call, Expr} from '../../parse/facts.js';
+import type {Decorator, Dialect} from '../../dialects/dialect.js';
+import {DIALECTS} from '../../dialects/index.js';
+import type {Body, Call, Expr} from '../../facts/file.js';
 import {splitList} from '../cpp/type-text.js';
 import {entitiesOf, type Entity, type Resolver, type Unit} from '../program.js';
 import {findTuning} from './tuning.js';

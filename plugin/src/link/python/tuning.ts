@@ -1,5 +1,5 @@
 import {unique} from '../../model/collections.js';
-import type {Body, Call, Expr, Value} from '../../parse/facts.js';
+import type {Body, Call, Expr, Value} from '../../facts/file.js';
 import {splitList} from '../cpp/type-text.js';
 import type {Entity, Resolver} from '../program.js';
 

@@ -1,7 +1,7 @@
 import type {Analysis} from '../../analyze/index.js';
 import {parseType} from '../../link/cpp/type-text.js';
 import type {Entity} from '../../link/program.js';
-import {spaceOfType} from '../../parse/dialects/dialect.js';
+import {spaceOfType} from '../../dialects/dialect.js';
 
 /** The largest block of the usual shape for its axes that the kernel's launch bounds allow. */
 export function blockFor(kernel: Entity, analysis: Analysis): number[] {

@@ -1,7 +1,7 @@
 import type {Node} from 'web-tree-sitter';
 import {BodyBuilder} from '../body-builder.js';
-import {DIALECTS} from '../dialects/index.js';
-import {UNKNOWN, type Call, type Expr, type Value} from '../facts.js';
+import {DIALECTS} from '../../dialects/index.js';
+import {UNKNOWN, type Call, type Expr, type Value} from '../../facts/file.js';
 
 const ARRAY_METADATA = new Set(['shape', 'size', 'ndim', 'dtype', 'strides', 'itemsize', 'nbytes', 'type']);
 const MAX_VALUE_LENGTH = 400;

@@ -1,6 +1,6 @@
 import type {Node} from 'web-tree-sitter';
 import {joinDotted} from '../../model/ids.js';
-import type {FileFacts, Include} from '../facts.js';
+import type {FileFacts, Include} from '../../facts/file.js';
 import {tooDeep} from '../grammars.js';
 import {childrenOf, lineOf, oneLine} from './body.js';
 

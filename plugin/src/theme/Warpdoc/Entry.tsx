@@ -1,16 +1,16 @@
 import {Fragment, type ReactNode} from 'react';
 import type {Entry as EntryData, SourceInfo} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
-import Body from '@theme/Warpdoc/Body';
-import Code from '@theme/Warpdoc/Code';
-import Graph from '@theme/Warpdoc/Graph';
-import Heading from '@theme/Warpdoc/Heading';
-import KernelFacts from '@theme/Warpdoc/KernelFacts';
+import Body from '@theme/Warpdoc/Symbol/Body';
+import Code from '@theme/Warpdoc/Symbol/Code';
+import Graph from '@theme/Warpdoc/Symbol/Graph';
+import Heading from '@theme/Warpdoc/Text/Heading';
+import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
 import Link from '@theme/Warpdoc/Link';
-import Links from '@theme/Warpdoc/Links';
-import Params from '@theme/Warpdoc/Params';
-import Prose from '@theme/Warpdoc/Prose';
-import Values from '@theme/Warpdoc/Values';
+import Links from '@theme/Warpdoc/Text/Links';
+import Params from '@theme/Warpdoc/Symbol/Params';
+import Prose from '@theme/Warpdoc/Text/Prose';
+import Values from '@theme/Warpdoc/Symbol/Values';
 
 export interface Props {
   entry: EntryData;

@@ -1,14 +1,14 @@
 import type {ReactNode} from 'react';
 import {SECTION_ANCHORS, type Entry as EntryData, type FilePage, type Section} from 'docusaurus-plugin-warpdoc/client';
 import Entry from '@theme/Warpdoc/Entry';
-import Examples from '@theme/Warpdoc/Examples';
-import Graph from '@theme/Warpdoc/Graph';
-import Heading from '@theme/Warpdoc/Heading';
-import Libraries from '@theme/Warpdoc/Libraries';
-import Links from '@theme/Warpdoc/Links';
-import Prose from '@theme/Warpdoc/Prose';
-import Summaries from '@theme/Warpdoc/Summaries';
-import Values from '@theme/Warpdoc/Values';
+import Examples from '@theme/Warpdoc/File/Examples';
+import Graph from '@theme/Warpdoc/Symbol/Graph';
+import Heading from '@theme/Warpdoc/Text/Heading';
+import Libraries from '@theme/Warpdoc/File/Libraries';
+import Links from '@theme/Warpdoc/Text/Links';
+import Prose from '@theme/Warpdoc/Text/Prose';
+import Summaries from '@theme/Warpdoc/Overview/Summaries';
+import Values from '@theme/Warpdoc/Symbol/Values';
 
 export interface Props {
   page: FilePage;

@@ -1,12 +1,12 @@
 import {useDeferredValue, useMemo, useState, type ReactNode} from 'react';
 import {isIn, parseQuery, type Filter, type IndexPage as Page, type KernelRow} from 'docusaurus-plugin-warpdoc/client';
 import Admonition from '@theme/Admonition';
-import Filters from '@theme/Warpdoc/Filters';
+import Filters from '@theme/Warpdoc/Search/Filters';
 import Frame from '@theme/Warpdoc/Frame';
-import KernelTable from '@theme/Warpdoc/KernelTable';
+import KernelTable from '@theme/Warpdoc/Overview/KernelTable';
 import Link from '@theme/Warpdoc/Link';
-import useReference from '@theme/Warpdoc/useReference';
-import useUrlState from '@theme/Warpdoc/useUrlState';
+import useReference from '@theme/Warpdoc/Site/useReference';
+import useUrlState from '@theme/Warpdoc/Search/useUrlState';
 
 export interface Props {
   page: Page;
@@ -52,7 +52,7 @@ export default function IndexPage({page}: Props): ReactNode {
     const dialects = Object.entries(page.dialects).map(([id, label]): [Filter, string] => [['dialect', id], label]);
     return [
       ...(dialects.length > 1 ? dialects : []),
-      ...[...new Set(page.kernels.flatMap(({uses}) => uses))]
+      ...Array.from(new Set(page.kernels.flatMap(({uses}) => uses)))
         .sort()
         .map((feature): [Filter, string] => [['uses', feature], feature]),
     ];

@@ -1,6 +1,6 @@
 import {useEffect, useRef, useState, type ReactNode} from 'react';
-import SearchDialog from '@theme/Warpdoc/SearchDialog';
-import useReference from '@theme/Warpdoc/useReference';
+import SearchDialog from '@theme/Warpdoc/Search/SearchDialog';
+import useReference from '@theme/Warpdoc/Site/useReference';
 
 export default function SearchButton(): ReactNode {
   const button = useRef<HTMLButtonElement>(null);

@@ -1,0 +1,64 @@
+import {append, groupBy, highest, memoize, prefer, unique} from '../../model/collections.js';
+import {sharedFolders} from '../../model/ids.js';
+import type {KernelLookup} from '../../dialects/dialect.js';
+import {DIALECTS} from '../../dialects/index.js';
+import {externalOf, type Entity} from '../program.js';
+
+const LOOKUPS = unique(DIALECTS.flatMap(({lookups = []}) => lookups));
+const lookupNamed = memoize((external: string | undefined): KernelLookup | undefined =>
+  LOOKUPS.find(({name}) => name.test(external ?? '')),
+);
+
+/** The kernels that host code asks for by a literal name: `clCreateKernel(program, "scale", 0)`. */
+export class KernelLookups {
+  private readonly kernels: Map<string, Entity[]>;
+  private readonly stored = new Map<string, {by: Entity; found: Entity[]}[]>();
+
+  constructor(functions: Entity[]) {
+    this.kernels = groupBy(
+      functions.filter(({role, isInline}) => role === 'kernel' && !isInline),
+      ({name}) => name,
+    );
+    for (const by of functions) {
+      by.body!.calls.forEach(({storedIn, args}, index) => {
+        const found = this.foundBy(index, by);
+        const into = found && args[lookupNamed(externalOf(by, index))!.into ?? -1];
+        const name = into?.op === 'unary' && 'name' in into.of ? into.of.name : storedIn;
+        if (found && name) append(this.stored, name, {by, found});
+      });
+    }
+  }
+
+  /** Undefined if the call is no look-up. */
+  foundBy(index: number, within: Entity): Entity[] | undefined {
+    const lookup = within.targets?.[index] && lookupNamed(externalOf(within, index));
+    if (!lookup) return undefined;
+    const written = within.body!.calls[index]!.args[lookup.kernelName];
+    const literal = written?.op === 'local' ? within.body!.locals[written.index]!.init?.expr : written;
+    const name = literal?.op === 'literal' ? String(literal.value).replace(/<.*/, '').replace(/.*::/, '') : '';
+    const namesakes = this.kernels.get(name)?.filter(({dialect}) => dialect.lookups?.includes(lookup)) ?? [];
+    return highest(namesakes, ({unit}) => sharedFolders(unit.path, within.unit.path));
+  }
+
+  /** What each look-up up to a line puts in a local: `cuModuleGetFunction(&kernel, module, "scale")`. */
+  filling(local: number, within: Entity, line: number): Entity[][] {
+    return within.body!.calls.flatMap((call, index) => {
+      const into =
+        call.line <= line && within.targets?.[index]
+          ? call.args[lookupNamed(externalOf(within, index))?.into ?? -1]
+          : undefined;
+      return into?.op === 'unary' && into.of.op === 'local' && into.of.index === local
+        ? [this.foundBy(index, within)!]
+        : [];
+    });
+  }
+
+  /** What some function of the same program puts in the field or global variable of this name. */
+  storedIn(name: string, from: Entity): Entity[] {
+    const stores = prefer(
+      prefer(this.stored.get(name) ?? [], ({by}) => by.unit === from.unit),
+      ({by}) => by.owner === from.owner,
+    );
+    return unique(highest(stores, ({by}) => sharedFolders(by.unit.path, from.unit.path)).flatMap(({found}) => found));
+  }
+}

@@ -1,0 +1,185 @@
+import {addAll} from '../../../model/collections.js';
+import {LimitError} from '../../../model/diagnostics.js';
+import type {ParseOptions} from '../../../model/options.js';
+import type {Lines} from '../../../sources/lines.js';
+import {tooDeep} from '../../grammars.js';
+import {copyToken, makeOrigin, makeToken, spell, type Origin, type Token} from './tokens.js';
+import type {Macro, MacroScope} from './macros.js';
+
+/** The arguments of the call that opens at `open`, and the index after it. */
+function readArguments(tokens: Token[], open: number, macro: Macro): {args: Token[][]; end: number} | undefined {
+  let arg: Token[] = [];
+  const args = [arg];
+  for (let i = open + 1, depth = 0; i < tokens.length; i++) {
+    const token = tokens[i]!;
+    if (token.text === ')' && depth-- === 0) return {args, end: i + 1};
+    if (token.text === '(') depth++;
+    if (token.text === ',' && depth === 0 && args.length < macro.params!.length + (macro.isVariadic ? 0 : 1))
+      args.push((arg = []));
+    else arg.push(token);
+  }
+  return undefined;
+}
+
+const NO_TOKENS: Token[] = [];
+const NO_ARGUMENTS: Token[][] = [];
+
+function isBranch({kind}: Token): boolean {
+  return kind === 'branch';
+}
+
+function isSemicolon({text}: Token): boolean {
+  return text === ';';
+}
+
+/** Adds what one token of a macro's body stands for. `left` is the token that `##` joins it to. */
+function addPiece(
+  output: Token[],
+  piece: Token[],
+  left: Token | undefined,
+  hasSpace: boolean,
+  at: number,
+  origin: Origin,
+): void {
+  const first = piece.length > 0 ? piece[0] : undefined;
+  if (left?.text === ',' && !first) output.pop();
+  if (!first) return;
+  if (left && left.text !== ',')
+    output[output.length - 1] = makeToken(left.kind, left.text + first.text, at, left.hasSpace, origin);
+  else output.push(first.hasSpace === hasSpace ? first : copyToken(first, hasSpace, first.origin));
+  for (let i = 1; i < piece.length; i++) output.push(piece[i]!);
+}
+
+/** `__VA_OPT__(,)` is taken as empty or not by the last argument. */
+function settleOptions(tokens: Token[], hasRest: boolean): void {
+  for (let at; (at = tokens.findIndex(({text}) => text === '__VA_OPT__')) >= 0;) {
+    const inside = readArguments(tokens, at + 1, {name: '', params: [''], isVariadic: true, body: []});
+    tokens.splice(at, (inside?.end ?? at + 1) - at, ...(hasRest ? (inside?.args[0] ?? []) : []));
+  }
+}
+
+/** Replaces macro calls as the preprocessor does, within limits, and remembers where each stood. */
+export class Expander {
+  /** The macro names in the file's own text that were replaced. */
+  readonly uses: Token[] = [];
+  private budget: number;
+
+  constructor(
+    private readonly macros: MacroScope,
+    private readonly limits: ParseOptions,
+    private readonly lines: Lines,
+  ) {
+    this.budget = limits.maxMacroTokens;
+  }
+
+  expand(tokens: Token[], active: string[] = [], depth: number = 0): Token[] {
+    const output: Token[] = [];
+    for (let i = 0; i < tokens.length;) {
+      const at = this.nextName(tokens, i);
+      if (i === 0 && at === tokens.length) return tokens;
+      for (const end = Math.min(at + 1, tokens.length); i < end; i++) output.push(tokens[i]!);
+      if (at === tokens.length) break;
+      // An expansion may end in the name of a macro whose arguments follow it: `CAT(LAUNCH_, 2)(x)`.
+      for (let next = this.replaceLast(output, tokens, i, active, depth); next !== undefined;) {
+        i = next;
+        next =
+          tokens[i]?.text === '(' && output.at(-1)?.at === tokens[at]!.at
+            ? this.replaceLast(output, tokens, i, active, depth)
+            : undefined;
+      }
+    }
+    return output;
+  }
+
+  /** The index of the next word that may name a macro. */
+  private nextName(tokens: Token[], from: number): number {
+    let i = from;
+    while (i < tokens.length && (tokens[i]!.kind !== 'word' || !this.macros.mayDefine(tokens[i]!.text))) i++;
+    return i;
+  }
+
+  /** If the last token of `output` calls a macro, expands it there and returns the index after the call. */
+  private replaceLast(
+    output: Token[],
+    input: Token[],
+    next: number,
+    active: string[],
+    depth: number,
+  ): number | undefined {
+    const name = output[output.length - 1]!;
+    const macro = name.kind === 'word' && !name.origin.isFinal ? this.macros.find(name.text, name.at) : undefined;
+    if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
+    // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
+    const following = next < input.length ? input[next]!.text : '';
+    const isScope = following === '::' || (output.length > 1 && output[output.length - 2]!.text === 'namespace');
+    if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
+    if (active.includes(name.text)) {
+      const {isMade, isUnsure, written} = name.origin;
+      output[output.length - 1] = copyToken(name, name.hasSpace, makeOrigin(isMade, isUnsure, true, written));
+      return undefined;
+    }
+    const call = !macro.params
+      ? {args: NO_ARGUMENTS, end: next}
+      : following === '('
+        ? readArguments(input, next, macro)
+        : undefined;
+    if (!call || call.args.length > Math.max(1, macro.params?.length ?? 0)) return undefined;
+    if (depth > this.limits.maxNesting) throw tooDeep(this.limits.maxNesting, this.lines.lineAt(name.at));
+
+    const substituted = this.substitute(macro, name, call.args, active, depth + 1);
+    const expansion = this.expand(substituted, active.concat(name.text), depth + 1);
+    if ((this.budget -= expansion.length + 1) < 0) {
+      throw new LimitError(
+        `its macros expand to over ${this.limits.maxMacroTokens} tokens (option "maxMacroTokens")`,
+        this.lines.lineAt(name.at),
+      );
+    }
+    if (!name.origin.isMade) this.uses.push(name);
+    const first = expansion.at(0);
+    if (first) {
+      const {isMade, isUnsure, isFinal, written: inner} = first.origin;
+      // Branch marks are taken out later, which would spoil the length.
+      const isCountable = !expansion.some(isBranch);
+      const written = isCountable
+        ? {name: name.text, tokens: input, from: next, to: call.end, length: expansion.length, inner}
+        : undefined;
+      expansion[0] = copyToken(first, name.hasSpace, makeOrigin(isMade, isUnsure, isFinal, written));
+    }
+    output.pop();
+    addAll(output, expansion);
+    return call.end;
+  }
+
+  private substitute(macro: Macro, name: Token, args: Token[][], active: string[], depth: number): Token[] {
+    const {params = [], body, isUnsure} = macro;
+    const origin = makeOrigin(true, isUnsure ?? name.origin.isUnsure);
+    const expanded: (Token[] | undefined)[] = [];
+    const output: Token[] = [];
+    let previousIsEmpty = false;
+    for (let i = 0; i < body.length; i++) {
+      const {kind, text, hasSpace, traits} = body[i]!;
+      const before = i > 0 ? body[i - 1]!.text : '';
+      const after = i + 1 < body.length ? body[i + 1]!.text : '';
+      if (text === '##' || (text === '#' && params.includes(after))) continue;
+      const param = params.indexOf(text);
+      if (param < 0 && before !== '##') {
+        output.push(makeToken(kind, text, name.at, hasSpace, origin, traits));
+        previousIsEmpty = false;
+        continue;
+      }
+      const arg = (param >= 0 && args[param]) || NO_TOKENS;
+      let piece: Token[];
+      if (param < 0) piece = [makeToken(kind, text, name.at, hasSpace, origin, traits)];
+      else if (before === '#') piece = [makeToken('string', JSON.stringify(spell(arg)), name.at, true, origin)];
+      else if (before === '##' || after === '##') piece = arg;
+      // Code that a macro repeats is read once. Nested `BOOL_SWITCH(flag, B, [&] { ... })` would double at each level.
+      else if (expanded[param] && arg.some(isSemicolon)) piece = [makeToken('word', '_', name.at, true, origin)];
+      else piece = expanded[param] ??= this.expand(arg, active, depth);
+      const left: Token | undefined = before === '##' && !previousIsEmpty ? output.at(-1) : undefined;
+      addPiece(output, piece, left, hasSpace, name.at, origin);
+      previousIsEmpty = piece.length === 0 && !left;
+    }
+    if (macro.isVariadic) settleOptions(output, !!args[params.length - 1]?.length);
+    return output;
+  }
+}

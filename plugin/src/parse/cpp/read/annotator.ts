@@ -1,0 +1,116 @@
+import {countUpTo, firstIndex} from '../../../model/collections.js';
+import type {Doc} from '../../../model/doc.js';
+import type {CommentIndex} from '../../comment-index.js';
+import type {Declaration, FileFacts, Local} from '../../../facts/file.js';
+import type {Conditions} from '../preprocess/conditions.js';
+import type {Span} from '../preprocess/tokens.js';
+import type {Surroundings} from './operands.js';
+import type {Stream} from '../syntax/stream.js';
+
+const MAX_SYNTAX_PROBLEMS = 5;
+
+/** Gives spans of tokens their comments, conditions and diagnostics. */
+export class Annotator implements Surroundings {
+  constructor(
+    private readonly stream: Stream,
+    private readonly comments: CommentIndex,
+    private readonly conditions: Conditions,
+    /** Where `#include`s and `#define`s end. A comment above one is not for the code below it. */
+    private readonly barriers: number[],
+    private readonly problems: FileFacts['problems'],
+  ) {}
+
+  private barrierBefore(at: number): number {
+    const count = countUpTo(this.barriers, at);
+    return count > 0 ? this.barriers[count - 1]! : 0;
+  }
+
+  /** Where the comments of the code at token `from` may begin. */
+  private earliest(from: number): number {
+    const start = this.stream.at(from);
+    return Math.max(from > 0 ? this.stream.at(from - 1) + 1 : 0, this.barrierBefore(start));
+  }
+
+  private trailing({to}: Span): Doc | undefined {
+    const {stream} = this;
+    const next = stream.text(to) === ',' || stream.text(to) === ';' ? to + 1 : to;
+    return this.comments.trailing(stream.at(to - 1), next < stream.tokens.length ? stream.at(next) : Infinity);
+  }
+
+  /** `name` is the token up to which a comment still leads, as one does between a template line and the rest. */
+  annotate(span: Span, name: number = span.from): Pick<Declaration, 'doc' | 'isHidden' | 'condition' | 'silenced'> {
+    const {stream, comments} = this;
+    const after = this.earliest(span.from);
+    const leading = comments.leading(after, stream.at(span.from), stream.at(name));
+    // What follows a closing brace names it: `} // end of scale`.
+    const closesBlock =
+      stream.line(span.to - 1) > stream.line(name) &&
+      (stream.text(span.to - 1) === '}' || stream.text(span.to - 2) === '}');
+    return {
+      doc: leading.doc ?? (closesBlock ? undefined : this.trailing(span)),
+      isHidden: leading.isHidden,
+      condition: this.conditions.conditionAt(stream.at(name)),
+      silenced: comments.silenced(after, stream.lines.startOf(stream.line(name) + 1)),
+    };
+  }
+
+  conditionAt(token: number): string | undefined {
+    return this.conditions.conditionAt(this.stream.at(token));
+  }
+
+  describe(span: Span): Pick<Local, 'doc' | 'condition'> {
+    const {doc, condition} = this.annotate(span);
+    return {doc, condition};
+  }
+
+  /** For a `#define`, whose span is in offsets. */
+  describeDirective({from, to}: Span): Pick<Declaration, 'doc' | 'condition'> {
+    const {comments, stream} = this;
+    const condition = this.conditions.conditionAt(from);
+    const barrier = this.barrierBefore(from);
+    const end = stream.lines.startOf(stream.lines.lineAt(to) + 1);
+    if (!comments.hasAny(barrier, end)) return {doc: undefined, condition};
+    const code = stream.tokens[firstIndex(stream.tokens, ({at}) => at > from) - 1];
+    const leading = comments.leading(Math.max(code ? code.at + 1 : 0, barrier), from).doc;
+    return {doc: comments.trailing(to - 1, end) ?? leading, condition};
+  }
+
+  describeBody(brace: number): Doc | undefined {
+    return this.comments.opening(this.stream.at(brace), this.stream.at(brace + 1));
+  }
+
+  /** Whether a comment lies among these tokens, or before the third after them. */
+  hasComments({from, to}: Span): boolean {
+    const {stream} = this;
+    return this.comments.hasAny(stream.at(from), to + 3 < stream.tokens.length ? stream.at(to + 3) + 1 : Infinity);
+  }
+
+  /** A parameter's own comment: beside it, or on the line above. */
+  describeParam(span: Span): Doc | undefined {
+    const {stream} = this;
+    const isLast =
+      stream.text(span.to) === ')' &&
+      stream.line(span.from - 1) < stream.line(span.from) &&
+      stream.line(span.to) === stream.line(span.from);
+    const closed = isLast
+      ? this.trailing({
+          from: span.from,
+          to: span.to + (stream.text(span.to + 1) === '{' && stream.line(span.to + 1) === stream.line(span.to) ? 2 : 1),
+        })
+      : undefined;
+    return this.trailing(span) ?? closed ?? this.comments.leading(stream.at(span.from - 1), stream.at(span.from)).doc;
+  }
+
+  reportUnreadable(span: Span): void {
+    if (this.problems.length >= MAX_SYNTAX_PROBLEMS) return;
+    const code = this.stream.asWritten({from: span.from, to: Math.min(span.to, span.from + 30)});
+    const shown = code.length > 60 ? `${code.slice(0, 60)}…` : code;
+    const line = this.stream.line(span.from);
+    if (this.problems.at(-1)?.line !== line)
+      this.problems.push({
+        rule: 'syntax',
+        line,
+        message: `Could not read \`${shown}\`. If it uses a macro from outside this folder, define that in the "macros" option.`,
+      });
+  }
+}

@@ -1,0 +1,273 @@
+import {storageOf} from '../../../dialects/dialect.js';
+import type {Declaration} from '../../../facts/file.js';
+import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
+import {readDeclarator, readSpecifiers, spellType, type Declarator, type Specifiers} from './declarators.js';
+import {readBody, readSignature, readValue} from './functions.js';
+import type {Span} from '../preprocess/tokens.js';
+import {readName, type Word} from '../syntax/names.js';
+
+import {isAccessLabel, splitPhrases} from '../syntax/phrases.js';
+import {readUsing} from './statements.js';
+
+import type {Syntax} from '../syntax/syntax.js';
+import {looksLikeMacro} from '../preprocess/words.js';
+
+interface Site extends Extent {
+  node: Syntax;
+}
+
+const SKIPPED = new Set(['static_assert', '_Static_assert', ';', '}']);
+const CLASSES = /^(class|struct|union)_specifier$/;
+
+/** Reads the declarations of a file, its namespaces and its classes. */
+export class DeclarationReader extends DeclarationBuilder {
+  read(span: Span, outer: Scope = {scope: '', typeNames: []}): void {
+    const {stream} = this;
+    const scope = {...outer};
+    const pending = splitPhrases(stream, span).reverse();
+    for (let phrase; (phrase = pending.pop());) {
+      const first = stream.text(phrase.from);
+      const template = first === 'extern' ? phrase.from + 1 : phrase.from;
+      if (isAccessLabel(stream, phrase.from))
+        scope.visibility = first === 'public' ? undefined : (first as Scope['visibility']);
+      else if (first === 'extern' && stream.text(phrase.from + 2) === '{') {
+        this.read(stream.inside(phrase.from + 2), {...scope, isExternC: stream.text(phrase.from + 1) === '"C"'});
+        pending.push(...splitPhrases(stream, {from: stream.after(phrase.from + 2), to: phrase.to}).reverse());
+      } else if (stream.text(template) === 'template' && stream.text(template + 1) !== '<') this.instantiation(phrase);
+      else if (!SKIPPED.has(first)) this.phrase(phrase, scope);
+    }
+  }
+
+  /** `template [[host_name("sum_f32")]] kernel sum_t sum<float>;` gives a kernel a name for the host. */
+  private instantiation(span: Span): void {
+    const {alias} = readSpecifiers(this.file.reader, span);
+    if (!alias) return;
+    let name = span.from;
+    for (let i = span.from; i < span.to; i = this.stream.after(i)) if (this.stream.tokens[i]!.kind === 'word') name = i;
+    const kernel = this.facts.declarations.findLast(
+      (other) => other.name === this.stream.text(name) && other.role === 'kernel',
+    );
+    if (kernel) (kernel.aliases ??= []).push(alias);
+  }
+
+  private phrase(span: Span, scope: Scope): void {
+    const {stream} = this;
+    const phrase = this.file.reader.read(span, scope.parent === undefined ? 'file' : 'class');
+    if (!phrase) {
+      // A friend is documented where it is declared for real.
+      if (stream.find(span, 'friend') === span.to && stream.find(span, 'concept') === span.to)
+        this.unreadable(span, scope);
+      return;
+    }
+    let {from} = span;
+    for (const node of phrase.nodes) {
+      const to = stream.text(node.to) === ';' ? node.to + 1 : node.to;
+      const unknown = phrase.dropped.filter((word) => word.from >= from && word.from < to);
+      // A macro call on a line of its own is no part of the declaration below it.
+      from =
+        unknown.findLast(
+          (word) =>
+            word.to <= node.from &&
+            word.mask === ')' &&
+            stream.line(word.from) < stream.line(word.to) &&
+            stream.find({from, to: word.from}, 'template') === word.from,
+        )?.to ?? from;
+      this.declaration({node, from, to, start: node.from, unknown}, scope);
+      from = to;
+    }
+  }
+
+  /** Keeps what lies inside a namespace whose first line cannot be read. */
+  private unreadable(span: Span, scope: Scope): void {
+    const {stream} = this;
+    this.file.annotator.reportUnreadable(span);
+    const [key, open] = [stream.find(span, 'namespace'), stream.find(span, '{')];
+    if (key < open && open < span.to)
+      this.read(stream.inside(open), {
+        ...scope,
+        scope: join(scope.scope, key + 1 < open ? readName(stream, key + 1, open).name! : ''),
+      });
+  }
+
+  private declaration(site: Site, scope: Scope): void {
+    const {stream, facts} = this;
+    const {node} = site;
+    switch (node.type) {
+      case 'namespace_definition': {
+        const name = node.field('name')?.first.name?.replaceAll('::inline', '::') ?? '';
+        const inner = join(scope.scope, name);
+        if (stream.text(node.from - 1) === 'inline') facts.usings.push({scope: scope.scope, target: inner});
+        return this.read(stream.inside(node.field('body')!.from), {
+          ...scope,
+          scope: inner,
+          isInternal: scope.isInternal || !name || undefined,
+        });
+      }
+      case 'using_declaration':
+      case 'namespace_alias_definition':
+        if (scope.parent === undefined) facts.usings.push(readUsing(stream, node, scope.scope));
+        return;
+      case 'alias_declaration': {
+        const name = node.field('name')!.first;
+        const alias = this.add('alias', name, site, scope);
+        const target = {from: stream.find(node, '=') + 1, to: node.to - 1};
+        alias.type = stream.spell(target);
+        return this.mention(alias, [target], scope);
+      }
+      case 'function_definition':
+      case 'declaration':
+      case 'field_declaration':
+      case 'type_definition':
+        return this.declarators(site, scope);
+      default:
+        if (node.field('body')) this.typeDefinition(node, site, scope);
+    }
+  }
+
+  /** A class or enum with its members. One without a name takes that of its typedef, or else lends its members to its scope. */
+  private typeDefinition(node: Syntax, site: Site, scope: Scope, typedefName?: Word): void {
+    const {stream} = this;
+    const isClass = CLASSES.test(node.type);
+    if (!isClass && node.type !== 'enum_specifier') return;
+    const word = node.field('name')?.first ?? typedefName;
+    const inside = stream.inside(node.field('body')!.from);
+    let inner = scope;
+    if (word) {
+      const type = this.add(isClass ? 'class' : 'enum', word, site, scope, this.specifiers(site, node.first));
+      const bases = node.child('base_class_clause');
+      type.head = node.first.mask + (isClass || !/^(class|struct)$/.test(stream.text(node.from + 1)) ? '' : ' class');
+      type.tail = bases && stream.asWritten(bases);
+      type.bases = bases?.children.flatMap(({first}) =>
+        first.name && !/^(public|private|protected)$/.test(first.name) ? stream.spell(first) : [],
+      );
+      this.mention(type, bases ? [bases] : [], scope);
+      inner = {
+        scope: join(type.scope, type.name),
+        parent: this.facts.declarations.length - 1,
+        isInternal: scope.isInternal,
+        visibility: type.head === 'class' ? 'private' : undefined,
+        typeNames: [...scope.typeNames, ...(type.templateParams ?? []).map(({name}) => name)],
+      };
+    }
+    if (isClass) return word || scope.parent !== undefined ? this.read(inside, inner) : undefined;
+    for (const span of stream.splitAtCommas(inside).filter(({from}) => stream.tokens[from]?.kind === 'word')) {
+      const name = readName(stream, span.from, span.from + 1);
+      const enumerator = this.add('enumerator', name, {...span, start: span.from, unknown: []}, inner);
+      const value = {from: stream.find(span, '=') + 1, to: span.to};
+      enumerator.isConstant = true;
+      if (value.from < value.to) readValue(this.file, enumerator, value);
+    }
+  }
+
+  private declarators(site: Site, scope: Scope): void {
+    const {node} = site;
+    const type = node.field('type');
+    const declarators = node.fields('declarator').map(readDeclarator);
+    const isTypedef = node.type === 'type_definition';
+    const typedefName = isTypedef && type?.field('body') && !type.field('name') ? declarators[0]?.name : undefined;
+    if (type?.field('body')) this.typeDefinition(type, site, scope, typedefName);
+    const base = {from: site.from, to: declarators[0]?.span.from ?? site.to};
+    let first: Declaration | undefined;
+    for (const declarator of declarators) {
+      const {name} = declarator;
+      if (!name || name === typedefName || (isTypedef && name.name === type?.field('name')?.first.name)) continue;
+      const specifiers = this.specifiers(site, first ? {...name, from: base.to} : name);
+      const declaration =
+        declarator.signature && !isTypedef
+          ? this.function(declarator, site, scope, specifiers)
+          : this.variable(declarator, base, site, scope, specifiers);
+      // `float x, y; // Position.`
+      if (first && declaration) declaration.doc ??= first.doc;
+      first ??= declaration;
+    }
+  }
+
+  private variable(
+    {name, span, value}: Declarator,
+    base: Span,
+    site: Site,
+    scope: Scope,
+    specifiers: Specifiers,
+  ): Declaration {
+    const {stream} = this;
+    const {words, space} = specifiers;
+    const kind = site.node.type === 'type_definition' ? 'alias' : scope.parent === undefined ? 'variable' : 'field';
+    const variable = this.add(kind, name!, site, scope, specifiers);
+    variable.type = spellType(this.file.reader, [base, span], [name, ...site.unknown]);
+    const end = Math.min(
+      stream.find({from: span.to, to: site.to}, ','),
+      stream.find({from: span.to, to: site.to}, ';'),
+    );
+    const start = stream.find({from: span.to, to: end}, '=') + 1;
+    if (start < end) readValue(this.file, variable, {from: start, to: end});
+    else if (value || stream.text(span.to) === '{')
+      readValue(this.file, variable, stream.inside(value?.from ?? span.to));
+    variable.space = space ?? storageOf(this.file.reader.dialect, variable.type);
+    variable.isConstant =
+      words.includes('constexpr') ||
+      (!space && variable.space === 'constant') ||
+      (words.includes('const') && !variable.type.includes('*') && (kind !== 'field' || words.includes('static'))) ||
+      undefined;
+    variable.isDeclaration = (words.includes('extern') && !variable.init && space !== 'shared') || undefined;
+    this.mention(variable, [base, {from: name!.to, to: Math.min(end, name!.to + 2000)}], scope);
+    return variable;
+  }
+
+  private function(
+    {name, signature, value}: Declarator,
+    site: Site,
+    outer: Scope,
+    specifiers: Specifiers,
+  ): Declaration | undefined {
+    const {stream, file} = this;
+    const {node} = site;
+    // With its contents left out, the body of `int f() {...};` parses as an initializer.
+    const block = [node.field('body'), value, node.field('default_value')].find((part) => part?.first.mask === '{');
+    const isFriend = specifiers.words.includes('friend');
+    const isConstructor = (): boolean =>
+      /(^|::)(\w+)::~?\2$/.test(join(outer.scope, name!.name ?? '')) || !!name!.name?.includes('operator');
+    // `TEST(suite, name) { ... }` and `DECLARE(x);` call macros from outside the project.
+    const isMacroCall = !node.field('type') && !isConstructor();
+    if ((isFriend || isMacroCall) && !block) return undefined;
+    const scope = isFriend ? {...outer, parent: undefined, scope: this.namespaceOf(outer)} : outer;
+    const fn = this.add('function', name!, site, scope, specifiers);
+    const head = {
+      from: specifiers.templates.length > 0 ? stream.after(specifiers.templates.at(-1)!) : site.from,
+      to: name!.from,
+    };
+    const after = readSpecifiers(file.reader, {from: signature!.field('parameters')!.to, to: block?.from ?? site.to});
+    fn.head = stream.asWritten(head) || undefined;
+    fn.type = spellType(file.reader, [head], site.unknown) || undefined;
+    fn.role = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
+    if (fn.role === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
+    fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
+    fn.aliases = specifiers.alias ? [specifiers.alias] : undefined;
+    readSignature(file, fn, node, signature!, block);
+    if (isMacroCall && looksLikeMacro(fn.name))
+      Object.assign(fn, {
+        name: stream.spell({from: name!.from, to: signature!.to}).replace(/\W+/g, '_').replace(/_$/, ''),
+        params: [],
+        isMacroMade: true,
+      });
+    const {typeNames, kernels} = block
+      ? readBody(file, fn, block.from, node.child('field_initializer_list')?.children)
+      : {typeNames: [], kernels: []};
+    fn.isDeclaration = (!block && !after.words.includes('default') && !after.words.includes('delete')) || undefined;
+    const inner = typeNames.length > 0 ? {...outer, typeNames: [...outer.typeNames, ...typeNames]} : outer;
+    const spans = [
+      {from: site.from, to: name!.from},
+      {from: name!.args ?? name!.to, to: site.to},
+    ];
+    for (const {kernel, span} of kernels) {
+      spans.at(-1)!.to = span.from;
+      spans.push({from: span.to, to: site.to});
+      this.mention(kernel, [span], inner);
+    }
+    this.mention(fn, spans, inner);
+    return fn;
+  }
+
+  private namespaceOf({scope, parent}: Pick<Scope, 'scope' | 'parent'>): string {
+    return parent === undefined ? scope : this.namespaceOf(this.facts.declarations[parent]!);
+  }
+}

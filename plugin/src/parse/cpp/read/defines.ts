@@ -1,0 +1,69 @@
+import {UNKNOWN, type Declaration} from '../../../facts/file.js';
+import {readValue, type FileContext} from './functions.js';
+import type {Directive} from '../preprocess/lexer.js';
+import {spell} from '../preprocess/tokens.js';
+import {toLiteral} from './literals.js';
+import type {Macro, MacroScope} from '../preprocess/macros.js';
+import {findMentions} from './mentions.js';
+import {Stream} from '../syntax/stream.js';
+
+const MAX_MACRO_TEXT = 400;
+
+/** Adds what a macro's body names, and its value if it is a constant. */
+function readMacroBody(
+  declaration: Declaration,
+  macro: Macro,
+  {reader, annotator}: FileContext,
+  maxNesting: number,
+): void {
+  // Headers of a library's constants have these by the thousand: `#define GL_RGBA 0x1908`.
+  if (macro.body.length === 1 && macro.body[0]!.kind === 'number') {
+    if (declaration.isConstant) declaration.init!.expr = toLiteral(macro.body[0]!.text);
+    return;
+  }
+  if (macro.body.length === 0) return;
+  const body = new Stream(macro.body, reader.stream.lines, maxNesting);
+  const whole = {from: 0, to: macro.body.length};
+  declaration.mentions = findMentions(body, [whole], new Set(macro.params), reader.dialect);
+  if (declaration.isConstant) readValue({reader: reader.over(body), annotator}, declaration, whole);
+}
+
+/** The file's macros as symbols, without its include guard. */
+export function readDefines(
+  directives: Directive[],
+  file: FileContext,
+  scope: MacroScope,
+  maxNesting: number,
+): Declaration[] {
+  const {lines} = file.reader.stream;
+  const declarations: Declaration[] = [];
+  directives.forEach((directive, i) => {
+    const macro = scope.definedBy(directive);
+    const before = i > 0 ? directives[i - 1] : undefined;
+    const isGuard =
+      macro?.body.length === 0 && before?.name.startsWith('if') && before.tokens.some(({text}) => text === macro.name);
+    if (!macro || isGuard) return;
+    const line = lines.lineAt(directive.from);
+    const text = spell(macro.body);
+    const {doc, condition} = file.annotator.describeDirective(directive);
+    const span: Declaration['lines'] = [line, lines.lineAt(directive.to)];
+    const init = {expr: UNKNOWN, text: text.length > MAX_MACRO_TEXT ? `${text.slice(0, MAX_MACRO_TEXT)}…` : text};
+    const declaration: Declaration = {
+      kind: 'macro',
+      name: macro.name,
+      scope: '',
+      line,
+      lines: span,
+      at: directive.tokens[0]!.at,
+      doc,
+      condition,
+      params: macro.params?.map((param) => ({name: param === '__VA_ARGS__' ? '...' : param})),
+      init,
+      isConstant: scope.isConstant(macro, directive.to) || undefined,
+      mentions: undefined,
+    };
+    readMacroBody(declaration, macro, file, maxNesting);
+    declarations.push(declaration);
+  });
+  return declarations;
+}

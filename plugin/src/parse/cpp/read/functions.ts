@@ -1,0 +1,160 @@
+import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
+import type {Axis} from '../../../model/types.js';
+import {BodyBuilder} from '../../body-builder.js';
+import {hashBody} from '../../../model/body-hash.js';
+import {AXES} from '../../../dialects/dialect.js';
+import type {Body, Declaration, Param} from '../../../facts/file.js';
+import type {Annotator} from './annotator.js';
+import {readParams, spellType} from './declarators.js';
+import {toInlineKernel} from './inline-kernels.js';
+import type {Span, Token} from '../preprocess/tokens.js';
+import type {PhraseReader} from '../syntax/phrases.js';
+import {BodyReader} from './statements.js';
+import type {Stream} from '../syntax/stream.js';
+import type {Syntax} from '../syntax/syntax.js';
+
+export interface FileContext {
+  reader: PhraseReader;
+  annotator: Annotator;
+  /** The tokens of `#if` branches that had to be left out. */
+  dropped: Token[];
+  declarations: Declaration[];
+}
+
+function withParamComments(
+  doc: Doc | undefined,
+  params: Param[],
+  spans: Span[],
+  annotator: Annotator,
+): Doc | undefined {
+  const described: ParamDoc[] = [];
+  params.forEach(({name}, i) => {
+    const body = annotator.describeParam(spans[i]!)?.body;
+    if (name && body?.length) described.push({name, body, isBeside: true});
+  });
+  return described.length > 0 ? mergeDocs(doc, {body: [], params: described}) : doc;
+}
+
+/** Adds a function's parameters, and what follows them. */
+export function readSignature(
+  {reader, annotator}: FileContext,
+  declaration: Declaration,
+  node: Syntax,
+  signature: Syntax,
+  block: Syntax | undefined,
+): void {
+  const list = signature.field('parameters')!;
+  const {params, spans} = readParams(reader, list);
+  const end =
+    (node.child('field_initializer_list') ?? block)?.from ?? reader.stream.find({from: list.to, to: node.to}, ';');
+  const trailingType = signature.child('trailing_return_type');
+  declaration.params = params;
+  if (annotator.hasComments(list)) declaration.doc = withParamComments(declaration.doc, params, spans, annotator);
+  declaration.tail = reader.stream.asWritten({from: list.to, to: end}) || undefined;
+  if (trailingType) declaration.type = spellType(reader, [{from: trailingType.from + 1, to: trailingType.to}]);
+}
+
+/** How the body uses the parameters that hold its thread's index: `gid.y`, `item[0]`, or a plain number. */
+function findIndexUses({stream}: PhraseReader, params: Param[], {from, to}: Span): Body['indexUses'] {
+  const uses = new Set<Axis | 'any'>();
+  for (const {name, type = '', text} of params.filter(({isIndex}) => isIndex)) {
+    const isPlain = !/[23]>?&?$|auto/.test(type) && !/_index_/.test(text ?? '');
+    for (let i = from; i < to; i++) {
+      if (stream.text(i) !== name || stream.text(i + 3) === '(') continue;
+      const part = /^[.[]$/.test(stream.text(i + 1)) ? stream.text(i + 2) : '';
+      const axes = /^[xyz]+$/.test(part)
+        ? ([...part] as Axis[])
+        : /^[012]$/.test(part)
+          ? [AXES[Number(part)]!]
+          : [isPlain ? ('x' as const) : ('any' as const)];
+      for (const axis of axes) uses.add(axis);
+    }
+  }
+  return uses.size > 0 ? [...uses] : undefined;
+}
+
+/** A constructor's `size(n)`. */
+function readInitializer(body: BodyReader, initializer: Syntax, stream: Stream): void {
+  const values = body.list(stream.inside(initializer.children.at(-1)!.from));
+  for (const {expr} of values) body.builder.use(expr, 'unknown');
+  if (values.length === 1 && values[0]!.expr.op === 'local')
+    (body.builder.body.fieldInits ??= []).push([initializer.first.name ?? '', values[0]!.expr.index]);
+}
+
+/** Template arguments, `sizeof` and array sizes are not read as expressions, but may use a parameter. */
+function markInspected(builder: BodyBuilder, params: Param[], tokens: Token[]): void {
+  params.forEach(({name}, index) => {
+    if (
+      !builder.isTouched(index) &&
+      tokens.some(({text}, i) => text === name && !/^(\.|->|::)$/.test(tokens[i - 1]?.text ?? ''))
+    )
+      builder.use({op: 'local', index}, 'inspect');
+  });
+}
+
+/** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types, and the kernels written inside it. */
+export function readBody(
+  file: FileContext,
+  declaration: Declaration,
+  open: number,
+  initializers?: Syntax[],
+  outer?: BodyReader,
+): {typeNames: string[]; kernels: {kernel: Declaration; span: Span}[]} {
+  const {reader, annotator, dropped} = file;
+  const {stream, dialect} = reader;
+  const {params = [], role, line} = declaration;
+  const runsOnGpu = role !== 'host' || dialect.defaultRole !== undefined;
+  const builder = new BodyBuilder(runsOnGpu);
+  const body = new BodyReader(reader, builder, role === 'host', annotator);
+  const kernels: {kernel: Declaration; span: Span}[] = [];
+  // V8 takes a function that is written straight into a property for long-lived, and with it the file's every token.
+  const onKernel: BodyReader['onKernel'] = (lambda, taker, statement) => {
+    const kernel = toInlineKernel(file, declaration, builder, lambda, taker, statement);
+    readBody(file, kernel, lambda.field('body')!.from, undefined, body);
+    kernels.push({kernel, span: lambda});
+    return file.declarations.push(kernel) - 1;
+  };
+  if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
+  else body.onKernel = onKernel;
+  if (dialect.indexParam)
+    for (const param of params) param.isIndex ??= dialect.indexParam.test(param.text ?? param.type ?? '') || undefined;
+  params.forEach(({name, type}) => builder.declare({name, type, line}));
+
+  initializers?.forEach((initializer) => readInitializer(body, initializer, stream));
+  const span = stream.inside(open);
+  if (!declaration.doc?.body.length) declaration.doc = mergeDocs(annotator.describeBody(open), declaration.doc);
+  body.block(span);
+
+  const tokens = stream.tokens.slice(span.from, span.to);
+  const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
+  for (const {text} of unread) body.markUnknown(text);
+  if (unread.length > 0) builder.body.hasGaps = true;
+  if (runsOnGpu) markInspected(builder, params, tokens);
+  builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
+
+  const {bodyHash, shapeHash} = hashBody(tokens, runsOnGpu);
+  declaration.body = builder.finish(params.length);
+  declaration.bodyHash = bodyHash;
+  declaration.shapeHash = shapeHash;
+  return {typeNames: body.aliases.names, kernels};
+}
+
+/** Adds the value of a variable, enumerator or macro. */
+export function readValue(
+  {reader, annotator}: Pick<FileContext, 'reader' | 'annotator'>,
+  declaration: Declaration,
+  span: Span,
+): void {
+  const builder = new BodyBuilder(false);
+  const body = new BodyReader(reader, builder, true, {
+    conditionAt: () => undefined,
+    describe: (at) => annotator.describe(at),
+    reportUnreadable: () => {},
+  });
+  const values = body.list(span);
+  declaration.init = body.value(
+    span,
+    values.length === 1 ? values[0]!.expr : {op: 'list', items: values.map(({expr}) => expr)},
+  );
+  if (builder.body.calls.some(({isImplicit}) => !isImplicit)) declaration.body = builder.finish(0);
+}

@@ -1,0 +1,144 @@
+import type {BodyBuilder} from '../../body-builder.js';
+import type {Call, Expr, Local, NameExpr, Value} from '../../../facts/file.js';
+import {templateArgsOf} from './declarators.js';
+import {implies, LocalAliases} from './local-aliases.js';
+import type {Word} from '../syntax/names.js';
+import type {PhraseReader} from '../syntax/phrases.js';
+import type {Stream} from '../syntax/stream.js';
+import type {Syntax} from '../syntax/syntax.js';
+import {spellAsWritten, type Span} from '../preprocess/tokens.js';
+
+const MAX_LIST_TOKENS = 2000;
+const MAX_VALUE_LENGTH = 400;
+
+/** What a function's body needs from the file around it. */
+export interface Surroundings {
+  conditionAt(token: number): string | undefined;
+  /** The comment and the condition of the declaration in this span of tokens. */
+  describe(span: Span): Pick<Local, 'doc' | 'condition'>;
+  reportUnreadable(span: Span): void;
+}
+
+/** Reads what expressions are made of: names, lists, new objects, and values as they are written. */
+export abstract class OperandReader {
+  aliases = new LocalAliases();
+  protected readonly stream: Stream;
+
+  constructor(
+    protected readonly reader: PhraseReader,
+    readonly builder: BodyBuilder,
+    /** Host code keeps its arguments as written, since any call in it may turn out to be a launch. */
+    protected readonly isHost: boolean,
+    protected readonly file: Surroundings,
+  ) {
+    this.stream = reader.stream;
+  }
+
+  abstract expression(node: Syntax | undefined): Expr;
+  /** Notes what can be known of code that could not be parsed. */
+  protected abstract unreadable(span: Span): void;
+
+  protected textOf({from, to}: Span): string {
+    const text = spellAsWritten(
+      this.stream.tokens,
+      from,
+      Math.min(to, from + MAX_VALUE_LENGTH, this.stream.tokens.length),
+    );
+    return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
+  }
+
+  value(span: Span, expr: Expr): Value {
+    const {tokens} = this.stream;
+    let isUnsure: boolean | undefined;
+    for (let i = span.from, to = Math.min(span.to, tokens.length); i < to && !isUnsure; i++)
+      isUnsure = tokens[i]!.origin.isUnsure;
+    return {expr, text: this.textOf(span), isUnsure};
+  }
+
+  /** Reads a comma-separated list that the phrase's own tree does not cover. */
+  list(span: Span): Value[] {
+    const nodes = span.to - span.from > MAX_LIST_TOKENS ? [] : this.reader.read(span, 'list')?.nodes;
+    if (!nodes) this.unreadable(span);
+    return nodes?.map((node) => this.value(node, this.expression(node))) ?? [];
+  }
+
+  protected variable(node: Syntax): Expr {
+    const index = this.builder.find(node.first.name!);
+    return index === undefined ? this.nameOf(node.first) : this.localAt(index, node);
+  }
+
+  protected nameOf(word: Word): NameExpr {
+    const name = word.name ?? word.mask;
+    return word.to === word.from + 1 && !this.aliases.has(name) ? {op: 'name', name} : this.longNameOf(word, name);
+  }
+
+  /** One with a qualifier or template arguments, or an alias. */
+  private longNameOf(word: Word, name: string): NameExpr {
+    const args = templateArgsOf(this.stream, word)?.map((arg) => this.typeAt(arg, word));
+    // Template arguments can call: `tile<block_size()>`.
+    if (word.args !== undefined)
+      for (const span of this.stream.splitAtCommas(this.stream.inside(word.args))) {
+        if (this.stream.find(span, '(') < span.to)
+          for (const node of this.reader.read(span, 'list')?.nodes ?? [])
+            this.builder.use(this.expression(node), 'read');
+      }
+    const qualifier = word.last! > word.from + 1 ? this.stream.spell({from: word.from, to: word.last!}) : '';
+    const scope =
+      qualifier.includes('<') || this.aliases.has(this.stream.text(word.from))
+        ? this.typeAt(qualifier.replace(/::\s*(template)?$/, ''), word)
+        : '';
+    return {
+      op: 'name',
+      name,
+      args,
+      scope: scope || undefined,
+      type: this.aliases.has(name) ? this.typeAt(name, word) : undefined,
+    };
+  }
+
+  protected typeAt(type: string, {from}: Span): string {
+    return this.aliases.isEmpty ? type : this.aliases.spellOut(type, this.file.conditionAt(from));
+  }
+
+  /** After `#if A  float v;  #else  double v;  #endif`, the name means either. */
+  private localAt(index: number, place: Span): Expr {
+    const {rival, condition} = this.builder.body.locals[index]!;
+    return rival === undefined || implies(this.file.conditionAt(place.from), condition)
+      ? {op: 'local', index}
+      : {op: 'choice', options: [{op: 'local', index}, this.localAt(rival, place)]};
+  }
+
+  /** The call that makes an object of the named type, from the arguments in the span. */
+  construct(type: Word, span: Span | undefined, isImplicit?: boolean): Expr {
+    const args = span ? this.list(span) : [];
+    const call = this.callAt(
+      type,
+      span?.to ?? type.from,
+      this.nameOf(type),
+      args.map(({expr}) => expr),
+    );
+    call.texts = this.isHost ? args.map(({text}) => text) : undefined;
+    call.isImplicit = isImplicit;
+    return this.builder.call(call);
+  }
+
+  /** A call whose name and last token are these. All calls have the same fields, which keeps linking fast. */
+  protected callAt(name: Word, end: number, callee: Expr, args: Expr[]): Call {
+    const token = this.stream.tokens[name.last ?? name.from]!;
+    const line = this.stream.line(name.from);
+    const endLine = this.stream.line(end);
+    return {
+      callee,
+      args,
+      line,
+      endLine: endLine > line ? endLine : undefined,
+      at: token.origin.isMade || token.kind !== 'word' ? undefined : token.at,
+      condition: this.file.conditionAt(name.from),
+      texts: undefined,
+      config: undefined,
+      inlineKernel: undefined,
+      isImplicit: undefined,
+      isDiscarded: undefined,
+    };
+  }
+}

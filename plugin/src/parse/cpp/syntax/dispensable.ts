@@ -1,0 +1,56 @@
+import type {Dialect} from '../../../dialects/dialect.js';
+import type {Stream} from './stream.js';
+import {dispensableIn, MAY_BE_DISPENSABLE, type Dispensable} from '../preprocess/vocabulary.js';
+
+/** If a word starts here that the grammar can do without, the index after it. */
+export function skipMasked(stream: Stream, i: number, dialect: Dialect): number | undefined {
+  if (i >= stream.tokens.length) return undefined;
+  const {kind, text, traits} = stream.tokens[i]!;
+  if (kind !== 'word')
+    return text === '[' && stream.text(i + 1) === '[' && stream.closer[i] === stream.closer[i + 1]! + 1
+      ? stream.after(i)
+      : undefined;
+  const sort = traits & MAY_BE_DISPENSABLE ? dispensableIn(dialect).get(text) : undefined;
+  return sort && skipDispensable(stream, i, sort);
+}
+
+function skipDispensable(stream: Stream, i: number, sort: Dispensable): number | undefined {
+  const next = stream.text(i + 1);
+  switch (sort) {
+    case 'specifier':
+      return i + 1;
+    case 'extern':
+      return next.startsWith('"') ? i + 2 : i + 1;
+    case 'template':
+      return next === '<' ? stream.after(i + 1) : i + 1;
+    case 'attribute':
+      return next === '(' ? stream.after(i + 1) : i + 1;
+    case 'requires':
+      return endOfConstraint(stream, i + 1);
+    case 'qualifier':
+      // Not every qualifier is a reserved word: Metal has `thread`, and code has `thread.x`.
+      return stream.text(i).startsWith('_') || !/^([.,;=()[]|::|->)$/.test(next) ? i + 1 : undefined;
+    case 'final':
+      return (/^([{;:]|override|final)$/.test(next) ||
+        (next === '=' &&
+          /^(\)|const|noexcept)$/.test(stream.text(i - 1)) &&
+          /^(0|default|delete)$/.test(stream.text(i + 2)))) &&
+        !TYPE_BEFORE_NAME.test(stream.text(i - 1))
+        ? i + 1
+        : undefined;
+  }
+}
+
+const TYPE_BEFORE_NAME = /^(int|bool|float|double|return|[=.*+?-]|->)$/;
+
+function endOfConstraint(stream: Stream, from: number): number {
+  let i = from;
+  for (let expectsOperand = true; i < stream.tokens.length; i = stream.after(i)) {
+    const text = stream.text(i);
+    if (/^(&&|\|\||::|!|requires)$/.test(text)) expectsOperand = true;
+    else if (text === '<' || (text === '{' && stream.text(from) === 'requires')) continue;
+    else if (expectsOperand) expectsOperand = false;
+    else break;
+  }
+  return i;
+}

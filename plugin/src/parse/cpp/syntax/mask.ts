@@ -1,0 +1,189 @@
+import type {Dialect} from '../../../dialects/dialect.js';
+import {skipMasked} from './dispensable.js';
+import type {Span} from '../preprocess/tokens.js';
+import {makeWord, readName, startsName, type Word} from './names.js';
+import type {Stream} from './stream.js';
+import {IS_KEYWORD, IS_UNEVALUATED} from '../preprocess/vocabulary.js';
+import {ASSEMBLY, TYPE_KEYWORDS} from '../preprocess/words.js';
+
+export type Context = 'file' | 'class' | 'body' | 'list';
+
+/** The mask for `...`: nothing after a pack, and an operand in a fold. */
+function maskEllipsis(stream: Stream, i: number, mask: string, context: Context, isValue: boolean): string | undefined {
+  const isSignature = context !== 'body' && context !== 'list' && !isValue;
+  if (
+    /^[x)\]}]$|^auto$/.test(mask) ||
+    (/^(&|&&|\*)$/.test(mask) && (isSignature || stream.tokens[i + 1]?.kind === 'word'))
+  )
+    return undefined;
+  return isSignature || stream.text(i - 2) === 'catch' || mask === '0' ? '...' : '0';
+}
+
+const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '', '+', '-', '^', '|']);
+
+/** Masks one phrase. Each step adds the words for the token at `i`, and returns the index to go on from. */
+class Masker {
+  readonly words: Word[] = [];
+  /** The mask of the last word. */
+  private before = '';
+  private parens = 0;
+
+  constructor(
+    private readonly stream: Stream,
+    private readonly from: number,
+    private readonly to: number,
+    private readonly context: Context,
+  ) {}
+
+  private push(word: Word): number {
+    this.words.push(word);
+    this.before = word.mask;
+    return word.to;
+  }
+
+  private add(mask: string, i: number): number {
+    return this.push(makeWord(mask, i, i + 1));
+  }
+
+  /** Makes the token a part of the last word. */
+  private extend(mask: string, i: number): number {
+    return this.push(makeWord(mask, this.words.pop()!.from, i + 1));
+  }
+
+  step(i: number): number {
+    const {kind, text, hasSpace, traits} = this.stream.tokens[i]!;
+    if (kind === 'word')
+      return traits === 0 && this.before !== '""'
+        ? this.push(readName(this.stream, i, this.to))
+        : this.word(i, text, hasSpace, traits);
+    if (kind === 'number') return this.add('0', i);
+    if (kind === 'string') return this.string(i, text);
+    if (text === '(') return this.parenthesis(i);
+    if (text === ')') this.parens--;
+    return text === ')' ||
+      text === ';' ||
+      text === '.' ||
+      text === '[' ||
+      text === ']' ||
+      (text === ',' && this.context !== 'class')
+      ? this.add(text, i)
+      : this.sign(i, text, hasSpace);
+  }
+
+  private string(i: number, text: string): number {
+    const next = this.stream.tokens[i + 1];
+    // A literal with a suffix of its own is an object: `"rows"_a = 4`.
+    if (next && !next.hasSpace && /^(_[a-z]\w*|sv?)$/.test(next.text))
+      return this.push(makeWord('x', i, i + 2, `operator""${next.text}`));
+    return !text.endsWith('"') ? this.add('0', i) : this.before === '""' ? this.extend('""', i) : this.add('""', i);
+  }
+
+  private word(i: number, text: string, hasSpace: boolean, traits: number): number {
+    const {stream, before} = this;
+    // `"%" PRId64 " rows"` is one string, made with a macro from a system header.
+    if (before === '""' && hasSpace && /^[A-Z]/.test(text)) return this.extend('""', i);
+    if (traits & IS_KEYWORD) {
+      // The grammar has no `unsigned(x)`.
+      const isCast =
+        stream.text(i + 1) === '(' && /^(unsigned|signed|long|short)$/.test(text) && !TYPE_KEYWORDS.has(before);
+      return this.add(isCast ? 'int' : text, i);
+    }
+    return traits & IS_UNEVALUATED ? this.unevaluated(i, text) : this.push(readName(stream, i, this.to));
+  }
+
+  private unevaluated(i: number, text: string): number {
+    const {stream} = this;
+    const open = stream.find({from: i, to: Math.min(this.to, i + 4)}, '(');
+    const isCall = stream.text(open) === '(' && (open === i + 1 || text !== 'sizeof' || stream.text(i + 1) === '...');
+    const word = isCall ? makeWord('0', i, stream.after(open), text) : makeWord('!', i, i + 1);
+    // `extern int f() asm("g");`
+    return this.context !== 'body' && ASSEMBLY.has(text) ? word.to : this.push(word);
+  }
+
+  private parenthesis(i: number): number {
+    const {stream, context, before} = this;
+    this.parens++;
+    this.add('(', i);
+    if (before === 'x' || context === 'file' || context === 'class' || !BEFORE_OPERAND.has(before)) return i + 1;
+    // The grammar takes `(k = make(&error), error)` and `a + (k = 2 * (n & 1))` for folds, unless something stands before the assignment.
+    const inside = stream.inside(i);
+    if (stream.find(inside, '=') < inside.to) for (const mask of ['0', ',']) this.add(mask, i);
+    return i + 1;
+  }
+
+  private braces(i: number): number {
+    const end = Math.min(this.stream.after(i), this.to);
+    // The grammar has no `= {}` for a default argument.
+    if (this.parens > 0 && this.before === '=' && this.context !== 'body') return this.push(makeWord('0', i, end));
+    this.add('{', i);
+    return this.add('}', end - 1);
+  }
+
+  private sign(i: number, text: string, hasSpace: boolean): number {
+    const {stream, before, context} = this;
+    const next = stream.text(i + 1);
+    switch (text) {
+      case '{':
+        if (stream.closer[i]) return this.braces(i);
+        break;
+      case '::':
+        if (startsName(stream, i)) return this.push(readName(stream, i, this.to));
+        break;
+      case '~':
+        if (before === '.' || before === '->' || (context === 'class' && !this.parens && before !== '='))
+          return this.push(readName(stream, i, this.to));
+        break;
+      case ',':
+      case ':':
+        // The grammar has no unnamed bit field in a list.
+        if (
+          context === 'class' &&
+          (text === ',' ? next === ':' : TYPE_KEYWORDS.has(before) && stream.text(i + 2) === ',')
+        )
+          return i + 3;
+        break;
+      case '*':
+        // Nor `new T*[n]`, nor an unnamed `T* = nullptr`.
+        if (
+          next === '['
+            ? this.words.slice(-4).some((earlier) => earlier.mask === 'new')
+            : next === '=' && this.parens > 0
+        )
+          return i + 1;
+        if (before === '.') return this.extend('*', i);
+        break;
+      case '->*':
+        return this.add('*', i);
+      case '<':
+        // Templates are paired already, and a `<` would let the grammar find more.
+        return stream.closer[i] && before === ']' ? stream.after(i) : this.add('<=', i);
+      case '<<<':
+        if (!stream.closer[i] || !before) break;
+        this.words.at(-1)!.launch = i;
+        return stream.after(i);
+      case '=':
+      case '>':
+        if (text === '=' && (next === 'delete' || next === 'default')) return i + 2;
+        if (!hasSpace && (before === '>' || before === '>>') && this.words.at(-1)!.to === i)
+          return this.extend(before + text, i);
+        break;
+      case '...': {
+        // The grammar has no fold over an assignment: `(sum += ... += terms)`.
+        if (next === before && next.endsWith('=')) return i + 2;
+        const ellipsis = maskEllipsis(stream, i, before, context, stream.find({from: this.from, to: i}, '=') < i);
+        return ellipsis ? this.add(ellipsis, i) : i + 1;
+      }
+    }
+    return this.add(text, i);
+  }
+}
+
+/** One statement or declaration, reduced to what the C++ grammar reads well. Each word keeps its span of tokens. */
+export function mask(stream: Stream, {from, to}: Span, context: Context, dialect: Dialect): Word[] {
+  const masker = new Masker(stream, from, to, context);
+  for (let i = from; i < to;) {
+    const {traits, text} = stream.tokens[i]!;
+    i = (traits !== 0 || text === '[' ? skipMasked(stream, i, dialect) : undefined) ?? Math.max(masker.step(i), i + 1);
+  }
+  return masker.words;
+}

@@ -1,0 +1,58 @@
+import type {ReactNode} from 'react';
+import {useLocation} from '@docusaurus/router';
+import useIsBrowser from '@docusaurus/useIsBrowser';
+import type {FilePage as Page} from 'docusaurus-plugin-warpdoc/client';
+import Admonition from '@theme/Admonition';
+import Badge from '@theme/Warpdoc/Badge';
+import FileReference from '@theme/Warpdoc/FileReference';
+import Frame from '@theme/Warpdoc/Frame';
+import Link from '@theme/Warpdoc/Link';
+import Source from '@theme/Warpdoc/File/Source';
+
+export interface Props {
+  page: Page;
+}
+
+export default function FilePage({page}: Props): ReactNode {
+  const {search, hash} = useLocation();
+  const showsSource = useIsBrowser() && new URLSearchParams(search).get('view') === 'source';
+  const viewHref = `${page.href}?view=source`;
+  const selected = showsSource ? Number(/^#L(\d+)$/.exec(hash)?.[1]) || undefined : undefined;
+  const {repository} = page.source;
+  return (
+    <Frame {...page} toc={showsSource ? undefined : page.toc}>
+      <p className="wd-path">
+        <Badge kind="dialect">{page.dialect}</Badge> <code>{page.path}</code>
+      </p>
+      <nav className="wd-tabs" aria-label="Views of this file">
+        <Link href={page.href} className={showsSource ? undefined : 'wd-active'}>
+          Reference
+        </Link>
+        <Link href={viewHref} className={showsSource ? 'wd-active' : undefined}>
+          Source
+        </Link>
+        {repository && <Link href={selected ? `${repository}#L${selected}` : repository}>Repository ↗</Link>}
+      </nav>
+      {page.diagnostics.length > 0 && (
+        <Admonition type="warning" title="This page may be incomplete">
+          {page.diagnostics.map(({line, message}, i) => (
+            <p key={i}>
+              {line > 0 && (
+                <>
+                  <Link href={`${viewHref}#L${line}`}>{`Line ${line}`}</Link>
+                  {': '}
+                </>
+              )}
+              {message}
+            </p>
+          ))}
+        </Admonition>
+      )}
+      {showsSource ? (
+        <Source source={page.source} viewHref="" selected={selected} />
+      ) : (
+        <FileReference page={page} viewHref={viewHref} />
+      )}
+    </Frame>
+  );
+}

@@ -1,0 +1,52 @@
+import {useEffect, useRef, useState, type ReactNode} from 'react';
+import type {SourceChunk as Chunk, SourceInfo} from 'docusaurus-plugin-warpdoc/client';
+import Listing, {type Props as ListingProps} from '@theme/Warpdoc/Text/Listing';
+import useData from '@theme/Warpdoc/Site/useData';
+
+export interface Props extends Pick<ListingProps, 'lines' | 'viewHref' | 'selected'> {
+  source: SourceInfo;
+  index: number;
+}
+
+/** One chunk of a file. It keeps its room from the start, and is fetched when it comes near the screen. */
+export default function SourceChunk({source, index, lines, viewHref, selected}: Props): ReactNode {
+  const [first, next] = source.starts.slice(index) as [number, number];
+  const holdsSelected = selected !== undefined && selected >= first && selected < next;
+  const element = useRef<HTMLDivElement>(null);
+  const [isNear, setNear] = useState(false);
+  const {data, hasFailed} = useData<Chunk>(
+    isNear || holdsSelected ? `${source.chunks}/${index}.json` : undefined,
+    source.version,
+  );
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => entries.some(({isIntersecting}) => isIntersecting) && setNear(true),
+      {rootMargin: '1500px'},
+    );
+    observer.observe(element.current!);
+    return () => observer.disconnect();
+  }, []);
+  const isLoaded = data !== undefined;
+  useEffect(() => {
+    if (!holdsSelected || !isLoaded) return;
+    const line = document.getElementById(`L${selected}`);
+    const {top = 0} = line?.getBoundingClientRect() ?? {};
+    if (top < 150 || top > window.innerHeight - 50) line?.scrollIntoView({block: 'center'});
+  }, [holdsSelected, isLoaded, selected]);
+  const count = Math.min(next - 1, lines?.[1] ?? Infinity) - Math.max(first, lines?.[0] ?? 0) + 1;
+  return (
+    <div ref={element} style={{minHeight: `calc(${count} * var(--wd-line-height))`}}>
+      {data && (
+        <Listing
+          {...data}
+          language={source.language}
+          firstLine={first}
+          lines={lines}
+          viewHref={viewHref}
+          selected={holdsSelected ? selected : undefined}
+        />
+      )}
+      {hasFailed && <p role="alert">The source could not be loaded. Reload the page to try again.</p>}
+    </div>
+  );
+}

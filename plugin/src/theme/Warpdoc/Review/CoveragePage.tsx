@@ -1,0 +1,61 @@
+import type {ReactNode} from 'react';
+import type {CoveragePage as Page} from 'docusaurus-plugin-warpdoc/client';
+import Frame from '@theme/Warpdoc/Frame';
+import Link from '@theme/Warpdoc/Link';
+import Links from '@theme/Warpdoc/Text/Links';
+
+export interface Props {
+  page: Page;
+}
+
+export default function CoveragePage({page}: Props): ReactNode {
+  return (
+    <Frame {...page}>
+      <p>{page.description}</p>
+      <div className="wd-scroll" tabIndex={0}>
+        <table className="wd-table wd-coverage">
+          <thead>
+            <tr>
+              <th>Folder</th>
+              {page.columns.map((column) => (
+                <th key={column}>{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {page.rows.map(({text, href, depth, cells}) => (
+              <tr key={href}>
+                <td style={{paddingLeft: `${depth}rem`}}>
+                  <Link href={href} className="wd-name">
+                    {text}
+                  </Link>
+                </td>
+                {cells.map(({documented, total}, i) => (
+                  <td key={i}>
+                    {total > 0 && (
+                      <>
+                        <span className="wd-meter">
+                          <span style={{width: `${(100 * documented) / total}%`}} />
+                        </span>
+                        {`${Math.floor((100 * documented) / total)}% `}
+                        <small>{`${documented} of ${total}`}</small>
+                      </>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {page.undocumented.links.length > 0 && (
+        <>
+          <h2>Kernels with no description</h2>
+          <p>
+            <Links {...page.undocumented} />
+          </p>
+        </>
+      )}
+    </Frame>
+  );
+}

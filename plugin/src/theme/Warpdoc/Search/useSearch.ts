@@ -1,0 +1,38 @@
+import {useEffect, useState} from 'react';
+import {openSearch, type Results} from 'docusaurus-plugin-warpdoc/client';
+import {loadData} from '@theme/Warpdoc/Site/useData';
+import useReference from '@theme/Warpdoc/Site/useReference';
+
+export interface SearchState extends Results {
+  /** The query that these results answer. */
+  query: string;
+  hasFailed?: boolean;
+}
+
+const NOTHING: SearchState = {query: '', hits: [], hasMore: false, marks: []};
+const engines = new Map<string, ReturnType<typeof openSearch>>();
+
+/** The latest results. Nothing is fetched until there is a query. */
+export default function useSearch(query: string, limit: number): SearchState {
+  const {searchData, version} = useReference();
+  const [state, setState] = useState(NOTHING);
+  useEffect(() => {
+    if (!query.trim()) return setState(NOTHING);
+    let isCurrent = true;
+    const key = searchData + version;
+    if (!engines.has(key))
+      engines.set(
+        key,
+        openSearch((address) => loadData(address, version), searchData),
+      );
+    engines
+      .get(key)!
+      .then((engine) => engine.search(query, limit))
+      .then(
+        (results) => isCurrent && setState({...results, query}),
+        () => engines.delete(key) && setState({...NOTHING, query, hasFailed: true}),
+      );
+    return () => void (isCurrent = false);
+  }, [query, limit, searchData, version]);
+  return state;
+}

@@ -1,0 +1,97 @@
+import type {ReactNode} from 'react';
+import type {KernelFacts as Facts} from 'docusaurus-plugin-warpdoc/client';
+import Badge from '@theme/Warpdoc/Badge';
+import Launch from '@theme/Warpdoc/Symbol/Launch';
+import Link from '@theme/Warpdoc/Link';
+import Links from '@theme/Warpdoc/Text/Links';
+import Prose from '@theme/Warpdoc/Text/Prose';
+
+export interface Props {
+  facts: Facts;
+}
+
+const bytes = (count: number): string => `${count.toLocaleString('en-US')} bytes`;
+
+/** How a kernel is launched, and the memory that it keeps. */
+export default function KernelFacts({facts}: Props): ReactNode {
+  const {heading, note, launches, moreLaunches, launchBounds, launchGuide, tuning, memory, sharedBytes, memoryGuide} =
+    facts;
+  return (
+    <>
+      <dt>
+        <Link href={launchGuide}>{heading}</Link>
+      </dt>
+      <dd>
+        <Prose nodes={note} />
+        <p>
+          {facts.indexing}
+          {launchBounds && (
+            <>
+              {' Launch bounds: '}
+              <code>{launchBounds}</code>.
+            </>
+          )}
+          {launches.length === 0 && ' No launch of it was found.'}
+        </p>
+        {launches.map((launch, i) => (
+          <Launch key={i} launch={launch} />
+        ))}
+        {moreLaunches && <small>{`And ${moreLaunches} more configurations.`}</small>}
+      </dd>
+      {tuning && (
+        <>
+          <dt>Autotuning</dt>
+          <dd>
+            {tuning.keys.length > 0 && (
+              <p>
+                Tuned again when one of these changes: <Links links={tuning.keys.map((text) => ({text}))} />
+              </p>
+            )}
+            {tuning.rows.length === 0 ? (
+              <p>Its configurations are computed when the module is loaded.</p>
+            ) : (
+              <table className="wd-table" tabIndex={0}>
+                <thead>
+                  <tr>
+                    {tuning.columns.map((column) => (
+                      <th key={column}>{column}</th>
+                    ))}
+                  </tr>
+                </thead>
+                <tbody>
+                  {tuning.rows.map((row, i) => (
+                    <tr key={i}>
+                      {row.map((cell, j) => (
+                        <td key={j}>{cell}</td>
+                      ))}
+                    </tr>
+                  ))}
+                </tbody>
+              </table>
+            )}
+          </dd>
+        </>
+      )}
+      {memory.length > 0 && (
+        <>
+          <dt>
+            <Link href={memoryGuide}>Memory</Link>
+          </dt>
+          <dd>
+            <ul className="wd-plain">
+              {memory.map((row, i) => (
+                <li key={i}>
+                  <Badge kind="memory">{row.space}</Badge> <Links links={[row]} /> <code>{row.type}</code>
+                  {row.bytes ? ` ${bytes(row.bytes)}` : row.isStatic && <small> size not known</small>}
+                </li>
+              ))}
+            </ul>
+            {sharedBytes && memory.filter(({isStatic}) => isStatic).length > 1 && (
+              <p>{`${bytes(sharedBytes)} of these are allocated statically.`}</p>
+            )}
+          </dd>
+        </>
+      )}
+    </>
+  );
+}
