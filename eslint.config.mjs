@@ -13,6 +13,7 @@ const LAYERS = [
   'parse',
   'link',
   'analyze',
+  'reference',
   'review',
   'search',
   'pages',
@@ -21,6 +22,12 @@ const LAYERS = [
   'cli',
   'theme',
 ];
+/** These read the frozen reference, and none of the stages that make it. */
+const READERS = ['review', 'search', 'pages'];
+const NO_STAGES = {
+  regex: '^(\\.\\./)+(facts|dialects|parse|link|analyze|reference)/',
+  message: 'Read the Reference, in model/.',
+};
 const NO_NODE = {group: ['node:*'], message: 'This code runs in the browser too.'};
 
 const later = (layer) => ({
@@ -39,7 +46,12 @@ export default defineConfig(
     rules: {'@typescript-eslint/explicit-function-return-type': ['error', {allowExpressions: true}], eqeqeq: 'error'},
   },
   LAYERS.slice(0, -1).map((layer) =>
-    forbid([`plugin/src/${layer}/**`], later(layer), ...(layer === 'model' || layer === 'search' ? [NO_NODE] : [])),
+    forbid(
+      [`plugin/src/${layer}/**`],
+      later(layer),
+      ...(READERS.includes(layer) ? [NO_STAGES] : []),
+      ...(layer === 'model' || layer === 'search' ? [NO_NODE] : []),
+    ),
   ),
   {
     files: ['plugin/src/theme/**'],

@@ -58,6 +58,28 @@ test('the search button is there when the classic theme is listed under themes',
   await expect(page.getByRole('button', {name: 'Search Kernels'})).toBeVisible();
 });
 
+test('a site still builds that wraps each safe component, and has ejected those of release 0.1', async ({page}) => {
+  const wrapper = (name) =>
+    `import Original from '@theme-original/Warpdoc/${name}';\nexport default (props) => <div data-wraps="${name}"><Original {...props} /></div>;`;
+  const ejected = (name) =>
+    readFileSync(`e2e/ejected/0.1/${name}.tsx.txt`, 'utf8').replace('className=', `data-ejected="${name}" className=`);
+  const wrapped = ['Entry', 'FileReference', 'IndexPage', 'SearchButton'];
+  const site = siteWith(
+    CLASSIC,
+    Object.fromEntries([
+      ...wrapped.map((name) => [`src/theme/Warpdoc/${name}.js`, wrapper(name)]),
+      ...['Badge', 'Frame'].map((name) => [`src/theme/Warpdoc/${name}.tsx`, ejected(name)]),
+    ]),
+  );
+  run(site, process.execPath, DOCUSAURUS, 'build');
+  await open(page, `${await serve(path.join(site, 'build'))}/kernels`);
+  await expect(page.locator('[data-wraps=SearchButton] button')).toBeVisible();
+  await page.locator('[data-wraps=IndexPage] [data-ejected=Frame]').getByRole('link', {name: 'blend'}).click();
+  await expect(page.locator('[data-wraps=FileReference] [data-wraps=Entry] [data-ejected=Badge]').first()).toHaveText(
+    'kernel',
+  );
+});
+
 for (const [fault, settings, files, message] of [
   [
     'a wrong name in a reference-style link',

@@ -2,9 +2,8 @@ import {rmSync} from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {toModel} from '../../lib/pipeline/to-model.js';
 import {folderOf, writeFiles} from './folder';
-import {modelAt, projectAt, projectOf} from './read';
+import {modelAt, modelOf, projectAt} from './read';
 
 test('an edit parses one file, and a changed macro those that see it', async () => {
   const folder = folderOf({
@@ -14,8 +13,8 @@ test('an edit parses one file, and a changed macro those that see it', async () 
   });
   const parse = async (edits) => {
     let parsed = 0;
-    const {program} = await projectAt(writeFiles(folder, edits), {cache: true}, {onProgress: () => parsed++});
-    return [parsed, ...program.entities.filter(({role}) => role).map(({name}) => name)];
+    const {symbols} = await modelAt(writeFiles(folder, edits), {cache: true}, {onProgress: () => parsed++});
+    return [parsed, ...symbols.filter(({role}) => role).map(({name}) => name)];
   };
   expect(await parse({})).toEqual([3, 'a_k', 'b']);
   expect(await parse({'b.cu': '__global__ void c() {}'})).toEqual([1, 'a_k', 'c']);
@@ -60,8 +59,8 @@ test('after any edits, the cache gives the model that a fresh run gives', async 
   const files = {...FIRST};
   await fc.assert(
     fc.asyncProperty(edit, async (change) => {
-      const cached = await projectAt(writeFiles(folder, change), {cache: true});
-      expect(toModel(cached)).toEqual(toModel(await projectOf(Object.assign(files, change))));
+      const cached = await modelAt(writeFiles(folder, change), {cache: true});
+      expect(cached).toEqual(await modelOf(Object.assign(files, change)));
     }),
     {seed: 2026, numRuns: 300, endOnFailure: true},
   );
@@ -142,7 +141,7 @@ test.each([
 ])('an edit to %s shows in what the kernel does with its parameter', async (_, files, edit, access) => {
   const folder = folderOf(files);
   await projectAt(folder, {cache: true});
-  const cached = toModel(await projectAt(writeFiles(folder, edit), {cache: true}));
+  const cached = await modelAt(writeFiles(folder, edit), {cache: true});
   expect(cached.symbols.find(({name}) => name === 'k').params[0].access).toBe(access);
-  expect(cached).toEqual(toModel(await projectOf({...files, ...edit})));
+  expect(cached).toEqual(await modelOf({...files, ...edit}));
 });

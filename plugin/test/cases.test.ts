@@ -1,7 +1,6 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {toModel} from '../../lib/pipeline/to-model.js';
-import {projectAt} from './read';
+import {modelAt} from './read';
 
 // Each folder of cases/ has sources and an expected.json, whose rows must each match a row of the model's table of
 // that name, and whose rows under "absent" must match none. White space does not count, "~text" means "contains",
@@ -9,7 +8,7 @@ import {projectAt} from './read';
 const tight = (text) => text.replace(/\s+/g, '');
 
 function matches(actual, expected) {
-  if (expected === null) return !actual;
+  if (expected === null) return [undefined, null, false, ''].includes(actual);
   if (typeof expected === 'string')
     return (
       typeof actual === 'string' &&
@@ -26,7 +25,7 @@ function matches(actual, expected) {
 
 test.each(readdirSync('plugin/test/cases'))('%s', async (name) => {
   const folder = `plugin/test/cases/${name}`;
-  const model = toModel(await projectAt(folder));
+  const model = await modelAt(folder);
   const symbolOf = (id) => model.symbols.find((symbol) => symbol.id === id);
   const resolve = (row) => ({
     ...row,

@@ -1,12 +1,14 @@
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
+import {ReferenceIndex} from '../../lib/model/reference-index.js';
 import {runChecks} from '../../lib/review/check.js';
 import {folderOf} from './folder';
 import {projectAt, projectOf, warpdoc} from './read';
 import {commit, git, repositoryOf} from './repository';
 
+const check = ({reference}, severities) => runChecks(new ReferenceIndex(reference), severities);
 const findings = async (rule, files) =>
-  runChecks(await projectOf(files), {[rule]: 'error'})
+  check(await projectOf(files), {[rule]: 'error'})
     .filter((found) => found.rule === rule)
     .map(({file, line, message}) => `${file}:${line} ${message}`);
 const K = '__global__ void k(float* x, const float* y) { x[0] = y[0]; }';
@@ -69,7 +71,7 @@ test.each([
 
 test('the sample library passes', async () => {
   expect(
-    runChecks(await projectAt('src/kernels'), {
+    check(await projectAt('src/kernels'), {
       'kernel-outside-namespace': 'error',
       'undocumented-device-function': 'error',
     }),
@@ -127,5 +129,5 @@ test("other libraries' names and a thread's index are no faults", async () => {
     'a.metal':
       '/// Fills.\n/// @param x The data.\nkernel void k(device float* x, uint i [[thread_position_in_grid]]) {}',
   };
-  expect(runChecks(await projectOf(files), {})).toEqual([]);
+  expect(check(await projectOf(files), {})).toEqual([]);
 });

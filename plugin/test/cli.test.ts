@@ -81,7 +81,9 @@ test.each([['check'], ['json'], ['stubs'], ['check', '--encoding', 'x\n::error::
   'no name makes a line that %s prints a workflow command',
   (...args) => {
     const names = ['::error::a.cu', ' ::error::b.cu', 'c\n::error::d.cu', '##[error]e.cu'];
-    const cwd = folderOf(Object.fromEntries(names.map((name) => [name, `int a; /*\n*/ ${KERNEL}\n}`])));
+    const cwd = folderOf(
+      Object.fromEntries(names.map((name) => [name, `int a; /*\n*/ ${KERNEL}\nvoid f() { a = ; }`])),
+    );
     const {stdout, stderr} = spawnSync(process.execPath, [CLI, ...args], {cwd, encoding: 'utf8'});
     const printed = stderr + (args[0] === 'json' ? '' : stdout);
     expect(printed).toContain('::error::');

@@ -19,8 +19,8 @@ async function linked(comment, files = {}, options = {}) {
     options,
   );
   return {
-    doc: project.program.entities.find(({name}) => name === 'k').doc,
-    diagnostics: project.program.diagnostics,
+    doc: project.reference.symbols.find(({name}) => name === 'k').doc,
+    diagnostics: project.reference.diagnostics,
     project,
   };
 }
@@ -132,13 +132,15 @@ describe('after linking', () => {
   });
 
   test('groups gather their members, and @cond hides', async () => {
-    const {topics, program} = await projectOf(
+    const {reference} = await projectOf(
       '/** @defgroup blas Linear algebra\n@{ */\n__global__ void a() {}\n/** @} */\n/** @ingroup blas */\n__global__ void b() {}\n/// @cond\n__global__ void c() {}\n/// @endcond',
     );
-    expect(topics).toMatchObject([
-      {title: 'Linear algebra', url: '/kernels/groups/blas', members: [{name: 'a'}, {name: 'b'}]},
+    expect(reference.topics).toMatchObject([{title: 'Linear algebra', url: '/kernels/groups/blas', members: [0, 1]}]);
+    expect(reference.symbols.map(({name, url}) => [name, url !== undefined])).toEqual([
+      ['a', true],
+      ['b', true],
+      ['c', false],
     ]);
-    expect(program.entities.map(({url}) => url !== undefined)).toEqual([true, true, false]);
   });
 
   test('a sidecar merges down to each parameter, and keeps what fits nothing', async () => {
@@ -147,7 +149,7 @@ describe('after linking', () => {
 - **\`retired\`**: Was here.\n## Important Variables/Constants\n- **\`i\`**: A loop counter.`;
     const {doc, diagnostics, project} = await linked('Own.', {'a.md': sidecar});
     expect([plainText(doc.body), plainText(doc.params[0].body)]).toEqual(['Own.\n\nRuns.\n\ngone: Old.', 'Size.']);
-    const [{doc: overview, notes}] = project.program.units;
+    const [{doc: overview, notes}] = project.reference.files;
     expect([overview.body, notes.kernels, notes.variables].map(plainText)).toEqual([
       'All about it.',
       'retired: Was here.',

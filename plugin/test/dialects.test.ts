@@ -1,7 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {generateExample} from '../../lib/pages/generated/index.js';
-import {toModel} from '../../lib/pipeline/to-model.js';
-import {describeModel, projectAt, projectOf, read} from './read';
+import {describeModel, modelAt, projectOf, read} from './read';
 import {siteOf} from './site';
 
 const firstKernelOf = async (files) =>
@@ -202,8 +200,8 @@ template [[host_name("sum_f32")]] kernel sum_t sum<float>;`,
     'dynamic threadgroup more',
     'threadgroup tile',
   ]);
-  const {program, analysis} = await projectOf(files);
-  expect(generateExample(program.entities[0], analysis)).toMatch(/"sum_f32"[^]*setBuffer\(out, 0, 3\)/);
+  const {reference} = await projectOf(files);
+  expect(reference.symbols[0].kernel.example).toMatch(/"sum_f32"[^]*setBuffer\(out, 0, 3\)/);
 });
 
 test('each file in a language that is not read gets one diagnostic', async () => {
@@ -224,7 +222,7 @@ test('each file in a language that is not read gets one diagnostic', async () =>
 });
 
 test("the sample library's reduction is paired across six back ends, each with its atomic addition", async () => {
-  const {symbols} = describeModel(toModel(await projectAt('src/kernels')));
+  const {symbols} = describeModel(await modelAt('src/kernels'));
   const sums = symbols.filter(({name, role}) => role === 'kernel' && name.endsWith('reduce_sum'));
   expect(sums.map(({twins, uses, axes}) => [twins.length, uses.includes('atomic'), axes])).toEqual(
     Array(6).fill([5, true, ['x']]),

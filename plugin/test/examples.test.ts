@@ -1,33 +1,31 @@
 import {spawnSync} from 'node:child_process';
-import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {generateExample} from '../../lib/pages/generated/index.js';
 import {folderOf} from './folder';
 import {projectAt} from './read';
 
 const SAMPLES = path.resolve('src/kernels');
-const {program, analysis} = await projectAt(SAMPLES);
-const kernelsIn = (id) => program.entities.filter(({role, dialect}) => role === 'kernel' && dialect.id === id);
+const {reference} = await projectAt(SAMPLES);
+const kernelsIn = (id) => reference.symbols.filter(({role, dialect}) => role === 'kernel' && dialect === id);
 const run = (command, args, options = {}) => spawnSync(command, args, {encoding: 'utf8', ...options});
 
 test('the sample library is read without a warning', () => {
-  expect(program.diagnostics).toEqual([]);
+  expect(reference.diagnostics).toEqual([]);
   expect(kernelsIn('cuda').length).toBeGreaterThan(3);
 });
 
 test('generated CUDA examples compile, and shared memory is what ptxas says', ({skip}) => {
   skip(run('nvcc', ['--version']).status !== 0, 'nvcc is not on PATH');
   const kernels = kernelsIn('cuda');
-  const sources = [...new Set(kernels.map(({unit}) => readFileSync(path.join(SAMPLES, unit.path), 'utf8')))];
-  const examples = kernels.map((kernel, i) => `void example${i}() {\n${generateExample(kernel, analysis)}\n}`);
+  const sources = [...new Set(kernels.map(({file}) => reference.files[file].text))];
+  const examples = kernels.map((kernel, i) => `void example${i}() {\n${kernel.kernel.example}\n}`);
   const cwd = folderOf({'all.cu': ['#include <vector>', ...sources, ...examples].join('\n')});
   const {status, stderr} = run('nvcc', ['-c', '-Xptxas', '-v', '-I', path.join(SAMPLES, 'cuda'), 'all.cu'], {cwd});
   expect(status, stderr).toBe(0);
   const reports = stderr.split('Compiling entry function');
   for (const kernel of kernels) {
     const report = reports.find((text) => text.split('\n')[0].includes(`${kernel.name.length}${kernel.name}`));
-    expect(analysis.memoryOf(kernel).sharedBytes, kernel.name).toBe(Number(/(\d+) bytes smem/.exec(report)?.[1] ?? 0));
+    expect(kernel.kernel.sharedBytes, kernel.name).toBe(Number(/(\d+) bytes smem/.exec(report)?.[1] ?? 0));
   }
 });
 
@@ -38,7 +36,7 @@ test("generated Numba examples run under Numba's simulator", ({skip}) => {
   };
   skip(run('python3', ['-c', 'from numba import cuda'], options).status !== 0, 'python3 has no Numba');
   for (const kernel of kernelsIn('numba')) {
-    const {status, stderr} = run('python3', ['-c', generateExample(kernel, analysis)], options);
+    const {status, stderr} = run('python3', ['-c', kernel.kernel.example], options);
     expect(status, stderr).toBe(0);
   }
 });

@@ -94,3 +94,53 @@ test('twins need one best match on each side', async () => {
     ['x/ops.hip#add_one_kernel', 'x/ops.cu#addone'],
   ]);
 });
+
+test.each([
+  [
+    'an alias of an array, in a function',
+    '',
+    'constexpr int N = 3; using Row = double[2 * N]; __shared__ Row a[2];',
+    96,
+  ],
+  [
+    'aliases of aliases, with a constant',
+    'const int N = 4; typedef float2 Pair[2]; using Rows = Pair[N];',
+    '__shared__ Rows a;',
+    64,
+  ],
+  ['the size of an alias', 'using Row = float[16];', '__shared__ char a[sizeof(Row)];', 64],
+  ['an array of pointers', 'using Row = float[16];', '__shared__ Row* a[3];', 24],
+  [
+    'a vector attribute on an alias',
+    'typedef float V __attribute__((vector_size(16)));',
+    '__shared__ V a[4];',
+    undefined,
+  ],
+  [
+    'a vector attribute in a function',
+    '',
+    'using V = float __attribute__((ext_vector_type(4))); __shared__ V a[4];',
+    undefined,
+  ],
+  [
+    'an aligned alias',
+    'typedef float __attribute__((aligned(64))) F;',
+    '__shared__ char c[4]; __shared__ F a;',
+    undefined,
+  ],
+  [
+    'an array in a template',
+    'template <int N> using Row = float[N]; const int N = 2;',
+    '__shared__ Row<16> a;',
+    undefined,
+  ],
+])('shared bytes with %s', async (_, before, body, bytes) => {
+  expect((await read(`${before}\n__global__ void k() { ${body} }`)).symbol('k').sharedBytes).toBe(bytes);
+});
+
+test('a constant alias of a pointer does not make its data constant', async () => {
+  const model = await read(
+    'using P = float*;\n__global__ void k(const P p, const float* q) { outside(p); outside(q); }',
+  );
+  expect(model.accessOf('k')).toEqual({p: undefined, q: 'read'});
+});

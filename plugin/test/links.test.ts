@@ -213,3 +213,22 @@ test('anchors survive moved lines and a changed signature, and overloads differ'
     ['k-int', 'k-float-ptr', 'overview-2'].map((anchor) => `/kernels/src/my-file-cu#${anchor}`),
   );
 });
+
+test('a call under #else does not reach a function whose condition is one of those that failed', async () => {
+  const model = await read(
+    '#if A\n__device__ void f() {}\n#else\n__device__ void f() {}\n#endif\n__global__ void k() {\n#if A || B\n#else\nf();\n#endif\n}',
+  );
+  expect(model.callsOf('k')).toEqual(['f:4']);
+});
+
+test('a pointer among template arguments does not make the object a pointer', async () => {
+  const model = await read(
+    'template <class T> struct Pool { Pool(int n) {} };\nvoid f() { Pool<float*> pool(4); }\n__global__ void k() {}',
+  );
+  expect(model.callsOf('f')).toEqual(['Pool::Pool:1']);
+});
+
+test('an assignment in parentheses after an operator is read', async () => {
+  const model = await read('__global__ void k(int z, int w) { z = ((z << 16) + (w = 18 * (w & 65) + (w >> 16))); }');
+  expect(model.diagnostics).toEqual([]);
+});

@@ -4,7 +4,7 @@ import {createCommands} from '../../lib/cli/commands.js';
 import warpdoc from '../../lib/docusaurus/entry.cjs';
 import {optionsSchema} from '../../lib/model/options.js';
 import {modelSchema} from '../../lib/model/schema.js';
-import {FEATURES} from '../../lib/model/types.js';
+import {FEATURES} from '../../lib/model/constants.js';
 import {DIALECTS} from '../../lib/dialects/index.js';
 import {RULES} from '../../lib/review/checks/index.js';
 

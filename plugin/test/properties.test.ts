@@ -9,10 +9,9 @@ import {lex} from '../../lib/parse/cpp/preprocess/lexer.js';
 import {mask} from '../../lib/parse/cpp/syntax/mask.js';
 import {Stream} from '../../lib/parse/cpp/syntax/stream.js';
 import {cuda} from '../../lib/dialects/cuda.js';
-import {toModel} from '../../lib/pipeline/to-model.js';
 import {Lines} from '../../lib/sources/lines.js';
 import {folderOf} from './folder';
-import {projectAt, projectOf} from './read';
+import {modelAt, modelOf} from './read';
 
 const SAMPLES = Object.fromEntries(
   readdirSync('src/kernels', {recursive: true})
@@ -20,7 +19,6 @@ const SAMPLES = Object.fromEntries(
     .map((file) => [file, readFileSync(path.join('src/kernels', file), 'utf8')]),
 );
 const seeded = (numRuns) => ({seed: 2026, numRuns});
-const modelOf = async (files) => toModel(await projectOf(files));
 
 const NOISE = [
   '',
@@ -124,7 +122,7 @@ test('line ends, a byte order mark and indentation change no fact', async () => 
 
 test('the model is the same whatever the file order, the number of workers and the state of the cache', async () => {
   const folder = folderOf(Object.fromEntries(Object.entries(SAMPLES).reverse()));
-  const print = async (options, controls) => JSON.stringify(toModel(await projectAt(folder, options, controls)));
+  const print = async (options, controls) => JSON.stringify(await modelAt(folder, options, controls));
   const clean = JSON.stringify(await modelOf(SAMPLES));
   expect(await print({}, {workers: 2})).toBe(clean);
   expect(await print({cache: true})).toBe(clean);

@@ -1,7 +1,7 @@
 import {spawnSync} from 'node:child_process';
 import path from 'node:path';
 import {loadProject} from '../../lib/pipeline/project.js';
-import {toModel} from '../../lib/pipeline/to-model.js';
+import {toModel} from '../../lib/model/to-model.js';
 import {loadOptions} from '../../lib/sources/config.js';
 import {folderOf} from './folder';
 
@@ -16,12 +16,16 @@ export function projectAt(folder, options = {}, controls = {}) {
 }
 
 export async function modelAt(folder, options = {}, controls = {}) {
-  return toModel(await projectAt(folder, options, controls));
+  return toModel((await projectAt(folder, options, controls)).reference);
 }
 
 /** `files` is one CUDA file's text, or texts by their paths. */
 export function projectOf(files, options = {}) {
   return projectAt(folderOf(typeof files === 'string' ? {'a.cu': files} : files), options);
+}
+
+export async function modelOf(files, options = {}) {
+  return toModel((await projectOf(files, options)).reference);
 }
 
 /** The model, with short ways to ask about it. A symbol is written `name:line`, and an ambiguous edge ends in `?`. */
@@ -43,5 +47,5 @@ export function describeModel(model) {
 }
 
 export async function read(files, options = {}) {
-  return describeModel(toModel(await projectOf(files, options)));
+  return describeModel(await modelOf(files, options));
 }

@@ -2,8 +2,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {Composer} from '../../lib/comments/markdown.js';
-import {toModel} from '../../lib/pipeline/to-model.js';
-import {projectOf} from './read';
+import {modelOf} from './read';
 
 const seeded = (numRuns) => ({seed: 2026, numRuns});
 
@@ -23,9 +22,9 @@ test('a comment reads the same whether or not the Markdown parser sees it', () =
 });
 
 test('code after a long table of numbers is read, on its own line', async () => {
-  const {symbols, diagnostics} = toModel(
-    await projectOf({'a.cu': `int table[][2] = {\n${'{1, -0x2},\n'.repeat(4000)}};\n__global__ void after() {}`}),
-  );
+  const {symbols, diagnostics} = await modelOf({
+    'a.cu': `int table[][2] = {\n${'{1, -0x2},\n'.repeat(4000)}};\n__global__ void after() {}`,
+  });
   expect(symbols.map(({name, line}) => [name, line])).toEqual([
     ['table', 1],
     ['after', 4003],
@@ -38,19 +37,15 @@ test.each([
   ['with a comment in its name', 'V operator/* sum */+(V a, V b);'],
   ['by a macro', '#define BINARY(OP) V operator OP(V a, V b);\nBINARY(+)'],
 ])('an operator is a call where it is declared %s in a file that is compiled alongside', async (_, declaration) => {
-  const {calls} = toModel(
-    await projectOf({
-      'v.h': `struct V {};\n${declaration}\n`,
-      'sum.cuh': '__device__ V sum(V a, V b) { return a + b; }',
-      'a.cu': '#include "v.h"\n#include "sum.cuh"',
-    }),
-  );
+  const {calls} = await modelOf({
+    'v.h': `struct V {};\n${declaration}\n`,
+    'sum.cuh': '__device__ V sum(V a, V b) { return a + b; }',
+    'a.cu': '#include "v.h"\n#include "sum.cuh"',
+  });
   expect(calls).toEqual([{from: 'sum.cuh#sum', to: 'v.h#operator-plus'}]);
 });
 
 test('an assignment to a call is a call', async () => {
-  const {calls} = toModel(
-    await projectOf({'a.cu': '__device__ int& at(int i);\n__global__ void clear(int i) { at(i) = 0; }'}),
-  );
+  const {calls} = await modelOf({'a.cu': '__device__ int& at(int i);\n__global__ void clear(int i) { at(i) = 0; }'});
   expect(calls).toEqual([{from: 'a.cu#clear', to: 'a.cu#at'}]);
 });

@@ -1,10 +1,12 @@
+import {ReferenceIndex} from '../../lib/model/reference-index.js';
 import {PageContext} from '../../lib/pages/context.js';
 import {makeSite} from '../../lib/pages/site.js';
 import {SearchEngine} from '../../lib/search/engine.js';
 
 /** A project's pages by their URLs, and its data files by their addresses, without Docusaurus. */
-export async function siteOf(project) {
-  const context = new PageContext(project, {
+export async function siteOf({reference, options}) {
+  const context = new PageContext(new ReferenceIndex(reference), {
+    options,
     title: 'Kernels',
     baseUrl: '/',
     imageUrl: () => undefined,

@@ -1,8 +1,7 @@
-import {ARITHMETIC, parseType, VECTOR} from '../link/cpp/type-text.js';
-import type {Bound, Entity, Program} from '../link/program.js';
+import {rootsOf, type Expr, type TypeRef, type Value} from '../facts/expressions.js';
+import {isBasedOn, isMutableReference, isNamed, isReference} from '../facts/types.js';
+import type {Bound, Entity, Layout, Program} from '../link/program.js';
 import {agreed, memoize} from '../model/collections.js';
-import {rootsOf} from '../parse/body-builder.js';
-import type {Expr, Value} from '../facts/file.js';
 
 /** A name that a value depends on, with its one definition. */
 export interface Definition extends Bound {
@@ -11,24 +10,6 @@ export interface Definition extends Bound {
 }
 
 const MAX_DEPTH = 24;
-
-const BYTES = new Map(
-  Object.entries({
-    bool: 1,
-    char: 1,
-    short: 2,
-    int: 4,
-    long: 8,
-    longlong: 8,
-    'long long': 8,
-    float: 4,
-    double: 8,
-    __half: 2,
-    __half2: 4,
-    __nv_bfloat16: 2,
-    __nv_bfloat162: 4,
-  }),
-);
 
 /** Division and remainder stop at negative operands, where C++ and Python disagree. */
 const OPERATIONS: Record<string, (a: number, b: number) => number> = {
@@ -61,7 +42,7 @@ export class Evaluator {
             !/^(cuda|hip|cu|cl)[A-Z]|printf$/.test(external) &&
             !within.dialect.effects?.some(([name]) => name.test(external))
           );
-        return callees.some(({params}) => /^(?!const\b).*[^&]&$/.test(params?.[position]?.type ?? ''));
+        return callees.some(({params}) => isMutableReference(params?.[position]?.type));
       };
       return config
         ? []
@@ -69,7 +50,7 @@ export class Evaluator {
             arg.op !== 'binary' && arg.op !== 'cast' && isLent(position) ? rootsOf(arg) : [],
           );
     });
-    return new Set(within.dialect.language === 'cpp' ? lent : []);
+    return new Set(within.dialect.language.hasReferences ? lent : []);
   });
 
   /** The only value that a variable or constant ever has. */
@@ -82,12 +63,12 @@ export class Evaluator {
         expr.index >= (within.params?.length ?? 0) &&
         sets?.length === 1 &&
         !sets[0]!.field &&
-        !type?.includes('dim3')
+        !isBasedOn(type, 'dim3')
           ? sets[0]
           : undefined;
       const isFixed = isConstant ?? !((sets && !late) || isChanged || this.lentIn(within).has(expr.index));
       const value = init ?? late;
-      return value && isFixed && !type?.endsWith('&') ? {line, ...value, within, name} : undefined;
+      return value && isFixed && !isReference(type) ? {line, ...value, within, name} : undefined;
     }
     if (expr.op !== 'name' || expr.scope || within.templateParams?.some(({name}) => name === expr.name))
       return undefined;
@@ -96,7 +77,7 @@ export class Evaluator {
     const isFixed =
       constant?.isConstant &&
       !constant.owner?.templateParams &&
-      (constant.kind !== 'field' || constant.dialect.language === 'cpp');
+      (constant.kind !== 'field' || constant.dialect.language.hasConstantFields);
     return isFixed && constant.init && found.every(({init}) => init?.text === constant.init!.text)
       ? {...constant.init, within: constant, name: expr.name, line: constant.line}
       : undefined;
@@ -123,19 +104,8 @@ export class Evaluator {
     );
   }
 
-  bytesOf(typeText: string, within: Entity): number | undefined {
-    const type = this.program.resolverOf(within).plainType(typeText, within);
-    if (!type || typeText.includes('[')) return undefined;
-    // Outside CUDA, a vector of three has the room of four.
-    if (type.name.endsWith('3') && !type.pointers && !within.dialect.qualifiers?.__global__) return undefined;
-    if (within.dialect.language === 'python')
-      return /^bool(ean|_)$/.test(type.name)
-        ? 1
-        : Number(/^(?:u?int|float|complex)(\d+)$/.exec(type.name)?.[1]) / 8 || undefined;
-    if (type.pointers > 0) return 8;
-    const [, element = type.name, count = 1] = VECTOR.exec(type.name) ?? [];
-    const bytes = BYTES.get(element.replace(/^(unsigned |signed |u)/, ''));
-    return bytes && bytes * Number(count);
+  layoutOf(type: TypeRef, within: Entity, depth: number = 0): Layout | undefined {
+    return this.program.resolverOf(within).layoutOf(type, within, (size, home) => this.numberOf(size, home, depth));
   }
 
   numberOf({expr, isUnsure}: Pick<Value, 'expr' | 'isUnsure'>, within: Entity, depth: number = 0): number | undefined {
@@ -146,12 +116,8 @@ export class Evaluator {
     return Number.isSafeInteger(value) ? value : undefined;
   }
 
-  private isInteger(type: string | undefined, within: Entity): boolean {
-    const name =
-      type === undefined || parseType(type).name === 'auto'
-        ? 'int'
-        : (this.program.resolverOf(within).plainType(type, within)?.name ?? '');
-    return ARITHMETIC.test(name) && /int|long|short/.test(name) && !name.includes('double');
+  private isInteger(type: TypeRef | undefined, within: Entity): boolean {
+    return !type || isBasedOn(type, 'auto') || !!this.program.resolverOf(within).shapeOf(type, within).isInteger;
   }
 
   private compute(expr: Expr, within: Entity, depth: number): number | undefined {
@@ -160,13 +126,13 @@ export class Evaluator {
       case 'literal':
         return typeof expr.value === 'number' ? expr.value : undefined;
       case 'sizeof':
-        return this.bytesOf(expr.type, within);
+        return this.layoutOf(expr.type, within, depth)?.bytes;
       case 'cast':
         return this.isInteger(expr.type, within) ? of(expr.of) : undefined;
       case 'unary':
-        return expr.sign === '-' ? -of(expr.of) : undefined;
+        return expr.operator === '-' ? -of(expr.of) : undefined;
       case 'binary':
-        return OPERATIONS[expr.sign === '/' && within.dialect.language === 'cpp' ? '//' : expr.sign]?.(
+        return OPERATIONS[expr.operator === '/' && within.dialect.language.dividesIntegers ? '//' : expr.operator]?.(
           of(expr.left),
           of(expr.right),
         );
@@ -175,13 +141,13 @@ export class Evaluator {
       case 'member':
         return this.extentsOf({expr: expr.of}, within, depth)?.[['x', 'y', 'z'].indexOf(expr.name)];
       case 'index':
-        return within.dialect.language === 'python'
+        return within.dialect.language.hasTuples
           ? this.extentsOf({expr: expr.of}, within, depth)?.[of(expr.by[0]!)]
           : undefined;
       default: {
         const definition = this.definitionOf(expr, within);
         const type = expr.op === 'local' ? within.body!.locals[expr.index]!.type : definition?.within.type;
-        const isWhole = type === 'dim3' || type === 'const dim3' || this.isInteger(type, definition?.within ?? within);
+        const isWhole = isNamed(type, 'dim3') || this.isInteger(type, definition?.within ?? within);
         return definition && isWhole ? this.numberOf(definition, definition.within, depth) : undefined;
       }
     }

@@ -1,13 +1,14 @@
-import {isGpuFunction, type Entity, type Launch, type Program} from '../link/program.js';
+import type {Entity, Launch, Program} from '../link/program.js';
 import {groupBy, memoize} from '../model/collections.js';
-import {FEATURES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
-import {AXES} from '../dialects/dialect.js';
-import {AccessFinder} from './access.js';
+import {FEATURES} from '../model/constants.js';
+import {isGpuFunction} from '../model/reference.js';
+import {AXES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
+import {AccessFinder} from './access/finder.js';
 import {Evaluator} from './evaluate.js';
 import {inferType} from './infer.js';
 import {findMemory, type Memory} from './memory.js';
 import {findTraits, type Traits} from './traits.js';
-import {findTwins} from './twins.js';
+import {findTwins, operationsAmong} from './twins.js';
 
 /** What the code shows about each kernel and device function. All of it is certain: the rest is undefined. */
 export class Analysis {
@@ -15,6 +16,7 @@ export class Analysis {
   readonly memoryOf: (kernel: Entity) => Memory;
   private readonly traits: Map<Entity, Traits>;
   private readonly access: AccessFinder;
+  private readonly operations: Set<Entity>;
   private readonly twins: Map<Entity, Entity[]>;
 
   constructor(program: Program) {
@@ -22,8 +24,11 @@ export class Analysis {
     this.traits = findTraits(program, this.evaluator);
     this.access = new AccessFinder(program);
     // Asked now and in order, so that the depth limit gives the same answers whoever asks first.
-    for (const fn of program.functions) if (isGpuFunction(fn)) this.access.accessOf(fn);
-    this.twins = findTwins(program.functions.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration));
+    for (const fn of program.functions.filter(isGpuFunction)) fn.params!.forEach((_, i) => this.access.accessOf(fn, i));
+    this.operations = new Set(
+      operationsAmong(program.functions.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration)),
+    );
+    this.twins = findTwins([...this.operations]);
     const references = groupBy(
       program.edges.filter(({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && to.role !== 'kernel'),
       ({from}) => from,
@@ -48,16 +53,21 @@ export class Analysis {
   }
 
   accessOf(fn: Entity, param: number): Access | undefined {
-    return this.access.accessOf(fn)[param] ?? undefined;
+    return this.access.accessOf(fn, param);
   }
 
   /** Whether the parameter is a plain number, which can only be an input. */
   isByValue(fn: Entity, param: number): boolean {
-    return this.access.isByValue(fn, param);
+    const {isNumber, isReference} = this.access.subjectOf(fn, param);
+    return isNumber && !isReference;
   }
 
   inferredTypeOf(fn: Entity, param: number): string | undefined {
     return inferType(fn, param);
+  }
+
+  isOperation(kernel: Entity): boolean {
+    return this.operations.has(kernel);
   }
 
   twinsOf(kernel: Entity): Entity[] {

@@ -1,6 +1,6 @@
 import type {Entity} from '../link/program.js';
 import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
-import {paramIndexOf, touchesThroughAliases} from './access.js';
+import {paramIndexOf, touchesThroughAliases} from './access/touches.js';
 
 interface ArrayType {
   element?: string;
@@ -17,7 +17,7 @@ const inferred = memoizeWeakly((fn: Entity) =>
 );
 
 function inferArray(fn: Entity, index: number, depth: number): ArrayType {
-  const declared = /^([\w.]+)(?:\[([:\d, ]+)\])?$/.exec(fn.params?.[index]?.type ?? '');
+  const declared = /^([\w.]+)(?:\[([:\d, ]+)\])?$/.exec(fn.params?.[index]?.type?.text ?? '');
   if (declared) return {element: declared[1], rank: declared[2]?.split(',').length ?? 0, least: 0};
   const exact: ArrayType[] = [];
   const ranks: number[] = [];
@@ -52,7 +52,7 @@ function inferArray(fn: Entity, index: number, depth: number): ArrayType {
 
 /** The type of an untyped array parameter, from its subscripts and from typed callees: `float32[:, :]` or `array[:]`. */
 export function inferType(fn: Entity, index: number): string | undefined {
-  if (fn.dialect.language !== 'python' || fn.dialect.pointerCalls || fn.params![index]!.type) return undefined;
+  if (!fn.dialect.language.isUntyped || fn.dialect.pointerCalls || fn.params![index]!.type) return undefined;
   const {element = 'array', rank} = inferArray(fn, index, 0);
   return rank ? `${element}[${Array<string>(rank).fill(':').join(', ')}]` : undefined;
 }

@@ -1,7 +1,9 @@
+import {spaceOfType, type Dialect} from '../dialects/dialect.js';
+import type {Call, Local} from '../facts/body.js';
+import type {TypeRef} from '../facts/expressions.js';
+import {annotatedType} from '../facts/types.js';
 import type {Entity, Program, Target} from '../link/program.js';
 import {reachable, unique, uniqueBy} from '../model/collections.js';
-import {spaceOfType, type Dialect} from '../dialects/dialect.js';
-import type {Call} from '../facts/file.js';
 import type {Evaluator} from './evaluate.js';
 import {isUnderstood} from './traits.js';
 
@@ -12,6 +14,7 @@ export interface Allocation {
   type: string;
   bytes?: number;
   elementBytes?: number;
+  alignment?: number;
   isUnsettled?: boolean;
   within: Entity;
   line: number;
@@ -25,55 +28,70 @@ export interface Memory {
   sharedBytes?: number;
 }
 
+function elementOf(type: TypeRef): TypeRef {
+  return type.kind === 'array' ? elementOf(type.of) : type;
+}
+
+/** `__shared__ float tile[32][33];` */
+function declaredAllocation(
+  {name, line, type, isExtern, isUnsettled, condition}: Local,
+  fn: Entity,
+  evaluator: Evaluator,
+): Allocation {
+  const layout = evaluator.layoutOf(type!, fn);
+  return {
+    space: isExtern ? 'dynamic-shared' : 'shared',
+    name,
+    type: type!.text,
+    bytes: isExtern || condition?.text !== fn.condition?.text ? undefined : layout?.bytes,
+    elementBytes: evaluator.layoutOf(elementOf(type!), fn)?.bytes,
+    alignment: layout?.alignment,
+    isUnsettled,
+    within: fn,
+    line,
+  };
+}
+
+/** `tile = cuda.shared.array((32, 33), float32)` */
+function calledAllocation(
+  {name, line, init}: Local,
+  fn: Entity,
+  program: Program,
+  evaluator: Evaluator,
+  {allocators}: Dialect,
+): Allocation | undefined {
+  const index = init?.expr.op === 'call' ? init.expr.index : -1;
+  const kind = allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? ''))?.[1];
+  if (!kind) return undefined;
+  const {args, texts, keywords = []} = fn.body!.calls[index]!;
+  const [shape, dtype] = ['shape', 'dtype'].map((keyword, i) =>
+    args[i] ? {expr: args[i], text: texts![i]!} : keywords.find(([key]) => key === keyword)?.[1],
+  );
+  const element = dtype && annotatedType(dtype.text);
+  const layout = element && evaluator.layoutOf(element, fn);
+  const isDynamic = kind === 'shared' && shape !== undefined && evaluator.numberOf(shape, fn) === 0;
+  return {
+    space: isDynamic ? 'dynamic-shared' : kind,
+    name,
+    type: `${element ? program.resolverOf(fn).spellElement(element, fn) : ''}[${isDynamic ? '' : shape?.text.replace(/^\((.*?),?\)$/, '$1')}]`,
+    bytes: (shape && layout && (evaluator.countOf(shape, fn) ?? NaN) * layout.bytes) || undefined,
+    elementBytes: layout?.bytes,
+    alignment: layout?.alignment,
+    within: fn,
+    line,
+  };
+}
+
 function allocationsOf(
   fn: Entity,
   program: Program,
   evaluator: Evaluator,
-  {allocators}: Dialect = fn.dialect,
+  dialect: Dialect = fn.dialect,
 ): Allocation[] {
-  return (fn.body?.locals ?? []).flatMap(
-    ({name, line, type = '', space, dims = [], isExtern, isUnsettled, init, condition}): Allocation[] => {
-      if (space === 'shared') {
-        const elementBytes = evaluator.bytesOf(type.replace(/\[.*/, ''), fn);
-        const bytes = dims.reduce(
-          (product, dim) => product * (evaluator.numberOf(dim, fn) ?? NaN),
-          elementBytes ?? NaN,
-        );
-        return [
-          {
-            space: isExtern ? 'dynamic-shared' : 'shared',
-            name,
-            type,
-            bytes: isExtern || condition !== fn.condition ? undefined : bytes || undefined,
-            elementBytes,
-            isUnsettled,
-            within: fn,
-            line,
-          },
-        ];
-      }
-      const index = init?.expr.op === 'call' ? init.expr.index : -1;
-      const kind = allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? ''))?.[1];
-      if (!kind) return [];
-      const {args, texts, keywords = []} = fn.body!.calls[index]!;
-      const [shape, element] = ['shape', 'dtype'].map((keyword, i) =>
-        args[i] ? {expr: args[i], text: texts![i]!} : keywords.find(([key]) => key === keyword)?.[1],
-      );
-      const elementBytes = element && evaluator.bytesOf(element.text, fn);
-      const isDynamic = kind === 'shared' && shape !== undefined && evaluator.numberOf(shape, fn) === 0;
-      const written = `${element ? program.resolverOf(fn).plainType(element.text, fn)!.name : ''}[${isDynamic ? '' : shape?.text.replace(/^\((.*?),?\)$/, '$1')}]`;
-      return [
-        {
-          space: isDynamic ? 'dynamic-shared' : kind,
-          name,
-          type: written,
-          bytes: (shape && (evaluator.countOf(shape, fn) ?? NaN) * (elementBytes ?? NaN)) || undefined,
-          elementBytes,
-          within: fn,
-          line,
-        },
-      ];
-    },
+  return (fn.body?.locals ?? []).flatMap((local) =>
+    local.space === 'shared'
+      ? declaredAllocation(local, fn, evaluator)
+      : (calledAllocation(local, fn, program, evaluator, dialect) ?? []),
   );
 }
 
@@ -91,7 +109,8 @@ function isAccountedFor(
   shared: Allocation[],
   all: Allocation[],
 ): boolean {
-  if (callees.length > 0) return condition === fn.condition || shared.every(({within}) => within.role === 'kernel');
+  if (callees.length > 0)
+    return condition?.text === fn.condition?.text || shared.every(({within}) => within.role === 'kernel');
   if (external === undefined) {
     const isConversion =
       callee.op === 'name' &&
@@ -116,18 +135,15 @@ function isAccountedFor(
 /** The shared arrays that a launch provides: through a parameter's type, or by an allocation that it passes. */
 function providedTo(kernel: Entity, program: Program, evaluator: Evaluator): Allocation[] {
   const typed = kernel
-    .params!.filter(({type = ''}) => spaceOfType(kernel.dialect, type) === 'shared')
+    .params!.filter(({type}) => spaceOfType(kernel.dialect, type) === 'shared')
     .map(({name, type}): Allocation => ({
       space: 'dynamic-shared',
       name,
-      type: type!,
+      type: type!.text,
       within: kernel,
       line: kernel.line,
     }));
-  const launches =
-    kernel.dialect.launchCalls && kernel.dialect.allocators
-      ? program.launches.filter((launch) => launch.kernel === kernel)
-      : [];
+  const launches = kernel.dialect.takesAllocations ? program.launches.filter((launch) => launch.kernel === kernel) : [];
   const passed = launches.flatMap(({from, args = []}) =>
     allocationsOf(from, program, evaluator, kernel.dialect).filter(({name}) =>
       args.some((arg) => arg.op === 'local' && from.body!.locals[arg.index]!.name === name),
@@ -155,7 +171,7 @@ export function findMemory(
   const allocations = [...provided, ...[...sure].flatMap((fn) => allocationsOf(fn, program, evaluator))];
   const variables = unique(
     [...sure].flatMap((fn) =>
-      (fn.mentions?.names ?? []).flatMap((name) =>
+      (fn.mentions ?? []).flatMap(({name}) =>
         program
           .resolverOf(fn)
           .lookup(name, fn)
@@ -182,9 +198,9 @@ export function findMemory(
     possible.every(isClear) &&
     !variables.some(({space}) => space === 'shared') &&
     shared.every(isSettled);
-  const total = shared.reduce((offset, {bytes = 0, elementBytes = 1}) => {
-    const alignment = elementBytes % 3 === 0 ? elementBytes / 3 : Math.min(elementBytes, 16);
-    return Math.ceil(offset / alignment) * alignment + bytes;
-  }, 0);
+  const total = shared.reduce(
+    (offset, {bytes = 0, alignment = 1}) => Math.ceil(offset / alignment) * alignment + bytes,
+    0,
+  );
   return {allocations, variables, sharedBytes: isKnown ? total : undefined};
 }

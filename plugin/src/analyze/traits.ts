@@ -1,7 +1,8 @@
 import type {Dialect} from '../dialects/dialect.js';
-import type {Expr} from '../facts/file.js';
-import {externalOf, isGpuFunction, reachesOf, type Entity, type Program} from '../link/program.js';
+import type {Expr} from '../facts/expressions.js';
+import {externalOf, reachesOf, type Entity, type Program} from '../link/program.js';
 import {append, memoize} from '../model/collections.js';
+import {isGpuFunction} from '../model/reference.js';
 import type {Axis, Feature} from '../model/types.js';
 import type {Evaluator} from './evaluate.js';
 
@@ -45,7 +46,7 @@ export const isUnderstood = memoize((dialect: Dialect) =>
 
 export function isForeignMacro(name: string, fn: Entity, program: Program): boolean {
   return (
-    fn.dialect.language === 'cpp' &&
+    fn.dialect.language.hasMacros &&
     /^[A-Z][A-Z_\d]{2,}$/.test(name) &&
     !/^(NULL|INFINITY|NAN|M_\w+|\w+_(MAX|MIN|EPSILON))$/.test(name) &&
     program.resolverOf(fn).lookup(name, fn).length === 0
@@ -78,8 +79,7 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
   if (!body || body.hasGaps) note('opaque', fn.line);
   if (!body) return traits;
   const resolver = program.resolverOf(fn);
-  fn.mentions?.names.forEach((name, i) => {
-    const line = fn.mentions!.lines[i]!;
+  fn.mentions?.forEach(({name, line}) => {
     const found = traitsOfName(dialect)(resolver.externalName(name, fn));
     if (found.length > 0 && !resolver.lookup(name, fn).some(({kind}) => kind === 'function'))
       for (const trait of found) note(trait, line, name);
@@ -90,7 +90,7 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
     const {callees, isAmbiguous} = fn.targets![index]!;
     const external = externalOf(fn, index) ?? '';
     const shown = 'name' in callee ? callee.name : external;
-    if (config && dialect.language === 'cpp') return note('dynamic-parallelism', line, shown);
+    if (config && dialect.language.launchesOnDevice) return note('dynamic-parallelism', line, shown);
     // Making an object runs its members' initializers, even with no constructor.
     const isSeen = isImplicit ? external !== '' || shown.startsWith('operator') : isUnderstood(dialect)(external);
     if (isAmbiguous || (callees.length === 0 && !isSeen)) note('opaque', line);

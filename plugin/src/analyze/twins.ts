@@ -1,18 +1,9 @@
-import {signatureOf} from '../link/cpp/overloads.js';
+import {signatureOf} from '../link/cpp/signatures.js';
 import {titleOf, type Entity} from '../link/program.js';
 import {append, groupBy, highest, uniqueBy} from '../model/collections.js';
+import {wordsOf} from '../model/words.js';
 
-/** Words that say where a kernel runs, and not what it does. */
-const BACK_END = /^(kernel|k|cuda|cu|cuh|hip|gpu|rocm|numba|triton|dpex|sycl|opencl|ocl|cl|metal|impl|py|cpp|hpp|h)$/;
 const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|[iu]\d+|float|double|half)$/;
-
-export function wordsOf(text: string): string[] {
-  return text
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter((word) => word && !BACK_END.test(word));
-}
 
 /** Ways to tell that two kernels may be one, the surest first. */
 const KEYS: ((kernel: Entity) => string)[] = [
@@ -37,16 +28,16 @@ const KEYS: ((kernel: Entity) => string)[] = [
 ];
 
 /** Whether two kernels are written in the same words, as CUDA and HIP ones are. */
-export function areAkin(a: Entity, b: Entity): boolean {
-  return a.dialect.qualifiers !== undefined && a.dialect.qualifiers === b.dialect.qualifiers;
+function areAkin(a: Entity, b: Entity): boolean {
+  return a.dialect.family !== undefined && a.dialect.family === b.dialect.family;
 }
 
 /** The kernels that stand for an operation each. The lambdas of one function are variants of one. */
 export function operationsAmong(kernels: Entity[]): Entity[] {
-  return uniqueBy(kernels, (kernel) => (kernel.isInline ? `${kernel.unit.index} ${kernel.qualified}` : kernel));
+  return uniqueBy(kernels, (kernel) => (kernel.enclosing ? `${kernel.unit.index} ${kernel.qualified}` : kernel));
 }
 
-export function haveSameSignature(a: Entity, b: Entity): boolean {
+function haveSameSignature(a: Entity, b: Entity): boolean {
   return areAkin(a, b)
     ? signatureOf(a) === signatureOf(b)
     : `${a.params!.map(({name}) => name)}` === `${b.params!.map(({name}) => name)}`;
@@ -76,7 +67,7 @@ export function findTwins(kernels: Entity[]): Map<Entity, Entity[]> {
   const isFree = (kernel: Entity, other: Entity): boolean =>
     !twins.get(kernel)?.some(({dialect}) => dialect === other.dialect);
   for (const keyOf of new Set(kernels.map(({dialect}) => dialect)).size > 1 ? KEYS : []) {
-    for (const [key, group] of groupBy(operationsAmong(kernels), keyOf)) {
+    for (const [key, group] of groupBy(kernels, keyOf)) {
       const sides = key ? [...groupBy(group, ({dialect}) => dialect).values()] : [];
       const bestIn = (side: Entity[], kernel: Entity): Entity | undefined => {
         const best = highest(

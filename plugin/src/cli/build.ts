@@ -23,7 +23,7 @@ export async function run(dir: string, flags: BuildFlags): Promise<void> {
     );
   requireReplaceable(out);
   const overrides = toOverrides(flags, {title: flags.title, since: flags.since, pullRequest: flags.pullRequest});
-  const project = await openFolder(dir, overrides);
+  const project = await openFolder(dir, overrides, {forPages: true});
   reportDiagnostics(project);
   say('warpdoc: building the site');
   const site = enterSite(project, overrides, {url: flags.url, baseUrl});

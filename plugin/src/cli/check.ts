@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {formatDiagnostic, plural} from '../model/diagnostics.js';
+import {ReferenceIndex} from '../model/reference-index.js';
 import type {Diagnostic} from '../model/types.js';
 import {loadBase} from '../pipeline/history.js';
 import {say} from '../pipeline/report.js';
@@ -31,16 +32,18 @@ export async function run(dir: string, flags: CheckFlags): Promise<void> {
   const {since, rules} = project.options;
   requireKnownRules(rules);
   const severities = {...rules, ...flags.rule};
-  const all = runChecks(project, severities);
-  const diagnostics = since ? newFindings(runChecks(await loadBase(project, since), severities), all) : all;
+  const index = new ReferenceIndex(project.reference);
+  const all = runChecks(index, severities);
+  const base = since ? await loadBase(project, since) : undefined;
+  const diagnostics = base ? newFindings(runChecks(new ReferenceIndex(base.reference), severities), all) : all;
 
-  const coverage = coverageOf(countedIn(project.program.units));
+  const coverage = coverageOf(countedIn(index.pagedFiles, index));
   const percent = coverage.total > 0 ? (100 * coverage.documented) / coverage.total : 100;
   const covered = `${Math.floor(percent * 10) / 10}% of kernels and device functions are documented (${coverage.documented} of ${coverage.total})`;
   if (flags.minCoverage) {
     if (percent < flags.minCoverage)
       diagnostics.push(toGateError('', `${covered}, and ${flags.minCoverage}% must be.`));
-    for (const file of uncountedFiles(project.program.diagnostics))
+    for (const file of uncountedFiles(project.reference.diagnostics))
       diagnostics.push(
         toGateError(
           file,

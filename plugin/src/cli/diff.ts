@@ -6,7 +6,7 @@ import type {Model} from '../model/types.js';
 import {loadRevision} from '../pipeline/history.js';
 import {loadProject} from '../pipeline/project.js';
 import {say, showProgress} from '../pipeline/report.js';
-import {toModel} from '../pipeline/to-model.js';
+import {toModel} from '../model/to-model.js';
 import {diffModels} from '../review/diff.js';
 import {toMarkdown} from '../review/summary.js';
 import {loadOptions} from '../sources/config.js';
@@ -26,13 +26,17 @@ const isFolder = (name: string): boolean => existsSync(name) && statSync(name).i
 function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
   const optionsFor = (folder: string): Options => loadOptions(folder, toOverrides(flags));
   if (isFolder(name))
-    return async () => toModel(await loadProject(path.resolve(name), optionsFor(name), {onProgress: showProgress()}));
+    return async () =>
+      toModel(
+        (await loadProject(path.resolve(name), optionsFor(name), {forPages: false, onProgress: showProgress()}))
+          .reference,
+      );
   if (existsSync(name)) return () => Promise.resolve(readSavedModel(name));
   const folder = path.resolve(flags.dir ?? '.');
   if (!isFolder(folder)) throw new UsageError(`The folder ${folder} does not exist.`);
   try {
     const commit = findCommit(folder, name);
-    return async () => toModel(await loadRevision(folder, commit, optionsFor));
+    return async () => toModel((await loadRevision(folder, commit, optionsFor)).reference);
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`"${name}" is no folder or file. ${error.message}`) : error;
   }

@@ -24,7 +24,7 @@ export function tuneEngine(): void {
   if (!process.versions.node.startsWith('20.')) return;
   setFlagsFromString('--no-turbo-loop-peeling --liftoff-only --semi-space-growth-factor=16');
   for (const [whileReading] of FLAGS) setFlagsFromString(whileReading);
-  afterStage('analyze', () => FLAGS.forEach(([, usual]) => setFlagsFromString(usual)));
+  afterStage('freeze', () => FLAGS.forEach(([, usual]) => setFlagsFromString(usual)));
   // While files are parsed, no core is free to help the collector.
   afterStage('plan', () => setFlagsFromString('--no-parallel-scavenge'));
   afterStage('parse', () => setFlagsFromString('--parallel-scavenge'));

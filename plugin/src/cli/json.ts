@@ -1,7 +1,7 @@
-import {SCHEMA_VERSION} from '../model/types.js';
+import {SCHEMA_VERSION} from '../model/constants.js';
+import {toTables} from '../model/to-model.js';
 import type {Project} from '../pipeline/project.js';
 import {reportProject} from '../pipeline/report.js';
-import {toTables} from '../pipeline/to-model.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 
 const ROWS_PER_WRITE = 100;
@@ -10,7 +10,7 @@ const ROWS_PER_WRITE = 100;
 function print(project: Project): void {
   const {stdout} = process;
   stdout.write(`{"schemaVersion":${SCHEMA_VERSION}`);
-  for (const [name, rows] of Object.entries(toTables(project))) {
+  for (const [name, rows] of Object.entries(toTables(project.reference))) {
     stdout.write(`,"${name}":[`);
     for (let i = 0, piece; (piece = rows(i, i + ROWS_PER_WRITE)).length > 0; i += ROWS_PER_WRITE) {
       const json = Buffer.from(JSON.stringify(piece));

@@ -17,9 +17,13 @@ export function toOverrides({cache, include, exclude, encoding}: SourceFlags, mo
 }
 
 /** Reads a folder that must have GPU code. */
-export async function openFolder(dir: string, overrides: OptionsInput): Promise<Project> {
+export async function openFolder(
+  dir: string,
+  overrides: OptionsInput,
+  {forPages}: {forPages: boolean} = {forPages: false},
+): Promise<Project> {
   const folder = path.resolve(dir);
-  const project = await loadProject(folder, loadOptions(folder, overrides), {onProgress: showProgress()});
+  const project = await loadProject(folder, loadOptions(folder, overrides), {forPages, onProgress: showProgress()});
   requireGpuCode(project);
   return project;
 }

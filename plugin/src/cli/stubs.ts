@@ -4,11 +4,12 @@ import {createTwoFilesPatch, FILE_HEADERS_ONLY} from 'diff';
 import writeFileAtomic from 'write-file-atomic';
 import {groupBy} from '../model/collections.js';
 import {plural, UsageError} from '../model/diagnostics.js';
+import {ReferenceIndex} from '../model/reference-index.js';
 import {say} from '../pipeline/report.js';
 import {planStubs} from '../review/stubs.js';
 import {decode} from '../sources/decode.js';
-import {readInside} from '../sources/read.js';
 import {insertLines} from '../sources/insert.js';
+import {readInside} from '../sources/read.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 
 interface Edit {
@@ -63,27 +64,27 @@ function printPatch(folder: string, edits: Edit[]): void {
 export async function run(dir: string, flags: SourceFlags & {write?: boolean}): Promise<void> {
   const project = await openFolder(dir, toOverrides(flags));
   const {folder, options} = project;
-  const stubs = planStubs(project);
-  for (const {kernel} of stubs.filter(({insertion}) => !insertion))
+  const stubs = planStubs(new ReferenceIndex(project.reference));
+  for (const {kernel, file} of stubs.filter(({insertion}) => !insertion))
     say(
-      `${path.join(dir, kernel.unit.path)}:${kernel.line}: left "${kernel.name}" as it is: a comment would have no line of its own there.`,
+      `${path.join(dir, file.path)}:${kernel.line}: left "${kernel.name}" as it is: a comment would have no line of its own there.`,
     );
   const edits = [
     ...groupBy(
       stubs.filter(({insertion}) => insertion),
-      ({kernel}) => kernel.unit,
+      ({file}) => file,
     ),
-  ].flatMap(([unit, group]): Edit[] => {
-    const before = readInside(folder, unit.path, options.maxFileBytes);
-    if (decode(before, options.encoding) !== unit.text)
-      throw new UsageError(`${unit.path} changed while it was read. No file was changed.`);
+  ].flatMap(([source, group]): Edit[] => {
+    const before = readInside(folder, source.path, options.maxFileBytes);
+    if (decode(before, options.encoding) !== source.text)
+      throw new UsageError(`${source.path} changed while it was read. No file was changed.`);
     const after = insertLines(
       before,
       options.encoding,
       group.map(({insertion}) => insertion!),
     );
-    if (!after) say(`${unit.path}: left as it is: its names cannot be written in ${options.encoding}.`);
-    return after ? [{file: unit.path, before, after, count: group.length}] : [];
+    if (!after) say(`${source.path}: left as it is: its names cannot be written in ${options.encoding}.`);
+    return after ? [{file: source.path, before, after, count: group.length}] : [];
   });
   (flags.write ? applyEdits : printPatch)(folder, edits);
   const count = edits.reduce((sum, edit) => sum + edit.count, 0);

@@ -1,50 +1,23 @@
-import type {Dialect, LaunchCall} from './dialect.js';
-
-const RUNTIME_LAUNCHES: LaunchCall[] = [
-  {name: /^(cuda|hip)Launch(Cooperative)?Kernel$/, kernel: 0, grid: 1, block: 2, sharedMemory: 4, stream: 5},
-  {
-    name: /^(cuda|hip)LaunchKernelExC?$/,
-    kernel: 1,
-    grid: [0, 'gridDim'],
-    block: [0, 'blockDim'],
-    sharedMemory: [0, 'dynamicSmemBytes'],
-    stream: [0, 'stream'],
-  },
-  {
-    name: /^(cuda|hip)GraphAddKernelNode$/,
-    kernel: [4, 'func'],
-    grid: [4, 'gridDim'],
-    block: [4, 'blockDim'],
-    sharedMemory: [4, 'sharedMemBytes'],
-  },
-  {
-    name: /^(cuda|hip)GraphExecKernelNodeSetParams$/,
-    kernel: [2, 'func'],
-    grid: [2, 'gridDim'],
-    block: [2, 'blockDim'],
-    sharedMemory: [2, 'sharedMemBytes'],
-  },
-  {
-    name: /^(cu|hipModule)Launch(Cooperative)?Kernel$/,
-    kernel: 0,
-    grid: [1, 2, 3],
-    block: [4, 5, 6],
-    sharedMemory: 7,
-    stream: 8,
-  },
-  {name: /^cuLaunchKernelEx$/, kernel: 1},
-  {name: /^hip(Ext)?LaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5},
-];
+import type {Dialect} from './dialect.js';
+import {writeCudaExample} from './examples/cuda.js';
+import {CPP} from './languages.js';
 
 export const MATH =
   /^((std|cuda::std)::)?(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|r?sqrt|cbrt|pow|erfc?|[lt]gamma|hypot|f?abs|f?min|f?max|fmod|fma|floor|ceil|trunc|l{0,2}(round|rint)|nearbyint|copysign|ldexp|is(nan|inf|finite)|signbit|clamp|(u|ll|ull)(min|max)|cuC\w+|h2?(exp|log|r?sqrt|rcp))f?$/;
 
+export const BUILT_INS = /^(__sync|__shfl|__ballot|__ld|__st[cw]|atomic[A-Z]|dim3$)/;
+
 export const cuda: Dialect = {
   id: 'cuda',
   label: 'CUDA',
-  language: 'cpp',
+  language: CPP,
+  family: 'cuda',
+  runtime: {library: 'CUDA runtime', builtIns: BUILT_INS},
+  exportsKernels: true,
+  packsVectors: true,
+  example: (kernel) => writeCudaExample(kernel, 'cuda'),
   extensions: ['.cu', '.cuh'],
-  signs: [{words: [/^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/]}],
+  clues: [{words: [/^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/]}],
   terms: {
     dimensions: 'Block/Grid Dimensions',
     grid: 'Grid',
@@ -81,16 +54,6 @@ export const cuda: Dialect = {
     /^((cuda|hip|cublas|cu)[A-Z]\w*|(__)?nv_bfloat16\w*|__(sync|shfl|ballot|any|all|activemask|ldg|trap)\w*|threadIdx|blockIdx|blockDim|gridDim|printf|assert)$/,
 
   configOrder: ['grid', 'block', 'sharedMemory', 'stream'],
-  launchCalls: RUNTIME_LAUNCHES,
-  lookups: [
-    {
-      name: /^(cuModuleGetFunction|hipModuleGetFunction|cuLibraryGetKernel|cudaLibraryGetKernel)$/,
-      kernelName: 2,
-      into: 0,
-    },
-    {name: /^cupy\.RawKernel$/, kernelName: 1},
-    {name: /\.get_function$/, kernelName: 0},
-  ],
 
   features: {
     barrier:

@@ -1,32 +1,20 @@
-import type {Axis, DialectId, Feature, LaunchSetting, Role} from '../model/types.js';
-import type {MemorySpace} from '../facts/file.js';
-
-export type Language = 'cpp' | 'python';
+import type {MemorySpace} from '../facts/body.js';
+import type {TypeRef} from '../facts/expressions.js';
+import {isReference, namesIn, outlineOf, templateArgsIn} from '../facts/types.js';
+import {
+  AXES,
+  type Axis,
+  type DialectId,
+  type Feature,
+  type LaunchSetting,
+  type Role,
+  type Terms,
+} from '../model/types.js';
+import type {ExampleKernel} from './examples/parts.js';
+import type {Language} from './languages.js';
 
 /** What a word in a declaration means. `type` stays part of the type, and `none` says nothing of interest. */
 export type Qualifier = 'kernel' | 'host' | MemorySpace | 'type' | 'none';
-
-/** An argument by position, or a field of one. */
-export type Place = number | [arg: number, field: string];
-
-/** A library call that launches the kernel it is given. */
-export interface LaunchCall extends Partial<Record<LaunchSetting, Place | number[]>> {
-  name: RegExp;
-  kernel: Place;
-  /** Where the kernel's own arguments start, if they are spelt out. */
-  args?: number;
-  /** The argument that says how many of the grid's and the block's extents count. */
-  rank?: number;
-  /** The argument that is a range, or an nd-range made of a global and a local one. */
-  range?: number;
-}
-
-/** A library call that finds a kernel by its name. It returns the handle, or stores it through argument `into`. */
-export interface KernelLookup {
-  name: RegExp;
-  kernelName: number;
-  into?: number;
-}
 
 /** What a library function does with the data behind each argument. The last entry holds for the rest. */
 export type Effect = 'read' | 'write' | 'update' | 'inspect' | 'unknown';
@@ -40,59 +28,46 @@ export interface Decorator {
   mayBeDevice?: boolean;
 }
 
-/** The Python for each step of a generated example. */
-export interface ExampleWords {
-  imports: string[];
-  /** A parameter that the runtime supplies, by its type or name. */
-  implicitParam?: RegExp;
-  sizes(grid: string, block: string, gridValue: string, blockValue: string): string;
-  allocate(shape: string, element: string): string;
-  /** `implicit` is the type or name of the parameter that the runtime supplies. */
-  launch(kernel: string, grid: string, block: string, args: string, implicit: string): string[];
-  copyOut(array: string): string;
-}
-
-/** A dialect's own words. */
-export interface Terms extends Partial<Record<LaunchSetting, string>> {
-  /** The heading over its launches. */
-  dimensions: string;
-  /** What runs a kernel's body once. */
-  thread: string;
-  /** What the block setting counts, if not those. */
-  blockUnit?: string;
-  /** The memory that a block shares, and that which one thread has to itself. */
-  shared: string;
-  local: string;
-  /** What its numbered axes are called. Without this they are x, y and z. */
-  axis?: string;
-}
-
 /** All that is particular to one kernel language. Python names are in full, whatever the import: `numba.cuda.grid`. */
 export interface Dialect {
   id: DialectId;
   label: string;
+  /** What headings call it, if not its label. */
+  shortLabel?: string;
   language: Language;
+  /** It is a language with no GPU code in it. */
+  isHost?: boolean;
+  /** Dialects of one family spell a kernel alike, so their signatures can be compared. */
+  family?: string;
+  /** Set where its files are compiled apart from other C++, so that they may define what other files define too. */
+  toolchain?: string;
+  /** The library that provides its built-ins, by its name in `libraries.ts`, and the built-ins that no header names. */
+  runtime?: {library: string; builtIns: RegExp};
   /** Files that are in this dialect whatever they hold. */
   extensions: string[];
   /** Another file is in this dialect if it shows one of these: a word for each pattern, and the include if one is given. */
-  signs?: {words: RegExp[]; include?: RegExp}[];
+  clues?: {words: RegExp[]; include?: RegExp}[];
   terms: Terms;
 
   qualifiers?: Record<string, Qualifier>;
   /** Attributes with arguments. `bounds` limit the size of a block, and an `alias` is the host's name for a kernel. */
   attributes?: Record<string, 'bounds' | 'alias' | 'none'>;
-  /** The memory that a variable of such a type lies in, or that a parameter of it points into. */
-  spaces?: [type: RegExp, space: MemorySpace][];
-  /** Class types that are subscripted like arrays. */
+  /** The memory that a variable lies in, or that a parameter points into, by a qualifier or a name in its type. */
+  spaces?: [name: RegExp, space: MemorySpace][];
+  /** The names of class types that are subscripted like arrays. */
   arrayTypes?: RegExp;
   /** Matches a parameter, as written, through which the runtime gives a thread its index. */
   indexParam?: RegExp;
-  /** Methods whose last argument is a kernel: a lambda or a function object. What it reaches is device code. */
-  kernelTakers?: RegExp;
+  /** Nothing marks device code, so it is what the kernels reach. */
+  infersDeviceCode?: boolean;
+  /** A kernel outside all namespaces can collide with another library's. */
+  exportsKernels?: boolean;
+  /** A vector of three takes the room of three, and not of four. */
+  packsVectors?: boolean;
+  /** Its launch bounds give the exact extents of a block. */
+  hasExactBounds?: boolean;
   /** Python: its arrays are plain pointers, and these calls return one that is made from their first argument. */
   pointerCalls?: RegExp;
-  /** Python: calls that return the kernel that they are given. */
-  kernelWrappers?: RegExp;
   /** Python: the call that makes one autotuning configuration. */
   tuningConfig?: RegExp;
   /** Its compiler uses shared memory that the source does not show. */
@@ -107,9 +82,6 @@ export interface Dialect {
   configOrder?: LaunchSetting[];
   /** The keyword arguments of a launch that are settings. */
   configKeywords?: Partial<Record<LaunchSetting, string>>;
-  /** These two are looked for in all files of the language, since host code may stand apart. A method of an object whose type is not known is `.name`. */
-  launchCalls?: LaunchCall[];
-  lookups?: KernelLookup[];
 
   features?: Partial<Record<Feature, RegExp>>;
   /** Features by the text of inline assembly. */
@@ -123,19 +95,23 @@ export interface Dialect {
   effects?: [name: RegExp, effects: Effect[]][];
   /** Calls that allocate an array from a shape and an element type. */
   allocators?: [name: RegExp, space: 'shared' | 'local'][];
-  example?: ExampleWords;
+  /** A launch may allocate shared memory and pass it as an argument. */
+  takesAllocations?: boolean;
+  /** Writes a call of the kernel in its host's language. */
+  example?: (kernel: ExampleKernel) => string | undefined;
 }
-
-export const AXES: Axis[] = ['x', 'y', 'z'];
 
 /** For a call that takes the number of an axis. With no argument, there is only the first. */
 export const numberedAxis = (index: number): Axis[] => AXES.slice(Math.max(0, index)).slice(0, 1);
 
 /** The memory that a variable takes up. A pointer, a reference or a view takes up none of what it leads to. */
-export function storageOf(dialect: Dialect, type: string): MemorySpace | undefined {
-  return !dialect.spaces || /^[^[]*[*&<]/.test(type) ? undefined : spaceOfType(dialect, type);
+export function storageOf(dialect: Dialect, type: TypeRef): MemorySpace | undefined {
+  const {base, hasPointer: isPointer} = outlineOf(type);
+  return isPointer || isReference(type) || base.kind === 'function' || templateArgsIn(base).length > 0
+    ? undefined
+    : spaceOfType(dialect, type);
 }
 
-export function spaceOfType({spaces}: Dialect, type: string): MemorySpace | undefined {
-  return spaces?.find(([pattern]) => pattern.test(type))?.[1];
+export function spaceOfType({spaces}: Dialect, type: TypeRef | undefined): MemorySpace | undefined {
+  return type && spaces?.find(([pattern]) => namesIn(type).some((name) => pattern.test(name)))?.[1];
 }

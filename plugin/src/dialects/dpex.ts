@@ -1,11 +1,13 @@
 import {numberedAxis, type Dialect} from './dialect.js';
+import {pythonExample} from './examples/python.js';
+import {PYTHON} from './languages.js';
 import {numba} from './numba.js';
 import {opencl} from './opencl.js';
 
 export const dpex: Dialect = {
   id: 'numba-dpex',
   label: 'numba-dpex',
-  language: 'python',
+  language: PYTHON,
   extensions: [],
   terms: opencl.terms,
   decorators: [
@@ -13,7 +15,7 @@ export const dpex: Dialect = {
     {name: /^numba_dpex\.(\w+\.)*(device_)?func$/, role: 'device'},
   ],
   configOrder: ['grid', 'block'],
-  launchCalls: [{name: /^numba_dpex\.(\w+\.)*call_kernel(_async)?$/, kernel: 0, range: 1, args: 2}],
+  takesAllocations: true,
   features: {
     barrier: /^numba_dpex\.(\w+\.)*(group_)?barrier$/,
     atomic: /^numba_dpex\.(\w+\.)*(AtomicRef|atomic\.\w+)$/,
@@ -31,7 +33,7 @@ export const dpex: Dialect = {
     [/^numba_dpex\.(\w+\.)*(LocalAccessor|local\.array)$/, 'shared'],
     [/^numba_dpex\.(\w+\.)*(PrivateArray|private\.array)$/, 'local'],
   ],
-  example: {
+  example: pythonExample({
     imports: ['import dpnp', 'import numba_dpex as dpex'],
     implicitParam: /(^|\.)(nd_?)?item$/i,
     sizes: (grid, block, _, blockValue) => `${grid} = ${block} = ${blockValue}`,
@@ -40,5 +42,5 @@ export const dpex: Dialect = {
       `dpex.call_kernel(${kernel}, ${/nd/i.test(implicit) ? `dpex.NdRange(${grid}, ${block})` : `dpex.Range(*${grid})`}, ${args})`,
     ],
     copyOut: (array) => `dpnp.asnumpy(${array})`,
-  },
+  }),
 };

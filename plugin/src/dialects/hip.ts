@@ -1,11 +1,15 @@
-import {cuda} from './cuda.js';
+import {BUILT_INS, cuda} from './cuda.js';
 import type {Dialect} from './dialect.js';
+import {writeCudaExample} from './examples/cuda.js';
 
 /** HIP spells kernels as CUDA does, and the tables there hold both runtimes' names, since projects mix them. */
 export const hip: Dialect = {
   ...cuda,
   id: 'hip',
   label: 'HIP',
+  toolchain: 'hipcc',
+  runtime: {library: 'HIP runtime', builtIns: BUILT_INS},
+  example: (kernel) => writeCudaExample(kernel, 'hip'),
   extensions: ['.hip'],
-  signs: [{words: [/^(__global__|__device__|<<<|hip\w*Launch\w*Kernel\w*)$/], include: /^hip\/hip_runtime\.h$/}],
+  clues: [{words: [/^(__global__|__device__|<<<|hip\w*Launch\w*Kernel\w*)$/], include: /^hip\/hip_runtime\.h$/}],
 };

@@ -1,11 +1,15 @@
 import {cuda} from './cuda.js';
 import type {Dialect} from './dialect.js';
+import {PYTHON} from './languages.js';
 
 /** C and C++ with no GPU code of its own. It is read with CUDA's words, which is how it turns out to have some. */
 export const cpp: Dialect = {
   ...cuda,
   id: 'cpp',
   label: 'C++',
+  isHost: true,
+  runtime: undefined,
+  example: undefined,
   extensions: [
     '.h',
     '.hh',
@@ -23,13 +27,14 @@ export const cpp: Dialect = {
     '.tcc',
     '.inc',
   ],
-  signs: undefined,
+  clues: undefined,
 };
 
 export const python: Dialect = {
   id: 'python',
   label: 'Python',
-  language: 'python',
+  isHost: true,
+  language: PYTHON,
   extensions: ['.py'],
   terms: cuda.terms,
 };

@@ -10,7 +10,7 @@ import {opencl} from './opencl.js';
 import {sycl} from './sycl.js';
 import {triton} from './triton.js';
 
-/** Where a file shows the signs of two dialects, the earlier one wins. */
+/** Where a file shows the clues of two dialects, the earlier one wins. */
 export const DIALECTS: Dialect[] = [hip, cuda, sycl, opencl, metal, numba, dpex, triton, cpp, python];
 
 const BY_ID = new Map(DIALECTS.map((dialect) => [dialect.id, dialect]));
@@ -19,35 +19,50 @@ export function dialectById(id: DialectId): Dialect {
   return BY_ID.get(id)!;
 }
 
-export function isHostDialect({id}: Dialect): boolean {
-  return id === 'cpp' || id === 'python';
-}
-
 /** The dialect that a file's extension gives, or undefined if it is no source file. */
 export function dialectOfPath(path: string): Dialect | undefined {
   const extension = path.slice(path.lastIndexOf('.')).toLowerCase();
   return DIALECTS.find(({extensions}) => extensions.includes(extension));
 }
 
-const SIGN_WORDS = DIALECTS.flatMap(({signs = []}) => signs.flatMap(({words}) => words));
-const ANY_SIGN = new RegExp(SIGN_WORDS.map(({source}) => source).join('|'));
+const CLUE_WORDS = DIALECTS.flatMap(({clues = []}) => clues.flatMap(({words}) => words));
+const ANY_CLUE = new RegExp(CLUE_WORDS.map(({source}) => source).join('|'));
 
-export function isTelling(word: string): boolean {
-  return ANY_SIGN.test(word);
+export function isClue(word: string): boolean {
+  return ANY_CLUE.test(word);
 }
 
-/** The dialect that a C++ file's telling words and unconditional includes show, or else that of its extension. */
-export function recogniseDialect(byPath: Dialect, telling: string[], includes: string[]): Dialect {
+/** The dialect that a C++ file's clue words and unconditional includes show, or else that of its extension. */
+export function recogniseDialect(byPath: Dialect, found: string[], includes: string[]): Dialect {
   // A `.cu` file that includes HIP's runtime is HIP, but no word alone overrules an extension.
-  const shows = ({signs = []}: Dialect): boolean =>
-    signs.some(
+  const shows = ({clues = []}: Dialect): boolean =>
+    clues.some(
       ({words: patterns, include}) =>
-        (include ? includes.some((name) => include.test(name)) : isHostDialect(byPath)) &&
-        patterns.every((pattern) => telling.some((word) => pattern.test(word))),
+        (include ? includes.some((name) => include.test(name)) : byPath.isHost) &&
+        patterns.every((pattern) => found.some((word) => pattern.test(word))),
     );
   return DIALECTS.find(shows) ?? byPath;
 }
 
 export function isSourceFile(path: string): boolean {
   return dialectOfPath(path) !== undefined;
+}
+
+/**
+ * A header has no mark of its own that tells HIP from CUDA, so it follows the source files that include it. Returns the
+ * files that change their dialect. `includes` tells whether one file includes another, directly or not.
+ */
+export function inheritedDialects<File extends {path: string; dialect: Dialect}>(
+  files: File[],
+  includes: (file: File, header: File) => boolean,
+): Map<File, Dialect> {
+  const sources = new Set(files.filter(({path, dialect}) => dialect === hip || dialectOfPath(path) === cuda));
+  const headers = files.some(({dialect}) => dialect === hip)
+    ? files.filter((file) => file.dialect === cuda && !sources.has(file))
+    : [];
+  const isHipOnly = (header: File): boolean => {
+    const includers = [...sources].filter((source) => includes(source, header));
+    return includers.length > 0 && includers.every(({dialect}) => dialect === hip);
+  };
+  return new Map(headers.filter(isHipOnly).map((header) => [header, hip]));
 }

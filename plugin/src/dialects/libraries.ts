@@ -1,10 +1,10 @@
-import type {Language} from './dialect.js';
+import type {LanguageId} from '../model/types.js';
 
 export interface Library {
   name: string;
   about: string;
   url: string;
-  language: Language;
+  language: LanguageId;
   /** Matches its headers or modules. */
   includes: RegExp;
   /** Matches the C++ names that it declares. Python names are traced through their imports. */
@@ -18,7 +18,7 @@ const ROCM = 'https://rocm.docs.amd.com/projects';
 const CCCL = 'https://nvidia.github.io/cccl';
 
 /** The first row that matches a name owns it, so a prefix comes after the longer ones that it covers. */
-const CPP: Row[] = [
+const CPP_ROWS: Row[] = [
   [
     'Cooperative Groups',
     'Synchronisation and collectives over groups of threads',
@@ -123,7 +123,7 @@ const CPP: Row[] = [
   ],
 ];
 
-const PYTHON: Row[] = [
+const PYTHON_ROWS: Row[] = [
   [
     'numba.cuda',
     'Compiles Python functions into CUDA kernels',
@@ -152,13 +152,13 @@ const PYTHON: Row[] = [
   ],
 ];
 
-function toLibraries(rows: Row[], language: Language): Library[] {
+function toLibraries(rows: Row[], language: LanguageId): Library[] {
   return rows.map(([name, about, url, includes, names]) => ({name, about, url, includes, names, language}));
 }
 
-export const LIBRARIES: Library[] = [...toLibraries(CPP, 'cpp'), ...toLibraries(PYTHON, 'python')];
+export const LIBRARIES: Library[] = [...toLibraries(CPP_ROWS, 'cpp'), ...toLibraries(PYTHON_ROWS, 'python')];
 
 /** The well-known library that a header or module belongs to. */
-export function libraryOf(include: string, language: Language): Library | undefined {
+export function libraryOf(include: string, language: LanguageId): Library | undefined {
   return LIBRARIES.find((library) => library.language === language && library.includes.test(include));
 }

@@ -1,12 +1,14 @@
 import {MATH} from './cuda.js';
 import type {Dialect} from './dialect.js';
+import {writeMetalExample} from './examples/metal.js';
+import {CPP} from './languages.js';
 
 export const metal: Dialect = {
   id: 'metal',
   label: 'Metal',
-  language: 'cpp',
+  language: CPP,
   extensions: ['.metal'],
-  signs: [{words: [/^(kernel|device|thread)$/], include: /^metal_stdlib$/}],
+  clues: [{words: [/^(kernel|device|thread)$/], include: /^metal_stdlib$/}],
   terms: {dimensions: 'Grid and Threadgroups', thread: 'thread', shared: 'threadgroup', local: 'thread'},
   qualifiers: {
     kernel: 'kernel',
@@ -19,11 +21,12 @@ export const metal: Dialect = {
   },
   attributes: {max_total_threads_per_threadgroup: 'bounds', host_name: 'alias'},
   spaces: [
-    [/\bthreadgroup\b/, 'shared'],
-    [/\bconstant\b/, 'constant'],
+    [/^threadgroup$/, 'shared'],
+    [/^constant$/, 'constant'],
   ],
   defaultRole: 'device',
   indexParam: /\[\[\s*thread(group)?_(position|index)_in_\w+/,
+  example: writeMetalExample,
   features: {
     barrier: /^(metal::)?threadgroup_barrier$/,
     atomic: /^(metal::)?atomic_(fetch|compare|exchange)\w*$/,

@@ -1,10 +1,14 @@
+import {AXES} from '../model/types.js';
 import {cuda} from './cuda.js';
-import {AXES, type Dialect} from './dialect.js';
+import type {Dialect} from './dialect.js';
+import {pythonExample} from './examples/python.js';
+import {PYTHON} from './languages.js';
 
 export const numba: Dialect = {
   id: 'numba',
   label: 'Numba CUDA',
-  language: 'python',
+  shortLabel: 'CUDA',
+  language: PYTHON,
   extensions: [],
   terms: cuda.terms,
   decorators: [{name: /^numba\.cuda\.(decorators\.)?jit$/, role: 'kernel', deviceKeyword: 'device'}],
@@ -28,13 +32,13 @@ export const numba: Dialect = {
       ['read'],
     ],
   ],
-  example: {
+  example: pythonExample({
     imports: ['import numpy as np', 'from numba import cuda'],
     sizes: (grid, block, gridValue, blockValue) => `${grid}, ${block} = ${gridValue}, ${blockValue}`,
     allocate: (shape, element) => `cuda.to_device(np.ones(${shape}, np.${element}))`,
     launch: (kernel, grid, block, args) => [`${kernel}[${grid}, ${block}](${args})`, 'cuda.synchronize()'],
     copyOut: (array) => `${array}.copy_to_host()`,
-  },
+  }),
   allocators: [
     [/^numba\.cuda\.shared\.array$/, 'shared'],
     [/^numba\.cuda\.local\.array$/, 'local'],

@@ -1,12 +1,14 @@
 import {MATH} from './cuda.js';
 import {numberedAxis, type Dialect} from './dialect.js';
+import {writeOpenClExample} from './examples/opencl.js';
+import {CPP} from './languages.js';
 
 const TYPE_WORDS = ['global', 'local', 'constant', 'private', 'generic', 'read_only', 'write_only', 'read_write'];
 
 export const opencl: Dialect = {
   id: 'opencl',
   label: 'OpenCL',
-  language: 'cpp',
+  language: CPP,
   extensions: ['.cl', '.clh'],
   terms: {
     dimensions: 'Ranges and Work-groups',
@@ -24,16 +26,12 @@ export const opencl: Dialect = {
   },
   attributes: {reqd_work_group_size: 'bounds'},
   spaces: [
-    [/\b(__)?local\b/, 'shared'],
-    [/\b(__)?constant\b/, 'constant'],
+    [/^(__)?local$/, 'shared'],
+    [/^(__)?constant$/, 'constant'],
   ],
   defaultRole: 'device',
-  launchCalls: [
-    {name: /^clEnqueueNDRangeKernel$/, kernel: 1, grid: 4, block: 5, rank: 2},
-    {name: /^clEnqueueTask$/, kernel: 1},
-    {name: /[.:]enqueueNDRangeKernel$/, kernel: 0, grid: 2, block: 3},
-  ],
-  lookups: [{name: /^(clCreateKernel|cl::Kernel)$/, kernelName: 1}],
+  hasExactBounds: true,
+  example: writeOpenClExample,
   features: {
     barrier: /^(work_group_)?barrier$/,
     atomic: /^atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor|(fetch|compare|exchange)\w*)$/,

@@ -1,13 +1,14 @@
 import {MATH} from './cuda.js';
 import {numberedAxis, type Dialect} from './dialect.js';
+import {CPP} from './languages.js';
 import {opencl} from './opencl.js';
 
 export const sycl: Dialect = {
   id: 'sycl',
   label: 'SYCL',
-  language: 'cpp',
+  language: CPP,
   extensions: [],
-  signs: [{words: [/^(nd_item|SYCL_EXTERNAL)$/]}, {words: [/^sycl$/, /^(parallel_for|single_task)$/]}],
+  clues: [{words: [/^(nd_item|SYCL_EXTERNAL)$/]}, {words: [/^sycl$/, /^(parallel_for|single_task)$/]}],
   terms: opencl.terms,
   qualifiers: {SYCL_EXTERNAL: 'device'},
   attributes: {reqd_work_group_size: 'bounds'},
@@ -15,7 +16,8 @@ export const sycl: Dialect = {
   arrayTypes: /accessor\b/,
   defaultRole: 'host',
   indexParam: /\b(nd_item|item|id)\s*</,
-  kernelTakers: /^(parallel_for(_work_group)?|single_task)$/,
+  infersDeviceCode: true,
+  hasExactBounds: true,
   features: {
     barrier: /^(sycl::)?group_barrier$|^(\.|(sycl::)?nd_item::)barrier$/,
     atomic: /^(sycl::)?atomic_ref$|^dpct::atomic_\w+$/,

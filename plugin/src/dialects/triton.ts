@@ -1,9 +1,11 @@
 import {numberedAxis, type Dialect} from './dialect.js';
+import {pythonExample} from './examples/python.js';
+import {PYTHON} from './languages.js';
 
 export const triton: Dialect = {
   id: 'triton',
   label: 'Triton',
-  language: 'python',
+  language: PYTHON,
   extensions: [],
   terms: {
     dimensions: 'Grid and Warps',
@@ -21,7 +23,6 @@ export const triton: Dialect = {
   pointerCalls: /\.(make_block_ptr|_?\w*make_tensor_descriptor|advance|multiple_of|max_contiguous)$/,
   tuningConfig: /^triton\.(runtime\.(autotuner\.)?)?Config$/,
   hidesShared: true,
-  kernelWrappers: /^torch\..*\.(wrap|capture)_triton$/,
   features: {
     barrier: /^triton\.language\.debug_barrier$/,
     atomic: /^triton\.language\.atomic_[a-z]+$/,
@@ -38,11 +39,11 @@ export const triton: Dialect = {
     [/^(min|max|range|int|float|print|triton\.language\.static_assert)$/, ['inspect']],
     [/^triton\.|^\.to$/, ['unknown']],
   ],
-  example: {
+  example: pythonExample({
     imports: ['import torch'],
     sizes: (grid, _, gridValue) => `${grid} = ${gridValue}`,
     allocate: (shape, element) => `torch.ones(${shape}, dtype=torch.${element}, device="cuda")`,
     launch: (kernel, grid, _, args) => [`${kernel}[${grid}](${args})`, 'torch.cuda.synchronize()'],
     copyOut: (array) => `${array}.cpu()`,
-  },
+  }),
 };

@@ -3,11 +3,11 @@ import path from 'node:path';
 import type {AllContent} from '@docusaurus/types';
 import Slugger from 'github-slugger';
 import {readMarkdown} from '../comments/sidecar.js';
-import type {Entity} from '../link/program.js';
 import {append, prefer, unique} from '../model/collections.js';
 import {plainText} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';
-import type {Content} from '../pages/context.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import type {RefSymbol} from '../model/reference.js';
 import type {LinkTo} from '../pages/props.js';
 import type {Searchable} from '../search/build.js';
 import {decode} from '../sources/decode.js';
@@ -40,39 +40,43 @@ export function loadGuides(allContent: AllContent, siteDir: string): Guide[] {
 }
 
 /** The symbol that a guide means by `name` or `path#name`, or else a sentence that says why there is none. */
-export function findMentioned(written: string, {symbols}: Content): Entity | string {
+export function findMentioned(written: string, index: ReferenceIndex): RefSymbol | string {
+  const {names} = index;
   const [name, file] = written.split('#').reverse() as [string, string?];
-  const inFile = ({unit, url}: Entity): boolean => url !== undefined && (!file || `/${unit.path}`.endsWith(`/${file}`));
-  const named = symbols.ending(name).filter(inFile);
-  const found = prefer(named.length > 0 ? named : symbols.anchored(name).filter(inFile), ({kind}) => kind === 'class');
+  const inFile = (symbol: RefSymbol): boolean =>
+    symbol.url !== undefined && (!file || `/${index.fileOf(symbol).path}`.endsWith(`/${file}`));
+  const named = names.ending(name).filter(inFile);
+  const found = prefer(
+    named.length > 0 ? named : index.symbols.filter(({anchor}) => anchor === name).filter(inFile),
+    ({kind}) => kind === 'class',
+  );
   if (found.length === 1) return found[0]!;
-  const list = (entities: Entity[]): string =>
-    entities
-      .slice(0, MAX_CANDIDATES)
-      .map(({id, name: own, qualified, unit}) =>
-        unit.entities.some((other) => other.id !== id && other.name === own && !other.definitions)
-          ? id
-          : `${unit.path}#${qualified}`,
-      )
-      .join(', ');
+  const spell = (symbol: RefSymbol): string => {
+    const {path, symbols} = index.fileOf(symbol);
+    const isOverloaded = index
+      .symbolsAt(symbols)
+      .some((other) => other !== symbol && other.name === symbol.name && !other.definitions);
+    return isOverloaded ? symbol.id : `${path}#${symbol.qualified}`;
+  };
+  const list = (symbols: RefSymbol[]): string => symbols.slice(0, MAX_CANDIDATES).map(spell).join(', ');
   if (found.length > 1) return `"${written}" is ambiguous. Write one of: ${list(found)}.`;
   const short = shortNameOf(name);
   const near = unique([
-    ...symbols.speller.within(short, Math.ceil(short.length / 2)),
-    ...[...symbols.names].filter((other) => other.includes(short)),
-  ]).flatMap((other) => symbols.ending(other));
+    ...names.speller.within(short, Math.ceil(short.length / 2)),
+    ...[...names.names].filter((other) => other.includes(short)),
+  ]).flatMap((other) => names.ending(other));
   return `No symbol is called "${written}".${near.length > 0 ? ` The nearest are: ${list(near)}.` : ''}`;
 }
 
-export function guidesBySymbol(guides: Guide[], content: Content): Map<Entity, LinkTo[]> {
-  const found = new Map<Entity, LinkTo[]>();
+export function guidesBySymbol(guides: Guide[], index: ReferenceIndex): Map<RefSymbol, LinkTo[]> {
+  const found = new Map<RefSymbol, LinkTo[]>();
   for (const {title, permalink, text} of guides) {
     // Longer fences hold examples of the syntax itself.
-    const entities = [...text.replace(/^(`{4,})[^]*?^\1/gm, '').matchAll(MENTION)].map(([, link, block]) =>
-      findMentioned((link ?? block)!.trim(), content),
+    const symbols = [...text.replace(/^(`{4,})[^]*?^\1/gm, '').matchAll(MENTION)].map(([, link, block]) =>
+      findMentioned((link ?? block)!.trim(), index),
     );
-    for (const entity of unique(entities))
-      if (typeof entity !== 'string') append(found, entity, {text: title, href: permalink});
+    for (const symbol of unique(symbols))
+      if (typeof symbol !== 'string') append(found, symbol, {text: title, href: permalink});
   }
   return found;
 }

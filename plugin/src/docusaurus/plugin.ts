@@ -3,9 +3,9 @@ import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import type {LoadContext, Plugin, RouteConfig} from '@docusaurus/types';
-import {basePathOf} from '../link/addresses.js';
 import {UsageError} from '../model/diagnostics.js';
 import {checkOptions, type OptionsInput} from '../model/options.js';
+import {ReferenceIndex} from '../model/reference-index.js';
 import {PageContext} from '../pages/context.js';
 import type {Reference} from '../pages/props.js';
 import {makeSite} from '../pages/site.js';
@@ -54,13 +54,15 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
     getTypeScriptThemePath: () => beside('../theme-source'),
     getClientModules: () => [
       ...STYLES.map((name) => beside(`../theme/styles/${name}.css`)),
-      ...(loader.latest?.project.hasMath() ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')] : []),
+      ...(loader.latest?.project.reference.hasMath
+        ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')]
+        : []),
     ],
     // Only `start` asks once the content is loaded. `write-heading-ids` and `write-translations` ask before.
     getPathsToWatch: () => (loader.latest ? [loader.watch()] : []),
 
     async loadContent(): Promise<PluginContent> {
-      return {base: basePathOf((await loader.load()).project.options)};
+      return {base: (await loader.load()).project.reference.base};
     },
 
     injectHtmlTags() {
@@ -73,9 +75,11 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
     async allContentLoaded({allContent, actions: {addRoute, createData, setGlobalData}}) {
       const {project, changes, problem} = loader.latest!;
       const {options} = project;
-      const base = basePathOf(options);
+      const {base} = project.reference;
+      const index = new ReferenceIndex(project.reference);
       const guides = loadGuides(allContent, site.siteDir);
-      const context: PageContext = new PageContext(project, {
+      const context: PageContext = new PageContext(index, {
+        options,
         title: options.title ?? 'Kernels',
         baseUrl: site.baseUrl,
         trailingSlash: site.siteConfig.trailingSlash,
@@ -86,7 +90,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
               ? options.sourceUrl.replace(/\/?$/, '/')
               : undefined,
         imageUrl: (image) => data.addImage(base, folder, image, options.maxFileBytes, (file) => context.dataHref(file)),
-        guides: guidesBySymbol(guides, project),
+        guides: guidesBySymbol(guides, index),
         changes,
       });
       const rival = Object.keys(allContent[NAME] ?? {}).find(

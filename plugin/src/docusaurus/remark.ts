@@ -65,29 +65,30 @@ export function transform(tree: Root, file: string, id: string): void {
     const place = `${path.relative(process.cwd(), file)}:${node.position?.start.line}`;
     const context = references.get(id);
     if (!context) throw new Error(`${place}: the site has no docusaurus-plugin-warpdoc with the id "${id}".`);
-    const entity = findMentioned(form[2]!, context.content);
-    if (typeof entity === 'string') {
-      faults.push(`${place}: ${entity}`);
+    const symbol = findMentioned(form[2]!, context.index);
+    if (typeof symbol === 'string') {
+      faults.push(`${place}: ${symbol}`);
       return node;
     }
-    const {unit, lines, name, dialect} = entity;
+    const {lines, name} = symbol;
+    const [source, dialect] = [context.index.fileOf(symbol), context.index.dialectOf(symbol)];
     if (node.type === 'link')
       return {
         ...node,
-        url: context.hrefOf(entity)!,
+        url: context.hrefOf(symbol)!,
         children: node.children.length > 0 ? node.children : [{type: 'inlineCode', value: name}],
       };
     if (form[1] === 'source')
       return {
         type: 'code',
         lang: dialect.language,
-        meta: `title=${JSON.stringify(unit.path)} showLineNumbers=${lines[0]}`,
-        value: textOfLines(unit, ...lines),
+        meta: `title=${JSON.stringify(source.path)} showLineNumbers=${lines[0]}`,
+        value: textOfLines(source, ...lines),
       };
     hasCard = true;
     const json = JSON.stringify({
-      entry: toEntries([entity], undefined, context)[0],
-      viewHref: context.href(`${unit.url}?view=source`),
+      entry: toEntries([symbol], undefined, context)[0],
+      viewHref: context.href(`${source.url}?view=source`),
     });
     return {
       type: 'mdxJsxFlowElement',

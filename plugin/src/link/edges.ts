@@ -1,7 +1,8 @@
-import type {Call} from '../facts/file.js';
+import type {Call} from '../facts/body.js';
+import {excludes} from '../facts/conditions.js';
+import type {Expr} from '../facts/expressions.js';
 import {groupBy} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
-import {excludes} from './cpp/conditions.js';
 import {reachesOf, type Edge, type Entity, type Launch, type Program} from './program.js';
 
 /** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
@@ -26,6 +27,11 @@ function isCallOf(name: string, {callee}: Call): boolean {
   );
 }
 
+/** `scale`, `&scale` or `scale<float>` */
+function isNameOf(name: string, expr: Expr): boolean {
+  return expr.op === 'unary' ? isNameOf(name, expr.of) : expr.op === 'name' && expr.name === name;
+}
+
 function edgesFrom(
   from: Entity,
   launches: Launch[],
@@ -43,16 +49,15 @@ function edgesFrom(
       if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});
   }
   const resolver = program.resolverOf(from);
-  from.mentions?.names.forEach((name, i) => {
+  from.mentions?.forEach(({name, line}) => {
     if (!isFunctionName(name) || calls.some((call) => isCallOf(name, call))) return;
     const functions = resolver
       .lookup(name, from)
       .filter((fn) => fn.kind === 'function' && fn !== from && fn.name !== fn.owner?.name);
     if (functions.length === 0 || functions.some((fn) => launches.some(({kernel}) => kernel === fn))) return;
-    const taker = from.body!.locals.find(({init}) => init?.text.replace(/^&|<.*/g, '') === name)?.type;
-    const {callees, isAmbiguous} = resolver.choose(functions, taker ?? '', from);
-    for (const to of callees)
-      if (!edges.has(to)) edges.set(to, {from, to, line: from.mentions!.lines[i]!, isAmbiguous, isReference: true});
+    const taker = from.body!.locals.find(({init}) => init && isNameOf(name, init.expr))?.type;
+    const {callees, isAmbiguous} = resolver.choose(functions, taker, from);
+    for (const to of callees) if (!edges.has(to)) edges.set(to, {from, to, line, isAmbiguous, isReference: true});
   });
   return [...edges.values()];
 }

@@ -1,15 +1,17 @@
-import {dialectById, dialectOfPath} from '../dialects/index.js';
+import {dialectById, inheritedDialects} from '../dialects/index.js';
 import type {FileFacts} from '../facts/file.js';
+import {compareText, groupBy} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
+import {isSymbol} from '../model/reference.js';
 import type {Source} from '../sources/read.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
 import {IncludeGraph, type IncludeSearch} from './includes/graph.js';
 import {findLaunches} from './launches/finder.js';
-import {entitiesOf, isSymbol, type Entity, type Program, type Resolver, type Unit} from './program.js';
+import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from './program.js';
+import {readDecorators} from './python/decorators.js';
 import {PythonResolver} from './python/resolver.js';
-import {assignRoles} from './python/roles.js';
-import {settleRoles} from './reached.js';
+import {decideRoles} from './roles.js';
 
 export interface ParsedSource extends Source {
   facts: FileFacts;
@@ -22,83 +24,69 @@ function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
     text,
     facts,
     dialect: dialectById(facts.dialect),
-    doc: facts.doc,
     includes: facts.includes,
     entities: [],
   };
-  const separator = unit.dialect.language === 'python' ? '.' : '::';
-  // Each declaration becomes its entity, since holding both would double a large project's memory.
-  unit.entities = facts.declarations.map((declaration) => {
-    const {scope, name} = declaration;
-    return Object.assign(declaration, {
-      unit,
-      dialect: unit.dialect,
-      qualified: scope ? scope + separator + name : name,
-      id: '',
-      anchor: '',
-    });
-  });
+  unit.entities = facts.declarations.map((declaration) => toEntity(declaration, unit));
   for (const entity of unit.entities) {
-    entity.owner = entity.parent === undefined ? undefined : unit.entities[entity.parent];
-    if (entity.owner && !entity.isInline) (entity.owner.members ??= []).push(entity);
+    entity.owner = unit.entities[entity.parent ?? -1];
+    if (entity.owner) (entity.owner.members ??= []).push(entity);
   }
   return unit;
 }
 
-/** A header has no mark of its own that tells HIP from CUDA, so it follows the files that include it. */
-function relabelHeaders(units: Unit[], graph: IncludeGraph): void {
-  const sources = units.filter(({path, dialect}) => dialect.id === 'hip' || dialectOfPath(path)!.id === 'cuda');
-  for (const unit of sources.some(({dialect}) => dialect.id === 'hip') ? units : []) {
-    const includers =
-      unit.dialect.id === 'cuda' && !sources.includes(unit)
-        ? sources.filter(({index}) => graph.closure(index).has(unit.index))
-        : [];
-    if (includers.length === 0 || includers.some(({dialect}) => dialect.id !== 'hip')) continue;
-    for (const holder of [unit, ...unit.entities]) holder.dialect = includers[0]!.dialect;
-  }
-}
-
-/** Joins the files' facts: includes and imports, declarations, calls and launches. */
-export function link(sources: ParsedSource[], search: IncludeSearch): Program {
-  const units = sources.map(toUnit);
-  const [cpp, python] = (['cpp', 'python'] as const).map((language) =>
-    units.filter(({dialect}) => dialect.language === language),
-  ) as [Unit[], Unit[]];
+/** Resolves the includes of C++ files, and gives each header the dialect that follows from them. */
+function linkIncludes(units: Unit[], cpp: Unit[], search: IncludeSearch): IncludeGraph {
   const graph = new IncludeGraph(
-    units.map(({path, includes, dialect}) => ({path, includes: dialect.language === 'cpp' ? includes : []})),
+    units.map(({path, includes, dialect}) => ({path, includes: dialect.language.hasMacros ? includes : []})),
     search,
   );
   for (const unit of cpp)
     unit.includes = unit.includes.map((include, i) => ({...include, unit: units[graph.targets[unit.index]![i] ?? -1]}));
-  relabelHeaders(cpp, graph);
+  for (const [unit, dialect] of inheritedDialects(cpp, (file, header) => graph.closure(file.index).has(header.index)))
+    for (const holder of [unit, ...unit.entities]) holder.dialect = dialect;
+  return graph;
+}
 
-  const resolvers = {cpp: new CppResolver(cpp, graph), python: new PythonResolver(python, search.root)};
-  const resolverOf = ({dialect}: Entity): Resolver => resolvers[dialect.language];
-  assignRoles(python, resolvers.python);
+/**
+ * Joins the files' facts, and uses them up: includes and imports, declarations, calls, launches and roles. `arrange` gives
+ * the order in which bodies are resolved, which has no bearing on the result.
+ */
+export function link(
+  sources: ParsedSource[],
+  search: IncludeSearch,
+  arrange: (bodies: Entity[]) => Entity[] = (bodies) => bodies,
+): Program {
+  const units = sources.toSorted((a, b) => compareText(a.path, b.path)).map(toUnit);
+  const byLanguage = groupBy(units, ({dialect}) => dialect.language.id);
+  const [cpp, python] = [byLanguage.get('cpp') ?? [], byLanguage.get('python') ?? []];
+  const resolvers = {
+    cpp: new CppResolver(cpp, linkIncludes(units, cpp, search)),
+    python: new PythonResolver(python, search.root),
+  };
+  const resolverOf = ({dialect}: Entity): Resolver => resolvers[dialect.language.id];
+  readDecorators(python, resolvers.python);
 
-  const entities: Entity[] = [];
-  const functions: Entity[] = [];
-  const withBodies: Entity[] = [];
-  for (const entity of entitiesOf(units)) {
-    if (entity.kind === 'function' && entity.body) withBodies.push(entity);
-    if (!isSymbol(entity)) continue;
-    entities.push(entity);
-    if (entity.kind === 'function') functions.push(entity);
-  }
-  for (const entity of entitiesOf(units)) if (entity.body) entity.targets = resolverOf(entity).resolveCalls(entity);
-  const launches = findLaunches({resolverOf}, withBodies);
+  const bodies = entitiesOf(units).filter(({body}) => body);
+  // A function may ask for the type of a constant's value, so those come first.
+  const [constants, withCode] = [
+    bodies.filter(({kind}) => kind !== 'function'),
+    bodies.filter(({kind}) => kind === 'function'),
+  ];
+  for (const entity of [...constants, ...arrange(withCode)]) entity.targets = resolverOf(entity).resolveCalls(entity);
+
+  // This adds the lambdas that are kernels to their files' entities.
+  const launches = findLaunches({resolverOf}, withCode);
+  const entities = entitiesOf(units).filter(isSymbol);
+  const functions = entities.filter(({kind}) => kind === 'function');
+  const edges = findEdges(
+    {resolverOf, functions, launches},
+    entitiesOf(units).filter(({kind, body}) => kind === 'function' && body),
+  );
   const diagnostics = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
-  const program = {
-    units,
-    entities,
-    functions,
-    launches,
-    edges: findEdges({resolverOf, functions, launches}, withBodies),
-    diagnostics,
-    resolverOf,
-  };
-  settleRoles(program);
+  const program = {units, entities, functions, launches, edges, diagnostics, resolverOf};
+  decideRoles(program);
   return program;
 }

@@ -1,10 +1,12 @@
-/** The linked project: files and symbols that point at each other. `toModel` flattens it for users. */
+/** The linked project: files and symbols that point at each other. Only `link/`, `analyze/` and `reference/` see it. */
+
 import type {Dialect} from '../dialects/dialect.js';
-import type {Call, Declaration, Expr, FileFacts, Include, Value} from '../facts/file.js';
-import {concat} from '../model/collections.js';
-import type {Doc, Prose} from '../model/doc.js';
-import {shortNameOf, type Section} from '../model/ids.js';
-import type {Diagnostic, LaunchSetting} from '../model/types.js';
+import type {Callable, Settings} from '../dialects/recognisers/recogniser.js';
+import type {Call} from '../facts/body.js';
+import type {Expr, TypeRef, Value} from '../facts/expressions.js';
+import type {Declaration, FileFacts, Include} from '../facts/file.js';
+import {shortNameOf} from '../model/ids.js';
+import type {Diagnostic, Role, Tuning} from '../model/types.js';
 
 export interface Unit {
   index: number;
@@ -12,16 +14,9 @@ export interface Unit {
   text: string;
   facts: FileFacts;
   dialect: Dialect;
-  doc?: Doc;
-  /** What a sidecar page adds to each section. */
-  notes?: Partial<Record<Section, Prose>>;
   includes: (Include & {unit?: Unit})[];
   /** All that it declares, with declarations whose definitions lie elsewhere. */
   entities: Entity[];
-  /** What it says about each library, by the name that it gives. */
-  libraryNotes?: Map<string, Prose>;
-  /** Set if it has a page. */
-  url?: string;
 }
 
 /** What one call reaches. */
@@ -45,15 +40,16 @@ export interface Entity extends Declaration {
   declarations?: Entity[];
   /** By the index of the call in the body. */
   targets?: Target[];
-  /** What a sidecar page says about how to launch it. */
-  launchNote?: Prose;
+  /** Set for every function by `decideRoles`, once calls and launches are known. Before that, ask `markedRoleOf`. */
+  role?: Role;
+  /** What a Python decorator makes it. */
+  decoratedAs?: Role;
+  /** For a lambda that is a kernel: the function that it is written in. No look-up finds such a kernel. */
+  enclosing?: Entity;
   /** It was marked as a kernel by a decorator that marks device functions too. */
   mayBeDevice?: boolean;
   /** Its autotuning configurations. */
-  tuning?: {keys: string[]; columns: string[]; rows: string[][]};
-  id: string;
-  anchor: string;
-  url?: string;
+  tuning?: Tuning;
 }
 
 export interface Edge {
@@ -78,11 +74,35 @@ export interface Launch {
   via?: Entity;
   /** The kernel's own arguments, where they are spelt out. */
   args?: Expr[];
-  /** `rank` is how many of the grid's and the block's extents count, where the launch says. */
-  settings: Partial<Record<LaunchSetting | 'rank', Bound>>;
+  settings: Settings<Bound>;
+  /** Set where this launch makes a lambda or a function object a kernel. */
+  callable?: Callable;
 }
 
-/** One language's rules for names. */
+/** What a parameter's or a variable's type says about the data behind it. */
+export interface DataShape {
+  /** How many subscripts lead to its elements. Undefined if the type doesn't say. */
+  rank?: number;
+  /** A reference is its data with no subscript at all. */
+  isReference: boolean;
+  /** The data cannot be changed through it. */
+  isConst: boolean;
+  /** It is a built-in number or vector, and holds no pointer. */
+  isNumber: boolean;
+  isInteger?: boolean;
+  /** Its elements have an assignment operator of their own. */
+  hasAssignment?: boolean;
+}
+
+export interface Layout {
+  bytes: number;
+  alignment: number;
+}
+
+/** Works out an integer constant, such as an array's size. */
+export type NumberOf = (value: Value, within: Entity) => number | undefined;
+
+/** One language's rules for names and types. */
 export interface Resolver {
   /** What the name means inside `from`. Definitions stand for their declarations. */
   lookup(name: string, from: Entity): Entity[];
@@ -92,10 +112,12 @@ export interface Resolver {
   resolveCalls(from: Entity): Target[];
   /** The target of a call that the body only implies. */
   resolveCall(call: Call, from: Entity): Target;
-  /** The type with aliases spelt out, where that is certain. */
-  plainType(type: string, from: Entity): {name: string; pointers: number; isConst?: boolean} | undefined;
+  shapeOf(type: TypeRef | undefined, from: Entity): DataShape;
+  layoutOf(type: TypeRef, from: Entity, numberOf: NumberOf): Layout | undefined;
+  /** An array's element type as a page shows it: `float32` for `np.float32`. */
+  spellElement(type: TypeRef, from: Entity): string;
   /** Narrows overloads by a call's arguments, or by the type of the pointer that takes one. */
-  choose(candidates: Entity[], use: Pick<Call, 'callee' | 'args'> | string, from: Entity): Target;
+  choose(candidates: Entity[], use: Pick<Call, 'callee' | 'args'> | TypeRef | undefined, from: Entity): Target;
 }
 
 export interface Program {
@@ -110,30 +132,37 @@ export interface Program {
   resolverOf(entity: Entity): Resolver;
 }
 
+/** The declaration itself becomes the entity, since holding both would double a large project's memory. */
+export function toEntity(declaration: Declaration, unit: Unit): Entity {
+  const {scope, name} = declaration;
+  const {dialect} = unit;
+  return Object.assign(declaration, {
+    unit,
+    dialect,
+    qualified: scope ? scope + dialect.language.separator + name : name,
+  });
+}
+
 export function entitiesOf(units: Unit[]): Entity[] {
-  return concat(units.map(({entities}) => entities));
+  return units.flatMap(({entities}) => entities);
 }
 
-export function isGpuFunction({role}: Entity): boolean {
-  return role !== undefined && role !== 'host';
+/** What the source says that a function is: by a decorator, or by a qualifier on it or on one of its declarations. */
+export function markedRoleOf({decoratedAs, markedAs, declarations}: Entity): Role | undefined {
+  return (
+    decoratedAs ??
+    (markedAs === 'host' ? declarations?.find((other) => other.markedAs !== 'host')?.markedAs : undefined) ??
+    markedAs
+  );
 }
 
-export function isDeviceFunction(entity: Entity): boolean {
-  return isGpuFunction(entity) && entity.role !== 'kernel';
-}
-
-/** A Python module's top-level code. It calls and launches, but is no symbol. */
-export function isScript({name}: Entity): boolean {
-  return name === '';
+export function isMarkedForGpu(entity: Entity): boolean {
+  return (markedRoleOf(entity) ?? 'host') !== 'host';
 }
 
 /** A function object goes by its class's name. */
 export function titleOf({name, owner}: Entity): string {
   return name === 'operator()' && owner ? owner.name : name;
-}
-
-export function isSymbol(entity: Entity): boolean {
-  return !entity.definitions && !isScript(entity);
 }
 
 /** A function's calls that reach functions of the project. */

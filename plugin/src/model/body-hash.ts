@@ -8,8 +8,7 @@ export function hashBody(
   // Two lanes of 32 bits. Joining the tokens for a library's hash takes over twice as long.
   let low = 0x811c9dc5 | 0;
   let high = 0;
-  for (let i = 0; i < tokens.length; i++) {
-    const {text} = tokens[i]!;
+  for (const {text} of tokens) {
     for (let at = 0; at <= text.length; at++) {
       const code = at < text.length ? text.charCodeAt(at) : 32;
       low = Math.imul(low ^ code, 0x01000193);

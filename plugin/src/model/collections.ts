@@ -18,14 +18,7 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
 
 /** `push(...values)`, for a list of any length. */
 export function addAll<V>(list: V[], values: V[]): void {
-  for (let i = 0; i < values.length; i++) list.push(values[i]!);
-}
-
-/** `flat`, which is slow in Node 20. */
-export function concat<V>(lists: V[][]): V[] {
-  const all: V[] = [];
-  for (let i = 0; i < lists.length; i++) addAll(all, lists[i]!);
-  return all;
+  for (const value of values) list.push(value);
 }
 
 export function unique<V>(values: Iterable<V>): V[] {
@@ -57,14 +50,6 @@ export function agreed<V>(values: (V | undefined)[]): V | undefined {
   return values.every((value) => value === values[0]) ? values[0] : undefined;
 }
 
-/** For a key that seldom changes, such as a file's dialect. */
-export function memoizeLast<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const known = memoize(compute);
-  let lastKey: K | undefined;
-  let last: V;
-  return (key) => (key === lastKey ? last : (last = known((lastKey = key))));
-}
-
 /** For a function that outlives its keys, as one does that is asked about each reload's symbols. */
 export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
@@ -89,13 +74,7 @@ export function reachable<V>(starts: Iterable<V>, next: (value: V) => V[]): Set<
 
 /** How many of these ascending numbers are at most `limit`. */
 export function countUpTo(numbers: number[], limit: number): number {
-  let low = 0;
-  for (let high = numbers.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (numbers[middle]! > limit) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+  return firstIndex(numbers, (number) => number > limit);
 }
 
 /** The first index at which a test holds that, once true, stays true. The length if it never does. */
@@ -107,4 +86,10 @@ export function firstIndex<V>(values: V[], test: (value: V) => boolean): number 
     else low = middle + 1;
   }
   return low;
+}
+
+/** Gives each value a number of its own, in the order in which they are first asked for. */
+export function numbering<V>(): (value: V) => number {
+  let count = 0;
+  return memoize(() => count++);
 }

@@ -95,6 +95,11 @@ function toAnchor(name: string): string {
   return slug(spelt) || tag(name);
 }
 
+/** A parameter's type as an overload's anchor spells it. It goes by the text, so that released anchors stay. */
+export function typeInAnchor(text: string): string {
+  return text.replace(/\b(const|__restrict__)\b/g, '').replaceAll('*', ' ptr');
+}
+
 /** An anchor for each name of one file. Only namesakes show their `variant`: the parameter types, say. */
 export function toAnchors(names: string[], variantOf: (index: number) => string): string[] {
   const plain = names.map(toAnchor);

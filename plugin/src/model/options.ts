@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import {FEATURES} from './constants.js';
 import {UsageError} from './diagnostics.js';
 import {didYouMean} from './spelling.js';
-import {FEATURES} from './types.js';
 
 const globs = z.array(z.string().min(1));
 const positive = z.number().positive();
@@ -57,4 +57,9 @@ export function checkOptions(given: unknown, origin: string, schema: z.ZodType =
   }
   const subject = issue.path.length > 0 ? `Option "${issue.path.join('.')}" in ${origin}` : origin;
   throw new UsageError(`${subject} is wrong: ${issue.message}.`);
+}
+
+/** `/kernels`, or nothing when the reference is the whole site. */
+export function basePathOf({routeBasePath}: Pick<Options, 'routeBasePath'>): string {
+  return `/${routeBasePath}/`.replace(/\/+/g, '/').slice(0, -1);
 }

@@ -1,6 +1,6 @@
 /** The model that `warpdoc json` prints. Every field here is a promise to users: see docs/model.md. */
 import * as z from 'zod';
-import {FEATURES, SCHEMA_VERSION} from './types.js';
+import {FEATURES, SCHEMA_VERSION} from './constants.js';
 
 const text = z.string();
 const line = z.int().min(1);

@@ -1,21 +1,6 @@
 import type * as z from 'zod';
+import {FEATURES, LAUNCH_SETTINGS} from './constants.js';
 import type {modelSchema} from './schema.js';
-
-export const SCHEMA_VERSION = 1;
-
-export const FEATURES = [
-  'barrier',
-  'atomic',
-  'warp',
-  'tensor-core',
-  'async-copy',
-  'cooperative-groups',
-  'texture',
-  'inline-asm',
-  'dynamic-parallelism',
-  'printf',
-] as const;
-export const LAUNCH_SETTINGS = ['grid', 'block', 'sharedMemory', 'stream'] as const;
 
 export type Model = z.infer<typeof modelSchema>;
 export type ModelDoc = NonNullable<ModelSymbol['doc']>;
@@ -33,3 +18,24 @@ export type Axis = NonNullable<ModelSymbol['axes']>[number];
 export type Severity = Diagnostic['severity'];
 export type Feature = (typeof FEATURES)[number];
 export type LaunchSetting = (typeof LAUNCH_SETTINGS)[number];
+export type LanguageId = 'cpp' | 'python';
+
+export const AXES: Axis[] = ['x', 'y', 'z'];
+
+/** A dialect's own words. */
+export interface Terms extends Partial<Record<LaunchSetting, string>> {
+  /** The heading over its launches. */
+  dimensions: string;
+  /** What runs a kernel's body once. */
+  thread: string;
+  /** What the block setting counts, if not those. */
+  blockUnit?: string;
+  /** The memory that a block shares, and that which one thread has to itself. */
+  shared: string;
+  local: string;
+  /** What its numbered axes are called. Without this they are x, y and z. */
+  axis?: string;
+}
+
+/** A kernel's autotuning configurations. */
+export type Tuning = NonNullable<ModelSymbol['tuning']>;

@@ -1,25 +1,11 @@
-import {basePathOf} from '../link/addresses.js';
-import {isScript, type Edge, type Entity, type Launch, type Program, type Unit} from '../link/program.js';
-import type {Analysis} from '../analyze/index.js';
 import {append, groupBy, memoize, reachable, unique} from '../model/collections.js';
 import {mapProse, type Prose} from '../model/doc.js';
 import {fileNameOf, folderOf} from '../model/ids.js';
 import type {Options} from '../model/options.js';
-import type {SymbolIndex} from '../link/symbol-index.js';
-import type {Topic} from '../link/topics.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import {isScript, type RefFile, type RefSymbol} from '../model/reference.js';
 import type {Change} from '../review/diff.js';
 import type {LinkList, LinkTo, Mark} from './props.js';
-
-/** What pages are made from. */
-export interface Content {
-  options: Options;
-  program: Program;
-  analysis: Analysis;
-  pagePaths: Map<string, string>;
-  topics: Topic[];
-  symbols: SymbolIndex;
-  introOf(folder: string): Prose | undefined;
-}
 
 /** The site that the pages go into. */
 export interface Host {
@@ -31,9 +17,10 @@ export interface Host {
   /** The address of an image of the documented folder, or undefined if it can't be read. */
   imageUrl(path: string): string | undefined;
   /** The hand-written pages that mention each symbol. */
-  guides: ReadonlyMap<Entity, LinkTo[]>;
+  guides: ReadonlyMap<RefSymbol, LinkTo[]>;
   /** What has changed, where the site is built against an earlier revision. */
   changes?: Change[];
+  options: Pick<Options, 'guides' | 'since'>;
 }
 
 const MAX_LINKS = 40;
@@ -42,68 +29,44 @@ export function toLinkList(links: LinkTo[], limit: number = MAX_LINKS): LinkList
   return {links: links.slice(0, limit), more: links.length > limit ? links.length - limit : undefined};
 }
 
-/** The program, indexed the ways that pages read it, and the making of links. */
+/** The reference, indexed the ways that pages read it, and the making of links. */
 export class PageContext {
   readonly base: string;
   /** Which symbols are new or have changed, by their ids. */
   readonly marks: Map<string, Mark>;
-  readonly edgesFrom: Map<Entity, Edge[]>;
-  readonly edgesTo: Map<Entity, Edge[]>;
-  readonly launchesOf: Map<Entity, Launch[]>;
-  readonly launchesFrom: Map<Entity, Launch[]>;
-  readonly includers = new Map<Unit, Unit[]>();
-  readonly kernelsReaching = new Map<Entity, Entity[]>();
+  readonly includers = new Map<RefFile, RefFile[]>();
+  readonly kernelsReaching = new Map<RefSymbol, RefSymbol[]>();
   /** The functions that name each constant, variable or macro. */
-  readonly users = new Map<Entity, Entity[]>();
-  /** What each name that an entity mentions means, where that is one symbol or one overload set. */
-  readonly meanings = memoize((entity: Entity): Map<string, Entity> => {
-    const resolver = this.content.program.resolverOf(entity);
-    return new Map(
-      entity.mentions?.names.flatMap((name) => {
-        const found = resolver.lookup(name, entity);
-        const [first] = found.some(({kind}) => kind === 'class')
-          ? found.filter(({specializes}) => !specializes)
-          : found;
-        const isOne =
-          first &&
-          (first.kind === 'class' ||
-            found.every(({unit, kind}) => unit === first.unit && (kind !== 'function' || found.length === 1)));
-        return isOne ? [[name.replace(/\.[xyz]$/, ''), first] as const] : [];
-      }),
-    );
-  });
+  readonly users = new Map<RefSymbol, RefSymbol[]>();
+  readonly folders: Map<string, {url: string; intro?: Prose}>;
+  /** What each name in a symbol's code means. */
+  readonly meanings = memoize(
+    ({meanings}: RefSymbol) => new Map(meanings?.map(([name, key]) => [name, this.index.symbol(key)])),
+  );
 
   constructor(
-    readonly content: Content,
+    readonly index: ReferenceIndex,
     readonly host: Host,
   ) {
-    const {program, options} = content;
-    this.base = basePathOf(options);
+    const {base, files, folders} = index.reference;
+    this.base = base;
+    this.folders = new Map(folders.map((folder) => [folder.path, folder]));
     this.marks = new Map(
       host.changes?.flatMap(({before, after}) => (after ? [[after.id, before ? 'changed' : 'added'] as const] : [])),
     );
-    this.edgesFrom = groupBy(program.edges, ({from}) => from);
-    this.edgesTo = groupBy(program.edges, ({to}) => to);
-    this.launchesOf = groupBy(program.launches, ({kernel}) => kernel);
-    this.launchesFrom = groupBy(program.launches, ({from}) => from);
-    for (const unit of program.units)
-      for (const included of unique(unit.includes.flatMap((include) => include.unit ?? [])))
-        append(this.includers, included, unit);
-    for (const entity of program.entities.filter(({unit, kind}) => unit.url && kind === 'function')) {
-      for (const used of this.meanings(entity).values())
-        if (used.kind === 'variable' || used.kind === 'macro') append(this.users, used, entity);
-      for (const reached of entity.role === 'kernel'
-        ? reachable(this.calleesOf(entity), (fn) => this.calleesOf(fn))
-        : [])
-        append(this.kernelsReaching, reached, entity);
+    for (const file of files) for (const included of index.includedBy(file)) append(this.includers, included, file);
+    for (const fn of index.symbols.filter((symbol) => symbol.kind === 'function' && index.fileOf(symbol).url)) {
+      for (const used of this.meanings(fn).values())
+        if (used.kind === 'variable' || used.kind === 'macro') append(this.users, used, fn);
+      if (fn.role === 'kernel') for (const reached of this.reachedFrom(fn)) append(this.kernelsReaching, reached, fn);
     }
   }
 
-  /** What a function surely calls or hands on, kernels aside. */
-  calleesOf(fn: Entity): Entity[] {
-    return (
-      this.edgesFrom.get(fn)?.flatMap(({to, isAmbiguous}) => (isAmbiguous || to.role === 'kernel' ? [] : to)) ?? []
-    );
+  /** What a function surely calls or hands on, directly or not, kernels aside. */
+  reachedFrom(fn: RefSymbol): Set<RefSymbol> {
+    const calleesOf = (from: RefSymbol): RefSymbol[] =>
+      this.index.callsFrom(from).flatMap(({to, isAmbiguous}) => (isAmbiguous || to.role === 'kernel' ? [] : to));
+    return reachable(calleesOf(fn), calleesOf);
   }
 
   /** A path below the base URL as an address, with the site's trailing slash. */
@@ -119,39 +82,38 @@ export class PageContext {
   }
 
   folderUrl(folder: string): string {
-    return `${this.base}/${folder ? this.content.pagePaths.get(folder) : 'files'}`;
+    return this.folders.get(folder)!.url;
   }
 
   /** `here` is the file whose page holds the link. */
-  hrefOf({url, unit, anchor}: Entity, here?: Unit): string | undefined {
-    return url && (unit === here ? `#${anchor}` : this.href(url));
+  hrefOf({url, file, anchor}: RefSymbol, here?: RefFile): string | undefined {
+    return url && (file === here?.key ? `#${anchor}` : this.href(url));
   }
 
-  lineHref({url}: Unit, line: number): string | undefined {
+  lineHref({url}: RefFile, line: number): string | undefined {
     return url && this.href(`${url}?view=source#L${line}`);
   }
 
-  linkToFile(unit: Unit): LinkTo {
-    return {text: unit.path, href: unit.url && this.href(unit.url)};
+  linkToFile(file: RefFile): LinkTo {
+    return {text: file.path, href: file.url && this.href(file.url)};
   }
 
-  linkToLine(unit: Unit, line: number): LinkTo {
-    return {text: `${fileNameOf(unit.path)}:${line}`, href: this.lineHref(unit, line)};
+  linkToLine(file: RefFile, line: number): LinkTo {
+    return {text: `${fileNameOf(file.path)}:${line}`, href: this.lineHref(file, line)};
   }
 
-  linkTo(entity: Entity, here?: Unit): LinkTo {
-    const {unit, owner, name} = entity;
-    if (isScript(entity)) return {...this.linkToFile(unit), note: 'top level'};
-    const text =
-      owner?.kind === 'class' ? `${owner.name}${unit.dialect.language === 'python' ? '.' : '::'}${name}` : name;
-    const isNear = here && folderOf(unit.path) === folderOf(here.path);
+  linkTo(symbol: RefSymbol, here?: RefFile): LinkTo {
+    const [file, owner, {name}] = [this.index.fileOf(symbol), this.index.ownerOf(symbol), symbol];
+    if (isScript(symbol)) return {...this.linkToFile(file), note: 'top level'};
+    const text = owner?.kind === 'class' ? `${owner.name}${this.index.dialectOf(symbol).separator}${name}` : name;
+    const isNear = here && folderOf(file.path) === folderOf(here.path);
     return {
       text,
-      href: this.hrefOf(entity, here),
+      href: this.hrefOf(symbol, here),
       note:
-        unit === here
+        file === here
           ? undefined
-          : unit.path
+          : file.path
               .split('/')
               .slice(isNear ? -1 : -2)
               .join('/'),
@@ -159,12 +121,12 @@ export class PageContext {
   }
 
   /** Those of `home` first. Overloads are told apart by their lines. */
-  linksTo(entities: Entity[], home: Unit, here: Unit | undefined, limit?: number): LinkList {
-    const all = unique(entities).sort(
-      (a, b) => Number(b.unit === home) - Number(a.unit === home) || a.unit.index - b.unit.index,
+  linksTo(symbols: RefSymbol[], home: RefFile, here: RefFile | undefined, limit?: number): LinkList {
+    const all = unique(symbols).sort(
+      (a, b) => Number(b.file === home.key) - Number(a.file === home.key) || a.file - b.file,
     );
     const {links, more} = toLinkList(
-      all.map((entity) => this.linkTo(entity, here)),
+      all.map((symbol) => this.linkTo(symbol, here)),
       limit,
     );
     const namesakes = groupBy(links, ({text, note}) => `${text} ${note}`);

@@ -1,18 +1,19 @@
-import {isGpuFunction, type Edge, type Entity, type Unit} from '../link/program.js';
 import {groupBy} from '../model/collections.js';
+import type {CallEdge} from '../model/reference-index.js';
+import type {RefFile, RefSymbol} from '../model/reference.js';
 import {toLinkList, type PageContext} from './context.js';
 import {drawKernel} from './graphs.js';
 import {toKernelFacts, toUses} from './kernel-facts.js';
-import type {Entry, LinkList, ParamRow, ValueRow} from './props.js';
-import {linkCode, spellSignature} from './signatures.js';
+import type {Entry, LinkList, LinkTo, ParamRow, ValueRow} from './props.js';
+import {linkCode} from './signatures.js';
 
 const MAX_USERS = 8;
 
-export function labelOf({kind, role, head}: Entity): string {
-  return kind === 'function' ? role! : kind === 'class' ? (head ?? kind) : kind;
+export function labelOf({kind, role, classKey}: RefSymbol): string {
+  return kind === 'function' ? role! : (classKey ?? kind);
 }
 
-export function isValue({kind}: Entity): boolean {
+export function isValue({kind}: RefSymbol): boolean {
   return kind !== 'function' && kind !== 'class' && kind !== 'enum';
 }
 
@@ -21,16 +22,11 @@ function orNone<T>(list: T[]): T[] | undefined {
 }
 
 /** Rows only for what there is to say. Parameters with no description and the same facts share one. */
-function toParamRows(fn: Entity, context: PageContext): ParamRow[] {
-  const {analysis} = context.content;
+function toParamRows(fn: RefSymbol, context: PageContext): ParamRow[] {
   const described = fn.doc?.params ?? [];
-  const rows = (fn.params ?? []).map(({name}, i): ParamRow => {
+  const rows = (fn.params ?? []).map(({name, access, inferredType}): ParamRow => {
     const {direction, body} = described.find((param) => param.name === name) ?? {};
-    const facts =
-      isGpuFunction(fn) && fn.body
-        ? {access: analysis.accessOf(fn, i), inferredType: analysis.inferredTypeOf(fn, i)}
-        : {};
-    return {names: [name], direction, doc: context.prose(body), ...facts};
+    return {names: [name], direction, doc: context.prose(body), access, inferredType};
   });
   // What an author wrote about a parameter that is gone is still shown.
   const strays = described
@@ -43,24 +39,28 @@ function toParamRows(fn: Entity, context: PageContext): ParamRow[] {
   return [...alike.values()].map((group) => ({...group[0]!, names: group.flatMap(({names}) => names)}));
 }
 
-function toRelations(entity: Entity, fn: Entity, here: Unit | undefined, context: PageContext): [string, LinkList][] {
-  const home = here ?? entity.unit;
-  const list = (entities: Entity[]): LinkList => context.linksTo(entities, home, here);
-  if (entity.definitions)
-    return [
-      [
-        'Defined in',
-        {links: entity.definitions.map((other) => ({...context.linkToFile(other.unit), href: context.hrefOf(other)}))},
-      ],
-    ];
-  const [outgoing, incoming] = [context.edgesFrom.get(fn) ?? [], context.edgesTo.get(fn) ?? []];
-  const plain = ({isAmbiguous, isReference}: Edge): boolean => !isAmbiguous && !isReference;
+function toRelations(
+  symbol: RefSymbol,
+  fn: RefSymbol,
+  here: RefFile | undefined,
+  context: PageContext,
+): [string, LinkList][] {
+  const {index} = context;
+  const home = here ?? index.fileOf(symbol);
+  const linkToHome = (other: RefSymbol): LinkTo => ({
+    ...context.linkToFile(index.fileOf(other)),
+    href: context.hrefOf(other),
+  });
+  const list = (symbols: RefSymbol[]): LinkList => context.linksTo(symbols, home, here);
+  if (symbol.definitions) return [['Defined in', {links: index.symbolsAt(symbol.definitions).map(linkToHome)}]];
+  const [outgoing, incoming] = [index.callsFrom(fn), index.callsTo(fn)];
+  const plain = ({isAmbiguous, isReference}: CallEdge): boolean => !isAmbiguous && !isReference;
   const choices = groupBy(
     outgoing.filter(({isAmbiguous}) => isAmbiguous),
     ({to}) => to.name,
   );
   const relations: [string, LinkList][] = [
-    ['Launches', list(context.launchesFrom.get(fn)?.map(({kernel}) => kernel) ?? [])],
+    ['Launches', list(index.launchesFrom(fn).map(({kernel}) => kernel))],
     ['Calls', list(outgoing.filter(plain).map(({to}) => to))],
     ...[...choices.values()].map((edges): [string, LinkList] => [
       edges[0]!.isReference ? 'Passes on one of' : 'Calls one of',
@@ -77,17 +77,18 @@ function toRelations(entity: Entity, fn: Entity, here: Unit | undefined, context
     [
       'Twins',
       {
-        links: context.content.analysis
-          .twinsOf(fn)
-          .map((twin) => ({...context.linkTo(twin, here), note: twin.dialect.label})),
+        links: index
+          .symbolsAt(fn.kernel?.twins)
+          .map((twin) => ({...context.linkTo(twin, here), note: index.dialectOf(twin).label})),
       },
     ],
     [
       'Declared in',
       toLinkList(
-        (fn.declarations ?? [])
-          .filter(({unit}) => unit !== fn.unit)
-          .map((other) => ({...context.linkToFile(other.unit), href: context.hrefOf(other)})),
+        index
+          .symbolsAt(fn.declarations)
+          .filter(({file}) => file !== fn.file)
+          .map(linkToHome),
         MAX_USERS,
       ),
     ],
@@ -97,9 +98,10 @@ function toRelations(entity: Entity, fn: Entity, here: Unit | undefined, context
   return relations.filter(([, {links}]) => links.length > 0);
 }
 
-export function toValueRow(entity: Entity, here: Unit | undefined, context: PageContext): ValueRow {
-  const {anchor, name, line, kind, params, type, init, space, visibility, condition, owner, unit} = entity;
-  const shown = entity.definitions?.[0] ?? entity;
+export function toValueRow(symbol: RefSymbol, here: RefFile | undefined, context: PageContext): ValueRow {
+  const {anchor, name, line, kind, params, type, value, space, visibility, condition} = symbol;
+  const {index} = context;
+  const shown = index.definitionOf(symbol);
   const users = context.users.get(shown);
   return {
     anchor: here && anchor,
@@ -110,8 +112,8 @@ export function toValueRow(entity: Entity, here: Unit | undefined, context: Page
         (label) => label !== undefined,
       ),
     ),
-    type: type ? linkCode(type, entity, here, context) : undefined,
-    value: init?.text || undefined,
+    type: type ? linkCode(type, symbol, here, context) : undefined,
+    value: value || undefined,
     doc: context.prose(
       shown.doc && [
         ...shown.doc.body,
@@ -123,41 +125,42 @@ export function toValueRow(entity: Entity, here: Unit | undefined, context: Page
         ...(shown.doc.returns ?? []),
       ],
     ),
-    condition: condition === owner?.condition ? undefined : condition,
-    users: users && context.linksTo(users, unit, here, MAX_USERS),
+    condition: condition === index.ownerOf(symbol)?.condition ? undefined : condition,
+    users: users && context.linksTo(users, index.fileOf(symbol), here, MAX_USERS),
   };
 }
 
 /** The entries of one list, with overloads numbered. `here` is absent for a card that is shown on some other page. */
-export function toEntries(entities: Entity[], here: Unit | undefined, context: PageContext): Entry[] {
-  const valuesOf = (members: Entity[]): ValueRow[] | undefined =>
+export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, context: PageContext): Entry[] {
+  const {index} = context;
+  const valuesOf = (members: RefSymbol[]): ValueRow[] | undefined =>
     orNone(members.filter(isValue).map((member) => toValueRow(member, here, context)));
-  const namesakes = groupBy(entities, ({qualified}) => qualified);
-  return entities.map((entity, i) => {
-    const {anchor, name, scope, lines, condition, owner, memberGroup, visibility} = entity;
-    const fn = entity.definitions?.[0] ?? entity;
-    const overloads = namesakes.get(entity.qualified)!;
-    const members = (entity.kind === 'function' ? [] : (entity.members ?? [])).filter(
-      ({url, unit, role}) => url && unit === entity.unit && role !== 'kernel',
+  const namesakes = groupBy(symbols, ({qualified}) => qualified);
+  return symbols.map((symbol, i) => {
+    const {anchor, name, scope, lines, condition, memberGroup, visibility} = symbol;
+    const [fn, owner] = [index.definitionOf(symbol), index.ownerOf(symbol)];
+    const overloads = namesakes.get(symbol.qualified)!;
+    const members = (symbol.kind === 'function' ? [] : index.symbolsAt(symbol.members)).filter(
+      ({url, file, role}) => url && file === symbol.file && role !== 'kernel',
     );
-    const isKernel = entity.role === 'kernel' && !entity.definitions;
-    const isNested = entity.role !== 'kernel' && owner?.unit === here && owner?.kind === 'class';
+    const isKernel = symbol.role === 'kernel' && !symbol.definitions;
+    const isNested = symbol.role !== 'kernel' && owner?.kind === 'class' && owner.file === here?.key;
     return {
       anchor,
       name,
-      overload: overloads.length > 1 ? `[${overloads.indexOf(entity) + 1}/${overloads.length}]` : undefined,
+      overload: overloads.length > 1 ? `[${overloads.indexOf(symbol) + 1}/${overloads.length}]` : undefined,
       scope: isNested ? undefined : scope || undefined,
       labels: [
         labelOf(fn),
         ...(visibility ? [visibility] : []),
-        ...(entity.isDeclaration && !isNested ? ['declaration'] : []),
+        ...(symbol.isDeclaration && !isNested ? ['declaration'] : []),
       ],
-      mark: context.marks.get(entity.id),
+      mark: context.marks.get(symbol.id),
       condition: condition === owner?.condition ? undefined : condition,
-      group: memberGroup === entities[i - 1]?.memberGroup ? undefined : memberGroup,
-      signature: linkCode(spellSignature(entity), entity, here, context),
+      group: memberGroup === symbols[i - 1]?.memberGroup ? undefined : memberGroup,
+      signature: linkCode(symbol.signature!, symbol, here, context),
       lines,
-      hasBody: (entity.kind === 'function' && entity.body !== undefined) || undefined,
+      hasBody: symbol.hasBody,
       doc: context.prose(here && !isNested ? fn.doc?.body : fn.doc && [...fn.doc.body, ...(fn.doc.examples ?? [])]),
       templateParams: orNone(
         (fn.doc?.templateParams ?? [])
@@ -166,10 +169,10 @@ export function toEntries(entities: Entity[], here: Unit | undefined, context: P
       ),
       params: orNone(toParamRows(fn, context)),
       returns: context.prose(fn.doc?.returns),
-      kernel: isKernel ? toKernelFacts(entity, here, context) : undefined,
-      uses: entity.definitions ? undefined : orNone(toUses(entity, here, context)),
-      relations: orNone(toRelations(entity, fn, here, context)),
-      graph: isKernel ? drawKernel(entity, here, context) : undefined,
+      kernel: isKernel ? toKernelFacts(symbol, here, context) : undefined,
+      uses: symbol.definitions ? undefined : orNone(toUses(symbol, here, context)),
+      relations: orNone(toRelations(symbol, fn, here, context)),
+      graph: isKernel ? drawKernel(symbol, here, context) : undefined,
       values: valuesOf(members.filter((member) => !member.visibility)),
       privateValues: valuesOf(members.filter((member) => member.visibility)),
       members: orNone(

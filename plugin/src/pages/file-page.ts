@@ -1,8 +1,7 @@
-import {isGpuFunction, type Entity, type Unit} from '../link/program.js';
 import {groupBy} from '../model/collections.js';
 import {summaryOf} from '../model/doc.js';
 import {fileNameOf, folderOf, SECTION_ANCHORS, type Section} from '../model/ids.js';
-import type {Local} from '../facts/file.js';
+import {isGpuFunction, type RefDialect, type RefFile, type RefSymbol} from '../model/reference.js';
 import type {PageContext} from './context.js';
 import {toExternal, toInteractions, toInternal} from './dependencies.js';
 import {isValue, labelOf, toEntries, toValueRow} from './entries.js';
@@ -14,8 +13,7 @@ import type {Entry, FilePage, Frame, SourceInfo, ValueRow} from './props.js';
 const MAX_TOC_ENTRIES = 60;
 const MAX_CONTENTS = 200;
 
-function headingsOf({dialect}: Unit): Record<Section, string> {
-  const label = dialect.id === 'numba' ? 'CUDA' : dialect.label;
+function headingsOf({shortLabel: label}: RefDialect): Record<Section, string> {
   return {
     overview: 'Overview',
     components: 'Key Components',
@@ -31,41 +29,20 @@ function headingsOf({dialect}: Unit): Record<Section, string> {
   };
 }
 
-/** Whether a local is a named constant, and not merely a value that is computed once. */
-function isNamedConstant({name, isConstant, init, type = ''}: Local, fn: Entity, context: PageContext): boolean {
-  if (!isConstant || !init?.text) return false;
-  return (
-    init.expr.op === 'literal' ||
-    (!type.includes('*') &&
-      /^([A-Z][A-Z_\d]{2,}|k[A-Z]\w*)$/.test(name) &&
-      context.content.analysis.evaluator.numberOf(init, fn) !== undefined)
-  );
-}
-
-function localConstants(unit: Unit, context: PageContext): ValueRow[] {
-  const found = unit.entities
-    .filter((fn) => fn.url && isGpuFunction(fn))
-    .flatMap((fn) =>
-      (fn.body?.locals ?? []).filter((local) => isNamedConstant(local, fn, context)).map((local) => ({local, fn})),
-    );
-  return [...groupBy(found, ({local}) => `${local.name} ${local.init!.text} ${local.condition}`).values()].map(
+/** One row for each constant inside device code, however many functions repeat it. */
+function localConstants(file: RefFile, context: PageContext): ValueRow[] {
+  return [...groupBy(file.constants, ({name, value, condition}) => `${name} ${value} ${condition}`).values()].map(
     (group) => {
-      const {name, line, type, init, condition} = group[0]!.local;
-      const doc = context.prose(group.find(({local}) => local.doc)?.local.doc?.body);
+      const {name, line, type, value, condition} = group[0]!;
       return {
         name,
         line,
         labels: ['local'],
         type: type ? [type] : undefined,
-        value: init!.text,
-        doc,
+        value,
+        doc: context.prose(group.find(({doc}) => doc)?.doc),
         condition,
-        users: context.linksTo(
-          group.map(({fn}) => fn),
-          unit,
-          unit,
-          8,
-        ),
+        users: context.linksTo(context.index.symbolsAt(group.map(({within}) => within)), file, file, 8),
       };
     },
   );
@@ -107,70 +84,73 @@ function toToc(page: Omit<FilePage, keyof Frame>, headings: Record<Section, stri
   ];
 }
 
-export function toFilePage(unit: Unit, source: SourceInfo, context: PageContext): FilePage {
+export function toFilePage(file: RefFile, source: SourceInfo, context: PageContext): FilePage {
+  const {index} = context;
+  const dialect = index.dialectOf(file);
+  const isWithClass = (owner: RefSymbol | undefined): boolean =>
+    !!owner?.url && owner.file === file.key && owner.kind !== 'function';
   // A member is shown with its class, unless that is in another file.
-  const shown = unit.entities.filter(
-    ({url, owner, role}) =>
-      url && (role === 'kernel' || !owner?.url || owner.unit !== unit || owner.kind === 'function'),
-  );
+  const shown = index
+    .symbolsAt(file.symbols)
+    .filter((symbol) => symbol.url && (symbol.role === 'kernel' || !isWithClass(index.ownerOf(symbol))));
   const kernels = shown.filter(({role}) => role === 'kernel');
-  const device = shown.filter((entity) => isGpuFunction(entity.definitions?.[0] ?? entity) && entity.role !== 'kernel');
+  const device = shown.filter((symbol) => isGpuFunction(index.definitionOf(symbol)) && symbol.role !== 'kernel');
   const rest = shown.filter(
-    (entity) => !isValue(entity) && entity.role !== 'kernel' && !isGpuFunction(entity.definitions?.[0] ?? entity),
+    (symbol) => !isValue(symbol) && symbol.role !== 'kernel' && !isGpuFunction(index.definitionOf(symbol)),
   );
-  const other = rest.sort((a, b) => Number(context.launchesFrom.has(b)) - Number(context.launchesFrom.has(a)));
+  const other = rest.sort(
+    (a, b) => Number(index.launchesFrom(b).length > 0) - Number(index.launchesFrom(a).length > 0),
+  );
   const listed = [...kernels, ...device, ...other];
   const values = shown.filter(isValue);
   const page = {
-    path: unit.path,
-    dialect: unit.dialect.label,
+    path: file.path,
+    dialect: dialect.label,
     source,
-    diagnostics: context.content.program.diagnostics
+    diagnostics: index.reference.diagnostics
       .filter(
-        ({file}) =>
-          file === unit.path ||
-          file.replace(/\.md$/i, '') === unit.path ||
-          file.replace(/\.md$/i, '') === unit.path.replace(/\.\w+$/, ''),
+        ({file: path}) =>
+          path === file.path ||
+          path.replace(/\.md$/i, '') === file.path ||
+          path.replace(/\.md$/i, '') === file.path.replace(/\.\w+$/, ''),
       )
-      .map(({file, line, message}) =>
-        file === unit.path ? {line, message} : {line: 0, message: `${fileNameOf(file)}:${line}: ${message}`},
+      .map(({file: path, line, message}) =>
+        path === file.path ? {line, message} : {line: 0, message: `${fileNameOf(path)}:${line}: ${message}`},
       ),
-    href: context.href(unit.url!),
-    doc: context.prose(unit.doc?.body),
-    notes: Object.fromEntries(
-      Object.entries(unit.notes ?? {}).map(([section, prose]) => [section, context.prose(prose)]),
-    ),
+    href: context.href(file.url!),
+    doc: context.prose(file.doc?.body),
+    notes: Object.fromEntries(Object.entries(file.notes).map(([section, prose]) => [section, context.prose(prose)])),
     contents: [...groupBy(listed, ({qualified}) => qualified).values()].slice(0, MAX_CONTENTS).map((group) => {
-      const all = group.map((entity) => entity.definitions?.[0] ?? entity);
+      const all = group.map((symbol) => index.definitionOf(symbol));
       return {
-        ...context.linkTo(group[0]!, unit),
+        ...context.linkTo(group[0]!, file),
         note: group.length > 1 ? `× ${group.length}` : undefined,
         label: labelOf(all[0]!),
         summary: summaryOf(all.find(({doc}) => doc)?.doc?.body),
       };
     }),
-    kernels: toEntries(kernels, unit, context),
-    device: toEntries(device, unit, context),
-    other: toEntries(other, unit, context),
-    types: values.filter(({kind}) => kind === 'alias').map((entity) => toValueRow(entity, unit, context)),
+    kernels: toEntries(kernels, file, context),
+    device: toEntries(device, file, context),
+    other: toEntries(other, file, context),
+    types: values.filter(({kind}) => kind === 'alias').map((symbol) => toValueRow(symbol, file, context)),
     variables: [
       ...values
         .filter(({kind}) => kind !== 'alias')
         .sort((a, b) => a.line - b.line)
-        .map((entity) => toValueRow(entity, unit, context)),
-      ...localConstants(unit, context),
+        .map((symbol) => toValueRow(symbol, file, context)),
+      ...localConstants(file, context),
     ],
-    examples: toExamples(unit, listed, context),
-    internal: toInternal(unit, context),
-    external: toExternal(unit, context),
-    interactions: toInteractions(unit, context),
-    graph: drawFile(unit, context),
+    examples: toExamples(file, listed, context),
+    internal: toInternal(file, context),
+    external: toExternal(file, context),
+    interactions: toInteractions(file, context),
+    graph: drawFile(file, context),
   };
   return {
     ...page,
-    title: fileNameOf(unit.path),
-    description: summaryOf(unit.doc?.body) || `${unit.dialect.label} reference for ${unit.path}`,
-    crumbs: context.crumbsTo(folderOf(unit.path)),
-    toc: toToc(page, headingsOf(unit)),
+    title: fileNameOf(file.path),
+    description: summaryOf(file.doc?.body) || `${dialect.label} reference for ${file.path}`,
+    crumbs: context.crumbsTo(folderOf(file.path)),
+    toc: toToc(page, headingsOf(dialect)),
   };
 }

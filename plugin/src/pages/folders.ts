@@ -1,73 +1,69 @@
-import type {Unit} from '../link/program.js';
 import {compareText} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {fileNameOf, folderOf} from '../model/ids.js';
+import type {RefFile} from '../model/reference.js';
 import type {PageContext} from './context.js';
 import type {FolderPage, SidebarItem} from './props.js';
 
 export interface Folder {
   path: string;
   folders: Folder[];
-  units: Unit[];
+  files: RefFile[];
   /** The files in it and below it. */
-  all: Unit[];
+  all: RefFile[];
 }
 
-export function kernelsIn(units: Unit[]): number {
-  return units.reduce(
-    (count, {entities}) =>
-      count + entities.filter(({role, definitions, url}) => role === 'kernel' && url && !definitions).length,
-    0,
-  );
+export function countKernels(files: RefFile[], {index}: PageContext): number {
+  return files.flatMap(({symbols}) => index.symbolsAt(symbols).filter(({kernel, url}) => kernel && url)).length;
 }
 
 /** Every folder that has a page, the root first. */
-export function toFolders(units: Unit[]): Folder[] {
+export function toFolders(files: RefFile[]): Folder[] {
   const folders = new Map<string, Folder>();
   const folderAt = (path: string): Folder => {
     if (!folders.has(path)) {
       const parent = path ? folderAt(folderOf(path)) : undefined;
-      folders.set(path, {path, folders: [], units: [], all: []});
+      folders.set(path, {path, folders: [], files: [], all: []});
       parent?.folders.push(folders.get(path)!);
     }
     return folders.get(path)!;
   };
   folderAt('');
-  for (const unit of [...units].sort((a, b) => compareText(a.path.toLowerCase(), b.path.toLowerCase()))) {
-    folderAt(folderOf(unit.path)).units.push(unit);
-    for (let path = unit.path; path;) folderAt((path = folderOf(path))).all.push(unit);
+  for (const file of [...files].sort((a, b) => compareText(a.path.toLowerCase(), b.path.toLowerCase()))) {
+    folderAt(folderOf(file.path)).files.push(file);
+    for (let path = file.path; path;) folderAt((path = folderOf(path))).all.push(file);
   }
   return [...folders.values()];
 }
 
-export function toFolderPage({path, folders, units, all}: Folder, context: PageContext): FolderPage {
+export function toFolderPage({path, folders, files, all}: Folder, context: PageContext): FolderPage {
   return {
     title: path ? fileNameOf(path) : 'Files',
-    description: `${plural(all.length, 'file')} with ${plural(kernelsIn(all), 'kernel')}`,
+    description: `${plural(all.length, 'file')} with ${plural(countKernels(all, context), 'kernel')}`,
     crumbs: context.crumbsTo(folderOf(path)),
-    intro: context.prose(context.content.introOf(path)),
+    intro: context.prose(context.folders.get(path)!.intro),
     items: [
       ...folders.map((folder) => ({
         text: fileNameOf(folder.path),
         href: context.href(context.folderUrl(folder.path)),
         isFolder: true,
         summary: plural(folder.all.length, 'file'),
-        kernels: kernelsIn(folder.all),
+        kernels: countKernels(folder.all, context),
       })),
-      ...units.map((unit) => ({
-        ...context.linkToFile(unit),
-        text: fileNameOf(unit.path),
-        note: unit.dialect.label,
+      ...files.map((file) => ({
+        ...context.linkToFile(file),
+        text: fileNameOf(file.path),
+        note: context.index.dialectOf(file).label,
         isFolder: false,
-        summary: summaryOf(unit.doc?.body),
-        kernels: kernelsIn([unit]),
+        summary: summaryOf(file.doc?.body),
+        kernels: countKernels([file], context),
       })),
     ],
   };
 }
 
-export function toSidebarItems({folders, units}: Folder, context: PageContext): SidebarItem[] {
+export function toSidebarItems({folders, files}: Folder, context: PageContext): SidebarItem[] {
   return [
     ...folders.map((folder): SidebarItem => ({
       type: 'category',
@@ -77,11 +73,11 @@ export function toSidebarItems({folders, units}: Folder, context: PageContext): 
       collapsible: true,
       collapsed: true,
     })),
-    ...units.map((unit): SidebarItem => ({
+    ...files.map((file): SidebarItem => ({
       type: 'link',
-      label: fileNameOf(unit.path),
-      href: context.href(unit.url!),
-      className: kernelsIn([unit]) > 0 ? 'wd-has-kernels' : undefined,
+      label: fileNameOf(file.path),
+      href: context.href(file.url!),
+      className: countKernels([file], context) > 0 ? 'wd-has-kernels' : undefined,
     })),
   ];
 }

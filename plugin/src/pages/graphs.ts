@@ -1,6 +1,6 @@
-import {isScript, type Entity, type Unit} from '../link/program.js';
-import {reachable, unique} from '../model/collections.js';
+import {unique} from '../model/collections.js';
 import {fileNameOf} from '../model/ids.js';
+import {isScript, type RefFile, type RefSymbol} from '../model/reference.js';
 import type {PageContext} from './context.js';
 import {place} from './layout.js';
 import type {Graph, LinkTo} from './props.js';
@@ -49,11 +49,11 @@ class Drawing<N> {
 }
 
 /** From a kernel's launchers, through it, to the functions that it reaches. */
-export function drawKernel(kernel: Entity, here: Unit | undefined, context: PageContext): Graph | undefined {
-  const launchers = unique(context.launchesOf.get(kernel)?.map(({from}) => from) ?? []);
-  const reached = reachable(context.calleesOf(kernel), (fn) => context.calleesOf(fn));
+export function drawKernel(kernel: RefSymbol, here: RefFile | undefined, context: PageContext): Graph | undefined {
+  const launchers = unique(context.index.launchesOf(kernel).map(({from}) => from));
+  const reached = context.reachedFrom(kernel);
   if (launchers.length + reached.size === 0) return undefined;
-  const drawing = new Drawing<Entity>((fn) => ({
+  const drawing = new Drawing<RefSymbol>((fn) => ({
     ...context.linkTo(fn, here),
     tone: fn.role === 'kernel' ? 'kernel' : fn.role === 'host' || isScript(fn) ? 'host' : 'device',
   }));
@@ -61,24 +61,24 @@ export function drawKernel(kernel: Entity, here: Unit | undefined, context: Page
   drawing.add([...reached], MAX_TARGETS, 'after', kernel);
   for (const launcher of launchers) drawing.join(launcher, kernel);
   for (const from of [kernel, ...reached])
-    for (const {to, isReference, isAmbiguous} of context.edgesFrom.get(from) ?? [])
+    for (const {to, isReference, isAmbiguous} of context.index.callsFrom(from))
       if (!isAmbiguous && reached.has(to)) drawing.join(from, to, isReference);
   return drawing.draw();
 }
 
 /** The files that include this one, and those that it includes. */
-export function drawFile(unit: Unit, context: PageContext): Graph | undefined {
-  const includers = context.includers.get(unit) ?? [];
-  const included = unique(unit.includes.flatMap((include) => include.unit ?? []));
+export function drawFile(file: RefFile, context: PageContext): Graph | undefined {
+  const includers = context.includers.get(file) ?? [];
+  const included = context.index.includedBy(file);
   if (includers.length + included.length === 0) return undefined;
-  const drawing = new Drawing<Unit>((file) => ({
-    text: fileNameOf(file.path),
-    href: file === unit ? undefined : context.linkToFile(file).href,
-    tone: file === unit ? 'kernel' : 'host',
+  const drawing = new Drawing<RefFile>((other) => ({
+    text: fileNameOf(other.path),
+    href: other === file ? undefined : context.linkToFile(other).href,
+    tone: other === file ? 'kernel' : 'host',
   }));
-  drawing.add(includers, MAX_SOURCES + 3, 'before', unit);
-  drawing.add(included, MAX_TARGETS, 'after', unit);
-  for (const includer of includers) drawing.join(includer, unit);
-  for (const file of included) drawing.join(unit, file);
+  drawing.add(includers, MAX_SOURCES + 3, 'before', file);
+  drawing.add(included, MAX_TARGETS, 'after', file);
+  for (const includer of includers) drawing.join(includer, file);
+  for (const other of included) drawing.join(file, other);
   return drawing.draw();
 }

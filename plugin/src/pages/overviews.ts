@@ -1,23 +1,22 @@
-import {areAkin, haveSameSignature, operationsAmong} from '../analyze/twins.js';
-import {calledNames, isDeviceFunction, titleOf, type Entity} from '../link/program.js';
-import type {Topic} from '../link/topics.js';
 import {compareText, groupBy, reachable, unique} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import {featuresOf, isDeviceFunction, type RefSymbol, type RefTopic} from '../model/reference.js';
 import type {Filter} from '../search/query.js';
 import type {PageContext} from './context.js';
 import {labelOf} from './entries.js';
 import type {IndexPage, PortabilityPage, SearchPage, TopicPage} from './props.js';
 
-function kernelsOf(context: PageContext): Entity[] {
-  return context.content.program.entities.filter(({role, url}) => role === 'kernel' && url);
+function kernelsOf(context: PageContext): RefSymbol[] {
+  return context.index.symbols.filter(({role, url}) => role === 'kernel' && url);
 }
 
 export function toIndexPage(context: PageContext): IndexPage {
-  const {program, analysis} = context.content;
+  const {index} = context;
   const kernels = kernelsOf(context);
-  const files = unique(kernels.map(({unit}) => unit));
-  const fileIndex = new Map(files.map((unit, i) => [unit, i]));
+  const files = unique(kernels.map((kernel) => index.fileOf(kernel)));
+  const fileIndex = new Map(files.map((file, i) => [file, i]));
   const figure = (count: number, one: string, many?: string): [number, string] => [
     count,
     plural(count, one, many).replace(/^\S+ /, ''),
@@ -28,32 +27,32 @@ export function toIndexPage(context: PageContext): IndexPage {
     crumbs: [],
     figures: [
       figure(kernels.length, 'kernel'),
-      figure(program.entities.filter(isDeviceFunction).length, 'device function'),
-      figure(program.launches.length, 'launch', 'launches'),
-      figure(program.units.filter(({url}) => url).length, 'file'),
+      figure(index.symbols.filter(isDeviceFunction).length, 'device function'),
+      figure(index.launches.length, 'launch', 'launches'),
+      figure(index.pagedFiles.length, 'file'),
     ],
     kernels: kernels.map((kernel) => ({
-      name: titleOf(kernel),
+      name: kernel.title,
       href: context.hrefOf(kernel),
       scope: kernel.scope,
       summary: summaryOf(kernel.doc?.body),
-      dialect: kernel.dialect.id,
-      file: fileIndex.get(kernel.unit)!,
-      launches: context.launchesOf.get(kernel)?.length ?? 0,
-      uses: analysis.usesOf(kernel),
-      calls: calledNames(kernel),
+      dialect: kernel.dialect,
+      file: fileIndex.get(index.fileOf(kernel))!,
+      launches: index.launchesOf(kernel).length,
+      uses: featuresOf(kernel),
+      calls: kernel.calledNames ?? [],
       mark: context.marks.get(kernel.id),
     })),
-    files: files.map((unit) => context.linkToFile(unit)),
-    dialects: Object.fromEntries(kernels.map(({dialect}) => [dialect.id, dialect.label])),
-    skipped: program.diagnostics.filter(({rule}) => rule === 'skipped-file' || rule === 'unread-dialect'),
+    files: files.map((file) => context.linkToFile(file)),
+    dialects: Object.fromEntries(kernels.map((kernel) => [kernel.dialect, index.dialectOf(kernel).label])),
+    skipped: index.reference.diagnostics.filter(({rule}) => rule === 'skipped-file' || rule === 'unread-dialect'),
   };
 }
 
 export function toSearchPage(context: PageContext): SearchPage {
   const kernels = kernelsOf(context);
-  const dialects = unique(kernels.map(({dialect}) => dialect));
-  const features = unique(kernels.flatMap((kernel) => context.content.analysis.usesOf(kernel))).sort();
+  const dialects = unique(kernels.map((kernel) => context.index.dialectOf(kernel)));
+  const features = unique(kernels.flatMap(featuresOf)).sort();
   return {
     title: 'Search',
     description: `Search ${context.host.title}`,
@@ -66,23 +65,34 @@ export function toSearchPage(context: PageContext): SearchPage {
   };
 }
 
+/** Only kernels that are written in the same words, as CUDA and HIP ones are, can be compared. */
+function haveDifferentSignatures(a: RefSymbol, b: RefSymbol, index: ReferenceIndex): boolean {
+  const {family} = index.dialectOf(a);
+  return (
+    family !== undefined && family === index.dialectOf(b).family && a.kernel!.signatureKey !== b.kernel!.signatureKey
+  );
+}
+
 /** Undefined for a project with one back end. */
 export function toPortabilityPage(context: PageContext): PortabilityPage | undefined {
-  const kernels = operationsAmong(kernelsOf(context).filter(({isDeclaration}) => !isDeclaration));
-  const byDialect = [...groupBy(kernels, ({dialect}) => dialect)].sort(([a], [b]) => compareText(a.id, b.id));
+  const {index} = context;
+  const kernels = kernelsOf(context).filter(({kernel}) => kernel!.isOperation);
+  const byDialect = [...groupBy(kernels, (kernel) => index.dialectOf(kernel))].sort(([a], [b]) =>
+    compareText(a.id, b.id),
+  );
   if (byDialect.length < 2) return undefined;
-  const placed = new Set<Entity>();
+  const placed = new Set<RefSymbol>();
   const rows = kernels.flatMap((kernel) => {
     if (placed.has(kernel)) return [];
-    const family = [...reachable([kernel], (member) => context.content.analysis.twinsOf(member))].filter(
+    const family = [...reachable([kernel], (member) => index.symbolsAt(member.kernel!.twins))].filter(
       (member) => !placed.has(member),
     );
-    const cells = byDialect.map(([dialect]) => family.find((member) => member.dialect === dialect));
+    const cells = byDialect.map(([dialect]) => family.find((member) => member.dialect === dialect.id));
     const present = cells.filter((member) => member !== undefined);
     for (const member of present) placed.add(member);
-    const differ = present.some((a) => present.some((b) => areAkin(a, b) && !haveSameSignature(a, b)));
+    const differ = present.some((a) => present.some((b) => haveDifferentSignatures(a, b, index)));
     return {
-      name: present.map(titleOf).reduce((a, b) => (b.length < a.length ? b : a)),
+      name: present.map(({title}) => title).reduce((a, b) => (b.length < a.length ? b : a)),
       cells: cells.map((member) => (member ? context.linkTo(member) : null)),
       signatures: differ
         ? cells.map((member) => member?.params!.map(({type, name}) => `${type ?? ''} ${name}`.trim()).join(', ') ?? '')
@@ -98,17 +108,17 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
   };
 }
 
-export function toTopicPage({title, body, members, subtopics}: Topic, context: PageContext): TopicPage {
+export function toTopicPage({title, body, members, subtopics}: RefTopic, context: PageContext): TopicPage {
   return {
     title,
     description: summaryOf(body) || title,
     crumbs: context.crumbsTo(''),
     body: context.prose(body) ?? [],
-    subtopics: subtopics.map((topic) => ({text: topic.title, href: context.href(topic.url)})),
-    members: members.map((entity) => ({
-      ...context.linkTo(entity),
-      label: labelOf(entity),
-      summary: summaryOf(entity.doc?.body),
-    })),
+    subtopics: subtopics
+      .map((i) => context.index.reference.topics[i]!)
+      .map((topic) => ({text: topic.title, href: context.href(topic.url)})),
+    members: context.index
+      .symbolsAt(members)
+      .map((symbol) => ({...context.linkTo(symbol), label: labelOf(symbol), summary: summaryOf(symbol.doc?.body)})),
   };
 }

@@ -1,5 +1,5 @@
-import {isDeviceFunction} from '../link/program.js';
 import {fileNameOf} from '../model/ids.js';
+import {isDeviceFunction} from '../model/reference.js';
 import {countedIn, coverageOf, isDocumented} from '../review/coverage.js';
 import {subjectOf, type Change, type Place} from '../review/diff.js';
 import {countChanges, KIND_LABELS, toSections} from '../review/summary.js';
@@ -24,7 +24,7 @@ export function toChangesPage(changes: Change[], context: PageContext): ChangesP
   };
   return {
     title: 'What changed',
-    description: `Since ${context.content.options.since!.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1')}: ${countChanges(changes).replace(/^N/, 'n')}`,
+    description: `Since ${context.host.options.since!.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1')}: ${countChanges(changes).replace(/^N/, 'n')}`,
     crumbs: context.crumbsTo(''),
     sections: toSections(changes).map((section) => ({title: section.title, rows: section.changes.map(toRow)})),
   };
@@ -32,7 +32,7 @@ export function toChangesPage(changes: Change[], context: PageContext): ChangesP
 
 export function toCoveragePage(root: Folder, context: PageContext): CoveragePage {
   const toRows = ({path, all, folders}: Folder, depth: number): CoveragePage['rows'] => {
-    const counted = countedIn(all);
+    const counted = countedIn(all, context.index);
     const cells = [counted.filter(({role}) => role === 'kernel'), counted.filter(isDeviceFunction), counted].map(
       coverageOf,
     );
@@ -44,7 +44,9 @@ export function toCoveragePage(root: Folder, context: PageContext): CoveragePage
     };
     return counted.length > 0 ? [row, ...folders.flatMap((folder) => toRows(folder, depth + 1))] : [];
   };
-  const undocumented = countedIn(root.all).filter((entity) => entity.role === 'kernel' && !isDocumented(entity));
+  const undocumented = countedIn(root.all, context.index).filter(
+    (symbol) => symbol.role === 'kernel' && !isDocumented(symbol),
+  );
   return {
     title: 'Coverage',
     description: 'How many of the kernels and device functions have a description.',

@@ -32,40 +32,40 @@ export interface SiteWriter {
   data(path: string, content: string): void;
 }
 
-/** Makes every page and data file of a reference.  */
+/** Makes every page and data file of a reference. */
 export async function makeSite(
   context: PageContext,
-
   guides: Searchable[],
   writer: SiteWriter,
 ): Promise<{sidebar: SidebarItem[]; version: string}> {
   const {
     base,
-    content,
+    index,
     host: {changes},
   } = context;
-  const units = content.program.units.filter(({url}) => url);
+  const files = index.pagedFiles;
+  const {topics} = index.reference;
   const searchables = [...guides];
   let version = 0;
   const write = (path: string, json: string): void => {
     version = fingerprint(`${version} ${fingerprint(json)}`);
     writer.data(path, json);
   };
-  for (const unit of units) {
-    const {info, files} = toSource(unit, context);
-    for (const [path, json] of files) writer.data(path, json);
+  for (const file of files) {
+    const {info, files: chunks} = toSource(file, context);
+    for (const [path, json] of chunks) writer.data(path, json);
     version = fingerprint(`${version} ${info.version}`);
-    for (const searchable of toSearchables(unit, info, context)) searchables.push(searchable);
-    await writer.page({url: unit.url!, component: 'File/FilePage', props: toFilePage(unit, info, context)});
+    for (const searchable of toSearchables(file, info, context)) searchables.push(searchable);
+    await writer.page({url: file.url!, component: 'File/FilePage', props: toFilePage(file, info, context)});
   }
-  const folders = toFolders(units);
+  const folders = toFolders(files);
   for (const folder of folders)
     await writer.page({
       url: context.folderUrl(folder.path),
       component: 'Overview/FolderPage',
       props: toFolderPage(folder, context),
     });
-  for (const topic of content.topics) {
+  for (const topic of topics) {
     searchables.push({
       name: topic.title,
       kind: 'guide',
@@ -93,12 +93,12 @@ export async function makeSite(
   const link = (label: string, url: string): SidebarItem => ({type: 'link', label, href: context.href(url)});
   const sidebar: SidebarItem[] = [
     ...tops.map(({url, props}, i) => link(i === 0 ? 'Kernel index' : props.title, url)),
-    ...(content.topics.length > 0
+    ...(topics.length > 0
       ? [
           {
             type: 'category' as const,
             label: 'Topics',
-            items: content.topics.map(({title, url}) => link(title, url)),
+            items: topics.map(({title, url}) => link(title, url)),
             collapsible: true,
             collapsed: true,
           },

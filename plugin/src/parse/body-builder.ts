@@ -1,39 +1,17 @@
+import type {Body, Call, Local, Touch, Use} from '../facts/body.js';
+import {rootsOf, slotOf, UNKNOWN, type Expr, type Value} from '../facts/expressions.js';
+import {hasPointer, isNamed, isReference, outlineOf} from '../facts/types.js';
 import {append, reachable, uniqueBy} from '../model/collections.js';
-import {UNKNOWN, type Body, type Call, type Expr, type Local, type Touch, type Use, type Value} from '../facts/file.js';
 
+/** How an expression leads from a local to the value that is used. */
 type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
 
 const NUMBER_NAME = /^(?!.*ptr)(\w+_)?(offs?|offsets?|start|stride|idx|index|pid)(_\w+)?$/i;
-const DIRECT: Route = {depth: 0, slices: undefined, viaField: undefined, isComputed: undefined};
+const DIRECT: Route = {depth: 0};
 
 function keyOf({local, use, depth, slices, viaField, isComputed}: Touch): string {
   const how = typeof use === 'string' ? use : 'alias' in use ? use.alias : `${use.call}(${use.arg}`;
   return `${local} ${how} ${depth} ${slices ?? 0} ${+!viaField}${+!isComputed}`;
-}
-
-function deeper({slices, viaField, isComputed}: Route, depth: number): Route {
-  return {depth, slices, viaField, isComputed};
-}
-
-function computed({depth, slices, viaField}: Route, isComputed: boolean): Route {
-  return {depth, slices, viaField, isComputed};
-}
-
-/** The subscript of `a[2]`. */
-export function slotOf({by: [first]}: Expr & {op: 'index'}): number | undefined {
-  return first?.op === 'literal' && typeof first.value === 'number' ? first.value : undefined;
-}
-
-/** The locals that an expression is, or is a part or an offset of. */
-export function rootsOf(expr: Expr): number[] {
-  if (expr.op === 'local') return [expr.index];
-  return expr.op === 'choice'
-    ? expr.options.flatMap(rootsOf)
-    : expr.op === 'binary'
-      ? rootsOf(expr.left)
-      : 'of' in expr
-        ? rootsOf(expr.of)
-        : [];
 }
 
 /** Collects one function's locals and calls, and what it does with each local. Both languages' readers fill it. */
@@ -74,7 +52,7 @@ export class BodyBuilder {
   initialize(index: number, value: Value): void {
     const local = this.body.locals[index]!;
     local.init = value;
-    if (local.type?.endsWith('&') && !/^const\b/.test(local.type)) this.markChanged(value.expr);
+    if (isReference(local.type) && !outlineOf(local.type!).isConst) this.markChanged(value.expr);
     this.use(value.expr, {alias: index});
   }
 
@@ -89,19 +67,19 @@ export class BodyBuilder {
   call(call: Call): Expr {
     const index = this.body.calls.push(call) - 1;
     if (call.callee.op !== 'name') this.useCallee(call, index);
-    for (let i = 0; i < call.args.length; i++) this.use(call.args[i]!, {call: index, arg: i});
+    call.args.forEach((arg, i) => this.use(arg, {call: index, arg: i}));
     call.keywords?.forEach(([name, {expr}]) => this.use(expr, {call: index, arg: name}));
     call.config?.forEach(({expr}) => this.use(expr, 'read'));
     return {op: 'call', index};
   }
 
   private useCallee({callee, args}: Call, index: number): void {
-    if (callee.op === 'member') this.use(callee.of, {call: index, arg: -1}, deeper(DIRECT, callee.arrow ? 1 : 0));
+    if (callee.op === 'member') this.use(callee.of, {call: index, arg: -1}, {depth: callee.arrow ? 1 : 0});
     else this.use(callee, {call: index, arg: -1});
     // `auto launch = [&](auto kernel) {...}; launch(scale);` assigns to the lambda's parameters.
     const lambda = callee.op === 'local' ? this.body.locals[callee.index]!.init?.expr : undefined;
     if (lambda?.op === 'lambda')
-      lambda.params.forEach((param, i) =>
+      this.body.lambdas![lambda.index]!.params.forEach((param, i) =>
         (this.body.locals[param]!.sets ??= []).push({expr: args[i] ?? UNKNOWN, text: '', line: 0}),
       );
   }
@@ -112,13 +90,13 @@ export class BodyBuilder {
     else this.use(expr, 'discard');
   }
 
-  assign(target: Expr, sign: string, value: Value, line: number): void {
+  assign(target: Expr, operator: string, value: Value, line: number): void {
     if (value.expr.op === 'call' && 'name' in target) this.body.calls[value.expr.index]!.storedIn = target.name;
     const holder = target.op === 'member' || target.op === 'index' ? target.of : target;
     if (holder.op === 'local') {
       const local = this.body.locals[holder.index]!;
       const field = target.op === 'member' ? target.name : target.op === 'index' ? '[]' : undefined;
-      if (sign === '=')
+      if (operator === '=')
         (local.sets ??= []).push({
           expr: value.expr,
           text: value.text,
@@ -132,15 +110,15 @@ export class BodyBuilder {
       // After `config.blockDim.y = 2`, the field has a value that no one assignment shows.
       (this.body.locals[holder.of.index]!.sets ??= []).push({expr: UNKNOWN, text: '', field: holder.name, line});
     } else if (target.op === 'choice') this.markChanged(target);
-    const isRebound = target.op === 'local' && !this.body.locals[target.index]!.type?.endsWith('&');
-    this.use(target, sign === '=' ? 'write' : 'update');
-    this.use(value.expr, sign !== '=' ? 'read' : isRebound ? {alias: target.index} : 'store');
+    const isRebound = target.op === 'local' && !isReference(this.body.locals[target.index]!.type);
+    this.use(target, operator === '=' ? 'write' : 'update');
+    this.use(value.expr, operator !== '=' ? 'read' : isRebound ? {alias: target.index} : 'store');
   }
 
   /** Records what happens to the locals that an expression is built on. */
   use(expr: Expr, use: Use, route: Route = DIRECT): void {
     if (expr.op === 'local') this.touch(expr.index, use, route);
-    else if (expr.op !== 'name' && expr.op !== 'literal' && expr.op !== 'call') this.useParts(expr, use, route);
+    else this.useParts(expr, use, route);
   }
 
   private touch(local: number, use: Use, {depth, slices, viaField, isComputed}: Route): void {
@@ -172,20 +150,20 @@ export class BodyBuilder {
         });
       }
       case 'unary':
-        if (expr.sign === '*') return this.use(expr.of, use, deeper(route, route.depth + 1));
-        if (expr.sign === '&') return this.use(expr.of, use, deeper(route, route.depth - 1));
+        if (expr.operator === '*') return this.use(expr.of, use, {...route, depth: route.depth + 1});
+        if (expr.operator === '&') return this.use(expr.of, use, {...route, depth: route.depth - 1});
         return this.use(expr.of, 'read');
       case 'binary': {
-        const isOffset = expr.sign === '+' || expr.sign === '-';
+        const isOffset = expr.operator === '+' || expr.operator === '-';
         const base = isOffset && this.isPointer(expr.right) && !this.isPointer(expr.left) ? expr.right : expr.left;
         this.use(base === expr.left ? expr.right : expr.left, 'read');
-        return isOffset ? this.use(base, use, computed(route, route.depth === 0)) : this.use(base, 'read');
+        return isOffset ? this.use(base, use, {...route, isComputed: route.depth === 0}) : this.use(base, 'read');
       }
       case 'cast':
         return this.use(
           expr.of,
-          expr.type === 'void' ? 'discard' : use,
-          /[*&]/.test(expr.type) ? route : computed(route, true),
+          isNamed(expr.type, 'void') ? 'discard' : use,
+          hasPointer(expr.type) || isReference(expr.type) ? route : {...route, isComputed: true},
         );
       case 'choice':
         for (const option of expr.options) this.use(option, use, route);
@@ -201,11 +179,13 @@ export class BodyBuilder {
   private isPointer(expr: Expr, depth: number = 0): boolean {
     if (depth > 20) return false;
     if (expr.op === 'binary')
-      return expr.sign === '+' && (this.isPointer(expr.left, depth + 1) || this.isPointer(expr.right, depth + 1));
+      return expr.operator === '+' && (this.isPointer(expr.left, depth + 1) || this.isPointer(expr.right, depth + 1));
     if (expr.op !== 'local') return false;
     const {name, type, init} = this.body.locals[expr.index]!;
     // With no types to go by, the pointer in `offsets + x` is the one that comes from a parameter and is not named like a number.
-    return type ? /[*[]/.test(type) : !NUMBER_NAME.test(name) && (!init || this.isPointer(init.expr, depth + 1));
+    return type
+      ? outlineOf(type).pointers > 0
+      : !NUMBER_NAME.test(name) && (!init || this.isPointer(init.expr, depth + 1));
   }
 
   isTouched(local: number): boolean {

@@ -1,13 +1,13 @@
 import {fileURLToPath} from 'node:url';
 import {Language, Parser, type Tree} from 'web-tree-sitter';
 import {LimitError} from '../model/diagnostics.js';
+import type {LanguageId} from '../model/types.js';
 import type {Budget} from './budget.js';
-import type {Language as LanguageName} from '../dialects/dialect.js';
 
-const parsers = new Map<LanguageName, Promise<Parser>>();
+const parsers = new Map<LanguageId, Promise<Parser>>();
 let runtime: Promise<void> | undefined;
 
-async function createParser(language: LanguageName): Promise<Parser> {
+async function createParser(language: LanguageId): Promise<Parser> {
   await (runtime ??= Parser.init());
   const grammar = await Language.load(
     fileURLToPath(new URL(`../grammars/tree-sitter-${language}.wasm`, import.meta.url)),
@@ -15,7 +15,7 @@ async function createParser(language: LanguageName): Promise<Parser> {
   return new Parser().setLanguage(grammar);
 }
 
-export function loadParser(language: LanguageName): Promise<Parser> {
+export function loadParser(language: LanguageId): Promise<Parser> {
   if (!parsers.has(language)) parsers.set(language, createParser(language));
   return parsers.get(language)!;
 }

@@ -5,12 +5,12 @@ import {findBase, withRevision} from '../sources/revision.js';
 import {isInput} from './inputs.js';
 import {loadProject, type Project} from './project.js';
 import {showProgress} from './report.js';
-import {toModel} from './to-model.js';
+import {toModel} from '../model/to-model.js';
 
 /** The folder as a commit has it. */
 export function loadRevision(folder: string, commit: string, optionsFor: (copy: string) => Options): Promise<Project> {
   return withRevision(folder, commit, isInput, (copy) =>
-    loadProject(copy, optionsFor(copy), {cacheName: `${folder}@git`, onProgress: showProgress()}),
+    loadProject(copy, optionsFor(copy), {cacheName: `${folder}@git`, forPages: false, onProgress: showProgress()}),
   );
 }
 
@@ -26,6 +26,6 @@ export async function findChanges(project: Project): Promise<Change[] | undefine
   const {folder, options} = project;
   if (!options.since) return undefined;
   const key = JSON.stringify([folder, findBase(folder, options.since), options]);
-  if (lastBase?.key !== key) lastBase = {key, model: toModel(await loadBase(project, options.since))};
-  return diffModels(lastBase.model, toModel(project));
+  if (lastBase?.key !== key) lastBase = {key, model: toModel((await loadBase(project, options.since)).reference)};
+  return diffModels(lastBase.model, toModel(project.reference));
 }

@@ -35,18 +35,18 @@ function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macr
   );
   const given = Object.values(macros).flatMap((body) => scanOperators(body, [body]));
   const homes = new Map<string, number[]>();
-  operators.forEach((signs, file) => signs.forEach((sign) => append(homes, sign, file)));
+  operators.forEach((found, file) => found.forEach((operator) => append(homes, operator, file)));
   return sources.map(({path, text}, file) => {
-    const signs = new Set(given);
+    const seen = new Set(given);
     const company = graph.company(file);
-    for (const [sign, files] of homes) if (files.some((home) => company.has(home))) signs.add(sign);
+    for (const [operator, files] of homes) if (files.some((home) => company.has(home))) seen.add(operator);
     return {
       path,
       text,
       visible: [graph.closure(file), company].map((files) =>
         files.list().filter((other) => other !== file && scans[other]!.defines.length > 0),
       ),
-      operators: [...signs].sort(),
+      operators: [...seen].sort(),
     };
   });
 }
@@ -83,7 +83,7 @@ export async function parseAll(
   options: Options,
   {cache, workers, onProgress}: ParseControls,
 ): Promise<ParsedSource[]> {
-  const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language === 'cpp' ? text : ''));
+  const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language.hasMacros ? text : ''));
   const setup = setupOf(scans, options);
   const jobs = planJobs(sources, scans, search, options);
   const keys = cache && keysOf(jobs, scans, setup, options);

@@ -14,7 +14,7 @@ export interface ParseJob {
   text: string;
   /** The files whose macros it sees, nearest tier first. */
   visible: number[][];
-  /** The signs that the files compiled with it may overload. */
+  /** The operators that the files compiled with it may overload. */
   operators: string[];
 }
 

@@ -19,17 +19,17 @@ export function showProgress(): (done: number, total: number) => void {
   };
 }
 
-export function summarize({program: {units, functions, launches, diagnostics}}: Project): string {
-  const kernels = functions.filter(({role}) => role === 'kernel');
+export function summarize({reference: {files, symbols, launches, diagnostics}}: Project): string {
+  const kernels = symbols.filter(({kernel}) => kernel);
   return [
-    plural(units.filter(({url}) => url).length, 'file'),
+    plural(files.filter(({url}) => url).length, 'file'),
     plural(kernels.length, 'kernel'),
     plural(launches.length, 'launch', 'launches'),
     plural(diagnostics.length, 'warning'),
   ].join(', ');
 }
 
-export function reportDiagnostics({program: {diagnostics}}: Project): void {
+export function reportDiagnostics({reference: {diagnostics}}: Project): void {
   for (const diagnostic of diagnostics.slice(0, MAX_SHOWN)) say(formatDiagnostic(diagnostic));
   if (diagnostics.length > MAX_SHOWN)
     say(`... and ${diagnostics.length - MAX_SHOWN} more. "warpdoc check" lists them all.`);

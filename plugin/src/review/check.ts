@@ -1,11 +1,12 @@
-import type {Entity, Unit} from '../link/program.js';
-import {firstIndex, groupBy, memoizeWeakly, uniqueBy} from '../model/collections.js';
+import {firstIndex, groupBy, memoize, memoizeWeakly, uniqueBy} from '../model/collections.js';
 import {compareDiagnostics, formatDiagnostic, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import type {RefFile, RefSymbol} from '../model/reference.js';
 import {didYouMean} from '../model/spelling.js';
 import type {Diagnostic} from '../model/types.js';
 import {RULES} from './checks/index.js';
-import type {Finding, Reviewed} from './checks/rule.js';
+import type {Finding} from './checks/rule.js';
 
 export function requireKnownRules(severities: Options['rules']): void {
   const names = RULES.map(({name}) => name);
@@ -16,36 +17,44 @@ export function requireKnownRules(severities: Options['rules']): void {
     );
 }
 
-const lastLineOf = ({kind, lines}: Entity): number => lines[kind === 'class' ? 0 : 1];
+const lastLineOf = ({kind, lines}: RefSymbol): number => lines[kind === 'class' ? 0 : 1];
 
 /** A file's symbols by their first lines, without those that lie inside an earlier one. So their last lines ascend too. */
-const outermostIn = memoizeWeakly(({entities}: Unit): Entity[] => {
-  let covered = 0;
-  return entities
-    .filter(({name}) => name)
-    .sort((a, b) => a.lines[0] - b.lines[0])
-    .filter((entity) => covered < (covered = Math.max(covered, lastLineOf(entity))));
-});
+const outermostIn = memoizeWeakly((index: ReferenceIndex) =>
+  memoize((file: RefFile): RefSymbol[] => {
+    let covered = 0;
+    return index
+      .symbolsAt(file.symbols)
+      .filter(({name}) => name)
+      .sort((a, b) => a.lines[0] - b.lines[0])
+      .filter((symbol) => covered < (covered = Math.max(covered, lastLineOf(symbol))));
+  }),
+);
 
 /** The function that a line is in, or else the symbol whose comment it may be. */
-function entityAt(unit: Unit, line: number): Entity | undefined {
-  const entities = outermostIn(unit);
-  return entities[firstIndex(entities, (entity) => line <= lastLineOf(entity))];
+function symbolAt(file: RefFile, line: number, index: ReferenceIndex): RefSymbol | undefined {
+  const symbols = outermostIn(index)(file);
+  return symbols[firstIndex(symbols, (symbol) => line <= lastLineOf(symbol))];
 }
 
-export function isSilenced(rule: string, {entity, line}: Finding, unit: Unit | undefined): boolean {
-  const subject = entity ?? (unit && entityAt(unit, line));
-  return [...(unit?.facts.silenced ?? []), ...(subject?.silenced ?? [])].some((name) => name === rule || name === '*');
+export function isSilenced(
+  rule: string,
+  {symbol, line}: Finding,
+  file: RefFile | undefined,
+  index: ReferenceIndex,
+): boolean {
+  const subject = symbol ?? (file && symbolAt(file, line, index));
+  return [...(file?.silenced ?? []), ...(subject?.silenced ?? [])].some((name) => name === rule || name === '*');
 }
 
-export function runChecks(project: Reviewed, severities: Options['rules']): Diagnostic[] {
-  const units = new Map(project.program.units.map((unit) => [unit.path, unit]));
+export function runChecks(index: ReferenceIndex, severities: Options['rules']): Diagnostic[] {
+  const files = new Map(index.reference.files.map((file) => [file.path, file]));
   const found = RULES.flatMap((rule) => {
     const severity = severities[rule.name] ?? rule.severity;
     if (severity === 'off') return [];
     return rule
-      .find(project)
-      .filter((finding) => !isSilenced(rule.name, finding, units.get(finding.file)))
+      .find(index)
+      .filter((finding) => !isSilenced(rule.name, finding, files.get(finding.file), index))
       .map(({file, line, message}): Diagnostic => ({rule: rule.name, severity, file, line, message}));
   });
   // Two back ends may define what one comment in a header describes.

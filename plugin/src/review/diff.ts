@@ -1,6 +1,7 @@
 import {compareText, groupBy, reachable, unique} from '../model/collections.js';
+import {LAUNCH_SETTINGS} from '../model/constants.js';
 import {splitName} from '../model/ids.js';
-import {LAUNCH_SETTINGS, type Model, type ModelLaunch, type ModelSymbol} from '../model/types.js';
+import type {Model, ModelLaunch, ModelSymbol} from '../model/types.js';
 import {matchSymbols} from './match.js';
 
 export type ChangeKind =

@@ -1,9 +1,9 @@
-import {wordsOf} from '../analyze/twins.js';
+import {hashBody} from '../model/body-hash.js';
 import {groupBy, highest} from '../model/collections.js';
 import {splitName} from '../model/ids.js';
 import {Speller} from '../model/spelling.js';
 import type {Model, ModelSymbol} from '../model/types.js';
-import {hashBody} from '../model/body-hash.js';
+import {wordsOf} from '../model/words.js';
 
 /** One way to find a symbol again: among those with the same key, the likeliest that passes the test. */
 interface Pass {
@@ -12,7 +12,9 @@ interface Pass {
 }
 
 /** Bodies that many unrelated functions have: `{}` and `pass`. */
-const EMPTY_BODIES = [[], ['0', 'pass']].map((words) => hashBody(words.map((text) => ({kind: 'sign', text}))).bodyHash);
+const EMPTY_BODIES = [[], ['0', 'pass']].map(
+  (words) => hashBody(words.map((text) => ({kind: 'punctuation', text}))).bodyHash,
+);
 
 const shortNameOf = ({name}: ModelSymbol): string => splitName(name)[1];
 const typesOf = ({params}: ModelSymbol): string => `${params?.map(({type}) => type?.replace(/\s/g, ''))}`;

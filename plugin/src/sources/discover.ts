@@ -88,7 +88,7 @@ function targetOf(folder: string, link: string): {file: string; isFolder: boolea
 function reportLink(link: string, target: ReturnType<typeof targetOf>, sources: string[]): Diagnostic {
   const start = path.posix.join('/', target?.file ?? '', '/');
   const isRead = target && sources.some((file) => `/${file}/`.startsWith(start));
-  return isRead && !isOutside(`${target.file}/`)
+  return isRead && !isOutside(`${target.file || '.'}/`)
     ? warning(
         'symbolic-link',
         link,

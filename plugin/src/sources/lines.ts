@@ -1,4 +1,4 @@
-import {countUpTo} from '../model/collections.js';
+import {countUpTo, memoizeWeakly} from '../model/collections.js';
 
 /** Turns offsets in a text into line numbers, which count from 1. */
 export class Lines {
@@ -20,3 +20,6 @@ export class Lines {
     return this.starts[line - 1] ?? Infinity;
   }
 }
+
+/** The lines of a file, found once. */
+export const linesOf = memoizeWeakly(({text}: {text: string}) => new Lines(text));

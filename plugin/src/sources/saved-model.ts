@@ -1,6 +1,7 @@
+import {SCHEMA_VERSION} from '../model/constants.js';
 import {UsageError} from '../model/diagnostics.js';
 import {modelSchema} from '../model/schema.js';
-import {SCHEMA_VERSION, type Model} from '../model/types.js';
+import type {Model} from '../model/types.js';
 import {readJsonFile} from './config.js';
 
 export function readSavedModel(file: string): Model {

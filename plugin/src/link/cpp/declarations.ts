@@ -1,15 +1,16 @@
-import {append, highest, prefer} from '../../model/collections.js';
-import {mergeDocs, type Doc} from '../../model/doc.js';
+import type {TypeRef} from '../../facts/expressions.js';
+import {nameOfType, templateArgsIn} from '../../facts/types.js';
+import {append, groupBy, highest, prefer} from '../../model/collections.js';
 import {sharedFolders} from '../../model/ids.js';
 import type {IncludeGraph} from '../includes/graph.js';
 import type {Entity} from '../program.js';
 import type {CppNames} from './names.js';
-import {signatureOf} from './overloads.js';
+import {signatureOf, spellBlindly} from './signatures.js';
 import type {CppTypes} from './types.js';
 
 /** Gives `void Mesh<dim>::clear() {...}` its class, and a name that starts where the class's does. */
 function adopt(member: Entity, names: CppNames, types: CppTypes): void {
-  const written = member.qualifier!.replace(/<[^]*>/, '').replace(/^::/, '');
+  const written = nameOfType(member.qualifier!).replace(/^::/, '');
   const context = {
     ...member,
     kind: 'function' as const,
@@ -18,9 +19,12 @@ function adopt(member: Entity, names: CppNames, types: CppTypes): void {
   const classes =
     types.resolve(member.qualifier!, context).classes ??
     names.lookup(written, context).filter(({kind}) => kind === 'class');
-  const tight = (text: string | undefined): string => text?.replace(/\s|^[^<]*<|>$/g, '') ?? '';
+  const keyOf = (args: TypeRef[] = []): string => args.map((arg) => spellBlindly(arg)).join();
   const [owner] = prefer(
-    prefer(classes, ({specializes}) => tight(`<${specializes ?? ''}>`) === tight(member.qualifier)),
+    prefer(
+      classes,
+      ({specializes}) => !!specializes && keyOf(specializes) === keyOf(templateArgsIn(member.qualifier!)),
+    ),
     ({specializes}) => !specializes,
   );
   if (!owner) return;
@@ -42,7 +46,7 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
       other.params?.length === params?.length &&
       (owner ? other.qualifier : !other.owner) &&
       (isRelated(other) || !(other.isInternal || declaration.isInternal)) &&
-      (other.role === 'kernel') === (declaration.role === 'kernel') &&
+      (other.markedAs === 'kernel') === (declaration.markedAs === 'kernel') &&
       (other.template === 'template <>') === (declaration.template === 'template <>' && !owner),
   );
   if (namesakes.length === 0) return namesakes;
@@ -62,27 +66,9 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
   }
   const local = matches.filter((other) => other.unit === unit);
   if (local.length > 0) return local;
-  // Many programs in one tree define the same names, so the nearest wins, for each back end.
-  return [...new Set(matches.map(({dialect}) => dialect.id === 'hip'))].flatMap((isHip) =>
-    highest(
-      prefer(
-        matches.filter(({dialect}) => (dialect.id === 'hip') === isHip),
-        isRelated,
-      ),
-      (other) => sharedFolders(other.unit.path, unit.path),
-    ),
-  );
-}
-
-/** A declaration's comment, with its parameters called as the definition calls them. */
-function renamed(declaration: Entity, definition: Entity): Doc | undefined {
-  const nameOf = (name: string): string =>
-    definition.params?.[declaration.params?.findIndex((param) => param.name === name) ?? -1]?.name || name;
-  return (
-    declaration.doc && {
-      ...declaration.doc,
-      params: declaration.doc.params?.map((param) => ({...param, name: nameOf(param.name)})),
-    }
+  // Many programs in one tree define the same names, so the nearest wins, for each toolchain.
+  return [...groupBy(matches, ({dialect}) => dialect.toolchain).values()].flatMap((group) =>
+    highest(prefer(group, isRelated), (other) => sharedFolders(other.unit.path, unit.path)),
   );
 }
 
@@ -91,8 +77,6 @@ const INHERITED = ['visibility', 'memberGroup', 'isHidden', 'isExternC', 'launch
 function merge(declaration: Entity, definition: Entity): void {
   (declaration.definitions ??= []).push(definition);
   (definition.declarations ??= []).push(declaration);
-  definition.doc = mergeDocs(renamed(declaration, definition), definition.doc);
-  if (definition.role === 'host') definition.role = declaration.role;
   for (const key of INHERITED)
     if (declaration[key] !== undefined) Object.assign(definition, {[key]: definition[key] ?? declaration[key]});
   definition.params?.forEach((param, i) => (param.default ??= declaration.params?.[i]?.default));
@@ -110,7 +94,7 @@ function isRepeatOf(one: Entity, other: Entity): boolean {
   );
 }
 
-/** Joins each declaration to its definitions, which take over its comment, its qualifiers and its defaults. */
+/** Joins each declaration to its definitions, which take over its qualifiers and its defaults. */
 export function joinDeclarations(entities: Entity[], names: CppNames, types: CppTypes, graph: IncludeGraph): void {
   for (const entity of entities) if (entity.qualifier && !entity.owner) adopt(entity, names, types);
   const undefinedSoFar = new Map<string, Entity[]>();

@@ -1,10 +1,12 @@
+import type {Call} from '../../facts/body.js';
+import type {Expr} from '../../facts/expressions.js';
+import {isBasedOn, isReference, namedType, nameOfType, outlineOf} from '../../facts/types.js';
 import {memoize} from '../../model/collections.js';
-import type {Call, Expr} from '../../facts/file.js';
 import type {Entity, Target} from '../program.js';
+import {canonicalName, isBuiltInType, typeNamedBy, VECTOR} from './built-ins.js';
 import type {CppNames} from './names.js';
 import type {Arguments, Overloads} from './overloads.js';
-import {isBuiltIn, parseType, typeNamedBy, VECTOR} from './type-text.js';
-import {isArithmetic, makeType, qualify, type CppTypes, type Type} from './types.js';
+import {isArithmetic, qualify, type CppTypes, type Type} from './types.js';
 
 const RANKS = ['int', 'unsigned int', 'long', 'unsigned long', 'long long', 'unsigned long long', 'float', 'double'];
 const MAX_DEPTH = 40;
@@ -23,7 +25,8 @@ const RESULTS: [RegExp, string][] = [
   [/^(min|max|abs|fabs|sqrt)$/, 'same'],
 ];
 
-const plain = memoize((name: string): Type => makeType(parseType(name).name));
+const plain = memoize((name: string): Type => ({name: canonicalName(namedType(name)), pointers: 0}));
+const STRING: Type = {name: 'char', pointers: 1, isConst: true};
 
 function arithmeticResult(left: Type, right: Type): Type {
   return plain(RANKS[Math.max(0, RANKS.indexOf(left.name), RANKS.indexOf(right.name))]!);
@@ -55,7 +58,7 @@ export class ExpressionTypes {
   typeOf(expr: Expr, from: Entity): Type | undefined {
     // A parameter's or a variable's type is at hand, and most expressions are those.
     const declared = expr.op === 'local' ? from.body!.locals[expr.index]!.type : undefined;
-    if (declared && !declared.includes('auto')) return this.types.resolve(declared, from);
+    if (declared && !isBasedOn(declared, 'auto')) return this.types.resolve(declared, from);
     if (expr.op === 'literal' || expr.op === 'unknown') return this.compute(expr, from);
     if (this.known.has(expr) || this.depth > MAX_DEPTH) return this.known.get(expr);
     this.depth++;
@@ -81,17 +84,14 @@ export class ExpressionTypes {
   }
 
   private self(from: Entity): Type | undefined {
-    return (
-      from.owner &&
-      qualify(makeType(from.owner.qualified, 0, undefined, [from.owner]), 1, /^const\b/.test(from.tail ?? ''))
-    );
+    return from.owner && {name: from.owner.qualified, pointers: 1, classes: [from.owner], isConst: from.isConstMethod};
   }
 
   private ofVariables(entities: Entity[], object?: Type): Type | undefined {
     const [first] = entities;
-    if (!first || entities.some(({type}) => type !== first.type)) return undefined;
+    if (!first || entities.some(({type}) => type?.text !== first.type?.text)) return undefined;
     if (first.kind === 'enumerator')
-      return first.owner?.kind === 'enum' ? makeType(`enum ${first.owner.qualified}`) : plain('int');
+      return first.owner?.kind === 'enum' ? plain(`enum ${first.owner.qualified}`) : plain('int');
     if (first.kind === 'macro') return first.isConstant ? this.typeOf(first.init!.expr, first) : undefined;
     return first.kind === 'field' || first.kind === 'variable'
       ? this.types.resolve(first.type!, first, this.types.bindingsOf(object, first.owner))
@@ -101,26 +101,18 @@ export class ExpressionTypes {
   private compute(expr: Expr, from: Entity): Type | undefined {
     switch (expr.op) {
       case 'literal':
-        return expr.type.includes('*')
-          ? this.types.resolve(expr.type, from)
-          : qualify(plain(expr.type), 0, expr.value === 0);
+        return expr.type === 'string' ? STRING : qualify(plain(expr.type), 0, expr.value === 0);
       case 'sizeof':
         return plain('size_t');
       case 'cast':
         return this.types.resolve(expr.type, from);
       case 'local': {
-        const {type = 'auto', init} = from.body!.locals[expr.index]!;
-        const written = parseType(type);
-        if (written.name !== 'auto') return this.types.resolve(type, from);
+        // Its type is `auto`, or is not written at all.
+        const {type, init} = from.body!.locals[expr.index]!;
         const found = init && this.typeOf(init.expr, from);
-        return (
-          found &&
-          qualify(
-            found,
-            found.pointers,
-            written.isConst || ((found.pointers > 0 || written.isReference) && found.isConst),
-          )
-        );
+        // A copy of a constant is not constant, and `const auto` makes it so.
+        const staysConst = found?.isConst && (found.pointers > 0 || isReference(type));
+        return found && qualify(found, found.pointers, (type && outlineOf(type).isConst) || staysConst);
       }
       case 'name':
         if (expr.name === 'this') return this.self(from);
@@ -145,24 +137,24 @@ export class ExpressionTypes {
       }
       case 'index':
       case 'unary': {
-        const sign = expr.op === 'index' ? '[]' : expr.sign;
+        const operator = expr.op === 'index' ? '[]' : expr.operator;
         const type = this.typeOf(expr.of, from);
-        if (sign === '!') return plain('bool');
-        if (!type || sign === '&') return type && qualify(type, type.pointers + 1, type.isConst);
+        if (operator === '!') return plain('bool');
+        if (!type || operator === '&') return type && qualify(type, type.pointers + 1, type.isConst);
         if (type.pointers > 0) return qualify(type, type.pointers - 1, type.isConst);
-        if (sign === '[]' && /^std::(vector|array)$/.test(type.name)) return type.args?.[0];
+        if (operator === '[]' && /^std::(vector|array)$/.test(type.name)) return type.args?.[0];
         return isArithmetic(type)
           ? type
-          : this.ofOperator(sign, expr.op === 'index' ? [expr.of, ...expr.by] : [expr.of], from);
+          : this.ofOperator(operator, expr.op === 'index' ? [expr.of, ...expr.by] : [expr.of], from);
       }
       case 'binary': {
-        if (/^([<>=!]=|[<>]|&&|\|\|)$/.test(expr.sign)) return plain('bool');
+        if (/^([<>=!]=|[<>]|&&|\|\|)$/.test(expr.operator)) return plain('bool');
         const [left, right] = [this.typeOf(expr.left, from), this.typeOf(expr.right, from)];
         if (left?.pointers) return right?.pointers ? plain('long') : left;
         if (left && right && isArithmetic(left) && isArithmetic(right))
-          return arithmeticResult(left, /<<|>>/.test(expr.sign) ? left : right);
+          return arithmeticResult(left, /<<|>>/.test(expr.operator) ? left : right);
         return (
-          this.ofOperator(expr.sign, [expr.left, expr.right], from) ??
+          this.ofOperator(expr.operator, [expr.left, expr.right], from) ??
           (left?.name.startsWith('__') && left.name === right?.name ? left : undefined)
         );
       }
@@ -183,8 +175,8 @@ export class ExpressionTypes {
     }
   }
 
-  private ofOperator(sign: string, args: Expr[], from: Entity): Type | undefined {
-    const call: Call = {callee: {op: 'name', name: `operator${sign}`}, args, line: 0, isImplicit: true};
+  private ofOperator(operator: string, args: Expr[], from: Entity): Type | undefined {
+    const call: Call = {callee: {op: 'name', name: `operator${operator}`}, args, line: 0, isImplicit: true};
     const target = this.calls.resolveCall(call, from);
     const isMethod = target.callees[0]?.owner !== undefined;
     return target.callees.length > 0
@@ -203,7 +195,7 @@ export class ExpressionTypes {
       const made = this.types.resolve(typeNamedBy(callee), from);
       if (
         made.classes ||
-        isBuiltIn(made.name) ||
+        isBuiltInType(made.name) ||
         from.templateParams?.some(({name, isType}) => isType && name === callee.name)
       )
         return made;
@@ -218,10 +210,10 @@ export class ExpressionTypes {
       return pattern
         ? plain(external!.replace(pattern, result!))
         : external?.includes('::')
-          ? makeType(external)
+          ? {name: external, pointers: 0}
           : undefined;
     }
-    if (!fn.type || callees.some(({type}) => type !== fn.type)) return undefined;
+    if (!fn.type || callees.some(({type}) => type?.text !== fn.type!.text)) return undefined;
     const isGeneric = fn.templateParams ?? fn.owner?.templateParams;
     const type = this.types.resolve(
       fn.type,
@@ -229,7 +221,7 @@ export class ExpressionTypes {
       isGeneric && this.overloads.bindingsOf(fn, this.argumentsOf(call, from)),
     );
     // The callee's `T` is not the caller's.
-    return type.isOpen && type.name === parseType(fn.type).name && fn.owner !== from.owner
+    return type.isOpen && type.name === nameOfType(outlineOf(fn.type).base) && fn.owner !== from.owner
       ? {...type, name: `${fn.qualified}::${type.name}`}
       : type;
   }

@@ -1,7 +1,8 @@
-import {addAll, append, concat, groupBy, memoize, memoizeLast, reachable, unique} from '../../model/collections.js';
+import type {Using} from '../../facts/body.js';
+import type {TypeRef} from '../../facts/expressions.js';
+import {addAll, append, groupBy, memoize, reachable, unique} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
 import {isReserved} from '../../parse/cpp/preprocess/macros.js';
-import type {Using} from '../../facts/file.js';
 import type {IncludeGraph} from '../includes/graph.js';
 import {entitiesOf, type Entity, type Unit} from '../program.js';
 
@@ -34,9 +35,6 @@ export function seesGlobalsOnly(from: Entity): boolean {
   return !from.owner && !from.scope && !from.templateParams && from.kind !== 'class' && !from.body?.usings;
 }
 
-const emptyLookups = (): ((unit: Unit) => (namespace: string) => Map<string, Entity[]>) =>
-  memoizeLast(() => memoize(() => new Map()));
-
 /** Name lookup as C++ does it, among the declarations that a file can see. */
 export class CppNames {
   private readonly byName = new Map<string, Entity[]>();
@@ -47,25 +45,27 @@ export class CppNames {
   private readonly usings: Map<string, (Using & {unit: Unit})[]>;
   /** The names that a `using` or a namespace alias brings in somewhere. */
   private readonly borrowedNames: Set<string | undefined>;
-  private found = emptyLookups();
+  private readonly found = new Map<Unit, Map<string, Map<string, Entity[]>>>();
   private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
   private readonly memberIndex = new Map<Entity, Map<string, Entity[]>>();
   /** The aliases whose targets are being looked up. In `namespace arch = arch::sm90`, the second `arch` is another one. */
   private readonly following = new Set<string>();
   private depth = 0;
 
-  /** The classes that a type names, given who wrote it. Types and names need each other, so this is set afterwards. */
-  classesOf: (type: string, from: Entity) => Entity[] = () => NONE;
+  /** The bases of each class, and the classes that each alias stands for. */
+  private readonly classes = new Map<Entity, Entity[]>();
 
   constructor(
     units: Unit[],
     private readonly graph: IncludeGraph,
+    /** The classes that a type names, given who wrote it. Types and names need each other. */
+    private readonly classesOf: (type: TypeRef, from: Entity) => Entity[],
   ) {
     const addHome = (name: string, {index}: Unit): void => {
       if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
     };
     for (const entity of entitiesOf(units)) {
-      if (entity.isInline || (entity.kind === 'macro' && isReserved(entity.name))) continue;
+      if (entity.kind === 'macro' && isReserved(entity.name)) continue;
       addHome(entity.name, entity.unit);
       if (entity.owner?.head === 'enum' && !entity.owner.owner)
         append(this.byName, join(entity.owner.scope, entity.name), entity);
@@ -83,8 +83,14 @@ export class CppNames {
 
   /** Forgets what was looked up, once declarations have been joined to their definitions. */
   refresh(): void {
-    this.found = emptyLookups();
+    this.found.clear();
+    this.classes.clear();
     this.memberIndex.clear();
+  }
+
+  /** Drops the answers that were found while some bases and aliases were still being resolved. */
+  forgetLookups(): void {
+    this.found.clear();
   }
 
   /** Everything outside classes with this qualified name, in any file. */
@@ -132,7 +138,7 @@ export class CppNames {
     return known.get(namespace)!;
   }
 
-  /** Aliases and base classes can refer to themselves. */
+  /** A chain of aliases or bases is followed only so far. */
   private guarded(find: () => Entity[]): Entity[] {
     if (this.depth > MAX_DEPTH) return NONE;
     this.depth++;
@@ -141,31 +147,44 @@ export class CppNames {
     return entities;
   }
 
-  /** The class's members of that name, or else those of its bases. */
-  membersOf(type: Entity, name: string): Entity[] {
-    let index = this.memberIndex.get(type);
-    if (!index) {
+  /** A class's bases, or the classes that an alias stands for. One that leads back to itself has none on the way. */
+  classesBehind(entity: Entity): Entity[] {
+    const written = entity.kind === 'alias' ? [entity.type!] : entity.bases;
+    if (!written?.length) return NONE;
+    if (!this.classes.has(entity) && this.depth <= MAX_DEPTH) {
+      this.classes.set(entity, NONE);
+      this.classes.set(
+        entity,
+        this.guarded(() => written.flatMap((type) => this.classesOf(type, entity))),
+      );
+    }
+    return this.classes.get(entity) ?? NONE;
+  }
+
+  private ownMembersOf(type: Entity, name: string): Entity[] {
+    if (!this.memberIndex.has(type)) {
       const members = (type.members ?? []).flatMap((member) =>
         member.head === 'enum' ? [member, ...(member.members ?? [])] : asDefined(member),
       );
-      this.memberIndex.set(type, (index = groupBy(unique(members), (member) => member.name)));
-    }
-    if (!index.has(name)) {
-      if (!type.bases?.length) return NONE;
-      index.set(name, NONE);
-      index.set(
-        name,
-        this.guarded(() =>
-          unique(
-            type
-              .bases!.flatMap((base) => this.classesOf(base, type))
-              // Constructors are not inherited, so a base's own name is the class.
-              .flatMap((base) => (base === type ? [] : base.name === name ? base : this.membersOf(base, name))),
-          ),
-        ),
+      this.memberIndex.set(
+        type,
+        groupBy(unique(members), (member) => member.name),
       );
     }
-    return index.get(name)!;
+    return this.memberIndex.get(type)!.get(name) ?? NONE;
+  }
+
+  /** The class's members of that name, or else those of its bases. */
+  membersOf(type: Entity, name: string, seen?: Set<Entity>): Entity[] {
+    const own = this.ownMembersOf(type, name);
+    if (own.length > 0 || !type.bases?.length) return own;
+    const visited = seen ?? new Set([type]);
+    return (
+      this.classesBehind(type)
+        .filter((base) => visited.size < visited.add(base).size)
+        // Constructors are not inherited, so a base's own name is the class.
+        .flatMap((base) => (base.name === name ? base : this.membersOf(base, name, visited)))
+    );
   }
 
   private inNamespace(namespace: string, parts: string[], unit: Unit): Entity[] {
@@ -178,7 +197,7 @@ export class CppNames {
     const first = parts[0]!;
     const full = join(scope, first);
     const declared = this.visible(this.byName.get(full), unit).filter(isFreestanding);
-    if (parts.length === 1) addAll(found, concat(declared.map(asDefined)));
+    if (parts.length === 1) addAll(found, declared.flatMap(asDefined));
     else {
       if (this.namespaces.has(full)) addAll(found, this.inNamespace(full, parts.slice(1), unit));
       addAll(found, this.within(declared, parts.slice(1)));
@@ -203,7 +222,7 @@ export class CppNames {
   private within(types: Entity[], parts: string[]): Entity[] {
     if (parts.length === 0 || types.length === 0) return types;
     const classes = types.flatMap((type) =>
-      type.kind === 'alias' ? this.guarded(() => this.classesOf(type.type!, type)) : type.members ? type : NONE,
+      type.kind === 'alias' ? this.classesBehind(type) : type.members ? type : NONE,
     );
     return this.within(
       classes.flatMap((type) => this.membersOf(type, parts[0]!)),
@@ -213,8 +232,11 @@ export class CppNames {
 
   /** Looks outwards from a namespace, and stops at the first that has the name. */
   fromNamespace(name: string, namespace: string, unit: Unit): Entity[] {
-    const known = this.found(unit)(namespace);
-    let entities = known.get(name);
+    const inUnit = this.found.get(unit) ?? this.found.set(unit, new Map()).get(unit)!;
+    // What is found while an alias is followed leaves that alias out, and so holds only there.
+    const known =
+      this.following.size > 0 ? undefined : (inUnit.get(namespace) ?? inUnit.set(namespace, new Map()).get(namespace)!);
+    let entities = known?.get(name);
     if (!entities) {
       const isGlobal = name.startsWith('::');
       const parts = partsOf(isGlobal ? name.slice(2) : name);
@@ -222,7 +244,7 @@ export class CppNames {
       if (entities.length > 1) entities = unique(entities);
       if (entities.length === 0 && namespace && !isGlobal)
         entities = this.fromNamespace(name, outwards(namespace)[1]!, unit);
-      known.set(name, entities);
+      known?.set(name, entities);
     }
     return entities;
   }

@@ -1,14 +1,28 @@
 import type {Dialect} from '../../dialects/dialect.js';
-import type {Call, Expr, NameExpr} from '../../facts/file.js';
-import {memoize, memoizeLast, prefer, unique} from '../../model/collections.js';
+import type {Call} from '../../facts/body.js';
+import {excludes, type Condition} from '../../facts/conditions.js';
+import type {Expr, NameExpr, TypeRef} from '../../facts/expressions.js';
+import {isReference, nameOfType, namesIn, outlineOf} from '../../facts/types.js';
+import {memoize, prefer, unique} from '../../model/collections.js';
 import type {IncludeGraph} from '../includes/graph.js';
-import {entitiesOf, isGpuFunction, type Entity, type Resolver, type Target, type Unit} from '../program.js';
-import {excludes} from './conditions.js';
+import {
+  entitiesOf,
+  isMarkedForGpu,
+  markedRoleOf,
+  type DataShape,
+  type Entity,
+  type Layout,
+  type NumberOf,
+  type Resolver,
+  type Target,
+  type Unit,
+} from '../program.js';
+import {isBuiltInType, typeNamedBy} from './built-ins.js';
 import {joinDeclarations} from './declarations.js';
 import {ExpressionTypes} from './expression-types.js';
+import {layoutOf} from './layout.js';
 import {CppNames, partsOf} from './names.js';
-import {Overloads, takesCount} from './overloads.js';
-import {splitList, typeNamedBy} from './type-text.js';
+import {Overloads, takesCount, type Arguments} from './overloads.js';
 import {CppTypes, isArithmetic, type Type} from './types.js';
 
 const NOTHING: Target = {callees: []};
@@ -22,7 +36,7 @@ function isFunction({kind}: Entity): boolean {
   return kind === 'function';
 }
 
-const builtInsOf = memoizeLast(({effects}: Dialect) =>
+const builtInsOf = memoize(({effects}: Dialect) =>
   memoize((name: string): boolean => !!effects?.some(([pattern]) => pattern.test(name))),
 );
 
@@ -53,10 +67,20 @@ export class CppResolver implements Resolver {
   private readonly targets = new Map<Call, Target>();
 
   constructor(units: Unit[], graph: IncludeGraph) {
-    this.names = new CppNames(units, graph);
-    joinDeclarations(entitiesOf(units), this.names, new CppTypes(this.names), graph);
+    const entities = entitiesOf(units);
+    this.names = new CppNames(units, graph, (type, from) => this.types.resolve(type, from).classes ?? []);
+    this.types = new CppTypes(this.names);
+    joinDeclarations(entities, this.names, this.types, graph);
     this.names.refresh();
     this.types = new CppTypes(this.names);
+    // Bases, aliases and specializations may refer to each other in cycles, where the answer depends on which is asked
+    // first. So all are resolved now, in the order of the files, and what was found on the way is dropped.
+    for (const entity of entities) {
+      this.names.classesBehind(entity);
+      if (entity.specializes) this.types.patternOf(entity);
+    }
+    this.names.forgetLookups();
+    this.types.forgetTypes();
     this.overloads = new Overloads(this.types);
     this.expressions = new ExpressionTypes(this.names, this.types, this.overloads, this);
   }
@@ -69,9 +93,30 @@ export class CppResolver implements Resolver {
     return this.names.externalName(name, from);
   }
 
-  plainType(text: string, from: Entity): Type | undefined {
-    const type = this.types.resolve(text, from);
-    return type.isOpen ? undefined : type;
+  shapeOf(written: TypeRef | undefined, from: Entity): DataShape {
+    if (!written) return {isReference: false, isConst: false, isNumber: false};
+    const resolved = this.types.resolve(written, from);
+    const {pointers, isConst} = resolved.isOpen ? outlineOf(written) : resolved;
+    const isView = !!from.dialect.arrayTypes && namesIn(written).some((name) => from.dialect.arrayTypes!.test(name));
+    // A plain `T` may be a pointer itself.
+    const rank = isView || (resolved.isOpen && pointers === 0 && !isReference(written)) ? undefined : pointers;
+    const isValue = rank === 0 && !resolved.isOpen;
+    return {
+      rank,
+      isReference: isReference(written) && rank === 0,
+      isConst: !!isConst && (rank === 1 || (isReference(written) && rank === 0)),
+      isNumber: isValue && isBuiltInType(resolved.name),
+      isInteger: isValue && isArithmetic(resolved) && /\b(int|long|short)$/.test(resolved.name),
+      hasAssignment: this.lookup(`${nameOfType(outlineOf(written).base)}::operator=`, from).some(({body}) => body),
+    };
+  }
+
+  layoutOf(type: TypeRef, from: Entity, numberOf: NumberOf): Layout | undefined {
+    return layoutOf(type, from, this.types, numberOf);
+  }
+
+  spellElement({text}: TypeRef): string {
+    return text;
   }
 
   resolveCalls(from: Entity): Target[] {
@@ -88,30 +133,27 @@ export class CppResolver implements Resolver {
     return from.targets?.[index] ?? this.targets.get(call)!;
   }
 
-  private settle(candidates: Entity[], from: Entity, under: string | undefined = from.condition): Target {
+  private settle(candidates: Entity[], from: Entity, under: Condition | undefined = from.condition): Target {
     let callees = prefer(candidates, ({condition}) => !excludes(condition, under));
-    callees = prefer(callees, (fn) => (from.role === 'host' ? fn.role !== 'device' : isGpuFunction(fn)));
+    callees = prefer(callees, (fn) =>
+      markedRoleOf(from) === 'host' ? markedRoleOf(fn) !== 'device' : isMarkedForGpu(fn),
+    );
     // A `.cu` and a `.hip` file may both define what one header declares.
-    if (from.dialect.id !== 'cpp')
-      callees = prefer(callees, ({dialect}) => (dialect.id === 'hip') === (from.dialect.id === 'hip'));
+    if (!from.dialect.isHost) callees = prefer(callees, ({dialect}) => dialect.toolchain === from.dialect.toolchain);
     if (callees.length > MAX_CHOICES) return {callees: [], isAmbiguous: true};
     return {callees, isAmbiguous: (callees.length > 1 && !areAlternatives(callees)) || undefined};
   }
 
-  choose(candidates: Entity[], use: Pick<Call, 'callee' | 'args'> | string, from: Entity): Target {
+  /** The parameters of the function that a pointer of this type takes, also through an alias: `void (*)(float*, int)`. */
+  private argumentsTakenBy(pointer: TypeRef, from: Entity): Arguments | undefined {
+    const named = outlineOf(pointer).base;
+    const {base} = outlineOf((named.kind === 'name' && this.names.lookup(nameOfType(named), from)[0]?.type) || pointer);
+    return base.kind === 'function' ? {types: base.params.map((type) => this.types.resolve(type, from))} : undefined;
+  }
+
+  choose(candidates: Entity[], use: Pick<Call, 'callee' | 'args'> | TypeRef | undefined, from: Entity): Target {
     if (candidates.length < 2) return {callees: candidates};
-    const pointerParams =
-      typeof use === 'string' ? /\)\s*\((.*)\)/.exec(this.names.lookup(use, from)[0]?.type ?? use)?.[1] : undefined;
-    const args =
-      typeof use !== 'string'
-        ? this.expressions.argumentsOf(use, from)
-        : pointerParams === undefined
-          ? undefined
-          : {
-              types: splitList(pointerParams).map((type) =>
-                this.types.resolve(type.replace(/(?<=[*&>]) ?\w+$/, ''), from),
-              ),
-            };
+    const args = use && ('callee' in use ? this.expressions.argumentsOf(use, from) : this.argumentsTakenBy(use, from));
     const chosen = args ? this.overloads.choose(candidates, args).chosen : [];
     return this.settle(chosen.length > 0 ? chosen : candidates, from);
   }
@@ -244,7 +286,7 @@ export class CppResolver implements Resolver {
       return this.outside(`${group}::${short}`);
     const isContested = functions.some(({scope: home}) => home === '') && isBuiltIn(name, from);
     const target = this.pick(
-      isContested && from.role !== 'host' ? functions.filter(isGpuFunction) : functions,
+      isContested && markedRoleOf(from) !== 'host' ? functions.filter(isMarkedForGpu) : functions,
       call,
       from,
       isContested,

@@ -1,7 +1,9 @@
-import {memoize, memoizeLast, prefer} from '../../model/collections.js';
+import type {TypeRef} from '../../facts/expressions.js';
+import {isArray, namedType, nameOfType, outlineOf, pathType, templateArgsIn} from '../../facts/types.js';
+import {memoize, prefer} from '../../model/collections.js';
 import type {Entity, Unit} from '../program.js';
-import {partsOf, seesGlobalsOnly, type CppNames} from './names.js';
-import {ARITHMETIC, isBuiltIn, parseType, type TypeText} from './type-text.js';
+import {ARITHMETIC, canonicalName, isBuiltInType} from './built-ins.js';
+import {seesGlobalsOnly, type CppNames} from './names.js';
 
 export interface Type {
   name: string;
@@ -15,33 +17,19 @@ export interface Type {
   isOpen?: boolean;
   /** A template parameter of the function being called, to be deduced. */
   isDeduced?: boolean;
-}
-
-/** All types have the same fields in the same order, which keeps overload resolution fast. */
-export function makeType(name: string, pointers: number = 0, args?: Type[], classes?: Entity[]): Type {
-  return {
-    name,
-    pointers,
-    isConst: undefined,
-    isVolatile: undefined,
-    args,
-    classes,
-    isOpen: undefined,
-    isDeduced: undefined,
-  };
+  /** Its outermost level is an array, and not a pointer. */
+  isArray?: boolean;
+  /** An alias on the way has attributes that change its size or alignment. */
+  hasOwnLayout?: boolean;
 }
 
 /** The type with other qualifiers. */
-export function qualify(
-  {name, isVolatile, args, classes, isOpen, isDeduced}: Type,
-  pointers: number,
-  isConst: boolean | undefined,
-): Type {
-  return {name, pointers, isConst, isVolatile, args, classes, isOpen, isDeduced};
+export function qualify(type: Type, pointers: number, isConst: boolean | undefined): Type {
+  return {...type, pointers, isConst};
 }
 
 function openType(name: string, isDeduced?: boolean): Type {
-  return Object.assign(makeType(name), {isOpen: true, isDeduced});
+  return {name, pointers: 0, isOpen: true, isDeduced};
 }
 
 export type Bindings = ReadonlyMap<string, Type>;
@@ -49,21 +37,28 @@ export type Bindings = ReadonlyMap<string, Type>;
 const NO_BINDINGS: Bindings = new Map();
 const MAX_DEPTH = 8;
 
-const isSelfEvident = memoize((name: string): boolean => isBuiltIn(name) || /^(\d+|true|false)$/.test(name));
+const isSelfEvident = memoize((name: string): boolean => isBuiltInType(name) || /^(\d+|true|false)$/.test(name));
 
-function asWritten(base: Type, {pointers, isConst, isVolatile}: TypeText): Type {
-  const type = qualify(base, base.pointers + pointers, isConst || base.isConst);
-  type.isVolatile = isVolatile;
-  return type;
+/** The resolved base with the pointers and qualifiers that the written type puts around it. */
+function wrap(base: Type, written: TypeRef): Type {
+  const {pointers, isConst, qualifiers} = outlineOf(written);
+  // After `using Pointer = float*`, a `const Pointer` is a constant pointer to data that may change.
+  const isPointer = base.pointers > 0 && !base.isArray;
+  return {
+    ...base,
+    pointers: base.pointers + pointers,
+    isConst: (isConst && !isPointer) || base.isConst,
+    isVolatile: qualifiers.includes('volatile'),
+    isArray: pointers > 0 ? isArray(written) : base.isArray,
+  };
 }
 
-/** The type, if it means the same in every function. */
-const builtInType = memoize((text: string): Type | undefined => {
-  const written = parseType(text);
-  return isSelfEvident(written.name) || written.name === 'function'
-    ? asWritten(makeType(written.name), written)
-    : undefined;
-});
+/** The type that stands before a name's last part. */
+function qualifierIn({path}: TypeRef & {kind: 'name'}): TypeRef {
+  const outer = path.slice(0, -1);
+  const text = outer.map(({name, args}) => namedType(name, args).text).join('::');
+  return pathType(outer, text);
+}
 
 /** Whether a type of another name is surely another type. */
 export function isClosed({name, classes, isOpen}: Type): boolean {
@@ -101,28 +96,42 @@ function unifyAll(patterns: Type[], types: Type[], bindings?: Map<string, Type>)
 /** Resolves types as written to the classes and built-in types that they mean. */
 export class CppTypes {
   /** A file's plain global functions all see the same types, so they go by the file. */
-  private readonly known = memoizeLast<Entity | Unit, Map<string, Type>>(() => new Map());
+  private known = memoize<Entity | Unit, Map<string, Type>>(() => new Map());
   /** The function's template parameters, each waiting to be deduced. */
   readonly placeholders = memoize(
     (template: Entity): Bindings => new Map(template.templateParams?.map(({name}) => [name, openType(name, true)])),
   );
 
-  constructor(private readonly names: CppNames) {
-    names.classesOf = (text, from) => this.resolve(text, from).classes ?? [];
-  }
+  constructor(private readonly names: CppNames) {}
 
-  resolve(text: string, from: Entity, bindings: Bindings = NO_BINDINGS, depth: number = 0): Type {
-    const builtIn = builtInType(text);
-    if (builtIn && depth <= MAX_DEPTH) return builtIn;
+  resolve(written: TypeRef, from: Entity, bindings: Bindings = NO_BINDINGS, depth: number = 0): Type {
     const known = bindings.size === 0 && depth === 0 ? this.known(seesGlobalsOnly(from) ? from.unit : from) : undefined;
-    let type = known?.get(text);
+    let type = known?.get(written.text);
     if (!type) {
-      const written = parseType(text);
-      const base = depth > MAX_DEPTH ? undefined : this.resolveName(text, from, bindings, depth + 1);
-      type = asWritten(base ?? openType(written.name), written);
-      known?.set(text, type);
+      const {base, pointers} = outlineOf(written);
+      const name = base.kind === 'function' && pointers > 0 ? 'function' : canonicalName(base);
+      const resolved =
+        isSelfEvident(name) || name === 'function'
+          ? {name, pointers: 0}
+          : base.kind === 'name' && depth <= MAX_DEPTH
+            ? this.resolveName(base, from, bindings, depth + 1)
+            : undefined;
+      type = wrap(resolved ?? openType(name), written);
+      known?.set(written.text, type);
     }
     return type;
+  }
+
+  /** Drops the types that were resolved while some bases and aliases were still being resolved. */
+  forgetTypes(): void {
+    this.known = memoize(() => new Map());
+  }
+
+  /** The alias that a name means, if it has one definition and no template has a say in it. */
+  plainAliasOf(type: TypeRef, from: Entity): Entity | undefined {
+    const [alias, ...rivals] = templateArgsIn(type).length > 0 ? [] : this.names.lookup(nameOfType(type), from);
+    const isPlain = alias?.kind === 'alias' && !alias.templateParams && !alias.owner?.templateParams;
+    return isPlain && rivals.every((rival) => rival.type?.text === alias.type!.text) ? alias : undefined;
   }
 
   private isTemplateParam(name: string, from: Entity | undefined): boolean {
@@ -131,18 +140,25 @@ export class CppTypes {
     );
   }
 
-  private resolveName(text: string, from: Entity, bindings: Bindings, depth: number): Type | undefined {
-    const {name, scope, args: written} = parseType(text);
+  private resolveName(
+    written: TypeRef & {kind: 'name'},
+    from: Entity,
+    bindings: Bindings,
+    depth: number,
+  ): Type | undefined {
+    const name = nameOfType(written);
     if (bindings.has(name)) return bindings.get(name);
-    if (!/^(?!(auto|decltype)\b)[\w:]+$/.test(name) || this.isTemplateParam(name, from)) return undefined;
-    const args = written?.map((arg) => this.resolve(arg, from, bindings, depth));
-    const first = partsOf(name)[0]!;
-    const outerText =
-      scope ??
-      (bindings.has(first) || this.isTemplateParam(first, from) ? name.slice(0, name.lastIndexOf('::')) : undefined);
-    const outer = outerText === undefined ? undefined : this.resolve(outerText, from, bindings, depth);
+    if (name === 'auto' || this.isTemplateParam(name, from)) return undefined;
+    const first = written.path[0]!.name;
+    const last = written.path.at(-1)!;
+    const args = last.args?.map((arg) => this.resolve(arg, from, bindings, depth));
+    // In `Tile<T>::Row` and `T::Row`, the qualifier is a type to resolve, where in `ns::Row` it is only a part of the name.
+    const isMember =
+      written.path.some((segment) => segment !== last && segment.args) ||
+      (first !== name && (bindings.has(first) || this.isTemplateParam(first, from)));
+    const outer = isMember ? this.resolve(qualifierIn(written), from, bindings, depth) : undefined;
     const entities = outer
-      ? (outer.classes ?? []).flatMap((type) => this.names.membersOf(type, name.slice(name.lastIndexOf('::') + 2)))
+      ? (outer.classes ?? []).flatMap((type) => this.names.membersOf(type, last.name))
       : this.names.lookup(name, from, from.kind === 'class');
     const types = entities.filter(
       ({kind, isConstant}) =>
@@ -152,34 +168,28 @@ export class CppTypes {
     if (!found)
       return entities.length > 0 || (outer && (outer.isOpen || outer.classes))
         ? undefined
-        : makeType(this.names.externalName(name, from), 0, args);
-    if (found.kind === 'enum') return makeType(`enum ${found.qualified}`);
+        : {name: this.names.externalName(name, from), pointers: 0, args};
+    if (found.kind === 'enum') return {name: `enum ${found.qualified}`, pointers: 0};
+    const classes = types.filter(({kind}) => kind === 'class');
     if (found.kind === 'class')
-      return makeType(
-        found.qualified,
-        0,
-        args,
-        this.specialize(
-          types.filter(({kind}) => kind === 'class'),
-          args,
-          depth,
-        ),
-      );
+      return {name: found.qualified, pointers: 0, args, classes: this.specialize(classes, args)};
 
-    const targetOf = (alias: Entity): string | undefined => alias.type ?? alias.init?.text;
-    if (!types.every((alias) => targetOf(alias) === targetOf(found))) return undefined;
+    const targetOf = (alias: Entity): TypeRef | undefined => alias.type ?? alias.standsFor;
+    const target = targetOf(found);
+    if (!target || !types.every((alias) => targetOf(alias)?.text === target.text)) return undefined;
     const inherited = outer ? this.bindingsOf(outer, found.owner) : found.owner ? bindings : NO_BINDINGS;
-    return this.resolve(
-      targetOf(found)!,
+    const type = this.resolve(
+      target,
       found,
       args ? new Map([...inherited, ...this.bind(found, args)]) : inherited,
       depth,
     );
+    return found.hasOwnLayout ? {...type, hasOwnLayout: true} : type;
   }
 
-  private specialize(classes: Entity[], args: Type[] | undefined, depth: number): Entity[] {
+  private specialize(classes: Entity[], args: Type[] | undefined): Entity[] {
     if (classes.length < 2 || !args) return classes;
-    const fits = classes.map((type) => type.specializes && this.fits(type, args, undefined, depth));
+    const fits = classes.map((type) => type.specializes && this.fits(type, args));
     const sure = classes.filter((_, i) => fits[i]);
     return sure.length > 0
       ? prefer(sure, ({templateParams}) => !templateParams?.length)
@@ -187,21 +197,21 @@ export class CppTypes {
   }
 
   /** Whether a specialization applies to these template arguments. */
-  fits(special: Entity, args: Type[], bindings: Map<string, Type> = new Map(), depth: number = 0): boolean | undefined {
-    return unifyAll(this.patternOf(special, depth), args, bindings);
+  fits(special: Entity, args: Type[], bindings: Map<string, Type> = new Map()): boolean | undefined {
+    return unifyAll(this.patternOf(special), args, bindings);
   }
 
   private readonly patterns = new Map<Entity, Type[]>();
 
-  private patternOf(special: Entity, depth: number): Type[] {
+  /** A specialization's arguments, with its own template parameters to be deduced. */
+  patternOf(special: Entity): Type[] {
     if (!this.patterns.has(special)) {
       // A specialization may name its own template among its arguments.
       this.patterns.set(special, [openType('')]);
-      if (depth <= MAX_DEPTH)
-        this.patterns.set(
-          special,
-          special.specializes!.map((arg) => this.resolve(arg, special, this.placeholders(special))),
-        );
+      this.patterns.set(
+        special,
+        special.specializes!.map((arg) => this.resolve(arg, special, this.placeholders(special))),
+      );
     }
     return this.patterns.get(special)!;
   }

@@ -1,10 +1,10 @@
+import {RECOGNISERS} from '../../dialects/recognisers/index.js';
+import type {KernelLookup} from '../../dialects/recognisers/recogniser.js';
 import {append, groupBy, highest, memoize, prefer, unique} from '../../model/collections.js';
 import {sharedFolders} from '../../model/ids.js';
-import type {KernelLookup} from '../../dialects/dialect.js';
-import {DIALECTS} from '../../dialects/index.js';
-import {externalOf, type Entity} from '../program.js';
+import {externalOf, markedRoleOf, type Entity} from '../program.js';
 
-const LOOKUPS = unique(DIALECTS.flatMap(({lookups = []}) => lookups));
+const LOOKUPS = RECOGNISERS.flatMap(({lookups = []}) => lookups);
 const lookupNamed = memoize((external: string | undefined): KernelLookup | undefined =>
   LOOKUPS.find(({name}) => name.test(external ?? '')),
 );
@@ -16,7 +16,7 @@ export class KernelLookups {
 
   constructor(functions: Entity[]) {
     this.kernels = groupBy(
-      functions.filter(({role, isInline}) => role === 'kernel' && !isInline),
+      functions.filter((fn) => markedRoleOf(fn) === 'kernel'),
       ({name}) => name,
     );
     for (const by of functions) {
@@ -36,7 +36,7 @@ export class KernelLookups {
     const written = within.body!.calls[index]!.args[lookup.kernelName];
     const literal = written?.op === 'local' ? within.body!.locals[written.index]!.init?.expr : written;
     const name = literal?.op === 'literal' ? String(literal.value).replace(/<.*/, '').replace(/.*::/, '') : '';
-    const namesakes = this.kernels.get(name)?.filter(({dialect}) => dialect.lookups?.includes(lookup)) ?? [];
+    const namesakes = this.kernels.get(name)?.filter(({dialect}) => lookup.dialects.includes(dialect)) ?? [];
     return highest(namesakes, ({unit}) => sharedFolders(unit.path, within.unit.path));
   }
 

@@ -1,15 +1,15 @@
+import {RECOGNISERS} from '../../dialects/recognisers/index.js';
+import type {Call, Local} from '../../facts/body.js';
+import {slotOf, type Expr, type TypeRef, type Value} from '../../facts/expressions.js';
 import {agreed, unique} from '../../model/collections.js';
-import {slotOf} from '../../parse/body-builder.js';
-import {DIALECTS} from '../../dialects/index.js';
-import type {Call, Expr, Local, Value} from '../../facts/file.js';
-import type {KernelLookups} from './lookups.js';
 import type {Bound, Entity, Program} from '../program.js';
-import {decorationOf} from '../python/roles.js';
+import {decorationOf} from '../python/decorators.js';
+import type {KernelLookups} from './lookups.js';
 
 /** Where a function value comes from. */
 export type Origin =
   /** An overload set. `taker` is the type of the pointer that it was assigned or cast to. */
-  | {functions: Entity[]; within: Entity; name?: Expr; taker?: string}
+  | {functions: Entity[]; within: Entity; name?: Expr; taker?: TypeRef}
   /** The caller decides: a parameter by its position, or a template parameter by its name. */
   | {param: number | string; wrapper: Entity};
 
@@ -63,7 +63,7 @@ export class Tracer {
 
   private trace(expr: Expr, within: Entity, at: Call, depth: number): Origin[] {
     const follow = (inner: Expr): Origin[] => this.originsOf(inner, within, at, depth + 1);
-    const taken = (origins: Origin[], taker: string | undefined): Origin[] =>
+    const taken = (origins: Origin[], taker: TypeRef | undefined): Origin[] =>
       origins.map((origin) => ('functions' in origin && !('taker' in origin) ? {...origin, taker} : origin));
     switch (expr.op) {
       case 'name': {
@@ -130,10 +130,9 @@ export class Tracer {
     const call = within.body!.calls[expr.index]!;
     const found = this.lookups.foundBy(expr.index, within);
     if (found) return asOrigins([found], within);
-    const isCompiled =
-      within.dialect.language === 'python' && decorationOf(expr, within.body!, within, this.program.resolverOf(within));
-    const isWrapped = DIALECTS.some(({kernelWrappers}) =>
-      kernelWrappers?.test(within.targets?.[expr.index]?.external ?? ''),
+    const isCompiled = decorationOf(expr, within.body!, within, this.program.resolverOf(within));
+    const isWrapped = RECOGNISERS.some(({passesKernel}) =>
+      passesKernel?.test(within.targets?.[expr.index]?.external ?? ''),
     );
     if (isCompiled || isWrapped) return call.args.slice(0, 1).flatMap((arg) => this.originsOf(arg, within, at, depth));
     return (within.targets?.[expr.index]?.callees ?? []).flatMap((callee) =>

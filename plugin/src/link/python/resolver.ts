@@ -1,9 +1,11 @@
+import type {Call} from '../../facts/body.js';
+import type {Expr, TypeRef} from '../../facts/expressions.js';
 import {groupBy, memoize, reachable, unique} from '../../model/collections.js';
 import {joinDotted} from '../../model/ids.js';
-import type {Call, Expr} from '../../facts/file.js';
-import {isScript, type Entity, type Resolver, type Target, type Unit} from '../program.js';
+import {isScript} from '../../model/reference.js';
+import type {DataShape, Entity, Layout, Resolver, Target, Unit} from '../program.js';
+import {compiledBy} from './decorators.js';
 import {PythonModules} from './modules.js';
-import {compiledBy} from './roles.js';
 
 /** What a dotted name means: symbols of the project, or else a full name outside it. */
 interface Meaning {
@@ -12,7 +14,7 @@ interface Meaning {
 }
 
 const MAX_DEPTH = 16;
-/** Imports can lead one name round in circles that make it longer at each turn. */
+/** Imports can lead one name round in cycles that make it longer at each turn. */
 const MAX_STEPS = 1000;
 const NO_MEANING: Meaning = {entities: []};
 
@@ -56,7 +58,7 @@ export class PythonResolver implements Resolver {
   private membersOf(type: Entity, name: string): Entity[] {
     const own = ({members = []}: Entity): Entity[] => members.filter((member) => member.name === name);
     const basesOf = ({bases = [], unit}: Entity): Entity[] =>
-      bases.flatMap((base) => this.inModule(base, unit).entities);
+      bases.flatMap((base) => this.inModule(base.text, unit).entities);
     return [...reachable([type], (other) => (own(other).length > 0 ? [] : basesOf(other)))].flatMap(own);
   }
 
@@ -142,8 +144,26 @@ export class PythonResolver implements Resolver {
     return this.meaningOf(name, from).external ?? name;
   }
 
-  plainType(text: string, from: Entity): {name: string; pointers: number} {
-    return {name: this.externalName(text, from).replace(/^(numba(\.core)?(\.types)?|numpy|dpnp)\./, ''), pointers: 0};
+  shapeOf(type: TypeRef | undefined): DataShape {
+    const text = type?.text ?? '';
+    const isNumber = !text.includes('[:') && /^(u?int|float|complex|bool)|constexpr/.test(text);
+    return {
+      rank: text.includes('[:') ? text.split(',').length : isNumber ? 0 : undefined,
+      isReference: false,
+      isConst: false,
+      isNumber,
+      isInteger: text === 'int',
+    };
+  }
+
+  layoutOf(type: TypeRef, from: Entity): Layout | undefined {
+    const name = this.spellElement(type, from);
+    const bytes = /^bool(ean|_)$/.test(name) ? 1 : Number(/^(?:u?int|float|complex)(\d+)$/.exec(name)?.[1]) / 8;
+    return bytes ? {bytes, alignment: bytes} : undefined;
+  }
+
+  spellElement({text}: TypeRef, from: Entity): string {
+    return this.externalName(text, from).replace(/^(numba(\.core)?(\.types)?|numpy|dpnp)\./, '');
   }
 
   choose(callees: Entity[]): Target {
@@ -157,7 +177,7 @@ export class PythonResolver implements Resolver {
       return [from.owner];
     const made = local && !local.sets ? local.init?.expr : expr;
     const callee = made?.op === 'call' ? from.body!.calls[made.index]!.callee : undefined;
-    const name = callee?.op === 'name' ? callee.name : local?.type;
+    const name = callee?.op === 'name' ? callee.name : local?.type?.text;
     return name ? this.lookup(name, from).filter(({kind}) => kind === 'class') : [];
   }
 
@@ -165,7 +185,7 @@ export class PythonResolver implements Resolver {
   private externalOf(expr: Expr, from: Entity, depth: number = 0): string | undefined {
     if (expr.op === 'name') return this.meaningOf(expr.name, from).external;
     const local = expr.op === 'local' ? from.body!.locals[expr.index]! : undefined;
-    if (local?.type && !local.init) return this.meaningOf(local.type, from).external;
+    if (local?.type && !local.init) return this.meaningOf(local.type.text, from).external;
     const inner =
       expr.op === 'member' ? expr.of : expr.op === 'call' ? from.body!.calls[expr.index]!.callee : local?.init?.expr;
     const name = inner && depth < MAX_DEPTH ? this.externalOf(inner, from, depth + 1) : undefined;

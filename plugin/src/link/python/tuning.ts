@@ -1,6 +1,7 @@
+import type {Body, Call} from '../../facts/body.js';
+import type {Expr, Value} from '../../facts/expressions.js';
 import {unique} from '../../model/collections.js';
-import type {Body, Call, Expr, Value} from '../../facts/file.js';
-import {splitList} from '../cpp/type-text.js';
+import {splitList} from '../../model/lists.js';
 import type {Entity, Resolver} from '../program.js';
 
 const MAX_ROWS = 40;

@@ -1,32 +1,32 @@
 import type {Parser} from 'web-tree-sitter';
-import {memoize} from '../../model/collections.js';
-import type {ParseOptions} from '../../model/options.js';
-import {Lines} from '../../sources/lines.js';
-import {CommentIndex} from '../comment-index.js';
 import type {Dialect} from '../../dialects/dialect.js';
 import {recogniseDialect} from '../../dialects/index.js';
 import {emptyFacts, type Declaration, type FileFacts, type Include} from '../../facts/file.js';
+import {memoize, unique} from '../../model/collections.js';
+import type {ParseOptions} from '../../model/options.js';
+import {Lines} from '../../sources/lines.js';
 import {Budget} from '../budget.js';
-import {Annotator} from './read/annotator.js';
+import {CommentIndex} from '../comment-index.js';
 import {chooseBranches, Conditions} from './preprocess/conditions.js';
-import {DeclarationReader} from './read/declarations.js';
-import {readDefines} from './read/defines.js';
 import {Expander} from './preprocess/expand.js';
-import type {FileContext} from './read/functions.js';
 import {lex, type Directive} from './preprocess/lexer.js';
-import type {Token} from './preprocess/tokens.js';
 import {MacroScope, type MacroTable} from './preprocess/macros.js';
 import {mayBeOverloaded} from './preprocess/operators.js';
-import {PhraseReader} from './syntax/phrases.js';
+import type {Token} from './preprocess/tokens.js';
+import {IS_CLUE} from './preprocess/vocabulary.js';
+import {Annotator} from './read/annotator.js';
+import type {FileContext} from './read/context.js';
+import {DeclarationReader} from './read/declarations.js';
+import {readDefines} from './read/defines.js';
+import {StatementParser} from './syntax/statements.js';
 import {Stream} from './syntax/stream.js';
-import {IS_TELLING} from './preprocess/vocabulary.js';
 
 /** What one file's facts depend on outside it. */
 export interface ProjectView {
   table: MacroTable;
   /** The files whose macros it sees: those it includes, then those included beside it. */
   visible: ReadonlySet<number>[];
-  /** The signs that may be overloaded there. */
+  /** The operators that may be overloaded there. */
   operators: string[];
 }
 
@@ -39,10 +39,8 @@ function readIncludes(directives: Directive[], text: string, lines: Lines): (Inc
   return includes;
 }
 
-function tellingWords(tokens: Token[]): string[] {
-  const words = new Set<string>();
-  for (let i = 0; i < tokens.length; i++) if (tokens[i]!.traits & IS_TELLING) words.add(tokens[i]!.text);
-  return [...words];
+function clueWords(tokens: Token[]): string[] {
+  return unique(tokens.filter(({traits}) => traits & IS_CLUE).map(({text}) => text));
 }
 
 /** Adds each expanded macro to the mentions of the function that uses it. */
@@ -54,19 +52,18 @@ function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines)
     const line = lines.lineAt(at);
     while (next < functions.length && functions[next]!.lines[1] < line) next++;
     const user = functions.at(next);
-    if (!user || user.lines[0] > line || user.mentions?.names.includes(text)) continue;
-    user.mentions ??= {names: [], lines: []};
-    user.mentions.names.push(text);
-    user.mentions.lines.push(line);
+    if (!user || user.lines[0] > line || user.mentions?.some(({name, lambda}) => name === text && lambda === undefined))
+      continue;
+    (user.mentions ??= []).push({name: text, line});
   }
 }
 
 export function readCpp(
   parser: Parser,
   text: string,
+  options: ParseOptions,
   byPath: Dialect,
   project: ProjectView,
-  options: ParseOptions,
 ): FileFacts {
   const budget = new Budget(options.maxParseSeconds);
   const lines = new Lines(text);
@@ -84,7 +81,7 @@ export function readCpp(
 
   const dialect = recogniseDialect(
     byPath,
-    tellingWords(tokens),
+    clueWords(tokens),
     includes.filter(({at}) => !conditions.conditionAt(at)).map(({name}) => name),
   );
   const facts: FileFacts = {
@@ -112,16 +109,15 @@ export function readCpp(
     .map(({to}) => to);
   const annotator = new Annotator(stream, comments, conditions, barriers, facts.problems);
   const file: FileContext = {
-    reader: new PhraseReader(
+    reader: new StatementParser(
       stream,
       dialect,
-      memoize((sign) => mayBeOverloaded(sign, project.operators)),
+      memoize((operator) => mayBeOverloaded(operator, project.operators)),
       parser,
       budget,
     ),
     annotator,
     dropped,
-    declarations: facts.declarations,
   };
   new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
   mentionMacros(facts.declarations, expander.uses, lines);

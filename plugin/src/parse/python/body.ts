@@ -1,7 +1,9 @@
 import type {Node} from 'web-tree-sitter';
-import {BodyBuilder} from '../body-builder.js';
 import {DIALECTS} from '../../dialects/index.js';
-import {UNKNOWN, type Call, type Expr, type Value} from '../../facts/file.js';
+import type {Call} from '../../facts/body.js';
+import {UNKNOWN, type Expr, type Value} from '../../facts/expressions.js';
+import {pointerTo} from '../../facts/types.js';
+import {BodyBuilder} from '../body-builder.js';
 
 const ARRAY_METADATA = new Set(['shape', 'size', 'ndim', 'dtype', 'strides', 'itemsize', 'nbytes', 'type']);
 const MAX_VALUE_LENGTH = 400;
@@ -154,11 +156,11 @@ export class PythonBodyReader {
         };
       }
       case 'unary_operator':
-        return {op: 'unary', sign: node.firstChild!.text, of: field('argument')};
+        return {op: 'unary', operator: node.firstChild!.text, of: field('argument')};
       case 'binary_operator':
         return {
           op: 'binary',
-          sign: node.childForFieldName('operator')!.text,
+          operator: node.childForFieldName('operator')!.text,
           left: field('left'),
           right: field('right'),
         };
@@ -237,6 +239,6 @@ export class PythonBodyReader {
       return this.builder.call(call);
     const base = args[0]?.expr ?? keywords.find(([name]) => name === 'base')?.[1].expr ?? UNKNOWN;
     this.builder.call({...call, args: call.args.slice(1), keywords: keywords.filter(([name]) => name !== 'base')});
-    return {op: 'cast', type: '*', of: base};
+    return {op: 'cast', type: pointerTo({kind: 'unknown', text: ''}), of: base};
   }
 }

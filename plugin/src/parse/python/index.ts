@@ -1,23 +1,29 @@
 import type {Node, Parser, Tree} from 'web-tree-sitter';
 import {readDocstring} from '../../comments/docstring.js';
+import {UNKNOWN, type TypeRef} from '../../facts/expressions.js';
+import {emptyFacts, type Declaration, type FileFacts, type Mention, type Param} from '../../facts/file.js';
+import {annotatedType} from '../../facts/types.js';
+import {hashBody} from '../../model/body-hash.js';
 import {firstIndex} from '../../model/collections.js';
 import {mergeDocs, type Doc, type ParamDoc} from '../../model/doc.js';
 import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
-import {hashBody} from '../../model/body-hash.js';
 import {Budget} from '../budget.js';
 import {CommentIndex} from '../comment-index.js';
-import {emptyFacts, UNKNOWN, type Declaration, type FileFacts, type Mentions, type Param} from '../../facts/file.js';
 import {withTree} from '../grammars.js';
 import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
 import {scanModule, type Scan} from './scan.js';
+
+function typeOf(annotation: Node | null | undefined): TypeRef | undefined {
+  return annotation ? annotatedType(oneLine(annotation)) : undefined;
+}
 
 function readParam(node: Node): Param {
   const [, stars = '', name = ''] = /^(\**)\s*([^\s:=]*)/.exec(node.text)!;
   const [type, value] = [node.childForFieldName('type'), node.childForFieldName('value')];
   return {
     name,
-    type: type ? oneLine(type) : undefined,
+    type: typeOf(type),
     default: value ? oneLine(value) : undefined,
     text: stars ? stars + name : undefined,
     isVariadic: !!stars || undefined,
@@ -31,11 +37,8 @@ function docstringOf(block: Node | null): Node | undefined {
     : undefined;
 }
 
-function mentionsOf(...readers: PythonBodyReader[]): Mentions {
-  return {
-    names: readers.flatMap(({mentioned}) => [...mentioned.keys()]),
-    lines: readers.flatMap(({mentioned}) => [...mentioned.values()]),
-  };
+function mentionsOf(...readers: PythonBodyReader[]): Mention[] {
+  return readers.flatMap(({mentioned}) => [...mentioned].map(([name, line]) => ({name, line})));
 }
 
 class ModuleReader {
@@ -69,7 +72,7 @@ class ModuleReader {
       scope: '',
       line: 1,
       lines: [1, facts.lineCount],
-      role: 'host',
+      markedAs: 'host',
       body: script.builder.finish(0),
       mentions: mentionsOf(script),
     });
@@ -144,7 +147,7 @@ class ModuleReader {
       kind: parent === undefined ? 'variable' : 'field',
       ...this.place(node, name, scope, parent),
       doc: this.trailing(node) ?? this.leading(node),
-      type: type ? oneLine(type) : undefined,
+      type: typeOf(type),
       init,
       isConstant: true,
       body: reader.builder.finish(0),
@@ -171,7 +174,7 @@ class ModuleReader {
     const index = this.facts.declarations.push(declaration) - 1;
     if (isClass) {
       const bases = node.childForFieldName('superclasses');
-      declaration.bases = childrenOf(bases).map(oneLine);
+      declaration.bases = childrenOf(bases).map((base) => typeOf(base)!);
       declaration.tail = bases ? oneLine(bases) : undefined;
     } else this.function(declaration, node, block, outer);
     this.definitions(block, scope ? `${scope}.${name.text}` : name.text, index, isClass);
@@ -226,10 +229,10 @@ class ModuleReader {
       .filter(({text}) => !'(),'.includes(text))
       .map((token) => (token.kind === 'statement' ? {...token, text: String(Number(token.text) - depth)} : token));
     Object.assign(fn, hashBody(essential), {
-      role: 'host',
+      markedAs: 'host',
       params,
       docAt: docstring ? undefined : childrenOf(block)[0]?.startIndex,
-      type: returnType ? oneLine(returnType) : undefined,
+      type: typeOf(returnType),
       doc: mergeDocs(
         fn.doc ?? (list ? this.trailing(list) : undefined),
         described.length > 0 ? {body: [], params: described} : undefined,

@@ -64,7 +64,7 @@ export function scanModule(root: Node, facts: FileFacts, maxNesting: number): Sc
     if (type === 'comment') comments.push({from: node.startIndex, to: node.endIndex});
     else if (isLeaf)
       tokens.push({
-        kind: type === 'identifier' ? 'word' : 'sign',
+        kind: type === 'identifier' ? 'word' : 'punctuation',
         text: node.text.replaceAll("'", '"'),
         at: node.startIndex,
       });

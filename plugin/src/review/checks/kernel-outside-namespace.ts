@@ -4,11 +4,8 @@ import {findingAt, kernelsIn, type Rule} from './rule.js';
 export const kernelOutsideNamespace: Rule = {
   name: 'kernel-outside-namespace',
   severity: 'off',
-  find: ({program}) =>
-    kernelsIn(program)
-      .filter(
-        ({dialect, scope, isInternal, isExternC}) =>
-          dialect.qualifiers?.__global__ && !scope && !isInternal && !isExternC,
-      )
-      .map((kernel) => findingAt(kernel, `Kernel "${kernel.name}" is in the global namespace.`)),
+  find: (index) =>
+    kernelsIn(index)
+      .filter((kernel) => index.dialectOf(kernel).exportsKernels && !kernel.scope && !kernel.hasOwnLinkage)
+      .map((kernel) => findingAt(index, kernel, `Kernel "${kernel.name}" is in the global namespace.`)),
 };

@@ -4,8 +4,8 @@ import {findingAt, shownIn, type Rule} from './rule.js';
 export const missingParam: Rule = {
   name: 'missing-param',
   severity: 'warning',
-  find: ({program}) =>
-    shownIn(program).flatMap((fn) => {
+  find: (index) =>
+    shownIn(index).flatMap((fn) => {
       const listed = fn.doc?.params?.filter(({isBeside}) => !isBeside) ?? [];
       const missing = (fn.params ?? []).filter(
         ({name, isVariadic, isIndex}) =>
@@ -16,7 +16,11 @@ export const missingParam: Rule = {
           !fn.doc?.params?.some((param) => param.name === name),
       );
       return listed.length > 0 && missing.length > 0
-        ? findingAt(fn, `The comment of "${fn.name}" leaves out ${missing.map(({name}) => `"${name}"`).join(', ')}.`)
+        ? findingAt(
+            index,
+            fn,
+            `The comment of "${fn.name}" leaves out ${missing.map(({name}) => `"${name}"`).join(', ')}.`,
+          )
         : [];
     }),
 };

@@ -4,8 +4,8 @@ import {findingAt, kernelsIn, type Rule} from './rule.js';
 export const undocumentedKernel: Rule = {
   name: 'undocumented-kernel',
   severity: 'warning',
-  find: ({program}) =>
-    kernelsIn(program)
+  find: (index) =>
+    kernelsIn(index)
       .filter((kernel) => !isDocumented(kernel) && !kernel.doc?.blanks)
-      .map((kernel) => findingAt(kernel, `Kernel "${kernel.name}" has no description.`)),
+      .map((kernel) => findingAt(index, kernel, `Kernel "${kernel.name}" has no description.`)),
 };

@@ -1,15 +1,18 @@
-import {isDeviceFunction} from '../../link/program.js';
+import {isDeviceFunction} from '../../model/reference.js';
 import {isDocumented} from '../coverage.js';
 import {findingAt, shownIn, type Rule} from './rule.js';
 
 export const undocumentedMember: Rule = {
   name: 'undocumented-member',
   severity: 'off',
-  find: ({program}) =>
-    shownIn(program)
+  find: (index) =>
+    shownIn(index)
       .filter(
         (member) =>
-          member.owner?.kind === 'class' && !member.visibility && !isDeviceFunction(member) && !isDocumented(member),
+          index.ownerOf(member)?.kind === 'class' &&
+          !member.visibility &&
+          !isDeviceFunction(member) &&
+          !isDocumented(member),
       )
-      .map((member) => findingAt(member, `Member "${member.qualified}" has no description.`)),
+      .map((member) => findingAt(index, member, `Member "${member.qualified}" has no description.`)),
 };

@@ -1,22 +1,24 @@
-import {isGpuFunction} from '../../link/program.js';
+import {isGpuFunction} from '../../model/reference.js';
 import {findingAt, shownIn, type Rule} from './rule.js';
 
 /** Reading an `out` array is allowed: a kernel may read back what it wrote. */
 export const wrongDirection: Rule = {
   name: 'wrong-direction',
   severity: 'warning',
-  find: ({program, analysis}) =>
-    shownIn(program)
-      .filter((fn) => isGpuFunction(fn) && fn.body)
+  find: (index) =>
+    shownIn(index)
+      .filter((fn) => isGpuFunction(fn) && fn.hasBody)
       .flatMap((fn) =>
-        fn.params!.flatMap(({name}, i) => {
+        fn.params!.flatMap(({name, access}) => {
           const direction = fn.doc?.params?.find((param) => param.name === name)?.direction;
-          const access = direction && analysis.accessOf(fn, i);
+          if (!direction) return [];
           const fault =
             direction === 'in'
               ? access?.includes('write') && 'writes to it'
               : access === 'read' && 'never writes to it';
-          return fault ? findingAt(fn, `"${name}" is documented as [${direction}], but "${fn.name}" ${fault}.`) : [];
+          return fault
+            ? findingAt(index, fn, `"${name}" is documented as [${direction}], but "${fn.name}" ${fault}.`)
+            : [];
         }),
       ),
 };

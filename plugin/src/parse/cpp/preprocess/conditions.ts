@@ -1,4 +1,5 @@
-import {concat, countUpTo, firstIndex} from '../../../model/collections.js';
+import {not, type Condition, type Test} from '../../../facts/conditions.js';
+import {countUpTo, firstIndex} from '../../../model/collections.js';
 import type {Lines} from '../../../sources/lines.js';
 import {tooDeep} from '../../grammars.js';
 import type {Directive, Lexed} from './lexer.js';
@@ -6,7 +7,7 @@ import {makeToken, spell, type Span, type Token} from './tokens.js';
 
 interface Branch extends Span {
   /** Absent for an include guard. */
-  condition?: string;
+  condition?: Condition;
   isDead: boolean;
 }
 
@@ -14,25 +15,74 @@ interface Branch extends Span {
 const ALWAYS = /^\(?(1|true|(defined\()?__cplusplus\)?)\)?$/;
 const NEVER = /^\(?(0|false)\)?( ?&&[^|]*)?$|^!defined\(__cplusplus\)$/;
 
-function testOf({name, tokens}: Directive): string {
-  const text =
-    tokens.length === 1 ? tokens[0]!.text : spell(tokens).replace(/\bdefined\s*(?:\((\w+)\)|(\w+))/g, 'defined($1$2)');
-  return name.endsWith('ndef') ? `!defined(${text})` : name.endsWith('def') ? `defined(${text})` : text;
+const ELSE: Condition = {text: '1', test: {kind: 'atom', text: '1'}};
+
+function spellTest(tokens: Token[]): string {
+  return spell(tokens).replace(/\bdefined\s*(?:\((\w+)\)|(\w+))/g, 'defined($1$2)');
 }
 
-function negate(test: string): string {
-  return /^!?(defined\(\w+\)|\w+)$/.test(test) ? (test.startsWith('!') ? test.slice(1) : `!${test}`) : `!(${test})`;
+/** The parts between the operators of this kind that lie outside all parentheses. */
+function splitAt(tokens: Token[], operator: string): Token[][] {
+  const parts: Token[][] = [[]];
+  let depth = 0;
+  for (const token of tokens) {
+    if (token.text === operator && depth === 0) parts.push([]);
+    else parts.at(-1)!.push(token);
+    depth += Number(token.text === '(') - Number(token.text === ')');
+  }
+  return parts;
 }
 
-function conjoin(tests: string[]): string {
-  return tests
-    .map((test) => (tests.length > 1 && test.includes('||') && !/^!\(.*\)$/.test(test) ? `(${test})` : test))
-    .join(' && ');
+/** Whether the first parenthesis closes at the last token: `(A || B)`, but not `(A) || (B)`. */
+function isParenthesized(tokens: Token[]): boolean {
+  return tokens[0]?.text === '(' && splitAt(tokens.slice(1), ')')[0]!.length === tokens.length - 2;
+}
+
+function readTest(tokens: Token[]): Test {
+  if (isParenthesized(tokens)) return readTest(tokens.slice(1, -1));
+  for (const [operator, kind] of splitAt(tokens, '?').length > 1
+    ? []
+    : ([
+        ['||', 'or'],
+        ['&&', 'and'],
+      ] as const)) {
+    const parts = splitAt(tokens, operator);
+    if (parts.length > 1) return {kind, of: parts.map(readTest)};
+  }
+  // `!A == B` compares `!A`, and negates nothing more.
+  const operand = tokens.slice(1);
+  const isWhole =
+    operand.length === 1 ||
+    isParenthesized(operand) ||
+    isParenthesized(operand.slice(1)) ||
+    (operand.length === 2 && operand[0]!.text === 'defined');
+  return tokens[0]?.text === '!' && isWhole ? not(readTest(operand)) : {kind: 'atom', text: spellTest(tokens)};
+}
+
+function conditionOf({name, tokens}: Directive): Condition {
+  if (!name.endsWith('def')) return {text: spellTest(tokens), test: readTest(tokens)};
+  const text = `defined(${spell(tokens)})`;
+  const defined: Condition = {text, test: {kind: 'atom', text}};
+  return name.endsWith('ndef') ? negate(defined) : defined;
+}
+
+function negate({text, test}: Condition): Condition {
+  const isSimple = /^!?(defined\(\w+\)|\w+)$/.test(text);
+  return {text: !isSimple ? `!(${text})` : text.startsWith('!') ? text.slice(1) : `!${text}`, test: not(test)};
+}
+
+/** Undefined for no condition at all. */
+function conjoin(parts: Condition[]): Condition | undefined {
+  if (parts.length < 2) return parts[0];
+  return {
+    text: parts.map(({text}) => (text.includes('||') && !/^!\(.*\)$/.test(text) ? `(${text})` : text)).join(' && '),
+    test: {kind: 'and', of: parts.map(({test}) => test)},
+  };
 }
 
 /** `#ifndef X` with `#define X` right below: an include guard, or a default that the build may override. */
-function isGuard(test: string, next: Directive | undefined): boolean {
-  return next?.name === 'define' && test === `!defined(${next.tokens[0]?.text})`;
+function isGuard({text}: Condition, next: Directive | undefined): boolean {
+  return next?.name === 'define' && text === `!defined(${next.tokens[0]?.text})`;
 }
 
 /** A file's `#if` branches: which are dead, and under what condition each place is compiled. */
@@ -41,10 +91,10 @@ export class Conditions {
   private readonly marks: Token[] = [];
   /** Where conditionals turn, and the whole condition before the first turn and after each. */
   private readonly turns: number[] = [];
-  private readonly conditions: (string | undefined)[] = [undefined];
+  private readonly conditions: (Condition | undefined)[] = [undefined];
 
   constructor(directives: Directive[], lines: Lines, maxNesting: number) {
-    const open: {earlier: string[]; branch: Branch; mark: Token}[] = [];
+    const open: {earlier: Condition[]; branch: Branch; mark: Token}[] = [];
     directives.forEach((directive, i) => {
       const {name, from} = directive;
       if (name === 'define' || !/^(if|el|endif)/.test(name)) return;
@@ -59,22 +109,22 @@ export class Conditions {
       const turn = (): void => {
         this.turns.push(from);
         this.conditions.push(
-          conjoin(open.map(({branch}) => branch.condition).filter((condition) => condition !== undefined)) || undefined,
+          conjoin(open.map(({branch}) => branch.condition).filter((condition) => condition !== undefined)),
         );
       };
       if (name === 'endif') return turn();
       const earlier = previous?.earlier ?? [];
-      const test = name === 'else' ? '1' : testOf(directive);
+      const test = name === 'else' ? ELSE : conditionOf(directive);
       const tests = [
-        ...earlier.filter((other) => !NEVER.test(other)).map(negate),
-        ...(ALWAYS.test(test) ? [] : [test]),
+        ...earlier.filter((other) => !NEVER.test(other.text)).map(negate),
+        ...(ALWAYS.test(test.text) ? [] : [test]),
       ];
-      const condition = isGuard(test, directives[i + 1]) || tests.length === 0 ? undefined : conjoin(tests);
+      const condition = isGuard(test, directives[i + 1]) ? undefined : conjoin(tests);
       const branch = {
         from,
         to: Infinity,
         condition,
-        isDead: NEVER.test(test) || earlier.some((other) => ALWAYS.test(other)),
+        isDead: NEVER.test(test.text) || earlier.some((other) => ALWAYS.test(other.text)),
       };
       this.branches.push(branch);
       if (open.push({earlier: [...earlier, test], branch, mark}) > maxNesting)
@@ -88,7 +138,7 @@ export class Conditions {
     return this.marks.length > 0;
   }
 
-  conditionAt(at: number): string | undefined {
+  conditionAt(at: number): Condition | undefined {
     return this.conditions[countUpTo(this.turns, at)];
   }
 
@@ -106,7 +156,7 @@ export class Conditions {
     }
     return {
       ...lexed,
-      tokens: concat([...pieces, live.slice(next)]),
+      tokens: [...pieces, live.slice(next)].flat(),
       comments: lexed.comments.filter(({from}) => isLive(from)),
       directives: lexed.directives.filter(({from}) => isLive(from)),
     };
@@ -118,7 +168,7 @@ function standsAlone(tokens: Token[], from: number, to: number): boolean {
   let depth = 0;
   for (let i = from; i < to && depth >= 0; i++) {
     const {kind, text} = tokens[i]!;
-    if (kind === 'sign') depth += '({['.includes(text) ? 1 : ')}]'.includes(text) ? -1 : 0;
+    if (kind === 'punctuation') depth += '({['.includes(text) ? 1 : ')}]'.includes(text) ? -1 : 0;
   }
   return depth === 0 && /^([;},:]|[A-Z_\d]+)$/.test(tokens[to - 1]!.text) && !/^(else|=)$/.test(tokens[from]!.text);
 }

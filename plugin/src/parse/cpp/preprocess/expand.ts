@@ -3,8 +3,8 @@ import {LimitError} from '../../../model/diagnostics.js';
 import type {ParseOptions} from '../../../model/options.js';
 import type {Lines} from '../../../sources/lines.js';
 import {tooDeep} from '../../grammars.js';
-import {copyToken, makeOrigin, makeToken, spell, type Origin, type Token} from './tokens.js';
 import type {Macro, MacroScope} from './macros.js';
+import {makeToken, spell, type Origin, type Token} from './tokens.js';
 
 /** The arguments of the call that opens at `open`, and the index after it. */
 function readArguments(tokens: Token[], open: number, macro: Macro): {args: Token[][]; end: number} | undefined {
@@ -20,9 +20,6 @@ function readArguments(tokens: Token[], open: number, macro: Macro): {args: Toke
   }
   return undefined;
 }
-
-const NO_TOKENS: Token[] = [];
-const NO_ARGUMENTS: Token[][] = [];
 
 function isBranch({kind}: Token): boolean {
   return kind === 'branch';
@@ -41,12 +38,12 @@ function addPiece(
   at: number,
   origin: Origin,
 ): void {
-  const first = piece.length > 0 ? piece[0] : undefined;
+  const first = piece[0];
   if (left?.text === ',' && !first) output.pop();
   if (!first) return;
   if (left && left.text !== ',')
     output[output.length - 1] = makeToken(left.kind, left.text + first.text, at, left.hasSpace, origin);
-  else output.push(first.hasSpace === hasSpace ? first : copyToken(first, hasSpace, first.origin));
+  else output.push(first.hasSpace === hasSpace ? first : {...first, hasSpace});
   for (let i = 1; i < piece.length; i++) output.push(piece[i]!);
 }
 
@@ -110,16 +107,15 @@ export class Expander {
     const macro = name.kind === 'word' && !name.origin.isFinal ? this.macros.find(name.text, name.at) : undefined;
     if (!macro || this.macros.isConstant(macro, name.at)) return undefined;
     // `#define lib CAT(lib_, BUILD_TAG)` hides a namespace from other builds. Readers know it by its plain name.
-    const following = next < input.length ? input[next]!.text : '';
-    const isScope = following === '::' || (output.length > 1 && output[output.length - 2]!.text === 'namespace');
+    const following = input[next]?.text;
+    const isScope = following === '::' || output.at(-2)?.text === 'namespace';
     if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
     if (active.includes(name.text)) {
-      const {isMade, isUnsure, written} = name.origin;
-      output[output.length - 1] = copyToken(name, name.hasSpace, makeOrigin(isMade, isUnsure, true, written));
+      output[output.length - 1] = {...name, origin: {...name.origin, isFinal: true}};
       return undefined;
     }
     const call = !macro.params
-      ? {args: NO_ARGUMENTS, end: next}
+      ? {args: [], end: next}
       : following === '('
         ? readArguments(input, next, macro)
         : undefined;
@@ -137,13 +133,13 @@ export class Expander {
     if (!name.origin.isMade) this.uses.push(name);
     const first = expansion.at(0);
     if (first) {
-      const {isMade, isUnsure, isFinal, written: inner} = first.origin;
+      const {written: inner} = first.origin;
       // Branch marks are taken out later, which would spoil the length.
       const isCountable = !expansion.some(isBranch);
       const written = isCountable
         ? {name: name.text, tokens: input, from: next, to: call.end, length: expansion.length, inner}
         : undefined;
-      expansion[0] = copyToken(first, name.hasSpace, makeOrigin(isMade, isUnsure, isFinal, written));
+      expansion[0] = {...first, hasSpace: name.hasSpace, origin: {...first.origin, written}};
     }
     output.pop();
     addAll(output, expansion);
@@ -152,14 +148,14 @@ export class Expander {
 
   private substitute(macro: Macro, name: Token, args: Token[][], active: string[], depth: number): Token[] {
     const {params = [], body, isUnsure} = macro;
-    const origin = makeOrigin(true, isUnsure ?? name.origin.isUnsure);
+    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure};
     const expanded: (Token[] | undefined)[] = [];
     const output: Token[] = [];
     let previousIsEmpty = false;
     for (let i = 0; i < body.length; i++) {
       const {kind, text, hasSpace, traits} = body[i]!;
-      const before = i > 0 ? body[i - 1]!.text : '';
-      const after = i + 1 < body.length ? body[i + 1]!.text : '';
+      const before = body[i - 1]?.text;
+      const after = body[i + 1]?.text ?? '';
       if (text === '##' || (text === '#' && params.includes(after))) continue;
       const param = params.indexOf(text);
       if (param < 0 && before !== '##') {
@@ -167,7 +163,7 @@ export class Expander {
         previousIsEmpty = false;
         continue;
       }
-      const arg = (param >= 0 && args[param]) || NO_TOKENS;
+      const arg = args[param] ?? [];
       let piece: Token[];
       if (param < 0) piece = [makeToken(kind, text, name.at, hasSpace, origin, traits)];
       else if (before === '#') piece = [makeToken('string', JSON.stringify(spell(arg)), name.at, true, origin)];

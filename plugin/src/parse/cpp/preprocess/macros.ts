@@ -23,7 +23,7 @@ function toMacro(tokens: Token[]): Macro | undefined {
   if (name?.kind !== 'word') return undefined;
   // nvcc takes `#define UNROLL #pragma unroll`.
   if (rest[0]?.text !== '(' || rest[0].hasSpace)
-    return {name: name.text, params: undefined, isVariadic: undefined, body: rest.at(1)?.text === 'pragma' ? [] : rest};
+    return {name: name.text, body: rest.at(1)?.text === 'pragma' ? [] : rest};
   const end = rest.findIndex(({text}) => text === ')');
   const list = end > 1 ? spell(rest, 1, end).split(/\s*,\s*/) : [];
   const params = list.map((param) => (param === '...' ? '__VA_ARGS__' : param.replace(/\s*\.\.\.$/, '')));
@@ -32,7 +32,7 @@ function toMacro(tokens: Token[]): Macro | undefined {
 
 const readDefinition = memoize((definition: string) => toMacro(lex(definition).tokens));
 
-/** It starts with the sign, which is far quicker to find than the start of each line. */
+/** It starts with the `#`, which is far quicker to find than the start of each line. */
 const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
 
 /** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
@@ -91,23 +91,9 @@ function choose(definitions: Macro[]): Macro | undefined {
   return rivals.length < 2 ? rivals[0] : {...highest(rivals, gpuWeight)[0]!, isUnsure: true};
 }
 
-function initialOf(name: string): number {
-  return ((name.charCodeAt(0) & 127) << 5) | (name.length & 31);
-}
-
-/** The first letters and lengths that the project's macros have. They rule out most words without a look-up. */
-const initialsOf = memoizeWeakly((table: MacroTable): Uint8Array => {
-  const initials = new Uint8Array(1 << 12);
-  for (const name of table.keys()) initials[initialOf(name)] = 1;
-  return initials;
-});
-
 /** The macros in force at each place of one file. */
 export class MacroScope {
   private readonly own = new Map<string, {at: number; macro?: Macro; inForce?: Macro}[]>();
-  /** It defines a name in a way that the project's table missed. */
-  private readonly hasStrays: boolean;
-  private readonly initials: Uint8Array;
   private readonly constants = new Map<Macro, boolean>();
   private readonly foreign = memoize((name: string) => this.findForeign(name));
 
@@ -119,14 +105,8 @@ export class MacroScope {
   ) {
     for (const {name, tokens, from} of directives) {
       if (tokens[0] && (name === 'define' || name === 'undef'))
-        append(this.own, tokens[0].text, {
-          at: from,
-          macro: name === 'define' ? toMacro(tokens) : undefined,
-          inForce: undefined,
-        });
+        append(this.own, tokens[0].text, {at: from, macro: name === 'define' ? toMacro(tokens) : undefined});
     }
-    this.initials = initialsOf(table);
-    this.hasStrays = [...this.own.keys()].some((name) => !table.has(name));
   }
 
   definedBy({name, tokens, from}: Directive): Macro | undefined {
@@ -151,7 +131,7 @@ export class MacroScope {
   }
 
   mayDefine(name: string): boolean {
-    return (this.initials[initialOf(name)] === 1 && this.table.has(name)) || (this.hasStrays && this.own.has(name));
+    return this.table.has(name) || this.own.has(name);
   }
 
   find(name: string, at: number): Macro | undefined {
@@ -188,7 +168,7 @@ export class MacroScope {
     let parens = 0;
     const isBare = ({kind, text}: Token, i: number): boolean =>
       (parens += Number(text === '(') - Number(text === ')')) === 0 &&
-      kind === 'sign' &&
+      kind === 'punctuation' &&
       text !== ')' &&
       i > 0 &&
       i < body.length - 1;

@@ -2,7 +2,7 @@ import {traitsOf} from './vocabulary.js';
 
 export interface Token {
   /** A `branch` stands for `#if`, `#else` or `#endif`, until branches are chosen. */
-  kind: 'word' | 'number' | 'string' | 'sign' | 'branch';
+  kind: 'word' | 'number' | 'string' | 'punctuation' | 'branch';
   text: string;
   /** Its offset in the file. What a macro wrote has the offset of the macro's name. */
   at: number;
@@ -22,25 +22,16 @@ export interface Origin {
   readonly written?: Written;
 }
 
-export function makeOrigin(isMade?: boolean, isUnsure?: boolean, isFinal?: boolean, written?: Written): Origin {
-  return {isMade, isUnsure, isFinal, written};
-}
+export const AUTHOR: Origin = {};
 
-export const AUTHOR = makeOrigin();
-
-/** All tokens have the same fields in the same order, which keeps the code that reads them fast. */
 export function makeToken(
   kind: Token['kind'],
   text: string,
   at: number,
   hasSpace: boolean,
   origin: Origin = AUTHOR,
-  traits: number = kind === 'word' || kind === 'sign' ? traitsOf(text) : 0,
+  traits: number = kind === 'word' || kind === 'punctuation' ? traitsOf(text) : 0,
 ): Token {
-  return {kind, text, at, hasSpace, origin, traits};
-}
-
-export function copyToken({kind, text, at, traits}: Token, hasSpace: boolean, origin: Origin): Token {
   return {kind, text, at, hasSpace, origin, traits};
 }
 
@@ -80,6 +71,6 @@ export function spellAsWritten(tokens: Token[], from: number = 0, to: number = t
 }
 
 function needsSpace(before: Token, token: Token): boolean {
-  if (before.kind !== 'sign' && token.kind !== 'sign') return true;
+  if (before.kind !== 'punctuation' && token.kind !== 'punctuation') return true;
   return token.hasSpace && before.text !== '(' && token.text !== ')' && token.text !== ',';
 }

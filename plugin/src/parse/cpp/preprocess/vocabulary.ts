@@ -1,20 +1,20 @@
 /** What the tables say about a word. It is looked up once, and then travels with each of the word's tokens. */
-import {memoizeLast} from '../../../model/collections.js';
 import type {Dialect} from '../../../dialects/dialect.js';
-import {DIALECTS, isTelling} from '../../../dialects/index.js';
+import {DIALECTS, isClue} from '../../../dialects/index.js';
+import {memoize} from '../../../model/collections.js';
 import {KEYWORDS, PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_QUALIFIERS, UNEVALUATED} from './words.js';
 
 export const IS_KEYWORD = 1;
 export const IS_UNEVALUATED = 2;
 /** The grammar does without it, in some dialect. */
 export const MAY_BE_DISPENSABLE = 4;
-/** It is a sign of some dialect. */
-export const IS_TELLING = 8;
+/** It is a clue to some dialect. */
+export const IS_CLUE = 8;
 
 export type Dispensable = 'specifier' | 'attribute' | 'qualifier' | 'extern' | 'template' | 'requires' | 'final';
 
 /** The words that the grammar may do without, by how far each reaches. */
-export const dispensableIn = memoizeLast(({qualifiers = {}, attributes = {}}: Dialect): Map<string, Dispensable> => {
+export const dispensableIn = memoize(({qualifiers = {}, attributes = {}}: Dialect): Map<string, Dispensable> => {
   const groups: [Iterable<string>, Dispensable][] = [
     [['override', 'final'], 'final'],
     [Object.keys(qualifiers), 'qualifier'],
@@ -35,6 +35,4 @@ for (const [words, trait] of [
 ] as const)
   for (const word of words) LISTED.set(word, (LISTED.get(word) ?? 0) | trait);
 
-export function traitsOf(text: string): number {
-  return (LISTED.get(text) ?? 0) | (isTelling(text) ? IS_TELLING : 0);
-}
+export const traitsOf = memoize((text: string): number => (LISTED.get(text) ?? 0) | (isClue(text) ? IS_CLUE : 0));

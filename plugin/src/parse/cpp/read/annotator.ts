@@ -1,16 +1,21 @@
+import type {Local} from '../../../facts/body.js';
+import type {Condition} from '../../../facts/conditions.js';
+import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {countUpTo, firstIndex} from '../../../model/collections.js';
 import type {Doc} from '../../../model/doc.js';
 import type {CommentIndex} from '../../comment-index.js';
-import type {Declaration, FileFacts, Local} from '../../../facts/file.js';
 import type {Conditions} from '../preprocess/conditions.js';
 import type {Span} from '../preprocess/tokens.js';
-import type {Surroundings} from './operands.js';
 import type {Stream} from '../syntax/stream.js';
+import type {Surroundings} from './operands.js';
 
 const MAX_SYNTAX_PROBLEMS = 5;
 
 /** Gives spans of tokens their comments, conditions and diagnostics. */
 export class Annotator implements Surroundings {
+  /** A comment is given out once, and a lambda's statements are read twice. */
+  private readonly described = new Map<number, Pick<Local, 'doc' | 'condition'>>();
+
   constructor(
     private readonly stream: Stream,
     private readonly comments: CommentIndex,
@@ -54,13 +59,16 @@ export class Annotator implements Surroundings {
     };
   }
 
-  conditionAt(token: number): string | undefined {
+  conditionAt(token: number): Condition | undefined {
     return this.conditions.conditionAt(this.stream.at(token));
   }
 
   describe(span: Span): Pick<Local, 'doc' | 'condition'> {
-    const {doc, condition} = this.annotate(span);
-    return {doc, condition};
+    if (!this.described.has(span.from)) {
+      const {doc, condition} = this.annotate(span);
+      this.described.set(span.from, {doc, condition});
+    }
+    return this.described.get(span.from)!;
   }
 
   /** For a `#define`, whose span is in offsets. */
@@ -106,7 +114,7 @@ export class Annotator implements Surroundings {
     const code = this.stream.asWritten({from: span.from, to: Math.min(span.to, span.from + 30)});
     const shown = code.length > 60 ? `${code.slice(0, 60)}…` : code;
     const line = this.stream.line(span.from);
-    if (this.problems.at(-1)?.line !== line)
+    if (!this.problems.some((problem) => problem.line === line))
       this.problems.push({
         rule: 'syntax',
         line,

@@ -1,5 +1,5 @@
+import type {Expr, Value} from '../../../facts/expressions.js';
 import type {BodyBuilder} from '../../body-builder.js';
-import type {Expr, Value} from '../../../facts/file.js';
 import type {Span} from '../preprocess/tokens.js';
 import type {Stream} from '../syntax/stream.js';
 

@@ -1,12 +1,13 @@
+import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {mergeDocs, type ParamDoc} from '../../../model/doc.js';
 import type {SymbolKind} from '../../../model/types.js';
-import type {Declaration, FileFacts} from '../../../facts/file.js';
-import {readSpecifiers, readTemplateParams, templateArgsOf, type Specifiers} from './declarators.js';
-import type {FileContext} from './functions.js';
 import type {Span} from '../preprocess/tokens.js';
-import {findMentions} from './mentions.js';
 import {readName, type Word} from '../syntax/names.js';
 import type {Stream} from '../syntax/stream.js';
+import type {FileContext} from './context.js';
+import {readSpecifiers, readTemplateParams, type Specifiers} from './declarators.js';
+import {findMentions} from './mentions.js';
+import {qualifierOf, templateArgsOf} from './types.js';
 
 /** Where declarations stand. */
 export interface Scope extends Pick<Declaration, 'scope' | 'parent' | 'isInternal' | 'isExternC' | 'visibility'> {
@@ -72,7 +73,7 @@ export class DeclarationBuilder {
         ? word.name!.slice(word.name!.indexOf(qualifier) + qualifier.length + 2)
         : (word.name ?? word.mask).replace(/^::/, ''),
       scope: join(scope.scope, qualifier),
-      qualifier: qualifier ? stream.spell({from: word.from, to: last - 1}) : undefined,
+      qualifier: qualifier ? qualifierOf(this.file.reader, word) : undefined,
       parent: scope.parent,
       line,
       lines,
@@ -94,25 +95,7 @@ export class DeclarationBuilder {
           )
           .join('\n'),
       templateParams,
-      specializes: templateArgsOf(stream, word),
-      // The readers fill these in. With all in place, declarations share one hidden class.
-      type: undefined,
-      head: undefined,
-      tail: undefined,
-      bases: undefined,
-      init: undefined,
-      space: undefined,
-      isConstant: undefined,
-      isDeclaration: undefined,
-      role: undefined,
-      docAt: undefined,
-      launchBounds: undefined,
-      aliases: undefined,
-      params: undefined,
-      body: undefined,
-      bodyHash: undefined,
-      shapeHash: undefined,
-      mentions: undefined,
+      specializes: templateArgsOf(this.file.reader, word),
     };
     if (described?.length) declaration.doc = mergeDocs(declaration.doc, {body: [], templateParams: described});
     this.facts.declarations.push(declaration);
@@ -127,13 +110,13 @@ export class DeclarationBuilder {
     );
   }
 
-  protected mention(declaration: Declaration, spans: Span[], scope: Scope): void {
+  protected mention(declaration: Declaration, spans: Span[], scope: Scope, lambdas: Span[] = []): void {
     const {templateParams, params, body} = declaration;
     // A body's first locals are the parameters.
     const declared = new Set(scope.typeNames);
     templateParams?.forEach(({name}) => declared.add(name));
     (body?.locals ?? params)?.forEach(({name}) => declared.add(name));
-    const mentions = findMentions(this.stream, spans, declared, this.file.reader.dialect);
-    if (mentions.names.length > 0) declaration.mentions = mentions;
+    const mentions = findMentions(this.stream, spans, declared, this.file.reader.dialect, lambdas);
+    if (mentions.length > 0) declaration.mentions = mentions;
   }
 }

@@ -1,16 +1,17 @@
 import {storageOf} from '../../../dialects/dialect.js';
+import type {Value} from '../../../facts/expressions.js';
 import type {Declaration} from '../../../facts/file.js';
-import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
-import {readDeclarator, readSpecifiers, spellType, type Declarator, type Specifiers} from './declarators.js';
-import {readBody, readSignature, readValue} from './functions.js';
+import {hasPointer} from '../../../facts/types.js';
 import type {Span} from '../preprocess/tokens.js';
-import {readName, type Word} from '../syntax/names.js';
-
-import {isAccessLabel, splitPhrases} from '../syntax/phrases.js';
-import {readUsing} from './statements.js';
-
-import type {Syntax} from '../syntax/syntax.js';
 import {looksLikeMacro} from '../preprocess/words.js';
+import {readName, type Word} from '../syntax/names.js';
+import {isAccessLabel, splitStatements} from '../syntax/statements.js';
+import type {Syntax} from '../syntax/syntax.js';
+import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
+import {readDeclarator, readSpecifiers, type Declarator, type Specifiers} from './declarators.js';
+import {readBody, readSignature, readSize, readValue} from './functions.js';
+import {readUsing} from './statements.js';
+import {layoutAttributesIn, readDeclaredType, readType} from './types.js';
 
 interface Site extends Extent {
   node: Syntax;
@@ -24,17 +25,18 @@ export class DeclarationReader extends DeclarationBuilder {
   read(span: Span, outer: Scope = {scope: '', typeNames: []}): void {
     const {stream} = this;
     const scope = {...outer};
-    const pending = splitPhrases(stream, span).reverse();
-    for (let phrase; (phrase = pending.pop());) {
-      const first = stream.text(phrase.from);
-      const template = first === 'extern' ? phrase.from + 1 : phrase.from;
-      if (isAccessLabel(stream, phrase.from))
+    const pending = splitStatements(stream, span).reverse();
+    for (let statement; (statement = pending.pop());) {
+      const first = stream.text(statement.from);
+      const template = first === 'extern' ? statement.from + 1 : statement.from;
+      if (isAccessLabel(stream, statement.from))
         scope.visibility = first === 'public' ? undefined : (first as Scope['visibility']);
-      else if (first === 'extern' && stream.text(phrase.from + 2) === '{') {
-        this.read(stream.inside(phrase.from + 2), {...scope, isExternC: stream.text(phrase.from + 1) === '"C"'});
-        pending.push(...splitPhrases(stream, {from: stream.after(phrase.from + 2), to: phrase.to}).reverse());
-      } else if (stream.text(template) === 'template' && stream.text(template + 1) !== '<') this.instantiation(phrase);
-      else if (!SKIPPED.has(first)) this.phrase(phrase, scope);
+      else if (first === 'extern' && stream.text(statement.from + 2) === '{') {
+        this.read(stream.inside(statement.from + 2), {...scope, isExternC: stream.text(statement.from + 1) === '"C"'});
+        pending.push(...splitStatements(stream, {from: stream.after(statement.from + 2), to: statement.to}).reverse());
+      } else if (stream.text(template) === 'template' && stream.text(template + 1) !== '<')
+        this.instantiation(statement);
+      else if (!SKIPPED.has(first)) this.readSpan(statement, scope);
     }
   }
 
@@ -45,24 +47,24 @@ export class DeclarationReader extends DeclarationBuilder {
     let name = span.from;
     for (let i = span.from; i < span.to; i = this.stream.after(i)) if (this.stream.tokens[i]!.kind === 'word') name = i;
     const kernel = this.facts.declarations.findLast(
-      (other) => other.name === this.stream.text(name) && other.role === 'kernel',
+      (other) => other.name === this.stream.text(name) && other.markedAs === 'kernel',
     );
     if (kernel) (kernel.aliases ??= []).push(alias);
   }
 
-  private phrase(span: Span, scope: Scope): void {
+  private readSpan(span: Span, scope: Scope): void {
     const {stream} = this;
-    const phrase = this.file.reader.read(span, scope.parent === undefined ? 'file' : 'class');
-    if (!phrase) {
+    const statement = this.file.reader.read(span, scope.parent === undefined ? 'file' : 'class');
+    if (!statement) {
       // A friend is documented where it is declared for real.
       if (stream.find(span, 'friend') === span.to && stream.find(span, 'concept') === span.to)
         this.unreadable(span, scope);
       return;
     }
     let {from} = span;
-    for (const node of phrase.nodes) {
+    for (const node of statement.nodes) {
       const to = stream.text(node.to) === ';' ? node.to + 1 : node.to;
-      const unknown = phrase.dropped.filter((word) => word.from >= from && word.from < to);
+      const unknown = statement.dropped.filter((word) => word.from >= from && word.from < to);
       // A macro call on a line of its own is no part of the declaration below it.
       from =
         unknown.findLast(
@@ -111,7 +113,8 @@ export class DeclarationReader extends DeclarationBuilder {
         const name = node.field('name')!.first;
         const alias = this.add('alias', name, site, scope);
         const target = {from: stream.find(node, '=') + 1, to: node.to - 1};
-        alias.type = stream.spell(target);
+        alias.type = readType(this.file.reader, target, (size) => readSize(this.file, size));
+        alias.hasOwnLayout = layoutAttributesIn(stream, site).length > 0 || undefined;
         return this.mention(alias, [target], scope);
       }
       case 'function_definition':
@@ -138,7 +141,7 @@ export class DeclarationReader extends DeclarationBuilder {
       type.head = node.first.mask + (isClass || !/^(class|struct)$/.test(stream.text(node.from + 1)) ? '' : ' class');
       type.tail = bases && stream.asWritten(bases);
       type.bases = bases?.children.flatMap(({first}) =>
-        first.name && !/^(public|private|protected)$/.test(first.name) ? stream.spell(first) : [],
+        first.name && !/^(public|private|protected)$/.test(first.name) ? readType(this.file.reader, first) : [],
       );
       this.mention(type, bases ? [bases] : [], scope);
       inner = {
@@ -193,7 +196,9 @@ export class DeclarationReader extends DeclarationBuilder {
     const {words, space} = specifiers;
     const kind = site.node.type === 'type_definition' ? 'alias' : scope.parent === undefined ? 'variable' : 'field';
     const variable = this.add(kind, name!, site, scope, specifiers);
-    variable.type = spellType(this.file.reader, [base, span], [name, ...site.unknown]);
+    const sizes = kind === 'alias' ? (size: Span): Value | undefined => readSize(this.file, size) : undefined;
+    variable.type = readDeclaredType(this.file.reader, [base, span], [name, ...site.unknown], sizes);
+    if (kind === 'alias' && layoutAttributesIn(stream, site).length > 0) variable.hasOwnLayout = true;
     const end = Math.min(
       stream.find({from: span.to, to: site.to}, ','),
       stream.find({from: span.to, to: site.to}, ';'),
@@ -206,7 +211,7 @@ export class DeclarationReader extends DeclarationBuilder {
     variable.isConstant =
       words.includes('constexpr') ||
       (!space && variable.space === 'constant') ||
-      (words.includes('const') && !variable.type.includes('*') && (kind !== 'field' || words.includes('static'))) ||
+      (words.includes('const') && !hasPointer(variable.type) && (kind !== 'field' || words.includes('static'))) ||
       undefined;
     variable.isDeclaration = (words.includes('extern') && !variable.init && space !== 'shared') || undefined;
     this.mention(variable, [base, {from: name!.to, to: Math.min(end, name!.to + 2000)}], scope);
@@ -237,9 +242,12 @@ export class DeclarationReader extends DeclarationBuilder {
     };
     const after = readSpecifiers(file.reader, {from: signature!.field('parameters')!.to, to: block?.from ?? site.to});
     fn.head = stream.asWritten(head) || undefined;
-    fn.type = spellType(file.reader, [head], site.unknown) || undefined;
-    fn.role = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
-    if (fn.role === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
+    const returned = readDeclaredType(file.reader, [head], site.unknown);
+    if (returned.text) fn.type = returned;
+    if (specifiers.words.includes('explicit')) fn.isExplicit = true;
+    if (after.words[0] === 'const') fn.isConstMethod = true;
+    fn.markedAs = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
+    if (fn.markedAs === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
     fn.aliases = specifiers.alias ? [specifiers.alias] : undefined;
     readSignature(file, fn, node, signature!, block);
@@ -249,21 +257,16 @@ export class DeclarationReader extends DeclarationBuilder {
         params: [],
         isMacroMade: true,
       });
-    const {typeNames, kernels} = block
+    const {typeNames, lambdas} = block
       ? readBody(file, fn, block.from, node.child('field_initializer_list')?.children)
-      : {typeNames: [], kernels: []};
+      : {typeNames: [], lambdas: []};
     fn.isDeclaration = (!block && !after.words.includes('default') && !after.words.includes('delete')) || undefined;
     const inner = typeNames.length > 0 ? {...outer, typeNames: [...outer.typeNames, ...typeNames]} : outer;
     const spans = [
       {from: site.from, to: name!.from},
       {from: name!.args ?? name!.to, to: site.to},
     ];
-    for (const {kernel, span} of kernels) {
-      spans.at(-1)!.to = span.from;
-      spans.push({from: span.to, to: site.to});
-      this.mention(kernel, [span], inner);
-    }
-    this.mention(fn, spans, inner);
+    this.mention(fn, spans, inner, lambdas);
     return fn;
   }
 

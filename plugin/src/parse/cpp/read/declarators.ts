@@ -1,22 +1,18 @@
-import {memoize, memoizeLast} from '../../../model/collections.js';
 import type {Dialect} from '../../../dialects/dialect.js';
-import type {MemorySpace, Param, TemplateParam} from '../../../facts/file.js';
+import type {MemorySpace} from '../../../facts/body.js';
+import type {Param, TemplateParam} from '../../../facts/file.js';
+import {memoize} from '../../../model/collections.js';
 import type {Role} from '../../../model/types.js';
-import {spell, type Span, type Token} from '../preprocess/tokens.js';
-import {skipMasked} from '../syntax/dispensable.js';
+import type {Span} from '../preprocess/tokens.js';
+import {MAY_BE_DISPENSABLE} from '../preprocess/vocabulary.js';
+import {KEYWORDS} from '../preprocess/words.js';
 import type {Word} from '../syntax/names.js';
-import type {PhraseReader} from '../syntax/phrases.js';
+import type {StatementParser} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-import {MAY_BE_DISPENSABLE} from '../preprocess/vocabulary.js';
-import {KEYWORDS, TYPE_QUALIFIERS} from '../preprocess/words.js';
+import {readDeclaredType} from './types.js';
 
-const qualifiersOf = memoizeLast(({qualifiers = {}}: Dialect) => new Map(Object.entries(qualifiers)));
-
-/** Most types are spelt many times over. */
-const tidyType = memoize((type: string): string =>
-  type.replace(/ (?=[*&]+(?![\w\s]*[>)])|[>[])|(?<=<) /g, '').replace(/(?<=[*&])(?=\w)/g, ' '),
-);
+const qualifiersOf = memoize(({qualifiers = {}}: Dialect) => new Map(Object.entries(qualifiers)));
 
 const NAMES = new Set([
   'identifier',
@@ -35,26 +31,16 @@ export interface Declarator {
   /** Its tokens, without the initializer. */
   span: Span;
   value?: Syntax;
-  sizes: Syntax[];
 }
 
 export function readDeclarator(outer: Syntax): Declarator {
   const isInitialized = outer.type === 'init_declarator';
   let node: Syntax | undefined = isInitialized ? outer.field('declarator') : outer;
-  const sizes: Syntax[] = [];
-  const found: Declarator = {
-    span: node!,
-    value: isInitialized ? outer.field('value') : undefined,
-    sizes,
-    signature: undefined,
-    name: undefined,
-  };
+  const found: Declarator = {span: node!, value: isInitialized ? outer.field('value') : undefined};
   while (node && !NAMES.has(node.type)) {
     if (node.type === 'structured_binding_declarator') return found;
     if (node.type !== 'parenthesized_declarator' && node.type !== 'abstract_parenthesized_declarator')
       found.signature = node.type === 'function_declarator' ? node : undefined;
-    const size = node.field('size');
-    if (size) sizes.unshift(size);
     node = node.field('declarator') ?? node.children.find(({type}) => /declarator$|identifier$/.test(type));
   }
   found.name = node?.first;
@@ -74,21 +60,13 @@ export interface Specifiers {
 }
 
 export function readSpecifiers(
-  {stream, dialect}: PhraseReader,
+  {stream, dialect}: StatementParser,
   {from, to}: Span,
   unknownMacros: Word[] = [],
 ): Specifiers {
   const words: string[] = [];
   const templates: number[] = [];
-  const found: Specifiers = {
-    words,
-    templates,
-    role: undefined,
-    space: undefined,
-    launchBounds: undefined,
-    alias: undefined,
-    isExternC: undefined,
-  };
+  const found: Specifiers = {words, templates};
   const meanings: string[] = [];
   for (let i = from; i < to; i = stream.after(i)) {
     const text = stream.text(i);
@@ -126,41 +104,7 @@ export function readSpecifiers(
   return found;
 }
 
-function endOfOmitted(omitted: (Span | undefined)[], at: number): number | undefined {
-  for (let i = 0; i < omitted.length; i++) if (omitted[i]?.from === at) return omitted[i]!.to;
-  return undefined;
-}
-
-function endOfSpecifier(stream: Stream, i: number, dialect: Dialect): number | undefined {
-  const end = skipMasked(stream, i, dialect);
-  if (end === undefined) return undefined;
-  const text = stream.text(i);
-  const isTypeWord =
-    TYPE_QUALIFIERS.has(text) ||
-    qualifiersOf(dialect).get(text) === 'type' ||
-    (text === 'template' && stream.text(i - 1) === '::');
-  return isTypeWord ? undefined : end;
-}
-
-/** The type that these spans spell, without specifiers, attributes and the `omitted` words. */
-export function spellType({stream, dialect}: PhraseReader, spans: Span[], omitted: (Span | undefined)[] = []): string {
-  const tokens: Token[] = [];
-  for (let n = 0; n < spans.length; n++) {
-    const {from, to} = spans[n]!;
-    for (let i = from; i < to;) {
-      const text = stream.text(i);
-
-      const skipped = endOfOmitted(omitted, i) ?? endOfSpecifier(stream, i, dialect);
-      const end = skipped ?? (text === '{' || text === '<' ? Math.min(stream.after(i), to) : i + 1);
-      if (skipped === undefined && text !== '{' && text !== 'typedef')
-        for (let j = i; j < end && j < stream.tokens.length; j++) tokens.push(stream.tokens[j]!);
-      i = end;
-    }
-  }
-  return tokens.length === 1 ? tokens[0]!.text : tidyType(spell(tokens));
-}
-
-export function readParams(reader: PhraseReader, list: Syntax): {params: Param[]; spans: Span[]} {
+export function readParams(reader: StatementParser, list: Syntax): {params: Param[]; spans: Span[]} {
   const {stream} = reader;
   const spans = stream.splitAtCommas({from: list.from + 1, to: list.to - 1});
   if (spans.length === 1 && stream.spell(spans[0]!) === 'void') return {params: [], spans: []};
@@ -169,13 +113,15 @@ export function readParams(reader: PhraseReader, list: Syntax): {params: Param[]
     const declarator = nodes.find(({from}) => from >= span.from && from < span.to)?.field('declarator');
     const name = declarator && readDeclarator(declarator).name;
     const equals = stream.find(span, '=');
-    const type = spellType(reader, [{from: span.from, to: equals}], [name]);
+    const type = readDeclaredType(reader, [{from: span.from, to: equals}], [name]);
+    const text = name && name.to < equals ? stream.asWritten({from: span.from, to: equals}) : undefined;
     return {
       name: name?.name ?? '',
       type,
       default: equals < span.to ? stream.asWritten({from: equals + 1, to: span.to}) : undefined,
-      text: name && name.to < equals ? stream.asWritten({from: span.from, to: equals}) : undefined,
-      isVariadic: type.endsWith('...') || undefined,
+      text,
+      isVariadic: type.text.endsWith('...') || undefined,
+      isIndex: reader.dialect.indexParam?.test(text ?? type.text) || undefined,
     };
   });
   return {params, spans};
@@ -191,12 +137,9 @@ export function readTemplateParams(stream: Stream, opener: number): TemplatePara
     return {
       name: isNamed ? last.text : '',
       isType: first === 'template' || (/^(class|typename)$/.test(first) && equals - span.from <= 3) || undefined,
+      isFlag: (isNamed && stream.text(equals - 2) === 'bool') || undefined,
       isVariadic: stream.find(span, '...') < equals || undefined,
       default: equals < span.to ? stream.spell({from: equals + 1, to: span.to}) : undefined,
     };
   });
-}
-
-export function templateArgsOf(stream: Stream, {args}: Word): string[] | undefined {
-  return args === undefined ? undefined : stream.splitAtCommas(stream.inside(args)).map((span) => stream.spell(span));
 }

@@ -1,11 +1,14 @@
-import {UNKNOWN, type Declaration} from '../../../facts/file.js';
-import {readValue, type FileContext} from './functions.js';
+import {UNKNOWN} from '../../../facts/expressions.js';
+import type {Declaration} from '../../../facts/file.js';
 import type {Directive} from '../preprocess/lexer.js';
-import {spell} from '../preprocess/tokens.js';
-import {toLiteral} from './literals.js';
 import type {Macro, MacroScope} from '../preprocess/macros.js';
-import {findMentions} from './mentions.js';
+import {spell} from '../preprocess/tokens.js';
 import {Stream} from '../syntax/stream.js';
+import type {FileContext} from './context.js';
+import {readValue} from './functions.js';
+import {toLiteral} from './literals.js';
+import {findMentions} from './mentions.js';
+import {readType} from './types.js';
 
 const MAX_MACRO_TEXT = 400;
 
@@ -18,14 +21,21 @@ function readMacroBody(
 ): void {
   // Headers of a library's constants have these by the thousand: `#define GL_RGBA 0x1908`.
   if (macro.body.length === 1 && macro.body[0]!.kind === 'number') {
-    if (declaration.isConstant) declaration.init!.expr = toLiteral(macro.body[0]!.text);
+    const {text} = macro.body[0]!;
+    if (declaration.isConstant)
+      Object.assign(declaration, {
+        init: {expr: toLiteral(text), text},
+        standsFor: {kind: 'value', words: [text], text},
+      });
     return;
   }
   if (macro.body.length === 0) return;
   const body = new Stream(macro.body, reader.stream.lines, maxNesting);
   const whole = {from: 0, to: macro.body.length};
   declaration.mentions = findMentions(body, [whole], new Set(macro.params), reader.dialect);
-  if (declaration.isConstant) readValue({reader: reader.over(body), annotator}, declaration, whole);
+  if (!declaration.isConstant) return;
+  readValue({reader: reader.over(body), annotator}, declaration, whole);
+  declaration.standsFor = readType(reader.over(body), whole);
 }
 
 /** The file's macros as symbols, without its include guard. */
@@ -60,7 +70,6 @@ export function readDefines(
       params: macro.params?.map((param) => ({name: param === '__VA_ARGS__' ? '...' : param})),
       init,
       isConstant: scope.isConstant(macro, directive.to) || undefined,
-      mentions: undefined,
     };
     readMacroBody(declaration, macro, file, maxNesting);
     declarations.push(declaration);

@@ -1,37 +1,36 @@
+import {UNKNOWN, type Expr, type NameExpr} from '../../../facts/expressions.js';
+import {hasPointer, pointerTo} from '../../../facts/types.js';
 import {memoize} from '../../../model/collections.js';
-import {UNKNOWN, type Expr, type NameExpr} from '../../../facts/file.js';
-import {readAssembly} from './assembly.js';
-import {spellType, templateArgsOf} from './declarators.js';
-import {toLiteral, toStringLiteral} from './literals.js';
+import {ASSEMBLY, TYPE_KEYWORDS} from '../preprocess/words.js';
 import type {Word} from '../syntax/names.js';
+import type {Syntax} from '../syntax/syntax.js';
+import {readAssembly} from './assembly.js';
+import {toLiteral, toStringLiteral} from './literals.js';
 import {OperandReader} from './operands.js';
 import {isPlain} from './scalars.js';
-import type {Syntax} from '../syntax/syntax.js';
-import {ASSEMBLY, TYPE_KEYWORDS} from '../preprocess/words.js';
+import {readDeclaredType, readType, templateArgsOf} from './types.js';
 
 const CASTS = new Set(['static_cast', 'reinterpret_cast', 'const_cast', 'dynamic_cast']);
 /** These give back their argument. */
 const PASSERS = new Set(['std::move', 'std::forward', 'HIP_KERNEL_NAME']);
-const operatorNamed = memoize((sign: string): NameExpr => ({op: 'name', name: `operator${sign}`}));
+const operatorNamed = memoize((operator: string): NameExpr => ({op: 'name', name: `operator${operator}`}));
 
 /** Turns syntax into expressions, and records their calls and assignments in the body. */
 export abstract class ExpressionReader extends OperandReader {
-  /** Takes a lambda that is launched, with the call's name and the statement's first token. Returns `Call.inlineKernel`. */
-  onKernel?: (lambda: Syntax, taker: Word, statement: number) => number;
   /** The first token of the statement being read, with the specifiers that the grammar does not see. */
   protected start = 0;
   /** Whether the lambda being read does. */
   protected returnsReference = false;
-  protected lambdas: Map<Expr, Syntax> | undefined;
 
   protected abstract statement(node: Syntax): void;
   protected abstract lambda(node: Syntax): Expr;
 
-  /** The commonest kinds are apart from the rest, since the command lets V8 optimise only small functions. */
   expression(node: Syntax | undefined): Expr {
     if (!node) return UNKNOWN;
+    const {builder, stream} = this;
     switch (node.type) {
       case 'identifier':
+      case 'type_identifier':
         return this.variable(node);
       case 'call_expression':
         return this.call(node);
@@ -52,16 +51,6 @@ export abstract class ExpressionReader extends OperandReader {
         return this.unary(node);
       case 'assignment_expression':
         return this.assignment(node);
-      default:
-        return this.otherExpression(node);
-    }
-  }
-
-  private otherExpression(node: Syntax): Expr {
-    const {builder, stream} = this;
-    switch (node.type) {
-      case 'type_identifier':
-        return this.variable(node);
       case 'primitive_type':
       case 'this':
         return {op: 'name', name: node.first.mask};
@@ -91,7 +80,10 @@ export abstract class ExpressionReader extends OperandReader {
       case 'cast_expression':
         return {
           op: 'cast',
-          type: this.typeAt(spellType(this.reader, [{from: node.from + 1, to: stream.closer[node.from]!}]), node),
+          type: this.typeAt(
+            readDeclaredType(this.reader, [{from: node.from + 1, to: stream.closer[node.from]!}]),
+            node,
+          ),
           of: this.expression(node.field('value')),
         };
       case 'compound_literal_expression':
@@ -101,7 +93,9 @@ export abstract class ExpressionReader extends OperandReader {
         const made = type.first.name
           ? this.construct(type.first, list && stream.inside(list.from))
           : this.expression(list);
-        return node.type === 'new_expression' ? {op: 'cast', type: `${stream.spell(type)}*`, of: made} : made;
+        return node.type === 'new_expression'
+          ? {op: 'cast', type: pointerTo(readType(this.reader, type)), of: made}
+          : made;
       }
       case 'lambda_expression':
         return this.lambda(node);
@@ -122,14 +116,12 @@ export abstract class ExpressionReader extends OperandReader {
       of: this.expression(argument),
       name: word.to > word.from + 1 ? (word.name?.replace(/.*::/, '') ?? '') : (word.name ?? ''),
       arrow: argument.following?.mask === '->' || undefined,
-      args: templateArgsOf(this.stream, word),
+      args: templateArgsOf(this.reader, word),
     };
   }
 
   private expressions(nodes: Syntax[]): Expr[] {
-    const exprs = new Array<Expr>(nodes.length);
-    for (let i = 0; i < nodes.length; i++) exprs[i] = this.expression(nodes[i]);
-    return exprs;
+    return nodes.map((node) => this.expression(node));
   }
 
   private subscript(node: Syntax): Expr {
@@ -140,54 +132,53 @@ export abstract class ExpressionReader extends OperandReader {
   }
 
   private unary(node: Syntax): Expr {
-    const sign = node.first.mask;
+    const operator = node.first.mask;
     const of = this.expression(node.field('argument'));
-    if (sign !== '&' && this.mayCall(sign, of)) this.noteOperator(sign, [of], node);
-    return {op: 'unary', sign, of};
+    if (operator !== '&' && this.mayCall(operator, of)) this.noteOperator(operator, [of], node);
+    return {op: 'unary', operator, of};
   }
 
   private assignment(node: Syntax): Expr {
     const left = node.field('left')!;
     const right = node.field('right')!;
     const target = this.expression(left);
-    const sign = left.following!.mask;
+    const operator = left.following!.mask;
     const source = this.expression(right);
-    if (sign !== '=' && this.mayCall(sign, target)) this.noteOperator(sign, [target, source], node);
-    const value = this.isHost && sign === '=' ? this.value(right, source) : {expr: source, text: ''};
-    this.builder.assign(target, sign, value, this.stream.line(node.from));
-    return sign === '=' ? source : target;
+    if (operator !== '=' && this.mayCall(operator, target)) this.noteOperator(operator, [target, source], node);
+    const value = this.isHost && operator === '=' ? this.value(right, source) : {expr: source, text: ''};
+    this.builder.assign(target, operator, value, this.stream.line(node.from));
+    return operator === '=' ? source : target;
   }
 
   private binary(node: Syntax): Expr {
     const leftNode = node.field('left')!;
     const rightNode = node.field('right')!;
     const left = this.expression(leftNode);
-    const operator = leftNode.following!;
-    const sign = operator.to === operator.from + 1 ? this.stream.text(operator.from) : this.stream.spell(operator);
+    const operator = this.stream.spell(leftNode.following!);
     const right = this.expression(rightNode);
     // Only a compiler knows that `(T) *p` is a cast. No one multiplies by a pointer.
     if (
       leftNode.type === 'parenthesized_expression' &&
       left.op === 'name' &&
-      /^[*&]$/.test(sign) &&
+      /^[*&]$/.test(operator) &&
       !this.stream.tokens[rightNode.from]!.hasSpace
     ) {
-      if (right.op !== 'local' || this.builder.body.locals[right.index]!.type?.includes('*'))
+      if (right.op !== 'local' || hasPointer(this.builder.body.locals[right.index]!.type))
         this.builder.use(right, 'unknown');
     }
-    if (sign !== '&&' && sign !== '||' && (this.mayCall(sign, left) || this.mayCall(sign, right)))
-      this.noteOperator(sign, [left, right], node);
-    return {op: 'binary', sign, left, right};
+    if (operator !== '&&' && operator !== '||' && (this.mayCall(operator, left) || this.mayCall(operator, right)))
+      this.noteOperator(operator, [left, right], node);
+    return {op: 'binary', operator, left, right};
   }
 
   /** An operator may be a call, unless its operand is plainly a number or a pointer. */
-  private mayCall(sign: string, operand: Expr): boolean {
-    return this.reader.mayBeOverloaded(sign) && !isPlain(operand, this.builder.body.locals);
+  private mayCall(operator: string, operand: Expr): boolean {
+    return this.reader.mayBeOverloaded(operator) && !isPlain(operand, this.builder.body.locals);
   }
 
-  private noteOperator(sign: string, args: Expr[], node: Syntax): void {
+  private noteOperator(operator: string, args: Expr[], node: Syntax): void {
     this.builder.body.calls.push({
-      callee: operatorNamed(sign),
+      callee: operatorNamed(operator),
       args,
       line: this.stream.line(node.from),
       condition: this.file.conditionAt(node.from),
@@ -199,34 +190,15 @@ export abstract class ExpressionReader extends OperandReader {
     const open = this.stream.find(word, '(');
     const inside = this.stream.inside(open);
     if (ASSEMBLY.has(word.name!)) readAssembly(this.stream, inside, this.builder, (span) => this.list(span));
-    return word.name === 'sizeof' ? {op: 'sizeof', type: this.typeAt(this.stream.spell(inside), word)} : UNKNOWN;
-  }
-
-  /** Takes the last argument out of `args` if it is a lambda, or a variable that holds one. */
-  private takeKernel(args: Syntax[], taker: Word): number | undefined {
-    const last = args.at(-1);
-    const held =
-      last?.type === 'identifier'
-        ? this.builder.body.locals[this.builder.find(last.first.name!) ?? -1]?.init?.expr
-        : undefined;
-    const lambda = last?.type === 'lambda_expression' ? last : held && this.lambdas?.get(held);
-    if (!lambda || !this.onKernel) return undefined;
-    args.pop();
-    return this.onKernel(lambda, taker, lambda === last ? this.start : lambda.from);
+    return word.name === 'sizeof' ? {op: 'sizeof', type: this.typeAt(readType(this.reader, inside), word)} : UNKNOWN;
   }
 
   /** What looks like a call of one argument may be a cast, or give that argument back. */
   private conversion({name, args}: NameExpr, target: Syntax, argument: Syntax): Expr | undefined {
-    const type = CASTS.has(name) ? args?.[0] : TYPE_KEYWORDS.has(name) ? this.stream.spell(target) : undefined;
+    const type = CASTS.has(name) ? args?.[0] : TYPE_KEYWORDS.has(name) ? readType(this.reader, target) : undefined;
     if (name === 'const_cast') this.builder.body.castsConstAway = true;
     if (type) return {op: 'cast', type, of: this.expression(argument)};
     return PASSERS.has(name) ? this.expression(argument) : undefined;
-  }
-
-  private textsOf(args: Syntax[]): string[] {
-    const texts = new Array<string>(args.length);
-    for (let i = 0; i < args.length; i++) texts[i] = args[i]!.type === 'string_literal' ? '' : this.textOf(args[i]!);
-    return texts;
   }
 
   private call(node: Syntax): Expr {
@@ -236,11 +208,8 @@ export abstract class ExpressionReader extends OperandReader {
     const converted = nodes.length === 1 && callee.op === 'name' && this.conversion(callee, target, nodes[0]!);
     if (converted) return converted;
     const name = target.last;
-    const isTaker = callee.op === 'member' && this.reader.dialect.kernelTakers?.test(callee.name);
-    const inlineKernel = isTaker ? this.takeKernel(nodes, name) : undefined;
     const call = this.callAt(name, node.to - 1, callee, this.expressions(nodes));
-    call.inlineKernel = inlineKernel;
-    if (this.isHost) call.texts = this.textsOf(nodes);
+    if (this.isHost) call.texts = nodes.map((arg) => (arg.type === 'string_literal' ? '' : this.textOf(arg)));
     if (name.launch !== undefined) call.config = this.list(this.stream.inside(name.launch));
     return this.builder.call(call);
   }

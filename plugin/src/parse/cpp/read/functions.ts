@@ -1,25 +1,20 @@
-import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
-import type {Axis} from '../../../model/types.js';
-import {BodyBuilder} from '../../body-builder.js';
+import type {Body} from '../../../facts/body.js';
+import type {Value} from '../../../facts/expressions.js';
+import type {Declaration, Param} from '../../../facts/file.js';
 import {hashBody} from '../../../model/body-hash.js';
-import {AXES} from '../../../dialects/dialect.js';
-import type {Body, Declaration, Param} from '../../../facts/file.js';
-import type {Annotator} from './annotator.js';
-import {readParams, spellType} from './declarators.js';
-import {toInlineKernel} from './inline-kernels.js';
+import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
+import {AXES, type Axis} from '../../../model/types.js';
+import {BodyBuilder} from '../../body-builder.js';
 import type {Span, Token} from '../preprocess/tokens.js';
-import type {PhraseReader} from '../syntax/phrases.js';
-import {BodyReader} from './statements.js';
+import type {StatementParser} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-
-export interface FileContext {
-  reader: PhraseReader;
-  annotator: Annotator;
-  /** The tokens of `#if` branches that had to be left out. */
-  dropped: Token[];
-  declarations: Declaration[];
-}
+import type {Annotator} from './annotator.js';
+import type {FileContext} from './context.js';
+import {readParams} from './declarators.js';
+import {declareLambda} from './lambdas.js';
+import {BodyReader} from './statements.js';
+import {readDeclaredType} from './types.js';
 
 function withParamComments(
   doc: Doc | undefined,
@@ -51,14 +46,14 @@ export function readSignature(
   declaration.params = params;
   if (annotator.hasComments(list)) declaration.doc = withParamComments(declaration.doc, params, spans, annotator);
   declaration.tail = reader.stream.asWritten({from: list.to, to: end}) || undefined;
-  if (trailingType) declaration.type = spellType(reader, [{from: trailingType.from + 1, to: trailingType.to}]);
+  if (trailingType) declaration.type = readDeclaredType(reader, [{from: trailingType.from + 1, to: trailingType.to}]);
 }
 
 /** How the body uses the parameters that hold its thread's index: `gid.y`, `item[0]`, or a plain number. */
-function findIndexUses({stream}: PhraseReader, params: Param[], {from, to}: Span): Body['indexUses'] {
+function findIndexUses({stream}: StatementParser, params: Param[], {from, to}: Span): Body['indexUses'] {
   const uses = new Set<Axis | 'any'>();
-  for (const {name, type = '', text} of params.filter(({isIndex}) => isIndex)) {
-    const isPlain = !/[23]>?&?$|auto/.test(type) && !/_index_/.test(text ?? '');
+  for (const {name, type, text} of params.filter(({isIndex}) => isIndex)) {
+    const isPlain = !/[23]>?&?$|auto/.test(type?.text ?? '') && !/_index_/.test(text ?? '');
     for (let i = from; i < to; i++) {
       if (stream.text(i) !== name || stream.text(i + 3) === '(') continue;
       const part = /^[.[]$/.test(stream.text(i + 1)) ? stream.text(i + 2) : '';
@@ -92,32 +87,27 @@ function markInspected(builder: BodyBuilder, params: Param[], tokens: Token[]): 
   });
 }
 
-/** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types, and the kernels written inside it. */
+/** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types, and the spans of its lambdas. `outer` reads the function around a lambda. */
 export function readBody(
   file: FileContext,
   declaration: Declaration,
   open: number,
   initializers?: Syntax[],
   outer?: BodyReader,
-): {typeNames: string[]; kernels: {kernel: Declaration; span: Span}[]} {
+): {typeNames: string[]; lambdas: Span[]} {
   const {reader, annotator, dropped} = file;
   const {stream, dialect} = reader;
-  const {params = [], role, line} = declaration;
-  const runsOnGpu = role !== 'host' || dialect.defaultRole !== undefined;
+  const {params = [], markedAs, line} = declaration;
+  const runsOnGpu = markedAs !== 'host' || dialect.defaultRole !== undefined;
   const builder = new BodyBuilder(runsOnGpu);
-  const body = new BodyReader(reader, builder, role === 'host', annotator);
-  const kernels: {kernel: Declaration; span: Span}[] = [];
-  // V8 takes a function that is written straight into a property for long-lived, and with it the file's every token.
-  const onKernel: BodyReader['onKernel'] = (lambda, taker, statement) => {
-    const kernel = toInlineKernel(file, declaration, builder, lambda, taker, statement);
-    readBody(file, kernel, lambda.field('body')!.from, undefined, body);
-    kernels.push({kernel, span: lambda});
-    return file.declarations.push(kernel) - 1;
-  };
+  const body = new BodyReader(reader, builder, markedAs === 'host', annotator);
   if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
-  else body.onKernel = onKernel;
-  if (dialect.indexParam)
-    for (const param of params) param.isIndex ??= dialect.indexParam.test(param.text ?? param.type ?? '') || undefined;
+  else if (markedAs === 'host' || markedAs === 'host-device')
+    body.readApart = (lambda, statement): void => {
+      const fn = declareLambda(file, builder, lambda, statement);
+      readBody(file, fn, lambda.field('body')!.from, undefined, body);
+      (declaration.lambdaFunctions ??= []).push(fn);
+    };
   params.forEach(({name, type}) => builder.declare({name, type, line}));
 
   initializers?.forEach((initializer) => readInitializer(body, initializer, stream));
@@ -136,21 +126,29 @@ export function readBody(
   declaration.body = builder.finish(params.length);
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;
-  return {typeNames: body.aliases.names, kernels};
+  return {typeNames: body.aliases.names, lambdas: body.lambdaSpans};
 }
 
-/** Adds the value of a variable, enumerator or macro. */
-export function readValue(
-  {reader, annotator}: Pick<FileContext, 'reader' | 'annotator'>,
-  declaration: Declaration,
-  span: Span,
-): void {
-  const builder = new BodyBuilder(false);
-  const body = new BodyReader(reader, builder, true, {
+/** A reader for an expression outside any function. What it cannot read is no fault of the file. */
+function readerOutsideFunctions({reader, annotator}: Pick<FileContext, 'reader' | 'annotator'>): BodyReader {
+  return new BodyReader(reader, new BodyBuilder(false), true, {
     conditionAt: () => undefined,
     describe: (at) => annotator.describe(at),
     reportUnreadable: () => {},
   });
+}
+
+/** The size of an array in an alias, unless it calls something. */
+export function readSize(file: FileContext, span: Span): Value | undefined {
+  const body = readerOutsideFunctions(file);
+  const [size] = body.list(span);
+  return body.builder.body.calls.every(({isImplicit}) => isImplicit) ? size : undefined;
+}
+
+/** Adds the value of a variable, enumerator or macro. */
+export function readValue(file: Pick<FileContext, 'reader' | 'annotator'>, declaration: Declaration, span: Span): void {
+  const body = readerOutsideFunctions(file);
+  const {builder} = body;
   const values = body.list(span);
   declaration.init = body.value(
     span,

@@ -1,11 +1,11 @@
+import type {Expr} from '../../../facts/expressions.js';
 import {memoize} from '../../../model/collections.js';
-import type {Expr} from '../../../facts/file.js';
 
-const STRING: Expr = {op: 'literal', type: 'const char*'};
+const STRING: Expr = {op: 'literal', type: 'string'};
 
 /** Its value is kept only if it could name a kernel. */
 export function toStringLiteral(text: string): Expr {
-  return /^"[\w:<>, ]+"$/.test(text) ? {op: 'literal', type: 'const char*', value: text.slice(1, -1)} : STRING;
+  return /^"[\w:<>, ]+"$/.test(text) ? {op: 'literal', type: 'string', value: text.slice(1, -1)} : STRING;
 }
 
 export const toLiteral = memoize((text: string): Expr => {

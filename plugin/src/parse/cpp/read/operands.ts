@@ -1,19 +1,22 @@
+import type {Call, Local} from '../../../facts/body.js';
+import {implies, type Condition} from '../../../facts/conditions.js';
+import type {Expr, NameExpr, TypeRef, Value} from '../../../facts/expressions.js';
+import {namedType, templateArgsIn} from '../../../facts/types.js';
 import type {BodyBuilder} from '../../body-builder.js';
-import type {Call, Expr, Local, NameExpr, Value} from '../../../facts/file.js';
-import {templateArgsOf} from './declarators.js';
-import {implies, LocalAliases} from './local-aliases.js';
+import {spellAsWritten, type Span} from '../preprocess/tokens.js';
 import type {Word} from '../syntax/names.js';
-import type {PhraseReader} from '../syntax/phrases.js';
+import type {StatementParser} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-import {spellAsWritten, type Span} from '../preprocess/tokens.js';
+import {LocalAliases} from './local-aliases.js';
+import {qualifierOf, templateArgsOf} from './types.js';
 
 const MAX_LIST_TOKENS = 2000;
 const MAX_VALUE_LENGTH = 400;
 
 /** What a function's body needs from the file around it. */
 export interface Surroundings {
-  conditionAt(token: number): string | undefined;
+  conditionAt(token: number): Condition | undefined;
   /** The comment and the condition of the declaration in this span of tokens. */
   describe(span: Span): Pick<Local, 'doc' | 'condition'>;
   reportUnreadable(span: Span): void;
@@ -25,7 +28,7 @@ export abstract class OperandReader {
   protected readonly stream: Stream;
 
   constructor(
-    protected readonly reader: PhraseReader,
+    protected readonly reader: StatementParser,
     readonly builder: BodyBuilder,
     /** Host code keeps its arguments as written, since any call in it may turn out to be a launch. */
     protected readonly isHost: boolean,
@@ -55,7 +58,7 @@ export abstract class OperandReader {
     return {expr, text: this.textOf(span), isUnsure};
   }
 
-  /** Reads a comma-separated list that the phrase's own tree does not cover. */
+  /** Reads a comma-separated list that the statement's own tree does not cover. */
   list(span: Span): Value[] {
     const nodes = span.to - span.from > MAX_LIST_TOKENS ? [] : this.reader.read(span, 'list')?.nodes;
     if (!nodes) this.unreadable(span);
@@ -74,7 +77,7 @@ export abstract class OperandReader {
 
   /** One with a qualifier or template arguments, or an alias. */
   private longNameOf(word: Word, name: string): NameExpr {
-    const args = templateArgsOf(this.stream, word)?.map((arg) => this.typeAt(arg, word));
+    const args = templateArgsOf(this.reader, word)?.map((arg) => this.typeAt(arg, word));
     // Template arguments can call: `tile<block_size()>`.
     if (word.args !== undefined)
       for (const span of this.stream.splitAtCommas(this.stream.inside(word.args))) {
@@ -82,22 +85,19 @@ export abstract class OperandReader {
           for (const node of this.reader.read(span, 'list')?.nodes ?? [])
             this.builder.use(this.expression(node), 'read');
       }
-    const qualifier = word.last! > word.from + 1 ? this.stream.spell({from: word.from, to: word.last!}) : '';
-    const scope =
-      qualifier.includes('<') || this.aliases.has(this.stream.text(word.from))
-        ? this.typeAt(qualifier.replace(/::\s*(template)?$/, ''), word)
-        : '';
+    const qualifier = word.last! > word.from + 1 ? qualifierOf(this.reader, word) : undefined;
+    const isType = qualifier && (templateArgsIn(qualifier).length > 0 || this.aliases.has(this.stream.text(word.from)));
     return {
       op: 'name',
       name,
       args,
-      scope: scope || undefined,
-      type: this.aliases.has(name) ? this.typeAt(name, word) : undefined,
+      scope: isType ? this.typeAt(qualifier, word) : undefined,
+      type: this.aliases.has(name) ? this.typeAt(namedType(name), word) : undefined,
     };
   }
 
-  protected typeAt(type: string, {from}: Span): string {
-    return this.aliases.isEmpty ? type : this.aliases.spellOut(type, this.file.conditionAt(from));
+  protected typeAt(type: TypeRef, {from}: Span): TypeRef {
+    return this.aliases.spellOut(type, this.file.conditionAt(from));
   }
 
   /** After `#if A  float v;  #else  double v;  #endif`, the name means either. */
@@ -122,7 +122,7 @@ export abstract class OperandReader {
     return this.builder.call(call);
   }
 
-  /** A call whose name and last token are these. All calls have the same fields, which keeps linking fast. */
+  /** A call whose name and last token are these. */
   protected callAt(name: Word, end: number, callee: Expr, args: Expr[]): Call {
     const token = this.stream.tokens[name.last ?? name.from]!;
     const line = this.stream.line(name.from);
@@ -134,11 +134,6 @@ export abstract class OperandReader {
       endLine: endLine > line ? endLine : undefined,
       at: token.origin.isMade || token.kind !== 'word' ? undefined : token.at,
       condition: this.file.conditionAt(name.from),
-      texts: undefined,
-      config: undefined,
-      inlineKernel: undefined,
-      isImplicit: undefined,
-      isDiscarded: undefined,
     };
   }
 }

@@ -1,15 +1,21 @@
-import {memoize} from '../../../model/collections.js';
-import type {Expr, Local} from '../../../facts/file.js';
+import type {Local} from '../../../facts/body.js';
+import type {Expr, TypeRef} from '../../../facts/expressions.js';
+import {nameOfType, outlineOf} from '../../../facts/types.js';
 import {TYPE_KEYWORDS} from '../preprocess/words.js';
 
-const SCALAR_TYPE = new RegExp(String.raw`\*|^(const )?((${[...TYPE_KEYWORDS].join('|')}) ?)+(const)?&?$`);
+/** Whether the base of a type is a built-in number. */
+function hasScalarBase(type: TypeRef): boolean {
+  return nameOfType(outlineOf(type).base)
+    .split(' ')
+    .every((word) => TYPE_KEYWORDS.has(word));
+}
 
-export const isScalarType = memoize(
-  (type: string | undefined): boolean => type !== undefined && SCALAR_TYPE.test(type),
-);
-const hasScalarElements = memoize((type: string): boolean => isScalarType(type.replace(/[*[].*/, '').trim()));
+/** Whether a value of this type is plainly a number, a pointer or an array, and so has no constructor or operator. */
+export function isScalarType(type: TypeRef | undefined): boolean {
+  return type !== undefined && (outlineOf(type).pointers > 0 || hasScalarBase(type));
+}
 
-function typeOf(expr: Expr, locals: Local[]): string | undefined {
+function typeOf(expr: Expr, locals: Local[]): TypeRef | undefined {
   return expr.op === 'local' ? locals[expr.index]!.type : expr.op === 'cast' ? expr.type : undefined;
 }
 
@@ -18,10 +24,10 @@ export function isPlain(expr: Expr, locals: Local[]): boolean {
   switch (expr.op) {
     case 'local':
     case 'cast':
-      return isScalarType(typeOf(expr, locals)) || !!typeOf(expr, locals)?.endsWith(']');
+      return isScalarType(typeOf(expr, locals));
     case 'index':
     case 'unary':
-      return typeOf(expr.of, locals) ? hasScalarElements(typeOf(expr.of, locals)!) : isPlain(expr.of, locals);
+      return typeOf(expr.of, locals) ? hasScalarBase(typeOf(expr.of, locals)!) : isPlain(expr.of, locals);
     case 'binary':
       return isPlain(expr.left, locals) && isPlain(expr.right, locals);
     case 'member':

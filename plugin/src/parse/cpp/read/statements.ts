@@ -1,15 +1,18 @@
-import {memoize} from '../../../model/collections.js';
 import {storageOf} from '../../../dialects/dialect.js';
-import {UNKNOWN, type Expr, type Local, type Using} from '../../../facts/file.js';
-import {readDeclarator, readParams, readSpecifiers, spellType, type Declarator} from './declarators.js';
-import {ExpressionReader} from './expressions.js';
+import type {Lambda, Local, Using} from '../../../facts/body.js';
+import {UNKNOWN, type Expr, type TypeRef} from '../../../facts/expressions.js';
+import {hasPointer, isArray, isNamed, isReference} from '../../../facts/types.js';
+import {memoize} from '../../../model/collections.js';
 import type {Span} from '../preprocess/tokens.js';
+import {looksLikeMacro} from '../preprocess/words.js';
 import {readName, startsName} from '../syntax/names.js';
-import {splitPhrases} from '../syntax/phrases.js';
-import {isScalarType} from './scalars.js';
+import {splitStatements} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-import {looksLikeMacro} from '../preprocess/words.js';
+import {readDeclarator, readParams, readSpecifiers, type Declarator} from './declarators.js';
+import {ExpressionReader} from './expressions.js';
+import {isScalarType} from './scalars.js';
+import {layoutAttributesIn, readDeclaredType, readType, type SizeReader} from './types.js';
 
 export function readUsing(stream: Stream, node: Syntax, scope: string): Using {
   const names = node.children.flatMap(({first}) => first.name ?? []);
@@ -33,17 +36,23 @@ function startOfSpecifiers(stream: Stream, statement: number): number {
 
 /** Reads the statements of one function. */
 export class BodyReader extends ExpressionReader {
+  /** Reads a lambda as a function of its own, given its statement's first token. Absent where no lambda can be a kernel. */
+  readApart?: (lambda: Syntax, statement: number) => void;
+  /** The tokens of each lambda in the body. */
+  readonly lambdaSpans: Span[] = [];
+  private enclosingLambda: number | undefined;
+
   block(span: Span): void {
-    this.builder.scoped(() => splitPhrases(this.stream, span).forEach((phrase) => this.phrase(phrase)));
+    this.builder.scoped(() => splitStatements(this.stream, span).forEach((statement) => this.readSpan(statement)));
   }
 
-  private phrase(span: Span): void {
+  private readSpan(span: Span): void {
     const read = this.reader.read(span, 'body');
     if (!read) return this.unreadable(span);
     const {nodes, dropped} = read;
-    for (let i = 0; i < dropped.length; i++) {
-      this.markUnknown(dropped[i]!.name);
-      if (!/UNROLL|PRAGMA/.test(dropped[i]!.name ?? '')) this.builder.body.hasGaps = true;
+    for (const {name} of dropped) {
+      this.markUnknown(name);
+      if (!/UNROLL|PRAGMA/.test(name ?? '')) this.builder.body.hasGaps = true;
     }
     // A statement that is just a name is a macro from outside the project, and could be any code.
     if (span.to - span.from === 2 && looksLikeMacro(this.stream.text(span.from))) this.builder.body.hasGaps = true;
@@ -92,23 +101,37 @@ export class BodyReader extends ExpressionReader {
   }
 
   protected lambda(node: Syntax): Expr {
-    const params: number[] = [];
-    this.builder.scoped(() => {
-      for (const capture of node.field('captures')?.children ?? []) {
-        if (capture.type === 'lambda_capture_initializer')
-          this.builder.use(this.expression(capture.field('right')), 'store');
-      }
+    const {builder, start, returnsReference, enclosingLambda} = this;
+    const {calls} = builder.body;
+    for (const capture of node.field('captures')?.children ?? [])
+      if (capture.type === 'lambda_capture_initializer') builder.use(this.expression(capture.field('right')), 'store');
+    const lambda: Lambda = {params: [], calls: [calls.length, 0], parent: enclosingLambda};
+    this.readApart?.(node, start);
+    const index = (builder.body.lambdas ??= []).push(lambda) - 1;
+    this.lambdaSpans.push(node);
+    builder.scoped(() => {
       const list = node.field('declarator')?.field('parameters');
       for (const {name, type} of list ? readParams(this.reader, list).params : [])
-        params.push(this.builder.declare({name, type, line: this.stream.line(node.from), isChanged: true}));
-      const outer = this.returnsReference;
+        lambda.params.push(builder.declare({name, type, line: this.stream.line(node.from), isChanged: true}));
+      this.enclosingLambda = index;
       this.returnsReference = this.stream.text(node.field('body')!.from - 1) === '&';
       this.statement(node.field('body')!);
-      this.returnsReference = outer;
     });
-    const lambda: Expr = {op: 'lambda', params};
-    (this.lambdas ??= new Map()).set(lambda, node);
-    return lambda;
+    lambda.calls[1] = calls.length;
+    Object.assign(this, {start, returnsReference, enclosingLambda});
+    return {op: 'lambda', index};
+  }
+
+  private readonly readSize: SizeReader = (span) => (span.from < span.to ? this.list(span)[0] : undefined);
+
+  private defineAlias(name: string, type: TypeRef, node: Syntax): void {
+    // With `__attribute__((vector_size(16)))`, it is not the type that it names.
+    const hasOwnLayout = layoutAttributesIn(this.stream, node).length > 0;
+    this.aliases.define(
+      name,
+      hasOwnLayout ? {kind: 'unknown', text: `decltype(${name})`} : type,
+      this.file.conditionAt(node.from),
+    );
   }
 
   protected statement(node: Syntax): void {
@@ -126,22 +149,14 @@ export class BodyReader extends ExpressionReader {
           (builder.body.returns ??= []).push(result);
         return builder.use(result, this.returnsReference ? 'unknown' : 'return');
       }
-      case 'alias_declaration':
-        this.aliases.define(
-          node.field('name')!.first.name!,
-          stream.spell({from: node.field('name')!.to + 1, to: node.to - 1}),
-          this.file.conditionAt(node.from),
-        );
-        return;
+      case 'alias_declaration': {
+        const target = {from: stream.find(node, '=') + 1, to: node.to - 1};
+        return this.defineAlias(node.field('name')!.first.name!, readType(this.reader, target, this.readSize), node);
+      }
       case 'type_definition': {
         const {name} = readDeclarator(node.field('declarator')!);
-        if (name?.name)
-          this.aliases.define(
-            name.name,
-            spellType(this.reader, [{from: node.from, to: node.to - 1}], [name]),
-            this.file.conditionAt(node.from),
-          );
-        return;
+        const type = readDeclaredType(this.reader, [{from: node.from, to: node.to - 1}], [name], this.readSize);
+        return name?.name ? this.defineAlias(name.name, type, node) : undefined;
       }
       case 'using_declaration':
       case 'namespace_alias_definition':
@@ -153,7 +168,7 @@ export class BodyReader extends ExpressionReader {
           const range = this.expression(node.field('right'));
           const index = builder.declare({
             name: name?.name ?? '',
-            type: spellType(this.reader, [{from: node.from + 2, to: span.to}], [name]),
+            type: readDeclaredType(this.reader, [{from: node.from + 2, to: span.to}], [name]),
             line: stream.line(node.from),
             isChanged: true,
           });
@@ -183,8 +198,7 @@ export class BodyReader extends ExpressionReader {
   private parts(node: Syntax): void {
     const {children} = node;
     const update = node.type === 'for_statement' ? node.field('update') : undefined;
-    for (let i = 0; i < children.length; i++) {
-      const child = children[i]!;
+    for (const child of children) {
       this.start = startOfSpecifiers(this.stream, child.from);
       if (
         child.from === update?.from &&
@@ -209,7 +223,7 @@ export class BodyReader extends ExpressionReader {
     const base = {from: this.start, to: declarators[0]!.span.from};
     const {words, space: declaredSpace} = readSpecifiers(this.reader, base);
     for (const declarator of declarators) {
-      const {name, span, signature, sizes} = declarator;
+      const {name, span, signature} = declarator;
       if (!name) {
         // `auto [a, b] = f();`
         for (let i = span.from; i < span.to; i++)
@@ -218,20 +232,20 @@ export class BodyReader extends ExpressionReader {
         builder.use(this.expression(declarator.value), 'unknown');
         continue;
       }
-      const type = this.typeAt(
-        spellType(this.reader, [base, {from: span.from, to: signature ? name.to : span.to}], [name]),
-        name,
-      );
-      const space = declaredSpace ?? storageOf(this.reader.dialect, type);
+      const spans = [base, {from: span.from, to: signature ? name.to : span.to}];
+      const declared = readDeclaredType(this.reader, spans, [name]);
+      const space = declaredSpace ?? storageOf(this.reader.dialect, this.typeAt(declared, name));
+      const type = this.typeAt(space ? readDeclaredType(this.reader, spans, [name], this.readSize) : declared, name);
       const local: Local = {name: name.name ?? name.mask, type, line: stream.line(name.from), space};
       if (words.includes('extern')) local.isExtern = true;
-      if (words.includes('constexpr') || (words.includes('const') && !/[*&]/.test(type))) local.isConstant = true;
-      if (space && (builder.isInInnerBlock || words.includes('__align__') || words.includes('alignas')))
-        local.isUnsettled = true;
-      if (space && sizes.length > 0) local.dims = sizes.map((size) => this.value(size, this.expression(size)));
+      if (words.includes('constexpr') || (words.includes('const') && !hasPointer(type) && !isReference(type)))
+        local.isConstant = true;
+      const attributes = space ? layoutAttributesIn(stream, {from: base.from, to: node.to}) : [];
+      if (space && (builder.isInInnerBlock || attributes.length > 0)) local.isUnsettled = true;
+      if (attributes.some((word) => !word.includes('lign'))) local.type = {kind: 'unknown', text: type.text};
       const init = this.initializer(node, declarator, type);
       // `extern void f(int);` declares a function, which calls must still find.
-      if (signature && (type === 'void' || local.isExtern)) continue;
+      if (signature && (isNamed(type, 'void') || local.isExtern)) continue;
       const index = builder.declare(local);
       if (local.rival !== undefined) local.condition = this.file.conditionAt(name.from);
       if (init) builder.initialize(index, init);
@@ -243,16 +257,16 @@ export class BodyReader extends ExpressionReader {
   private initializer(
     node: Syntax,
     {value = node.field('value'), signature, span}: Declarator,
-    type: string,
+    type: TypeRef,
   ): Local['init'] {
     // `dim3 block(TILE, TILE);` parses as the declaration of a function.
     const list =
       signature?.field('parameters') ??
       (value?.type === 'argument_list' || value?.type === 'initializer_list' ? value : undefined);
     const typeName = node.field('type')!.first;
-    if (signature && (type === 'void' || this.reader.read(this.stream.inside(list!.from), 'list') === undefined))
+    if (signature && (isNamed(type, 'void') || this.reader.read(this.stream.inside(list!.from), 'list') === undefined))
       return undefined;
-    if (typeName.name && !isScalarType(type) && !/[&\]]$/.test(type) && (list || !value)) {
+    if (typeName.name && !isScalarType(type) && !isReference(type) && (list || !value)) {
       const made = this.construct(typeName, list && this.stream.inside(list.from), true);
       const written = list && this.value(list, made);
       return written && {...written, text: this.stream.asWritten(typeName) + written.text};
@@ -266,7 +280,7 @@ export class BodyReader extends ExpressionReader {
         )
       );
     const items = this.list(this.stream.inside(list.from));
-    return items.length === 1 && !type.endsWith(']')
+    return items.length === 1 && !isArray(type)
       ? items[0]
       : this.value(list, {op: 'list', items: items.map(({expr}) => expr)});
   }

@@ -12,7 +12,7 @@ export interface Shape extends Span {
   children: Shape[];
 }
 
-/** The code that puts a phrase in its context, and the node whose children are then the phrase. */
+/** The code that puts a statement in its context, and the node whose children are then the statement. */
 const FRAMES: Record<Context, [before: string, after: string, holder: string]> = {
   file: ['', '', 'translation_unit'],
   class: ['struct x { ', '};', 'field_declaration_list'],
@@ -23,7 +23,7 @@ const FRAMES: Record<Context, [before: string, after: string, holder: string]> =
 const LEAVES = /^((type_|field_)?identifier|(number|string)_literal|primitive_type)$/;
 const MAX_REMEMBERED = 100_000;
 
-/** Masked phrases repeat so often, in one file and across files, that most have been parsed before. */
+/** Masked statements repeat so often, in one file and across files, that most have been parsed before. */
 const remembered = new Map<string, {shapes: Shape[] | null; steps: number}>();
 
 function toShapes(tree: Tree, masks: string[], context: Context): Shape[] {
@@ -53,14 +53,14 @@ function toShapes(tree: Tree, masks: string[], context: Context): Shape[] {
   return top;
 }
 
-/** What tree-sitter makes of a masked phrase, or null if it is not well-formed C++. */
+/** What tree-sitter makes of a masked statement, or null if it is not well-formed C++. */
 export function shapesOf(parser: Parser, words: Word[], context: Context, budget: Budget): Shape[] | null {
   const masks = words.map(({mask}) => mask);
   const [before, after] = FRAMES[context];
   const code = `${before}${masks.join(' ')} ${after}`;
   const key = `${context} ${code}`;
   const known = remembered.get(key);
-  // A known phrase costs what it did when it was parsed, or the count would depend on what this thread read before.
+  // A known statement costs what it did when it was parsed, or the count would depend on what this thread read before.
   budget.spend(words.length + (known?.steps ?? 0));
   if (known) return known.shapes;
 

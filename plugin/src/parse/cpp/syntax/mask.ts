@@ -21,7 +21,7 @@ function maskEllipsis(stream: Stream, i: number, mask: string, context: Context,
 
 const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '', '+', '-', '^', '|']);
 
-/** Masks one phrase. Each step adds the words for the token at `i`, and returns the index to go on from. */
+/** Masks one statement. Each step adds the words for the token at `i`, and returns the index to go on from. */
 class Masker {
   readonly words: Word[] = [];
   /** The mask of the last word. */
@@ -67,7 +67,7 @@ class Masker {
       text === ']' ||
       (text === ',' && this.context !== 'class')
       ? this.add(text, i)
-      : this.sign(i, text, hasSpace);
+      : this.punctuator(i, text, hasSpace);
   }
 
   private string(i: number, text: string): number {
@@ -119,7 +119,7 @@ class Masker {
     return this.add('}', end - 1);
   }
 
-  private sign(i: number, text: string, hasSpace: boolean): number {
+  private punctuator(i: number, text: string, hasSpace: boolean): number {
     const {stream, before, context} = this;
     const next = stream.text(i + 1);
     switch (text) {
@@ -178,6 +178,28 @@ class Masker {
   }
 }
 
+function startOf(words: Word[]): string {
+  return words
+    .slice(0, 6)
+    .map((word) => word.mask)
+    .join(' ');
+}
+
+/** Puts words before a statement that the grammar could read both as a declaration and as an expression. */
+function disambiguate(words: Word[], from: number): Word[] {
+  const [first] = words;
+  if (!first) return words;
+  const before = (...masks: string[]): Word[] => [
+    ...masks.map((mask) => makeWord(mask, first.from, first.to)),
+    ...words,
+  ];
+  // `float (*rows)[16];` declares. A plain name is a type there only after a specifier: `__shared__ T (*rows)[16];`
+  const isType = TYPE_KEYWORDS.has(first.mask) || (first.mask === 'x' && first.from > from);
+  if (isType && /^\w+ \( [*&] x \) \[/.test(startOf(words))) return before('const');
+  // `view(i) = 0;` assigns.
+  return first.mask === 'x' && /^x \( x \) [=[]/.test(startOf(words)) ? before('0', ',') : words;
+}
+
 /** One statement or declaration, reduced to what the C++ grammar reads well. Each word keeps its span of tokens. */
 export function mask(stream: Stream, {from, to}: Span, context: Context, dialect: Dialect): Word[] {
   const masker = new Masker(stream, from, to, context);
@@ -185,5 +207,5 @@ export function mask(stream: Stream, {from, to}: Span, context: Context, dialect
     const {traits, text} = stream.tokens[i]!;
     i = (traits !== 0 || text === '[' ? skipMasked(stream, i, dialect) : undefined) ?? Math.max(masker.step(i), i + 1);
   }
-  return masker.words;
+  return context === 'body' ? disambiguate(masker.words, from) : masker.words;
 }

@@ -17,7 +17,7 @@ export interface Word extends Span {
 }
 
 export function makeWord(mask: string, from: number, to: number, name?: string): Word {
-  return {mask, from, to, name, last: undefined, args: undefined, launch: undefined};
+  return {mask, from, to, name};
 }
 
 function readOperatorName(stream: Stream, start: number, to: number): [name: string, end: number] {
@@ -28,9 +28,9 @@ function readOperatorName(stream: Stream, start: number, to: number): [name: str
     !(end > start + 1 && stream.text(end) === '<' && stream.closer[end] && stream.text(end - 1) === ')')
   )
     end++;
-  const signs = stream.spell({from: start + 1, to: end});
+  const rest = stream.spell({from: start + 1, to: end});
   return [
-    /^\w/.test(signs) ? `operator ${signs.replace(/\s*([*&])/g, ' $1')}` : `operator${signs.replaceAll(' ', '')}`,
+    /^\w/.test(rest) ? `operator ${rest.replace(/\s*([*&])/g, ' $1')}` : `operator${rest.replaceAll(' ', '')}`,
     end,
   ];
 }
@@ -41,9 +41,7 @@ export function readName(stream: Stream, from: number, to: number): Word {
   const next = stream.text(from + 1);
   const isLong =
     next === '::' || next === '<' || name === '::' || name === '~' || name === 'operator' || name === 'decltype';
-  return isLong || from >= to
-    ? readLongName(stream, from, to)
-    : {mask: 'x', from, to: from + 1, name, last: from, args: undefined, launch: undefined};
+  return isLong || from >= to ? readLongName(stream, from, to) : {mask: 'x', from, to: from + 1, name, last: from};
 }
 
 function readLongName(stream: Stream, from: number, to: number): Word {

@@ -2,7 +2,7 @@ import type {Span} from '../preprocess/tokens.js';
 import type {Shape} from './grammar.js';
 import type {Word} from './names.js';
 
-/** A node of one phrase's tree. Its `from` and `to` are token indexes. */
+/** A node of one statement's tree. Its `from` and `to` are token indexes. */
 export class Syntax implements Span {
   readonly type: string;
   readonly first: Word;
@@ -23,7 +23,7 @@ export class Syntax implements Span {
     return this.words[this.shape.to - 1]!;
   }
 
-  /** The word right after the node: the sign after a left operand, say. */
+  /** The word right after the node: the operator after a left operand, say. */
   get following(): Word | undefined {
     return this.words[this.shape.to];
   }
@@ -33,10 +33,8 @@ export class Syntax implements Span {
   }
 
   field(name: string): Syntax | undefined {
-    const {children} = this.shape;
-    for (let i = 0; i < children.length; i++)
-      if (children[i]!.field === name) return new Syntax(children[i]!, this.words);
-    return undefined;
+    const child = this.shape.children.find(({field}) => field === name);
+    return child && new Syntax(child, this.words);
   }
 
   fields(name: string): Syntax[] {
@@ -53,7 +51,5 @@ export class Syntax implements Span {
 }
 
 export function toNodes(shapes: Shape[], words: Word[]): Syntax[] {
-  const nodes = new Array<Syntax>(shapes.length);
-  for (let i = 0; i < shapes.length; i++) nodes[i] = new Syntax(shapes[i]!, words);
-  return nodes;
+  return shapes.map((shape) => new Syntax(shape, words));
 }

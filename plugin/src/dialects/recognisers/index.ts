@@ -1,0 +1,21 @@
+import {configured} from './configured.js';
+import {cudaRuntime} from './cuda-runtime.js';
+import {cupy} from './cupy.js';
+import {dpexCall} from './dpex.js';
+import {numbaDispatch} from './numba.js';
+import {openClHost} from './opencl.js';
+import {pytorch} from './pytorch.js';
+import type {Recogniser} from './recogniser.js';
+import {syclQueue} from './sycl.js';
+
+/** The first that matches a call decides what it launches. */
+export const RECOGNISERS: Recogniser[] = [
+  configured,
+  cudaRuntime,
+  openClHost,
+  syclQueue,
+  dpexCall,
+  numbaDispatch,
+  cupy,
+  pytorch,
+];

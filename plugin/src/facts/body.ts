@@ -1,0 +1,118 @@
+/** What is read from a function's body, in any language. */
+import type {Doc} from '../model/doc.js';
+import type {Axis} from '../model/types.js';
+import type {Condition} from './conditions.js';
+import type {Expr, TypeRef, Value} from './expressions.js';
+
+export interface Call {
+  callee: Expr;
+  args: Expr[];
+  /** The arguments as written. Kept where the call could be a launch. */
+  texts?: string[];
+  keywords?: [name: string, value: Value][];
+  /** What stands in `<<<...>>>`, or in the brackets of `kernel[...](...)`. */
+  config?: Value[];
+  line: number;
+  /** The call's last line, if it has several. */
+  endLine?: number;
+  /** Where the callee's last name stands, unless a macro wrote it. */
+  at?: number;
+  /** Its `#if`. */
+  condition?: Condition;
+  /** No call is spelt out: an operator, or the constructor of a declared variable. */
+  isImplicit?: boolean;
+  /** Its result is not used. */
+  isDiscarded?: boolean;
+  /** The field or global variable that its result is assigned to. */
+  storedIn?: string;
+}
+
+export type MemorySpace = 'shared' | 'constant' | 'device' | 'managed';
+
+export interface Local {
+  name: string;
+  line: number;
+  type?: TypeRef;
+  init?: Value;
+  /** Later assignments, to it or to one of its fields. */
+  sets?: (Value & {field?: string; slot?: number; line: number})[];
+  /** Changed in a way that `sets` doesn't show: `n++`, `&n`. */
+  isChanged?: boolean;
+  isConstant?: boolean;
+  isExtern?: boolean;
+  /** A shared array whose place or presence the compiler decides: it is aligned, or in an inner block. */
+  isUnsettled?: boolean;
+  space?: MemorySpace;
+  /** What a Python loop takes its values from, as written. */
+  range?: string;
+  /** The local of the same name and scope in another `#if` branch. */
+  rival?: number;
+  condition?: Condition;
+  doc?: Doc;
+}
+
+export type Use =
+  /** `inspect` looks at a value's shape or type, and `discard` is `(void) x`. */
+  | 'read'
+  | 'write'
+  | 'update'
+  | 'inspect'
+  | 'discard'
+  | 'store'
+  | 'return'
+  | 'unknown'
+  /** Passed to a call. The receiver of a method is argument -1, and keyword arguments go by name. */
+  | {call: number; arg: number | string}
+  | {alias: number};
+
+/** One use of a local, after `depth` subscripts or dereferences. */
+export interface Touch {
+  local: number;
+  depth: number;
+  /** How many of those subscripts are slices, which take no axis away. */
+  slices?: number;
+  use: Use;
+  viaField?: boolean;
+  /** Passed through arithmetic, so that nothing can assign to it. */
+  isComputed?: boolean;
+}
+
+/**
+ * Whether a lambda is a kernel is not known until the project is linked, so it is read in two ways: as a part of the body
+ * around it, and as a function of its own.
+ */
+export interface Lambda {
+  /** Its parameters, among the locals of the body around it. */
+  params: number[];
+  /** The range of that body's calls that lie in it. */
+  calls: [from: number, to: number];
+  /** The index of the lambda around it. */
+  parent?: number;
+}
+
+/** `using namespace target`, or `using target` and `namespace name = target`, which have a name. */
+export interface Using {
+  scope: string;
+  target: string;
+  name?: string;
+}
+
+export interface Body {
+  /** The parameters come first. */
+  locals: Local[];
+  calls: Call[];
+  lambdas?: Lambda[];
+  touches?: Touch[];
+  returns?: Expr[];
+  /** What loops add to their counters. */
+  steps?: Expr[];
+  assembly?: {text: string; line: number}[];
+  usings?: Using[];
+  /** A constructor's `field(parameter)` initializers. */
+  fieldInits?: [field: string, local: number][];
+  /** The axes along which it uses a parameter that holds the thread's index. `any` is the index as a whole. */
+  indexUses?: (Axis | 'any')[];
+  /** Some of it could not be read, so its facts may be incomplete. */
+  hasGaps?: boolean;
+  castsConstAway?: boolean;
+}

@@ -1,0 +1,41 @@
+/** `#if` conditions as trees. */
+
+export type Test =
+  /** Anything with no `!`, `&&` or `||` at its top: `defined(A)`, `SM >= 80`. */
+  {kind: 'atom'; text: string} | {kind: 'not'; of: Test} | {kind: 'and' | 'or'; of: Test[]};
+
+export interface Condition {
+  text: string;
+  test: Test;
+}
+
+export function not(test: Test): Test {
+  return test.kind === 'not' ? test.of : {kind: 'not', of: test};
+}
+
+/** Whether `b` plainly holds wherever `a` does. Atoms are only compared, so `SM >= 90` does not imply `SM >= 80`. */
+function follows(a: Test, b: Test): boolean {
+  if (b.kind === 'and') return b.of.every((part) => follows(a, part));
+  if (a.kind === 'or') return a.of.every((part) => follows(part, b));
+  if (a.kind === 'and' && a.of.some((part) => follows(part, b))) return true;
+  if (b.kind === 'or') return b.of.some((part) => follows(a, part));
+  if (a.kind === 'not') return b.kind === 'not' && follows(b.of, a.of);
+  return a.kind === 'atom' && b.kind === 'atom' && a.text === b.text;
+}
+
+/** Whether code under the condition `inner` is also under `outer`. */
+export function implies(inner: Condition | undefined, outer: Condition | undefined): boolean {
+  return outer === undefined || (inner !== undefined && follows(inner.test, outer.test));
+}
+
+/** Whether `a` demands the opposite of something that `b` implies. */
+function denies(a: Test, b: Test): boolean {
+  if (a.kind === 'and') return a.of.some((part) => denies(part, b));
+  if (a.kind === 'or') return a.of.every((part) => denies(part, b));
+  return a.kind === 'not' && follows(b, a.of);
+}
+
+/** Whether two conditions plainly cannot hold together. */
+export function excludes(a: Condition | undefined, b: Condition | undefined): boolean {
+  return a !== undefined && b !== undefined && (denies(a.test, b.test) || denies(b.test, a.test));
+}

@@ -1,0 +1,15 @@
+export const SCHEMA_VERSION = 1;
+
+export const FEATURES = [
+  'barrier',
+  'atomic',
+  'warp',
+  'tensor-core',
+  'async-copy',
+  'cooperative-groups',
+  'texture',
+  'inline-asm',
+  'dynamic-parallelism',
+  'printf',
+] as const;
+export const LAUNCH_SETTINGS = ['grid', 'block', 'sharedMemory', 'stream'] as const;

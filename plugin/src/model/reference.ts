@@ -1,0 +1,247 @@
+/**
+ * All that is known of a folder, as read-only JSON. Checks, search, pages and the public model are made from this alone.
+ * Files and symbols refer to each other by their positions in its tables. It is no public format, and may change.
+ */
+import type {Doc, Prose} from './doc.js';
+import type {Section} from './ids.js';
+import type {
+  Access,
+  Axis,
+  Diagnostic,
+  DialectId,
+  Feature,
+  LanguageId,
+  LaunchSetting,
+  Role,
+  SymbolKind,
+  Terms,
+  Tuning,
+} from './types.js';
+
+export type FileKey = number;
+export type SymbolKey = number;
+
+export type RefDialect = Readonly<{
+  id: DialectId;
+  label: string;
+  shortLabel: string;
+  language: LanguageId;
+  separator: string;
+  terms: Terms;
+  isHost?: boolean;
+  /** Dialects of one family spell a kernel alike. */
+  family?: string;
+  /** A kernel outside all namespaces can collide with another library's. */
+  exportsKernels?: boolean;
+}>;
+
+/** A library that a file includes or uses, with the names that it takes from it. */
+export type RefLibrary = Readonly<{name: string; url?: string; about?: string; includes: string[]; names: string[]}>;
+
+/** A named constant inside device code. */
+export type RefConstant = Readonly<{
+  name: string;
+  line: number;
+  type?: string;
+  value: string;
+  condition?: string;
+  doc?: Prose;
+  within: SymbolKey;
+}>;
+
+export type RefFile = Readonly<{
+  key: FileKey;
+  path: string;
+  dialect: DialectId;
+  text: string;
+  lineCount: number;
+  /** Set if it has a page. */
+  url?: string;
+  doc?: Doc;
+  /** What a sidecar page adds to each section, and says about each library. */
+  notes: Partial<Record<Section, Prose>>;
+  libraryNotes: [library: string, note: Prose][];
+  /** The rules that a comment silences in the whole file. */
+  silenced?: string[];
+  includes: {name: string; line: number; file?: FileKey}[];
+  /** All that it declares, with declarations whose definitions lie elsewhere. */
+  symbols: SymbolKey[];
+  /** These three are empty for a file with no page. */
+  libraries: RefLibrary[];
+  constants: RefConstant[];
+  callSites: [offset: number, callee: SymbolKey][];
+}>;
+
+export type RefParam = Readonly<{
+  name: string;
+  type?: string;
+  default?: string;
+  attributes?: string;
+  isVariadic?: boolean;
+  /** The runtime fills it with the thread's place. */
+  isIndex?: boolean;
+  /** These three are known for device code only. A plain number can only be an input. */
+  access?: Access;
+  inferredType?: string;
+  isPlainNumber?: boolean;
+}>;
+
+/** A feature, with the calls that lead to the line that has it. */
+export type RefUse = Readonly<{feature: Feature; through: SymbolKey[]; name?: string; line: number}>;
+
+export type RefAllocation = Readonly<{
+  space: 'shared' | 'dynamic-shared' | 'local';
+  name: string;
+  type: string;
+  bytes?: number;
+  within: SymbolKey;
+  line: number;
+}>;
+
+export type RefKernel = Readonly<{
+  hasGridStride: boolean;
+  allocations: RefAllocation[];
+  /** The constant, device and file-level shared variables that it uses. */
+  variables: SymbolKey[];
+  sharedBytes?: number;
+  twins: SymbolKey[];
+  /** It has a row on the portability page. The lambdas of one function share the first one's. */
+  isOperation: boolean;
+  /** Equal for kernels of one family whose parameters have the same types. */
+  signatureKey: string;
+  /** A generated call of it. */
+  example?: string;
+}>;
+
+export type RefSymbol = Readonly<{
+  /** The public id. It is empty for a module's top-level code, and for a prototype above its definition. */
+  id: string;
+  anchor: string;
+  /** Set if it has an entry on a page. */
+  url?: string;
+  kind: SymbolKind;
+  role?: Role;
+  /** Empty for the code at a Python module's top level. */
+  name: string;
+  /** A function object goes by its class's name. */
+  title: string;
+  scope: string;
+  qualified: string;
+  /** A kernel that has the name of the function around it. The name alone means that function. */
+  borrowsName?: boolean;
+  file: FileKey;
+  dialect: DialectId;
+  line: number;
+  lines: [first: number, last: number];
+  /** The offsets of its name, and of the code that a new comment would stand above. */
+  at?: number;
+  docAt?: number;
+  owner?: SymbolKey;
+  members?: SymbolKey[];
+  /** For a declaration: the definitions that stand for it. */
+  definitions?: SymbolKey[];
+  declarations?: SymbolKey[];
+  isDeclaration?: boolean;
+  /** It is `static`, in an anonymous namespace, or `extern "C"`. */
+  hasOwnLinkage?: boolean;
+  hasBody?: boolean;
+  doc?: Doc;
+  /** What a sidecar page says about how to launch it. */
+  launchNote?: Prose;
+  silenced?: string[];
+  condition?: string;
+  visibility?: 'private' | 'protected';
+  memberGroup?: string;
+  /** `struct`, `union` and the like. */
+  classKey?: string;
+  /** As a page shows it, on several lines if it is long. */
+  signature?: string;
+  template?: string;
+  templateParams?: string[];
+  type?: string;
+  value?: string;
+  space?: string;
+  params?: RefParam[];
+  launchBounds?: string;
+  aliases?: string[];
+  tuning?: Tuning;
+  bodyHash?: string;
+  /** What each name in its code means, where that is one symbol. Known in files with a page. */
+  meanings?: [name: string, symbol: SymbolKey][];
+  /** The last part of the name of all that it calls or launches, in the project or outside. */
+  calledNames?: string[];
+  uses?: RefUse[];
+  /** Empty only where it surely uses no thread index. */
+  axes?: Axis[];
+  kernel?: RefKernel;
+}>;
+
+export type RefCall = Readonly<{from: SymbolKey; to: SymbolKey; isAmbiguous?: boolean; isReference?: boolean}>;
+
+export type RefSetting = Readonly<{text: string; extents?: number[]}>;
+
+export type RefLaunch = Readonly<{
+  kernel: SymbolKey;
+  from: SymbolKey;
+  /** The wrapper that holds the launch itself. */
+  via?: SymbolKey;
+  isAmbiguous?: boolean;
+  line: number;
+  /** Its lines, from the first nearby definition of one of its settings. */
+  lines: [first: number, last: number];
+  settings: Partial<Record<LaunchSetting, RefSetting>>;
+  threadsPerBlock?: number;
+  /** The definitions that its sizes rest on. */
+  definitions: {name: string; text: string; file: FileKey; line: number}[];
+}>;
+
+/** A Doxygen group or page. Subtopics go by their positions. */
+export type RefTopic = Readonly<{title: string; url: string; body: Prose; members: SymbolKey[]; subtopics: number[]}>;
+
+/** A name in prose that leads nowhere. It is explicit if the author asked for a link. */
+export type RefUnresolved = Readonly<{
+  name: string;
+  isExplicit: boolean;
+  path: string;
+  line: number;
+  file?: FileKey;
+  symbol?: SymbolKey;
+}>;
+
+export type Reference = Readonly<{
+  /** `/kernels`, or nothing when the reference is the whole site. */
+  base: string;
+  dialects: RefDialect[];
+  files: RefFile[];
+  symbols: RefSymbol[];
+  calls: RefCall[];
+  launches: RefLaunch[];
+  /** Each folder that has a page, with its README. */
+  folders: {path: string; url: string; intro?: Prose}[];
+  topics: RefTopic[];
+  unresolved: RefUnresolved[];
+  diagnostics: Diagnostic[];
+  hasMath: boolean;
+}>;
+
+export function isGpuFunction({role}: {role?: Role}): boolean {
+  return role !== undefined && role !== 'host';
+}
+
+export function isDeviceFunction({role}: {role?: Role}): boolean {
+  return role === 'device' || role === 'host-device';
+}
+
+/** A Python module's top-level code. It calls and launches, but is no symbol of the public model. */
+export function isScript({name}: {name: string}): boolean {
+  return name === '';
+}
+
+/** Whether it is in the public model: a definition, or a declaration that has none. */
+export function isSymbol(symbol: {name: string; definitions?: unknown[]}): boolean {
+  return !symbol.definitions && !isScript(symbol);
+}
+
+export function featuresOf({uses = []}: RefSymbol): Feature[] {
+  return uses.map(({feature}) => feature);
+}

@@ -1,0 +1,127 @@
+import {LAUNCH_SETTINGS, SCHEMA_VERSION} from './constants.js';
+import {plainText, type Doc, type Prose} from './doc.js';
+import {
+  featuresOf,
+  isGpuFunction,
+  isScript,
+  isSymbol,
+  type RefCall,
+  type Reference,
+  type RefFile,
+  type RefLaunch,
+  type RefParam,
+  type RefSymbol,
+} from './reference.js';
+import type {Model, ModelDoc, ModelLaunch, ModelParam, ModelSymbol} from './types.js';
+
+function toDoc(prose: Prose | undefined): ModelDoc | undefined {
+  const text = plainText(prose);
+  return text ? {text} : undefined;
+}
+
+function toParam(
+  {name, type, default: byDefault, attributes, access, inferredType}: RefParam,
+  doc: Doc | undefined,
+): ModelParam {
+  const described = doc?.params?.find((param) => param.name === name);
+  return {
+    name,
+    type,
+    default: byDefault,
+    attributes,
+    direction: described?.direction,
+    doc: toDoc(described?.body),
+    access,
+    inferredType,
+  };
+}
+
+function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
+  const {id, kind, line, url, doc, condition, isDeclaration, template, type, role} = symbol;
+  const isFunction = kind === 'function';
+  const hasFacts = isGpuFunction(symbol) && !isDeclaration;
+  const kernel = hasFacts ? symbol.kernel : undefined;
+  return {
+    id,
+    kind,
+    name: symbol.qualified,
+    file: files[symbol.file]!.path,
+    line,
+    url,
+    doc: toDoc(doc?.body),
+    condition,
+    declarationOnly: isDeclaration,
+    template,
+    type: isFunction ? undefined : type,
+    value: symbol.value,
+    role,
+    params: symbol.params?.map((param) => toParam(param, doc)),
+    returns: isFunction && (type || doc?.returns) ? {type, doc: toDoc(doc?.returns)} : undefined,
+    launchBounds: symbol.launchBounds,
+    aliases: symbol.aliases,
+    tuning: symbol.tuning,
+    bodyHash: symbol.bodyHash,
+    uses: hasFacts ? featuresOf(symbol) : undefined,
+    axes: hasFacts ? symbol.axes : undefined,
+    sharedBytes: kernel?.sharedBytes,
+    twins: kernel?.twins.map((twin) => symbols[twin]!.id),
+  };
+}
+
+function toLaunch(
+  {kernel, from, line, isAmbiguous, settings, threadsPerBlock}: RefLaunch,
+  {files, symbols}: Reference,
+): ModelLaunch {
+  const launcher = symbols[from]!;
+  return {
+    kernel: symbols[kernel]!.id,
+    from: isScript(launcher) ? undefined : launcher.id,
+    file: files[launcher.file]!.path,
+    line,
+    ambiguous: isAmbiguous,
+    ...Object.fromEntries(LAUNCH_SETTINGS.map((setting) => [setting, settings[setting]?.text || undefined])),
+    threadsPerBlock,
+  };
+}
+
+function toFile({path, dialect, url, doc, includes}: RefFile, {files}: Reference): Model['files'][number] {
+  return {
+    path,
+    dialect,
+    url,
+    doc: toDoc(doc?.body),
+    includes: includes.map(({name, file}) => ({name, file: files[file ?? -1]?.path})),
+  };
+}
+
+function toCall({from, to, isAmbiguous, isReference}: RefCall, {symbols}: Reference): Model['calls'][number] {
+  return {from: symbols[from]!.id, to: symbols[to]!.id, ambiguous: isAmbiguous, reference: isReference};
+}
+
+/** Gives some of a table's rows, as `slice` does. */
+type Rows<Row> = (from: number, to?: number) => Row[];
+type Tables = {[Name in Exclude<keyof Model, 'schemaVersion'>]: Rows<Model[Name][number]>};
+
+/** The public model's tables, whose rows are made on demand. What is unknown is undefined here, and so absent from the JSON. */
+export function toTables(reference: Reference): Tables {
+  const rowsOf =
+    <Source, Row>(sources: Source[], toRow: (source: Source, reference: Reference) => Row): Rows<Row> =>
+    (from, to) =>
+      sources.slice(from, to).map((source) => toRow(source, reference));
+  const {files, symbols, calls, launches, diagnostics} = reference;
+  return {
+    files: rowsOf(files, toFile),
+    symbols: rowsOf(symbols.filter(isSymbol), toSymbol),
+    calls: rowsOf(
+      calls.filter(({from}) => !isScript(symbols[from]!)),
+      toCall,
+    ),
+    launches: rowsOf(launches, toLaunch),
+    diagnostics: rowsOf(diagnostics, (diagnostic) => diagnostic),
+  };
+}
+
+export function toModel(reference: Reference): Model {
+  const tables = Object.entries(toTables(reference)).map(([name, rows]) => [name, rows(0)]);
+  return {schemaVersion: SCHEMA_VERSION, ...Object.fromEntries(tables)} as Model;
+}

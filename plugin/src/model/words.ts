@@ -1,0 +1,11 @@
+/** Words that say where a kernel runs, and not what it does. */
+const BACK_END = /^(kernel|k|cuda|cu|cuh|hip|gpu|rocm|numba|triton|dpex|sycl|opencl|ocl|cl|metal|impl|py|cpp|hpp|h)$/;
+
+/** The words of a name or a path, in lower case, without those. */
+export function wordsOf(text: string): string[] {
+  return text
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter((word) => word && !BACK_END.test(word));
+}

@@ -1,0 +1,48 @@
+import type {Declaration, Param} from '../../../facts/file.js';
+import {unique} from '../../../model/collections.js';
+import type {BodyBuilder} from '../../body-builder.js';
+import type {Span} from '../preprocess/tokens.js';
+import type {Stream} from '../syntax/stream.js';
+import type {Syntax} from '../syntax/syntax.js';
+import type {FileContext} from './context.js';
+import {readParams, readSpecifiers} from './declarators.js';
+
+/** The variables of the function around it that a lambda's body names. */
+function capturesOf(stream: Stream, block: Span, own: Param[], outer: BodyBuilder): Param[] {
+  const names = stream.tokens
+    .slice(block.from, block.to)
+    .filter(({kind}, i) => kind === 'word' && !/^(\.|->|::)$/.test(stream.text(block.from + i - 1)))
+    .map(({text}) => text)
+    .filter((text) => !own.some(({name}) => name === text));
+  return unique(names.flatMap((name) => outer.find(name) ?? []))
+    .sort((a, b) => a - b)
+    .map((index) => ({name: outer.body.locals[index]!.name, type: outer.body.locals[index]!.type, isCaptured: true}));
+}
+
+/** A lambda as device code of its own, without its body. The comment above its statement describes it. */
+export function declareLambda(
+  {reader, annotator}: FileContext,
+  outer: BodyBuilder,
+  lambda: Syntax,
+  statement: number,
+): Declaration {
+  const {stream, dialect} = reader;
+  const block = lambda.field('body')!;
+  const list = lambda.field('declarator')?.field('parameters');
+  const own = list ? readParams(reader, list).params : [];
+  // Where a parameter gives a thread its index, a kernel's first one does, even if it is written `auto i`.
+  if (dialect.indexParam && own[0]) own[0].isIndex = true;
+  const first = Math.min(stream.line(statement), stream.line(lambda.from));
+  return {
+    kind: 'function',
+    markedAs: 'device',
+    name: '',
+    scope: '',
+    ...annotator.describe({from: statement, to: statement + 1}),
+    line: stream.line(lambda.from),
+    lines: [first, Math.max(first, stream.line(lambda.to - 1))],
+    docAt: stream.tokens[statement]!.origin.isMade ? undefined : stream.at(statement),
+    params: [...own, ...capturesOf(stream, block, own, outer)],
+    launchBounds: readSpecifiers(reader, {from: list?.to ?? lambda.from, to: block.from}).launchBounds,
+  };
+}

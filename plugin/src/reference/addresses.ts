@@ -1,0 +1,95 @@
+import type {Entity, Program, Unit} from '../link/program.js';
+import {compareText, reachable} from '../model/collections.js';
+import {folderOf, toAnchors, toPagePaths, typeInAnchor} from '../model/ids.js';
+import {basePathOf, type Options} from '../model/options.js';
+import {isGpuFunction, isScript} from '../model/reference.js';
+
+export interface Address {
+  id: string;
+  anchor: string;
+  /** Set if it has an entry on a page. */
+  url?: string;
+}
+
+function hasGpuCode({dialect}: Unit): boolean {
+  return !dialect.isHost;
+}
+
+function unitsWithPages({units, edges, launches}: Program): Set<Unit> {
+  const gpu = units.filter(hasGpuCode);
+  const callers = edges.filter(({to}) => hasGpuCode(to.unit) || isGpuFunction(to)).map(({from}) => from.unit);
+  const included = reachable(gpu, ({includes}) => includes.flatMap(({unit}) => unit ?? []));
+  return new Set([...included, ...callers, ...launches.map(({from}) => from.unit)]);
+}
+
+function variantOf({kind, params, specializes, owner, condition, definitions}: Entity): string {
+  const types = params?.map((param) => param.type && typeInAnchor(param.type.text)).join();
+  return [
+    definitions && 'declaration',
+    owner?.specializes?.map(({text}) => text),
+    specializes?.map(({text}) => text),
+    kind === 'function' ? types : condition && kind,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Whether the entity has an entry on its file's page. */
+function isShown(entity: Entity): boolean {
+  if (entity.isHidden || isScript(entity) || entity.definitions?.some(({unit}) => unit === entity.unit)) return false;
+  // A Python module's top level has its working variables too.
+  if (entity.kind === 'variable' && entity.dialect.language.hasScripts)
+    return /^_?[A-Z][A-Z_\d]*$/.test(entity.name) || (!!entity.isConstant && entity.init?.expr.op === 'literal');
+  return entity.owner?.kind === 'function' ? isGpuFunction(entity) : !entity.owner || isShown(entity.owner);
+}
+
+/** Each symbol's id, and the URL of each file, folder and symbol that has a page or an entry. */
+export class Addresses {
+  readonly base: string;
+  private readonly pagePaths: Map<string, string>;
+  private readonly paged: Set<Unit>;
+  private readonly symbols = new Map<Entity, Address>();
+
+  constructor(program: Program, options: Options) {
+    this.base = basePathOf(options);
+    this.paged = options.pages === 'all' ? new Set(program.units) : unitsWithPages(program);
+    this.pagePaths = toPagePaths([...this.paged].map(({path}) => path));
+    for (const unit of program.units) this.addSymbolsOf(unit);
+  }
+
+  private addSymbolsOf(unit: Unit): void {
+    // A prototype above its definition must not cost the definition its plain anchor.
+    const named = unit.entities.filter(
+      (entity) => !isScript(entity) && !entity.definitions?.some((other) => other.unit === unit),
+    );
+    const anchors = toAnchors(
+      named.map(({enclosing, qualified}) => (enclosing ? `${qualified} kernel` : qualified)),
+      (i) => (named[i]!.enclosing ? '' : variantOf(named[i]!)),
+    );
+    const page = this.ofFile(unit);
+    named.forEach((entity, i) => {
+      const anchor = anchors[i]!;
+      this.symbols.set(entity, {
+        anchor,
+        id: `${unit.path}#${anchor}`,
+        url: page && isShown(entity) ? `${page}#${anchor}` : undefined,
+      });
+    });
+  }
+
+  of(entity: Entity): Address {
+    return this.symbols.get(entity) ?? {id: '', anchor: ''};
+  }
+
+  ofFile(unit: Unit): string | undefined {
+    return this.paged.has(unit) ? `${this.base}/${this.pagePaths.get(unit.path)}` : undefined;
+  }
+
+  /** The root, and each folder above a file with a page. */
+  get folders(): {path: string; url: string}[] {
+    const paths = reachable([...this.paged].map(({path}) => folderOf(path)).concat(''), (path) => [folderOf(path)]);
+    return [...paths]
+      .sort(compareText)
+      .map((path) => ({path, url: `${this.base}/${path ? this.pagePaths.get(path) : 'files'}`}));
+  }
+}

@@ -1,0 +1,28 @@
+import type {Entity} from '../link/program.js';
+import {mergeDocs, type Doc} from '../model/doc.js';
+
+/** A declaration's comment, with its parameters called as the definition calls them. */
+function renamed(declaration: Entity, definition: Entity): Doc | undefined {
+  const nameOf = (name: string): string =>
+    definition.params?.[declaration.params?.findIndex((param) => param.name === name) ?? -1]?.name || name;
+  return (
+    declaration.doc && {
+      ...declaration.doc,
+      params: declaration.doc.params?.map((param) => ({...param, name: nameOf(param.name)})),
+    }
+  );
+}
+
+/** What the function around a lambda says of itself, and of the parameters that the lambda captures. */
+function borrowed(kernel: Entity, enclosing: Entity): Doc | undefined {
+  const doc = commentOf(enclosing);
+  const params = doc?.params?.filter(({name}) => kernel.params!.some((param) => param.name === name));
+  return doc && {body: doc.body, params: params?.map((param) => ({...param, isBeside: true}))};
+}
+
+/** What the comments in the sources say about a symbol: its own and its declarations', or for a lambda with none, its function's. */
+export function commentOf(entity: Entity): Doc | undefined {
+  const {doc, enclosing, declarations = []} = entity;
+  if (enclosing && !doc?.body.length && !doc?.blanks) return borrowed(entity, enclosing);
+  return declarations.reduce((merged, declaration) => mergeDocs(renamed(declaration, entity), merged), doc);
+}

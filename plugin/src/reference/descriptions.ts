@@ -1,0 +1,125 @@
+import {createRequire} from 'node:module';
+import type Katex from 'katex';
+import type {Analysis} from '../analyze/index.js';
+import {readMarkdown} from '../comments/sidecar.js';
+import type {Local} from '../facts/body.js';
+import type {Entity, Program, Unit} from '../link/program.js';
+import {mapDoc, mergeDocs, type Doc, type Prose} from '../model/doc.js';
+import {fileNameOf, folderOf} from '../model/ids.js';
+import type {Options} from '../model/options.js';
+import type {RefFile, RefSymbol} from '../model/reference.js';
+import type {Diagnostic} from '../model/types.js';
+import {decode} from '../sources/decode.js';
+import {readInside, readSources} from '../sources/read.js';
+import type {Addresses} from './addresses.js';
+import {commentOf} from './comments.js';
+import {ProseLinker, type Author} from './prose.js';
+import {findSidecars, noteSidecar, SidecarNotes} from './sidecars.js';
+import {toTopicUrls} from './topics.js';
+
+/** The documented folder, for what comments name beside the sources: sidecars, READMEs, snippets and images. */
+export interface SourceFolder {
+  path: string;
+  files: string[];
+  options: Options;
+}
+
+const require = createRequire(import.meta.url);
+
+/** Decides what describes each symbol, file and folder: the comments, then the sidecars, with their links completed. */
+export class Descriptions {
+  readonly linker: ProseLinker;
+  readonly groupUrls: Map<string, string>;
+  /** The faults of sidecars. The linker has those of prose. */
+  readonly diagnostics: Diagnostic[];
+  hasMath = false;
+  private readonly notes = new SidecarNotes();
+  private readonly completed = new Map<Entity, Doc | undefined>();
+  private readonly underWay = new Set<Entity>();
+  private readonly readmes: Map<string, string>;
+
+  constructor(
+    program: Program,
+    analysis: Analysis,
+    private readonly addresses: Addresses,
+    private readonly folder: SourceFolder,
+  ) {
+    const {path, files, options} = folder;
+    const paged = program.units.filter((unit) => addresses.ofFile(unit));
+    const sidecars = findSidecars(files, paged);
+    const {sources, diagnostics} = readSources(path, [...sidecars.keys()], options);
+    const context = {notes: this.notes, addresses, analysis};
+    this.diagnostics = [
+      ...diagnostics,
+      ...sources.flatMap((source) => noteSidecar(source, sidecars.get(source.path)!, context)),
+    ];
+    this.readmes = new Map(
+      files.filter((file) => /^readme\.md$/i.test(fileNameOf(file))).map((file) => [folderOf(file), file]),
+    );
+    this.groupUrls = toTopicUrls(paged, addresses.base);
+    this.linker = new ProseLinker(program, {
+      files,
+      addresses,
+      groupUrls: this.groupUrls,
+      descriptionOf: (entity) => (this.underWay.has(entity) ? undefined : (this.complete(entity) ?? {body: []})),
+      read: (file) => decode(readInside(path, file, options.maxFileBytes), options.encoding),
+      drawMath: (tex, displayMode) => {
+        this.hasMath = true;
+        return (require('katex') as typeof Katex).renderToString(tex, {displayMode, strict: false, maxSize: 20});
+      },
+    });
+  }
+
+  private authorOf(entity: Entity): Author {
+    return {path: entity.unit.path, line: entity.line, unit: entity.unit, entity};
+  }
+
+  private written(entity: Entity): Doc | undefined {
+    return mergeDocs(commentOf(entity), this.notes.docs.get(entity));
+  }
+
+  private complete(entity: Entity): Doc | undefined {
+    if (!this.completed.has(entity)) {
+      const doc = this.written(entity);
+      this.underWay.add(entity);
+      this.completed.set(entity, doc && this.linker.completeDoc(doc, this.authorOf(entity)));
+      this.underWay.delete(entity);
+    }
+    return this.completed.get(entity);
+  }
+
+  private completeIn(unit: Unit, prose: Prose): Prose {
+    return this.linker.complete(prose, {path: unit.path, line: 1, unit});
+  }
+
+  /** What no page shows is not completed, so that its faults are not reported. */
+  ofSymbol(entity: Entity): Pick<RefSymbol, 'doc' | 'launchNote'> {
+    if (entity.definitions || !this.addresses.ofFile(entity.unit)) return {doc: this.written(entity)};
+    const note = this.notes.launchNotes.get(entity);
+    return {doc: this.complete(entity), launchNote: note && this.linker.complete(note, this.authorOf(entity))};
+  }
+
+  ofLocal(local: Local, unit: Unit): Prose | undefined {
+    const doc = mergeDocs(local.doc, this.notes.docs.get(local));
+    return doc && this.completeIn(unit, doc.body);
+  }
+
+  ofFile(unit: Unit): Pick<RefFile, 'doc' | 'notes' | 'libraryNotes'> {
+    if (!this.addresses.ofFile(unit)) return {doc: unit.facts.doc, notes: {}, libraryNotes: []};
+    const {overview, ...sections} = this.notes.sectionsOf(unit);
+    const doc = mergeDocs(unit.facts.doc, overview && {body: overview});
+    const complete = ([name, prose]: [string, Prose]): [string, Prose] => [name, this.completeIn(unit, prose)];
+    return {
+      doc: doc && mapDoc(doc, (prose) => this.completeIn(unit, prose)),
+      notes: Object.fromEntries(Object.entries(sections).map(complete)),
+      libraryNotes: [...this.notes.librariesOf(unit)].map(complete),
+    };
+  }
+
+  /** A folder's README. */
+  ofFolder(path: string): Prose | undefined {
+    const file = this.readmes.get(path);
+    const [readme] = readSources(this.folder.path, file ? [file] : [], this.folder.options).sources;
+    return readme && this.linker.complete(readMarkdown(readme.text), {path: readme.path, line: 1});
+  }
+}

@@ -1,0 +1,16 @@
+import type {Analysis} from '../analyze/index.js';
+import type {Entity, Program, Unit} from '../link/program.js';
+import type {SymbolKey} from '../model/reference.js';
+import type {Addresses} from './addresses.js';
+import type {Descriptions} from './descriptions.js';
+
+/** What the parts of a reference are made from. */
+export interface Freezing {
+  program: Program;
+  analysis: Analysis;
+  addresses: Addresses;
+  descriptions: Descriptions;
+  /** Whether the links and libraries of the file's page are wanted. */
+  needsPage(unit: Unit): boolean;
+  keyOf(entity: Entity): SymbolKey;
+}

@@ -1,0 +1,112 @@
+import type {Analysis} from '../analyze/index.js';
+import type {Dialect} from '../dialects/dialect.js';
+import {DIALECTS} from '../dialects/index.js';
+import {entitiesOf, type Entity, type Program} from '../link/program.js';
+import {append} from '../model/collections.js';
+import {compareDiagnostics} from '../model/diagnostics.js';
+import type {RefDialect, Reference, SymbolKey} from '../model/reference.js';
+import type {Diagnostic} from '../model/types.js';
+import {Addresses} from './addresses.js';
+import {Descriptions, type SourceFolder} from './descriptions.js';
+import {freezeFile} from './files.js';
+import type {Freezing} from './freezing.js';
+import {freezeLaunch} from './kernels.js';
+import {freezeSymbol} from './symbols.js';
+import {gatherTopics} from './topics.js';
+import {findUnread} from './unread.js';
+
+function freezeDialect({
+  id,
+  label,
+  shortLabel = label,
+  language,
+  terms,
+  isHost,
+  family,
+  exportsKernels,
+}: Dialect): RefDialect {
+  return {
+    id,
+    label,
+    shortLabel,
+    language: language.id,
+    separator: language.separator,
+    terms,
+    isHost,
+    family,
+    exportsKernels,
+  };
+}
+
+/** Turns the linked program and what is known of it into plain data. `unread` are the faults from before parsing. Without `forPages`, what only pages show is left out. */
+export function freeze(
+  program: Program,
+  analysis: Analysis,
+  folder: SourceFolder,
+  unread: Diagnostic[],
+  forPages: boolean,
+): Reference {
+  const entities = entitiesOf(program.units);
+  const keys = new Map(entities.map((entity, key) => [entity, key]));
+  const keyOf = (entity: Entity): SymbolKey => keys.get(entity)!;
+  const addresses = new Addresses(program, folder.options);
+  const descriptions = new Descriptions(program, analysis, addresses, folder);
+  const freezing: Freezing = {
+    program,
+    analysis,
+    addresses,
+    descriptions,
+    keyOf,
+    needsPage: (unit) => forPages && !!addresses.ofFile(unit),
+  };
+  const {linker} = descriptions;
+
+  const files = program.units.map((unit) => freezeFile(unit, freezing));
+  const symbols = entities.map((entity) => freezeSymbol(entity, freezing));
+  const groupMembers = new Map<string, SymbolKey[]>();
+  symbols.forEach(
+    ({url, definitions, doc}, key) =>
+      url && !definitions && doc?.groups?.forEach((id) => append(groupMembers, id, key)),
+  );
+  const paged = program.units.filter((unit) => addresses.ofFile(unit));
+  const topics = gatherTopics(paged, descriptions.groupUrls, linker, (id) => groupMembers.get(id) ?? []);
+
+  // A syntax error in a file that has no page and no GPU code costs the reference nothing.
+  const pageless = new Set(files.filter(({url}) => !url).map(({path}) => path));
+  const diagnostics = [...unread, ...program.diagnostics, ...descriptions.diagnostics, ...linker.diagnostics]
+    .filter(({rule, file}) => !pageless.has(file) || rule === 'skipped-file')
+    .concat(findUnread(program, folder.files))
+    .sort(compareDiagnostics);
+  const unresolved = linker.unresolved.map(({name, isExplicit, author: {path, line, unit, entity}}) => ({
+    name,
+    isExplicit,
+    path,
+    line,
+    file: unit?.index,
+    symbol: entity && keyOf(entity),
+  }));
+  // READMEs come last, since they are written for other readers too, and their faults are not reported.
+  const folders = addresses.folders.map(({path, url}) => ({
+    path,
+    url,
+    intro: forPages ? descriptions.ofFolder(path) : undefined,
+  }));
+  return {
+    base: addresses.base,
+    dialects: DIALECTS.map(freezeDialect),
+    files,
+    symbols,
+    calls: program.edges.map(({from, to, isAmbiguous, isReference}) => ({
+      from: keyOf(from),
+      to: keyOf(to),
+      isAmbiguous,
+      isReference,
+    })),
+    launches: program.launches.map((launch) => freezeLaunch(launch, freezing)),
+    folders,
+    topics,
+    unresolved,
+    diagnostics,
+    hasMath: descriptions.hasMath,
+  };
+}

@@ -1,0 +1,106 @@
+import type {Definition} from '../analyze/evaluate.js';
+import type {Analysis} from '../analyze/index.js';
+import {spaceOfType} from '../dialects/dialect.js';
+import type {ExampleKernel} from '../dialects/examples/parts.js';
+import {signatureOf} from '../link/cpp/signatures.js';
+import type {Bound, Entity, Launch} from '../link/program.js';
+import {uniqueBy} from '../model/collections.js';
+import {LAUNCH_SETTINGS} from '../model/constants.js';
+import type {RefKernel, RefLaunch, RefUse, SymbolKey} from '../model/reference.js';
+import type {Freezing} from './freezing.js';
+
+const MAX_DEFINITIONS = 3;
+/** A launch is shown from the first definition of its sizes, if that is this close. */
+const MAX_LEAD_LINES = 8;
+
+export function freezeUses(fn: Entity, {analysis, keyOf}: Freezing): RefUse[] {
+  return analysis.usesOf(fn).map((feature) => {
+    const through: SymbolKey[] = [];
+    let cause = analysis.traitsOf(fn).get(feature)!;
+    for (; cause.callee; cause = analysis.traitsOf(cause.callee).get(feature)!) through.push(keyOf(cause.callee));
+    return {feature, through, name: cause.name, line: cause.line};
+  });
+}
+
+function toExampleKernel(kernel: Entity, analysis: Analysis): ExampleKernel {
+  const {dialect, launchBounds = ''} = kernel;
+  const [bound] = /^[\w:]+(?=,|$)/.exec(launchBounds) ?? [];
+  return {
+    ...kernel,
+    path: kernel.unit.path,
+    isNested: kernel.owner !== undefined,
+    params: kernel.params!.map((param, i) => ({
+      ...param,
+      access: analysis.accessOf(kernel, i),
+      inferredType: analysis.inferredTypeOf(kernel, i),
+      space: spaceOfType(dialect, param.type),
+    })),
+    tuned: kernel.tuning?.columns ?? [],
+    axes: analysis.axesOf(kernel),
+    maxThreads: bound
+      ? Number(bound) || analysis.evaluator.numberOf({expr: {op: 'name', name: bound}}, kernel)
+      : undefined,
+    exactBlock:
+      dialect.hasExactBounds && /^[\d, ]+$/.test(launchBounds) ? launchBounds.split(',').map(Number) : undefined,
+    dynamicShared: analysis.memoryOf(kernel).allocations.find(({space}) => space === 'dynamic-shared'),
+  };
+}
+
+export function freezeKernel(kernel: Entity, {analysis, keyOf}: Freezing): RefKernel {
+  const {allocations, variables, sharedBytes} = analysis.memoryOf(kernel);
+  return {
+    hasGridStride: analysis.traitsOf(kernel).has('grid-stride'),
+    allocations: allocations.map(({space, name, type, bytes, within, line}) => ({
+      space,
+      name,
+      type,
+      bytes,
+      within: keyOf(within),
+      line,
+    })),
+    variables: variables.map(keyOf),
+    sharedBytes,
+    twins: analysis.twinsOf(kernel).map(keyOf),
+    isOperation: analysis.isOperation(kernel),
+    signatureKey: signatureOf(kernel),
+    example: kernel.isDeclaration ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, analysis)),
+  };
+}
+
+export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLaunch {
+  const {kernel, from, via, call, isAmbiguous, settings} = launch;
+  const behind = (value: Bound | undefined): Definition[] => (value ? analysis.evaluator.definitionsBehind(value) : []);
+  const nearby = Object.values(settings)
+    .flatMap(behind)
+    .filter(({within, line}) => within === from && line >= call.line - MAX_LEAD_LINES);
+  const definitions = [settings.grid, settings.block, settings.sharedMemory].flatMap((value) =>
+    behind(value)
+      // `threads = 256` adds nothing to "threads, 256 threads".
+      .filter(({name, expr}) => name !== value!.text || expr.op !== 'literal')
+      .slice(0, MAX_DEFINITIONS),
+  );
+  return {
+    kernel: keyOf(kernel),
+    from: keyOf(from),
+    via: via && keyOf(via),
+    isAmbiguous,
+    line: call.line,
+    lines: [Math.min(call.line, ...nearby.map(({line}) => line)), call.endLine ?? call.line],
+    settings: Object.fromEntries(
+      LAUNCH_SETTINGS.filter((setting) => settings[setting]).map((setting) => [
+        setting,
+        {
+          text: settings[setting]!.text,
+          extents: setting === 'stream' ? undefined : analysis.extentsOf(launch, setting),
+        },
+      ]),
+    ),
+    threadsPerBlock: analysis.threadsPerBlock(launch),
+    definitions: uniqueBy(definitions, ({name}) => name).map(({name, text, within, line}) => ({
+      name,
+      text,
+      file: within.unit.index,
+      line,
+    })),
+  };
+}

@@ -1,0 +1,45 @@
+import type {Entity, Program, Unit} from '../link/program.js';
+import {groupBy, highest, prefer, unique} from '../model/collections.js';
+import {fileNameOf, sharedFolders, shortNameOf} from '../model/ids.js';
+import {NameIndex} from '../model/names.js';
+
+/** A kernel that has its name from the function around it. The name alone means that function. */
+export function borrowsName({enclosing, name}: Entity): boolean {
+  return enclosing?.name === name;
+}
+
+/** Finds what a name in prose means. Prose is looser than code: it may name what its file does not include. */
+export class SymbolIndex extends NameIndex<Entity> {
+  private readonly byFileName: Map<string, Unit[]>;
+
+  constructor(private readonly program: Program) {
+    super(
+      program.entities.filter((entity) => !borrowsName(entity)),
+      ({unit}) => unit.path,
+    );
+    this.byFileName = groupBy(program.units, ({path}) => fileNameOf(path));
+  }
+
+  fileNamed(path: string, near: string): Unit | undefined {
+    const units = highest(
+      this.byFileName.get(fileNameOf(path))?.filter((unit) => `/${unit.path}`.endsWith(`/${path}`)) ?? [],
+      (unit) => sharedFolders(unit.path, near),
+    );
+    return units.length === 1 ? units[0] : undefined;
+  }
+
+  /** One symbol, or the first of one overload set. `isLoose` allows a name that is out of scope, if it is unique. */
+  find(name: string, unit: Unit | undefined, from: Entity | undefined, isLoose: boolean): Entity | undefined {
+    if (!this.has(shortNameOf(name))) return undefined;
+    const inScope = from ? this.program.resolverOf(from).lookup(name, from) : [];
+    const everywhere = inScope.length > 0 ? inScope : this.ending(name);
+    const inFile = everywhere.filter((entity) => entity.unit === unit && (isLoose || !entity.owner));
+    const found = prefer(
+      inScope.length > 0 ? inScope : inFile.length > 0 || !isLoose ? inFile : everywhere,
+      ({kind, specializes}) => kind === 'class' && !specializes,
+    );
+    return unique(found.map(({qualified, unit: home}) => `${home.index} ${qualified}`)).length === 1
+      ? found[0]
+      : undefined;
+  }
+}

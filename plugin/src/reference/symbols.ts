@@ -1,0 +1,97 @@
+import {calledNames, titleOf, type Entity} from '../link/program.js';
+import {isGpuFunction, type RefParam, type RefSymbol, type SymbolKey} from '../model/reference.js';
+import type {Freezing} from './freezing.js';
+import {freezeKernel, freezeUses} from './kernels.js';
+import {spellSignature} from './signatures.js';
+import {borrowsName} from './symbol-index.js';
+
+/** The one symbol that a name's look-up stands for: a class and not its specializations, or a value that one file defines. */
+function soleMeaning(found: Entity[]): Entity | undefined {
+  const [first] = found.some(({kind}) => kind === 'class') ? found.filter(({specializes}) => !specializes) : found;
+  const isOne =
+    first?.kind === 'class' ||
+    found.every(({unit, kind}) => unit === first?.unit && (kind !== 'function' || found.length === 1));
+  return isOne ? first : undefined;
+}
+
+function meaningsIn(entity: Entity, {program, keyOf}: Freezing): RefSymbol['meanings'] {
+  const resolver = program.resolverOf(entity);
+  return entity.mentions?.flatMap(({name}): [string, SymbolKey][] => {
+    const meaning = soleMeaning(resolver.lookup(name, entity));
+    return meaning ? [[name.replace(/\.[xyz]$/, ''), keyOf(meaning)]] : [];
+  });
+}
+
+function freezeParams(fn: Entity, {analysis}: Freezing): RefParam[] | undefined {
+  const hasFacts = isGpuFunction(fn) && !fn.isDeclaration;
+  return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex}, i) => ({
+    name,
+    type: type?.text,
+    default: byDefault,
+    attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0],
+    isVariadic,
+    isIndex,
+    access: hasFacts ? analysis.accessOf(fn, i) : undefined,
+    inferredType: hasFacts ? analysis.inferredTypeOf(fn, i) : undefined,
+    isPlainNumber: hasFacts ? analysis.isByValue(fn, i) : undefined,
+  }));
+}
+
+export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
+  const {analysis, addresses, descriptions, keyOf} = freezing;
+  const {kind, unit} = entity;
+  const {id, anchor, url} = addresses.of(entity);
+  const {doc, launchNote} = descriptions.ofSymbol(entity);
+  const isFunction = kind === 'function';
+  return {
+    id,
+    anchor,
+    url,
+    kind,
+    role: entity.role,
+    name: entity.name,
+    title: titleOf(entity),
+    scope: entity.scope,
+    qualified: entity.qualified,
+    borrowsName: borrowsName(entity) || undefined,
+    file: unit.index,
+    dialect: entity.dialect.id,
+    line: entity.line,
+    lines: entity.lines,
+    at: entity.at,
+    docAt: entity.docAt,
+    owner: entity.owner && keyOf(entity.owner),
+    members: entity.members?.map(keyOf),
+    definitions: entity.definitions?.map(keyOf),
+    declarations: entity.declarations?.map(keyOf),
+    isDeclaration: entity.isDeclaration,
+    hasOwnLinkage: entity.isInternal || entity.isExternC,
+    hasBody: (isFunction && entity.body !== undefined) || undefined,
+    doc,
+    launchNote,
+    silenced: entity.silenced,
+    condition: entity.condition?.text,
+    visibility: entity.visibility,
+    memberGroup: entity.memberGroup,
+    classKey: kind === 'class' ? entity.head : undefined,
+    signature:
+      url && freezing.needsPage(unit) && (isFunction || kind === 'class' || kind === 'enum')
+        ? spellSignature(entity)
+        : undefined,
+    template: entity.template,
+    templateParams: entity.templateParams?.map(({name}) => name),
+    type: entity.type?.text,
+    value: isFunction ? undefined : entity.init?.text,
+    space: entity.space,
+    params: freezeParams(entity, freezing),
+    launchBounds: entity.launchBounds,
+    aliases: entity.aliases,
+    tuning: entity.tuning,
+    bodyHash: entity.bodyHash,
+    meanings: freezing.needsPage(unit) ? meaningsIn(entity, freezing) : undefined,
+    calledNames: url && entity.body ? calledNames(entity) : undefined,
+    uses: isFunction ? freezeUses(entity, freezing) : undefined,
+    axes: isGpuFunction(entity) ? analysis.axesOf(entity) : undefined,
+    kernel: entity.role === 'kernel' && !entity.definitions ? freezeKernel(entity, freezing) : undefined,
+  };
+}
