@@ -23,7 +23,8 @@ function siteWith(settings, files = {}) {
   return site;
 }
 // The sites share this repository's node_modules, where the bundler would keep its cache.
-process.env.DOCUSAURUS_NO_PERSISTENT_CACHE = 'true';
+test.beforeAll(() => void (process.env.DOCUSAURUS_NO_PERSISTENT_CACHE = 'true'));
+test.afterAll(() => void delete process.env.DOCUSAURUS_NO_PERSISTENT_CACHE);
 
 test('no command of Docusaurus changes a source or a sidecar', () => {
   const files = {'src/gpu/a.cu': BLEND, 'src/gpu/a.cu.md': '## Overview\n', 'src/gpu/b.py': '## Kernels\n'};
