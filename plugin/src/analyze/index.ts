@@ -1,5 +1,5 @@
-import type {Entity, Launch, Program} from '../link/program.js';
-import {groupBy, memoize} from '../model/collections.js';
+import type {Entity, Launch, Program, Runner} from '../link/program.js';
+import {append, groupBy, memoize, prefer} from '../model/collections.js';
 import {FEATURES} from '../model/constants.js';
 import {isGpuFunction} from '../model/reference.js';
 import {AXES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
@@ -10,6 +10,8 @@ import {findMemory, type Memory} from './memory.js';
 import {findTraits, type Traits} from './traits.js';
 import {findTwins, operationsAmong} from './twins.js';
 
+const MAX_TRAMPOLINE_LINES = 30;
+
 /** What the code shows about each kernel and device function. All of it is certain: the rest is undefined. */
 export class Analysis {
   readonly evaluator: Evaluator;
@@ -17,6 +19,7 @@ export class Analysis {
   private readonly traits: Map<Entity, Traits>;
   private readonly access: AccessFinder;
   private readonly operations: Set<Entity>;
+  private readonly runners = new Map<Entity, Runner[]>();
   private readonly twins: Map<Entity, Entity[]>;
 
   constructor(program: Program) {
@@ -25,10 +28,13 @@ export class Analysis {
     this.access = new AccessFinder(program);
     // Asked now and in order, so that the depth limit gives the same answers whoever asks first.
     for (const fn of program.functions.filter(isGpuFunction)) fn.params!.forEach((_, i) => this.access.accessOf(fn, i));
-    this.operations = new Set(
-      operationsAmong(program.functions.filter(({role, isDeclaration}) => role === 'kernel' && !isDeclaration)),
+    for (const {kernel, runner} of program.launches) if (runner) append(this.runners, kernel, runner);
+    // A kernel in plain C++ is a portability layer's, and so belongs to no one back end.
+    const kernels = program.functions.filter(
+      ({role, isDeclaration, dialect}) => role === 'kernel' && !isDeclaration && !dialect.isHost,
     );
-    this.twins = findTwins([...this.operations]);
+    this.operations = new Set(operationsAmong(kernels));
+    this.twins = findTwins(kernels);
     const references = groupBy(
       program.edges.filter(({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && to.role !== 'kernel'),
       ({from}) => from,
@@ -49,7 +55,9 @@ export class Analysis {
   /** Empty only where it surely uses no thread index. */
   axesOf(fn: Entity): Axis[] | undefined {
     const axes = AXES.filter((axis) => this.traits.get(fn)?.has(axis));
-    return axes.length === 0 && this.traitsOf(fn).has('opaque') ? undefined : axes;
+    // What runs a lambda may give it an index in any parameter.
+    const isGivenIndex = (fn.enclosing ?? this.runners.has(fn)) && !fn.dialect.indexParam;
+    return axes.length === 0 && (isGivenIndex || this.traitsOf(fn).has('opaque')) ? undefined : axes;
   }
 
   accessOf(fn: Entity, param: number): Access | undefined {
@@ -64,6 +72,17 @@ export class Analysis {
 
   inferredTypeOf(fn: Entity, param: number): string | undefined {
     return inferType(fn, param);
+  }
+
+  /** What runs a kernel that is a lambda or a functor: that of its first launch, or of the first that was traced. */
+  runnerOf(kernel: Entity): Runner | undefined {
+    return prefer(this.runners.get(kernel) ?? [], ({isUntraced}) => !isUntraced)[0];
+  }
+
+  /** Whether a kernel is only the few lines that work out an index and call another's code with it. */
+  isTrampoline(kernel: Entity): boolean {
+    const [first, last] = kernel.lines;
+    return !!kernel.delegates && last - first < MAX_TRAMPOLINE_LINES && this.usesOf(kernel).length === 0;
   }
 
   isOperation(kernel: Entity): boolean {

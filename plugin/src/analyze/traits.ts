@@ -1,3 +1,4 @@
+import {effectsNamed, featuresIn, featuresNamed} from '../dialects/device-names.js';
 import type {Dialect} from '../dialects/dialect.js';
 import type {Expr} from '../facts/expressions.js';
 import {externalOf, reachesOf, type Entity, type Program} from '../link/program.js';
@@ -18,13 +19,9 @@ export interface Cause {
 
 export type Traits = Map<Trait, Cause>;
 
-function matching(table: Dialect['features'], text: string): Feature[] {
-  return Object.entries(table ?? {}).flatMap(([feature, pattern]) => (pattern.test(text) ? (feature as Feature) : []));
-}
-
 const traitsOfName = memoize((dialect: Dialect) =>
   memoize((name: string): Trait[] => [
-    ...matching(dialect.features, name),
+    ...featuresNamed(dialect, name),
     ...(dialect.axisNames
       ?.exec(name)
       ?.slice(1, 2)
@@ -36,11 +33,10 @@ const traitsOfName = memoize((dialect: Dialect) =>
 export const isUnderstood = memoize((dialect: Dialect) =>
   memoize(
     (name: string): boolean =>
-      [...(dialect.effects ?? []), ...(dialect.allocators ?? []), ...(dialect.axisCalls ?? [])].some(([pattern]) =>
-        pattern.test(name),
-      ) ||
+      !!effectsNamed(dialect)(name) ||
+      [...(dialect.allocators ?? []), ...(dialect.axisCalls ?? [])].some(([pattern]) => pattern.test(name)) ||
       !!dialect.gridSize?.test(name) ||
-      matching(dialect.features, name).some((feature) => feature !== 'cooperative-groups' && !name.includes('::')),
+      featuresNamed(dialect, name).some((feature) => feature !== 'cooperative-groups' && !name.includes('::')),
   ),
 );
 
@@ -104,7 +100,7 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
   for (const axis of body.indexUses ?? []) note(axis === 'any' ? 'opaque' : axis, fn.line);
   for (const {text, line} of body.assembly ?? []) {
     note('inline-asm', line, 'asm');
-    for (const feature of matching(dialect.assemblyFeatures, text))
+    for (const feature of featuresIn(dialect.assemblyFeatures, text))
       note(
         feature,
         line,

@@ -1,6 +1,6 @@
 import {signatureOf} from '../link/cpp/signatures.js';
 import {titleOf, type Entity} from '../link/program.js';
-import {append, groupBy, highest, uniqueBy} from '../model/collections.js';
+import {append, groupBy, highest} from '../model/collections.js';
 import {wordsOf} from '../model/words.js';
 
 const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|[iu]\d+|float|double|half)$/;
@@ -32,9 +32,15 @@ function areAkin(a: Entity, b: Entity): boolean {
   return a.dialect.family !== undefined && a.dialect.family === b.dialect.family;
 }
 
-/** The kernels that stand for an operation each. The lambdas of one function are variants of one. */
+/** The kernels of each operation, by the first of them. The lambdas of one function are variants of one. */
+function variantsAmong(kernels: Entity[]): Map<Entity, Entity[]> {
+  const groups = groupBy(kernels, (kernel) => (kernel.enclosing ? `${kernel.unit.index} ${kernel.qualified}` : kernel));
+  return new Map([...groups.values()].map((variants) => [variants[0]!, variants]));
+}
+
+/** The kernels that stand for an operation each. */
 export function operationsAmong(kernels: Entity[]): Entity[] {
-  return uniqueBy(kernels, (kernel) => (kernel.enclosing ? `${kernel.unit.index} ${kernel.qualified}` : kernel));
+  return [...variantsAmong(kernels).keys()];
 }
 
 function haveSameSignature(a: Entity, b: Entity): boolean {
@@ -62,7 +68,9 @@ function isPlausible(a: Entity, b: Entity): boolean {
 }
 
 /** Pairs the kernels of different back ends that are each other's one best match. */
-export function findTwins(kernels: Entity[]): Map<Entity, Entity[]> {
+export function findTwins(all: Entity[]): Map<Entity, Entity[]> {
+  const variants = variantsAmong(all);
+  const kernels = [...variants.keys()];
   const twins = new Map<Entity, Entity[]>();
   const isFree = (kernel: Entity, other: Entity): boolean =>
     !twins.get(kernel)?.some(({dialect}) => dialect === other.dialect);
@@ -84,9 +92,12 @@ export function findTwins(kernels: Entity[]): Map<Entity, Entity[]> {
           }),
         ),
       );
-      for (const [a, b] of pairs) {
-        append(twins, a, b);
-        append(twins, b, a);
+      for (const [ours, theirs] of pairs.map(([a, b]) => [variants.get(a)!, variants.get(b)!] as const)) {
+        // Where two functions have equally many lambdas, those are paired in order.
+        ours.slice(0, ours.length === theirs.length ? undefined : 1).forEach((a, i) => {
+          append(twins, a, theirs[i]!);
+          append(twins, theirs[i]!, a);
+        });
       }
     }
   }

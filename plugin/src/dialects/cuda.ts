@@ -12,7 +12,7 @@ export const cuda: Dialect = {
   label: 'CUDA',
   language: CPP,
   family: 'cuda',
-  runtime: {library: 'CUDA runtime', builtIns: BUILT_INS},
+  runtime: {library: 'CUDA runtime', builtIns: BUILT_INS, api: /^cuda[A-Z]/},
   exportsKernels: true,
   packsVectors: true,
   example: (kernel) => writeCudaExample(kernel, 'cuda'),
@@ -20,6 +20,7 @@ export const cuda: Dialect = {
   clues: [{words: [/^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/]}],
   terms: {
     dimensions: 'Block/Grid Dimensions',
+    range: 'Range',
     grid: 'Grid',
     block: 'Block',
     sharedMemory: 'Dynamic shared memory',

@@ -41,8 +41,8 @@ export interface Dialect {
   family?: string;
   /** Set where its files are compiled apart from other C++, so that they may define what other files define too. */
   toolchain?: string;
-  /** The library that provides its built-ins, by its name in `libraries.ts`, and the built-ins that no header names. */
-  runtime?: {library: string; builtIns: RegExp};
+  /** The library that provides its built-ins, by its name in `libraries.ts`, the built-ins that no header names, and the names of its API. */
+  runtime?: {library: string; builtIns: RegExp; api?: RegExp};
   /** Files that are in this dialect whatever they hold. */
   extensions: string[];
   /** Another file is in this dialect if it shows one of these: a word for each pattern, and the include if one is given. */
@@ -58,6 +58,8 @@ export interface Dialect {
   arrayTypes?: RegExp;
   /** Matches a parameter, as written, through which the runtime gives a thread its index. */
   indexParam?: RegExp;
+  /** Its compiler can run a lambda that has no qualifier on the GPU. */
+  takesPlainLambdas?: boolean;
   /** Nothing marks device code, so it is what the kernels reach. */
   infersDeviceCode?: boolean;
   /** A kernel outside all namespaces can collide with another library's. */

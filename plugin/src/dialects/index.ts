@@ -48,21 +48,7 @@ export function isSourceFile(path: string): boolean {
   return dialectOfPath(path) !== undefined;
 }
 
-/**
- * A header has no mark of its own that tells HIP from CUDA, so it follows the source files that include it. Returns the
- * files that change their dialect. `includes` tells whether one file includes another, directly or not.
- */
-export function inheritedDialects<File extends {path: string; dialect: Dialect}>(
-  files: File[],
-  includes: (file: File, header: File) => boolean,
-): Map<File, Dialect> {
-  const sources = new Set(files.filter(({path, dialect}) => dialect === hip || dialectOfPath(path) === cuda));
-  const headers = files.some(({dialect}) => dialect === hip)
-    ? files.filter((file) => file.dialect === cuda && !sources.has(file))
-    : [];
-  const isHipOnly = (header: File): boolean => {
-    const includers = [...sources].filter((source) => includes(source, header));
-    return includers.length > 0 && includers.every(({dialect}) => dialect === hip);
-  };
-  return new Map(headers.filter(isHipOnly).map((header) => [header, hip]));
+/** The dialect whose runtime API has this name: `hipMalloc`. */
+export function runtimeOf(name: string): Dialect | undefined {
+  return DIALECTS.find(({runtime}) => runtime?.api?.test(name));
 }

@@ -1,4 +1,5 @@
 import type {LanguageId} from '../model/types.js';
+import {RECOGNISERS} from './recognisers/index.js';
 
 export interface Library {
   name: string;
@@ -156,7 +157,17 @@ function toLibraries(rows: Row[], language: LanguageId): Library[] {
   return rows.map(([name, about, url, includes, names]) => ({name, about, url, includes, names, language}));
 }
 
-export const LIBRARIES: Library[] = [...toLibraries(CPP_ROWS, 'cpp'), ...toLibraries(PYTHON_ROWS, 'python')];
+const INSTALLED = [...toLibraries(CPP_ROWS, 'cpp'), ...toLibraries(PYTHON_ROWS, 'python')];
+
+export const LIBRARIES: Library[] = [
+  ...INSTALLED,
+  ...RECOGNISERS.flatMap(({label, library}) => (library ? {...library, name: label!, language: 'cpp' as const} : [])),
+];
+
+/** Whether a header of this name comes with a compiler or an SDK, as `math.h` does. */
+export function isInstalledHeader(include: string): boolean {
+  return INSTALLED.some(({language, includes}) => language === 'cpp' && includes.test(include));
+}
 
 /** The well-known library that a header or module belongs to. */
 export function libraryOf(include: string, language: LanguageId): Library | undefined {

@@ -16,6 +16,7 @@ export const sycl: Dialect = {
   arrayTypes: /accessor\b/,
   defaultRole: 'host',
   indexParam: /\b(nd_item|item|id)\s*</,
+  takesPlainLambdas: true,
   infersDeviceCode: true,
   hasExactBounds: true,
   features: {

@@ -75,6 +75,8 @@ export interface Touch {
   viaField?: boolean;
   /** Passed through arithmetic, so that nothing can assign to it. */
   isComputed?: boolean;
+  /** The touch holds only if the local is a view, whose `a(i, j)` is an element and whose `&a(i, j)` is an address. */
+  ofView?: 'element' | 'address';
 }
 
 /**
@@ -88,6 +90,8 @@ export interface Lambda {
   calls: [from: number, to: number];
   /** The index of the lambda around it. */
   parent?: number;
+  /** Set if its qualifiers compile it for the GPU: `[=] __device__ (int i) {...}`. */
+  markedAs?: 'device' | 'host-device';
 }
 
 /** `using namespace target`, or `using target` and `namespace name = target`, which have a name. */

@@ -71,7 +71,7 @@ export interface Declaration {
   templateParams?: TemplateParam[];
   /** The arguments of a specialization. */
   specializes?: TypeRef[];
-  /** What is written before the name and after the parameters. */
+  /** What is written before the name, or before a lambda's parameters, and after the parameters. */
   head?: string;
   tail?: string;
   /** A variable's type, a function's return type, or what an alias stands for. */
@@ -106,6 +106,8 @@ export interface Include {
   name: string;
   line: number;
   isQuoted?: boolean;
+  /** It stands under an `#if` that the file's GPU code does without. */
+  isOptional?: boolean;
   /** Python: what the import binds. `local` is `*` for a star import. */
   bindings?: {local: string; target: string}[];
 }
@@ -119,6 +121,8 @@ export interface Group {
 
 export interface FileFacts {
   dialect: DialectId;
+  /** The dialects whose runtime it calls, in every build that has its GPU code. */
+  runtimes?: DialectId[];
   lineCount: number;
   doc?: Doc;
   silenced?: string[];

@@ -1,4 +1,5 @@
-import {dialectById, inheritedDialects} from '../dialects/index.js';
+import {dialectById} from '../dialects/index.js';
+import {inheritedDialects} from '../dialects/inheritance.js';
 import type {FileFacts} from '../facts/file.js';
 import {compareText, groupBy} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
@@ -7,7 +8,7 @@ import type {Source} from '../sources/read.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
 import {IncludeGraph, type IncludeSearch} from './includes/graph.js';
-import {findLaunches} from './launches/finder.js';
+import {findLaunches} from './launches/index.js';
 import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from './program.js';
 import {readDecorators} from './python/decorators.js';
 import {PythonResolver} from './python/resolver.js';
@@ -35,7 +36,7 @@ function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
   return unit;
 }
 
-/** Resolves the includes of C++ files, and gives each header the dialect that follows from them. */
+/** Resolves the includes of C++ files, and gives each file the dialect that follows from them. */
 function linkIncludes(units: Unit[], cpp: Unit[], search: IncludeSearch): IncludeGraph {
   const graph = new IncludeGraph(
     units.map(({path, includes, dialect}) => ({path, includes: dialect.language.hasMacros ? includes : []})),
@@ -75,8 +76,7 @@ export function link(
   ];
   for (const entity of [...constants, ...arrange(withCode)]) entity.targets = resolverOf(entity).resolveCalls(entity);
 
-  // This adds the lambdas that are kernels to their files' entities.
-  const launches = findLaunches({resolverOf}, withCode);
+  const {launches, diagnostics: untraced} = findLaunches({units, resolverOf}, withCode);
   const entities = entitiesOf(units).filter(isSymbol);
   const functions = entities.filter(({kind}) => kind === 'function');
   const edges = findEdges(
@@ -86,7 +86,7 @@ export function link(
   const diagnostics = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
-  const program = {units, entities, functions, launches, edges, diagnostics, resolverOf};
+  const program = {units, entities, functions, launches, edges, diagnostics: [...diagnostics, ...untraced], resolverOf};
   decideRoles(program);
   return program;
 }

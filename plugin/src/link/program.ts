@@ -1,7 +1,7 @@
 /** The linked project: files and symbols that point at each other. Only `link/`, `analyze/` and `reference/` see it. */
 
 import type {Dialect} from '../dialects/dialect.js';
-import type {Callable, Settings} from '../dialects/recognisers/recogniser.js';
+import type {NamedType, Route, Settings} from '../dialects/recognisers/recogniser.js';
 import type {Call} from '../facts/body.js';
 import type {Expr, TypeRef, Value} from '../facts/expressions.js';
 import type {Declaration, FileFacts, Include} from '../facts/file.js';
@@ -24,6 +24,8 @@ export interface Target {
   callees: Entity[];
   /** It reaches one of the callees, and which is not known. Otherwise several are the forms of one function under `#if`. */
   isAmbiguous?: boolean;
+  /** The overloads that it may reach, where they are too many to be listed as callees. */
+  candidates?: Entity[];
   /** The full name of what it calls outside the project. */
   external?: string;
 }
@@ -44,8 +46,12 @@ export interface Entity extends Declaration {
   role?: Role;
   /** What a Python decorator makes it. */
   decoratedAs?: Role;
-  /** For a lambda that is a kernel: the function that it is written in. No look-up finds such a kernel. */
+  /** For a lambda that runs on the GPU: the function that it is written in. No look-up finds a lambda. */
   enclosing?: Entity;
+  /** The lambdas in it that run on the GPU. */
+  gpuLambdas?: Entity[];
+  /** It hands the whole of its work to a lambda or a functor that it is given: `if (i < n) body(i);` */
+  delegates?: boolean;
   /** It was marked as a kernel by a decorator that marks device functions too. */
   mayBeDevice?: boolean;
   /** Its autotuning configurations. */
@@ -76,7 +82,16 @@ export interface Launch {
   args?: Expr[];
   settings: Settings<Bound>;
   /** Set where this launch makes a lambda or a function object a kernel. */
-  callable?: Callable;
+  runner?: Runner;
+}
+
+/** What runs a lambda or a function object. */
+export interface Runner {
+  name: string;
+  /** The label of the library that it belongs to. */
+  library?: string;
+  /** It is only the call that takes the lambda: what that does with it could not be followed. */
+  isUntraced?: boolean;
 }
 
 /** What a parameter's or a variable's type says about the data behind it. */
@@ -92,6 +107,10 @@ export interface DataShape {
   isInteger?: boolean;
   /** Its elements have an assignment operator of their own. */
   hasAssignment?: boolean;
+  /** It is a known kind of view, which refers to its elements and does not hold them. */
+  isView?: boolean;
+  /** Its type is `auto`, or a template parameter. */
+  isOpen?: boolean;
 }
 
 export interface Layout {
@@ -114,6 +133,11 @@ export interface Resolver {
   resolveCall(call: Call, from: Entity): Target;
   shapeOf(type: TypeRef | undefined, from: Entity): DataShape;
   layoutOf(type: TypeRef, from: Entity, numberOf: NumberOf): Layout | undefined;
+  /** These three are for a language that has types. */
+  typeOf?(expr: Expr, from: Entity): NamedType | undefined;
+  resolveType?(type: TypeRef, from: Entity): NamedType;
+  /** The `operator()`s of an object's class, narrowed by how they will be called. */
+  chooseCallOperator?(object: Expr, from: Entity, use: Pick<Route<unknown>, 'argumentCount' | 'tags'>): Target;
   /** An array's element type as a page shows it: `float32` for `np.float32`. */
   spellElement(type: TypeRef, from: Entity): string;
   /** Narrows overloads by a call's arguments, or by the type of the pointer that takes one. */

@@ -40,7 +40,7 @@ function inferDeviceCode({functions, edges}: Program, knownRoleOf: (fn: Entity) 
 
 /** Gives each function its role: what the source marks it as, unless its launches and its callers show otherwise. */
 export function decideRoles(program: Program): void {
-  const callables = new Set(program.launches.filter(({callable}) => callable).map(({kernel}) => kernel));
+  const callables = new Set(program.launches.filter(({runner}) => runner).map(({kernel}) => kernel));
   const helpers = findHelpers(program);
   const knownRoleOf = (fn: Entity): Role =>
     callables.has(fn) ? 'kernel' : helpers.has(fn) ? 'device' : markedRoleOf(fn)!;

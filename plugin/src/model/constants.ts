@@ -12,4 +12,4 @@ export const FEATURES = [
   'dynamic-parallelism',
   'printf',
 ] as const;
-export const LAUNCH_SETTINGS = ['grid', 'block', 'sharedMemory', 'stream'] as const;
+export const LAUNCH_SETTINGS = ['range', 'grid', 'block', 'sharedMemory', 'stream'] as const;

@@ -100,13 +100,13 @@ export function typeInAnchor(text: string): string {
   return text.replace(/\b(const|__restrict__)\b/g, '').replaceAll('*', ' ptr');
 }
 
-/** An anchor for each name of one file. Only namesakes show their `variant`: the parameter types, say. */
-export function toAnchors(names: string[], variantOf: (index: number) => string): string[] {
+/** An anchor for each name of one file. Only namesakes show their `variant`: the parameter types, say. The `later` names follow, and take what is left. */
+export function toAnchors(names: string[], variantOf: (index: number) => string, later: string[] = []): string[] {
   const plain = names.map(toAnchor);
   const counts = new Map<string, number>();
   for (const anchor of plain) counts.set(anchor, (counts.get(anchor) ?? 0) + 1);
   const taken = new Map<string, number>(Object.values(SECTION_ANCHORS).map((anchor) => [anchor, 1]));
-  return plain.map((anchor, i) => {
+  const anchors = plain.map((anchor, i) => {
     const isAlone = counts.get(anchor) === 1;
     // No other name can come to have this anchor.
     if (isAlone && !anchor.includes('-') && !taken.has(anchor)) return anchor;
@@ -114,6 +114,7 @@ export function toAnchors(names: string[], variantOf: (index: number) => string)
     const suffix = variant.length <= 32 ? variant && slug(variant) : tag(variant);
     return claim(taken, suffix ? `${anchor}-${suffix}` : anchor);
   });
+  return [...anchors, ...later.map((name) => claim(taken, toAnchor(name)))];
 }
 
 /** `a::b::c` and `a.b.c` as `['a::b', 'c']`. */

@@ -80,6 +80,8 @@ export type RefParam = Readonly<{
   isVariadic?: boolean;
   /** The runtime fills it with the thread's place. */
   isIndex?: boolean;
+  /** A variable of the function around a lambda. */
+  isCaptured?: boolean;
   /** These three are known for device code only. A plain number can only be an input. */
   access?: Access;
   inferredType?: string;
@@ -99,6 +101,11 @@ export type RefAllocation = Readonly<{
 }>;
 
 export type RefKernel = Readonly<{
+  /** For a lambda or a functor: the name of what runs it, and the library that this belongs to. */
+  through?: string;
+  library?: string;
+  /** It only works out an index, and calls a lambda or a functor that it is given. */
+  isTrampoline?: boolean;
   hasGridStride: boolean;
   allocations: RefAllocation[];
   /** The constant, device and file-level shared variables that it uses. */
@@ -123,7 +130,7 @@ export type RefSymbol = Readonly<{
   role?: Role;
   /** Empty for the code at a Python module's top level. */
   name: string;
-  /** A function object goes by its class's name. */
+  /** A function object goes by its class's name, and a function's lambdas are numbered. */
   title: string;
   scope: string;
   qualified: string;
@@ -137,6 +144,8 @@ export type RefSymbol = Readonly<{
   at?: number;
   docAt?: number;
   owner?: SymbolKey;
+  /** For a lambda: the function that it is written in. */
+  enclosing?: SymbolKey;
   members?: SymbolKey[];
   /** For a declaration: the definitions that stand for it. */
   definitions?: SymbolKey[];
@@ -186,6 +195,8 @@ export type RefLaunch = Readonly<{
   /** The wrapper that holds the launch itself. */
   via?: SymbolKey;
   isAmbiguous?: boolean;
+  /** The call takes a device lambda, and what it does with it is not known. */
+  isUntraced?: boolean;
   line: number;
   /** Its lines, from the first nearby definition of one of its settings. */
   lines: [first: number, last: number];

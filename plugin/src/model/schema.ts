@@ -49,6 +49,7 @@ const symbol = z.object({
   axes: z.array(z.enum(['x', 'y', 'z'])).optional(),
   sharedBytes: z.number().optional(),
   twins: z.array(text).optional(),
+  through: text.optional(),
 });
 
 const launch = z.object({
@@ -57,6 +58,8 @@ const launch = z.object({
   file: text,
   line,
   ambiguous: z.boolean().optional(),
+  untraced: z.boolean().optional(),
+  range: text.optional(),
   grid: text.optional(),
   block: text.optional(),
   sharedMemory: text.optional(),

@@ -65,11 +65,12 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
     axes: hasFacts ? symbol.axes : undefined,
     sharedBytes: kernel?.sharedBytes,
     twins: kernel?.twins.map((twin) => symbols[twin]!.id),
+    through: kernel?.through,
   };
 }
 
 function toLaunch(
-  {kernel, from, line, isAmbiguous, settings, threadsPerBlock}: RefLaunch,
+  {kernel, from, line, isAmbiguous, isUntraced, settings, threadsPerBlock}: RefLaunch,
   {files, symbols}: Reference,
 ): ModelLaunch {
   const launcher = symbols[from]!;
@@ -79,6 +80,7 @@ function toLaunch(
     file: files[launcher.file]!.path,
     line,
     ambiguous: isAmbiguous,
+    untraced: isUntraced,
     ...Object.fromEntries(LAUNCH_SETTINGS.map((setting) => [setting, settings[setting]?.text || undefined])),
     threadsPerBlock,
   };

@@ -105,7 +105,8 @@ export class PageContext {
   linkTo(symbol: RefSymbol, here?: RefFile): LinkTo {
     const [file, owner, {name}] = [this.index.fileOf(symbol), this.index.ownerOf(symbol), symbol];
     if (isScript(symbol)) return {...this.linkToFile(file), note: 'top level'};
-    const text = owner?.kind === 'class' ? `${owner.name}${this.index.dialectOf(symbol).separator}${name}` : name;
+    const member = owner?.kind === 'class' ? `${owner.name}${this.index.dialectOf(symbol).separator}${name}` : name;
+    const text = symbol.enclosing === undefined ? member : symbol.title;
     const isNear = here && folderOf(file.path) === folderOf(here.path);
     return {
       text,

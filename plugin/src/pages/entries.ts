@@ -2,12 +2,16 @@ import {groupBy} from '../model/collections.js';
 import type {CallEdge} from '../model/reference-index.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import {toLinkList, type PageContext} from './context.js';
+import {textOfLines} from './examples.js';
 import {drawKernel} from './graphs.js';
 import {toKernelFacts, toUses} from './kernel-facts.js';
 import type {Entry, LinkList, LinkTo, ParamRow, ValueRow} from './props.js';
 import {linkCode} from './signatures.js';
 
 const MAX_USERS = 8;
+const MAX_LAMBDA_LINES = 10;
+/** A lambda is shown from the start of its statement, if that is this close. */
+const MAX_LEAD_LINES = 3;
 
 export function labelOf({kind, role, classKey}: RefSymbol): string {
   return kind === 'function' ? role! : (classKey ?? kind);
@@ -130,6 +134,19 @@ export function toValueRow(symbol: RefSymbol, here: RefFile | undefined, context
   };
 }
 
+function toLambda(symbol: RefSymbol, here: RefFile | undefined, context: PageContext): Entry['lambda'] {
+  const {enclosing, line, lines} = symbol;
+  if (enclosing === undefined) return undefined;
+  const firstLine = line - lines[0] > MAX_LEAD_LINES ? line : lines[0];
+  const lastLine = Math.min(lines[1], firstLine + MAX_LAMBDA_LINES - 1);
+  return {
+    enclosing: {...context.linkTo(context.index.symbol(enclosing), here), note: undefined},
+    code: textOfLines(context.index.fileOf(symbol), firstLine, lastLine).trimEnd(),
+    firstLine,
+    isWhole: firstLine === lines[0] && lastLine === lines[1],
+  };
+}
+
 /** The entries of one list, with overloads numbered. `here` is absent for a card that is shown on some other page. */
 export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, context: PageContext): Entry[] {
   const {index} = context;
@@ -144,7 +161,8 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       ({url, file, role}) => url && file === symbol.file && role !== 'kernel',
     );
     const isKernel = symbol.role === 'kernel' && !symbol.definitions;
-    const isNested = symbol.role !== 'kernel' && owner?.kind === 'class' && owner.file === here?.key;
+    const isNested =
+      symbol.role !== 'kernel' && symbol.enclosing === undefined && owner?.kind === 'class' && owner.file === here?.key;
     return {
       anchor,
       name,
@@ -161,6 +179,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       signature: linkCode(symbol.signature!, symbol, here, context),
       lines,
       hasBody: symbol.hasBody,
+      lambda: toLambda(symbol, here, context),
       doc: context.prose(here && !isNested ? fn.doc?.body : fn.doc && [...fn.doc.body, ...(fn.doc.examples ?? [])]),
       templateParams: orNone(
         (fn.doc?.templateParams ?? [])

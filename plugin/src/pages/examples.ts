@@ -46,7 +46,11 @@ export function toExamples(file: RefFile, symbols: RefSymbol[], context: PageCon
   const examples = symbols.flatMap((symbol): Example[] => {
     const subject = context.linkTo(symbol, file);
     const prose = context.prose(context.index.definitionOf(symbol).doc?.examples);
-    const launches = uniqueBy(context.index.launchesOf(symbol), ({from}) => from).slice(0, MAX_SITES);
+    // A lambda's entry shows the launch that it is written in.
+    const elsewhere = context.index
+      .launchesOf(symbol)
+      .filter(({line}) => symbol.enclosing === undefined || line < symbol.lines[0] || line > symbol.lines[1]);
+    const launches = uniqueBy(elsewhere, ({from}) => from).slice(0, MAX_SITES);
     const isBare = symbol.role === 'kernel' && !prose && launches.length === 0 && !mentionsInCode(file, symbol.name);
     const code = isBare ? symbol.kernel?.example : undefined;
     return [

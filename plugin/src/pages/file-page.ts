@@ -92,7 +92,11 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
   // A member is shown with its class, unless that is in another file.
   const shown = index
     .symbolsAt(file.symbols)
-    .filter((symbol) => symbol.url && (symbol.role === 'kernel' || !isWithClass(index.ownerOf(symbol))));
+    .filter(
+      (symbol) =>
+        symbol.url &&
+        (symbol.role === 'kernel' || symbol.enclosing !== undefined || !isWithClass(index.ownerOf(symbol))),
+    );
   const kernels = shown.filter(({role}) => role === 'kernel');
   const device = shown.filter((symbol) => isGpuFunction(index.definitionOf(symbol)) && symbol.role !== 'kernel');
   const rest = shown.filter(

@@ -29,7 +29,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
     })),
     settings: LAUNCH_SETTINGS.flatMap((setting): LaunchRow['settings'] => {
       const value = launch.settings[setting];
-      const isDefault = setting !== 'grid' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');
+      const isDefault = setting !== 'grid' && setting !== 'range' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');
       return value?.text && !isDefault ? [[terms[setting] ?? setting, toSetting(setting, value, terms)]] : [];
     }),
   }));
@@ -48,6 +48,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       sites: toLinkList(sites, 6),
       via: launch.via === undefined ? undefined : {...context.linkTo(index.symbol(launch.via), here), note: undefined},
       isAmbiguous: launch.isAmbiguous,
+      isUntraced: launch.isUntraced,
       settings,
       where,
     };
@@ -94,6 +95,7 @@ export function toUses(fn: RefSymbol, here: RefFile | undefined, context: PageCo
 }
 
 function describeIndexing({axes, kernel}: RefSymbol, {thread, axis}: Terms): string {
+  if (!axes && kernel!.through) return '';
   if (!axes) return `The ${axis === 'dimension' ? 'dimensions' : 'axes'} that it indexes are not known.`;
   if (axes.length === 0) return `Uses no ${thread} index, so every ${thread} does the same work.`;
   const list = new Intl.ListFormat('en-GB').format(axes.map((name) => (axis ? String(AXES.indexOf(name)) : name)));
@@ -109,6 +111,7 @@ export function toKernelFacts(kernel: RefSymbol, here: RefFile | undefined, cont
     note: context.prose(kernel.launchNote),
     launches: launches.slice(0, MAX_LAUNCH_ROWS),
     moreLaunches: Math.max(0, launches.length - MAX_LAUNCH_ROWS) || undefined,
+    through: kernel.kernel!.through,
     indexing: describeIndexing(kernel, terms),
     launchBounds: kernel.launchBounds,
     launchGuide: guideFor('launch', context),

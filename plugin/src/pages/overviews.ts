@@ -37,6 +37,8 @@ export function toIndexPage(context: PageContext): IndexPage {
       scope: kernel.scope,
       summary: summaryOf(kernel.doc?.body),
       dialect: kernel.dialect,
+      library: kernel.kernel!.library,
+      isTrampoline: kernel.kernel!.isTrampoline,
       file: fileIndex.get(index.fileOf(kernel))!,
       launches: index.launchesOf(kernel).length,
       uses: featuresOf(kernel),
@@ -52,6 +54,7 @@ export function toIndexPage(context: PageContext): IndexPage {
 export function toSearchPage(context: PageContext): SearchPage {
   const kernels = kernelsOf(context);
   const dialects = unique(kernels.map((kernel) => context.index.dialectOf(kernel)));
+  const libraries = unique(kernels.flatMap(({kernel}) => kernel!.library ?? [])).sort();
   const features = unique(kernels.flatMap(featuresOf)).sort();
   return {
     title: 'Search',
@@ -60,6 +63,7 @@ export function toSearchPage(context: PageContext): SearchPage {
     filters: [
       ...['kernel', 'device', 'host', 'class', 'file'].map((kind): [Filter, string] => [['kind', kind], kind]),
       ...(dialects.length > 1 ? dialects : []).map(({id, label}): [Filter, string] => [['dialect', id], label]),
+      ...libraries.map((library): [Filter, string] => [['library', library.toLowerCase()], library]),
       ...features.map((feature): [Filter, string] => [['uses', feature], feature]),
     ],
   };

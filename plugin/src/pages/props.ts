@@ -55,6 +55,7 @@ export interface LaunchRow {
   sites: LinkList;
   via?: LinkTo;
   isAmbiguous?: boolean;
+  isUntraced?: boolean;
   settings: [label: string, setting: Setting][];
   /** The definitions that the settings rest on. */
   where: LinkTo[];
@@ -80,6 +81,8 @@ export interface KernelFacts {
   note?: Prose;
   launches: LaunchRow[];
   moreLaunches?: number;
+  /** What runs a lambda or a functor. */
+  through?: string;
   /** A sentence on the axes that it indexes. */
   indexing: string;
   launchBounds?: string;
@@ -117,6 +120,8 @@ export interface Entry {
   signature: LinkedCode;
   lines: [first: number, last: number];
   hasBody?: boolean;
+  /** For a lambda: the function that it is written in, and its first lines. */
+  lambda?: {enclosing: LinkTo; code: string; firstLine: number; isWhole: boolean};
   doc?: Prose;
   templateParams?: ParamRow[];
   params?: ParamRow[];
@@ -193,6 +198,10 @@ export interface KernelRow {
   scope: string;
   summary: string;
   dialect: DialectId;
+  /** The library that runs it. */
+  library?: string;
+  /** It is listed only when asked for. */
+  isTrampoline?: boolean;
   /** Its index in `files`. */
   file: number;
   launches: number;

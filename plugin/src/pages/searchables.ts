@@ -52,6 +52,7 @@ export function toSearchables(file: RefFile, {chunks, starts}: SourceInfo, conte
     },
     filters: [
       ['dialect', symbol.dialect],
+      ...(symbol.kernel?.library ? [['library', symbol.kernel.library] satisfies Filter] : []),
       ...featuresOf(symbol).map((feature): Filter => ['uses', feature]),
       ...(symbol.calledNames ?? []).map((name): Filter => ['calls', name]),
     ],

@@ -4,14 +4,14 @@ import {hasPointer, isNamed, isReference, outlineOf} from '../facts/types.js';
 import {append, reachable, uniqueBy} from '../model/collections.js';
 
 /** How an expression leads from a local to the value that is used. */
-type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed'>;
+type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed' | 'ofView'>;
 
 const NUMBER_NAME = /^(?!.*ptr)(\w+_)?(offs?|offsets?|start|stride|idx|index|pid)(_\w+)?$/i;
 const DIRECT: Route = {depth: 0};
 
-function keyOf({local, use, depth, slices, viaField, isComputed}: Touch): string {
+function keyOf({local, use, depth, slices, viaField, isComputed, ofView}: Touch): string {
   const how = typeof use === 'string' ? use : 'alias' in use ? use.alias : `${use.call}(${use.arg}`;
-  return `${local} ${how} ${depth} ${slices ?? 0} ${+!viaField}${+!isComputed}`;
+  return `${local} ${how} ${depth} ${slices ?? 0} ${+!viaField}${+!isComputed}${ofView}`;
 }
 
 /** Collects one function's locals and calls, and what it does with each local. Both languages' readers fill it. */
@@ -121,10 +121,10 @@ export class BodyBuilder {
     else this.useParts(expr, use, route);
   }
 
-  private touch(local: number, use: Use, {depth, slices, viaField, isComputed}: Route): void {
-    if (depth < 0 || (depth === 0 && (use === 'update' || use === 'unknown')))
+  private touch(local: number, use: Use, {depth, slices, viaField, isComputed, ofView}: Route): void {
+    if (!ofView && (depth < 0 || (depth === 0 && (use === 'update' || use === 'unknown'))))
       this.body.locals[local]!.isChanged = true;
-    if (this.keepsTouches) this.touches.push({local, use, depth, slices, viaField, isComputed});
+    if (this.keepsTouches) this.touches.push({local, use, depth, slices, viaField, isComputed, ofView});
   }
 
   private useParts(expr: Expr, use: Use, route: Route): void {
@@ -136,7 +136,18 @@ export class BodyBuilder {
           slices: (route.slices ?? 0) + (expr.slices ?? 0) || undefined,
           viaField: route.viaField,
           isComputed: route.isComputed,
+          ofView: route.ofView,
         });
+      case 'call': {
+        // `a(i, j)` and `arrays[box](i, j)` are elements, if the variable turns out to be a view.
+        const {callee} = this.body.calls[expr.index]!;
+        if (!this.keepsTouches || (callee.op === 'index' ? callee.of : callee).op !== 'local') return;
+        return this.use(callee, use, {
+          ...route,
+          depth: route.depth + 1,
+          ofView: route.depth < 0 ? 'address' : 'element',
+        });
+      }
       case 'member': {
         if (this.metadata?.has(expr.name)) return this.use(expr.of, 'inspect');
         // `p->data[i] = 0` writes to `*p` if `data` is an array, and elsewhere if it is a pointer.
@@ -147,6 +158,7 @@ export class BodyBuilder {
           slices: route.slices,
           viaField: route.viaField ?? (!/^([xyzw]|real|imag)$/.test(expr.name) || undefined),
           isComputed: route.isComputed,
+          ofView: route.ofView,
         });
       }
       case 'unary':

@@ -4,7 +4,7 @@ import {isSourceFile} from '../dialects/index.js';
 import {link} from '../link/index.js';
 import {formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
-import type {Reference} from '../model/reference.js';
+import {isGpuFunction, type Reference} from '../model/reference.js';
 import {freeze} from '../reference/index.js';
 import {FactsCache} from '../sources/cache.js';
 import {listFiles} from '../sources/discover.js';
@@ -51,8 +51,12 @@ export async function loadProject(
 }
 
 export function requireGpuCode({folder, options, reference}: Project): void {
-  const {files, dialects, launches, diagnostics} = reference;
-  if (launches.length > 0 || dialects.some(({id, isHost}) => !isHost && files.some(({dialect}) => dialect === id)))
+  const {files, symbols, dialects, launches, diagnostics} = reference;
+  if (
+    launches.length > 0 ||
+    symbols.some(isGpuFunction) ||
+    dialects.some(({id, isHost}) => !isHost && files.some(({dialect}) => dialect === id))
+  )
     return;
   const globs =
     `${options.include}` === '**' ? '' : ' The "include" globs start at that folder, and only **/ goes below it.';

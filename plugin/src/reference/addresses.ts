@@ -1,5 +1,5 @@
-import type {Entity, Program, Unit} from '../link/program.js';
-import {compareText, reachable} from '../model/collections.js';
+import {isMarkedForGpu, type Entity, type Program, type Unit} from '../link/program.js';
+import {compareText, memoizeWeakly, reachable} from '../model/collections.js';
 import {folderOf, toAnchors, toPagePaths, typeInAnchor} from '../model/ids.js';
 import {basePathOf, type Options} from '../model/options.js';
 import {isGpuFunction, isScript} from '../model/reference.js';
@@ -11,9 +11,11 @@ export interface Address {
   url?: string;
 }
 
-function hasGpuCode({dialect}: Unit): boolean {
-  return !dialect.isHost;
-}
+/** A file that is written for a portability layer is plain C++, and has GPU code all the same. */
+const hasGpuCode = memoizeWeakly(
+  ({dialect, entities}: Unit): boolean =>
+    !dialect.isHost || entities.some((entity) => isGpuFunction(entity) && isMarkedForGpu(entity)),
+);
 
 function unitsWithPages({units, edges, launches}: Program): Set<Unit> {
   const gpu = units.filter(hasGpuCode);
@@ -32,6 +34,15 @@ function variantOf({kind, params, specializes, owner, condition, definitions}: E
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function anchorNameOf({enclosing, qualified, role}: Entity): string {
+  return enclosing ? `${qualified} ${role === 'kernel' ? 'kernel' : 'lambda'}` : qualified;
+}
+
+/** A lambda takes no anchor from a named symbol. SYCL's kernels do, since their anchors were released that way. */
+function yieldsAnchor({enclosing, dialect, role}: Entity): boolean {
+  return enclosing !== undefined && !(role === 'kernel' && dialect.infersDeviceCode);
 }
 
 /** Whether the entity has an entry on its file's page. */
@@ -62,12 +73,14 @@ export class Addresses {
     const named = unit.entities.filter(
       (entity) => !isScript(entity) && !entity.definitions?.some((other) => other.unit === unit),
     );
+    const [early, late] = [named.filter((entity) => !yieldsAnchor(entity)), named.filter(yieldsAnchor)];
     const anchors = toAnchors(
-      named.map(({enclosing, qualified}) => (enclosing ? `${qualified} kernel` : qualified)),
-      (i) => (named[i]!.enclosing ? '' : variantOf(named[i]!)),
+      early.map(anchorNameOf),
+      (i) => (early[i]!.enclosing ? '' : variantOf(early[i]!)),
+      late.map(anchorNameOf),
     );
     const page = this.ofFile(unit);
-    named.forEach((entity, i) => {
+    [...early, ...late].forEach((entity, i) => {
       const anchor = anchors[i]!;
       this.symbols.set(entity, {
         anchor,

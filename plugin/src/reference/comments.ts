@@ -23,6 +23,9 @@ function borrowed(kernel: Entity, enclosing: Entity): Doc | undefined {
 /** What the comments in the sources say about a symbol: its own and its declarations', or for a lambda with none, its function's. */
 export function commentOf(entity: Entity): Doc | undefined {
   const {doc, enclosing, declarations = []} = entity;
-  if (enclosing && !doc?.body.length && !doc?.blanks) return borrowed(entity, enclosing);
+  // A function's SYCL lambdas are variants of one kernel. Elsewhere they are its steps, which its comment does not describe.
+  const isWholeWork =
+    entity.role === 'kernel' && (enclosing?.gpuLambdas?.length === 1 || entity.dialect.infersDeviceCode);
+  if (enclosing && isWholeWork && !doc?.body.length && !doc?.blanks) return borrowed(entity, enclosing);
   return declarations.reduce((merged, declaration) => mergeDocs(renamed(declaration, entity), merged), doc);
 }

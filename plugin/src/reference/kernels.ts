@@ -48,7 +48,11 @@ function toExampleKernel(kernel: Entity, analysis: Analysis): ExampleKernel {
 
 export function freezeKernel(kernel: Entity, {analysis, keyOf}: Freezing): RefKernel {
   const {allocations, variables, sharedBytes} = analysis.memoryOf(kernel);
+  const runner = analysis.runnerOf(kernel);
   return {
+    through: runner?.name,
+    library: runner?.library,
+    isTrampoline: analysis.isTrampoline(kernel) || undefined,
     hasGridStride: analysis.traitsOf(kernel).has('grid-stride'),
     allocations: allocations.map(({space, name, type, bytes, within, line}) => ({
       space,
@@ -63,7 +67,7 @@ export function freezeKernel(kernel: Entity, {analysis, keyOf}: Freezing): RefKe
     twins: analysis.twinsOf(kernel).map(keyOf),
     isOperation: analysis.isOperation(kernel),
     signatureKey: signatureOf(kernel),
-    example: kernel.isDeclaration ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, analysis)),
+    example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, analysis)),
   };
 }
 
@@ -73,7 +77,7 @@ export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLa
   const nearby = Object.values(settings)
     .flatMap(behind)
     .filter(({within, line}) => within === from && line >= call.line - MAX_LEAD_LINES);
-  const definitions = [settings.grid, settings.block, settings.sharedMemory].flatMap((value) =>
+  const definitions = [settings.range, settings.grid, settings.block, settings.sharedMemory].flatMap((value) =>
     behind(value)
       // `threads = 256` adds nothing to "threads, 256 threads".
       .filter(({name, expr}) => name !== value!.text || expr.op !== 'literal')
@@ -84,6 +88,7 @@ export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLa
     from: keyOf(from),
     via: via && keyOf(via),
     isAmbiguous,
+    isUntraced: launch.runner?.isUntraced,
     line: call.line,
     lines: [Math.min(call.line, ...nearby.map(({line}) => line)), call.endLine ?? call.line],
     settings: Object.fromEntries(
@@ -91,7 +96,7 @@ export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLa
         setting,
         {
           text: settings[setting]!.text,
-          extents: setting === 'stream' ? undefined : analysis.extentsOf(launch, setting),
+          extents: setting === 'stream' || setting === 'range' ? undefined : analysis.extentsOf(launch, setting),
         },
       ]),
     ),

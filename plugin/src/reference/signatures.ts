@@ -20,18 +20,28 @@ function wrap(opening: string, items: string[], closing: string): string {
   return `${opening}\n    ${lines.join(',\n    ')}${closing}`;
 }
 
-function spellCpp({kind, template, head, qualifier, name, specializes, params = [], tail}: Entity): string[] {
+function spellCpp({
+  kind,
+  template,
+  head,
+  qualifier,
+  name,
+  specializes,
+  params = [],
+  tail,
+  enclosing,
+}: Entity): string[] {
   const spell = (list: Param[]): string[] =>
     list.map(
       (param) =>
         (param.text ?? `${param.type?.text ?? ''} ${param.name}`.trim()) + (param.default ? ` = ${param.default}` : ''),
     );
   const args = specializes ? `<${specializes.map(({text}) => text).join(', ')}>` : '';
-  const named = `${head ? `${head} ` : ''}${qualifier ? `${qualifier.text}::` : ''}${name}${args}`;
+  const named = enclosing ? head! : `${head ? `${head} ` : ''}${qualifier ? `${qualifier.text}::` : ''}${name}${args}`;
   const after = tail ? ` ${tail}` : '';
   const captures = spell(params.filter(({isCaptured}) => isCaptured));
   return [
-    ...(template?.split('\n') ?? []).map((line) =>
+    ...(enclosing ? [] : (template?.split('\n') ?? [])).map((line) =>
       wrap('template <', splitList(line.slice('template <'.length, -1)), '>'),
     ),
     kind === 'function'

@@ -14,6 +14,14 @@ function soleMeaning(found: Entity[]): Entity | undefined {
   return isOne ? first : undefined;
 }
 
+/** Lambdas of one name in one function are numbered: `advance [2/3]`. */
+function numberedTitleOf(entity: Entity): string {
+  const namesakes = entity.enclosing?.gpuLambdas!.filter(({name}) => name === entity.name) ?? [];
+  return namesakes.length > 1
+    ? `${entity.name} [${namesakes.indexOf(entity) + 1}/${namesakes.length}]`
+    : titleOf(entity);
+}
+
 function meaningsIn(entity: Entity, {program, keyOf}: Freezing): RefSymbol['meanings'] {
   const resolver = program.resolverOf(entity);
   return entity.mentions?.flatMap(({name}): [string, SymbolKey][] => {
@@ -24,13 +32,14 @@ function meaningsIn(entity: Entity, {program, keyOf}: Freezing): RefSymbol['mean
 
 function freezeParams(fn: Entity, {analysis}: Freezing): RefParam[] | undefined {
   const hasFacts = isGpuFunction(fn) && !fn.isDeclaration;
-  return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex}, i) => ({
+  return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured}, i) => ({
     name,
     type: type?.text,
     default: byDefault,
     attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0],
     isVariadic,
     isIndex,
+    isCaptured,
     access: hasFacts ? analysis.accessOf(fn, i) : undefined,
     inferredType: hasFacts ? analysis.inferredTypeOf(fn, i) : undefined,
     isPlainNumber: hasFacts ? analysis.isByValue(fn, i) : undefined,
@@ -50,7 +59,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     kind,
     role: entity.role,
     name: entity.name,
-    title: titleOf(entity),
+    title: numberedTitleOf(entity),
     scope: entity.scope,
     qualified: entity.qualified,
     borrowsName: borrowsName(entity) || undefined,
@@ -61,6 +70,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     at: entity.at,
     docAt: entity.docAt,
     owner: entity.owner && keyOf(entity.owner),
+    enclosing: entity.enclosing && keyOf(entity.enclosing),
     members: entity.members?.map(keyOf),
     definitions: entity.definitions?.map(keyOf),
     declarations: entity.declarations?.map(keyOf),

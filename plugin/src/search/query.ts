@@ -1,6 +1,6 @@
 /** The query language of the search box and the kernel index. It runs in the browser. */
 
-const FILTERS = ['kind', 'dialect', 'uses', 'in', 'calls'] as const;
+const FILTERS = ['kind', 'dialect', 'library', 'uses', 'in', 'calls'] as const;
 export type FilterName = (typeof FILTERS)[number];
 export type Filter = [name: FilterName, value: string];
 
@@ -30,9 +30,9 @@ export function hasFilter(text: string, [name, value]: Filter): boolean {
   return parseQuery(text).filters.some((filter) => filter[0] === name && filter[1] === value);
 }
 
-/** The query with this filter taken out if it is there, and otherwise put in. A kind or dialect replaces another. */
+/** The query with this filter taken out if it is there, and otherwise put in. A kind, dialect or library replaces another. */
 export function toggleFilter(text: string, [name, value]: Filter): string {
-  const isExclusive = name === 'kind' || name === 'dialect';
+  const isExclusive = name === 'kind' || name === 'dialect' || name === 'library';
   const kept = text
     .split(/\s+/)
     .filter(

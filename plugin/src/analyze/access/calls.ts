@@ -1,3 +1,4 @@
+import {effectsNamed, isArrayQuery} from '../../dialects/device-names.js';
 import type {Touch} from '../../facts/body.js';
 import {externalOf, type Entity} from '../../link/program.js';
 import {agreed} from '../../model/collections.js';
@@ -25,7 +26,7 @@ function effectsOfLibraryCall(subject: Subject, touch: Passed): number {
   const {call: index, arg} = touch.use;
   const {callee} = fn.body!.calls[index]!;
   const name = externalOf(fn, index) ?? '';
-  const listed = fn.dialect.effects?.find(([pattern]) => pattern.test(name))?.[1];
+  const listed = effectsNamed(fn.dialect)(name);
   if (!listed) {
     const isConverted = arg === OBJECT && touch.depth > 0 && 'name' in callee && CONVERSIONS.test(callee.name);
     return isConverted ? Effects.read : Effects.unknown;
@@ -54,12 +55,14 @@ function effectsOfCallee(subject: Subject, touch: Passed, callee: Entity, callee
   const isOfElement = isElement(subject, touch);
   if (arg === OBJECT) return callee.isConstMethod && isOfElement ? Effects.read : Effects.unknown;
   const position = paramIndexOf(callee, arg);
-  if (!callee.params?.[position]) return Effects.unknown;
+  if (!callee.params?.[position] || callee.params[position].isCaptured) return Effects.unknown;
   const param = callees.subjectOf(callee, position);
 
   // `square(a[i])` copies an element. `log(a)` into an integer parameter loses track of the pointer.
   const isCopied =
-    !param.isReference && (param.rank === 0 || (param.rank === undefined && isOfElement && !touch.viaField));
+    !param.isReference &&
+    !param.isView &&
+    (param.rank === 0 || (param.rank === undefined && isOfElement && !touch.viaField));
   if (isCopied) return reachesData(subject, touch) ? Effects.read : subject.rank ? Effects.unknown : Effects.none;
 
   const inner = callees.effectsOf(callee, position);
@@ -78,6 +81,10 @@ function effectsOfCallee(subject: Subject, touch: Passed, callee: Entity, callee
 /** What a call does with the data that it is handed. */
 export function effectsOfCall(subject: Subject, touch: Passed, callees: Callees): number {
   const {fn} = subject;
+  const {callee} = fn.body!.calls[touch.use.call]!;
+  // What becomes of `a(i, j)` is a touch of its own, and `a.extent(0)` touches no element.
+  const isOfView = subject.isView && touch.use.arg === OBJECT && !touch.ofView;
+  if (isOfView && (callee.op !== 'member' || isArrayQuery(callee.name))) return Effects.none;
   // `f(a[i] + 1)` passes a number, which no callee can write through.
   const isNumber = (touch.isComputed && !touch.viaField) || fn.dialect.language.hasNumericElements;
   if (isNumber && isElement(subject, touch)) return Effects.read;

@@ -28,7 +28,8 @@ export interface Subject extends DataShape {
 }
 
 /** Whether the touch is surely of an element, as `a[i]` is for `float* a`, and not of a pointer to one or a view of them. */
-export function isElement({rank, isReference}: Subject, {depth, slices = 0}: Touch): boolean {
+export function isElement({rank, isReference}: Subject, {depth, slices = 0, ofView}: Touch): boolean {
+  if (ofView) return ofView === 'element' ? depth > 0 : depth > 1;
   return isReference ? depth >= 0 : rank !== undefined && depth - slices >= rank;
 }
 

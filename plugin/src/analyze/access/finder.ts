@@ -1,12 +1,13 @@
 import type {Touch} from '../../facts/body.js';
 import type {TypeRef} from '../../facts/expressions.js';
 import {hasPointer, isBasedOn, isReference} from '../../facts/types.js';
-import type {Entity, Program} from '../../link/program.js';
+import type {DataShape, Entity, Program} from '../../link/program.js';
 import {memoize} from '../../model/collections.js';
 import type {Access} from '../../model/types.js';
 import {isForeignMacro} from '../traits.js';
 import {effectsOfCall, type Callees} from './calls.js';
 import {Effects, EFFECTS_BY_NAME, isElement, reachesData, type Subject} from './effects.js';
+import {subjectsOf} from './subjects.js';
 import {hasSeveralSources, touchesThroughAliases} from './touches.js';
 
 const MAX_CALL_DEPTH = 100;
@@ -21,15 +22,14 @@ function mayBePointer(type: TypeRef | undefined): boolean {
   return hasPointer(type) || isBasedOn(type, 'auto');
 }
 
+function leadsToData({rank, isView}: DataShape): boolean {
+  return !!rank || !!isView;
+}
+
 /** Finds what functions do with the data behind their parameters, through aliases and callees. */
 export class AccessFinder implements Callees {
   private readonly known = memoize<Entity, (number | undefined)[]>(() => []);
-  private readonly subjects = memoize((fn: Entity) =>
-    fn.params!.map(({type}): Subject => {
-      const shape = this.program.resolverOf(fn).shapeOf(type, fn);
-      return {...shape, fn, isConst: shape.isConst && !fn.body?.castsConstAway};
-    }),
-  );
+  private readonly subjects = memoize((fn: Entity) => subjectsOf(fn, this.program));
   private depth = 0;
   /** As in Tarjan's algorithm: the parameters whose cycle of calls is not closed yet, and the earliest that a call led back to. */
   private readonly open: [fn: Entity, index: number][] = [];
@@ -79,7 +79,9 @@ export class AccessFinder implements Callees {
 
   private follow(subject: Subject, index: number): number {
     const {fn} = subject;
-    const touches = touchesThroughAliases(fn, index, (touch, target) => this.isAlias(subject, touch, target));
+    const counts = ({ofView}: Touch): boolean => !ofView || !!subject.isView;
+    const isAlias = (touch: Touch, target: number): boolean => counts(touch) && this.isAlias(subject, touch, target);
+    const touches = touchesThroughAliases(fn, index, isAlias).filter(counts);
     const sum = (list: Touch[]): number =>
       list.reduce(
         (effects, touch) =>
@@ -90,11 +92,22 @@ export class AccessFinder implements Callees {
     const shared = sum(touches.filter(({local}) => hasSeveralSources(fn, local)));
     const effects =
       sum(touches.filter(({local}) => !hasSeveralSources(fn, local))) |
-      (isReadAndWritten(shared) ? NOT_FOLLOWED : shared);
+      (isReadAndWritten(shared) ? NOT_FOLLOWED : shared) |
+      this.effectsInHelpers(fn, index);
     // `a[i] = v` may also read, where the element has its own assignment operator.
     return subject.hasAssignment && effects & Effects.written && !(effects & Effects.read)
       ? effects | Effects.unknown
       : effects;
+  }
+
+  /** A lambda that it calls may have captured the same variable. */
+  private effectsInHelpers(fn: Entity, index: number): number {
+    const {name, isCaptured} = fn.params![index]!;
+    const helpers = isCaptured ? fn.targets!.flatMap(({callees}) => callees.filter(({enclosing}) => enclosing)) : [];
+    return helpers.reduce((effects: number, helper) => {
+      const own = helper.params!.findIndex((param) => param.isCaptured && param.name === name);
+      return own < 0 ? effects : effects | this.effectsOf(helper, own);
+    }, 0);
   }
 
   /** Whether the local that is given the touched value leads to the same data: `float* row = a + i`, `float& x = a[i]`. */
@@ -106,7 +119,7 @@ export class AccessFinder implements Callees {
     return (
       type === undefined ||
       mayBePointer(type) ||
-      (fn.dialect.language.hasReferences && !!this.program.resolverOf(fn).shapeOf(type, fn).rank)
+      (fn.dialect.language.hasReferences && leadsToData(this.program.resolverOf(fn).shapeOf(type, fn)))
     );
   }
 
@@ -125,6 +138,8 @@ export class AccessFinder implements Callees {
     // The value is stored somewhere, or in a local that is no alias. `float* p = rows[i].data` may point into `rows`.
     const mayBeArrayField = touch.viaField && typeof use === 'object' && mayBePointer(fn.body!.locals[use.alias]!.type);
     if (isElement(subject, touch)) return mayBeArrayField ? Effects.unknown : Effects.read;
+    // Lambdas and views say little of their types, and `y[i] = x[i]` copies no pointer there.
+    if (touch.depth > 0 && (subject.isView || (fn.enclosing && subject.isOpen))) return Effects.read;
     return fn.dialect.language.hasNumericElements && use === 'store' ? ifReached(Effects.read) : Effects.unknown;
   }
 }

@@ -14,7 +14,7 @@ export function touchesThroughAliases(
 ): Touch[] {
   const byLocal = touchesOf(fn);
   const found: Touch[] = [];
-  const queue: Pick<Touch, 'local' | 'depth' | 'slices' | 'viaField'>[] = [{local, depth: 0}];
+  const queue: Pick<Touch, 'local' | 'depth' | 'slices' | 'viaField' | 'ofView'>[] = [{local, depth: 0}];
   const seen = new Set([`${local} 0`]);
   for (const via of queue) {
     const isByReference = via.local !== local && isReference(fn.body!.locals[via.local]!.type);
@@ -29,6 +29,7 @@ export function touchesThroughAliases(
         slices: (own.slices ?? 0) + (via.slices ?? 0),
         viaField: own.viaField ?? via.viaField,
         isComputed: own.isComputed,
+        ofView: own.ofView ?? (via.ofView === 'address' && own.depth > 0 ? 'element' : via.ofView),
       };
       const target = typeof own.use === 'object' && 'alias' in own.use ? own.use.alias : undefined;
       if (target === undefined || !isAlias(touch, target)) found.push(touch);

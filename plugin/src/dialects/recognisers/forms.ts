@@ -1,7 +1,8 @@
 import type {Value} from '../../facts/expressions.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
 import type {LaunchSetting} from '../../model/types.js';
-import type {CallView, LaunchSite, Settings} from './recogniser.js';
+import {MATH} from '../cuda.js';
+import type {CallView, LaunchSite, NamedType, Settings} from './recogniser.js';
 
 /** An argument by position, a field of one, or several arguments that are the extents of one setting. */
 type Place = number | [arg: number, field: string] | number[];
@@ -14,11 +15,36 @@ export interface LaunchForm extends Partial<Record<LaunchSetting | 'rank', Place
   args?: number;
 }
 
+/** Several arguments as the value of one setting. */
+export function together<V extends Value>(values: V[], call: CallView<V>): V | undefined {
+  return values.length < 2
+    ? values[0]
+    : call.valueOf({op: 'list', items: values.map(({expr}) => expr)}, values.map(({text}) => text).join(', '));
+}
+
+/** A type and all its template arguments, at any depth. */
+export function partsOf(type: NamedType | undefined): NamedType[] {
+  return type ? [type, ...(type.args ?? []).flatMap(partsOf)] : [];
+}
+
+/** A template argument as a setting: the `256` or the `BLOCK` of `cuda_exec<256>`. */
+export function settingOf<V extends Value>(argument: NamedType | undefined, call: CallView<V>): V | undefined {
+  if (!argument) return undefined;
+  const {name} = argument;
+  const isNumber = /^\d+$/.test(name);
+  return call.valueOf(isNumber ? {op: 'literal', type: 'int', value: Number(name)} : {op: 'name', name}, name);
+}
+
+/** The dialect's pattern for math functions, for a library that has them in a namespace of its own. */
+export function mathIn(namespace: string): RegExp {
+  return new RegExp(MATH.source.replace('std|', `${namespace}|`));
+}
+
 function valuesAt<V extends Value>(place: Place | undefined, call: CallView<V>): V[] {
   const values = [place ?? []].flat().flatMap((index) => (typeof index === 'number' ? (call.args[index] ?? []) : []));
   if (!Array.isArray(place) || values.length === 0) return values;
   if (typeof place[1] === 'string') return call.fieldOf(values[0]!, place[1]);
-  return [call.valueOf({op: 'list', items: values.map(({expr}) => expr)}, values.map(({text}) => text).join(', '))];
+  return [together(values, call)!];
 }
 
 /** The launch that a call is by the first form of its name. A setting that may have several values is left out. */

@@ -2,13 +2,21 @@ import type {Expr, TypeRef, Value} from '../../facts/expressions.js';
 import type {LaunchSetting} from '../../model/types.js';
 import type {Dialect} from '../dialect.js';
 
-/** `rank` is how many of the grid's and the block's extents count, where the launch says. */
-export type Settings<V> = Partial<Record<LaunchSetting | 'rank', V>>;
+/** `rank` is how many of the grid's and the block's extents count, and `label` names a lambda, where the launch says. */
+export type Settings<V> = Partial<Record<LaunchSetting | 'rank' | 'label', V>>;
+
+/** A type with its aliases spelt out. A template argument that is a number or a constant has that as its name. */
+export interface NamedType {
+  name: string;
+  args?: NamedType[];
+}
 
 /** One call, as a recogniser sees it. `V` is a value that also knows which function it belongs to. */
 export interface CallView<V extends Value> {
   /** The full name of what it calls outside the project. A method of an object whose type is not known is `.name`. */
   readonly name: string;
+  /** The same, or else the qualified name of what it calls in the project, which may hold a copy of the library. */
+  readonly fullName: string;
   /** The dialect of the function that makes the call. */
   readonly dialect: Dialect;
   readonly callee: V;
@@ -25,6 +33,12 @@ export interface CallView<V extends Value> {
   callBehind(value: V): CallView<V> | undefined;
   /** The dialects of the functions that the value may stand for. */
   dialectsBehind(value: V): Dialect[];
+  /** Whether the value is a lambda, written out or kept in a variable. */
+  isLambda(value: V): boolean;
+  typeOf(value: V): NamedType | undefined;
+  resolve(type: TypeRef): NamedType | undefined;
+  /** Whether any file of the project includes such a header. */
+  hasHeader(name: RegExp): boolean;
   /** A value of the calling function that is not written out as such. */
   valueOf(expr: Expr, text?: string): V;
 }
@@ -36,18 +50,25 @@ export interface LaunchSite<V> {
   args?: V[];
   /** The meaning of a setting may depend on the dialect of the kernel that is launched. */
   settings(kernel: Dialect): Settings<V>;
-  /** Reads the settings again once a wrapper's parameters have been replaced by its caller's arguments. */
-  refine?(settings: Settings<V>): Settings<V>;
-  /** Set where the kernel is a lambda or a function object, which this launch makes a kernel. */
-  callable?: Callable;
 }
 
-export interface Callable {
-  dialect: Dialect;
-  /** The name that the launch gives a lambda. */
-  name?: string;
-  /** How many arguments the runtime calls it with. */
-  argumentCount: number;
+/** How a lambda or a function object comes to run on the GPU. */
+export interface Route<V> {
+  /** The name of what runs it. */
+  through: string;
+  settings: Settings<V>;
+  /** Reads the settings again once a wrapper's parameters have been replaced by its caller's arguments. */
+  refine?(settings: Settings<V>): Settings<V>;
+  /** Set if the call decides the back end. Otherwise the kernel keeps the dialect of its file. */
+  dialect?: Dialect;
+  /** These two choose among a functor's `operator()`s: how many arguments it gets, and the types that its first may have. */
+  argumentCount?: number;
+  tags?: string[];
+}
+
+/** An argument that a library runs on the GPU, if it is a lambda or a function object. */
+export interface Run<V> extends Route<V> {
+  callable: V;
 }
 
 /** A library call that finds a kernel by its name. It returns the handle, or stores it through argument `into`. */
@@ -59,10 +80,21 @@ export interface KernelLookup {
   dialects: Dialect[];
 }
 
-/** What is known of one library's calls. Any number of recognisers apply to one file. */
-export interface Recogniser {
+/** What is known of one library. Any number of recognisers apply to one file. The tables that it shares with `Dialect` are for C++. */
+export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arrayTypes'> {
   id: string;
+  /** The library's name, which its kernels are listed under. */
+  label?: string;
+  /** Its row among a file's external libraries, unless `libraries.ts` has one. */
+  library?: {about: string; url: string; includes: RegExp; names: RegExp};
+  /** Its macros as a GPU compiler sees them, in the form of the `macros` option. */
+  macros?: Record<string, string>;
+  /** The methods of its `arrayTypes` that ask for the shape, and touch no element. */
+  arrayQueries?: RegExp;
+  /** The launch of a kernel that is a function. */
   match?<V extends Value>(call: CallView<V>): LaunchSite<V> | undefined;
+  /** The lambdas and function objects that a call runs. None, for a call of the library that runs them on the host. */
+  runs?<V extends Value>(call: CallView<V>): Run<V>[] | undefined;
   lookups?: KernelLookup[];
   /** Calls that return the kernel that they are given. */
   passesKernel?: RegExp;

@@ -5,7 +5,7 @@ import type {Recogniser} from './recogniser.js';
 /** `queue.parallel_for<class scale>(range, kernel)`, where the kernel is a lambda or a function object. */
 export const syclQueue: Recogniser = {
   id: 'sycl',
-  match(call) {
+  runs(call) {
     const method = call.callee.expr;
     if (
       call.dialect !== sycl ||
@@ -14,16 +14,18 @@ export const syclQueue: Recogniser = {
     )
       return undefined;
     const range = method.name === 'single_task' ? undefined : call.args[0];
-    const [label] = call.templateArgs;
-    return {
-      kernel: call.args.slice(-1),
-      settings: () => splitRange(range, call),
-      refine: (settings) => (settings.block ? settings : splitRange(settings.grid, call)),
-      callable: {
+    const [name] = call.templateArgs;
+    const label =
+      name?.kind === 'name' ? call.valueOf({op: 'literal', type: 'string', value: name.path.at(-1)!.name}) : undefined;
+    return call.args
+      .slice(-1)
+      .map((callable) => ({
+        callable,
+        through: method.name,
+        settings: {...splitRange(range, call), label},
+        refine: (settings) => (settings.block ? settings : {...settings, ...splitRange(settings.grid, call)}),
         dialect: sycl,
-        name: label?.kind === 'name' ? label.path.at(-1)!.name : undefined,
         argumentCount: range ? 1 : 0,
-      },
-    };
+      }));
   },
 };

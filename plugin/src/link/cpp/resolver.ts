@@ -1,4 +1,6 @@
 import type {Dialect} from '../../dialects/dialect.js';
+import {isArrayType} from '../../dialects/device-names.js';
+import type {Route} from '../../dialects/recognisers/recogniser.js';
 import type {Call} from '../../facts/body.js';
 import {excludes, type Condition} from '../../facts/conditions.js';
 import type {Expr, NameExpr, TypeRef} from '../../facts/expressions.js';
@@ -97,14 +99,19 @@ export class CppResolver implements Resolver {
     if (!written) return {isReference: false, isConst: false, isNumber: false};
     const resolved = this.types.resolve(written, from);
     const {pointers, isConst} = resolved.isOpen ? outlineOf(written) : resolved;
-    const isView = !!from.dialect.arrayTypes && namesIn(written).some((name) => from.dialect.arrayTypes!.test(name));
+    const isView = [resolved.name, ...namesIn(written)].some(isArrayType(from.dialect));
     // A plain `T` may be a pointer itself.
     const rank = isView || (resolved.isOpen && pointers === 0 && !isReference(written)) ? undefined : pointers;
     const isValue = rank === 0 && !resolved.isOpen;
     return {
       rank,
       isReference: isReference(written) && rank === 0,
-      isConst: !!isConst && (rank === 1 || (isReference(written) && rank === 0)),
+      // The `const` of a view's elements stands in its first argument: `View<const float*>`.
+      isConst: isView
+        ? !!resolved.args?.[0]?.isConst
+        : !!isConst && (rank === 1 || (isReference(written) && rank === 0)),
+      isView,
+      isOpen: resolved.isOpen && pointers === 0,
       isNumber: isValue && isBuiltInType(resolved.name),
       isInteger: isValue && isArithmetic(resolved) && /\b(int|long|short)$/.test(resolved.name),
       hasAssignment: this.lookup(`${nameOfType(outlineOf(written).base)}::operator=`, from).some(({body}) => body),
@@ -113,6 +120,34 @@ export class CppResolver implements Resolver {
 
   layoutOf(type: TypeRef, from: Entity, numberOf: NumberOf): Layout | undefined {
     return layoutOf(type, from, this.types, numberOf);
+  }
+
+  typeOf(expr: Expr, from: Entity): Type | undefined {
+    const type = this.expressions.typeOf(expr, from);
+    // A library's object that is made on the spot has its template arguments in the call: `RangePolicy<Tag>(0, n)`.
+    const init = expr.op === 'local' && !type?.args ? from.body!.locals[expr.index]!.init?.expr : expr;
+    const maker = init?.op === 'call' && !type?.classes ? from.body!.calls[init.index]!.callee : undefined;
+    const made = maker?.op === 'name' ? this.types.resolve(typeNamedBy(maker), from) : undefined;
+    return made?.args ? made : type;
+  }
+
+  resolveType(type: TypeRef, from: Entity): Type {
+    return this.types.resolve(type, from);
+  }
+
+  chooseCallOperator(
+    object: Expr,
+    from: Entity,
+    {argumentCount, tags}: Pick<Route<unknown>, 'argumentCount' | 'tags'>,
+  ): Target {
+    const all = this.methods(this.expressions.typeOf(object, from), 'operator()');
+    const firstOf = (fn: Entity): Type | undefined => fn.params?.[0]?.type && this.types.resolve(fn.params[0].type, fn);
+    // A tag is an empty class. With none in the policy, the overload that takes none is called.
+    const takesTag = (fn: Entity): boolean => !!firstOf(fn)?.classes?.every(({members}) => !members);
+    const tagged = all.filter((fn) => takesTag(fn) && tags?.includes(firstOf(fn)!.name));
+    const named = tagged.length > 0 ? tagged : prefer(all, (fn) => !tags || !takesTag(fn));
+    const callees = prefer(named, (fn) => argumentCount === undefined || takesCount(fn, argumentCount));
+    return {callees, isAmbiguous: (callees.length > 1 && !areAlternatives(callees)) || undefined};
   }
 
   spellElement({text}: TypeRef): string {
@@ -140,7 +175,7 @@ export class CppResolver implements Resolver {
     );
     // A `.cu` and a `.hip` file may both define what one header declares.
     if (!from.dialect.isHost) callees = prefer(callees, ({dialect}) => dialect.toolchain === from.dialect.toolchain);
-    if (callees.length > MAX_CHOICES) return {callees: [], isAmbiguous: true};
+    if (callees.length > MAX_CHOICES) return {callees: [], isAmbiguous: true, candidates: callees};
     return {callees, isAmbiguous: (callees.length > 1 && !areAlternatives(callees)) || undefined};
   }
 

@@ -3,7 +3,7 @@ import {groupBy, highest, memoize} from '../../model/collections.js';
 import {fileNameOf, folderOf, sharedFolders} from '../../model/ids.js';
 import type {Include} from '../../facts/file.js';
 import {FileSet} from './file-set.js';
-import {libraryOf} from '../../dialects/libraries.js';
+import {isInstalledHeader} from '../../dialects/libraries.js';
 
 type Named = Pick<Include, 'name' | 'isQuoted'>;
 
@@ -49,7 +49,7 @@ export class IncludeGraph {
         if (exact !== undefined) return [exact];
       }
       // The project's own `math.h` is not `<math.h>`.
-      if (!isQuoted && !name.includes('/') && libraryOf(name, 'cpp')) return [];
+      if (!isQuoted && !name.includes('/') && isInstalledHeader(name)) return [];
       const ending = join('/', name);
       return byName.get(fileNameOf(name))?.filter((index) => index !== from && paths[index]!.endsWith(ending)) ?? [];
     };

@@ -1,10 +1,16 @@
 import type {Dialect} from '../../dialects/dialect.js';
-import type {CallView} from '../../dialects/recognisers/recogniser.js';
+import type {CallView, NamedType, Settings} from '../../dialects/recognisers/recogniser.js';
 import type {Call} from '../../facts/body.js';
 import type {Expr, TypeRef} from '../../facts/expressions.js';
 import {nameOfType} from '../../facts/types.js';
-import {externalOf, type Bound, type Entity} from '../program.js';
+import {externalOf, type Bound, type Entity, type Program} from '../program.js';
 import type {Tracer} from './tracing.js';
+
+/** What a call needs to know of the project. */
+export interface CallContext extends Pick<Program, 'resolverOf'> {
+  tracer: Tracer;
+  hasHeader(name: RegExp): boolean;
+}
 
 /** A call in a linked function, as recognisers see it. */
 export class LinkedCall implements CallView<Bound> {
@@ -14,10 +20,21 @@ export class LinkedCall implements CallView<Bound> {
   constructor(
     readonly from: Entity,
     readonly index: number,
-    private readonly tracer: Tracer,
+    private readonly context: CallContext,
   ) {
     this.call = from.body!.calls[index]!;
     this.name = externalOf(from, index) ?? '';
+  }
+
+  /** The functions of the project that it may reach. */
+  get candidates(): Entity[] {
+    const {callees, candidates = callees} = this.from.targets![this.index]!;
+    return candidates;
+  }
+
+  get fullName(): string {
+    const [callee] = this.candidates;
+    return callee?.name === callee?.owner?.name ? (callee?.owner?.qualified ?? this.name) : callee!.qualified;
   }
 
   get dialect(): Dialect {
@@ -46,7 +63,7 @@ export class LinkedCall implements CallView<Bound> {
   }
 
   fieldOf(value: Bound, field: string): Bound[] {
-    return this.tracer.fieldValues(value, field, this.call);
+    return this.context.tracer.fieldValues(value, field, this.call);
   }
 
   initialValueOf({expr, within}: Bound): Bound | undefined {
@@ -57,13 +74,29 @@ export class LinkedCall implements CallView<Bound> {
   callBehind({expr, within}: Bound): LinkedCall | undefined {
     const local = expr.op === 'local' ? within.body!.locals[expr.index]! : undefined;
     const made = local && !local.sets ? local.init?.expr : expr;
-    return made?.op === 'call' ? new LinkedCall(within, made.index, this.tracer) : undefined;
+    return made?.op === 'call' ? new LinkedCall(within, made.index, this.context) : undefined;
   }
 
   dialectsBehind({expr, within}: Bound): Dialect[] {
-    return this.tracer
+    return this.context.tracer
       .originsOf(expr, within, this.call)
       .flatMap((origin) => ('functions' in origin ? origin.functions[0]!.dialect : []));
+  }
+
+  isLambda(value: Bound): boolean {
+    return (this.initialValueOf(value) ?? value).expr.op === 'lambda';
+  }
+
+  typeOf({expr, within}: Bound): NamedType | undefined {
+    return this.context.resolverOf(within).typeOf?.(expr, within);
+  }
+
+  resolve(type: TypeRef): NamedType | undefined {
+    return this.context.resolverOf(this.from).resolveType?.(type, this.from);
+  }
+
+  hasHeader(name: RegExp): boolean {
+    return this.context.hasHeader(name);
   }
 
   valueOf(expr: Expr, text: string = ''): Bound {
@@ -81,8 +114,14 @@ export class LinkedCall implements CallView<Bound> {
     return this.args[param - self] ?? this.keyword(callee.params![param]!.name);
   }
 
+  translateAll(settings: Settings<Bound>, callee: Entity): Settings<Bound> {
+    return Object.fromEntries(
+      Object.entries(settings).map(([setting, value]) => [setting, value && this.translate(value, callee)]),
+    );
+  }
+
   /** A setting of the callee's in this caller's terms, where it is a parameter or a field of one. */
-  translate(value: Bound, callee: Entity): Bound {
+  private translate(value: Bound, callee: Entity): Bound {
     const {expr} = value;
     const holder = expr.op === 'member' ? expr.of : expr;
     if (value.within !== callee || holder.op !== 'local' || holder.index >= callee.params!.length) return value;

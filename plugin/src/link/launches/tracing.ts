@@ -91,6 +91,7 @@ export class Tracer {
         return [
           ...(expr.index < (within.params?.length ?? 0) ? [{param: expr.index, wrapper: within}] : []),
           ...assigned,
+          ...this.givenToCallback(expr.index, within, depth + 1),
           ...asOrigins(this.lookups.filling(expr.index, within, at.line), within),
         ];
       }
@@ -124,6 +125,27 @@ export class Tracer {
       default:
         return [];
     }
+  }
+
+  /** What a lambda's parameter is, where the lambda goes to a function that calls it: `with_kernel([&](auto* kernel) {...})`. */
+  private givenToCallback(local: number, within: Entity, depth: number): Origin[] {
+    const {calls, locals, lambdas = []} = within.body!;
+    const lambda = lambdas.findIndex(({params}) => params.includes(local));
+    if (lambda < 0) return [];
+    const isCallback = (arg: Expr): boolean => {
+      const held = arg.op === 'local' ? locals[arg.index]!.init?.expr : arg;
+      return held?.op === 'lambda' && held.index === lambda;
+    };
+    const position = lambdas[lambda]!.params.indexOf(local);
+    return calls.flatMap(({args}, index) => {
+      const param = args.findIndex(isCallback);
+      return (param < 0 ? [] : within.targets![index]!.callees).flatMap((taker) =>
+        (taker.body?.calls ?? [])
+          .filter((call) => call.callee.op === 'local' && call.callee.index === param && call.args[position])
+          .flatMap((call) => this.originsOf(call.args[position]!, taker, call, depth))
+          .filter((origin) => 'functions' in origin),
+      );
+    });
   }
 
   private returnedBy(expr: Expr & {op: 'call'}, within: Entity, at: Call, depth: number): Origin[] {

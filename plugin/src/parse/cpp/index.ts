@@ -1,19 +1,18 @@
 import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../../dialects/dialect.js';
-import {recogniseDialect} from '../../dialects/index.js';
 import {emptyFacts, type Declaration, type FileFacts, type Include} from '../../facts/file.js';
-import {memoize, unique} from '../../model/collections.js';
+import {memoize} from '../../model/collections.js';
 import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {Budget} from '../budget.js';
 import {CommentIndex} from '../comment-index.js';
+import {readDialectClues} from './dialect-clues.js';
 import {chooseBranches, Conditions} from './preprocess/conditions.js';
 import {Expander} from './preprocess/expand.js';
 import {lex, type Directive} from './preprocess/lexer.js';
 import {MacroScope, type MacroTable} from './preprocess/macros.js';
 import {mayBeOverloaded} from './preprocess/operators.js';
 import type {Token} from './preprocess/tokens.js';
-import {IS_CLUE} from './preprocess/vocabulary.js';
 import {Annotator} from './read/annotator.js';
 import type {FileContext} from './read/context.js';
 import {DeclarationReader} from './read/declarations.js';
@@ -37,10 +36,6 @@ function readIncludes(directives: Directive[], text: string, lines: Lines): (Inc
     if (match) includes.push({name: match[2]!, line: lines.lineAt(from), isQuoted: match[1] === '"', at: from});
   });
   return includes;
-}
-
-function clueWords(tokens: Token[]): string[] {
-  return unique(tokens.filter(({traits}) => traits & IS_CLUE).map(({text}) => text));
 }
 
 /** Adds each expanded macro to the mentions of the function that uses it. */
@@ -79,16 +74,8 @@ export function readCpp(
 
   const includes = readIncludes(directives, text, lines);
 
-  const dialect = recogniseDialect(
-    byPath,
-    clueWords(tokens),
-    includes.filter(({at}) => !conditions.conditionAt(at)).map(({name}) => name),
-  );
-  const facts: FileFacts = {
-    ...emptyFacts(dialect.id),
-    lineCount: lines.lineAt(text.length - 1),
-    includes: includes.map(({name, line, isQuoted}) => ({name, line, isQuoted})),
-  };
+  const {dialect, ...clues} = readDialectClues(byPath, tokens, includes, conditions);
+  const facts: FileFacts = {...emptyFacts(dialect.id), lineCount: lines.lineAt(text.length - 1), ...clues};
   if (lexed.unclosedComment !== undefined)
     facts.problems.push({
       rule: 'syntax',

@@ -22,6 +22,7 @@ const READING = [
   'unmatched-glob',
   'gitignore',
   'unread-dialect',
+  'untraced-launch',
   'math',
   'copydoc',
   'missing-file',

@@ -6,6 +6,9 @@ export const kernelOutsideNamespace: Rule = {
   severity: 'off',
   find: (index) =>
     kernelsIn(index)
-      .filter((kernel) => index.dialectOf(kernel).exportsKernels && !kernel.scope && !kernel.hasOwnLinkage)
+      .filter(
+        (kernel) =>
+          index.dialectOf(kernel).exportsKernels && !kernel.scope && !kernel.hasOwnLinkage && !kernel.kernel!.through,
+      )
       .map((kernel) => findingAt(index, kernel, `Kernel "${kernel.name}" is in the global namespace.`)),
 };

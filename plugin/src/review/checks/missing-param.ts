@@ -8,10 +8,11 @@ export const missingParam: Rule = {
     shownIn(index).flatMap((fn) => {
       const listed = fn.doc?.params?.filter(({isBeside}) => !isBeside) ?? [];
       const missing = (fn.params ?? []).filter(
-        ({name, isVariadic, isIndex}) =>
+        ({name, isVariadic, isIndex, isCaptured}) =>
           name &&
           !isVariadic &&
           !isIndex &&
+          !isCaptured &&
           !/^(self|cls)$/.test(name) &&
           !fn.doc?.params?.some((param) => param.name === name),
       );

@@ -8,6 +8,7 @@ import Heading from '@theme/Warpdoc/Text/Heading';
 import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
+import Listing from '@theme/Warpdoc/Text/Listing';
 import Params from '@theme/Warpdoc/Symbol/Params';
 import Prose from '@theme/Warpdoc/Text/Prose';
 import Values from '@theme/Warpdoc/Symbol/Values';
@@ -34,6 +35,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
     group,
     signature,
     lines,
+    lambda,
     doc,
     templateParams,
     params,
@@ -63,7 +65,14 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           {[...labels, ...(mark ? [mark] : [])].map((label) => (
             <Badge key={label} kind={label} />
           ))}
-          {scope && <small>{`in ${scope}`}</small>}
+          {lambda ? (
+            <small>
+              {'lambda in '}
+              <Links links={[lambda.enclosing]} />
+            </small>
+          ) : (
+            scope && <small>{`in ${scope}`}</small>
+          )}
           <Link href={`${viewHref}#L${lines[0]}`} className="wd-at">{`line ${lines[0]}`}</Link>
         </header>
         {condition && <small className="wd-condition">{`#if ${condition}`}</small>}
@@ -71,6 +80,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           <Code code={signature} name={name} />
         </pre>
         <Prose nodes={doc} />
+        {lambda && <Listing text={lambda.code} language="cpp" firstLine={lambda.firstLine} viewHref={viewHref} />}
         {(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations) && (
           <dl className="wd-facts">
             {templateParams && <Params title="Template parameters" rows={templateParams} />}
@@ -112,7 +122,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           </dl>
         )}
         {graph && <Graph graph={graph} title="Call graph" />}
-        {entry.hasBody && source && <Body source={source} lines={lines} viewHref={viewHref} />}
+        {entry.hasBody && !lambda?.isWhole && source && <Body source={source} lines={lines} viewHref={viewHref} />}
         {values && <Values rows={values} viewHref={viewHref} />}
         {members?.map((member) => (
           <Entry key={member.anchor} entry={member} viewHref={viewHref} source={source} level={level && level + 1} />

@@ -18,12 +18,12 @@ const ROWS_AT_ONCE = 500;
 function filterKernels({kernels, files}: Page, text: string): KernelRow[] {
   const {words, phrases, filters} = parseQuery(text);
   const wanted = [...words.map((word) => word.toLowerCase()), ...phrases];
-  return kernels.filter(({name, scope, summary, dialect, file, uses, calls}) => {
+  return kernels.filter(({name, scope, summary, dialect, library = '', file, uses, calls}) => {
     const path = files[file]!.text;
     const passes = ([filter, value]: Filter): boolean =>
       filter === 'in'
         ? isIn(value, path, scope)
-        : {kind: ['kernel', 'function'], dialect: [dialect], uses, calls}[filter].some(
+        : {kind: ['kernel', 'function'], dialect: [dialect], library: [library], uses, calls}[filter].some(
             (own) => own.toLowerCase() === value.replace(/.*[:.]/, ''),
           );
     const about = `${scope}::${name} ${summary} ${path}`.toLowerCase();
@@ -43,15 +43,21 @@ export default function IndexPage({page}: Props): ReactNode {
   const [query, setQuery] = useUrlState('q');
   const [chosenSort, setSort] = useUrlState('sort');
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
+  const [showsTrampolines, setShowsTrampolines] = useState(false);
   const {searchHref} = useReference();
   const sort = chosenSort || 'file';
   const settled = useDeferredValue(query);
   const sorted = useMemo(() => ({...page, kernels: sortKernels(page.kernels, sort)}), [page, sort]);
-  const rows = useMemo(() => filterKernels(sorted, settled), [sorted, settled]);
+  const matches = useMemo(() => filterKernels(sorted, settled), [sorted, settled]);
+  const authored = useMemo(() => matches.filter(({isTrampoline}) => !isTrampoline), [matches]);
+  const rows = showsTrampolines || authored.length === 0 ? matches : authored;
   const options = useMemo(() => {
     const dialects = Object.entries(page.dialects).map(([id, label]): [Filter, string] => [['dialect', id], label]);
     return [
       ...(dialects.length > 1 ? dialects : []),
+      ...Array.from(new Set(page.kernels.flatMap(({library}) => library ?? [])))
+        .sort()
+        .map((library): [Filter, string] => [['library', library.toLowerCase()], library]),
       ...Array.from(new Set(page.kernels.flatMap(({uses}) => uses)))
         .sort()
         .map((feature): [Filter, string] => [['uses', feature], feature]),
@@ -92,7 +98,7 @@ export default function IndexPage({page}: Props): ReactNode {
       <p role="status" className="wd-status">
         {settled && (
           <>
-            {`${rows.length} of ${page.kernels.length} kernels. `}
+            {`${matches.length} of ${page.kernels.length} kernels. `}
             <Link href={`${searchHref}?q=${encodeURIComponent(settled)}`}>Search the full text</Link>
           </>
         )}
@@ -104,6 +110,18 @@ export default function IndexPage({page}: Props): ReactNode {
           className="button button--secondary"
           onClick={() => setLimit(limit + ROWS_AT_ONCE)}
         >{`Show more (${rows.length - limit} left)`}</button>
+      )}
+      {rows.length < matches.length && (
+        <p className="wd-status">
+          {'Kernels that only call a lambda or a functor that they are given are left out. '}
+          <button
+            type="button"
+            className="button button--secondary button--sm"
+            onClick={() => setShowsTrampolines(true)}
+          >
+            {`Show ${matches.length - rows.length} more`}
+          </button>
+        </p>
       )}
     </Frame>
   );

@@ -1,5 +1,5 @@
 import {not, type Condition, type Test} from '../../../facts/conditions.js';
-import {countUpTo, firstIndex} from '../../../model/collections.js';
+import {addAll, countUpTo, firstIndex, highest} from '../../../model/collections.js';
 import type {Lines} from '../../../sources/lines.js';
 import {tooDeep} from '../../grammars.js';
 import type {Directive, Lexed} from './lexer.js';
@@ -163,6 +163,10 @@ export class Conditions {
   }
 }
 
+function bracesOpenedBy(tokens: Token[], {from, to}: Span): number {
+  return tokens.slice(from, to).reduce((count, {text}) => count + Number(text === '{') - Number(text === '}'), 0);
+}
+
 /** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
 function standsAlone(tokens: Token[], from: number, to: number): boolean {
   let depth = 0;
@@ -175,7 +179,7 @@ function standsAlone(tokens: Token[], from: number, to: number): boolean {
 
 /**
  * Keeps every branch, except where the branches are rival halves of one construct, such as two first lines for one
- * body. There only the first is kept, and the others are returned as `dropped`.
+ * body. There only one is kept, and the others are returned as `dropped`.
  */
 export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Token[]} {
   const tokens: Token[] = [];
@@ -189,7 +193,14 @@ export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Toke
     const isWhole =
       !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
       filled.every(({from, to}) => standsAlone(tokens, from, to));
-    if (!isWhole) for (const rival of tokens.splice(filled[0]!.to)) dropped.push(rival);
+    // `#if A  if (a) {...} else  #else  if (b) {...} else  #endif` reads as one chain.
+    if (isWhole || filled.every((span) => tokens[span.to - 1]!.text === 'else' && bracesOpenedBy(tokens, span) === 0))
+      return;
+    // A loop over a third axis is opened in one `#if` and closed in another, so both must keep the branch that has it.
+    const kept = highest(filled, (span) => Math.abs(bracesOpenedBy(tokens, span)))[0]!;
+    const first = filled[0]!.from;
+    addAll(dropped, tokens.splice(kept.to));
+    addAll(dropped, tokens.splice(first, kept.from - first));
   };
   marked.forEach((token) => {
     if (token.kind !== 'branch') tokens.push(token);

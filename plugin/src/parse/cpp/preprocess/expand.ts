@@ -4,6 +4,7 @@ import type {ParseOptions} from '../../../model/options.js';
 import type {Lines} from '../../../sources/lines.js';
 import {tooDeep} from '../../grammars.js';
 import type {Macro, MacroScope} from './macros.js';
+import {withoutRepeats} from './repeats.js';
 import {makeToken, spell, type Origin, type Token} from './tokens.js';
 
 /** The arguments of the call that opens at `open`, and the index after it. */
@@ -23,10 +24,6 @@ function readArguments(tokens: Token[], open: number, macro: Macro): {args: Toke
 
 function isBranch({kind}: Token): boolean {
   return kind === 'branch';
-}
-
-function isSemicolon({text}: Token): boolean {
-  return text === ';';
 }
 
 /** Adds what one token of a macro's body stands for. `left` is the token that `##` joins it to. */
@@ -122,8 +119,12 @@ export class Expander {
     if (!call || call.args.length > Math.max(1, macro.params?.length ?? 0)) return undefined;
     if (depth > this.limits.maxNesting) throw tooDeep(this.limits.maxNesting, this.lines.lineAt(name.at));
 
-    const substituted = this.substitute(macro, name, call.args, active, depth + 1);
-    const expansion = this.expand(substituted, active.concat(name.text), depth + 1);
+    const {substituted, expandedArgs} = this.substitute(macro, name, call.args, active, depth + 1);
+    const expansion = withoutRepeats(
+      this.expand(substituted, active.concat(name.text), depth + 1),
+      expandedArgs,
+      name.at,
+    );
     if ((this.budget -= expansion.length + 1) < 0) {
       throw new LimitError(
         `its macros expand to over ${this.limits.maxMacroTokens} tokens (option "maxMacroTokens")`,
@@ -146,7 +147,13 @@ export class Expander {
     return call.end;
   }
 
-  private substitute(macro: Macro, name: Token, args: Token[][], active: string[], depth: number): Token[] {
+  private substitute(
+    macro: Macro,
+    name: Token,
+    args: Token[][],
+    active: string[],
+    depth: number,
+  ): {substituted: Token[]; expandedArgs: Token[][]} {
     const {params = [], body, isUnsure} = macro;
     const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure};
     const expanded: (Token[] | undefined)[] = [];
@@ -168,14 +175,12 @@ export class Expander {
       if (param < 0) piece = [makeToken(kind, text, name.at, hasSpace, origin, traits)];
       else if (before === '#') piece = [makeToken('string', JSON.stringify(spell(arg)), name.at, true, origin)];
       else if (before === '##' || after === '##') piece = arg;
-      // Code that a macro repeats is read once. Nested `BOOL_SWITCH(flag, B, [&] { ... })` would double at each level.
-      else if (expanded[param] && arg.some(isSemicolon)) piece = [makeToken('word', '_', name.at, true, origin)];
       else piece = expanded[param] ??= this.expand(arg, active, depth);
       const left: Token | undefined = before === '##' && !previousIsEmpty ? output.at(-1) : undefined;
       addPiece(output, piece, left, hasSpace, name.at, origin);
       previousIsEmpty = piece.length === 0 && !left;
     }
     if (macro.isVariadic) settleOptions(output, !!args[params.length - 1]?.length);
-    return output;
+    return {substituted: output, expandedArgs: expanded.filter((arg) => arg !== undefined)};
   }
 }

@@ -1,7 +1,19 @@
-import {append, firstIndex, highest, memoize, memoizeWeakly, unique, uniqueBy} from '../../../model/collections.js';
+import {
+  append,
+  firstIndex,
+  highest,
+  memoize,
+  memoizeWeakly,
+  prefer,
+  reachable,
+  unique,
+  uniqueBy,
+} from '../../../model/collections.js';
 import {DIALECTS} from '../../../dialects/index.js';
+import {RECOGNISERS} from '../../../dialects/recognisers/index.js';
 import {lex, type Directive} from './lexer.js';
 import {spell, type Token} from './tokens.js';
+import {IS_CLUE} from './vocabulary.js';
 import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
 
 export interface Macro {
@@ -32,6 +44,18 @@ function toMacro(tokens: Token[]): Macro | undefined {
 
 const readDefinition = memoize((definition: string) => toMacro(lex(definition).tokens));
 
+const LIBRARY_DEFINITIONS = new Map(
+  RECOGNISERS.flatMap(({macros = {}}) =>
+    Object.entries(macros).map(([head, body]) => [head.split('(')[0]!, `${head} ${body}`] as const),
+  ),
+);
+
+/** A macro of a known library. It is portable, so the `__device__` behind `KOKKOS_LAMBDA` is no clue that a file is CUDA. */
+const libraryMacro = memoize((name: string): Macro => {
+  const macro = readDefinition(LIBRARY_DEFINITIONS.get(name)!)!;
+  return {...macro, body: macro.body.map((token) => ({...token, traits: token.traits & ~IS_CLUE}))};
+});
+
 /** It starts with the `#`, which is far quicker to find than the start of each line. */
 const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
 
@@ -52,6 +76,11 @@ const GPU_WORDS = new Set(
   DIALECTS.flatMap(({qualifiers, attributes}) => Object.keys({...qualifiers, ...attributes})).filter((word) =>
     word.startsWith('__'),
   ),
+);
+
+/** The libraries' macros that stand for such a word. */
+const LIBRARY_GPU_WORDS = new Set(
+  [...LIBRARY_DEFINITIONS].filter(([, definition]) => /__(device|global)__/.test(definition)).map(([name]) => name),
 );
 
 const RESERVED_WORDS = new Set([...GPU_WORDS, ...KEYWORDS, ...PLAIN_SPECIFIERS, 'static_assert']);
@@ -86,9 +115,15 @@ export function projectWideMacros(table: MacroTable): MacroTable {
 
 const projectWideIn = memoizeWeakly(projectWideMacros);
 
-function choose(definitions: Macro[]): Macro | undefined {
-  const rivals = definitions.length < 2 ? definitions : uniqueBy(definitions, ({body}) => spell(body));
-  return rivals.length < 2 ? rivals[0] : {...highest(rivals, gpuWeight)[0]!, isUnsure: true};
+/** The first, or a rival that only adds to it: `#define TERMS(x, y) x y` loses none of its user's code, and `x` alone does. */
+function fullestOf(rivals: Macro[]): Macro {
+  const {params, body: start} = rivals[0]!;
+  const fuller = rivals.filter(({body}) => params && start.every(({text}, i) => text === body[i]?.text));
+  return highest(fuller, ({body}) => body.filter(({text}) => params!.includes(text)).length)[0] ?? rivals[0]!;
+}
+
+function parseAll(definitions: [file: number, definition: string][]): Macro[] {
+  return definitions.flatMap(([, definition]) => readDefinition(definition) ?? []);
 }
 
 /** The macros in force at each place of one file. */
@@ -114,24 +149,49 @@ export class MacroScope {
     return history?.[firstIndex(history, ({at}) => at >= from)]!.macro;
   }
 
-  private findForeign(name: string): Macro | undefined {
-    const all = this.table.get(name);
-    if (!all || isReserved(name)) return undefined;
+  /** The definitions from the `macros` option, or else from the nearest files that have any. */
+  private readonly visibleDefinitions = memoize((name: string): Macro[] => {
+    const all = isReserved(name) ? [] : (this.table.get(name) ?? []);
     const tiers = [
       all.filter(([file]) => file < 0),
       ...this.visible.map((files) => all.filter(([file]) => files.has(file))),
     ];
-    const definitions = tiers.find((tier) => tier.length > 0);
-    const parse = (list: typeof all): Macro[] => list.flatMap(([, definition]) => readDefinition(definition) ?? []);
-    if (definitions) return choose(parse(definitions));
-    const stray = choose(parse(projectWideIn(this.table).get(name) ?? []));
+    return parseAll(tiers.find((tier) => tier.length > 0) ?? []);
+  });
+
+  /** Whether it holds a GPU word, also through other macros: `#define EACH(n, code) run(n, [=] ON_GPU (int i) code)`. */
+  private leadsToGpu(macro: Macro): boolean {
+    const used = reachable([macro], ({body}) =>
+      body.flatMap(({text}) => (this.table.has(text) ? this.visibleDefinitions(text) : [])),
+    );
+    return [...used].some(({body}) => body.some(({text}) => GPU_WORDS.has(text) || LIBRARY_GPU_WORDS.has(text)));
+  }
+
+  private choose(definitions: Macro[]): Macro | undefined {
+    const rivals = definitions.length < 2 ? definitions : uniqueBy(definitions, ({body}) => spell(body));
+    if (rivals.length < 2) return rivals[0];
+    const forGpu = prefer(highest(rivals, gpuWeight), (macro) => this.leadsToGpu(macro));
+    return {...fullestOf(forGpu), isUnsure: true};
+  }
+
+  /** A project's `#define KOKKOS_LAMBDA [=]` is for builds without the library, and the library's own is the one to document. */
+  private orLibrary(name: string, macro: Macro | undefined): Macro | undefined {
+    if (!LIBRARY_DEFINITIONS.has(name) || this.table.get(name)?.[0]?.[0] === -1) return macro;
+    return !macro || (LIBRARY_GPU_WORDS.has(name) && !this.leadsToGpu(macro)) ? libraryMacro(name) : macro;
+  }
+
+  private findForeign(name: string): Macro | undefined {
+    if (isReserved(name)) return undefined;
+    const known = this.orLibrary(name, this.choose(this.visibleDefinitions(name)));
+    if (known) return known;
+    const stray = this.choose(parseAll(projectWideIn(this.table).get(name) ?? []));
     return stray && !stray.params && stray.body.some(({text}) => GPU_WORDS.has(text) || text === 'namespace')
       ? stray
       : undefined;
   }
 
   mayDefine(name: string): boolean {
-    return this.table.has(name) || this.own.has(name);
+    return this.table.has(name) || this.own.has(name) || LIBRARY_DEFINITIONS.has(name);
   }
 
   find(name: string, at: number): Macro | undefined {
@@ -145,7 +205,7 @@ export class MacroScope {
     const last = history[count - 1]!;
     const past = (): Macro[] =>
       history.slice(history.findLastIndex(({macro}, i) => i < count && !macro) + 1, count).map(({macro}) => macro!);
-    return last.macro && (last.inForce ??= choose(past()));
+    return last.macro && (last.inForce ??= this.orLibrary(name, this.choose(past())));
   }
 
   /** `#define TILE (2 * WARP)` is a constant with a name that readers know, so it is left as it is. */

@@ -1,6 +1,6 @@
 /** What the tables say about a word. It is looked up once, and then travels with each of the word's tokens. */
 import type {Dialect} from '../../../dialects/dialect.js';
-import {DIALECTS, isClue} from '../../../dialects/index.js';
+import {DIALECTS, isClue, runtimeOf} from '../../../dialects/index.js';
 import {memoize} from '../../../model/collections.js';
 import {KEYWORDS, PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_QUALIFIERS, UNEVALUATED} from './words.js';
 
@@ -10,6 +10,8 @@ export const IS_UNEVALUATED = 2;
 export const MAY_BE_DISPENSABLE = 4;
 /** It is a clue to some dialect. */
 export const IS_CLUE = 8;
+/** It is a name in some dialect's runtime API. */
+export const IS_RUNTIME = 16;
 
 export type Dispensable = 'specifier' | 'attribute' | 'qualifier' | 'extern' | 'template' | 'requires' | 'final';
 
@@ -35,4 +37,6 @@ for (const [words, trait] of [
 ] as const)
   for (const word of words) LISTED.set(word, (LISTED.get(word) ?? 0) | trait);
 
-export const traitsOf = memoize((text: string): number => (LISTED.get(text) ?? 0) | (isClue(text) ? IS_CLUE : 0));
+export const traitsOf = memoize(
+  (text: string): number => (LISTED.get(text) ?? 0) | (isClue(text) ? IS_CLUE : 0) | (runtimeOf(text) ? IS_RUNTIME : 0),
+);

@@ -87,6 +87,18 @@ function markInspected(builder: BodyBuilder, params: Param[], tokens: Token[]): 
   });
 }
 
+/** A lambda that is kept in a variable with no comment is described by the one above its launch. */
+function readLambdasApart(file: FileContext, host: Declaration, body: BodyReader): void {
+  body.readApart = (lambda, statement): void => {
+    const fn = declareLambda(file, body.builder, lambda, statement);
+    readBody(file, fn, lambda.field('body')!.from, undefined, body);
+    (host.lambdaFunctions ??= []).push(fn);
+  };
+  body.noteHandover = (lambda, from): void => {
+    host.lambdaFunctions![lambda]!.doc ??= file.annotator.describe({from, to: from + 1}).doc;
+  };
+}
+
 /** Adds the facts of a function's body, given the index of its opening brace. Returns the names of its own types, and the spans of its lambdas. `outer` reads the function around a lambda. */
 export function readBody(
   file: FileContext,
@@ -102,12 +114,7 @@ export function readBody(
   const builder = new BodyBuilder(runsOnGpu);
   const body = new BodyReader(reader, builder, markedAs === 'host', annotator);
   if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
-  else if (markedAs === 'host' || markedAs === 'host-device')
-    body.readApart = (lambda, statement): void => {
-      const fn = declareLambda(file, builder, lambda, statement);
-      readBody(file, fn, lambda.field('body')!.from, undefined, body);
-      (declaration.lambdaFunctions ??= []).push(fn);
-    };
+  else if (markedAs === 'host') readLambdasApart(file, declaration, body);
   params.forEach(({name, type}) => builder.declare({name, type, line}));
 
   initializers?.forEach((initializer) => readInitializer(body, initializer, stream));

@@ -1,7 +1,10 @@
+import type {Lambda} from '../../../facts/body.js';
 import type {Declaration, Param} from '../../../facts/file.js';
 import {unique} from '../../../model/collections.js';
 import type {BodyBuilder} from '../../body-builder.js';
 import type {Span} from '../preprocess/tokens.js';
+import {makeWord} from '../syntax/names.js';
+import type {StatementParser} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
 import type {FileContext} from './context.js';
@@ -17,6 +20,21 @@ function capturesOf(stream: Stream, block: Span, own: Param[], outer: BodyBuilde
   return unique(names.flatMap((name) => outer.find(name) ?? []))
     .sort((a, b) => a - b)
     .map((index) => ({name: outer.body.locals[index]!.name, type: outer.body.locals[index]!.type, isCaptured: true}));
+}
+
+/** What stands before a lambda's parameters: `[=] __device__`. */
+function introducerOf(lambda: Syntax): Span {
+  return {from: lambda.from, to: (lambda.field('declarator')?.field('parameters') ?? lambda.field('body')!).from};
+}
+
+/** What the qualifiers after a lambda's captures make it. They may be macros from outside the project: `[=] MY_DEVICE (int i)`. */
+export function markOf(reader: StatementParser, lambda: Syntax): Lambda['markedAs'] {
+  const span = {from: lambda.field('captures')!.to, to: introducerOf(lambda).to};
+  const words = reader.stream.tokens
+    .slice(span.from, span.to)
+    .map(({text}, i) => makeWord('x', span.from + i, span.from + i + 1, text));
+  const {role} = readSpecifiers(reader, span, words);
+  return role === 'device' || role === 'host-device' ? role : undefined;
 }
 
 /** A lambda as device code of its own, without its body. The comment above its statement describes it. */
@@ -35,13 +53,15 @@ export function declareLambda(
   const first = Math.min(stream.line(statement), stream.line(lambda.from));
   return {
     kind: 'function',
-    markedAs: 'device',
+    markedAs: markOf(reader, lambda) ?? 'device',
     name: '',
     scope: '',
     ...annotator.describe({from: statement, to: statement + 1}),
     line: stream.line(lambda.from),
     lines: [first, Math.max(first, stream.line(lambda.to - 1))],
     docAt: stream.tokens[statement]!.origin.isMade ? undefined : stream.at(statement),
+    isMacroMade: stream.tokens.slice(block.from, block.to).every(({origin}) => origin.isMade) || undefined,
+    head: stream.asWritten(introducerOf(lambda)),
     params: [...own, ...capturesOf(stream, block, own, outer)],
     launchBounds: readSpecifiers(reader, {from: list?.to ?? lambda.from, to: block.from}).launchBounds,
   };

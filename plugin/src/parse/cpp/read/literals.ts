@@ -3,9 +3,9 @@ import {memoize} from '../../../model/collections.js';
 
 const STRING: Expr = {op: 'literal', type: 'string'};
 
-/** Its value is kept only if it could name a kernel. */
+/** Its value is kept only if it could name or label a kernel. */
 export function toStringLiteral(text: string): Expr {
-  return /^"[\w:<>, ]+"$/.test(text) ? {op: 'literal', type: 'string', value: text.slice(1, -1)} : STRING;
+  return /^"[^"\\]{1,200}"$/.test(text) ? {op: 'literal', type: 'string', value: text.slice(1, -1)} : STRING;
 }
 
 export const toLiteral = memoize((text: string): Expr => {

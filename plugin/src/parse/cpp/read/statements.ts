@@ -11,6 +11,7 @@ import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
 import {readDeclarator, readParams, readSpecifiers, type Declarator} from './declarators.js';
 import {ExpressionReader} from './expressions.js';
+import {markOf} from './lambdas.js';
 import {isScalarType} from './scalars.js';
 import {layoutAttributesIn, readDeclaredType, readType, type SizeReader} from './types.js';
 
@@ -38,6 +39,8 @@ function startOfSpecifiers(stream: Stream, statement: number): number {
 export class BodyReader extends ExpressionReader {
   /** Reads a lambda as a function of its own, given its statement's first token. Absent where no lambda can be a kernel. */
   readApart?: (lambda: Syntax, statement: number) => void;
+  /** Is told of each statement that passes a lambda from a variable to a call. */
+  noteHandover?: (lambda: number, statement: number) => void;
   /** The tokens of each lambda in the body. */
   readonly lambdaSpans: Span[] = [];
   private enclosingLambda: number | undefined;
@@ -103,13 +106,25 @@ export class BodyReader extends ExpressionReader {
   protected lambda(node: Syntax): Expr {
     const {builder, start, returnsReference, enclosingLambda} = this;
     const {calls} = builder.body;
-    for (const capture of node.field('captures')?.children ?? [])
-      if (capture.type === 'lambda_capture_initializer') builder.use(this.expression(capture.field('right')), 'store');
-    const lambda: Lambda = {params: [], calls: [calls.length, 0], parent: enclosingLambda};
-    this.readApart?.(node, start);
+    const inits = (node.field('captures')?.children ?? [])
+      .filter(({type}) => type === 'lambda_capture_initializer')
+      .map((capture) => ({name: capture.field('left')!.first.name!, value: capture.field('right')!}))
+      .map(({name, value}) => ({name, init: this.value(value, this.expression(value))}));
+    const lambda: Lambda = {
+      params: [],
+      calls: [calls.length, 0],
+      parent: enclosingLambda,
+      markedAs: markOf(this.reader, node),
+    };
     const index = (builder.body.lambdas ??= []).push(lambda) - 1;
     this.lambdaSpans.push(node);
     builder.scoped(() => {
+      // `[run = std::move(f)]` declares a variable.
+      for (const {name, init} of inits) {
+        builder.use(init.expr, 'store');
+        builder.declare({name, init, line: this.stream.line(node.from)});
+      }
+      this.readApart?.(node, start);
       const list = node.field('declarator')?.field('parameters');
       for (const {name, type} of list ? readParams(this.reader, list).params : [])
         lambda.params.push(builder.declare({name, type, line: this.stream.line(node.from), isChanged: true}));
@@ -142,7 +157,7 @@ export class BodyReader extends ExpressionReader {
       case 'declaration':
         return this.declaration(node);
       case 'expression_statement':
-        return builder.evaluate(this.expression(node.children[0]));
+        return this.expressionStatement(node);
       case 'return_statement': {
         const result = this.expression(node.children[0]);
         if (result.op === 'name' || result.op === 'choice' || result.op === 'unary' || result.op === 'local')
@@ -192,6 +207,16 @@ export class BodyReader extends ExpressionReader {
       default:
         if (!isStatement(node.type)) return builder.use(this.expression(node), 'read');
         builder.scoped(() => this.parts(node));
+    }
+  }
+
+  private expressionStatement(node: Syntax): void {
+    const {calls, locals} = this.builder.body;
+    const expr = this.expression(node.children[0]);
+    this.builder.evaluate(expr);
+    for (const arg of expr.op === 'call' ? calls[expr.index]!.args : []) {
+      const held = arg.op === 'local' ? locals[arg.index]!.init?.expr : undefined;
+      if (held?.op === 'lambda') this.noteHandover?.(held.index, this.start);
     }
   }
 
@@ -275,7 +300,7 @@ export class BodyReader extends ExpressionReader {
       return (
         value &&
         this.value(
-          {from: this.stream.find({from: span.to, to: value.from}, '=') + 1, to: value.to},
+          {from: Math.min(this.stream.find({from: span.to, to: value.from}, '=') + 1, value.from), to: value.to},
           this.expression(value),
         )
       );

@@ -37,11 +37,21 @@ export class Angles {
     );
   }
 
+  /** No operand starts with `class`, or with two words: `[]<class T>`, `[&]<int N>`, `[&]<std::size_t... Is>`. */
+  private startsTemplateParams(index: number): boolean {
+    let last = index;
+    while (this.text(last + 1) === '::') last += 2;
+    const next = this.tokens[last + 1];
+    const declares = next?.text === '...' || (next?.kind === 'word' && !/^(and|or|xor)$/.test(next.text));
+    const isType = this.tokens[index]?.kind === 'word' && !/^(sizeof|not|new)$/.test(this.text(index));
+    return /^(class|typename)$/.test(this.text(index)) || (isType && declares);
+  }
+
   /** Template arguments follow a name, `operator()` or a lambda's captures: `f<T>`, `operator()<T>`, `[]<class T>`. */
   mayOpen(index: number): boolean {
     const before = this.tokens[index - 1];
     if (before?.text === ')') return this.text(index - 3) === 'operator';
-    if (before?.text === ']') return this.text(index + 1) === 'class' || this.text(index + 1) === 'typename';
+    if (before?.text === ']') return this.startsTemplateParams(index + 1);
     return before?.kind === 'word' && before.text !== 'operator' && !KEYWORDS.has(before.text);
   }
 

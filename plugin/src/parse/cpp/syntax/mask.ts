@@ -19,6 +19,15 @@ function maskEllipsis(stream: Stream, i: number, mask: string, context: Context,
   return isSignature || stream.text(i - 2) === 'catch' || mask === '0' ? '...' : '0';
 }
 
+/** Whether a cast to a pointer to arrays starts here, which the grammar lacks: `(double (*)[N]) p`. */
+function castsToRows(stream: Stream, open: number): boolean {
+  const inside = stream.inside(open);
+  const star = stream.find(inside, '(');
+  return (
+    star > inside.from && star < inside.to && stream.spell({from: star, to: star + 4}).replace(/ /g, '') === '(*)['
+  );
+}
+
 const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '', '+', '-', '^', '|']);
 
 /** Masks one statement. Each step adds the words for the token at `i`, and returns the index to go on from. */
@@ -105,6 +114,11 @@ class Masker {
     this.parens++;
     this.add('(', i);
     if (before === 'x' || context === 'file' || context === 'class' || !BEFORE_OPERAND.has(before)) return i + 1;
+    if (castsToRows(stream, i)) {
+      this.add('int', i + 1);
+      this.add('*', i + 2);
+      return stream.closer[i]!;
+    }
     // The grammar takes `(k = make(&error), error)` and `a + (k = 2 * (n & 1))` for folds, unless something stands before the assignment.
     const inside = stream.inside(i);
     if (stream.find(inside, '=') < inside.to) for (const mask of ['0', ',']) this.add(mask, i);
@@ -145,7 +159,7 @@ class Masker {
       case '*':
         // Nor `new T*[n]`, nor an unnamed `T* = nullptr`.
         if (
-          next === '['
+          next === '[' || (next === '*' && stream.text(i + 2) === '[')
             ? this.words.slice(-4).some((earlier) => earlier.mask === 'new')
             : next === '=' && this.parens > 0
         )
@@ -178,9 +192,9 @@ class Masker {
   }
 }
 
-function startOf(words: Word[]): string {
+function startOf(words: Word[], count: number = 6): string {
   return words
-    .slice(0, 6)
+    .slice(0, count)
     .map((word) => word.mask)
     .join(' ');
 }
@@ -193,11 +207,20 @@ function disambiguate(words: Word[], from: number): Word[] {
     ...masks.map((mask) => makeWord(mask, first.from, first.to)),
     ...words,
   ];
+  // `const auto& rows(make_rows());` has a value where the grammar wants parameters.
+  const open = words.findIndex((word) => word.mask === '(');
+  if (
+    /^(const )?(auto|x) (const )?&&? x \($/.test(startOf(words, Math.min(open + 1, 7))) &&
+    words[open + 1]?.mask !== ')'
+  )
+    return words.toSpliced(open, 0, makeWord('=', words[open]!.from, words[open]!.from));
+  if (open !== 1) return words;
   // `float (*rows)[16];` declares. A plain name is a type there only after a specifier: `__shared__ T (*rows)[16];`
   const isType = TYPE_KEYWORDS.has(first.mask) || (first.mask === 'x' && first.from > from);
   if (isType && /^\w+ \( [*&] x \) \[/.test(startOf(words))) return before('const');
-  // `view(i) = 0;` assigns.
-  return first.mask === 'x' && /^x \( x \) [=[]/.test(startOf(words)) ? before('0', ',') : words;
+  // `view(i) = 1;` and `view(i, j) = 1;` assign.
+  const isElement = /^x \( x( , x)* \) [=[]/.test(startOf(words, words.findIndex((word) => word.mask === ')') + 2));
+  return isElement ? before('0', ',') : words;
 }
 
 /** One statement or declaration, reduced to what the C++ grammar reads well. Each word keeps its span of tokens. */

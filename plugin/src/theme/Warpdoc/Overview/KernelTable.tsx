@@ -22,7 +22,7 @@ const Row = memo(function Row({
   hasScopes: boolean;
   hasUses: boolean;
 }): ReactNode {
-  const {name, href, mark, summary, scope, dialect, file, uses, launches} = kernel;
+  const {name, href, mark, summary, scope, dialect, library, file, uses, launches} = kernel;
   const {text: path, href: fileHref} = page.files[file]!;
   return (
     <tr>
@@ -40,6 +40,7 @@ const Row = memo(function Row({
       )}
       <td>
         <Badge kind="dialect">{page.dialects[dialect]}</Badge>
+        {library && <Badge kind="dialect">{library}</Badge>}
       </td>
       <td>
         <small>

@@ -24,6 +24,13 @@ export default function KernelFacts({facts}: Props): ReactNode {
       <dd>
         <Prose nodes={note} />
         <p>
+          {facts.through && (
+            <>
+              {launches.every(({isUntraced}) => isUntraced) ? 'Handed to ' : 'Run by '}
+              <code>{facts.through}</code>
+              {'. '}
+            </>
+          )}
           {facts.indexing}
           {launchBounds && (
             <>

@@ -9,7 +9,9 @@ export interface Props {
 }
 
 /** One launcher's configuration of a kernel. */
-export default function Launch({launch: {from, sites, via, isAmbiguous, settings, where}}: Props): ReactNode {
+export default function Launch({
+  launch: {from, sites, via, isAmbiguous, isUntraced, settings, where},
+}: Props): ReactNode {
   return (
     <div className="wd-launch">
       <p>
@@ -24,6 +26,7 @@ export default function Launch({launch: {from, sites, via, isAmbiguous, settings
           </>
         )}{' '}
         {isAmbiguous && <Badge kind="ambiguous">or a namesake</Badge>}
+        {isUntraced && <Badge kind="ambiguous">not traced</Badge>}
       </p>
       {settings.length > 0 && (
         <dl>

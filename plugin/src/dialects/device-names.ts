@@ -1,0 +1,35 @@
+/** What a name in device code means, by the tables of its dialect and of the libraries. */
+import {memoize} from '../model/collections.js';
+import type {Feature} from '../model/types.js';
+import type {Dialect, Effect} from './dialect.js';
+import {CPP} from './languages.js';
+import {RECOGNISERS} from './recognisers/index.js';
+
+type Tables = Pick<Dialect, 'features' | 'effects' | 'arrayTypes'>;
+
+function tablesOf(dialect: Dialect): Tables[] {
+  return dialect.language === CPP ? [dialect, ...RECOGNISERS] : [dialect];
+}
+
+export function featuresIn(table: Dialect['features'], text: string): Feature[] {
+  return Object.entries(table ?? {}).flatMap(([feature, pattern]) => (pattern.test(text) ? (feature as Feature) : []));
+}
+
+export function featuresNamed(dialect: Dialect, name: string): Feature[] {
+  return tablesOf(dialect).flatMap(({features}) => featuresIn(features, name));
+}
+
+/** What a library function does with the data behind each argument. */
+export const effectsNamed = memoize((dialect: Dialect) => {
+  const effects = tablesOf(dialect).flatMap((tables) => tables.effects ?? []);
+  return memoize((name: string): Effect[] | undefined => effects.find(([pattern]) => pattern.test(name))?.[1]);
+});
+
+/** Whether it is a class that refers to an array: an accessor or a view. */
+export const isArrayType = memoize((dialect: Dialect) =>
+  memoize((name: string): boolean => tablesOf(dialect).some(({arrayTypes}) => arrayTypes?.test(name))),
+);
+
+export function isArrayQuery(method: string): boolean {
+  return RECOGNISERS.some(({arrayQueries}) => arrayQueries?.test(method));
+}
