@@ -1,7 +1,7 @@
 import {rootsOf, type Expr, type TypeRef, type Value} from '../facts/expressions.js';
 import {isBasedOn, isMutableReference, isNamed, isReference} from '../facts/types.js';
 import type {Bound, Entity, Layout, Program} from '../link/program.js';
-import {agreed, memoize} from '../model/collections.js';
+import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
 
 /** A name that a value depends on, with its one definition. */
 export interface Definition extends Bound {
@@ -28,7 +28,7 @@ export class Evaluator {
   constructor(private readonly program: Program) {}
 
   /** A constant that is used twice at each step would otherwise double the work at each step. */
-  private readonly knownAt = memoize<number, Map<Expr, number | undefined>>(() => new Map());
+  private readonly knownAt = memoizeWeakly<Entity, Map<Expr, number | undefined>[]>(() => []);
 
   /** The locals that a call may change, by taking them by reference. */
   private readonly lentIn = memoize((within: Entity): Set<number> => {
@@ -110,10 +110,12 @@ export class Evaluator {
 
   numberOf({expr, isUnsure}: Pick<Value, 'expr' | 'isUnsure'>, within: Entity, depth: number = 0): number | undefined {
     if (isUnsure || depth > MAX_DEPTH) return undefined;
-    const known = this.knownAt(depth);
-    if (!known.has(expr)) known.set(expr, this.compute(expr, within, depth + 1));
-    const value = known.get(expr);
-    return Number.isSafeInteger(value) ? value : undefined;
+    const known = (this.knownAt(within)[depth] ??= new Map());
+    if (!known.has(expr)) {
+      const value = this.compute(expr, within, depth + 1);
+      known.set(expr, Number.isSafeInteger(value) ? value : this.program.resolverOf(within).constantOf?.(expr, within));
+    }
+    return known.get(expr);
   }
 
   private isInteger(type: TypeRef | undefined, within: Entity): boolean {

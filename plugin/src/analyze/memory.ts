@@ -3,7 +3,7 @@ import type {Call, Local} from '../facts/body.js';
 import type {TypeRef} from '../facts/expressions.js';
 import {annotatedType} from '../facts/types.js';
 import type {Entity, Program, Target} from '../link/program.js';
-import {reachable, unique, uniqueBy} from '../model/collections.js';
+import {memoize, memoizeWeakly, reachable, unique, uniqueBy} from '../model/collections.js';
 import type {Evaluator} from './evaluate.js';
 import {isUnderstood} from './traits.js';
 
@@ -158,6 +158,14 @@ function providedTo(kernel: Entity, program: Program, evaluator: Evaluator): All
   ];
 }
 
+const variablesIn = memoizeWeakly((program: Program) =>
+  memoize((fn: Entity): Entity[] =>
+    (fn.mentions ?? [])
+      .flatMap(({name}) => program.resolverOf(fn).lookup(name, fn))
+      .filter(({space, kind}) => space && kind === 'variable'),
+  ),
+);
+
 /** What a kernel keeps in shared, local and constant memory, with the functions that it calls. */
 export function findMemory(
   kernel: Entity,
@@ -169,16 +177,7 @@ export function findMemory(
   const possible = [...reachable(sure, (fn) => calleesOf(fn, true))];
   const provided = providedTo(kernel, program, evaluator);
   const allocations = [...provided, ...[...sure].flatMap((fn) => allocationsOf(fn, program, evaluator))];
-  const variables = unique(
-    [...sure].flatMap((fn) =>
-      (fn.mentions ?? []).flatMap(({name}) =>
-        program
-          .resolverOf(fn)
-          .lookup(name, fn)
-          .filter(({space, kind}) => space && kind === 'variable'),
-      ),
-    ),
-  );
+  const variables = unique([...sure].flatMap((fn) => variablesIn(program)(fn.origin ?? fn)));
 
   const shared = allocations.filter(({space}) => space === 'shared');
   const isClear = (fn: Entity): boolean =>
@@ -189,7 +188,7 @@ export function findMemory(
   // Each instance of a template has its own copy.
   const isSettled = ({bytes, within, isUnsettled}: Allocation): boolean =>
     !!bytes &&
-    (within === kernel || !within.templateParams) &&
+    (within === kernel || !!within.origin || !within.templateParams) &&
     !(isUnsettled && (shared.length > 1 || within.templateParams));
   // Beside memory that its launch provides, a total of none would mislead.
   const isKnown =

@@ -1,23 +1,13 @@
 import {effectsNamed, featuresIn, featuresNamed} from '../dialects/device-names.js';
 import type {Dialect} from '../dialects/dialect.js';
+import type {Condition} from '../facts/conditions.js';
 import type {Expr} from '../facts/expressions.js';
 import {externalOf, reachesOf, type Entity, type Program} from '../link/program.js';
 import {append, memoize} from '../model/collections.js';
 import {isGpuFunction} from '../model/reference.js';
-import type {Axis, Feature} from '../model/types.js';
+import type {Axis} from '../model/types.js';
+import {narrowest, offer, type Cause, type Trait, type Traits} from './causes.js';
 import type {Evaluator} from './evaluate.js';
-
-/** Something that a function has if it, or anything it calls, has it. `opaque` is code that can't be seen. */
-export type Trait = Feature | Axis | 'grid-stride' | 'opaque';
-
-/** Why a function has a trait: a name on one of its own lines, or a call on that line. */
-export interface Cause {
-  line: number;
-  name?: string;
-  callee?: Entity;
-}
-
-export type Traits = Map<Trait, Cause>;
 
 const traitsOfName = memoize((dialect: Dialect) =>
   memoize((name: string): Trait[] => [
@@ -67,22 +57,28 @@ function usesGridSize(expr: Expr, fn: Entity, program: Program, depth: number = 
 }
 
 function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
-  const traits: Traits = new Map();
+  const causes: [Trait, Cause][] = [];
+  let under: Condition | undefined;
   const note = (trait: Trait, line: number, name?: string): void => {
-    if (line < (traits.get(trait)?.line ?? Infinity)) traits.set(trait, {line, name});
+    causes.push([trait, {line, name, condition: narrowest(fn, under)}]);
   };
   const {dialect, body} = fn;
   if (!body || body.hasGaps) note('opaque', fn.line);
-  if (!body) return traits;
+  if (!body) return new Map(causes);
   const resolver = program.resolverOf(fn);
   fn.mentions?.forEach(({name, line}) => {
     const found = traitsOfName(dialect)(resolver.externalName(name, fn));
-    if (found.length > 0 && !resolver.lookup(name, fn).some(({kind}) => kind === 'function'))
+    // A name that is called is noted with its call, which knows its `#if` and its `if constexpr`.
+    const isCalled = (): boolean =>
+      (fn.origin ?? fn).body!.calls.some(({callee}) => callee.op === 'name' && callee.name === name);
+    if (found.length > 0 && !isCalled() && !resolver.lookup(name, fn).some(({kind}) => kind === 'function'))
       for (const trait of found) note(trait, line, name);
     // A macro from elsewhere may hide an index.
     if (isForeignMacro(name, fn, program)) note('opaque', line);
   });
-  body.calls.forEach(({callee, args, keywords, line, config, isImplicit}, index) => {
+  body.calls.forEach(({callee, args, keywords, line, config, isImplicit, isLeftOut, condition}, index) => {
+    if (isLeftOut) return;
+    under = condition;
     const {callees, isAmbiguous} = fn.targets![index]!;
     const external = externalOf(fn, index) ?? '';
     const shown = 'name' in callee ? callee.name : external;
@@ -97,8 +93,8 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
     const axes = count === undefined ? [] : axesOf!(count);
     if (axesOf) for (const axis of axes.length > 0 ? axes : (['opaque'] as const)) note(axis, line, shown);
   });
-  for (const axis of body.indexUses ?? []) note(axis === 'any' ? 'opaque' : axis, fn.line);
-  for (const {text, line} of body.assembly ?? []) {
+  for (const {text, line, condition} of body.assembly ?? []) {
+    under = condition;
     note('inline-asm', line, 'asm');
     for (const feature of featuresIn(dialect.assemblyFeatures, text))
       note(
@@ -113,38 +109,54 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
       note(trait, line, 'asm');
     if (/%(laneid|tid|ctaid)/.test(text)) note('opaque', line);
   }
+  under = undefined;
+  for (const axis of body.indexUses ?? []) note(axis === 'any' ? 'opaque' : axis, fn.line);
   if (body.steps?.some((step) => usesGridSize(step, fn, program))) note('grid-stride', fn.line);
+  const traits: Traits = new Map();
+  for (const [trait, cause] of causes.sort(([, a], [, b]) => a.line - b.line)) offer(traits, trait, cause);
   return traits;
 }
 
 /** The traits of every function that may run on a GPU. A call with several candidates passes on what all of them have. */
 export function findTraits(program: Program, evaluator: Evaluator): Map<Entity, Traits> {
   const all = new Map<Entity, Traits>();
-  const callers = new Map<Entity, {from: Entity; line: number; candidates: Entity[]}[]>();
+  const callers = new Map<Entity, {from: Entity; line: number; candidates: Entity[]; condition?: Condition}[]>();
   const references = new Map<Entity, {to: Entity; line: number}[]>();
   for (const edge of program.edges)
     if (edge.isReference && !edge.isAmbiguous && edge.to.role !== 'kernel') append(references, edge.from, edge);
   // Device code may call a `constexpr` host function, so the set grows as it is walked.
-  const functions = new Set(program.functions.filter(isGpuFunction));
+  const written = program.functions.filter(isGpuFunction);
+  const followed = written.flatMap((fn) => program.instances.of(fn).filter(({isFollowed}) => isFollowed));
+  const functions = new Set([...written, ...followed.map(({fn}) => fn)]);
   for (const from of functions) {
     all.set(from, ownTraits(from, program, evaluator));
-    for (const {line, callees, isAmbiguous} of [
+    for (const {line, callees, isAmbiguous, index} of [
       ...reachesOf(from).filter(({isLaunch}) => !isLaunch),
-      ...(references.get(from) ?? []).map(({to, line: at}) => ({line: at, callees: [to], isAmbiguous: false})),
+      ...(references.get(from.origin ?? from) ?? []).map(({to, line: at}) => ({
+        line: at,
+        index: -1,
+        callees: [to],
+        isAmbiguous: false,
+      })),
     ]) {
       for (const callee of callees) {
         functions.add(callee);
-        append(callers, callee, {from, line, candidates: isAmbiguous ? callees : []});
+        append(callers, callee, {
+          from,
+          line,
+          candidates: isAmbiguous ? callees : [],
+          condition: from.body!.calls[index]?.condition,
+        });
       }
     }
   }
   // Breadth first, so that each cause starts the shortest chain of calls.
   const queue = [...all].flatMap(([fn, traits]) => [...traits.keys()].map((trait) => [fn, trait] as const));
   for (const [callee, trait] of queue) {
-    for (const {from, line, candidates} of callers.get(callee) ?? []) {
-      if (all.get(from)!.has(trait) || !candidates.every((candidate) => all.get(candidate)!.has(trait))) continue;
-      all.get(from)!.set(trait, {line, callee});
-      queue.push([from, trait]);
+    for (const {from, line, candidates, condition: ofCall} of callers.get(callee) ?? []) {
+      if (!candidates.every((candidate) => all.get(candidate)!.has(trait))) continue;
+      const condition = narrowest(from, ofCall, all.get(callee)!.get(trait)!.condition);
+      if (offer(all.get(from)!, trait, {line, callee, condition})) queue.push([from, trait]);
     }
   }
   return all;

@@ -30,6 +30,11 @@ export const isArrayType = memoize((dialect: Dialect) =>
   memoize((name: string): boolean => tablesOf(dialect).some(({arrayTypes}) => arrayTypes?.test(name))),
 );
 
+/** The type that a library's trait gives for an argument. */
+export function libraryTypeOf(trait: string, argument: string): string | undefined {
+  return RECOGNISERS.map(({typeOf}) => typeOf?.(trait, argument)).find(Boolean);
+}
+
 export function isArrayQuery(method: string): boolean {
   return RECOGNISERS.some(({arrayQueries}) => arrayQueries?.test(method));
 }

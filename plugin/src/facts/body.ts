@@ -2,9 +2,21 @@
 import type {Doc} from '../model/doc.js';
 import type {Axis} from '../model/types.js';
 import type {Condition} from './conditions.js';
-import type {Expr, TypeRef, Value} from './expressions.js';
+import type {Expr, NameExpr, TypeRef, Value} from './expressions.js';
 
-export interface Call {
+/** What decides whether a template instance has some code. Guards go by their indexes. */
+export type Guard =
+  /** One branch of an `if constexpr`. */
+  | {test: Expr; holds: boolean; lines: [first: number, last: number]; parent?: number}
+  /** Code that a dispatch macro repeats. Each copy has its own guard, and its own meanings for the macro's names. */
+  | {copies: {guard?: number; names: [name: string, meaning: TypeRef][]}[]};
+
+export interface Guarded {
+  /** The innermost guard around it. */
+  guard?: number;
+}
+
+export interface Call extends Guarded {
   callee: Expr;
   args: Expr[];
   /** The arguments as written. Kept where the call could be a launch. */
@@ -21,15 +33,20 @@ export interface Call {
   condition?: Condition;
   /** No call is spelt out: an operator, or the constructor of a declared variable. */
   isImplicit?: boolean;
+  /** It only holds the place of a call that this instance lacks. */
+  isLeftOut?: boolean;
   /** Its result is not used. */
   isDiscarded?: boolean;
   /** The field or global variable that its result is assigned to. */
   storedIn?: string;
 }
 
+/** The name that a call of any conversion operator goes by. */
+export const CONVERSION = 'operator ';
+
 export type MemorySpace = 'shared' | 'constant' | 'device' | 'managed';
 
-export interface Local {
+export interface Local extends Guarded {
   name: string;
   line: number;
   type?: TypeRef;
@@ -40,6 +57,8 @@ export interface Local {
   isChanged?: boolean;
   isConstant?: boolean;
   isExtern?: boolean;
+  /** It stands for a dispatch macro's constant, which has another value in each copy of the code. */
+  isDispatched?: boolean;
   /** A shared array whose place or presence the compiler decides: it is aligned, or in an inner block. */
   isUnsettled?: boolean;
   space?: MemorySpace;
@@ -66,7 +85,7 @@ export type Use =
   | {alias: number};
 
 /** One use of a local, after `depth` subscripts or dereferences. */
-export interface Touch {
+export interface Touch extends Guarded {
   local: number;
   depth: number;
   /** How many of those subscripts are slices, which take no axis away. */
@@ -77,6 +96,8 @@ export interface Touch {
   isComputed?: boolean;
   /** The touch holds only if the local is a view, whose `a(i, j)` is an element and whose `&a(i, j)` is an address. */
   ofView?: 'element' | 'address';
+  /** Where the touch is of a field, as `p.data[i] = 0` is: what it does to that field. */
+  field?: {name: string} & Pick<Touch, 'depth' | 'use' | 'viaField' | 'isComputed'>;
 }
 
 /**
@@ -110,7 +131,14 @@ export interface Body {
   returns?: Expr[];
   /** What loops add to their counters. */
   steps?: Expr[];
-  assembly?: {text: string; line: number}[];
+  assembly?: ({text: string; line: number; condition?: Condition} & Guarded)[];
+  guards?: Guard[];
+  /** The templates that it names with their arguments, and does not call: `&scale<float>`. */
+  named?: ({name: NameExpr} & Guarded)[];
+  /** Names that stand for no one type or value: a dispatch macro's aliases, and a lambda's template parameters. */
+  openNames?: string[];
+  /** What a `constexpr` function returns, in order. Absent if it has a loop or a `switch`. */
+  results?: ({expr: Expr} & Guarded)[];
   usings?: Using[];
   /** A constructor's `field(parameter)` initializers. */
   fieldInits?: [field: string, local: number][];

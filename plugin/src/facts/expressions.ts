@@ -6,20 +6,40 @@ export interface Segment {
   args?: TypeRef[];
 }
 
-export type TypeRef = {text: string} & (
-  | /** `name` joins the path, without template arguments: `ns::Tile::Row`. */
-    {kind: 'name'; name: string; path: Segment[]}
-    /** `const`, `volatile`, `__restrict__` and address spaces such as `__local`. */
-  | {kind: 'qualified'; of: TypeRef; qualifiers: string[]}
-  | {kind: 'pointer'; of: TypeRef}
-  | {kind: 'reference'; of: TypeRef; isRvalue?: boolean}
-  /** The size has an expression only where bytes are counted: in shared arrays and in aliases. */
-  | {kind: 'array'; of: TypeRef; size?: Value}
-  | {kind: 'function'; of: TypeRef; params: TypeRef[]}
-  /** A template argument that is no type: `N + 1`. `address` is the name in `&scale<float>`. */
-  | {kind: 'value'; words: string[]; address?: TypeRef}
-  | {kind: 'decltype' | 'unknown'}
-);
+/** A template argument, read as an expression. */
+export interface Constant {
+  expr: Expr;
+  /** What its `call` nodes refer to. */
+  calls?: {callee: Expr; args: Expr[]}[];
+  /** The aliases and variables of the function around it that it names. */
+  names?: [name: string, meaning: TypeRef][];
+}
+
+interface Written {
+  text: string;
+  /** Set for a template argument that may be an expression. Only linking can tell whether `f(x)` is a type or a call. */
+  constant?: Constant;
+  /** It names a variable of its function, so the same text may mean something else a few lines on. */
+  isLocal?: boolean;
+}
+
+export type TypeRef = Written &
+  (
+    | /** `name` joins the path, without template arguments: `ns::Tile::Row`. */
+      {kind: 'name'; name: string; path: Segment[]}
+      /** `const`, `volatile`, `__restrict__` and address spaces such as `__local`. */
+    | {kind: 'qualified'; of: TypeRef; qualifiers: string[]}
+    | {kind: 'pointer'; of: TypeRef}
+    | {kind: 'reference'; of: TypeRef; isRvalue?: boolean}
+    /** The size has an expression only where bytes are counted: in shared arrays and in aliases. */
+    | {kind: 'array'; of: TypeRef; size?: Value}
+    | {kind: 'function'; of: TypeRef; params: TypeRef[]}
+    /** A template argument that is no type: `N + 1`. `address` is the name in `&scale<float>`. */
+    | {kind: 'value'; words: string[]; address?: TypeRef}
+    /** A template argument that is a variable of the function. Its text is the variable's name. */
+    | {kind: 'local'; index: number}
+    | {kind: 'decltype' | 'unknown'}
+  );
 
 export interface NameExpr {
   op: 'name';
@@ -43,7 +63,7 @@ export type Expr =
   | {op: 'call'; index: number}
   | {op: 'unary'; operator: string; of: Expr}
   | {op: 'binary'; operator: string; left: Expr; right: Expr}
-  | {op: 'choice'; options: Expr[]}
+  | {op: 'choice'; options: Expr[]; test?: Expr}
   | {op: 'cast'; type: TypeRef; of: Expr}
   | {op: 'list'; items: Expr[]}
   | {op: 'lambda'; index: number}

@@ -25,7 +25,9 @@ export interface TemplateParam {
   /** It is a `bool`. */
   isFlag?: boolean;
   isVariadic?: boolean;
-  default?: string;
+  /** The type of a parameter that is a value. */
+  type?: TypeRef;
+  default?: TypeRef;
 }
 
 /** A name that a declaration uses and does not declare, with its first line. */
@@ -84,6 +86,7 @@ export interface Declaration {
   markedAs?: Role;
   isConstMethod?: boolean;
   isExplicit?: boolean;
+  isConstexpr?: boolean;
   params?: Param[];
   launchBounds?: string;
   bases?: TypeRef[];
@@ -128,6 +131,8 @@ export interface FileFacts {
   silenced?: string[];
   includes: Include[];
   declarations: Declaration[];
+  /** Each `template void scale<float>(float*);` as a nameless function that makes that one call. */
+  instantiations?: Declaration[];
   /** Inline namespaces are listed too: they show through as if by `using namespace`. */
   usings: Using[];
   groups: Group[];

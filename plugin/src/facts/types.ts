@@ -106,6 +106,8 @@ export function namesIn(type: TypeRef): string[] {
       return [...namesIn(type.of), ...(type.size ? [type.size.text] : [])];
     case 'value':
       return type.words;
+    case 'local':
+      return [type.text];
     default:
       return 'of' in type ? namesIn(type.of) : [];
   }

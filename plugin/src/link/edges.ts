@@ -41,9 +41,18 @@ function edgesFrom(
   const edges = new Map<Entity, Edge>();
   const undecided = decidedByBuild(from);
   const {calls} = from.body!;
-  for (const {callees, index, line, isLaunch, isAmbiguous = undecided.includes(index) || undefined} of reachesOf(
-    from,
-  )) {
+  const {instanceCalls} = from;
+  // Where every instance settles a call, what they reach replaces what the template alone suggests.
+  const written = reachesOf(from).filter(({index}) => !instanceCalls?.get(index)?.isSettled);
+  const instantiated = [...(instanceCalls ?? [])].map(([index, {callees}]) => ({
+    callees: [...callees],
+    index,
+    line: calls[index]!.line,
+    isLaunch: !!calls[index]!.config,
+    isAmbiguous: undefined,
+  }));
+  const reaches = [...written, ...instantiated].sort((a, b) => a.index - b.index);
+  for (const {callees, index, line, isLaunch, isAmbiguous = undecided.includes(index) || undefined} of reaches) {
     // One call that surely reaches a function outweighs any that only may.
     for (const to of isLaunch ? [] : callees)
       if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});

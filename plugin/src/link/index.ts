@@ -8,6 +8,7 @@ import type {Source} from '../sources/read.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
 import {IncludeGraph, type IncludeSearch} from './includes/graph.js';
+import {findInstances} from './instances/index.js';
 import {findLaunches} from './launches/index.js';
 import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from './program.js';
 import {readDecorators} from './python/decorators.js';
@@ -76,7 +77,9 @@ export function link(
   ];
   for (const entity of [...constants, ...arrange(withCode)]) entity.targets = resolverOf(entity).resolveCalls(entity);
 
-  const {launches, diagnostics: untraced} = findLaunches({units, resolverOf}, withCode);
+  const {launches: written, diagnostics: untraced} = findLaunches({units, resolverOf}, withCode);
+  const [instances, ofClasses] = findInstances(cpp, written, resolvers.cpp);
+  const launches = [...written, ...ofClasses];
   const entities = entitiesOf(units).filter(isSymbol);
   const functions = entities.filter(({kind}) => kind === 'function');
   const edges = findEdges(
@@ -86,7 +89,17 @@ export function link(
   const diagnostics = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
-  const program = {units, entities, functions, launches, edges, diagnostics: [...diagnostics, ...untraced], resolverOf};
+  const program = {
+    units,
+    entities,
+    functions,
+    launches,
+    instances,
+    edges,
+    diagnostics: [...diagnostics, ...untraced],
+    resolverOf,
+  };
   decideRoles(program);
+  for (const fn of functions) for (const instance of instances.of(fn)) instance.fn.role = fn.role;
   return program;
 }

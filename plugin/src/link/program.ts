@@ -56,6 +56,50 @@ export interface Entity extends Declaration {
   mayBeDevice?: boolean;
   /** Its autotuning configurations. */
   tuning?: Tuning;
+  /** For a copy that stands for one instance: the function as it is written. */
+  origin?: Entity;
+  /** What its calls reach in its instances, by their indexes. A call is settled if no instance leaves it open. */
+  instanceCalls?: Map<number, {callees: Set<Entity>; isSettled: boolean}>;
+  /** For the `operator()` of a kernel class: the name of the generic kernel that runs it. */
+  runBy?: string;
+}
+
+/** One template argument of an instance. */
+export interface Argument {
+  text: string;
+  /** It depends on something that reading does not settle. */
+  isOpen: boolean;
+  /** The class or the function that it names. */
+  entity?: Entity;
+  /** The arguments of that class, by its own names for them. */
+  parts?: [name: string, argument: Argument][];
+}
+
+/** A function with one set of template arguments. */
+export interface Instance {
+  /** A copy of it without the code that `if constexpr` leaves out, whose calls lead to such copies too. */
+  fn: Entity;
+  args: Argument[];
+  /** Unset if the budget ran out before all that it calls was followed. */
+  isFollowed?: boolean;
+  /** For a kernel: its launches, each with the instance of the function that makes it. */
+  sites: {launch: Launch; frame: Entity}[];
+}
+
+/** A call that reaches nothing until a template parameter is known. */
+export interface OpenCall {
+  /** `Mma::operator()` */
+  name: string;
+  param: string;
+  /** What the project passes for that parameter. */
+  passed: Entity[];
+}
+
+export interface Instances {
+  of(fn: Entity): Instance[];
+  /** Whether the project has instances of this kernel that are not listed. */
+  isPartial(kernel: Entity): boolean;
+  openCallsOf(fn: Entity): OpenCall[];
 }
 
 export interface Edge {
@@ -133,6 +177,12 @@ export interface Resolver {
   resolveCall(call: Call, from: Entity): Target;
   shapeOf(type: TypeRef | undefined, from: Entity): DataShape;
   layoutOf(type: TypeRef, from: Entity, numberOf: NumberOf): Layout | undefined;
+  /** The value of a constant that depends on template arguments. */
+  constantOf?(expr: Expr, from: Entity): number | undefined;
+  /** The overloads that take a name's template arguments. */
+  narrow?(candidates: Entity[], name: Expr, from: Entity): Entity[];
+  /** The fields of a parameter's class and of its bases. */
+  fieldsOf?(type: TypeRef, from: Entity): Entity[];
   /** These three are for a language that has types. */
   typeOf?(expr: Expr, from: Entity): NamedType | undefined;
   resolveType?(type: TypeRef, from: Entity): NamedType;
@@ -152,6 +202,7 @@ export interface Program {
   functions: Entity[];
   edges: Edge[];
   launches: Launch[];
+  instances: Instances;
   diagnostics: Diagnostic[];
   resolverOf(entity: Entity): Resolver;
 }

@@ -43,7 +43,7 @@ export function decideRoles(program: Program): void {
   const callables = new Set(program.launches.filter(({runner}) => runner).map(({kernel}) => kernel));
   const helpers = findHelpers(program);
   const knownRoleOf = (fn: Entity): Role =>
-    callables.has(fn) ? 'kernel' : helpers.has(fn) ? 'device' : markedRoleOf(fn)!;
+    callables.has(fn) || fn.runBy ? 'kernel' : helpers.has(fn) ? 'device' : markedRoleOf(fn)!;
   const inferred = inferDeviceCode(program, knownRoleOf);
   for (const entity of entitiesOf(program.units))
     if (entity.kind === 'function') entity.role = inferred.get(entity) ?? knownRoleOf(entity);

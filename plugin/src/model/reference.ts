@@ -86,10 +86,36 @@ export type RefParam = Readonly<{
   access?: Access;
   inferredType?: string;
   isPlainNumber?: boolean;
+  /** For a kernel's parameter that is a struct with pointers in it. */
+  fields?: {symbol: SymbolKey; isPointer: boolean; access?: Access}[];
 }>;
 
 /** A feature, with the calls that lead to the line that has it. */
-export type RefUse = Readonly<{feature: Feature; through: SymbolKey[]; name?: string; line: number}>;
+export type RefUse = Readonly<{
+  feature: Feature;
+  through: SymbolKey[];
+  name?: string;
+  line: number;
+  condition?: string;
+  /** Only a build that logs or debugs has it, so the function is not listed under it. */
+  isForDebugging?: boolean;
+}>;
+
+/** A template argument. It is open if it depends on something that reading does not settle. */
+export type RefArgument = Readonly<{
+  text: string;
+  isOpen?: boolean;
+  symbol?: SymbolKey;
+  parts?: [name: string, argument: RefArgument][];
+}>;
+
+export type RefInstance = Readonly<{
+  args: RefArgument[];
+  /** These two are absent if the budget ran out before its calls were followed. */
+  uses?: Feature[];
+  sharedBytes?: number;
+  threadsPerBlock?: number;
+}>;
 
 export type RefAllocation = Readonly<{
   space: 'shared' | 'dynamic-shared' | 'local';
@@ -107,6 +133,10 @@ export type RefKernel = Readonly<{
   /** It only works out an index, and calls a lambda or a functor that it is given. */
   isTrampoline?: boolean;
   hasGridStride: boolean;
+  /** The names of its own template parameters, and the arguments that the project gives them. */
+  templateParams: string[];
+  instances: RefInstance[];
+  hasMoreInstances?: boolean;
   allocations: RefAllocation[];
   /** The constant, device and file-level shared variables that it uses. */
   variables: SymbolKey[];
@@ -180,6 +210,8 @@ export type RefSymbol = Readonly<{
   /** The last part of the name of all that it calls or launches, in the project or outside. */
   calledNames?: string[];
   uses?: RefUse[];
+  /** The calls that depend on a template parameter, with what the project passes for it. Known in files with a page. */
+  openCalls?: {name: string; param: string; passed: SymbolKey[]}[];
   /** Empty only where it surely uses no thread index. */
   axes?: Axis[];
   kernel?: RefKernel;
@@ -254,5 +286,5 @@ export function isSymbol(symbol: {name: string; definitions?: unknown[]}): boole
 }
 
 export function featuresOf({uses = []}: RefSymbol): Feature[] {
-  return uses.map(({feature}) => feature);
+  return uses.filter(({isForDebugging}) => !isForDebugging).map(({feature}) => feature);
 }

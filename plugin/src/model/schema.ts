@@ -14,6 +14,9 @@ const file = z.object({
   includes: z.array(z.object({name: text, file: text.optional()})),
 });
 
+const access = z.enum(['read', 'write', 'read-write', 'unused']).optional();
+const uses = z.array(z.enum(FEATURES)).optional();
+
 const param = z.object({
   name: text,
   type: text.optional(),
@@ -21,8 +24,9 @@ const param = z.object({
   attributes: text.optional(),
   direction: z.enum(['in', 'out', 'in,out']).optional(),
   doc,
-  access: z.enum(['read', 'write', 'read-write', 'unused']).optional(),
+  access,
   inferredType: text.optional(),
+  fields: z.array(z.object({name: text, access})).optional(),
 });
 
 const symbol = z.object({
@@ -45,7 +49,7 @@ const symbol = z.object({
   aliases: z.array(text).optional(),
   tuning: z.object({keys: z.array(text), columns: z.array(text), rows: z.array(z.array(text))}).optional(),
   bodyHash: text.optional(),
-  uses: z.array(z.enum(FEATURES)).optional(),
+  uses,
   axes: z.array(z.enum(['x', 'y', 'z'])).optional(),
   sharedBytes: z.number().optional(),
   twins: z.array(text).optional(),
@@ -67,6 +71,14 @@ const launch = z.object({
   threadsPerBlock: z.number().optional(),
 });
 
+const instance = z.object({
+  kernel: text,
+  arguments: text,
+  uses,
+  sharedBytes: z.number().optional(),
+  threadsPerBlock: z.number().optional(),
+});
+
 const diagnostic = z.object({rule: text, severity: z.enum(['warning', 'error']), file: text, line, message: text});
 
 export const modelSchema = z.object({
@@ -77,5 +89,6 @@ export const modelSchema = z.object({
     z.object({from: text, to: text, ambiguous: z.boolean().optional(), reference: z.boolean().optional()}),
   ),
   launches: z.array(launch),
+  instances: z.array(instance).optional(),
   diagnostics: z.array(diagnostic),
 });

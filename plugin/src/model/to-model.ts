@@ -12,7 +12,7 @@ import {
   type RefParam,
   type RefSymbol,
 } from './reference.js';
-import type {Model, ModelDoc, ModelLaunch, ModelParam, ModelSymbol} from './types.js';
+import type {Model, ModelDoc, ModelInstance, ModelLaunch, ModelParam, ModelSymbol} from './types.js';
 
 function toDoc(prose: Prose | undefined): ModelDoc | undefined {
   const text = plainText(prose);
@@ -20,8 +20,9 @@ function toDoc(prose: Prose | undefined): ModelDoc | undefined {
 }
 
 function toParam(
-  {name, type, default: byDefault, attributes, access, inferredType}: RefParam,
+  {name, type, default: byDefault, attributes, access, inferredType, fields}: RefParam,
   doc: Doc | undefined,
+  symbols: RefSymbol[],
 ): ModelParam {
   const described = doc?.params?.find((param) => param.name === name);
   return {
@@ -33,6 +34,9 @@ function toParam(
     doc: toDoc(described?.body),
     access,
     inferredType,
+    fields: fields
+      ?.filter(({isPointer}) => isPointer)
+      .map((field) => ({name: symbols[field.symbol]!.name, access: field.access})),
   };
 }
 
@@ -55,7 +59,7 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
     type: isFunction ? undefined : type,
     value: symbol.value,
     role,
-    params: symbol.params?.map((param) => toParam(param, doc)),
+    params: symbol.params?.map((param) => toParam(param, doc, symbols)),
     returns: isFunction && (type || doc?.returns) ? {type, doc: toDoc(doc?.returns)} : undefined,
     launchBounds: symbol.launchBounds,
     aliases: symbol.aliases,
@@ -86,6 +90,13 @@ function toLaunch(
   };
 }
 
+/** Only those whose arguments are all known. */
+function instancesOf({id, kernel}: RefSymbol): ModelInstance[] {
+  return (kernel?.instances ?? [])
+    .filter(({args}) => !args.some(({isOpen}) => isOpen))
+    .map(({args, ...facts}) => ({kernel: id, arguments: args.flatMap(({text}) => text || []).join(', '), ...facts}));
+}
+
 function toFile({path, dialect, url, doc, includes}: RefFile, {files}: Reference): Model['files'][number] {
   return {
     path,
@@ -102,7 +113,7 @@ function toCall({from, to, isAmbiguous, isReference}: RefCall, {symbols}: Refere
 
 /** Gives some of a table's rows, as `slice` does. */
 type Rows<Row> = (from: number, to?: number) => Row[];
-type Tables = {[Name in Exclude<keyof Model, 'schemaVersion'>]: Rows<Model[Name][number]>};
+type Tables = {[Name in Exclude<keyof Model, 'schemaVersion'>]: Rows<NonNullable<Model[Name]>[number]>};
 
 /** The public model's tables, whose rows are made on demand. What is unknown is undefined here, and so absent from the JSON. */
 export function toTables(reference: Reference): Tables {
@@ -119,6 +130,7 @@ export function toTables(reference: Reference): Tables {
       toCall,
     ),
     launches: rowsOf(launches, toLaunch),
+    instances: rowsOf(symbols.flatMap(instancesOf), (instance) => instance),
     diagnostics: rowsOf(diagnostics, (diagnostic) => diagnostic),
   };
 }

@@ -6,6 +6,7 @@ export type Model = z.infer<typeof modelSchema>;
 export type ModelDoc = NonNullable<ModelSymbol['doc']>;
 export type ModelParam = NonNullable<ModelSymbol['params']>[number];
 export type ModelSymbol = Model['symbols'][number];
+export type ModelInstance = NonNullable<Model['instances']>[number];
 export type ModelLaunch = Model['launches'][number];
 export type Diagnostic = Model['diagnostics'][number];
 

@@ -5,7 +5,7 @@ import {toLinkList, type PageContext} from './context.js';
 import {textOfLines} from './examples.js';
 import {drawKernel} from './graphs.js';
 import {toKernelFacts, toUses} from './kernel-facts.js';
-import type {Entry, LinkList, LinkTo, ParamRow, ValueRow} from './props.js';
+import type {Entry, LinkList, LinkTo, OpenCalls, ParamRow, ValueRow} from './props.js';
 import {linkCode} from './signatures.js';
 
 const MAX_USERS = 8;
@@ -25,7 +25,6 @@ function orNone<T>(list: T[]): T[] | undefined {
   return list.length > 0 ? list : undefined;
 }
 
-/** Rows only for what there is to say. Parameters with no description and the same facts share one. */
 function toParamRows(fn: RefSymbol, context: PageContext): ParamRow[] {
   const described = fn.doc?.params ?? [];
   const rows = (fn.params ?? []).map(({name, access, inferredType}): ParamRow => {
@@ -36,7 +35,37 @@ function toParamRows(fn: RefSymbol, context: PageContext): ParamRow[] {
   const strays = described
     .filter(({name}) => !fn.params?.some((param) => param.name === name))
     .map(({name, direction, body}): ParamRow => ({names: [name], direction, doc: context.prose(body)}));
-  const telling = [...rows, ...strays].filter(
+  return mergeRows([...rows, ...strays]);
+}
+
+/** A struct's pointers, and those of its other fields that have a comment. */
+function toFieldRows(fn: RefSymbol, context: PageContext): [string, ParamRow[]][] {
+  return (fn.params ?? []).flatMap(({name, fields = []}): [string, ParamRow[]][] => {
+    const rows = fields.map(({symbol, access}): ParamRow => {
+      const field = context.index.symbol(symbol);
+      return {names: [field.name], access, doc: context.prose(field.doc?.body)};
+    });
+    const merged = mergeRows(rows);
+    return merged.length > 0 ? [[name, merged]] : [];
+  });
+}
+
+function toOpenCalls(
+  {openCalls = []}: RefSymbol,
+  home: RefFile,
+  here: RefFile | undefined,
+  context: PageContext,
+): OpenCalls[] {
+  return [...groupBy(openCalls, ({param}) => param)].map(([param, calls]) => ({
+    param,
+    names: calls.map(({name}) => name),
+    passed: context.linksTo(context.index.symbolsAt(calls[0]!.passed), home, here),
+  }));
+}
+
+/** Rows only for what there is to say. Those with no description and the same facts share one. */
+function mergeRows(rows: ParamRow[]): ParamRow[] {
+  const telling = rows.filter(
     ({names, doc, direction, access, inferredType}) => names[0] && (doc ?? direction ?? access ?? inferredType),
   );
   const alike = groupBy(telling, (row) => (row.doc ? row : `${row.direction} ${row.access} ${row.inferredType}`));
@@ -165,7 +194,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       symbol.role !== 'kernel' && symbol.enclosing === undefined && owner?.kind === 'class' && owner.file === here?.key;
     return {
       anchor,
-      name,
+      name: isKernel && name === 'operator()' ? symbol.title : name,
       overload: overloads.length > 1 ? `[${overloads.indexOf(symbol) + 1}/${overloads.length}]` : undefined,
       scope: isNested ? undefined : scope || undefined,
       labels: [
@@ -187,6 +216,8 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
           .map(({name: param, body}) => ({names: [param], doc: context.prose(body)})),
       ),
       params: orNone(toParamRows(fn, context)),
+      fields: orNone(toFieldRows(fn, context)),
+      openCalls: symbol.definitions ? undefined : orNone(toOpenCalls(fn, index.fileOf(fn), here, context)),
       returns: context.prose(fn.doc?.returns),
       kernel: isKernel ? toKernelFacts(symbol, here, context) : undefined,
       uses: symbol.definitions ? undefined : orNone(toUses(symbol, here, context)),

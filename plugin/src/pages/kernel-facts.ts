@@ -5,6 +5,7 @@ import type {RefFile, RefSetting, RefSymbol} from '../model/reference.js';
 import {AXES, type LaunchSetting, type Terms} from '../model/types.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './props.js';
+import {toVariants} from './variants.js';
 
 const MAX_LAUNCH_ROWS = 8;
 
@@ -83,13 +84,14 @@ function guideFor(topic: keyof Options['guides'], context: PageContext): string 
 
 export function toUses(fn: RefSymbol, here: RefFile | undefined, context: PageContext): Use[] {
   const {index} = context;
-  return (fn.uses ?? []).map(({feature, through, name = feature, line}) => {
+  return (fn.uses ?? []).map(({feature, through, name = feature, line, condition}) => {
     const callees = index.symbolsAt(through);
     const chain: LinkTo[] = callees.map((callee) => ({...context.linkTo(callee, here), note: undefined}));
     return {
       feature,
       chain: [...chain, {text: name, href: context.lineHref(index.fileOf(callees.at(-1) ?? fn), line)}],
       guide: guideFor(feature, context),
+      condition,
     };
   });
 }
@@ -107,6 +109,7 @@ export function toKernelFacts(kernel: RefSymbol, here: RefFile | undefined, cont
   const {terms} = context.index.dialectOf(kernel);
   const launches = toLaunchRows(kernel, here, context);
   return {
+    variants: toVariants(kernel, here, context),
     heading: terms.dimensions,
     note: context.prose(kernel.launchNote),
     launches: launches.slice(0, MAX_LAUNCH_ROWS),

@@ -74,9 +74,38 @@ export interface Use {
   /** The calls that lead to it, and last the line that has it. */
   chain: LinkTo[];
   guide?: string;
+  /** The `#if` that it depends on. */
+  condition?: string;
+}
+
+/** It is open if reading does not settle it. */
+export type VariantCell = LinkTo & {isOpen?: boolean};
+
+export interface VariantColumn {
+  title: string;
+  values: VariantCell[];
+  /** For each row, the index of its value. Absent if there is only one. */
+  rows?: number[];
+  /** It is no template argument, but follows from them. */
+  isFact?: boolean;
+}
+
+/** The instances of a kernel template. */
+export interface Variants {
+  count: number;
+  columns: VariantColumn[];
+  isPartial?: boolean;
+}
+
+/** The calls that depend on one template parameter, and what the project passes for it. */
+export interface OpenCalls {
+  param: string;
+  names: string[];
+  passed: LinkList;
 }
 
 export interface KernelFacts {
+  variants?: Variants;
   heading: string;
   note?: Prose;
   launches: LaunchRow[];
@@ -125,6 +154,9 @@ export interface Entry {
   doc?: Prose;
   templateParams?: ParamRow[];
   params?: ParamRow[];
+  /** The fields of each parameter that is a struct. */
+  fields?: [param: string, rows: ParamRow[]][];
+  openCalls?: OpenCalls[];
   returns?: Prose;
   kernel?: KernelFacts;
   uses?: Use[];

@@ -1,22 +1,29 @@
-import type {Body, Call, Local, Touch, Use} from '../facts/body.js';
+import type {Body, Call, Guard, Local, Touch, Use} from '../facts/body.js';
 import {rootsOf, slotOf, UNKNOWN, type Expr, type Value} from '../facts/expressions.js';
 import {hasPointer, isNamed, isReference, outlineOf} from '../facts/types.js';
 import {append, reachable, uniqueBy} from '../model/collections.js';
 
 /** How an expression leads from a local to the value that is used. */
-type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed' | 'ofView'>;
+type Route = Pick<Touch, 'depth' | 'slices' | 'viaField' | 'isComputed' | 'ofView' | 'field'>;
 
 const NUMBER_NAME = /^(?!.*ptr)(\w+_)?(offs?|offsets?|start|stride|idx|index|pid)(_\w+)?$/i;
 const DIRECT: Route = {depth: 0};
 
-function keyOf({local, use, depth, slices, viaField, isComputed, ofView}: Touch): string {
+function keyOfUse({use, depth, viaField, isComputed}: Omit<Touch, 'local'>): string {
   const how = typeof use === 'string' ? use : 'alias' in use ? use.alias : `${use.call}(${use.arg}`;
-  return `${local} ${how} ${depth} ${slices ?? 0} ${+!viaField}${+!isComputed}${ofView}`;
+  return `${how} ${depth} ${+!viaField}${+!isComputed}`;
+}
+
+function keyOf(touch: Touch): string {
+  const {local, slices = 0, ofView, guard, field} = touch;
+  return `${local} ${keyOfUse(touch)} ${slices} ${ofView} ${guard} ${field ? field.name + keyOfUse(field) : ''}`;
 }
 
 /** Collects one function's locals and calls, and what it does with each local. Both languages' readers fill it. */
 export class BodyBuilder {
   readonly body: Body = {locals: [], calls: []};
+  /** The innermost guard around the code that is being read. */
+  guard: number | undefined;
   private readonly touches: Touch[] = [];
   /** A scope has no map until it has a name. */
   private readonly scopes: (Map<string, number> | undefined)[] = [undefined];
@@ -33,7 +40,15 @@ export class BodyBuilder {
     this.scopes.pop();
   }
 
+  guarded(guard: Guard, read: () => void): void {
+    const outer = this.guard;
+    this.guard = (this.body.guards ??= []).push(guard) - 1;
+    read();
+    this.guard = outer;
+  }
+
   declare(local: Local): number {
+    if (this.guard !== undefined) local.guard = this.guard;
     const index = this.body.locals.push(local) - 1;
     const scope = (this.scopes[this.scopes.length - 1] ??= new Map<string, number>());
     if (local.name) local.rival = scope.get(local.name);
@@ -65,6 +80,7 @@ export class BodyBuilder {
   }
 
   call(call: Call): Expr {
+    if (this.guard !== undefined) call.guard = this.guard;
     const index = this.body.calls.push(call) - 1;
     if (call.callee.op !== 'name') this.useCallee(call, index);
     call.args.forEach((arg, i) => this.use(arg, {call: index, arg: i}));
@@ -121,10 +137,11 @@ export class BodyBuilder {
     else this.useParts(expr, use, route);
   }
 
-  private touch(local: number, use: Use, {depth, slices, viaField, isComputed, ofView}: Route): void {
+  private touch(local: number, use: Use, {depth, slices, viaField, isComputed, ofView, field}: Route): void {
     if (!ofView && (depth < 0 || (depth === 0 && (use === 'update' || use === 'unknown'))))
       this.body.locals[local]!.isChanged = true;
-    if (this.keepsTouches) this.touches.push({local, use, depth, slices, viaField, isComputed, ofView});
+    if (this.keepsTouches)
+      this.touches.push({local, use, depth, slices, viaField, isComputed, ofView, field, guard: this.guard});
   }
 
   private useParts(expr: Expr, use: Use, route: Route): void {
@@ -159,6 +176,10 @@ export class BodyBuilder {
           viaField: route.viaField ?? (!/^([xyzw]|real|imag)$/.test(expr.name) || undefined),
           isComputed: route.isComputed,
           ofView: route.ofView,
+          field:
+            expr.of.op === 'local'
+              ? {name: expr.name, use, depth: route.depth, viaField: route.viaField, isComputed: route.isComputed}
+              : undefined,
         });
       }
       case 'unary':
@@ -208,8 +229,10 @@ export class BodyBuilder {
   finish(paramCount: number): Body {
     if (paramCount === 0 || !this.keepsTouches) return this.body;
     const flows = new Map<number, number[]>();
-    for (const {local, use} of this.touches)
-      if (typeof use === 'object' && 'alias' in use) append(flows, local, use.alias);
+    for (const touch of this.touches) {
+      const {use} = touch.field ?? touch;
+      if (typeof use === 'object' && 'alias' in use) append(flows, touch.local, use.alias);
+    }
     const followed = reachable(Array(paramCount).keys(), (local) => flows.get(local) ?? []);
     const touches = this.touches.filter(({local}) => followed.has(local));
     this.body.touches = uniqueBy(touches, keyOf);

@@ -27,5 +27,12 @@ export function commentOf(entity: Entity): Doc | undefined {
   const isWholeWork =
     entity.role === 'kernel' && (enclosing?.gpuLambdas?.length === 1 || entity.dialect.infersDeviceCode);
   if (enclosing && isWholeWork && !doc?.body.length && !doc?.blanks) return borrowed(entity, enclosing);
-  return declarations.reduce((merged, declaration) => mergeDocs(renamed(declaration, entity), merged), doc);
+  const own = declarations.reduce((merged, declaration) => mergeDocs(renamed(declaration, entity), merged), doc);
+  // A class that is one kernel says what that kernel does, where its method says little more than "Executes it".
+  const {owner} = entity;
+  const isWholeClass =
+    entity.role === 'kernel' &&
+    entity.name === 'operator()' &&
+    owner?.members!.every((member) => member === entity || member.role !== 'kernel' || member.definitions);
+  return isWholeClass && owner.doc?.body.length ? {...own, body: [...owner.doc.body, ...(own?.body ?? [])]} : own;
 }

@@ -48,7 +48,7 @@ export function freeze(
 ): Reference {
   const entities = entitiesOf(program.units);
   const keys = new Map(entities.map((entity, key) => [entity, key]));
-  const keyOf = (entity: Entity): SymbolKey => keys.get(entity)!;
+  const keyOf = (entity: Entity): SymbolKey => keys.get(entity.origin ?? entity)!;
   const addresses = new Addresses(program, folder.options);
   const descriptions = new Descriptions(program, analysis, addresses, folder);
   const freezing: Freezing = {

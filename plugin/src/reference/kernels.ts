@@ -1,12 +1,14 @@
+import {isForDebugging} from '../analyze/causes.js';
 import type {Definition} from '../analyze/evaluate.js';
 import type {Analysis} from '../analyze/index.js';
 import {spaceOfType} from '../dialects/dialect.js';
 import type {ExampleKernel} from '../dialects/examples/parts.js';
 import {signatureOf} from '../link/cpp/signatures.js';
-import type {Bound, Entity, Launch} from '../link/program.js';
+import {ownParamsOf} from '../link/cpp/templates.js';
+import type {Argument, Bound, Entity, Launch} from '../link/program.js';
 import {uniqueBy} from '../model/collections.js';
-import {LAUNCH_SETTINGS} from '../model/constants.js';
-import type {RefKernel, RefLaunch, RefUse, SymbolKey} from '../model/reference.js';
+import {FEATURES, LAUNCH_SETTINGS} from '../model/constants.js';
+import type {RefArgument, RefInstance, RefKernel, RefLaunch, RefUse, SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 
 const MAX_DEFINITIONS = 3;
@@ -14,12 +16,43 @@ const MAX_DEFINITIONS = 3;
 const MAX_LEAD_LINES = 8;
 
 export function freezeUses(fn: Entity, {analysis, keyOf}: Freezing): RefUse[] {
-  return analysis.usesOf(fn).map((feature) => {
+  const traits = analysis.traitsOf(fn);
+  return FEATURES.filter((feature) => traits.has(feature)).map((feature) => {
     const through: SymbolKey[] = [];
-    let cause = analysis.traitsOf(fn).get(feature)!;
-    for (; cause.callee; cause = analysis.traitsOf(cause.callee).get(feature)!) through.push(keyOf(cause.callee));
-    return {feature, through, name: cause.name, line: cause.line};
+    const first = traits.get(feature)!;
+    let cause = first;
+    for (; cause.callee; cause = analysis.causesIn(cause.callee).get(feature)!) through.push(keyOf(cause.callee));
+    const {name, line} = cause;
+    return {
+      feature,
+      through,
+      name,
+      line,
+      condition: first.condition?.text,
+      isForDebugging: isForDebugging(first) || undefined,
+    };
   });
+}
+
+function freezeArgument({text, isOpen, entity, parts}: Argument, keyOf: Freezing['keyOf']): RefArgument {
+  return {
+    text,
+    isOpen: isOpen || undefined,
+    symbol: entity && keyOf(entity),
+    parts: parts?.map(([name, part]) => [name, freezeArgument(part, keyOf)]),
+  };
+}
+
+/** An instance of which no argument is known tells nothing. */
+function freezeInstances(kernel: Entity, {program, analysis, keyOf}: Freezing): RefInstance[] {
+  const isTelling = ({isOpen, entity}: Argument): boolean => !isOpen || entity !== undefined;
+  const instances = program.instances.of(kernel).filter(({args}) => args.some(isTelling));
+  return uniqueBy(instances, ({args}) => args.map(({text}) => text).join()).map((instance) => ({
+    args: instance.args.map((arg) => freezeArgument(arg, keyOf)),
+    uses: instance.isFollowed ? analysis.usesOf(instance.fn) : undefined,
+    sharedBytes: instance.isFollowed ? analysis.memoryOf(instance.fn).sharedBytes : undefined,
+    threadsPerBlock: analysis.threadsOf(instance),
+  }));
 }
 
 function toExampleKernel(kernel: Entity, analysis: Analysis): ExampleKernel {
@@ -46,7 +79,8 @@ function toExampleKernel(kernel: Entity, analysis: Analysis): ExampleKernel {
   };
 }
 
-export function freezeKernel(kernel: Entity, {analysis, keyOf}: Freezing): RefKernel {
+export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
+  const {program, analysis, keyOf} = freezing;
   const {allocations, variables, sharedBytes} = analysis.memoryOf(kernel);
   const runner = analysis.runnerOf(kernel);
   return {
@@ -54,6 +88,9 @@ export function freezeKernel(kernel: Entity, {analysis, keyOf}: Freezing): RefKe
     library: runner?.library,
     isTrampoline: analysis.isTrampoline(kernel) || undefined,
     hasGridStride: analysis.traitsOf(kernel).has('grid-stride'),
+    templateParams: ownParamsOf(kernel).map(({name}) => name),
+    instances: freezeInstances(kernel, freezing),
+    hasMoreInstances: program.instances.isPartial(kernel) || undefined,
     allocations: allocations.map(({space, name, type, bytes, within, line}) => ({
       space,
       name,

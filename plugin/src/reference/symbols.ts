@@ -30,7 +30,18 @@ function meaningsIn(entity: Entity, {program, keyOf}: Freezing): RefSymbol['mean
   });
 }
 
-function freezeParams(fn: Entity, {analysis}: Freezing): RefParam[] | undefined {
+function freezeFields(kernel: Entity, param: number, {analysis, keyOf}: Freezing): RefParam['fields'] {
+  const fields = analysis.fieldsOf(kernel, param).map(({field, ...facts}) => ({symbol: keyOf(field), ...facts}));
+  return fields.length > 0 ? fields : undefined;
+}
+
+function freezeOpenCalls(fn: Entity, {program, keyOf, needsPage}: Freezing): RefSymbol['openCalls'] {
+  const calls = isGpuFunction(fn) && needsPage(fn.unit) ? program.instances.openCallsOf(fn) : [];
+  return calls.length > 0 ? calls.map((call) => ({...call, passed: call.passed.map(keyOf)})) : undefined;
+}
+
+function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
+  const {analysis} = freezing;
   const hasFacts = isGpuFunction(fn) && !fn.isDeclaration;
   return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured}, i) => ({
     name,
@@ -43,6 +54,7 @@ function freezeParams(fn: Entity, {analysis}: Freezing): RefParam[] | undefined 
     access: hasFacts ? analysis.accessOf(fn, i) : undefined,
     inferredType: hasFacts ? analysis.inferredTypeOf(fn, i) : undefined,
     isPlainNumber: hasFacts ? analysis.isByValue(fn, i) : undefined,
+    fields: hasFacts && fn.role === 'kernel' ? freezeFields(fn, i, freezing) : undefined,
   }));
 }
 
@@ -101,6 +113,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     meanings: freezing.needsPage(unit) ? meaningsIn(entity, freezing) : undefined,
     calledNames: url && entity.body ? calledNames(entity) : undefined,
     uses: isFunction ? freezeUses(entity, freezing) : undefined,
+    openCalls: freezeOpenCalls(entity, freezing),
     axes: isGpuFunction(entity) ? analysis.axesOf(entity) : undefined,
     kernel: entity.role === 'kernel' && !entity.definitions ? freezeKernel(entity, freezing) : undefined,
   };

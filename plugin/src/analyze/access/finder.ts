@@ -7,6 +7,7 @@ import type {Access} from '../../model/types.js';
 import {isForeignMacro} from '../traits.js';
 import {effectsOfCall, type Callees} from './calls.js';
 import {Effects, EFFECTS_BY_NAME, isElement, reachesData, type Subject} from './effects.js';
+import {findFieldUses} from './fields.js';
 import {subjectsOf} from './subjects.js';
 import {hasSeveralSources, touchesThroughAliases} from './touches.js';
 
@@ -15,6 +16,12 @@ const NOT_FOLLOWED = Effects.used | Effects.unknown;
 
 function isReadAndWritten(effects: number): boolean {
   return !!(effects & Effects.read) && !!(effects & Effects.written);
+}
+
+function toAccess(effects: number, isConst: boolean): Access | undefined {
+  if (isReadAndWritten(effects)) return 'read-write';
+  if (effects & Effects.unknown) return isConst && !(effects & Effects.written) ? 'read' : undefined;
+  return effects & Effects.written ? 'write' : effects & Effects.read ? 'read' : undefined;
 }
 
 /** `float* p` and `auto p` may point into a parameter's data. */
@@ -51,10 +58,24 @@ export class AccessFinder implements Callees {
         fn.body.calls.some(({callee}) => callee.op === 'name' && isForeignMacro(callee.name, fn, this.program));
       return mayBeHidden ? undefined : 'unused';
     }
-    if (rank === 0 && !isByReference) return undefined;
-    if (isReadAndWritten(effects)) return 'read-write';
-    if (effects & Effects.unknown) return isConst && !(effects & Effects.written) ? 'read' : undefined;
-    return effects & Effects.written ? 'write' : effects & Effects.read ? 'read' : undefined;
+    return rank === 0 && !isByReference ? undefined : toAccess(effects, isConst);
+  }
+
+  /** What a function does with the data behind each of these fields of a parameter. */
+  fieldAccessOf(fn: Entity, index: number, fields: Entity[]): (Access | undefined)[] {
+    const uses = findFieldUses(fn, index);
+    return fields.map((field) => {
+      const shape = this.program.resolverOf(field).shapeOf(field.type, field);
+      const effects = uses
+        .of(field.name)
+        .filter(([, touches]) => touches.length > 0)
+        .reduce<number>(
+          (all, [user, touches]) => all | this.follow({...shape, fn: user}, touches[0]!.local, touches),
+          Effects.none,
+        );
+      if (!uses.isLost) return effects === Effects.none ? 'unused' : toAccess(effects, shape.isConst);
+      return effects === Effects.none ? undefined : toAccess(effects | Effects.unknown, shape.isConst);
+    });
   }
 
   /** A call that leads back to its caller counts as unknown, so that the result is the same wherever the cycle is entered. */
@@ -77,11 +98,11 @@ export class AccessFinder implements Callees {
     return known[index];
   }
 
-  private follow(subject: Subject, index: number): number {
+  private follow(subject: Subject, index: number, ofField?: Touch[]): number {
     const {fn} = subject;
     const counts = ({ofView}: Touch): boolean => !ofView || !!subject.isView;
     const isAlias = (touch: Touch, target: number): boolean => counts(touch) && this.isAlias(subject, touch, target);
-    const touches = touchesThroughAliases(fn, index, isAlias).filter(counts);
+    const touches = touchesThroughAliases(fn, index, isAlias, ofField).filter(counts);
     const sum = (list: Touch[]): number =>
       list.reduce(
         (effects, touch) =>
@@ -93,7 +114,7 @@ export class AccessFinder implements Callees {
     const effects =
       sum(touches.filter(({local}) => !hasSeveralSources(fn, local))) |
       (isReadAndWritten(shared) ? NOT_FOLLOWED : shared) |
-      this.effectsInHelpers(fn, index);
+      (ofField ? Effects.none : this.effectsInHelpers(fn, index));
     // `a[i] = v` may also read, where the element has its own assignment operator.
     return subject.hasAssignment && effects & Effects.written && !(effects & Effects.read)
       ? effects | Effects.unknown

@@ -4,13 +4,14 @@ import {isReference} from '../../facts/types.js';
 import type {Entity} from '../../link/program.js';
 import {groupBy, memoizeWeakly} from '../../model/collections.js';
 
-const touchesOf = memoizeWeakly((fn: Entity) => groupBy(fn.body?.touches ?? [], ({local}) => local));
+export const touchesOf = memoizeWeakly((fn: Entity) => groupBy(fn.body?.touches ?? [], ({local}) => local));
 
 /** The touches of a local and of its aliases, as if all were of the local itself. */
 export function touchesThroughAliases(
   fn: Entity,
   local: number,
   isAlias: (touch: Touch, target: number) => boolean,
+  ownTouches: Touch[] | undefined = touchesOf(fn).get(local),
 ): Touch[] {
   const byLocal = touchesOf(fn);
   const found: Touch[] = [];
@@ -18,7 +19,7 @@ export function touchesThroughAliases(
   const seen = new Set([`${local} 0`]);
   for (const via of queue) {
     const isByReference = via.local !== local && isReference(fn.body!.locals[via.local]!.type);
-    for (const own of byLocal.get(via.local) ?? []) {
+    for (const own of (via.local === local ? ownTouches : byLocal.get(via.local)) ?? []) {
       // Assigning to an alias only points it elsewhere.
       if (via.local !== local && own.depth === 0 && !isByReference && (own.use === 'write' || own.use === 'update'))
         continue;

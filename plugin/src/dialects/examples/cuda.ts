@@ -26,8 +26,8 @@ export function writeCudaExample(kernel: ExampleKernel, api: 'cuda' | 'hip'): st
       '// Choose these to fit your data.',
       ...templateParams.map((param) =>
         param.isType
-          ? `using ${param.name} = ${param.default ?? 'float'};`
-          : `constexpr auto ${param.name} = ${param.default ?? (param.isFlag ? 'false' : '16')};`,
+          ? `using ${param.name} = ${param.default?.text ?? 'float'};`
+          : `constexpr auto ${param.name} = ${param.default?.text ?? (param.isFlag ? 'false' : '16')};`,
       ),
       ...(arrays.length > 0 ? [`const size_t ${count} = 65536; // elements in each array`] : []),
       ...params.filter(({isArray}) => !isArray).map(declareScalar),

@@ -1,8 +1,10 @@
 import {amrex} from './amrex.js';
+import {atenDispatch} from './aten-dispatch.js';
 import {configured} from './configured.js';
 import {cub} from './cub.js';
 import {cudaRuntime} from './cuda-runtime.js';
 import {cupy} from './cupy.js';
+import {cutlass} from './cutlass.js';
 import {dpexCall} from './dpex.js';
 import {kokkos} from './kokkos.js';
 import {numbaDispatch} from './numba.js';
@@ -23,9 +25,11 @@ export const RECOGNISERS: Recogniser[] = [
   numbaDispatch,
   cupy,
   pytorch,
+  atenDispatch,
   kokkos,
   raja,
   amrex,
   thrust,
   cub,
+  cutlass,
 ];

@@ -80,6 +80,15 @@ export interface KernelLookup {
   dialects: Dialect[];
 }
 
+/** A generic kernel that runs a class's `operator()`. */
+export interface ClassRunner {
+  name: string;
+  /** The member types that it needs of the class. */
+  members: string[];
+  /** The types of the arguments that it passes, without their qualifiers. */
+  takes: (string | undefined)[];
+}
+
 /** What is known of one library. Any number of recognisers apply to one file. The tables that it shares with `Dialect` are for C++. */
 export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arrayTypes'> {
   id: string;
@@ -91,10 +100,13 @@ export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arra
   macros?: Record<string, string>;
   /** The methods of its `arrayTypes` that ask for the shape, and touch no element. */
   arrayQueries?: RegExp;
+  /** The type that one of its traits gives for an argument, all three by their names. */
+  typeOf?(trait: string, argument: string): string | undefined;
   /** The launch of a kernel that is a function. */
   match?<V extends Value>(call: CallView<V>): LaunchSite<V> | undefined;
   /** The lambdas and function objects that a call runs. None, for a call of the library that runs them on the host. */
   runs?<V extends Value>(call: CallView<V>): Run<V>[] | undefined;
+  classRunners?: ClassRunner[];
   lookups?: KernelLookup[];
   /** Calls that return the kernel that they are given. */
   passesKernel?: RegExp;

@@ -1,5 +1,6 @@
 import type {NameExpr, TypeRef} from '../../facts/expressions.js';
-import {namedType} from '../../facts/types.js';
+import {namedType, pathType} from '../../facts/types.js';
+import {shortNameOf} from '../../model/ids.js';
 
 const SYNONYMS = new Map(
   Object.entries({
@@ -37,9 +38,17 @@ export function canonicalName(base: TypeRef): string {
   return SYNONYMS.get(isStandard ? base.path.at(-1)!.name : base.name) ?? base.name;
 }
 
-/** The type that a name spells, where it is called to make an object. */
-export function typeNamedBy({name, args, type}: NameExpr): TypeRef {
-  return type ?? namedType(name, args);
+/** What a name spells, read as a type: in a call that makes an object, or in a constant expression. */
+export function typeNamedBy({name, args, type, scope}: NameExpr): TypeRef {
+  if (type) return type;
+  const short = shortNameOf(name);
+  const text = `${scope?.text}::${namedType(short, args).text}`;
+  const named: TypeRef = !scope
+    ? namedType(name, args)
+    : scope.kind === 'name'
+      ? pathType([...scope.path, {name: short, args}], text)
+      : {kind: 'decltype', text};
+  return scope?.isLocal || args?.some(({isLocal}) => isLocal) ? {...named, isLocal: true} : named;
 }
 
 export const ARITHMETIC = /^(bool|float|double|long double|(unsigned |signed )?(char|short|int|long|long long))$/;

@@ -1,12 +1,14 @@
 import type {Call} from '../../facts/body.js';
 import type {Expr} from '../../facts/expressions.js';
 import {isBasedOn, isReference, namedType, nameOfType, outlineOf} from '../../facts/types.js';
-import {memoize} from '../../model/collections.js';
+import {memoize, memoizeWeakly} from '../../model/collections.js';
 import type {Entity, Target} from '../program.js';
 import {canonicalName, isBuiltInType, typeNamedBy, VECTOR} from './built-ins.js';
 import type {CppNames} from './names.js';
 import type {Arguments, Overloads} from './overloads.js';
-import {isArithmetic, qualify, type CppTypes, type Type} from './types.js';
+import {isGeneric} from './templates.js';
+import {bindingsIn, isArithmetic, openType, qualify, spread, type Bindings, type Type} from './type.js';
+import type {CppTypes} from './types.js';
 
 const RANKS = ['int', 'unsigned int', 'long', 'unsigned long', 'long long', 'unsigned long long', 'float', 'double'];
 const MAX_DEPTH = 40;
@@ -73,21 +75,55 @@ export class ExpressionTypes {
     const object =
       callee.op === 'member'
         ? this.typeOf(callee.of, from)
-        : callee.op === 'name' && callee.scope
-          ? this.types.resolve(callee.scope, from)
+        : callee.op === 'name' && callee.name.includes('::')
+          ? this.types.qualifierOf(typeNamedBy(callee), from)
           : undefined;
     return {
       types: args.map((arg) => this.typeOf(arg, from)),
-      explicit: written?.map((arg) => this.types.resolve(arg, from)),
+      explicit: written
+        ? spread(written.map((arg) => this.types.resolve(arg, from)))
+        : this.functionIn(callee, from)?.args,
       receiver: object ?? this.self(from),
     };
   }
 
-  private self(from: Entity): Type | undefined {
-    return from.owner && {name: from.owner.qualified, pointers: 1, classes: [from.owner], isConst: from.isConstMethod};
+  /** The function that a template parameter or a constant holds: `Op` in `template <float (*Op)(float)>`. */
+  functionIn(callee: Expr, from: Entity): Type | undefined {
+    const bindings = bindingsIn(from);
+    const held =
+      callee.op === 'local'
+        ? this.types.constants.valueOf(callee, {from, bindings})
+        : callee.op === 'name'
+          ? bindings.get(callee.name)
+          : undefined;
+    return held?.functions && held;
   }
 
-  private ofVariables(entities: Entity[], object?: Type): Type | undefined {
+  /** The template arguments that a call gives to a function and to its class. */
+  bindingsAt(call: Pick<Call, 'callee' | 'args' | 'isImplicit'>, fn: Entity, from: Entity): Bindings | undefined {
+    const {callee, args} = call;
+    const on = (of: Expr, rest: Expr[]): Arguments =>
+      this.argumentsOf({callee: {op: 'member', of, name: fn.name}, args: rest}, from);
+    const isNamed = 'name' in callee && callee.name.endsWith(fn.name);
+    if (callee.op === 'name' && fn.name === fn.owner?.name) {
+      const receiver = this.types.resolve(typeNamedBy(callee), from);
+      return this.overloads.bindingsOf(fn, {types: args.map((arg) => this.typeOf(arg, from)), receiver});
+    }
+    // `a + b` calls a method of `a`, and `op(x)` one of `op`.
+    if (fn.owner && call.isImplicit && callee.op === 'name')
+      return this.overloads.bindingsOf(fn, on(args[0]!, args.slice(1)));
+    return this.overloads.bindingsOf(
+      fn,
+      fn.name === 'operator()' && !isNamed ? on(callee, args) : this.argumentsOf(call, from),
+    );
+  }
+
+  private readonly self = memoizeWeakly(
+    (from: Entity): Type | undefined =>
+      from.owner && qualify(this.types.selfOf(from.owner, bindingsIn(from)), 1, from.isConstMethod),
+  );
+
+  private ofVariables(entities: Entity[], object: Type | undefined): Type | undefined {
     const [first] = entities;
     if (!first || entities.some(({type}) => type?.text !== first.type?.text)) return undefined;
     if (first.kind === 'enumerator')
@@ -114,11 +150,13 @@ export class ExpressionTypes {
         const staysConst = found?.isConst && (found.pointers > 0 || isReference(type));
         return found && qualify(found, found.pointers, (type && outlineOf(type).isConst) || staysConst);
       }
-      case 'name':
+      case 'name': {
         if (expr.name === 'this') return this.self(from);
-        return /^(threadIdx|blockIdx|blockDim|gridDim)$/.test(expr.name)
-          ? plain('uint3')
-          : this.ofVariables(this.names.lookup(expr.name, from));
+        if (/^(threadIdx|blockIdx|blockDim|gridDim)$/.test(expr.name)) return plain('uint3');
+        const param = from.templateParams?.find(({name}) => name === expr.name);
+        if (param) return param.type && this.types.resolve(param.type, from);
+        return this.ofVariables(this.names.lookup(expr.name, from), this.self(from));
+      }
       case 'member': {
         const object = this.typeOf(expr.of, from);
         const element =
@@ -129,10 +167,8 @@ export class ExpressionTypes {
                 ?.replace('longlong', 'long long')
                 .replace(/^ulong /, 'unsigned long '));
         if (element) return plain(element);
-        const type = this.ofVariables(
-          object?.classes?.flatMap((owner) => this.names.membersOf(owner, expr.name)) ?? [],
-          object,
-        );
+        if (object?.dependsOn) return openType(`${object.name}::${expr.name}`, object.dependsOn);
+        const type = object && this.ofVariables(this.types.membersOf(object, expr.name), object);
         return type && object?.isConst && !type.pointers ? qualify(type, 0, true) : type;
       }
       case 'index':
@@ -178,14 +214,7 @@ export class ExpressionTypes {
   private ofOperator(operator: string, args: Expr[], from: Entity): Type | undefined {
     const call: Call = {callee: {op: 'name', name: `operator${operator}`}, args, line: 0, isImplicit: true};
     const target = this.calls.resolveCall(call, from);
-    const isMethod = target.callees[0]?.owner !== undefined;
-    return target.callees.length > 0
-      ? this.ofCall(
-          isMethod ? {...call, callee: {op: 'member', of: args[0]!, name: ''}, args: args.slice(1)} : call,
-          target,
-          from,
-        )
-      : undefined;
+    return target.callees.length > 0 ? this.ofCall(call, target, from) : undefined;
   }
 
   private ofCall(call: Call, {callees, external}: Target, from: Entity): Type | undefined {
@@ -196,7 +225,7 @@ export class ExpressionTypes {
       if (
         made.classes ||
         isBuiltInType(made.name) ||
-        from.templateParams?.some(({name, isType}) => isType && name === callee.name)
+        (callee.type ?? from.templateParams?.some(({name, isType}) => isType && name === callee.name))
       )
         return made;
     }
@@ -214,15 +243,10 @@ export class ExpressionTypes {
           : undefined;
     }
     if (!fn.type || callees.some(({type}) => type?.text !== fn.type!.text)) return undefined;
-    const isGeneric = fn.templateParams ?? fn.owner?.templateParams;
-    const type = this.types.resolve(
-      fn.type,
-      fn,
-      isGeneric && this.overloads.bindingsOf(fn, this.argumentsOf(call, from)),
-    );
+    const type = this.types.resolve(fn.type, fn, isGeneric(fn) ? this.bindingsAt(call, fn, from) : undefined);
     // The callee's `T` is not the caller's.
     return type.isOpen && type.name === nameOfType(outlineOf(fn.type).base) && fn.owner !== from.owner
-      ? {...type, name: `${fn.qualified}::${type.name}`}
+      ? {...type, name: `${fn.qualified}::${type.name}`, dependsOn: undefined}
       : type;
   }
 }

@@ -1,5 +1,5 @@
 import type {Entity} from '../program.js';
-import {isArithmetic, isClosed, unify, type Type} from './types.js';
+import {isArithmetic, isClosed, qualify, unify, type Type} from './type.js';
 
 /** How well an argument fits a parameter, the worst first. These are C++'s ranks of implicit conversions. */
 export const Fit = {none: 0, conversion: 1, promotion: 2, qualification: 3, exact: 4} as const;
@@ -48,7 +48,9 @@ export function fitOf(param: Type, arg: Type | undefined, bindings: Map<string, 
   const dropsConst = param.pointers === 1 && arg.pointers === 1 && arg.isConst && !param.isConst && !param.isOpen;
   if (dropsConst) return Fit.none;
   const arePointers = param.pointers > 0 && arg.pointers > 0;
-  const isSame = unify(param, arg, bindings);
+  // `f(T x)` takes a copy, so `T` is neither constant nor an array.
+  const copy = param.isDeduced ? {...qualify(arg, arg.pointers, arg.pointers > 0 && arg.isConst), isArray: false} : arg;
+  const isSame = unify(param, copy, bindings);
   const addsQualifier = !!param.isConst !== !!arg.isConst || !!param.isVolatile !== !!arg.isVolatile;
   if (isSame) return arePointers && addsQualifier ? Fit.qualification : Fit.exact;
   if (arePointers && param.name === 'void') return Fit.conversion;

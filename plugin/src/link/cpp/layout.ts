@@ -1,37 +1,10 @@
-import type {Dialect} from '../../dialects/dialect.js';
 import type {TypeRef} from '../../facts/expressions.js';
 import type {Entity, Layout, NumberOf} from '../program.js';
-import {VECTOR} from './built-ins.js';
+import {layoutOfBuiltIn} from './built-in-layout.js';
 import type {CppTypes} from './types.js';
 
-const BYTES = new Map(
-  Object.entries({
-    bool: 1,
-    char: 1,
-    short: 2,
-    int: 4,
-    long: 8,
-    longlong: 8,
-    'long long': 8,
-    float: 4,
-    double: 8,
-    __half: 2,
-    __half2: 4,
-    __nv_bfloat16: 2,
-    __nv_bfloat162: 4,
-  }),
-);
 const POINTER: Layout = {bytes: 8, alignment: 8};
-const MAX_ALIGNMENT = 16;
 const MAX_ALIASES = 16;
-
-function layoutOfBuiltIn(name: string, {packsVectors}: Dialect): Layout | undefined {
-  const [, element = name, count = '1'] = VECTOR.exec(name) ?? [];
-  const size = BYTES.get(element.replace(/^(unsigned |signed |u)/, ''));
-  if (!size || (count === '3' && !packsVectors)) return undefined;
-  const bytes = size * Number(count);
-  return {bytes, alignment: count === '3' ? size : Math.min(bytes, MAX_ALIGNMENT)};
-}
 
 /** The size and alignment of a type, through aliases and arrays. Those of a class are not known. */
 export function layoutOf(

@@ -1,8 +1,11 @@
+import type {TypeRef} from '../../facts/expressions.js';
 import {isReference, namesIn, outlineOf, templateArgsIn} from '../../facts/types.js';
 import {memoize, memoizeWeakly, prefer} from '../../model/collections.js';
 import type {Entity} from '../program.js';
 import {Fit, fitOf} from './fit.js';
-import {isArithmetic, isClosed, type Bindings, type CppTypes, type Type} from './types.js';
+import {ownParamsOf} from './templates.js';
+import {FAILURE, isArithmetic, isClosed, openType, spread, toPack, type Bindings, type Type} from './type.js';
+import type {CppTypes} from './types.js';
 
 export interface Arguments {
   types: (Type | undefined)[];
@@ -47,19 +50,26 @@ const countUndeducible = memoizeWeakly((fn: Entity): number => {
   );
 });
 
-function takesTemplateArgs(fn: Entity, explicit: Type[] | undefined): boolean {
+export function takesTemplateArgs(fn: Entity, explicit: Type[] | undefined): boolean {
   const {templateParams: params} = fn;
   if (params?.length === 0 || isMemberOfTemplate(fn)) return true;
   if (!explicit) return countUndeducible(fn) === 0;
   if (!params || explicit.length < countUndeducible(fn)) return false;
   if (params.some(({isVariadic}) => isVariadic)) return true;
   // `f<4>` does not fit `template <class T>`, nor `f<float>` a `template <int N>`.
-  const isValue = (arg: Type): boolean => /^(\d+|true|false)$/.test(arg.name);
+  const isValue = ({value, functions}: Type): boolean => (value ?? functions) !== undefined;
   return (
     explicit.length <= params.length &&
     explicit.every((arg, i) => !isClosed(arg) || isValue(arg) !== !!params[i]!.isType)
   );
 }
+
+/** The `enable_if`s among a function's template parameters and in its return type. */
+const conditionsOf = memoizeWeakly(({type, templateParams = []}: Entity): TypeRef[] =>
+  [type, ...templateParams.flatMap((param) => [param.type, param.default])].flatMap((written) =>
+    written && namesIn(written).some((name) => name.includes('enable_if')) ? written : [],
+  ),
+);
 
 /** How one argument fits `a`, against `b`. Where a fit is not known, the two are equal only if they take the same type. */
 function compareArgument(a: Match, b: Match, i: number): 'better' | 'equal' | 'worse or unknown' {
@@ -115,7 +125,9 @@ function isEvident({fits, params}: Match, {types}: Arguments): boolean {
 
 /** Overload resolution on the types that are evident. It rules a candidate out only when it is sure. */
 export class Overloads {
-  private readonly patternsOf = memoize((fn: Entity): Type[] => this.paramTypesOf(fn, this.types.placeholders(fn)));
+  private readonly patternsOf = memoize((fn: Entity): Type[] =>
+    this.paramTypesOf(fn, this.types.templates.placeholders(fn)),
+  );
 
   constructor(private readonly types: CppTypes) {}
 
@@ -127,16 +139,36 @@ export class Overloads {
   private match(fn: Entity, {types, explicit, receiver}: Arguments): Match | undefined {
     const isNamed = explicit && fn.specializes ? this.types.fits(fn, explicit) : undefined;
     if (isNamed === false) return undefined;
-    const given = explicit && !fn.specializes ? this.types.bind(fn, explicit) : [];
-    const bindings = new Map([...this.types.bindingsOf(receiver, fn.owner), ...given]);
+    const {templates} = this.types;
+    const bindings = templates.bindGiven(
+      fn,
+      fn.specializes ? [] : (explicit ?? []),
+      this.classBindingsOf(fn, receiver),
+    );
     const patterns =
       bindings.size > 0
-        ? this.paramTypesOf(fn, new Map([...this.types.placeholders(fn), ...bindings]))
+        ? this.paramTypesOf(fn, new Map([...templates.placeholders(fn), ...bindings]))
         : this.patternsOf(fn);
     const params = types.map((_, i) => (fn.params?.[i]?.isVariadic ? undefined : patterns[i]));
     // A pack takes anything, but loses to a parameter that fits exactly.
     const fits = params.map((param, i) => (param ? fitOf(param, types[i], bindings) : Fit.qualification));
-    return fits.includes(Fit.none) ? undefined : {fn, fits, params, bindings, isNamed};
+    if (fits.includes(Fit.none) || this.isDisabled(fn, bindings)) return undefined;
+    return {fn, fits, params, bindings, isNamed};
+  }
+
+  /** `template <class U> void Mesh<U>::clear()` may have its own names for its class's parameters. */
+  private classBindingsOf(fn: Entity, receiver: Type | undefined): Bindings {
+    const bindings = this.types.bindingsOf(receiver, fn.owner);
+    const written = fn.owner?.specializes ?? fn.owner?.templateParams?.map(({name}) => ({text: name})) ?? [];
+    const renamed = (fn.qualifier ? templateArgsIn(fn.qualifier) : []).flatMap(({text}, i) => {
+      const arg = bindings.get(written[i]?.text ?? '');
+      return arg ? [[text, arg] as const] : [];
+    });
+    return renamed.length > 0 ? new Map([...bindings, ...renamed]) : bindings;
+  }
+
+  private isDisabled(fn: Entity, bindings: Bindings): boolean {
+    return conditionsOf(fn).some((type) => this.types.resolve(type, fn, bindings).name === FAILURE.name);
   }
 
   /** The candidates that may be chosen, and whether the arguments' types make each of them evident. */
@@ -151,6 +183,16 @@ export class Overloads {
 
   /** The template arguments of a call, as given or deduced. */
   bindingsOf(fn: Entity, args: Arguments): Bindings | undefined {
-    return this.match(fn, args)?.bindings;
+    const bindings = this.match(fn, args)?.bindings;
+    if (!bindings) return undefined;
+    const pack = ownParamsOf(fn).find(({name, isVariadic}) => isVariadic && !bindings.has(name));
+    const rest = fn.params!.at(-1)?.isVariadic ? args.types.slice(fn.params!.length - 1) : [];
+    if (pack) bindings.set(pack.name, toPack(spread(rest.map((type) => type ?? openType('')))));
+    // A parameter that an argument of unknown type would decide has no use for its default.
+    const undecided = fn.params!.flatMap(({type}, i) => (i < args.types.length ? namesIn(type!) : []));
+    for (const {name} of ownParamsOf(fn))
+      if (!bindings.has(name) && undecided.includes(name)) bindings.set(name, openType(name));
+    this.types.templates.addDefaults(fn, bindings);
+    return bindings;
   }
 }

@@ -1,11 +1,11 @@
 import type {Dialect} from '../../dialects/dialect.js';
 import {isArrayType} from '../../dialects/device-names.js';
 import type {Route} from '../../dialects/recognisers/recogniser.js';
-import type {Call} from '../../facts/body.js';
+import {CONVERSION, type Call} from '../../facts/body.js';
 import {excludes, type Condition} from '../../facts/conditions.js';
 import type {Expr, NameExpr, TypeRef} from '../../facts/expressions.js';
 import {isReference, nameOfType, namesIn, outlineOf} from '../../facts/types.js';
-import {memoize, prefer, unique} from '../../model/collections.js';
+import {memoize, prefer, reachable, unique} from '../../model/collections.js';
 import type {IncludeGraph} from '../includes/graph.js';
 import {
   entitiesOf,
@@ -24,8 +24,9 @@ import {joinDeclarations} from './declarations.js';
 import {ExpressionTypes} from './expression-types.js';
 import {layoutOf} from './layout.js';
 import {CppNames, partsOf} from './names.js';
-import {Overloads, takesCount, type Arguments} from './overloads.js';
-import {CppTypes, isArithmetic, type Type} from './types.js';
+import {Overloads, takesCount, takesTemplateArgs, type Arguments} from './overloads.js';
+import {bindingsIn, isArithmetic, type Type} from './type.js';
+import {CppTypes, isTemplateParam} from './types.js';
 
 const NOTHING: Target = {callees: []};
 
@@ -58,10 +59,10 @@ function areAlternatives(functions: Entity[]): boolean {
 }
 
 export class CppResolver implements Resolver {
-  private readonly names: CppNames;
-  private readonly types: CppTypes;
-  private readonly overloads: Overloads;
-  private readonly expressions: ExpressionTypes;
+  readonly names: CppNames;
+  readonly types: CppTypes;
+  readonly overloads: Overloads;
+  readonly expressions: ExpressionTypes;
 
   private readonly outside = memoize((external: string | undefined): Target => ({callees: NOTHING.callees, external}));
 
@@ -79,7 +80,7 @@ export class CppResolver implements Resolver {
     // first. So all are resolved now, in the order of the files, and what was found on the way is dropped.
     for (const entity of entities) {
       this.names.classesBehind(entity);
-      if (entity.specializes) this.types.patternOf(entity);
+      if (entity.specializes) this.types.templates.patternOf(entity);
     }
     this.names.forgetLookups();
     this.types.forgetTypes();
@@ -128,7 +129,17 @@ export class CppResolver implements Resolver {
     const init = expr.op === 'local' && !type?.args ? from.body!.locals[expr.index]!.init?.expr : expr;
     const maker = init?.op === 'call' && !type?.classes ? from.body!.calls[init.index]!.callee : undefined;
     const made = maker?.op === 'name' ? this.types.resolve(typeNamedBy(maker), from) : undefined;
-    return made?.args ? made : type;
+    return made?.args && !made.functions ? made : type;
+  }
+
+  fieldsOf(type: TypeRef, from: Entity): Entity[] {
+    const {classes = [], pointers} = this.types.resolve(type, from);
+    const lineage = reachable(classes.length === 1 && pointers < 2 ? classes : [], (owner) =>
+      this.names.classesBehind(owner),
+    );
+    return [...lineage]
+      .reverse()
+      .flatMap(({members = []}) => members.filter(({kind, isConstant}) => kind === 'field' && !isConstant));
   }
 
   resolveType(type: TypeRef, from: Entity): Type {
@@ -154,10 +165,24 @@ export class CppResolver implements Resolver {
     return text;
   }
 
-  resolveCalls(from: Entity): Target[] {
+  constantOf(expr: Expr, from: Entity): number | undefined {
+    return this.types.constants.valueOf(expr, {from, bindings: bindingsIn(from)})?.value;
+  }
+
+  /** Drops what is known of the last function's expressions. The instances of one function share theirs. */
+  startFunction(): void {
     this.expressions.forget();
     this.targets.clear();
+  }
+
+  resolveCalls(from: Entity): Target[] {
+    this.startFunction();
     return from.body!.calls.map((_, index) => this.targetOf(index, from));
+  }
+
+  narrow(candidates: Entity[], name: Expr, from: Entity): Entity[] {
+    const {explicit} = this.expressions.argumentsOf({callee: name, args: []}, from);
+    return explicit ? prefer(candidates, (fn) => takesTemplateArgs(fn, explicit)) : candidates;
   }
 
   /** An argument's type may need another call's target. A call that is met again on the way counts as reaching nothing. */
@@ -212,12 +237,9 @@ export class CppResolver implements Resolver {
   }
 
   private methods(type: Type | undefined, name: string): Entity[] {
-    const classes = type?.classes ?? [];
-    const members =
-      classes.length === 1
-        ? this.names.membersOf(classes[0]!, name)
-        : unique(classes.flatMap((owner) => this.names.membersOf(owner, name)));
-    return members.filter(isFunction);
+    if (name === CONVERSION)
+      return type?.classes?.flatMap(({members = []}) => members.filter((fn) => fn.name.startsWith(name))) ?? [];
+    return type ? this.types.membersOf(type, name).filter(isFunction) : [];
   }
 
   private callMethod(object: Expr, name: string, args: Expr[], from: Entity): Target {
@@ -231,6 +253,8 @@ export class CppResolver implements Resolver {
 
   resolveCall(call: Call, from: Entity): Target {
     const {callee, args} = call;
+    const held = this.expressions.functionIn(callee, from);
+    if (held) return this.pick(held.functions!, call, from);
     if (callee.op === 'name')
       return call.isImplicit && callee.name.startsWith('operator')
         ? this.callOperator(callee.name, call, from)
@@ -239,9 +263,12 @@ export class CppResolver implements Resolver {
     const written = this.expressions.typeOf(callee.of, from);
     const object =
       callee.arrow && /^std::(unique|shared)_ptr$/.test(written?.name ?? '') ? written?.args?.[0] : written;
-    if (object && !object.classes && !object.isOpen) return this.outside(`${object.name}::${callee.name}`);
+    if (object && !object.classes && !object.isOpen && !call.isImplicit)
+      return this.outside(`${object.name}::${callee.name}`);
     const methods = this.methods(object, callee.name);
-    return methods.length > 0 ? this.pick(methods, call, from) : this.callMethod(callee, 'operator()', args, from);
+    return methods.length > 0 || call.isImplicit
+      ? this.pick(methods, call, from)
+      : this.callMethod(callee, 'operator()', args, from);
   }
 
   /** The functions in the namespaces of the arguments' classes. */
@@ -273,21 +300,14 @@ export class CppResolver implements Resolver {
     const {name} = callee;
     const parts = partsOf(name);
     const short = parts[parts.length - 1]!;
-    const first = parts[0]!;
-    if (
-      from.templateParams?.some((param) => param.name === first) ||
-      from.owner?.templateParams?.some((param) => param.name === first)
-    )
-      return NOTHING;
-    const outer = callee.scope === undefined ? undefined : this.types.resolve(callee.scope, from);
-    const found = outer
-      ? (outer.classes ?? []).flatMap((owner) => this.names.membersOf(owner, short))
-      : callee.type
-        ? []
-        : this.names.lookup(name, from);
+    const isType = callee.type !== undefined || isTemplateParam(name, from);
+    const written = parts.length > 1 ? typeNamedBy(callee) : undefined;
+    if (written && written.kind !== 'name') return NOTHING;
+    const outer = written && this.types.qualifierOf(written, from);
+    const found = outer ? this.types.membersOf(outer, short) : isType ? [] : this.names.lookup(name, from);
 
     let functions = found.filter(isFunction);
-    if (functions.length === 0 && (callee.type || found.length > 0)) {
+    if (functions.length === 0 && (isType || found.length > 0)) {
       if (found[0]?.kind === 'variable' || found[0]?.kind === 'field')
         return this.callMethod(callee, 'operator()', call.args, from);
       const made = this.types.resolve(typeNamedBy(callee), from);
@@ -296,7 +316,7 @@ export class CppResolver implements Resolver {
           ?.flatMap((owner) => this.names.membersOf(owner, owner.name))
           .filter((fn) => isFunction(fn) && takesCount(fn, call.args.length)) ?? [];
       return made.classes || made.isOpen
-        ? this.pick(constructors, {callee: {op: 'name', name}, args: call.args}, from)
+        ? this.pick(constructors, {callee: {op: 'name', name: short}, args: call.args}, from)
         : this.outside(made.name);
     }
 

@@ -76,8 +76,10 @@ class LaunchFinder {
     {at, args}: Site,
     {functions, within, name, taker}: Extract<Origin, {functions: unknown}>,
   ): Target {
-    const kernels = functions.filter((fn) => markedRoleOf(fn) === 'kernel');
     const resolver = this.context.resolverOf(within);
+    const namesakes = functions.filter((fn) => markedRoleOf(fn) === 'kernel');
+    const kernels =
+      (name && namesakes.length > 1 ? resolver.narrow?.(namesakes, name, within) : undefined) ?? namesakes;
     const byPointer = taker ? resolver.choose(kernels, taker, within).callees : kernels;
     const use = args && within === at.from ? {callee: name ?? UNKNOWN, args: args.map(({expr}) => expr)} : undefined;
     return resolver.choose(byPointer, use, within);

@@ -17,6 +17,7 @@ import {Annotator} from './read/annotator.js';
 import type {FileContext} from './read/context.js';
 import {DeclarationReader} from './read/declarations.js';
 import {readDefines} from './read/defines.js';
+import {readConstant} from './read/functions.js';
 import {StatementParser} from './syntax/statements.js';
 import {Stream} from './syntax/stream.js';
 
@@ -100,6 +101,7 @@ export function readCpp(
       stream,
       dialect,
       memoize((operator) => mayBeOverloaded(operator, project.operators)),
+      readConstant,
       parser,
       budget,
     ),

@@ -9,6 +9,7 @@ import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
 import Listing from '@theme/Warpdoc/Text/Listing';
+import OpenCalls from '@theme/Warpdoc/Symbol/OpenCalls';
 import Params from '@theme/Warpdoc/Symbol/Params';
 import Prose from '@theme/Warpdoc/Text/Prose';
 import Values from '@theme/Warpdoc/Symbol/Values';
@@ -81,10 +82,13 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
         </pre>
         <Prose nodes={doc} />
         {lambda && <Listing text={lambda.code} language="cpp" firstLine={lambda.firstLine} viewHref={viewHref} />}
-        {(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations) && (
+        {(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations ?? entry.openCalls) && (
           <dl className="wd-facts">
             {templateParams && <Params title="Template parameters" rows={templateParams} />}
             {params && <Params title="Parameters" rows={params} />}
+            {entry.fields?.map(([param, rows]) => (
+              <Params key={param} title={`Fields of ${param}`} rows={rows} />
+            ))}
             {returns && (
               <>
                 <dt>Returns</dt>
@@ -99,12 +103,13 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
                 <dt>Uses</dt>
                 <dd>
                   <ul className="wd-plain">
-                    {uses.map(({feature, chain, guide}) => (
+                    {uses.map(({feature, chain, guide, condition: under}) => (
                       <li key={feature}>
                         <Link href={guide}>
                           <Badge kind="feature">{feature}</Badge>
                         </Link>{' '}
                         <Links links={chain} separator=" → " />
+                        {under && <small>{` only under #if ${under}`}</small>}
                       </li>
                     ))}
                   </ul>
@@ -119,6 +124,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
                 </dd>
               </Fragment>
             ))}
+            {entry.openCalls && <OpenCalls calls={entry.openCalls} />}
           </dl>
         )}
         {graph && <Graph graph={graph} title="Call graph" />}

@@ -167,9 +167,22 @@ export class MacroScope {
     return [...used].some(({body}) => body.some(({text}) => GPU_WORDS.has(text) || LIBRARY_GPU_WORDS.has(text)));
   }
 
+  /** How often it declares a constant that its caller names, also by way of `#define DROPOUT_SWITCH BOOL_SWITCH`. */
+  private countCases(macro: Macro): number {
+    const {params = [], body} = (macro.body.length === 1 && this.visibleDefinitions(macro.body[0]!.text)[0]) || macro;
+    const declares = ({text}: Token, i: number): boolean =>
+      params.includes(text) &&
+      body[i + 1]?.text === '=' &&
+      body.slice(Math.max(0, i - 3), i).some((word) => /^(constexpr|using)$/.test(word.text));
+    return body.filter(declares).length;
+  }
+
   private choose(definitions: Macro[]): Macro | undefined {
     const rivals = definitions.length < 2 ? definitions : uniqueBy(definitions, ({body}) => spell(body));
     if (rivals.length < 2) return rivals[0];
+    // A build flag may cut a dispatch macro down to one case. The one to document has them all.
+    const [widest, ...equals] = highest(rivals, (macro) => this.countCases(macro));
+    if (equals.length === 0 && this.countCases(widest!) > 1) return widest;
     const forGpu = prefer(highest(rivals, gpuWeight), (macro) => this.leadsToGpu(macro));
     return {...fullestOf(forGpu), isUnsure: true};
   }

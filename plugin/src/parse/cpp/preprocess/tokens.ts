@@ -20,6 +20,19 @@ export interface Origin {
   readonly isFinal?: boolean;
   /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */
   readonly written?: Written;
+  /** Set on one token of each copy of some code that a macro repeats. */
+  readonly repeat?: Repeat;
+}
+
+export interface Repeat {
+  /** A token of the code itself, which all its copies share. */
+  code: Token;
+  /** The offset of the macro's name. */
+  at: number;
+  /** How many tokens the copy has, where it is a row of statements. Otherwise the mark is on its first brace. */
+  length?: number;
+  /** It is a later copy, and has been emptied. */
+  isStandIn?: boolean;
 }
 
 export const AUTHOR: Origin = {};

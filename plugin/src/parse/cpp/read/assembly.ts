@@ -1,3 +1,4 @@
+import type {Condition} from '../../../facts/conditions.js';
 import type {Expr, Value} from '../../../facts/expressions.js';
 import type {BodyBuilder} from '../../body-builder.js';
 import type {Span} from '../preprocess/tokens.js';
@@ -9,6 +10,7 @@ export function readAssembly(
   {from, to}: Span,
   builder: BodyBuilder,
   readList: (span: Span) => Value[],
+  condition: Condition | undefined,
 ): void {
   let text = '';
   for (let i = from; i < to; i = stream.after(i)) {
@@ -26,5 +28,10 @@ export function readAssembly(
     }
   }
   const instructions = new Set(text.replace(/\\[nt]/g, ' ').match(/%?\b[a-z]\w*(?:[._]\w+){1,3}/g));
-  (builder.body.assembly ??= []).push({text: [...instructions].join(' '), line: stream.line(from - 1)});
+  (builder.body.assembly ??= []).push({
+    text: [...instructions].join(' '),
+    line: stream.line(from - 1),
+    condition,
+    guard: builder.guard,
+  });
 }

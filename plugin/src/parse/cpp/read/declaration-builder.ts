@@ -51,7 +51,7 @@ export class DeclarationBuilder {
     const token = stream.tokens[last]!;
     const {templates} = specifiers;
     const templateParams =
-      templates.length > 0 ? templates.flatMap((open) => readTemplateParams(stream, open)) : undefined;
+      templates.length > 0 ? templates.flatMap((open) => readTemplateParams(this.file.reader, open)) : undefined;
     // These are taken first, or they would pass for the declaration's own comment.
     const described =
       templateParams &&

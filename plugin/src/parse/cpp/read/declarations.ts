@@ -10,6 +10,7 @@ import type {Syntax} from '../syntax/syntax.js';
 import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
 import {readDeclarator, readSpecifiers, type Declarator, type Specifiers} from './declarators.js';
 import {readBody, readSignature, readSize, readValue} from './functions.js';
+import {readInstantiation} from './instantiations.js';
 import {readUsing} from './statements.js';
 import {layoutAttributesIn, readDeclaredType, readType} from './types.js';
 
@@ -35,13 +36,15 @@ export class DeclarationReader extends DeclarationBuilder {
         this.read(stream.inside(statement.from + 2), {...scope, isExternC: stream.text(statement.from + 1) === '"C"'});
         pending.push(...splitStatements(stream, {from: stream.after(statement.from + 2), to: statement.to}).reverse());
       } else if (stream.text(template) === 'template' && stream.text(template + 1) !== '<')
-        this.instantiation(statement);
+        this.instantiation(statement, scope);
       else if (!SKIPPED.has(first)) this.readSpan(statement, scope);
     }
   }
 
   /** `template [[host_name("sum_f32")]] kernel sum_t sum<float>;` gives a kernel a name for the host. */
-  private instantiation(span: Span): void {
+  private instantiation(span: Span, {scope}: Scope): void {
+    const instantiation = readInstantiation(this.file.reader, span, scope);
+    if (instantiation) (this.facts.instantiations ??= []).push(instantiation);
     const {alias} = readSpecifiers(this.file.reader, span);
     if (!alias) return;
     let name = span.from;
@@ -245,6 +248,7 @@ export class DeclarationReader extends DeclarationBuilder {
     const returned = readDeclaredType(file.reader, [head], site.unknown);
     if (returned.text) fn.type = returned;
     if (specifiers.words.includes('explicit')) fn.isExplicit = true;
+    if (specifiers.words.some((word) => /^const(expr|eval)$/.test(word))) fn.isConstexpr = true;
     if (after.words[0] === 'const') fn.isConstMethod = true;
     fn.markedAs = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
     if (fn.markedAs === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);

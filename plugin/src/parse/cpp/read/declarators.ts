@@ -8,9 +8,8 @@ import {MAY_BE_DISPENSABLE} from '../preprocess/vocabulary.js';
 import {KEYWORDS} from '../preprocess/words.js';
 import type {Word} from '../syntax/names.js';
 import type {StatementParser} from '../syntax/statements.js';
-import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-import {readDeclaredType} from './types.js';
+import {readDeclaredType, readTemplateArg, readType} from './types.js';
 
 const qualifiersOf = memoize(({qualifiers = {}}: Dialect) => new Map(Object.entries(qualifiers)));
 
@@ -127,19 +126,26 @@ export function readParams(reader: StatementParser, list: Syntax): {params: Para
   return {params, spans};
 }
 
-export function readTemplateParams(stream: Stream, opener: number): TemplateParam[] {
+export function readTemplateParams(reader: StatementParser, opener: number): TemplateParam[] {
+  const {stream} = reader;
   return stream.splitAtCommas(stream.inside(opener)).map((span) => {
     const equals = stream.find(span, '=');
     const last = stream.tokens[equals - 1]!;
     const first = stream.text(span.from);
     const isNamed =
       equals - span.from > 1 && last.kind === 'word' && !KEYWORDS.has(last.text) && stream.text(equals - 2) !== '::';
+    // `float (*Op)(float)`
+    const group = stream.find({from: span.from, to: equals}, '(');
+    const pointer =
+      group < equals && /^[*&]$/.test(stream.text(group + 1)) ? stream.text(stream.closer[group]! - 1) : '';
+    const isType = first === 'template' || (/^(class|typename)$/.test(first) && equals - span.from <= 3);
     return {
-      name: isNamed ? last.text : '',
-      isType: first === 'template' || (/^(class|typename)$/.test(first) && equals - span.from <= 3) || undefined,
+      name: isNamed ? last.text : pointer.replace(/\W/, ''),
+      isType: isType || undefined,
+      type: isType || pointer ? undefined : readType(reader, {from: span.from, to: isNamed ? equals - 1 : equals}),
       isFlag: (isNamed && stream.text(equals - 2) === 'bool') || undefined,
       isVariadic: stream.find(span, '...') < equals || undefined,
-      default: equals < span.to ? stream.spell({from: equals + 1, to: span.to}) : undefined,
+      default: equals < span.to ? readTemplateArg(reader, {from: equals + 1, to: span.to}) : undefined,
     };
   });
 }

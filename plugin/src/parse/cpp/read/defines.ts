@@ -13,12 +13,7 @@ import {readType} from './types.js';
 const MAX_MACRO_TEXT = 400;
 
 /** Adds what a macro's body names, and its value if it is a constant. */
-function readMacroBody(
-  declaration: Declaration,
-  macro: Macro,
-  {reader, annotator}: FileContext,
-  maxNesting: number,
-): void {
+function readMacroBody(declaration: Declaration, macro: Macro, {reader}: FileContext, maxNesting: number): void {
   // Headers of a library's constants have these by the thousand: `#define GL_RGBA 0x1908`.
   if (macro.body.length === 1 && macro.body[0]!.kind === 'number') {
     const {text} = macro.body[0]!;
@@ -34,7 +29,7 @@ function readMacroBody(
   const whole = {from: 0, to: macro.body.length};
   declaration.mentions = findMentions(body, [whole], new Set(macro.params), reader.dialect);
   if (!declaration.isConstant) return;
-  readValue({reader: reader.over(body), annotator}, declaration, whole);
+  readValue({reader: reader.over(body)}, declaration, whole);
   declaration.standsFor = readType(reader.over(body), whole);
 }
 

@@ -71,12 +71,12 @@ export abstract class ExpressionReader extends OperandReader {
         builder.use(of, 'update');
         return of;
       }
-      case 'conditional_expression':
-        builder.use(this.expression(node.field('condition')), 'read');
-        return {
-          op: 'choice',
-          options: [this.expression(node.field('consequence')), this.expression(node.field('alternative'))],
-        };
+      case 'conditional_expression': {
+        const test = this.expression(node.field('condition'));
+        builder.use(test, 'read');
+        const options = [this.expression(node.field('consequence')), this.expression(node.field('alternative'))];
+        return {op: 'choice', options, test};
+      }
       case 'cast_expression':
         return {
           op: 'cast',
@@ -116,7 +116,7 @@ export abstract class ExpressionReader extends OperandReader {
       of: this.expression(argument),
       name: word.to > word.from + 1 ? (word.name?.replace(/.*::/, '') ?? '') : (word.name ?? ''),
       arrow: argument.following?.mask === '->' || undefined,
-      args: templateArgsOf(this.reader, word),
+      args: templateArgsOf(this.reader, word)?.map((arg) => this.typeAt(arg, word, true)),
     };
   }
 
@@ -182,6 +182,7 @@ export abstract class ExpressionReader extends OperandReader {
       args,
       line: this.stream.line(node.from),
       condition: this.file.conditionAt(node.from),
+      guard: this.builder.guard,
       isImplicit: true,
     });
   }
@@ -189,7 +190,8 @@ export abstract class ExpressionReader extends OperandReader {
   private unevaluated(word: Word): Expr {
     const open = this.stream.find(word, '(');
     const inside = this.stream.inside(open);
-    if (ASSEMBLY.has(word.name!)) readAssembly(this.stream, inside, this.builder, (span) => this.list(span));
+    if (ASSEMBLY.has(word.name!))
+      readAssembly(this.stream, inside, this.builder, (span) => this.list(span), this.file.conditionAt(word.from));
     return word.name === 'sizeof' ? {op: 'sizeof', type: this.typeAt(readType(this.reader, inside), word)} : UNKNOWN;
   }
 

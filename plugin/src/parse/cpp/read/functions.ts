@@ -1,5 +1,5 @@
 import type {Body} from '../../../facts/body.js';
-import type {Value} from '../../../facts/expressions.js';
+import type {Constant, Value} from '../../../facts/expressions.js';
 import type {Declaration, Param} from '../../../facts/file.js';
 import {hashBody} from '../../../model/body-hash.js';
 import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
@@ -112,17 +112,19 @@ export function readBody(
   const {params = [], markedAs, line} = declaration;
   const runsOnGpu = markedAs !== 'host' || dialect.defaultRole !== undefined;
   const builder = new BodyBuilder(runsOnGpu);
-  const body = new BodyReader(reader, builder, markedAs === 'host', annotator);
-  if (outer) [body.aliases, builder.body.usings] = [outer.aliases, outer.builder.body.usings];
+  const body = new BodyReader(reader, builder, markedAs === 'host', annotator, outer?.names.aliases);
+  if (outer) builder.body.usings = outer.builder.body.usings;
   else if (markedAs === 'host') readLambdasApart(file, declaration, body);
   params.forEach(({name, type}) => builder.declare({name, type, line}));
 
   initializers?.forEach((initializer) => readInitializer(body, initializer, stream));
   const span = stream.inside(open);
   if (!declaration.doc?.body.length) declaration.doc = mergeDocs(annotator.describeBody(open), declaration.doc);
+  const tokens = stream.tokens.slice(span.from, span.to);
+  if (declaration.isConstexpr && !tokens.some(({text}) => /^(for|while|switch|goto)$/.test(text)))
+    builder.body.results = [];
   body.block(span);
 
-  const tokens = stream.tokens.slice(span.from, span.to);
   const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
   for (const {text} of unread) body.markUnknown(text);
   if (unread.length > 0) builder.body.hasGaps = true;
@@ -133,33 +135,41 @@ export function readBody(
   declaration.body = builder.finish(params.length);
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;
-  return {typeNames: body.aliases.names, lambdas: body.lambdaSpans};
+  return {typeNames: [...body.names.aliases.keys()], lambdas: body.lambdaSpans};
 }
 
 /** A reader for an expression outside any function. What it cannot read is no fault of the file. */
-function readerOutsideFunctions({reader, annotator}: Pick<FileContext, 'reader' | 'annotator'>): BodyReader {
+function readerOutsideFunctions(reader: StatementParser): BodyReader {
   return new BodyReader(reader, new BodyBuilder(false), true, {
     conditionAt: () => undefined,
-    describe: (at) => annotator.describe(at),
+    describe: () => ({}),
     reportUnreadable: () => {},
   });
 }
 
 /** The size of an array in an alias, unless it calls something. */
 export function readSize(file: FileContext, span: Span): Value | undefined {
-  const body = readerOutsideFunctions(file);
+  const body = readerOutsideFunctions(file.reader);
   const [size] = body.list(span);
   return body.builder.body.calls.every(({isImplicit}) => isImplicit) ? size : undefined;
 }
 
+export function readConstant(reader: StatementParser, span: Span): Constant | undefined {
+  const body = readerOutsideFunctions(reader);
+  const [value] = body.list(span);
+  const {calls} = body.builder.body;
+  return value && !value.isUnsure ? {expr: value.expr, calls: calls.length > 0 ? calls : undefined} : undefined;
+}
+
 /** Adds the value of a variable, enumerator or macro. */
-export function readValue(file: Pick<FileContext, 'reader' | 'annotator'>, declaration: Declaration, span: Span): void {
-  const body = readerOutsideFunctions(file);
+export function readValue(file: Pick<FileContext, 'reader'>, declaration: Declaration, span: Span): void {
+  const body = readerOutsideFunctions(file.reader);
   const {builder} = body;
   const values = body.list(span);
   declaration.init = body.value(
     span,
     values.length === 1 ? values[0]!.expr : {op: 'list', items: values.map(({expr}) => expr)},
   );
-  if (builder.body.calls.some(({isImplicit}) => !isImplicit)) declaration.body = builder.finish(0);
+  if (builder.body.named ?? builder.body.calls.some(({isImplicit}) => !isImplicit))
+    declaration.body = builder.finish(0);
 }

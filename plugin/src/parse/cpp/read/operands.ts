@@ -8,7 +8,8 @@ import type {Word} from '../syntax/names.js';
 import type {StatementParser} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-import {LocalAliases} from './local-aliases.js';
+import {Dispatches} from './dispatch.js';
+import {LocalNames} from './local-names.js';
 import {qualifierOf, templateArgsOf} from './types.js';
 
 const MAX_LIST_TOKENS = 2000;
@@ -24,7 +25,8 @@ export interface Surroundings {
 
 /** Reads what expressions are made of: names, lists, new objects, and values as they are written. */
 export abstract class OperandReader {
-  aliases = new LocalAliases();
+  readonly names: LocalNames;
+  protected readonly dispatches: Dispatches;
   protected readonly stream: Stream;
 
   constructor(
@@ -33,8 +35,12 @@ export abstract class OperandReader {
     /** Host code keeps its arguments as written, since any call in it may turn out to be a launch. */
     protected readonly isHost: boolean,
     protected readonly file: Surroundings,
+    /** A lambda sees the aliases of the function around it. */
+    aliases?: LocalNames['aliases'],
   ) {
     this.stream = reader.stream;
+    this.names = new LocalNames((name) => builder.find(name), aliases);
+    this.dispatches = new Dispatches(builder, this.names);
   }
 
   abstract expression(node: Syntax | undefined): Expr;
@@ -66,18 +72,24 @@ export abstract class OperandReader {
   }
 
   protected variable(node: Syntax): Expr {
-    const index = this.builder.find(node.first.name!);
-    return index === undefined ? this.nameOf(node.first) : this.localAt(index, node);
+    const {builder} = this;
+    const {repeat} = this.stream.tokens[node.from]!.origin;
+    if (repeat?.isStandIn) this.dispatches.addStandIn(repeat);
+    const index = builder.find(node.first.name!);
+    if (index !== undefined) return this.localAt(index, node);
+    const name = this.nameOf(node.first);
+    if (name.args && node.following?.mask !== '(') (builder.body.named ??= []).push({name, guard: builder.guard});
+    return name;
   }
 
   protected nameOf(word: Word): NameExpr {
     const name = word.name ?? word.mask;
-    return word.to === word.from + 1 && !this.aliases.has(name) ? {op: 'name', name} : this.longNameOf(word, name);
+    return word.to === word.from + 1 && !this.names.has(name) ? {op: 'name', name} : this.longNameOf(word, name);
   }
 
   /** One with a qualifier or template arguments, or an alias. */
   private longNameOf(word: Word, name: string): NameExpr {
-    const args = templateArgsOf(this.reader, word)?.map((arg) => this.typeAt(arg, word));
+    const args = templateArgsOf(this.reader, word)?.map((arg) => this.typeAt(arg, word, true));
     // Template arguments can call: `tile<block_size()>`.
     if (word.args !== undefined)
       for (const span of this.stream.splitAtCommas(this.stream.inside(word.args))) {
@@ -86,18 +98,18 @@ export abstract class OperandReader {
             this.builder.use(this.expression(node), 'read');
       }
     const qualifier = word.last! > word.from + 1 ? qualifierOf(this.reader, word) : undefined;
-    const isType = qualifier && (templateArgsIn(qualifier).length > 0 || this.aliases.has(this.stream.text(word.from)));
+    const isType = qualifier && (templateArgsIn(qualifier).length > 0 || this.names.has(this.stream.text(word.from)));
     return {
       op: 'name',
       name,
       args,
       scope: isType ? this.typeAt(qualifier, word) : undefined,
-      type: this.aliases.has(name) ? this.typeAt(namedType(name), word) : undefined,
+      type: this.names.has(name) ? this.typeAt(namedType(name), word) : undefined,
     };
   }
 
-  protected typeAt(type: TypeRef, {from}: Span): TypeRef {
-    return this.aliases.spellOut(type, this.file.conditionAt(from));
+  protected typeAt(type: TypeRef, {from}: Span, isArgument?: boolean): TypeRef {
+    return this.names.spellOut(type, this.file.conditionAt(from), isArgument);
   }
 
   /** After `#if A  float v;  #else  double v;  #endif`, the name means either. */

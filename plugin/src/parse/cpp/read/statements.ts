@@ -1,5 +1,5 @@
 import {storageOf} from '../../../dialects/dialect.js';
-import type {Lambda, Local, Using} from '../../../facts/body.js';
+import {CONVERSION, type Lambda, type Local, type Using} from '../../../facts/body.js';
 import {UNKNOWN, type Expr, type TypeRef} from '../../../facts/expressions.js';
 import {hasPointer, isArray, isNamed, isReference} from '../../../facts/types.js';
 import {memoize} from '../../../model/collections.js';
@@ -9,7 +9,7 @@ import {readName, startsName} from '../syntax/names.js';
 import {splitStatements} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-import {readDeclarator, readParams, readSpecifiers, type Declarator} from './declarators.js';
+import {readDeclarator, readParams, readSpecifiers, readTemplateParams, type Declarator} from './declarators.js';
 import {ExpressionReader} from './expressions.js';
 import {markOf} from './lambdas.js';
 import {isScalarType} from './scalars.js';
@@ -46,7 +46,51 @@ export class BodyReader extends ExpressionReader {
   private enclosingLambda: number | undefined;
 
   block(span: Span): void {
-    this.builder.scoped(() => splitStatements(this.stream, span).forEach((statement) => this.readSpan(statement)));
+    const {repeat} = this.stream.tokens[span.from - 1]!.origin;
+    const read = (): void => this.builder.scoped(() => this.readRow(splitStatements(this.stream, span)));
+    if (repeat?.isStandIn) this.dispatches.addStandIn(repeat);
+    else if (repeat) this.dispatches.readFirstCopy(repeat, read);
+    else read();
+  }
+
+  /** Some statements of the row may be the first copy of what a macro repeats. */
+  private readRow(statements: Span[]): void {
+    for (let i = 0; i < statements.length;) {
+      const {from} = statements[i]!;
+      const {repeat} = this.stream.tokens[from]!.origin;
+      const readUpTo = (end: number): void => {
+        while (i < statements.length && statements[i]!.from < end) this.readSpan(statements[i++]!);
+      };
+      if (repeat?.length) this.dispatches.readFirstCopy(repeat, () => readUpTo(from + repeat.length!));
+      else readUpTo(from + 1);
+    }
+  }
+
+  /** The offset of the macro that wrote this token. */
+  private madeAt(index: number): number | undefined {
+    const {origin, at} = this.stream.tokens[index]!;
+    return origin.isMade ? at : undefined;
+  }
+
+  /** An `if constexpr`, or any `if` of a function that may be evaluated. */
+  private guardedBranches(node: Syntax): void {
+    const {builder, stream} = this;
+    const clause = node.field('condition')!;
+    const value = clause.field('value');
+    const initializer = clause.field('initializer');
+    if (initializer) this.parts(initializer);
+    if (value?.type === 'declaration') this.statement(value);
+    const test = value?.type === 'declaration' ? UNKNOWN : this.expression(value);
+    builder.use(test, 'read');
+    for (const [holds, branch] of [
+      [true, node.field('consequence')],
+      [false, node.field('alternative')],
+    ] as const) {
+      if (!branch) continue;
+      this.start = startOfSpecifiers(stream, branch.from);
+      const lines: [number, number] = [stream.line(branch.from), stream.line(branch.to - 1)];
+      builder.guarded({test, holds, lines, parent: builder.guard}, () => this.statement(branch));
+    }
   }
 
   private readSpan(span: Span): void {
@@ -125,6 +169,9 @@ export class BodyReader extends ExpressionReader {
         builder.declare({name, init, line: this.stream.line(node.from)});
       }
       this.readApart?.(node, start);
+      const angle = node.field('captures')!.to;
+      for (const {name} of this.stream.text(angle) === '<' ? readTemplateParams(this.reader, angle) : [])
+        (builder.body.openNames ??= []).push(name);
       const list = node.field('declarator')?.field('parameters');
       for (const {name, type} of list ? readParams(this.reader, list).params : [])
         lambda.params.push(builder.declare({name, type, line: this.stream.line(node.from), isChanged: true}));
@@ -142,11 +189,11 @@ export class BodyReader extends ExpressionReader {
   private defineAlias(name: string, type: TypeRef, node: Syntax): void {
     // With `__attribute__((vector_size(16)))`, it is not the type that it names.
     const hasOwnLayout = layoutAttributesIn(this.stream, node).length > 0;
-    this.aliases.define(
-      name,
-      hasOwnLayout ? {kind: 'unknown', text: `decltype(${name})`} : type,
-      this.file.conditionAt(node.from),
-    );
+    this.names.define(name, {
+      type: hasOwnLayout ? {kind: 'unknown', text: `decltype(${name})`} : type,
+      condition: this.file.conditionAt(node.from),
+      madeAt: this.madeAt(node.from),
+    });
   }
 
   protected statement(node: Syntax): void {
@@ -162,7 +209,12 @@ export class BodyReader extends ExpressionReader {
         const result = this.expression(node.children[0]);
         if (result.op === 'name' || result.op === 'choice' || result.op === 'unary' || result.op === 'local')
           (builder.body.returns ??= []).push(result);
+        if (this.enclosingLambda === undefined) builder.body.results?.push({expr: result, guard: builder.guard});
         return builder.use(result, this.returnsReference ? 'unknown' : 'return');
+      }
+      case 'if_statement': {
+        const isGuard = stream.text(node.from + 1) === 'constexpr' || builder.body.results;
+        return builder.scoped(() => (isGuard ? this.guardedBranches(node) : this.parts(node)));
       }
       case 'alias_declaration': {
         const target = {from: stream.find(node, '=') + 1, to: node.to - 1};
@@ -274,9 +326,19 @@ export class BodyReader extends ExpressionReader {
       const index = builder.declare(local);
       if (local.rival !== undefined) local.condition = this.file.conditionAt(name.from);
       if (init) builder.initialize(index, init);
+      if (init && hasPointer(type)) this.noteConversion(init.expr, local.line);
+      const madeAt = local.isConstant ? this.madeAt(node.to - 1) : undefined;
+      if (madeAt !== undefined) this.dispatches.noteConstant(index, madeAt);
       if (space || (local.isConstant && init && !/\b(thread|block)Idx\b/.test(init.text)))
         Object.assign(local, this.file.describe({from: base.from, to: node.to}));
     }
+  }
+
+  /** `T* rows = Shared<T>();` calls a conversion operator, if `Shared` is a class. */
+  private noteConversion(of: Expr, line: number): void {
+    const call = of.op === 'call' ? this.builder.body.calls[of.index]! : undefined;
+    if (call?.args.length === 0 && call.callee.op === 'name')
+      this.builder.call({callee: {op: 'member', of, name: CONVERSION}, args: [], line, isImplicit: true});
   }
 
   private initializer(

@@ -241,8 +241,15 @@ export function readType(reader: StatementParser, span: Span, readSize?: SizeRea
   return parseType(reader, indexesOf(reader, [span]), reader.stream.spell(span), readSize);
 }
 
+export function readTemplateArg(reader: StatementParser, span: Span): TypeRef {
+  const type = readType(reader, span);
+  // `Tile<N + 1>` and `Tile<max(M, N)>`
+  if (type.kind === 'value' || type.kind === 'function') type.constant ??= reader.readConstant(reader, span);
+  return type;
+}
+
 function readTemplateArgs(reader: StatementParser, inside: Span): TypeRef[] {
-  return reader.stream.splitAtCommas(inside).map((span) => readType(reader, span));
+  return reader.stream.splitAtCommas(inside).map((span) => readTemplateArg(reader, span));
 }
 
 /** The template arguments of a name's last part. */

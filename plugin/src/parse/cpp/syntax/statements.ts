@@ -1,6 +1,6 @@
 import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../../../dialects/dialect.js';
-import type {TypeRef} from '../../../facts/expressions.js';
+import type {Constant, TypeRef} from '../../../facts/expressions.js';
 import type {Budget} from '../../budget.js';
 import type {Span} from '../preprocess/tokens.js';
 import {looksLikeMacro} from '../preprocess/words.js';
@@ -88,6 +88,8 @@ export class StatementParser {
     readonly stream: Stream,
     readonly dialect: Dialect,
     readonly mayBeOverloaded: (operator: string) => boolean,
+    /** Types hold expressions and expressions hold types, so the reader of one is handed to that of the other. */
+    readonly readConstant: (reader: StatementParser, span: Span) => Constant | undefined,
     private readonly parser: Parser,
     private readonly budget: Budget,
     /** The file's types so far, by their text. */
@@ -96,7 +98,15 @@ export class StatementParser {
 
   /** A reader for other tokens of the same file. */
   over(stream: Stream): StatementParser {
-    return new StatementParser(stream, this.dialect, this.mayBeOverloaded, this.parser, this.budget, this.types);
+    return new StatementParser(
+      stream,
+      this.dialect,
+      this.mayBeOverloaded,
+      this.readConstant,
+      this.parser,
+      this.budget,
+      this.types,
+    );
   }
 
   /** Undefined if the statement cannot be read. */

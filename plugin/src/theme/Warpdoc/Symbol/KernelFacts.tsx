@@ -5,6 +5,7 @@ import Launch from '@theme/Warpdoc/Symbol/Launch';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
 import Prose from '@theme/Warpdoc/Text/Prose';
+import Variants from '@theme/Warpdoc/Symbol/Variants';
 
 export interface Props {
   facts: Facts;
@@ -18,6 +19,7 @@ export default function KernelFacts({facts}: Props): ReactNode {
     facts;
   return (
     <>
+      {facts.variants && <Variants variants={facts.variants} />}
       <dt>
         <Link href={launchGuide}>{heading}</Link>
       </dt>

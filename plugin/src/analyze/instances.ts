@@ -1,0 +1,40 @@
+/** How the facts of a function's instances add up to those of the function. */
+import {isGeneric} from '../link/cpp/templates.js';
+import type {Entity, Instance, Program} from '../link/program.js';
+import {agreed, groupBy, unique} from '../model/collections.js';
+import type {Access} from '../model/types.js';
+import type {Memory} from './memory.js';
+
+/** A plain function has one instance, which knows the arguments of the templates that it calls. */
+export function exactFormOf(fn: Entity, {instances}: Program): Entity {
+  const [only] = isGeneric(fn) ? [] : instances.of(fn);
+  return only?.isFollowed ? only.fn : fn;
+}
+
+/** A template's instances, if they are all known. Otherwise none. */
+export function allInstancesOf(fn: Entity, {instances}: Program): Instance[] {
+  const all = isGeneric(fn) && !instances.isPartial(fn) ? instances.of(fn) : [];
+  return all.every(({isFollowed}) => isFollowed) ? all : [];
+}
+
+export function mergeAccess(each: (Access | undefined)[]): Access | undefined {
+  const used = unique(each).filter((access) => access !== 'unused');
+  if (used.includes('read-write') || (used.includes('read') && used.includes('write'))) return 'read-write';
+  // Another instance may use what all of these leave unused.
+  return agreed(used);
+}
+
+/** Adds the arrays that only the instances reach. A size is kept where they agree on it. */
+export function mergeMemory(written: Memory, each: Memory[]): Memory {
+  if (each.length === 0) return written;
+  const all = [...written.allocations, ...each.flatMap(({allocations}) => allocations)];
+  const places = groupBy(all, ({within, name, line}) => `${within.unit.index} ${line} ${name}`);
+  return {
+    allocations: [...places.values()].map((same) => {
+      const instantiated = same.filter((allocation) => !written.allocations.includes(allocation));
+      return instantiated.length > 0 ? {...same[0]!, bytes: agreed(instantiated.map(({bytes}) => bytes))} : same[0]!;
+    }),
+    variables: unique([written, ...each].flatMap(({variables}) => variables)),
+    sharedBytes: agreed(each.map(({sharedBytes}) => sharedBytes)),
+  };
+}

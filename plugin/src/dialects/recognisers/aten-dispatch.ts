@@ -1,0 +1,67 @@
+import type {Recogniser} from './recogniser.js';
+
+const TRAIT = 'c10::impl::ScalarTypeToCPPTypeT';
+const INTEGRAL = ['Byte', 'Char', 'Int', 'Long', 'Short'];
+const FLOATING = ['Double', 'Float'];
+const COMPLEX = ['ComplexDouble', 'ComplexFloat'];
+
+/** The scalar types behind each family of macros, as in ATen's `Dispatch.h`. */
+const FAMILIES = {
+  FLOATING_TYPES: FLOATING,
+  REDUCED_FLOATING_TYPES: ['Half', 'BFloat16'],
+  COMPLEX_TYPES: COMPLEX,
+  FLOATING_AND_COMPLEX_TYPES: [...FLOATING, ...COMPLEX],
+  INTEGRAL_TYPES: INTEGRAL,
+  ALL_TYPES: [...INTEGRAL, ...FLOATING],
+  ALL_TYPES_AND_COMPLEX: [...INTEGRAL, ...FLOATING, ...COMPLEX],
+  FLOATING_TYPES_AND_HALF: [...FLOATING, 'Half'],
+};
+
+const CPP_TYPES = new Map(
+  Object.entries({
+    Bool: 'bool',
+    Byte: 'unsigned char',
+    Char: 'signed char',
+    Short: 'short',
+    Int: 'int',
+    Long: 'long',
+    Float: 'float',
+    Double: 'double',
+    ComplexHalf: 'c10::complex<c10::Half>',
+    ComplexFloat: 'c10::complex<float>',
+    ComplexDouble: 'c10::complex<double>',
+    UInt16: 'unsigned short',
+    UInt32: 'unsigned int',
+    UInt64: 'unsigned long',
+  }),
+);
+
+/** The `_AND` forms take up to five more types before their other arguments. */
+function macrosOf(family: string, scalars: string[]): [string, string][] {
+  return ['', '_AND', '_AND1', '_AND2', '_AND3', '_AND4', '_AND5'].flatMap((suffix) => {
+    const extras = Array.from({length: Number(suffix.slice(4)) || Number(suffix !== '')}, (_, i) => `extra${i}`);
+    const types = [...scalars.map((scalar) => `at::ScalarType::${scalar}`), ...extras];
+    const cases = types.map((type) => `AT_DISPATCH_CASE(${type}, __VA_ARGS__)`).join(' ');
+    const params = (...own: string[]): string => [...extras, ...own, '...'].join(', ');
+    return [
+      [`AT_DISPATCH_CASE_${family}${suffix}(${params()})`, cases],
+      [`AT_DISPATCH_${family}${suffix}(${params('type', 'name')})`, `AT_DISPATCH_SWITCH(type, name, ${cases})`],
+    ];
+  });
+}
+
+/** `AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "scale", [&] { ... })` repeats its lambda for each `scalar_t`. */
+export const atenDispatch: Recogniser = {
+  id: 'aten-dispatch',
+  macros: {
+    'AT_DISPATCH_SWITCH(type, name, ...)': '[&] { (void) (type); __VA_ARGS__ }()',
+    'AT_DISPATCH_CASE(scalar, ...)': `{ using scalar_t = ${TRAIT}<scalar>; __VA_ARGS__(); }`,
+    'AT_DISPATCH_INDEX_TYPES(type, name, ...)':
+      'AT_DISPATCH_SWITCH(type, name, { using index_t = int; __VA_ARGS__(); } { using index_t = long; __VA_ARGS__(); })',
+    ...Object.fromEntries(Object.entries(FAMILIES).flatMap(([family, scalars]) => macrosOf(family, scalars))),
+  },
+  typeOf(trait, argument) {
+    const scalar = trait === TRAIT ? /(?:^|::)k?([A-Z]\w+)$/.exec(argument)?.[1] : undefined;
+    return scalar && (CPP_TYPES.get(scalar) ?? `c10::${scalar}`);
+  },
+};

@@ -1,0 +1,119 @@
+import {RECOGNISERS} from '../../dialects/recognisers/index.js';
+import type {ClassRunner} from '../../dialects/recognisers/recogniser.js';
+import type {Call} from '../../facts/body.js';
+import type {Expr, TypeRef} from '../../facts/expressions.js';
+import {outlineOf} from '../../facts/types.js';
+import {highest} from '../../model/collections.js';
+import type {CppNames} from '../cpp/names.js';
+import {takesCount} from '../cpp/overloads.js';
+import {isMarkedForGpu, markedRoleOf, type Entity, type Instance, type Launch} from '../program.js';
+
+const MAX_LINES = 30;
+
+type Runner = ClassRunner & {method: string};
+
+/** A kernel that only runs its template parameter: `template <class Op> __global__ void entry(typename Op::Args a) { Op{}(a); }`. */
+interface GenericKernel extends Runner {
+  kernel: Entity;
+  /** The position of that parameter. */
+  position: number;
+}
+
+/** What a type is called, without its qualifier: `Params` for `const typename Op::Params&`. */
+function shortTypeOf(type: TypeRef | undefined): string | undefined {
+  const base = type && outlineOf(type).base;
+  return base?.kind === 'name' ? base.path.at(-1)!.name : undefined;
+}
+
+/** The type that an expression is declared with, or is made of. */
+function writtenTypeOf(expr: Expr, fn: Entity): string | undefined {
+  if (expr.op === 'unary') return writtenTypeOf(expr.of, fn);
+  const maker = expr.op === 'call' ? fn.body!.calls[expr.index]!.callee : undefined;
+  if (maker) return maker.op === 'name' ? maker.name : undefined;
+  return expr.op === 'local' ? shortTypeOf(fn.body!.locals[expr.index]!.type) : undefined;
+}
+
+/** The method that a call makes on a template parameter, or on an object of it that the kernel makes itself. */
+function methodOn(param: string, {callee, isDiscarded}: Call, kernel: Entity): string | undefined {
+  if (!isDiscarded) return undefined;
+  if (callee.op === 'name')
+    return callee.name.startsWith(`${param}::`) ? callee.name.slice(param.length + 2) : undefined;
+  const object = callee.op === 'member' ? callee.of : callee;
+  const isGiven = object.op === 'local' && object.index < kernel.params!.length;
+  if (isGiven || writtenTypeOf(object, kernel) !== param) return undefined;
+  return callee.op === 'member' ? callee.name : 'operator()';
+}
+
+function toGenericKernel(kernel: Entity): GenericKernel | undefined {
+  const {templateParams = [], lines, body} = kernel;
+  if (markedRoleOf(kernel) !== 'kernel' || lines[1] - lines[0] > MAX_LINES) return undefined;
+  for (const [position, {name: param, isType}] of templateParams.entries()) {
+    const [call, other] = isType ? body!.calls.filter((made) => methodOn(param, made, kernel)) : [];
+    // It gives the class all that it is given, and so has no work of its own: it reads and writes no element.
+    if (!call || other || body!.touches?.some(({local, depth}) => local < kernel.params!.length && depth > 0)) continue;
+    if (!kernel.params!.every((_, index) => call.args.some((arg) => arg.op === 'local' && arg.index === index)))
+      continue;
+    const members = body!.locals.flatMap(({type}) => {
+      const base = type && outlineOf(type).base;
+      return base?.kind === 'name' && base.path[0]!.name === param ? (base.path[1]?.name ?? []) : [];
+    });
+    const takes = call.args.map((arg) => writtenTypeOf(arg, kernel));
+    return {kernel, name: kernel.qualified, position, method: methodOn(param, call, kernel)!, takes, members};
+  }
+  return undefined;
+}
+
+/** The kernel of a class is its `operator()`, even where a static method is called that makes an object and runs it. */
+function entriesOf(type: Entity, {method, takes}: Runner, names: CppNames): Entity[] {
+  const named = (name: string): Entity[] =>
+    names.membersOf(type, name).filter((fn) => fn.body && isMarkedForGpu(fn) && takesCount(fn, takes.length));
+  if (named(method).length === 0) return [];
+  return named('operator()').length > 0 ? named('operator()') : named(method);
+}
+
+/** How many of the arguments have the types that the method takes, by name. */
+function likenessOf({takes}: Runner, entry: Entity): number {
+  return takes.filter((type, i) => type === shortTypeOf(entry.params![i]?.type)).length;
+}
+
+/** Those of a library that the project names, and does not hold. */
+function libraryRunners(entities: Entity[], own: Runner[]): Runner[] {
+  const isNamed = (name: string): boolean =>
+    entities.some(({mentions}) => mentions?.some((mention) => mention.name === name));
+  return RECOGNISERS.flatMap(({classRunners = []}) => classRunners)
+    .filter(({name}) => !own.some((runner) => runner.name === name) && isNamed(name))
+    .map((runner) => ({...runner, method: 'operator()'}));
+}
+
+/** Marks the classes that a generic kernel is given, or that have every member that it uses. Returns the launches of the former. */
+export function findKernelClasses(
+  entities: Entity[],
+  instancesOf: (fn: Entity) => Instance[],
+  names: CppNames,
+): Launch[] {
+  const generics = entities.flatMap((fn) => (fn.kind === 'function' && fn.body && toGenericKernel(fn)) || []);
+  const launches: Launch[] = [];
+  for (const generic of generics) {
+    const {kernel, position} = generic;
+    kernel.delegates = true;
+    for (const {args, sites} of instancesOf(kernel)) {
+      const type = args[position]!.entity;
+      for (const entry of type?.kind === 'class' ? entriesOf(type, generic, names) : []) {
+        entry.runBy ??= kernel.qualified;
+        const runner = {name: kernel.qualified};
+        for (const {launch} of sites) launches.push({...launch, kernel: entry, args: undefined, runner});
+      }
+    }
+  }
+  // With no member type to go by, every functor would fit.
+  const demanding = [...generics, ...libraryRunners(entities, generics)].filter(({members}) => members.length > 0);
+  for (const type of demanding.length > 0 ? entities.filter(({kind}) => kind === 'class') : []) {
+    const fits = demanding
+      .filter(({members}) => members.every((member) => names.membersOf(type, member).length > 0))
+      .flatMap((generic) => entriesOf(type, generic, names).map((entry) => ({generic, entry})))
+      .filter(({generic, entry}) => likenessOf(generic, entry) > 0);
+    for (const {generic, entry} of highest(fits, (fit) => likenessOf(fit.generic, fit.entry)))
+      entry.runBy ??= generic.name;
+  }
+  return launches;
+}

@@ -1,0 +1,69 @@
+import {agreed, unique, uniqueBy} from '../model/collections.js';
+import type {RefArgument, RefFile, RefInstance, RefSymbol} from '../model/reference.js';
+import type {PageContext} from './context.js';
+import type {VariantCell, VariantColumn, Variants} from './props.js';
+
+/** Past this many, a page lists only their value sets. The model has them all. */
+const MAX_ROWS = 512;
+
+type Column = [title: string, cells: VariantCell[]];
+
+const byValue = new Intl.Collator('en', {numeric: true});
+
+/** An argument that is one class throughout, such as `Traits<64, float>`, gets a column for each of that class's parameters. */
+function argumentColumns(title: string, args: RefArgument[], toCell: (arg: RefArgument) => VariantCell): Column[] {
+  const names =
+    agreed(args.map(({symbol}) => symbol)) === undefined
+      ? []
+      : unique(args.flatMap(({parts = []}) => parts.map(([name]) => name)));
+  if (names.length === 0) return [[title, args.map(toCell)]];
+  const [first] = args as [RefArgument];
+  const template = toCell({...first, text: `${first.text.split('<')[0]}<…>`, isOpen: undefined});
+  const partOf = ({parts}: RefArgument, name: string): VariantCell =>
+    toCell(parts?.find(([own]) => own === name)?.[1] ?? {text: 'default'});
+  return [
+    [title, args.map(() => template)],
+    ...names.map((name): Column => [name, args.map((arg) => partOf(arg, name))]),
+  ];
+}
+
+function factColumns(instances: RefInstance[]): Column[] {
+  const common = instances[0]!.uses?.filter((feature) => instances.every(({uses}) => uses?.includes(feature) ?? true));
+  const facts: [string, (instance: RefInstance) => string | undefined][] = [
+    ['Threads', ({threadsPerBlock}) => threadsPerBlock?.toString()],
+    ['Shared bytes', ({sharedBytes}) => sharedBytes?.toLocaleString('en-US')],
+    ['Also uses', ({uses}) => uses && (uses.filter((feature) => !common?.includes(feature)).join(', ') || 'nothing')],
+  ];
+  return facts
+    .map(([title, textOf]): [string, (string | undefined)[]] => [title, instances.map(textOf)])
+    .filter(([title, texts]) => unique(texts.filter(Boolean)).length > (title === 'Threads' ? 0 : 1))
+    .map(([title, texts]) => [
+      title,
+      texts.map((text) => ({text: text ?? 'not known', isOpen: text ? undefined : true})),
+    ]);
+}
+
+export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context: PageContext): Variants | undefined {
+  const {templateParams, instances: found, hasMoreInstances} = kernel.kernel!;
+  if (found.length === 0) return hasMoreInstances ? {count: 0, columns: [], isPartial: true} : undefined;
+  const keyOf = ({args}: RefInstance): string => args.map(({text}) => text).join();
+  const instances = found.toSorted((a, b) => byValue.compare(keyOf(a), keyOf(b)));
+  const toCell = ({text, isOpen, symbol}: RefArgument): VariantCell => ({
+    text: text || 'none',
+    isOpen,
+    href: symbol === undefined ? undefined : context.linkTo(context.index.symbol(symbol), here).href,
+  });
+  const ofArguments = instances[0]!.args.flatMap((_, i) =>
+    argumentColumns(
+      templateParams[i] || `Argument ${i + 1}`,
+      instances.map(({args}) => args[i]!),
+      toCell,
+    ),
+  );
+  const columns = [...ofArguments, ...factColumns(instances)].map(([title, cells], i): VariantColumn => {
+    const values = uniqueBy(cells, ({text}) => text).sort((a, b) => byValue.compare(a.text, b.text));
+    const rows = cells.slice(0, MAX_ROWS).map(({text}) => values.findIndex((value) => value.text === text));
+    return {title, values, rows: values.length > 1 ? rows : undefined, isFact: i >= ofArguments.length || undefined};
+  });
+  return {count: instances.length, columns, isPartial: hasMoreInstances};
+}
