@@ -1,5 +1,6 @@
 import {describe, expect, test} from 'vitest';
-import {describeModel, modelAt, projectOf, read} from './read';
+import {folderOf} from './folder';
+import {describeModel, modelAt, projectOf, read, warpdoc} from './read';
 import {siteOf} from './site';
 
 const firstKernelOf = async (files) =>
@@ -204,21 +205,14 @@ template [[host_name("sum_f32")]] kernel sum_t sum<float>;`,
   expect(reference.symbols[0].kernel.example).toMatch(/"sum_f32"[^]*setBuffer\(out, 0, 3\)/);
 });
 
-test('each file in a language that is not read gets one diagnostic', async () => {
-  const {diagnostics} = await read({
-    'a.py': 'import cutlass.cute as cute\n@cute.kernel\ndef a(): pass\n@cute.kernel\ndef b(): pass',
-    'b.py': 'import tilelang.language as T\ndef make():\n  @T.prim_func\n  def main(): pass',
-    'c.py': 'import warp as wp\n@wp.kernel\ndef k(): pass',
-    'd.py': 'import taichi as ti\n@ti.kernel\ndef k(): pass',
-    'e.wgsl': '',
-  });
+test('each file in a language that is not read gets one diagnostic, and a folder of such files names the languages', async () => {
+  const files = {'a.comp': '', 'b.wgsl': ''};
+  const {diagnostics} = await read(files);
   expect(diagnostics.map(({file, rule, message}) => `${file} ${rule} ${message.split(' ')[1]}`)).toEqual([
-    'a.py unread-dialect CuTe',
-    'b.py unread-dialect TileLang',
-    'c.py unread-dialect Warp',
-    'd.py unread-dialect Taichi',
-    'e.wgsl unread-dialect WGSL',
+    'a.comp unread-dialect GLSL',
+    'b.wgsl unread-dialect WGSL',
   ]);
+  expect(warpdoc('json', folderOf(files)).stderr).toContain('is in GLSL and WGSL');
 });
 
 test("the sample library's reduction is paired across six back ends, each with its atomic addition", async () => {

@@ -18,6 +18,9 @@ export type Traits = Map<Trait, Cause>;
 
 const DEBUG_FLAG = /(?<!N|NO_|DISABLE_)DEBUG|LOG(GING)?(\b|_)|TRACE|VERBOSE|PROFIL/;
 
+/** It holds in all device code. */
+const ON_DEVICE = /^defined\((__CUDA_ARCH__|__HIP_DEVICE_COMPILE__|__CUDACC__)\)$/;
+
 function asksForDebugging(test: Test): boolean {
   if (test.kind === 'atom') return DEBUG_FLAG.test(test.text);
   if (test.kind === 'not') return false;
@@ -36,7 +39,7 @@ function rankOf(cause: Pick<Cause, 'condition'>): number {
 
 /** Of the conditions on the way to a trait, the one that most narrows where a function has it. */
 export function narrowest(fn: Entity, ...conditions: (Condition | undefined)[]): Condition | undefined {
-  const own = conditions.filter((condition) => !implies(fn.condition, condition));
+  const own = conditions.filter((condition) => !implies(fn.condition, condition) && !ON_DEVICE.test(condition!.text));
   return own.find((condition) => isForDebugging({condition})) ?? own[0];
 }
 

@@ -83,7 +83,8 @@ export class Analysis {
   axesOf(fn: Entity): Axis[] | undefined {
     const axes = AXES.filter((axis) => this.traitsOf(fn).has(axis));
     // What runs a lambda may give it an index in any parameter.
-    const isGivenIndex = (fn.enclosing ?? this.runners.has(fn)) && !fn.dialect.indexParam;
+    const isGivenIndex =
+      ((fn.enclosing ?? this.runners.has(fn)) && !fn.dialect.indexParam) || fn.dialect.terms.indexing;
     return axes.length === 0 && (isGivenIndex || this.traitsOf(fn).has('opaque')) ? undefined : axes;
   }
 

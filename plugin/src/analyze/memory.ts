@@ -1,6 +1,6 @@
 import {spaceOfType, type Dialect} from '../dialects/dialect.js';
 import type {Call, Local} from '../facts/body.js';
-import type {TypeRef} from '../facts/expressions.js';
+import type {TypeRef, Value} from '../facts/expressions.js';
 import {annotatedType} from '../facts/types.js';
 import type {Entity, Program, Target} from '../link/program.js';
 import {memoize, memoizeWeakly, reachable, unique, uniqueBy} from '../model/collections.js';
@@ -61,19 +61,21 @@ function calledAllocation(
   {allocators}: Dialect,
 ): Allocation | undefined {
   const index = init?.expr.op === 'call' ? init.expr.index : -1;
-  const kind = allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? ''))?.[1];
+  const [, kind, order] = allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? '')) ?? [];
   if (!kind) return undefined;
   const {args, texts, keywords = []} = fn.body!.calls[index]!;
-  const [shape, dtype] = ['shape', 'dtype'].map((keyword, i) =>
-    args[i] ? {expr: args[i], text: texts![i]!} : keywords.find(([key]) => key === keyword)?.[1],
-  );
-  const element = dtype && annotatedType(dtype.text);
+  const argument = (i: number, keyword: RegExp): Value | undefined =>
+    args[i] ? {expr: args[i], text: texts![i]!} : keywords.find(([key]) => keyword.test(key))?.[1];
+  const shape = argument(order ? 1 : 0, /^(shape|size|layout)$/);
+  const dtype = argument(order ? 0 : 1, /^(dtype|element_ty(pe)?)$/);
+  const element = dtype && annotatedType(dtype.text.replace(/["']/g, ''));
   const layout = element && evaluator.layoutOf(element, fn);
-  const isDynamic = kind === 'shared' && shape !== undefined && evaluator.numberOf(shape, fn) === 0;
+  const isDynamic =
+    kind === 'shared' && shape !== undefined && (evaluator.numberOf(shape, fn) === 0 || shape.text === 'None');
   return {
     space: isDynamic ? 'dynamic-shared' : kind,
     name,
-    type: `${element ? program.resolverOf(fn).spellElement(element, fn) : ''}[${isDynamic ? '' : shape?.text.replace(/^\((.*?),?\)$/, '$1')}]`,
+    type: `${element ? program.resolverOf(fn).spellElement(element, fn) : ''}[${isDynamic ? '' : shape?.text.replace(/^[([](.*?),?[)\]]$/, '$1')}]`,
     bytes: (shape && layout && (evaluator.countOf(shape, fn) ?? NaN) * layout.bytes) || undefined,
     elementBytes: layout?.bytes,
     alignment: layout?.alignment,

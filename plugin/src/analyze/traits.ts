@@ -1,11 +1,12 @@
 import {effectsNamed, featuresIn, featuresNamed} from '../dialects/device-names.js';
 import type {Dialect} from '../dialects/dialect.js';
+import type {Body} from '../facts/body.js';
 import type {Condition} from '../facts/conditions.js';
-import type {Expr} from '../facts/expressions.js';
+import {slotOf, type Expr} from '../facts/expressions.js';
 import {externalOf, reachesOf, type Entity, type Program} from '../link/program.js';
 import {append, memoize} from '../model/collections.js';
 import {isGpuFunction} from '../model/reference.js';
-import type {Axis} from '../model/types.js';
+import {AXES, type Axis} from '../model/types.js';
 import {narrowest, offer, type Cause, type Trait, type Traits} from './causes.js';
 import type {Evaluator} from './evaluate.js';
 
@@ -26,6 +27,7 @@ export const isUnderstood = memoize((dialect: Dialect) =>
       !!effectsNamed(dialect)(name) ||
       [...(dialect.allocators ?? []), ...(dialect.axisCalls ?? [])].some(([pattern]) => pattern.test(name)) ||
       !!dialect.gridSize?.test(name) ||
+      !!dialect.indexTuples?.test(name) ||
       featuresNamed(dialect, name).some((feature) => feature !== 'cooperative-groups' && !name.includes('::')),
   ),
 );
@@ -54,6 +56,18 @@ function usesGridSize(expr: Expr, fn: Entity, program: Program, depth: number = 
             ? [init]
             : [];
   return depth < 12 && parts.some((part) => usesGridSize(part, fn, program, depth + 1));
+}
+
+/** `i = tid()` uses the first axis, and `_, j = tid()` the second. Where the result goes elsewhere, it may be any. */
+function axesUnpackedFrom(call: number, {locals}: Body): Trait[] {
+  const isResult = (expr: Expr): boolean => expr.op === 'call' && expr.index === call;
+  const taken = locals.flatMap(({name, init, sets = []}) =>
+    [...(init ? [init] : []), ...sets].flatMap(({expr}) => {
+      const slot = isResult(expr) ? 0 : expr.op === 'index' && isResult(expr.of) ? slotOf(expr) : undefined;
+      return slot === undefined ? [] : {name, slot};
+    }),
+  );
+  return taken.length > 0 ? taken.flatMap(({name, slot}) => (name === '_' ? [] : (AXES[slot] ?? []))) : ['opaque'];
 }
 
 function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
@@ -87,6 +101,8 @@ function ownTraits(fn: Entity, program: Program, evaluator: Evaluator): Traits {
     const isSeen = isImplicit ? external !== '' || shown.startsWith('operator') : isUnderstood(dialect)(external);
     if (isAmbiguous || (callees.length === 0 && !isSeen)) note('opaque', line);
     for (const trait of traitsOfName(dialect)(external)) note(trait, line, shown);
+    for (const axis of dialect.indexTuples?.test(external) ? axesUnpackedFrom(index, body) : [])
+      note(axis, line, shown);
     const axesOf = dialect.axisCalls?.find(([name]) => name.test(external))?.[1];
     const argument = args[0] ?? keywords?.[0]?.[1].expr;
     const count = axesOf && (argument ? evaluator.numberOf({expr: argument}, fn) : -1);

@@ -17,6 +17,7 @@ export const cuda: Dialect = {
   packsVectors: true,
   example: (kernel) => writeCudaExample(kernel, 'cuda'),
   extensions: ['.cu', '.cuh'],
+  inStrings: /\b__global__\b/,
   clues: [{words: [/^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/]}],
   terms: {
     dimensions: 'Block/Grid Dimensions',

@@ -26,6 +26,10 @@ export interface Decorator {
   deviceKeyword?: string;
   /** It is a device function if other such functions use it, and nothing launches or tunes it. */
   mayBeDevice?: boolean;
+  /** It is host code if it leads to a launch, or if only such code calls it. */
+  mayBeHost?: boolean;
+  /** It is a kernel if its own body makes this call, whatever `role` says. */
+  opens?: RegExp;
 }
 
 /** All that is particular to one kernel language. Python names are in full, whatever the import: `numba.cuda.grid`. */
@@ -47,6 +51,8 @@ export interface Dialect {
   extensions: string[];
   /** Another file is in this dialect if it shows one of these: a word for each pattern, and the include if one is given. */
   clues?: {words: RegExp[]; include?: RegExp}[];
+  /** Matches a string literal that holds a kernel in this dialect. */
+  inStrings?: RegExp;
   terms: Terms;
 
   qualifiers?: Record<string, Qualifier>;
@@ -95,8 +101,16 @@ export interface Dialect {
   /** Names for the size of the whole grid, by which a grid-stride loop steps. */
   gridSize?: RegExp;
   effects?: [name: RegExp, effects: Effect[]][];
-  /** Calls that allocate an array from a shape and an element type. */
-  allocators?: [name: RegExp, space: 'shared' | 'local'][];
+  /** Calls that return one index for each axis: `i, j = wp.tid()`. */
+  indexTuples?: RegExp;
+  /** Calls that allocate an array from a shape and an element type, in that order unless the type comes first. */
+  allocators?: [name: RegExp, space: 'shared' | 'local', order?: 'type first'][];
+  /** Python: how many subscripts lead to an element of an array with this annotation. */
+  rankOf?: (annotation: string) => number | undefined;
+  /** `for i, j in field` gives indexes, and reads no element. */
+  loopsOverIndexes?: boolean;
+  /** A plain call of a kernel launches it. */
+  isLaunchedByCall?: boolean;
   /** A launch may allocate shared memory and pass it as an argument. */
   takesAllocations?: boolean;
   /** Writes a call of the kernel in its host's language. */

@@ -12,5 +12,6 @@ export const hip: Dialect = {
   takesPlainLambdas: true,
   example: (kernel) => writeCudaExample(kernel, 'hip'),
   extensions: ['.hip'],
+  inStrings: /hip_runtime\.h[^]*\b__global__\b/,
   clues: [{words: [/^(__global__|__device__|<<<|hip\w*Launch\w*Kernel\w*)$/], include: /^hip\/hip_runtime\.h$/}],
 };

@@ -28,6 +28,7 @@ export const cpp: Dialect = {
     '.inc',
   ],
   clues: undefined,
+  inStrings: undefined,
 };
 
 export const python: Dialect = {

@@ -1,17 +1,44 @@
 import type {DialectId} from '../model/types.js';
 import {cuda} from './cuda.js';
+import {cupyJit} from './cupy-jit.js';
+import {cuteDsl} from './cute-dsl.js';
+import {cutile} from './cutile.js';
 import type {Dialect} from './dialect.js';
 import {dpex} from './dpex.js';
+import {gluon} from './gluon.js';
+import {helion} from './helion.js';
 import {hip} from './hip.js';
 import {cpp, python} from './host.js';
 import {metal} from './metal.js';
 import {numba} from './numba.js';
 import {opencl} from './opencl.js';
 import {sycl} from './sycl.js';
+import {taichi} from './taichi.js';
+import {tilelang} from './tilelang.js';
 import {triton} from './triton.js';
+import {warp} from './warp.js';
 
 /** Where a file shows the clues of two dialects, the earlier one wins. */
-export const DIALECTS: Dialect[] = [hip, cuda, sycl, opencl, metal, numba, dpex, triton, cpp, python];
+export const DIALECTS: Dialect[] = [
+  hip,
+  cuda,
+  sycl,
+  opencl,
+  metal,
+  numba,
+  dpex,
+  triton,
+  gluon,
+  warp,
+  cuteDsl,
+  tilelang,
+  taichi,
+  cutile,
+  helion,
+  cupyJit,
+  cpp,
+  python,
+];
 
 const BY_ID = new Map(DIALECTS.map((dialect) => [dialect.id, dialect]));
 

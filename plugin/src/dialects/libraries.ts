@@ -143,6 +143,12 @@ const PYTHON_ROWS: Row[] = [
   ['Triton', 'A language and compiler for tiled GPU kernels', 'https://triton-lang.org/', /^triton\b/],
   ['NumPy', 'Arrays on the host', 'https://numpy.org/doc/stable/', /^numpy\b/],
   ['SciPy', 'Scientific computing on the host', 'https://docs.scipy.org/doc/scipy/', /^scipy\b/],
+  ['Warp', 'Kernels for simulation and graphics', 'https://nvidia.github.io/warp/', /^warp\b/],
+  ['CuTe DSL', 'CUTLASS kernels in Python', `${NVIDIA}/cutlass/`, /^cutlass\b/],
+  ['TileLang', 'A language for tiled kernels', 'https://tilelang.com/', /^tilelang\b/],
+  ['Taichi', 'Parallel loops for simulation', 'https://docs.taichi-lang.org/', /^taichi\b/],
+  ['cuTile', 'Kernels that work on tiles', `${NVIDIA}/cuda/cutile-python/`, /^cuda\.tile\b/],
+  ['Helion', 'PyTorch code that compiles to Triton', 'https://helionlang.com/', /^helion\b/],
   ['CuPy', 'NumPy arrays on CUDA devices', 'https://docs.cupy.dev/', /^cupyx?\b/],
   ['PyTorch', 'Tensors and automatic differentiation', 'https://pytorch.org/docs/', /^torch\b/],
   [

@@ -8,6 +8,7 @@ export const metal: Dialect = {
   label: 'Metal',
   language: CPP,
   extensions: ['.metal'],
+  inStrings: /\bkernel\b[^{]*\[\[\s*(buffer|thread_position)/,
   clues: [{words: [/^(kernel|device|thread)$/], include: /^metal_stdlib$/}],
   terms: {dimensions: 'Grid and Threadgroups', thread: 'thread', shared: 'threadgroup', local: 'thread'},
   qualifiers: {

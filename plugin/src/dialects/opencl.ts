@@ -9,7 +9,8 @@ export const opencl: Dialect = {
   id: 'opencl',
   label: 'OpenCL',
   language: CPP,
-  extensions: ['.cl', '.clh'],
+  extensions: ['.cl', '.clh', '.opencl'],
+  inStrings: /\b__kernel\b|\bkernel\s+void\b[^{]*\b(__)?global\s/,
   terms: {
     dimensions: 'Ranges and Work-groups',
     grid: 'Global range',

@@ -62,6 +62,8 @@ export interface Local extends Guarded {
   /** A shared array whose place or presence the compiler decides: it is aligned, or in an inner block. */
   isUnsettled?: boolean;
   space?: MemorySpace;
+  /** A Python `for` statement assigns to it. */
+  isLoopVariable?: boolean;
   /** What a Python loop takes its values from, as written. */
   range?: string;
   /** The local of the same name and scope in another `#if` branch. */

@@ -93,6 +93,8 @@ export interface Declaration {
   init?: Value;
   isConstant?: boolean;
   space?: MemorySpace;
+  /** For a block that binds functions to Python: its macro and that macro's arguments. It has no name. */
+  binds?: {macro: string; args: string[]};
   /** Python decorators. Their calls lie in `outer`. */
   decorators?: Value[];
   outer?: Body;
@@ -122,6 +124,12 @@ export interface Group {
   line: number;
 }
 
+/** What lies between the quotes of each of its adjacent parts. */
+export type StringLiteral = {from: number; to: number; isRaw: boolean}[];
+
+/** No shorter string holds a kernel. */
+export const MIN_SOURCE_LENGTH = 20;
+
 export interface FileFacts {
   dialect: DialectId;
   /** The dialects whose runtime it calls, in every build that has its GPU code. */
@@ -131,6 +139,10 @@ export interface FileFacts {
   silenced?: string[];
   includes: Include[];
   declarations: Declaration[];
+  /** Its string literals, until they have been searched for kernels. */
+  strings?: StringLiteral[];
+  /** The facts of the sources in those strings, at their places in this file. */
+  embedded?: FileFacts[];
   /** Each `template void scale<float>(float*);` as a nameless function that makes that one call. */
   instantiations?: Declaration[];
   /** Inline namespaces are listed too: they show through as if by `using namespace`. */

@@ -42,6 +42,8 @@ function edgesFrom(
   const undecided = decidedByBuild(from);
   const {calls} = from.body!;
   const {instanceCalls} = from;
+  // In `kernel(x).launch(grid)`, the call is a part of the launch.
+  const isLaunched = (fn: Entity): boolean => fn.decoratedAs === 'kernel' && launches.some(({kernel}) => kernel === fn);
   // Where every instance settles a call, what they reach replaces what the template alone suggests.
   const written = reachesOf(from).filter(({index}) => !instanceCalls?.get(index)?.isSettled);
   const instantiated = [...(instanceCalls ?? [])].map(([index, {callees}]) => ({
@@ -54,8 +56,9 @@ function edgesFrom(
   const reaches = [...written, ...instantiated].sort((a, b) => a.index - b.index);
   for (const {callees, index, line, isLaunch, isAmbiguous = undecided.includes(index) || undefined} of reaches) {
     // One call that surely reaches a function outweighs any that only may.
-    for (const to of isLaunch ? [] : callees)
-      if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous)) edges.set(to, {from, to, line, isAmbiguous});
+    for (const to of isLaunch ? [] : callees.filter((callee) => !isLaunched(callee)))
+      if (!edges.has(to) || (edges.get(to)!.isAmbiguous && !isAmbiguous))
+        edges.set(to, {from, to, line, isAmbiguous, op: from.targets![index]!.op});
   }
   const resolver = program.resolverOf(from);
   from.mentions?.forEach(({name, line}) => {

@@ -1,10 +1,11 @@
 import {dialectById} from '../dialects/index.js';
 import {inheritedDialects} from '../dialects/inheritance.js';
 import type {FileFacts} from '../facts/file.js';
-import {compareText, groupBy} from '../model/collections.js';
+import {addAll, compareText, groupBy} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import {isSymbol} from '../model/reference.js';
 import type {Source} from '../sources/read.js';
+import {linkBindings} from './bindings/index.js';
 import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
 import {IncludeGraph, type IncludeSearch} from './includes/graph.js';
@@ -29,12 +30,25 @@ function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
     includes: facts.includes,
     entities: [],
   };
-  unit.entities = facts.declarations.map((declaration) => toEntity(declaration, unit));
-  for (const entity of unit.entities) {
-    entity.owner = unit.entities[entity.parent ?? -1];
+  unit.entities = toEntities(facts, unit);
+  return unit;
+}
+
+function toEntities({declarations, dialect}: FileFacts, unit: Unit): Entity[] {
+  const entities = declarations.map((declaration) => toEntity(declaration, unit, dialectById(dialect)));
+  for (const entity of entities) {
+    entity.owner = entities[entity.parent ?? -1];
     if (entity.owner) (entity.owner.members ??= []).push(entity);
   }
-  return unit;
+  return entities;
+}
+
+/** Each source in a string is linked as a C++ file, whose entities belong to the file around it. */
+function embeddedIn(unit: Unit): Unit[] {
+  return (unit.facts.embedded ?? []).map((facts) => {
+    const entities = toEntities(facts, unit).map((entity) => Object.assign(entity, {isEmbedded: true}));
+    return {...unit, facts, entities, includes: []};
+  });
 }
 
 /** Resolves the includes of C++ files, and gives each file the dialect that follows from them. */
@@ -62,12 +76,14 @@ export function link(
   const units = sources.toSorted((a, b) => compareText(a.path, b.path)).map(toUnit);
   const byLanguage = groupBy(units, ({dialect}) => dialect.language.id);
   const [cpp, python] = [byLanguage.get('cpp') ?? [], byLanguage.get('python') ?? []];
+  const embedded = units.flatMap(embeddedIn);
   const resolvers = {
-    cpp: new CppResolver(cpp, linkIncludes(units, cpp, search)),
+    cpp: new CppResolver([...cpp, ...embedded], linkIncludes(units, cpp, search)),
     python: new PythonResolver(python, search.root),
   };
   const resolverOf = ({dialect}: Entity): Resolver => resolvers[dialect.language.id];
   readDecorators(python, resolvers.python);
+  for (const {index, entities} of embedded) addAll(units[index]!.entities, entities);
 
   const bodies = entitiesOf(units).filter(({body}) => body);
   // A function may ask for the type of a constant's value, so those come first.
@@ -80,12 +96,11 @@ export function link(
   const {launches: written, diagnostics: untraced} = findLaunches({units, resolverOf}, withCode);
   const [instances, ofClasses] = findInstances(cpp, written, resolvers.cpp);
   const launches = [...written, ...ofClasses];
+  const ofOps = linkBindings(units, launches, resolvers);
   const entities = entitiesOf(units).filter(isSymbol);
   const functions = entities.filter(({kind}) => kind === 'function');
-  const edges = findEdges(
-    {resolverOf, functions, launches},
-    entitiesOf(units).filter(({kind, body}) => kind === 'function' && body),
-  );
+  const callers = entitiesOf(units).filter(({kind, body}) => kind === 'function' && body);
+  const edges = [...findEdges({resolverOf, functions, launches}, callers), ...ofOps];
   const diagnostics = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );

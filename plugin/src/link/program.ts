@@ -28,6 +28,8 @@ export interface Target {
   candidates?: Entity[];
   /** The full name of what it calls outside the project. */
   external?: string;
+  /** The op that a Python call goes through. */
+  op?: Entity;
 }
 
 export interface Entity extends Declaration {
@@ -54,14 +56,33 @@ export interface Entity extends Declaration {
   delegates?: boolean;
   /** It was marked as a kernel by a decorator that marks device functions too. */
   mayBeDevice?: boolean;
+  /** It was marked as device code by a decorator that marks launchers too. */
+  mayBeHost?: boolean;
+  /** Set if Python calls it under a registered name. */
+  op?: Op;
   /** Its autotuning configurations. */
   tuning?: Tuning;
+  /** It is written in a string literal. */
+  isEmbedded?: boolean;
   /** For a copy that stands for one instance: the function as it is written. */
   origin?: Entity;
   /** What its calls reach in its instances, by their indexes. A call is settled if no instance leaves it open. */
   instanceCalls?: Map<number, {callees: Set<Entity>; isSettled: boolean}>;
   /** For the `operator()` of a kernel class: the name of the generic kernel that runs it. */
   runBy?: string;
+}
+
+/** A name under which Python calls into the project. */
+export interface Op {
+  kind: 'module' | 'library';
+  /** The module or the namespace. Absent where only the build gives it. */
+  home?: string;
+  /** Its submodules and its class, and last its own name. */
+  path: string[];
+  schema?: string;
+  implementations: {key?: string; fn: Entity}[];
+  /** Its entity is no function of the sources, and only stands for its registration. */
+  isRegistration?: boolean;
 }
 
 /** One template argument of an instance. */
@@ -108,6 +129,7 @@ export interface Edge {
   line: number;
   isAmbiguous?: boolean;
   isReference?: boolean;
+  op?: Entity;
 }
 
 /** A value with the function whose locals it refers to. */
@@ -181,6 +203,8 @@ export interface Resolver {
   constantOf?(expr: Expr, from: Entity): number | undefined;
   /** The overloads that take a name's template arguments. */
   narrow?(candidates: Entity[], name: Expr, from: Entity): Entity[];
+  /** What `self.kernel` may be: a method, or what any method assigns to it. */
+  attributeOf?(member: Expr & {op: 'member'}, from: Entity): {methods: Entity[]; values: Bound[]};
   /** The fields of a parameter's class and of its bases. */
   fieldsOf?(type: TypeRef, from: Entity): Entity[];
   /** These three are for a language that has types. */
@@ -208,9 +232,8 @@ export interface Program {
 }
 
 /** The declaration itself becomes the entity, since holding both would double a large project's memory. */
-export function toEntity(declaration: Declaration, unit: Unit): Entity {
+export function toEntity(declaration: Declaration, unit: Unit, dialect: Dialect = unit.dialect): Entity {
   const {scope, name} = declaration;
-  const {dialect} = unit;
   return Object.assign(declaration, {
     unit,
     dialect,
@@ -235,8 +258,10 @@ export function isMarkedForGpu(entity: Entity): boolean {
   return (markedRoleOf(entity) ?? 'host') !== 'host';
 }
 
-/** A function object goes by its class's name. */
-export function titleOf({name, owner}: Entity): string {
+/** A function object goes by its class's name. A Python kernel called `main` or `kernel` is told from others by what it stands in. */
+export function titleOf({name, owner, role, dialect}: Entity): string {
+  if (owner && role === 'kernel' && dialect.language.hasScripts && /^_*(main|kernel|func|fn|impl)_*$/.test(name))
+    return `${owner.name}.${name}`;
   return name === 'operator()' && owner ? owner.name : name;
 }
 

@@ -141,6 +141,10 @@ export function fileNameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+export function isTestPath(path: string): boolean {
+  return /(^|\/)(tests?|benchmarks?)\/|(^|\/)test_[^/]*$|_test\.\w+$/.test(path);
+}
+
 /** How many leading folders two paths share. */
 export function sharedFolders(a: string, b: string): number {
   let count = 0;

@@ -36,6 +36,11 @@ export class ReferenceIndex {
     () => this.calls,
     ({to}) => to,
   );
+  /** The Python calls that go through an op. */
+  readonly callsThrough = lazyGroups(
+    () => this.calls.filter(({op}) => op !== undefined),
+    ({op}) => this.symbol(op!),
+  );
   readonly launchesOf = lazyGroups(
     () => this.launches,
     ({kernel}) => kernel,

@@ -29,6 +29,8 @@ export type RefDialect = Readonly<{
   separator: string;
   terms: Terms;
   isHost?: boolean;
+  /** It is Python, where a user's calls start. */
+  hasScripts: boolean;
   /** Dialects of one family spell a kernel alike. */
   family?: string;
   /** A kernel outside all namespaces can collide with another library's. */
@@ -215,9 +217,18 @@ export type RefSymbol = Readonly<{
   /** Empty only where it surely uses no thread index. */
   axes?: Axis[];
   kernel?: RefKernel;
+  /** Set if Python calls it under a registered name. A registration is no function of the sources. */
+  op?: {name: string; schema?: string; implementations: {key?: string; symbol: SymbolKey}[]; isRegistration?: boolean};
 }>;
 
-export type RefCall = Readonly<{from: SymbolKey; to: SymbolKey; isAmbiguous?: boolean; isReference?: boolean}>;
+export type RefCall = Readonly<{
+  from: SymbolKey;
+  to: SymbolKey;
+  isAmbiguous?: boolean;
+  isReference?: boolean;
+  /** The op that a Python call goes through. */
+  op?: SymbolKey;
+}>;
 
 export type RefSetting = Readonly<{text: string; extents?: number[]}>;
 

@@ -8,7 +8,26 @@ const doc = z.object({text}).optional();
 
 const file = z.object({
   path: text,
-  dialect: z.enum(['cuda', 'hip', 'numba', 'triton', 'numba-dpex', 'opencl', 'metal', 'sycl', 'cpp', 'python']),
+  dialect: z.enum([
+    'cuda',
+    'hip',
+    'numba',
+    'triton',
+    'numba-dpex',
+    'opencl',
+    'metal',
+    'sycl',
+    'warp',
+    'cute-dsl',
+    'tilelang',
+    'taichi',
+    'cutile',
+    'gluon',
+    'helion',
+    'cupy-jit',
+    'cpp',
+    'python',
+  ]),
   url: text.optional(),
   doc,
   includes: z.array(z.object({name: text, file: text.optional()})),
@@ -54,6 +73,13 @@ const symbol = z.object({
   sharedBytes: z.number().optional(),
   twins: z.array(text).optional(),
   through: text.optional(),
+  op: z
+    .object({
+      name: text,
+      schema: text.optional(),
+      implementations: z.array(z.object({key: text.optional(), symbol: text})),
+    })
+    .optional(),
 });
 
 const launch = z.object({

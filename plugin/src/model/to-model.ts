@@ -41,7 +41,7 @@ function toParam(
 }
 
 function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
-  const {id, kind, line, url, doc, condition, isDeclaration, template, type, role} = symbol;
+  const {id, kind, line, url, doc, condition, isDeclaration, template, type, role, op} = symbol;
   const isFunction = kind === 'function';
   const hasFacts = isGpuFunction(symbol) && !isDeclaration;
   const kernel = hasFacts ? symbol.kernel : undefined;
@@ -70,6 +70,11 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
     sharedBytes: kernel?.sharedBytes,
     twins: kernel?.twins.map((twin) => symbols[twin]!.id),
     through: kernel?.through,
+    op: op && {
+      name: op.name,
+      schema: op.schema,
+      implementations: op.implementations.map(({key, symbol: fn}) => ({key, symbol: symbols[fn]!.id})),
+    },
   };
 }
 

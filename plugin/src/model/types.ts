@@ -28,6 +28,8 @@ export interface Terms extends Partial<Record<LaunchSetting, string>> {
   /** The heading over its launches. */
   dimensions: string;
   /** What runs a kernel's body once. */
+  /** What is said in place of the axes, where the code names none. */
+  indexing?: string;
   thread: string;
   /** What the block setting counts, if not those. */
   blockUnit?: string;

@@ -6,6 +6,7 @@ import type {ReferenceIndex} from '../model/reference-index.js';
 import {isScript, type RefFile, type RefSymbol} from '../model/reference.js';
 import type {Change} from '../review/diff.js';
 import type {LinkList, LinkTo, Mark} from './props.js';
+import {PythonPaths} from './python-paths.js';
 
 /** The site that the pages go into. */
 export interface Host {
@@ -32,6 +33,7 @@ export function toLinkList(links: LinkTo[], limit: number = MAX_LINKS): LinkList
 /** The reference, indexed the ways that pages read it, and the making of links. */
 export class PageContext {
   readonly base: string;
+  readonly paths: PythonPaths;
   /** Which symbols are new or have changed, by their ids. */
   readonly marks: Map<string, Mark>;
   readonly includers = new Map<RefFile, RefFile[]>();
@@ -50,6 +52,7 @@ export class PageContext {
   ) {
     const {base, files, folders} = index.reference;
     this.base = base;
+    this.paths = new PythonPaths(index);
     this.folders = new Map(folders.map((folder) => [folder.path, folder]));
     this.marks = new Map(
       host.changes?.flatMap(({before, after}) => (after ? [[after.id, before ? 'changed' : 'added'] as const] : [])),

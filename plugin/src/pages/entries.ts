@@ -1,10 +1,11 @@
-import {groupBy} from '../model/collections.js';
+import {groupBy, uniqueBy} from '../model/collections.js';
 import type {CallEdge} from '../model/reference-index.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import {toLinkList, type PageContext} from './context.js';
 import {textOfLines} from './examples.js';
 import {drawKernel} from './graphs.js';
 import {toKernelFacts, toUses} from './kernel-facts.js';
+import {toOpRelations, toPaths} from './ops.js';
 import type {Entry, LinkList, LinkTo, OpenCalls, ParamRow, ValueRow} from './props.js';
 import {linkCode} from './signatures.js';
 
@@ -13,7 +14,8 @@ const MAX_LAMBDA_LINES = 10;
 /** A lambda is shown from the start of its statement, if that is this close. */
 const MAX_LEAD_LINES = 3;
 
-export function labelOf({kind, role, classKey}: RefSymbol): string {
+export function labelOf({kind, role, classKey, op}: RefSymbol): string {
+  if (op) return 'op';
   return kind === 'function' ? role! : (classKey ?? kind);
 }
 
@@ -45,17 +47,21 @@ function toFieldRows(fn: RefSymbol, context: PageContext): [string, ParamRow[]][
       const field = context.index.symbol(symbol);
       return {names: [field.name], access, doc: context.prose(field.doc?.body)};
     });
-    const merged = mergeRows(rows);
+    // `int rows, columns; // The size.` gives both one comment.
+    const merged = mergeRows(rows, true);
     return merged.length > 0 ? [[name, merged]] : [];
   });
 }
 
-function toOpenCalls(
-  {openCalls = []}: RefSymbol,
-  home: RefFile,
-  here: RefFile | undefined,
-  context: PageContext,
-): OpenCalls[] {
+/** A kernel class's work is often in its other methods, which have the same template parameters. */
+function toOpenCalls(fn: RefSymbol, here: RefFile | undefined, context: PageContext): OpenCalls[] {
+  const home = context.index.fileOf(fn);
+  const isClass = fn.role === 'kernel' && fn.owner !== undefined;
+  const parts = isClass ? [...context.reachedFrom(fn)].filter(({owner}) => owner === fn.owner) : [];
+  const openCalls = uniqueBy(
+    [fn, ...parts].flatMap((part) => part.openCalls ?? []),
+    ({name}) => name,
+  );
   return [...groupBy(openCalls, ({param}) => param)].map(([param, calls]) => ({
     param,
     names: calls.map(({name}) => name),
@@ -64,11 +70,11 @@ function toOpenCalls(
 }
 
 /** Rows only for what there is to say. Those with no description and the same facts share one. */
-function mergeRows(rows: ParamRow[]): ParamRow[] {
+function mergeRows(rows: ParamRow[], sharesDocs?: boolean): ParamRow[] {
   const telling = rows.filter(
     ({names, doc, direction, access, inferredType}) => names[0] && (doc ?? direction ?? access ?? inferredType),
   );
-  const alike = groupBy(telling, (row) => (row.doc ? row : `${row.direction} ${row.access} ${row.inferredType}`));
+  const alike = groupBy(telling, ({names, ...facts}) => (facts.doc && !sharesDocs ? names : JSON.stringify(facts)));
   return [...alike.values()].map((group) => ({...group[0]!, names: group.flatMap(({names}) => names)}));
 }
 
@@ -86,14 +92,16 @@ function toRelations(
   });
   const list = (symbols: RefSymbol[]): LinkList => context.linksTo(symbols, home, here);
   if (symbol.definitions) return [['Defined in', {links: index.symbolsAt(symbol.definitions).map(linkToHome)}]];
-  const [outgoing, incoming] = [index.callsFrom(fn), index.callsTo(fn)];
+  const [outgoing, incoming] = fn.op?.isRegistration ? [[], []] : [index.callsFrom(fn), index.callsTo(fn)];
   const plain = ({isAmbiguous, isReference}: CallEdge): boolean => !isAmbiguous && !isReference;
   const choices = groupBy(
     outgoing.filter(({isAmbiguous}) => isAmbiguous),
     ({to}) => to.name,
   );
   const relations: [string, LinkList][] = [
-    ['Launches', list(index.launchesFrom(fn).map(({kernel}) => kernel))],
+    ...(fn.op ? toOpRelations(fn, here, context) : []),
+    ['Class', list(fn.role === 'kernel' && index.ownerOf(fn)?.kind === 'class' ? [index.ownerOf(fn)!] : [])],
+    ['Launches', list(index.launchesFrom(fn).flatMap(({kernel}) => (kernel === fn ? [] : kernel)))],
     ['Calls', list(outgoing.filter(plain).map(({to}) => to))],
     ...[...choices.values()].map((edges): [string, LinkList] => [
       edges[0]!.isReference ? 'Passes on one of' : 'Calls one of',
@@ -194,7 +202,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       symbol.role !== 'kernel' && symbol.enclosing === undefined && owner?.kind === 'class' && owner.file === here?.key;
     return {
       anchor,
-      name: isKernel && name === 'operator()' ? symbol.title : name,
+      name: isKernel && symbol.enclosing === undefined ? symbol.title : name,
       overload: overloads.length > 1 ? `[${overloads.indexOf(symbol) + 1}/${overloads.length}]` : undefined,
       scope: isNested ? undefined : scope || undefined,
       labels: [
@@ -211,13 +219,15 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       lambda: toLambda(symbol, here, context),
       doc: context.prose(here && !isNested ? fn.doc?.body : fn.doc && [...fn.doc.body, ...(fn.doc.examples ?? [])]),
       templateParams: orNone(
-        (fn.doc?.templateParams ?? [])
+        (fn.doc?.templateParams ?? (isKernel ? owner?.doc?.templateParams : undefined) ?? [])
           .filter(({body}) => body.length > 0)
           .map(({name: param, body}) => ({names: [param], doc: context.prose(body)})),
       ),
       params: orNone(toParamRows(fn, context)),
       fields: orNone(toFieldRows(fn, context)),
-      openCalls: symbol.definitions ? undefined : orNone(toOpenCalls(fn, index.fileOf(fn), here, context)),
+      openCalls: symbol.definitions ? undefined : orNone(toOpenCalls(fn, here, context)),
+      paths: symbol.definitions ? undefined : toPaths(fn, here, context),
+      isPython: (condition !== undefined && index.dialectOf(symbol).hasScripts) || undefined,
       returns: context.prose(fn.doc?.returns),
       kernel: isKernel ? toKernelFacts(symbol, here, context) : undefined,
       uses: symbol.definitions ? undefined : orNone(toUses(symbol, here, context)),

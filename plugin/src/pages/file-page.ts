@@ -155,6 +155,6 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
     title: fileNameOf(file.path),
     description: summaryOf(file.doc?.body) || `${dialect.label} reference for ${file.path}`,
     crumbs: context.crumbsTo(folderOf(file.path)),
-    toc: toToc(page, headingsOf(dialect)),
+    toc: toToc(page, headingsOf(kernels[0] && dialect.isHost ? index.dialectOf(kernels[0]) : dialect)),
   };
 }

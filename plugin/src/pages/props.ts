@@ -157,6 +157,10 @@ export interface Entry {
   /** The fields of each parameter that is a struct. */
   fields?: [param: string, rows: ParamRow[]][];
   openCalls?: OpenCalls[];
+  /** The ways between Python and kernels: what lies at the far end of each, and what it passes through. */
+  paths?: {title: string; rows: {end: LinkTo; through: LinkTo[]}[]; others?: LinkList};
+  /** Set where `condition` is Python's `if`, and no `#if`. */
+  isPython?: boolean;
   returns?: Prose;
   kernel?: KernelFacts;
   uses?: Use[];
@@ -268,6 +272,10 @@ export interface TopicPage extends Frame {
 export interface PortabilityPage extends Frame {
   backEnds: {label: string; count: number}[];
   rows: {name: string; cells: (LinkTo | null)[]; signatures?: string[]}[];
+}
+
+export interface OpsPage extends Frame {
+  rows: (LinkTo & {summary: string; kernels: LinkList})[];
 }
 
 export interface CoveragePage extends Frame {

@@ -4,6 +4,7 @@ import {buildIndex, type Searchable} from '../search/build.js';
 import type {PageContext} from './context.js';
 import {toFilePage} from './file-page.js';
 import {toFolderPage, toFolders, toSidebarItems} from './folders.js';
+import {toOpsPage} from './ops.js';
 import {toIndexPage, toPortabilityPage, toSearchPage, toTopicPage} from './overviews.js';
 import type {Frame, SidebarItem} from './props.js';
 import {toChangesPage, toCoveragePage} from './review-pages.js';
@@ -19,6 +20,7 @@ export interface Page {
     | 'Overview/FolderPage'
     | 'Overview/TopicPage'
     | 'Overview/PortabilityPage'
+    | 'Overview/OpsPage'
     | 'Search/SearchPage'
     | 'Review/CoveragePage'
     | 'Review/ChangesPage';
@@ -78,9 +80,12 @@ export async function makeSite(
   for (const [path, json] of buildIndex(searchables)) write(`search/${path}`, json);
 
   const portability = toPortabilityPage(context);
+  const ops = toOpsPage(context);
   const tops: Page[] = [
     {url: base || '/', component: 'IndexPage', props: toIndexPage(context)},
     {url: `${base}/search`, component: 'Search/SearchPage', props: toSearchPage(context)},
+    // No file or folder has two hyphens in a row in its address.
+    ...(ops ? [{url: `${base}/python--ops`, component: 'Overview/OpsPage' as const, props: ops}] : []),
     ...(portability
       ? [{url: `${base}/portability`, component: 'Overview/PortabilityPage' as const, props: portability}]
       : []),

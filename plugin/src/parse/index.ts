@@ -6,6 +6,7 @@ import {LimitError} from '../model/diagnostics.js';
 import type {ParseOptions} from '../model/options.js';
 import type {LanguageId} from '../model/types.js';
 import {readCpp, type ProjectView} from './cpp/index.js';
+import {toEmbedded} from './embedded.js';
 import {loadParser, tooDeep} from './grammars.js';
 import {readPython} from './python/index.js';
 
@@ -21,9 +22,20 @@ export async function parseFile(
   options: ParseOptions,
 ): Promise<FileFacts> {
   const dialect = dialectOfPath(path)!;
-  const parser = await loadParser(dialect.language.id);
+  const read = async (source: string, as: Dialect): Promise<FileFacts> =>
+    READERS[as.language.id](await loadParser(as.language.id), source, options, as, project);
   try {
-    return READERS[dialect.language.id](parser, text, options, dialect, project);
+    const {strings = [], ...facts}: FileFacts = await read(text, dialect);
+    // A file that is `R"(...)"` and no more is there to be included as a string.
+    const isAllString = strings.length > 0 && !dialect.isHost && facts.declarations.length === 0;
+    for (const literal of strings) {
+      const embedded = toEmbedded(literal, text, isAllString ? dialect : undefined);
+      if (!embedded) continue;
+      const inner = await read(embedded.text, embedded.dialect);
+      if (!embedded.hasPlaceholders) facts.problems.push(...inner.problems);
+      (facts.embedded ??= []).push({...inner, strings: undefined});
+    }
+    return facts;
   } catch (error) {
     // One expression of thousands of operands nests without a bracket.
     if (error instanceof RangeError) return skippedFacts(dialect.id, tooDeep(options.maxNesting, 1).message);

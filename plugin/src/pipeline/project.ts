@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
 import {isSourceFile} from '../dialects/index.js';
+import {UNREAD} from '../dialects/unread.js';
 import {link} from '../link/index.js';
 import {formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
@@ -60,6 +61,11 @@ export function requireGpuCode({folder, options, reference}: Project): void {
     return;
   const globs =
     `${options.include}` === '**' ? '' : ' The "include" globs start at that folder, and only **/ goes below it.';
+  const unread = UNREAD.filter(({extension}) => diagnostics.some(({file}) => extension.test(file)));
+  if (unread.length > 0) {
+    const languages = new Intl.ListFormat('en-GB').format(unread.map(({label}) => label));
+    throw new UsageError(`The only GPU code in ${folder} is in ${languages}, which warpdoc does not read.`);
+  }
   const [skipped] = diagnostics.filter(({rule}) => rule !== 'syntax');
   throw new UsageError(
     `Found no GPU code in ${folder} (read ${plural(files.length, 'source file')}).${skipped ? ` ${formatDiagnostic(skipped)}` : globs}`,

@@ -1,6 +1,6 @@
 import {isMarkedForGpu, type Entity, type Program, type Unit} from '../link/program.js';
-import {compareText, memoizeWeakly, reachable} from '../model/collections.js';
-import {folderOf, toAnchors, toPagePaths, typeInAnchor} from '../model/ids.js';
+import {compareText, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
+import {folderOf, isTestPath, toAnchors, toPagePaths, typeInAnchor} from '../model/ids.js';
 import {basePathOf, type Options} from '../model/options.js';
 import {isGpuFunction, isScript} from '../model/reference.js';
 
@@ -17,11 +17,28 @@ const hasGpuCode = memoizeWeakly(
     !dialect.isHost || entities.some((entity) => isGpuFunction(entity) && isMarkedForGpu(entity)),
 );
 
-function unitsWithPages({units, edges, launches}: Program): Set<Unit> {
+/** The functions on the ways from Python to a launch. A test is no way in. */
+function pathsFromPython({edges, launches}: Program): Entity[] {
+  const sure = edges.filter(({isAmbiguous, from}) => !isAmbiguous && !isScript(from) && !isTestPath(from.unit.path));
+  const [incoming, outgoing] = [groupBy(sure, ({to}) => to), groupBy(sure, ({from}) => from)];
+  const leading = reachable(
+    launches.map(({from}) => from),
+    (fn) => incoming.get(fn)?.map(({from}) => from) ?? [],
+  );
+  const starts = [...leading].filter(({dialect, op}) => dialect.language.hasScripts || op);
+  return [...reachable(starts, (fn) => outgoing.get(fn)?.flatMap(({to}) => (leading.has(to) ? to : [])) ?? [])];
+}
+
+function unitsWithPages(program: Program): Set<Unit> {
+  const {units, edges, launches} = program;
   const gpu = units.filter(hasGpuCode);
   const callers = edges.filter(({to}) => hasGpuCode(to.unit) || isGpuFunction(to)).map(({from}) => from.unit);
   const included = reachable(gpu, ({includes}) => includes.flatMap(({unit}) => unit ?? []));
-  return new Set([...included, ...callers, ...launches.map(({from}) => from.unit)]);
+  return new Set([
+    ...included,
+    ...callers,
+    ...[...launches.map(({from}) => from), ...pathsFromPython(program)].map(({unit}) => unit),
+  ]);
 }
 
 function variantOf({kind, params, specializes, owner, condition, definitions}: Entity): string {
@@ -36,12 +53,15 @@ function variantOf({kind, params, specializes, owner, condition, definitions}: E
     .join(' ');
 }
 
-function anchorNameOf({enclosing, qualified, role}: Entity): string {
+function anchorNameOf({enclosing, qualified, role, op, isEmbedded}: Entity): string {
+  if (op?.isRegistration) return `${qualified} op`;
+  if (isEmbedded && role === 'kernel') return `${qualified} kernel`;
   return enclosing ? `${qualified} ${role === 'kernel' ? 'kernel' : 'lambda'}` : qualified;
 }
 
-/** A lambda takes no anchor from a named symbol. SYCL's kernels do, since their anchors were released that way. */
-function yieldsAnchor({enclosing, dialect, role}: Entity): boolean {
+/** Lambdas, ops and code in strings take no anchor from other symbols. SYCL's kernels do, since their anchors were released that way. */
+function yieldsAnchor({enclosing, dialect, role, op, isEmbedded}: Entity): boolean {
+  if (op?.isRegistration ?? isEmbedded) return true;
   return enclosing !== undefined && !(role === 'kernel' && dialect.infersDeviceCode);
 }
 

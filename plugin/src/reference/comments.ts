@@ -34,5 +34,5 @@ export function commentOf(entity: Entity): Doc | undefined {
     entity.role === 'kernel' &&
     entity.name === 'operator()' &&
     owner?.members!.every((member) => member === entity || member.role !== 'kernel' || member.definitions);
-  return isWholeClass && owner.doc?.body.length ? {...own, body: [...owner.doc.body, ...(own?.body ?? [])]} : own;
+  return isWholeClass && owner?.doc?.body.length ? {...own, body: [...owner.doc.body, ...(own?.body ?? [])]} : own;
 }

@@ -33,6 +33,7 @@ function freezeDialect({
     separator: language.separator,
     terms,
     isHost,
+    hasScripts: language.hasScripts,
     family,
     exportsKernels,
   };
@@ -75,7 +76,7 @@ export function freeze(
   const pageless = new Set(files.filter(({url}) => !url).map(({path}) => path));
   const diagnostics = [...unread, ...program.diagnostics, ...descriptions.diagnostics, ...linker.diagnostics]
     .filter(({rule, file}) => !pageless.has(file) || rule === 'skipped-file')
-    .concat(findUnread(program, folder.files))
+    .concat(findUnread(folder.files))
     .sort(compareDiagnostics);
   const unresolved = linker.unresolved.map(({name, isExplicit, author: {path, line, unit, entity}}) => ({
     name,
@@ -96,11 +97,12 @@ export function freeze(
     dialects: DIALECTS.map(freezeDialect),
     files,
     symbols,
-    calls: program.edges.map(({from, to, isAmbiguous, isReference}) => ({
+    calls: program.edges.map(({from, to, isAmbiguous, isReference, op}) => ({
       from: keyOf(from),
       to: keyOf(to),
       isAmbiguous,
       isReference,
+      op: op && keyOf(op),
     })),
     launches: program.launches.map((launch) => freezeLaunch(launch, freezing)),
     folders,

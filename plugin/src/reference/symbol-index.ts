@@ -3,9 +3,9 @@ import {groupBy, highest, prefer, unique} from '../model/collections.js';
 import {fileNameOf, sharedFolders, shortNameOf} from '../model/ids.js';
 import {NameIndex} from '../model/names.js';
 
-/** A kernel that has its name from the function around it. The name alone means that function. */
-export function borrowsName({enclosing, name}: Entity): boolean {
-  return enclosing?.name === name;
+/** A lambda that has the name of the function around it, or an op that of its implementation. The name alone means that function. */
+export function borrowsName({enclosing, name, op}: Entity): boolean {
+  return enclosing?.name === name || !!op?.implementations.some(({fn}) => fn.name === name);
 }
 
 /** Finds what a name in prose means. Prose is looser than code: it may name what its file does not include. */

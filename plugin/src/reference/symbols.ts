@@ -1,4 +1,4 @@
-import {calledNames, titleOf, type Entity} from '../link/program.js';
+import {calledNames, titleOf, type Entity, type Op} from '../link/program.js';
 import {isGpuFunction, type RefParam, type RefSymbol, type SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {freezeKernel, freezeUses} from './kernels.js';
@@ -38,6 +38,17 @@ function freezeFields(kernel: Entity, param: number, {analysis, keyOf}: Freezing
 function freezeOpenCalls(fn: Entity, {program, keyOf, needsPage}: Freezing): RefSymbol['openCalls'] {
   const calls = isGpuFunction(fn) && needsPage(fn.unit) ? program.instances.openCallsOf(fn) : [];
   return calls.length > 0 ? calls.map((call) => ({...call, passed: call.passed.map(keyOf)})) : undefined;
+}
+
+/** As Python spells it. A module whose name only the build gives is left out. */
+function nameOfOp({kind, home, path}: Op): string {
+  const root = kind === 'module' ? [home] : [path.length > 1 ? 'torch.classes' : 'torch.ops', home ?? '*'];
+  return [...root, ...path].filter(Boolean).join('.');
+}
+
+function freezeOp(op: Op, {keyOf}: Freezing): RefSymbol['op'] {
+  const implementations = op.implementations.map(({key, fn}) => ({key, symbol: keyOf(fn)}));
+  return {name: nameOfOp(op), schema: op.schema, implementations, isRegistration: op.isRegistration};
 }
 
 function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
@@ -98,7 +109,9 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     classKey: kind === 'class' ? entity.head : undefined,
     signature:
       url && freezing.needsPage(unit) && (isFunction || kind === 'class' || kind === 'enum')
-        ? spellSignature(entity)
+        ? entity.op?.isRegistration
+          ? (entity.op.schema ?? nameOfOp(entity.op))
+          : spellSignature(entity)
         : undefined,
     template: entity.template,
     templateParams: entity.templateParams?.map(({name}) => name),
@@ -114,6 +127,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     calledNames: url && entity.body ? calledNames(entity) : undefined,
     uses: isFunction ? freezeUses(entity, freezing) : undefined,
     openCalls: freezeOpenCalls(entity, freezing),
+    op: entity.op && freezeOp(entity.op, freezing),
     axes: isGpuFunction(entity) ? analysis.axesOf(entity) : undefined,
     kernel: entity.role === 'kernel' && !entity.definitions ? freezeKernel(entity, freezing) : undefined,
   };

@@ -43,7 +43,7 @@ function effectsOfLibraryCall(subject: Subject, touch: Passed): number {
     listed.length === 1 &&
     touch.depth === 0 &&
     !isElement(subject, touch) &&
-    !/ld|load/.test(name);
+    !/(\b|_)ld|load/.test(name);
   if (!takesValue) return EFFECTS_BY_NAME[effect];
   // A pointer that becomes a number can become a pointer again.
   return subject.rank && fn.dialect.language.hasReferences ? Effects.unknown : Effects.none;

@@ -49,7 +49,8 @@ export class AccessFinder implements Callees {
   }
 
   accessOf(fn: Entity, index: number): Access | undefined {
-    if (!fn.body?.touches || fn.params![index]!.isIndex) return undefined;
+    const isObject = index === 0 && fn.dialect.language.listsSelf && fn.params![0]!.name === 'self';
+    if (!fn.body?.touches || fn.params![index]!.isIndex || isObject) return undefined;
     const effects = this.effectsOf(fn, index);
     const {isConst, rank, isReference: isByReference} = this.subjectOf(fn, index);
     if (effects === Effects.none) {
@@ -100,13 +101,20 @@ export class AccessFinder implements Callees {
 
   private follow(subject: Subject, index: number, ofField?: Touch[]): number {
     const {fn} = subject;
-    const counts = ({ofView}: Touch): boolean => !ofView || !!subject.isView;
-    const isAlias = (touch: Touch, target: number): boolean => counts(touch) && this.isAlias(subject, touch, target);
+    const givesIndex = ({use}: Touch): boolean =>
+      !!fn.dialect.loopsOverIndexes &&
+      typeof use === 'object' &&
+      'alias' in use &&
+      !!fn.body!.locals[use.alias]!.isLoopVariable;
+    const counts = (touch: Touch): boolean => !touch.ofView || !!subject.isView;
+    const isAlias = (touch: Touch, target: number): boolean =>
+      counts(touch) && !givesIndex(touch) && this.isAlias(subject, touch, target);
     const touches = touchesThroughAliases(fn, index, isAlias, ofField).filter(counts);
     const sum = (list: Touch[]): number =>
       list.reduce(
         (effects, touch) =>
-          effects | (touch.use === 'discard' ? 0 : Effects.used | this.effectsOfTouch(subject, touch)),
+          effects |
+          (touch.use === 'discard' ? 0 : Effects.used | (givesIndex(touch) ? 0 : this.effectsOfTouch(subject, touch))),
         0,
       );
     // A pointer that is aimed at one array and then another may read the first and write the second.

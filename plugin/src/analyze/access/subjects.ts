@@ -35,7 +35,7 @@ function actsAsView(fn: Entity, index: number, {isOpen, rank}: DataShape): boole
 export function subjectsOf(fn: Entity, program: Program): Subject[] {
   return fn.params!.map(({type, isCaptured}, index): Subject => {
     const shape = program.resolverOf(fn).shapeOf(isCaptured ? copyOf(type) : type, fn);
-    if (!shape.isView && actsAsView(fn, index, shape))
+    if (!shape.isView && fn.dialect.language.hasReferences && actsAsView(fn, index, shape))
       return {...shape, fn, isView: true, rank: undefined, isReference: false, isConst: false};
     return {...shape, fn, isConst: shape.isConst && !fn.body?.castsConstAway};
   });

@@ -1,17 +1,21 @@
 import {cuda} from '../cuda.js';
+import {cupyJit} from '../cupy-jit.js';
 import {hip} from '../hip.js';
-import {CPP, PYTHON} from '../languages.js';
+import {PYTHON} from '../languages.js';
 import type {Recogniser} from './recogniser.js';
 
-/** CuPy finds a CUDA kernel by its name, and calls it as `kernel(grid, block, args)`. */
+/** CuPy finds a kernel by its name, and calls it as `kernel(grid, block, args)`. PyCUDA's call is `kernel(x, block=b, grid=g)`. */
 export const cupy: Recogniser = {
   id: 'cupy',
   match(call) {
     const isRaw =
       call.dialect.language === PYTHON &&
-      call.args.length >= 3 &&
-      call.dialectsBehind(call.callee).some(({language}) => language === CPP);
-    return isRaw ? {kernel: [call.callee], settings: () => ({grid: call.args[0], block: call.args[1]})} : undefined;
+      (call.args.length >= 3 || call.keyword('block')) &&
+      call.dialectsBehind(call.callee).some((dialect) => [cuda, hip, cupyJit].includes(dialect));
+    if (!isRaw) return undefined;
+    const [grid, block] = call.keyword('block') ? [call.keyword('grid'), call.keyword('block')] : call.args;
+    const sharedMemory = call.keyword('shared_mem') ?? call.keyword('shared');
+    return {kernel: [call.callee], settings: () => ({grid, block, sharedMemory})};
   },
   lookups: [
     {name: /^cupy\.RawKernel$/, kernelName: 1, dialects: [cuda, hip]},

@@ -20,6 +20,8 @@ export interface CallView<V extends Value> {
   /** The dialect of the function that makes the call. */
   readonly dialect: Dialect;
   readonly callee: V;
+  /** What the call returns. */
+  readonly result: V;
   readonly args: V[];
   /** What stands in `<<<...>>>`, or in the brackets of `kernel[...](...)`. */
   readonly config: V[] | undefined;
@@ -45,7 +47,8 @@ export interface CallView<V extends Value> {
 
 /** A call that launches whatever `kernel` turns out to be. */
 export interface LaunchSite<V> {
-  kernel: V[];
+  /** `caller` is the function that makes the call. */
+  kernel: V[] | 'caller';
   /** The kernel's own arguments, where they are spelt out. */
   args?: V[];
   /** The meaning of a setting may depend on the dialect of the kernel that is launched. */
@@ -74,10 +77,21 @@ export interface Run<V> extends Route<V> {
 /** A library call that finds a kernel by its name. It returns the handle, or stores it through argument `into`. */
 export interface KernelLookup {
   name: RegExp;
-  kernelName: number;
+  /** The argument that is the name, unless the called method's own name is. */
+  kernelName: number | 'method';
   into?: number;
   /** The dialects whose kernels it can find. */
   dialects: Dialect[];
+}
+
+/** A macro that opens a block in which functions are bound to Python. Its first argument names the module or the namespace. */
+export interface BindingBlock {
+  macro: RegExp;
+  /** A `library` is reached as `torch.ops.name`, and a `module` by an import. */
+  kind: 'module' | 'library';
+  /** The arguments that are the variable to register with, and the dispatch key. */
+  holder: number;
+  key?: number;
 }
 
 /** A generic kernel that runs a class's `operator()`. */
@@ -106,6 +120,7 @@ export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arra
   match?<V extends Value>(call: CallView<V>): LaunchSite<V> | undefined;
   /** The lambdas and function objects that a call runs. None, for a call of the library that runs them on the host. */
   runs?<V extends Value>(call: CallView<V>): Run<V>[] | undefined;
+  bindingBlocks?: BindingBlock[];
   classRunners?: ClassRunner[];
   lookups?: KernelLookup[];
   /** Calls that return the kernel that they are given. */

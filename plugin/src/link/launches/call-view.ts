@@ -45,6 +45,10 @@ export class LinkedCall implements CallView<Bound> {
     return this.valueOf(this.call.callee);
   }
 
+  get result(): Bound {
+    return this.valueOf({op: 'call', index: this.index});
+  }
+
   get args(): Bound[] {
     return this.call.args.map((expr, i) => this.valueOf(expr, this.call.texts?.[i]));
   }

@@ -49,11 +49,14 @@ class LaunchFinder {
     return this.launches;
   }
 
-  private record({at: {from, call}, via, args, settings}: Site, {callees, isAmbiguous}: Target): void {
+  private record(site: Site, {callees, isAmbiguous}: Target): void {
+    const {at, via, args, settings} = site;
+    const {from, call} = at;
     for (const kernel of callees)
       this.launches.push({
         kernel,
-        from,
+        // A kernel that opens its own grid is launched by the function that makes it.
+        from: kernel === from && site.kernel === 'caller' && from.owner?.kind === 'function' ? from.owner : from,
         call,
         via,
         args: args?.map(({expr}) => expr),
@@ -63,6 +66,9 @@ class LaunchFinder {
   }
 
   private follow(site: Site, depth: number): void {
+    const {from} = site.at;
+    if (site.kernel === 'caller')
+      return markedRoleOf(from) === 'kernel' ? this.record(site, {callees: [from]}) : undefined;
     for (const value of site.kernel) {
       for (const origin of this.context.tracer.originsOf(value.expr, value.within, site.at.call)) {
         if ('functions' in origin) this.record(site, this.chooseKernel(site, origin));

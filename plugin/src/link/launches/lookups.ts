@@ -1,7 +1,8 @@
 import {RECOGNISERS} from '../../dialects/recognisers/index.js';
 import type {KernelLookup} from '../../dialects/recognisers/recogniser.js';
+import type {Expr} from '../../facts/expressions.js';
 import {append, groupBy, highest, memoize, prefer, unique} from '../../model/collections.js';
-import {sharedFolders} from '../../model/ids.js';
+import {sharedFolders, shortNameOf} from '../../model/ids.js';
 import {externalOf, markedRoleOf, type Entity} from '../program.js';
 
 const LOOKUPS = RECOGNISERS.flatMap(({lookups = []}) => lookups);
@@ -33,11 +34,18 @@ export class KernelLookups {
   foundBy(index: number, within: Entity): Entity[] | undefined {
     const lookup = within.targets?.[index] && lookupNamed(externalOf(within, index));
     if (!lookup) return undefined;
-    const written = within.body!.calls[index]!.args[lookup.kernelName];
+    const {args, keywords} = within.body!.calls[index]!;
+    const written: Expr | undefined =
+      lookup.kernelName === 'method'
+        ? {op: 'literal', type: 'string', value: shortNameOf(externalOf(within, index)!)}
+        : (args[lookup.kernelName] ?? keywords?.find(([keyword]) => keyword === 'name')?.[1].expr);
     const literal = written?.op === 'local' ? within.body!.locals[written.index]!.init?.expr : written;
     const name = literal?.op === 'literal' ? String(literal.value).replace(/<.*/, '').replace(/.*::/, '') : '';
     const namesakes = this.kernels.get(name)?.filter(({dialect}) => lookup.dialects.includes(dialect)) ?? [];
-    return highest(namesakes, ({unit}) => sharedFolders(unit.path, within.unit.path));
+    return highest(
+      prefer(namesakes, ({unit}) => unit === within.unit),
+      ({unit}) => sharedFolders(unit.path, within.unit.path),
+    );
   }
 
   /** What each look-up up to a line puts in a local: `cuModuleGetFunction(&kernel, module, "scale")`. */

@@ -116,9 +116,17 @@ export class Tracer {
       case 'list':
         return expr.items.flatMap(follow);
       case 'member': {
-        const values = this.fieldValues({expr: expr.of, text: '', within}, expr.name, at);
-        if (values.length === 0) return asOrigins([this.lookups.storedIn(expr.name, within)], within);
-        return values.flatMap((value) => this.originsOf(value.expr, value.within, at, depth + 1));
+        const own = this.fieldValues({expr: expr.of, text: '', within}, expr.name, at);
+        const {methods = [], values = []} =
+          (own.length === 0 && this.program.resolverOf(within).attributeOf?.(expr, within)) || {};
+        if (own.length + values.length === 0)
+          return asOrigins([methods, this.lookups.storedIn(expr.name, within)], within);
+        return [
+          ...own.flatMap((value) => this.originsOf(value.expr, value.within, at, depth + 1)),
+          ...values
+            .flatMap((value) => this.originsOf(value.expr, value.within, {...at, line: Infinity}, depth + 1))
+            .filter((origin) => 'functions' in origin),
+        ];
       }
       case 'call':
         return this.returnedBy(expr, within, at, depth + 1);

@@ -63,12 +63,17 @@ function applySignature(fn: Entity, written: string): void {
   if (returns?.trim()) fn.type = toType(returns.trim());
 }
 
-function decorate(fn: Entity, {dialect, decorator, calls}: Decoration): void {
+function decorate(fn: Entity, {dialect, decorator, calls}: Decoration, resolver: Resolver): void {
+  const {opens} = decorator;
+  const isOpener =
+    opens &&
+    fn.body!.calls.some(({callee}) => callee.op === 'name' && opens.test(resolver.externalName(callee.name, fn)));
   const flag = calls.flatMap(({keywords}) => keywords ?? []).find(([name]) => name === decorator.deviceKeyword)?.[1];
-  fn.decoratedAs = flag?.text === 'True' ? 'device' : decorator.role;
+  fn.decoratedAs = isOpener ? 'kernel' : flag?.text === 'True' ? 'device' : decorator.role;
+  fn.mayBeHost = decorator.mayBeHost;
   fn.dialect = dialect;
   fn.mayBeDevice = decorator.mayBeDevice;
-  if (fn.unit.dialect.isHost) fn.unit.dialect = dialect;
+  if (fn.unit.dialect.isHost && fn.decoratedAs !== 'host') fn.unit.dialect = dialect;
   for (const {texts} of calls) if (texts?.[0]) applySignature(fn, texts[0]);
 }
 
@@ -77,13 +82,13 @@ export function readDecorators(units: Unit[], resolver: Resolver): void {
   for (const entity of entitiesOf(units)) {
     for (const {expr} of entity.kind === 'function' ? (entity.decorators ?? []) : []) {
       const decoration = decorationOf(expr, entity.outer!, entity, resolver);
-      if (decoration) decorate(entity, decoration);
+      if (decoration) decorate(entity, decoration, resolver);
     }
     if (entity.decoratedAs === 'kernel') entity.tuning = findTuning(entity, resolver);
     for (const index of entity.body?.calls.keys() ?? []) {
       const call: Expr = {op: 'call', index};
       for (const fn of compiledBy(call, entity, resolver))
-        if (!fn.decoratedAs) decorate(fn, decorationOf(call, entity.body!, entity, resolver)!);
+        if (!fn.decoratedAs) decorate(fn, decorationOf(call, entity.body!, entity, resolver)!, resolver);
     }
   }
 }

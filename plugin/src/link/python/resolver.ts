@@ -3,7 +3,7 @@ import type {Expr, TypeRef} from '../../facts/expressions.js';
 import {groupBy, memoize, reachable, unique} from '../../model/collections.js';
 import {joinDotted} from '../../model/ids.js';
 import {isScript} from '../../model/reference.js';
-import type {DataShape, Entity, Layout, Resolver, Target, Unit} from '../program.js';
+import type {Bound, DataShape, Entity, Layout, Resolver, Target, Unit} from '../program.js';
 import {compiledBy} from './decorators.js';
 import {PythonModules} from './modules.js';
 
@@ -18,11 +18,15 @@ const MAX_DEPTH = 16;
 const MAX_STEPS = 1000;
 const NO_MEANING: Meaning = {entities: []};
 
+function arePasses(functions: Entity[]): boolean {
+  return `${functions.map(({name}) => name)}` === 'forward,backward';
+}
+
 export class PythonResolver implements Resolver {
   private readonly modules: PythonModules;
   private readonly globals = memoize((unit: Unit) =>
     groupBy(
-      unit.entities.filter((entity) => !entity.owner && !isScript(entity)),
+      unit.entities.filter((entity) => !entity.owner && !isScript(entity) && !entity.isEmbedded),
       ({name}) => name,
     ),
   );
@@ -64,9 +68,31 @@ export class PythonResolver implements Resolver {
 
   private within(entities: Entity[], parts: string[]): Entity[] {
     return parts.reduce(
-      (owners, part) => owners.flatMap((owner) => (owner.kind === 'class' ? this.membersOf(owner, part) : [])),
+      (owners, part) => owners.flatMap((owner) => (owner.kind === 'class' ? this.attributesOf(owner, part) : [])),
       entities,
     );
+  }
+
+  /** The `apply` of an `autograd.Function` runs its `forward`, and later its `backward`. */
+  private attributesOf(type: Entity, name: string): Entity[] {
+    const own = this.membersOf(type, name);
+    const isAutograd = own.length === 0 && name === 'apply';
+    return isAutograd ? ['forward', 'backward'].flatMap((pass) => this.membersOf(type, pass).slice(-1)) : own;
+  }
+
+  attributeOf({of, name}: Expr & {op: 'member'}, from: Entity): {methods: Entity[]; values: Bound[]} {
+    const classes = this.classesOf(of, from);
+    const members = this.within(classes, [name]);
+    const assigned = classes
+      .flatMap((type) => unique([...(type.members ?? []), ...this.membersOf(type, '__init__')]))
+      .filter(({params}) => params?.[0]?.name === 'self')
+      .flatMap((within) =>
+        (within.body!.locals[0]!.sets ?? []).filter(({field}) => field === name).map((value) => ({...value, within})),
+      );
+    const initial = members.flatMap((within) =>
+      within.kind === 'field' && within.init ? {...within.init, within} : [],
+    );
+    return {methods: members.filter(({kind}) => kind === 'function'), values: [...assigned, ...initial]};
   }
 
   /** Follows an import's target to the longest module that the project has. A star import's names lie in or below its `star` module. */
@@ -112,12 +138,12 @@ export class PythonResolver implements Resolver {
       ? targetsOf(first).map((target) => this.imported(joinDotted(target, rest), unit))
       : [];
     if (meanings.length === 0 && declared.length > 0) {
-      meanings = [
-        {
-          entities: this.within(declared, rest),
-          external: alias?.op === 'name' ? this.inModule([alias.name, ...rest].join('.'), unit).external : undefined,
-        },
-      ];
+      meanings = [{entities: this.within(declared, rest)}];
+      // `run = Scan.apply` is another name, and the attributes of `lib = ctypes.CDLL(path)` are the library's.
+      const target = alias?.op === 'name' ? this.inModule([alias.name, ...rest].join('.'), unit) : undefined;
+      const maker = alias?.op === 'call' && rest.length > 0 ? this.externalOf(alias, declared[0]!) : undefined;
+      meanings[0]!.external = maker ? [maker, ...rest].join('.') : target?.external;
+      if (target?.entities.length && target.entities.every(({kind}) => kind === 'function')) meanings = [target];
     } else if (meanings.length === 0)
       meanings = targetsOf('*')
         .map((target) => this.imported(joinDotted(target, [name]), unit, target))
@@ -144,11 +170,11 @@ export class PythonResolver implements Resolver {
     return this.meaningOf(name, from).external ?? name;
   }
 
-  shapeOf(type: TypeRef | undefined): DataShape {
+  shapeOf(type: TypeRef | undefined, {dialect}: Entity): DataShape {
     const text = type?.text ?? '';
     const isNumber = !text.includes('[:') && /^(u?int|float|complex|bool)|constexpr/.test(text);
     return {
-      rank: text.includes('[:') ? text.split(',').length : isNumber ? 0 : undefined,
+      rank: text.includes('[:') ? text.split(',').length : isNumber ? 0 : dialect.rankOf?.(text),
       isReference: false,
       isConst: false,
       isNumber,
@@ -163,11 +189,14 @@ export class PythonResolver implements Resolver {
   }
 
   spellElement({text}: TypeRef, from: Entity): string {
-    return this.externalName(text, from).replace(/^(numba(\.core)?(\.types)?|numpy|dpnp)\./, '');
+    return this.externalName(text, from).replace(
+      /^(numba(\.core)?(\.types)?|numpy|dpnp|cupy|taichi|cutlass|(\w+\.)+language)\./,
+      '',
+    );
   }
 
   choose(callees: Entity[]): Target {
-    return {callees, isAmbiguous: callees.length > 1 || undefined};
+    return {callees, isAmbiguous: (callees.length > 1 && !arePasses(callees)) || undefined};
   }
 
   /** The classes that an object is evidently of: `self`, or what a constructor returned. */
@@ -175,14 +204,16 @@ export class PythonResolver implements Resolver {
     const local = expr.op === 'local' ? from.body!.locals[expr.index]! : undefined;
     if (expr.op === 'local' && expr.index === 0 && /^(self|cls)$/.test(local!.name) && from.owner?.kind === 'class')
       return [from.owner];
-    const made = local && !local.sets ? local.init?.expr : expr;
-    const callee = made?.op === 'call' ? from.body!.calls[made.index]!.callee : undefined;
+    const [held, rival] = expr.op === 'member' && expr.of.op === 'local' ? this.attributeOf(expr, from).values : [];
+    const [made, within] =
+      held && !rival ? [held.expr, held.within] : [local && !local.sets ? local.init?.expr : expr, from];
+    const callee = made?.op === 'call' ? within.body!.calls[made.index]!.callee : undefined;
     const name = callee?.op === 'name' ? callee.name : local?.type?.text;
-    return name ? this.lookup(name, from).filter(({kind}) => kind === 'class') : [];
+    return name ? this.lookup(name, within).filter(({kind}) => kind === 'class') : [];
   }
 
   /** The full name of an attribute of what a library call returned: `cuda.cg.this_grid().sync`. */
-  private externalOf(expr: Expr, from: Entity, depth: number = 0): string | undefined {
+  externalOf(expr: Expr, from: Entity, depth: number = 0): string | undefined {
     if (expr.op === 'name') return this.meaningOf(expr.name, from).external;
     const local = expr.op === 'local' ? from.body!.locals[expr.index]! : undefined;
     if (local?.type && !local.init) return this.meaningOf(local.type.text, from).external;
@@ -212,6 +243,10 @@ export class PythonResolver implements Resolver {
           : compiledBy(entity.init?.expr, entity, this),
     );
     if (callee.op === 'local') functions.push(...compiledBy(from.body!.locals[callee.index]!.init?.expr, from, this));
+    // Calling an object runs its `__call__`, which for a PyTorch module is its `forward`.
+    const objects = functions.length === 0 && callee.op !== 'name' ? this.classesOf(callee, from) : [];
+    const [method] = ['__call__', 'forward'].flatMap((name) => this.within(objects, [name]));
+    if (method?.kind === 'function') functions.push(method);
     return {
       ...this.choose(functions),
       external: external ?? (callee.op === 'name' && entities.length === 0 ? callee.name : undefined),

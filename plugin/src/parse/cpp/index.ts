@@ -18,6 +18,7 @@ import type {FileContext} from './read/context.js';
 import {DeclarationReader} from './read/declarations.js';
 import {readDefines} from './read/defines.js';
 import {readConstant} from './read/functions.js';
+import {stringsIn} from './read/literals.js';
 import {StatementParser} from './syntax/statements.js';
 import {Stream} from './syntax/stream.js';
 
@@ -108,7 +109,8 @@ export function readCpp(
     annotator,
     dropped,
   };
-  new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
+  facts.strings = stringsIn(lexed.tokens);
+  if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
   mentionMacros(facts.declarations, expander.uses, lines);
 
   facts.declarations = facts.declarations.concat(readDefines(directives, file, scope, options.maxNesting));

@@ -79,8 +79,13 @@ export class PythonBodyReader {
     const call = items.op === 'call' ? body.calls[items.index] : undefined;
     if (call?.callee.op === 'name' && /(^|\.)range$/.test(call.callee.name) && call.args[2])
       (body.steps ??= []).push(call.args[2]);
+    // After `for tensor in (a, b)`, either may be used under that name.
+    for (const item of items.op === 'list' ? items.items : [])
+      if (item.op === 'local') this.builder.use(item, 'unknown');
     const target = node.childForFieldName('left')!;
     this.bind(target, {expr: {op: 'index', of: items, by: [UNKNOWN]}, text: ''});
+    for (const {text} of target.descendantsOfType('identifier'))
+      Object.assign(body.locals[this.builder.find(text) ?? -1] ?? {}, {isLoopVariable: true});
     const local = body.locals[this.builder.find(target.text) ?? -1];
     if (local && node.type === 'for_in_clause') local.range = oneLine(node.childForFieldName('right')!);
   }
@@ -174,6 +179,8 @@ export class PythonBodyReader {
         const right = node.childForFieldName('right') ?? node.childForFieldName('value');
         const value = right && this.value(right);
         if (value) this.bind(childrenOf(node)[0]!, value);
+        // `out: Tensor((m, n), dtype)` uses `dtype`.
+        else builder.use(field('type'), 'read');
         return value?.expr.op === 'literal' ? value.expr : UNKNOWN;
       }
       case 'augmented_assignment':
@@ -184,9 +191,12 @@ export class PythonBodyReader {
           lineOf(node),
         );
         return UNKNOWN;
-      case 'as_pattern':
-        this.bind(childrenOf(node.childForFieldName('alias'))[0] ?? node, {expr: UNKNOWN, text: ''});
-        return this.expression(childrenOf(node)[0]);
+      case 'as_pattern': {
+        const expr = this.expression(childrenOf(node)[0]);
+        const value = {expr: expr.op === 'call' ? expr : UNKNOWN, text: ''};
+        this.bind(childrenOf(node.childForFieldName('alias'))[0] ?? node, value);
+        return expr;
+      }
       case 'call':
         return this.call(node);
       default:

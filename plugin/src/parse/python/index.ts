@@ -1,7 +1,16 @@
 import type {Node, Parser, Tree} from 'web-tree-sitter';
 import {readDocstring} from '../../comments/docstring.js';
+import type {Condition} from '../../facts/conditions.js';
 import {UNKNOWN, type TypeRef} from '../../facts/expressions.js';
-import {emptyFacts, type Declaration, type FileFacts, type Mention, type Param} from '../../facts/file.js';
+import {
+  emptyFacts,
+  MIN_SOURCE_LENGTH,
+  type Declaration,
+  type FileFacts,
+  type Mention,
+  type Param,
+  type StringLiteral,
+} from '../../facts/file.js';
 import {annotatedType} from '../../facts/types.js';
 import {hashBody} from '../../model/body-hash.js';
 import {firstIndex} from '../../model/collections.js';
@@ -12,6 +21,7 @@ import {Budget} from '../budget.js';
 import {CommentIndex} from '../comment-index.js';
 import {withTree} from '../grammars.js';
 import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
+import {branchesOf} from './conditions.js';
 import {scanModule, type Scan} from './scan.js';
 
 function typeOf(annotation: Node | null | undefined): TypeRef | undefined {
@@ -35,6 +45,21 @@ function docstringOf(block: Node | null): Node | undefined {
   return first?.type === 'expression_statement' && stringContent(childrenOf(first)[0]) !== undefined
     ? first
     : undefined;
+}
+
+/** The string literals that are values. One that stands alone is a docstring. */
+function stringsIn(root: Node): StringLiteral[] {
+  const isWhole = ({parent}: Node): boolean => !/^(expression_statement|concatenated_string)$/.test(parent!.type);
+  return root
+    .descendantsOfType(['string', 'concatenated_string'])
+    .filter((node) => node.endIndex - node.startIndex > MIN_SOURCE_LENGTH && isWhole(node))
+    .map((node) =>
+      (node.type === 'string' ? [node] : childrenOf(node)).map(({firstChild, lastChild}) => ({
+        from: firstChild!.endIndex,
+        to: lastChild!.startIndex,
+        isRaw: /r/i.test(firstChild!.text),
+      })),
+    );
 }
 
 function mentionsOf(...readers: PythonBodyReader[]): Mention[] {
@@ -81,6 +106,7 @@ class ModuleReader {
       for (const local of declaration.body?.locals ?? [])
         if (this.rebound.has(local.name)) Object.assign(local, {isChanged: true, isConstant: undefined});
     }
+    facts.strings = stringsIn(root);
     this.comments.finish(facts, this.tokens[0]?.at ?? Infinity);
     return facts;
   }
@@ -104,15 +130,24 @@ class ModuleReader {
   }
 
   /** Finds definitions in a block, and in the `if` and `try` blocks within it. */
-  private definitions(block: Node, scope: string, parent: number | undefined, hasVariables: boolean): void {
+  private definitions(
+    block: Node,
+    scope: string,
+    parent: number | undefined,
+    hasVariables: boolean,
+    condition?: Condition,
+  ): void {
     for (const node of childrenOf(block)) {
       const definition = node.type === 'decorated_definition' ? node.childForFieldName('definition') : node;
       if (definition?.type === 'function_definition' || definition?.type === 'class_definition')
-        this.definition(node, definition, scope, parent);
+        this.definition(node, definition, scope, parent, condition);
+      else if (node.type === 'if_statement')
+        for (const [branch, under] of branchesOf(node, condition))
+          this.definitions(branch, scope, parent, hasVariables, under);
       else if (node.type === 'expression_statement') {
         if (hasVariables) this.variable(childrenOf(node)[0]!, scope, parent);
       } else if (/statement$|clause$|^(block|ERROR)$/.test(node.type))
-        this.definitions(node, scope, parent, hasVariables);
+        this.definitions(node, scope, parent, hasVariables, condition);
     }
   }
 
@@ -155,7 +190,7 @@ class ModuleReader {
     });
   }
 
-  private definition(whole: Node, node: Node, scope: string, parent: number | undefined): void {
+  private definition(whole: Node, node: Node, scope: string, parent: number | undefined, condition?: Condition): void {
     const [name, block] = [node.childForFieldName('name'), node.childForFieldName('body')];
     if (!name || !block) return;
     const outer = new PythonBodyReader();
@@ -167,6 +202,7 @@ class ModuleReader {
       kind: isClass ? 'class' : 'function',
       ...this.place(whole, name, scope, parent),
       doc: this.docOf(block) ?? this.leading(whole),
+      condition,
       head: node.text.slice(0, name.startIndex - node.startIndex).trim(),
       decorators: decorators.length > 0 ? decorators : undefined,
       outer: decorators.length > 0 ? outer.builder.finish(0) : undefined,

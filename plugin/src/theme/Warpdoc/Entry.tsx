@@ -3,6 +3,7 @@ import type {Entry as EntryData, SourceInfo} from 'docusaurus-plugin-warpdoc/cli
 import Badge from '@theme/Warpdoc/Badge';
 import Body from '@theme/Warpdoc/Symbol/Body';
 import Code from '@theme/Warpdoc/Symbol/Code';
+import Fields from '@theme/Warpdoc/Symbol/Fields';
 import Graph from '@theme/Warpdoc/Symbol/Graph';
 import Heading from '@theme/Warpdoc/Text/Heading';
 import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
@@ -11,6 +12,7 @@ import Links from '@theme/Warpdoc/Text/Links';
 import Listing from '@theme/Warpdoc/Text/Listing';
 import OpenCalls from '@theme/Warpdoc/Symbol/OpenCalls';
 import Params from '@theme/Warpdoc/Symbol/Params';
+import Paths from '@theme/Warpdoc/Symbol/Paths';
 import Prose from '@theme/Warpdoc/Text/Prose';
 import Values from '@theme/Warpdoc/Symbol/Values';
 
@@ -76,7 +78,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           )}
           <Link href={`${viewHref}#L${lines[0]}`} className="wd-at">{`line ${lines[0]}`}</Link>
         </header>
-        {condition && <small className="wd-condition">{`#if ${condition}`}</small>}
+        {condition && <small className="wd-condition">{`${entry.isPython ? '' : '#'}if ${condition}`}</small>}
         <pre className="wd-signature">
           <Code code={signature} name={name} />
         </pre>
@@ -87,7 +89,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
             {templateParams && <Params title="Template parameters" rows={templateParams} />}
             {params && <Params title="Parameters" rows={params} />}
             {entry.fields?.map(([param, rows]) => (
-              <Params key={param} title={`Fields of ${param}`} rows={rows} />
+              <Fields key={param} param={param} rows={rows} />
             ))}
             {returns && (
               <>
@@ -116,6 +118,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
                 </dd>
               </>
             )}
+            {entry.paths && <Paths paths={entry.paths} />}
             {relations?.map(([label, list], i) => (
               <Fragment key={i}>
                 <dt>{label}</dt>

@@ -20,6 +20,7 @@ const NUMBER = /\.?\d(?:[eEpP][-+]|'(?=\w)|[\w.])*/y;
 const STRING = /"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^]){1,10}'/y;
 const RAW_STRING_START = /"([^\s()\\]{0,16})\(/y;
 const LINE_COMMENT = /(?:[^\n\\]+|\\\n?)*/y;
+const INCLUDES_THEN_COMMA = /(?:#.*\n\s*){1,50},/y;
 const TABLE_ITEMS = /(?:[-+,\s]+|\d[\w.]*)*/y;
 /** After this many tokens of a table of numbers, the rest is one token. No list that long is read. */
 const MAX_TABLE_TOKENS = 5000;
@@ -129,9 +130,19 @@ class Lexer {
     this.hasSpace = this.startsLine = false;
     if (!directive)
       return lexed.tokens.push(token) - this.lastWord > MAX_TABLE_TOKENS && text === ',' ? this.table(end) : end;
-    if (directive.name === '') directive.name = text;
+    if (directive.name === '') this.name(directive, text);
     else directive.tokens.push(token);
     return (directive.to = end);
+  }
+
+  /** In `source = #include "scale.cl" ;`, the included file is a value, and so it is in a list. */
+  private name(directive: Directive, name: string): void {
+    const {tokens} = this.lexed;
+    directive.name = name;
+    const before = name === 'include' ? (tokens.at(-1)?.text ?? '') : '';
+    const isItem =
+      /^[,{(]$/.test(before) && endOfMatch(INCLUDES_THEN_COMMA, this.text, directive.from) > directive.from;
+    if (isItem || /^\+?=$/.test(before)) tokens.push(makeToken('string', '""', directive.from, true));
   }
 
   private table(at: number): number {

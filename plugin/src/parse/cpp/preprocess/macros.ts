@@ -59,13 +59,17 @@ const libraryMacro = memoize((name: string): Macro => {
 /** It starts with the `#`, which is far quicker to find than the start of each line. */
 const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
 
+const RAW_STRING = /\bR"(\w{0,16})\([^]*?(\)\1"|$)/g;
+
 /** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
 export function scanDirectives(text: string): {
   defines: [name: string, definition: string][];
   includes: {name: string; isQuoted: boolean}[];
 } {
   const found: ReturnType<typeof scanDirectives> = {defines: [], includes: []};
-  for (let match; (match = DIRECTIVE.exec(text));) {
+  // A kernel in a raw string has macros of its own.
+  const code = text.includes('R"') ? text.replace(RAW_STRING, '') : text;
+  for (let match; (match = DIRECTIVE.exec(code));) {
     if (match[2]) found.defines.push([match[2], match[1]!]);
     else found.includes.push({name: match[4]!, isQuoted: match[3] === '"'});
   }

@@ -1,7 +1,8 @@
 import {storageOf} from '../../../dialects/dialect.js';
+import {bindingBlockOf} from '../../../dialects/recognisers/index.js';
 import type {Value} from '../../../facts/expressions.js';
 import type {Declaration} from '../../../facts/file.js';
-import {hasPointer} from '../../../facts/types.js';
+import {hasPointer, namedType} from '../../../facts/types.js';
 import type {Span} from '../preprocess/tokens.js';
 import {looksLikeMacro} from '../preprocess/words.js';
 import {readName, type Word} from '../syntax/names.js';
@@ -255,7 +256,14 @@ export class DeclarationReader extends DeclarationBuilder {
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
     fn.aliases = specifiers.alias ? [specifiers.alias] : undefined;
     readSignature(file, fn, node, signature!, block);
-    if (isMacroCall && looksLikeMacro(fn.name))
+    const binding = isMacroCall ? bindingBlockOf(fn.name) : undefined;
+    if (binding) {
+      const args = stream
+        .splitAtCommas(stream.inside(signature!.field('parameters')!.from))
+        .map((span) => stream.spell(span));
+      const params = [{name: args[binding.holder] ?? '', type: namedType('auto')}];
+      Object.assign(fn, {binds: {macro: fn.name, args}, name: '', params});
+    } else if (isMacroCall && looksLikeMacro(fn.name))
       Object.assign(fn, {
         name: stream.spell({from: name!.from, to: signature!.to}).replace(/\W+/g, '_').replace(/_$/, ''),
         params: [],

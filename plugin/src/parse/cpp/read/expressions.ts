@@ -39,7 +39,7 @@ export abstract class ExpressionReader extends OperandReader {
       case 'binary_expression':
         return this.binary(node);
       case 'string_literal':
-        return toStringLiteral(node.to === node.from + 1 ? this.stream.text(node.from) : '');
+        return toStringLiteral(stream.tokens.slice(node.from, node.to));
       case 'field_expression':
         return this.member(node);
       case 'parenthesized_expression':

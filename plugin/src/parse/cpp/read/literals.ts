@@ -1,11 +1,45 @@
 import type {Expr} from '../../../facts/expressions.js';
+import {MIN_SOURCE_LENGTH, type StringLiteral} from '../../../facts/file.js';
 import {memoize} from '../../../model/collections.js';
+import type {Token} from '../preprocess/tokens.js';
 
 const STRING: Expr = {op: 'literal', type: 'string'};
 
-/** Its value is kept only if it could name or label a kernel. */
-export function toStringLiteral(text: string): Expr {
-  return /^"[^"\\]{1,200}"$/.test(text) ? {op: 'literal', type: 'string', value: text.slice(1, -1)} : STRING;
+/** A longer string is no name, schema or docstring. */
+const MAX_STRING_LENGTH = 10_000;
+
+/** Where the content of a string token lies in its text. */
+function contentOf(text: string): StringLiteral[number] {
+  const quote = text.indexOf('"');
+  const isRaw = text[quote - 1] === 'R';
+  const edge = isRaw ? text.indexOf('(') - quote + 1 : 1;
+  return {from: quote + edge, to: text.length - edge, isRaw};
+}
+
+const isString = ({kind, text}: Token): boolean => kind === 'string' && text.endsWith('"');
+
+/** The value of adjacent string tokens. */
+export function toStringLiteral(tokens: Token[]): Expr {
+  const parts = tokens.filter(isString).map(({text}) => {
+    const {from, to, isRaw} = contentOf(text);
+    return isRaw
+      ? text.slice(from, to)
+      : text.slice(from, to).replace(/\\([^])/g, (_, sign: string) => (sign === 'n' ? '\n' : sign));
+  });
+  const value = parts.join('');
+  return value && value.length < MAX_STRING_LENGTH ? {op: 'literal', type: 'string', value} : STRING;
+}
+
+/** A file's string literals, from its tokens before macros are expanded. */
+export function stringsIn(tokens: Token[]): StringLiteral[] {
+  const literals: StringLiteral[] = [];
+  tokens.forEach((token, i) => {
+    if (!isString(token)) return;
+    if (i === 0 || !isString(tokens[i - 1]!)) literals.push([]);
+    const {from, to, isRaw} = contentOf(token.text);
+    literals.at(-1)!.push({from: token.at + from, to: token.at + to, isRaw});
+  });
+  return literals.filter((parts) => parts.at(-1)!.to - parts[0]!.from > MIN_SOURCE_LENGTH);
 }
 
 export const toLiteral = memoize((text: string): Expr => {

@@ -28,7 +28,7 @@ export default function KernelFacts({facts}: Props): ReactNode {
         <p>
           {facts.through && (
             <>
-              {launches.every(({isUntraced}) => isUntraced) ? 'Handed to ' : 'Run by '}
+              {launches.length > 0 && launches.every(({isUntraced}) => isUntraced) ? 'Handed to ' : 'Run by '}
               <code>{facts.through}</code>
               {'. '}
             </>

@@ -14,7 +14,7 @@ export default function Params({title, rows}: Props): ReactNode {
   const isDescribed = rows.some(({doc}) => doc);
   return (
     <>
-      <dt>{title}</dt>
+      <dt hidden={!title}>{title}</dt>
       <dd className={isDescribed ? 'wd-wide' : undefined}>
         <ul className={isDescribed ? 'wd-params wd-described' : 'wd-params'}>
           {rows.map(({names, inferredType, direction, access, doc}, i) => (

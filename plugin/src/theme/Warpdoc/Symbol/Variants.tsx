@@ -1,4 +1,4 @@
-import {Fragment, type ReactNode} from 'react';
+import {Fragment, useState, type ReactNode} from 'react';
 import type {VariantCell, Variants as Data} from 'docusaurus-plugin-warpdoc/client';
 import Link from '@theme/Warpdoc/Link';
 
@@ -15,6 +15,7 @@ function Cell({cell: {text, href, isOpen}}: {cell: VariantCell}): ReactNode {
 
 /** The instances of a kernel template: a few as a table, and many as value sets above a table that opens. */
 export default function Variants({variants: {count, columns, isPartial}}: Props): ReactNode {
+  const [isOpen, setOpen] = useState(false);
   const varying = columns.filter(({rows}) => rows);
   const rows = varying[0]?.rows ?? [];
   const isLong = count > MAX_OPEN_ROWS;
@@ -63,16 +64,16 @@ export default function Variants({variants: {count, columns, isPartial}}: Props)
           </dl>
         )}
         {isLong ? (
-          <details className="wd-fold">
+          <details className="wd-fold" onToggle={({currentTarget}) => setOpen(currentTarget.open)}>
             <summary>
               {rows.length < count ? `The first ${rows.length} combinations` : 'The combinations that exist'}
             </summary>
-            {table}
+            {isOpen && table}
           </details>
         ) : (
           rows.length > 0 && table
         )}
-        {columns.some(({values, isFact}) => !isFact && values.some(({isOpen}) => isOpen)) && (
+        {columns.some(({values, isFact}) => !isFact && values.some((cell) => cell.isOpen)) && (
           <small>Arguments in italics depend on the caller, or could not be worked out. </small>
         )}
         {isPartial && <small>This list is partial: some launches could not be followed, or there are too many.</small>}

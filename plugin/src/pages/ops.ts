@@ -1,0 +1,73 @@
+import {compareText, groupBy} from '../model/collections.js';
+import {summaryOf} from '../model/doc.js';
+import type {RefFile, RefSymbol} from '../model/reference.js';
+import {toLinkList, type PageContext} from './context.js';
+import type {Entry, LinkList, LinkTo, OpsPage} from './props.js';
+import {symbolsOn} from './python-paths.js';
+
+/** Past this many, the rest are listed without their paths. */
+const MAX_PATHS = 12;
+const MAX_OTHERS = 200;
+
+/** For a Python function or an op, the kernels that it can launch. For a kernel, the Python functions and ops that lead to it. */
+export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageContext): Entry['paths'] {
+  const isKernel = fn.role === 'kernel';
+  const found = (isKernel ? context.paths.fromPython : context.paths.toKernels).get(fn) ?? [];
+  // A direct launch is shown as a launch already.
+  if (found.every(({length}) => length === 1)) return undefined;
+  const ways = (isKernel ? found : found.toSorted((a, b) => a.length - b.length)).map(symbolsOn);
+  const link = (symbol: RefSymbol): LinkTo => ({
+    ...context.linkTo(symbol, here),
+    ...(symbol.role === 'kernel' && {text: symbol.title}),
+    note: undefined,
+  });
+  const endOf = (way: RefSymbol[]): LinkTo => link(way.at(isKernel ? 0 : -1)!);
+  // The ways to one kernel run together, and the part that they share is spelt out once.
+  const seen = new Set<RefSymbol>();
+  const stepsOf = (way: RefSymbol[]): LinkTo[] => {
+    const steps = way.slice(1, -1);
+    const joins = isKernel ? steps.findIndex((step) => seen.has(step)) : -1;
+    for (const step of way) seen.add(step);
+    return (joins < 0 ? steps : steps.slice(0, joins + 1)).map(link);
+  };
+  return {
+    title: isKernel ? 'From Python' : 'Can launch',
+    rows: ways.slice(0, MAX_PATHS).map((way) => ({end: endOf(way), through: stepsOf(way)})),
+    others: ways.length > MAX_PATHS ? toLinkList(ways.slice(MAX_PATHS).map(endOf), MAX_OTHERS) : undefined,
+  };
+}
+
+/** What an op's entry says in place of its calls. */
+export function toOpRelations(fn: RefSymbol, here: RefFile | undefined, context: PageContext): [string, LinkList][] {
+  const {index} = context;
+  const {name, implementations, isRegistration} = fn.op!;
+  const list = (symbols: RefSymbol[]): LinkList => context.linksTo(symbols, index.fileOf(fn), here);
+  const byKey = [...groupBy(implementations, ({key}) => key)].map(([key, own]): [string, LinkList] => [
+    key ? `For ${key}` : 'Implemented by',
+    list(index.symbolsAt(own.map(({symbol}) => symbol))),
+  ]);
+  const callers = isRegistration ? [...index.callsThrough(fn), ...index.callsTo(fn)].map(({from}) => from) : [];
+  return [['In Python', {links: [{text: name}]}], ...byKey, ['Called by', list(callers)]];
+}
+
+/** Undefined for a project with no ops. */
+export function toOpsPage(context: PageContext): OpsPage | undefined {
+  const ops = context.index.symbols.filter(({op, url}) => op && url);
+  if (ops.length === 0) return undefined;
+  const rows = ops.map((op) => ({
+    ...context.linkTo(op),
+    text: op.op!.name,
+    summary: summaryOf(op.doc?.body),
+    kernels: toLinkList(
+      (context.paths.toKernels.get(op) ?? [])
+        .map((start) => symbolsOn(start).at(-1)!)
+        .map((kernel) => ({text: kernel.title, href: context.hrefOf(kernel)})),
+    ),
+  }));
+  return {
+    title: 'Python ops',
+    description: 'The functions that are bound to Python, and the kernels that each can launch.',
+    crumbs: context.crumbsTo(''),
+    rows: rows.sort((a, b) => compareText(a.text, b.text)),
+  };
+}

@@ -1,0 +1,125 @@
+import {describe, expect, test} from 'vitest';
+import {projectOf, read} from './read';
+import {siteOf} from './site';
+
+const calledBy = (model, name) => model.callsOf(name).map((call) => call.replace(/:\d+/, ''));
+
+describe('PyTorch ops', () => {
+  const files = {
+    'ops.cu': `
+__global__ void blur_cells() {}
+void blur_gpu() { blur_cells<<<1, 1>>>(); }
+void blur_cpu() {}
+void other_blur() {}
+void add_impls(torch::Library& m) { m.impl(TORCH_SELECTIVE_NAME("photo::blur"), checked<&blur_gpu>); }
+TORCH_LIBRARY_FRAGMENT(photo, m) { m.def("blur(Tensor t) "
+  "-> Tensor"); m.impl("blur", torch::kCPU, TORCH_FN(blur_cpu)); }
+TORCH_LIBRARY_IMPL(photo, CUDA, m) { add_impls(m); }
+TORCH_LIBRARY(video, m) { m.def("blur", &other_blur); }`,
+    'api.py': `
+import torch
+ops = torch.ops.photo
+def lazy(name):
+    def call(*args): return getattr(torch.ops.photo, name)(*args)
+    return call
+def by_alias(t): ops.blur.default(t)
+def by_name(t): lazy("blur")(t)
+def elsewhere(t): torch.ops.video.blur(t)
+class Blur(torch.autograd.Function):
+    def forward(ctx, t): by_alias(t)
+    def backward(ctx, t): pass
+def blur(t): Blur.apply(t)`,
+  };
+
+  test('have a schema and an implementation for each key, and stay apart by namespace', async () => {
+    const model = await read(files);
+    expect(model.symbol('photo::blur').op).toEqual({
+      name: 'torch.ops.photo.blur',
+      schema: 'blur(Tensor t) -> Tensor',
+      implementations: [
+        {key: 'CPU', symbol: 'ops.cu#blur_cpu'},
+        {key: 'CUDA', symbol: 'ops.cu#blur_gpu'},
+      ],
+    });
+    expect(calledBy(model, 'by_alias')).toEqual(['blur_cpu', 'blur_gpu']);
+    expect(calledBy(model, 'by_name')).toContain('blur_gpu');
+    expect(calledBy(model, 'elsewhere')).toEqual(['other_blur']);
+    expect(calledBy(model, 'blur')).toEqual(['Blur.forward', 'Blur.backward']);
+    expect(model.names.filter((name) => name.includes('TORCH'))).toEqual([]);
+  });
+
+  test('lead from a Python function to a kernel and back, and have a page', async () => {
+    const {pages} = await siteOf(await projectOf(files));
+    const spell = ({end, through}) => [end, ...through].map(({text}) => text).join(' ');
+    const blur = pages.get('/kernels/api-py').other.find(({name}) => name === 'blur');
+    expect(blur.paths.rows.map(spell)).toEqual(['blur_cells Blur.forward by_alias blur_gpu']);
+    expect(pages.get('/kernels/ops-cu').kernels[0].paths.rows.map(({end}) => end.text)).toContain('blur');
+    expect(pages.get('/kernels/python--ops').rows).toMatchObject([
+      {text: 'torch.ops.photo.blur', kernels: {links: [{text: 'blur_cells'}]}},
+      {text: 'torch.ops.video.blur', kernels: {links: []}},
+    ]);
+  });
+});
+
+test('a module’s submodules, classes and lambdas are bound, and a tensor’s method is not', async () => {
+  const model = await read({
+    'ext.cu': `
+__global__ void k() {}
+void sum() {} void inner() {}
+struct Grid { void fill() {} };
+NB_MODULE(native, m) {
+  m.def("sum", &sum, R"(Adds up.)");
+  auto fast = m.def_submodule("fast");
+  fast.def("run", [] { inner(); k<<<1, 1>>>(); });
+  nb::class_<Grid>(m, "Grid").def(nb::init<>()).def("fill", &Grid::fill);
+}
+TVM_FFI_DLL_EXPORT_TYPED_FUNC(go, inner);
+extern "C" void plain() {}`,
+    'a.py': `
+import ctypes
+from pkg import native as n
+lib = ctypes.CDLL("x.so")
+def f(t):
+    n.fast.run()
+    n.Grid().fill()
+    t.sum()
+def g(): get_module().go()
+def h(): lib.plain()`,
+  });
+  expect(['f', 'g', 'h'].map((name) => calledBy(model, name))).toEqual([['inner', 'Grid::fill'], ['inner'], ['plain']]);
+  expect(model.symbol('native::sum').doc.text).toBe('Adds up.');
+  expect(model.launches).toMatchObject([{from: 'ext.cu#native-fast-run-op'}]);
+});
+
+describe('kernels in strings', () => {
+  test.each([
+    ['an f-string', 'f"""\n{preamble}\nextern "C" __global__ void k({dtype}* a) {{\n  a[0] = {value};\n}}"""', 4],
+    ['a percent format', '"""\n__global__ void k(%(T)s* a) {\n  a[0] = %(value)s;\n}""" % names', 3],
+    ['adjacent parts', '("extern \\"C\\" __global__ void k(float* a) {\\n"\n  "  a[0] = 1;\\n}")', 2],
+  ])('survive %s', async (_, literal, line) => {
+    const model = await read({'a.py': `import cupy\nsource = ${literal}`});
+    expect(model.symbol('k')).toMatchObject({id: 'a.py#k-kernel', line, params: [{name: 'a', access: 'write'}]});
+    expect(model.diagnostics).toEqual([]);
+  });
+
+  test('are launched by PyCUDA, PyOpenCL and the driver API', async () => {
+    const {launches} = await read({
+      'a.py': `
+import pyopencl as cl
+from pycuda.compiler import SourceModule
+module = SourceModule("__global__ void one(float* a) { a[0] = 1; }")
+program = cl.Program(context, "__kernel void two(__global float* a) { a[0] = 2; }").build()
+def run(a):
+    module.get_function("one")(a, block=(32, 1, 1), grid=(1, 1))
+    program.two(queue, (64,), (16,), a)
+    raise ValueError("Mark it __global__ void three(float* a) { like this }")`,
+      'b.cpp': `const char* source = R"(extern "C" __global__ void four() {})";
+void run() { CUfunction f; cuModuleGetFunction(&f, module, "four"); cuLaunchKernel(f, 1, 1, 1, 8, 1, 1, 0, 0, 0, 0); }`,
+    });
+    expect(launches.map(({kernel, threadsPerBlock}) => `${kernel} ${threadsPerBlock}`).sort()).toEqual([
+      'a.py#one-kernel 32',
+      'a.py#two-kernel 16',
+      'b.cpp#four-kernel 8',
+    ]);
+  });
+});
