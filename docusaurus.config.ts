@@ -28,6 +28,7 @@ export default {
       {
         path: 'src/kernels',
         title: 'Sample library',
+        buildLogs: ['build.log'],
         since: process.env.SINCE || undefined,
         pullRequest: process.env.PULL_REQUEST || undefined,
         guides: {

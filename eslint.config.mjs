@@ -13,6 +13,7 @@ const LAYERS = [
   'parse',
   'link',
   'analyze',
+  'resources',
   'reference',
   'review',
   'search',
@@ -25,7 +26,7 @@ const LAYERS = [
 /** These read the frozen reference, and none of the stages that make it. */
 const READERS = ['review', 'search', 'pages'];
 const NO_STAGES = {
-  regex: '^(\\.\\./)+(facts|dialects|parse|link|analyze|reference)/',
+  regex: '^(\\.\\./)+(facts|dialects|parse|link|analyze|resources|reference)/',
   message: 'Read the Reference, in model/.',
 };
 const NO_NODE = {group: ['node:*'], message: 'This code runs in the browser too.'};

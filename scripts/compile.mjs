@@ -54,6 +54,9 @@ for (const name of ['tree-sitter-cpp', 'tree-sitter-python']) {
   copyFileSync(path.join(folder, 'LICENSE'), `lib/grammars/${name}.LICENSE`);
 }
 
+const demangler = path.dirname(require.resolve('gecko-profiler-demangle/package.json'));
+copyFileSync(path.join(demangler, 'index_bg.wasm'), 'lib/grammars/demangler.wasm');
+
 // The cache is good only for the code that filled it.
 const version = createHash('sha1');
 for (const file of readdirSync('lib', {recursive: true}).sort()) {

@@ -10,10 +10,13 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 env:
   # The folder to document.
   SOURCES: src/kernels
+  # What npm installs warpdoc from. If this is empty, it is among the repository's own packages.
+  WARPDOC: ''
 
 jobs:
   build:
@@ -22,14 +25,17 @@ jobs:
       # A closed pull request builds nothing. Its run only tells docs-publish.yml to remove the preview.
       IS_OPEN: ${{ github.event.action != 'closed' }}
       PULL_REQUEST: ${{ github.event.pull_request.html_url }}
-      SINCE: ${{ github.event.pull_request.base.sha }}
     steps:
       - name: Work out the address
         id: address
         env:
-          # Set this repository variable if the site has a domain of its own.
+          # A fork's run gets no variables, so this only overrides the address that GitHub Pages reports.
           DOCS_URL: ${{ vars.DOCS_URL }}
+          GH_TOKEN: ${{ github.token }}
         run: |
+          if [ -z "$DOCS_URL" ] && [ -n "$GH_TOKEN" ]; then
+            DOCS_URL=$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .html_url) || DOCS_URL=
+          fi
           repository=${GITHUB_REPOSITORY#*/}
           host=$(echo "${GITHUB_REPOSITORY%/*}.github.io" | tr '[:upper:]' '[:lower:]')
           if [ "$(echo "$repository" | tr '[:upper:]' '[:lower:]')" = "$host" ]; then repository=; fi
@@ -47,14 +53,21 @@ jobs:
         if: env.IS_OPEN == 'true'
         with:
           node-version: 22
-      - run: npm ci
+      - name: Install warpdoc
+        id: install
         if: env.IS_OPEN == 'true'
+        run: if [ -n "$WARPDOC" ]; then npm install --global "$WARPDOC" @docusaurus/faster; else npm ci; fi
+      # What is checked out is the pull request merged into its base. The event's own base commit may be an older one.
+      - name: Find the base
+        id: base
+        if: env.IS_OPEN == 'true' && env.PULL_REQUEST != ''
+        run: echo "SINCE=$(git rev-parse HEAD^1)" >> "$GITHUB_ENV"
       - name: Build the site
         id: build
         if: env.IS_OPEN == 'true'
         run: |
           out=$RUNNER_TEMP/docs
-          if compgen -G 'docusaurus.config.*' > /dev/null; then
+          if [ -z "$WARPDOC" ] && compgen -G 'docusaurus.config.*' > /dev/null; then
             npx --no docusaurus build --out-dir "$out/site"
             touch "$out/site/.nojekyll"
           else
@@ -63,7 +76,7 @@ jobs:
           fi
           if [ -n "$SINCE" ]; then
             printf 'Documentation preview: [show](%s)\n\n' "$SITE_URL$BASE_URL" > "$out/comment.md"
-            npx --no warpdoc diff "$(git merge-base "$SINCE" HEAD)" HEAD --dir "$SOURCES" --url "$SITE_URL$BASE_URL" >> "$out/comment.md"
+            npx --no warpdoc diff "$SINCE" HEAD --dir "$SOURCES" --url "$SITE_URL$BASE_URL" >> "$out/comment.md"
             tail -n +3 "$out/comment.md" >> "$GITHUB_STEP_SUMMARY"
           fi
       - uses: actions/upload-artifact@v7
@@ -75,5 +88,5 @@ jobs:
           retention-days: 14
       - name: Check the documentation
         id: check
-        if: env.IS_OPEN == 'true' && env.SINCE != ''
+        if: env.IS_OPEN == 'true' && env.PULL_REQUEST != ''
         run: npx --no warpdoc check "$SOURCES" --since "$SINCE" --format github

@@ -38,9 +38,11 @@ jobs:
             const isOurs = run.head_repository?.id === run.repository.id;
             const plan = (outputs) => Object.entries({run: run_id, ...outputs}).forEach(([name, value]) => core.setOutput(name, value));
 
-            if (run.event === 'push' && isOurs && isBuilt) {
-              const {data: tip} = await github.rest.repos.getBranch({...repo, branch: payload.repository.default_branch});
-              if (tip.commit.sha === run.head_sha) return plan({action: 'deploy'});
+            // The branch's latest run is deployed. Its tip may be a later commit, which started no run.
+            const branch = payload.repository.default_branch;
+            if (run.event === 'push' && isOurs && isBuilt && run.head_branch === branch) {
+              const {data} = await github.rest.actions.listWorkflowRuns({...repo, workflow_id: run.workflow_id, branch, event: 'push', per_page: 1});
+              if (data.workflow_runs.every(({id}) => id <= run_id)) return plan({action: 'deploy'});
             }
             if (run.event !== 'pull_request' || !run.head_repository) return core.info('Nothing to publish.');
 
@@ -66,6 +68,27 @@ jobs:
           path: ${{ runner.temp }}/docs
           run-id: ${{ steps.plan.outputs.run }}
           github-token: ${{ github.token }}
+      - name: Check that it fits into GitHub Pages
+        id: size
+        if: contains(fromJSON('["deploy", "preview"]'), steps.plan.outputs.action)
+        env:
+          FOLDER: ${{ steps.plan.outputs.folder }}
+          LIMIT_MB: 1000
+        run: |
+          # The megabytes of the main site and of each preview, with this build in place of the one that it replaces.
+          sizes=$({
+            if git fetch --quiet --depth 1 origin gh-pages 2> /dev/null; then git -c core.quotePath=false ls-tree -r -l FETCH_HEAD; fi
+            find "$RUNNER_TEMP/docs/site" -type f -printf 'new - - %s\n'
+          } | awk -v own="${FOLDER:-the site}" '
+            { part = match($5, /^pr-preview\/pr-[0-9]+/) ? substr($5, 1, RLENGTH) : "the site" }
+            $1 == "new" { bytes[own] += $4; next }
+            part != own { bytes[part] += $4 }
+            END { for (part in bytes) printf "%d MB %s\n", bytes[part] / 1e6 + 0.5, part }' | sort -rn)
+          total=$(echo "$sizes" | awk '{ sum += $1 } END { print sum }')
+          largest=$(echo "$sizes" | grep pr-preview | head -n 5 | paste -sd ',' | sed 's/,/, /g')
+          advice="GitHub Pages holds $LIMIT_MB MB, and this makes $total MB. Close a pull request, or delete its folder on gh-pages: ${largest:-there are no previews, so document a smaller folder}."
+          if [ "$total" -gt "$LIMIT_MB" ]; then echo "::error::$advice" && exit 1; fi
+          if [ "$total" -gt $((LIMIT_MB * 8 / 10)) ]; then echo "::warning::$advice"; fi
       - name: Replace the preview with nothing
         if: steps.plan.outputs.action == 'remove'
         run: mkdir -p "$RUNNER_TEMP/docs/site"

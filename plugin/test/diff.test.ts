@@ -4,8 +4,8 @@ import remarkParse from 'remark-parse';
 import {unified} from 'unified';
 import {describe, expect, test} from 'vitest';
 import {walkProse} from '../../lib/model/doc.js';
-import {diffModels} from '../../lib/review/diff.js';
-import {toMarkdown} from '../../lib/review/summary.js';
+import {diffModels} from '../../lib/review/diff/index.js';
+import {toMarkdown} from '../../lib/review/diff/summary.js';
 import {folderOf, writeFiles} from './folder';
 import {read, warpdoc} from './read';
 import {git, repositoryOf} from './repository';
@@ -72,7 +72,7 @@ test.each([
     ...[64, 128].map((n) => ({
       'a.py': `import triton\n@triton.autotune([triton.Config({"B": ${n}})], [])\n@triton.jit\ndef k(B): pass`,
     })),
-    ['k: launch'],
+    ['k: launch,directives'],
   ],
   [
     'a comment after the opening brace',
@@ -117,7 +117,7 @@ describe('the comment', () => {
   test('puts breaking changes first, and links into the preview', async () => {
     const markdown = toMarkdown(
       await diff({'b.cu': K}, {'a.cu': '__global__ void fresh() {}', 'b.cu': K.replace('float', 'double')}),
-      'https://example.org/pr-1/',
+      {site: 'https://example.org/pr-1/'},
     );
     expect(markdown.match(/^### \w+/gm)).toEqual(['### Breaking', '### Added']);
     expect(markdown).toContain('[`k`](https://example.org/pr-1/kernels/b-cu#k)');
@@ -200,5 +200,112 @@ describe('the command', () => {
     ['other JSON', () => ['diff', saved('[]'), folder], 'is not a model'],
   ])('%s gets a message that says what to do', (_, args, message) => {
     expect(warpdoc(...args())).toMatchObject({status: 2, stdout: '', stderr: expect.stringContaining(message)});
+  });
+});
+
+describe('what a change reaches', () => {
+  const edited = (code, from, to) => diff(code, code.replace(from, to));
+  const CODE = `
+#define EPS 1e-5f
+#define FAST 0
+__constant__ float TABLE[] = {${'1, '.repeat(200)}2};
+typedef float real;
+struct Cell { real mass; };
+enum Side { left, right };
+__device__ float floor_of(float v) { return v + EPS; }
+__device__ float unreached() { return 3; }
+__global__ void by_macro(float* p) { p[0] = floor_of(p[0]); }
+__global__ void by_table(float* p) { p[0] = TABLE[1]; }
+__global__ void by_field(Cell* p) { p[0].mass = 0; }
+__global__ void by_enum(int* p) { p[0] = right; }
+__global__ void by_flag(int* p) {
+#if FAST
+  p[0] = 1;
+#endif
+}
+void run(float* p) { by_macro<<<1, 1>>>(p); }
+TORCH_LIBRARY(lib, m) { m.def("run", &run); }`;
+
+  test.each([
+    ['1e-5f', '1e-6f', ['by_macro through floor_of']],
+    ['2};', '3};', ['by_table']],
+    ['typedef float', 'typedef double', ['by_field through Cell,Cell::mass']],
+    ['left, right', 'right, left', ['by_enum through Side::right']],
+    ['FAST 0', 'FAST 1', ['by_flag']],
+  ])('%s to %s', async (from, to, expected) => {
+    const affected = (await edited(CODE, from, to)).flatMap(({affects = []}) => affects);
+    expect(affected.map(({name, through}) => (through ? `${name} through ${through}` : name))).toEqual(expected);
+  });
+
+  test('the comment counts affected kernels, names their ops, and says what was not traced', async () => {
+    const comment = toMarkdown(await edited(CODE, '1e-5f', '1e-6f'));
+    expect(comment).toContain('1 kernel affected');
+    expect(comment).toContain('reaches `torch.ops.lib.run`');
+    expect(toMarkdown(await edited(CODE, 'return 3', 'return 4'))).toContain('No kernel is known to have changed');
+  });
+
+  test('an overload that is removed affects the kernels that called it', async () => {
+    const overload = '__device__ int f(int) { return 1; }\n';
+    const code = `${overload}__device__ int f(long) { return 2; }\n__global__ void k(int* p) { p[0] = f(1); }`;
+    expect(await edited(code, overload, '')).toMatchObject([{what: ['removed'], affects: [{name: 'k'}]}]);
+  });
+
+  test('300 kernels are one line with a link', async () => {
+    const code = `#define N 1\n${Array.from({length: 300}, (_, i) => `__global__ void k${i}(int* p) { *p = N; }`).join('\n')}`;
+    const comment = toMarkdown(await edited(code, 'N 1', 'N 2'), {site: 'https://example.org', changes: '/changes'});
+    expect(comment).toContain('  - affects [300 kernels](https://example.org/changes)\n');
+    expect(comment.length).toBeLessThan(300);
+  });
+
+  test('launches are compared site by site, with their values', async () => {
+    const code = `${K}
+void small(float* x, int n) { int grid = (n + 31) / 32; k<<<grid, 32>>>(x, n); }
+void large(float* x, int n) { k<<<1, 512>>>(x, n); }`;
+    expect((await edited(code, '(n + 31)', 'n'))[0].details).toEqual([
+      {what: 'launch', about: 'small', before: 'grid = (n + 31) / 32', after: 'grid = n / 32'},
+    ]);
+    const triton = (launch) => ({
+      'a.py': `import triton\n@triton.jit\ndef k(x, N: tl.constexpr): pass\ndef run(x): k[(1,)](x, ${launch})`,
+    });
+    expect((await diff(triton('N=64, num_warps=4'), triton('N=128, num_warps=8')))[0].details).toMatchObject([
+      {before: 'num_warps 4; N = 64', after: 'num_warps 8; N = 128'},
+    ]);
+  });
+
+  test('parameters that swap places are called out, also when another is added', async () => {
+    const [{details}] = await edited('__global__ void k(int a, int b) {}', 'int a, int b', 'int b, int a, int c');
+    expect(details).toContainEqual({what: 'signature', about: 'order of parameters', before: 'a, b', after: 'b, a'});
+  });
+});
+
+describe('nothing is made up', () => {
+  const changesIn = (...args) => JSON.parse(warpdoc('diff', ...args, '--format', 'json').stdout);
+
+  test('a skipped file is no removal', () => {
+    const [old, current] = [folderOf({'a.cu': K, 'b.cu': K}), folderOf({'a.cu': K, 'b.cu': `${K}\0`})];
+    expect(changesIn(old, current)).toMatchObject({changes: [], skipped: [{file: 'b.cu'}]});
+  });
+
+  test('a submodule and an included text are no change, and a folder may be gone from the work tree', () => {
+    const folder = repositoryOf({'src/a.cu': `/** @include a.txt */\n${K}`, 'src/a.txt': 'text'}, {'notes.md': ''});
+    git(folder, '-c', 'protocol.file.allow=always', 'submodule', 'add', repositoryOf({'v.cu': K}, {v: ''}), 'src/v');
+    git(folder, 'commit', '--message', 'Add a submodule');
+    expect(changesIn('HEAD', path.join(folder, 'src'))).toEqual({changes: []});
+    git(folder, 'mv', 'src', 'kernels');
+    expect(changesIn('main', 'topic', '--dir', path.join(folder, 'src')).changes).toEqual([]);
+  });
+
+  test('what a model of the first release lacks is no change', async () => {
+    const current = await read(
+      `${K}\nvoid f(int n) { int grid = n; k<<<grid, 1>>>(0, n); run([] __device__ (int) {}); }`,
+    );
+    const lambda = current.symbols.find(({through}) => through);
+    const saved = {
+      ...current,
+      instances: undefined,
+      symbols: current.symbols.filter((symbol) => symbol !== lambda),
+      launches: current.launches.filter(({untraced}) => !untraced).map((launch) => ({...launch, values: undefined})),
+    };
+    expect(diffModels(saved, current)).toEqual([]);
   });
 });

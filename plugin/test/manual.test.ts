@@ -25,7 +25,7 @@ test('the commands page has every command with its flags', () => {
   const [shared, ...sections] = pageOf('commands').split(/^## /m);
   const written = sections.map((text) => [
     text.split('\n')[0],
-    rowsOf(shared + text)
+    rowsOf(text.startsWith('init') ? text : shared + text)
       .map(([flag]) => flag.split(' ')[0])
       .sort(),
   ]);

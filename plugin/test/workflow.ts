@@ -7,12 +7,16 @@ import {folderOf} from './folder';
 export const workflowOf = (name) => parse(readFileSync(`lib/workflows/docs-${name}.yml`, 'utf8'));
 export const stepOf = (name, id) => workflowOf(name).jobs[name].steps.find((step) => step.id === id);
 
-/** Runs a step of the build workflow as a runner does. Returns the variables for the next step. */
-export function runStep(id, cwd, variables) {
+/** Runs a step of a workflow as a runner does. Returns the variables for the next step. */
+export function runStep(id, cwd, variables, workflow = 'build') {
   const GITHUB_ENV = path.join(folderOf({env: ''}), 'env');
-  const env = {...process.env, GITHUB_ENV, GITHUB_STEP_SUMMARY: `${GITHUB_ENV}.md`, ...variables};
-  const {status, stderr} = spawnSync('bash', ['-e', '-c', stepOf('build', id).run], {cwd, env, encoding: 'utf8'});
-  if (status !== 0) throw new Error(stderr);
+  const env = {...process.env, GH_TOKEN: '', GITHUB_ENV, GITHUB_STEP_SUMMARY: `${GITHUB_ENV}.md`, ...variables};
+  const {status, stdout, stderr} = spawnSync('bash', ['-e', '-c', stepOf(workflow, id).run], {
+    cwd,
+    env,
+    encoding: 'utf8',
+  });
+  if (status !== 0) throw new Error(stdout + stderr);
   return {
     ...variables,
     ...Object.fromEntries([...readFileSync(GITHUB_ENV, 'utf8').matchAll(/(\w+)=(.*)/g)].map((match) => match.slice(1))),

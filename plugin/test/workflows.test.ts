@@ -1,5 +1,10 @@
-import {spawnSync} from 'node:child_process';
+import {execSync, spawnSync} from 'node:child_process';
+import {chmodSync, readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
+import {parse} from 'yaml';
+import {toPreviewTags} from '../../lib/docusaurus/preview.js';
+import {folderOf} from './folder';
+import {warpdoc} from './read';
 import {runStep, stepOf, workflowOf} from './workflow';
 
 test('actionlint passes', ({skip}) => {
@@ -14,7 +19,7 @@ test('actionlint passes', ({skip}) => {
 
 test("a pull request's code runs with a read-only token, and never in the workflow that can write", () => {
   const [build, publish] = [workflowOf('build'), workflowOf('publish')];
-  expect(build.permissions).toEqual({contents: 'read'});
+  expect(build.permissions).toEqual({contents: 'read', pages: 'read'});
   expect(JSON.stringify([build, publish])).not.toMatch(/secrets\.|pull_request_target/);
   expect(
     publish.jobs.publish.steps.filter(
@@ -40,6 +45,61 @@ test.each([
   expect(runStep('address', '.', {PULL_REQUEST: '', ...variables})).toMatchObject({SITE_URL, BASE_URL});
 });
 
+test("a fork's run, which has no variables, takes a custom domain from GitHub Pages", () => {
+  const bin = folderOf({gh: '#!/bin/sh\necho https://docs.example.org/'});
+  chmodSync(`${bin}/gh`, 0o755);
+  const given = {GITHUB_REPOSITORY: 'org/lib', PULL_REQUEST: 'https://github.com/org/lib/pull/7', GH_TOKEN: 'token'};
+  expect(runStep('address', '.', {...given, PATH: `${bin}:${process.env.PATH}`})).toMatchObject({
+    SITE_URL: 'https://docs.example.org',
+    BASE_URL: '/pr-preview/pr-7/',
+  });
+});
+
+const gitIn = (cwd, script) =>
+  execSync(`git() { command git -c user.name=test -c user.email=test@example.org "$@"; }; ${script}`, {
+    cwd,
+    encoding: 'utf8',
+  }).trim();
+
+test("the base is the merge commit's first parent, so others' commits are not the pull request's", () => {
+  const cwd = folderOf({});
+  const commit = 'git commit -q --allow-empty -m';
+  const tip = gitIn(cwd, `git init -qb main; ${commit} a; git branch topic; ${commit} b; git rev-parse HEAD`);
+  gitIn(cwd, `git checkout -q topic; ${commit} c; git checkout -q --detach main; git merge -q topic -m merge`);
+  expect(runStep('base', cwd, {}).SINCE).toBe(tip);
+});
+
+test('a site that would not fit into Pages is refused, with the previews to remove', () => {
+  const megabytes = (count) => 'x'.repeat(count * 1e6);
+  const cwd = folderOf({
+    'index.html': megabytes(1),
+    'pr-preview/pr-3/a': megabytes(3),
+    'pr-preview/pr-7/a': megabytes(4),
+  });
+  gitIn(cwd, 'git init -qb gh-pages; git add .; git commit -qm site; git remote add origin "$PWD"');
+  const given = {RUNNER_TEMP: folderOf({'docs/site/a': megabytes(2)}), FOLDER: 'pr-preview/pr-7'};
+  expect(() => runStep('size', cwd, {...given, LIMIT_MB: '6'}, 'publish')).not.toThrow();
+  expect(() => runStep('size', cwd, {...given, LIMIT_MB: '5'}, 'publish')).toThrow(/makes 6 MB.*3 MB pr-preview\/pr-3/);
+});
+
+test('init writes workflows for a folder with no package.json, and overwrites nothing', () => {
+  const cwd = folderOf({'gpu code/a.cu': '__global__ void k() {}'});
+  gitIn(cwd, 'git init -q');
+  expect(warpdoc('init', `${cwd}/gpu code`).status).toBe(0);
+  const {env} = parse(readFileSync(`${cwd}/.github/workflows/docs-build.yml`, 'utf8'));
+  expect(env).toEqual({SOURCES: 'gpu code', WARPDOC: './.github/warpdoc.tgz'});
+  expect(execSync(`tar tzf ${env.WARPDOC}`, {cwd, encoding: 'utf8'})).toContain('package/lib/cli/main.js');
+  expect(warpdoc('init', cwd)).toMatchObject({status: 2, stderr: expect.stringContaining('would be overwritten')});
+});
+
+test.each(['', '/', '/files', '/files#diff-12', '/commits/a1b2?w=1'])(
+  'a pull request’s address may end in "%s"',
+  (end) => {
+    const {preBodyTags} = toPreviewTags(`https://github.com/org/2024/pull/7${end}`, undefined);
+    expect(preBodyTags).toContain('<a href="https://github.com/org/2024/pull/7">pull request #7</a>');
+  },
+);
+
 const OURS = {id: 1, owner: {login: 'org'}};
 const FORK = {id: 2, owner: {login: 'guest'}};
 const pullOf = (repo, state = 'open', sha = 'head') => ({number: 7, state, head: {sha, repo}});
@@ -49,7 +109,8 @@ async function plan({
   event = 'pull_request',
   from = OURS,
   pulls = [],
-  tip = 'head',
+  latestRun = 5,
+  branch = 'topic',
   isBuilt = true,
   eventName = 'workflow_run',
 }) {
@@ -59,15 +120,9 @@ async function plan({
     paginate: async (_, {head}) => (head === `${from.owner.login}:topic` ? pulls : []),
     rest: {
       pulls: {},
-      repos: {getBranch: answer({commit: {sha: tip}})},
       actions: {
-        getWorkflowRun: answer({
-          event,
-          head_sha: 'head',
-          head_branch: 'topic',
-          head_repository: from,
-          repository: OURS,
-        }),
+        getWorkflowRun: answer({event, head_sha: 'head', head_branch: branch, head_repository: from, repository: OURS}),
+        listWorkflowRuns: answer({workflow_runs: [{id: latestRun}]}),
         listWorkflowRunArtifacts: answer({artifacts: isBuilt ? [{expired: false}] : []}),
       },
     },
@@ -87,9 +142,10 @@ async function plan({
 
 const PREVIEW = {run: 5, number: 7, folder: 'pr-preview/pr-7'};
 test.each([
-  ["main's tip is deployed", {event: 'push'}, {run: 5, action: 'deploy'}],
-  ['an older commit of main is not', {event: 'push', tip: 'later'}, {}],
-  ["a fork's push is not", {event: 'push', from: FORK}, {}],
+  ["main's latest run is deployed, whatever its tip", {event: 'push', branch: 'main'}, {run: 5, action: 'deploy'}],
+  ['an older run of main is not', {event: 'push', branch: 'main', latestRun: 6}, {}],
+  ['another branch is not', {event: 'push'}, {}],
+  ["a fork's push is not", {event: 'push', branch: 'main', from: FORK}, {}],
   ["the repository's own pull request gets a preview", {pulls: [pullOf(OURS)]}, {...PREVIEW, action: 'preview'}],
   ["a fork's waits", {from: FORK, pulls: [pullOf(FORK)]}, {...PREVIEW, action: 'wait'}],
   [

@@ -1,11 +1,12 @@
 import {isArray} from '../facts/types.js';
-import type {Entity, Instance, Launch, Program, Runner} from '../link/program.js';
+import type {Bound, Entity, Instance, Launch, Program, Runner} from '../link/program.js';
 import {agreed, append, groupBy, memoize, prefer} from '../model/collections.js';
 import {FEATURES} from '../model/constants.js';
 import {isGpuFunction} from '../model/reference.js';
 import {AXES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
 import {AccessFinder} from './access/finder.js';
 import {isForDebugging, offer, type Traits} from './causes.js';
+import {findDependencies} from './dependencies.js';
 import {Evaluator} from './evaluate.js';
 import {inferType} from './infer.js';
 import {allInstancesOf, exactFormOf, mergeAccess, mergeMemory} from './instances.js';
@@ -22,6 +23,8 @@ const NO_TRAITS: Traits = new Map();
 export class Analysis {
   readonly evaluator: Evaluator;
   readonly memoryOf: (kernel: Entity) => Memory;
+  /** What each entity that a kernel rests on names, beside what it calls. */
+  readonly dependencies: Map<Entity, Entity[]>;
   private readonly traits: Map<Entity, Traits>;
   private readonly access: AccessFinder;
   private readonly operations: Set<Entity>;
@@ -30,6 +33,7 @@ export class Analysis {
 
   constructor(private readonly program: Program) {
     this.evaluator = new Evaluator(program);
+    this.dependencies = findDependencies(program);
     this.traits = findTraits(program, this.evaluator);
     this.access = new AccessFinder(program);
     // Asked now and in order, so that the depth limit gives the same answers whoever asks first.
@@ -120,15 +124,23 @@ export class Analysis {
     });
   }
 
+  /** An instance's launches, with their settings in the terms of the instance that makes each. */
+  launchesOf({sites}: Instance): Launch[] {
+    return sites.map(({launch, frame}) => {
+      const inFrame = (value: Bound | undefined): Bound | undefined =>
+        value && value.within === frame.origin ? {...value, within: frame} : value;
+      const {block, sharedMemory} = launch.settings;
+      return {...launch, settings: {...launch.settings, block: inFrame(block), sharedMemory: inFrame(sharedMemory)}};
+    });
+  }
+
   /** The size of an instance's blocks, where all its launches agree on a constant one. */
-  threadsOf({sites}: Instance): number | undefined {
-    return agreed(
-      sites.map(({launch, frame}) => {
-        const {block} = launch.settings;
-        const within = block?.within === frame.origin ? frame : block?.within;
-        return block && this.threadsPerBlock({...launch, settings: {block: {...block, within: within!}}});
-      }),
-    );
+  threadsOf(instance: Instance): number | undefined {
+    return agreed(this.launchesOf(instance).map((launch) => this.threadsPerBlock(launch)));
+  }
+
+  dynamicSharedBytes({settings: {sharedMemory}}: Launch): number | undefined {
+    return sharedMemory ? this.evaluator.numberOf(sharedMemory, sharedMemory.within) : 0;
   }
 
   /** Whether the parameter is a plain number, which can only be an input. */

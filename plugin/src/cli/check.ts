@@ -13,6 +13,7 @@ interface CheckFlags extends SourceFlags {
   format: 'text' | 'json' | 'github';
   rule?: Record<string, 'off' | 'warning' | 'error'>;
   since?: string;
+  baseBuildLog?: string[];
   minCoverage?: number;
 }
 
@@ -34,7 +35,7 @@ export async function run(dir: string, flags: CheckFlags): Promise<void> {
   const severities = {...rules, ...flags.rule};
   const index = new ReferenceIndex(project.reference);
   const all = runChecks(index, severities);
-  const base = since ? await loadBase(project, since) : undefined;
+  const base = since ? await loadBase(project, since, flags.baseBuildLog) : undefined;
   const diagnostics = base ? newFindings(runChecks(new ReferenceIndex(base.reference), severities), all) : all;
 
   const coverage = coverageOf(countedIn(index.pagedFiles, index));

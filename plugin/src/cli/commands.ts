@@ -49,6 +49,7 @@ export function createCommands(): Command {
       .option('--include <glob>', 'read only these files; may be repeated', collect)
       .option('--exclude <glob>', 'leave out these files; may be repeated', collect)
       .option('--encoding <name>', 'the encoding of files with no byte order mark')
+      .option('--build-log <glob>', 'read registers and spills from these compiler logs; may be repeated', collect)
       .option('--no-cache', 'neither read nor write the cache of parsed files');
   const forFolder = (name: string, description: string): Command =>
     withSourceFlags(program.command(name).description(description).argument('[dir]', 'the folder to document', '.'));
@@ -69,6 +70,7 @@ export function createCommands(): Command {
     .addOption(formatOption('text', 'json', 'github'))
     .option('--rule <name=severity>', 'set a rule to off, warning or error; may be repeated', collectRule)
     .option('--since <revision>', 'report only what is new since this git revision')
+    .option('--base-build-log <glob>', 'the build logs of that revision; may be repeated', collect)
     .option('--min-coverage <percent>', 'fail if less than this is documented', numberUpTo(100))
     .action(lazily(() => import('./check.js')));
   withSourceFlags(
@@ -85,5 +87,11 @@ export function createCommands(): Command {
   forFolder('stubs', 'print a patch that adds comment skeletons to undocumented kernels')
     .option('--write', 'change the files instead')
     .action(lazily(() => import('./stubs.js')));
+  program
+    .command('init')
+    .description('write GitHub workflows that publish the site and preview pull requests')
+    .argument('[dir]', 'the folder to document', '.')
+    .option('--package <spec>', 'what the workflow installs warpdoc from; by default a copy that is put beside it')
+    .action(lazily(() => import('./init.js')));
   return program;
 }

@@ -7,8 +7,8 @@ import {loadRevision} from '../pipeline/history.js';
 import {loadProject} from '../pipeline/project.js';
 import {say, showProgress} from '../pipeline/report.js';
 import {toModel} from '../model/to-model.js';
-import {diffModels} from '../review/diff.js';
-import {toMarkdown} from '../review/summary.js';
+import {diffModels, skippedIn} from '../review/diff/index.js';
+import {toMarkdown} from '../review/diff/summary.js';
 import {loadOptions} from '../sources/config.js';
 import {findCommit} from '../sources/revision.js';
 import {readSavedModel} from '../sources/saved-model.js';
@@ -33,13 +33,18 @@ function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
       );
   if (existsSync(name)) return () => Promise.resolve(readSavedModel(name));
   const folder = path.resolve(flags.dir ?? '.');
-  if (!isFolder(folder)) throw new UsageError(`The folder ${folder} does not exist.`);
   try {
     const commit = findCommit(folder, name);
     return async () => toModel((await loadRevision(folder, commit, optionsFor)).reference);
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`"${name}" is no folder or file. ${error.message}`) : error;
   }
+}
+
+/** A file's page lies as many steps below the reference's own address as the file does below the folder. */
+function changesUrlIn({files}: Model): string | undefined {
+  const file = files.find(({url}) => url);
+  return file && `${file.url!.split('/').slice(0, -file.path.split('/').length).join('/')}/changes`;
 }
 
 export async function run(oldName: string, newName: string, flags: DiffFlags): Promise<void> {
@@ -50,8 +55,15 @@ export async function run(oldName: string, newName: string, flags: DiffFlags): P
   const [readOld, readNew] = [readerOf(oldName, settings), readerOf(newName, settings)];
   const [before, after] = [await readOld(), await readNew()];
   if (![...before.files, ...after.files].some(({url}) => url))
-    throw new UsageError(`Found no GPU code in ${oldName} or in ${newName}.`);
+    throw new UsageError(
+      settings.dir && !isFolder(settings.dir)
+        ? `The folder ${settings.dir} does not exist, and neither ${oldName} nor ${newName} has GPU code there.`
+        : `Found no GPU code in ${oldName} or in ${newName}.`,
+    );
   const changes = diffModels(before, after);
-  process.stdout.write(flags.format === 'json' ? `${JSON.stringify({changes})}\n` : toMarkdown(changes, flags.url));
+  const skipped = skippedIn(before, after);
+  const json = JSON.stringify({changes, skipped: skipped.length > 0 ? skipped : undefined});
+  const addresses = {site: flags.url, changes: changesUrlIn(after)};
+  process.stdout.write(flags.format === 'json' ? `${json}\n` : toMarkdown(changes, addresses, skipped));
   say(`warpdoc: ${plural(changes.length, 'change')}`);
 }

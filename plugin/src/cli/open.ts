@@ -10,10 +10,17 @@ export interface SourceFlags {
   include?: string[];
   exclude?: string[];
   encoding?: string;
+  buildLog?: string[];
 }
 
-export function toOverrides({cache, include, exclude, encoding}: SourceFlags, more: OptionsInput = {}): OptionsInput {
-  return checkOptions({cache: cache ? undefined : false, include, exclude, encoding, ...more}, 'the flags');
+export function toOverrides(
+  {cache, include, exclude, encoding, buildLog}: SourceFlags,
+  more: OptionsInput = {},
+): OptionsInput {
+  return checkOptions(
+    {cache: cache ? undefined : false, include, exclude, encoding, buildLogs: buildLog, ...more},
+    'the flags',
+  );
 }
 
 /** Reads a folder that must have GPU code. */

@@ -11,7 +11,6 @@ export const cuteDsl: Dialect = {
   decorators: [
     {name: /^cutlass\.cute\.(experimental\.)?kernel$/, role: 'kernel'},
     {name: /^cutlass\.cute\.(experimental\.)?jit$/, role: 'device', mayBeHost: true},
-    {name: /^cutlass\.(\w+\.)*dsl_user_op$/, role: 'device'},
   ],
   hidesShared: true,
   features: {

@@ -3,7 +3,7 @@ import type {OptionsInput} from '../model/options.js';
 import {findChanges} from '../pipeline/history.js';
 import {loadProject, requireGpuCode, type Project} from '../pipeline/project.js';
 import {reportProject, say, showProgress} from '../pipeline/report.js';
-import type {Change} from '../review/diff.js';
+import type {Comparison} from '../review/diff/change.js';
 import {loadOptions} from '../sources/config.js';
 import {SourceWatcher} from './watcher.js';
 
@@ -15,7 +15,7 @@ const watchers = new Map<string, SourceWatcher>();
 
 export interface Loaded {
   project: Project;
-  changes?: Change[];
+  changes?: Comparison;
   /** Under `dev`: why the latest edit could not be read, so that `project` is an earlier one. */
   problem?: string;
 }

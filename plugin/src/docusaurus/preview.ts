@@ -1,4 +1,5 @@
 import type {HtmlTags} from '@docusaurus/types';
+import {PULL_REQUEST} from '../model/options.js';
 
 const escape = (text: string): string => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
@@ -7,8 +8,9 @@ export function toPreviewTags(
   pullRequest: string,
   changesHref: string | undefined,
 ): {headTags: HtmlTags; preBodyTags: HtmlTags} {
-  const name = `pull request #${/\d+$/.exec(pullRequest)![0]}`;
-  const subject = pullRequest.includes('/') ? `<a href="${escape(pullRequest)}">${name}</a>` : name;
+  const [, address, number] = PULL_REQUEST.exec(pullRequest)!;
+  const name = `pull request #${number}`;
+  const subject = address ? `<a href="${escape(address + number)}">${name}</a>` : name;
   const changes = changesHref ? ` <a href="${escape(changesHref)}">See what changed</a>.` : '';
   return {
     headTags: {tagName: 'meta', attributes: {name: 'robots', content: 'noindex'}},

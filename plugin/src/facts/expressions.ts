@@ -95,3 +95,10 @@ export function rootsOf(expr: Expr): number[] {
         ? rootsOf(expr.of)
         : [];
 }
+
+/** The operands of an expression. Those of a call are in its function's list of calls. */
+export function partsOf(expr: Expr): Expr[] {
+  if (expr.op === 'binary') return [expr.left, expr.right];
+  if (expr.op === 'choice') return [...(expr.test ? [expr.test] : []), ...expr.options];
+  return expr.op === 'list' ? expr.items : 'of' in expr ? [expr.of] : [];
+}

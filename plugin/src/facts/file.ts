@@ -101,6 +101,9 @@ export interface Declaration {
   body?: Body;
   /** Each lambda of the body as a nameless function, with what it captures among its parameters. Absent in device code. */
   lambdaFunctions?: Declaration[];
+  /** The pragmas and `#if` lines inside it. */
+  directives?: string[];
+  /** Of a function's body, or of a value whose text is cut short. */
   bodyHash?: string;
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;

@@ -90,6 +90,9 @@ export interface Argument {
   text: string;
   /** It depends on something that reading does not settle. */
   isOpen: boolean;
+  /** A compiler has the same for it: it is a number or a built-in type, and no name from outside the project. */
+  isExact?: boolean;
+  value?: number;
   /** The class or the function that it names. */
   entity?: Entity;
   /** The arguments of that class, by its own names for them. */
@@ -205,6 +208,8 @@ export interface Resolver {
   narrow?(candidates: Entity[], name: Expr, from: Entity): Entity[];
   /** What `self.kernel` may be: a method, or what any method assigns to it. */
   attributeOf?(member: Expr & {op: 'member'}, from: Entity): {methods: Entity[]; values: Bound[]};
+  /** A type with its aliases spelt out: `const float*`. */
+  spellType?(type: TypeRef, from: Entity): string;
   /** The fields of a parameter's class and of its bases. */
   fieldsOf?(type: TypeRef, from: Entity): Entity[];
   /** These three are for a language that has types. */

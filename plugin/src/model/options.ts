@@ -7,6 +7,10 @@ const globs = z.array(z.string().min(1));
 const positive = z.number().positive();
 const webAddress = z.string().regex(/^https?:\/\//, 'expected an address that starts with http:// or https://');
 
+/** A number, or an address as a browser shows it: `https://github.com/org/lib/pull/7/files#diff-1`. */
+export const PULL_REQUEST =
+  /^(https?:\/\/\S+?\/)?(\d+)(?:\/(?:files|changes|commits|checks|diffs)(?:\/[\w.]*)?|\/)?(?:[?#]\S*)?$/;
+
 /** One schema for the plugin, the command and `warpdoc.json`. docs/options.md describes each option. */
 export const optionsSchema = z.strictObject({
   title: z.string().min(1).optional(),
@@ -22,15 +26,13 @@ export const optionsSchema = z.strictObject({
   includeRoots: z.array(z.string()).default([]),
   macros: z.record(z.string().regex(/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/), z.string()).default({}),
   aliases: z.record(z.string().regex(/^\w+(\{\d\})?$/), z.string()).default({}),
+  buildLogs: globs.default([]),
   guides: z
     .partialRecord(z.enum([...FEATURES, 'launch', 'shared-memory']), z.string().regex(/^(\/|https?:\/\/)/))
     .default({}),
   rules: z.record(z.string(), z.enum(['off', 'warning', 'error'])).default({}),
   since: z.string().min(1).optional(),
-  pullRequest: z
-    .string()
-    .regex(/^(https?:\/\/\S+\/)?\d+$/, "expected a pull request's address or number")
-    .optional(),
+  pullRequest: z.string().regex(PULL_REQUEST, "expected a pull request's address or number").optional(),
   cache: z.boolean().default(true),
   maxFileBytes: positive.default(5_000_000),
   maxNesting: positive.default(200),

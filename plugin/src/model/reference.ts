@@ -4,12 +4,14 @@
  */
 import type {Doc, Prose} from './doc.js';
 import type {Section} from './ids.js';
+import type {Occupancy} from './occupancy.js';
 import type {
   Access,
   Axis,
   Diagnostic,
   DialectId,
   Feature,
+  Figures,
   LanguageId,
   LaunchSetting,
   Role,
@@ -128,6 +130,11 @@ export type RefAllocation = Readonly<{
   line: number;
 }>;
 
+export type RefOccupancy = Readonly<Occupancy & {file: FileKey; line: number; threads: number; dynamicBytes: number}>;
+
+/** One compiled instance on one architecture, with the occupancy of each of its launches whose sizes are constant. */
+export type RefResource = Readonly<Figures & {instance: string; arch: string; occupancy: RefOccupancy[]}>;
+
 export type RefKernel = Readonly<{
   /** For a lambda or a functor: the name of what runs it, and the library that this belongs to. */
   through?: string;
@@ -139,6 +146,7 @@ export type RefKernel = Readonly<{
   templateParams: string[];
   instances: RefInstance[];
   hasMoreInstances?: boolean;
+  resources: RefResource[];
   allocations: RefAllocation[];
   /** The constant, device and file-level shared variables that it uses. */
   variables: SymbolKey[];
@@ -207,6 +215,10 @@ export type RefSymbol = Readonly<{
   aliases?: string[];
   tuning?: Tuning;
   bodyHash?: string;
+  /** Its decorators, or the pragmas and `#if` lines inside it. */
+  directives?: string[];
+  /** The constants, macros and types that it names. Known for what a kernel rests on. */
+  dependsOn?: SymbolKey[];
   /** What each name in its code means, where that is one symbol. Known in files with a page. */
   meanings?: [name: string, symbol: SymbolKey][];
   /** The last part of the name of all that it calls or launches, in the project or outside. */
@@ -245,7 +257,9 @@ export type RefLaunch = Readonly<{
   lines: [first: number, last: number];
   settings: Partial<Record<LaunchSetting, RefSetting>>;
   threadsPerBlock?: number;
-  /** The definitions that its sizes rest on. */
+  /** All that its settings and its compiled arguments rest on, as `name = value`. */
+  values: string[];
+  /** The nearest definitions that its sizes rest on. */
   definitions: {name: string; text: string; file: FileKey; line: number}[];
 }>;
 

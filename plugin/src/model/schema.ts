@@ -68,6 +68,8 @@ const symbol = z.object({
   aliases: z.array(text).optional(),
   tuning: z.object({keys: z.array(text), columns: z.array(text), rows: z.array(z.array(text))}).optional(),
   bodyHash: text.optional(),
+  directives: z.array(text).optional(),
+  dependsOn: z.array(text).optional(),
   uses,
   axes: z.array(z.enum(['x', 'y', 'z'])).optional(),
   sharedBytes: z.number().optional(),
@@ -95,6 +97,7 @@ const launch = z.object({
   sharedMemory: text.optional(),
   stream: text.optional(),
   threadsPerBlock: z.number().optional(),
+  values: z.array(text).optional(),
 });
 
 const instance = z.object({
@@ -103,6 +106,31 @@ const instance = z.object({
   uses,
   sharedBytes: z.number().optional(),
   threadsPerBlock: z.number().optional(),
+});
+
+const count = z.number().optional();
+const resource = z.object({
+  kernel: text,
+  instance: text,
+  arch: text,
+  registers: z.number(),
+  sharedBytes: count,
+  stackBytes: count,
+  spillStoreBytes: count,
+  spillLoadBytes: count,
+  barriers: count,
+  scalarRegisters: count,
+  spilledRegisters: count,
+  wavesPerSimd: count,
+});
+const occupancy = z.object({
+  kernel: text,
+  instance: text,
+  file: text,
+  line,
+  arch: text,
+  blocks: z.number(),
+  limit: text,
 });
 
 const diagnostic = z.object({rule: text, severity: z.enum(['warning', 'error']), file: text, line, message: text});
@@ -116,5 +144,7 @@ export const modelSchema = z.object({
   ),
   launches: z.array(launch),
   instances: z.array(instance).optional(),
+  resources: z.array(resource).optional(),
+  occupancy: z.array(occupancy).optional(),
   diagnostics: z.array(diagnostic),
 });

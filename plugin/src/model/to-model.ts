@@ -1,5 +1,6 @@
 import {LAUNCH_SETTINGS, SCHEMA_VERSION} from './constants.js';
 import {plainText, type Doc, type Prose} from './doc.js';
+import {figuresOf} from './figures.js';
 import {
   featuresOf,
   isGpuFunction,
@@ -12,7 +13,16 @@ import {
   type RefParam,
   type RefSymbol,
 } from './reference.js';
-import type {Model, ModelDoc, ModelInstance, ModelLaunch, ModelParam, ModelSymbol} from './types.js';
+import type {
+  Model,
+  ModelDoc,
+  ModelInstance,
+  ModelLaunch,
+  ModelOccupancy,
+  ModelParam,
+  ModelResource,
+  ModelSymbol,
+} from './types.js';
 
 function toDoc(prose: Prose | undefined): ModelDoc | undefined {
   const text = plainText(prose);
@@ -65,6 +75,8 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
     aliases: symbol.aliases,
     tuning: symbol.tuning,
     bodyHash: symbol.bodyHash,
+    directives: symbol.directives,
+    dependsOn: symbol.dependsOn?.length ? symbol.dependsOn.flatMap((key) => symbols[key]!.id || []) : undefined,
     uses: hasFacts ? featuresOf(symbol) : undefined,
     axes: hasFacts ? symbol.axes : undefined,
     sharedBytes: kernel?.sharedBytes,
@@ -79,7 +91,7 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
 }
 
 function toLaunch(
-  {kernel, from, line, isAmbiguous, isUntraced, settings, threadsPerBlock}: RefLaunch,
+  {kernel, from, line, isAmbiguous, isUntraced, settings, threadsPerBlock, values}: RefLaunch,
   {files, symbols}: Reference,
 ): ModelLaunch {
   const launcher = symbols[from]!;
@@ -92,6 +104,7 @@ function toLaunch(
     untraced: isUntraced,
     ...Object.fromEntries(LAUNCH_SETTINGS.map((setting) => [setting, settings[setting]?.text || undefined])),
     threadsPerBlock,
+    values: values.length > 0 ? values : undefined,
   };
 }
 
@@ -100,6 +113,29 @@ function instancesOf({id, kernel}: RefSymbol): ModelInstance[] {
   return (kernel?.instances ?? [])
     .filter(({args}) => !args.some(({isOpen}) => isOpen))
     .map(({args, ...facts}) => ({kernel: id, arguments: args.flatMap(({text}) => text || []).join(', '), ...facts}));
+}
+
+function resourcesOf({id, kernel}: RefSymbol): ModelResource[] {
+  return (kernel?.resources ?? []).map((row) => ({
+    kernel: id,
+    instance: row.instance,
+    arch: row.arch,
+    ...figuresOf(row),
+  }));
+}
+
+function occupancyOf({id, kernel}: RefSymbol, files: RefFile[]): ModelOccupancy[] {
+  return (kernel?.resources ?? []).flatMap(({instance, arch, occupancy}) =>
+    occupancy.map(({file, line, blocks, limit}) => ({
+      kernel: id,
+      instance,
+      file: files[file]!.path,
+      line,
+      arch,
+      blocks,
+      limit,
+    })),
+  );
 }
 
 function toFile({path, dialect, url, doc, includes}: RefFile, {files}: Reference): Model['files'][number] {
@@ -136,6 +172,11 @@ export function toTables(reference: Reference): Tables {
     ),
     launches: rowsOf(launches, toLaunch),
     instances: rowsOf(symbols.flatMap(instancesOf), (instance) => instance),
+    resources: rowsOf(symbols.flatMap(resourcesOf), (row) => row),
+    occupancy: rowsOf(
+      symbols.flatMap((symbol) => occupancyOf(symbol, files)),
+      (row) => row,
+    ),
     diagnostics: rowsOf(diagnostics, (diagnostic) => diagnostic),
   };
 }

@@ -7,6 +7,10 @@ export type ModelDoc = NonNullable<ModelSymbol['doc']>;
 export type ModelParam = NonNullable<ModelSymbol['params']>[number];
 export type ModelSymbol = Model['symbols'][number];
 export type ModelInstance = NonNullable<Model['instances']>[number];
+export type ModelResource = NonNullable<Model['resources']>[number];
+export type ModelOccupancy = NonNullable<Model['occupancy']>[number];
+/** What a compiler reports of one kernel. */
+export type Figures = Omit<ModelResource, 'kernel' | 'instance' | 'arch'>;
 export type ModelLaunch = Model['launches'][number];
 export type Diagnostic = Model['diagnostics'][number];
 

@@ -4,7 +4,8 @@ import {fileNameOf, folderOf} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {isScript, type RefFile, type RefSymbol} from '../model/reference.js';
-import type {Change} from '../review/diff.js';
+import type {Comparison} from '../review/diff/change.js';
+import {affectedBy} from '../review/diff/summary.js';
 import type {LinkList, LinkTo, Mark} from './props.js';
 import {PythonPaths} from './python-paths.js';
 
@@ -20,7 +21,7 @@ export interface Host {
   /** The hand-written pages that mention each symbol. */
   guides: ReadonlyMap<RefSymbol, LinkTo[]>;
   /** What has changed, where the site is built against an earlier revision. */
-  changes?: Change[];
+  changes?: Comparison;
   options: Pick<Options, 'guides' | 'since'>;
 }
 
@@ -34,7 +35,7 @@ export function toLinkList(links: LinkTo[], limit: number = MAX_LINKS): LinkList
 export class PageContext {
   readonly base: string;
   readonly paths: PythonPaths;
-  /** Which symbols are new or have changed, by their ids. */
+  /** Which symbols are new, have changed or are affected by a change, by their ids. */
   readonly marks: Map<string, Mark>;
   readonly includers = new Map<RefFile, RefFile[]>();
   readonly kernelsReaching = new Map<RefSymbol, RefSymbol[]>();
@@ -54,9 +55,11 @@ export class PageContext {
     this.base = base;
     this.paths = new PythonPaths(index);
     this.folders = new Map(folders.map((folder) => [folder.path, folder]));
-    this.marks = new Map(
-      host.changes?.flatMap(({before, after}) => (after ? [[after.id, before ? 'changed' : 'added'] as const] : [])),
-    );
+    const {changes = []} = host.changes ?? {};
+    this.marks = new Map<string, Mark>([
+      ...changes.flatMap(({before, after}) => (after ? [[after.id, before ? 'changed' : 'added'] as const] : [])),
+      ...[...affectedBy(changes)].map((id) => [id, 'affected'] as const),
+    ]);
     for (const file of files) for (const included of index.includedBy(file)) append(this.includers, included, file);
     for (const fn of index.symbols.filter((symbol) => symbol.kind === 'function' && index.fileOf(symbol).url)) {
       for (const used of this.meanings(fn).values())

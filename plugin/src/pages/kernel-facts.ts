@@ -5,6 +5,7 @@ import type {RefFile, RefSetting, RefSymbol} from '../model/reference.js';
 import {AXES, type LaunchSetting, type Terms} from '../model/types.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './props.js';
+import {toResources} from './resources.js';
 import {toVariants} from './variants.js';
 
 const MAX_LAUNCH_ROWS = 8;
@@ -111,6 +112,7 @@ export function toKernelFacts(kernel: RefSymbol, here: RefFile | undefined, cont
   const launches = toLaunchRows(kernel, here, context);
   return {
     variants: toVariants(kernel, here, context),
+    resources: toResources(kernel, context),
     heading: terms.dimensions,
     note: context.prose(kernel.launchNote),
     launches: launches.slice(0, MAX_LAUNCH_ROWS),

@@ -7,6 +7,7 @@ import type {Filter} from '../search/query.js';
 import type {PageContext} from './context.js';
 import {labelOf} from './entries.js';
 import type {IndexPage, PortabilityPage, SearchPage, TopicPage} from './props.js';
+import {worstFiguresOf} from './resources.js';
 
 function kernelsOf(context: PageContext): RefSymbol[] {
   return context.index.symbols.filter(({role, url}) => role === 'kernel' && url);
@@ -43,6 +44,7 @@ export function toIndexPage(context: PageContext): IndexPage {
       launches: index.launchesOf(kernel).length,
       uses: featuresOf(kernel),
       calls: kernel.calledNames ?? [],
+      ...worstFiguresOf(kernel),
       mark: context.marks.get(kernel.id),
     })),
     files: files.map((file) => context.linkToFile(file)),

@@ -19,7 +19,7 @@ export interface LinkList {
 
 export type LinkedCode = (string | [text: string, href: string])[];
 export type Language = 'cpp' | 'python';
-export type Mark = 'added' | 'changed';
+export type Mark = 'added' | 'changed' | 'affected';
 
 export interface Frame {
   title: string;
@@ -104,7 +104,35 @@ export interface OpenCalls {
   passed: LinkList;
 }
 
+export interface ResourceRow {
+  /** Its template arguments. */
+  variant: string;
+  arch: string;
+  registers: number;
+  sharedBytes?: number;
+  stackBytes?: number;
+  spillBytes?: number;
+  occupancy: LinkTo[];
+}
+
+export interface OccupancyCurve {
+  label: string;
+  /** For blocks of 32 threads, of 64, and so on. */
+  percents: number[];
+  /** The block sizes that it is launched with. */
+  launches: number[];
+}
+
+/** What the build logs say of a kernel. */
+export interface Resources {
+  count: number;
+  rows: ResourceRow[];
+  curves: OccupancyCurve[];
+  moreCurves: number;
+}
+
 export interface KernelFacts {
+  resources?: Resources;
   variants?: Variants;
   heading: string;
   note?: Prose;
@@ -243,6 +271,10 @@ export interface KernelRow {
   launches: number;
   uses: Feature[];
   calls: string[];
+  /** The most registers and spilled bytes, and the least occupancy in percent, of its compiled instances. */
+  registers?: number;
+  spills?: number;
+  occupancy?: number;
   mark?: Mark;
 }
 
@@ -287,11 +319,17 @@ export interface CoveragePage extends Frame {
 export interface ChangeRow extends LinkTo {
   label: string;
   what: string[];
-  details: {what: string; before: string; after: string}[];
+  details: {what: string; about?: string; before: string; after: string}[];
+  /** The lines that differ, with some around them. `marks` has a `+`, a `-` or a space for each. */
+  code?: {text: string; marks: string; language: Language};
+  doc?: [text: string, mark: string][];
   affects?: LinkList;
+  isUntraced?: boolean;
+  ops?: string[];
 }
 
 export interface ChangesPage extends Frame {
+  skipped: string[];
   sections: {title: string; rows: ChangeRow[]}[];
 }
 

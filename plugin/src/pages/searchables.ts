@@ -1,5 +1,6 @@
 import {firstIndex} from '../model/collections.js';
 import {partsOfDoc, plainText, type Doc, type Prose} from '../model/doc.js';
+import {spillOf} from '../model/figures.js';
 import {fileNameOf} from '../model/ids.js';
 import {featuresOf, type RefFile, type RefSymbol} from '../model/reference.js';
 import type {Searchable} from '../search/build.js';
@@ -53,6 +54,7 @@ export function toSearchables(file: RefFile, {chunks, starts}: SourceInfo, conte
     filters: [
       ['dialect', symbol.dialect],
       ...(symbol.kernel?.library ? [['library', symbol.kernel.library] satisfies Filter] : []),
+      ...(symbol.kernel?.resources.some(spillOf) ? [['has', 'spills'] satisfies Filter] : []),
       ...featuresOf(symbol).map((feature): Filter => ['uses', feature]),
       ...(symbol.calledNames ?? []).map((name): Filter => ['calls', name]),
     ],

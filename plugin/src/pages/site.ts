@@ -1,13 +1,15 @@
 import {plainText} from '../model/doc.js';
 import {fingerprint} from '../model/ids.js';
 import {buildIndex, type Searchable} from '../search/build.js';
+import {readDemangler} from '../sources/demangler.js';
+import {toChangesPage} from './changes-page.js';
 import type {PageContext} from './context.js';
+import {toCoveragePage} from './coverage-page.js';
 import {toFilePage} from './file-page.js';
 import {toFolderPage, toFolders, toSidebarItems} from './folders.js';
 import {toOpsPage} from './ops.js';
 import {toIndexPage, toPortabilityPage, toSearchPage, toTopicPage} from './overviews.js';
 import type {Frame, SidebarItem} from './props.js';
-import {toChangesPage, toCoveragePage} from './review-pages.js';
 import {toSearchables} from './searchables.js';
 import {toSource} from './source.js';
 
@@ -78,6 +80,8 @@ export async function makeSite(
     await writer.page({url: topic.url, component: 'Overview/TopicPage', props: toTopicPage(topic, context)});
   }
   for (const [path, json] of buildIndex(searchables)) write(`search/${path}`, json);
+
+  writer.data('search/demangler.json', JSON.stringify(readDemangler().toString('base64')));
 
   const portability = toPortabilityPage(context);
   const ops = toOpsPage(context);

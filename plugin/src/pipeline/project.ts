@@ -7,6 +7,7 @@ import {formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import {isGpuFunction, type Reference} from '../model/reference.js';
 import {freeze} from '../reference/index.js';
+import {findResources} from '../resources/index.js';
 import {FactsCache} from '../sources/cache.js';
 import {listFiles} from '../sources/discover.js';
 import {readSources} from '../sources/read.js';
@@ -45,8 +46,16 @@ export async function loadProject(
   const program = link(shuffle?.(parsed) ?? parsed, search, shuffle);
   endStage('link');
   const analysis = new Analysis(program);
+  const resources = await findResources(folder, options.buildLogs, program, analysis);
   endStage('analyze');
-  const reference = freeze(program, analysis, {path: folder, files, options}, [...unlisted, ...unread], forPages);
+  const reference = freeze(
+    program,
+    analysis,
+    resources,
+    {path: folder, files, options},
+    [...unlisted, ...unread],
+    forPages,
+  );
   endStage('freeze');
   return {folder, options, reference};
 }

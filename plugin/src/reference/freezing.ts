@@ -1,6 +1,7 @@
 import type {Analysis} from '../analyze/index.js';
 import type {Entity, Program, Unit} from '../link/program.js';
 import type {SymbolKey} from '../model/reference.js';
+import type {Resources} from '../resources/index.js';
 import type {Addresses} from './addresses.js';
 import type {Descriptions} from './descriptions.js';
 
@@ -8,6 +9,7 @@ import type {Descriptions} from './descriptions.js';
 export interface Freezing {
   program: Program;
   analysis: Analysis;
+  resources: Resources;
   addresses: Addresses;
   descriptions: Descriptions;
   /** Whether the links and libraries of the file's page are wanted. */

@@ -6,6 +6,7 @@ import {append} from '../model/collections.js';
 import {compareDiagnostics} from '../model/diagnostics.js';
 import type {RefDialect, Reference, SymbolKey} from '../model/reference.js';
 import type {Diagnostic} from '../model/types.js';
+import type {Resources} from '../resources/index.js';
 import {Addresses} from './addresses.js';
 import {Descriptions, type SourceFolder} from './descriptions.js';
 import {freezeFile} from './files.js';
@@ -43,6 +44,7 @@ function freezeDialect({
 export function freeze(
   program: Program,
   analysis: Analysis,
+  resources: Resources,
   folder: SourceFolder,
   unread: Diagnostic[],
   forPages: boolean,
@@ -55,6 +57,7 @@ export function freeze(
   const freezing: Freezing = {
     program,
     analysis,
+    resources,
     addresses,
     descriptions,
     keyOf,
@@ -76,7 +79,7 @@ export function freeze(
   const pageless = new Set(files.filter(({url}) => !url).map(({path}) => path));
   const diagnostics = [...unread, ...program.diagnostics, ...descriptions.diagnostics, ...linker.diagnostics]
     .filter(({rule, file}) => !pageless.has(file) || rule === 'skipped-file')
-    .concat(findUnread(folder.files))
+    .concat(findUnread(folder.files), resources.diagnostics)
     .sort(compareDiagnostics);
   const unresolved = linker.unresolved.map(({name, isExplicit, author: {path, line, unit, entity}}) => ({
     name,

@@ -1,6 +1,7 @@
 import {isForDebugging} from '../analyze/causes.js';
 import type {Definition} from '../analyze/evaluate.js';
 import type {Analysis} from '../analyze/index.js';
+import {valuesOf} from '../analyze/launch-values.js';
 import {spaceOfType} from '../dialects/dialect.js';
 import type {ExampleKernel} from '../dialects/examples/parts.js';
 import {signatureOf} from '../link/cpp/signatures.js';
@@ -91,6 +92,7 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     templateParams: ownParamsOf(kernel).map(({name}) => name),
     instances: freezeInstances(kernel, freezing),
     hasMoreInstances: program.instances.isPartial(kernel) || undefined,
+    resources: freezing.resources.byKernel.get(kernel) ?? [],
     allocations: allocations.map(({space, name, type, bytes, within, line}) => ({
       space,
       name,
@@ -138,6 +140,7 @@ export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLa
       ]),
     ),
     threadsPerBlock: analysis.threadsPerBlock(launch),
+    values: valuesOf(launch, analysis.evaluator),
     definitions: uniqueBy(definitions, ({name}) => name).map(({name, text, within, line}) => ({
       name,
       text,

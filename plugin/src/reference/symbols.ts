@@ -123,6 +123,8 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     aliases: entity.aliases,
     tuning: entity.tuning,
     bodyHash: entity.bodyHash,
+    directives: entity.directives ?? entity.decorators?.map(({text}) => `@${text}`),
+    dependsOn: analysis.dependencies.get(entity)?.map(keyOf),
     meanings: freezing.needsPage(unit) ? meaningsIn(entity, freezing) : undefined,
     calledNames: url && entity.body ? calledNames(entity) : undefined,
     uses: isFunction ? freezeUses(entity, freezing) : undefined,

@@ -1,5 +1,6 @@
 import {firstIndex, memoize} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
+import {plainNameOf} from './compiled-names.js';
 import {IN_CODE, IN_TEXT, KINDS, type Kind, type Manifest, type SearchRecord, type TermShard} from './format.js';
 import {NameMatcher, Tier} from './names.js';
 import {isIn, pairsOf, parseQuery, segmentsOf, WORD, type Filter, type Query} from './query.js';
@@ -55,6 +56,7 @@ export class SearchEngine {
   /** The first record of each name. */
   private readonly firsts: number[] = [];
   private readonly kinds: Uint8Array;
+  private demangler: Promise<(name: string) => string> | undefined;
   private readonly postingsOf = memoize((key: string) => this.readPostings(key.slice(1), key[0] === '*'));
 
   /** `load` gives the JSON at an address, and `base` is the address of the index. */
@@ -71,6 +73,14 @@ export class SearchEngine {
     let count = 0;
     for (const kinds of manifest.kinds) count += this.firsts.push(count) && kinds.length;
     this.kinds = Uint8Array.from(manifest.kinds.join(''), (digit) => parseInt(digit, 36));
+  }
+
+  private async loadDemangler(): Promise<(name: string) => string> {
+    const [{openDemangler}, base64] = await Promise.all([
+      import('../model/demangler.js'),
+      this.load(`${this.base}/demangler.json`),
+    ]);
+    return openDemangler(Uint8Array.from(atob(base64 as string), (byte) => byte.charCodeAt(0)));
   }
 
   private async readPostings(term: string, isPrefix: boolean): Promise<Postings> {
@@ -206,7 +216,7 @@ export class SearchEngine {
   }
 
   async search(text: string, limit: number): Promise<Results> {
-    const query = parseQuery(text);
+    const query = parseQuery(await plainNameOf(text, () => (this.demangler ??= this.loadDemangler())));
     const marks = [...query.phrases, ...query.words.flatMap((word) => word.toLowerCase().split('::'))].filter(Boolean);
     const candidates = await this.rank(query);
     const hits: Hit[] = [];

@@ -1,6 +1,6 @@
 /** The query language of the search box and the kernel index. It runs in the browser. */
 
-const FILTERS = ['kind', 'dialect', 'library', 'uses', 'in', 'calls'] as const;
+const FILTERS = ['kind', 'dialect', 'library', 'uses', 'in', 'calls', 'has'] as const;
 export type FilterName = (typeof FILTERS)[number];
 export type Filter = [name: FilterName, value: string];
 

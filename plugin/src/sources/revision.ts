@@ -1,6 +1,7 @@
 import {execFileSync} from 'node:child_process';
-import {mkdirSync, symlinkSync, writeFileSync} from 'node:fs';
+import {existsSync, mkdirSync, symlinkSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
+import {groupBy} from '../model/collections.js';
 import {UsageError} from '../model/diagnostics.js';
 import {git} from './git.js';
 import {makeTemporaryFolder} from './temporary.js';
@@ -9,7 +10,11 @@ const DEEPEN = 'This clone is shallow: run "git fetch --unshallow", or give acti
 
 const LINK_MODE = '120000';
 
+/** `@include example.txt` and its kin. */
+const INCLUDED_TEXT = /[@\\](?:\w*include\w*|snippet\w*)(?:\{[^}]*\})?[ \t]+"?([^\s"]+)/g;
+
 interface Blob {
+  repository: string;
   id: string;
   target: string;
   isLink: boolean;
@@ -19,7 +24,13 @@ function isShallow(folder: string): boolean {
   return git(folder, 'rev-parse', '--is-shallow-repository') === 'true';
 }
 
-export function findCommit(folder: string, revision: string): string {
+/** A revision may have a folder that the work tree lacks. Git is then asked from the nearest folder above it. */
+function nearestFolder(folder: string): string {
+  return existsSync(folder) ? folder : nearestFolder(path.dirname(folder));
+}
+
+export function findCommit(wanted: string, revision: string): string {
+  const folder = nearestFolder(wanted);
   if (git(folder, 'rev-parse', '--git-dir') === undefined)
     throw new UsageError(
       `Cannot read "${revision}" as a git revision: ${folder} is in no repository, or git is not installed.`,
@@ -53,12 +64,45 @@ function readBlobs(folder: string, blobs: Blob[]): Buffer[] {
   });
 }
 
-/** Links come last, once all folders are made, so that nothing is ever written through one. */
-function writeBlobs(folder: string, blobs: Blob[]): void {
-  const contents = readBlobs(folder, blobs);
-  for (const {target} of blobs) mkdirSync(path.dirname(target), {recursive: true});
-  blobs.forEach(({target, isLink}, i) => isLink || writeFileSync(target, contents[i]!));
-  blobs.forEach(({target, isLink}, i) => isLink && symlinkSync(contents[i]!, target, 'junction'));
+/** The files below `prefix` at a commit, with those of the submodules that are checked out. */
+function listBlobs(repository: string, commit: string, prefix: string, root: string): Blob[] {
+  const listing = git(repository, 'ls-tree', '-r', '-z', '--full-tree', commit) ?? '';
+  return [...listing.matchAll(/(?<=^|\0)(\d+) (blob|commit) (\w+)\t([^\0]+)/g)].flatMap(
+    ([, mode, type, id, file]): Blob[] => {
+      const target = path.join(root, file!);
+      if (!file!.startsWith(prefix) || !target.startsWith(root + path.sep)) return [];
+      if (type === 'blob') return [{repository, id: id!, target, isLink: mode === LINK_MODE}];
+      const submodule = path.join(repository, file!);
+      if (!existsSync(path.join(submodule, '.git'))) return [];
+      // A shallow submodule may lack the commit, and is then taken as it stands.
+      return listBlobs(submodule, git(submodule, 'cat-file', '-t', id!) ? id! : 'HEAD', '', target);
+    },
+  );
+}
+
+function readAll(blobs: Blob[]): Map<Blob, Buffer> {
+  return new Map(
+    [...groupBy(blobs, ({repository}) => repository)].flatMap(([repository, own]) =>
+      readBlobs(repository, own).map((bytes, i) => [own[i]!, bytes] as const),
+    ),
+  );
+}
+
+/** Writes the wanted files, and those that their comments include. Links come last, so that nothing is ever written through one. */
+function writeBlobs(blobs: Blob[], isWanted: (file: string) => boolean): void {
+  const wanted = readAll(blobs.filter(({target, isLink}) => isLink || isWanted(target)));
+  const named = new Set(
+    [...wanted.values()].flatMap((bytes) =>
+      [...bytes.toString().matchAll(INCLUDED_TEXT)].map(([, file]) => path.basename(file!)),
+    ),
+  );
+  const all = [
+    ...wanted,
+    ...readAll(blobs.filter((blob) => !wanted.has(blob) && named.has(path.basename(blob.target)))),
+  ];
+  for (const [{target}] of all) mkdirSync(path.dirname(target), {recursive: true});
+  for (const [{target, isLink}, bytes] of all) if (!isLink) writeFileSync(target, bytes);
+  for (const [{target, isLink}, bytes] of all) if (isLink) symlinkSync(bytes, target, 'junction');
 }
 
 /** Lends `read` a temporary copy of the folder's wanted files at a commit. The work tree and the index are not touched. */
@@ -68,21 +112,17 @@ export async function withRevision<T>(
   isWanted: (file: string) => boolean,
   read: (copy: string) => Promise<T>,
 ): Promise<T> {
-  const prefix = git(folder, 'rev-parse', '--show-prefix')!;
+  const nearest = nearestFolder(folder);
+  const below = path.relative(nearest, folder).split(path.sep).filter(Boolean);
+  const prefix = git(nearest, 'rev-parse', '--show-prefix')! + below.map((name) => `${name}/`).join('');
+  const repository = git(nearest, 'rev-parse', '--show-toplevel') ?? nearest;
   const temporary = makeTemporaryFolder();
   // Includes may name the folders above.
-  const root = path.join(temporary.folder, path.basename(git(folder, 'rev-parse', '--show-toplevel') ?? 'repository'));
+  const root = path.join(temporary.folder, path.basename(repository));
   try {
     // All that a commit holds is tracked. With a `.git` and no `.gitignore`, the copy has nothing to leave out.
     for (const made of ['.git', prefix]) mkdirSync(path.join(root, made), {recursive: true});
-    const listing = git(folder, 'ls-tree', '-r', '-z', '--full-tree', commit) ?? '';
-    const entries = [...listing.matchAll(/(?<=^|\0)(\d+) blob (\w+)\t([^\0]+)/g)]
-      .map(([, mode, id, file]) => ({id: id!, file: file!, target: path.join(root, file!), isLink: mode === LINK_MODE}))
-      .filter(({file, target}) => file.startsWith(prefix) && target.startsWith(root + path.sep));
-    writeBlobs(
-      folder,
-      entries.filter(({file, isLink}) => isLink || isWanted(file)),
-    );
+    writeBlobs(listBlobs(repository, commit, prefix, root), isWanted);
     return await read(path.resolve(root, prefix));
   } finally {
     temporary.remove();

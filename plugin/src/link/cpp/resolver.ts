@@ -142,6 +142,11 @@ export class CppResolver implements Resolver {
       .flatMap(({members = []}) => members.filter(({kind, isConstant}) => kind === 'field' && !isConstant));
   }
 
+  spellType(written: TypeRef, from: Entity): string {
+    const {name, pointers, isConst} = this.types.resolve(written, from);
+    return `${isConst ? 'const ' : ''}${name.replace(/^enum /, '')}${'*'.repeat(pointers)}`;
+  }
+
   resolveType(type: TypeRef, from: Entity): Type {
     return this.types.resolve(type, from);
   }

@@ -1,6 +1,6 @@
 import {append, memoize, memoizeWeakly, numbering} from '../../model/collections.js';
 import {ownParamsOf} from '../cpp/templates.js';
-import {isConcrete, spread, toInstance, type Bindings, type Type} from '../cpp/type.js';
+import {isClosed, isConcrete, spread, toInstance, type Bindings, type Type} from '../cpp/type.js';
 import type {CppTypes} from '../cpp/types.js';
 import type {Argument, Entity, Instance} from '../program.js';
 
@@ -41,6 +41,8 @@ export class InstanceTable {
     return {
       text: this.spell(type) || (type.isPack ? '' : param),
       isOpen: !isConcrete(type),
+      isExact: isClosed(type) && !type.args,
+      value: type.value,
       entity: rival ? undefined : entity,
       parts,
     };

@@ -1,7 +1,7 @@
 import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../../dialects/dialect.js';
 import {emptyFacts, type Declaration, type FileFacts, type Include} from '../../facts/file.js';
-import {memoize} from '../../model/collections.js';
+import {countUpTo, memoize} from '../../model/collections.js';
 import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {Budget} from '../budget.js';
@@ -12,7 +12,7 @@ import {Expander} from './preprocess/expand.js';
 import {lex, type Directive} from './preprocess/lexer.js';
 import {MacroScope, type MacroTable} from './preprocess/macros.js';
 import {mayBeOverloaded} from './preprocess/operators.js';
-import type {Token} from './preprocess/tokens.js';
+import {spell, type Token} from './preprocess/tokens.js';
 import {Annotator} from './read/annotator.js';
 import type {FileContext} from './read/context.js';
 import {DeclarationReader} from './read/declarations.js';
@@ -52,6 +52,19 @@ function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines)
     if (!user || user.lines[0] > line || user.mentions?.some(({name, lambda}) => name === text && lambda === undefined))
       continue;
     (user.mentions ??= []).push({name: text, line});
+  }
+}
+
+/** Gives each function the pragmas and conditions inside it, which its tokens lack. */
+function addDirectives(declarations: Declaration[], directives: Directive[], lines: Lines): void {
+  const kept = directives.filter(({name}) => /^(pragma|if|el)/.test(name));
+  const starts = kept.map(({from}) => lines.lineAt(from));
+  for (const declaration of kept.length > 0
+    ? declarations.flatMap((own) => [own, ...(own.lambdaFunctions ?? [])])
+    : []) {
+    const [first, last] = declaration.lines;
+    const inside = declaration.kind === 'function' ? kept.slice(countUpTo(starts, first), countUpTo(starts, last)) : [];
+    if (inside.length > 0) declaration.directives = inside.map(({name, tokens}) => `#${name} ${spell(tokens)}`.trim());
   }
 }
 
@@ -112,6 +125,7 @@ export function readCpp(
   facts.strings = stringsIn(lexed.tokens);
   if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
   mentionMacros(facts.declarations, expander.uses, lines);
+  addDirectives(facts.declarations, directives, lines);
 
   facts.declarations = facts.declarations.concat(readDefines(directives, file, scope, options.maxNesting));
   comments.finish(facts, Math.min(includes[0]?.at ?? Infinity, tokens[0]?.at ?? Infinity));

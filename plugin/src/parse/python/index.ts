@@ -184,6 +184,9 @@ class ModuleReader {
       doc: this.trailing(node) ?? this.leading(node),
       type: typeOf(type),
       init,
+      bodyHash: init?.text.endsWith('…')
+        ? hashBody(this.tokens.slice(this.tokenAfter(node.startIndex), this.tokenAfter(node.endIndex)), false).bodyHash
+        : undefined,
       isConstant: true,
       body: reader.builder.finish(0),
       mentions: mentionsOf(reader),

@@ -2,8 +2,10 @@ import {brokenReference} from './broken-reference.js';
 import {emptySkeleton} from './empty-skeleton.js';
 import {kernelNeverLaunched} from './kernel-never-launched.js';
 import {kernelOutsideNamespace} from './kernel-outside-namespace.js';
+import {launchCannotFit} from './launch-cannot-fit.js';
 import {missingParam} from './missing-param.js';
 import {missingTwin} from './missing-twin.js';
+import {spills} from './spills.js';
 import {staleSidecarEntry} from './stale-sidecar-entry.js';
 import {undocumentedDeviceFunction} from './undocumented-device-function.js';
 import {undocumentedKernel} from './undocumented-kernel.js';
@@ -23,6 +25,7 @@ const READING = [
   'gitignore',
   'unread-dialect',
   'untraced-launch',
+  'build-log',
   'math',
   'copydoc',
   'missing-file',
@@ -42,5 +45,7 @@ export const RULES: Rule[] = [
   unusedHeader,
   kernelNeverLaunched,
   missingTwin,
+  spills,
+  launchCannotFit,
   ...READING,
 ];

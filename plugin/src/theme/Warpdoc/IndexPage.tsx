@@ -18,14 +18,19 @@ const ROWS_AT_ONCE = 500;
 function filterKernels({kernels, files}: Page, text: string): KernelRow[] {
   const {words, phrases, filters} = parseQuery(text);
   const wanted = [...words.map((word) => word.toLowerCase()), ...phrases];
-  return kernels.filter(({name, scope, summary, dialect, library = '', file, uses, calls}) => {
+  return kernels.filter(({name, scope, summary, dialect, library = '', file, uses, calls, spills}) => {
     const path = files[file]!.text;
     const passes = ([filter, value]: Filter): boolean =>
       filter === 'in'
         ? isIn(value, path, scope)
-        : {kind: ['kernel', 'function'], dialect: [dialect], library: [library], uses, calls}[filter].some(
-            (own) => own.toLowerCase() === value.replace(/.*[:.]/, ''),
-          );
+        : {
+            kind: ['kernel', 'function'],
+            dialect: [dialect],
+            library: [library],
+            uses,
+            calls,
+            has: spills ? ['spills'] : [],
+          }[filter].some((own) => own.toLowerCase() === value.replace(/.*[:.]/, ''));
     const about = `${scope}::${name} ${summary} ${path}`.toLowerCase();
     return wanted.every((word) => about.includes(word)) && filters.every(passes);
   });
@@ -35,8 +40,12 @@ function sortKernels(kernels: KernelRow[], sort: string): KernelRow[] {
   const key = sort.replace('-', '');
   const collator = new Intl.Collator('en', {numeric: true});
   const valueOf = (kernel: KernelRow): string =>
-    String(key === 'uses' ? kernel.uses.length : kernel[key as keyof KernelRow]);
-  return [...kernels].sort((a, b) => (sort.startsWith('-') ? -1 : 1) * collator.compare(valueOf(a), valueOf(b)));
+    String(key === 'uses' ? kernel.uses.length : (kernel[key as keyof KernelRow] ?? ''));
+  // Kernels with no figure come last, in either direction.
+  const isBlank = (kernel: KernelRow): number => Number(kernel[key as keyof KernelRow] === undefined);
+  return [...kernels].sort(
+    (a, b) => isBlank(a) - isBlank(b) || (sort.startsWith('-') ? -1 : 1) * collator.compare(valueOf(a), valueOf(b)),
+  );
 }
 
 export default function IndexPage({page}: Props): ReactNode {
@@ -61,6 +70,7 @@ export default function IndexPage({page}: Props): ReactNode {
       ...Array.from(new Set(page.kernels.flatMap(({uses}) => uses)))
         .sort()
         .map((feature): [Filter, string] => [['uses', feature], feature]),
+      ...(page.kernels.some(({spills}) => spills) ? [[['has', 'spills'], 'spills'] satisfies [Filter, string]] : []),
     ];
   }, [page]);
   return (

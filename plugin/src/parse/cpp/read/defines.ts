@@ -1,5 +1,6 @@
 import {UNKNOWN} from '../../../facts/expressions.js';
 import type {Declaration} from '../../../facts/file.js';
+import {hashBody} from '../../../model/body-hash.js';
 import type {Directive} from '../preprocess/lexer.js';
 import type {Macro, MacroScope} from '../preprocess/macros.js';
 import {spell} from '../preprocess/tokens.js';
@@ -64,6 +65,7 @@ export function readDefines(
       condition,
       params: macro.params?.map((param) => ({name: param === '__VA_ARGS__' ? '...' : param})),
       init,
+      bodyHash: text.length > MAX_MACRO_TEXT ? hashBody(macro.body, false).bodyHash : undefined,
       isConstant: scope.isConstant(macro, directive.to) || undefined,
     };
     readMacroBody(declaration, macro, file, maxNesting);

@@ -170,6 +170,8 @@ export function readValue(file: Pick<FileContext, 'reader'>, declaration: Declar
     span,
     values.length === 1 ? values[0]!.expr : {op: 'list', items: values.map(({expr}) => expr)},
   );
+  if (declaration.init.text.endsWith('…'))
+    declaration.bodyHash = hashBody(file.reader.stream.tokens.slice(span.from, span.to), false).bodyHash;
   if (builder.body.named ?? builder.body.calls.some(({isImplicit}) => !isImplicit))
     declaration.body = builder.finish(0);
 }

@@ -11,16 +11,24 @@ export interface Props {
   onSort: (sort: string) => void;
 }
 
+const FIGURES = [
+  ['registers', 'Registers', 'registers'],
+  ['spills', 'Spills', 'bytes spilled'],
+  ['occupancy', 'Occupancy', 'occupancy'],
+] as const;
+
 const Row = memo(function Row({
   kernel,
   page,
   hasScopes,
   hasUses,
+  hasFigures,
 }: {
   kernel: KernelRow;
   page: IndexPage;
   hasScopes: boolean;
   hasUses: boolean;
+  hasFigures: boolean;
 }): ReactNode {
   const {name, href, mark, summary, scope, dialect, library, file, uses, launches} = kernel;
   const {text: path, href: fileHref} = page.files[file]!;
@@ -56,6 +64,12 @@ const Row = memo(function Row({
           ))}
         </td>
       )}
+      {hasFigures &&
+        FIGURES.map(([key, , unit]) => (
+          <td key={key} className="wd-count" data-unit={unit}>
+            {kernel[key] !== undefined && `${kernel[key]}${key === 'occupancy' ? '%' : ''}`}
+          </td>
+        ))}
       <td className="wd-count" data-unit={launches === 1 ? 'launch' : 'launches'}>
         {launches}
       </td>
@@ -65,10 +79,12 @@ const Row = memo(function Row({
 
 export default function KernelTable({page, rows, sort, onSort}: Props): ReactNode {
   const [hasScopes, hasUses] = [page.kernels.some(({scope}) => scope), page.kernels.some(({uses}) => uses.length > 0)];
+  const hasFigures = page.kernels.some(({registers}) => registers !== undefined);
   const header = (key: string, label: string): ReactNode => (
     <th
+      key={key}
       aria-sort={sort === key ? 'ascending' : sort === `-${key}` ? 'descending' : undefined}
-      className={key === 'launches' ? 'wd-count' : undefined}
+      className={key === 'launches' || FIGURES.some(([figure]) => figure === key) ? 'wd-count' : undefined}
     >
       <button type="button" onClick={() => onSort(sort === key ? `-${key}` : key)}>
         {label}
@@ -84,12 +100,20 @@ export default function KernelTable({page, rows, sort, onSort}: Props): ReactNod
           {header('dialect', 'Dialect')}
           {header('file', 'File')}
           {hasUses && header('uses', 'Uses')}
+          {hasFigures && FIGURES.map(([key, label]) => header(key, label))}
           {header('launches', 'Launches')}
         </tr>
       </thead>
       <tbody>
         {rows.map((kernel) => (
-          <Row key={kernel.href} kernel={kernel} page={page} hasScopes={hasScopes} hasUses={hasUses} />
+          <Row
+            key={kernel.href}
+            kernel={kernel}
+            page={page}
+            hasScopes={hasScopes}
+            hasUses={hasUses}
+            hasFigures={hasFigures}
+          />
         ))}
       </tbody>
     </table>

@@ -1,14 +1,38 @@
 import {Fragment, type ReactNode} from 'react';
-import type {ChangeRow, ChangesPage as Page} from 'docusaurus-plugin-warpdoc/client';
+import type {ChangeRow, ChangesPage as Page, LinkList} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
 import Frame from '@theme/Warpdoc/Frame';
 import Links from '@theme/Warpdoc/Text/Links';
+import Listing from '@theme/Warpdoc/Text/Listing';
 
 export interface Props {
   page: Page;
 }
 
-function Row({row: {label, what, details, affects, ...link}}: {row: ChangeRow}): ReactNode {
+const MAX_OPEN_LINKS = 12;
+
+function Affected({list}: {list: LinkList}): ReactNode {
+  if (list.links.length <= MAX_OPEN_LINKS) return <Links {...list} />;
+  return (
+    <details className="wd-fold">
+      <summary>{`${list.links.length} kernels`}</summary>
+      <Links {...list} />
+    </details>
+  );
+}
+
+function Row({row: {label, what, details, code, doc, affects, isUntraced, ops, ...link}}: {row: ChangeRow}): ReactNode {
+  const facts: [term: string, content: ReactNode][] = [
+    ...details.map(({what: kind, about, before, after}): [string, ReactNode] => [
+      kind,
+      <>
+        {about && <small>{about}</small>}
+        {before && <del>{before}</del>} {after && <ins>{after}</ins>}
+      </>,
+    ]),
+    ['affects', affects ? <Affected list={affects} /> : isUntraced && 'No kernel was found that reaches it.'],
+    ['reaches', ops && <Links links={ops.map((text) => ({text}))} />],
+  ];
   return (
     <li>
       <Badge kind={label} /> <Links links={[link]} />
@@ -17,26 +41,26 @@ function Row({row: {label, what, details, affects, ...link}}: {row: ChangeRow}):
           {kind}
         </Badge>
       ))}
-      {(details.length > 0 || affects) && (
+      {facts.some(([, content]) => content) && (
         <dl className="wd-change">
-          {details.map((detail) => (
-            <Fragment key={detail.what}>
-              <dt>{detail.what}</dt>
-              <dd>
-                {detail.before && <del>{detail.before}</del>} {detail.after && <ins>{detail.after}</ins>}
-              </dd>
-            </Fragment>
-          ))}
-          {affects && (
-            <>
-              <dt>affects</dt>
-              <dd>
-                <Links {...affects} />
-              </dd>
-            </>
-          )}
+          {facts
+            .filter(([, content]) => content)
+            .map(([term, content], i) => (
+              <Fragment key={i}>
+                <dt>{term}</dt>
+                <dd>{content}</dd>
+              </Fragment>
+            ))}
         </dl>
       )}
+      {doc && (
+        <p className="wd-words">
+          {doc.map(([text, mark], i) =>
+            mark === '+' ? <ins key={i}>{text}</ins> : mark === '-' ? <del key={i}>{text}</del> : text,
+          )}
+        </p>
+      )}
+      {code && <Listing {...code} />}
     </li>
   );
 }
@@ -45,6 +69,11 @@ export default function ChangesPage({page}: Props): ReactNode {
   return (
     <Frame {...page}>
       <p>{page.description}</p>
+      {page.skipped.map((text) => (
+        <p key={text}>
+          <small>{text}</small>
+        </p>
+      ))}
       {page.sections.map(({title, rows}) => (
         <section key={title}>
           <h2>{title}</h2>

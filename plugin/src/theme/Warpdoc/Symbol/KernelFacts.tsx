@@ -5,6 +5,7 @@ import Launch from '@theme/Warpdoc/Symbol/Launch';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
 import Prose from '@theme/Warpdoc/Text/Prose';
+import Resources from '@theme/Warpdoc/Symbol/Resources';
 import Variants from '@theme/Warpdoc/Symbol/Variants';
 
 export interface Props {
@@ -47,6 +48,7 @@ export default function KernelFacts({facts}: Props): ReactNode {
         ))}
         {moreLaunches && <small>{`And ${moreLaunches} more configurations.`}</small>}
       </dd>
+      {facts.resources && <Resources resources={facts.resources} />}
       {tuning && (
         <>
           <dt>Autotuning</dt>

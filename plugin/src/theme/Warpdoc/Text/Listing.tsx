@@ -13,6 +13,8 @@ export interface Props extends Partial<SourceChunk> {
   /** The source view that line numbers link to. With an empty one, this is the source view, and lines are anchors. */
   viewHref?: string;
   selected?: number;
+  /** A `+` or a `-` for each line that was added or removed, and a space for each other. */
+  marks?: string;
 }
 
 const GPU_CPP = Prism.languages.extend('cpp', {
@@ -46,6 +48,7 @@ export default function Listing({
   lines,
   viewHref,
   selected,
+  marks,
 }: Props): ReactNode {
   const tokens = useMemo(() => tokenize(text, language), [text, language]);
   let [offset, nextLink] = [0, 0];
@@ -92,6 +95,7 @@ export default function Listing({
         key={i}
         id={viewHref === '' ? `L${number}` : undefined}
         className={number === selected ? 'wd-line wd-selected' : 'wd-line'}
+        data-mark={marks?.[i]}
       >
         {firstLine !== undefined && (
           <Link className="wd-line-number" href={viewHref === undefined ? undefined : `${viewHref}#L${number}`}>

@@ -1,9 +1,9 @@
-import {hashBody} from '../model/body-hash.js';
-import {groupBy, highest} from '../model/collections.js';
-import {splitName} from '../model/ids.js';
-import {Speller} from '../model/spelling.js';
-import type {Model, ModelSymbol} from '../model/types.js';
-import {wordsOf} from '../model/words.js';
+import {hashBody} from '../../model/body-hash.js';
+import {groupBy, highest} from '../../model/collections.js';
+import {splitName} from '../../model/ids.js';
+import {Speller} from '../../model/spelling.js';
+import type {Model, ModelSymbol} from '../../model/types.js';
+import {wordsOf} from '../../model/words.js';
 
 /** One way to find a symbol again: among those with the same key, the likeliest that passes the test. */
 interface Pass {

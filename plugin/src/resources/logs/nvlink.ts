@@ -1,0 +1,33 @@
+import {RESERVED_SHARED_BYTES, versionOf} from '../../model/occupancy.js';
+import {numberIn, type LineReader, type LogContext} from './entry.js';
+import {OpenEntries} from './open-entries.js';
+
+export const UNKNOWN_ARCH = 'unknown';
+
+/** From sm_90 on, a linked kernel's shared memory includes what the driver reserves, unless its file uses none. */
+export function withoutReserved(bytes: number | undefined, arch: string): number | undefined {
+  if (bytes === undefined || bytes < RESERVED_SHARED_BYTES) return bytes;
+  const version = versionOf(arch);
+  return version && (version >= 90 ? bytes - RESERVED_SHARED_BYTES : bytes);
+}
+
+/** The device linker, whose figures count for relocatable code. It names an architecture only where there are several. */
+export function nvlink(context: LogContext): LineReader {
+  const entries = new OpenEntries(context);
+  return (line) => {
+    if (!/nvlink\s+info/.test(line)) return false;
+    const arch = /\(target: (\w+)\)/.exec(line)?.[1] ?? (context.archs.length === 1 ? context.archs[0]! : UNKNOWN_ARCH);
+    const mangled = /Function properties for '([^']+)'/.exec(line)?.[1];
+    const registers = numberIn(line, /used (\d+) registers/);
+    if (mangled) entries.begin(mangled, arch, []);
+    if (registers !== undefined)
+      entries.end({
+        registers,
+        barriers: numberIn(line, /(\d+) barriers/),
+        stackBytes: numberIn(line, /(\d+) stack/),
+        sharedBytes: withoutReserved(numberIn(line, /(\d+) bytes smem/), arch),
+        isLinked: true,
+      });
+    return true;
+  };
+}

@@ -1,0 +1,103 @@
+// eslint-disable-next-line no-restricted-imports -- A saved model has its dialects' ids, and not their words.
+import {dialectById} from '../../dialects/index.js';
+import {groupBy, unique} from '../../model/collections.js';
+import {LAUNCH_SETTINGS} from '../../model/constants.js';
+import type {ModelLaunch, ModelSymbol} from '../../model/types.js';
+import {differenceOf, essence, type Detail} from './change.js';
+import type {Side} from './side.js';
+
+const MAX_LISTED_INSTANCES = 6;
+
+/** What is being compared: two models, and what each old symbol has become, by its id. */
+export interface Sides {
+  old: Side;
+  current: Side;
+  successors: Map<string, ModelSymbol>;
+}
+
+function spellTuning({tuning}: ModelSymbol): string[] {
+  const rows =
+    tuning?.rows.map((row) => row.flatMap((cell, i) => (cell ? `${tuning.columns[i]}=${cell}` : [])).join(', ')) ?? [];
+  return [...rows, ...(tuning?.keys.map((key) => `tuned by ${key}`) ?? [])];
+}
+
+/** Sites that are the same on both sides are set aside, and the rest are paired in their order. */
+function compareSites(launcher: string, before: string[][], after: string[][]): Detail[] {
+  const without = (ours: string[][], theirs: string[][]): string[][] => {
+    const rest = theirs.map((site) => essence(site.join()));
+    return ours.filter((site) => {
+      const twin = rest.indexOf(essence(site.join()));
+      return twin < 0 || !rest.splice(twin, 1);
+    });
+  };
+  const [gone, come] = [without(before, after), without(after, before)];
+  const settingsOf = (site: string[] | undefined): string[] =>
+    site
+      ? [site.filter((part) => !/^[\w. ]+ = /.test(part) || part.startsWith('template')).join(', ') || 'a launch']
+      : [];
+  return Array.from({length: Math.max(gone.length, come.length)}, (_, i) => {
+    const [one, other] = [gone[i], come[i]];
+    return one && other
+      ? differenceOf('launch', one, other, launcher)
+      : differenceOf('launch', settingsOf(one), settingsOf(other), launcher);
+  }).flat();
+}
+
+export function compareLaunches(before: ModelSymbol, after: ModelSymbol, {old, current, successors}: Sides): Detail[] {
+  const {terms} = dialectById(current.dialects.get(after.file)!);
+  const isPlain = old.isFirstRelease || current.isFirstRelease;
+  const spell = (launch: ModelLaunch): string[] => {
+    const {block, threadsPerBlock, values = []} = launch;
+    const count = threadsPerBlock && String(threadsPerBlock) !== block && !isPlain ? ` (${threadsPerBlock})` : '';
+    const settings = LAUNCH_SETTINGS.filter((setting) => launch[setting] && !(isPlain && setting === 'range')).map(
+      (setting) =>
+        setting === 'block'
+          ? `${terms.blockUnit ? terms.block : setting} ${block}${count}`
+          : `${setting} ${launch[setting]}`,
+    );
+    return [...settings, ...(isPlain ? [] : values)];
+  };
+  const olds = groupBy(
+    old.launches.get(before.id) ?? [],
+    ({from = '', file}) => successors.get(from)?.id ?? (from ? `gone ${from}` : file),
+  );
+  const news = groupBy(current.launches.get(after.id) ?? [], ({from, file}) => from ?? file);
+  const sitesOf = (launches: ModelLaunch[] = []): string[][] => launches.map(spell);
+  const nameOf = (key: string): string =>
+    (current.symbols.get(key) ?? old.symbols.get(olds.get(key)?.[0]?.from ?? ''))?.name ?? key;
+  // A launch that only moves to another function is no change.
+  const isLone = (key: string): boolean => !olds.has(key) || !news.has(key);
+  const lone = (launches: Map<string, ModelLaunch[]>): string =>
+    `${[...launches]
+      .flatMap(([key, own]) => (isLone(key) ? sitesOf(own) : []))
+      .map(String)
+      .sort()}`;
+  const hasOnlyMoved = essence(lone(olds)) === essence(lone(news));
+  const launchers = unique([...olds.keys(), ...news.keys()]).filter(
+    (key) => !(isLone(key) && (hasOnlyMoved || (isPlain && old.symbols.has(key)))),
+  );
+  const ownOf = (kernel: ModelSymbol): string[] => [
+    kernel.launchBounds ? `bounds ${kernel.launchBounds}` : '',
+    ...spellTuning(kernel),
+  ];
+  return [
+    ...launchers.flatMap((key) => compareSites(nameOf(key), sitesOf(olds.get(key)), sitesOf(news.get(key)))),
+    ...differenceOf('launch', ownOf(before), ownOf(after)),
+  ];
+}
+
+export function compareInstances(before: ModelSymbol, after: ModelSymbol, {old, current}: Sides): Detail[] {
+  if (old.isFirstRelease || current.isFirstRelease) return [];
+  const listOf = (side: Side, {id}: ModelSymbol): string[] =>
+    side.instances.get(id)?.map((instance) => `<${instance.arguments}>`) ?? [];
+  const shorten = (list: string): string => {
+    const items = list.split('; ');
+    const more = items.length - MAX_LISTED_INSTANCES;
+    return more > 0 ? `${items.slice(0, MAX_LISTED_INSTANCES).join('; ')} and ${more} more` : list;
+  };
+  return differenceOf('instances', listOf(old, before), listOf(current, after)).map((detail) => ({
+    ...detail,
+    before: shorten(detail.before),
+    after: shorten(detail.after),
+  }));
+}

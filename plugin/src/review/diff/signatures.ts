@@ -1,0 +1,58 @@
+import type {ModelSymbol} from '../../model/types.js';
+import {differenceOf, essence, type Detail} from './change.js';
+
+function partsOfSignature({file, role, template, params = [], returns, type, aliases = []}: ModelSymbol): string[] {
+  const list = params.map((param) =>
+    [
+      ...(/\.py$/i.test(file) ? [param.name + (param.type ? ':' : ''), param.type] : [param.type, param.name]),
+      param.attributes,
+      param.default && `= ${param.default}`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+  );
+  return [
+    role ?? '',
+    template ?? '',
+    returns?.type ? `returns ${returns.type}` : (type ?? ''),
+    ...list,
+    ...aliases.map((alias) => `host name ${alias}`),
+  ];
+}
+
+export function compareSignatures(before: ModelSymbol, after: ModelSymbol): Detail[] {
+  // A call still compiles when two parameters of one type swap places, so that is called out on its own.
+  const orderIn = ({params = []}: ModelSymbol, other: ModelSymbol): string =>
+    params.flatMap(({name}) => (name && other.params?.some((param) => param.name === name) ? name : [])).join(', ');
+  return [
+    ...differenceOf('signature', partsOfSignature(before), partsOfSignature(after)),
+    ...differenceOf('signature', [orderIn(before, after)], [orderIn(after, before)], 'order of parameters'),
+  ];
+}
+
+export function isBreaking(before: ModelSymbol, after: ModelSymbol): boolean {
+  // Python callers may pass arguments by name, and import from the file.
+  const isPython = /\.py$/i.test(after.file);
+  const isKept = before.params?.every(({name, type = '', attributes, default: byDefault}, i) => {
+    const param = after.params?.[i];
+    return (
+      param &&
+      (isPython
+        ? name === param.name
+        : [type, `const ${type}`].some((kept) => essence(kept) === essence(param.type ?? '')) &&
+          attributes === param.attributes) &&
+      (!byDefault || param.default)
+    );
+  });
+  const rest = (symbol: ModelSymbol): string =>
+    essence(partsOfSignature({...symbol, role: undefined, params: [], aliases: []}).join());
+  return (
+    before.name !== after.name ||
+    (isPython && before.file !== after.file) ||
+    (before.role !== after.role && after.role !== 'host-device') ||
+    isKept === false ||
+    !!before.aliases?.some((alias) => !after.aliases?.includes(alias)) ||
+    !!after.params?.slice(before.params?.length).some((param) => !param.default) ||
+    rest(before) !== rest(after)
+  );
+}
