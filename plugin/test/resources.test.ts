@@ -63,6 +63,16 @@ describe('logs', () => {
     expect(rowsOf(await withLog(files, entry('_Z1kv', 10)))).toEqual([]);
   });
 
+  test('that name no file tell namesakes apart by what was compiled with them', async () => {
+    const files = {
+      'main.cu': '#include "k.cuh"\n__global__ void a() {}',
+      'k.cuh': '__global__ void k() {}',
+      'old.cu': '__global__ void k() {}',
+    };
+    const log = `ptxas info    : 0 bytes gmem\n${entry('_Z1av', 8)}${entry('_Z1kv', 10)}`;
+    expect(rowsOf(await withLog(files, log))).toEqual(['k.cuh#k sm_90 10', 'main.cu#a sm_90 8']);
+  });
+
   test('of the linker join lambdas, functors and static kernels', async () => {
     const {resources} = await withLog({'linked.cu': logOf('linked.cu')}, logOf('linked.log'));
     expect(resources.map(({kernel, registers, sharedBytes}) => `${kernel} ${registers} ${sharedBytes}`)).toEqual([

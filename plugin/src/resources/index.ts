@@ -105,6 +105,11 @@ export async function findResources(
     );
     return {entry, instance, kernel: finder.find(entry.mangled, instance, entry.arch, entry.sources)};
   });
+  for (const [run, together] of groupBy(joined, ({entry}) => entry.run)) {
+    const open = run ? together.filter(({kernel, entry}) => !kernel && entry.sources.length === 0) : [];
+    const sources = open.length > 0 ? finder.sourcesHolding(together.flatMap(({kernel}) => kernel ?? [])) : [];
+    for (const one of open) one.kernel = finder.find(one.entry.mangled, one.instance, one.entry.arch, sources);
+  }
   for (const [kernel, own] of groupBy(joined, (found) => found.kernel)) {
     for (const same of kernel ? groupBy(own, ({instance, entry}) => `${instance} ${entry.arch}`).values() : []) {
       const {instance} = same[0]!;

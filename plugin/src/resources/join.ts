@@ -1,6 +1,6 @@
 /** Which kernel and instance a compiled name stands for. */
 import type {Argument, Entity, Instance, Program, Unit} from '../link/program.js';
-import {groupBy, highest, memoize, prefer, reachable} from '../model/collections.js';
+import {groupBy, highest, memoize, prefer, reachable, unique} from '../model/collections.js';
 import {lambdasIn, parseDemangled, plainArgument, type Demangled} from '../model/demangled.js';
 import {fileNameOf} from '../model/ids.js';
 
@@ -51,6 +51,13 @@ export class KernelFinder {
       if (kernel && !rival) return kernel;
     }
     return undefined;
+  }
+
+  /** For a log that names no file: the files that include every one of these kernels, which were compiled together. */
+  sourcesHolding(kernels: Entity[]): string[] {
+    const own = unique(kernels.map(({unit}) => unit));
+    const units = own.length > 0 ? this.program.units : [];
+    return units.filter((unit) => own.every((held) => this.closureOf(unit).has(held))).map(({path}) => path);
   }
 
   private lambdasOf(demangled: string): Entity[][] {

@@ -6,6 +6,8 @@ export interface LogEntry extends Figures {
   arch: string;
   /** The source files that it may have been compiled from. */
   sources: string[];
+  /** The same for the reports that one run of the compiler printed. */
+  run?: symbol;
   /** The linker's figures replace the compiler's. */
   isLinked?: boolean;
 }
@@ -15,6 +17,8 @@ export interface LogContext {
   /** The architectures of the last compiler command, sorted. */
   archs: string[];
   sources(): string[];
+  /** The reports that follow come from one source file. */
+  startRun(): void;
   add(entry: LogEntry): void;
   /** Counts reports that are left out, because a parallel build has mixed up their lines. */
   drop(count: number): void;

@@ -55,13 +55,15 @@ export async function readLog(file: string): Promise<{entries: LogEntry[]; mixed
   const entries = new Map<string, LogEntry>();
   const compilations = new Compilations();
   let mixed = 0;
+  let run: symbol | undefined;
   const context: LogContext = {
     archs: [],
     sources: () => compilations.sources(),
+    startRun: () => void (run = Symbol()),
     add(entry) {
       // A copy, since a slice of a line would keep that whole part of the log in memory.
       const key = JSON.stringify(entry);
-      if (!entries.has(key)) entries.set(key, JSON.parse(key) as LogEntry);
+      if (!entries.has(key)) entries.set(key, {...(JSON.parse(key) as LogEntry), run});
       if (!entry.isLinked && context.archs.length === 0 && entry.arch.startsWith('sm_')) context.archs = [entry.arch];
     },
     drop: (count) => void (mixed += count),

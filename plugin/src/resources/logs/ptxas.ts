@@ -23,6 +23,7 @@ export function ptxas(context: LogContext): LineReader {
     const [, mangled, arch] = /Compiling entry function '([^']+)' for '(\w+)'/.exec(line) ?? [];
     const name = /Function properties for (\S+)/.exec(line)?.[1];
     const registers = numberIn(line, /Used (\d+) registers/);
+    if (line.includes('bytes gmem')) context.startRun();
     if (mangled) entries.begin(mangled, arch!);
     if (name) announced.push(name);
     if (registers !== undefined)
