@@ -18,13 +18,14 @@ const LAYERS = [
   'review',
   'search',
   'pages',
+  'exports',
   'pipeline',
   'docusaurus',
   'cli',
   'theme',
 ];
 /** These read the frozen reference, and none of the stages that make it. */
-const READERS = ['review', 'search', 'pages'];
+const READERS = ['review', 'search', 'pages', 'exports'];
 const NO_STAGES = {
   regex: '^(\\.\\./)+(facts|dialects|parse|link|analyze|resources|reference)/',
   message: 'Read the Reference, in model/.',

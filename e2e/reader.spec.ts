@@ -57,7 +57,9 @@ test('a body unfolds with its links, and a graph leads to its nodes', async ({pa
 
 const KINDS_OF_PAGE = [
   '',
+  '/..',
   '/files',
+  '/class--index/sample',
   '/cuda/reduce-cu',
   '/triton/reduction-py',
   '/cuda/reduce-cu?view=source#L25',
@@ -90,6 +92,7 @@ test.describe('without JavaScript', () => {
 
   test('the root leads to the index, and the index to an entry', async ({page}) => {
     await page.goto(origin);
+    await page.locator('.wd-ways').getByRole('link', {name: 'Kernel index'}).click();
     await page.getByRole('link', {name: 'histogram'}).first().click();
     await expect(entryOf(page, 'histogram')).toContainText('Counts how often each byte occurs.');
   });

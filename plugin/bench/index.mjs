@@ -100,7 +100,7 @@ const PARTS = {
     const out = path.join(scratch, 'site');
     const built = measureNode('warpdoc build, no cache', [CLI, 'build', folder, '--no-cache', '--out', out], {out});
     ratio('warpdoc against an empty site, CPU', built.cpu, measureEmptySite().cpu);
-    await measureSearch(out, readModel());
+    await measureSearch(out, readModel(), folder);
     ratio('Doxygen against warpdoc, wall', (await doxygen('HTML'))?.wall, built.wall);
   },
   copies() {

@@ -27,7 +27,7 @@ function mistype(name, i) {
 }
 
 /** Runs the browser's search code over a built site's files. */
-export async function measureSearch(site, {symbols}) {
+export async function measureSearch(site, {symbols, files}, folder) {
   let bytes = 0;
   const open = (isCounted) => {
     const load = memoize(async (address) => {
@@ -73,4 +73,41 @@ export async function measureSearch(site, {symbols}) {
   console.log(
     `Kernel names: ${await count((name) => name, 1)} first; with one typo, ${await count(mistype, 5)} in the top five`,
   );
+  await measureParts(engine, kernels);
+  await measurePhrases(engine, folder, files);
+}
+
+/** Two neighbouring words of a name, with one typo, must lead to a kernel that has both. */
+async function measureParts(engine, kernels) {
+  const pairs = kernels.flatMap((name, i) => {
+    const words = name.split('_').filter(Boolean);
+    return words.length > 1 ? [words.slice(i % (words.length - 1)).slice(0, 2)] : [];
+  });
+  let found = 0;
+  for (const [i, words] of pairs.entries()) {
+    const {hits} = await engine.search(mistype(words.join('_'), i), 5);
+    found += hits.some(
+      ({kind, name}) => kind === 'kernel' && words.every((word) => name.toLowerCase().includes(word.toLowerCase())),
+    );
+  }
+  console.log(`Two words of a kernel's name with one typo: ${found} of ${pairs.length} in the top five`);
+}
+
+/** Four words in a row, from comments that are spread evenly over the files. They may wrap over lines. */
+async function measurePhrases(engine, folder, files) {
+  const phrases = files
+    .filter(({url}) => url)
+    .flatMap(({path: file}) => {
+      const comment = /\.py$/i.test(file) ? /(?:^ *# .*\n)+|"""[^]*?"""/gm : /(?:^\s*\/\/.*\n)+|^\s*\/\*[^]*?\*\//gm;
+      return readFileSync(path.join(folder, file), 'utf8').match(comment) ?? [];
+    })
+    .flatMap(
+      (text) => text.replace(/^\s*(\/\/+|#|\*)|[`*]/gm, ' ').match(/(?<!\S)(?:[a-z]+\s+){3}[a-z]+(?!\S)/gi) ?? [],
+    );
+  const sample = Array.from(
+    {length: Math.min(200, phrases.length)},
+    (_, i) => phrases[Math.floor((i * phrases.length) / Math.min(200, phrases.length))],
+  );
+  const results = await Promise.all(sample.map((phrase) => engine.search(`"${phrase}"`, HITS)));
+  console.log(`Phrases of comments: ${results.filter(({hits}) => hits.length > 0).length} of ${sample.length} found`);
 }

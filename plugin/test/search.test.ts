@@ -52,9 +52,9 @@ test('a hit in a body leads to its line', async () => {
   ]);
 });
 
-test('a filter button adds, replaces and removes its filter', () => {
+test('a filter button adds and removes its filter', () => {
   expect(toggleFilter('sum uses:warp', ['uses', 'atomic'])).toBe('sum uses:warp uses:atomic');
-  expect(toggleFilter('sum dialect:hip', ['dialect', 'cuda'])).toBe('sum dialect:cuda');
+  expect(toggleFilter('sum dialect:hip', ['dialect', 'cuda'])).toBe('sum dialect:hip dialect:cuda');
   expect(toggleFilter('uses:warp sum', ['uses', 'warp'])).toBe('sum');
 });
 

@@ -45,7 +45,7 @@ test('Python gets docstrings, which change no code and do not count as descripti
   ).toEqual(['docs']);
   expect(JSON.parse(warpdoc('check', folder, '--format', 'json').stdout)).toMatchObject({
     coverage: {documented: 0},
-    diagnostics: [{rule: 'empty-skeleton'}, {rule: 'empty-skeleton'}],
+    diagnostics: [1, 2].flatMap(() => [{rule: 'empty-skeleton'}, {rule: 'undocumented-kernel'}]),
   });
 });
 

@@ -12,7 +12,8 @@ import {inferType} from './infer.js';
 import {allInstancesOf, exactFormOf, mergeAccess, mergeMemory} from './instances.js';
 import {findMemory, type Memory} from './memory.js';
 import {findTraits} from './traits.js';
-import {findTwins, operationsAmong} from './twins.js';
+import {findOperations, type Operation} from './operations.js';
+import {findTwins} from './twins.js';
 
 const MAX_TRAMPOLINE_LINES = 30;
 /** Where a template's text leaves an access open, up to this many instances are asked. */
@@ -25,13 +26,16 @@ export class Analysis {
   readonly memoryOf: (kernel: Entity) => Memory;
   /** What each entity that a kernel rests on names, beside what it calls. */
   readonly dependencies: Map<Entity, Entity[]>;
+  readonly operations: Map<Entity, Operation>;
   private readonly traits: Map<Entity, Traits>;
   private readonly access: AccessFinder;
-  private readonly operations: Set<Entity>;
   private readonly runners = new Map<Entity, Runner[]>();
   private readonly twins: Map<Entity, Entity[]>;
 
-  constructor(private readonly program: Program) {
+  constructor(
+    private readonly program: Program,
+    chosenOperations: Record<string, string[]>,
+  ) {
     this.evaluator = new Evaluator(program);
     this.dependencies = findDependencies(program);
     this.traits = findTraits(program, this.evaluator);
@@ -43,8 +47,8 @@ export class Analysis {
     const kernels = program.functions.filter(
       ({role, isDeclaration, dialect}) => role === 'kernel' && !isDeclaration && !dialect.isHost,
     );
-    this.operations = new Set(operationsAmong(kernels));
     this.twins = findTwins(kernels);
+    this.operations = findOperations(kernels, this.twins, program, chosenOperations);
     const references = groupBy(
       program.edges.filter(({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && to.role !== 'kernel'),
       ({from}) => from,
@@ -163,10 +167,6 @@ export class Analysis {
   isTrampoline(kernel: Entity): boolean {
     const [first, last] = kernel.lines;
     return !!kernel.delegates && last - first < MAX_TRAMPOLINE_LINES && this.usesOf(kernel).length === 0;
-  }
-
-  isOperation(kernel: Entity): boolean {
-    return this.operations.has(kernel);
   }
 
   twinsOf(kernel: Entity): Entity[] {

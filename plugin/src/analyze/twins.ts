@@ -38,11 +38,6 @@ function variantsAmong(kernels: Entity[]): Map<Entity, Entity[]> {
   return new Map([...groups.values()].map((variants) => [variants[0]!, variants]));
 }
 
-/** The kernels that stand for an operation each. */
-export function operationsAmong(kernels: Entity[]): Entity[] {
-  return [...variantsAmong(kernels).keys()];
-}
-
 function haveSameSignature(a: Entity, b: Entity): boolean {
   return areAkin(a, b)
     ? signatureOf(a) === signatureOf(b)

@@ -49,6 +49,7 @@ export function createCommands(): Command {
       .option('--include <glob>', 'read only these files; may be repeated', collect)
       .option('--exclude <glob>', 'leave out these files; may be repeated', collect)
       .option('--encoding <name>', 'the encoding of files with no byte order mark')
+      .option('--doxyfile <file>', 'take inputs, macros, aliases and the main page from this Doxyfile')
       .option('--build-log <glob>', 'read registers and spills from these compiler logs; may be repeated', collect)
       .option('--no-cache', 'neither read nor write the cache of parsed files');
   const forFolder = (name: string, description: string): Command =>

@@ -24,7 +24,7 @@ const isFolder = (name: string): boolean => existsSync(name) && statSync(name).i
 
 /** How to read one side. What is wrong with its name is said at once, before either side is read. */
 function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
-  const optionsFor = (folder: string): Options => loadOptions(folder, toOverrides(flags));
+  const optionsFor = (folder: string, home?: string): Options => loadOptions(folder, toOverrides(flags), home);
   if (isFolder(name))
     return async () =>
       toModel(
@@ -35,7 +35,7 @@ function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
   const folder = path.resolve(flags.dir ?? '.');
   try {
     const commit = findCommit(folder, name);
-    return async () => toModel((await loadRevision(folder, commit, optionsFor)).reference);
+    return async () => toModel((await loadRevision(folder, commit, (copy) => optionsFor(copy, folder))).reference);
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`"${name}" is no folder or file. ${error.message}`) : error;
   }

@@ -1,3 +1,4 @@
+import {existsSync} from 'node:fs';
 import path from 'node:path';
 import {checkOptions, type OptionsInput} from '../model/options.js';
 import {loadProject, requireGpuCode, type Project} from '../pipeline/project.js';
@@ -10,15 +11,27 @@ export interface SourceFlags {
   include?: string[];
   exclude?: string[];
   encoding?: string;
+  doxyfile?: string;
   buildLog?: string[];
 }
 
+/** A flag's path may start at the current folder, where an option's starts at the documented one. */
+const findFile = (name: string): string => (existsSync(name) ? path.resolve(name) : name);
+
 export function toOverrides(
-  {cache, include, exclude, encoding, buildLog}: SourceFlags,
+  {cache, include, exclude, encoding, doxyfile, buildLog}: SourceFlags,
   more: OptionsInput = {},
 ): OptionsInput {
   return checkOptions(
-    {cache: cache ? undefined : false, include, exclude, encoding, buildLogs: buildLog, ...more},
+    {
+      cache: cache ? undefined : false,
+      include,
+      exclude,
+      encoding,
+      doxyfile: doxyfile && findFile(doxyfile),
+      buildLogs: buildLog,
+      ...more,
+    },
     'the flags',
   );
 }

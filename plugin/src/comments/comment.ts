@@ -1,6 +1,6 @@
 import {hasBlockCommand, readDoxygen, type DoxygenComment} from './doxygen.js';
 import {asUnmarked, MAX_MARKUP_LENGTH} from './markdown.js';
-import {isBanner, isCommentedOutCode, readPlain, stripMarks, withoutLicence} from './plain.js';
+import {headingOf, isBanner, isCommentedOutCode, readPlain, stripMarks, withoutLicence} from './plain.js';
 
 export interface Comment extends DoxygenComment {
   /** Written for a documentation tool, so it holds across a blank line. */
@@ -21,5 +21,7 @@ export function readComment(raw: string, aliases: Record<string, string>): Comme
   // The first line may be a rule of slashes.
   if (/^\s*(\/\*[*!](?!\*)|\/\/[/!](?!\/)|##(?!#))/m.test(raw) || hasBlockCommand(source))
     return {...readDoxygen(source, aliases), isMarked: true};
-  return isBanner(raw, source) || isCommentedOutCode(source) ? undefined : {doc: readPlain(source), isMarked: false};
+  return isBanner(raw, source) || (raw.startsWith('//\n') && headingOf(raw)) || isCommentedOutCode(source)
+    ? undefined
+    : {doc: readPlain(source), isMarked: false};
 }

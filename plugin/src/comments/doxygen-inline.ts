@@ -1,6 +1,7 @@
 import type {RootContent} from 'mdast';
 import {memoize} from '../model/collections.js';
-import type {Transclusion} from '../model/doc.js';
+import type {SymbolReference, Transclusion} from '../model/doc.js';
+import {toProseAnchor} from '../model/ids.js';
 import {dedent} from './indentation.js';
 import {inlineCode, text, type Composer} from './markdown.js';
 
@@ -10,6 +11,8 @@ const MAX_ALIASED_LENGTH = 200_000;
 /** A command's mark, unless it is escaped or part of an address such as `me@a.org`. */
 export const MARK = String.raw`(?<![\w@\\])[@\\]`;
 const command = memoize((pattern: string): RegExp => new RegExp(MARK + pattern, 'g'));
+/** `@anchor name`, or `{#name}` after a Markdown heading. */
+export const ANCHOR = /(?:(?<![\w@\\])[@\\]anchor[ \t]+|\{#(?=[\w-]+\}))([\w-]+)\}?/g;
 const NAME = String.raw`(?:::)?[\w~][\w-]*(?:(?:::|#|\.|/)[\w~][\w-]*)*(?:\([^()\n]*\))?`;
 
 /** Expands `@name{a,b}` by the alias `name{2}`, whose text has `\1` and `\2`, as Doxygen's ALIASES does. */
@@ -73,20 +76,26 @@ function trimWord(word: string): string {
 
 /** Turns the commands that stand inside a paragraph into mdast. An unknown command keeps its text. */
 export function holdInlineCommands(source: string, composer: Composer): string {
-  if (!/[@\\]|-#/.test(source)) return source;
-  const reference = (target: string, label?: string): RootContent => ({
+  if (!/[@\\]|[-{]#/.test(source)) return source;
+  const reference = (target: string, label?: string): SymbolReference => ({
     type: 'reference',
     target,
     explicit: true,
+    isBare: !label?.trim() || undefined,
     children: label?.trim() ? composer.inline(label) : [inlineCode(target)],
   });
   return source
+    .replace(ANCHOR, (all, id: string) => composer.hold({type: 'anchor', id: toProseAnchor(id)}, all))
+    .replace(/\]\([@\\]ref\s+([^\s()]+)\)/g, '](ref:$1)')
     .replace(/[@\\](::|---?|[@\\&$#<>%".|])/g, (all, sign: string) => composer.hold(text(sign), all))
     .replace(command(String.raw`ref\s+(${NAME})(?:\s+"([^"]*)")?`), (all, target: string, label?: string) =>
       composer.hold(reference(target, label), all),
     )
-    .replace(command(String.raw`subpage\s+(\w+)(?:\s+"([^"]*)")?`), (all, target: string, label?: string) =>
-      composer.hold(reference(target, label), all),
+    .replace(command(String.raw`subpage\s+([\w-]+)(?:\s+"([^"]*)")?`), (all, target: string, label?: string) =>
+      composer.hold({...reference(target, label), isSubpage: true}, all),
+    )
+    .replace(command(String.raw`cite\s+([\w:/+-]*\w)`), (all, target: string) =>
+      composer.hold({type: 'reference', target, isCitation: true, children: [text(`[${target}]`)]}, all),
     )
     .replace(/\{@link\s+([^\s}]+)([^}]*)\}/g, (all, target: string, label: string) =>
       composer.hold(reference(target, label), all),
@@ -114,19 +123,16 @@ export function holdInlineCommands(source: string, composer: Composer): string {
       (all, format: string, file: string, alt = '') =>
         format === 'html' ? composer.hold({type: 'image', url: file.replaceAll('"', ''), alt: alt as string}, all) : '',
     )
-    .replace(
-      command(String.raw`(p|c|a|e|em|b|cite)\s+([^\s<]\S*?(?=</|\s|$))`),
-      (all, name: string, argument: string) => {
-        const word = trimWord(argument);
-        const value = composer.asWritten(word).replaceAll('`', '');
-        const node: RootContent = /^[pc]/.test(name)
-          ? inlineCode(value)
-          : {type: name === 'b' ? 'strong' : 'emphasis', children: [text(value)]};
-        return composer.hold(node, all.slice(0, all.length - argument.length) + word) + argument.slice(word.length);
-      },
-    )
+    .replace(command(String.raw`(p|c|a|e|em|b)\s+([^\s<]\S*?(?=</|\s|$))`), (all, name: string, argument: string) => {
+      const word = trimWord(argument);
+      const value = composer.asWritten(word).replaceAll('`', '');
+      const node: RootContent = /^[pc]/.test(name)
+        ? inlineCode(value)
+        : {type: name === 'b' ? 'strong' : 'emphasis', children: [text(value)]};
+      return composer.hold(node, all.slice(0, all.length - argument.length) + word) + argument.slice(word.length);
+    })
     .replace(/(?<![@\\])[@\\]n(?=\s|$)/g, (all) => composer.hold({type: 'break'}, all))
     .replace(command(String.raw`(?:li|arg)\b`), '-')
     .replace(/^([ \t]*)-#(?= )/gm, '$11.')
-    .replace(command(String.raw`(?:anchor[ \t]+\w+|(?:end)?htmlonly\b|tableofcontents\b)`), '');
+    .replace(command(String.raw`(?:(?:end)?htmlonly\b|tableofcontents\b)`), '');
 }

@@ -1,7 +1,8 @@
 import type {RootContent} from 'mdast';
 import type {Aside, Doc, ParamDoc, Prose} from '../model/doc.js';
 import type {Direction} from '../model/types.js';
-import {expandAliases, holdInlineCommands, holdVerbatim, MARK} from './doxygen-inline.js';
+import {toProseAnchor} from '../model/ids.js';
+import {ANCHOR, expandAliases, holdInlineCommands, holdVerbatim, MARK} from './doxygen-inline.js';
 import {holdHtml} from './html.js';
 import {dedentAfterFirstLine} from './indentation.js';
 import {Composer, holdBareCode, holdCodeAndMath, inlineCode, text} from './markdown.js';
@@ -13,6 +14,8 @@ export interface DoxygenComment {
   /** The symbol that `@class` or `@fn` says it describes, wherever it stands. */
   subject?: string;
   group?: {id: string; title: string};
+  /** The further groups and pages that the same comment defines. */
+  sequels?: DoxygenComment[];
   /** The title that `@name` gives to the members that follow. */
   memberGroup?: string;
   /** `@{`, `@}`, `@cond` and `@endcond`, in order. */
@@ -59,6 +62,7 @@ const PARAGRAPH = [
   'retval',
   'par',
   'example',
+  'xrefitem',
   ...Object.keys(ASIDES),
 ];
 /** Commands that take the rest of their line. */
@@ -76,6 +80,8 @@ const LINE = [
   'name',
   'cond',
   'relates',
+  'related',
+  'relatedalso',
   'relatesalso',
   'memberof',
   'headerfile',
@@ -126,6 +132,7 @@ class CommentReader {
 
   prose(source: string): Prose {
     const {composer} = this;
+    for (const [, id] of source.matchAll(ANCHOR)) (this.doc.labels ??= []).push({kind: 'anchor', id: id!});
     return composer.blocks(holdHtml(holdBareCode(holdInlineCommands(source, composer), composer), composer));
   }
 
@@ -159,8 +166,12 @@ class CommentReader {
     else if (/group$|^page$/.test(name)) this.comment.group = {id: word, title};
     else if (name === 'name') this.comment.memberGroup = this.composer.asWritten(argument);
     else if (name === 'cond') (this.comment.marks ??= []).push(name);
-    else if (/section$|^paragraph$/.test(name))
-      this.doc.body.push({type: 'heading', depth: 3, children: [text(title || word)]});
+    else if (/^(relate|memberof)/.test(name)) (this.doc.labels ??= []).push({kind: 'relates', id: word});
+    else if (/section$|^paragraph$/.test(name)) {
+      (this.doc.labels ??= []).push({kind: 'anchor', id: word, title});
+      const anchor = {type: 'anchor' as const, id: toProseAnchor(word)};
+      this.doc.body.push({type: 'heading', depth: name === 'section' ? 2 : 3, children: [anchor, text(title || word)]});
+    }
   }
 
   /** A field's text, without the dash that often leads it: `@param n - size`. A dash alone is an empty field. */
@@ -194,6 +205,10 @@ class CommentReader {
       (doc.examples ??= []).push(
         ...this.prose(dedentAfterFirstLine(name === 'par' ? argument.replace(/.*/, '') : argument)),
       );
+    } else if (name === 'xrefitem') {
+      const [head, id = '', label = id, title] = /^\s*(\w+)?(?:\s+"([^"]*)"\s+"([^"]*)")?/.exec(argument)!;
+      (doc.labels ??= []).push({kind: 'list', id, title});
+      addAside(doc.body, label, undefined, this.prose(dedentAfterFirstLine(argument.slice(head.length))));
     } else if (name === 'par') {
       const title = /.*/.exec(argument)![0];
       if (title.trim()) doc.body.push({type: 'heading', depth: 4, children: this.composer.inline(title)});
@@ -230,7 +245,8 @@ class CommentReader {
 /** Reads a comment's text, without its comment marks, as Doxygen markup with Markdown. */
 export function readDoxygen(source: string, aliases: Record<string, string>): DoxygenComment {
   const composer = new Composer();
-  const reader = new CommentReader(composer);
+  let reader = new CommentReader(composer);
+  const first = reader.comment;
   const held = holdCodeAndMath(holdVerbatim(expandAliases(source, aliases), composer), composer)
     .replace(/[@\\]parblock\b([^]*?)[@\\]endparblock\b/g, (all, inner: string) =>
       composer.hold(reader.prose(dedentAfterFirstLine(inner)), all),
@@ -241,12 +257,17 @@ export function readDoxygen(source: string, aliases: Record<string, string>): Do
   const {doc} = reader.comment;
   doc.body.push(...reader.prose(lead!));
   for (let i = 0; i < commands.length; i += 2) {
+    if (reader.comment.group && /^(defgroup|page|mainpage)$/.test(commands[i]!)) {
+      reader = new CommentReader(composer);
+      (first.sequels ??= []).push(reader.comment);
+    }
     const rest = reader.prose(reader.command(commands[i]!, commands[i + 1]!));
-    doc.body.push(...rest);
+    reader.comment.doc.body.push(...rest);
+    if (reader.comment.marks && reader.comment !== first) (first.marks ??= []).push(...reader.comment.marks.splice(0));
   }
   // Who wrote it and when comes after what it is.
   const isCredit = (node: RootContent): number =>
     Number(node.type === 'aside' && /^(Authors?|Date|Version|Copyright)$/.test(node.label));
   doc.body.sort((a, b) => isCredit(a) - isCredit(b));
-  return reader.comment;
+  return first;
 }

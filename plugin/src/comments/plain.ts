@@ -6,9 +6,9 @@ const LICENCE =
   /\b(copyright\b|spdx-|all rights reserved|licen[sc]ed (under|to)|permission is hereby granted|redistributions? (and use|of source|in binary)|provided "?as is|without (any )?warrant|(apache|mit|bsd|general public|software) licen[sc]e|(copy of|terms of|under|with) the licen[sc]e|licenses\/licen[sc]e|licen[sc]e (file|agreement)|neither the name of|this software is provided|above copyright|contributors may be used|is free software)|\(c\) \d{4}|©/i;
 const RULE = /^\s*([-=*#/~_+<>.^])(?:\s?\1){3,}[\s*/+#-]*$/;
 const SNIPPET_MARKER = /^\s*\/\/[/!]\s*\[[\w -]+\]\s*$/;
-/** A first line that heads a part of the file: "Device code", "CUDA kernels". */
+/** A first line that heads a part of the file: "Device code", "contiguous kernels". */
 const PART_TITLE =
-  /^((cuda|gpu|hip|device|host|helper|utility) )*(kernels|kernel code|code|functions)( definitions)?[.:]?(\n+|$)/i;
+  /^(((cuda|gpu|hip|device|host|helper|utility) )*(kernels|kernel code|code|functions)|([\w-]+ ){1,2}kernels)( definitions)?[.:]?(\n+|$)/i;
 /** How a comment starts that tells a linter or an analyser something about the line below it. */
 export const LINTER_DIRECTIVE =
   /^\s*(NOLINT|cppcheck-suppress|coverity\s*\[|codechecker_|(codeql|lgtm)\s*\[|nosemgrep|PRQA |parasoft-|polyspace |lint -|AXIVION |-V::?\d|[\w-]+[-: ](disable|ignore)[- ]next|warpdoc-ignore)/;
@@ -89,6 +89,15 @@ export function isBanner(raw: string, source: string): boolean {
     source.split(' ').length <= 5 &&
     !source.endsWith('.')
   );
+}
+
+/** The few words of a comment that has a rule or empty comment lines around them. */
+export function headingOf(raw: string): string | undefined {
+  if (raw.length > 400 || !/^\/\/ *\n[^]*\n\s*\/\/ *$|[-=*/]{4}|[-=]{3} /.test(raw)) return undefined;
+  const words = raw.replace(/[-=*/#~]{2,}|^\s*\*|\*\//gm, ' ').trim();
+  return /^[\p{L}][\p{L}\w ,&/-]*:?$/u.test(words) && words.split(/ +/).length <= 6
+    ? words.replace(/:$/, '')
+    : undefined;
 }
 
 const WRAP_WIDTH = 64;

@@ -53,6 +53,8 @@ export interface Dialect {
   clues?: {words: RegExp[]; include?: RegExp}[];
   /** Matches a string literal that holds a kernel in this dialect. */
   inStrings?: RegExp;
+  /** Its host code gets a kernel by a name in a string. This matches that code's path, function or includes. */
+  namingHost?: RegExp;
   terms: Terms;
 
   qualifiers?: Record<string, Qualifier>;

@@ -32,7 +32,7 @@ export function inheritedDialects<F extends File<F>>(
   const changed = new Map<F, Dialect>();
   if (!files.some(({dialect, facts}) => dialect === hip || facts.runtimes?.includes(hip.id))) return changed;
   const undecided = files.filter(({dialect}) => dialect === cuda);
-  for (const file of undecided.filter(({path}) => dialectOfPath(path)!.isHost)) {
+  for (const file of undecided.filter(({path}) => !dialectOfPath(path) || dialectOfPath(path)!.isHost)) {
     const runtimes = runtimesReachedBy(file);
     if (runtimes.has(hip.id) && runtimes.size === 1) changed.set(file, hip);
   }

@@ -9,6 +9,7 @@ export const metal: Dialect = {
   language: CPP,
   extensions: ['.metal'],
   inStrings: /\bkernel\b[^{]*\[\[\s*(buffer|thread_position)/,
+  namingHost: /metal|mtl/i,
   clues: [{words: [/^(kernel|device|thread)$/], include: /^metal_stdlib$/}],
   terms: {dimensions: 'Grid and Threadgroups', thread: 'thread', shared: 'threadgroup', local: 'thread'},
   qualifiers: {

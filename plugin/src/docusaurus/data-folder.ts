@@ -12,7 +12,11 @@ export class DataFolder {
 
   /** `base` is the reference's path, which may change under `dev`. */
   write(base: string, name: string, content: string | Buffer): void {
-    const file = `${base}/warpdoc-data/${name}`;
+    this.writeAt(`${base}/warpdoc-data/${name}`, content);
+  }
+
+  /** By its path below the site's base URL. */
+  writeAt(file: string, content: string | Buffer): void {
     if (!this.written) rmSync(this.directory, {recursive: true, force: true});
     const hash = digest(content);
     if ((this.written ??= new Map()).get(file) === hash) return;

@@ -3,15 +3,18 @@ import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import type {LoadContext, Plugin, RouteConfig} from '@docusaurus/types';
+import {EXPORTS} from '../exports/index.js';
 import {UsageError} from '../model/diagnostics.js';
 import {checkOptions, type OptionsInput} from '../model/options.js';
 import {ReferenceIndex} from '../model/reference-index.js';
 import {PageContext} from '../pages/context.js';
+import {toFrontPage} from '../pages/front-page.js';
 import type {Reference} from '../pages/props.js';
 import {makeSite} from '../pages/site.js';
 import {findSourceUrl} from '../sources/git.js';
 import {DataFolder} from './data-folder.js';
 import {requireNoDeadLinks} from './dead-links.js';
+import {toExportContext} from './exports.js';
 import {guidesBySymbol, loadGuides, toGuideSearchables} from './guides.js';
 import {SiteLoader} from './load.js';
 import {toPreviewTags} from './preview.js';
@@ -121,6 +124,10 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
           });
         },
       });
+      const exportContext = toExportContext(index, context.host.title, folder, site.siteConfig);
+      for (const [file, content] of EXPORTS.flatMap((make) => make(exportContext)))
+        data.writeAt(`${base}/${file}`, Buffer.from(content));
+      await createModule('front.mjs', toFrontPage(context, sidebar));
       const root = site.baseUrl + base.slice(1);
       addRoute({
         path: root,
@@ -176,7 +183,8 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
 
     postBuild({outDir}) {
       requireNoDeadLinks(outDir);
-      cpSync(data.directory, outDir, {recursive: true});
+      // A site may have an `llms.txt` of its own.
+      cpSync(data.directory, outDir, {recursive: true, force: false});
     },
   };
 }

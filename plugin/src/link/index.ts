@@ -10,6 +10,7 @@ import {CppResolver} from './cpp/resolver.js';
 import {findEdges} from './edges.js';
 import {IncludeGraph, type IncludeSearch} from './includes/graph.js';
 import {findInstances} from './instances/index.js';
+import {findLaunchesByName} from './launches/by-name.js';
 import {findLaunches} from './launches/index.js';
 import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from './program.js';
 import {readDecorators} from './python/decorators.js';
@@ -95,7 +96,7 @@ export function link(
 
   const {launches: written, diagnostics: untraced} = findLaunches({units, resolverOf}, withCode);
   const [instances, ofClasses] = findInstances(cpp, written, resolvers.cpp);
-  const launches = [...written, ...ofClasses];
+  const launches = [...written, ...ofClasses, ...findLaunchesByName(withCode)];
   const ofOps = linkBindings(units, launches, resolvers);
   const entities = entitiesOf(units).filter(isSymbol);
   const functions = entities.filter(({kind}) => kind === 'function');

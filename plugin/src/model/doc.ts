@@ -19,6 +19,10 @@ export interface SymbolReference extends Parent {
   target: string;
   /** The author asked for a link, so it is a fault if there is none. */
   explicit?: boolean;
+  /** It has no words of its own, so the title of a page or a section stands for it. */
+  isBare?: boolean;
+  isSubpage?: boolean;
+  isCitation?: boolean;
   /** Set once it is resolved. */
   url?: string;
   children: PhrasingContent[];
@@ -38,18 +42,26 @@ export interface Script extends Parent {
   children: PhrasingContent[];
 }
 
+/** A place in prose that links can lead to. */
+export interface Anchor extends Node {
+  type: 'anchor';
+  id: string;
+}
+
 declare module 'mdast' {
   interface Data {
     /** A formula as KaTeX draws it. */
     html?: string;
   }
   interface RootContentMap {
+    anchor: Anchor;
     aside: Aside;
     reference: SymbolReference;
     transclusion: Transclusion;
     script: Script;
   }
   interface PhrasingContentMap {
+    anchor: Anchor;
     reference: SymbolReference;
     script: Script;
   }
@@ -74,6 +86,8 @@ export interface Doc {
   returns?: Prose;
   examples?: Prose;
   groups?: string[];
+  /** The anchors and sections in it, the lists that `@xrefitem` puts it on, and the classes that it `@relates` to. */
+  labels?: {kind: 'anchor' | 'list' | 'relates'; id: string; title?: string}[];
   /** Fields that were written and left empty, as in a skeleton. */
   blanks?: string[];
 }
@@ -101,14 +115,20 @@ function textOf(node: RootContent): string {
 }
 
 export function plainText(prose: Prose | undefined): string {
-  return prose ? prose.map(textOf).join('\n\n').trim() : '';
+  return prose
+    ? prose
+        .filter(({type}) => type !== 'anchor')
+        .map(textOf)
+        .join('\n\n')
+        .trim()
+    : '';
 }
 
 const SUMMARY_LENGTH = 160;
 
 /** The first sentence, for tables and search hits. */
 export function summaryOf(prose: Prose | undefined): string {
-  const first = prose?.find((node) => node.type === 'paragraph');
+  const first = prose?.find((node) => node.type === 'paragraph' && textOf(node).trim());
   const text = first ? textOf(first).replace(/\s+/g, ' ').trim() : '';
   const sentence = /^.*?(?<!\b(?:e\.g|i\.e|vs|cf|al))[.!?](?= [A-Z]|$)/.exec(text)?.[0] ?? text;
   return sentence.length > SUMMARY_LENGTH ? `${sentence.slice(0, SUMMARY_LENGTH).replace(/\s+\S*$/, '')}…` : sentence;
@@ -184,6 +204,7 @@ export function mergeDocs(first: Doc | undefined, second: Doc | undefined): Doc 
     returns: either(mergeProse(first.returns, second.returns)),
     examples: either(mergeProse(first.examples, second.examples)),
     groups: either([...new Set([...(first.groups ?? []), ...(second.groups ?? [])])]),
+    labels: either([...(first.labels ?? []), ...(second.labels ?? [])]),
     blanks: either([...new Set([...(first.blanks ?? []), ...(second.blanks ?? [])])]),
   };
 }

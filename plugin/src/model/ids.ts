@@ -56,6 +56,13 @@ export function slug(text: string): string {
     .replace(/^-|-$/g, '');
 }
 
+/** The anchor of a place that an author has named. No symbol's has two hyphens in a row. */
+export const PROSE_ANCHOR = 'doc--';
+
+export function toProseAnchor(label: string): string {
+  return PROSE_ANCHOR + (slug(label) || tag(label));
+}
+
 /** Hands out each name once. `taken` has the last number that was tried with each. */
 function claim(taken: Map<string, number>, wanted: string): string {
   let name = wanted;

@@ -26,6 +26,9 @@ export const optionsSchema = z.strictObject({
   includeRoots: z.array(z.string()).default([]),
   macros: z.record(z.string().regex(/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/), z.string()).default({}),
   aliases: z.record(z.string().regex(/^\w+(\{\d\})?$/), z.string()).default({}),
+  doxyfile: z.string().min(1).optional(),
+  inventories: z.record(z.string().min(1), webAddress).default({}),
+  operations: z.record(z.string().min(1), z.array(z.string().min(1))).default({}),
   buildLogs: globs.default([]),
   guides: z
     .partialRecord(z.enum([...FEATURES, 'launch', 'shared-memory']), z.string().regex(/^(\/|https?:\/\/)/))
@@ -43,7 +46,21 @@ export const optionsSchema = z.strictObject({
 /** `warpdoc.json` may also name its schema, for editors. */
 export const configSchema = optionsSchema.extend({$schema: z.string().optional()});
 
-export type Options = z.output<typeof optionsSchema>;
+/** What a Doxyfile says that no option can. Paths start at the documented folder. */
+export interface DoxygenSettings {
+  exclude: string[];
+  /** Macros that count only if the project does not define them: `HOST_DEVICE=` would erase what it marks. */
+  fallbackMacros: Record<string, string>;
+  /** For an extension that warpdoc does not know, one that it does. */
+  extensions: Record<string, string>;
+  /** Where examples, images and bibliographies lie. */
+  assets: string[];
+  mainPage?: string;
+  /** What to tell the user about the rest of the file. */
+  notes: string[];
+}
+
+export type Options = z.output<typeof optionsSchema> & {doxygen?: DoxygenSettings};
 export type OptionsInput = z.input<typeof optionsSchema>;
 
 /** The options that change what is read from one file. */

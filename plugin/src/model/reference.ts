@@ -152,8 +152,9 @@ export type RefKernel = Readonly<{
   variables: SymbolKey[];
   sharedBytes?: number;
   twins: SymbolKey[];
-  /** It has a row on the portability page. The lambdas of one function share the first one's. */
-  isOperation: boolean;
+  /** Its row on the portability page, and the other rows that it serves. A portability layer's kernel has none. */
+  operation?: string;
+  covers: string[];
   /** Equal for kernels of one family whose parameters have the same types. */
   signatureKey: string;
   /** A generated call of it. */
@@ -203,6 +204,12 @@ export type RefSymbol = Readonly<{
   memberGroup?: string;
   /** `struct`, `union` and the like. */
   classKey?: string;
+  /** A class's bases as they are written, with the class that each is, if the project has it. */
+  bases?: {text: string; symbol?: SymbolKey}[];
+  /** The arguments of a class's specialization. */
+  specializes?: string[];
+  /** The classes that its comment `@relates` it to. */
+  relates?: SymbolKey[];
   /** As a page shows it, on several lines if it is long. */
   signature?: string;
   template?: string;
@@ -264,7 +271,14 @@ export type RefLaunch = Readonly<{
 }>;
 
 /** A Doxygen group or page. Subtopics go by their positions. */
-export type RefTopic = Readonly<{title: string; url: string; body: Prose; members: SymbolKey[]; subtopics: number[]}>;
+export type RefTopic = Readonly<{
+  title: string;
+  url: string;
+  body: Prose;
+  members: SymbolKey[];
+  subtopics: number[];
+  isMain?: boolean;
+}>;
 
 /** A name in prose that leads nowhere. It is explicit if the author asked for a link. */
 export type RefUnresolved = Readonly<{
@@ -287,6 +301,8 @@ export type Reference = Readonly<{
   /** Each folder that has a page, with its README. */
   folders: {path: string; url: string; intro?: Prose}[];
   topics: RefTopic[];
+  /** The address of each name in other projects' references. */
+  outside: [name: string, url: string][];
   unresolved: RefUnresolved[];
   diagnostics: Diagnostic[];
   hasMath: boolean;
@@ -308,6 +324,14 @@ export function isScript({name}: {name: string}): boolean {
 /** Whether it is in the public model: a definition, or a declaration that has none. */
 export function isSymbol(symbol: {name: string; definitions?: unknown[]}): boolean {
   return !symbol.definitions && !isScript(symbol);
+}
+
+/** Documented public classes whose files have no page. */
+export function classesWithNoPage({symbols, files}: Reference): RefSymbol[] {
+  return symbols.filter(
+    ({kind, file, doc, visibility, definitions}) =>
+      kind === 'class' && !files[file]!.url && doc?.body.length && !visibility && !definitions,
+  );
 }
 
 export function featuresOf({uses = []}: RefSymbol): Feature[] {

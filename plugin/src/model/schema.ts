@@ -74,6 +74,9 @@ const symbol = z.object({
   axes: z.array(z.enum(['x', 'y', 'z'])).optional(),
   sharedBytes: z.number().optional(),
   twins: z.array(text).optional(),
+  operation: text.optional(),
+  parent: text.optional(),
+  bases: z.array(text).optional(),
   through: text.optional(),
   op: z
     .object({

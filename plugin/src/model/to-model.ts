@@ -81,6 +81,9 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
     axes: hasFacts ? symbol.axes : undefined,
     sharedBytes: kernel?.sharedBytes,
     twins: kernel?.twins.map((twin) => symbols[twin]!.id),
+    operation: kernel?.operation,
+    parent: symbols[symbol.owner ?? -1]?.id || undefined,
+    bases: symbol.bases?.flatMap((base) => symbols[base.symbol ?? -1]?.id || []),
     through: kernel?.through,
     op: op && {
       name: op.name,

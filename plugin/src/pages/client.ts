@@ -1,9 +1,9 @@
 /** `docusaurus-plugin-warpdoc/client`: all that a theme component, swizzled or not, needs from the plugin. */
 export type * from './props.js';
-export type {Prose} from '../model/doc.js';
+export {summaryOf, type Prose} from '../model/doc.js';
 export type {Hit, Results} from '../search/engine.js';
-export {SECTION_ANCHORS, type Section} from '../model/ids.js';
-export {hasFilter, isIn, parseQuery, toggleFilter, type Filter} from '../search/query.js';
+export {PROSE_ANCHOR, SECTION_ANCHORS, type Section} from '../model/ids.js';
+export {hasFilter, isIn, parseQuery, passes, toggleFilter, type Filter} from '../search/query.js';
 import type {SearchEngine} from '../search/engine.js';
 
 /** Loads the search code, which no page needs until search is used. */

@@ -6,6 +6,7 @@ import type {ReferenceIndex} from '../model/reference-index.js';
 import {isScript, type RefFile, type RefSymbol} from '../model/reference.js';
 import type {Comparison} from '../review/diff/change.js';
 import {affectedBy} from '../review/diff/summary.js';
+import {argumentsOf, Classes} from './classes.js';
 import type {LinkList, LinkTo, Mark} from './props.js';
 import {PythonPaths} from './python-paths.js';
 
@@ -28,13 +29,18 @@ export interface Host {
 const MAX_LINKS = 40;
 
 export function toLinkList(links: LinkTo[], limit: number = MAX_LINKS): LinkList {
-  return {links: links.slice(0, limit), more: links.length > limit ? links.length - limit : undefined};
+  return links.length > limit
+    ? {links: links.slice(0, limit), more: links.length - limit, rest: links.slice(limit)}
+    : {links};
 }
 
 /** The reference, indexed the ways that pages read it, and the making of links. */
 export class PageContext {
   readonly base: string;
   readonly paths: PythonPaths;
+  readonly classes: Classes;
+  /** The address of each name in other projects' references. */
+  readonly outside: Map<string, string>;
   /** Which symbols are new, have changed or are affected by a change, by their ids. */
   readonly marks: Map<string, Mark>;
   readonly includers = new Map<RefFile, RefFile[]>();
@@ -54,6 +60,8 @@ export class PageContext {
     const {base, files, folders} = index.reference;
     this.base = base;
     this.paths = new PythonPaths(index);
+    this.classes = new Classes(index);
+    this.outside = new Map(index.reference.outside);
     this.folders = new Map(folders.map((folder) => [folder.path, folder]));
     const {changes = []} = host.changes ?? {};
     this.marks = new Map<string, Mark>([
@@ -112,7 +120,7 @@ export class PageContext {
     const [file, owner, {name}] = [this.index.fileOf(symbol), this.index.ownerOf(symbol), symbol];
     if (isScript(symbol)) return {...this.linkToFile(file), note: 'top level'};
     const member = owner?.kind === 'class' ? `${owner.name}${this.index.dialectOf(symbol).separator}${name}` : name;
-    const text = symbol.enclosing === undefined ? member : symbol.title;
+    const text = symbol.enclosing === undefined ? member + argumentsOf(symbol) : symbol.title;
     const isNear = here && folderOf(file.path) === folderOf(here.path);
     return {
       text,
@@ -132,19 +140,18 @@ export class PageContext {
     const all = unique(symbols).sort(
       (a, b) => Number(b.file === home.key) - Number(a.file === home.key) || a.file - b.file,
     );
-    const {links, more} = toLinkList(
-      all.map((symbol) => this.linkTo(symbol, here)),
-      limit,
-    );
+    // Without a note of their own, those of this file would seem to lie in the next one.
+    const ownNote = all.some(({file}) => file !== here?.key) ? 'this file' : undefined;
+    const links = all.map((symbol) => this.linkTo(symbol, here)).map((link) => ({...link, note: link.note ?? ownNote}));
     const namesakes = groupBy(links, ({text, note}) => `${text} ${note}`);
-    return {
-      more,
-      links: links.map((link, i) =>
+    return toLinkList(
+      links.map((link, i) =>
         namesakes.get(`${link.text} ${link.note}`)!.length > 1
           ? {...link, text: `${link.text} (line ${all[i]!.line})`}
           : link,
       ),
-    };
+      limit,
+    );
   }
 
   crumbsTo(folder: string): LinkTo[] {
@@ -159,7 +166,15 @@ export class PageContext {
   prose(prose: Prose | undefined): Prose | undefined {
     if (!prose?.length) return undefined;
     return mapProse(prose, (node) => {
-      if (node.type === 'reference') return node.url ? {...node, target: '', url: this.href(node.url)} : node.children;
+      if (node.type === 'reference')
+        return node.url
+          ? {
+              type: node.type,
+              target: '',
+              children: node.children,
+              url: node.url.startsWith('#') ? node.url : this.href(node.url),
+            }
+          : node.children;
       if (node.type !== 'image') return node;
       const url = this.host.imageUrl(node.url);
       return url ? {...node, url} : {type: 'text', value: node.alt ?? ''};

@@ -50,7 +50,7 @@ export function toExternal(file: RefFile, context: PageContext): LibraryRow[] {
     about,
     includes,
     names: toLinkList(
-      names.map((text) => ({text})),
+      names.map((text) => ({text, href: context.outside.get(text)})),
       MAX_NAMES,
     ),
   }));
@@ -66,27 +66,29 @@ export function toExternal(file: RefFile, context: PageContext): LibraryRow[] {
 export function toInteractions(file: RefFile, context: PageContext): FilePage['interactions'] {
   const {index} = context;
   const symbols = index.symbolsAt(file.symbols);
-  const sentences = (lead: string, pairs: [other: RefFile, subject: RefSymbol][]): FilePage['interactions'] =>
-    [
+  const sentences = (lead: string, pairs: [other: RefFile, subject: RefSymbol][]): FilePage['interactions'] => {
+    const groups = [
       ...groupBy(
         pairs.filter(([other]) => other !== file),
         ([other]) => other,
       ),
-    ]
-      .slice(0, MAX_INTERACTIONS)
-      .map(([other, group]) => {
-        const {links, more} = context.linksTo(
-          group.map(([, subject]) => subject),
-          file,
-          file,
-          MAX_NAMES / 2,
-        );
-        return {
-          lead,
-          files: {links: [context.linkToFile(other)]},
-          list: {more, links: links.map((link) => ({...link, note: undefined}))},
-        };
-      });
+    ];
+    const others = groups.slice(MAX_INTERACTIONS).map(([other]) => context.linkToFile(other));
+    const rows = groups.slice(0, MAX_INTERACTIONS).map(([other, group]) => {
+      const {links} = context.linksTo(
+        group.map(([, subject]) => subject),
+        file,
+        file,
+        Infinity,
+      );
+      const list = toLinkList(
+        links.map((link) => ({...link, note: undefined})),
+        MAX_NAMES / 2,
+      );
+      return {lead, files: {links: [context.linkToFile(other)]}, list};
+    });
+    return others.length > 0 ? [...rows, {lead, files: toLinkList(others, 3)}] : rows;
+  };
   const includers = context.includers.get(file) ?? [];
   return [
     ...sentences(

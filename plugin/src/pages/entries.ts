@@ -1,6 +1,8 @@
 import {groupBy, uniqueBy} from '../model/collections.js';
 import type {CallEdge} from '../model/reference-index.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
+import {toClassRelations} from './class-relations.js';
+import {argumentsOf} from './classes.js';
 import {toLinkList, type PageContext} from './context.js';
 import {textOfLines} from './examples.js';
 import {drawKernel} from './graphs.js';
@@ -99,6 +101,7 @@ function toRelations(
     ({to}) => to.name,
   );
   const relations: [string, LinkList][] = [
+    ...(fn.kind === 'class' ? toClassRelations(fn, here, context) : []),
     ...(fn.op ? toOpRelations(fn, here, context) : []),
     ['Class', list(fn.role === 'kernel' && index.ownerOf(fn)?.kind === 'class' ? [index.ownerOf(fn)!] : [])],
     ['Launches', list(index.launchesFrom(fn).flatMap(({kernel}) => (kernel === fn ? [] : kernel)))],
@@ -167,6 +170,7 @@ export function toValueRow(symbol: RefSymbol, here: RefFile | undefined, context
       ],
     ),
     condition: condition === index.ownerOf(symbol)?.condition ? undefined : condition,
+    section: symbol.memberGroup,
     users: users && context.linksTo(users, index.fileOf(symbol), here, MAX_USERS),
   };
 }
@@ -189,11 +193,11 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
   const {index} = context;
   const valuesOf = (members: RefSymbol[]): ValueRow[] | undefined =>
     orNone(members.filter(isValue).map((member) => toValueRow(member, here, context)));
-  const namesakes = groupBy(symbols, ({qualified}) => qualified);
+  const namesakes = groupBy(symbols, (symbol) => symbol.qualified + argumentsOf(symbol));
   return symbols.map((symbol, i) => {
     const {anchor, name, scope, lines, condition, memberGroup, visibility} = symbol;
     const [fn, owner] = [index.definitionOf(symbol), index.ownerOf(symbol)];
-    const overloads = namesakes.get(symbol.qualified)!;
+    const overloads = namesakes.get(symbol.qualified + argumentsOf(symbol))!;
     const members = (symbol.kind === 'function' ? [] : index.symbolsAt(symbol.members)).filter(
       ({url, file, role}) => url && file === symbol.file && role !== 'kernel',
     );
@@ -202,7 +206,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       symbol.role !== 'kernel' && symbol.enclosing === undefined && owner?.kind === 'class' && owner.file === here?.key;
     return {
       anchor,
-      name: isKernel && symbol.enclosing === undefined ? symbol.title : name,
+      name: isKernel && symbol.enclosing === undefined ? symbol.title : name + argumentsOf(symbol),
       overload: overloads.length > 1 ? `[${overloads.indexOf(symbol) + 1}/${overloads.length}]` : undefined,
       scope: isNested ? undefined : scope || undefined,
       labels: [
@@ -213,6 +217,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       mark: context.marks.get(symbol.id),
       condition: condition === owner?.condition ? undefined : condition,
       group: memberGroup === symbols[i - 1]?.memberGroup ? undefined : memberGroup,
+      section: memberGroup,
       signature: linkCode(symbol.signature!, symbol, here, context),
       lines,
       hasBody: symbol.hasBody,

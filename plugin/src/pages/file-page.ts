@@ -2,16 +2,13 @@ import {groupBy} from '../model/collections.js';
 import {summaryOf} from '../model/doc.js';
 import {fileNameOf, folderOf, SECTION_ANCHORS, type Section} from '../model/ids.js';
 import {isGpuFunction, type RefDialect, type RefFile, type RefSymbol} from '../model/reference.js';
+import {argumentsOf} from './classes.js';
 import type {PageContext} from './context.js';
 import {toExternal, toInteractions, toInternal} from './dependencies.js';
 import {isValue, labelOf, toEntries, toValueRow} from './entries.js';
 import {toExamples} from './examples.js';
 import {drawFile} from './graphs.js';
 import type {Entry, FilePage, Frame, SourceInfo, ValueRow} from './props.js';
-
-/** In a longer section, the table of contents would be no shorter than the overview. */
-const MAX_TOC_ENTRIES = 60;
-const MAX_CONTENTS = 200;
 
 function headingsOf({shortLabel: label}: RefDialect): Record<Section, string> {
   return {
@@ -64,7 +61,7 @@ function toToc(page: Omit<FilePage, keyof Frame>, headings: Record<Section, stri
       name,
       3,
       size,
-      firsts.length > MAX_TOC_ENTRIES ? [] : firsts.map(({anchor, name: text}) => ({id: anchor, text, level: 4})),
+      firsts.map(({anchor, name: text}) => ({id: anchor, text, level: 4})),
     );
   };
   return [
@@ -122,9 +119,10 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
         path === file.path ? {line, message} : {line: 0, message: `${fileNameOf(path)}:${line}: ${message}`},
       ),
     href: context.href(file.url!),
+    markdown: kernels.some(({kernel}) => kernel) ? `${context.host.baseUrl}${file.url!.slice(1)}.md` : undefined,
     doc: context.prose(file.doc?.body),
     notes: Object.fromEntries(Object.entries(file.notes).map(([section, prose]) => [section, context.prose(prose)])),
-    contents: [...groupBy(listed, ({qualified}) => qualified).values()].slice(0, MAX_CONTENTS).map((group) => {
+    contents: [...groupBy(listed, (symbol) => symbol.qualified + argumentsOf(symbol)).values()].map((group) => {
       const all = group.map((symbol) => index.definitionOf(symbol));
       return {
         ...context.linkTo(group[0]!, file),

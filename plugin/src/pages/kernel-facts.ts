@@ -116,7 +116,13 @@ export function toKernelFacts(kernel: RefSymbol, here: RefFile | undefined, cont
     heading: terms.dimensions,
     note: context.prose(kernel.launchNote),
     launches: launches.slice(0, MAX_LAUNCH_ROWS),
-    moreLaunches: Math.max(0, launches.length - MAX_LAUNCH_ROWS) || undefined,
+    moreLaunches:
+      launches.length > MAX_LAUNCH_ROWS
+        ? toLinkList(
+            launches.slice(MAX_LAUNCH_ROWS).flatMap(({sites}) => sites.links.slice(0, 1)),
+            3,
+          )
+        : undefined,
     through: kernel.kernel!.through,
     indexing: describeIndexing(kernel, terms),
     launchBounds: kernel.launchBounds,

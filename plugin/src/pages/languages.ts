@@ -4,20 +4,20 @@ import type {LanguageId} from '../model/types.js';
 interface PageWords {
   /** Comments and strings, which hold no names and must not be cut, and then names in the last group. */
   pieces: RegExp;
-  commentLine: RegExp;
+  commentStart: RegExp;
   includedBy: string;
 }
 
 export const LANGUAGES: Record<LanguageId, PageWords> = {
   cpp: {
     pieces: /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[^])*"|(?<![\w.]|->|::)([A-Za-z_]\w*(?:::\w+)*)/g,
-    commentLine: /^\s*(\/[/*]|\*)/,
+    commentStart: /^\//,
     includedBy: 'Included by',
   },
   python: {
     pieces:
       /#.*|("""|''')[^]*?(?:\1|$)|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'|(?<![\w.])([A-Za-z_]\w*(?:\.\w+)*)/g,
-    commentLine: /^\s*#/,
+    commentStart: /^(#|"""|''')/,
     includedBy: 'Imported by',
   },
 };

@@ -1,42 +1,64 @@
-import {compareText, groupBy, reachable, unique} from '../model/collections.js';
+import {unique} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
-import type {ReferenceIndex} from '../model/reference-index.js';
-import {featuresOf, isDeviceFunction, type RefSymbol, type RefTopic} from '../model/reference.js';
+import {featuresOf, isDeviceFunction, type RefSymbol} from '../model/reference.js';
+import type {Access} from '../model/types.js';
+import {isDocumented} from '../review/coverage.js';
 import type {Filter} from '../search/query.js';
 import type {PageContext} from './context.js';
-import {labelOf} from './entries.js';
-import type {IndexPage, PortabilityPage, SearchPage, TopicPage} from './props.js';
+import type {IndexPage, SearchPage} from './props.js';
 import {worstFiguresOf} from './resources.js';
 
 function kernelsOf(context: PageContext): RefSymbol[] {
   return context.index.symbols.filter(({role, url}) => role === 'kernel' && url);
 }
 
-export function toIndexPage(context: PageContext): IndexPage {
+export function countFigures(context: PageContext): IndexPage['figures'] {
   const {index} = context;
-  const kernels = kernelsOf(context);
-  const files = unique(kernels.map((kernel) => index.fileOf(kernel)));
-  const fileIndex = new Map(files.map((file, i) => [file, i]));
   const figure = (count: number, one: string, many?: string): [number, string] => [
     count,
     plural(count, one, many).replace(/^\S+ /, ''),
   ];
+  return [
+    figure(kernelsOf(context).length, 'kernel'),
+    figure(index.symbols.filter(isDeviceFunction).length, 'device function'),
+    figure(index.launches.length, 'launch', 'launches'),
+    figure(index.pagedFiles.length, 'file'),
+  ];
+}
+
+/** `Reads a, b. Writes sum. 256 threads per block.` */
+function factsOf(kernel: RefSymbol, {index}: PageContext): string {
+  const sentence = (verb: string, wanted: Access): string[] => {
+    const names =
+      kernel.params?.flatMap(({name, access, isPlainNumber}) => (access === wanted && !isPlainNumber ? name : [])) ??
+      [];
+    return names.length > 0
+      ? [`${verb} ${names.slice(0, 4).join(', ')}${names.length > 4 ? ` and ${names.length - 4} more` : ''}.`]
+      : [];
+  };
+  const [threads, ...others] = unique(index.launchesOf(kernel).map(({threadsPerBlock}) => threadsPerBlock));
+  const facts = [...sentence('Reads', 'read'), ...sentence('Writes', 'write'), ...sentence('Updates', 'read-write')];
+  if (threads && others.length === 0) facts.push(`Launched with ${plural(threads, 'thread')}.`);
+  return facts.join(' ') || `Takes ${plural(kernel.params?.length ?? 0, 'parameter')}.`;
+}
+
+export function toIndexPage(context: PageContext, records: Map<string, number>): IndexPage {
+  const {index} = context;
+  const kernels = kernelsOf(context);
+  const files = unique(kernels.map((kernel) => index.fileOf(kernel)));
+  const fileIndex = new Map(files.map((file, i) => [file, i]));
   return {
     title: context.host.title,
     description: `An index of ${plural(kernels.length, 'GPU kernel')}`,
     crumbs: [],
-    figures: [
-      figure(kernels.length, 'kernel'),
-      figure(index.symbols.filter(isDeviceFunction).length, 'device function'),
-      figure(index.launches.length, 'launch', 'launches'),
-      figure(index.pagedFiles.length, 'file'),
-    ],
+    figures: countFigures(context),
     kernels: kernels.map((kernel) => ({
       name: kernel.title,
       href: context.hrefOf(kernel),
       scope: kernel.scope,
       summary: summaryOf(kernel.doc?.body),
+      facts: summaryOf(kernel.doc?.body) ? undefined : factsOf(kernel, context),
       dialect: kernel.dialect,
       library: kernel.kernel!.library,
       isTrampoline: kernel.kernel!.isTrampoline,
@@ -44,6 +66,9 @@ export function toIndexPage(context: PageContext): IndexPage {
       launches: index.launchesOf(kernel).length,
       uses: featuresOf(kernel),
       calls: kernel.calledNames ?? [],
+      aliases: kernel.aliases,
+      isDocumented: isDocumented(kernel) || undefined,
+      record: records.get(context.hrefOf(kernel)!)!,
       ...worstFiguresOf(kernel),
       mark: context.marks.get(kernel.id),
     })),
@@ -68,63 +93,5 @@ export function toSearchPage(context: PageContext): SearchPage {
       ...libraries.map((library): [Filter, string] => [['library', library.toLowerCase()], library]),
       ...features.map((feature): [Filter, string] => [['uses', feature], feature]),
     ],
-  };
-}
-
-/** Only kernels that are written in the same words, as CUDA and HIP ones are, can be compared. */
-function haveDifferentSignatures(a: RefSymbol, b: RefSymbol, index: ReferenceIndex): boolean {
-  const {family} = index.dialectOf(a);
-  return (
-    family !== undefined && family === index.dialectOf(b).family && a.kernel!.signatureKey !== b.kernel!.signatureKey
-  );
-}
-
-/** Undefined for a project with one back end. */
-export function toPortabilityPage(context: PageContext): PortabilityPage | undefined {
-  const {index} = context;
-  const kernels = kernelsOf(context).filter(({kernel}) => kernel!.isOperation);
-  const byDialect = [...groupBy(kernels, (kernel) => index.dialectOf(kernel))].sort(([a], [b]) =>
-    compareText(a.id, b.id),
-  );
-  if (byDialect.length < 2) return undefined;
-  const placed = new Set<RefSymbol>();
-  const rows = kernels.flatMap((kernel) => {
-    if (placed.has(kernel)) return [];
-    const family = [...reachable([kernel], (member) => index.symbolsAt(member.kernel!.twins))].filter(
-      (member) => !placed.has(member),
-    );
-    const cells = byDialect.map(([dialect]) => family.find((member) => member.dialect === dialect.id));
-    const present = cells.filter((member) => member !== undefined);
-    for (const member of present) placed.add(member);
-    const differ = present.some((a) => present.some((b) => haveDifferentSignatures(a, b, index)));
-    return {
-      name: present.map(({title}) => title).reduce((a, b) => (b.length < a.length ? b : a)),
-      cells: cells.map((member) => (member ? context.linkTo(member) : null)),
-      signatures: differ
-        ? cells.map((member) => member?.params!.map(({type, name}) => `${type ?? ''} ${name}`.trim()).join(', ') ?? '')
-        : undefined,
-    };
-  });
-  return {
-    title: 'Portability',
-    description: 'Each kernel across the back ends. Twins are paired by name, signature and body.',
-    crumbs: context.crumbsTo(''),
-    backEnds: byDialect.map(([{label}, list]) => ({label, count: list.length})),
-    rows: rows.sort((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase())),
-  };
-}
-
-export function toTopicPage({title, body, members, subtopics}: RefTopic, context: PageContext): TopicPage {
-  return {
-    title,
-    description: summaryOf(body) || title,
-    crumbs: context.crumbsTo(''),
-    body: context.prose(body) ?? [],
-    subtopics: subtopics
-      .map((i) => context.index.reference.topics[i]!)
-      .map((topic) => ({text: topic.title, href: context.href(topic.url)})),
-    members: context.index
-      .symbolsAt(members)
-      .map((symbol) => ({...context.linkTo(symbol), label: labelOf(symbol), summary: summaryOf(symbol.doc?.body)})),
   };
 }

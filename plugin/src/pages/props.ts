@@ -15,6 +15,15 @@ export interface LinkList {
   links: LinkTo[];
   /** How many were left out. */
   more?: number;
+  /** Those that were left out, or the data file that has them and their position in it. */
+  rest?: LinkTo[];
+  restAt?: [address: string, position: number];
+}
+
+/** The ends of one page's long lists, as positions in `links`. */
+export interface ListEnds {
+  links: LinkTo[];
+  lists: number[][];
 }
 
 export type LinkedCode = (string | [text: string, href: string])[];
@@ -137,7 +146,8 @@ export interface KernelFacts {
   heading: string;
   note?: Prose;
   launches: LaunchRow[];
-  moreLaunches?: number;
+  /** The lines of the launches that have no row. */
+  moreLaunches?: LinkList;
   /** What runs a lambda or a functor. */
   through?: string;
   /** A sentence on the axes that it indexes. */
@@ -161,6 +171,8 @@ export interface ValueRow {
   doc?: Prose;
   condition?: string;
   users?: LinkList;
+  /** The section of its class that its author put it in. */
+  section?: string;
 }
 
 export interface Entry {
@@ -174,6 +186,7 @@ export interface Entry {
   condition?: string;
   /** The title of the member group that it starts. */
   group?: string;
+  section?: string;
   signature: LinkedCode;
   lines: [first: number, last: number];
   hasBody?: boolean;
@@ -236,6 +249,8 @@ export interface SourceChunk {
 }
 
 export interface FilePage extends Frame {
+  /** The address of its Markdown copy. */
+  markdown?: string;
   href: string;
   path: string;
   dialect: string;
@@ -261,6 +276,8 @@ export interface KernelRow {
   href?: string;
   scope: string;
   summary: string;
+  /** What is known of a kernel that has no description. */
+  facts?: string;
   dialect: DialectId;
   /** The library that runs it. */
   library?: string;
@@ -271,6 +288,10 @@ export interface KernelRow {
   launches: number;
   uses: Feature[];
   calls: string[];
+  aliases?: string[];
+  isDocumented?: boolean;
+  /** Its number in the search index. */
+  record: number;
   /** The most registers and spilled bytes, and the least occupancy in percent, of its compiled instances. */
   registers?: number;
   spills?: number;
@@ -297,13 +318,30 @@ export interface FolderPage extends Frame {
 
 export interface TopicPage extends Frame {
   body: Prose;
-  subtopics: LinkTo[];
+  subtopics: (LinkTo & {summary: string})[];
   members: (LinkTo & {label: string; summary: string})[];
 }
 
+/** A namespace, or at the top, all of them. */
+export interface ScopePage extends Frame {
+  namespaces: (LinkTo & {classes: number; functions: number})[];
+  classes: (LinkTo & {summary: string; specializations?: LinkList})[];
+  functions: LinkList;
+}
+
+/** The root of a site that is just a reference. */
+export interface FrontPage extends Frame {
+  intro?: Prose;
+  figures: IndexPage['figures'];
+  backEnds: (LinkTo & {count: number})[];
+  ways: (LinkTo & {summary: string})[];
+}
+
 export interface PortabilityPage extends Frame {
-  backEnds: {label: string; count: number}[];
-  rows: {name: string; cells: (LinkTo | null)[]; signatures?: string[]}[];
+  unread?: string;
+  backEnds: {id: DialectId; label: string; count: number}[];
+  /** With `match`, a cell's kernels are of other rows: those that do this operation too, or the near misses. */
+  rows: {name: string; cells: {kernels: LinkList; match?: 'generic' | 'none'; signature?: string}[]}[];
 }
 
 export interface OpsPage extends Frame {
@@ -312,8 +350,7 @@ export interface OpsPage extends Frame {
 
 export interface CoveragePage extends Frame {
   columns: string[];
-  rows: (LinkTo & {depth: number; cells: {documented: number; total: number}[]})[];
-  undocumented: LinkList;
+  rows: (LinkTo & {depth: number; cells: {documented: number; total: number}[]; undocumented?: LinkTo})[];
 }
 
 export interface ChangeRow extends LinkTo {

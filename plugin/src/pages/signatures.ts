@@ -7,10 +7,13 @@ export function linkCode(code: string, symbol: RefSymbol, here: RefFile | undefi
   const meanings = context.meanings(symbol);
   const pieces: LinkedCode = [];
   let done = 0;
-  for (const {0: name, index} of meanings.size > 0 ? code.matchAll(/[A-Za-z_]\w*(?:(?:::|\.)\w+)*/g) : []) {
+  for (const {0: name, index} of meanings.size + context.outside.size > 0
+    ? code.matchAll(/[A-Za-z_]\w*(?:(?:::|\.)\w+)*/g)
+    : []) {
     const meaning = meanings.get(name);
-    const href =
-      meaning && meaning !== symbol && meaning.kind !== 'function' ? context.hrefOf(meaning, here) : undefined;
+    const isOwn = name === symbol.name || symbol.params?.some((param) => param.name === name);
+    if (meaning ? meaning === symbol || meaning.kind === 'function' : isOwn) continue;
+    const href = meaning ? context.hrefOf(meaning, here) : context.outside.get(name);
     if (!href) continue;
     pieces.push(code.slice(done, index), [name, href]);
     done = index + name.length;

@@ -7,11 +7,15 @@ import type {PageContext} from './context.js';
 import {toCoveragePage} from './coverage-page.js';
 import {toFilePage} from './file-page.js';
 import {toFolderPage, toFolders, toSidebarItems} from './folders.js';
+import {takeListEnds} from './list-ends.js';
 import {toOpsPage} from './ops.js';
-import {toIndexPage, toPortabilityPage, toSearchPage, toTopicPage} from './overviews.js';
+import {toIndexPage, toSearchPage} from './overviews.js';
+import {toPortabilityPage} from './portability.js';
 import type {Frame, SidebarItem} from './props.js';
+import {toScopePages} from './scopes.js';
 import {toSearchables} from './searchables.js';
 import {toSource} from './source.js';
+import {toTopicPage, toTopicTree} from './topics.js';
 
 export interface Page {
   /** Below the site's base URL. */
@@ -23,6 +27,7 @@ export interface Page {
     | 'Overview/TopicPage'
     | 'Overview/PortabilityPage'
     | 'Overview/OpsPage'
+    | 'Overview/ScopePage'
     | 'Search/SearchPage'
     | 'Review/CoveragePage'
     | 'Review/ChangesPage';
@@ -55,16 +60,22 @@ export async function makeSite(
     version = fingerprint(`${version} ${fingerprint(json)}`);
     writer.data(path, json);
   };
+  const add = (page: Page): Promise<void> => {
+    const path = `lists${page.url.slice(base.length)}.json`;
+    const ends = takeListEnds(page.props, context.dataHref(path));
+    if (ends) write(path, JSON.stringify(ends));
+    return writer.page(page);
+  };
   for (const file of files) {
     const {info, files: chunks} = toSource(file, context);
     for (const [path, json] of chunks) writer.data(path, json);
     version = fingerprint(`${version} ${info.version}`);
     for (const searchable of toSearchables(file, info, context)) searchables.push(searchable);
-    await writer.page({url: file.url!, component: 'File/FilePage', props: toFilePage(file, info, context)});
+    await add({url: file.url!, component: 'File/FilePage', props: toFilePage(file, info, context)});
   }
   const folders = toFolders(files);
   for (const folder of folders)
-    await writer.page({
+    await add({
       url: context.folderUrl(folder.path),
       component: 'Overview/FolderPage',
       props: toFolderPage(folder, context),
@@ -77,19 +88,25 @@ export async function makeSite(
       filters: [],
       code: [],
     });
-    await writer.page({url: topic.url, component: 'Overview/TopicPage', props: toTopicPage(topic, context)});
+    await add({url: topic.url, component: 'Overview/TopicPage', props: toTopicPage(topic, context)});
   }
-  for (const [path, json] of buildIndex(searchables)) write(`search/${path}`, json);
+  const search = buildIndex(searchables);
+  for (const [path, json] of search.files) write(`search/${path}`, json);
 
   writer.data('search/demangler.json', JSON.stringify(readDemangler().toString('base64')));
 
   const portability = toPortabilityPage(context);
   const ops = toOpsPage(context);
+  const scopes = toScopePages(context).map(([url, props]): Page => ({url, component: 'Overview/ScopePage', props}));
+  const tree = toTopicTree(context);
+  const treeUrl = `${base}/groups`;
+  if (topics.length > 0) await add({url: treeUrl, component: 'Overview/TopicPage', props: tree.page});
   const tops: Page[] = [
-    {url: base || '/', component: 'IndexPage', props: toIndexPage(context)},
+    {url: base || '/', component: 'IndexPage', props: toIndexPage(context, search.numbers)},
     {url: `${base}/search`, component: 'Search/SearchPage', props: toSearchPage(context)},
     // No file or folder has two hyphens in a row in its address.
     ...(ops ? [{url: `${base}/python--ops`, component: 'Overview/OpsPage' as const, props: ops}] : []),
+    ...scopes.slice(0, 1),
     ...(portability
       ? [{url: `${base}/portability`, component: 'Overview/PortabilityPage' as const, props: portability}]
       : []),
@@ -98,7 +115,7 @@ export async function makeSite(
       ? [{url: `${base}/changes`, component: 'Review/ChangesPage' as const, props: toChangesPage(changes, context)}]
       : []),
   ];
-  for (const page of tops) await writer.page(page);
+  for (const page of [...tops, ...scopes.slice(1)]) await add(page);
   const link = (label: string, url: string): SidebarItem => ({type: 'link', label, href: context.href(url)});
   const sidebar: SidebarItem[] = [
     ...tops.map(({url, props}, i) => link(i === 0 ? 'Kernel index' : props.title, url)),
@@ -107,7 +124,8 @@ export async function makeSite(
           {
             type: 'category' as const,
             label: 'Topics',
-            items: topics.map(({title, url}) => link(title, url)),
+            href: context.href(treeUrl),
+            items: tree.items,
             collapsible: true,
             collapsed: true,
           },

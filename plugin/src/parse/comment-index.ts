@@ -1,5 +1,6 @@
 import {readComment, type Comment} from '../comments/comment.js';
-import {countUpTo, memoizeWeakly} from '../model/collections.js';
+import {headingOf} from '../comments/plain.js';
+import {countUpTo, groupBy, memoizeWeakly} from '../model/collections.js';
 import {mergeDocs, type Doc} from '../model/doc.js';
 import type {Lines} from '../sources/lines.js';
 import type {Declaration, FileFacts} from '../facts/file.js';
@@ -145,6 +146,27 @@ export class CommentIndex {
     return rules.length > 0 ? rules : undefined;
   }
 
+  /** A heading between two members of a class, or an `@name` with no braces, starts a section that lasts until the next. */
+  private addSections(declarations: Declaration[]): void {
+    for (const [parent, members] of groupBy(declarations, (member) => member.parent)) {
+      if (parent === undefined || declarations[parent]!.kind !== 'class') continue;
+      let section: string | undefined;
+      members.forEach((member, i) => {
+        const previous = members[i - 1];
+        if (previous?.visibility !== member.visibility) section = undefined;
+        const [from, to] = [previous?.lines[1] ?? declarations[parent]!.line, member.lines[0] - 1];
+        for (const run of from < to ? this.between(this.lines.startOf(from + 1), this.lines.startOf(to + 1)) : []) {
+          const raw = this.raw(run);
+          const named = STRUCTURAL.test(raw) ? this.read(run) : undefined;
+          section = named?.marks
+            ? undefined
+            : (named?.memberGroup ?? (run.isTaken ? undefined : headingOf(raw)) ?? section);
+        }
+        member.memberGroup ??= section;
+      });
+    }
+  }
+
   /** Adds what is left once declarations have their comments: the file's own comment, groups, and hidden regions. */
   finish(facts: FileFacts, headerEnd: number): void {
     const open: {group?: string; memberGroup?: string; isHidden?: boolean; line: number}[] = [];
@@ -167,7 +189,10 @@ export class CommentIndex {
       const subject =
         comment.subject &&
         facts.declarations.find(({scope, name}) => `::${scope}::${name}`.endsWith(`::${comment.subject}`));
-      if (comment.group) facts.groups.push({...comment.group, doc: comment.doc, line});
+      const outer = open.findLast(({group}) => group)?.group;
+      const within = outer && outer !== comment.group?.id ? {body: [], groups: [outer]} : undefined;
+      for (const {group, doc} of comment.sequels ?? []) facts.groups.push({...group!, doc, line});
+      if (comment.group) facts.groups.push({...comment.group, doc: mergeDocs(comment.doc, within)!, line});
       else if (subject) subject.doc = mergeDocs(subject.doc, comment.doc);
       else if (comment.isFileComment || (isHeader && !run.isTaken && !comment.marks))
         facts.doc = mergeDocs(facts.doc, comment.doc);
@@ -183,6 +208,7 @@ export class CommentIndex {
       }
     }
     while (open.length > 0) close(open.length - 1, Infinity);
+    this.addSections(facts.declarations);
     facts.silenced = this.silenced(0, Infinity, 'warpdoc-ignore-file');
   }
 }

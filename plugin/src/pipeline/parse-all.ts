@@ -36,19 +36,29 @@ function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macr
   const given = Object.values(macros).flatMap((body) => scanOperators(body, [body]));
   const homes = new Map<string, number[]>();
   operators.forEach((found, file) => found.forEach((operator) => append(homes, operator, file)));
-  return sources.map(({path, text}, file) => {
+  return sources.map(({path, text, readAs}, file) => {
     const seen = new Set(given);
     const company = graph.company(file);
     for (const [operator, files] of homes) if (files.some((home) => company.has(home))) seen.add(operator);
     return {
       path,
       text,
+      readAs,
       visible: [graph.closure(file), company].map((files) =>
         files.list().filter((other) => other !== file && scans[other]!.defines.length > 0),
       ),
       operators: [...seen].sort(),
     };
   });
+}
+
+function withFallbackMacros(options: Options, scans: Scan[]): Options {
+  if (!options.doxygen) return options;
+  const defined = new Set(scans.flatMap(({defines}) => defines.map((define) => define[0])));
+  const needed = Object.entries(options.doxygen.fallbackMacros).filter(
+    ([head]) => !defined.has(head.replace(/\(.*/, '')),
+  );
+  return {...options, macros: {...Object.fromEntries(needed), ...options.macros}};
 }
 
 function setupOf(scans: Scan[], {macros, aliases, maxNesting, maxMacroTokens, maxParseSeconds}: Options): ParseSetup {
@@ -64,10 +74,10 @@ function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Op
   const shared = digest(JSON.stringify([setup.options, macros, everywhere]));
   const defineKeys = scans.map(({defines}) => digest(JSON.stringify(defines)).slice(0, 11));
   return new Map(
-    jobs.map(({path, text, visible, operators}) => [
+    jobs.map(({path, text, readAs = '', visible, operators}) => [
       path,
       digest(
-        shared,
+        shared + readAs,
         text,
         operators.join(' '),
         visible.map((files) => files.map((other) => defineKeys[other])).join(';'),
@@ -80,10 +90,13 @@ function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Op
 export async function parseAll(
   sources: Source[],
   search: IncludeSearch,
-  options: Options,
+  given: Options,
   {cache, workers, onProgress}: ParseControls,
 ): Promise<ParsedSource[]> {
-  const scans = sources.map(({path, text}) => scanDirectives(dialectOfPath(path)!.language.hasMacros ? text : ''));
+  const scans = sources.map(({path, text, readAs}) =>
+    scanDirectives(dialectOfPath(readAs ?? path)!.language.hasMacros ? text : ''),
+  );
+  const options = withFallbackMacros(given, scans);
   const setup = setupOf(scans, options);
   const jobs = planJobs(sources, scans, search, options);
   const keys = cache && keysOf(jobs, scans, setup, options);

@@ -12,12 +12,16 @@ export interface ParseSetup {
 export interface ParseJob {
   path: string;
   text: string;
+  readAs?: string;
   /** The files whose macros it sees, nearest tier first. */
   visible: number[][];
   /** The operators that the files compiled with it may overload. */
   operators: string[];
 }
 
-export function runJob({path, text, visible, operators}: ParseJob, {table, options}: ParseSetup): Promise<FileFacts> {
-  return parseFile(path, text, {table, visible: visible.map((files) => new Set(files)), operators}, options);
+export function runJob(
+  {path, text, readAs, visible, operators}: ParseJob,
+  {table, options}: ParseSetup,
+): Promise<FileFacts> {
+  return parseFile(readAs ?? path, text, {table, visible: visible.map((files) => new Set(files)), operators}, options);
 }

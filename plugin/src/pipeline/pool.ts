@@ -46,7 +46,7 @@ export async function runJobs(
     parse: (job: ParseJob) => Promise<FileFacts | Uint8Array>,
   ): Promise<void> => {
     for (let job; (job = next());) {
-      const {id} = dialectOfPath(job.path)!;
+      const {id} = dialectOfPath(job.readAs ?? job.path)!;
       const read = await parse(job).catch((error: Error) =>
         skippedFacts(id, `the reader failed on it (${error.message})`),
       );

@@ -19,6 +19,8 @@ export interface Project {
   folder: string;
   options: Options;
   reference: Reference;
+  /** Advice on the options, which is no fault of the sources. */
+  notes: string[];
 }
 
 export interface LoadControls extends Omit<ParseControls, 'cache'> {
@@ -36,8 +38,16 @@ export async function loadProject(
   options: Options,
   {cacheName = folder, forPages = true, shuffle, ...controls}: LoadControls = {},
 ): Promise<Project> {
-  const {files, diagnostics: unlisted} = await listFiles(folder, options, isSourceFile);
-  const {sources, diagnostics: unread} = readSources(folder, files.filter(isSourceFile), options);
+  const {doxygen} = options;
+  const mappedOf = (file: string): string | undefined =>
+    isSourceFile(file) ? undefined : doxygen?.extensions[path.extname(file).toLowerCase()];
+  const isSource = (file: string): boolean => isSourceFile(mappedOf(file) ?? file);
+  const {files, diagnostics: unlisted} = await listFiles(folder, options, isSource);
+  const {sources, diagnostics: unread} = readSources(folder, files.filter(isSource), options);
+  for (const source of sources) source.readAs = mappedOf(source.path);
+  const assets = doxygen?.assets.length
+    ? (await listFiles(folder, {include: doxygen.assets, exclude: []}, () => false)).files
+    : [];
   endStage('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
   const cache = options.cache ? new FactsCache(cacheName) : undefined;
@@ -45,19 +55,21 @@ export async function loadProject(
   endStage('parse');
   const program = link(shuffle?.(parsed) ?? parsed, search, shuffle);
   endStage('link');
-  const analysis = new Analysis(program);
+  const analysis = new Analysis(program, options.operations);
   const resources = await findResources(folder, options.buildLogs, program, analysis);
   endStage('analyze');
   const reference = freeze(
     program,
     analysis,
     resources,
-    {path: folder, files, options},
+    {path: folder, files, assets, options},
     [...unlisted, ...unread],
     forPages,
   );
   endStage('freeze');
-  return {folder, options, reference};
+  const doxyfile = files.find((file) => /(^|\/)doxyfile(\.in)?$/i.test(file));
+  const hint = doxyfile ? [`Found ${doxyfile}. The option "doxyfile" takes over its inputs, macros and aliases.`] : [];
+  return {folder, options, reference, notes: doxygen?.notes ?? hint};
 }
 
 export function requireGpuCode({folder, options, reference}: Project): void {

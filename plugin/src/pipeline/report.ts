@@ -1,4 +1,5 @@
 import {formatDiagnostic, plural, toInertLine} from '../model/diagnostics.js';
+import {classesWithNoPage} from '../model/reference.js';
 import type {Project} from './project.js';
 
 const MAX_SHOWN = 15;
@@ -29,7 +30,14 @@ export function summarize({reference: {files, symbols, launches, diagnostics}}: 
   ].join(', ');
 }
 
-export function reportDiagnostics({reference: {diagnostics}}: Project): void {
+export function reportDiagnostics({reference, notes}: Project): void {
+  const {diagnostics} = reference;
+  const {length} = classesWithNoPage(reference);
+  for (const note of notes) say(`warpdoc: ${note}`);
+  if (length > 0)
+    say(
+      `warpdoc: No page for ${plural(length, 'documented class', 'documented classes')} that GPU code does not use. Set pages: "all" to include every file.`,
+    );
   for (const diagnostic of diagnostics.slice(0, MAX_SHOWN)) say(formatDiagnostic(diagnostic));
   if (diagnostics.length > MAX_SHOWN)
     say(`... and ${diagnostics.length - MAX_SHOWN} more. "warpdoc check" lists them all.`);

@@ -4,6 +4,8 @@ import type {Analysis} from '../analyze/index.js';
 import {readMarkdown} from '../comments/sidecar.js';
 import type {Local} from '../facts/body.js';
 import type {Entity, Program, Unit} from '../link/program.js';
+import {unique} from '../model/collections.js';
+import {warning} from '../model/diagnostics.js';
 import {mapDoc, mergeDocs, type Doc, type Prose} from '../model/doc.js';
 import {fileNameOf, folderOf} from '../model/ids.js';
 import type {Options} from '../model/options.js';
@@ -12,15 +14,18 @@ import type {Diagnostic} from '../model/types.js';
 import {decode} from '../sources/decode.js';
 import {readInside, readSources} from '../sources/read.js';
 import type {Addresses} from './addresses.js';
+import {Bibliography} from './bibliography.js';
 import {commentOf} from './comments.js';
 import {ProseLinker, type Author} from './prose.js';
 import {findSidecars, noteSidecar, SidecarNotes} from './sidecars.js';
-import {toTopicUrls} from './topics.js';
+import {Topics} from './topics.js';
 
 /** The documented folder, for what comments name beside the sources: sidecars, READMEs, snippets and images. */
 export interface SourceFolder {
   path: string;
   files: string[];
+  /** What lies on a Doxyfile's paths for examples, images and bibliographies. */
+  assets: string[];
   options: Options;
 }
 
@@ -29,7 +34,8 @@ const require = createRequire(import.meta.url);
 /** Decides what describes each symbol, file and folder: the comments, then the sidecars, with their links completed. */
 export class Descriptions {
   readonly linker: ProseLinker;
-  readonly groupUrls: Map<string, string>;
+  readonly topics: Topics;
+  readonly bibliography: Bibliography;
   /** The faults of sidecars. The linker has those of prose. */
   readonly diagnostics: Diagnostic[];
   hasMath = false;
@@ -43,8 +49,9 @@ export class Descriptions {
     analysis: Analysis,
     private readonly addresses: Addresses,
     private readonly folder: SourceFolder,
+    outside: ReadonlyMap<string, string>,
   ) {
-    const {path, files, options} = folder;
+    const {path, files, assets, options} = folder;
     const paged = program.units.filter((unit) => addresses.ofFile(unit));
     const sidecars = findSidecars(files, paged);
     const {sources, diagnostics} = readSources(path, [...sidecars.keys()], options);
@@ -56,13 +63,27 @@ export class Descriptions {
     this.readmes = new Map(
       files.filter((file) => /^readme\.md$/i.test(fileNameOf(file))).map((file) => [folderOf(file), file]),
     );
-    this.groupUrls = toTopicUrls(paged, addresses.base);
+    const pages = unique([...files, options.doxygen?.mainPage ?? '']).filter(
+      (file) => /\.(md|dox)$/i.test(file) && !sidecars.has(file),
+    );
+    this.topics = new Topics(program, readSources(path, pages, options).sources, addresses, options);
+    const read = (file: string): string => decode(readInside(path, file, options.maxFileBytes), options.encoding);
+    this.bibliography = new Bibliography(
+      `${addresses.base}/groups/cite--list`,
+      unique([...assets, ...files]).filter((file) => /\.bib$/i.test(file)),
+      read,
+      (file, reason) =>
+        this.diagnostics.push(warning('missing-file', file, 1, `Cannot read this bibliography: ${reason}`)),
+    );
     this.linker = new ProseLinker(program, {
       files,
       addresses,
-      groupUrls: this.groupUrls,
+      assets,
+      outside,
+      targets: this.topics.targets,
+      cite: (key) => this.bibliography.cite(key),
       descriptionOf: (entity) => (this.underWay.has(entity) ? undefined : (this.complete(entity) ?? {body: []})),
-      read: (file) => decode(readInside(path, file, options.maxFileBytes), options.encoding),
+      read,
       drawMath: (tex, displayMode) => {
         this.hasMath = true;
         return (require('katex') as typeof Katex).renderToString(tex, {displayMode, strict: false, maxSize: 20});

@@ -2,18 +2,17 @@ import type {Analysis} from '../analyze/index.js';
 import type {Dialect} from '../dialects/dialect.js';
 import {DIALECTS} from '../dialects/index.js';
 import {entitiesOf, type Entity, type Program} from '../link/program.js';
-import {append} from '../model/collections.js';
 import {compareDiagnostics} from '../model/diagnostics.js';
 import type {RefDialect, Reference, SymbolKey} from '../model/reference.js';
 import type {Diagnostic} from '../model/types.js';
 import type {Resources} from '../resources/index.js';
+import {readInventories} from '../sources/inventories.js';
 import {Addresses} from './addresses.js';
 import {Descriptions, type SourceFolder} from './descriptions.js';
 import {freezeFile} from './files.js';
 import type {Freezing} from './freezing.js';
 import {freezeLaunch} from './kernels.js';
 import {freezeSymbol} from './symbols.js';
-import {gatherTopics} from './topics.js';
 import {findUnread} from './unread.js';
 
 function freezeDialect({
@@ -53,7 +52,8 @@ export function freeze(
   const keys = new Map(entities.map((entity, key) => [entity, key]));
   const keyOf = (entity: Entity): SymbolKey => keys.get(entity.origin ?? entity)!;
   const addresses = new Addresses(program, folder.options);
-  const descriptions = new Descriptions(program, analysis, addresses, folder);
+  const outside = forPages ? readInventories(folder.path, folder.options.inventories) : new Map<string, string>();
+  const descriptions = new Descriptions(program, analysis, addresses, folder, outside);
   const freezing: Freezing = {
     program,
     analysis,
@@ -67,13 +67,7 @@ export function freeze(
 
   const files = program.units.map((unit) => freezeFile(unit, freezing));
   const symbols = entities.map((entity) => freezeSymbol(entity, freezing));
-  const groupMembers = new Map<string, SymbolKey[]>();
-  symbols.forEach(
-    ({url, definitions, doc}, key) =>
-      url && !definitions && doc?.groups?.forEach((id) => append(groupMembers, id, key)),
-  );
-  const paged = program.units.filter((unit) => addresses.ofFile(unit));
-  const topics = gatherTopics(paged, descriptions.groupUrls, linker, (id) => groupMembers.get(id) ?? []);
+  const topics = descriptions.topics.freeze(linker, keyOf);
 
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const pageless = new Set(files.filter(({url}) => !url).map(({path}) => path));
@@ -109,7 +103,8 @@ export function freeze(
     })),
     launches: program.launches.map((launch) => freezeLaunch(launch, freezing)),
     folders,
-    topics,
+    topics: [...topics, ...descriptions.bibliography.topics],
+    outside: [...outside],
     unresolved,
     diagnostics,
     hasMath: descriptions.hasMath,

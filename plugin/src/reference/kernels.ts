@@ -104,7 +104,8 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     variables: variables.map(keyOf),
     sharedBytes,
     twins: analysis.twinsOf(kernel).map(keyOf),
-    isOperation: analysis.isOperation(kernel),
+    operation: analysis.operations.get(kernel)?.name,
+    covers: analysis.operations.get(kernel)?.covers ?? [],
     signatureKey: signatureOf(kernel),
     example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, analysis)),
   };

@@ -1,5 +1,6 @@
 import {posix} from 'node:path';
-import type {Image, Link, PhrasingContent, RootContent} from 'mdast';
+import {slug as githubSlug} from 'github-slugger';
+import type {Heading, Image, Link, PhrasingContent, RootContent} from 'mdast';
 import {dedent} from '../comments/indentation.js';
 import type {Entity, Program, Unit} from '../link/program.js';
 import {warning} from '../model/diagnostics.js';
@@ -7,13 +8,14 @@ import {
   mapDoc,
   mapProse,
   mergeDocs,
+  plainText,
   walkProse,
   type Doc,
   type Prose,
   type SymbolReference,
   type Transclusion,
 } from '../model/doc.js';
-import {fileNameOf, folderOf} from '../model/ids.js';
+import {fileNameOf, folderOf, toProseAnchor} from '../model/ids.js';
 import type {Diagnostic} from '../model/types.js';
 import type {Addresses} from './addresses.js';
 import {commentOf} from './comments.js';
@@ -34,14 +36,24 @@ export interface Unresolved {
   isExplicit: boolean;
 }
 
+/** A page, a section or an anchor that prose can refer to. */
+export interface Target {
+  url: string;
+  title?: string;
+}
+
 /** What prose needs from outside the program. */
 export interface ProseSources {
   files: string[];
+  assets: string[];
+  /** The address of each name in other projects' references. */
+  outside: ReadonlyMap<string, string>;
+  cite(key: string): string | undefined;
   /** A file's text. Throws, in words for a diagnostic, if it can't be had. */
   read(path: string): string;
   /** A formula as HTML. Throws if it is not valid. */
   drawMath(tex: string, isBlock: boolean): string;
-  groupUrls: ReadonlyMap<string, string>;
+  targets: ReadonlyMap<string, Target>;
   addresses: Addresses;
   /** Another symbol's complete description. Undefined if that is still waiting for this one. */
   descriptionOf(entity: Entity): Doc | undefined;
@@ -55,6 +67,14 @@ const NAME = /^(?:::)?([A-Za-z_][\w:.~]*)(?:<[^()]*>)?(\(.*\))?$/;
 function isPlain(node: RootContent): boolean {
   if (node.type === 'paragraph') return node.children.every(isPlain);
   return node.type === 'text' ? !/::|\(\)/.test(node.value) : node.type === 'break';
+}
+
+/** A heading can be linked to by its words, as on GitHub: `[below](#build-steps)`. */
+function withAnchor(heading: Heading): Heading {
+  const id = toProseAnchor(githubSlug(plainText([heading])));
+  return heading.children.some(({type}) => type === 'anchor')
+    ? heading
+    : {...heading, children: [{type: 'anchor', id}, ...heading.children]};
 }
 
 /** Completes prose once the symbols are known: links, copied docs, snippets, images and formulas. */
@@ -109,6 +129,8 @@ export class ProseLinker {
         case 'math':
         case 'inlineMath':
           return node.data ? node : this.math(node, author);
+        case 'heading':
+          return withAnchor(node);
         case 'link':
           return this.link(node, author);
         case 'image':
@@ -137,6 +159,8 @@ export class ProseLinker {
     )
       return undefined;
     const found = this.index.find(name, unit, entity, call !== undefined || name.includes('::'));
+    const outside = found ? undefined : this.sources.outside.get(name);
+    if (outside) return {type: 'link', url: outside, children: [shown]};
     if (!found && name.includes('::')) this.unresolved.push({name, author, isExplicit: false});
     const url = found && found !== entity ? this.sources.addresses.of(found).url : undefined;
     return url ? {type: 'reference', target: name, url, children: [shown]} : undefined;
@@ -147,13 +171,16 @@ export class ProseLinker {
     return 'kind' in target ? addresses.of(target).url : addresses.ofFile(target);
   }
 
-  private resolve(node: SymbolReference, author: Author): SymbolReference {
+  private resolve(node: SymbolReference, author: Author): PhrasingContent {
+    if (node.isCitation) return {...node, url: this.sources.cite(node.target)};
     const name = node.target.replace(/\(.*/, '').replace('#', '::').replace(/^::/, '');
     const found = this.index.find(name, author.unit, author.entity, true) ?? this.index.fileNamed(name, author.path);
-    const url = this.sources.groupUrls.get(name) ?? (found && this.urlOf(found));
+    const {url = found && this.urlOf(found), title} = this.sources.targets.get(name) ?? {};
+    const outside = url || found ? undefined : this.sources.outside.get(name);
+    if (outside) return {type: 'link', url: outside, children: node.children};
     if (!url && !found && node.explicit && this.index.ending(name).length === 0)
       this.unresolved.push({name, author, isExplicit: true});
-    return {...node, url};
+    return {...node, url, children: title && node.isBare ? [{type: 'text', value: title}] : node.children};
   }
 
   private docToCopy({target}: Transclusion, author: Author, reports: boolean): Doc | undefined {
@@ -195,9 +222,10 @@ export class ProseLinker {
 
   /** Beside the author's file, or else the one file of the project whose path ends so. Never outside the folder. */
   private locate(written: string, author: Author): string | undefined {
-    const {files} = this.sources;
+    const {files, assets} = this.sources;
     const beside = posix.join(folderOf(author.path), written);
-    const ending = files.filter((file) => `/${file}`.endsWith(`/${written}`));
+    const fits = (file: string): boolean => `/${file}`.endsWith(`/${written}`);
+    const ending = (assets.some(fits) ? assets : files).filter(fits);
     return files.includes(beside) ? beside : ending.length === 1 ? ending[0] : undefined;
   }
 
@@ -237,8 +265,21 @@ export class ProseLinker {
   /** Only web and mail addresses stay links, and paths that lead to a page. */
   private link(node: Link, author: Author): RootContent | Prose {
     if (/^(https?:\/\/|mailto:)/i.test(node.url)) return node;
-    const file = this.index.fileNamed(posix.join(folderOf(author.path), node.url.replace(/#.*/, '')), author.path);
-    const url = file && this.urlOf(file);
+    const {children} = node;
+    const {targets} = this.sources;
+    if (node.url.startsWith('ref:'))
+      return this.resolve({type: 'reference', target: node.url.slice(4), explicit: true, children}, author);
+    const [written = '', fragment = ''] = node.url.split('#');
+    if (!written && fragment)
+      return {
+        type: 'reference',
+        target: node.url,
+        url: targets.get(fragment)?.url ?? `#${toProseAnchor(fragment)}`,
+        children,
+      };
+    const path = posix.join(folderOf(author.path), written);
+    const file = this.index.fileNamed(path, author.path);
+    const url = targets.get(path)?.url ?? (file && this.urlOf(file));
     return url ? {type: 'reference', target: node.url, url, children: node.children} : node.children;
   }
 

@@ -1,3 +1,5 @@
+import {nameOfType} from '../facts/types.js';
+import {prefer} from '../model/collections.js';
 import {calledNames, titleOf, type Entity, type Op} from '../link/program.js';
 import {isGpuFunction, type RefParam, type RefSymbol, type SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
@@ -27,6 +29,20 @@ function meaningsIn(entity: Entity, {program, keyOf}: Freezing): RefSymbol['mean
   return entity.mentions?.flatMap(({name}): [string, SymbolKey][] => {
     const meaning = soleMeaning(resolver.lookup(name, entity));
     return meaning ? [[name.replace(/\.[xyz]$/, ''), keyOf(meaning)]] : [];
+  });
+}
+
+/** A class's bases are looked up from outside it, since a base often has the same name as the class. */
+function freezeBases(entity: Entity, {program, keyOf}: Freezing): RefSymbol['bases'] {
+  if (entity.kind !== 'class' || !entity.bases?.length) return undefined;
+  const outside = {...entity, kind: 'function' as const, members: undefined, bases: undefined};
+  return entity.bases.map((base) => {
+    const found = program.resolverOf(entity).lookup(nameOfType(base), outside);
+    const [meaning] = prefer(
+      found.filter((other) => other.kind === 'class' && other !== entity),
+      ({specializes}) => !specializes,
+    );
+    return {text: base.text, symbol: meaning && keyOf(meaning)};
   });
 }
 
@@ -107,6 +123,12 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     visibility: entity.visibility,
     memberGroup: entity.memberGroup,
     classKey: kind === 'class' ? entity.head : undefined,
+    bases: freezeBases(entity, freezing),
+    specializes: kind === 'class' ? entity.specializes?.map(({text}) => text) : undefined,
+    relates: doc?.labels?.flatMap(({kind: label, id: name}) => {
+      const related = label === 'relates' ? descriptions.linker.index.find(name, unit, entity, true) : undefined;
+      return related ? keyOf(related) : [];
+    }),
     signature:
       url && freezing.needsPage(unit) && (isFunction || kind === 'class' || kind === 'enum')
         ? entity.op?.isRegistration

@@ -35,7 +35,7 @@ export function planStubs(index: ReferenceIndex): {kernel: RefSymbol; file: RefF
   return undocumentedKernel.find(index).flatMap((finding) => {
     const kernel = finding.symbol!;
     const file = index.fileOf(kernel);
-    if (isSilenced(undocumentedKernel.name, finding, file, index)) return [];
+    if (kernel.doc?.blanks || isSilenced(undocumentedKernel.name, finding, file, index)) return [];
     return {kernel, file, insertion: toInsertion(kernel, file, COMMENT_STYLES[index.dialectOf(kernel).language])};
   });
 }

@@ -18,13 +18,14 @@ export interface Searchable {
   filters: Filter[];
   /** The lines of code that are its own, each with its distance from its first line. */
   code: [offset: number, text: string][];
+  /** Its comments, with the same distances. A phrase may wrap over their lines. */
+  comments?: [offset: number, text: string][];
 }
 
 /** Small enough that a page of hits, each from another file, is a small download. */
 const RECORD_SHARD_BYTES = 16_000;
 const TERM_SHARD_BYTES = 32_000;
 const MAX_TERM_LENGTH = 80;
-const COMMENT = /(?:\/[/*]|# |^\s*\* ).{0,300}/;
 
 /** Cuts a list of JSON values into files of about this size. */
 function toShards(items: string[], bytes: number): {starts: number[]; files: string[]} {
@@ -43,7 +44,7 @@ function toPostings(sorted: Searchable[]): TermShard {
   const listsOf = memoize((word: string) =>
     word.length > MAX_TERM_LENGTH || (/^(\d|0x)/.test(word) && word.length > 6) ? [] : termsOf(word).map(listOf),
   );
-  sorted.forEach(({name, kind, record, filters, code}, id) => {
+  sorted.forEach(({name, kind, record, filters, code, comments = []}, id) => {
     const add = (list: ReturnType<typeof listOf>, where: number): void => {
       if (list.last === id) return;
       if (list.last < 0) used.add(list);
@@ -54,10 +55,9 @@ function toPostings(sorted: Searchable[]): TermShard {
       for (const word of text.match(WORD) ?? []) for (const list of listsOf(word)) add(list, where);
     };
     addText(`${name} ${record.text}`, IN_TEXT);
-    for (const [offset, line] of code) {
-      addText(line, IN_CODE + offset);
-      for (const pair of pairsOf(COMMENT.exec(line)?.[0] ?? '')) add(listOf(pair), IN_CODE + offset);
-    }
+    for (const [offset, line] of code) addText(line, IN_CODE + offset);
+    for (const pair of pairsOf(record.text)) add(listOf(pair), IN_TEXT);
+    for (const [offset, comment] of comments) for (const pair of pairsOf(comment)) add(listOf(pair), IN_CODE + offset);
     if (kind === 'file' || kind === 'kernel') addText(record.path, IN_PATH);
     const places = [record.path, record.path.replace(/\.\w+$/, ''), record.scope.replaceAll('.', '/')].flatMap(
       segmentsOf,
@@ -68,8 +68,11 @@ function toPostings(sorted: Searchable[]): TermShard {
   return [...used].sort((a, b) => compareText(a.term, b.term)).map(({term, postings}) => [term, postings]);
 }
 
-/** The index as files, by their paths. */
-export function buildIndex(searchables: Searchable[]): [path: string, json: string][] {
+/** The index as files, by their paths, and each record's number, by its address. */
+export function buildIndex(searchables: Searchable[]): {
+  files: [path: string, json: string][];
+  numbers: Map<string, number>;
+} {
   const sorted = [...searchables].sort(
     (a, b) => compareText(a.name, b.name) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind),
   );
@@ -89,9 +92,10 @@ export function buildIndex(searchables: Searchable[]): [path: string, json: stri
     recordStarts: records.starts,
     termStarts: terms.starts.map((start) => postings[start]![0]),
   };
-  return [
+  const files: [string, string][] = [
     ['index.json', JSON.stringify(manifest)],
     ...records.files.map((json, i): [string, string] => [`records/${i}.json`, json]),
     ...terms.files.map((json, i): [string, string] => [`terms/${i}.json`, json]),
   ];
+  return {files, numbers: new Map(sorted.map(({record}, i) => [record.href, i]))};
 }

@@ -1,9 +1,10 @@
-import {firstIndex, memoize} from '../model/collections.js';
+import {firstIndex, memoize, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
+import {adviseOn, type Advice} from './advice.js';
 import {plainNameOf} from './compiled-names.js';
 import {IN_CODE, IN_TEXT, KINDS, type Kind, type Manifest, type SearchRecord, type TermShard} from './format.js';
 import {NameMatcher, Tier} from './names.js';
-import {isIn, pairsOf, parseQuery, segmentsOf, WORD, type Filter, type Query} from './query.js';
+import {isIn, pairsOf, parseQuery, passes, plainWordsOf, segmentsOf, WORD, type Filter, type Query} from './query.js';
 
 export interface Hit {
   name: string;
@@ -21,6 +22,11 @@ export interface Results {
   hasMore: boolean;
   /** What to highlight. */
   marks: string[];
+  /** Unknown where each hit must be checked against its text. */
+  total?: number;
+  /** The numbers of all the records that match, but for their phrases and the order of an `in:`'s parts. */
+  records: number[];
+  advice?: Advice;
 }
 
 /** Records by their numbers, with where each has the term. */
@@ -30,6 +36,8 @@ interface Candidate {
   id: number;
   score: number;
   where?: number;
+  /** Where it has the pairs of a phrase's words. */
+  places?: number[];
 }
 
 const SNIPPET_LENGTH = 160;
@@ -37,6 +45,17 @@ const SNIPPET_LENGTH = 160;
 const MAX_TESTED = 300;
 /** For each hit that is asked for, how many pieces of source may be fetched to test a phrase. */
 const CHUNKS_PER_HIT = 2;
+
+const isPlace = ([name]: Filter): boolean => name === 'in';
+const flatten = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
+
+/** Marks and punctuation may stand between a phrase's words, unless it is code, as `i += 2` is. */
+function hasPhrase(text: string, phrase: string): boolean {
+  const isProse = !/[=+*<>&|[\]]/.test(phrase) && plainWordsOf(phrase).length > 1;
+  return (
+    flatten(text).includes(phrase) || (isProse && plainWordsOf(text).join(' ').includes(plainWordsOf(phrase).join(' ')))
+  );
+}
 
 function intersect(lists: Postings[]): Postings {
   const [rarest = new Map<number, number>(), ...others] = [...lists].sort((a, b) => a.size - b.size);
@@ -83,15 +102,18 @@ export class SearchEngine {
     return openDemangler(Uint8Array.from(atob(base64 as string), (byte) => byte.charCodeAt(0)));
   }
 
-  private async readPostings(term: string, isPrefix: boolean): Promise<Postings> {
+  private async shardsFrom(term: string, isPrefix: boolean): Promise<TermShard> {
     const {termStarts} = this.manifest;
     const first = Math.max(0, firstIndex(termStarts, (start) => start > term) - 1);
     const numbers = isPrefix && termStarts[first + 1]?.startsWith(term) ? [first, first + 1] : [first];
-    const shards = (await Promise.all(numbers.map((n) => this.load(`${this.base}/terms/${n}.json`)))) as TermShard[];
+    return ((await Promise.all(numbers.map((n) => this.load(`${this.base}/terms/${n}.json`)))) as TermShard[]).flat();
+  }
+
+  private async readPostings(term: string, isPrefix: boolean): Promise<Postings> {
     const postings: Postings = new Map();
-    for (const [, pairs] of shards
-      .flat()
-      .filter(([other]) => (isPrefix ? other.startsWith(term) && !other.includes(':') : other === term))) {
+    const fits = ([other]: TermShard[number]): boolean =>
+      isPrefix ? other.startsWith(term) && !other.includes(':') : other === term;
+    for (const [, pairs] of (await this.shardsFrom(term, isPrefix)).filter(fits)) {
       for (let [i, id] = [0, 0]; i < pairs.length; i += 2)
         if (!postings.has((id += pairs[i]!))) postings.set(id, pairs[i + 1]!);
     }
@@ -105,12 +127,14 @@ export class SearchEngine {
     ]!;
   }
 
-  /** The record's lines of code, from the chunk that holds `line`, or from its first chunks. */
-  private async code({source, lines}: SearchRecord, line: number | undefined): Promise<[line: number, text: string][]> {
+  /** The record's lines of code, from the chunks that hold the `likely` ones, or from its first chunks. */
+  private async code({source, lines}: SearchRecord, likely: number[]): Promise<[line: number, text: string][]> {
     if (!source || !lines) return [];
     const [chunks, first, starts] = source;
     const wanted =
-      line === undefined ? [...starts.keys()].slice(0, 4) : [firstIndex(starts, (start) => start > line) - 1];
+      likely.length === 0
+        ? [...starts.keys()].slice(0, 4)
+        : unique(likely.map((line) => firstIndex(starts, (start) => start > line) - 1)).sort((a, b) => a - b);
     const texts = await Promise.all(
       wanted.map(async (i) =>
         ((await this.load(`${chunks}/${first + i}.json`)) as {text: string}).text
@@ -121,23 +145,39 @@ export class SearchEngine {
     return texts.flat().filter(([number]) => number >= lines[0] && number <= lines[1]);
   }
 
-  private async allowedBy(filters: Filter[]): Promise<(id: number) => boolean> {
-    const terms = filters.flatMap(([name, value]) =>
-      name === 'kind'
-        ? []
-        : name === 'in'
-          ? segmentsOf(value).map((part) => `in:${part}`)
-          : `${name}:${name === 'calls' ? shortNameOf(value) : value}`,
-    );
-    const lists = await Promise.all(terms.map((term) => this.postingsOf(`=${term}`)));
-    const kinds = filters
-      .filter(([name]) => name === 'kind')
-      .flatMap(([, value]) => (value === 'function' ? ['kernel', 'device', 'host'] : value));
-    return (id) =>
-      (kinds.length === 0 || kinds.includes(KINDS[this.kinds[id]!]!)) && lists.every((list) => list.has(id));
+  /** The values that a filter has in this project, as far as they lie near this one in the index. */
+  private async valuesNear([name, value]: Filter): Promise<string[]> {
+    if (name === 'kind') return [...KINDS, 'function'];
+    const shards = await Promise.all([`${name}:`, `${name}:${value}`].map((term) => this.shardsFrom(term, true)));
+    return unique(shards.flat().flatMap(([term]) => (term.startsWith(`${name}:`) ? term.slice(name.length + 1) : [])));
   }
 
-  private async rank({words, phrases, filters}: Query): Promise<Candidate[]> {
+  private async testFor([name, value]: Filter): Promise<(id: number) => boolean> {
+    const kinds: string[] = value === 'function' ? ['kernel', 'device', 'host'] : [value];
+    if (name === 'kind') return (id) => kinds.includes(KINDS[this.kinds[id]!]!);
+    const terms = name === 'in' ? segmentsOf(value) : [shortNameOf(value)];
+    const lists = await Promise.all(terms.map((term) => this.postingsOf(`=${name}:${term}`)));
+    return (id) => lists.every((list) => list.has(id));
+  }
+
+  /** The index has a place's parts and not their order, so a record has the last word on `in:`. */
+  private async allowedBy({
+    filters,
+    excludedFilters = [],
+    excludedWords = [],
+  }: Partial<Query> & Pick<Query, 'filters'>): Promise<(id: number) => boolean> {
+    const sure = {filters, excludedFilters: excludedFilters.filter(([name]) => name !== 'in')};
+    const tests = new Map(
+      await Promise.all(
+        [...filters, ...sure.excludedFilters].map(async (filter) => [filter, await this.testFor(filter)] as const),
+      ),
+    );
+    const unwanted = await Promise.all(excludedWords.map((word) => this.postingsOf(`=${word.toLowerCase()}`)));
+    return (id) => passes(sure, (filter) => tests.get(filter)!(id)) && !unwanted.some((list) => list.has(id));
+  }
+
+  private async rank(query: Query): Promise<Candidate[]> {
+    const {words, phrases, filters, excludedFilters} = query;
     const terms = [...words, ...phrases]
       .flatMap((text) => text.toLowerCase().match(WORD) ?? [])
       .flatMap((term) => term.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu) ?? term);
@@ -146,8 +186,8 @@ export class SearchEngine {
       /.::./.test(word) ? [['in', word.slice(0, word.lastIndexOf('::'))]] : [],
     );
     const [isAllowed, isInScope, pairs, lists] = await Promise.all([
-      this.allowedBy(filters),
-      this.allowedBy(scopes),
+      this.allowedBy(query),
+      this.allowedBy({filters: scopes}),
       Promise.all(phrases.flatMap(pairsOf).map((pair) => this.postingsOf(`=${pair}`))),
       // The last word may be half typed.
       Promise.all(
@@ -162,33 +202,39 @@ export class SearchEngine {
       isAllowed(id) &&
       candidates.set(id, {id, where, score: (tier * KINDS.length + this.kinds[id]!) * 1000 + Math.min(distance, 999)});
     const inText = intersect(lists);
+    const isSpeltRight = inText.size > 0;
     for (const {name, tier, distance} of words.length > 0
       ? this.matcher.match(words.map((word) => word.replace(/.*::(?=.)|\(\)$/g, '')))
       : []) {
       // A word that the code has just as it was typed is no typo.
-      const rank = tier === Tier.partTypo && inText.size > 0 ? Tier.text + 1 : tier;
+      const rank = tier !== Tier.partTypo ? tier : isSpeltRight ? Tier.text + 1 : Tier.typo;
       for (let id = this.firsts[name]!; id < this.firsts[name]! + this.manifest.kinds[name]!.length; id++)
         if (isInScope(id) && (rank <= Tier.text || !inText.has(id))) add(id, rank, distance);
     }
-    for (const [id, where] of intersect(pairs)) if (inText.has(id)) add(id, Tier.partTypo, 0, where);
+    for (const [id, where] of intersect(pairs))
+      if (words.length === 0 || inText.has(id)) add(id, Tier.partTypo, 0, where);
+    for (const candidate of candidates.values())
+      candidate.places = pairs.flatMap((list) => list.get(candidate.id) ?? []);
     for (const [id, where] of inText) {
       const places = lists.map((list) => list.get(id));
       // Words that share a line are likelier to be a phrase.
       add(id, Tier.text, places.filter((place) => place !== IN_TEXT).length + new Set(places).size, where);
     }
-    if (terms.length === 0 && filters.length > 0) this.kinds.forEach((_, id) => add(id, Tier.text, 0));
+    if (terms.length === 0 && filters.length + excludedFilters.length > 0)
+      this.kinds.forEach((_, id) => add(id, Tier.text, 0));
     return [...candidates.values()].sort((a, b) => a.score - b.score || a.id - b.id);
   }
 
   private async toHit(
-    {id, where}: Candidate,
-    {phrases, filters}: Query,
+    {id, where, places = []}: Candidate,
+    {phrases, filters, excludedFilters}: Query,
     marks: string[],
     mayFetch: (record: SearchRecord) => boolean,
   ): Promise<Hit | undefined> {
     const record = await this.record(id);
     const {scope, path, href, text, lines} = record;
-    if (!filters.every(([name, value]) => name !== 'in' || isIn(value, path, scope))) return undefined;
+    const byPlace = {filters: filters.filter(isPlace), excludedFilters: excludedFilters.filter(isPlace)};
+    if (!passes(byPlace, ([, value]) => isIn(value, path, scope))) return undefined;
     const name = this.manifest.names[firstIndex(this.firsts, (first) => first > id) - 1]!;
     const hit: Hit = {
       name,
@@ -198,24 +244,36 @@ export class SearchEngine {
       href,
       snippet: excerpt(text, where === undefined ? [] : marks),
     };
-    const flatten = (written: string): string => written.toLowerCase().replace(/\s+/g, ' ');
-    const missing = phrases.filter((phrase) => !flatten(`${name} ${text}`).includes(phrase));
+    const missing = phrases.filter((phrase) => !hasPhrase(`${name} ${text}`, phrase));
     const first =
       missing.length === 0 && where !== undefined && where >= IN_CODE ? lines![0] + where - IN_CODE : undefined;
     if (missing.length === 0 && first === undefined) return hit;
-    if (missing.length > 0 && !mayFetch(record)) return undefined;
-    const code = await this.code(record, first);
-    if (!missing.every((phrase) => flatten(code.map(([, written]) => written).join(' ')).includes(phrase)))
-      return undefined;
+    const likely = places.flatMap((place) => (place >= IN_CODE ? lines![0] + place - IN_CODE : []));
+    if (missing.length > 0 && likely.length === 0 && !mayFetch(record)) return undefined;
+    const code = await this.code(record, first === undefined ? likely : [first]);
+    if (!missing.every((phrase) => hasPhrase(code.map(([, written]) => written).join(' '), phrase))) return undefined;
+    // Of a phrase that wraps, a line has only some of the pairs.
+    const sought = missing.length > 0 ? [...missing, ...missing.flatMap(pairsOf).map((pair) => pair.slice(1))] : marks;
     const count = ([, written]: [number, string]): number =>
-      (missing.length > 0 ? missing : marks).filter((mark) => flatten(written).includes(mark)).length;
+      sought.filter((mark) => flatten(written).includes(mark)).length;
     const [line, written] = code
       .filter(([number]) => number >= (first ?? 0))
       .reduce((best, next) => (count(next) > count(best) ? next : best));
     return {...hit, line, snippet: excerpt(written, marks), href: `${href.replace(/#.*/, '')}?view=source#L${line}`};
   }
 
+  /** With a limit of 0, only the numbers of the matching records are found. */
   async search(text: string, limit: number): Promise<Results> {
+    const results = await this.find(text, limit);
+    const project = {
+      hasHits: async (other: string) => (await this.find(other, 1)).hits.length > 0,
+      valuesNear: (filter: Filter) => this.valuesNear(filter),
+    };
+    const isEmpty = limit > 0 ? results.hits.length === 0 : results.records.length === 0;
+    return {...results, advice: await adviseOn(text, isEmpty, project)};
+  }
+
+  private async find(text: string, limit: number): Promise<Results> {
     const query = parseQuery(await plainNameOf(text, () => (this.demangler ??= this.loadDemangler())));
     const marks = [...query.phrases, ...query.words.flatMap((word) => word.toLowerCase().split('::'))].filter(Boolean);
     const candidates = await this.rank(query);
@@ -233,6 +291,14 @@ export class SearchEngine {
         ),
       );
     }
-    return {hits, hasMore: tested < candidates.length || wanted.size > limit * CHUNKS_PER_HIT, marks};
+    const hasMore = tested < candidates.length || wanted.size > limit * CHUNKS_PER_HIT;
+    const isSure = query.phrases.length === 0 && ![...query.filters, ...query.excludedFilters].some(isPlace);
+    return {
+      hits,
+      hasMore,
+      marks,
+      total: !hasMore ? hits.length : isSure ? candidates.length : undefined,
+      records: candidates.map(({id}) => id),
+    };
   }
 }

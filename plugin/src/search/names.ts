@@ -17,6 +17,20 @@ const ENOUGH = 20;
 
 const squeeze = (text: string): string => text.toLowerCase().replace(/[\s_]+/g, '');
 
+/** A test for names that hold this text with one letter wrong, missing, added or out of place. */
+function withOneSlip(text: string): ((name: string) => boolean) | undefined {
+  if (!/^[a-z\d]{4,60}$/.test(text)) return undefined;
+  const forms = [...text].flatMap((letter, i) => {
+    const [before, after] = [text.slice(0, i), text.slice(i + 1)];
+    return [`${before}.?${after}`, `${before}.${letter}${after}`, before + after.slice(0, 1) + letter + after.slice(1)];
+  });
+  const pattern = new RegExp(forms.join('|'));
+  // One slip leaves one end whole, which is far quicker to look for.
+  const half = (text.length - 1) >> 1;
+  const ends = [text.slice(0, half), text.slice(-half)];
+  return (name) => ends.some((end) => name.includes(end)) && pattern.test(name);
+}
+
 /** Finds names by the whole, by parts in any order, and then with a typo. */
 export class NameMatcher {
   private readonly lower: string[];
@@ -47,6 +61,8 @@ export class NameMatcher {
       // Two letters that have changed places are one slip.
       if (distance === 1 || (distance === 2 && letters(name) === letters(lowerWhole))) add(i, Tier.typo, 0);
     });
+    const slipped = withOneSlip(tight);
+    this.squeezed.forEach((name, i) => slipped?.(name) && add(i, Tier.partTypo, name.length));
     const isPlain = /^[\w ]{4,60}$/.test(whole) && whole.split(/[\W_]+/).length <= 6;
     for (const i of (isPlain && found.size === 0 && this.fuzzy.filter(this.lower, lowerWhole)) || [])
       add(i, Tier.partTypo, this.lower[i]!.length);

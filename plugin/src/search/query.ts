@@ -1,6 +1,6 @@
 /** The query language of the search box and the kernel index. It runs in the browser. */
 
-const FILTERS = ['kind', 'dialect', 'library', 'uses', 'in', 'calls', 'has'] as const;
+export const FILTERS = ['kind', 'dialect', 'library', 'uses', 'in', 'calls', 'reaches', 'has'] as const;
 export type FilterName = (typeof FILTERS)[number];
 export type Filter = [name: FilterName, value: string];
 
@@ -9,37 +9,49 @@ export interface Query {
   /** In lower case, as the filters' values are. */
   phrases: string[];
   filters: Filter[];
+  /** What has a minus sign before it. */
+  excludedFilters: Filter[];
+  excludedWords: string[];
 }
 
 const MAX_QUERY_LENGTH = 300;
-const PIECE = new RegExp(`(?:(${FILTERS.join('|')}):(?!:))?(?:"([^"]*)"?|([^\\s"]*))`, 'gi');
+const PIECE = new RegExp(`(-(?=[a-z_]))?(?:(${FILTERS.join('|')}):(?!:))?(?:"([^"]*)"?|([^\\s"]*))`, 'gi');
+
+/** Its words, phrases and filters, as they were typed. */
+export function piecesOf(text: string): string[] {
+  return (text.slice(0, MAX_QUERY_LENGTH).match(PIECE) ?? []).filter(Boolean);
+}
 
 export function parseQuery(text: string): Query {
-  const query: Query = {words: [], phrases: [], filters: []};
-  for (const [, filter, quoted, bare] of text.slice(0, MAX_QUERY_LENGTH).matchAll(PIECE)) {
+  const query: Query = {words: [], phrases: [], filters: [], excludedFilters: [], excludedWords: []};
+  for (const [, minus, name, quoted, bare] of text.slice(0, MAX_QUERY_LENGTH).matchAll(PIECE)) {
     const value = (quoted ?? bare)?.trim();
     if (!value) continue;
-    if (filter) query.filters.push([filter.toLowerCase() as FilterName, value.toLowerCase()]);
+    if (name)
+      (minus ? query.excludedFilters : query.filters).push([name.toLowerCase() as FilterName, value.toLowerCase()]);
     else if (quoted) query.phrases.push(value.toLowerCase().replace(/\s+/g, ' '));
-    else query.words.push(value);
+    else (minus ? query.excludedWords : query.words).push(value);
   }
   return query;
+}
+
+/** Whether something passes a query's filters: one of each name, and none of those that are excluded. */
+export function passes(
+  {filters, excludedFilters}: Pick<Query, 'filters' | 'excludedFilters'>,
+  has: (filter: Filter) => boolean,
+): boolean {
+  return (
+    filters.every(([name]) => filters.some((filter) => filter[0] === name && has(filter))) && !excludedFilters.some(has)
+  );
 }
 
 export function hasFilter(text: string, [name, value]: Filter): boolean {
   return parseQuery(text).filters.some((filter) => filter[0] === name && filter[1] === value);
 }
 
-/** The query with this filter taken out if it is there, and otherwise put in. A kind, dialect or library replaces another. */
+/** The query with this filter taken out if it is there, and otherwise put in. */
 export function toggleFilter(text: string, [name, value]: Filter): string {
-  const isExclusive = name === 'kind' || name === 'dialect' || name === 'library';
-  const kept = text
-    .split(/\s+/)
-    .filter(
-      (piece) =>
-        piece &&
-        (isExclusive ? !piece.toLowerCase().startsWith(`${name}:`) : piece.toLowerCase() !== `${name}:${value}`),
-    );
+  const kept = piecesOf(text).filter((piece) => piece.toLowerCase().replace(/^-/, '') !== `${name}:${value}`);
   return [...kept, ...(hasFilter(text, [name, value]) ? [] : [`${name}:${value}`])].join(' ');
 }
 
@@ -58,9 +70,14 @@ export function termsOf(word: string): string[] {
   ];
 }
 
+/** A text's words in lower case, without the punctuation and the Markdown marks between them. */
+export function plainWordsOf(text: string): string[] {
+  return (text.toLowerCase().match(WORD) ?? []).map((word) => word.replace(/^_+|_+$/g, '')).filter(Boolean);
+}
+
 /** Each two words in a row as one term. Those of comments are indexed, so that a phrase is found without reading all code. */
 export function pairsOf(text: string): string[] {
-  const words = text.toLowerCase().match(WORD) ?? [];
+  const words = plainWordsOf(text);
   return words.slice(1).map((word, i) => `:${words[i]} ${word}`);
 }
 
@@ -69,9 +86,10 @@ export function segmentsOf(place: string): string[] {
   return place.toLowerCase().split(/::|\//).filter(Boolean);
 }
 
-/** Whether `in:place` holds for something with this path and scope: whole folders, a file, or namespaces. */
+/** Whether `in:place` holds for something with this path and scope: whole folders, a file, or namespaces. `/src` is only the one at the top. */
 export function isIn(place: string, path: string, scope: string): boolean {
   const wanted = `/${segmentsOf(place).join('/')}`;
+  if (place.startsWith('/')) return `/${path.toLowerCase()}/`.startsWith(`${wanted}/`);
   return [path, path.replace(/\.\w+$/, ''), scope.replaceAll('.', '/')].some((where) =>
     `/${segmentsOf(where).join('/')}/`.includes(`${wanted}/`),
   );

@@ -6,6 +6,7 @@ import type * as Jsonc from 'jsonc-parser';
 import {UsageError} from '../model/diagnostics.js';
 import {checkOptions, configSchema, optionsSchema, type Options, type OptionsInput} from '../model/options.js';
 import {decode} from './decode.js';
+import {readDoxyfile} from './doxyfile.js';
 
 export const CONFIG_FILE = 'warpdoc.json';
 
@@ -37,14 +38,22 @@ function readConfig(file: string): OptionsInput {
   return config;
 }
 
-/** The options for a folder: its `warpdoc.json`, overridden by those given. */
-export function loadOptions(folder: string, overrides: OptionsInput): Options {
+/** warpdoc's own options come first, and tables are merged. */
+function withDoxyfile(own: OptionsInput, folder: string): Options {
+  if (!own.doxyfile) return optionsSchema.parse(own);
+  const {options, doxygen} = readDoxyfile(folder, own.doxyfile);
+  const tables = {macros: {...options.macros, ...own.macros}, aliases: {...options.aliases, ...own.aliases}};
+  return {...optionsSchema.parse({...options, ...own, ...tables}), doxygen};
+}
+
+/** The options for a folder: its `warpdoc.json`, overridden by those given. A copy of a revision uses the Doxyfile of its `home`. */
+export function loadOptions(folder: string, overrides: OptionsInput, home: string = folder): Options {
   if (!existsSync(folder)) throw new UsageError(`The folder ${folder} does not exist.`);
   if (!statSync(folder).isDirectory()) throw new UsageError(`${folder} is a file. Name the folder that holds it.`);
   const file = path.join(folder, CONFIG_FILE);
   const stored = existsSync(file) ? readConfig(file) : {};
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  const options = optionsSchema.parse({...stored, ...Object.fromEntries(given)});
+  const options = withDoxyfile({...stored, ...Object.fromEntries(given)}, path.resolve(home));
   if (!normalizeEncoding(options.encoding)) {
     throw new UsageError(
       `Option "encoding" is wrong: "${options.encoding}" is not an encoding. Try "latin1" or "shift_jis".`,

@@ -14,7 +14,7 @@ export interface Listing {
   diagnostics: Diagnostic[];
 }
 
-type Globs = Pick<Options, 'include' | 'exclude'>;
+type Globs = Pick<Options, 'include' | 'exclude' | 'doxygen'>;
 
 /** Folders that hold other people's code, or a build's. */
 export const FOREIGN_FOLDERS = ['node_modules', 'site-packages', 'CMakeFiles'];
@@ -39,7 +39,7 @@ function fromFolder(folder: string, file: string): string {
 /** The entries that the globs match, and a diagnostic for each folder that could not be entered. */
 function walk(
   folder: string,
-  {include, exclude}: Globs,
+  {include, exclude, doxygen}: Globs,
   gitignore: Gitignore,
 ): {entries: {file: string; isLink: boolean}[]; diagnostics: Diagnostic[]} {
   const diagnostics = new Map<string, Diagnostic>();
@@ -61,7 +61,7 @@ function walk(
   };
   const entries = globbySync(include, {
     cwd: folder,
-    ignore: [...FOREIGN_FOLDERS.map((name) => `**/${name}/**`), ...exclude],
+    ignore: [...FOREIGN_FOLDERS.map((name) => `**/${name}/**`), ...exclude, ...(doxygen?.exclude ?? [])],
     followSymbolicLinks: false,
     onlyFiles: false,
     objectMode: true,

@@ -10,6 +10,8 @@ export interface Source {
   /** Relative to the documented folder, with `/`. */
   path: string;
   text: string;
+  /** The extension to read it by, where a Doxyfile gives it one. */
+  readAs?: string;
 }
 
 /** Why the system would not open a path. Its own message would hold a path of this machine. */

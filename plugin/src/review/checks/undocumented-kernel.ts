@@ -6,6 +6,6 @@ export const undocumentedKernel: Rule = {
   severity: 'warning',
   find: (index) =>
     kernelsIn(index)
-      .filter((kernel) => !isDocumented(kernel) && !kernel.doc?.blanks)
+      .filter((kernel) => !isDocumented(kernel))
       .map((kernel) => findingAt(index, kernel, `Kernel "${kernel.name}" has no description.`)),
 };

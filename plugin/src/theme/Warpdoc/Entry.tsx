@@ -10,6 +10,8 @@ import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
 import Listing from '@theme/Warpdoc/Text/Listing';
+import Members from '@theme/Warpdoc/Symbol/Members';
+import Name from '@theme/Warpdoc/Text/Name';
 import OpenCalls from '@theme/Warpdoc/Symbol/OpenCalls';
 import Params from '@theme/Warpdoc/Symbol/Params';
 import Paths from '@theme/Warpdoc/Symbol/Paths';
@@ -58,7 +60,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
         <header>
           {level ? (
             <Heading level={level} id={anchor}>
-              {title}
+              <Name>{title}</Name>
             </Heading>
           ) : (
             <b>
@@ -83,6 +85,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           <Code code={signature} name={name} />
         </pre>
         <Prose nodes={doc} />
+        {level && <Members entry={entry} />}
         {lambda && <Listing text={lambda.code} language="cpp" firstLine={lambda.firstLine} viewHref={viewHref} />}
         {(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations ?? entry.openCalls) && (
           <dl className="wd-facts">

@@ -1,9 +1,8 @@
-import {useMemo, type ReactNode} from 'react';
+import type {ReactNode} from 'react';
 import Head from '@docusaurus/Head';
 import useDocusaurusContext from '@docusaurus/useDocusaurusContext';
 import type {Frame as FrameData} from 'docusaurus-plugin-warpdoc/client';
-import TOC from '@theme/TOC';
-import TOCCollapsible from '@theme/TOCCollapsible';
+import Contents from '@theme/Warpdoc/Site/Contents';
 import Link from '@theme/Warpdoc/Link';
 
 export interface Props extends FrameData {
@@ -11,15 +10,8 @@ export interface Props extends FrameData {
 }
 
 /** What every page has: its title, breadcrumbs and table of contents. */
-export default function Frame({title, description, crumbs, toc, children}: Props): ReactNode {
+export default function Frame({title, description, crumbs, toc = [], children}: Props): ReactNode {
   const site = useDocusaurusContext().siteConfig;
-  // Docusaurus takes a heading's text as HTML.
-  const headings = useMemo(
-    () =>
-      toc?.map(({id, text, level}) => ({id, level, value: text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')})) ??
-      [],
-    [toc],
-  );
   return (
     <div className="wd-frame">
       <Head>
@@ -43,15 +35,11 @@ export default function Frame({title, description, crumbs, toc, children}: Props
             </ul>
           </nav>
         )}
-        {headings.length > 0 && <TOCCollapsible toc={headings} maxHeadingLevel={4} className="wd-toc-mobile" />}
+        {toc.length > 0 && <Contents toc={toc} isFolded />}
         <h1>{title}</h1>
         {children}
       </article>
-      {headings.length > 0 && (
-        <div className="wd-toc">
-          <TOC toc={headings} maxHeadingLevel={4} />
-        </div>
-      )}
+      {toc.length > 0 && <Contents toc={toc} />}
     </div>
   );
 }

@@ -1,11 +1,21 @@
 import {useDeferredValue, useMemo, useState, type ReactNode} from 'react';
-import {isIn, parseQuery, type Filter, type IndexPage as Page, type KernelRow} from 'docusaurus-plugin-warpdoc/client';
+import {
+  isIn,
+  parseQuery,
+  passes,
+  type Filter,
+  type IndexPage as Page,
+  type KernelRow,
+} from 'docusaurus-plugin-warpdoc/client';
 import Admonition from '@theme/Admonition';
+import Advice from '@theme/Warpdoc/Search/Advice';
+import Figures from '@theme/Warpdoc/Overview/Figures';
 import Filters from '@theme/Warpdoc/Search/Filters';
 import Frame from '@theme/Warpdoc/Frame';
 import KernelTable from '@theme/Warpdoc/Overview/KernelTable';
 import Link from '@theme/Warpdoc/Link';
 import useReference from '@theme/Warpdoc/Site/useReference';
+import useSearch from '@theme/Warpdoc/Search/useSearch';
 import useUrlState from '@theme/Warpdoc/Search/useUrlState';
 
 export interface Props {
@@ -15,24 +25,34 @@ export interface Props {
 /** More rows than this make typing lag, so the rest wait for a click. */
 const ROWS_AT_ONCE = 500;
 
-function filterKernels({kernels, files}: Page, text: string): KernelRow[] {
-  const {words, phrases, filters} = parseQuery(text);
-  const wanted = [...words.map((word) => word.toLowerCase()), ...phrases];
-  return kernels.filter(({name, scope, summary, dialect, library = '', file, uses, calls, spills}) => {
-    const path = files[file]!.text;
-    const passes = ([filter, value]: Filter): boolean =>
+/** `found` are the records that search has for the query. They stand in for its words and its `reaches:`. */
+function filterKernels({kernels, files}: Page, text: string, found?: Set<number>): KernelRow[] {
+  const query = parseQuery(text);
+  const wanted = [...query.words.map((word) => word.toLowerCase()), ...query.phrases];
+  const isOwn = ([name]: Filter): boolean => !found || name !== 'reaches';
+  const own = {filters: query.filters.filter(isOwn), excludedFilters: query.excludedFilters.filter(isOwn)};
+  return kernels.filter((kernel) => {
+    const {name, scope, summary, aliases = [], dialect, library = '', uses, calls, spills, launches} = kernel;
+    const path = files[kernel.file]!.text;
+    const has = [spills ? 'spills' : '', kernel.isDocumented ? 'docs' : '', launches ? 'launch' : ''];
+    const values = {
+      kind: ['kernel', 'function'],
+      dialect: [dialect],
+      library: [library],
+      uses,
+      calls,
+      reaches: calls,
+      has,
+    };
+    const test = ([filter, value]: Filter): boolean =>
       filter === 'in'
         ? isIn(value, path, scope)
-        : {
-            kind: ['kernel', 'function'],
-            dialect: [dialect],
-            library: [library],
-            uses,
-            calls,
-            has: spills ? ['spills'] : [],
-          }[filter].some((own) => own.toLowerCase() === value.replace(/.*[:.]/, ''));
-    const about = `${scope}::${name} ${summary} ${path}`.toLowerCase();
-    return wanted.every((word) => about.includes(word)) && filters.every(passes);
+        : values[filter].some((one) => one.toLowerCase() === value.replace(/.*[:.]/, ''));
+    const about = `${scope}::${name} ${aliases} ${summary} ${path}`.toLowerCase();
+    const hasWords =
+      wanted.every((word) => about.includes(word)) &&
+      !query.excludedWords.some((word) => about.includes(word.toLowerCase()));
+    return (found ? found.has(kernel.record) : hasWords) && passes(own, test);
   });
 }
 
@@ -52,12 +72,19 @@ export default function IndexPage({page}: Props): ReactNode {
   const [query, setQuery] = useUrlState('q');
   const [chosenSort, setSort] = useUrlState('sort');
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
-  const [showsTrampolines, setShowsTrampolines] = useState(false);
+  const [showsTrampolines, setShowsTrampolines] = useUrlState('all');
   const {searchHref} = useReference();
   const sort = chosenSort || 'file';
   const settled = useDeferredValue(query);
   const sorted = useMemo(() => ({...page, kernels: sortKernels(page.kernels, sort)}), [page, sort]);
-  const matches = useMemo(() => filterKernels(sorted, settled), [sorted, settled]);
+  const local = useMemo(() => filterKernels(sorted, settled), [sorted, settled]);
+  // The search index is fetched only for what the rows cannot answer.
+  const asksSearch = (local.length === 0 && !settled.includes('"')) || /reaches:/i.test(settled);
+  const {records, advice, isLoading} = useSearch(asksSearch ? settled : '', 0);
+  const matches = useMemo(
+    () => (asksSearch ? filterKernels(sorted, settled, new Set(records)) : local),
+    [asksSearch, sorted, settled, records, local],
+  );
   const authored = useMemo(() => matches.filter(({isTrampoline}) => !isTrampoline), [matches]);
   const rows = showsTrampolines || authored.length === 0 ? matches : authored;
   const options = useMemo(() => {
@@ -75,13 +102,7 @@ export default function IndexPage({page}: Props): ReactNode {
   }, [page]);
   return (
     <Frame {...page}>
-      <ul className="wd-figures">
-        {page.figures.map(([count, label]) => (
-          <li key={label}>
-            <b>{count.toLocaleString('en-US')}</b> {label}
-          </li>
-        ))}
-      </ul>
+      <Figures figures={page.figures} />
       {page.skipped.length > 0 && (
         <Admonition type="warning" title="Not everything could be read">
           <details>
@@ -108,11 +129,12 @@ export default function IndexPage({page}: Props): ReactNode {
       <p role="status" className="wd-status">
         {settled && (
           <>
-            {`${matches.length} of ${page.kernels.length} kernels. `}
+            {isLoading ? 'Searching… ' : `${matches.length} of ${page.kernels.length} kernels. `}
             <Link href={`${searchHref}?q=${encodeURIComponent(settled)}`}>Search the full text</Link>
           </>
         )}
       </p>
+      <Advice advice={advice} onChoose={setQuery} />
       {rows.length > 0 && <KernelTable page={page} rows={rows.slice(0, limit)} sort={sort} onSort={setSort} />}
       {rows.length > limit && (
         <button
@@ -127,7 +149,7 @@ export default function IndexPage({page}: Props): ReactNode {
           <button
             type="button"
             className="button button--secondary button--sm"
-            onClick={() => setShowsTrampolines(true)}
+            onClick={() => setShowsTrampolines('1')}
           >
             {`Show ${matches.length - rows.length} more`}
           </button>

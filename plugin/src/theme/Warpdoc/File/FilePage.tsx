@@ -1,9 +1,11 @@
-import type {ReactNode} from 'react';
+import {useMemo, type ReactNode} from 'react';
 import {useLocation} from '@docusaurus/router';
 import useIsBrowser from '@docusaurus/useIsBrowser';
 import type {FilePage as Page} from 'docusaurus-plugin-warpdoc/client';
 import Admonition from '@theme/Admonition';
 import Badge from '@theme/Warpdoc/Badge';
+import CopyMarkdown from '@theme/Warpdoc/File/CopyMarkdown';
+import outlineOf from '@theme/Warpdoc/File/outline';
 import FileReference from '@theme/Warpdoc/FileReference';
 import Frame from '@theme/Warpdoc/Frame';
 import Link from '@theme/Warpdoc/Link';
@@ -18,9 +20,10 @@ export default function FilePage({page}: Props): ReactNode {
   const showsSource = useIsBrowser() && new URLSearchParams(search).get('view') === 'source';
   const viewHref = `${page.href}?view=source`;
   const selected = showsSource ? Number(/^#L(\d+)$/.exec(hash)?.[1]) || undefined : undefined;
+  const toc = useMemo(() => outlineOf(page, showsSource), [page, showsSource]);
   const {repository} = page.source;
   return (
-    <Frame {...page} toc={showsSource ? undefined : page.toc}>
+    <Frame {...page} toc={toc}>
       <p className="wd-path">
         <Badge kind="dialect">{page.dialect}</Badge> <code>{page.path}</code>
       </p>
@@ -32,6 +35,7 @@ export default function FilePage({page}: Props): ReactNode {
           Source
         </Link>
         {repository && <Link href={selected ? `${repository}#L${selected}` : repository}>Repository ↗</Link>}
+        {page.markdown && <CopyMarkdown href={page.markdown} />}
       </nav>
       {page.diagnostics.length > 0 && (
         <Admonition type="warning" title="This page may be incomplete">

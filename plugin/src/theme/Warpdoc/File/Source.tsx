@@ -10,10 +10,12 @@ export default function Source(props: Props): ReactNode {
     lines: [first, last] = [1, Infinity],
   } = props;
   return (
-    <div className="wd-source">
-      {starts
-        .slice(1)
-        .map((next, i) => next > first && starts[i]! <= last && <SourceChunk key={i} index={i} {...props} />)}
+    <div className="wd-source" tabIndex={0}>
+      <div>
+        {starts
+          .slice(1)
+          .map((next, i) => next > first && starts[i]! <= last && <SourceChunk key={i} index={i} {...props} />)}
+      </div>
     </div>
   );
 }

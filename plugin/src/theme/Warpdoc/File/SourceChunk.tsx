@@ -1,6 +1,7 @@
 import {useEffect, useRef, useState, type ReactNode} from 'react';
 import type {SourceChunk as Chunk, SourceInfo} from 'docusaurus-plugin-warpdoc/client';
 import Listing, {type Props as ListingProps} from '@theme/Warpdoc/Text/Listing';
+import {isReturning} from '@theme/Warpdoc/Site/usePlace';
 import useData from '@theme/Warpdoc/Site/useData';
 
 export interface Props extends Pick<ListingProps, 'lines' | 'viewHref' | 'selected'> {
@@ -8,7 +9,9 @@ export interface Props extends Pick<ListingProps, 'lines' | 'viewHref' | 'select
   index: number;
 }
 
-/** One chunk of a file. It keeps its room from the start, and is fetched when it comes near the screen. */
+const TURN_MS = 150;
+
+/** One chunk of a file. It keeps its room from the start, and is fetched when it comes near the screen or its turn comes, so that the browser's Find has all of it. */
 export default function SourceChunk({source, index, lines, viewHref, selected}: Props): ReactNode {
   const [first, next] = source.starts.slice(index) as [number, number];
   const holdsSelected = selected !== undefined && selected >= first && selected < next;
@@ -24,11 +27,15 @@ export default function SourceChunk({source, index, lines, viewHref, selected}: 
       {rootMargin: '1500px'},
     );
     observer.observe(element.current!);
-    return () => observer.disconnect();
-  }, []);
+    const timer = setTimeout(() => setNear(true), TURN_MS * (index + 1));
+    return () => {
+      observer.disconnect();
+      clearTimeout(timer);
+    };
+  }, [index]);
   const isLoaded = data !== undefined;
   useEffect(() => {
-    if (!holdsSelected || !isLoaded) return;
+    if (!holdsSelected || !isLoaded || isReturning()) return;
     const line = document.getElementById(`L${selected}`);
     const {top = 0} = line?.getBoundingClientRect() ?? {};
     if (top < 150 || top > window.innerHeight - 50) line?.scrollIntoView({block: 'center'});

@@ -3,6 +3,7 @@ import type {FolderPage as Page} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
 import Frame from '@theme/Warpdoc/Frame';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
 import Prose from '@theme/Warpdoc/Text/Prose';
 
 export interface Props {
@@ -13,7 +14,6 @@ export default function FolderPage({page}: Props): ReactNode {
   return (
     <Frame {...page}>
       <p className="wd-path">{page.description}</p>
-      <Prose nodes={page.intro} />
       <table className="wd-table wd-stacked">
         <thead>
           <tr>
@@ -28,7 +28,7 @@ export default function FolderPage({page}: Props): ReactNode {
             <tr key={href}>
               <td>
                 <Link href={href} className="wd-name">
-                  {isFolder ? `${text}/` : text}
+                  <Name>{isFolder ? `${text}/` : text}</Name>
                 </Link>
               </td>
               <td>
@@ -42,6 +42,9 @@ export default function FolderPage({page}: Props): ReactNode {
           ))}
         </tbody>
       </table>
+      <div className="wd-article">
+        <Prose nodes={page.intro} />
+      </div>
     </Frame>
   );
 }

@@ -2,6 +2,7 @@ import {memo, type ReactNode} from 'react';
 import type {IndexPage, KernelRow} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props {
   page: IndexPage;
@@ -36,14 +37,22 @@ const Row = memo(function Row({
     <tr>
       <td>
         <Link href={href} className="wd-name">
-          {name}
+          <Name>{name}</Name>
         </Link>{' '}
         {mark && <Badge kind={mark} />}
-        {summary && <p>{summary}</p>}
+        {summary ? (
+          <p>{summary}</p>
+        ) : (
+          <p>
+            <i>{kernel.facts}</i>
+          </p>
+        )}
       </td>
       {hasScopes && (
         <td>
-          <small>{scope}</small>
+          <small>
+            <Name>{scope}</Name>
+          </small>
         </td>
       )}
       <td>

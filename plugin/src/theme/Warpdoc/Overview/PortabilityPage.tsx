@@ -1,74 +1,94 @@
-import {useState, type ReactNode} from 'react';
+import type {ReactNode} from 'react';
 import type {PortabilityPage as Page} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
 import Frame from '@theme/Warpdoc/Frame';
-import Link from '@theme/Warpdoc/Link';
+import Links from '@theme/Warpdoc/Text/Links';
+import Name from '@theme/Warpdoc/Text/Name';
+import useUrlState from '@theme/Warpdoc/Search/useUrlState';
 
 export interface Props {
   page: Page;
 }
 
 type Row = Page['rows'][number];
+type View = [id: string, label: string, test: (row: Row) => boolean];
 
-const VIEWS: Record<string, (row: Row) => boolean> = {
-  All: () => true,
-  'With twins': ({cells}) => cells.filter(Boolean).length > 1,
-  'With gaps': ({cells}) => cells.includes(null),
-  'Signatures differ': ({signatures}) => signatures !== undefined,
-};
+function viewsOf({backEnds}: Page): View[] {
+  return [
+    ['', 'All', () => true],
+    ['shared', 'In several back ends', ({cells}) => cells.filter(({match}) => match !== 'none').length > 1],
+    ...backEnds.map(({id, label}, i): View => [
+      `no-${id}`,
+      `None found in ${label}`,
+      ({cells}) => cells[i]!.match === 'none',
+    ]),
+    ['signatures', 'Signatures differ', ({cells}) => cells.some(({signature}) => signature)],
+  ];
+}
+
+function Cell({kernels, match, signature}: Row['cells'][number]): ReactNode {
+  return (
+    <td>
+      {match === 'none' && <Badge kind="missing">none found</Badge>}
+      {match && kernels.links.length > 0 && <p>{match === 'none' ? 'Near misses:' : 'Done by:'}</p>}
+      <Links {...kernels} />
+      {signature && (
+        <p>
+          <Badge kind="changed">signatures differ</Badge> <code>{`(${signature})`}</code>
+        </p>
+      )}
+    </td>
+  );
+}
 
 export default function PortabilityPage({page}: Props): ReactNode {
-  const [view, setView] = useState('All');
+  const [view, setView] = useUrlState('view');
+  const [query, setQuery] = useUrlState('q');
+  const views = viewsOf(page);
+  const words = query.toLowerCase().split(/\s+/);
+  const matching = page.rows.filter(({name, cells}) => {
+    const names = cells.flatMap(({kernels, match}) => (match ? [] : kernels.links.map(({text}) => text)));
+    return words.every((word) => `${name} ${names}`.toLowerCase().includes(word));
+  });
   return (
     <Frame {...page}>
-      <p>{page.description}</p>
+      <p>{`${page.description} ${page.unread ?? ''}`}</p>
+      <input
+        className="wd-input"
+        type="search"
+        aria-label="Filter operations"
+        placeholder="Filter by operation or kernel"
+        value={query}
+        onChange={(event) => setQuery(event.target.value)}
+      />
       <div className="wd-filters" role="group" aria-label="Rows to show">
-        {Object.entries(VIEWS).map(([name, test]) => (
+        {views.map(([id, label, test]) => (
           <button
-            key={name}
+            key={id}
             type="button"
-            aria-pressed={name === view}
-            onClick={() => setView(name)}
-          >{`${name} (${page.rows.filter(test).length})`}</button>
+            aria-pressed={id === view}
+            onClick={() => setView(id)}
+          >{`${label} (${matching.filter(test).length})`}</button>
         ))}
       </div>
-      <div className="wd-scroll" tabIndex={0}>
+      <div className="wd-scroll wd-pinned" tabIndex={0}>
         <table className="wd-table wd-matrix">
           <thead>
             <tr>
-              <th>Kernel</th>
+              <th>Operation</th>
               {page.backEnds.map(({label, count}) => (
                 <th key={label}>{`${label} (${count})`}</th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {page.rows.filter(VIEWS[view]!).map(({name, cells, signatures}, i) => (
-              <tr key={i}>
-                <td>
-                  <span className="wd-name">{name}</span>{' '}
-                  {signatures && <Badge kind="changed">signatures differ</Badge>}
+            {matching.filter((views.find(([id]) => id === view) ?? views[0]!)[2]).map(({name, cells}) => (
+              <tr key={name}>
+                <td className="wd-name">
+                  <Name>{name}</Name>
                 </td>
-                {cells.map((cell, j) => (
-                  <td key={j}>
-                    {cell ? (
-                      <>
-                        <Link href={cell.href} className="wd-links">
-                          {cell.text}
-                        </Link>
-                        <p>
-                          <small>{cell.note}</small>
-                        </p>
-                      </>
-                    ) : (
-                      <Badge kind="missing">no twin</Badge>
-                    )}
-                    {signatures?.[j] && (
-                      <small>
-                        <code>{`(${signatures[j]})`}</code>
-                      </small>
-                    )}
-                  </td>
+                {cells.map((cell, i) => (
+                  <Cell key={i} {...cell} />
                 ))}
               </tr>
             ))}

@@ -1,9 +1,9 @@
 import type {ReactNode} from 'react';
 import type {TopicPage as Page} from 'docusaurus-plugin-warpdoc/client';
 import Frame from '@theme/Warpdoc/Frame';
-import Link from '@theme/Warpdoc/Link';
 import Prose from '@theme/Warpdoc/Text/Prose';
 import Summaries from '@theme/Warpdoc/Overview/Summaries';
+import Ways from '@theme/Warpdoc/Overview/Ways';
 
 export interface Props {
   page: Page;
@@ -13,14 +13,10 @@ export interface Props {
 export default function TopicPage({page}: Props): ReactNode {
   return (
     <Frame {...page}>
-      <Prose nodes={page.body} />
-      <ul>
-        {page.subtopics.map(({text, href}) => (
-          <li key={href}>
-            <Link href={href}>{text}</Link>
-          </li>
-        ))}
-      </ul>
+      <div className="wd-article">
+        <Prose nodes={page.body} />
+      </div>
+      <Ways ways={page.subtopics} />
       <Summaries rows={page.members} />
     </Frame>
   );

@@ -2,7 +2,6 @@ import type {ReactNode} from 'react';
 import type {CoveragePage as Page} from 'docusaurus-plugin-warpdoc/client';
 import Frame from '@theme/Warpdoc/Frame';
 import Link from '@theme/Warpdoc/Link';
-import Links from '@theme/Warpdoc/Text/Links';
 
 export interface Props {
   page: Page;
@@ -20,10 +19,11 @@ export default function CoveragePage({page}: Props): ReactNode {
               {page.columns.map((column) => (
                 <th key={column}>{column}</th>
               ))}
+              <th>No description</th>
             </tr>
           </thead>
           <tbody>
-            {page.rows.map(({text, href, depth, cells}) => (
+            {page.rows.map(({text, href, depth, cells, undocumented}) => (
               <tr key={href}>
                 <td style={{paddingLeft: `${depth}rem`}}>
                   <Link href={href} className="wd-name">
@@ -43,19 +43,12 @@ export default function CoveragePage({page}: Props): ReactNode {
                     )}
                   </td>
                 ))}
+                <td>{undocumented && <Link href={undocumented.href}>{undocumented.text}</Link>}</td>
               </tr>
             ))}
           </tbody>
         </table>
       </div>
-      {page.undocumented.links.length > 0 && (
-        <>
-          <h2>Kernels with no description</h2>
-          <p>
-            <Links {...page.undocumented} />
-          </p>
-        </>
-      )}
     </Frame>
   );
 }

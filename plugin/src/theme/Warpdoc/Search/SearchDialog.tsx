@@ -1,5 +1,6 @@
 import {useEffect, useRef, useState, type KeyboardEvent, type ReactNode} from 'react';
 import {useHistory} from '@docusaurus/router';
+import Advice from '@theme/Warpdoc/Search/Advice';
 import SearchHit from '@theme/Warpdoc/Search/SearchHit';
 import SearchStatus from '@theme/Warpdoc/Search/SearchStatus';
 import useReference from '@theme/Warpdoc/Site/useReference';
@@ -40,7 +41,7 @@ export default function SearchDialog({onClose}: Props): ReactNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = {ArrowDown: 1, ArrowUp: options.length - 1}[event.key];
     if (step !== undefined) setActive((active + step) % (options.length || 1));
-    else if (event.key === 'Enter') setEntered(true);
+    else if (event.key === 'Enter') setEntered(query.trim() !== '');
     else if (event.key === 'Escape') dialog.current!.close();
     else return;
     event.preventDefault();
@@ -70,9 +71,17 @@ export default function SearchDialog({onClose}: Props): ReactNode {
         onChange={(event) => {
           setQuery(event.target.value);
           setActive(0);
+          setEntered(false);
         }}
       />
       <SearchStatus results={results} />
+      <Advice
+        advice={results.advice}
+        onChoose={(chosen) => {
+          setQuery(chosen);
+          dialog.current!.querySelector('input')!.focus();
+        }}
+      />
       <ul id="wd-hits" className="wd-hits" role="listbox" aria-label="Results" hidden={options.length === 0}>
         {options.map(({href, content}, i) => (
           <li

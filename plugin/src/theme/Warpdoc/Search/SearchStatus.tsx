@@ -5,15 +5,18 @@ export interface Props {
   results: SearchState;
 }
 
-export default function SearchStatus({results: {query, hits, hasMore, hasFailed}}: Props): ReactNode {
-  const count = `${hits.length || 'No'} result${hits.length === 1 ? '' : 's'}${hasMore ? ' so far' : ''}`;
+function describe({query, hits, total, hasFailed, isLoading}: SearchState): string {
+  if (hasFailed) return 'The search index could not be loaded.';
+  if (isLoading) return 'Searching…';
+  if (!query) return 'Names, comments and code. Narrow with kind: uses: reaches: in: has: or "a phrase".';
+  const count = total ?? hits.length;
+  return `${count || 'No'} result${count === 1 ? '' : 's'}${total === undefined ? ' so far' : ''} for ${query}`;
+}
+
+export default function SearchStatus({results}: Props): ReactNode {
   return (
     <p role="status" className="wd-status">
-      {hasFailed
-        ? 'The search index could not be loaded.'
-        : query
-          ? `${count} for ${query}`
-          : 'Names, comments and code. Narrow with kind: dialect: uses: in: calls: or "a phrase".'}
+      {describe(results)}
     </p>
   );
 }

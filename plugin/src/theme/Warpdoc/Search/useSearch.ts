@@ -7,9 +7,11 @@ export interface SearchState extends Results {
   /** The query that these results answer. */
   query: string;
   hasFailed?: boolean;
+  /** The results are still those of an earlier query. */
+  isLoading?: boolean;
 }
 
-const NOTHING: SearchState = {query: '', hits: [], hasMore: false, marks: []};
+const NOTHING: SearchState = {query: '', hits: [], hasMore: false, marks: [], records: []};
 const engines = new Map<string, ReturnType<typeof openSearch>>();
 
 /** The latest results. Nothing is fetched until there is a query. */
@@ -34,5 +36,5 @@ export default function useSearch(query: string, limit: number): SearchState {
       );
     return () => void (isCurrent = false);
   }, [query, limit, searchData, version]);
-  return state;
+  return {...state, isLoading: !!query.trim() && state.query !== query};
 }

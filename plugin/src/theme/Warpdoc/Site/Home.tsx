@@ -1,21 +1,33 @@
 import type {ReactNode} from 'react';
-import Head from '@docusaurus/Head';
-import {Redirect} from '@docusaurus/router';
-import useIsBrowser from '@docusaurus/useIsBrowser';
-import useReference from '@theme/Warpdoc/Site/useReference';
+import type {FrontPage, SidebarItem} from 'docusaurus-plugin-warpdoc/client';
+import Figures from '@theme/Warpdoc/Overview/Figures';
+import Frame from '@theme/Warpdoc/Frame';
+import Link from '@theme/Warpdoc/Link';
+import Prose from '@theme/Warpdoc/Text/Prose';
+import Root from '@theme/Warpdoc/Site/Root';
+import Ways from '@theme/Warpdoc/Overview/Ways';
 
-/** The root of a site that is just a reference. It leads to the kernel index, with or without JavaScript. */
-export default function Home(): ReactNode {
-  const {href, title} = useReference();
-  return useIsBrowser() ? (
-    <Redirect to={href} />
-  ) : (
-    <main>
-      <Head>
-        <title>{title}</title>
-        <meta httpEquiv="refresh" content={`0; url=${href}`} />
-      </Head>
-      <a href={href}>{title}</a>
-    </main>
+export interface Props {
+  page: FrontPage;
+  sidebar: SidebarItem[];
+}
+
+/** The front page of a site that is just a reference. */
+export default function Home({page, sidebar}: Props): ReactNode {
+  return (
+    <Root sidebar={sidebar}>
+      <Frame {...page}>
+        <Figures figures={page.figures} />
+        <p className="wd-back-ends">
+          {page.backEnds.map(({text, href, count}) => (
+            <Link key={text} href={href}>{`${text} (${count})`}</Link>
+          ))}
+        </p>
+        <Ways ways={page.ways} />
+        <div className="wd-article">
+          <Prose nodes={page.intro} />
+        </div>
+      </Frame>
+    </Root>
   );
 }

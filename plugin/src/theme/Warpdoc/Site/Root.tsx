@@ -1,20 +1,36 @@
-import type {ReactNode} from 'react';
+import {useEffect, type ReactNode} from 'react';
 import {useLocation} from '@docusaurus/router';
 import type {SidebarItem} from 'docusaurus-plugin-warpdoc/client';
 import Admonition from '@theme/Admonition';
 import DocSidebar from '@theme/DocSidebar';
 import Layout from '@theme/Layout';
 import Outlet, {type Props as OutletProps} from '@theme/Warpdoc/Site/Outlet';
+import usePlace from '@theme/Warpdoc/Site/usePlace';
 import useReference from '@theme/Warpdoc/Site/useReference';
 
-export interface Props extends OutletProps {
+/** A folder of the sidebar takes this long to open. */
+const OPENING_MS = 400;
+
+function revealCurrentPage(): void {
+  const link = document.querySelector('.wd-sidebar [aria-current=page]');
+  const {top = 0, bottom = 0} = link?.getBoundingClientRect() ?? {};
+  if (top < 60 || bottom > innerHeight) link?.closest('nav')?.scrollBy({top: top - innerHeight / 2});
+}
+
+export interface Props extends Partial<OutletProps> {
+  children?: ReactNode;
   sidebar: SidebarItem[];
 }
 
 /** The parent of all of a reference's pages. It holds the sidebar, so that no page has a copy of its own. */
-export default function Root({route, sidebar}: Props): ReactNode {
+export default function Root({route, sidebar, children}: Props): ReactNode {
   const {pathname} = useLocation();
   const {problem} = useReference();
+  usePlace();
+  useEffect(() => {
+    const timer = setTimeout(revealCurrentPage, OPENING_MS);
+    return () => clearTimeout(timer);
+  }, [pathname]);
   return (
     <Layout>
       <div className="wd-root">
@@ -31,7 +47,7 @@ export default function Root({route, sidebar}: Props): ReactNode {
               </Admonition>
             </div>
           )}
-          <Outlet route={route} />
+          {route ? <Outlet route={route} /> : children}
         </main>
       </div>
     </Layout>

@@ -46,7 +46,12 @@ export default function KernelFacts({facts}: Props): ReactNode {
         {launches.map((launch, i) => (
           <Launch key={i} launch={launch} />
         ))}
-        {moreLaunches && <small>{`And ${moreLaunches} more configurations.`}</small>}
+        {moreLaunches && (
+          <p>
+            <small>Other configurations: </small>
+            <Links {...moreLaunches} />
+          </p>
+        )}
       </dd>
       {facts.resources && <Resources resources={facts.resources} />}
       {tuning && (

@@ -1,23 +1,47 @@
-import {Fragment, type ReactNode} from 'react';
-import type {LinkList} from 'docusaurus-plugin-warpdoc/client';
+import {Fragment, useState, type ReactNode} from 'react';
+import type {LinkList, LinkTo, ListEnds} from 'docusaurus-plugin-warpdoc/client';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
+import useData from '@theme/Warpdoc/Site/useData';
+import useReference from '@theme/Warpdoc/Site/useReference';
 
 export interface Props extends LinkList {
   separator?: string;
 }
 
-/** Names in a row. A note that several share, such as their file, follows the last of them. */
-export default function Links({links, more, separator = ', '}: Props): ReactNode {
+/** A note that several share, such as their file, follows the last of them. */
+function toRow(links: LinkTo[], separator: string): ReactNode {
+  return links.map(({text, href, note}, i) => (
+    <Fragment key={i}>
+      {i > 0 && separator}
+      <Link href={href}>
+        <Name>{text}</Name>
+      </Link>
+      {note && note !== links[i + 1]?.note && <small>{` ${note}`}</small>}
+    </Fragment>
+  ));
+}
+
+function Rest({rest, restAt, separator}: Omit<Props, 'links'> & {separator: string}): ReactNode {
+  const {data, hasFailed} = useData<ListEnds>(restAt?.[0], useReference().version);
+  const links = rest ?? data?.lists[restAt![1]]?.map((i) => data.links[i]!);
+  return links ? (
+    [separator, toRow(links, separator)]
+  ) : (
+    <small role="status">{hasFailed ? ' The rest could not be loaded.' : ' …'}</small>
+  );
+}
+
+/** Names in a row. */
+export default function Links({links, more, rest, restAt, separator = ', '}: Props): ReactNode {
+  const [isOpen, setOpen] = useState(false);
   return (
     <span className="wd-links">
-      {links.map(({text, href, note}, i) => (
-        <Fragment key={i}>
-          {i > 0 && separator}
-          <Link href={href}>{text}</Link>
-          {note && note !== links[i + 1]?.note && <small>{` ${note}`}</small>}
-        </Fragment>
-      ))}
-      {more && <small>{` and ${more} more`}</small>}
+      {toRow(links, separator)}
+      {more && !isOpen && (
+        <button type="button" className="wd-more" onClick={() => setOpen(true)}>{` and ${more} more`}</button>
+      )}
+      {isOpen && <Rest rest={rest} restAt={restAt} separator={separator} />}
     </span>
   );
 }

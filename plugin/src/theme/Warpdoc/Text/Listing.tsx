@@ -28,6 +28,9 @@ const GPU_CPP = Prism.languages.extend('cpp', {
 /** Highlighting a line of minified code or data would freeze the page. */
 const MAX_HIGHLIGHTED = 400_000;
 
+/** A chunk of a file has a list of its own, and scrolls with the others. Any other listing scrolls alone, so it takes focus. */
+const NO_HREFS: string[] = [];
+
 function tokenize(text: string, language = ''): ReturnType<typeof normalizeTokens> {
   const name = language.toLowerCase();
   const grammar = /^(c|cpp|c\+\+|cu|cuda|hip|cl|metal)$/.test(name)
@@ -42,7 +45,7 @@ function tokenize(text: string, language = ''): ReturnType<typeof normalizeToken
 export default function Listing({
   text,
   links = [],
-  hrefs = [],
+  hrefs = NO_HREFS,
   language,
   firstLine,
   lines,
@@ -108,7 +111,7 @@ export default function Listing({
     );
   });
   return (
-    <pre className="wd-listing" tabIndex={0}>
+    <pre className="wd-listing" tabIndex={hrefs === NO_HREFS ? 0 : undefined}>
       <code>{rows}</code>
     </pre>
   );

@@ -26,6 +26,8 @@ function render(node: Nodes[number]): ReactNode {
       return <code>{node.value}</code>;
     case 'code':
       return <Listing text={node.value} language={node.lang ?? undefined} />;
+    case 'anchor':
+      return <span id={node.id} />;
     case 'break':
       return <br />;
     case 'thematicBreak':
@@ -37,7 +39,11 @@ function render(node: Nodes[number]): ReactNode {
       return <img src={node.url} alt={node.alt ?? ''} loading="lazy" />;
     case 'heading':
       // An author's heading is no part of the page's outline.
-      return <p className="wd-prose-heading">{children}</p>;
+      return (
+        <p className="wd-prose-heading" data-depth={node.depth}>
+          {children}
+        </p>
+      );
     case 'list':
       return node.ordered ? <ol start={node.start ?? undefined}>{children}</ol> : <ul>{children}</ul>;
     case 'script':

@@ -1,0 +1,24 @@
+/** Files that hold only documentation: Doxygen's `.dox` files and Markdown pages. */
+import {readComment} from './comment.js';
+import {readDoxygen, type DoxygenComment} from './doxygen.js';
+
+const DEFINES_TOPIC = /^[ \t*]*[@\\](?:page|mainpage|defgroup|addtogroup)\b/m;
+const TITLE = /^\s*(?:#[ \t]+(.*)|(.+)\n[=-]+[ \t]*$)/m;
+
+export function readDoxFile(text: string, aliases: Record<string, string>): DoxygenComment[] {
+  const comments = text.match(/\/\*[*!][^]*?\*\/|(?:^[ \t]*\/\/[/!].*\n?)+/gm) ?? [];
+  return comments.flatMap((raw) => readComment(raw.trim(), aliases) ?? []);
+}
+
+/** A Markdown file is a page if it says so, as with `# Tuning {#tuning}`, or if it is given an `id`. */
+export function readMarkdownPage(text: string, aliases: Record<string, string>, id?: string): DoxygenComment[] {
+  const source = text.replace(/^---\n[^]*?\n---\n|<!--[^]*?-->|^\[TOC\]$/gm, '').trim();
+  const heading = TITLE.exec(source);
+  const [, title = '', label] = /^(.*?)\s*(?:\{#([\w-]+)\})?\s*$/.exec(
+    heading?.index === 0 ? (heading[1] ?? heading[2]!) : '',
+  )!;
+  if (DEFINES_TOPIC.test(source.replace(/^(`{3}|~{3})[^]*?^\1/gm, ''))) return [readDoxygen(source, aliases)];
+  const name = id === 'mainpage' || label === 'index' ? 'mainpage' : (label ?? id);
+  if (!name) return [];
+  return [{...readDoxygen(title ? source.slice(heading![0].length) : source, aliases), group: {id: name, title}}];
+}

@@ -1,0 +1,41 @@
+/** `objects.inv`, through which Sphinx links to the reference. */
+import {deflateSync} from 'node:zlib';
+import {uniqueBy} from '../model/collections.js';
+import type {SymbolKind} from '../model/types.js';
+import {namedSymbols, type Export} from './export.js';
+
+const CPP_ROLES: Record<SymbolKind, string> = {
+  function: 'cpp:function',
+  class: 'cpp:class',
+  enum: 'cpp:enum',
+  enumerator: 'cpp:enumerator',
+  alias: 'cpp:type',
+  field: 'cpp:member',
+  variable: 'cpp:member',
+  macro: 'c:macro',
+};
+
+export const inventory: Export = (context) => {
+  const {index, title, folderName, fileOf} = context;
+  const paths = new Set(index.reference.files.map(({path}) => `${folderName}/${path}`));
+  // A module's name starts at the outermost folder that is a package.
+  const moduleOf = (path: string): string[] => {
+    const names = [folderName, ...path.replace(/\.\w+$/, '').split('/')];
+    const first = names.findIndex((_, i) => paths.has(`${names.slice(0, i + 1).join('/')}/__init__.py`));
+    return names.slice(first < 0 ? 1 : first).filter((name) => name !== '__init__');
+  };
+  const entries = namedSymbols(context).map((symbol) => {
+    const {kind, qualified, op, owner} = symbol;
+    const address = fileOf(symbol.url!);
+    if (op?.isRegistration) return [op.name, 'py:function', address];
+    if (!index.dialectOf(symbol).hasScripts) return [qualified, CPP_ROLES[kind], address];
+    const role =
+      kind === 'class' ? 'class' : kind !== 'function' ? 'data' : owner === undefined ? 'function' : 'method';
+    return [[...moduleOf(index.fileOf(symbol).path), qualified].join('.'), `py:${role}`, address];
+  });
+  const lines = uniqueBy(entries, ([name, role]) => `${name} ${role}`).map(
+    ([name, role, address]) => `${name!.replace(/\s+/g, ' ')} ${role} 1 ${address} -\n`,
+  );
+  const head = `# Sphinx inventory version 2\n# Project: ${title.replace(/\s+/g, ' ')}\n# Version: \n# The remainder of this file is compressed using zlib.\n`;
+  return [['objects.inv', Buffer.concat([Buffer.from(head), deflateSync(lines.join(''))])]];
+};

@@ -1,0 +1,84 @@
+import {compareText, highest, unique, uniqueBy} from '../model/collections.js';
+import {plural} from '../model/diagnostics.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import type {RefSymbol} from '../model/reference.js';
+import {toOperationRows, type OperationRow} from '../review/operations.js';
+import {toLinkList, type PageContext} from './context.js';
+import type {LinkList, PortabilityPage} from './props.js';
+
+const MAX_VARIANTS = 3;
+
+/** Only twins that are written in the same words, as CUDA and HIP ones are, can be compared. */
+function differsFromTwin(kernel: RefSymbol, index: ReferenceIndex): boolean {
+  const {family} = index.dialectOf(kernel);
+  return index
+    .symbolsAt(kernel.kernel!.twins)
+    .some(
+      (twin) =>
+        family !== undefined &&
+        family === index.dialectOf(twin).family &&
+        twin.kernel!.signatureKey !== kernel.kernel!.signatureKey,
+    );
+}
+
+/** How alike two operations' names are, from 0 to 1, by the words that they share. */
+function likeness(a: string, b: string): number {
+  const [ours, theirs] = [a.split('_'), b.split('_')];
+  return (
+    ours.filter((word) => theirs.includes(word)).length /
+    Math.min(unique([...ours, ...theirs]).length, 2 * Math.min(ours.length, theirs.length) + 1)
+  );
+}
+
+/** Undefined for a project with one back end. */
+export function toPortabilityPage(context: PageContext): PortabilityPage | undefined {
+  const {index} = context;
+  const {backEnds, rows} = toOperationRows(index);
+  if (backEnds.length < 2) return undefined;
+  const list = (kernels: RefSymbol[]): LinkList =>
+    toLinkList(
+      uniqueBy(kernels, ({file, qualified}) => `${file} ${qualified}`).map((kernel) => ({
+        ...context.linkTo(kernel),
+        text: kernel.name === 'operator()' ? kernel.title : kernel.name,
+      })),
+      MAX_VARIANTS,
+    );
+  const toCell = (row: OperationRow, backEnd: string): PortabilityPage['rows'][number]['cells'][number] => {
+    const own = (kernels: RefSymbol[]): RefSymbol[] => kernels.filter(({dialect}) => dialect === backEnd);
+    if (own(row.kernels).length > 0) {
+      const differing = own(row.kernels).find((kernel) => differsFromTwin(kernel, index));
+      return {
+        kernels: list(own(row.kernels)),
+        signature: differing?.params!.map(({type = '', name}) => `${type} ${name}`.trim()).join(', '),
+      };
+    }
+    if (own(row.generic).length > 0) return {kernels: list(own(row.generic)), match: 'generic'};
+    const near = rows.filter((other) => likeness(row.name, other.name) >= 1 / 3 && own(other.kernels).length > 0);
+    return {
+      kernels: list(
+        highest(near, (other) => likeness(row.name, other.name)).flatMap((other) => own(other.kernels)[0]!),
+      ),
+      match: 'none',
+    };
+  };
+  const unread = index.reference.diagnostics.filter(({rule}) => rule === 'unread-dialect');
+  const languages = unique(unread.map(({message}) => /^Its (.*) code/.exec(message)![1]!));
+  return {
+    title: 'Portability',
+    description:
+      'Each operation across the back ends, with all its variants. They are found by name, so check a gap before you fill it.',
+    crumbs: context.crumbsTo(''),
+    unread:
+      languages.length > 0
+        ? `Not read, and so not shown: ${plural(unread.length, 'file')} in ${languages.join(', ')}.`
+        : undefined,
+    backEnds: backEnds.map((id) => ({
+      id,
+      label: index.dialectOf({dialect: id}).label,
+      count: rows.filter(({missing}) => !missing.includes(id)).length,
+    })),
+    rows: rows
+      .map((row) => ({name: row.name, cells: backEnds.map((id) => toCell(row, id))}))
+      .sort((a, b) => compareText(a.name, b.name)),
+  };
+}

@@ -1,0 +1,76 @@
+/** The index of namespaces and classes. Its rows lead to the entries on the files' pages. */
+import {compareText, groupBy, uniqueBy} from '../model/collections.js';
+import {plural} from '../model/diagnostics.js';
+import {summaryOf} from '../model/doc.js';
+import {toPagePaths} from '../model/ids.js';
+import {classesWithNoPage, type RefSymbol} from '../model/reference.js';
+import {argumentsOf} from './classes.js';
+import {toLinkList, type PageContext} from './context.js';
+import type {ScopePage} from './props.js';
+
+const MAX_FUNCTIONS = 200;
+
+const byName = (a: RefSymbol, b: RefSymbol): number => compareText(a.name.toLowerCase(), b.name.toLowerCase());
+
+function toClassRows(symbols: RefSymbol[], context: PageContext): ScopePage['classes'] {
+  const classes = symbols.filter(({kind}) => kind === 'class').sort(byName);
+  return [...groupBy(classes, ({name}) => name)].flatMap(([name, family]) => {
+    const general = family.filter(({specializes}) => !specializes);
+    const special = family
+      .filter(({specializes}) => specializes)
+      .map((one) => ({text: argumentsOf(one), href: context.hrefOf(one)}));
+    return (general.length > 0 ? general : [undefined]).map((one, i) => ({
+      text: name,
+      href: one && context.hrefOf(one),
+      note: one && general.length > 1 ? context.linkTo(one).note : undefined,
+      summary: summaryOf(one?.doc?.body),
+      specializations: i === 0 && special.length > 0 ? toLinkList(special, 20) : undefined,
+    }));
+  });
+}
+
+/** The index first, and then a page for each namespace. None for a project with no class. */
+export function toScopePages(context: PageContext): [url: string, page: ScopePage][] {
+  const {index, base} = context;
+  const tops = index.symbols.filter(
+    ({url, kind, owner, enclosing}) =>
+      url && owner === undefined && enclosing === undefined && (kind === 'class' || kind === 'function'),
+  );
+  if (!tops.some(({kind}) => kind === 'class')) return [];
+  const byScope = groupBy(tops, ({scope}) => scope);
+  const names = [...byScope.keys()].filter(Boolean).sort(compareText);
+  const paths = toPagePaths(names.map((name) => name.replaceAll('/', ' ')));
+  const urlOf = (name: string): string => `${base}/class--index${name && `/${paths.get(name.replaceAll('/', ' '))}`}`;
+  const countIn = (name: string, wanted: string): number =>
+    uniqueBy(
+      byScope.get(name)!.filter(({kind}) => kind === wanted),
+      (one) => one.name,
+    ).length;
+  const missing = classesWithNoPage(index.reference).length;
+  const about = `The project's namespaces and classes.${missing > 0 ? ` There is no page for ${plural(missing, 'documented class', 'documented classes')} that GPU code does not use. The option pages: "all" adds them.` : ''}`;
+  return ['', ...names].map((scope) => {
+    const own = byScope.get(scope) ?? [];
+    const functions = uniqueBy(scope ? own.filter(({kind}) => kind === 'function') : [], ({name}) => name).sort(byName);
+    return [
+      urlOf(scope),
+      {
+        title: scope || 'Classes',
+        description: scope ? `What the namespace ${scope} holds.` : about,
+        crumbs: [...context.crumbsTo(''), ...(scope ? [{text: 'Classes', href: context.href(urlOf(''))}] : [])],
+        namespaces: names
+          .filter((name) => !scope || name.startsWith(`${scope}::`))
+          .map((name) => ({
+            text: name,
+            href: context.href(urlOf(name)),
+            classes: countIn(name, 'class'),
+            functions: countIn(name, 'function'),
+          })),
+        classes: toClassRows(own, context),
+        functions: toLinkList(
+          functions.map((fn) => ({text: fn.name, href: context.hrefOf(fn)})),
+          MAX_FUNCTIONS,
+        ),
+      },
+    ];
+  });
+}

@@ -1,0 +1,32 @@
+import {groupBy, unique} from '../model/collections.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import type {RefSymbol} from '../model/reference.js';
+import type {DialectId} from '../model/types.js';
+
+export interface OperationRow {
+  name: string;
+  kernels: RefSymbol[];
+  /** The kernels of other rows that do this operation too. */
+  generic: RefSymbol[];
+  missing: DialectId[];
+}
+
+/** What the portability page shows, and what `missing-twin` reports. */
+export function toOperationRows({symbols}: ReferenceIndex): {backEnds: DialectId[]; rows: OperationRow[]} {
+  const all = symbols.filter(({kernel, url}) => kernel?.operation && url);
+  const backEnds = unique(all.map(({dialect}) => dialect)).sort();
+  const covering = groupBy(
+    all.flatMap((symbol) => symbol.kernel!.covers.map((name) => ({name, symbol}))),
+    ({name}) => name,
+  );
+  const rows = [...groupBy(all, ({kernel}) => kernel!.operation!)].map(([name, kernels]) => {
+    const generic = covering.get(name)?.map(({symbol}) => symbol) ?? [];
+    // A generic kernel stands for what it covers, which another back end may do with a kernel each.
+    const covered = new Set(kernels.flatMap(({kernel}) => kernel!.covers));
+    const parts = covered.size > 2 ? all.filter(({kernel}) => covered.has(kernel!.operation!)) : [];
+    const others = [...generic, ...parts].filter(({dialect}) => !kernels.some((kernel) => kernel.dialect === dialect));
+    const missing = backEnds.filter((backEnd) => ![...kernels, ...others].some(({dialect}) => dialect === backEnd));
+    return {name, kernels, generic: unique(others), missing};
+  });
+  return {backEnds, rows};
+}

@@ -1,0 +1,81 @@
+import type {ReactNode} from 'react';
+import type {ScopePage as Page} from 'docusaurus-plugin-warpdoc/client';
+import Frame from '@theme/Warpdoc/Frame';
+import Links from '@theme/Warpdoc/Text/Links';
+
+export interface Props {
+  page: Page;
+}
+
+/** A namespace, or the index of them all. */
+export default function ScopePage({page}: Props): ReactNode {
+  const {namespaces, classes, functions} = page;
+  const isIndex = page.crumbs.length === 1;
+  const inner = namespaces.length > 0 && (
+    <table className="wd-table wd-stacked">
+      <thead>
+        <tr>
+          <th>Namespace</th>
+          <th className="wd-count">Classes</th>
+          <th className="wd-count">Functions</th>
+        </tr>
+      </thead>
+      <tbody>
+        {namespaces.map((row) => (
+          <tr key={row.text}>
+            <td>
+              <Links links={[row]} />
+            </td>
+            <td className="wd-count" data-unit={row.classes === 1 ? 'class' : 'classes'}>
+              {row.classes || null}
+            </td>
+            <td className="wd-count" data-unit={row.functions === 1 ? 'function' : 'functions'}>
+              {row.functions || null}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+  return (
+    <Frame {...page}>
+      <p className="wd-path">{page.description}</p>
+      {isIndex && inner}
+      {classes.length > 0 && (
+        <table className="wd-table wd-stacked">
+          <thead>
+            <tr>
+              <th>Class</th>
+              <th>Summary</th>
+            </tr>
+          </thead>
+          <tbody>
+            {classes.map((row, i) => (
+              <tr key={i}>
+                <td>
+                  <Links links={[row]} />
+                </td>
+                <td className="wd-summary">
+                  {row.summary}
+                  {row.specializations && (
+                    <p>
+                      {'Specialized for '}
+                      <Links {...row.specializations} />
+                    </p>
+                  )}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {!isIndex && inner}
+      {functions.links.length > 0 && (
+        <>
+          <h2>Functions</h2>
+          <Links {...functions} />
+        </>
+      )}
+    </Frame>
+  );
+}
