@@ -16,7 +16,7 @@ const relationsOf = ({relations}) =>
 describe('classes', () => {
   const CLASSES = `${KERNEL}namespace n {
 struct Base { void draw(); void hide(); };
-template <int N> struct Tile;
+template <int N> struct Tile {};
 /// Four wide.
 template <> struct Tile<4> : Base {
   /// @name Access

@@ -18,6 +18,7 @@ const SAMPLES = Object.fromEntries(
     .filter((file) => /\.(?!md)\w+$/.test(file))
     .map((file) => [file, readFileSync(path.join('src/kernels', file), 'utf8')]),
 );
+const fuzzMs = 60_000 * Number(process.env.FUZZ_MINUTES ?? 0);
 const seeded = (numRuns) => ({seed: 2026, numRuns});
 
 const NOISE = [
@@ -40,6 +41,10 @@ const NOISE = [
   ',',
   '=',
   'template ',
+  'requires ',
+  '/** @param a, @if x @code \\f$ <b> [a]: @ref ',
+  '/// @cond @xrefitem @page p @link {#a} ',
+  '"""\n=== ===\na   b\n=== ===\n+--+\n',
   'operator',
   'struct ',
   '\\',
@@ -78,22 +83,27 @@ test('every masked word leads back to its place in the file', () => {
   );
 });
 
-test('a truncated or mutated source is read without a crash, and every edge has both ends', async () => {
-  await fc.assert(
-    fc.asyncProperty(mutated, async ([file, text]) => {
-      const {symbols, calls, launches, diagnostics} = await modelOf({[file]: text});
-      const ids = new Set(symbols.map(({id}) => id));
-      expect(diagnostics.filter(({rule}) => rule === 'skipped-file')).toEqual([]);
-      expect(ids.size).toBe(symbols.length);
-      expect(
-        [...calls.flatMap(({from, to}) => [from, to]), ...launches.map(({kernel}) => kernel)].filter(
-          (id) => !ids.has(id),
-        ),
-      ).toEqual([]);
-    }),
-    seeded(Number(process.env.PROPERTY_RUNS ?? 300)),
-  );
-});
+test(
+  'a truncated or mutated source is read without a crash, and every edge has both ends',
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(mutated, async ([file, text]) => {
+        const {symbols, calls, launches, diagnostics} = await modelOf({[file]: text});
+        const ids = new Set(symbols.map(({id}) => id));
+        expect(diagnostics.filter(({rule}) => rule === 'skipped-file')).toEqual([]);
+        expect(ids.size).toBe(symbols.length);
+        expect(
+          [...calls.flatMap(({from, to}) => [from, to]), ...launches.map(({kernel}) => kernel)].filter(
+            (id) => !ids.has(id),
+          ),
+        ).toEqual([]);
+      }),
+      // FUZZ_MINUTES=10 makes it a long run.
+      fuzzMs ? {...seeded(1e9), interruptAfterTimeLimit: fuzzMs} : seeded(300),
+    );
+  },
+  fuzzMs + 120_000,
+);
 
 test('line ends, a byte order mark and indentation change no fact', async () => {
   const clean = await modelOf(SAMPLES);

@@ -7,7 +7,7 @@ const TYPE =
   /(?<![a-z\d])(?:[it]?q\d(?:_(?:\d|k|nl|[xsm]{1,3}))?|(?:b?f|fp|[mn][xv]fp|b?float|u?int|[iu])\d+|float|double|half|\d+x?\d*|[tqf])(?![a-z\d])/gi;
 /** These say how a kernel is written or run, or how its data is laid out. */
 const FILLER =
-  /^(op|launch|run|do|kernels|details?|internal|dpcpp|device|global|fused?|ext|non|cont|contiguous|nc|strided|flat|nchw|nhwc|naive|fast|simple|generic|tiled?|vectorized|unrolled|scalar|vec\d|v\d+)$/;
+  /^(op|launch|run|do|kernels|details?|internal|dpcpp|device|global|fused?|bcast|ext|non|cont|contiguous|nc|strided|flat|nchw|nhwc|naive|fast|simple|generic|tiled?|vectorized|unrolled|scalar|vec\d|v\d+)$/;
 /** These make another operation, however few back ends have them. */
 export const MEANINGFUL = /^(back|forward|grad|inv|inverse|transpose|ids?|\dd)$/;
 const SYNONYMS: [RegExp, string][] = [
@@ -16,6 +16,8 @@ const SYNONYMS: [RegExp, string][] = [
   [/\b(bwd|backward)\b/, 'back'],
   [/\bfwd\b/, 'forward'],
   [/\bfattn\b/, 'flash attn'],
+  [/\bquant\b/, 'quantize'],
+  [/\bdequant\b/, 'dequantize'],
   [/\battention\b/, 'attn'],
   [/\bcopy\b/, 'cpy'],
 ];

@@ -40,12 +40,14 @@ function gatherVariants(groups: Map<string, NamedKernel[]>): void {
   const stems = [...groups.values()].flat().map((one) => {
     const {words, kernel} = one;
     const file = keyOf(plainWordsOf(fileNameOf(kernel.unit.path)));
-    const parts = words.flatMap((_, cut) => [
-      words.slice(0, -cut || undefined),
-      words.length - cut > 2 ? words.slice(cut) : [],
-    ]);
+    // Its beginnings, the longest first, and then the longer stretches inside it.
+    const parts = words.flatMap((_, from) =>
+      words.map((__, cut) => words.slice(from, words.length - cut)).filter(({length}) => length > (from && 2)),
+    );
     const isStem = (part: string[]): boolean =>
-      (keyOf(part) === file ? groups.has(file) : part.length > 1) &&
+      (keyOf(part) === file
+        ? groups.has(file)
+        : part.length > 1 || (part.length < words.length && words.slice(1).every(({length}) => length === 1))) &&
       (isShared(part) || (keyOf(part) === file && part.length < words.length)) &&
       !words.some((word) => !part.includes(word) && isMeaningful(word));
     return [one, parts.find(isStem)] as const;

@@ -1,6 +1,6 @@
 import {hasBlockCommand, readDoxygen, type DoxygenComment} from './doxygen.js';
 import {asUnmarked, MAX_MARKUP_LENGTH} from './markdown.js';
-import {headingOf, isBanner, isCommentedOutCode, readPlain, stripMarks, withoutLicence} from './plain.js';
+import {isBanner, isSectionTitle, isCommentedOutCode, readPlain, stripMarks, withoutLicence} from './plain.js';
 
 export interface Comment extends DoxygenComment {
   /** Written for a documentation tool, so it holds across a blank line. */
@@ -9,6 +9,8 @@ export interface Comment extends DoxygenComment {
 
 /** One that is commented out, with its continuation lines: `@triton.autotune(`. */
 const DECORATOR = /^ *@\w+[.(].*(?:\n(?: +\S|[)\]#]).*)*/gm;
+
+const INLINE_COMMAND = /(?<!\S)[@\\](?:[pc] +\w|ref +\w|copydoc|copybrief|f[$[]|code\b|link +\w)/;
 
 /** Reads a block comment or a run of line comments. Licences, banners and commented-out code give nothing. */
 export function readComment(raw: string, aliases: Record<string, string>): Comment | undefined {
@@ -21,7 +23,9 @@ export function readComment(raw: string, aliases: Record<string, string>): Comme
   // The first line may be a rule of slashes.
   if (/^\s*(\/\*[*!](?!\*)|\/\/[/!](?!\/)|##(?!#))/m.test(raw) || hasBlockCommand(source))
     return {...readDoxygen(source, aliases), isMarked: true};
-  return isBanner(raw, source) || (raw.startsWith('//\n') && headingOf(raw)) || isCommentedOutCode(source)
+  if (INLINE_COMMAND.test(source) && !isCommentedOutCode(source))
+    return {...readDoxygen(source, aliases), isMarked: false};
+  return isBanner(raw, source) || isSectionTitle(raw) || isCommentedOutCode(source)
     ? undefined
     : {doc: readPlain(source), isMarked: false};
 }

@@ -13,10 +13,11 @@ const TONES: Record<string, Aside['tone']> = {note: 'note', warning: 'warning', 
 
 /** `Args:` above an indented block. */
 const GOOGLE_SECTION = /^([A-Z][A-Za-z ]+):[ \t]*((?:\n+[ \t]+.*|\n[-*] .*)+)/gm;
-const GOOGLE_ENTRY = /^(?:[-*] )?`?\*{0,2}(\w+(?:, *\w+)*)`? *(?:\(((?:[^()]|\([^()]*\))*)\))? *(?::| - |$)([^]*)/;
+const GOOGLE_ENTRY =
+  /^(?:[-*] )?`?(?:\\*\*){0,2}(\w+(?:, *\w+)*)`? *(?:\(((?:[^()]|\([^()]*\))*)\))? *(?:[:：]| - |$)([^]*)/;
 /** `Parameters` above a row of dashes, up to the next such title. */
 const NUMPY_SECTION = /^([A-Z][A-Za-z ]+)\n-{3,}[ \t]*\n([^]*?)(?=^[A-Z][A-Za-z ]+\n-{3,}|$(?![^]))/gm;
-const NUMPY_ENTRY = /^\*{0,2}(\w+(?:, *\w+)*)(?: *: *(.*))?(\n[^]*)?$/;
+const NUMPY_ENTRY = /^(?:\\*\*){0,2}(\w+(?:, *\w+)*)(?: *: *(.*))?(\n[^]*)?$/;
 /** `:param name: text`, with its indented lines. */
 const REST_FIELD = /^:(param|parameter|arg|type|returns?|rtype|raises?)(?: +([^:\n]+))?:(.*(?:\n[ \t]+.*)*)/gm;
 

@@ -13,7 +13,7 @@ export const MARK = String.raw`(?<![\w@\\])[@\\]`;
 const command = memoize((pattern: string): RegExp => new RegExp(MARK + pattern, 'g'));
 /** `@anchor name`, or `{#name}` after a Markdown heading. */
 export const ANCHOR = /(?:(?<![\w@\\])[@\\]anchor[ \t]+|\{#(?=[\w-]+\}))([\w-]+)\}?/g;
-const NAME = String.raw`(?:::)?[\w~][\w-]*(?:(?:::|#|\.|/)[\w~][\w-]*)*(?:\([^()\n]*\))?`;
+const NAME = String.raw`(?:::)?[\w~](?:\w|-(?=\w))*(?:(?:::|#|\.|/)[\w~](?:\w|-(?=\w))*)*(?:(?<=operator)(?:\(\)|\[\]|[-+*/%=<>!&|^]+))?(?:\([^()\n]*\)(?: const\b)?)?`;
 
 /** Expands `@name{a,b}` by the alias `name{2}`, whose text has `\1` and `\2`, as Doxygen's ALIASES does. */
 export function expandAliases(source: string, aliases: Record<string, string>): string {
@@ -49,7 +49,7 @@ export function holdVerbatim(source: string, composer: Composer): string {
       lang: lang || 'cpp',
       value: dedent(code),
     })),
-    hold(command(String.raw`(verbatim|dot|msc|latexonly)\b([^]*?)(?:[@\\]end\1\b|$)`), (_, code) => ({
+    hold(command(String.raw`(?:start)?(verbatim|dot|msc|uml|latexonly)\b([^]*?)(?:[@\\]end\1\b|$)`), (_, code) => ({
       type: 'code',
       value: dedent(code),
     })),
@@ -74,9 +74,24 @@ function trimWord(word: string): string {
   return kept || word;
 }
 
+/** Markdown's `[text][label]`, where a line such as `[label]: https://a.org` gives the address. */
+function withLinksInline(source: string): string {
+  const addresses = new Map<string, string>();
+  const rest = source.replace(/^ {0,3}\[([^\]\n]+)\]: +(https?:\/\/\S+).*$/gm, (all, label: string, url: string) => {
+    if (source.split(`[${label}]`).length < 3) return all;
+    addresses.set(label, url);
+    return '';
+  });
+  if (addresses.size === 0) return source;
+  return rest.replace(/\[([^[\]]+)\](?:\[([^[\]]*)\])?/g, (all, words: string, label?: string) => {
+    const url = addresses.get(label || words);
+    return url ? `[${words}](${url})` : all;
+  });
+}
+
 /** Turns the commands that stand inside a paragraph into mdast. An unknown command keeps its text. */
 export function holdInlineCommands(source: string, composer: Composer): string {
-  if (!/[@\\]|[-{]#/.test(source)) return source;
+  if (!/[@\\#%]|\]:/.test(source)) return source;
   const reference = (target: string, label?: string): SymbolReference => ({
     type: 'reference',
     target,
@@ -84,11 +99,15 @@ export function holdInlineCommands(source: string, composer: Composer): string {
     isBare: !label?.trim() || undefined,
     children: label?.trim() ? composer.inline(label) : [inlineCode(target)],
   });
-  return source
+  return withLinksInline(source)
+    .replace(/(?<![^\s(])%(?=[A-Z][a-z])/g, '')
+    .replace(/(?<![^\s(])(?<!\]\()#([A-Za-z_]\w*)/g, (all, target: string) =>
+      composer.hold({type: 'reference', target, isHashed: true, children: [inlineCode(target)]}, all),
+    )
     .replace(ANCHOR, (all, id: string) => composer.hold({type: 'anchor', id: toProseAnchor(id)}, all))
     .replace(/\]\([@\\]ref\s+([^\s()]+)\)/g, '](ref:$1)')
     .replace(/[@\\](::|---?|[@\\&$#<>%".|])/g, (all, sign: string) => composer.hold(text(sign), all))
-    .replace(command(String.raw`ref\s+(${NAME})(?:\s+"([^"]*)")?`), (all, target: string, label?: string) =>
+    .replace(command(String.raw`ref(?:item)?\s+(${NAME})(?:\s+"([^"]*)")?`), (all, target: string, label?: string) =>
       composer.hold(reference(target, label), all),
     )
     .replace(command(String.raw`subpage\s+([\w-]+)(?:\s+"([^"]*)")?`), (all, target: string, label?: string) =>
@@ -100,18 +119,16 @@ export function holdInlineCommands(source: string, composer: Composer): string {
     .replace(/\{@link\s+([^\s}]+)([^}]*)\}/g, (all, target: string, label: string) =>
       composer.hold(reference(target, label), all),
     )
-    .replace(command(String.raw`link\s+(\S+)([^]*?)[@\\]endlink\b`), (all, target: string, label: string) =>
+    .replace(command(String.raw`link\s+(${NAME}|\S+)([^]*?)[@\\]endlink\b`), (all, target: string, label: string) =>
       composer.hold(reference(target, label), all),
     )
     .replace(
-      command(
-        String.raw`(copydoc|copybrief|copydetails)\s+((?:[\w:]*operator[-+*/%=<>!&|^[\]]+)(?:\([^()\n]*\))?|${NAME})`,
-      ),
+      command(String.raw`(copydoc|copybrief|copydetails)\s+(${NAME})`),
       (all, what: Transclusion['what'], target: string) => composer.hold({type: 'transclusion', what, target}, all),
     )
     .replace(
       command(
-        String.raw`(?:snippet(?:lineno)?(?:\{[^}\n]*\})?[ \t]+(\S+)[ \t]+(.*\S)|(?:include(?:lineno)?|verbinclude)[ \t]+(\S+))`,
+        String.raw`(?:snippet(?:lineno)?(?:\{[^}\n]*\})?[ \t]+(\S+)[ \t]+(.*\S)|(?:include(?:lineno)?|verbinclude|(?:dot|msc|plantuml)file)[ \t]+(\S+))`,
       ),
       (all, file?: string, marker?: string, whole?: string) =>
         composer.hold({type: 'transclusion', what: 'snippet', target: (file ?? whole)!, marker}, all),

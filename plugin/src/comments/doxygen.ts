@@ -3,9 +3,10 @@ import type {Aside, Doc, ParamDoc, Prose} from '../model/doc.js';
 import type {Direction} from '../model/types.js';
 import {toProseAnchor} from '../model/ids.js';
 import {ANCHOR, expandAliases, holdInlineCommands, holdVerbatim, MARK} from './doxygen-inline.js';
+import {withoutHidden} from './doxygen-hidden.js';
 import {holdHtml} from './html.js';
 import {dedentAfterFirstLine} from './indentation.js';
-import {Composer, holdBareCode, holdCodeAndMath, inlineCode, text} from './markdown.js';
+import {Composer, holdBareCode, holdCodeAndMath, holdIndentedCode, inlineCode, text} from './markdown.js';
 
 /** A comment's description, and what its commands say about the code around it. */
 export interface DoxygenComment {
@@ -48,6 +49,7 @@ const ASIDES: Record<string, [label: string, tone?: Aside['tone']]> = {
   see: ['See also'],
   sa: ['See also'],
   test: ['Test'],
+  raisewarning: ['Warning', 'warning'],
 };
 
 /** Commands that take a paragraph. */
@@ -89,6 +91,7 @@ const LINE = [
   'subsection',
   'subsubsection',
   'paragraph',
+  'subparagraph',
 ];
 /** Commands that take nothing, or one word. */
 const BARE = [
@@ -115,6 +118,18 @@ export function hasBlockCommand(source: string): boolean {
 export function toDirection(written: string | undefined): Direction | undefined {
   const [reads, writes] = [/in/i.test(written ?? ''), /out/i.test(written ?? '')];
   return reads && writes ? 'in,out' : reads ? 'in' : writes ? 'out' : undefined;
+}
+
+/** A parameter's own comment may start with its direction: `///< [out] The sum.` */
+export function takeDirection(body: Prose): Pick<ParamDoc, 'body' | 'direction'> {
+  const [first, ...rest] = body;
+  const [lead, ...others] = first?.type === 'paragraph' ? first.children : [];
+  const mark = lead?.type === 'text' ? /^\[(in|out|in[, /]*out)\]:?\s*/i.exec(lead.value) : null;
+  if (!mark) return {body};
+  return {
+    direction: toDirection(mark[1]),
+    body: [{type: 'paragraph', children: [text(mark.input.slice(mark[0].length)), ...others]}, ...rest],
+  };
 }
 
 /** Adds an aside. A run of the same plain label shares one. */
@@ -167,7 +182,7 @@ class CommentReader {
     else if (name === 'name') this.comment.memberGroup = this.composer.asWritten(argument);
     else if (name === 'cond') (this.comment.marks ??= []).push(name);
     else if (/^(relate|memberof)/.test(name)) (this.doc.labels ??= []).push({kind: 'relates', id: word});
-    else if (/section$|^paragraph$/.test(name)) {
+    else if (/section$|paragraph$/.test(name)) {
       (this.doc.labels ??= []).push({kind: 'anchor', id: word, title});
       const anchor = {type: 'anchor' as const, id: toProseAnchor(word)};
       this.doc.body.push({type: 'heading', depth: name === 'section' ? 2 : 3, children: [anchor, text(title || word)]});
@@ -176,7 +191,7 @@ class CommentReader {
 
   /** A field's text, without the dash that often leads it: `@param n - size`. A dash alone is an empty field. */
   private field(label: string, source: string): Prose {
-    const prose = this.prose(dedentAfterFirstLine(source.replace(/^[ \t]*(?:[-–—]+(?=\s|$)|:(?!:))/, '')));
+    const prose = this.prose(dedentAfterFirstLine(source.replace(/^[ \t]*(?:[-–—]+(?=\s|$)|：|:(?!:))/, '')));
     if (prose.length === 0) (this.doc.blanks ??= []).push(label);
     return prose;
   }
@@ -184,17 +199,16 @@ class CommentReader {
   private paragraph(name: string, argument: string): void {
     const {doc} = this;
     if (name === 'param' || name === 'tparam') {
-      const direction = String.raw`(?:\s*\[\s*((?:in|out)[\w\s,/]*)\])?`;
+      const direction = String.raw`(?:\s*\[\s*((?:in|out|IN|OUT|In|Out)[\w\s,/]*)\])?`;
       const [head, before, names = '', after] = new RegExp(
-        String.raw`^${direction}\s*[*&]*((?:\w+|\.\.\.)(?:,\w+)*|\uE000\d+\uE001)?(?:\.\.\.)?${direction}`,
-        'i',
+        String.raw`^${direction}\s*[*&]*((?:\w+|\.\.\.)(?:,\w+|, (?!the\b)\w+(?=,| +(?:[-:]|the\b|(?<=[a-z\d_] )[A-Z][a-z])))*|\uE000\d+\uE001)?(?:\.\.\.)?${direction}`,
       ).exec(argument)!;
       const body = this.field(`@${name} ${names}`.trim(), argument.slice(head.length));
       if (!names) doc.body.push(...body);
       const params = this.composer
         .asWritten(names)
         .replaceAll('`', '')
-        .split(',')
+        .split(/, ?/)
         .filter(Boolean)
         .map((param): ParamDoc => ({name: param, direction: toDirection(before ?? after), body}));
       (doc[name === 'param' ? 'params' : 'templateParams'] ??= []).push(...params);
@@ -247,7 +261,9 @@ export function readDoxygen(source: string, aliases: Record<string, string>): Do
   const composer = new Composer();
   let reader = new CommentReader(composer);
   const first = reader.comment;
-  const held = holdCodeAndMath(holdVerbatim(expandAliases(source, aliases), composer), composer)
+  const held = withoutHidden(
+    holdIndentedCode(holdCodeAndMath(holdVerbatim(expandAliases(source, aliases), composer), composer), composer),
+  )
     .replace(/[@\\]parblock\b([^]*?)[@\\]endparblock\b/g, (all, inner: string) =>
       composer.hold(reader.prose(dedentAfterFirstLine(inner)), all),
     )

@@ -138,10 +138,25 @@ export function holdCodeAndMath(source: string, composer: Composer): string {
   );
 }
 
-/** Keeps code that is written bare from being read as emphasis or a link: `a*b*c`, `__shared__`, `tile[i](j)`. */
+/** An example that is set in by less than Markdown's four spaces is known by how its lines end. */
+export function holdIndentedCode(source: string, composer: Composer): string {
+  if (!source.includes('\n\n ')) return source;
+  return source.replace(/(?<=\S\n\n)(?: {2,}\S.*(?:\n+|$))+/g, (block) => {
+    const lines = composer
+      .asWritten(block)
+      .split('\n')
+      .filter((line) => line.trim());
+    const isCode =
+      lines.filter((line) => /[;{}(<]\s*(\/\/.*)?$|^\s*\/\/|,\s+\/\//.test(line)).length * 3 > lines.length;
+    if (!isCode || /^\s*([-*+] |\d+[.)] |[@\\])|\uE000/m.test(block)) return block;
+    return `${composer.hold({type: 'code', lang: 'cpp', value: dedent(composer.asWritten(block))}, block.trimEnd())}\n\n`;
+  });
+}
+
+/** Keeps code that is written bare from being read as emphasis, a link or a quotation: `>= 0`, `a*b*c`, `__shared__`, `tile[i](j)`. */
 export function holdBareCode(source: string, composer: Composer): string {
   return source.replace(
-    /(?<!\w)__\w+|(?<=[\w)\]>])\*+(?=[\w(,)>])|(?<=\b(?:float|double|int|char|void|half|T)\b)\*+|(?<=\w)\[(?=[^\]\n]*\]\()/g,
+    /(?<!\w)__\w+|(?<=[\w)\]>])\*+(?=[\w(,)>])|(?<=\b(?:float|double|int|char|void|half|T)\b)\*+|(?<=\w)\[(?=[^\]\n]*\]\()|(?<=^ {0,3})>(?=[=>]| ?\d)/gm,
     (code) => composer.hold(text(code), code),
   );
 }

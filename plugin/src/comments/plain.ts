@@ -1,6 +1,6 @@
 import type {Doc} from '../model/doc.js';
 import {dedentAfterFirstLine} from './indentation.js';
-import {Composer, holdBareCode, holdCodeAndMath} from './markdown.js';
+import {Composer, holdBareCode, holdCodeAndMath, holdIndentedCode} from './markdown.js';
 
 const LICENCE =
   /\b(copyright\b|spdx-|all rights reserved|licen[sc]ed (under|to)|permission is hereby granted|redistributions? (and use|of source|in binary)|provided "?as is|without (any )?warrant|(apache|mit|bsd|general public|software) licen[sc]e|(copy of|terms of|under|with) the licen[sc]e|licenses\/licen[sc]e|licen[sc]e (file|agreement)|neither the name of|this software is provided|above copyright|contributors may be used|is free software)|\(c\) \d{4}|©/i;
@@ -56,8 +56,9 @@ function withoutStars(lines: string[]): string[] {
 
 /** Drops the paragraphs from the first to the last that read as a licence. */
 export function withoutLicence(source: string): string {
-  if (!LICENCE.test(source)) return source;
-  const paragraphs = source.split(/\n\s*\n|\n(?=\s*[@\\](?:file|brief)\b)/);
+  // A `@copyright` line alone is a part of a description.
+  if (!LICENCE.test(source.replace(/[@\\]copyright\b.*/g, ''))) return source;
+  const paragraphs = source.split(/\n\s*\n|\n(?=\s*[@\\](?:file|brief|copyright)\b)/);
   const isLicence = (paragraph: string): boolean =>
     !/^\s*[@\\](file|brief)\b/.test(paragraph) && LICENCE.test(paragraph.replace(/\s+/g, ' '));
   const [first, last] = [paragraphs.findIndex(isLicence), paragraphs.findLastIndex(isLicence)];
@@ -93,11 +94,17 @@ export function isBanner(raw: string, source: string): boolean {
 
 /** The few words of a comment that has a rule or empty comment lines around them. */
 export function headingOf(raw: string): string | undefined {
-  if (raw.length > 400 || !/^\/\/ *\n[^]*\n\s*\/\/ *$|[-=*/]{4}|[-=]{3} /.test(raw)) return undefined;
-  const words = raw.replace(/[-=*/#~]{2,}|^\s*\*|\*\//gm, ' ').trim();
+  if (raw.length > 400 || !/^\/\*\s+\* \w+( \w+)?s\s+\*\/$|^\/\/ *\n[^]*\n\s*\/\/ *$|[-=*/]{4}|[-=]{3} /.test(raw))
+    return undefined;
+  const words = raw.replace(/[-=*/#~]{2,}|^\s*\*\/?|\*\//gm, ' ').trim();
   return /^[\p{L}][\p{L}\w ,&/-]*:?$/u.test(words) && words.split(/ +/).length <= 6
     ? words.replace(/:$/, '')
     : undefined;
+}
+
+/** A framed word or two heads the members below it, and describes none: `//\n// Data members\n//`. */
+export function isSectionTitle(raw: string): boolean {
+  return /^\/[/*] *\n/.test(raw) && (headingOf(raw)?.split(' ').length ?? 9) <= 3;
 }
 
 const WRAP_WIDTH = 64;
@@ -120,6 +127,10 @@ export function keepLineBreaks(source: string, composer: Composer): string {
 export function readPlain(source: string): Doc {
   const composer = new Composer();
   // One line of words, as most are, has nothing to hold back.
-  if (!/[\n`$*[]|__/.test(source)) return {body: composer.blocks(source)};
-  return {body: composer.blocks(keepLineBreaks(holdBareCode(holdCodeAndMath(source, composer), composer), composer))};
+  if (!/[\n`$*[]|__|^>/.test(source)) return {body: composer.blocks(source)};
+  return {
+    body: composer.blocks(
+      keepLineBreaks(holdBareCode(holdIndentedCode(holdCodeAndMath(source, composer), composer), composer), composer),
+    ),
+  };
 }

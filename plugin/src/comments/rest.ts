@@ -3,6 +3,7 @@ import type {Aside, Prose} from '../model/doc.js';
 import {dedent} from './indentation.js';
 import {Composer, holdBareCode, holdCodeAndMath, inlineCode, text} from './markdown.js';
 import {keepLineBreaks} from './plain.js';
+import {holdRestTables} from './rest-tables.js';
 
 const DIRECTIVES: Record<string, [label: string, tone?: Aside['tone']]> = {
   note: ['Note', 'note'],
@@ -46,7 +47,10 @@ function toRole(role: string, content: string): RootContent {
 /** Reads a docstring's prose: Markdown, and the parts of reStructuredText that Markdown lacks. */
 export function readRest(source: string): Prose {
   const composer = new Composer();
-  const held = source
+  const held = holdRestTables(source, composer)
+    .replace(/^(?:([-=~^"#*])\1{2,}\n)?(\w.*)\n([-=~^"#*])\3{2,}$/gm, (all, _, title: string) =>
+      all.length - all.lastIndexOf('\n') > title.length ? `### ${title}` : all,
+    )
     .replace(
       new RegExp(String.raw`^( *)\.\. +([\w-]+):: *(.*)${INDENTED}`, 'gm'),
       (all, margin: string, name: string, argument: string, content: string) => {

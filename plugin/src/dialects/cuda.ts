@@ -59,12 +59,14 @@ export const cuda: Dialect = {
 
   features: {
     barrier:
-      /^(__syncthreads(_\w+)?|__builtin_amdgcn_s_barrier|(cooperative_groups::)?(thread_block|grid_group|cluster_group|this_(thread_block|grid|cluster))::sync|cuda::barrier\b.*)$/,
+      /^(__syncthreads(_\w+)?|__barrier_sync(_count)?|__builtin_amdgcn_s_barrier|(hip)?cub::(CTA_SYNC|Block(Reduce|Scan|RadixSort|MergeSort|Exchange|Histogram|Discontinuity|AdjacentDifference)\b.*)|(cooperative_groups::)?(thread_block|grid_group|cluster_group|this_(thread_block|grid|cluster))::(sync|barrier_(arrive|wait))|cuda::barrier\b.*)$/,
     atomic:
-      /^((unsafeA|a)tomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?|__(hip|nv)_atomic_\w+|cuda::(std::)?atomic(_ref)?\b.*)$/,
+      /^((unsafeA|safeA|gpuA|a)tomic(Add|Sub|Mul|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system|NoRet(urn)?)?|(at::native::)?fast(Specialized)?AtomicAdd|__(hip|nv)_atomic_\w+|cuda::(std::)?atomic(_ref)?\b.*)$/,
     warp: /^(__(shfl(_up|_down|_xor)?|ballot|any|all|match_any|match_all|reduce_\w+?)(_sync)?|__syncwarp|__activemask|(hip)?cub::Warp\w+.*|(cooperative_groups::)?(thread_block_tile|tiled_partition|coalesced_\w+)::(shfl\w*|ballot|any|all|match_\w+|sync|reduce|\w+_scan))$/,
-    'tensor-core': /^((nvcuda::)?(roc)?wmma::(experimental::)?b?mma_sync|__builtin_amdgcn_[ms]?(mfma|wmma)\w*)$/,
-    'async-copy': /^((cuda|cooperative_groups)::memcpy_async|__pipeline_memcpy_async|cuda::.*cp_async\w*)$/,
+    'tensor-core':
+      /^((nvcuda::)?(roc)?wmma::(experimental::)?b?mma_sync|__builtin_amdgcn_[ms]?(mfma|wmma)\w*|(cute::)?(SM(7[05]|8[09]|90|1\d\d)(::\w+::MMA)?_(\d+x\d+x\d+|MMA)_(?!F64F64F64F64_TN_SIMT)\w+))$/,
+    'async-copy':
+      /^((cuda|cooperative_groups)::memcpy_async|__pipeline_memcpy_async|cuda::.*cp_async\w*|(cute::)?SM\d+_(CP_ASYNC|TMA_(LOAD|STORE))\w*)$/,
     'cooperative-groups': /^cooperative_groups::|^(this_thread_block|this_grid|tiled_partition|coalesced_threads)$/,
     texture: /^(tex([123]D|Cubemap)\w*|surf([123]D|Cubemap)\w*(read|write))$/,
     printf: /^(std::)?printf$/,
@@ -77,14 +79,20 @@ export const cuda: Dialect = {
     'async-copy': /\bcp\.(reduce\.)?async\./,
   },
   axisNames: /^(?:threadIdx\.|blockIdx\.|hipThreadIdx_|hipBlockIdx_|%(?:tid|ctaid)\.)([xyz])$|^(?:thread|block)Idx$/,
+  indexMethods: /^(thread|group|block)_index$/,
   gridSize: /^(gridDim|hipGridDim_[xyz])$/,
   effects: [
-    [/^(unsafeA|a)tomic[A-Z]\w*$/, ['update', 'read']],
-    [/^__(st(cs|cg|wb|wt)|builtin_nontemporal_store)$/, ['write', 'read']],
+    [/^(unsafeA|safeA|gpuA|a)tomic[A-Z]\w*$|^(at::native::)?fast(Specialized)?AtomicAdd$/, ['update', 'read']],
+    [/^__st(cs|cg|wb|wt)$/, ['write', 'read']],
+    [/^__builtin_nontemporal_store$/, ['read', 'write']],
+    [/^__(hip|nv)_atomic_(fetch_\w+|exchange(_n)?)$/, ['update', 'read']],
+    [/^(modf|frexp)f?$/, ['read', 'write']],
     [
       /^((std::)?mem(cpy|set|move)|__pipeline_memcpy_async|(nvcuda::)?wmma::(load_matrix_sync|store_matrix_sync|fill_fragment))$/,
       ['write', 'read'],
     ],
+    // The state is the last of four arguments, or of three for a Sobol generator.
+    [/^(cu|hip)rand_init\/3$/, ['read', 'read', 'write']],
     [/^(cu|hip)rand_init$/, ['read', 'read', 'read', 'write']],
     [/^(cu|hip)rand(_(uniform|normal|log_normal|poisson)\w*)?$/, ['update', 'read']],
     [/^(__)?sincos(pi)?f?$/, ['read', 'write']],

@@ -19,10 +19,13 @@ export function featuresNamed(dialect: Dialect, name: string): Feature[] {
   return tablesOf(dialect).flatMap(({features}) => featuresIn(features, name));
 }
 
-/** What a library function does with the data behind each argument. */
+/** What a library function does with the data behind each argument. A row for `name/3` is for a call with three. */
 export const effectsNamed = memoize((dialect: Dialect) => {
   const effects = tablesOf(dialect).flatMap((tables) => tables.effects ?? []);
-  return memoize((name: string): Effect[] | undefined => effects.find(([pattern]) => pattern.test(name))?.[1]);
+  const counted = effects.filter(([{source}]) => /\/\d\$$/.test(source));
+  const plain = memoize((name: string): Effect[] | undefined => effects.find(([pattern]) => pattern.test(name))?.[1]);
+  return (name: string, count?: number): Effect[] | undefined =>
+    counted.find(([pattern]) => pattern.test(`${name}/${count}`))?.[1] ?? plain(name);
 });
 
 /** Whether it is a class that refers to an array: an accessor or a view. */

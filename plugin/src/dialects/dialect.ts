@@ -53,6 +53,10 @@ export interface Dialect {
   clues?: {words: RegExp[]; include?: RegExp}[];
   /** Matches a string literal that holds a kernel in this dialect. */
   inStrings?: RegExp;
+  /** Methods that return a thread's place as `x`, `y` and `z`. */
+  indexMethods?: RegExp;
+  /** A header that only its files include is in this dialect too. */
+  lendsDialect?: boolean;
   /** Its host code gets a kernel by a name in a string. This matches that code's path, function or includes. */
   namingHost?: RegExp;
   terms: Terms;

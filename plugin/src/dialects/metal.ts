@@ -10,7 +10,11 @@ export const metal: Dialect = {
   extensions: ['.metal'],
   inStrings: /\bkernel\b[^{]*\[\[\s*(buffer|thread_position)/,
   namingHost: /metal|mtl/i,
-  clues: [{words: [/^(kernel|device|thread)$/], include: /^metal_stdlib$/}],
+  clues: [
+    {words: [/^(kernel|device|thread)$/], include: /^metal_\w+$/},
+    {words: [/^(thread(group)?_(position|index)_in_\w+|(thread|simd)group_barrier|METAL_FUNC)$/]},
+  ],
+  lendsDialect: true,
   terms: {dimensions: 'Grid and Threadgroups', thread: 'thread', shared: 'threadgroup', local: 'thread'},
   qualifiers: {
     kernel: 'kernel',
@@ -46,6 +50,7 @@ export const metal: Dialect = {
       /^(as_type|dot|mix|select|step|sign|length|(u?(char|short|int|long)|half|float|bfloat)([2-4](x[2-4])?)?|(precise|fast)::\w+)$/,
       ['read'],
     ],
+    [/^(metal::)?(simd|quad)_\w+$/, ['read']],
     [MATH, ['read']],
   ],
 };

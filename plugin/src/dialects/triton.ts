@@ -25,7 +25,7 @@ export const triton: Dialect = {
   hidesShared: true,
   features: {
     barrier: /^triton\.language\.debug_barrier$/,
-    atomic: /^triton\.language\.atomic_[a-z]+$/,
+    atomic: /^(triton\.language)?\.atomic_[a-z]+$/,
     'tensor-core': /^triton\.language\.dot(_scaled)?$/,
     'inline-asm': /^triton\.language\.inline_asm_elementwise$/,
     printf: /^(print|triton\.language\.device_print)$/,
@@ -35,7 +35,7 @@ export const triton: Dialect = {
   effects: [
     [/^(triton\.language)?\.load$/, ['read', 'inspect']],
     [/^(triton\.language)?\.store$/, ['write', 'inspect']],
-    [/^triton\.language\.atomic_[a-z]+$/, ['update', 'inspect']],
+    [/^(triton\.language)?\.atomic_[a-z]+$/, ['update', 'inspect']],
     [/^(min|max|range|int|float|print|triton\.language\.static_assert)$/, ['inspect']],
     [/^triton\.|^\.to$/, ['unknown']],
   ],

@@ -13,6 +13,8 @@ export interface Param {
   /** As written, where that is not just the type and the name: `float (*f)(float)`, `*args`. */
   text?: string;
   isVariadic?: boolean;
+  /** The `#if` under which it exists, where that is not its function's. */
+  condition?: string;
   /** A variable of the function around a lambda. */
   isCaptured?: boolean;
   /** The runtime fills it with the thread's place. */

@@ -21,6 +21,8 @@ export interface SymbolReference extends Parent {
   explicit?: boolean;
   /** It has no words of its own, so the title of a page or a section stands for it. */
   isBare?: boolean;
+  /** It was written `#name`, which stays as it is if that names nothing: `#pragma`, `#rows`. */
+  isHashed?: boolean;
   isSubpage?: boolean;
   isCitation?: boolean;
   /** Set once it is resolved. */

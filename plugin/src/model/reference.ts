@@ -81,6 +81,7 @@ export type RefParam = Readonly<{
   type?: string;
   default?: string;
   attributes?: string;
+  condition?: string;
   isVariadic?: boolean;
   /** The runtime fills it with the thread's place. */
   isIndex?: boolean;
@@ -155,6 +156,8 @@ export type RefKernel = Readonly<{
   /** Its row on the portability page, and the other rows that it serves. A portability layer's kernel has none. */
   operation?: string;
   covers: string[];
+  /** What it calls in libraries that no table knows. Known in files with a page. */
+  unknownCalls: string[];
   /** Equal for kernels of one family whose parameters have the same types. */
   signatureKey: string;
   /** A generated call of it. */

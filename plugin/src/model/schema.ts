@@ -41,6 +41,7 @@ const param = z.object({
   type: text.optional(),
   default: text.optional(),
   attributes: text.optional(),
+  condition: text.optional(),
   direction: z.enum(['in', 'out', 'in,out']).optional(),
   doc,
   access,

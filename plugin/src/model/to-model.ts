@@ -30,7 +30,7 @@ function toDoc(prose: Prose | undefined): ModelDoc | undefined {
 }
 
 function toParam(
-  {name, type, default: byDefault, attributes, access, inferredType, fields}: RefParam,
+  {name, type, default: byDefault, attributes, access, inferredType, fields, condition}: RefParam,
   doc: Doc | undefined,
   symbols: RefSymbol[],
 ): ModelParam {
@@ -40,6 +40,7 @@ function toParam(
     type,
     default: byDefault,
     attributes,
+    condition,
     direction: described?.direction,
     doc: toDoc(described?.body),
     access,

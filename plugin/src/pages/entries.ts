@@ -236,6 +236,12 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       returns: context.prose(fn.doc?.returns),
       kernel: isKernel ? toKernelFacts(symbol, here, context) : undefined,
       uses: symbol.definitions ? undefined : orNone(toUses(symbol, here, context)),
+      unknownCalls: symbol.kernel?.unknownCalls.length
+        ? toLinkList(
+            symbol.kernel.unknownCalls.map((text) => ({text})),
+            3,
+          )
+        : undefined,
       relations: orNone(toRelations(symbol, fn, here, context)),
       graph: isKernel ? drawKernel(symbol, here, context) : undefined,
       values: valuesOf(members.filter((member) => !member.visibility)),

@@ -39,6 +39,7 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
     toLinkList(
       uniqueBy(kernels, ({file, qualified}) => `${file} ${qualified}`).map((kernel) => ({
         ...context.linkTo(kernel),
+        note: undefined,
         text: kernel.name === 'operator()' ? kernel.title : kernel.name,
       })),
       MAX_VARIANTS,

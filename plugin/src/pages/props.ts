@@ -205,6 +205,8 @@ export interface Entry {
   returns?: Prose;
   kernel?: KernelFacts;
   uses?: Use[];
+  /** Calls into unknown libraries, which may use more. */
+  unknownCalls?: LinkList;
   relations?: [label: string, list: LinkList][];
   graph?: Graph;
   values?: ValueRow[];

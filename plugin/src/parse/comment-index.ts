@@ -13,9 +13,15 @@ interface Run {
   isTaken: boolean;
 }
 
+type Leading = Pick<Declaration, 'doc' | 'isHidden'> & {isMarked?: boolean};
+
 const STRUCTURAL =
   /[@\\](?:[{}]|(?:file|cond|endcond|name|(?:def|addto|weak)group|page|mainpage|class|struct|fn|var|def|enum|typedef)\b)/;
 const POINTS_BACK = /^\/[/*][/*!]</;
+const isMarkedLine = (text: string, at: number): boolean => /^\/\/[/!](?!\/)/.test(text.slice(at, at + 4));
+/** A function's head that is commented out, with its name: `// __global__ void blur(float* image);` */
+const DEAD_FUNCTION = /^\/[/*]\s*(?:template\s*<.*>\s*)?(?:__\w+__|static|inline|void)\s[\w\s:<>*&]*?(\w+)\s*\(/;
+const STARTS_KERNEL = /^[^({;]*(__global__|\b(__)?kernel\s|\.(jit|kernel)\b)/;
 const MAX_REMEMBERED = 20_000;
 
 /** Licences and stock comments repeat across files. */
@@ -46,7 +52,15 @@ export class CommentIndex {
       const margin = startOfMargin(text, from);
       const isTrailing = margin > 0 && text[margin - 1] !== '\n';
       const last = this.runs.at(-1);
-      const continues = last?.to === margin - 1 && !isTrailing && text[from + 1] !== '*' && text[last.from + 1] !== '*';
+      const continues =
+        last?.to === margin - 1 &&
+        !isTrailing &&
+        text[from + 1] !== '*' &&
+        text[last.from + 1] !== '*' &&
+        !(
+          isMarkedLine(text, last.from) !== isMarkedLine(text, from) &&
+          DEAD_FUNCTION.test(text.slice(isMarkedLine(text, from) ? last.from : from, to))
+        );
       if (
         continues &&
         (!last.isTrailing || columnOf(from) === columnOf(last.from) || POINTS_BACK.test(text.slice(from, from + 4)))
@@ -89,24 +103,39 @@ export class CommentIndex {
   }
 
   /** The comment that leads up to the code at `start`. It lies after `after`, and may follow a template line, up to `name`. */
-  leading(after: number, start: number, name: number = start): Pick<Declaration, 'doc' | 'isHidden'> {
-    const found: Pick<Declaration, 'doc' | 'isHidden'> = {doc: undefined, isHidden: undefined};
+  leading(after: number, start: number, name: number = start): Leading {
+    const found: Leading = {doc: undefined, isHidden: undefined};
     if (!this.hasAny(after, name)) return found;
     let below = start;
     for (const run of this.between(after, name).reverse()) {
-      if (run.isTrailing || run.isTaken || POINTS_BACK.test(this.text.slice(run.from, run.from + 4))) continue;
+      const mark = this.text.slice(run.from, run.from + 4);
+      // `enum {/** Not started. */ Idle}`
+      const leadsOnLine = /^\/\*[*!]/.test(mark) && /^[ \t]*$/.test(this.text.slice(run.to, Math.max(run.to, start)));
+      if ((run.isTrailing && !leadsOnLine) || run.isTaken || POINTS_BACK.test(mark)) continue;
       const comment = this.read(run);
+      const head = this.text.slice(start, Math.max(name, start) + 300);
+      const isOthers = (subject: string | undefined): boolean =>
+        !!subject &&
+        !head
+          .split(/[;{]/)[0]!
+          .split(/[^\w~]+/)
+          .includes(subject.replace(/.*:/, ''));
+      if (isOthers(comment ? comment.subject : DEAD_FUNCTION.exec(this.raw(run).slice(0, 400))?.[1])) break;
       const hasGap = run.to < below && /\n\s*\n/.test(this.text.slice(run.to, below));
       if (comment?.isFileComment || comment?.group || comment?.memberGroup !== undefined) break;
-      // A block comment may keep a line's distance, unless it opens the file. Line comments that do are headings.
+      // A block comment may keep a line's distance, unless it opens the file. So may whole sentences above a kernel.
+      const mayKeepDistance =
+        this.text[run.from + 1] === '*' ||
+        (/( \S+){4}\.$/.test(this.raw(run).slice(-200).trimEnd()) && STARTS_KERNEL.test(head));
       const holdsAcrossGap =
         !found.doc &&
         (comment?.isMarked ||
-          (this.text[run.from + 1] === '*' && after > 0 && this.lines.lineAt(run.to) + 2 >= this.lines.lineAt(below)));
+          (mayKeepDistance && after > 0 && this.lines.lineAt(run.to) + 2 >= this.lines.lineAt(below)));
       if (hasGap && !holdsAcrossGap) break;
       if (comment && (comment.doc.body.length > 0 || !comment.marks)) {
         found.doc = mergeDocs(comment.doc, found.doc);
         found.isHidden ??= comment.isInternal;
+        found.isMarked ||= comment.isMarked;
         run.isTaken = true;
       }
       below = Math.min(below, run.from);
@@ -127,12 +156,18 @@ export class CommentIndex {
     return this.read(run)?.doc;
   }
 
+  pointsBack(last: number, next: number): boolean {
+    const run = this.firstBetween(last, next > last ? next : Infinity);
+    return !!run && !run.isTaken && POINTS_BACK.test(this.raw(run));
+  }
+
   /** A comment that opens a body describes the function if it says so, or if a blank line sets it apart from the code. */
   opening(brace: number, code: number): Doc | undefined {
     const run = this.firstBetween(brace, code);
     if (!run || run.isTrailing) return undefined;
     const isAboutWhole =
-      /\bthis (kernel|function)\b/i.test(this.raw(run)) || /^[ \t]*\n[ \t]*\n/.test(this.text.slice(run.to, code));
+      /\bthis (kernel|function)\b|[@\\](brief|param)\b/i.test(this.raw(run)) ||
+      /^[ \t]*\n[ \t]*\n/.test(this.text.slice(run.to, code));
     return isAboutWhole ? this.read(run)?.doc : undefined;
   }
 

@@ -22,6 +22,23 @@ export interface ParseControls {
 
 type Scan = ReturnType<typeof scanDirectives>;
 
+/** For a header that Metal's files include and no host source does, their extension. */
+function lentExtensions(sources: Source[], graph: IncludeGraph): (path: string) => string | undefined {
+  const reachedBy = (test: (path: string) => unknown): [header: string, source: string][] =>
+    sources.flatMap(({path}, file) =>
+      test(path)
+        ? graph
+            .closure(file)
+            .list()
+            .map((other): [string, string] => [sources[other]!.path, path])
+        : [],
+    );
+  const lent = new Map(reachedBy((path) => dialectOfPath(path)?.lendsDialect));
+  for (const [header] of lent.size > 0 ? reachedBy((path) => /\.(c|cc|cpp|cxx|cu|hip)$/i.test(path)) : [])
+    lent.delete(header);
+  return (path) => lent.get(path)?.replace(/.*\./, '.');
+}
+
 function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macros}: Options): ParseJob[] {
   const graph = new IncludeGraph(
     sources.map(({path}, i) => ({path, includes: scans[i]!.includes})),
@@ -36,7 +53,8 @@ function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macr
   const given = Object.values(macros).flatMap((body) => scanOperators(body, [body]));
   const homes = new Map<string, number[]>();
   operators.forEach((found, file) => found.forEach((operator) => append(homes, operator, file)));
-  return sources.map(({path, text, readAs}, file) => {
+  const lent = lentExtensions(sources, graph);
+  return sources.map(({path, text, readAs = lent(path)}, file) => {
     const seen = new Set(given);
     const company = graph.company(file);
     for (const [operator, files] of homes) if (files.some((home) => company.has(home))) seen.add(operator);

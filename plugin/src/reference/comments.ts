@@ -1,4 +1,6 @@
-import type {Entity} from '../link/program.js';
+import {basesOf} from '../link/bases.js';
+import type {Entity, Program} from '../link/program.js';
+import {reachable} from '../model/collections.js';
 import {mergeDocs, type Doc} from '../model/doc.js';
 
 /** A declaration's comment, with its parameters called as the definition calls them. */
@@ -35,4 +37,20 @@ export function commentOf(entity: Entity): Doc | undefined {
     entity.name === 'operator()' &&
     owner?.members!.every((member) => member === entity || member.role !== 'kernel' || member.definitions);
   return isWholeClass && owner?.doc?.body.length ? {...own, body: [...owner.doc.body, ...(own?.body ?? [])]} : own;
+}
+
+/** For a method that overrides another, the nearest comment among its bases. */
+export function inheritedCommentOf(method: Entity, program: Program): Doc | undefined {
+  const {owner, name, params} = method;
+  if (!params || !owner?.bases?.length) return undefined;
+  const known = (type: Entity): Entity[] => basesOf(type, program).flatMap((base) => base ?? []);
+  const isVirtual = ({head, tail, declarations = []}: Entity): boolean =>
+    /\b(virtual|override)\b/.test(`${head} ${tail}`) || declarations.some(isVirtual);
+  const overridden = [...reachable(known(owner), known)]
+    .flatMap(({members = []}) => members)
+    .find(
+      (other) =>
+        other.name === name && other.params?.length === params.length && other.doc && [method, other].some(isVirtual),
+    );
+  return overridden && renamed(overridden, method);
 }

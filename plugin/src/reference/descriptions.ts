@@ -15,7 +15,7 @@ import {decode} from '../sources/decode.js';
 import {readInside, readSources} from '../sources/read.js';
 import type {Addresses} from './addresses.js';
 import {Bibliography} from './bibliography.js';
-import {commentOf} from './comments.js';
+import {commentOf, inheritedCommentOf} from './comments.js';
 import {ProseLinker, type Author} from './prose.js';
 import {findSidecars, noteSidecar, SidecarNotes} from './sidecars.js';
 import {Topics} from './topics.js';
@@ -45,7 +45,7 @@ export class Descriptions {
   private readonly readmes: Map<string, string>;
 
   constructor(
-    program: Program,
+    private readonly program: Program,
     analysis: Analysis,
     private readonly addresses: Addresses,
     private readonly folder: SourceFolder,
@@ -86,7 +86,12 @@ export class Descriptions {
       read,
       drawMath: (tex, displayMode) => {
         this.hasMath = true;
-        return (require('katex') as typeof Katex).renderToString(tex, {displayMode, strict: false, maxSize: 20});
+        return (require('katex') as typeof Katex).renderToString(tex, {
+          displayMode,
+          strict: false,
+          maxSize: 20,
+          macros: {'\\mbox': '\\text'},
+        });
       },
     });
   }
@@ -96,7 +101,7 @@ export class Descriptions {
   }
 
   private written(entity: Entity): Doc | undefined {
-    return mergeDocs(commentOf(entity), this.notes.docs.get(entity));
+    return mergeDocs(commentOf(entity), this.notes.docs.get(entity)) ?? inheritedCommentOf(entity, this.program);
   }
 
   private complete(entity: Entity): Doc | undefined {

@@ -4,6 +4,7 @@ import type {Analysis} from '../analyze/index.js';
 import {valuesOf} from '../analyze/launch-values.js';
 import {spaceOfType} from '../dialects/dialect.js';
 import type {ExampleKernel} from '../dialects/examples/parts.js';
+import {unknownCallsOf} from '../analyze/unknown-calls.js';
 import {signatureOf} from '../link/cpp/signatures.js';
 import {ownParamsOf} from '../link/cpp/templates.js';
 import type {Argument, Bound, Entity, Launch} from '../link/program.js';
@@ -106,6 +107,7 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     twins: analysis.twinsOf(kernel).map(keyOf),
     operation: analysis.operations.get(kernel)?.name,
     covers: analysis.operations.get(kernel)?.covers ?? [],
+    unknownCalls: freezing.needsPage(kernel.unit) ? unknownCallsOf(kernel) : [],
     signatureKey: signatureOf(kernel),
     example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, analysis)),
   };

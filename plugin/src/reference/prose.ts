@@ -63,6 +63,8 @@ export interface ProseSources {
 const CODE_IN_TEXT = /((?<![\w:.%/])[A-Za-z_]\w*(?:(?:::~?[A-Za-z_]\w*)+(?:\(\))?|(?:\.\w+)*\(\)))/;
 const NAME = /^(?:::)?([A-Za-z_][\w:.~]*)(?:<[^()]*>)?(\(.*\))?$/;
 
+const withoutSignature = (target: string): string => target.replace(/(?<!operator)\(.*/, '');
+
 /** Whether it surely has nothing to complete, as most paragraphs have. */
 function isPlain(node: RootContent): boolean {
   if (node.type === 'paragraph') return node.children.every(isPlain);
@@ -173,8 +175,10 @@ export class ProseLinker {
 
   private resolve(node: SymbolReference, author: Author): PhrasingContent {
     if (node.isCitation) return {...node, url: this.sources.cite(node.target)};
-    const name = node.target.replace(/\(.*/, '').replace('#', '::').replace(/^::/, '');
-    const found = this.index.find(name, author.unit, author.entity, true) ?? this.index.fileNamed(name, author.path);
+    const name = withoutSignature(node.target).replace('#', '::').replace(/^::/, '');
+    const first = this.index.find(name, author.unit, author.entity, true);
+    if (node.isHashed && !first) return {type: 'text', value: `#${name}`};
+    const found = first ? this.index.overloadOf(first, node.target) : this.index.fileNamed(name, author.path);
     const {url = found && this.urlOf(found), title} = this.sources.targets.get(name) ?? {};
     const outside = url || found ? undefined : this.sources.outside.get(name);
     if (outside) return {type: 'link', url: outside, children: node.children};
@@ -184,8 +188,9 @@ export class ProseLinker {
   }
 
   private docToCopy({target}: Transclusion, author: Author, reports: boolean): Doc | undefined {
-    const name = target.replace(/\(.*/, '');
-    const source = this.index.find(name, author.unit, author.entity, true);
+    const name = withoutSignature(target);
+    const first = this.index.find(name, author.unit, author.entity, true);
+    const source = first && this.index.overloadOf(first, target);
     // `@copydoc scale` on an overload of `scale` means another overload.
     const other =
       source === author.entity

@@ -34,7 +34,9 @@ function spellCpp({
   const spell = (list: Param[]): string[] =>
     list.map(
       (param) =>
-        (param.text ?? `${param.type?.text ?? ''} ${param.name}`.trim()) + (param.default ? ` = ${param.default}` : ''),
+        (param.text ?? `${param.type?.text ?? ''} ${param.name}`.trim()) +
+        (param.default ? ` = ${param.default}` : '') +
+        (param.condition ? ` /* #if ${param.condition} */` : ''),
     );
   const args = specializes ? `<${specializes.map(({text}) => text).join(', ')}>` : '';
   const named = enclosing ? head! : `${head ? `${head} ` : ''}${qualifier ? `${qualifier.text}::` : ''}${name}${args}`;

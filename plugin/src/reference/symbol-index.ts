@@ -1,6 +1,7 @@
 import type {Entity, Program, Unit} from '../link/program.js';
 import {groupBy, highest, prefer, unique} from '../model/collections.js';
 import {fileNameOf, sharedFolders, shortNameOf} from '../model/ids.js';
+import {splitList} from '../model/lists.js';
 import {NameIndex} from '../model/names.js';
 
 /** A lambda that has the name of the function around it, or an op that of its implementation. The name alone means that function. */
@@ -26,6 +27,27 @@ export class SymbolIndex extends NameIndex<Entity> {
       (unit) => sharedFolders(unit.path, near),
     );
     return units.length === 1 ? units[0] : undefined;
+  }
+
+  /** The overload that a signature picks: `snap(float, const float*) const`. Parameters' names may be left out. */
+  overloadOf(first: Entity, written: string): Entity {
+    const [, list, isConst] = /\(([^()]*)\)( const)?$/.exec(written.replace('operator()', '')) ?? [];
+    if (list === undefined) return first;
+    const squeeze = (text: string): string => text.replaceAll(' ', '');
+    const given = splitList(list)
+      .map(squeeze)
+      .filter((type) => type && type !== 'void');
+    const fitting = this.ending(first.name).filter(
+      ({qualified, params}) => qualified === first.qualified && params?.length === given.length,
+    );
+    const scoreOf = (fn: Entity): number =>
+      fn.params!.filter(({type, name}, i) =>
+        [squeeze(type?.text ?? ''), squeeze(`${type?.text}${name}`)].includes(given[i]!),
+      ).length *
+        4 +
+      Number(!fn.isConstMethod === !isConst) * 2 +
+      Number(fn.unit === first.unit);
+    return highest(fitting, scoreOf)[0] ?? first;
   }
 
   /** One symbol, or the first of one overload set. `isLoose` allows a name that is out of scope, if it is unique. */

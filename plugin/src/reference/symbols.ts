@@ -1,5 +1,4 @@
-import {nameOfType} from '../facts/types.js';
-import {prefer} from '../model/collections.js';
+import {basesOf} from '../link/bases.js';
 import {calledNames, titleOf, type Entity, type Op} from '../link/program.js';
 import {isGpuFunction, type RefParam, type RefSymbol, type SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
@@ -32,18 +31,9 @@ function meaningsIn(entity: Entity, {program, keyOf}: Freezing): RefSymbol['mean
   });
 }
 
-/** A class's bases are looked up from outside it, since a base often has the same name as the class. */
 function freezeBases(entity: Entity, {program, keyOf}: Freezing): RefSymbol['bases'] {
   if (entity.kind !== 'class' || !entity.bases?.length) return undefined;
-  const outside = {...entity, kind: 'function' as const, members: undefined, bases: undefined};
-  return entity.bases.map((base) => {
-    const found = program.resolverOf(entity).lookup(nameOfType(base), outside);
-    const [meaning] = prefer(
-      found.filter((other) => other.kind === 'class' && other !== entity),
-      ({specializes}) => !specializes,
-    );
-    return {text: base.text, symbol: meaning && keyOf(meaning)};
-  });
+  return basesOf(entity, program).map((base, i) => ({text: entity.bases![i]!.text, symbol: base && keyOf(base)}));
 }
 
 function freezeFields(kernel: Entity, param: number, {analysis, keyOf}: Freezing): RefParam['fields'] {
@@ -70,8 +60,9 @@ function freezeOp(op: Op, {keyOf}: Freezing): RefSymbol['op'] {
 function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   const {analysis} = freezing;
   const hasFacts = isGpuFunction(fn) && !fn.isDeclaration;
-  return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured}, i) => ({
+  return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured, condition}, i) => ({
     name,
+    condition,
     type: type?.text,
     default: byDefault,
     attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0],

@@ -15,12 +15,20 @@ export interface OperationRow {
 export function toOperationRows({symbols}: ReferenceIndex): {backEnds: DialectId[]; rows: OperationRow[]} {
   const all = symbols.filter(({kernel, url}) => kernel?.operation && url);
   const backEnds = unique(all.map(({dialect}) => dialect)).sort();
+  const byOperation = groupBy(all, ({kernel}) => kernel!.operation!);
   const covering = groupBy(
     all.flatMap((symbol) => symbol.kernel!.covers.map((name) => ({name, symbol}))),
     ({name}) => name,
   );
-  const rows = [...groupBy(all, ({kernel}) => kernel!.operation!)].map(([name, kernels]) => {
-    const generic = covering.get(name)?.map(({symbol}) => symbol) ?? [];
+  const rows = [...byOperation].map(([name, kernels]) => {
+    // Where one back end's kernel is seen to be generic, its counterparts are taken to be.
+    const generic = (covering.get(name) ?? []).flatMap(({symbol}) => {
+      const {operation, covers} = symbol.kernel!;
+      return [
+        symbol,
+        ...(covers.length > 2 ? byOperation.get(operation!)!.filter(({kernel}) => kernel!.covers.length === 0) : []),
+      ];
+    });
     // A generic kernel stands for what it covers, which another back end may do with a kernel each.
     const covered = new Set(kernels.flatMap(({kernel}) => kernel!.covers));
     const parts = covered.size > 2 ? all.filter(({kernel}) => covered.has(kernel!.operation!)) : [];

@@ -1,6 +1,6 @@
 import {readFileSync, realpathSync, statSync} from 'node:fs';
 import path from 'node:path';
-import {warning} from '../model/diagnostics.js';
+import {plural, warning} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import type {Diagnostic} from '../model/types.js';
 import {decode} from './decode.js';
@@ -45,12 +45,15 @@ export function readSources(
 ): {sources: Source[]; diagnostics: Diagnostic[]} {
   const sources: Source[] = [];
   const diagnostics: Diagnostic[] = [];
+  const inLicences: string[] = [];
   for (const file of files) {
     try {
       const text = decode(readInside(folder, file, options.maxFileBytes), options.encoding);
       if (text.includes('\0')) throw new Error('it is binary, or UTF-16 with no byte order mark (option "encoding")');
       const damage = text.indexOf('\uFFFD');
-      if (damage >= 0) {
+      const head = /^(?:\s*(?:\/\*[^]*?\*\/|(?:\/\/|# ).*))+/.exec(damage < 0 ? '' : text)?.[0] ?? '';
+      if (head.length > text.lastIndexOf('\uFFFD') && /copyright|licen[sc]e/i.test(head)) inLicences.push(file);
+      else if (damage >= 0) {
         const message = `Some bytes are not ${options.encoding}. Set the "encoding" option to the file's encoding.`;
         diagnostics.push(warning('encoding', file, new Lines(text).lineAt(damage), message));
       }
@@ -59,5 +62,14 @@ export function readSources(
       diagnostics.push(warning('skipped-file', file, 1, `Skipped: ${(error as Error).message}.`));
     }
   }
+  if (inLicences.length > 0)
+    diagnostics.push(
+      warning(
+        'encoding',
+        '',
+        1,
+        `The licence headers of ${plural(inLicences.length, 'file')}, such as ${inLicences[0]}, have bytes that are not ${options.encoding}. No code or description is affected.`,
+      ),
+    );
   return {sources, diagnostics};
 }

@@ -24,9 +24,9 @@ const CONVERSIONS = /^(astype|to|conjugate)$/;
 function effectsOfLibraryCall(subject: Subject, touch: Passed): number {
   const {fn} = subject;
   const {call: index, arg} = touch.use;
-  const {callee} = fn.body!.calls[index]!;
+  const {callee, args} = fn.body!.calls[index]!;
   const name = externalOf(fn, index) ?? '';
-  const listed = effectsNamed(fn.dialect)(name);
+  const listed = effectsNamed(fn.dialect)(name, args.length);
   if (!listed) {
     const isConverted = arg === OBJECT && touch.depth > 0 && 'name' in callee && CONVERSIONS.test(callee.name);
     return isConverted ? Effects.read : Effects.unknown;

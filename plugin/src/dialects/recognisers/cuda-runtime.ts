@@ -4,14 +4,14 @@ import {matchForms, type LaunchForm} from './forms.js';
 import type {Recogniser} from './recogniser.js';
 
 const FORMS: LaunchForm[] = [
-  {name: /^(cuda|hip)Launch(Cooperative)?Kernel$/, kernel: 0, grid: 1, block: 2, sharedMemory: 4, stream: 5},
+  {name: /^(cuda|hip|hipExt)Launch(Cooperative)?Kernel$/, kernel: 0, grid: 1, block: 2, sharedMemory: 4, stream: 5},
   {
     name: /^(cuda|hip)LaunchKernelExC?$/,
     kernel: 1,
-    grid: [0, 'gridDim'],
-    block: [0, 'blockDim'],
-    sharedMemory: [0, 'dynamicSmemBytes'],
-    stream: [0, 'stream'],
+    grid: [0, 'gridDim', 0],
+    block: [0, 'blockDim', 1],
+    sharedMemory: [0, 'dynamicSmemBytes', 2],
+    stream: [0, 'stream', 3],
   },
   {
     name: /^(cuda|hip)GraphAddKernelNode$/,
@@ -36,7 +36,8 @@ const FORMS: LaunchForm[] = [
     stream: 8,
   },
   {name: /^cuLaunchKernelEx$/, kernel: 1},
-  {name: /^hip(Ext)?LaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5},
+  {name: /^hipExtLaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 8},
+  {name: /^hipLaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5},
 ];
 
 /** The runtime and driver APIs of CUDA and HIP: `cudaLaunchKernel(kernel, grid, block, args, 0, stream)`. */

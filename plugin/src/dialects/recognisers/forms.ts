@@ -1,11 +1,12 @@
 import type {Value} from '../../facts/expressions.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
+import {splitList} from '../../model/lists.js';
 import type {LaunchSetting} from '../../model/types.js';
 import {MATH} from '../cuda.js';
 import type {CallView, LaunchSite, NamedType, Settings} from './recogniser.js';
 
-/** An argument by position, a field of one, or several arguments that are the extents of one setting. */
-type Place = number | [arg: number, field: string] | number[];
+/** An argument by position, a field of one with its place in a braced list, or several arguments that are the extents of one setting. */
+type Place = number | [arg: number, field: string, position?: number] | number[];
 
 /** Where a library function takes its kernel and each setting. */
 export interface LaunchForm extends Partial<Record<LaunchSetting | 'rank', Place>> {
@@ -40,10 +41,23 @@ export function mathIn(namespace: string): RegExp {
   return new RegExp(MATH.source.replace('std|', `${namespace}|`));
 }
 
+/** A field of `Config config = {grid, block}` or of `{.gridDim = grid}`, given `&config`. */
+function listedIn<V extends Value>({expr}: V, field: string, position: number | undefined, call: CallView<V>): V[] {
+  const list = call.initialValueOf(call.valueOf(expr.op === 'unary' ? expr.of : expr));
+  const items = list?.expr.op === 'list' ? list.expr.items : list && call.callBehind(list)?.args.map((arg) => arg.expr);
+  const texts = splitList(list?.text.replace(/^[\w:]*\{|\}$/g, '') ?? '');
+  const at = texts[0]?.startsWith('.') ? texts.findIndex((text) => text.startsWith(`.${field}`)) : (position ?? -1);
+  const item = texts.length === items?.length ? items[at] : undefined;
+  return item ? [call.valueOf(item, texts[at]!.replace(/^\.\w+ *= */, ''))] : [];
+}
+
 function valuesAt<V extends Value>(place: Place | undefined, call: CallView<V>): V[] {
   const values = [place ?? []].flat().flatMap((index) => (typeof index === 'number' ? (call.args[index] ?? []) : []));
   if (!Array.isArray(place) || values.length === 0) return values;
-  if (typeof place[1] === 'string') return call.fieldOf(values[0]!, place[1]);
+  if (typeof place[1] === 'string') {
+    const assigned = call.fieldOf(values[0]!, place[1]);
+    return assigned.length > 0 ? assigned : listedIn(values[0]!, place[1], place[2] as number | undefined, call);
+  }
   return [together(values, call)!];
 }
 

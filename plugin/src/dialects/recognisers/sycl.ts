@@ -17,12 +17,17 @@ export const syclQueue: Recogniser = {
     const [name] = call.templateArgs;
     const label =
       name?.kind === 'name' ? call.valueOf({op: 'literal', type: 'string', value: name.path.at(-1)!.name}) : undefined;
+    // Its first range counts work-groups, so it is no global range.
+    const sizes =
+      method.name === 'parallel_for_work_group'
+        ? {block: call.args.length > 2 ? call.args[1] : undefined}
+        : splitRange(range, call);
     return call.args
       .slice(-1)
       .map((callable) => ({
         callable,
         through: method.name,
-        settings: {...splitRange(range, call), label},
+        settings: {...sizes, label},
         refine: (settings) => (settings.block ? settings : {...settings, ...splitRange(settings.grid, call)}),
         dialect: sycl,
         argumentCount: range ? 1 : 0,

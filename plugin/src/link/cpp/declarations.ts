@@ -43,8 +43,6 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
     (other) =>
       other.kind === kind &&
       !other.isDeclaration &&
-      // `template <int N> struct Tile;` is not defined by `struct Tile<4> {}`.
-      (kind !== 'class' || !other.specializes === !declaration.specializes) &&
       other.params?.length === params?.length &&
       (owner ? other.qualifier : !other.owner) &&
       (isRelated(other) || !(other.isInternal || declaration.isInternal)) &&

@@ -275,6 +275,15 @@ export class CppNames {
   /** The name with a namespace alias or a `using` spelt out. */
   externalName(name: string, from: Entity): string {
     const plain = name.startsWith('::') ? name.slice(2) : name;
+    // `namespace crew { using lib::sync; }` makes `crew::sync` that library's.
+    const [home, short] = plain.includes('::') ? splitName(plain) : [];
+    const [exported] =
+      short && this.borrowedNames.has(short)
+        ? outwards(from.scope).flatMap((scope) =>
+            this.visible(this.usings.get(`${scope && `${scope}::`}${home} ${short}`), from.unit),
+          )
+        : [];
+    if (exported) return exported.target;
     if (!from.body?.usings && !this.borrowedNames.has(partsOf(plain)[0])) return plain;
     const [first, ...rest] = partsOf(plain);
     const using =

@@ -195,7 +195,9 @@ class ModuleReader {
 
   private definition(whole: Node, node: Node, scope: string, parent: number | undefined, condition?: Condition): void {
     const [name, block] = [node.childForFieldName('name'), node.childForFieldName('body')];
-    if (!name || !block) return;
+    // An `@overload` stub only tells a type checker about the function below it.
+    const isStub = /^@(\w+\.)?overload\s/.test(whole.text.slice(0, 40)) && whole.nextNamedSibling !== null;
+    if (!name || !block || isStub) return;
     const outer = new PythonBodyReader();
     const decorators = childrenOf(whole)
       .filter(({type}) => type === 'decorator')
@@ -224,7 +226,9 @@ class ModuleReader {
     const nodes = childrenOf(list).filter(({type}) => !type.endsWith('separator'));
     const params = nodes.map(readParam);
     const described = nodes.flatMap((param, i): ParamDoc[] => {
-      const isAlone = lineOf(param) > fn.line && (!nodes[i + 1] || lineOf(nodes[i + 1]!) > param.endPosition.row + 1);
+      const isAlone =
+        (lineOf(param) > fn.line || (i === 0 && nodes.length > 1)) &&
+        (!nodes[i + 1] || lineOf(nodes[i + 1]!) > param.endPosition.row + 1);
       const body = isAlone ? this.trailing(param)?.body : undefined;
       return body?.length ? [{name: params[i]!.name, body, isBeside: true}] : [];
     });
@@ -284,7 +288,11 @@ class ModuleReader {
 
 /** Reads a Python module. Which of its functions run on a GPU is decided when imports are linked. */
 export function readPython(parser: Parser, text: string, options: ParseOptions): FileFacts {
-  return withTree(parser, text, new Budget(options.maxParseSeconds), (tree: Tree) =>
+  // The grammar has no `return dx, *[None] * 3`, so the star is left out.
+  const readable = text.replace(/^[ \t]*(?:return|yield)\b.*/gm, (line) =>
+    line.replace(/(?<=(?:,|return|yield) *)\*(?=[[(])/g, ' '),
+  );
+  return withTree(parser, readable, new Budget(options.maxParseSeconds), (tree: Tree) =>
     new ModuleReader(text, tree.rootNode, options).read(),
   );
 }

@@ -103,12 +103,12 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
               </>
             )}
             {kernel && <KernelFacts facts={kernel} />}
-            {uses && (
+            {(uses ?? entry.unknownCalls) && (
               <>
                 <dt>Uses</dt>
                 <dd>
                   <ul className="wd-plain">
-                    {uses.map(({feature, chain, guide, condition: under}) => (
+                    {uses?.map(({feature, chain, guide, condition: under}) => (
                       <li key={feature}>
                         <Link href={guide}>
                           <Badge kind="feature">{feature}</Badge>
@@ -117,6 +117,14 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
                         {under && <small>{` only under #if ${under}`}</small>}
                       </li>
                     ))}
+                    {entry.unknownCalls && (
+                      <li>
+                        <small>
+                          {uses ? 'And whatever these do, ' : 'Whatever these do, '}which warpdoc does not know:{' '}
+                        </small>
+                        <Links {...entry.unknownCalls} />
+                      </li>
+                    )}
                   </ul>
                 </dd>
               </>

@@ -168,13 +168,27 @@ function bracesOpenedBy(tokens: Token[], {from, to}: Span): number {
 }
 
 /** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
+/** Half a template line, a variable's `{1, 2};`, or a constructor's last `size{n}`. */
+function continuesOneConstruct(tokens: Token[], from: number, to: number): boolean {
+  const [first, last] = [tokens[from]!.text, tokens[to - 1]!.text];
+  if (first === 'template') return last === ',';
+  return first === '{'
+    ? last === ';'
+    : last === '}' && tokens[from + 1]?.text === '{' && /^(?!else|do|try|namespace)\w+$/.test(first);
+}
+
 function standsAlone(tokens: Token[], from: number, to: number): boolean {
   let depth = 0;
   for (let i = from; i < to && depth >= 0; i++) {
     const {kind, text} = tokens[i]!;
     if (kind === 'punctuation') depth += '({['.includes(text) ? 1 : ')}]'.includes(text) ? -1 : 0;
   }
-  return depth === 0 && /^([;},:]|[A-Z_\d]+)$/.test(tokens[to - 1]!.text) && !/^(else|=)$/.test(tokens[from]!.text);
+  return (
+    depth === 0 &&
+    /^([;},:]|[A-Z_\d]+)$/.test(tokens[to - 1]!.text) &&
+    !/^(else|=)$/.test(tokens[from]!.text) &&
+    !continuesOneConstruct(tokens, from, to)
+  );
 }
 
 /**
@@ -194,7 +208,15 @@ export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Toke
       !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
       filled.every(({from, to}) => standsAlone(tokens, from, to));
     // `#if A  if (a) {...} else  #else  if (b) {...} else  #endif` reads as one chain.
-    if (isWhole || filled.every((span) => tokens[span.to - 1]!.text === 'else' && bracesOpenedBy(tokens, span) === 0))
+    if (
+      isWhole ||
+      filled.every(
+        (span) =>
+          tokens[span.from]!.text === 'if' &&
+          tokens[span.to - 1]!.text === 'else' &&
+          bracesOpenedBy(tokens, span) === 0,
+      )
+    )
       return;
     // A loop over a third axis is opened in one `#if` and closed in another, so both must keep the branch that has it.
     const kept = highest(filled, (span) => Math.abs(bracesOpenedBy(tokens, span)))[0]!;

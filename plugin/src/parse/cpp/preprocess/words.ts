@@ -30,7 +30,7 @@ export const ASSEMBLY = words('asm __asm__ __asm');
 /** Words whose arguments are not read as expressions. */
 export const UNEVALUATED: ReadonlySet<string> = new Set([
   ...ASSEMBLY,
-  ...words('sizeof alignof __alignof__ typeid static_assert _Static_assert offsetof'),
+  ...words('sizeof alignof __alignof__ typeid static_assert _Static_assert offsetof va_arg'),
 ]);
 
 export function looksLikeMacro(name: string): boolean {

@@ -2,10 +2,11 @@ import type {Local} from '../../../facts/body.js';
 import type {Condition} from '../../../facts/conditions.js';
 import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {countUpTo, firstIndex} from '../../../model/collections.js';
-import type {Doc} from '../../../model/doc.js';
+import {mergeDocs, type Doc} from '../../../model/doc.js';
 import type {CommentIndex} from '../../comment-index.js';
 import type {Conditions} from '../preprocess/conditions.js';
 import type {Span} from '../preprocess/tokens.js';
+import {looksLikeMacro} from '../preprocess/words.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Surroundings} from './operands.js';
 
@@ -51,12 +52,22 @@ export class Annotator implements Surroundings {
     const closesBlock =
       stream.line(span.to - 1) > stream.line(name) &&
       (stream.text(span.to - 1) === '}' || stream.text(span.to - 2) === '}');
+    // Where the parameters have a comment each, the one after the last is not the function's.
+    const isLastParams = stream.text(span.to - 2) === ')' && comments.hasAny(stream.at(name), stream.at(span.to - 1));
+    const isFree = !closesBlock && !isLastParams;
+    const pointsBack = isFree && leading.doc && comments.pointsBack(stream.at(span.to - 1), stream.at(span.to + 1));
     return {
-      doc: leading.doc ?? (closesBlock ? undefined : this.trailing(span)),
+      doc: pointsBack
+        ? mergeDocs(leading.isMarked ? leading.doc : undefined, this.trailing(span))
+        : (leading.doc ?? (isFree ? this.trailing(span) : undefined)),
       isHidden: leading.isHidden,
       condition: this.conditions.conditionAt(stream.at(name)),
       silenced: comments.silenced(after, stream.lines.startOf(stream.line(name) + 1)),
     };
+  }
+
+  hasLeading({from}: Span): boolean {
+    return this.comments.hasAny(this.earliest(from), this.stream.at(from));
   }
 
   conditionAt(token: number): Condition | undefined {
@@ -100,12 +111,15 @@ export class Annotator implements Surroundings {
       stream.text(span.to) === ')' &&
       stream.line(span.from - 1) < stream.line(span.from) &&
       stream.line(span.to) === stream.line(span.from);
-    const closed = isLast
-      ? this.trailing({
-          from: span.from,
-          to: span.to + (stream.text(span.to + 1) === '{' && stream.line(span.to + 1) === stream.line(span.to) ? 2 : 1),
-        })
-      : undefined;
+    // `int column) const { // The column.`
+    let to = span.to + 1;
+    while (
+      isLast &&
+      stream.line(to) === stream.line(span.to) &&
+      /^(const|noexcept|override|final|\{)$/.test(stream.text(to))
+    )
+      to++;
+    const closed = isLast ? this.trailing({from: span.from, to}) : undefined;
     return this.trailing(span) ?? closed ?? this.comments.leading(stream.at(span.from - 1), stream.at(span.from)).doc;
   }
 
@@ -114,11 +128,13 @@ export class Annotator implements Surroundings {
     const code = this.stream.asWritten({from: span.from, to: Math.min(span.to, span.from + 30)});
     const shown = code.length > 60 ? `${code.slice(0, 60)}…` : code;
     const line = this.stream.line(span.from);
+    const head = this.stream.tokens.slice(span.from, this.stream.find(span, '{'));
+    const macro = head.find(({kind, text, traits}) => kind === 'word' && traits === 0 && looksLikeMacro(text))?.text;
     if (!this.problems.some((problem) => problem.line === line))
       this.problems.push({
         rule: 'syntax',
         line,
-        message: `Could not read \`${shown}\`. If it uses a macro from outside this folder, define that in the "macros" option.`,
+        message: `Could not read \`${shown}\`.${macro ? ` If ${macro} is a macro from outside this folder, define it in the "macros" option.` : ''}`,
       });
   }
 }

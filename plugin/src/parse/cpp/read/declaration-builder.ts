@@ -19,6 +19,8 @@ export interface Scope extends Pick<Declaration, 'scope' | 'parent' | 'isInterna
 export interface Extent extends Span {
   /** The first token that the grammar saw. */
   start: number;
+  /** Where its comment ends, if a macro on a line of its own stands between the two. */
+  lead?: number;
   /** Unknown macros in it. */
   unknown: Word[];
 }
@@ -61,7 +63,10 @@ export class DeclarationBuilder {
           const body = this.file.annotator.describeParam(span)?.body;
           return body?.length ? [{name: templateParams[i]!.name, body}] : [];
         });
-    const {doc, isHidden, condition, silenced} = this.file.annotator.annotate(site, site.start);
+    const {doc, isHidden, condition, silenced} = this.file.annotator.annotate(
+      {from: site.lead ?? site.from, to: site.to},
+      site.start,
+    );
     const line = stream.line(last);
     const lines: Declaration['lines'] = [
       Math.min(stream.line(site.from), line),

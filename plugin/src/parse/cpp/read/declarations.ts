@@ -7,6 +7,7 @@ import type {Span} from '../preprocess/tokens.js';
 import {looksLikeMacro} from '../preprocess/words.js';
 import {readName, type Word} from '../syntax/names.js';
 import {isAccessLabel, splitStatements} from '../syntax/statements.js';
+import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
 import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
 import {readDeclarator, readSpecifiers, type Declarator, type Specifiers} from './declarators.js';
@@ -21,6 +22,21 @@ interface Site extends Extent {
 
 const SKIPPED = new Set(['static_assert', '_Static_assert', ';', '}']);
 const CLASSES = /^(class|struct|union)_specifier$/;
+
+/** A deduction guide, `Strip(T*) -> Strip<T>;`, a module's line, or a list of macro calls that is there to be included: `METAL(Tin, 7.3)`. */
+function declaresNothing(stream: Stream, span: Span): boolean {
+  const arrow = stream.find(span, '->');
+  for (let i = span.from; i < arrow && arrow < span.to; i = stream.after(i))
+    if (stream.text(i + 1) === '(' && stream.text(i) === stream.text(arrow + 1)) return true;
+  const isOpenEnded = [';', '{'].every((end) => stream.find(span, end) === span.to);
+  if (isOpenEnded && stream.tokens[span.from]?.origin.written) return true;
+  let i = span.from;
+  while (i < span.to && /^[A-Z][A-Z_\d]*$/.test(stream.text(i))) {
+    i = stream.text(i + 1) === '(' ? stream.after(i + 1) : i + 1;
+    if (/^[,;]$/.test(stream.text(i))) i++;
+  }
+  return i >= span.to || /^(module|import)\b/.test(stream.spell({from: span.from, to: span.from + 3}));
+}
 
 /** Reads the declarations of a file, its namespaces and its classes. */
 export class DeclarationReader extends DeclarationBuilder {
@@ -58,10 +74,15 @@ export class DeclarationReader extends DeclarationBuilder {
 
   private readSpan(span: Span, scope: Scope): void {
     const {stream} = this;
+    if (stream.text(span.from) === 'export') return this.readSpan({from: span.from + 1, to: span.to}, scope);
     const statement = this.file.reader.read(span, scope.parent === undefined ? 'file' : 'class');
     if (!statement) {
       // A friend is documented where it is declared for real.
-      if (stream.find(span, 'friend') === span.to && stream.find(span, 'concept') === span.to)
+      if (
+        stream.find(span, 'friend') === span.to &&
+        stream.find(span, 'concept') === span.to &&
+        !declaresNothing(stream, span)
+      )
         this.unreadable(span, scope);
       return;
     }
@@ -69,6 +90,7 @@ export class DeclarationReader extends DeclarationBuilder {
     for (const node of statement.nodes) {
       const to = stream.text(node.to) === ';' ? node.to + 1 : node.to;
       const unknown = statement.dropped.filter((word) => word.from >= from && word.from < to);
+      const first = from;
       // A macro call on a line of its own is no part of the declaration below it.
       from =
         unknown.findLast(
@@ -78,7 +100,8 @@ export class DeclarationReader extends DeclarationBuilder {
             stream.line(word.from) < stream.line(word.to) &&
             stream.find({from, to: word.from}, 'template') === word.from,
         )?.to ?? from;
-      this.declaration({node, from, to, start: node.from, unknown}, scope);
+      const lead = from > first && stream.line(from - 1) + 1 === stream.line(from) ? first : undefined;
+      this.declaration({node, from, to, lead, start: node.from, unknown}, scope);
       from = to;
     }
   }
@@ -100,7 +123,12 @@ export class DeclarationReader extends DeclarationBuilder {
     const {node} = site;
     switch (node.type) {
       case 'namespace_definition': {
-        const name = node.field('name')?.first.name?.replaceAll('::inline', '::') ?? '';
+        const word = node.field('name')?.first;
+        const name = word?.name ?? '';
+        for (let i = word?.from ?? 0; word && i < word.to; i++) {
+          const outer = stream.text(i) === 'inline' && join(scope.scope, readName(stream, word.from, i - 1).name!);
+          if (outer) facts.usings.push({scope: outer, target: join(outer, stream.text(i + 1))});
+        }
         const inner = join(scope.scope, name);
         if (stream.text(node.from - 1) === 'inline') facts.usings.push({scope: scope.scope, target: inner});
         return this.read(stream.inside(node.field('body')!.from), {
@@ -172,7 +200,11 @@ export class DeclarationReader extends DeclarationBuilder {
     const declarators = node.fields('declarator').map(readDeclarator);
     const isTypedef = node.type === 'type_definition';
     const typedefName = isTypedef && type?.field('body') && !type.field('name') ? declarators[0]?.name : undefined;
-    if (type?.field('body')) this.typeDefinition(type, site, scope, typedefName);
+    // The members of `struct {...} place;` are reached through `place`.
+    const holder =
+      !isTypedef && !type?.field('name') && CLASSES.test(type?.type ?? '') ? declarators[0]?.name?.name : '';
+    if (type?.field('body'))
+      this.typeDefinition(type, site, {...scope, scope: join(scope.scope, holder ?? '')}, typedefName);
     const base = {from: site.from, to: declarators[0]?.span.from ?? site.to};
     let first: Declaration | undefined;
     for (const declarator of declarators) {
@@ -181,7 +213,7 @@ export class DeclarationReader extends DeclarationBuilder {
       const specifiers = this.specifiers(site, first ? {...name, from: base.to} : name);
       const declaration =
         declarator.signature && !isTypedef
-          ? this.function(declarator, site, scope, specifiers)
+          ? this.function(declarator, first && base, site, scope, specifiers)
           : this.variable(declarator, base, site, scope, specifiers);
       // `float x, y; // Position.`
       if (first && declaration) declaration.doc ??= first.doc;
@@ -223,7 +255,8 @@ export class DeclarationReader extends DeclarationBuilder {
   }
 
   private function(
-    {name, signature, value}: Declarator,
+    {name, signature, value, span}: Declarator,
+    sharedType: Span | undefined,
     site: Site,
     outer: Scope,
     specifiers: Specifiers,
@@ -236,22 +269,38 @@ export class DeclarationReader extends DeclarationBuilder {
     const isConstructor = (): boolean =>
       /(^|::)(\w+)::~?\2$/.test(join(outer.scope, name!.name ?? '')) || !!name!.name?.includes('operator');
     // `TEST(suite, name) { ... }` and `DECLARE(x);` call macros from outside the project.
-    const isMacroCall = !node.field('type') && !isConstructor();
-    if ((isFriend || isMacroCall) && !block) return undefined;
-    const scope = isFriend ? {...outer, parent: undefined, scope: this.namespaceOf(outer)} : outer;
+    // In `RESULT(int) stop();` such a macro holds the type.
+    const hasMacroType =
+      site.unknown.some(({from}) => from >= site.from && from < name!.from) && !looksLikeMacro(name!.name ?? '');
+    const isMacroCall = !node.field('type') && !isConstructor() && !hasMacroType;
+    // A friend's prototype matters only for its comment.
+    const isIdle = isMacroCall || (isFriend && (name!.to > name!.from + 1 || !file.annotator.hasLeading(site)));
+    if (isIdle && !block) return undefined;
+    const scope = isFriend
+      ? {...outer, parent: undefined, visibility: undefined, scope: this.namespaceOf(outer)}
+      : outer;
     const fn = this.add('function', name!, site, scope, specifiers);
     const head = {
       from: specifiers.templates.length > 0 ? stream.after(specifiers.templates.at(-1)!) : site.from,
       to: name!.from,
     };
     const after = readSpecifiers(file.reader, {from: signature!.field('parameters')!.to, to: block?.from ?? site.to});
-    fn.head = stream.asWritten(head) || undefined;
-    const returned = readDeclaredType(file.reader, [head], site.unknown);
+    // `double square(double), cube(double);` shares its type, and `float (*pick(int))(float)` has its own on both sides.
+    const before = sharedType ? [sharedType, {from: span.from, to: name!.from}] : [head];
+    const around = stream.text(signature!.to) === ')' ? [...before, {from: signature!.to, to: span.to}] : before;
+    fn.head =
+      before
+        .map((part) => stream.asWritten(part))
+        .join(' ')
+        .trim() || undefined;
+    const returned = readDeclaredType(file.reader, around, node.field('type') || isConstructor() ? site.unknown : []);
     if (returned.text) fn.type = returned;
     if (specifiers.words.includes('explicit')) fn.isExplicit = true;
     if (specifiers.words.some((word) => /^const(expr|eval)$/.test(word))) fn.isConstexpr = true;
     if (after.words[0] === 'const') fn.isConstMethod = true;
-    fn.markedAs = specifiers.role ?? file.reader.dialect.defaultRole ?? 'host';
+    fn.markedAs =
+      specifiers.role ??
+      (specifiers.launchBounds && site.unknown.length > 0 ? 'kernel' : (file.reader.dialect.defaultRole ?? 'host'));
     if (fn.markedAs === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
     fn.aliases = specifiers.alias ? [specifiers.alias] : undefined;

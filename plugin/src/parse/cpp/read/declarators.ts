@@ -107,6 +107,8 @@ export function readParams(reader: StatementParser, list: Syntax): {params: Para
   const {stream} = reader;
   const spans = stream.splitAtCommas({from: list.from + 1, to: list.to - 1});
   if (spans.length === 1 && stream.spell(spans[0]!) === 'void') return {params: [], spans: []};
+  // In `f(this Self&& self)` the first parameter is the object, which a call does not list.
+  if (stream.text(list.from + 1) === 'this') spans.shift();
   const nodes = list.children;
   const params = spans.map((span): Param => {
     const declarator = nodes.find(({from}) => from >= span.from && from < span.to)?.field('declarator');

@@ -1,3 +1,4 @@
+import {takeDirection} from '../../../comments/doxygen.js';
 import type {Body} from '../../../facts/body.js';
 import type {Constant, Value} from '../../../facts/expressions.js';
 import type {Declaration, Param} from '../../../facts/file.js';
@@ -25,7 +26,7 @@ function withParamComments(
   const described: ParamDoc[] = [];
   params.forEach(({name}, i) => {
     const body = annotator.describeParam(spans[i]!)?.body;
-    if (name && body?.length) described.push({name, body, isBeside: true});
+    if (name && body?.length) described.push({name, ...takeDirection(body), isBeside: true});
   });
   return described.length > 0 ? mergeDocs(doc, {body: [], params: described}) : doc;
 }
@@ -44,14 +45,23 @@ export function readSignature(
     (node.child('field_initializer_list') ?? block)?.from ?? reader.stream.find({from: list.to, to: node.to}, ';');
   const trailingType = signature.child('trailing_return_type');
   declaration.params = params;
-  if (annotator.hasComments(list)) declaration.doc = withParamComments(declaration.doc, params, spans, annotator);
+  spans.forEach(({from}, i) => {
+    const condition = annotator.conditionAt(from)?.text;
+    if (condition !== declaration.condition?.text) params[i]!.condition = condition;
+  });
+  if (annotator.hasComments({from: list.from, to: end}))
+    declaration.doc = withParamComments(declaration.doc, params, spans, annotator);
   declaration.tail = reader.stream.asWritten({from: list.to, to: end}) || undefined;
   if (trailingType) declaration.type = readDeclaredType(reader, [{from: trailingType.from + 1, to: trailingType.to}]);
 }
 
 /** How the body uses the parameters that hold its thread's index: `gid.y`, `item[0]`, or a plain number. */
-function findIndexUses({stream}: StatementParser, params: Param[], {from, to}: Span): Body['indexUses'] {
+function findIndexUses({stream, dialect}: StatementParser, params: Param[], {from, to}: Span): Body['indexUses'] {
   const uses = new Set<Axis | 'any'>();
+  // `block.thread_index().y`
+  for (let i = from; dialect.indexMethods && i < to; i++)
+    if (stream.text(i) === '.' && stream.text(i + 2) === '(' && dialect.indexMethods.test(stream.text(i + 1)))
+      uses.add(stream.text(i + 4) === '.' ? (AXES.find((axis) => axis === stream.text(i + 5)) ?? 'any') : 'any');
   for (const {name, type, text} of params.filter(({isIndex}) => isIndex)) {
     const isPlain = !/[23]>?&?$|auto/.test(type?.text ?? '') && !/_index_/.test(text ?? '');
     for (let i = from; i < to; i++) {
@@ -129,7 +139,7 @@ export function readBody(
   for (const {text} of unread) body.markUnknown(text);
   if (unread.length > 0) builder.body.hasGaps = true;
   if (runsOnGpu) markInspected(builder, params, tokens);
-  builder.body.indexUses = dialect.indexParam && findIndexUses(reader, params, span);
+  builder.body.indexUses = (dialect.indexParam ?? runsOnGpu) ? findIndexUses(reader, params, span) : undefined;
 
   const {bodyHash, shapeHash} = hashBody(tokens, runsOnGpu);
   declaration.body = builder.finish(params.length);

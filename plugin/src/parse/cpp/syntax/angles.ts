@@ -58,10 +58,7 @@ export class Angles {
   /** Whether a punctuator after an open `<` suggests a comparison: `a < b && c > d`, `f(a < b, c > d)`. */
   castsDoubt(punctuator: string, opener: Opener, isNested: boolean): boolean {
     return (
-      punctuator === '&&' ||
-      punctuator === '||' ||
-      punctuator === '?' ||
-      (punctuator === ',' && this.isSpaced(opener.index) && !isNested)
+      /^(&&|\|\||[?:]|and|or)$/.test(punctuator) || (punctuator === ',' && this.isSpaced(opener.index) && !isNested)
     );
   }
 
@@ -75,7 +72,12 @@ export class Angles {
   comparesInsideTemplate(inner: Opener, outer: Opener): boolean {
     const hasValues =
       this.tokens[inner.index + 1]!.kind === 'number' || /^([a-z]|[A-Z_\d]+$)/.test(this.text(inner.index - 1));
-    return hasValues && this.isSpaced(inner.index) && !this.isSpaced(outer.index);
+    return (
+      hasValues &&
+      !/^(conditional|enable_if)/.test(this.text(inner.index - 1)) &&
+      this.isSpaced(inner.index) &&
+      !this.isSpaced(outer.index)
+    );
   }
 
   /** Whether the `>` at `index` closes `opener`. `followsCloser` tells whether the token before it closed a template. */
@@ -85,7 +87,7 @@ export class Angles {
     // The first half of a shift, as in `i < n >> 1`, closes nothing.
     if (next.text === '>') return isNested || next.hasSpace || this.text(index + 2) === '>';
     // The second form is a cast: `(Tile<4>*) p`.
-    if (ENDS_OPERAND.test(next.text) || (next.text === '*' && this.text(index + 2) === ')')) return true;
+    if (ENDS_OPERAND.test(next.text) || (next.text === '*' && /^[);]$/.test(this.text(index + 2)))) return true;
     // No number follows a type, and the second half of a shift closes nothing either.
     if (next.kind === 'number' || (this.text(index - 1) === '>' && !followsCloser)) return false;
     return !opener.isDoubtful || this.closesDespiteDoubt(opener, index, next);
@@ -104,6 +106,7 @@ export class Angles {
     if (/_t$|^enable_if|^conditional/.test(this.text(opener.index - 1)))
       return next.kind === 'word' || /^[*&]$/.test(next.text);
     // `Pick<A && B> x;` starts a statement, where the name in `if (a.n < b && c > d)` is an operand.
+    if (this.isSpaced(opener.index) && this.isSpaced(index)) return false;
     let start = opener.index - 1;
     while (/^(::|\.|->)$/.test(this.text(start - 1))) start -= 2;
     return !TAKES_OPERAND.test(this.text(start - 1)) && next.kind === 'word';

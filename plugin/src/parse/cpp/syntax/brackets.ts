@@ -100,7 +100,9 @@ class Pairer {
 
 export function pairBrackets(tokens: Token[], lines: Lines, maxNesting: number): Pairs {
   const pairer = new Pairer(tokens, lines, maxNesting);
-  tokens.forEach(({kind, text}, index) => kind === 'punctuation' && pairer.take(index, text));
+  tokens.forEach(
+    ({kind, text}, index) => (kind === 'punctuation' || text === 'and' || text === 'or') && pairer.take(index, text),
+  );
   pairer.finish();
   return pairer.pairs;
 }

@@ -18,7 +18,8 @@ function skipDispensable(stream: Stream, i: number, sort: Dispensable): number |
   const next = stream.text(i + 1);
   switch (sort) {
     case 'specifier':
-      return i + 1;
+      // `explicit(N > 1) Tile()`
+      return next === '(' && stream.text(i) === 'explicit' ? stream.after(i + 1) : i + 1;
     case 'extern':
       return next.startsWith('"') ? i + 2 : i + 1;
     case 'template':
@@ -29,7 +30,11 @@ function skipDispensable(stream: Stream, i: number, sort: Dispensable): number |
       return endOfConstraint(stream, i + 1);
     case 'qualifier':
       // Not every qualifier is a reserved word: Metal has `thread`, and code has `thread.x`.
-      return stream.text(i).startsWith('_') || !/^([.,;=()[]|::|->)$/.test(next) ? i + 1 : undefined;
+      return stream.text(i).startsWith('_') ||
+        !/^([.,;=()[]|::|->)$/.test(next) ||
+        (next === ';' && /^(\)|const)$/.test(stream.text(i - 1)) && stream.text(i) === 'thread')
+        ? i + 1
+        : undefined;
     case 'final':
       return (/^([{;:]|override|final)$/.test(next) ||
         (next === '=' &&
@@ -43,12 +48,25 @@ function skipDispensable(stream: Stream, i: number, sort: Dispensable): number |
 
 const TYPE_BEFORE_NAME = /^(int|bool|float|double|return|[=.*+?-]|->)$/;
 
+/** Whether this brace is that of `requires { ... }` or `requires (T a) { ... }`, and no function's. */
+export function opensRequirements(stream: Stream, brace: number): boolean {
+  let start = brace - 1;
+  if (stream.text(start) !== ')') return stream.text(start) === 'requires';
+  while (start > 0 && brace - start < 200 && stream.closer[start] !== brace - 1) start--;
+  // After a single `requires`, the parentheses hold the constraint itself: `void f() requires (N > 0) {}`.
+  return (
+    stream.text(start - 1) === 'requires' &&
+    /^(requires|&&|\|\||and|or|=)$/.test(stream.text(start - 2)) &&
+    stream.text(start - 3) !== ')'
+  );
+}
+
 function endOfConstraint(stream: Stream, from: number): number {
   let i = from;
   for (let expectsOperand = true; i < stream.tokens.length; i = stream.after(i)) {
     const text = stream.text(i);
-    if (/^(&&|\|\||::|!|requires)$/.test(text)) expectsOperand = true;
-    else if (text === '<' || (text === '{' && stream.text(from) === 'requires')) continue;
+    if (/^(&&|\|\||and|or|not|::|!|requires|template)$/.test(text)) expectsOperand = true;
+    else if (text === '<' || (text === '{' && !expectsOperand && opensRequirements(stream, i))) continue;
     else if (expectsOperand) expectsOperand = false;
     else break;
   }

@@ -28,7 +28,10 @@ function castsToRows(stream: Stream, open: number): boolean {
   );
 }
 
-const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '', '+', '-', '^', '|']);
+const SPELT_OPERATORS = new Map(
+  Object.entries({bitand: '&', bitor: '|', not_eq: '!=', and_eq: '&=', or_eq: '|=', xor_eq: '^='}),
+);
+const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '', '+', '-', '^', '|', '?', ':']);
 
 /** Masks one statement. Each step adds the words for the token at `i`, and returns the index to go on from. */
 class Masker {
@@ -59,8 +62,16 @@ class Masker {
     return this.push(makeWord(mask, this.words.pop()!.from, i + 1));
   }
 
+  operand(from: number, to: number): number {
+    return this.push(makeWord('0', from, to));
+  }
+
   step(i: number): number {
     const {kind, text, hasSpace, traits} = this.stream.tokens[i]!;
+    if (text === 'compl' && BEFORE_OPERAND.has(this.before) && this.stream.tokens[i + 1]?.kind === 'word')
+      return this.add('~', i);
+    if (kind === 'word' && /^([x0)\]])$/.test(this.before) && SPELT_OPERATORS.has(text))
+      return this.add(SPELT_OPERATORS.get(text)!, i);
     if (kind === 'word')
       return traits === 0 && this.before !== '""'
         ? this.push(readName(this.stream, i, this.to))
@@ -92,6 +103,19 @@ class Masker {
     // `"%" PRId64 " rows"` is one string, made with a macro from a system header.
     if (before === '""' && hasSpace && /^[A-Z]/.test(text)) return this.extend('""', i);
     if (traits & IS_KEYWORD) {
+      const next = stream.text(i + 1);
+      // The grammar has no `f(this Self&& self)`, no `throw` as an operand, and no base for a type with no name.
+      if (text === 'this' && before === '(' && /^(?!(and|or|xor)$)\w/.test(next)) return i + 1;
+      if (text === 'throw' && /^([(?,]|&&|\|\|)$/.test(before)) return this.add(/^[):]$/.test(next) ? '0' : '!', i);
+      if (text === 'throw' && before === ':' && this.words.some((word) => word.mask === '?')) return this.add('!', i);
+      if (next === ':' && /^(enum|struct|class)$/.test(text))
+        return this.push(makeWord(text, i, stream.find({from: i, to: this.to}, '{')));
+      // Nor `if consteval`, nor `using enum Color;`.
+      if (text === 'if' && (next === 'consteval' || (next === '!' && stream.text(i + 2) === 'consteval'))) {
+        for (const part of ['if', '(', '0', ')']) this.add(part, i);
+        return stream.find({from: i, to: this.to}, '{');
+      }
+      if (text === 'enum' && before === 'using') return this.add('namespace', i);
       // The grammar has no `unsigned(x)`.
       const isCast =
         stream.text(i + 1) === '(' && /^(unsigned|signed|long|short)$/.test(text) && !TYPE_KEYWORDS.has(before);
@@ -138,6 +162,9 @@ class Masker {
     const next = stream.text(i + 1);
     switch (text) {
       case '{':
+        // Nor `.rows{2}` among designators, nor a bit field with a default.
+        if (context === 'list' && stream.text(i - 2) === '.' && /^[{,]$/.test(stream.text(i - 3))) this.add('=', i);
+        if (context === 'class' && before === '0' && stream.text(i - 2) === ':') return stream.after(i);
         if (stream.closer[i]) return this.braces(i);
         break;
       case '::':
@@ -149,6 +176,8 @@ class Masker {
         break;
       case ',':
       case ':':
+        // Nor a label at the end of a block.
+        if (text === ':' && context === 'body' && i + 1 === this.to) return this.add(':', i) && this.add(';', i);
         // The grammar has no unnamed bit field in a list.
         if (
           context === 'class' &&
@@ -177,6 +206,8 @@ class Masker {
         return stream.after(i);
       case '=':
       case '>':
+        if (text === '=' && context === 'class' && before === '0' && stream.text(i - 2) === ':')
+          return stream.find({from: i, to: this.to}, ';');
         if (text === '=' && (next === 'delete' || next === 'default')) return i + 2;
         if (!hasSpace && (before === '>' || before === '>>') && this.words.at(-1)!.to === i)
           return this.extend(before + text, i);
@@ -184,12 +215,27 @@ class Masker {
       case '...': {
         // The grammar has no fold over an assignment: `(sum += ... += terms)`.
         if (next === before && next.endsWith('=')) return i + 2;
+        if (stream.text(i - 1) === '(' && next === '>' && stream.spell({from: i + 1, to: i + 4}).startsWith('>>='))
+          return stream.find({from: i, to: this.to}, '=') + 1;
+        // Nor a pack among captures, `[...a = args]`.
+        if (/^[[,]$/.test(before) && stream.text(i + 2) === '=' && stream.tokens[i + 1]!.kind === 'word') return i + 1;
         const ellipsis = maskEllipsis(stream, i, before, context, stream.find({from: this.from, to: i}, '=') < i);
         return ellipsis ? this.add(ellipsis, i) : i + 1;
       }
     }
     return this.add(text, i);
   }
+}
+
+/** Where `requires {...}` or `noexcept(...)` ends, if it stands here as a value. As a constraint or a specifier it is left out. */
+function endOfQuestion(stream: Stream, i: number, to: number): number | undefined {
+  const text = stream.text(i);
+  if (text !== 'requires' && text !== 'noexcept') return undefined;
+  const isValue =
+    /^([=+(,!]|&&|\|\||return)$/.test(stream.text(i - 1)) &&
+    !/^(\)|const) &&$/.test(`${stream.text(i - 2)} ${stream.text(i - 1)}`);
+  const open = text === 'requires' ? stream.find({from: i, to}, '{') : i + 1;
+  return isValue && stream.closer[open] ? Math.min(to, stream.after(open)) : undefined;
 }
 
 function startOf(words: Word[], count: number = 6): string {
@@ -214,6 +260,8 @@ function disambiguate(words: Word[], from: number): Word[] {
     words[open + 1]?.mask !== ')'
   )
     return words.toSpliced(open, 0, makeWord('=', words[open]!.from, words[open]!.from));
+  // `Wrapper{id} = 1;` assigns.
+  if (startOf(words, 4) === 'x { } =') return before('0', ',');
   if (open !== 1) return words;
   // `float (*rows)[16];` declares. A plain name is a type there only after a specifier: `__shared__ T (*rows)[16];`
   const isType = TYPE_KEYWORDS.has(first.mask) || (first.mask === 'x' && first.from > from);
@@ -228,6 +276,11 @@ export function mask(stream: Stream, {from, to}: Span, context: Context, dialect
   const masker = new Masker(stream, from, to, context);
   for (let i = from; i < to;) {
     const {traits, text} = stream.tokens[i]!;
+    const end = traits === 0 ? undefined : endOfQuestion(stream, i, to);
+    if (end) {
+      i = masker.operand(i, end);
+      continue;
+    }
     i = (traits !== 0 || text === '[' ? skipMasked(stream, i, dialect) : undefined) ?? Math.max(masker.step(i), i + 1);
   }
   return context === 'body' ? disambiguate(masker.words, from) : masker.words;

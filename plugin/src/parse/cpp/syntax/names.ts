@@ -24,7 +24,7 @@ function readOperatorName(stream: Stream, start: number, to: number): [name: str
   let end = start + (stream.text(start + 1) === '(' ? 3 : 1);
   while (
     end < to &&
-    stream.text(end) !== '(' &&
+    !/^(\(|;|\.\.\.)$/.test(stream.text(end)) &&
     !(end > start + 1 && stream.text(end) === '<' && stream.closer[end] && stream.text(end - 1) === ')')
   )
     end++;
@@ -51,7 +51,7 @@ function readLongName(stream: Stream, from: number, to: number): Word {
     if (stream.text(i) === '::') {
       if (stream.text(i + 1) === '*') return makeWord('*', from, i + 2);
       word.name += '::';
-      i += stream.text(i + 1) === 'template' ? 2 : 1;
+      i += /^(template|inline)$/.test(stream.text(i + 1)) ? 2 : 1;
     }
     word.last = i;
     if (stream.text(i) === '~') word.name += stream.text(i++);

@@ -4,6 +4,7 @@ import type {Constant, TypeRef} from '../../../facts/expressions.js';
 import type {Budget} from '../../budget.js';
 import type {Span} from '../preprocess/tokens.js';
 import {looksLikeMacro} from '../preprocess/words.js';
+import {opensRequirements} from './dispensable.js';
 import {shapesOf} from './grammar.js';
 import {mask, type Context} from './mask.js';
 import type {Word} from './names.js';
@@ -25,6 +26,16 @@ export function isAccessLabel(stream: Stream, i: number): boolean {
   return stream.text(i + 1) === ':' && /^(public|private|protected)$/.test(stream.text(i));
 }
 
+/** `struct Tag {} tag{};` */
+function hasBracedVariable(stream: Stream, start: number, brace: number): boolean {
+  const name = stream.after(brace);
+  return (
+    stream.text(name + 1) === '{' &&
+    stream.text(stream.after(name + 1)) === ';' &&
+    stream.find({from: start, to: brace}, 'struct') < brace
+  );
+}
+
 /** Cuts code where a statement or declaration surely ends, so that a fault in one cannot spread to the next. */
 export function splitStatements(stream: Stream, {from, to}: Span): Span[] {
   const statements: Span[] = [];
@@ -35,7 +46,10 @@ export function splitStatements(stream: Stream, {from, to}: Span): Span[] {
       statements.push({from: start, to: i});
       start = i;
     }
+    // `requires {...} void f();` goes on after its brace.
+    const isInner = text === '{' && (opensRequirements(stream, i) || hasBracedVariable(stream, start, i));
     i = Math.min(to, isLabel ? i + 2 : stream.after(i));
+    if (isInner && i < to) continue;
     if (text !== ';' && text !== '{' && text !== '}' && !isLabel && i < to) continue;
     const next = stream.text(i);
     const goesOn =

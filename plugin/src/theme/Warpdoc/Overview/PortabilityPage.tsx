@@ -30,7 +30,7 @@ function Cell({kernels, match, signature}: Row['cells'][number]): ReactNode {
   return (
     <td>
       {match === 'none' && <Badge kind="missing">none found</Badge>}
-      {match && kernels.links.length > 0 && <p>{match === 'none' ? 'Near misses:' : 'Done by:'}</p>}
+      {match && kernels.links.length > 0 && <p>{match === 'none' ? 'Near misses:' : 'Probably done by:'}</p>}
       <Links {...kernels} />
       {signature && (
         <p>

@@ -1,0 +1,28 @@
+/** The commands that put no text on a page. */
+import {MARK} from './doxygen-inline.js';
+
+const command = (pattern: string): RegExp => new RegExp(MARK + pattern, 'g');
+
+const HIDDEN = [
+  // No section is enabled, as in a Doxyfile with no ENABLED_SECTIONS.
+  command(String.raw`cond\b[^]*?[@\\]endcond\b`),
+  command(String.raw`(man|rtf|xml|docbook)only\b[^]*?[@\\]end\1only\b`),
+  // These steer Doxygen's graphs, indexes and layout, and take the rest of their line.
+  command(
+    String.raw`(?:noop|addindex|qualifier|extends|implements|concept|module|package|property|interface|dontinclude|skip(?:line)?|until|showdate)\b.*`,
+  ),
+  command(
+    String.raw`(?:(?:hide)?(?:call|caller|include|includedby|directory|collaboration|inheritance|group)graph|(?:show|hide)(?:refby|refs|inlinesource|enumvalues)|(?:private|protected|public)section|pure|static|(?:end)?secreflist)\b`,
+  ),
+];
+const CONDITIONAL = command(
+  String.raw`if(not)?\s+\S+([^]*?)(?:[@\\]elseif\b[^]*?)?(?:[@\\]else\b([^]*?))?[@\\]endif\b`,
+);
+
+export function withoutHidden(source: string): string {
+  if (!/[@\\]/.test(source)) return source;
+  const chosen = source.replace(CONDITIONAL, (_, not: string | undefined, first: string, otherwise: string = '') =>
+    not ? first : otherwise,
+  );
+  return HIDDEN.reduce((rest, pattern) => rest.replace(pattern, ''), chosen);
+}
