@@ -33,9 +33,13 @@ export interface Named {
 export const keyOf = (words: string[]): string => words.join('').replace(/(\dd)(.+)/, '$2$1');
 
 /** `kernel_rms_norm_f32_4` gives `rms` and `norm`. In `f32_to_f16` the types are the point. */
+export function ownWordsOf(name: string): string[] {
+  return wordsOf(/(^|_)to_/.test(name) ? name : name.replace(TYPE, ' ')).filter((word) => !FILLER.test(word));
+}
+
+/** The same, with one spelling for each synonym. */
 export function plainWordsOf(name: string): string[] {
-  const words = wordsOf(/(^|_)to_/.test(name) ? name : name.replace(TYPE, ' ')).filter((word) => !FILLER.test(word));
-  return SYNONYMS.reduce((text, [word, usual]) => text.replace(word, usual), words.join(' '))
+  return SYNONYMS.reduce((text, [word, usual]) => text.replace(word, usual), ownWordsOf(name).join(' '))
     .split(' ')
     .filter(Boolean);
 }

@@ -2,7 +2,7 @@
 import {titleOf, type Entity, type Program} from '../link/program.js';
 import {groupBy, highest, reachable, unique} from '../model/collections.js';
 import {fileNameOf, shortNameOf} from '../model/ids.js';
-import {dropLearntWords, keyOf, MEANINGFUL, plainWordsOf, type Named} from './operation-words.js';
+import {dropLearntWords, keyOf, MEANINGFUL, ownWordsOf, plainWordsOf, type Named} from './operation-words.js';
 
 export interface Operation {
   name: string;
@@ -101,9 +101,12 @@ export function findOperations(
       [...groupBy(all, ({words}) => words.join('_'))],
       ([, own]) => unique(own.map(({backEnd}) => backEnd)).length,
     );
+    // A project that says `matmul` should not read `mul_mat`.
+    const spellings = all.map(({kernel}) => ownWordsOf(titleOf(kernel)).join('_'));
+    const name = spellings.find((own) => plainWordsOf(own).join('_') === usual![0]) ?? usual![0];
     for (const {kernel, words} of all) {
-      names.set(kernel, usual![0]);
-      byWords.set(keyOf(words), usual![0]);
+      names.set(kernel, name);
+      byWords.set(keyOf(words), name);
     }
   }
   return new Map(

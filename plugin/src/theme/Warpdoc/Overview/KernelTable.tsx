@@ -39,6 +39,7 @@ const Row = memo(function Row({
         <Link href={href} className="wd-name">
           <Name>{name}</Name>
         </Link>{' '}
+        {!hasScopes && scope && <small>{`in ${scope} `}</small>}
         {mark && <Badge kind={mark} />}
         {summary ? (
           <p>{summary}</p>
@@ -87,8 +88,10 @@ const Row = memo(function Row({
 });
 
 export default function KernelTable({page, rows, sort, onSort}: Props): ReactNode {
-  const [hasScopes, hasUses] = [page.kernels.some(({scope}) => scope), page.kernels.some(({uses}) => uses.length > 0)];
   const hasFigures = page.kernels.some(({registers}) => registers !== undefined);
+  // With the figures there is no room for a column of namespaces.
+  const hasScopes = !hasFigures && page.kernels.some(({scope}) => scope);
+  const hasUses = page.kernels.some(({uses}) => uses.length > 0);
   const header = (key: string, label: string): ReactNode => (
     <th
       key={key}
@@ -101,30 +104,32 @@ export default function KernelTable({page, rows, sort, onSort}: Props): ReactNod
     </th>
   );
   return (
-    <table className="wd-table wd-stacked wd-kernels">
-      <thead>
-        <tr>
-          {header('name', 'Kernel')}
-          {hasScopes && header('scope', 'Namespace')}
-          {header('dialect', 'Dialect')}
-          {header('file', 'File')}
-          {hasUses && header('uses', 'Uses')}
-          {hasFigures && FIGURES.map(([key, label]) => header(key, label))}
-          {header('launches', 'Launches')}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((kernel) => (
-          <Row
-            key={kernel.href}
-            kernel={kernel}
-            page={page}
-            hasScopes={hasScopes}
-            hasUses={hasUses}
-            hasFigures={hasFigures}
-          />
-        ))}
-      </tbody>
-    </table>
+    <div className="wd-scroll">
+      <table className="wd-table wd-stacked wd-kernels">
+        <thead>
+          <tr>
+            {header('name', 'Kernel')}
+            {hasScopes && header('scope', 'Namespace')}
+            {header('dialect', 'Dialect')}
+            {header('file', 'File')}
+            {hasUses && header('uses', 'Uses')}
+            {hasFigures && FIGURES.map(([key, label]) => header(key, label))}
+            {header('launches', 'Launches')}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((kernel) => (
+            <Row
+              key={kernel.href}
+              kernel={kernel}
+              page={page}
+              hasScopes={hasScopes}
+              hasUses={hasUses}
+              hasFigures={hasFigures}
+            />
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }

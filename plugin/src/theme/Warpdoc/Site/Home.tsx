@@ -1,4 +1,5 @@
 import type {ReactNode} from 'react';
+import useDocusaurusContext from '@docusaurus/useDocusaurusContext';
 import type {FrontPage, SidebarItem} from 'docusaurus-plugin-warpdoc/client';
 import Figures from '@theme/Warpdoc/Overview/Figures';
 import Frame from '@theme/Warpdoc/Frame';
@@ -14,9 +15,10 @@ export interface Props {
 
 /** The front page of a site that is just a reference. */
 export default function Home({page, sidebar}: Props): ReactNode {
+  const {title} = useDocusaurusContext().siteConfig;
   return (
     <Root sidebar={sidebar}>
-      <Frame {...page}>
+      <Frame {...page} title={title}>
         <Figures figures={page.figures} />
         <p className="wd-back-ends">
           {page.backEnds.map(({text, href, count}) => (
