@@ -78,3 +78,8 @@ test('an indented example is code, and reStructuredText has tables', async () =>
   expect(symbol('k').doc.text).toContain('a = *p * 2;\nb = *q;');
   expect(symbol('j').doc.text).toBe('Runs.\n\nSizes\n\nn\ntime\n1\nslow');
 });
+
+test("a nameless struct's field keeps the anchor of its class", async () => {
+  const {symbol} = await read('struct Texel { struct { int row; } place; };');
+  expect(symbol('Texel::place::row').id).toBe('a.cu#texel-row');
+});

@@ -53,7 +53,9 @@ function variantOf({kind, params, specializes, owner, condition, definitions}: E
     .join(' ');
 }
 
-function anchorNameOf({enclosing, qualified, role, op, isEmbedded}: Entity): string {
+function anchorNameOf({enclosing, qualified, role, op, isEmbedded, kind, name, owner, dialect}: Entity): string {
+  // A field of `struct {...} place;` goes by the class around that, as its released anchor does.
+  if (kind === 'field' && owner) return owner.qualified + dialect.language.separator + name;
   if (op?.isRegistration) return `${qualified} op`;
   if (isEmbedded && role === 'kernel') return `${qualified} kernel`;
   return enclosing ? `${qualified} ${role === 'kernel' ? 'kernel' : 'lambda'}` : qualified;
