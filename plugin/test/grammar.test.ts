@@ -83,3 +83,12 @@ test("a nameless struct's field keeps the anchor of its class", async () => {
   const {symbol} = await read('struct Texel { struct { int row; } place; };');
   expect(symbol('Texel::place::row').id).toBe('a.cu#texel-row');
 });
+
+test.each([
+  ['// contiguous kernels', undefined],
+  ['// Launches kernels.', 'Launches kernels.'],
+  ['/// One for each of #rows, under #pragma unroll.', 'One for each of #rows, under #pragma unroll.'],
+])('%s describes %s', async (comment, text) => {
+  const {symbol} = await read(`struct Grid { int rows; };\n${comment}\n__global__ void k() {}`);
+  expect(symbol('k').doc?.text).toBe(text);
+});

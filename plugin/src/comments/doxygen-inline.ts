@@ -102,7 +102,7 @@ export function holdInlineCommands(source: string, composer: Composer): string {
   return withLinksInline(source)
     .replace(/(?<![^\s(])%(?=[A-Z][a-z])/g, '')
     .replace(/(?<![^\s(])(?<!\]\()#([A-Za-z_]\w*)/g, (all, target: string) =>
-      composer.hold({type: 'reference', target, isHashed: true, children: [inlineCode(target)]}, all),
+      composer.hold({type: 'reference', target, isHashed: true, children: [text(all)]}, all),
     )
     .replace(ANCHOR, (all, id: string) => composer.hold({type: 'anchor', id: toProseAnchor(id)}, all))
     .replace(/\]\([@\\]ref\s+([^\s()]+)\)/g, '](ref:$1)')

@@ -8,7 +8,7 @@ const RULE = /^\s*([-=*#/~_+<>.^])(?:\s?\1){3,}[\s*/+#-]*$/;
 const SNIPPET_MARKER = /^\s*\/\/[/!]\s*\[[\w -]+\]\s*$/;
 /** A first line that heads a part of the file: "Device code", "contiguous kernels". */
 const PART_TITLE =
-  /^(((cuda|gpu|hip|device|host|helper|utility) )*(kernels|kernel code|code|functions)|([\w-]+ ){1,2}kernels)( definitions)?[.:]?(\n+|$)/i;
+  /^(((cuda|gpu|hip|device|host|helper|utility) )*(kernels|kernel code|code|functions)|(?!launch|run|call|start|build|compil|load|regist|creat|select|get|init|test|exec)[\w-]+ kernels)( definitions)?[.:]?(\n+|$)/i;
 /** How a comment starts that tells a linter or an analyser something about the line below it. */
 export const LINTER_DIRECTIVE =
   /^\s*(NOLINT|cppcheck-suppress|coverity\s*\[|codechecker_|(codeql|lgtm)\s*\[|nosemgrep|PRQA |parasoft-|polyspace |lint -|AXIVION |-V::?\d|[\w-]+[-: ](disable|ignore)[- ]next|warpdoc-ignore)/;

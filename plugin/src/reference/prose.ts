@@ -176,8 +176,13 @@ export class ProseLinker {
   private resolve(node: SymbolReference, author: Author): PhrasingContent {
     if (node.isCitation) return {...node, url: this.sources.cite(node.target)};
     const name = withoutSignature(node.target).replace('#', '::').replace(/^::/, '');
-    const first = this.index.find(name, author.unit, author.entity, true);
-    if (node.isHashed && !first) return {type: 'text', value: `#${name}`};
+    const first = this.index.find(name, author.unit, author.entity, !node.isHashed);
+    if (node.isHashed)
+      return {
+        ...node,
+        url: first && this.urlOf(first),
+        children: first ? [{type: 'inlineCode', value: name}] : node.children,
+      };
     const found = first ? this.index.overloadOf(first, node.target) : this.index.fileNamed(name, author.path);
     const {url = found && this.urlOf(found), title} = this.sources.targets.get(name) ?? {};
     const outside = url || found ? undefined : this.sources.outside.get(name);
