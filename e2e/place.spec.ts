@@ -1,6 +1,6 @@
 import {expect} from '@playwright/test';
 import {folderOf} from '../plugin/test/folder';
-import {entryOf, open, serve, test, warpdoc} from './site';
+import {entryOf, expectAccessible, open, serve, test, warpdoc} from './site';
 
 const many = (count, write) => Array.from({length: count}, (_, i) => write(i)).join('\n');
 const FILES = {
@@ -99,6 +99,13 @@ test('results have a total and keep their length on Back, and coverage leads to 
   await expect(page.locator('.wd-kernels tbody tr')).toHaveCount(100);
   await page.getByRole('searchbox').fill('reaches:shared_helper');
   await expect(page.locator('.wd-kernels tbody tr')).toHaveCount(60);
+});
+
+test('the index of classes leads to an entry', async ({page}) => {
+  await open(page, `${origin}/kernels/class--index`);
+  await expectAccessible(page);
+  await page.getByRole('link', {name: 'Gemm'}).click();
+  await expect(page.locator('.wd-members')).toBeInViewport();
 });
 
 test('a space and Enter in the search box lead nowhere', async ({page}) => {

@@ -56,7 +56,9 @@ test("a reviewer follows the comment's links, the search and the source view wit
   expect(links.map(([, text]) => text)).toEqual(['show', 'transpose_tile', 'weigh', 'scale']);
   for (const [, text, url] of links) {
     await open(page, url);
-    await expect(text === 'show' ? page.locator('.wd-kernels') : entryOf(page, text)).toBeInViewport();
+    await expect(
+      text === 'show' ? page.locator('.wd-ways', {hasText: 'What changed'}) : entryOf(page, text),
+    ).toBeInViewport();
   }
   await expect(entryOf(page, 'weigh').locator('header')).toContainText('changed');
   await expect(page.locator('meta[name=robots]')).toHaveAttribute('content', 'noindex');

@@ -59,7 +59,6 @@ const KINDS_OF_PAGE = [
   '',
   '/..',
   '/files',
-  '/class--index/sample',
   '/cuda/reduce-cu',
   '/triton/reduction-py',
   '/cuda/reduce-cu?view=source#L25',

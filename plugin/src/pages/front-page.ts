@@ -6,6 +6,7 @@ import type {FrontPage, SidebarItem} from './props.js';
 
 /** The sidebar's items that are ways in, by their labels. */
 const WAYS: Record<string, string> = {
+  'What changed': 'The kernels that this branch changes or affects.',
   'Python ops': 'From a Python call to the kernels that it runs.',
   'Kernel index': 'Every kernel, to filter and to sort.',
   Classes: 'Namespaces and classes, with their members.',
