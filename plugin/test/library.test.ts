@@ -139,3 +139,14 @@ describe('exports', () => {
     await expect(projectOf(files, {inventories: {'b.cu': 'https://a.org'}})).rejects.toThrow('neither an objects.inv');
   });
 });
+
+test("a Markdown page is found by its path, and takes no symbol's name", async () => {
+  const {topics} = (
+    await projectOf({
+      'k.cu': '__global__ void a() {}',
+      'a.md': '# One {#one}\nSee [the other](b.md) and @ref a.',
+      'b.md': '# Two {#two}\nText.',
+    })
+  ).reference;
+  expect(topics[0].body[0].children.flatMap(({url}) => url ?? [])).toEqual(['/kernels/groups/two', '/kernels/k-cu#a']);
+});

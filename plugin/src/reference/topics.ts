@@ -58,7 +58,7 @@ export class Topics {
       for (const {doc} of [entity, ...(entity.declarations ?? [])]) {
         const lists = doc?.labels?.filter(({kind}) => kind === 'list') ?? [];
         for (const {id, title = ''} of lists)
-          parts.push({id, title, doc: {body: []}, path: entity.unit.path, line: entity.line});
+          parts.push({id, title, doc: {body: []}, unit: entity.unit, path: entity.unit.path, line: entity.line});
         for (const id of [...(doc?.groups ?? []), ...lists.map((list) => list.id)]) append(this.members, id, entity);
         this.addAnchors(doc, page);
       }
@@ -72,7 +72,7 @@ export class Topics {
     for (const {id, doc, path, unit} of parts) {
       const target = {url: this.urls.get(id)!, title: this.titleOf(id)};
       this.addAnchors(doc, target.url);
-      for (const name of [id, ...(unit ? [] : path), ...(id === 'mainpage' ? ['index'] : [])])
+      for (const name of [id, ...(unit ? [] : [path]), ...(id === 'mainpage' ? ['index'] : [])])
         this.targets.set(name, target);
     }
   }
