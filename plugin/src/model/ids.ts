@@ -148,6 +148,10 @@ export function fileNameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+export function isReadme(path: string): boolean {
+  return /^readme\.md$/i.test(fileNameOf(path));
+}
+
 export function isTestPath(path: string): boolean {
   return /(^|\/)(tests?|benchmarks?)\/|(^|\/)test_[^/]*$|_test\.\w+$/.test(path);
 }

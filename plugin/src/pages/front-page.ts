@@ -1,7 +1,7 @@
 import {groupBy} from '../model/collections.js';
 import {summaryOf} from '../model/doc.js';
 import type {PageContext} from './context.js';
-import {countFigures} from './overviews.js';
+import {countFigures, kernelsOf} from './overviews.js';
 import type {FrontPage, SidebarItem} from './props.js';
 
 /** The sidebar's items that are ways in, by their labels. */
@@ -20,7 +20,7 @@ export function toFrontPage(context: PageContext, sidebar: SidebarItem[]): Front
   const {index, host, base} = context;
   const written = index.reference.topics.find(({isMain}) => isMain)?.body ?? context.folders.get('')!.intro ?? [];
   const intro = written[0]?.type === 'heading' && written[0].depth === 1 ? written.slice(1) : written;
-  const kernels = index.symbols.filter(({kernel, url}) => kernel && url);
+  const kernels = kernelsOf(context);
   const filterOf = (library: string | undefined, dialect: string): string =>
     library ? `library:${library.toLowerCase()}` : `dialect:${dialect}`;
   return {

@@ -9,7 +9,7 @@ import type {PageContext} from './context.js';
 import type {IndexPage, SearchPage} from './props.js';
 import {worstFiguresOf} from './resources.js';
 
-function kernelsOf(context: PageContext): RefSymbol[] {
+export function kernelsOf(context: PageContext): RefSymbol[] {
   return context.index.symbols.filter(({role, url}) => role === 'kernel' && url);
 }
 

@@ -7,7 +7,7 @@ import type {Entity, Program, Unit} from '../link/program.js';
 import {unique} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import {mapDoc, mergeDocs, type Doc, type Prose} from '../model/doc.js';
-import {fileNameOf, folderOf} from '../model/ids.js';
+import {folderOf, isReadme} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import type {Diagnostic} from '../model/types.js';
@@ -60,9 +60,7 @@ export class Descriptions {
       ...diagnostics,
       ...sources.flatMap((source) => noteSidecar(source, sidecars.get(source.path)!, context)),
     ];
-    this.readmes = new Map(
-      files.filter((file) => /^readme\.md$/i.test(fileNameOf(file))).map((file) => [folderOf(file), file]),
-    );
+    this.readmes = new Map(files.filter(isReadme).map((file) => [folderOf(file), file]));
     const pages = unique([...files, options.doxygen?.mainPage ?? '']).filter(
       (file) => /\.(md|dox)$/i.test(file) && !sidecars.has(file),
     );

@@ -4,7 +4,7 @@ import type {Group} from '../facts/file.js';
 import type {Entity, Program, Unit} from '../link/program.js';
 import {append, groupBy, unique} from '../model/collections.js';
 import {mergeProse, walkProse, type Doc, type Prose} from '../model/doc.js';
-import {fileNameOf, toPagePaths, toProseAnchor} from '../model/ids.js';
+import {fileNameOf, isReadme, toPagePaths, toProseAnchor} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import type {RefTopic, SymbolKey} from '../model/reference.js';
 import type {Source} from '../sources/read.js';
@@ -16,7 +16,7 @@ type Part = Group & {path: string; unit?: Unit};
 
 /** With a Doxyfile, every Markdown file is a page, but for a README, which its folder shows. */
 function partsOfFile({path, text}: Source, {aliases, doxygen}: Options): Part[] {
-  const isPage = doxygen && !/^readme\.md$/i.test(fileNameOf(path));
+  const isPage = doxygen && !isReadme(path);
   const id =
     path === doxygen?.mainPage
       ? 'mainpage'

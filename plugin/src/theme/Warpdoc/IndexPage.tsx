@@ -17,6 +17,7 @@ import Link from '@theme/Warpdoc/Link';
 import useReference from '@theme/Warpdoc/Site/useReference';
 import useSearch from '@theme/Warpdoc/Search/useSearch';
 import useUrlState from '@theme/Warpdoc/Search/useUrlState';
+import FilterInput from '@theme/Warpdoc/Search/FilterInput';
 
 export interface Props {
   page: Page;
@@ -117,13 +118,11 @@ export default function IndexPage({page}: Props): ReactNode {
           </details>
         </Admonition>
       )}
-      <input
-        className="wd-input"
-        type="search"
-        aria-label="Filter kernels"
+      <FilterInput
+        label="Filter kernels"
         placeholder="Filter by name, summary or file"
         value={query}
-        onChange={(event) => setQuery(event.target.value)}
+        onChange={setQuery}
       />
       <Filters options={options} query={query} onChange={setQuery} />
       <p role="status" className="wd-status">

@@ -105,8 +105,9 @@ export class Angles {
     // A type trait is known by its name: `enable_if_t<A && B> f()`.
     if (/_t$|^enable_if|^conditional/.test(this.text(opener.index - 1)))
       return next.kind === 'word' || /^[*&]$/.test(next.text);
-    // `Pick<A && B> x;` starts a statement, where the name in `if (a.n < b && c > d)` is an operand.
+    // `i < n && k > m;` has spaces around both.
     if (this.isSpaced(opener.index) && this.isSpaced(index)) return false;
+    // `Pick<A && B> x;` starts a statement, where the name in `if (a.n < b && c > d)` is an operand.
     let start = opener.index - 1;
     while (/^(::|\.|->)$/.test(this.text(start - 1))) start -= 2;
     return !TAKES_OPERAND.test(this.text(start - 1)) && next.kind === 'word';

@@ -5,6 +5,7 @@ import Frame from '@theme/Warpdoc/Frame';
 import Links from '@theme/Warpdoc/Text/Links';
 import Name from '@theme/Warpdoc/Text/Name';
 import useUrlState from '@theme/Warpdoc/Search/useUrlState';
+import FilterInput from '@theme/Warpdoc/Search/FilterInput';
 
 export interface Props {
   page: Page;
@@ -53,13 +54,11 @@ export default function PortabilityPage({page}: Props): ReactNode {
   return (
     <Frame {...page}>
       <p>{`${page.description} ${page.unread ?? ''}`}</p>
-      <input
-        className="wd-input"
-        type="search"
-        aria-label="Filter operations"
+      <FilterInput
+        label="Filter operations"
         placeholder="Filter by operation or kernel"
         value={query}
-        onChange={(event) => setQuery(event.target.value)}
+        onChange={setQuery}
       />
       <div className="wd-filters" role="group" aria-label="Rows to show">
         {views.map(([id, label, test]) => (

@@ -2,6 +2,7 @@ import {useMemo, useState, type ReactNode} from 'react';
 import type {Frame} from 'docusaurus-plugin-warpdoc/client';
 import TOC from '@theme/TOC';
 import TOCCollapsible from '@theme/TOCCollapsible';
+import FilterInput from '@theme/Warpdoc/Search/FilterInput';
 
 export interface Props {
   toc: NonNullable<Frame['toc']>;
@@ -41,13 +42,11 @@ export default function Contents({toc, isFolded}: Props): ReactNode {
   return (
     <div className={isFolded ? 'wd-toc-mobile' : 'wd-toc'}>
       {toc.length > MAX_UNFILTERED && (
-        <input
-          className="wd-input"
-          type="search"
-          aria-label="Filter this page's contents"
+        <FilterInput
+          label="Filter this page's contents"
           placeholder="Filter this page"
           value={filter}
-          onChange={(event) => setFilter(event.target.value)}
+          onChange={setFilter}
         />
       )}
       {isFolded && !filter ? (
