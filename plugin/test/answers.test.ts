@@ -45,6 +45,24 @@ describe('operations', () => {
     );
   });
 
+  test('take in their steps, and the kernels that their launchers name', async () => {
+    const launch = (host, names) => `void ${host}() { ${names.map((name) => `${name}<<<1, 1>>>();`).join(' ')} }`;
+    const files = {
+      'a.cu': [
+        kernels('__global__', ['argsort', 'init_indices', 'reduce_rows', 'zero']),
+        launch('op_argsort', ['init_indices', 'argsort', 'zero']),
+        launch('op_sum_rows', ['reduce_rows']),
+        launch('op_top_k', ['argsort']),
+        launch('reset', ['zero']),
+      ].join('\n'),
+      'b.cl': kernels('__kernel', ['argsort', 'sum_rows', 'top_k']),
+    };
+    expect(operationsOf(await read(files)).replace(/ +/g, ' ')).toBe('argsort argsort sum_rows zero argsort sum_rows topk');
+    const {pages} = await siteOf(await projectOf(files));
+    const {cells} = pages.get('/kernels/portability').rows.find(({name}) => name === 'topk');
+    expect(cells[0]).toMatchObject({match: 'generic', kernels: {links: [{text: 'argsort'}]}});
+  });
+
   test('a Metal kernel is launched where its name is made', async () => {
     const model = await read({
       'a.metal': 'kernel void scale_f32() {}\nkernel void scale_back_f32() {}',

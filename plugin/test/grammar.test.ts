@@ -57,6 +57,15 @@ test.each(VALID)('is read, and costs nothing after it: %s', async (code) => {
   expect(symbol('last')).toMatchObject({role: 'kernel', doc: {text: 'Last.'}});
 });
 
+test("a function's try block is its body", async () => {
+  const model = await read(`__global__ void k() {} void undo() {} int one() { return 1; }
+void run() try { k<<<1, 1>>>(); } catch (int) {} catch (...) { undo(); }
+struct S { int n; S() try : n(one()) { run(); } catch (...) {} };`);
+  expect(model.launched).toEqual(['k:1']);
+  expect(model.calls.map(({from, to}) => `${from} ${to}`.replaceAll('a.cu#', '')).sort()).toEqual([
+    'run undo', 's-s one', 's-s run']);
+});
+
 test('the macros option is suggested only where a macro may be at fault', async () => {
   const {diagnostics} = await read('int int = ;\nint VENDOR_X(1) = = ;\n__global__ void k() {}');
   expect(diagnostics.map(({message}) => message.includes('"macros"'))).toEqual([false, true]);

@@ -20,6 +20,8 @@ const SYNONYMS: [RegExp, string][] = [
   [/\bdequant\b/, 'dequantize'],
   [/\battention\b/, 'attn'],
   [/\bcopy\b/, 'cpy'],
+  // What is left of `f32_to_f16` and of `cast_to_half`.
+  [/^((convert|cast) )?to$/, 'convert'],
 ];
 /** A word is learnt only from this many names. */
 const MIN_EVIDENCE = 3;
@@ -32,9 +34,10 @@ export interface Named {
 /** `soft_max` and `softmax` are one, and so are `conv2d_transpose` and `conv_transpose_2d`. */
 export const keyOf = (words: string[]): string => words.join('').replace(/(\dd)(.+)/, '$2$1');
 
-/** `kernel_rms_norm_f32_4` gives `rms` and `norm`. In `f32_to_f16` the types are the point. */
+/** `kernel_rms_norm_f32_4` gives `rms` and `norm`. */
 export function ownWordsOf(name: string): string[] {
-  return wordsOf(/(^|_)to_/.test(name) ? name : name.replace(TYPE, ' ')).filter((word) => !FILLER.test(word));
+  // The `k` of `top_k` is not the one that stands for "kernel".
+  return wordsOf(name.replace(/top_?k/i, 'topk').replace(TYPE, ' ')).filter((word) => !FILLER.test(word));
 }
 
 /** The same, with one spelling for each synonym. */

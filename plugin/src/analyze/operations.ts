@@ -1,13 +1,16 @@
 /** Gathers the kernels that do one thing, in all their variants and in all back ends. */
-import {titleOf, type Entity, type Program} from '../link/program.js';
-import {groupBy, highest, reachable, unique} from '../model/collections.js';
+import {calledNames, titleOf, type Entity, type Program} from '../link/program.js';
+import {groupBy, highest, memoize, reachable, unique} from '../model/collections.js';
 import {fileNameOf, shortNameOf} from '../model/ids.js';
+import {followLaunchers} from './operation-launchers.js';
 import {dropLearntWords, keyOf, MEANINGFUL, ownWordsOf, plainWordsOf, type Named} from './operation-words.js';
 
 export interface Operation {
   name: string;
   /** The other operations that this one kernel does too, as `unary<op_abs>` does `abs`. */
   covers: string[];
+  /** The operations for which it is launched, and which its back end has no kernel of. */
+  serves: string[];
 }
 
 type NamedKernel = Named & {kernel: Entity};
@@ -48,15 +51,16 @@ function gatherVariants(groups: Map<string, NamedKernel[]>): void {
       (keyOf(part) === file
         ? groups.has(file)
         : part.length > 1 || (part.length < words.length && words.slice(1).every(({length}) => length === 1))) &&
-      (isShared(part) || (keyOf(part) === file && part.length < words.length)) &&
       !words.some((word) => !part.includes(word) && isMeaningful(word));
-    return [one, parts.find(isStem)] as const;
+    const fitting = parts.filter(isStem);
+    const isShorter = (part: string[]): boolean => groups.has(keyOf(part)) && part.length < words.length;
+    return [one, fitting.find(isShared) ?? fitting.find(isShorter)] as const;
   });
   for (const [one, stem] of stems) one.words = stem ?? one.words;
 }
 
 /** The operations that end a kernel's host names, its template arguments or the constants that it names: `OP_UNARY_CLAMP`. */
-function namedBy(kernel: Entity, {instances}: Program, operations: Map<string, string>): string[] {
+function namedBy(kernel: Entity, row: string, {instances}: Program, operations: Map<string, string>): string[] {
   const given = instances
     .of(kernel)
     .flatMap(({args}) => args.flatMap(({entity}) => (entity?.kind === 'function' ? entity.name : [])));
@@ -68,8 +72,11 @@ function namedBy(kernel: Entity, {instances}: Program, operations: Map<string, s
     return words.map((_, i) => operations.get(keyOf(words.slice(i)))).find(Boolean);
   };
   const chosen = unique(constants.flatMap((name) => endOf(name) ?? []));
-  const own = [...given, ...(kernel.aliases ?? [])].flatMap((name) => operations.get(keyOf(plainWordsOf(name))) ?? []);
-  return unique([...own, ...(chosen.length >= MIN_COVERED ? chosen : [])]);
+  // A lambda often only calls the function that has the telling name.
+  const called = kernel.enclosing ? calledNames(kernel) : [];
+  const own = [...given, ...(kernel.aliases ?? []), ...(called.length === 1 ? called : [])].flatMap((name) => operations.get(keyOf(plainWordsOf(name))) ?? []);
+  const isGeneric = chosen.length >= MIN_COVERED || chosen.includes(row);
+  return unique([...own, ...(isGeneric ? chosen : [])]).filter((other) => other !== row);
 }
 
 /** `chosen` is the `operations` option: the kernels of each row, by their names. */
@@ -103,16 +110,20 @@ export function findOperations(
     );
     // A project that says `matmul` should not read `mul_mat`.
     const spellings = all.map(({kernel}) => ownWordsOf(titleOf(kernel)).join('_'));
-    const name = spellings.find((own) => plainWordsOf(own).join('_') === usual![0]) ?? usual![0];
+    const name = spellings.find((own) => plainWordsOf(own).join('_') === usual![0] && !/(^|_)to$/.test(own)) ?? usual![0];
     for (const {kernel, words} of all) {
       names.set(kernel, name);
       byWords.set(keyOf(words), name);
     }
   }
+  const operationOf = memoize((name: string): string | undefined =>
+    byWords.get(keyOf(plainWordsOf(name).filter((word, i) => i > 0 || !prefixes.has(word)))),
+  );
+  const served = followLaunchers(names, Object.keys(chosen), program, operationOf);
   return new Map(
     [...names].map(([kernel, name]) => [
       kernel,
-      {name, covers: namedBy(kernel, program, byWords).filter((other) => other !== name)},
+      {name, covers: namedBy(kernel, name, program, byWords), serves: served.get(kernel) ?? []},
     ]),
   );
 }

@@ -156,6 +156,8 @@ export type RefKernel = Readonly<{
   /** Its row on the portability page, and the other rows that it serves. A portability layer's kernel has none. */
   operation?: string;
   covers: string[];
+  /** The operations that its back end has no kernel of, and launches this one for. */
+  serves: string[];
   /** What it calls in libraries that no table knows. Known in files with a page. */
   unknownCalls: string[];
   /** Equal for kernels of one family whose parameters have the same types. */

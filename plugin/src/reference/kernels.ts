@@ -107,6 +107,7 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     twins: analysis.twinsOf(kernel).map(keyOf),
     operation: analysis.operations.get(kernel)?.name,
     covers: analysis.operations.get(kernel)?.covers ?? [],
+    serves: analysis.operations.get(kernel)?.serves ?? [],
     unknownCalls: freezing.needsPage(kernel.unit) ? unknownCallsOf(kernel) : [],
     signatureKey: signatureOf(kernel),
     example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, analysis)),

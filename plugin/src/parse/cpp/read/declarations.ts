@@ -264,7 +264,9 @@ export class DeclarationReader extends DeclarationBuilder {
     const {stream, file} = this;
     const {node} = site;
     // With its contents left out, the body of `int f() {...};` parses as an initializer.
-    const block = [node.field('body'), value, node.field('default_value')].find((part) => part?.first.mask === '{');
+    // In `void f() try {...} catch (...) {...}` the body is a statement's.
+    const holder = node.child('try_statement') ?? node;
+    const block = [holder.field('body'), value, node.field('default_value')].find((part) => part?.first.mask === '{');
     const isFriend = specifiers.words.includes('friend');
     const isConstructor = (): boolean =>
       /(^|::)(\w+)::~?\2$/.test(join(outer.scope, name!.name ?? '')) || !!name!.name?.includes('operator');
@@ -319,7 +321,7 @@ export class DeclarationReader extends DeclarationBuilder {
         isMacroMade: true,
       });
     const {typeNames, lambdas} = block
-      ? readBody(file, fn, block.from, node.child('field_initializer_list')?.children)
+      ? readBody(file, fn, block.from, holder.child('field_initializer_list')?.children)
       : {typeNames: [], lambdas: []};
     fn.isDeclaration = (!block && !after.words.includes('default') && !after.words.includes('delete')) || undefined;
     const inner = typeNames.length > 0 ? {...outer, typeNames: [...outer.typeNames, ...typeNames]} : outer;

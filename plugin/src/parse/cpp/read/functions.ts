@@ -42,7 +42,7 @@ export function readSignature(
   const list = signature.field('parameters')!;
   const {params, spans} = readParams(reader, list);
   const end =
-    (node.child('field_initializer_list') ?? block)?.from ?? reader.stream.find({from: list.to, to: node.to}, ';');
+    (node.child('try_statement') ?? node.child('field_initializer_list') ?? block)?.from ?? reader.stream.find({from: list.to, to: node.to}, ';');
   const trailingType = signature.child('trailing_return_type');
   declaration.params = params;
   spans.forEach(({from}, i) => {
@@ -134,6 +134,8 @@ export function readBody(
   if (declaration.isConstexpr && !tokens.some(({text}) => /^(for|while|switch|goto)$/.test(text)))
     builder.body.results = [];
   body.block(span);
+  for (let i = stream.after(open); stream.text(i) === 'catch' && !outer; i = stream.after(stream.after(i + 1)))
+    body.block(stream.inside(stream.after(i + 1)));
 
   const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
   for (const {text} of unread) body.markUnknown(text);
