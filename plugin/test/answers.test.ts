@@ -57,7 +57,9 @@ describe('operations', () => {
       ].join('\n'),
       'b.cl': kernels('__kernel', ['argsort', 'sum_rows', 'top_k']),
     };
-    expect(operationsOf(await read(files)).replace(/ +/g, ' ')).toBe('argsort argsort sum_rows zero argsort sum_rows topk');
+    expect(operationsOf(await read(files)).replace(/ +/g, ' ')).toBe(
+      'argsort argsort sum_rows zero argsort sum_rows topk',
+    );
     const {pages} = await siteOf(await projectOf(files));
     const {cells} = pages.get('/kernels/portability').rows.find(({name}) => name === 'topk');
     expect(cells[0]).toMatchObject({match: 'generic', kernels: {links: [{text: 'argsort'}]}});

@@ -48,6 +48,8 @@ const VALID = [
   'class MY_API S : public B { MY_OBJECT\nvoid f(); };',
   'MY_EXPORT void MY_CALL f(MY_IN int a, float* MY_RESTRICT b) MY_NOTHROW;',
   'template <int N> MY_GLOBAL void __launch_bounds__(N) f(int* p) { p[0] = 1; }',
+  'void f() { Wrapper{id} = 1; ((a.bits() |= (v.bits() << n), n += v.size()), ...); }',
+  'auto f() { return [](std::vector<int> v = {}, int n = 1) { return n; }; }',
   'MY_BEGIN_NAMESPACE void f(); MY_END_NAMESPACE',
 ];
 
@@ -63,7 +65,19 @@ void run() try { k<<<1, 1>>>(); } catch (int) {} catch (...) { undo(); }
 struct S { int n; S() try : n(one()) { run(); } catch (...) {} };`);
   expect(model.launched).toEqual(['k:1']);
   expect(model.calls.map(({from, to}) => `${from} ${to}`.replaceAll('a.cu#', '')).sort()).toEqual([
-    'run undo', 's-s one', 's-s run']);
+    'run undo',
+    's-s one',
+    's-s run',
+  ]);
+});
+
+test('a structural command reaches a symbol in another file', async () => {
+  const {symbol} = await read({
+    'a.cu': 'namespace n { struct Tile {}; __global__ void k(Tile t) {} }',
+    'notes.h': '/** @fn void n::k(Tile t)\n * Runs. */',
+    'more.dox': '/** @struct Tile\n * A square. */',
+  });
+  expect([symbol('n::k').doc.text, symbol('n::Tile').doc.text]).toEqual(['Runs.', 'A square.']);
 });
 
 test('the macros option is suggested only where a macro may be at fault', async () => {

@@ -1,10 +1,13 @@
 /** What the names of host functions say about the kernels that they launch. */
 import type {Entity, Program} from '../link/program.js';
 import {append, groupBy, highest, reachable, unique} from '../model/collections.js';
-import {MEANINGFUL} from './operation-words.js';
+import {MEANINGFUL, plainWordsOf} from './operation-words.js';
 
 /** The operation that a name spells out, if the project has kernels for it. */
 type OperationOf = (name: string) => string | undefined;
+
+/** A launcher of more operations than this does not say which of them does its work. */
+const MAX_SERVING = 2;
 
 class Launchers {
   private readonly above: Map<Entity, {from: Entity}[]>;
@@ -99,13 +102,29 @@ function findServed(names: Map<Entity, string>, launchers: Launchers): Map<Entit
   const served = new Map<Entity, string[]>();
   for (const [row, kernels] of launchers.kernelsBelow(incomplete)) {
     const own = backEndsOf(rows.get(row)!);
-    for (const kernel of kernels) if (!own.includes(kernel.dialect.id)) append(served, kernel, row);
+    const words = plainWordsOf(row);
+    const likeness = (kernel: Entity): number => {
+      const theirs = plainWordsOf(names.get(kernel)!);
+      return theirs.filter((word) => words.includes(word)).length / Math.max(1, theirs.length, words.length);
+    };
+    const others = kernels.filter((kernel) => names.has(kernel) && !own.includes(kernel.dialect.id));
+    for (const launched of groupBy(others, ({dialect}) => dialect.id).values()) {
+      // `mul_mat_id` launches `mul_mat`, and beside it copies and conversions.
+      const likest = highest(launched, likeness);
+      if (unique(likest.map((kernel) => names.get(kernel))).length > MAX_SERVING) continue;
+      for (const kernel of likest) append(served, kernel, row);
+    }
   }
   return served;
 }
 
 /** Renames the steps in `names`, and returns the operations that each kernel serves beside its own. */
-export function followLaunchers(names: Map<Entity, string>, kept: string[], program: Program, operationOf: OperationOf): Map<Entity, string[]> {
+export function followLaunchers(
+  names: Map<Entity, string>,
+  kept: string[],
+  program: Program,
+  operationOf: OperationOf,
+): Map<Entity, string[]> {
   if (backEndsOf([...names.keys()]).length < 2) return new Map();
   const launchers = new Launchers(program, operationOf);
   gatherSteps(names, kept, launchers, operationOf);

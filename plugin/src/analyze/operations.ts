@@ -74,8 +74,12 @@ function namedBy(kernel: Entity, row: string, {instances}: Program, operations: 
   const chosen = unique(constants.flatMap((name) => endOf(name) ?? []));
   // A lambda often only calls the function that has the telling name.
   const called = kernel.enclosing ? calledNames(kernel) : [];
-  const own = [...given, ...(kernel.aliases ?? []), ...(called.length === 1 ? called : [])].flatMap((name) => operations.get(keyOf(plainWordsOf(name))) ?? []);
-  const isGeneric = chosen.length >= MIN_COVERED || chosen.includes(row);
+  const own = [...given, ...(kernel.aliases ?? []), ...(called.length === 1 ? called : [])].flatMap(
+    (name) => operations.get(keyOf(plainWordsOf(name))) ?? [],
+  );
+  // `SUM_ROWS_MEAN` is a mode of `sum_rows`.
+  const hasModes = constants.some((name) => `_${name.toLowerCase()}`.includes(`_${row}_`));
+  const isGeneric = chosen.length >= MIN_COVERED || hasModes;
   return unique([...own, ...(isGeneric ? chosen : [])]).filter((other) => other !== row);
 }
 
@@ -110,7 +114,8 @@ export function findOperations(
     );
     // A project that says `matmul` should not read `mul_mat`.
     const spellings = all.map(({kernel}) => ownWordsOf(titleOf(kernel)).join('_'));
-    const name = spellings.find((own) => plainWordsOf(own).join('_') === usual![0] && !/(^|_)to$/.test(own)) ?? usual![0];
+    const name =
+      spellings.find((own) => plainWordsOf(own).join('_') === usual![0] && !/(^|_)to$/.test(own)) ?? usual![0];
     for (const {kernel, words} of all) {
       names.set(kernel, name);
       byWords.set(keyOf(words), name);

@@ -9,7 +9,7 @@ const HIDDEN = [
   command(String.raw`(man|rtf|xml|docbook)only\b[^]*?[@\\]end\1only\b`),
   // These steer Doxygen's graphs, indexes and layout, and take the rest of their line.
   command(
-    String.raw`(?:noop|addindex|qualifier|extends|implements|concept|module|package|property|interface|dontinclude|skip(?:line)?|until|showdate)\b.*`,
+    String.raw`(?:noop|addindex|qualifier|extends|implements|concept|module|package|property|interface|category|protocol|idlexcept|(?:latex|rtf|man|docbook|xml)include|dontinclude|skip(?:line)?|until|showdate)\b.*`,
   ),
   command(
     String.raw`(?:(?:hide)?(?:call|caller|include|includedby|directory|collaboration|inheritance|group)graph|(?:show|hide)(?:refby|refs|inlinesource|enumvalues)|(?:private|protected|public)section|pure|static|(?:end)?secreflist)\b`,

@@ -49,10 +49,10 @@ export function holdVerbatim(source: string, composer: Composer): string {
       lang: lang || 'cpp',
       value: dedent(code),
     })),
-    hold(command(String.raw`(?:start)?(verbatim|dot|msc|uml|latexonly)\b([^]*?)(?:[@\\]end\1\b|$)`), (_, code) => ({
-      type: 'code',
-      value: dedent(code),
-    })),
+    hold(
+      command(String.raw`(?:start)?(verbatim|dot|msc|uml|mermaid|latexonly)\b([^]*?)(?:[@\\]end\1\b|$)`),
+      (_, code) => ({type: 'code', value: dedent(code)}),
+    ),
     hold(/[@\\]f[$(]([^]*?)[@\\]f[$)]/g, (value) => ({type: 'inlineMath', value: value.trim()})),
     hold(/[@\\]f\[([^]*?)[@\\]f\]/g, (value) => ({type: 'math', value: value.trim()})),
     hold(/[@\\]f\{([\w*]+)\}\{?([^]*?)[@\\]f\}/g, (name, value) => {
@@ -128,7 +128,7 @@ export function holdInlineCommands(source: string, composer: Composer): string {
     )
     .replace(
       command(
-        String.raw`(?:snippet(?:lineno)?(?:\{[^}\n]*\})?[ \t]+(\S+)[ \t]+(.*\S)|(?:include(?:lineno)?|verbinclude|(?:dot|msc|plantuml)file)[ \t]+(\S+))`,
+        String.raw`(?:snippet(?:lineno)?(?:\{[^}\n]*\})?[ \t]+(\S+)[ \t]+(.*\S)|(?:include(?:lineno)?|verbinclude|(?:dot|msc|plantuml|mermaid)file)[ \t]+(\S+))`,
       ),
       (all, file?: string, marker?: string, whole?: string) =>
         composer.hold({type: 'transclusion', what: 'snippet', target: (file ?? whole)!, marker}, all),

@@ -49,6 +49,8 @@ const ASIDES: Record<string, [label: string, tone?: Aside['tone']]> = {
   see: ['See also'],
   sa: ['See also'],
   test: ['Test'],
+  satisfies: ['Satisfies'],
+  verifies: ['Verifies'],
   raisewarning: ['Warning', 'warning'],
 };
 
@@ -92,6 +94,8 @@ const LINE = [
   'subsubsection',
   'paragraph',
   'subparagraph',
+  'subsubparagraph',
+  'requirement',
 ];
 /** Commands that take nothing, or one word. */
 const BARE = [
@@ -182,7 +186,7 @@ class CommentReader {
     else if (name === 'name') this.comment.memberGroup = this.composer.asWritten(argument);
     else if (name === 'cond') (this.comment.marks ??= []).push(name);
     else if (/^(relate|memberof)/.test(name)) (this.doc.labels ??= []).push({kind: 'relates', id: word});
-    else if (/section$|paragraph$/.test(name)) {
+    else if (/section$|paragraph$|^requirement$/.test(name)) {
       (this.doc.labels ??= []).push({kind: 'anchor', id: word, title});
       const anchor = {type: 'anchor' as const, id: toProseAnchor(word)};
       this.doc.body.push({type: 'heading', depth: name === 'section' ? 2 : 3, children: [anchor, text(title || word)]});

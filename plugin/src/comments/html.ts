@@ -87,6 +87,8 @@ const TAGS: Record<string, Convert> = {
   center: contents,
   summary: contents,
   remarks: contents,
+  value: contents,
+  example: contents,
   span: (inner, composer) => composer.inline(inner),
   small: (inner, composer) => composer.inline(inner),
   blockquote: (inner, composer) =>

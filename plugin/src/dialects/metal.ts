@@ -25,7 +25,7 @@ export const metal: Dialect = {
     threadgroup: 'type',
     thread: 'type',
   },
-  attributes: {max_total_threads_per_threadgroup: 'bounds', host_name: 'alias'},
+  attributes: {max_total_threads_per_threadgroup: 'bounds', host_name: 'alias', coherent: 'none'},
   spaces: [
     [/^threadgroup$/, 'shared'],
     [/^constant$/, 'constant'],
@@ -35,7 +35,7 @@ export const metal: Dialect = {
   example: writeMetalExample,
   features: {
     barrier: /^(metal::)?threadgroup_barrier$/,
-    atomic: /^(metal::)?atomic_(fetch|compare|exchange)\w*$/,
+    atomic: /^(metal::)?atomic_(fetch|compare|exchange|min|max)\w*$/,
     warp: /^(metal::)?(simd|quad)_(sum|product|max|min|and|or|xor|all|any|ballot|broadcast\w*|shuffle\w*|prefix_\w+)$|^simdgroup_barrier$/,
     'tensor-core': /^(metal::)?simdgroup_multiply(_accumulate)?$/,
     texture: /^(metal::)?texture([123]d|cube)\w*$/,
@@ -43,7 +43,9 @@ export const metal: Dialect = {
   effects: [
     [/^(metal::)?atomic_load(_explicit)?$/, ['read', 'inspect']],
     [/^(metal::)?atomic_(store(_explicit)?|init)$/, ['write', 'inspect']],
-    [/^(metal::)?atomic_(fetch|compare|exchange)\w*$/, ['update', 'read']],
+    [/^(metal::)?atomic_compare_exchange\w+$/, ['update', 'update', 'read']],
+    [/^(metal::)?atomic_(fetch|exchange|min|max)\w*$/, ['update', 'read']],
+    [/^((metal|precise|fast)::)*(sincos|modf|frexp)$/, ['read', 'write']],
     [/^(metal::)?simdgroup_load$/, ['write', 'read']],
     [/^(metal::)?simdgroup_store$/, ['read', 'write', 'read']],
     [

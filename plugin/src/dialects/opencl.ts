@@ -35,8 +35,9 @@ export const opencl: Dialect = {
   example: writeOpenClExample,
   features: {
     barrier: /^(work_group_)?barrier$/,
-    atomic: /^atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor|(fetch|compare|exchange)\w*)$/,
-    warp: /^(intel_|qcom_)?sub_group_(barrier|reduce|scan|broadcast|shuffle|ballot|all|any)\w*$/,
+    atomic: /^atom(ic)?_(add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor|(fetch|compare|exchange|flag_test)\w*)$/,
+    warp: /^(intel_|qcom_)?sub_group_(barrier|reduce|scan|broadcast|shuffle|ballot|all|any|elect|non_uniform|clustered|rotate)\w*$/,
+    'tensor-core': /^intel_sub_group_\w+_matrix_mad\w+$/,
     'async-copy': /^async_work_group_(strided_)?copy$/,
     texture: /^(read|write)_image(f|i|ui|h)$/,
     printf: /^printf$/,
@@ -46,6 +47,8 @@ export const opencl: Dialect = {
   effects: [
     [/^atomic_load(_explicit)?$/, ['read', 'inspect']],
     [/^atomic_(store(_explicit)?|init)$/, ['write', 'inspect']],
+    [/^atomic_compare_exchange\w+$/, ['update', 'update', 'read']],
+    [/^atomic_flag_clear(_explicit)?$/, ['write', 'inspect']],
     [/^atom(ic)?_\w+$/, ['update', 'read']],
     [/^vloada?(_half)?\d*$/, ['inspect', 'read']],
     [/^vstorea?(_half)?\d*(_rt\w)?$/, ['read', 'inspect', 'write']],

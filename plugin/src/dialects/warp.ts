@@ -33,7 +33,7 @@ export const warp: Dialect = {
     [/^warp\.tile_load(_indexed)?$/, ['read', 'inspect']],
     [/^warp\.tile_store(_indexed)?$/, ['write', 'read']],
     [/^len$/, ['inspect']],
-    [/^warp\.(tile_\w+|array\w*|\w+_query_\w+|adjoint)$/, ['unknown']],
+    [/^warp\.(tile_\w+|array\w*|\w+_query_\w+|adjoint|dense_\w+|svd[23]|qr3|eig3)$/, ['unknown']],
     [/^(abs|min|max|int|float|bool|range|print|warp\.\w+)$/, ['read']],
   ],
 };

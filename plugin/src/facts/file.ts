@@ -153,6 +153,8 @@ export interface FileFacts {
   /** Inline namespaces are listed too: they show through as if by `using namespace`. */
   usings: Using[];
   groups: Group[];
+  /** The comments whose `@fn`, `@class` or the like names a symbol of another file. */
+  strays?: {subject: string; doc: Doc}[];
   problems: Pick<Diagnostic, 'rule' | 'line' | 'message'>[];
 }
 

@@ -229,6 +229,8 @@ export class CommentIndex {
       for (const {group, doc} of comment.sequels ?? []) facts.groups.push({...group!, doc, line});
       if (comment.group) facts.groups.push({...comment.group, doc: mergeDocs(comment.doc, within)!, line});
       else if (subject) subject.doc = mergeDocs(subject.doc, comment.doc);
+      else if (comment.subject && !run.isTaken && !comment.isFileComment)
+        (facts.strays ??= []).push({subject: comment.subject, doc: comment.doc});
       else if (comment.isFileComment || (isHeader && !run.isTaken && !comment.marks))
         facts.doc = mergeDocs(facts.doc, comment.doc);
       if (comment.group || comment.memberGroup) pending = {group: comment.group?.id, memberGroup: comment.memberGroup};

@@ -18,6 +18,7 @@ import {Bibliography} from './bibliography.js';
 import {commentOf, inheritedCommentOf} from './comments.js';
 import {ProseLinker, type Author} from './prose.js';
 import {findSidecars, noteSidecar, SidecarNotes} from './sidecars.js';
+import {placeStrays} from './strays.js';
 import {Topics} from './topics.js';
 
 /** The documented folder, for what comments name beside the sources: sidecars, READMEs, snippets and images. */
@@ -64,7 +65,9 @@ export class Descriptions {
     const pages = unique([...files, options.doxygen?.mainPage ?? '']).filter(
       (file) => /\.(md|dox)$/i.test(file) && !sidecars.has(file),
     );
-    this.topics = new Topics(program, readSources(path, pages, options).sources, addresses, options);
+    const pageSources = readSources(path, pages, options).sources;
+    for (const [entity, doc] of placeStrays(program, pageSources, options.aliases)) this.notes.add(entity, doc);
+    this.topics = new Topics(program, pageSources, addresses, options);
     const read = (file: string): string => decode(readInside(path, file, options.maxFileBytes), options.encoding);
     this.bibliography = new Bibliography(
       `${addresses.base}/groups/cite--list`,

@@ -33,7 +33,9 @@ export function toOperationRows({symbols}: ReferenceIndex): {backEnds: DialectId
     const covered = new Set(kernels.flatMap(({kernel}) => [...kernel!.covers, ...kernel!.serves]));
     const parts = covered.size > 2 ? all.filter(({kernel}) => covered.has(kernel!.operation!)) : [];
     const serving = all.filter(({kernel}) => kernel!.serves.includes(name));
-    const others = [...generic, ...parts, ...serving].filter(({dialect}) => !kernels.some((kernel) => kernel.dialect === dialect));
+    const others = [...generic, ...parts, ...serving].filter(
+      ({dialect}) => !kernels.some((kernel) => kernel.dialect === dialect),
+    );
     const missing = backEnds.filter((backEnd) => ![...kernels, ...others].some(({dialect}) => dialect === backEnd));
     return {name, kernels, generic: unique(others), missing};
   });

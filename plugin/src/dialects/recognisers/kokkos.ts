@@ -65,7 +65,7 @@ export const kokkos: Recogniser = {
   features: {barrier: /[.:]team_barrier$/, atomic: /^Kokkos::atomic_\w+$/, printf: /^Kokkos::printf$/},
   effects: [
     [/^Kokkos::atomic_load$/, ['read', 'read']],
-    [/^Kokkos::atomic_store$/, ['write', 'read']],
+    [/^Kokkos::atomic_(store|assign)$/, ['write', 'read']],
     [/^Kokkos::atomic_\w+$/, ['update', 'read']],
     [mathIn('Kokkos'), ['read']],
   ],

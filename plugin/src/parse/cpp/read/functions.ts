@@ -42,7 +42,8 @@ export function readSignature(
   const list = signature.field('parameters')!;
   const {params, spans} = readParams(reader, list);
   const end =
-    (node.child('try_statement') ?? node.child('field_initializer_list') ?? block)?.from ?? reader.stream.find({from: list.to, to: node.to}, ';');
+    (node.child('try_statement') ?? node.child('field_initializer_list') ?? block)?.from ??
+    reader.stream.find({from: list.to, to: node.to}, ';');
   const trailingType = signature.child('trailing_return_type');
   declaration.params = params;
   spans.forEach(({from}, i) => {

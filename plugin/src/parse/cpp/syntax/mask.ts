@@ -145,14 +145,17 @@ class Masker {
     }
     // The grammar takes `(k = make(&error), error)` and `a + (k = 2 * (n & 1))` for folds, unless something stands before the assignment.
     const inside = stream.inside(i);
-    if (stream.find(inside, '=') < inside.to) for (const mask of ['0', ',']) this.add(mask, i);
+    const assigns = ['=', ...(stream.text(i - 1) === '(' ? ['|=', '&=', '+=', '-=', '*='] : [])];
+    if (assigns.some((operator) => stream.find(inside, operator) < inside.to))
+      for (const mask of ['0', ',']) this.add(mask, i);
     return i + 1;
   }
 
   private braces(i: number): number {
     const end = Math.min(this.stream.after(i), this.to);
     // The grammar has no `= {}` for a default argument.
-    if (this.parens > 0 && this.before === '=' && this.context !== 'body') return this.push(makeWord('0', i, end));
+    if (this.parens > 0 && this.before === '=' && (this.context !== 'body' || end === i + 2))
+      return this.push(makeWord('0', i, end));
     this.add('{', i);
     return this.add('}', end - 1);
   }
@@ -261,7 +264,7 @@ function disambiguate(words: Word[], from: number): Word[] {
   )
     return words.toSpliced(open, 0, makeWord('=', words[open]!.from, words[open]!.from));
   // `Wrapper{id} = 1;` assigns.
-  if (startOf(words, 4) === 'x { } =') return before('0', ',');
+  if (startOf(words, 4) === 'x { } =') return words.toSpliced(3, 1, makeWord(',', words[3]!.from, words[3]!.to));
   if (open !== 1) return words;
   // `float (*rows)[16];` declares. A plain name is a type there only after a specifier: `__shared__ T (*rows)[16];`
   const isType = TYPE_KEYWORDS.has(first.mask) || (first.mask === 'x' && first.from > from);

@@ -59,6 +59,7 @@ export function splitStatements(stream: Stream, {from, to}: Span): Span[] {
       text !== '{' ||
       next === '~' ||
       next === 'template' ||
+      (next === '[' && stream.text(i + 1) === '[') ||
       (stream.tokens[i]?.kind === 'word' && !next.startsWith('__a') && !/^[;,[=]$/.test(stream.text(i + 1)));
     if (i >= to || (isEnd && !goesOn)) {
       statements.push({from: start, to: i});
