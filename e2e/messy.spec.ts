@@ -4,6 +4,7 @@ import {readdirSync, readFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {expect} from '@playwright/test';
+import {unpack} from '../lib/pages/packing.js';
 import {folderOf} from '../plugin/test/folder';
 import {CLI, entryOf, expectAccessible, open, serve, test} from './site';
 
@@ -94,9 +95,16 @@ test('each oddly named file has its own page and source', async ({page}) => {
 
 test('no output holds a path of this machine', () => {
   const places = [process.cwd(), tmpdir()];
-  expect(
-    filesOfSite().filter((file) => places.some((place) => readFileSync(file, 'latin1').includes(`${place}/`))),
-  ).toEqual([]);
+  const textsOf = (file) => {
+    const text = readFileSync(file, 'latin1');
+    const packed = [...text.matchAll(/deflated"?: ?"([\w+/=]+)"/g)];
+    return text + JSON.stringify(packed.map(([, deflated]) => unpack({deflated})));
+  };
+  const texts = filesOfSite().map((file) => ({file, text: textsOf(file)}));
+  expect(texts.some(({file, text}) => file.endsWith('.js') && text.includes('"crumbs":'))).toBe(true);
+  expect(texts.filter(({text}) => places.some((place) => text.includes(`${place}/`))).map(({file}) => file)).toEqual(
+    [],
+  );
 });
 
 test('a build that is killed leaves the earlier site whole', async () => {

@@ -65,6 +65,9 @@ test('Find has all of the source, which scrolls sideways as one and keeps its li
 test('a long page has a filter that reaches methods, its lists open, and the sidebar shows it', async ({page}) => {
   await open(page, url);
   await expect(page.locator('.wd-sidebar [aria-current=page]')).toBeInViewport();
+  // The HTML has only the sidebar's first screen.
+  expect(await (await page.request.get(url)).text()).not.toContain('a9.cu');
+  await expect(page.locator('.wd-sidebar').getByRole('link', {name: /^a\d+\.cu$/})).toHaveCount(40);
   const callers = entryOf(page, 'shared_helper').locator('dt:text-is("Called by") + dd');
   await callers.getByRole('button', {name: 'and 20 more'}).click();
   await expect(callers.getByRole('link')).toHaveCount(60);

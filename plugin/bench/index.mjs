@@ -1,4 +1,4 @@
-// npm run bench -- DIR [json] [build] [copies] [index] [dev] [--no-doxygen]. docs/figures.md says what each part measures.
+// npm run bench -- DIR [json] [build] [again] [copies] [index] [dev] [--no-doxygen]. docs/figures.md says what each part measures.
 import {execFileSync} from 'node:child_process';
 import {cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
@@ -103,16 +103,24 @@ const PARTS = {
     await measureSearch(out, readModel(), folder);
     ratio('Doxygen against warpdoc, wall', (await doxygen('HTML'))?.wall, built.wall);
   },
+  again() {
+    const [[, file, edit]] = editsOf(readModel(), ROUNDS);
+    // The cache goes by a folder's path, so this one has none yet.
+    const fresh = path.join(scratch, 'again', path.basename(folder));
+    copyTo(fresh);
+    const build = (label) => measureNode(label, [CLI, 'build', fresh, '--out', path.join(scratch, 'twice')]);
+    const first = build('warpdoc build, first');
+    writeFileSync(path.join(fresh, file), edit(readFileSync(path.join(fresh, file), 'latin1')), 'latin1');
+    ratio('Second against first, wall', build('warpdoc build, after an edit').wall, first.wall);
+  },
   copies() {
     const ten = path.join(scratch, 'ten');
     for (let i = 0; i < 10; i++) copyTo(path.join(ten, `copy${i}`));
-    for (const command of [['json'], ['build', '--out', path.join(scratch, 'copies')]]) {
-      const [one, all] = [
-        [folder, 'one copy'],
-        [ten, 'ten copies'],
-      ].map(([from, label]) => measureNode(`warpdoc ${command[0]}, ${label}`, [CLI, ...command, from, '--no-cache']));
-      for (const figure of ['wall', 'peak']) ratio(`Ten against one, ${figure}`, all[figure], one[figure]);
-    }
+    const [one, all] = [
+      [folder, 'one copy'],
+      [ten, 'ten copies'],
+    ].map(([from, label]) => measureNode(`warpdoc json, ${label}`, [CLI, 'json', from, '--no-cache']));
+    for (const figure of ['wall', 'peak']) ratio(`Ten against one, ${figure}`, all[figure], one[figure]);
   },
   async index() {
     await (await import('./kernel-index.mjs')).measureKernelIndex();

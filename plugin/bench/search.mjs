@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import {gzipSync} from 'node:zlib';
 import {memoize} from '../../lib/model/collections.js';
+import {unpack} from '../../lib/pages/packing.js';
 import {SearchEngine} from '../../lib/search/engine.js';
 
 /** As many as the search box shows. */
@@ -33,7 +34,7 @@ export async function measureSearch(site, {symbols, files}, folder) {
     const load = memoize(async (address) => {
       const json = readFileSync(path.join(site, address));
       if (isCounted) bytes += gzipSync(json).length;
-      return JSON.parse(json);
+      return unpack(JSON.parse(json));
     });
     return SearchEngine.open(load, '/kernels/warpdoc-data/search');
   };

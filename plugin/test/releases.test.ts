@@ -1,7 +1,10 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
+import {pack} from '../../lib/docusaurus/data-folder.js';
+import {openSearch} from '../../lib/pages/client.js';
 import {readSavedModel} from '../../lib/sources/saved-model.js';
-import {warpdoc} from './read';
+import {projectOf, warpdoc} from './read';
+import {siteOf} from './site';
 
 // Each folder holds what a user could have stored with that format version: sources, their options and sidecar, and a model.
 describe.each(readdirSync('plugin/test/releases'))('format version %s', (version) => {
@@ -16,4 +19,13 @@ describe.each(readdirSync('plugin/test/releases'))('format version %s', (version
     expect(JSON.parse(warpdoc('json', sources).stdout)).toMatchObject(model);
     expect(warpdoc('diff', saved, sources, '--format', 'json').stdout).toBe('{"changes":[]}\n');
   });
+});
+
+test('openSearch needs no more than a function that fetches JSON', async () => {
+  const {data} = await siteOf(await projectOf('__global__ void blend() {}'));
+  const engine = await openSearch(
+    async (address) => JSON.parse(pack(data.get(address))),
+    '/kernels/warpdoc-data/search',
+  );
+  expect((await engine.search('blend', 5)).hits).toMatchObject([{name: 'blend'}]);
 });

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {UsageError} from '../model/diagnostics.js';
 import {reportDiagnostics, say, summarize} from '../pipeline/report.js';
+import {collectGarbage} from './engine.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 import {replaceOutput, requireReplaceable} from './output.js';
 import {enterSite, type SiteSettings} from './site.js';
@@ -10,6 +11,15 @@ interface BuildFlags extends SourceFlags, SiteSettings {
   title?: string;
   since?: string;
   pullRequest?: string;
+}
+
+/** Returns nothing that holds the project, so that its memory is free once the pages are made. */
+async function prepareSite(dir: string, flags: BuildFlags): Promise<{site: string; summary: string}> {
+  const overrides = toOverrides(flags, {title: flags.title, since: flags.since, pullRequest: flags.pullRequest});
+  const project = await openFolder(dir, overrides, {forPages: true});
+  reportDiagnostics(project);
+  say('warpdoc: building the site');
+  return {site: enterSite(project, overrides, flags), summary: summarize(project)};
 }
 
 export async function run(dir: string, flags: BuildFlags): Promise<void> {
@@ -22,16 +32,13 @@ export async function run(dir: string, flags: BuildFlags): Promise<void> {
       `--url takes an origin such as https://example.org, not "${flags.url}". A path goes in --base-url.`,
     );
   requireReplaceable(out);
-  const overrides = toOverrides(flags, {title: flags.title, since: flags.since, pullRequest: flags.pullRequest});
-  const project = await openFolder(dir, overrides, {forPages: true});
-  reportDiagnostics(project);
-  say('warpdoc: building the site');
-  const site = enterSite(project, overrides, {url: flags.url, baseUrl});
+  const {site, summary} = await prepareSite(dir, {...flags, baseUrl});
+  collectGarbage();
   // By default it holds 32 pages in memory at once, and a page may be several megabytes.
   process.env.DOCUSAURUS_SSR_CONCURRENCY ??= '2';
   // Docusaurus's advice is about a site folder that the user never sees. Its warnings and errors still show.
   console.info = console.log = (): void => {};
   await (await import('@docusaurus/core/lib/index.js')).build(site);
   replaceOutput(path.join(site, 'build'), out);
-  say(`warpdoc: wrote ${flags.out} with ${summarize(project)}`);
+  say(`warpdoc: wrote ${flags.out} with ${summary}`);
 }

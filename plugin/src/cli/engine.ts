@@ -1,4 +1,5 @@
 import {setFlagsFromString} from 'node:v8';
+import {runInNewContext} from 'node:vm';
 import {afterStage} from '../pipeline/stages.js';
 
 /** V8's helper threads must do little while warpdoc's own need the cores. Each flag stands with its usual value. */
@@ -28,4 +29,10 @@ export function tuneEngine(): void {
   // While files are parsed, no core is free to help the collector.
   afterStage('plan', () => setFlagsFromString('--no-parallel-scavenge'));
   afterStage('parse', () => setFlagsFromString('--parallel-scavenge'));
+}
+
+/** Frees what linking left behind. V8 would otherwise let the heap grow by another gigabyte before it looked. */
+export function collectGarbage(): void {
+  setFlagsFromString('--expose-gc --heap-growing-percent=100');
+  (runInNewContext('gc') as () => void)();
 }

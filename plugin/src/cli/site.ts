@@ -63,7 +63,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     onBrokenAnchors: 'throw',
     staticDirectories: [],
     headTags: [{tagName: 'link', attributes: {rel: 'icon', href: `data:image/svg+xml,${encodeURIComponent(ICON)}`}}],
-    // Each thread that rendered pages would hold its own copy of the bundle.
+    // On two cores, threads that render pages save under a tenth of a build, and each holds its own copy of the bundle.
     future: {
       v4: true,
       faster: hasFaster && {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: false},

@@ -34,13 +34,17 @@ async function readProject(folder: string, overrides: OptionsInput): Promise<Pro
 export class SiteLoader {
   /** Undefined until the first load has ended. */
   latest: Loaded | undefined;
+  /** The site is the command's own, and has no guides that could name a symbol. */
+  readonly isAlone: boolean;
   private pending: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly folder: string,
     private readonly overrides: OptionsInput,
     private readonly signalFile: string,
-  ) {}
+  ) {
+    this.isAlone = preloaded.has(folder);
+  }
 
   /** Starts to watch the folder. Returns the file that changes whenever it must be read again. */
   watch(): string {

@@ -12,7 +12,7 @@ import {toFrontPage} from '../pages/front-page.js';
 import type {Reference} from '../pages/props.js';
 import {makeSite} from '../pages/site.js';
 import {findSourceUrl} from '../sources/git.js';
-import {DataFolder} from './data-folder.js';
+import {DataFolder, pack} from './data-folder.js';
 import {requireNoDeadLinks} from './dead-links.js';
 import {toExportContext} from './exports.js';
 import {guidesBySymbol, loadGuides, toGuideSearchables} from './guides.js';
@@ -50,6 +50,8 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
   const data = new DataFolder(path.join(generated, 'data'));
   // Docusaurus copies and freezes a plugin's content, so the project itself is kept here.
   const loader = new SiteLoader(folder, overrides, path.join(generated, 'edits.txt'));
+  let hasMath = false;
+  let previewTags: Partial<ReturnType<typeof toPreviewTags>> = {};
 
   return {
     name: NAME,
@@ -57,9 +59,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
     getTypeScriptThemePath: () => beside('../theme-source'),
     getClientModules: () => [
       ...STYLES.map((name) => beside(`../theme/styles/${name}.css`)),
-      ...(loader.latest?.project.reference.hasMath
-        ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')]
-        : []),
+      ...(hasMath ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')] : []),
     ],
     // Only `start` asks once the content is loaded. `write-heading-ids` and `write-translations` ask before.
     getPathsToWatch: () => (loader.latest ? [loader.watch()] : []),
@@ -68,12 +68,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
       return {base: (await loader.load()).project.reference.base};
     },
 
-    injectHtmlTags() {
-      const {project, changes} = loader.latest!;
-      const {pullRequest} = project.options;
-      const context = references.get(id)!;
-      return pullRequest ? toPreviewTags(pullRequest, changes && context.href(`${context.base}/changes`)) : {};
-    },
+    injectHtmlTags: () => previewTags,
 
     async allContentLoaded({allContent, actions: {addRoute, createData, setGlobalData}}) {
       const {project, changes, problem} = loader.latest!;
@@ -108,12 +103,12 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
       const routes: RouteConfig[] = [];
       // The bundle holds each module's name, which must not be a path of this machine.
       const createModule = async (file: string, value: unknown): Promise<string> => {
-        // As a JSON module, the bundler would index every nested key: gigabytes, for a large project.
-        await createData(file, `export default JSON.parse(${JSON.stringify(JSON.stringify(value))});`);
+        const packed = pack(JSON.stringify(value));
+        await createData(file, `import {unpack} from '${NAME}/client';\nexport default unpack(${packed});`);
         return `@generated/${NAME}/${id}/${file}`;
       };
       const {sidebar, version} = await makeSite(context, guides.flatMap(toGuideSearchables), {
-        data: (file, content) => data.write(base, file, content),
+        data: (file, content) => data.writeJson(base, file, content),
         async page({url, component, props}) {
           const page = await createModule(`pages${url.replace(/\/$/, '')}.page.mjs`, props);
           routes.push({
@@ -145,6 +140,14 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
         problem,
       } satisfies Reference);
       await createData('stamp.txt', `${version} ${JSON.stringify(options)}`);
+      ({hasMath} = project.reference);
+      const {pullRequest} = options;
+      previewTags = pullRequest ? toPreviewTags(pullRequest, changes && context.href(`${base}/changes`)) : {};
+      // Rendering the pages takes the most memory, and needs only their props.
+      if (loader.isAlone && process.env.NODE_ENV === 'production') {
+        loader.latest = undefined;
+        references.delete(id);
+      }
     },
 
     configureWebpack: ({resolve}) => ({

@@ -1,6 +1,6 @@
 import {plainText} from '../model/doc.js';
-import {fingerprint} from '../model/ids.js';
 import {buildIndex, type Searchable} from '../search/build.js';
+import {digest} from '../sources/cache.js';
 import {readDemangler} from '../sources/demangler.js';
 import {toChangesPage} from './changes-page.js';
 import type {PageContext} from './context.js';
@@ -55,9 +55,9 @@ export async function makeSite(
   const files = index.pagedFiles;
   const {topics} = index.reference;
   const searchables = [...guides];
-  let version = 0;
+  let version = '';
   const write = (path: string, json: string): void => {
-    version = fingerprint(`${version} ${fingerprint(json)}`);
+    version = digest(version, json);
     writer.data(path, json);
   };
   const add = (page: Page): Promise<void> => {
@@ -69,7 +69,7 @@ export async function makeSite(
   for (const file of files) {
     const {info, files: chunks} = toSource(file, context);
     for (const [path, json] of chunks) writer.data(path, json);
-    version = fingerprint(`${version} ${info.version}`);
+    version = digest(version, info.version);
     for (const searchable of toSearchables(file, info, context)) searchables.push(searchable);
     await add({url: file.url!, component: 'File/FilePage', props: toFilePage(file, info, context)});
   }
@@ -141,5 +141,5 @@ export async function makeSite(
       className: 'wd-files',
     },
   ];
-  return {sidebar, version: version.toString(36)};
+  return {sidebar, version: version.slice(0, 7)};
 }

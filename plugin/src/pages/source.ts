@@ -1,6 +1,7 @@
 import {firstIndex} from '../model/collections.js';
-import {fingerprint, shortNameOf} from '../model/ids.js';
+import {shortNameOf} from '../model/ids.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
+import {digest} from '../sources/cache.js';
 import {encodePath} from '../sources/git.js';
 import {linesOf, type Lines} from '../sources/lines.js';
 import type {PageContext} from './context.js';
@@ -85,7 +86,7 @@ export function toSource(
     return [`${folder}/${i}.json`, JSON.stringify(chunk)];
   });
   const {sourceUrl} = context.host;
-  const version = fingerprint(files.map(([, json]) => fingerprint(json)).join()).toString(36);
+  const version = digest(...files.map(([, json]) => json)).slice(0, 7);
   return {
     info: {
       chunks: context.dataHref(folder),

@@ -1,9 +1,11 @@
 import {useEffect, type ReactNode} from 'react';
 import {useLocation} from '@docusaurus/router';
+import useIsBrowser from '@docusaurus/useIsBrowser';
 import type {SidebarItem} from 'docusaurus-plugin-warpdoc/client';
 import Admonition from '@theme/Admonition';
 import DocSidebar from '@theme/DocSidebar';
 import Layout from '@theme/Layout';
+import firstScreenOf from '@theme/Warpdoc/Site/firstScreenOf';
 import Outlet, {type Props as OutletProps} from '@theme/Warpdoc/Site/Outlet';
 import usePlace from '@theme/Warpdoc/Site/usePlace';
 import useReference from '@theme/Warpdoc/Site/useReference';
@@ -26,6 +28,9 @@ export interface Props extends Partial<OutletProps> {
 export default function Root({route, sidebar, children}: Props): ReactNode {
   const {pathname} = useLocation();
   const {problem} = useReference();
+  // In the HTML, a folder of 200 files would be a third of each of their pages.
+  const isWhole = useIsBrowser();
+  const items = isWhole ? sidebar : firstScreenOf(sidebar, pathname);
   usePlace();
   useEffect(() => {
     const timer = setTimeout(revealCurrentPage, OPENING_MS);
@@ -36,7 +41,7 @@ export default function Root({route, sidebar, children}: Props): ReactNode {
       <div className="wd-root">
         <aside className="wd-sidebar" aria-label="Reference">
           <div>
-            <DocSidebar sidebar={sidebar} path={pathname} onCollapse={() => {}} isHidden={false} />
+            <DocSidebar key={`${isWhole}`} sidebar={items} path={pathname} onCollapse={() => {}} isHidden={false} />
           </div>
         </aside>
         <main>

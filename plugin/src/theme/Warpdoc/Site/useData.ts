@@ -1,4 +1,5 @@
 import {useEffect, useState} from 'react';
+import {unpack} from 'docusaurus-plugin-warpdoc/client';
 
 const requests = new Map<string, Promise<unknown>>();
 
@@ -6,7 +7,9 @@ const requests = new Map<string, Promise<unknown>>();
 export function loadData(address: string, version: string): Promise<unknown> {
   const url = `${address}?v=${version}`;
   if (!requests.has(url)) {
-    const request = fetch(url).then((response) => response.json() as Promise<unknown>);
+    const request = fetch(url)
+      .then((response) => response.json())
+      .then(unpack);
     request.catch(() => requests.delete(url));
     requests.set(url, request);
   }
