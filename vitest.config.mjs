@@ -6,6 +6,7 @@ export default defineConfig({
     include: ['plugin/test/**/*.test.ts'],
     testTimeout: 120_000,
     isolate: false,
+    maxWorkers: '100%',
     server: {deps: {external: [/\/lib\//]}},
   },
 });

@@ -35,13 +35,29 @@ test('no command of Docusaurus changes a source or a sidecar', () => {
   for (const [name, text] of Object.entries(files)) expect(readFileSync(path.join(site, name), 'utf8')).toBe(text);
 });
 
-test('a reference-style link leads to its symbol, and the site keeps its own PostCSS settings', async ({page}) => {
+let customized;
+/** One build serves all the tests of a site with styles and components of its own. */
+function serveCustomized() {
+  if (customized) return customized;
+  const wrapper = (name) =>
+    `import Original from '@theme-original/Warpdoc/${name}';\nexport default (props) => <div data-wraps="${name}"><Original {...props} /></div>;`;
+  const ejected = (name) =>
+    readFileSync(`e2e/ejected/0.1/${name}.tsx.txt`, 'utf8').replace('className=', `data-ejected="${name}" className=`);
+  const wrapped = ['Entry', 'FileReference', 'IndexPage', 'SearchButton'];
   const site = siteWith(CLASSIC, {
     'src/pages/own.js': "import './own.css';\nexport default () => null;",
     'src/pages/own.css': '@layer own { .own { color: red; } }',
+    ...Object.fromEntries([
+      ...wrapped.map((name) => [`src/theme/Warpdoc/${name}.js`, wrapper(name)]),
+      ...['Badge', 'Frame'].map((name) => [`src/theme/Warpdoc/${name}.tsx`, ejected(name)]),
+    ]),
   });
   run(site, process.execPath, DOCUSAURUS, 'build');
-  await open(page, await serve(path.join(site, 'build')));
+  return (customized = serve(path.join(site, 'build')));
+}
+
+test('a reference-style link leads to its symbol, and the site keeps its own PostCSS settings', async ({page}) => {
+  await open(page, await serveCustomized());
   // With no browserslist, old browsers count, and layers are imitated.
   const rules = await page.evaluate(() =>
     [...document.styleSheets].flatMap(({cssRules}) => [...cssRules].map(({cssText}) => cssText)),
@@ -60,20 +76,7 @@ test('the search button is there when the classic theme is listed under themes',
 });
 
 test('a site still builds that wraps each safe component, and has ejected those of release 0.1', async ({page}) => {
-  const wrapper = (name) =>
-    `import Original from '@theme-original/Warpdoc/${name}';\nexport default (props) => <div data-wraps="${name}"><Original {...props} /></div>;`;
-  const ejected = (name) =>
-    readFileSync(`e2e/ejected/0.1/${name}.tsx.txt`, 'utf8').replace('className=', `data-ejected="${name}" className=`);
-  const wrapped = ['Entry', 'FileReference', 'IndexPage', 'SearchButton'];
-  const site = siteWith(
-    CLASSIC,
-    Object.fromEntries([
-      ...wrapped.map((name) => [`src/theme/Warpdoc/${name}.js`, wrapper(name)]),
-      ...['Badge', 'Frame'].map((name) => [`src/theme/Warpdoc/${name}.tsx`, ejected(name)]),
-    ]),
-  );
-  run(site, process.execPath, DOCUSAURUS, 'build');
-  await open(page, `${await serve(path.join(site, 'build'))}/kernels`);
+  await open(page, `${await serveCustomized()}/kernels`);
   await expect(page.locator('[data-wraps=SearchButton] button')).toBeVisible();
   await page.locator('[data-wraps=IndexPage] [data-ejected=Frame]').getByRole('link', {name: 'blend'}).click();
   await expect(page.locator('[data-wraps=FileReference] [data-wraps=Entry] [data-ejected=Badge]').first()).toHaveText(

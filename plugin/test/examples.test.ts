@@ -3,6 +3,7 @@ import path from 'node:path';
 import {expect, test} from 'vitest';
 import {folderOf} from './folder';
 import {projectAt} from './read';
+import {skipWithout} from './tools';
 
 const SAMPLES = path.resolve('src/kernels');
 const {reference} = await projectAt(SAMPLES);
@@ -14,8 +15,8 @@ test('the sample library is read without a warning', () => {
   expect(kernelsIn('cuda').length).toBeGreaterThan(3);
 });
 
-test('generated CUDA examples compile, and shared memory is what ptxas says', ({skip}) => {
-  skip(run('nvcc', ['--version']).status !== 0, 'nvcc is not on PATH');
+test('generated CUDA examples compile, and shared memory is what ptxas says', (context) => {
+  skipWithout(context, 'nvcc', ['nvcc', '--version']);
   // The PyTorch op needs that library's headers.
   const kernels = kernelsIn('cuda').filter(({file}) => reference.files[file].path.startsWith('cuda/'));
   const sources = [...new Set(kernels.map(({file}) => reference.files[file].text))];
@@ -30,12 +31,12 @@ test('generated CUDA examples compile, and shared memory is what ptxas says', ({
   }
 });
 
-test("generated Numba examples run under Numba's simulator", ({skip}) => {
+test("generated Numba examples run under Numba's simulator", (context) => {
   const options = {
     cwd: path.join(SAMPLES, 'numba_cuda'),
     env: {...process.env, NUMBA_ENABLE_CUDASIM: '1', PYTHONDONTWRITEBYTECODE: '1'},
   };
-  skip(run('python3', ['-c', 'from numba import cuda'], options).status !== 0, 'python3 has no Numba');
+  skipWithout(context, 'Numba', ['python3', '-c', 'from numba import cuda'], options);
   for (const kernel of kernelsIn('numba')) {
     const {status, stderr} = run('python3', ['-c', kernel.kernel.example], options);
     expect(status, stderr).toBe(0);

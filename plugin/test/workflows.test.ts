@@ -5,15 +5,16 @@ import {parse} from 'yaml';
 import {toPreviewTags} from '../../lib/docusaurus/preview.js';
 import {folderOf} from './folder';
 import {warpdoc} from './read';
+import {skipWithout} from './tools';
 import {runStep, stepOf, workflowOf} from './workflow';
 
-test('actionlint passes', ({skip}) => {
-  const {error, status, stdout} = spawnSync(
+test('actionlint passes', (context) => {
+  skipWithout(context, 'actionlint', ['actionlint', '--version']);
+  const {status, stdout} = spawnSync(
     'actionlint',
     ['.github/workflows/docs-build.yml', '.github/workflows/docs-publish.yml'],
     {encoding: 'utf8'},
   );
-  skip(error !== undefined, 'actionlint is not on PATH');
   expect(status, stdout).toBe(0);
 });
 

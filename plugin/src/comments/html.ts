@@ -45,7 +45,7 @@ const list =
   });
 const table: Convert = (inner, composer) => ({
   type: 'table',
-  children: split(inner.replace(/<\/?(?:thead|tbody|caption)\b[^<>]*>/gi, ''), 'tr').map((row): TableRow => ({
+  children: split(inner.replace(/<\/?(?:thead|tbody|tfoot|caption)\b[^<>]*>/gi, ''), 'tr').map((row): TableRow => ({
     type: 'tableRow',
     children: split(row, 'td|th').map((cell) => ({type: 'tableCell', children: composer.inline(cell)})),
   })),
