@@ -50,6 +50,8 @@ const VALID = [
   'template <int N> MY_GLOBAL void __launch_bounds__(N) f(int* p) { p[0] = 1; }',
   'void f() { Wrapper{id} = 1; ((a.bits() |= (v.bits() << n), n += v.size()), ...); }',
   'auto f() { return [](std::vector<int> v = {}, int n = 1) { return n; }; }',
+  'void f() { union { int raw; half parts[2]; } u{1}; __typeof__(x) y = (*(volatile typeof(p->x)*)&(p->x)); }',
+  'struct S { void f()\n#if A\n{ g(); }\n#else\n{ h(); }\n#endif\nvoid k(); };',
   'MY_BEGIN_NAMESPACE void f(); MY_END_NAMESPACE',
 ];
 

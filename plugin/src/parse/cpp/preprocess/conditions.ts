@@ -167,7 +167,6 @@ function bracesOpenedBy(tokens: Token[], {from, to}: Span): number {
   return tokens.slice(from, to).reduce((count, {text}) => count + Number(text === '{') - Number(text === '}'), 0);
 }
 
-/** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
 /** Half a template line, a variable's `{1, 2};`, or a constructor's last `size{n}`. */
 function continuesOneConstruct(tokens: Token[], from: number, to: number): boolean {
   const [first, last] = [tokens[from]!.text, tokens[to - 1]!.text];
@@ -177,6 +176,19 @@ function continuesOneConstruct(tokens: Token[], from: number, to: number): boole
     : last === '}' && tokens[from + 1]?.text === '{' && /^(?!else|do|try|namespace)\w+$/.test(first);
 }
 
+/** `void f() #if A {...} #else {...} #endif` has two bodies, where the two blocks after `if (a)` can both be read. */
+function isFunctionBody(tokens: Token[], from: number): boolean {
+  if (tokens[from]!.text !== '{' || !/^(\)|const|noexcept|override|final)$/.test(tokens[from - 1]?.text ?? ''))
+    return false;
+  let i = from - 1;
+  for (let depth = 0; i > 0; i--) {
+    depth += Number(tokens[i]!.text === ')') - Number(tokens[i]!.text === '(');
+    if (depth === 0) break;
+  }
+  return !/^(if|for|while|constexpr)$/.test(tokens[i - 1]?.text ?? '');
+}
+
+/** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
 function standsAlone(tokens: Token[], from: number, to: number): boolean {
   let depth = 0;
   for (let i = from; i < to && depth >= 0; i++) {
@@ -206,6 +218,7 @@ export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Toke
     if (filled.length < 2) return;
     const isWhole =
       !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
+      !isFunctionBody(tokens, filled[0]!.from) &&
       filled.every(({from, to}) => standsAlone(tokens, from, to));
     // `#if A  if (a) {...} else  #else  if (b) {...} else  #endif` reads as one chain.
     if (

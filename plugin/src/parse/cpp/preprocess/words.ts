@@ -36,3 +36,6 @@ export const UNEVALUATED: ReadonlySet<string> = new Set([
 export function looksLikeMacro(name: string): boolean {
   return /^(_*[A-Z][A-Z\d]*(_[A-Z\d]*)+|[A-Z][A-Z\d]{2,}|__\w+|_[A-Z]\w*_)$/.test(name);
 }
+
+/** Each gives the type of the expression in its parentheses. */
+export const TYPE_OPERATORS = words('decltype __decltype typeof __typeof __typeof__ typeof_unqual');

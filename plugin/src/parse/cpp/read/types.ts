@@ -2,7 +2,7 @@ import {UNKNOWN, type Segment, type TypeRef, type Value} from '../../../facts/ex
 import {pathType, pointerTo} from '../../../facts/types.js';
 import {memoize} from '../../../model/collections.js';
 import {spell, type Span} from '../preprocess/tokens.js';
-import {TYPE_KEYWORDS, TYPE_QUALIFIERS} from '../preprocess/words.js';
+import {TYPE_KEYWORDS, TYPE_QUALIFIERS, TYPE_OPERATORS} from '../preprocess/words.js';
 import {skipMasked} from '../syntax/dispensable.js';
 import type {Word} from '../syntax/names.js';
 import type {StatementParser} from '../syntax/statements.js';
@@ -111,7 +111,7 @@ class TypeParser {
       while (this.peek() === '::' || this.peek() === 'template') this.at++;
       const segment: Segment = {name: this.peek()};
       this.at++;
-      if (segment.name === 'decltype') this.takeGroup('(');
+      if (TYPE_OPERATORS.has(segment.name)) this.takeGroup('(');
       const args = this.takeGroup('<');
       if (args) segment.args = readTemplateArgs(this.reader, args);
       path.push(segment);
@@ -119,7 +119,7 @@ class TypeParser {
     // The class of a pointer to a member: `int Tile::*`.
     if (this.peek() === '::') this.at++;
     const text = this.stream.spell({from, to: this.indexes[Math.min(this.at, this.indexes.length) - 1]! + 1});
-    return path[0]!.name === 'decltype' ? {kind: 'decltype', text} : pathType(path, text);
+    return TYPE_OPERATORS.has(path[0]!.name) ? {kind: 'decltype', text} : pathType(path, text);
   }
 
   /** In `float (*)[4]`, the brackets after the parentheses apply first, and then the punctuator inside them. */

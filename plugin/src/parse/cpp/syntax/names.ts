@@ -1,6 +1,6 @@
 import type {Span} from '../preprocess/tokens.js';
 import type {Stream} from './stream.js';
-import {KEYWORDS} from '../preprocess/words.js';
+import {KEYWORDS, TYPE_OPERATORS} from '../preprocess/words.js';
 
 /** What the grammar sees in place of a span of tokens. */
 export interface Word extends Span {
@@ -40,7 +40,12 @@ export function readName(stream: Stream, from: number, to: number): Word {
   const name = stream.text(from);
   const next = stream.text(from + 1);
   const isLong =
-    next === '::' || next === '<' || name === '::' || name === '~' || name === 'operator' || name === 'decltype';
+    next === '::' ||
+    next === '<' ||
+    name === '::' ||
+    name === '~' ||
+    name === 'operator' ||
+    (next === '(' && TYPE_OPERATORS.has(name));
   return isLong || from >= to ? readLongName(stream, from, to) : {mask: 'x', from, to: from + 1, name, last: from};
 }
 
@@ -58,7 +63,7 @@ function readLongName(stream: Stream, from: number, to: number): Word {
     const text = stream.text(i);
     const operator = text === 'operator' ? readOperatorName(stream, i, to) : undefined;
     word.name += operator ? operator[0] : text;
-    i = operator ? operator[1] : text === 'decltype' ? stream.after(i + 1) : i + 1;
+    i = operator ? operator[1] : TYPE_OPERATORS.has(text) && stream.text(i + 1) === '(' ? stream.after(i + 1) : i + 1;
     word.args = stream.text(i) === '<' && stream.closer[i] ? i : undefined;
     if (word.args !== undefined) i = stream.after(i);
     word.to = Math.min(i, to);

@@ -32,7 +32,7 @@ function hasBracedVariable(stream: Stream, start: number, brace: number): boolea
   return (
     stream.text(name + 1) === '{' &&
     stream.text(stream.after(name + 1)) === ';' &&
-    stream.find({from: start, to: brace}, 'struct') < brace
+    ['struct', 'union', 'class', 'enum'].some((key) => stream.find({from: start, to: brace}, key) < brace)
   );
 }
 
