@@ -4,7 +4,8 @@ import {entryOf, expectAccessible, open, serve, test, warpdoc} from './site';
 
 const many = (count, write) => Array.from({length: count}, (_, i) => write(i)).join('\n');
 const FILES = {
-  'README.md': '# Tides\n[Down](#the-end)\n\n## The end\nDone.',
+  'README.md':
+    '# Tides\n[Down](#the-end) [![Badge](https://a.org/b.svg)](https://a.org)\n\n<b><ul><li>Bold list</ul></b>\n\n## The end\nDone.',
   'long.cu': `__device__ void shared_helper() {}
 struct Gemm { void load(); void store(); /** Runs it. */ void run(); };
 ${many(60, (i) => `__global__ void step${i}() {\n${many(20, () => '  shared_helper();')}\n}`)}
@@ -43,6 +44,12 @@ test('the highlight follows the entry that was last asked for', async ({page}) =
   await page.getByRole('combobox').fill('step41');
   await page.keyboard.press('Enter');
   await expect(page.locator('[data-wd-target]')).toHaveText('step41');
+});
+
+test('a link to an overload that has changed leads to the entry of its name', async ({page}) => {
+  await open(page, `${url}#step40-float-ptr`);
+  await expect(page.locator('#step40')).toBeInViewport();
+  await expect(page).toHaveURL(`${url}#step40`);
 });
 
 test('a reload leaves the source where it was', async ({page}) => {

@@ -1,5 +1,6 @@
 import {useEffect} from 'react';
 import {useHistory, useLocation} from '@docusaurus/router';
+import findMovedEntry from '@theme/Warpdoc/Site/findMovedEntry';
 
 /** What is kept in each entry of the browser's history, where it outlives a reload. */
 interface Place {
@@ -47,6 +48,9 @@ export default function usePlace(): void {
     if (place) restore(place, signal);
     // `:target` does not follow the router.
     const target = document.getElementById(location.hash.slice(1));
+    // An overload's anchor changes with its parameters.
+    const moved = !target && location.hash && findMovedEntry(location.hash.slice(1));
+    if (moved) history.replace({...location, hash: `#${moved}`});
     target?.setAttribute('data-wd-target', '');
     const {href} = window.location;
     const save = (): void => {

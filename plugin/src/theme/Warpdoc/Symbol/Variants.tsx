@@ -19,7 +19,9 @@ export default function Variants({variants: {count, columns, isPartial}}: Props)
   const varying = columns.filter(({rows}) => rows);
   const rows = varying[0]?.rows ?? [];
   const isLong = count > MAX_OPEN_ROWS;
-  const sets = columns.filter((column) => isLong || !column.rows);
+  // One column says no more than the set of its values.
+  const hasTable = varying.length > 1;
+  const sets = columns.filter((column) => isLong || !hasTable || !column.rows);
   const table = (
     <table className="wd-table wd-variants" tabIndex={0}>
       <thead>
@@ -63,7 +65,7 @@ export default function Variants({variants: {count, columns, isPartial}}: Props)
             ))}
           </dl>
         )}
-        {isLong ? (
+        {isLong && hasTable ? (
           <details className="wd-fold" onToggle={({currentTarget}) => setOpen(currentTarget.open)}>
             <summary>
               {rows.length < count ? `The first ${rows.length} combinations` : 'The combinations that exist'}
@@ -71,7 +73,7 @@ export default function Variants({variants: {count, columns, isPartial}}: Props)
             {isOpen && table}
           </details>
         ) : (
-          rows.length > 0 && table
+          hasTable && table
         )}
         {columns.some(({values, isFact}) => !isFact && values.some((cell) => cell.isOpen)) && (
           <small>Arguments in italics depend on the caller, or could not be worked out. </small>

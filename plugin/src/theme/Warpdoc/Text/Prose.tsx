@@ -17,15 +17,33 @@ const TAGS: Record<string, string> = {
   listItem: 'li',
 };
 
-function render(node: Nodes[number]): ReactNode {
-  const children = 'children' in node && <Prose nodes={node.children} />;
+const BLOCKS = /^(paragraph|heading|blockquote|list|listItem|aside|table|tableRow|tableCell|thematicBreak)$/;
+const HOLDS_TEXT = /^(paragraph|heading|emphasis|strong|delete|script)$/;
+
+/** A browser moves a block out of a line of text, and a link out of a link, so that React no longer knows its page. */
+type Place = 'block' | 'text' | 'link';
+
+function renderAll(nodes: Nodes | undefined, place: Place): ReactNode {
+  return nodes?.map((node, i) => <Fragment key={i}>{render(node, place)}</Fragment>);
+}
+
+function render(node: Nodes[number], place: Place): ReactNode {
+  const isLink = node.type === 'link' || node.type === 'reference';
+  const inner = isLink ? 'link' : place === 'block' && HOLDS_TEXT.test(node.type) ? 'text' : place;
+  const children = 'children' in node && renderAll(node.children, inner);
+  if (isLink && place === 'link') return children;
+  if (place !== 'block' && BLOCKS.test(node.type)) return <> {children}</>;
   switch (node.type) {
     case 'text':
       return node.value;
     case 'inlineCode':
       return <code>{node.value}</code>;
     case 'code':
-      return <Listing text={node.value} language={node.lang ?? undefined} />;
+      return place === 'block' ? (
+        <Listing text={node.value} language={node.lang ?? undefined} />
+      ) : (
+        <code>{node.value}</code>
+      );
     case 'anchor':
       return <span id={node.id} />;
     case 'break':
@@ -51,7 +69,7 @@ function render(node: Nodes[number]): ReactNode {
     case 'math':
     case 'inlineMath':
       // KaTeX made this HTML at build time, with untrusted commands off.
-      return createElement(node.type === 'math' ? 'div' : 'span', {
+      return createElement(node.type === 'math' && place === 'block' ? 'div' : 'span', {
         dangerouslySetInnerHTML: {__html: node.data?.html ?? ''},
       });
     case 'aside':
@@ -86,5 +104,5 @@ function render(node: Nodes[number]): ReactNode {
 
 /** An author's words. They arrive as a syntax tree with no HTML in it, so nothing in them can become markup. */
 export default function Prose({nodes}: Props): ReactNode {
-  return nodes?.map((node, i) => <Fragment key={i}>{render(node)}</Fragment>);
+  return renderAll(nodes, 'block');
 }
