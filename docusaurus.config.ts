@@ -16,7 +16,7 @@ export default {
     [
       'classic',
       {
-        docs: {beforeDefaultRemarkPlugins: [remarkWarpdoc]},
+        docs: {sidebarPath: './sidebars.ts', beforeDefaultRemarkPlugins: [remarkWarpdoc]},
         blog: false,
         theme: {customCss: ['./plugin/src/theme/styles/standalone.css', './src/css/custom.css']},
       } satisfies Preset.Options,

@@ -6,8 +6,8 @@ import Layout from '@theme/Layout';
 
 const POINTS = [
   [
-    'It knows kernels',
-    'Each one has its real launches, its thread axes, its shared memory, and what it reads and writes, with or without a comment.',
+    'It leads from Python to the registers',
+    'Follow a call through its binding to the kernel that runs, and see its variants, launches and occupancy, with or without a comment.',
   ],
   [
     'Its links are right',
@@ -37,8 +37,8 @@ export default function Home(): ReactNode {
         <img
           src={useBaseUrl('/img/screenshot.png')}
           width={1280}
-          height={800}
-          alt="A kernel's entry, with its signature, parameters, launch configuration and shared memory"
+          height={985}
+          alt="A kernel template's entry, with its variants, their registers and occupancy, and the Python call that leads to it"
         />
         <div className="home-points">
           {POINTS.map(([title, text]) => (
