@@ -1,6 +1,6 @@
 import {signatureOf} from '../link/cpp/signatures.js';
 import {titleOf, type Entity} from '../link/program.js';
-import {append, groupBy, highest} from '../model/collections.js';
+import {append, groupBy, highest, memoizeWeakly} from '../model/collections.js';
 import {wordsOf} from '../model/words.js';
 
 const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|[iu]\d+|float|double|half)$/;
@@ -44,11 +44,11 @@ function haveSameSignature(a: Entity, b: Entity): boolean {
     : `${a.params!.map(({name}) => name)}` === `${b.params!.map(({name}) => name)}`;
 }
 
+/** Each kernel is compared with all its namesakes, of which a project may have hundreds. */
+const placeWordsOf = memoizeWeakly(({unit, scope}: Entity): Set<string> => new Set(wordsOf(`${unit.path} ${scope}`)));
+
 function likeness(a: Entity, b: Entity): number {
-  const [ours, theirs] = [a, b].map(({unit, scope}) => new Set(wordsOf(`${unit.path} ${scope}`))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const [ours, theirs] = [placeWordsOf(a), placeWordsOf(b)];
   const shared = [...ours].filter((word) => theirs.has(word)).length;
   return (
     2 * Number(a.shapeHash === b.shapeHash) +
