@@ -1,7 +1,5 @@
 /** The commands that put no text on a page. */
-import {MARK} from './doxygen-inline.js';
-
-const command = (pattern: string): RegExp => new RegExp(MARK + pattern, 'g');
+import {command} from './doxygen-inline.js';
 
 const HIDDEN = [
   // No section is enabled, as in a Doxyfile with no ENABLED_SECTIONS.

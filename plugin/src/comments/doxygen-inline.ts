@@ -10,7 +10,7 @@ const MAX_ALIASED_LENGTH = 200_000;
 
 /** A command's mark, unless it is escaped or part of an address such as `me@a.org`. */
 export const MARK = String.raw`(?<![\w@\\])[@\\]`;
-const command = memoize((pattern: string): RegExp => new RegExp(MARK + pattern, 'g'));
+export const command = memoize((pattern: string): RegExp => new RegExp(MARK + pattern, 'g'));
 /** `@anchor name`, or `{#name}` after a Markdown heading. */
 export const ANCHOR = /(?:(?<![\w@\\])[@\\]anchor[ \t]+|\{#(?=[\w-]+\}))([\w-]+)\}?/g;
 const NAME = String.raw`(?:::)?[\w~](?:\w|-(?=\w))*(?:(?:::|#|\.|/)[\w~](?:\w|-(?=\w))*)*(?:(?<=operator)(?:\(\)|\[\]|[-+*/%=<>!&|^]+))?(?:\([^()\n]*\)(?: const\b)?)?`;

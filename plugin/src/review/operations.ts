@@ -1,4 +1,4 @@
-import {groupBy, unique} from '../model/collections.js';
+import {append, groupBy, unique} from '../model/collections.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
 import type {DialectId} from '../model/types.js';
@@ -16,13 +16,15 @@ export function toOperationRows({symbols}: ReferenceIndex): {backEnds: DialectId
   const all = symbols.filter(({kernel, url}) => kernel?.operation && url);
   const backEnds = unique(all.map(({dialect}) => dialect)).sort();
   const byOperation = groupBy(all, ({kernel}) => kernel!.operation!);
-  const covering = groupBy(
-    all.flatMap((symbol) => symbol.kernel!.covers.map((name) => ({name, symbol}))),
-    ({name}) => name,
-  );
+  const byListed = (list: 'covers' | 'serves'): Map<string, RefSymbol[]> => {
+    const groups = new Map<string, RefSymbol[]>();
+    for (const symbol of all) for (const name of symbol.kernel![list]) append(groups, name, symbol);
+    return groups;
+  };
+  const [covering, serving] = [byListed('covers'), byListed('serves')];
   const rows = [...byOperation].map(([name, kernels]) => {
     // Where one back end's kernel is seen to be generic, its counterparts are taken to be.
-    const generic = (covering.get(name) ?? []).flatMap(({symbol}) => {
+    const generic = (covering.get(name) ?? []).flatMap((symbol) => {
       const {operation, covers} = symbol.kernel!;
       return [
         symbol,
@@ -32,8 +34,7 @@ export function toOperationRows({symbols}: ReferenceIndex): {backEnds: DialectId
     // A generic kernel stands for what it covers, which another back end may do with a kernel each.
     const covered = new Set(kernels.flatMap(({kernel}) => [...kernel!.covers, ...kernel!.serves]));
     const parts = covered.size > 2 ? all.filter(({kernel}) => covered.has(kernel!.operation!)) : [];
-    const serving = all.filter(({kernel}) => kernel!.serves.includes(name));
-    const others = [...generic, ...parts, ...serving].filter(
+    const others = [...generic, ...parts, ...(serving.get(name) ?? [])].filter(
       ({dialect}) => !kernels.some((kernel) => kernel.dialect === dialect),
     );
     const missing = backEnds.filter((backEnd) => ![...kernels, ...others].some(({dialect}) => dialect === backEnd));
