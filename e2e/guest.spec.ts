@@ -42,7 +42,7 @@ function serveCustomized() {
   const wrapper = (name) =>
     `import Original from '@theme-original/Warpdoc/${name}';\nexport default (props) => <div data-wraps="${name}"><Original {...props} /></div>;`;
   const ejected = (name) =>
-    readFileSync(`e2e/ejected/0.1/${name}.tsx.txt`, 'utf8').replace('className=', `data-ejected="${name}" className=`);
+    readFileSync(`e2e/ejected/0.2/${name}.tsx.txt`, 'utf8').replace('className=', `data-ejected="${name}" className=`);
   const wrapped = ['Entry', 'FileReference', 'IndexPage', 'SearchButton'];
   const site = siteWith(CLASSIC, {
     'src/pages/own.js': "import './own.css';\nexport default () => null;",
@@ -75,13 +75,14 @@ test('the search button is there when the classic theme is listed under themes',
   await expect(page.getByRole('button', {name: 'Search Kernels'})).toBeVisible();
 });
 
-test('a site still builds that wraps each safe component, and has ejected those of release 0.1', async ({page}) => {
+test('a site still builds that wraps each safe component, and has ejected those of release 0.2', async ({page}) => {
   await open(page, `${await serveCustomized()}/kernels`);
   await expect(page.locator('[data-wraps=SearchButton] button')).toBeVisible();
   await page.locator('[data-wraps=IndexPage] [data-ejected=Frame]').getByRole('link', {name: 'blend'}).click();
   await expect(page.locator('[data-wraps=FileReference] [data-wraps=Entry] [data-ejected=Badge]').first()).toHaveText(
     'kernel',
   );
+  await expect(page.locator('[data-ejected=Frame] .wd-toc').getByRole('link', {name: 'blend'})).toBeVisible();
 });
 
 for (const [fault, settings, files, message] of [
