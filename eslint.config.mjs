@@ -38,6 +38,22 @@ const later = (layer) => ({
 });
 const forbid = (files, ...patterns) => ({files, rules: {'no-restricted-imports': ['error', {patterns}]}});
 
+/** React calls whatever an effect returns. `scrollIntoView` returned nothing once, and now returns a promise. */
+const effectReturnsCleanUp = {
+  create({report, sourceCode}) {
+    const isEffect = (fn) => /(^|\.)use\w*Effect$/.test(fn.parent.callee ? sourceCode.getText(fn.parent.callee) : '');
+    const check = (fn, result) =>
+      isEffect(fn) &&
+      !result.type.endsWith('FunctionExpression') &&
+      report({node: result, message: 'An effect may return only a clean-up function that is written in place.'});
+    const functionAround = (node) => sourceCode.getAncestors(node).findLast(({type}) => type.includes('Function'));
+    return {
+      'ArrowFunctionExpression[expression=true]': (fn) => check(fn, fn.body),
+      'ReturnStatement[argument]': (node) => check(functionAround(node), node.argument),
+    };
+  },
+};
+
 export default defineConfig(
   {ignores: ['lib', 'build', '.docusaurus', 'test-results']},
   js.configs.recommended,
@@ -57,7 +73,9 @@ export default defineConfig(
   ),
   {
     files: ['plugin/src/theme/**'],
+    plugins: {warpdoc: {rules: {'effect-returns-clean-up': effectReturnsCleanUp}}},
     rules: {
+      'warpdoc/effect-returns-clean-up': 'error',
       'no-restricted-syntax': [
         'error',
         {
@@ -70,5 +88,10 @@ export default defineConfig(
   forbid(['plugin/src/theme/**'], NO_NODE, {
     regex: '^\\.',
     message: 'A swizzled copy could not resolve this. Use @theme/ or docusaurus-plugin-warpdoc/client.',
+  }),
+  forbid(['e2e/*.spec.ts'], {
+    group: ['@playwright/test'],
+    importNames: ['test'],
+    message: 'Take it from ./site, where it fails on a page error.',
   }),
 );

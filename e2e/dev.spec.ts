@@ -1,8 +1,8 @@
 import {renameSync, rmSync} from 'node:fs';
 import path from 'node:path';
-import {expect, test} from '@playwright/test';
+import {expect} from '@playwright/test';
 import {folderOf, writeFiles} from '../plugin/test/folder';
-import {CLI, entryOf, open, startServer} from './site';
+import {CLI, entryOf, open, startServer, test} from './site';
 
 // The tests share one server, and each goes on with the folder as the one before it left it.
 test.describe.configure({mode: 'serial'});

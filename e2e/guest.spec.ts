@@ -1,7 +1,7 @@
 // The plugin in a site of someone else's.
 import {readFileSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
-import {expect, test as plain} from '@playwright/test';
+import {expect} from '@playwright/test';
 import {folderOf, writeFiles} from '../plugin/test/folder';
 import {attempt, entryOf, open, run, serve, startServer, test} from './site';
 
@@ -106,27 +106,31 @@ for (const [fault, settings, files, message] of [
   });
 }
 
-plain("under start, a guide's error goes when the sources or the guide are mended", async ({page}) => {
-  const site = siteWith(CLASSIC);
-  const server = await startServer(site, DOCUSAURUS, 'start', '--no-open');
-  const overlay = page.locator('#webpack-dev-server-client-overlay, #rspack-dev-server-client-overlay');
-  const guide = readFileSync(path.join(site, 'docs/index.md'), 'utf8');
-  try {
-    await expect(() => open(page, server.origin)).toPass({timeout: 120_000});
-    for (const [file, text] of [
-      ['src/gpu/a.cu', BLEND],
-      ['docs/index.md', guide],
-    ]) {
-      writeFiles(site, {[file]: text.replace('blend', 'mix')});
-      await expect(overlay.contentFrame().locator('body')).toContainText('No symbol is called');
-      writeFiles(site, {[file]: text});
-      await expect(overlay).toBeHidden();
-      // An overlay also goes for a moment while the page is compiled.
-      await page.waitForTimeout(3000);
-      await expect(overlay).toBeHidden();
-      await expect(page.getByRole('link', {name: 'the kernel'})).toBeVisible();
+test.describe(() => {
+  test.use({expectedErrors: /No symbol is called|Errors while compiling/});
+
+  test("under start, a guide's error goes when the sources or the guide are mended", async ({page}) => {
+    const site = siteWith(CLASSIC);
+    const server = await startServer(site, DOCUSAURUS, 'start', '--no-open');
+    const overlay = page.locator('#webpack-dev-server-client-overlay, #rspack-dev-server-client-overlay');
+    const guide = readFileSync(path.join(site, 'docs/index.md'), 'utf8');
+    try {
+      await expect(() => open(page, server.origin)).toPass({timeout: 120_000});
+      for (const [file, text] of [
+        ['src/gpu/a.cu', BLEND],
+        ['docs/index.md', guide],
+      ]) {
+        writeFiles(site, {[file]: text.replace('blend', 'mix')});
+        await expect(overlay.contentFrame().locator('body')).toContainText('No symbol is called');
+        writeFiles(site, {[file]: text});
+        await expect(overlay).toBeHidden();
+        // An overlay also goes for a moment while the page is compiled.
+        await page.waitForTimeout(3000);
+        await expect(overlay).toBeHidden();
+        await expect(page.getByRole('link', {name: 'the kernel'})).toBeVisible();
+      }
+    } finally {
+      server.stop();
     }
-  } finally {
-    server.stop();
-  }
+  });
 });

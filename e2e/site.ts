@@ -46,14 +46,16 @@ export async function startServer(cwd, ...args) {
   return {origin: `http://localhost:${port}`, output: () => output, stop: () => child.kill()};
 }
 
-/** Every test fails on a console error, a dialog or a request to another host. */
+/** Every test fails on a page error, a console error, a dialog or a request to another host. */
 export const test = base.extend({
-  page: async ({page}, use) => {
+  /** Matches the console errors that a test brings about on purpose. */
+  expectedErrors: [undefined, {option: true}],
+  page: async ({page, expectedErrors}, use) => {
     const faults = [];
-    page.on(
-      'console',
-      (message) => message.type() === 'error' && faults.push(`${message.text()} ${message.location().url}`),
-    );
+    page.on('console', (message) => {
+      if (message.type() === 'error' && !expectedErrors?.test(message.text()))
+        faults.push(`${message.text()} ${message.location().url}`);
+    });
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
     await page.route(

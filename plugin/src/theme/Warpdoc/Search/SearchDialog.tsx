@@ -30,8 +30,12 @@ export default function SearchDialog({onClose}: Props): ReactNode {
     dialog.current!.close();
     history.push(href);
   };
-  useEffect(() => dialog.current!.showModal(), []);
-  useEffect(() => document.getElementById(`wd-hit-${active}`)?.scrollIntoView({block: 'nearest'}), [active]);
+  useEffect(() => {
+    dialog.current!.showModal();
+  }, []);
+  useEffect(() => {
+    document.getElementById(`wd-hit-${active}`)?.scrollIntoView({block: 'nearest'});
+  }, [active]);
   // Enter waits for the results of what was typed.
   useEffect(() => {
     if (!isEntered || results.query !== query) return;

@@ -25,7 +25,9 @@ export default function SearchPage({page}: Props): ReactNode {
   const list = useRef<HTMLOListElement>(null);
   /** The first of the hits that "Show more" has asked for, which takes the focus from that button. */
   const firstNew = useRef<number>(undefined);
-  useEffect(() => input.current!.focus({preventScroll: true}), []);
+  useEffect(() => {
+    input.current!.focus({preventScroll: true});
+  }, []);
   useEffect(() => {
     list.current!.children[firstNew.current ?? -1]?.querySelector('a')?.focus();
     firstNew.current = undefined;

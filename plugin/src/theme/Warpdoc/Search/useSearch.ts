@@ -19,7 +19,10 @@ export default function useSearch(query: string, limit: number): SearchState {
   const {searchData, version} = useReference();
   const [state, setState] = useState(NOTHING);
   useEffect(() => {
-    if (!query.trim()) return setState(NOTHING);
+    if (!query.trim()) {
+      setState(NOTHING);
+      return;
+    }
     let isCurrent = true;
     const key = searchData + version;
     if (!engines.has(key))

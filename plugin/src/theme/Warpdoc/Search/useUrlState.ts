@@ -6,7 +6,9 @@ export default function useUrlState(key: string): [string, (value: string) => vo
   const history = useHistory();
   const {search} = useLocation();
   const [value, setValue] = useState('');
-  useEffect(() => setValue(new URLSearchParams(search).get(key) ?? ''), [search, key]);
+  useEffect(() => {
+    setValue(new URLSearchParams(search).get(key) ?? '');
+  }, [search, key]);
   const change = (next: string): void => {
     const query = new URLSearchParams(history.location.search);
     if (next) query.set(key, next);

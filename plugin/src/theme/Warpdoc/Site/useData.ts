@@ -20,7 +20,7 @@ export function loadData(address: string, version: string): Promise<unknown> {
 export default function useData<T>(address: string | undefined, version: string): {data?: T; hasFailed?: boolean} {
   const [state, setState] = useState<{data?: T; hasFailed?: boolean}>({});
   useEffect(() => {
-    if (!address) return undefined;
+    if (!address) return;
     let isCurrent = true;
     loadData(address, version).then(
       (data) => isCurrent && setState({data: data as T}),
