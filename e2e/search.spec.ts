@@ -37,3 +37,29 @@ for (const [way, choose] of Object.entries(WAYS))
       await expect(entryOf(page, name)).toBeInViewport();
     }
   });
+
+test.describe('a failed download is no answer', () => {
+  test.use({expectedErrors: /Failed to load resource/});
+
+  const FAILURES = {
+    blocked: (route) => route.abort(),
+    'refused in JSON': (route) => route.fulfill({status: 403, json: {message: 'Forbidden'}}),
+    'answered with a page': (route) => route.fulfill({contentType: 'text/html', body: '<!doctype html>Sign in'}),
+  };
+  for (const [how, fail] of Object.entries(FAILURES))
+    test(`when it is ${how}, and can be tried again`, async ({page}) => {
+      for (const [path, answer] of [
+        ['?q=reaches:warp_max', '4 of 4 kernels'],
+        ['search/?q=reaches:warp_max', '4 results'],
+        ['softmax-cu/?view=source', '__shfl_xor_sync'],
+      ]) {
+        await page.route('**/warpdoc-data/**', fail);
+        await open(page, `${origin}/kernels/${path}`);
+        await expect(page.getByRole('article').getByRole('alert')).toContainText('could not be loaded');
+        await expect(page.getByRole('article')).not.toContainText(/0 of 4|No results/);
+        await page.unroute('**/warpdoc-data/**');
+        await page.getByRole('button', {name: 'Try again'}).click();
+        await expect(page.getByRole('article')).toContainText(answer);
+      }
+    });
+});

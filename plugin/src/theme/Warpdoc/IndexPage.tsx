@@ -9,6 +9,7 @@ import {
 } from 'docusaurus-plugin-warpdoc/client';
 import Admonition from '@theme/Admonition';
 import Advice from '@theme/Warpdoc/Search/Advice';
+import Failure from '@theme/Warpdoc/Site/Failure';
 import Figures from '@theme/Warpdoc/Overview/Figures';
 import Filters from '@theme/Warpdoc/Search/Filters';
 import Frame from '@theme/Warpdoc/Frame';
@@ -81,7 +82,7 @@ export default function IndexPage({page}: Props): ReactNode {
   const local = useMemo(() => filterKernels(sorted, settled), [sorted, settled]);
   // The search index is fetched only for what the rows cannot answer.
   const asksSearch = (local.length === 0 && !settled.includes('"')) || /reaches:/i.test(settled);
-  const {records, advice, isLoading} = useSearch(asksSearch ? settled : '', 0);
+  const {records, advice, isLoading, retry} = useSearch(asksSearch ? settled : '', 0);
   const matches = useMemo(
     () => (asksSearch ? filterKernels(sorted, settled, new Set(records)) : local),
     [asksSearch, sorted, settled, records, local],
@@ -126,11 +127,15 @@ export default function IndexPage({page}: Props): ReactNode {
       />
       <Filters options={options} query={query} onChange={setQuery} />
       <p role="status" className="wd-status">
-        {settled && (
-          <>
-            {isLoading ? 'Searching… ' : `${matches.length} of ${page.kernels.length} kernels. `}
-            <Link href={`${searchHref}?q=${encodeURIComponent(settled)}`}>Search the full text</Link>
-          </>
+        {retry && !isLoading ? (
+          <Failure what="This filter needs the search index, which" retry={retry} />
+        ) : (
+          settled && (
+            <>
+              {isLoading ? 'Searching… ' : `${matches.length} of ${page.kernels.length} kernels. `}
+              <Link href={`${searchHref}?q=${encodeURIComponent(settled)}`}>Search the full text</Link>
+            </>
+          )
         )}
       </p>
       <Advice advice={advice} onChoose={setQuery} />

@@ -1,4 +1,5 @@
 import {useState, type ReactNode} from 'react';
+import {download} from '@theme/Warpdoc/Site/useData';
 
 export interface Props {
   href: string;
@@ -8,7 +9,7 @@ export interface Props {
 export default function CopyMarkdown({href}: Props): ReactNode {
   const [isCopied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(await (await fetch(href)).text());
+    await navigator.clipboard.writeText(await (await download(href)).text());
     setCopied(true);
     setTimeout(() => setCopied(false), 2000);
   };

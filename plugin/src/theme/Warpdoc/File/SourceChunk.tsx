@@ -1,5 +1,6 @@
 import {useEffect, useRef, useState, type ReactNode} from 'react';
 import type {SourceChunk as Chunk, SourceInfo} from 'docusaurus-plugin-warpdoc/client';
+import Failure from '@theme/Warpdoc/Site/Failure';
 import Listing, {type Props as ListingProps} from '@theme/Warpdoc/Text/Listing';
 import {isReturning} from '@theme/Warpdoc/Site/usePlace';
 import useData from '@theme/Warpdoc/Site/useData';
@@ -17,7 +18,7 @@ export default function SourceChunk({source, index, lines, viewHref, selected}: 
   const holdsSelected = selected !== undefined && selected >= first && selected < next;
   const element = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
-  const {data, hasFailed} = useData<Chunk>(
+  const {data, retry} = useData<Chunk>(
     isNear || holdsSelected ? `${source.chunks}/${index}.json` : undefined,
     source.version,
   );
@@ -53,7 +54,7 @@ export default function SourceChunk({source, index, lines, viewHref, selected}: 
           selected={holdsSelected ? selected : undefined}
         />
       )}
-      {hasFailed && <p role="alert">The source could not be loaded. Reload the page to try again.</p>}
+      {retry && <Failure what="The source" retry={retry} />}
     </div>
   );
 }

@@ -22,7 +22,7 @@ export default function SearchDialog({onClose}: Props): ReactNode {
   const results = useSearch(query, HITS);
   const options = [
     ...results.hits.map((hit) => ({href: hit.href, content: <SearchHit hit={hit} marks={results.marks} />})),
-    ...(results.query
+    ...(results.query && !results.retry
       ? [{href: `${searchHref}?q=${encodeURIComponent(query)}`, content: 'Open the results page'}]
       : []),
   ];

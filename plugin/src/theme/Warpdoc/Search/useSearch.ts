@@ -6,7 +6,8 @@ import useReference from '@theme/Warpdoc/Site/useReference';
 export interface SearchState extends Results {
   /** The query that these results answer. */
   query: string;
-  hasFailed?: boolean;
+  /** Set if the index could not be loaded. The empty results then say nothing. */
+  retry?: () => void;
   /** The results are still those of an earlier query. */
   isLoading?: boolean;
 }
@@ -18,6 +19,7 @@ const engines = new Map<string, ReturnType<typeof openSearch>>();
 export default function useSearch(query: string, limit: number): SearchState {
   const {searchData, version} = useReference();
   const [state, setState] = useState(NOTHING);
+  const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     if (!query.trim()) {
       setState(NOTHING);
@@ -25,6 +27,10 @@ export default function useSearch(query: string, limit: number): SearchState {
     }
     let isCurrent = true;
     const key = searchData + version;
+    const retry = (): void => {
+      setState(NOTHING);
+      setAttempt(attempt + 1);
+    };
     if (!engines.has(key))
       engines.set(
         key,
@@ -35,9 +41,12 @@ export default function useSearch(query: string, limit: number): SearchState {
       .then((engine) => engine.search(query, limit))
       .then(
         (results) => isCurrent && setState({...results, query}),
-        () => engines.delete(key) && setState({...NOTHING, query, hasFailed: true}),
+        () => {
+          engines.delete(key);
+          if (isCurrent) setState({...NOTHING, query, retry});
+        },
       );
     return () => void (isCurrent = false);
-  }, [query, limit, searchData, version]);
+  }, [query, limit, searchData, version, attempt]);
   return {...state, isLoading: !!query.trim() && state.query !== query};
 }

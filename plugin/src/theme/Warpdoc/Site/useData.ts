@@ -3,11 +3,18 @@ import {unpack} from 'docusaurus-plugin-warpdoc/client';
 
 const requests = new Map<string, Promise<unknown>>();
 
+/** Rejects unless the host has the file: an error page is no answer, even if it is JSON. */
+export async function download(url: string): Promise<Response> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} gave status ${response.status}.`);
+  return response;
+}
+
 /** The JSON at an address, fetched once for each version. */
 export function loadData(address: string, version: string): Promise<unknown> {
   const url = `${address}?v=${version}`;
   if (!requests.has(url)) {
-    const request = fetch(url)
+    const request = download(url)
       .then((response) => response.json())
       .then(unpack);
     request.catch(() => requests.delete(url));
@@ -16,17 +23,28 @@ export function loadData(address: string, version: string): Promise<unknown> {
   return requests.get(url)!;
 }
 
+export interface DataState<T> {
+  data?: T;
+  /** Set if the download has failed. */
+  retry?: () => void;
+}
+
 /** Fetches once there is an address. What was last loaded stays until the next arrives. */
-export default function useData<T>(address: string | undefined, version: string): {data?: T; hasFailed?: boolean} {
-  const [state, setState] = useState<{data?: T; hasFailed?: boolean}>({});
+export default function useData<T>(address: string | undefined, version: string): DataState<T> {
+  const [state, setState] = useState<DataState<T>>({});
+  const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     if (!address) return;
     let isCurrent = true;
+    const retry = (): void => {
+      setState({});
+      setAttempt(attempt + 1);
+    };
     loadData(address, version).then(
       (data) => isCurrent && setState({data: data as T}),
-      () => isCurrent && setState({hasFailed: true}),
+      () => isCurrent && setState({retry}),
     );
     return () => void (isCurrent = false);
-  }, [address, version]);
+  }, [address, version, attempt]);
   return state;
 }

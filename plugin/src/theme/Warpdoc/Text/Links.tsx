@@ -1,5 +1,6 @@
 import {Fragment, useState, type ReactNode} from 'react';
 import type {LinkList, LinkTo, ListEnds} from 'docusaurus-plugin-warpdoc/client';
+import Failure from '@theme/Warpdoc/Site/Failure';
 import Link from '@theme/Warpdoc/Link';
 import Name from '@theme/Warpdoc/Text/Name';
 import useData from '@theme/Warpdoc/Site/useData';
@@ -23,13 +24,10 @@ function toRow(links: LinkTo[], separator: string): ReactNode {
 }
 
 function Rest({rest, restAt, separator}: Omit<Props, 'links'> & {separator: string}): ReactNode {
-  const {data, hasFailed} = useData<ListEnds>(restAt?.[0], useReference().version);
+  const {data, retry} = useData<ListEnds>(restAt?.[0], useReference().version);
   const links = rest ?? data?.lists[restAt![1]]?.map((i) => data.links[i]!);
-  return links ? (
-    [separator, toRow(links, separator)]
-  ) : (
-    <small role="status">{hasFailed ? ' The rest could not be loaded.' : ' …'}</small>
-  );
+  if (links) return [separator, toRow(links, separator)];
+  return retry ? <Failure what="The rest" retry={retry} /> : <small role="status"> …</small>;
 }
 
 /** Names in a row. */
