@@ -3,42 +3,61 @@ import type {Frame} from 'docusaurus-plugin-warpdoc/client';
 import TOC from '@theme/TOC';
 import TOCCollapsible from '@theme/TOCCollapsible';
 import FilterInput from '@theme/Warpdoc/Search/FilterInput';
+import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props {
   toc: NonNullable<Frame['toc']>;
   isFolded?: boolean;
 }
 
+type Toc = Props['toc'];
+
 const MAX_UNFILTERED = 30;
 /** Past this, the deepest level is left to the filter. */
 const MAX_SHOWN = 150;
 
-/** A page's table of contents. A long one has a filter, which finds methods by their classes too: `gemm run`. */
+/** Docusaurus takes a heading's text as HTML. */
+function toHeadings(toc: Toc): {id: string; level: number; value: string}[] {
+  const deepest = [5, 4].find((depth) => toc.filter(({level}) => level <= depth).length <= MAX_SHOWN) ?? 3;
+  return toc
+    .filter(({level}) => level <= deepest)
+    .map(({id, text, level}) => ({id, level, value: text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}));
+}
+
+/** Methods are found by their classes too: `gemm run`. */
+function findMatches(toc: Toc, filter: string): Toc {
+  const words = filter.toLowerCase().split(/[\s:.]+/);
+  let owner = '';
+  return toc
+    .map((item) => ({...item, text: item.level > 4 ? `${owner} · ${item.text}` : (owner = item.text)}))
+    .filter(({text}) => words.every((word) => text.toLowerCase().includes(word)));
+}
+
+/** Docusaurus's own list of headings is hidden on a phone. */
+function Matches({matches}: {matches: Toc}): ReactNode {
+  return (
+    <div className="wd-matches thin-scrollbar">
+      <p role="status" className="wd-status">
+        {matches.length === 0 ? 'No entry on this page has that name.' : `${matches.length} on this page`}
+      </p>
+      <ul>
+        {matches.map(({id, text}, i) => (
+          <li key={i}>
+            <a href={`#${id}`}>
+              <Name>{text}</Name>
+            </a>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+/** A page's table of contents. A long one has a filter. */
 export default function Contents({toc, isFolded}: Props): ReactNode {
   const [filter, setFilter] = useState('');
-  const headings = useMemo(() => {
-    const words = filter
-      .toLowerCase()
-      .split(/[\s:.]+/)
-      .filter(Boolean);
-    let owner = '';
-    const named = toc.map((item) => ({
-      ...item,
-      level: 2,
-      text: item.level > 4 ? `${owner} · ${item.text}` : (owner = item.text),
-    }));
-    const deepest = [5, 4].find((depth) => toc.filter(({level}) => level <= depth).length <= MAX_SHOWN) ?? 3;
-    const shown =
-      words.length > 0
-        ? named.filter(({text}) => words.every((word) => text.toLowerCase().includes(word)))
-        : toc.filter(({level}) => level <= deepest);
-    // Docusaurus takes a heading's text as HTML.
-    return shown.map(({id, text, level}) => ({
-      id,
-      level,
-      value: text.replaceAll('&', '&amp;').replaceAll('<', '&lt;'),
-    }));
-  }, [toc, filter]);
+  const headings = useMemo(() => toHeadings(toc), [toc]);
+  const List = isFolded ? TOCCollapsible : TOC;
   return (
     <div className={isFolded ? 'wd-toc-mobile' : 'wd-toc'}>
       {toc.length > MAX_UNFILTERED && (
@@ -49,10 +68,10 @@ export default function Contents({toc, isFolded}: Props): ReactNode {
           onChange={setFilter}
         />
       )}
-      {isFolded && !filter ? (
-        <TOCCollapsible toc={headings} maxHeadingLevel={5} />
+      {filter.trim() && toc.length > MAX_UNFILTERED ? (
+        <Matches matches={findMatches(toc, filter)} />
       ) : (
-        <TOC toc={headings} maxHeadingLevel={5} />
+        <List toc={headings} maxHeadingLevel={5} />
       )}
     </div>
   );
