@@ -10,6 +10,7 @@ const FILES = {
 struct Gemm { void load(); void store(); /** Runs it. */ void run(); };
 ${many(60, (i) => `__global__ void step${i}() {\n${many(20, () => '  shared_helper();')}\n}`)}
 // the very last words ${'and more '.repeat(40)}`,
+  'wide.cu': many(520, (i) => `/** Row ${i}. */ __global__ void row${i}() {}`),
   ...Object.fromEntries(Array.from({length: 40}, (_, i) => [`a${i}.cu`, `__global__ void other${i}() {}`])),
 };
 
@@ -19,7 +20,7 @@ test.beforeAll(async () => {
   const out = folderOf();
   warpdoc('build', folderOf(FILES), '--out', out);
   origin = await serve(out);
-  url = `${origin}/kernels/long-cu`;
+  url = `${origin}/kernels/long-cu/`;
 });
 
 const topOf = (page) => page.evaluate(() => scrollY);
@@ -36,6 +37,59 @@ test('Back returns to where the reader had scrolled, with the body still open', 
   await page.goBack();
   await expect(line).toBeInViewport();
   await expect.poll(() => topOf(page)).toBe(top);
+});
+
+test('a reload and then Back keep each place, though the host redirects addresses with no slash', async ({page}) => {
+  await open(page, `${origin}/kernels/a1-cu`);
+  await page.locator('.wd-sidebar').getByRole('link', {name: 'long.cu'}).click();
+  const callers = entryOf(page, 'shared_helper').locator('dt:text-is("Called by") + dd');
+  await callers.getByRole('button', {name: 'and 20 more'}).click();
+  const last = callers.getByRole('link').nth(59);
+  await last.scrollIntoViewIfNeeded();
+  const first = await topOf(page);
+  await last.click();
+  await entryOf(page, 'step33').scrollIntoViewIfNeeded();
+  const second = await topOf(page);
+  await page.reload();
+  await expect.poll(() => topOf(page)).toBe(second);
+  await page.goBack();
+  await expect(last).toBeInViewport();
+  await expect.poll(() => topOf(page)).toBe(first);
+});
+
+test('a page that was reached by a link with no slash keeps its place too', async ({page}) => {
+  await open(page, `${origin}/kernels/a1-cu/`);
+  await page.evaluate(() => {
+    history.pushState(null, '', '/kernels/long-cu');
+    dispatchEvent(new PopStateEvent('popstate', {state: null}));
+  });
+  await entryOf(page, 'step33').scrollIntoViewIfNeeded();
+  const top = await topOf(page);
+  await page.reload();
+  await page.locator('html[data-has-hydrated=true]').waitFor();
+  await expect(page).toHaveURL(url);
+  await expect.poll(() => topOf(page)).toBe(top);
+});
+
+test('Back keeps the rows that the index was asked to show', async ({page}) => {
+  await open(page, `${origin}/kernels/`);
+  await page.getByRole('button', {name: /^Show more/}).click();
+  const link = page.getByRole('link', {name: 'row519', exact: true});
+  await link.click();
+  await expect(entryOf(page, 'row519')).toBeInViewport();
+  await page.goBack();
+  await expect(link).toBeInViewport();
+});
+
+test('on a phone, the filter of a page lists its matches, or says that there is none', async ({page}) => {
+  await page.setViewportSize({width: 390, height: 800});
+  await open(page, url);
+  const contents = page.locator('.wd-toc-mobile');
+  await contents.getByRole('searchbox').fill('nothing');
+  await expect(contents.getByRole('status')).toContainText('No entry');
+  await contents.getByRole('searchbox').fill('step41');
+  await contents.getByRole('link').click();
+  await expect(page.locator('#step41')).toBeInViewport();
 });
 
 test('the highlight follows the entry that was last asked for', async ({page}) => {

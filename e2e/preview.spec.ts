@@ -74,5 +74,5 @@ test("a reviewer follows the comment's links, the search and the source view wit
   await expect(entryOf(page, 'transpose_tile').locator('header')).toContainText('added');
   await page.getByRole('link', {name: 'Source', exact: true}).click();
   await expect(page.locator('#L2')).toContainText('3 * x');
-  expect([page.url(), strays]).toEqual([`${preview}kernels/a-cu?view=source`, []]);
+  expect([page.url(), strays]).toEqual([`${preview}kernels/a-cu/?view=source`, []]);
 });

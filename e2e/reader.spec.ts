@@ -16,7 +16,7 @@ test('a reader goes from the index to a kernel, a device function, back through 
   await page.getByRole('searchbox').fill('reduce_sum in:cuda');
   await expect(page.locator('.wd-kernels tbody tr')).toHaveCount(1);
   await page.getByRole('link', {name: 'reduce_sum'}).click();
-  await expect(page).toHaveURL(/cuda\/reduce-cu#sample-reduce_sum$/);
+  await expect(page).toHaveURL(/cuda\/reduce-cu\/#sample-reduce_sum$/);
 
   await entryOf(page, 'reduce_sum').locator('dt:text-is("Calls") + dd').getByRole('link', {name: 'block_sum'}).click();
   await expect(page.getByRole('heading', {level: 1})).toHaveText('warp.cuh');

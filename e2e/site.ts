@@ -1,5 +1,6 @@
 import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
+import {existsSync} from 'node:fs';
 import {createServer} from 'node:http';
 import path from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
@@ -25,11 +26,14 @@ export function run(cwd, command, ...args) {
 
 export const warpdoc = (...args) => run('.', process.execPath, CLI, ...args);
 
-/** Serves a folder as a static host does, until the tests end. Returns its origin. */
+/** Serves a folder until the tests end, as GitHub Pages does: a folder's address is redirected to end in a slash. Returns its origin. */
 export async function serve(folder) {
-  const server = createServer((request, response) =>
-    serveHandler(request, response, {public: folder, directoryListing: false}),
-  );
+  const server = createServer((request, response) => {
+    const {pathname, search} = new URL(request.url, 'http://localhost');
+    if (!pathname.endsWith('/') && existsSync(path.join(folder, pathname, 'index.html')))
+      response.writeHead(301, {location: `${pathname}/${search}`}).end();
+    else serveHandler(request, response, {public: folder, directoryListing: false});
+  });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return `http://127.0.0.1:${server.address().port}`;
 }

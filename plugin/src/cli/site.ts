@@ -58,6 +58,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     title,
     url,
     baseUrl,
+    trailingSlash: true,
     baseUrlIssueBanner: false,
     onBrokenLinks: 'throw',
     onBrokenAnchors: 'throw',

@@ -83,11 +83,11 @@ export class PageContext {
     return reachable(calleesOf(fn), calleesOf);
   }
 
-  /** A path below the base URL as an address, with the site's trailing slash. */
+  /** A path below the base URL as an address. Pages are folders unless the site says otherwise, and a host would redirect to the slash. */
   href(url: string): string {
     const end = url.search(/[?#]|$/);
     const path = url.slice(1, end).replace(/\/$/, '');
-    return this.host.baseUrl + path + (this.host.trailingSlash && path ? '/' : '') + url.slice(end);
+    return this.host.baseUrl + path + (this.host.trailingSlash !== false && path ? '/' : '') + url.slice(end);
   }
 
   /** The address of something that is served as it is. */

@@ -1,4 +1,4 @@
-import {useDeferredValue, useMemo, useState, type ReactNode} from 'react';
+import {useDeferredValue, useMemo, type ReactNode} from 'react';
 import {
   isIn,
   parseQuery,
@@ -73,7 +73,8 @@ function sortKernels(kernels: KernelRow[], sort: string): KernelRow[] {
 export default function IndexPage({page}: Props): ReactNode {
   const [query, setQuery] = useUrlState('q');
   const [chosenSort, setSort] = useUrlState('sort');
-  const [limit, setLimit] = useState(ROWS_AT_ONCE);
+  const [shown, setShown] = useUrlState('n');
+  const limit = Math.max(Number(shown) || 0, ROWS_AT_ONCE);
   const [showsTrampolines, setShowsTrampolines] = useUrlState('all');
   const {searchHref} = useReference();
   const sort = chosenSort || 'file';
@@ -144,7 +145,7 @@ export default function IndexPage({page}: Props): ReactNode {
         <button
           type="button"
           className="button button--secondary"
-          onClick={() => setLimit(limit + ROWS_AT_ONCE)}
+          onClick={() => setShown(String(limit + ROWS_AT_ONCE))}
         >{`Show more (${rows.length - limit} left)`}</button>
       )}
       {rows.length < matches.length && (

@@ -2,6 +2,11 @@ import {useEffect, useState} from 'react';
 import {unpack} from 'docusaurus-plugin-warpdoc/client';
 
 const requests = new Map<string, Promise<unknown>>();
+let underWay = 0;
+
+export function isDownloading(): boolean {
+  return underWay > 0;
+}
 
 /** Rejects unless the host has the file: an error page is no answer, even if it is JSON. */
 export async function download(url: string): Promise<Response> {
@@ -17,7 +22,8 @@ export function loadData(address: string, version: string): Promise<unknown> {
     const request = download(url)
       .then((response) => response.json())
       .then(unpack);
-    request.catch(() => requests.delete(url));
+    underWay++;
+    void request.catch(() => requests.delete(url)).finally(() => underWay--);
     requests.set(url, request);
   }
   return requests.get(url)!;

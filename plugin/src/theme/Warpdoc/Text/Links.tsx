@@ -34,7 +34,7 @@ function Rest({rest, restAt, separator}: Omit<Props, 'links'> & {separator: stri
 export default function Links({links, more, rest, restAt, separator = ', '}: Props): ReactNode {
   const [isOpen, setOpen] = useState(false);
   return (
-    <span className="wd-links">
+    <span className="wd-links" data-wd-open={more ? isOpen : undefined}>
       {toRow(links, separator)}
       {more && !isOpen && (
         <button type="button" className="wd-more" onClick={() => setOpen(true)}>{` and ${more} more`}</button>
