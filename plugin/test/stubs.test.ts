@@ -1,8 +1,9 @@
-import {linkSync, readFileSync} from 'node:fs';
+import {spawnSync} from 'node:child_process';
+import {linkSync, readdirSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
 import {folderOf} from './folder';
-import {warpdoc} from './read';
+import {CLI, warpdoc} from './read';
 import {git} from './repository';
 
 const CUDA =
@@ -94,4 +95,22 @@ test('--write keeps a hard link', () => {
   linkSync(path.join(folder, 'a.cu'), path.join(other, 'a.cu'));
   warpdoc('stubs', folder, '--write');
   expect(bytesOf(other, 'a.cu').toString()).toBe(STUBBED);
+});
+
+test.runIf(process.platform !== 'win32').each([
+  ['a file that is written', 20],
+  ['the copy that is kept of a file', 40],
+])('a --write that runs out of room for %s leaves every file as it was', (_, count) => {
+  const large = Array.from({length: count}, (_, i) => `__global__ void k${i}(float* p) { p[0] = 1; }\n`).join('');
+  const files = {'a.cu': CUDA, 'b.cu': large, 'c.cu': CUDA};
+  const folder = folderOf(files);
+  linkSync(path.join(folder, 'b.cu'), path.join(folderOf(), 'b.cu'));
+  const limited = `trap '' XFSZ; ulimit -f 1; exec "$@"`;
+  const {status, stderr} = spawnSync(
+    'bash',
+    ['-c', limited, '-', process.execPath, CLI, 'stubs', folder, '--write', '--no-cache'],
+    {encoding: 'utf8'},
+  );
+  expect([status, stderr]).toEqual([2, 'warpdoc: Cannot write b.cu (EFBIG). No file was changed.\n']);
+  expect(Object.fromEntries(readdirSync(folder).map((name) => [name, `${bytesOf(folder, name)}`]))).toEqual(files);
 });

@@ -1,7 +1,5 @@
-import {accessSync, constants, statSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {createTwoFilesPatch, FILE_HEADERS_ONLY} from 'diff';
-import writeFileAtomic from 'write-file-atomic';
 import {groupBy} from '../model/collections.js';
 import {plural, UsageError} from '../model/diagnostics.js';
 import {ReferenceIndex} from '../model/reference-index.js';
@@ -10,29 +8,11 @@ import {planStubs} from '../review/stubs.js';
 import {decode} from '../sources/decode.js';
 import {insertLines} from '../sources/insert.js';
 import {readInside} from '../sources/read.js';
+import {rewriteFiles, type Rewrite} from '../sources/rewrite.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 
-interface Edit {
-  file: string;
-  before: Buffer;
-  after: Buffer;
+interface Edit extends Rewrite {
   count: number;
-}
-
-function applyEdits(folder: string, edits: Edit[]): void {
-  for (const {file} of edits) {
-    try {
-      for (const needed of [file, path.dirname(file)]) accessSync(path.join(folder, needed), constants.W_OK);
-    } catch {
-      throw new UsageError(`Cannot write ${file}. No file was changed.`);
-    }
-  }
-  for (const {file, after} of edits) {
-    const target = path.join(folder, file);
-    // Replacing a file would cut it off from its hard links. It only grows, so it can be written over in place.
-    if (statSync(target).nlink > 1) writeFileSync(target, after, {flag: 'r+'});
-    else writeFileAtomic.sync(target, after);
-  }
 }
 
 /** Paths start at the current folder if the documented one lies in it, and otherwise at the documented one. */
@@ -86,7 +66,7 @@ export async function run(dir: string, flags: SourceFlags & {write?: boolean}): 
     if (!after) say(`${source.path}: left as it is: its names cannot be written in ${options.encoding}.`);
     return after ? [{file: source.path, before, after, count: group.length}] : [];
   });
-  (flags.write ? applyEdits : printPatch)(folder, edits);
+  (flags.write ? rewriteFiles : printPatch)(folder, edits);
   const count = edits.reduce((sum, edit) => sum + edit.count, 0);
   say(
     `warpdoc: ${flags.write ? 'added' : '--write would add'} ${plural(count, 'skeleton')} to ${plural(edits.length, 'file')}`,
