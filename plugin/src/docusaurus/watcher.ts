@@ -8,6 +8,7 @@ import {Gitignore, repositoryOf} from '../sources/gitignore.js';
 
 /** Saving a file is several events, and Docusaurus's watcher drops a change that follows another within 50 ms. */
 const QUIET_MS = 60;
+const CLOCK_LAG_MS = 20;
 
 function isIn(folder: string, file: string): boolean {
   return path.join(file, path.sep).startsWith(path.join(folder, path.sep));
@@ -27,16 +28,19 @@ function topOf(folder: string): string {
 
 /** Whether a path is worth watching: an input in the folder, a folder on the way to one, or a `.gitignore`. */
 function watchedIn(folder: string): (file: string, stats?: Stats) => boolean {
-  const gitignore = new Gitignore(folder);
+  let [gitignore, askedAt] = [new Gitignore(folder), Date.now()];
+  const hides = (file: string, {ctimeMs}: Stats): boolean => {
+    // Git answers only for what is there, so a new folder needs a new answer. A file system's clock may lag a little.
+    if (ctimeMs > askedAt - CLOCK_LAG_MS) [gitignore, askedAt] = [new Gitignore(folder), Date.now()];
+    return gitignore.hides(`${path.relative(folder, file).split(path.sep).join('/')}/`);
+  };
   return (file, stats) => {
     const name = path.basename(file);
     if (isIn(file, folder) || (name === '.gitignore' && isIn(path.dirname(file), folder))) return true;
     if (!isIn(folder, file) || FOREIGN_FOLDERS.includes(name)) return false;
     if (name.startsWith('.')) return name === '.gitignore';
     if (!stats) return true;
-    return stats.isDirectory()
-      ? !gitignore.hides(`${path.relative(folder, file).split(path.sep).join('/')}/`)
-      : isInput(name);
+    return stats.isDirectory() ? !hides(file, stats) : isInput(name);
   };
 }
 

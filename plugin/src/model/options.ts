@@ -53,7 +53,7 @@ export interface DoxygenSettings {
   fallbackMacros: Record<string, string>;
   /** For an extension that warpdoc does not know, one that it does. */
   extensions: Record<string, string>;
-  /** Where examples, images and bibliographies lie. */
+  /** Where examples, images, bibliographies and the main page lie. */
   assets: string[];
   mainPage?: string;
   /** What to tell the user about the rest of the file. */

@@ -10,6 +10,7 @@ import {freeze} from '../reference/index.js';
 import {findResources} from '../resources/index.js';
 import {FactsCache} from '../sources/cache.js';
 import {listFiles} from '../sources/discover.js';
+import {Gitignore} from '../sources/gitignore.js';
 import {readSources} from '../sources/read.js';
 import {parseAll, type ParseControls} from './parse-all.js';
 import {endStage} from './stages.js';
@@ -28,6 +29,8 @@ export interface LoadControls extends Omit<ParseControls, 'cache'> {
   cacheName?: string;
   /** False saves the work for what only pages show, such as READMEs: a fifth of `json` on some projects. */
   forPages?: boolean;
+  /** The folder is a copy of a commit. All that a commit holds is tracked, so git ignores none of it. */
+  isCommitted?: boolean;
   /** Reorders the files and the bodies that are linked. Tests show with it that the order does not matter. */
   shuffle?: <T>(items: T[]) => T[];
 }
@@ -36,17 +39,18 @@ export interface LoadControls extends Omit<ParseControls, 'cache'> {
 export async function loadProject(
   folder: string,
   options: Options,
-  {cacheName = folder, forPages = true, shuffle, ...controls}: LoadControls = {},
+  {cacheName = folder, forPages = true, isCommitted, shuffle, ...controls}: LoadControls = {},
 ): Promise<Project> {
   const {doxygen} = options;
   const mappedOf = (file: string): string | undefined =>
     isSourceFile(file) ? undefined : doxygen?.extensions[path.extname(file).toLowerCase()];
   const isSource = (file: string): boolean => isSourceFile(mappedOf(file) ?? file);
-  const {files, diagnostics: unlisted} = await listFiles(folder, options, isSource);
+  const ignored = isCommitted ? {hides: () => false, hasGitFailed: false} : new Gitignore(folder);
+  const {files, diagnostics: unlisted} = await listFiles(folder, options, ignored, isSource);
   const {sources, diagnostics: unread} = readSources(folder, files.filter(isSource), options);
   for (const source of sources) source.readAs = mappedOf(source.path);
   const assets = doxygen?.assets.length
-    ? (await listFiles(folder, {include: doxygen.assets, exclude: []}, () => false)).files
+    ? (await listFiles(folder, {include: doxygen.assets, exclude: []}, ignored, () => false)).files
     : [];
   endStage('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};

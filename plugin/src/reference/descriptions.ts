@@ -62,7 +62,7 @@ export class Descriptions {
       ...sources.flatMap((source) => noteSidecar(source, sidecars.get(source.path)!, context)),
     ];
     this.readmes = new Map(files.filter(isReadme).map((file) => [folderOf(file), file]));
-    const pages = unique([...files, options.doxygen?.mainPage ?? '']).filter(
+    const pages = unique([...files, ...assets.filter((file) => file === options.doxygen?.mainPage)]).filter(
       (file) => /\.(md|dox)$/i.test(file) && !sidecars.has(file),
     );
     const pageSources = readSources(path, pages, options).sources;

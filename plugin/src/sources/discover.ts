@@ -1,11 +1,12 @@
 import {readdirSync, realpathSync, statSync, type Dirent} from 'node:fs';
 import path from 'node:path';
 import {globbyStream, globbySync} from 'globby';
-import {compareText} from '../model/collections.js';
+import {compareText, memoize} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
+import {folderOf} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import type {Diagnostic} from '../model/types.js';
-import {Gitignore} from './gitignore.js';
+import type {Gitignore} from './gitignore.js';
 import {whyUnreadable} from './read.js';
 
 export interface Listing {
@@ -14,10 +15,16 @@ export interface Listing {
   diagnostics: Diagnostic[];
 }
 
+/** Tells what is private. */
+export type Ignored = Pick<Gitignore, 'hides' | 'hasGitFailed'>;
+
 type Globs = Pick<Options, 'include' | 'exclude' | 'doxygen'>;
 
 /** Folders that hold other people's code, or a build's. */
 export const FOREIGN_FOLDERS = ['node_modules', 'site-packages', 'CMakeFiles'];
+
+const LEADS_TO_PRIVATE =
+  'a symbolic link leads to it, and it is hidden, ignored, excluded or outside the documented folder';
 
 /** No glob matches a line break, so while names are matched, a private-use character stands in for each. */
 const STAND_INS = 0x100000;
@@ -40,7 +47,7 @@ function fromFolder(folder: string, file: string): string {
 function walk(
   folder: string,
   {include, exclude, doxygen}: Globs,
-  gitignore: Gitignore,
+  gitignore: Ignored,
 ): {entries: {file: string; isLink: boolean}[]; diagnostics: Diagnostic[]} {
   const diagnostics = new Map<string, Diagnostic>();
   const listFolder = (given: string): Dirent[] => {
@@ -116,22 +123,40 @@ async function findIdleGlobs(folder: string, globs: Globs): Promise<Diagnostic[]
   return idle;
 }
 
+/** Tells whether a file's content may be shown: whether it would be listed under its own name, but for `include`. */
+function publicIn(folder: string, globs: Globs, gitignore: Ignored): (file: string) => boolean {
+  let all: Set<string> | undefined;
+  return (file) =>
+    (all ??= new Set(walk(folder, {...globs, include: ['**']}, gitignore).entries.map((entry) => entry.file))).has(
+      file,
+    );
+}
+
 /** The folder's files, without hidden, ignored and excluded ones. A symbolic link to a source or a folder is only reported. */
-export async function listFiles(folder: string, globs: Globs, isSource: (file: string) => boolean): Promise<Listing> {
-  const gitignore = new Gitignore(folder);
+export async function listFiles(
+  folder: string,
+  globs: Globs,
+  gitignore: Ignored,
+  isSource: (file: string) => boolean,
+): Promise<Listing> {
   const {entries, diagnostics} = walk(folder, globs, gitignore);
-  const files = entries.filter(({isLink}) => !isLink).map(({file}) => file);
+  const isPublic = publicIn(folder, globs, gitignore);
+  // A glob may start inside a linked folder: `include: ["vendor/*.cu"]`.
+  const isBehindLink = memoize((place: string) => place !== '' && targetOf(folder, place)?.file !== place);
+  const isDirect = ({file, isLink}: (typeof entries)[number]): boolean => !isLink && !isBehindLink(folderOf(file));
+  const files = entries.filter(isDirect).map(({file}) => file);
   const sources = files.filter(isSource);
-  for (const {file} of entries.filter(({isLink}) => isLink)) {
+  for (const {file, isLink} of entries.filter((entry) => !isDirect(entry))) {
     const target = targetOf(folder, file);
     // A link with no target and no extension is likely to a folder that a build has yet to make.
-    if (isSource(file) || (target?.isFolder ?? !path.extname(file)))
+    if (isLink && (isSource(file) || (target?.isFolder ?? !path.extname(file))))
       diagnostics.push(reportLink(file, target, sources));
-    // Sidecars and images are read through their links, and reading refuses what lies outside the folder.
-    else if (target) files.push(file);
+    else if (target && isPublic(target.file)) files.push(file);
+    else if (target && (isSource(file) || /\.md$/i.test(file)))
+      diagnostics.push(warning('skipped-file', file, 1, `Skipped: ${LEADS_TO_PRIVATE}.`));
   }
   if (gitignore.hasGitFailed) {
-    const message = 'git could not list the tracked files, so all that a .gitignore names is left out, tracked or not.';
+    const message = 'git could not say what it ignores, so all that its ignore files name is left out, tracked or not.';
     diagnostics.push(warning('gitignore', '', 1, message));
   }
   return {files: files.sort(compareText), diagnostics: [...diagnostics, ...(await findIdleGlobs(folder, globs))]};

@@ -103,7 +103,9 @@ export function readDoxyfile(folder: string, name: string): {options: OptionsInp
         return known ? [[extension.toLowerCase().replace(/^\.?/, '.'), known]] : [];
       }),
     ),
-    assets: ['EXAMPLE_PATH', 'IMAGE_PATH', 'CITE_BIB_FILES'].flatMap((setting) => globsOf(setting, '**')),
+    assets: ['EXAMPLE_PATH', 'IMAGE_PATH', 'CITE_BIB_FILES', 'USE_MDFILE_AS_MAINPAGE'].flatMap((setting) =>
+      globsOf(setting, '**'),
+    ),
     mainPage: pathsOf('USE_MDFILE_AS_MAINPAGE')[0],
     notes: describeIgnored(settings),
   };

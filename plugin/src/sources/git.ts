@@ -1,10 +1,23 @@
 import {spawnSync} from 'node:child_process';
 import hostedGitInfo from 'hosted-git-info';
 
+function run(folder: string, args: string[], env?: NodeJS.ProcessEnv): string | undefined {
+  const {status, stdout} = spawnSync('git', ['-C', folder, ...args], {encoding: 'utf8', maxBuffer: Infinity, env});
+  return status === 0 ? stdout.trimEnd() : undefined;
+}
+
 /** What git prints, or undefined if it fails or is not installed. */
 export function git(folder: string, ...args: string[]): string | undefined {
-  const run = spawnSync('git', ['-C', folder, ...args], {encoding: 'utf8', maxBuffer: Infinity});
-  return run.status === 0 ? run.stdout.trimEnd() : undefined;
+  return run(folder, args);
+}
+
+/**
+ * The same, for a question about the files in a folder. A repository's settings may name a file monitor, which is a
+ * program that git would run. In a hook, variables tie git to one repository, which need not be the folder's.
+ */
+export function askWorkTree(folder: string, ...args: string[]): string | undefined {
+  const env = {...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined};
+  return run(folder, ['-c', 'core.fsmonitor=false', ...args], env);
 }
 
 export function encodePath(path: string): string {

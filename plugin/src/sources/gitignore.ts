@@ -1,10 +1,12 @@
-import {existsSync, readFileSync} from 'node:fs';
+import {existsSync, realpathSync} from 'node:fs';
 import path from 'node:path';
-import ignore, {type Ignore} from 'ignore';
 import {memoize} from '../model/collections.js';
 import {folderOf} from '../model/ids.js';
-import {decode} from './decode.js';
-import {git} from './git.js';
+import {askWorkTree} from './git.js';
+import {excludeFilesOf, rulesBelow} from './ignore-rules.js';
+
+/** Takes a path from some folder. A folder's own path ends in `/`. */
+type Test = (file: string) => boolean;
 
 /** The top folder of the git repository that holds this folder. */
 export function repositoryOf(folder: string): string | undefined {
@@ -12,65 +14,58 @@ export function repositoryOf(folder: string): string | undefined {
   return path.dirname(folder) === folder ? undefined : repositoryOf(path.dirname(folder));
 }
 
-function readRules(file: string): Ignore | undefined {
-  try {
-    return existsSync(file)
-      ? ignore({allowRelativePaths: true, ignorecase: false}).add(decode(readFileSync(file), 'utf-8'))
-      : undefined;
-  } catch {
-    // Git goes on without it too.
-    return undefined;
-  }
+/** Git and macOS may spell an accented name in different ways. */
+const pathsIn = (listing: string): string[] => listing.normalize().split('\0').filter(Boolean);
+
+function foldersAbove(files: string[]): Set<string> {
+  const folders = new Set<string>();
+  for (const file of files)
+    for (let place = folderOf(file.replace(/\/$/, '')); place; place = folderOf(place)) folders.add(`${place}/`);
+  return folders;
 }
 
-/** Tells whether a `.gitignore` in or below `top` names a path from there. globby's own option is four times slower. */
-function rulesBelow(top: string): (file: string) => boolean {
-  /** The nearest come first, and decide. */
-  const rulesAt = memoize((place: string): {place: string; rules: Ignore}[] => {
-    const rules = readRules(path.join(top, place, '.gitignore'));
-    return [...(rules ? [{place, rules}] : []), ...(place ? rulesAt(folderOf(place)) : [])];
-  });
-  return (file) => {
-    for (const {place, rules} of rulesAt(folderOf(file.replace(/\/$/, '')))) {
-      const {ignored, unignored} = rules.test(place ? file.slice(place.length + 1) : file);
-      if (ignored || unignored) return ignored;
-    }
-    return false;
-  };
-}
-
-/** What git leaves out of a folder: the paths that a `.gitignore` names, unless they are tracked. */
+/** What git leaves out of a folder: the untracked files that any of its ignore files names. */
 export class Gitignore {
-  /** Set once git was asked which files it tracks, and gave no answer. */
+  /** Set if git gave no answer, so that the ignore files were read without knowing what is tracked. */
   hasGitFailed = false;
-  private readonly isNamed: (file: string) => boolean;
-  private readonly repository: string | undefined;
-  private tracked: Set<string> | undefined;
 
-  constructor(private readonly folder: string) {
-    this.repository = repositoryOf(folder);
-    const top = this.repository ?? folder;
-    const prefix = top === folder ? '' : `${path.relative(top, folder).split(path.sep).join('/')}/`;
-    const isNamed = rulesBelow(top);
-    // Whoever asks for an ignored folder, as in `warpdoc build build/generated`, wants it read.
-    this.isNamed = prefix && isNamed(prefix) ? rulesBelow(folder) : (file): boolean => isNamed(prefix + file);
-  }
+  /** For the files that lie right in a folder. A submodule or any other repository inside has rules of its own. */
+  private readonly testIn = memoize((place: string): Test => {
+    const folder = path.join(this.folder, place);
+    if (place === '') return this.testBelow(realpathSync(folder));
+    if (this.hides(`${place}/`)) return () => true;
+    if (!existsSync(path.join(folder, '.git'))) return this.testIn(folderOf(place));
+    const test = this.testBelow(folder);
+    return (file) => test(file.slice(place.length + 1));
+  });
+
+  constructor(private readonly folder: string) {}
 
   /** The path starts at the folder. A folder's own path ends in `/`. */
   hides(file: string): boolean {
-    return this.isNamed(file) && !(this.tracked ??= this.listTracked()).has(file);
+    return this.testIn(folderOf(file.replace(/\/$/, '')))(file);
   }
 
-  /** The tracked files, and the folders that lead to them. */
-  private listTracked(): Set<string> {
-    // A repository's settings may name a file monitor, which is a program that git would run.
-    const listing = this.repository
-      ? git(this.folder, '-c', 'core.fsmonitor=false', 'ls-files', '-z', '--recurse-submodules')
-      : '';
-    this.hasGitFailed = listing === undefined;
-    const tracked = new Set(listing?.split('\0'));
-    for (const file of [...tracked])
-      for (let place = folderOf(file); place; place = folderOf(place)) tracked.add(`${place}/`);
-    return tracked;
+  private testBelow(folder: string): Test {
+    const repository = repositoryOf(folder);
+    if (!repository) return rulesBelow(folder);
+    const prefix = path.relative(repository, folder).split(path.sep).join('/');
+    // Whoever asks for an ignored folder, as in `warpdoc build build/generated`, wants it read.
+    if (prefix && askWorkTree(repository, 'check-ignore', '--no-index', '--', `./${prefix}`) !== undefined) {
+      const isNamed = rulesBelow(folder, excludeFilesOf(repository));
+      const files = pathsIn(askWorkTree(folder, 'ls-files', '-z') ?? '');
+      const tracked = new Set([...files, ...foldersAbove(files)]);
+      return (file) => isNamed(file) && !tracked.has(file.normalize());
+    }
+    const listing = askWorkTree(folder, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory');
+    if (listing === undefined) {
+      this.hasGitFailed = true;
+      const isNamed = rulesBelow(repository, excludeFilesOf(repository));
+      return prefix && isNamed(`${prefix}/`) ? rulesBelow(folder) : (file) => isNamed(path.posix.join(prefix, file));
+    }
+    // Git also lists a folder that merely holds nothing but ignored files. It then lists those too.
+    const ignored = new Set(pathsIn(listing));
+    for (const holder of foldersAbove([...ignored])) ignored.delete(holder);
+    return (file) => ignored.has(file.normalize());
   }
 }

@@ -120,8 +120,7 @@ export async function withRevision<T>(
   // Includes may name the folders above.
   const root = path.join(temporary.folder, path.basename(repository));
   try {
-    // All that a commit holds is tracked. With a `.git` and no `.gitignore`, the copy has nothing to leave out.
-    for (const made of ['.git', prefix]) mkdirSync(path.join(root, made), {recursive: true});
+    mkdirSync(path.join(root, prefix), {recursive: true});
     writeBlobs(listBlobs(repository, commit, prefix, root), isWanted);
     return await read(path.resolve(root, prefix));
   } finally {
