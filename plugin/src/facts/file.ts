@@ -86,6 +86,8 @@ export interface Declaration {
   hasOwnLayout?: boolean;
   /** What its own qualifiers make a function. Its role may turn out to be another. */
   markedAs?: Role;
+  /** A macro from outside the project that stands before a function's name, and may make it GPU code. */
+  outsideMacro?: string;
   isConstMethod?: boolean;
   isExplicit?: boolean;
   isConstexpr?: boolean;
@@ -164,4 +166,8 @@ export function emptyFacts(dialect: DialectId): FileFacts {
 
 export function skippedFacts(dialect: DialectId, reason: string, line: number = 1): FileFacts {
   return {...emptyFacts(dialect), problems: [{rule: 'skipped-file', line, message: `Skipped: ${reason}.`}]};
+}
+
+export function lostKernelAt(line: number): FileFacts['problems'][number] {
+  return {rule: 'unread-kernel', line, message: 'Code that could not be read may hide a kernel or a device function.'};
 }

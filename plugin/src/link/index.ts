@@ -15,7 +15,7 @@ import {findLaunches} from './launches/index.js';
 import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from './program.js';
 import {readDecorators} from './python/decorators.js';
 import {PythonResolver} from './python/resolver.js';
-import {decideRoles} from './roles.js';
+import {decideRoles, reportUnmarked} from './roles.js';
 
 export interface ParsedSource extends Source {
   facts: FileFacts;
@@ -117,5 +117,5 @@ export function link(
   };
   decideRoles(program);
   for (const fn of functions) for (const instance of instances.of(fn)) instance.fn.role = fn.role;
-  return program;
+  return {...program, diagnostics: [...program.diagnostics, ...reportUnmarked(program)]};
 }

@@ -1,5 +1,6 @@
 import {groupBy, reachable} from '../model/collections.js';
-import type {Role} from '../model/types.js';
+import {warning} from '../model/diagnostics.js';
+import type {Diagnostic, Role} from '../model/types.js';
 import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity, type Program} from './program.js';
 
 /** Where one decorator marks kernels and their helpers alike, a helper is one that only device code uses. */
@@ -59,9 +60,44 @@ function inferDeviceCode({functions, edges}: Program, knownRoleOf: (fn: Entity) 
   return new Map([...onDevice].map((fn) => [fn, roleOf(fn)]));
 }
 
+/** `VENDOR_INLINE int next(int v)` is device code if device code calls it, whatever that macro is. */
+function findMarkedOutside({functions, edges}: Program, knownRoleOf: (fn: Entity) => Role): Map<Entity, Role> {
+  const isOpen = (fn: Entity): boolean => fn.outsideMacro !== undefined && knownRoleOf(fn) === 'host';
+  const calls = edges.filter(({to, isAmbiguous, isReference}) => isOpen(to) && !isAmbiguous && !isReference);
+  const outgoing = groupBy(calls, ({from}) => from);
+  const calleesOf = (fn: Entity): Entity[] => outgoing.get(fn)?.map(({to}) => to) ?? [];
+  const reachedFrom = (test: (fn: Entity) => boolean): Set<Entity> =>
+    reachable(functions.filter(test).flatMap(calleesOf), calleesOf);
+  const onDevice = reachedFrom((fn) => knownRoleOf(fn) === 'kernel' || knownRoleOf(fn) === 'device');
+  const onHost = reachedFrom((fn) => knownRoleOf(fn) === 'host' && !isOpen(fn));
+  return new Map([...onDevice].map((fn) => [fn, onHost.has(fn) ? 'host-device' : 'device']));
+}
+
+/** A function that uses its thread's index is GPU code. If a macro from outside marks it, and nothing runs it, it may be either kind. */
+export function reportUnmarked({functions}: Program): Diagnostic[] {
+  return functions
+    .filter(
+      ({role, outsideMacro, mentions, dialect, lambdaFunctions}) =>
+        role === 'host' &&
+        outsideMacro &&
+        !lambdaFunctions &&
+        mentions?.some(({name}) => dialect.axisNames?.test(name)),
+    )
+    .map(({unit, line, name, outsideMacro}) =>
+      warning(
+        'unread-kernel',
+        unit.path,
+        line,
+        `"${name}" is GPU code, but ${outsideMacro} is defined outside this folder. Define it in the "macros" option.`,
+      ),
+    );
+}
+
 /** Gives each function its role: what the source marks it as, unless its launches and its callers show otherwise. */
 export function decideRoles(program: Program): void {
-  const callables = new Set(program.launches.filter(({runner}) => runner).map(({kernel}) => kernel));
+  const callables = new Set(
+    program.launches.filter(({runner, kernel}) => runner ?? markedRoleOf(kernel) === 'host').map(({kernel}) => kernel),
+  );
   const helpers = findHelpers(program);
   const launchers = findLaunchers(program);
   const knownRoleOf = (fn: Entity): Role =>
@@ -72,7 +108,7 @@ export function decideRoles(program: Program): void {
         : launchers.has(fn)
           ? 'host'
           : markedRoleOf(fn)!;
-  const inferred = inferDeviceCode(program, knownRoleOf);
+  const inferred = new Map([...findMarkedOutside(program, knownRoleOf), ...inferDeviceCode(program, knownRoleOf)]);
   for (const entity of entitiesOf(program.units))
     if (entity.kind === 'function') entity.role = inferred.get(entity) ?? knownRoleOf(entity);
 }

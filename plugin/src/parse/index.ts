@@ -32,7 +32,7 @@ export async function parseFile(
       const embedded = toEmbedded(literal, text, isAllString ? dialect : undefined);
       if (!embedded) continue;
       const inner = await read(embedded.text, embedded.dialect);
-      if (!embedded.hasPlaceholders) facts.problems.push(...inner.problems);
+      facts.problems.push(...inner.problems.filter(({rule}) => !embedded.hasPlaceholders || rule === 'unread-kernel'));
       (facts.embedded ??= []).push({...inner, strings: undefined});
     }
     return facts;

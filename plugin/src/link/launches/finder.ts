@@ -83,7 +83,10 @@ class LaunchFinder {
     {functions, within, name, taker}: Extract<Origin, {functions: unknown}>,
   ): Target {
     const resolver = this.context.resolverOf(within);
-    const namesakes = functions.filter((fn) => markedRoleOf(fn) === 'kernel');
+    const marked = functions.filter((fn) => markedRoleOf(fn) === 'kernel');
+    // Whatever is launched with `<<<...>>>` is a kernel, though the macro that says so may be defined elsewhere.
+    const isSure = marked.length === 0 && at.config && !at.from.dialect.language.hasScripts;
+    const namesakes = isSure ? functions.filter((fn) => fn.kind === 'function' && markedRoleOf(fn) === 'host') : marked;
     const kernels =
       (name && namesakes.length > 1 ? resolver.narrow?.(namesakes, name, within) : undefined) ?? namesakes;
     const byPointer = taker ? resolver.choose(kernels, taker, within).callees : kernels;

@@ -1,12 +1,13 @@
 import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../../dialects/dialect.js';
-import {emptyFacts, type Declaration, type FileFacts, type Include} from '../../facts/file.js';
+import {emptyFacts, lostKernelAt, type Declaration, type FileFacts, type Include} from '../../facts/file.js';
 import {countUpTo, memoize} from '../../model/collections.js';
 import type {ParseOptions} from '../../model/options.js';
 import {Lines} from '../../sources/lines.js';
 import {Budget} from '../budget.js';
 import {CommentIndex} from '../comment-index.js';
 import {readDialectClues} from './dialect-clues.js';
+import {findLostKernel} from './lost-kernels.js';
 import {chooseBranches, Conditions} from './preprocess/conditions.js';
 import {Expander} from './preprocess/expand.js';
 import {lex, type Directive} from './preprocess/lexer.js';
@@ -124,6 +125,9 @@ export function readCpp(
   };
   facts.strings = stringsIn(lexed.tokens);
   if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
+  const at = lexed.unclosedComment;
+  const lost = findLostKernel(stream, facts, dialect, at === undefined ? undefined : {at, text: text.slice(at)});
+  if (lost) facts.problems.push(lostKernelAt(lost));
   mentionMacros(facts.declarations, expander.uses, lines);
   addDirectives(facts.declarations, directives, lines);
 

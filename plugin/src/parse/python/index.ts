@@ -4,6 +4,7 @@ import type {Condition} from '../../facts/conditions.js';
 import {UNKNOWN, type TypeRef} from '../../facts/expressions.js';
 import {
   emptyFacts,
+  lostKernelAt,
   MIN_SOURCE_LENGTH,
   type Declaration,
   type FileFacts,
@@ -106,9 +107,20 @@ class ModuleReader {
       for (const local of declaration.body?.locals ?? [])
         if (this.rebound.has(local.name)) Object.assign(local, {isChanged: true, isConstant: undefined});
     }
+    const lost = this.findLostKernel();
+    if (lost) facts.problems.push(lostKernelAt(lost));
     facts.strings = stringsIn(root);
     this.comments.finish(facts, this.tokens[0]?.at ?? Infinity);
     return facts;
+  }
+
+  /** The line of the first decorator such as `@cuda.jit` that a syntax error has cut off from its function. */
+  private findLostKernel(): number | undefined {
+    if (this.facts.problems.length === 0) return undefined;
+    const decorated = this.facts.declarations.filter(({decorators}) => decorators);
+    return [...this.text.matchAll(/^[ \t]*@[\w.]*(jit|kernel|func)\b/gm)]
+      .map(({index}) => this.lines.lineAt(index))
+      .find((line) => !decorated.some((fn) => fn.lines[0] <= line && line < fn.line));
   }
 
   private docOf(block: Node | null): Doc | undefined {

@@ -24,6 +24,7 @@ const READING = [
   'unmatched-glob',
   'gitignore',
   'unread-dialect',
+  'unread-kernel',
   'untraced-launch',
   'build-log',
   'math',

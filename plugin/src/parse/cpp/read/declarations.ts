@@ -1,3 +1,4 @@
+import type {Dialect} from '../../../dialects/dialect.js';
 import {storageOf} from '../../../dialects/dialect.js';
 import {bindingBlockOf} from '../../../dialects/recognisers/index.js';
 import type {Value} from '../../../facts/expressions.js';
@@ -36,6 +37,11 @@ function declaresNothing(stream: Stream, span: Span): boolean {
     if (/^[,;]$/.test(stream.text(i))) i++;
   }
   return i >= span.to || /^(module|import)\b/.test(stream.spell({from: span.from, to: span.from + 3}));
+}
+
+/** `RAFT_KERNEL` says what it stands for. So does `GLOBAL`, but not in plain C, where it exports a function. */
+function isKernelMacro(name: string, {isHost}: Dialect): boolean {
+  return /(^|_)KERNEL(_VOID)?$|_GPU_GLOBAL$/.test(name) || (!isHost && /(^|_)GLOBAL$/.test(name));
 }
 
 /** Reads the declarations of a file, its namespaces and its classes. */
@@ -300,9 +306,12 @@ export class DeclarationReader extends DeclarationBuilder {
     if (specifiers.words.includes('explicit')) fn.isExplicit = true;
     if (specifiers.words.some((word) => /^const(expr|eval)$/.test(word))) fn.isConstexpr = true;
     if (after.words[0] === 'const') fn.isConstMethod = true;
-    fn.markedAs =
-      specifiers.role ??
-      (specifiers.launchBounds && site.unknown.length > 0 ? 'kernel' : (file.reader.dialect.defaultRole ?? 'host'));
+    // In `VENDOR_KERNEL mark()` the macro holds the type too.
+    const macros = [...site.unknown.filter(({from}) => from < name!.from), node.field('type')?.first];
+    fn.outsideMacro = specifiers.role ? undefined : macros.find((word) => looksLikeMacro(word?.name ?? ''))?.name;
+    const isKernel =
+      fn.outsideMacro && (specifiers.launchBounds ?? isKernelMacro(fn.outsideMacro, file.reader.dialect));
+    fn.markedAs = specifiers.role ?? (isKernel ? 'kernel' : (file.reader.dialect.defaultRole ?? 'host'));
     if (fn.markedAs === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
     fn.aliases = specifiers.alias ? [specifiers.alias] : undefined;

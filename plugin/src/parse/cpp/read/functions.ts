@@ -122,7 +122,7 @@ export function readBody(
   const {stream, dialect} = reader;
   const {params = [], markedAs, line} = declaration;
   const runsOnGpu = markedAs !== 'host' || dialect.defaultRole !== undefined;
-  const builder = new BodyBuilder(runsOnGpu);
+  const builder = new BodyBuilder(runsOnGpu || declaration.outsideMacro !== undefined);
   const body = new BodyReader(reader, builder, markedAs === 'host', annotator, outer?.names.aliases);
   if (outer) builder.body.usings = outer.builder.body.usings;
   else if (markedAs === 'host') readLambdasApart(file, declaration, body);
@@ -141,7 +141,7 @@ export function readBody(
   const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
   for (const {text} of unread) body.markUnknown(text);
   if (unread.length > 0) builder.body.hasGaps = true;
-  if (runsOnGpu) markInspected(builder, params, tokens);
+  if (runsOnGpu || declaration.outsideMacro) markInspected(builder, params, tokens);
   builder.body.indexUses = (dialect.indexParam ?? runsOnGpu) ? findIndexUses(reader, params, span) : undefined;
 
   const {bodyHash, shapeHash} = hashBody(tokens, runsOnGpu);
