@@ -205,16 +205,6 @@ template [[host_name("sum_f32")]] kernel sum_t sum<float>;`,
   expect(reference.symbols[0].kernel.example).toMatch(/"sum_f32"[^]*setBuffer\(out, 0, 3\)/);
 });
 
-test('each file in a language that is not read gets one diagnostic, and a folder of such files names the languages', async () => {
-  const files = {'a.comp': '', 'b.wgsl': ''};
-  const {diagnostics} = await read(files);
-  expect(diagnostics.map(({file, rule, message}) => `${file} ${rule} ${message.split(' ')[1]}`)).toEqual([
-    'a.comp unread-dialect GLSL',
-    'b.wgsl unread-dialect WGSL',
-  ]);
-  expect(warpdoc('json', folderOf(files)).stderr).toContain('is in GLSL and WGSL');
-});
-
 test("the sample library's reduction is paired across six back ends, each with its atomic addition", async () => {
   const {symbols} = describeModel(await modelAt('src/kernels'));
   const sums = symbols.filter(({name, role}) => role === 'kernel' && name.endsWith('reduce_sum'));

@@ -46,7 +46,7 @@ test('a hit in a body leads to its line', async () => {
     {
       name: 'softmax',
       line: 2,
-      href: '/kernels/nn/soft-cu?view=source#L2',
+      href: '/kernels/nn/soft-cu/?view=source#L2',
       snippet: expect.stringContaining('__shfl_xor_sync('),
     },
   ]);

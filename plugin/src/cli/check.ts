@@ -5,7 +5,7 @@ import type {Diagnostic} from '../model/types.js';
 import {loadBase} from '../pipeline/history.js';
 import {say} from '../pipeline/report.js';
 import {newFindings, requireKnownRules, runChecks} from '../review/check.js';
-import {countedIn, coverageOf, uncountedFiles} from '../review/coverage.js';
+import {countedIn, coverageOf, findUncounted} from '../review/coverage.js';
 import {git} from '../sources/git.js';
 import {openFolder, toOverrides, type SourceFlags} from './open.js';
 
@@ -23,8 +23,8 @@ function toAnnotation({severity, file, line, rule, message}: Diagnostic, prefix:
   return `::${severity} ${place}title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
 }
 
-function toGateError(file: string, message: string): Diagnostic {
-  return {rule: 'min-coverage', severity: 'error', file, line: 1, message};
+function toGateError(file: string, line: number, message: string): Diagnostic {
+  return {rule: 'min-coverage', severity: 'error', file, line, message};
 }
 
 export async function run(dir: string, flags: CheckFlags): Promise<void> {
@@ -41,14 +41,16 @@ export async function run(dir: string, flags: CheckFlags): Promise<void> {
   const coverage = coverageOf(countedIn(index.pagedFiles, index));
   const percent = coverage.total > 0 ? (100 * coverage.documented) / coverage.total : 100;
   const covered = `${Math.floor(percent * 10) / 10}% of kernels and device functions are documented (${coverage.documented} of ${coverage.total})`;
+  const uncounted = findUncounted(project.reference);
   if (flags.minCoverage) {
     if (percent < flags.minCoverage)
-      diagnostics.push(toGateError('', `${covered}, and ${flags.minCoverage}% must be.`));
-    for (const file of uncountedFiles(project.reference.diagnostics))
+      diagnostics.push(toGateError('', 1, `${covered}, and ${flags.minCoverage}% must be.`));
+    for (const {file, line, message} of uncounted)
       diagnostics.push(
         toGateError(
           file,
-          'Coverage is not known, because this was not read. Have it read, or leave it out with "exclude".',
+          line,
+          `Coverage is not known. ${message} To leave it out of the count, list it under "exclude".`,
         ),
       );
   }
@@ -65,7 +67,7 @@ export async function run(dir: string, flags: CheckFlags): Promise<void> {
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
   const errors = diagnostics.filter(({severity}) => severity === 'error').length;
   say(
-    `warpdoc: ${plural(errors, 'error')}, ${plural(diagnostics.length - errors, 'warning')}${since ? ` since ${since}` : ''}; ${covered}`,
+    `warpdoc: ${plural(errors, 'error')}, ${plural(diagnostics.length - errors, 'warning')}${since ? ` since ${since}` : ''}; ${covered}${uncounted.length > 0 ? `, not counting what was not read in ${plural(uncounted.length, 'file')}` : ''}`,
   );
   if (errors > 0) process.exitCode = 1;
 }

@@ -1,6 +1,65 @@
-/** Kernel languages that are not read, by their extensions. */
-export const UNREAD: {label: string; extension: RegExp}[] = [
-  {label: 'GLSL', extension: /\.comp$/i},
-  {label: 'WGSL', extension: /\.wgsl$/i},
+/** Kernel languages that are not read. Their files are named in a warning, so that no reader takes them for empty. */
+
+export interface UnreadLanguage {
+  label: string;
+  extension: RegExp;
+  /** What shows GPU code in such a file. Without it, the extension alone does. */
+  sign?: RegExp;
+  /** What shows that such a file only draws, and so has no kernel. */
+  drawing?: (text: string) => boolean;
+}
+
+const C_LIKE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|inc|cu|cuh|hip)$/i;
+const FORTRAN = /\.(f|for|ftn|fpp|fypp|f(77|90|95|03|08|18))$/i;
+/** `#pragma`, or `_Pragma("` in a macro. */
+const PRAGMA = String.raw`(?:^[ \t]*#[ \t]*pragma|\b_?_[Pp]ragma\s*\(\s*"?)[\s\\]*`;
+/** `!$omp`, or `C$OMP` in fixed form. */
+const SENTINEL = String.raw`^[ \t]*[!c*]\$`;
+/** `omp target data` and `acc update` only move data. */
+const OPENMP = String.raw`omp[\s\\]+(target\b(?![\s\\]+(data|enter|exit|update)\b)|(begin\s+)?declare\s+target\b)`;
+const OPENACC = String.raw`acc[\s\\]+(parallel|kernels|serial|routine)\b`;
+
+const stage =
+  (draws: RegExp, computes: RegExp) =>
+  (text: string): boolean =>
+    draws.test(text) && !computes.test(text);
+const HLSL_DRAWING = stage(/:\s*SV_(Position|Target)/i, /\bnumthreads\b/i);
+
+export const UNREAD: UnreadLanguage[] = [
+  {
+    label: 'GLSL',
+    extension: /\.(comp|glsl)$/i,
+    drawing: stage(/\bgl_(Position|Frag\w+)\b|^\s*(layout\s*\(.*\)\s*)?out\s+vec4\b/m, /\blocal_size_x/),
+  },
+  // `const char* source = "layout(local_size_x = 64) in; ..."`
+  {label: 'GLSL', extension: new RegExp(`${C_LIKE.source}|\\.py$`, 'i'), sign: /\blayout\s*\(\s*local_size_x/},
+  {label: 'HLSL', extension: /\.(hlsli?|compute|usf)$/i, drawing: HLSL_DRAWING},
+  {label: 'HLSL', extension: new RegExp(`${C_LIKE.source}|\\.(fx|py)$`, 'i'), sign: /\[numthreads\s*\(/},
+  {label: 'Slang', extension: /\.slangh?$/i, drawing: HLSL_DRAWING},
+  {label: 'WGSL', extension: /\.wgsl$/i, drawing: stage(/@(vertex|fragment)\b/, /@compute\b/)},
   {label: 'CUDA Fortran', extension: /\.cuf$/i},
+  {
+    label: 'CUDA Fortran',
+    extension: FORTRAN,
+    sign: new RegExp(
+      String.raw`^[^!\n]*\battributes\s*\([\w\s,]*(global|device)[\w\s,]*\)[^!\n]*\b(subroutine|function)\b|${SENTINEL}cuf\s+kernel`,
+      'im',
+    ),
+  },
+  {label: 'OpenMP offload', extension: C_LIKE, sign: new RegExp(PRAGMA + OPENMP, 'm')},
+  {label: 'OpenMP offload', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENMP, 'im')},
+  {label: 'OpenACC', extension: C_LIKE, sign: new RegExp(PRAGMA + OPENACC, 'm')},
+  {label: 'OpenACC', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENACC, 'im')},
+  {
+    label: 'Julia',
+    extension: /\.jl$/i,
+    sign: /^[^#\n]*(@(cuda|roc|metal|oneapi|opencl|kernel)\b|\b(threadIdx|workitemIdx|thread_position_in_grid\w*)\(\))/m,
+  },
+  {
+    label: 'Rust',
+    extension: /\.rs$/i,
+    sign: /^\s*(#\[(kernel\]|cube\b|spirv\(compute)|(pub )?(unsafe )?extern "(ptx|gpu)-kernel")/m,
+  },
+  {label: 'Mojo', extension: /\.mojo$/i, sign: /^\s*(from|import) (std\.)?gpu\b/m},
+  {label: 'JAX Pallas', extension: /\.py$/i, sign: /^[^#\n]*\bpallas_call\(/m},
 ];

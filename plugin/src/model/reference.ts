@@ -286,6 +286,9 @@ export type RefTopic = Readonly<{
 }>;
 
 /** A name in prose that leads nowhere. It is explicit if the author asked for a link. */
+/** A file with GPU code in a language that is not read. */
+export type RefUnread = Readonly<{language: string; file: string; line: number}>;
+
 export type RefUnresolved = Readonly<{
   name: string;
   isExplicit: boolean;
@@ -309,6 +312,7 @@ export type Reference = Readonly<{
   /** The address of each name in other projects' references. */
   outside: [name: string, url: string][];
   unresolved: RefUnresolved[];
+  unread: RefUnread[];
   diagnostics: Diagnostic[];
   hasMath: boolean;
 }>;

@@ -1,7 +1,7 @@
 import {plural} from '../model/diagnostics.js';
 import {fileNameOf} from '../model/ids.js';
 import {isDeviceFunction} from '../model/reference.js';
-import {countedIn, coverageOf} from '../review/coverage.js';
+import {countedIn, coverageOf, findUncounted} from '../review/coverage.js';
 import type {PageContext} from './context.js';
 import type {Folder} from './folders.js';
 import type {CoveragePage} from './props.js';
@@ -31,6 +31,7 @@ export function toCoveragePage(root: Folder, context: PageContext): CoveragePage
     description: 'How many of the kernels and device functions have a description.',
     crumbs: context.crumbsTo(''),
     columns: ['Kernels', 'Device functions', 'Both'],
+    skipped: findUncounted(context.index.reference),
     rows: toRows(root, 0),
   };
 }

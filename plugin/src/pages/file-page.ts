@@ -3,6 +3,7 @@ import {summaryOf} from '../model/doc.js';
 import {fileNameOf, folderOf, SECTION_ANCHORS, type Section} from '../model/ids.js';
 import {isGpuFunction, type RefDialect, type RefFile, type RefSymbol} from '../model/reference.js';
 import {argumentsOf} from './classes.js';
+import {describeUnread} from '../review/coverage.js';
 import type {PageContext} from './context.js';
 import {toExternal, toInteractions, toInternal} from './dependencies.js';
 import {isValue, labelOf, toEntries, toValueRow} from './entries.js';
@@ -108,7 +109,10 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
     path: file.path,
     dialect: dialect.label,
     source,
-    diagnostics: index.reference.diagnostics
+    diagnostics: [
+      ...index.reference.diagnostics.filter(({rule}) => rule !== 'unread-dialect'),
+      ...index.reference.unread.map(describeUnread),
+    ]
       .filter(
         ({file: path}) =>
           path === file.path ||

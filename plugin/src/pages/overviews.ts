@@ -3,7 +3,7 @@ import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {featuresOf, isDeviceFunction, type RefSymbol} from '../model/reference.js';
 import type {Access} from '../model/types.js';
-import {isDocumented} from '../review/coverage.js';
+import {findUncounted, isDocumented} from '../review/coverage.js';
 import type {Filter} from '../search/query.js';
 import type {PageContext} from './context.js';
 import type {IndexPage, SearchPage} from './props.js';
@@ -74,7 +74,7 @@ export function toIndexPage(context: PageContext, records: Map<string, number>):
     })),
     files: files.map((file) => context.linkToFile(file)),
     dialects: Object.fromEntries(kernels.map((kernel) => [kernel.dialect, index.dialectOf(kernel).label])),
-    skipped: index.reference.diagnostics.filter(({rule}) => rule === 'skipped-file' || rule === 'unread-dialect'),
+    skipped: findUncounted(index.reference),
   };
 }
 

@@ -62,8 +62,8 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
       match: 'none',
     };
   };
-  const unread = index.reference.diagnostics.filter(({rule}) => rule === 'unread-dialect');
-  const languages = unique(unread.map(({message}) => /^Its (.*) code/.exec(message)![1]!));
+  const {unread} = index.reference;
+  const languages = unique(unread.map(({language}) => language));
   return {
     title: 'Portability',
     description:
@@ -71,7 +71,7 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
     crumbs: context.crumbsTo(''),
     unread:
       languages.length > 0
-        ? `Not read, and so not shown: ${plural(unread.length, 'file')} in ${languages.join(', ')}.`
+        ? `Not read, and so not shown: ${plural(unique(unread.map(({file}) => file)).length, 'file')} in ${languages.join(', ')}.`
         : undefined,
     backEnds: backEnds.map((id) => ({
       id,

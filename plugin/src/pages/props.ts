@@ -2,6 +2,7 @@
 import type {Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
 import type {Access, Diagnostic, DialectId, Direction, Feature} from '../model/types.js';
+import type {Uncounted} from '../review/coverage.js';
 import type {Filter} from '../search/query.js';
 
 export interface LinkTo {
@@ -306,7 +307,7 @@ export interface IndexPage extends Frame {
   kernels: KernelRow[];
   files: LinkTo[];
   dialects: Partial<Record<DialectId, string>>;
-  skipped: Diagnostic[];
+  skipped: Uncounted[];
 }
 
 export interface SearchPage extends Frame {
@@ -351,6 +352,7 @@ export interface OpsPage extends Frame {
 }
 
 export interface CoveragePage extends Frame {
+  skipped: Uncounted[];
   columns: string[];
   rows: (LinkTo & {depth: number; cells: {documented: number; total: number}[]; undocumented?: LinkTo})[];
 }

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
 import {isSourceFile} from '../dialects/index.js';
-import {UNREAD} from '../dialects/unread.js';
 import {link} from '../link/index.js';
+import {unique} from '../model/collections.js';
 import {formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import {isGpuFunction, type Reference} from '../model/reference.js';
@@ -14,6 +14,7 @@ import {Gitignore} from '../sources/gitignore.js';
 import {readSources} from '../sources/read.js';
 import {parseAll, type ParseControls} from './parse-all.js';
 import {endStage} from './stages.js';
+import {findUnread, reportUnread} from './unread.js';
 
 /** A folder that has been read. */
 export interface Project {
@@ -47,11 +48,12 @@ export async function loadProject(
   const isSource = (file: string): boolean => isSourceFile(mappedOf(file) ?? file);
   const ignored = isCommitted ? {hides: () => false, hasGitFailed: false} : new Gitignore(folder);
   const {files, diagnostics: unlisted} = await listFiles(folder, options, ignored, isSource);
-  const {sources, diagnostics: unread} = readSources(folder, files.filter(isSource), options);
+  const {sources, diagnostics: skipped} = readSources(folder, files.filter(isSource), options);
   for (const source of sources) source.readAs = mappedOf(source.path);
   const assets = doxygen?.assets.length
     ? (await listFiles(folder, {include: doxygen.assets, exclude: []}, ignored, () => false)).files
     : [];
+  const unread = findUnread(folder, files, sources, options);
   endStage('read');
   const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
   const cache = options.cache ? new FactsCache(cacheName) : undefined;
@@ -67,7 +69,7 @@ export async function loadProject(
     analysis,
     resources,
     {path: folder, files, assets, options},
-    [...unlisted, ...unread],
+    {unread, diagnostics: [...unlisted, ...skipped, ...reportUnread(unread)]},
     forPages,
   );
   endStage('freeze');
@@ -77,7 +79,7 @@ export async function loadProject(
 }
 
 export function requireGpuCode({folder, options, reference}: Project): void {
-  const {files, symbols, dialects, launches, diagnostics} = reference;
+  const {files, symbols, dialects, launches, unread, diagnostics} = reference;
   if (
     launches.length > 0 ||
     symbols.some(isGpuFunction) ||
@@ -86,9 +88,8 @@ export function requireGpuCode({folder, options, reference}: Project): void {
     return;
   const globs =
     `${options.include}` === '**' ? '' : ' The "include" globs start at that folder, and only **/ goes below it.';
-  const unread = UNREAD.filter(({extension}) => diagnostics.some(({file}) => extension.test(file)));
   if (unread.length > 0) {
-    const languages = new Intl.ListFormat('en-GB').format(unread.map(({label}) => label));
+    const languages = new Intl.ListFormat('en-GB').format(unique(unread.map(({language}) => language)));
     throw new UsageError(`The only GPU code in ${folder} is in ${languages}, which warpdoc does not read.`);
   }
   const [skipped] = diagnostics.filter(({rule}) => rule !== 'syntax');

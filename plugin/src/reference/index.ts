@@ -4,7 +4,6 @@ import {DIALECTS} from '../dialects/index.js';
 import {entitiesOf, type Entity, type Program} from '../link/program.js';
 import {compareDiagnostics} from '../model/diagnostics.js';
 import type {RefDialect, Reference, SymbolKey} from '../model/reference.js';
-import type {Diagnostic} from '../model/types.js';
 import type {Resources} from '../resources/index.js';
 import {readInventories} from '../sources/inventories.js';
 import {Addresses} from './addresses.js';
@@ -13,7 +12,6 @@ import {freezeFile} from './files.js';
 import type {Freezing} from './freezing.js';
 import {freezeLaunch} from './kernels.js';
 import {freezeSymbol} from './symbols.js';
-import {findUnread} from './unread.js';
 
 function freezeDialect({
   id,
@@ -39,13 +37,13 @@ function freezeDialect({
   };
 }
 
-/** Turns the linked program and what is known of it into plain data. `unread` are the faults from before parsing. Without `forPages`, what only pages show is left out. */
+/** Turns the linked program and what is known of it into plain data. Without `forPages`, what only pages show is left out. */
 export function freeze(
   program: Program,
   analysis: Analysis,
   resources: Resources,
   folder: SourceFolder,
-  unread: Diagnostic[],
+  reading: Pick<Reference, 'unread' | 'diagnostics'>,
   forPages: boolean,
 ): Reference {
   const entities = entitiesOf(program.units);
@@ -71,9 +69,12 @@ export function freeze(
 
   // A syntax error in a file that has no page and no GPU code costs the reference nothing.
   const pageless = new Set(files.filter(({url}) => !url).map(({path}) => path));
-  const diagnostics = [...unread, ...program.diagnostics, ...descriptions.diagnostics, ...linker.diagnostics]
-    .filter(({rule, file}) => !pageless.has(file) || rule === 'skipped-file')
-    .concat(findUnread(folder.files), resources.diagnostics)
+  const diagnostics = [...program.diagnostics, ...descriptions.diagnostics, ...linker.diagnostics]
+    .filter(({rule, file}) => !pageless.has(file) || rule === 'skipped-file' || rule === 'unread-kernel')
+    .concat(
+      reading.diagnostics.filter(({rule, file}) => !pageless.has(file) || rule !== 'encoding'),
+      resources.diagnostics,
+    )
     .sort(compareDiagnostics);
   const unresolved = linker.unresolved.map(({name, isExplicit, author: {path, line, unit, entity}}) => ({
     name,
@@ -106,6 +107,7 @@ export function freeze(
     topics: [...topics, ...descriptions.bibliography.topics],
     outside: [...outside],
     unresolved,
+    unread: reading.unread,
     diagnostics,
     hasMath: descriptions.hasMath,
   };

@@ -1,7 +1,7 @@
-import {unique} from '../model/collections.js';
+import {compareText, uniqueBy} from '../model/collections.js';
 import {plainText} from '../model/doc.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
-import {isGpuFunction, type RefFile, type RefSymbol} from '../model/reference.js';
+import {isGpuFunction, type Reference, type RefFile, type RefSymbol, type RefUnread} from '../model/reference.js';
 import type {Diagnostic} from '../model/types.js';
 
 export interface Coverage {
@@ -25,8 +25,20 @@ export function coverageOf(symbols: RefSymbol[]): Coverage {
   return {documented: symbols.filter(isDocumented).length, total: symbols.length};
 }
 
-/** The files and folders that may hold kernels which coverage does not count. A skipped sidecar holds none. */
-export function uncountedFiles(diagnostics: Diagnostic[]): string[] {
-  const unread = diagnostics.filter(({rule}) => rule === 'skipped-file' || rule === 'unread-dialect');
-  return unique(unread.map(({file}) => file).filter((file) => !/\.md$/i.test(file)));
+/** A file or folder that may hold kernels which are not counted, and why. */
+export type Uncounted = Pick<Diagnostic, 'file' | 'line' | 'message'>;
+
+export function describeUnread({language, file, line}: RefUnread): Uncounted {
+  return {file, line, message: `${language} code is not read.`};
+}
+
+/** A skipped sidecar holds no kernel. */
+export function findUncounted({diagnostics, unread}: Reference): Uncounted[] {
+  const lost = diagnostics.filter(
+    ({rule, file}) => rule === 'unread-kernel' || (rule === 'skipped-file' && !/\.md$/i.test(file)),
+  );
+  const foreign = unread.map(describeUnread);
+  return uniqueBy([...lost, ...foreign], ({file}) => file)
+    .map(({file, line, message}) => ({file, line, message}))
+    .sort((a, b) => compareText(a.file, b.file));
 }

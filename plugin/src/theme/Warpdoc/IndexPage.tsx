@@ -7,7 +7,6 @@ import {
   type IndexPage as Page,
   type KernelRow,
 } from 'docusaurus-plugin-warpdoc/client';
-import Admonition from '@theme/Admonition';
 import Advice from '@theme/Warpdoc/Search/Advice';
 import Failure from '@theme/Warpdoc/Site/Failure';
 import Figures from '@theme/Warpdoc/Overview/Figures';
@@ -15,6 +14,7 @@ import Filters from '@theme/Warpdoc/Search/Filters';
 import Frame from '@theme/Warpdoc/Frame';
 import KernelTable from '@theme/Warpdoc/Overview/KernelTable';
 import Link from '@theme/Warpdoc/Link';
+import Unread from '@theme/Warpdoc/Overview/Unread';
 import useReference from '@theme/Warpdoc/Site/useReference';
 import useSearch from '@theme/Warpdoc/Search/useSearch';
 import useUrlState from '@theme/Warpdoc/Search/useUrlState';
@@ -106,20 +106,7 @@ export default function IndexPage({page}: Props): ReactNode {
   return (
     <Frame {...page}>
       <Figures figures={page.figures} />
-      {page.skipped.length > 0 && (
-        <Admonition type="warning" title="Not everything could be read">
-          <details>
-            <summary>Show the files</summary>
-            <ul>
-              {page.skipped.map(({file, message}, i) => (
-                <li key={i}>
-                  <code>{file}</code> {message}
-                </li>
-              ))}
-            </ul>
-          </details>
-        </Admonition>
-      )}
+      <Unread files={page.skipped} />
       <FilterInput
         label="Filter kernels"
         placeholder="Filter by name, summary or file"

@@ -2,6 +2,7 @@ import type {ReactNode} from 'react';
 import type {CoveragePage as Page} from 'docusaurus-plugin-warpdoc/client';
 import Frame from '@theme/Warpdoc/Frame';
 import Link from '@theme/Warpdoc/Link';
+import Unread from '@theme/Warpdoc/Overview/Unread';
 
 export interface Props {
   page: Page;
@@ -11,6 +12,7 @@ export default function CoveragePage({page}: Props): ReactNode {
   return (
     <Frame {...page}>
       <p>{page.description}</p>
+      <Unread files={page.skipped} />
       <div className="wd-scroll" tabIndex={0}>
         <table className="wd-table wd-coverage">
           <thead>

@@ -1,0 +1,47 @@
+/** Finds the GPU code that is in a language that is not read. */
+import {UNREAD} from '../dialects/unread.js';
+import {compareText, groupBy, uniqueBy} from '../model/collections.js';
+import {plural, warning} from '../model/diagnostics.js';
+import {folderOf} from '../model/ids.js';
+import type {Options} from '../model/options.js';
+import type {RefUnread} from '../model/reference.js';
+import type {Diagnostic} from '../model/types.js';
+import {Lines} from '../sources/lines.js';
+import {readSources, type Source} from '../sources/read.js';
+
+/** Past this, a warning names folders. */
+const MAX_NAMED_FILES = 20;
+
+export function findUnread(folder: string, files: string[], sources: Source[], options: Options): RefUnread[] {
+  const known = new Map(sources.map(({path, text}) => [path, text]));
+  const found = files.flatMap((file) => {
+    const languages = UNREAD.filter(({extension}) => extension.test(file));
+    if (languages.length === 0) return [];
+    const text = known.get(file) ?? readSources(folder, [file], options).sources[0]?.text ?? '';
+    return languages.flatMap(({label, sign, drawing}): RefUnread[] => {
+      const at = sign ? text.search(sign) : 0;
+      return at < 0 || drawing?.(text) ? [] : [{language: label, file, line: new Lines(text).lineAt(at)}];
+    });
+  });
+  return uniqueBy(found, ({language, file}) => `${language} ${file}`);
+}
+
+function nameFiles(files: string[]): string {
+  if (files.length <= MAX_NAMED_FILES) return files.join(', ');
+  return [...groupBy(files, folderOf)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([folder, own]) => (own.length === 1 ? own[0] : `${own.length} in ${folder || '.'}/`))
+    .join(', ');
+}
+
+/** One warning for each language, which stands at the first of its files. */
+export function reportUnread(unread: RefUnread[]): Diagnostic[] {
+  return [...groupBy(unread, ({language}) => language)].map(([language, own]) =>
+    warning(
+      'unread-dialect',
+      own[0]!.file,
+      own[0]!.line,
+      `warpdoc does not read ${language}, so the GPU code in ${plural(own.length, 'file')} is not documented: ${nameFiles(own.map(({file}) => file))}. To leave such files out on purpose, list them under "exclude".`,
+    ),
+  );
+}
