@@ -46,6 +46,8 @@ for (const name of ['docs-build.yml', 'docs-publish.yml']) {
   writeFileSync(`lib/workflows/${name}`, workflow.replace('SOURCES: src/kernels', 'SOURCES: .'));
 }
 
+cpSync('.github/warpdoc', 'lib/workflows/warpdoc', {recursive: true});
+
 // The grammars are copied in, so that installing the package builds no native code.
 mkdirSync('lib/grammars');
 for (const name of ['tree-sitter-cpp', 'tree-sitter-python']) {

@@ -17,6 +17,8 @@ env:
   SOURCES: src/kernels
   # What npm installs warpdoc from. If this is empty, it is among the repository's own packages.
   WARPDOC: ''
+  # The site's folder on the gh-pages branch, as in docs-publish.yml. If this is empty, it is the root.
+  SITE_FOLDER: ''
 
 jobs:
   build:
@@ -40,7 +42,7 @@ jobs:
           host=$(echo "${GITHUB_REPOSITORY%/*}.github.io" | tr '[:upper:]' '[:lower:]')
           if [ "$(echo "$repository" | tr '[:upper:]' '[:lower:]')" = "$host" ]; then repository=; fi
           address=${DOCS_URL:-https://$host/$repository}
-          address=${address%/}/${PULL_REQUEST:+pr-preview/pr-${PULL_REQUEST##*/}/}
+          address=${address%/}/${SITE_FOLDER:+${SITE_FOLDER%/}/}${PULL_REQUEST:+pr-preview/pr-${PULL_REQUEST##*/}/}
           base=/${address#*://*/}
           echo "SITE_URL=${address%"$base"}" >> "$GITHUB_ENV"
           echo "BASE_URL=$base" >> "$GITHUB_ENV"
@@ -69,7 +71,6 @@ jobs:
           out=$RUNNER_TEMP/docs
           if [ -z "$WARPDOC" ] && compgen -G 'docusaurus.config.*' > /dev/null; then
             npx --no docusaurus build --out-dir "$out/site"
-            touch "$out/site/.nojekyll"
           else
             npx --no warpdoc build "$SOURCES" --out "$out/site" --url "$SITE_URL" --base-url "$BASE_URL" \
               ${SINCE:+--since "$SINCE" --pull-request "$PULL_REQUEST"}

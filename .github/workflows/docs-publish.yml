@@ -18,6 +18,10 @@ permissions:
   contents: write
   pull-requests: write
 
+env:
+  # The site's folder on the gh-pages branch, as in docs-build.yml. If this is empty, it is the root.
+  SITE_FOLDER: ''
+
 concurrency:
   group: docs-${{ inputs.run }}-${{ github.event.workflow_run.head_repository.id }}-${{ github.event.workflow_run.head_branch }}
 
@@ -58,7 +62,7 @@ jobs:
             if (!isBuilt) return core.info('The build left nothing to publish.');
             plan({...place, action: isOurs || context.eventName === 'workflow_dispatch' ? 'preview' : 'wait'});
 
-      # The default branch, and only because the deploy action needs a repository to work in.
+      # The default branch, for the publishing script and for the credentials that it pushes with.
       - uses: actions/checkout@v7
         if: contains(fromJSON('["deploy", "preview", "remove"]'), steps.plan.outputs.action)
       - uses: actions/download-artifact@v8
@@ -68,39 +72,14 @@ jobs:
           path: ${{ runner.temp }}/docs
           run-id: ${{ steps.plan.outputs.run }}
           github-token: ${{ github.token }}
-      - name: Check that it fits into GitHub Pages
-        id: size
-        if: contains(fromJSON('["deploy", "preview"]'), steps.plan.outputs.action)
-        env:
-          FOLDER: ${{ steps.plan.outputs.folder }}
-          LIMIT_MB: 1000
-        run: |
-          # The megabytes of the main site and of each preview, with this build in place of the one that it replaces.
-          sizes=$({
-            if git fetch --quiet --depth 1 origin gh-pages 2> /dev/null; then git -c core.quotePath=false ls-tree -r -l FETCH_HEAD; fi
-            find "$RUNNER_TEMP/docs/site" -type f -printf 'new - - %s\n'
-          } | awk -v own="${FOLDER:-the site}" '
-            { part = match($5, /^pr-preview\/pr-[0-9]+/) ? substr($5, 1, RLENGTH) : "the site" }
-            $1 == "new" { bytes[own] += $4; next }
-            part != own { bytes[part] += $4 }
-            END { for (part in bytes) printf "%d MB %s\n", bytes[part] / 1e6 + 0.5, part }' | sort -rn)
-          total=$(echo "$sizes" | awk '{ sum += $1 } END { print sum }')
-          largest=$(echo "$sizes" | grep pr-preview | head -n 5 | paste -sd ',' | sed 's/,/, /g')
-          advice="GitHub Pages holds $LIMIT_MB MB, and this makes $total MB. Close a pull request, or delete its folder on gh-pages: ${largest:-there are no previews, so document a smaller folder}."
-          if [ "$total" -gt "$LIMIT_MB" ]; then echo "::error::$advice" && exit 1; fi
-          if [ "$total" -gt $((LIMIT_MB * 8 / 10)) ]; then echo "::warning::$advice"; fi
-      - name: Replace the preview with nothing
-        if: steps.plan.outputs.action == 'remove'
-        run: mkdir -p "$RUNNER_TEMP/docs/site"
-      - uses: JamesIves/github-pages-deploy-action@v4
+      - name: Change the gh-pages branch
+        id: deploy
         if: contains(fromJSON('["deploy", "preview", "remove"]'), steps.plan.outputs.action)
-        with:
-          branch: gh-pages
-          folder: ${{ runner.temp }}/docs/site
-          target-folder: ${{ steps.plan.outputs.folder }}
-          clean-exclude: pr-preview/
-          # Rebases onto what other runs have pushed meanwhile.
-          force: false
+        env:
+          SITE: ${{ steps.plan.outputs.action != 'remove' && format('{0}/docs/site', runner.temp) || '' }}
+          PREVIEW: ${{ steps.plan.outputs.folder }}
+          LIMIT_MB: 1000
+        run: node .github/warpdoc/publish.mjs
 
       - uses: marocchino/sticky-pull-request-comment@v3
         if: steps.plan.outputs.action == 'preview'

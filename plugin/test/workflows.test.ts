@@ -42,6 +42,11 @@ test.each([
     'https://example.org',
     '/pr-preview/pr-7/',
   ],
+  [
+    {GITHUB_REPOSITORY: 'org/lib', SITE_FOLDER: 'warpdoc', PULL_REQUEST: 'https://github.com/org/lib/pull/7'},
+    'https://org.github.io',
+    '/lib/warpdoc/pr-preview/pr-7/',
+  ],
 ])('the address for %o', (variables, SITE_URL, BASE_URL) => {
   expect(runStep('address', '.', {PULL_REQUEST: '', ...variables})).toMatchObject({SITE_URL, BASE_URL});
 });
@@ -70,25 +75,12 @@ test("the base is the merge commit's first parent, so others' commits are not th
   expect(runStep('base', cwd, {}).SINCE).toBe(tip);
 });
 
-test('a site that would not fit into Pages is refused, with the previews to remove', () => {
-  const megabytes = (count) => 'x'.repeat(count * 1e6);
-  const cwd = folderOf({
-    'index.html': megabytes(1),
-    'pr-preview/pr-3/a': megabytes(3),
-    'pr-preview/pr-7/a': megabytes(4),
-  });
-  gitIn(cwd, 'git init -qb gh-pages; git add .; git commit -qm site; git remote add origin "$PWD"');
-  const given = {RUNNER_TEMP: folderOf({'docs/site/a': megabytes(2)}), FOLDER: 'pr-preview/pr-7'};
-  expect(() => runStep('size', cwd, {...given, LIMIT_MB: '6'}, 'publish')).not.toThrow();
-  expect(() => runStep('size', cwd, {...given, LIMIT_MB: '5'}, 'publish')).toThrow(/makes 6 MB.*3 MB pr-preview\/pr-3/);
-});
-
 test('init writes workflows for a folder with no package.json, and overwrites nothing', () => {
   const cwd = folderOf({'gpu code/a.cu': '__global__ void k() {}'});
   gitIn(cwd, 'git init -q');
   expect(warpdoc('init', `${cwd}/gpu code`).status).toBe(0);
   const {env} = parse(readFileSync(`${cwd}/.github/workflows/docs-build.yml`, 'utf8'));
-  expect(env).toEqual({SOURCES: 'gpu code', WARPDOC: './.github/warpdoc.tgz'});
+  expect(env).toEqual({SOURCES: 'gpu code', WARPDOC: './.github/warpdoc.tgz', SITE_FOLDER: ''});
   expect(execSync(`tar tzf ${env.WARPDOC}`, {cwd, encoding: 'utf8'})).toContain('package/lib/cli/main.js');
   expect(warpdoc('init', cwd)).toMatchObject({status: 2, stderr: expect.stringContaining('would be overwritten')});
 });
