@@ -1,6 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {folderOf} from './folder';
-import {describeModel, modelAt, projectOf, read, warpdoc} from './read';
+import {describeModel, modelAt, projectOf, read} from './read';
 import {siteOf} from './site';
 
 const firstKernelOf = async (files) =>

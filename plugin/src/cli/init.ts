@@ -16,6 +16,7 @@ import {say} from '../pipeline/report.js';
 import {git} from '../sources/git.js';
 import {makeTemporaryFolder} from '../sources/temporary.js';
 import {openFolder} from './open.js';
+import {findRivals, readPagesBranch, type Rival} from './rivals.js';
 
 interface InitFlags {
   package?: string;
@@ -23,6 +24,9 @@ interface InitFlags {
 
 const PACKAGE = fileURLToPath(new URL('../..', import.meta.url));
 const ARCHIVE = '.github/warpdoc.tgz';
+/** On the gh-pages branch, where its root is taken. */
+const FOLDER = 'warpdoc';
+const SCRIPTS = '.github/warpdoc';
 const WORKFLOWS = ['docs-build.yml', 'docs-publish.yml'];
 
 /** Packs the running copy, without the scripts that would build it anew. */
@@ -42,14 +46,29 @@ function toScalar(text: string): string {
   return JSON.stringify(text);
 }
 
+/** The site's folder on the gh-pages branch, and the reason for it. It is the root unless that is taken. */
+function chooseFolder(root: string, base: string, rivals: Rival[]): [folder: string, reason?: string] {
+  const branch = readPagesBranch(root);
+  const needed = /^(index\.\w+|readme\.\w+|404\.html|assets|_config\.yml)$/i;
+  const rival = rivals.find(({takesRoot, cure}) => takesRoot || cure(FOLDER));
+  const reason = rival
+    ? `${rival.file} publishes to its root`
+    : !branch
+      ? 'this clone does not fetch that branch, so its root may be taken'
+      : !branch.isOurs && branch.names.some((name) => needed.test(name) || name === base.split('/')[1])
+        ? 'another site is at its root'
+        : undefined;
+  return reason ? [FOLDER, reason] : [''];
+}
+
 export async function run(dir: string, flags: InitFlags): Promise<void> {
-  const {folder} = await openFolder(dir, {});
+  const {folder, reference} = await openFolder(dir, {});
   const root = git(folder, 'rev-parse', '--show-toplevel');
   if (!root) throw new UsageError(`${folder} is in no git repository.`);
   const manifest = path.join(root, 'package.json');
   const isInstalled = existsSync(manifest) && readFileSync(manifest, 'utf8').includes('"docusaurus-plugin-warpdoc"');
   const isPacked = !isInstalled && !flags.package;
-  const files = [...WORKFLOWS.map((name) => `.github/workflows/${name}`), ...(isPacked ? [ARCHIVE] : [])];
+  const files = [...WORKFLOWS.map((name) => `.github/workflows/${name}`), SCRIPTS, ...(isPacked ? [ARCHIVE] : [])];
   const existing = files.filter((file) => existsSync(path.join(root, file)));
   if (existing.length > 0)
     throw new UsageError(`Nothing was written, because ${existing.join(' and ')} would be overwritten.`);
@@ -58,16 +77,32 @@ export async function run(dir: string, flags: InitFlags): Promise<void> {
   const source = toScalar(flags.package ?? (isPacked ? `./${ARCHIVE}` : ''));
   const branch = git(root, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD')?.replace('origin/', '') ?? 'main';
   const branches = /^(main|master)$/.test(branch) ? 'main, master' : toScalar(branch);
+  const rivals = findRivals(root);
+  const [siteFolder, reason] = chooseFolder(root, reference.base, rivals);
   mkdirSync(path.join(root, '.github/workflows'), {recursive: true});
+  cpSync(path.join(PACKAGE, 'lib/workflows/warpdoc'), path.join(root, SCRIPTS), {recursive: true});
   if (isPacked) packTo(path.join(root, ARCHIVE));
   for (const name of WORKFLOWS) {
     const text = readFileSync(path.join(PACKAGE, 'lib/workflows', name), 'utf8')
       .replace('SOURCES: .', () => `SOURCES: ${sources}`)
       .replace("WARPDOC: ''", () => `WARPDOC: ${source}`)
+      .replace("SITE_FOLDER: ''", (empty) => (siteFolder ? `SITE_FOLDER: ${siteFolder}` : empty))
       .replace('[main, master]', () => `[${branches}]`);
     writeFileSync(path.join(root, '.github/workflows', name), text, {flag: 'wx'});
   }
+  const served = rivals.find(({bypassesBranch}) => bypassesBranch);
   say(
-    `warpdoc: wrote ${files.join(', ')}. Commit them, and after the first run have GitHub Pages serve the gh-pages branch.`,
+    `warpdoc: wrote ${files.join(', ')}. Commit them${served ? '' : ', and after the first run have GitHub Pages serve the gh-pages branch'}.`,
   );
+  if (siteFolder)
+    say(
+      `warpdoc: the site goes into the folder ${siteFolder}/ of gh-pages, because ${reason}. To move it, set SITE_FOLDER in both workflows.`,
+    );
+  for (const {file, name, cure} of rivals)
+    if (cure(siteFolder))
+      say(`warpdoc: warning: "${name}" in ${file} would erase this site each time it runs. ${cure(siteFolder)}`);
+  if (served)
+    say(
+      `warpdoc: warning: ${served.file} publishes GitHub Pages with ${served.name}, so the gh-pages branch is not served, and serving it would take that site down. Have that workflow run "warpdoc build" into a folder of what it uploads.`,
+    );
 }

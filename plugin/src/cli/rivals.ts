@@ -1,0 +1,155 @@
+/** Finds what else a repository publishes on GitHub Pages, so that `init` can keep out of its way. */
+import {readdirSync, readFileSync} from 'node:fs';
+import path from 'node:path';
+import {parseDocument} from 'yaml';
+import {uniqueBy} from '../model/collections.js';
+import {decode} from '../sources/decode.js';
+import {askWorkTree, git} from '../sources/git.js';
+
+export interface Rival {
+  file: string;
+  /** The command or the action. */
+  name: string;
+  /** It writes to the root of the branch. */
+  takesRoot: boolean;
+  /** Given the site's folder: how to keep it from being erased. Undefined if it is safe. */
+  cure(folder: string): string | undefined;
+  /** It serves Pages from a workflow's artifact, and no branch is served at all. */
+  bypassesBranch?: boolean;
+}
+
+type Inputs = Record<string, unknown>;
+type Judge = (inputs: Inputs) => Omit<Rival, 'file' | 'name'> | undefined;
+
+const isOn = (input: unknown): boolean => `${input}` === 'true';
+const isRoot = (folder: unknown): boolean => /^[./]*$/.test(`${folder ?? ''}`);
+const isPages = (branch: unknown, repository: unknown): boolean =>
+  !repository && /^gh-pages$|\$\{\{/.test(`${branch ?? 'gh-pages'}`);
+
+/** Each action by its name, with what its inputs make it do. */
+const ACTIONS: Record<string, Judge> = {
+  'peaceiris/actions-gh-pages': (inputs) =>
+    isPages(inputs.publish_branch, inputs.external_repository)
+      ? {
+          takesRoot: isRoot(inputs.destination_dir),
+          cure: () =>
+            isOn(inputs.force_orphan)
+              ? 'Take out its "force_orphan", and give it "keep_files: true".'
+              : isRoot(inputs.destination_dir) && !isOn(inputs.keep_files)
+                ? 'Give it "keep_files: true".'
+                : undefined,
+        }
+      : undefined,
+  'jamesives/github-pages-deploy-action': (inputs) =>
+    isPages(inputs.branch, inputs['repository-name'])
+      ? {
+          takesRoot: isRoot(inputs['target-folder']),
+          cure: (folder) =>
+            isRoot(inputs['target-folder']) &&
+            isOn(inputs.clean ?? true) &&
+            !`${inputs['clean-exclude']}`.includes(folder)
+              ? `Give it "clean-exclude: ${folder}/".`
+              : undefined,
+        }
+      : undefined,
+  'crazy-max/ghaction-github-pages': (inputs) =>
+    isPages(inputs.target_branch, inputs.repo)
+      ? {takesRoot: true, cure: () => (isOn(inputs.keep_history) ? undefined : 'Give it "keep_history: true".')}
+      : undefined,
+  'mhausenblas/mkdocs-deploy-gh-pages': () => ({takesRoot: true, cure: publishOtherwise}),
+  'actions/deploy-pages': () => ({takesRoot: false, cure: () => undefined, bypassesBranch: true}),
+};
+
+function publishOtherwise(folder: string): string {
+  return `Publish that site with a step that spares other folders, such as JamesIves/github-pages-deploy-action with "clean-exclude: ${folder}/".`;
+}
+
+/** Commands that publish to the root, and whether they replace the whole branch. */
+const COMMANDS: [command: RegExp, erases: boolean][] = [
+  [/\bmkdocs\b.* gh-deploy\b.*|\bdocusaurus deploy\b|\bquarto publish gh-pages\b/, true],
+  [/\bghp-import (?!.*(-x|--prefix)\b).*/, true],
+  [/\bgh-pages (?!.*(-a|--add|-e|--dest)\b).*(-d|--dist)\b.*/, true],
+  [/\bgit push\b(?=.* (-f|--force)\b| .*\+\S*gh-pages).*gh-pages.*/, true],
+  [/\bmike (deploy|set-default)\b/, false],
+];
+
+/** Where a deploy's commands are written. */
+const SCRIPTS =
+  /^\.(github|circleci)\/.*\.ya?ml$|(^|\/)(Makefile|justfile|package\.json|tox\.ini|noxfile\.py|\.travis\.yml|[^/]+\.sh)$/;
+
+function findCommands(file: string, text: string): Rival[] {
+  const lines = text
+    .replace(/\\\n/g, ' ')
+    .split('\n')
+    .filter((line) => !/^\s*#|\b(pip3?|conda|npm) install\b/.test(line));
+  return COMMANDS.flatMap(([command, erases]) =>
+    lines
+      .flatMap((line) => command.exec(line)?.[0] ?? [])
+      .map((name) => ({
+        file,
+        name: name.replace(/["',\s]+$/, ''),
+        takesRoot: true,
+        cure: (folder: string) => (erases ? publishOtherwise(folder) : undefined),
+      })),
+  );
+}
+
+function findActions(file: string, text: string): Rival[] {
+  type Step = {uses?: unknown; with?: Inputs} | null;
+  const workflow = parseDocument(text);
+  const {jobs} = ((workflow.errors.length === 0 && workflow.toJS()) || {}) as {
+    jobs?: Record<string, {steps?: Step[]} | null>;
+  };
+  return Object.values(jobs ?? {})
+    .flatMap((job) => job?.steps ?? [])
+    .flatMap((step) => {
+      const name = `${step?.uses}`.replace(/@.*/, '');
+      const judged = Object.hasOwn(ACTIONS, name.toLowerCase()) && ACTIONS[name.toLowerCase()]!(step!.with ?? {});
+      return judged ? {file, name, ...judged} : [];
+    });
+}
+
+function readOrNothing(file: string): string {
+  try {
+    return decode(readFileSync(file), 'utf-8');
+  } catch {
+    // Git also lists a file that was deleted from the work tree.
+    return '';
+  }
+}
+
+export function findRivals(root: string): Rival[] {
+  const files = askWorkTree(root, 'ls-files', '-z', '--cached', '--others', '--exclude-standard')?.split('\0') ?? [];
+  const rivals = files
+    .filter((file) => SCRIPTS.test(file))
+    .flatMap((file) => {
+      const text = readOrNothing(path.join(root, file));
+      return [...(file.startsWith('.github/workflows/') ? findActions(file, text) : []), ...findCommands(file, text)];
+    });
+  return uniqueBy(rivals, (rival) => `${rival.file} ${rival.name} ${rival.takesRoot} ${rival.cure('site')}`);
+}
+
+export interface PagesBranch {
+  /** The names at its root. */
+  names: string[];
+  /** Its front page is of the site that the workflow would build. */
+  isOurs: boolean;
+}
+
+/** The gh-pages branch as it was last fetched. Undefined if this clone fetches only some branches, and so can't tell. */
+export function readPagesBranch(root: string): PagesBranch | undefined {
+  const ref = ['refs/remotes/origin/gh-pages', 'refs/heads/gh-pages'].find((name) =>
+    git(root, 'rev-parse', '--verify', '--quiet', name),
+  );
+  if (!ref) {
+    const fetched = git(root, 'config', '--get-all', 'remote.origin.fetch');
+    return fetched && !fetched.includes('*') ? undefined : {names: [], isOurs: false};
+  }
+  const bundle = /\/(assets\/js\/main\.\w+\.js)/.exec(git(root, 'cat-file', 'blob', `${ref}:index.html`) ?? '')?.[1];
+  const names = git(root, 'ls-tree', '-z', '--name-only', ref)!.split('\0');
+  // A Docusaurus site elsewhere in the repository may use the plugin too, and has pages that the command would not make.
+  const isRebuilt =
+    names.includes('.warpdoc-build') || readdirSync(root).some((name) => name.startsWith('docusaurus.config.'));
+  const script = isRebuilt && bundle ? git(root, 'cat-file', 'blob', `${ref}:${bundle}`) : undefined;
+  return {names, isOurs: !!script?.includes('docusaurus-plugin-warpdoc')};
+}
