@@ -285,10 +285,10 @@ export type RefTopic = Readonly<{
   isMain?: boolean;
 }>;
 
-/** A name in prose that leads nowhere. It is explicit if the author asked for a link. */
 /** A file with GPU code in a language that is not read. */
 export type RefUnread = Readonly<{language: string; file: string; line: number}>;
 
+/** A name in prose that leads nowhere. It is explicit if the author asked for a link. */
 export type RefUnresolved = Readonly<{
   name: string;
   isExplicit: boolean;
