@@ -72,7 +72,7 @@ test('what git tracks is read whatever .gitignore says, in the work tree and in 
   git(folder, 'add', '--force', 'build/forced.cu');
   expect(pathsIn(await modelAt(commit(folder)))).toEqual(['Core/b.cu', 'a.cu', 'build/forced.cu']);
   expect(warpdoc('diff', 'HEAD', folder).stderr).toContain('0 changes');
-  expect(pathsIn(await modelAt(path.join(folder, 'build')))).toEqual(['forced.cu', 'made.cu']);
+  expect(pathsIn(await modelAt(path.join(folder, 'build')))).toEqual(['forced.cu']);
 });
 
 test('where git cannot say what it tracks, leaving files out is reported', async () => {

@@ -52,6 +52,21 @@ test('a repository inside, a linked work tree and a link to the folder each go b
   await expectNothingPrivate(`${other}-link`);
 });
 
+test('a folder that a pattern names keeps what is ignored in it private, whether it is tracked or asked for by name', async () => {
+  const folder = repositoryWith({
+    '.gitignore': 'lib/\ngenerated/\n*.local.cu',
+    ...{'lib/a.cu': PUBLIC, 'lib/b.cu': PRIVATE, 'generated/a.cu': PUBLIC, 'generated/b.local.cu': PRIVATE},
+  });
+  git(folder, 'add', '--force', 'lib/a.cu');
+  await expectNothingPrivate(path.join(folder, 'lib'));
+  await expectNothingPrivate(path.join(folder, 'generated'));
+});
+
+test('where git fails in a linked work tree, the ignore files of its repository still hold', async () => {
+  const main = folderOf({'info/exclude': 'b.cu', 'worktrees/a/commondir': '../..\n'});
+  await expectNothingPrivate(folderOf({'.git': `gitdir: ${main}/worktrees/a\n`, 'a.cu': PUBLIC, 'b.cu': PRIVATE}));
+});
+
 test('where git fails, its ignore files still hold', async () => {
   const folder = folderOf({'.git/info/exclude': 'b.cu', 'a.cu': PUBLIC, 'b.cu': PRIVATE});
   expect((await expectNothingPrivate(folder)).diagnostics).toMatchObject([{rule: 'gitignore'}]);

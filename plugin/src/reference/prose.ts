@@ -63,6 +63,8 @@ export interface ProseSources {
 const CODE_IN_TEXT = /((?<![\w:.%/])[A-Za-z_]\w*(?:(?:::~?[A-Za-z_]\w*)+(?:\(\))?|(?:\.\w+)*\(\)))/;
 const NAME = /^(?:::)?([A-Za-z_][\w:.~]*)(?:<[^()]*>)?(\(.*\))?$/;
 
+const NOT_LISTED = 'it is not in the documented folder, or is hidden, ignored or excluded';
+
 const withoutSignature = (target: string): string => target.replace(/(?<!operator)\(.*/, '');
 
 /** Whether it surely has nothing to complete, as most paragraphs have. */
@@ -242,7 +244,7 @@ export class ProseLinker {
   private snippet({target, marker}: Transclusion, author: Author): RootContent {
     try {
       const path = this.locate(target, author);
-      if (!path) throw new Error('it is not in the documented folder');
+      if (!path) throw new Error(NOT_LISTED);
       const lines = this.sources.read(path).trimEnd().split('\n');
       const [from, to] = marker
         ? lines.flatMap((line, i) => (line.includes(`[${marker}]`) ? i : []))
@@ -298,8 +300,7 @@ export class ProseLinker {
     const label: PhrasingContent = {type: 'text', value: node.alt || fileNameOf(node.url)};
     if (/^https?:\/\//i.test(node.url)) return {type: 'link', url: node.url, children: [label]};
     const path = /\.(png|jpe?g|gif|webp|svg)$/i.test(node.url) ? this.locate(node.url, author) : undefined;
-    if (!path && author.unit)
-      this.report('missing-file', author, `Cannot show the image ${node.url}: it is not in the documented folder.`);
+    if (!path && author.unit) this.report('missing-file', author, `Cannot show the image ${node.url}: ${NOT_LISTED}.`);
     return path ? {...node, url: path, alt: node.alt || fileNameOf(path)} : label;
   }
 }

@@ -24,6 +24,21 @@ function foldersAbove(files: string[]): Set<string> {
   return folders;
 }
 
+/** A folder that holds tracked files is the project's, even if a pattern such as `lib/` names it. */
+function isWhollyIgnored(folder: string, repository: string, prefix: string): boolean {
+  const isNamed = askWorkTree(repository, 'check-ignore', '--no-index', '--', `./${prefix}`) !== undefined;
+  return isNamed && pathsIn(askWorkTree(folder, 'ls-files', '-z') ?? '').every((file) => file.startsWith('.'));
+}
+
+/** Whoever asks for an ignored folder, as in `warpdoc build build/generated`, wants it read. The patterns above it still hold inside. */
+function rulesInIgnored(folder: string, repository: string): Test {
+  const above: string[] = [];
+  for (let place = folder; place !== repository;) above.push(path.join((place = path.dirname(place)), '.gitignore'));
+  // `*` would leave nothing of what was asked for.
+  const narrow = [...above, ...excludeFilesOf(repository)].filter((file) => !rulesBelow(folder, [file])('any.name'));
+  return rulesBelow(folder, narrow);
+}
+
 /** What git leaves out of a folder: the untracked files that any of its ignore files names. */
 export class Gitignore {
   /** Set if git gave no answer, so that the ignore files were read without knowing what is tracked. */
@@ -50,18 +65,14 @@ export class Gitignore {
     const repository = repositoryOf(folder);
     if (!repository) return rulesBelow(folder);
     const prefix = path.relative(repository, folder).split(path.sep).join('/');
-    // Whoever asks for an ignored folder, as in `warpdoc build build/generated`, wants it read.
-    if (prefix && askWorkTree(repository, 'check-ignore', '--no-index', '--', `./${prefix}`) !== undefined) {
-      const isNamed = rulesBelow(folder, excludeFilesOf(repository));
-      const files = pathsIn(askWorkTree(folder, 'ls-files', '-z') ?? '');
-      const tracked = new Set([...files, ...foldersAbove(files)]);
-      return (file) => isNamed(file) && !tracked.has(file.normalize());
-    }
+    if (prefix && isWhollyIgnored(folder, repository, prefix)) return rulesInIgnored(folder, repository);
     const listing = askWorkTree(folder, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory');
     if (listing === undefined) {
       this.hasGitFailed = true;
       const isNamed = rulesBelow(repository, excludeFilesOf(repository));
-      return prefix && isNamed(`${prefix}/`) ? rulesBelow(folder) : (file) => isNamed(path.posix.join(prefix, file));
+      return prefix && isNamed(`${prefix}/`)
+        ? rulesInIgnored(folder, repository)
+        : (file) => isNamed(path.posix.join(prefix, file));
     }
     // Git also lists a folder that merely holds nothing but ignored files. It then lists those too.
     const ignored = new Set(pathsIn(listing));

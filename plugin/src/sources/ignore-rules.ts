@@ -1,5 +1,5 @@
 /** Reads ignore files where git cannot be asked: outside a repository, or in a folder that it ignores whole. */
-import {readFileSync} from 'node:fs';
+import {readFileSync, statSync} from 'node:fs';
 import {homedir} from 'node:os';
 import path from 'node:path';
 import ignore, {type Ignore} from 'ignore';
@@ -25,11 +25,20 @@ function readLayer(file: string, place: string): Layer[] {
   }
 }
 
+/** The path in a file that git keeps one in, such as the `.git` of a submodule. Without such a file, it is `otherwise`. */
+function followPointer(file: string, otherwise: string): string {
+  const isPointer = statSync(file, {throwIfNoEntry: false})?.isFile();
+  return isPointer
+    ? path.resolve(path.dirname(file), readFileSync(file, 'utf8').replace('gitdir:', '').trim())
+    : otherwise;
+}
+
 /** The ignore files that hold for a whole repository, the stronger first. */
 export function excludeFilesOf(repository: string): string[] {
+  const own = followPointer(path.join(repository, '.git'), path.join(repository, '.git'));
   const usual = path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'git/ignore');
   return [
-    path.join(repository, '.git/info/exclude'),
+    path.join(followPointer(path.join(own, 'commondir'), own), 'info/exclude'),
     git(repository, 'config', '--path', 'core.excludesFile') ?? usual,
   ];
 }
