@@ -3,7 +3,7 @@
 import {readdirSync, statSync} from 'node:fs';
 import path from 'node:path';
 import {setTimeout} from 'node:timers/promises';
-import {fetchBranch, pushChanges, storeFiles, storeText} from './branch.mjs';
+import {fetchBranch, pushChanges, readText, storeFiles, storeText} from './branch.mjs';
 import {BUILD_MARK, findListed, findProven, LIST} from './ownership.mjs';
 
 const {SITE, SITE_FOLDER = '', PREVIEW = '', LIMIT_MB} = process.env;
@@ -84,7 +84,9 @@ function requireRoom(files) {
 /** Pages runs Jekyll on a branch with no `.nojekyll`, and another site there may depend on that. */
 function needsJekyll(others) {
   const isSource = (file) =>
-    file === '_config.yml' || (/\.(md|markdown)$/i.test(file) && !(file === 'README.md' && others.has('index.html')));
+    /^(_config\.ya?ml$|_(layouts|includes|posts|sass)\/)/.test(file) ||
+    (file === 'index.html' && readText(others.get(file)).startsWith('---')) ||
+    (/\.(md|markdown)$/i.test(file) && !(file === 'README.md' && others.has('index.html')));
   return !others.has('.nojekyll') && [...others.keys()].some(isSource);
 }
 

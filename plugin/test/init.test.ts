@@ -48,6 +48,12 @@ test.each([
   [workflow('{uses: peaceiris/actions-gh-pages@v4, with: {destination_dir: main}}'), '', undefined],
   [workflow('uses: JamesIves/github-pages-deploy-action@v4'), 'warpdoc', /clean-exclude: warpdoc\//],
   [workflow('uses: actions/deploy-pages@v4'), '', /would take that site down/],
+  [workflow('run: pip install mkdocs-material && mkdocs gh-deploy --force'), 'warpdoc', /would erase/],
+  [{'deploy.sh': 'git checkout gh-pages\ngit rm -rf .\ngit push'}, 'warpdoc', /"git rm -rf ." .* would erase/],
+  [{'deploy.sh': 'git push -fq origin HEAD:gh-pages'}, 'warpdoc', /would erase/],
+  [{'.github/actions/a/action.yml': 'runs: {steps: [{uses: peaceiris/actions-gh-pages@v4}]}'}, 'warpdoc', /keep_files/],
+  [{'docs/index.html': ''}, '', /from the default branch.*would take that site down/],
+  [{'.gitignore': 'warpdoc'}, '', /git ignores .github\/warpdoc/],
   [workflow('run: pip install ghp-import mkdocs'), '', undefined],
 ])('a rival deploy is judged by what it does: %j', (files, folder, warning) => {
   expect(init(files)).toEqual([folder, warning && expect.stringMatching(warning)]);

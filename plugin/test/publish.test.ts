@@ -131,6 +131,8 @@ test("a pull request's own list gives it nothing outside its folder", () => {
 test('Jekyll is turned off only where no other site needs it', () => {
   const site = {...NEW, 'kernels/a-cu.md': '{{'};
   expect(publish(originWith({'index.html': ''}), site, {SITE_FOLDER: 'w'})).toHaveProperty(['.nojekyll']);
+  const withLayout = originWith({'index.html': '---\nlayout: default\n---'});
+  expect(publish(withLayout, site, {SITE_FOLDER: 'w'})).not.toHaveProperty(['.nojekyll']);
   const files = publish(originWith({'index.md': ''}), site, {SITE_FOLDER: 'w'});
   expect(Object.keys(files).filter((file) => /\.(md|nojekyll)$/.test(file))).toEqual(['index.md']);
 });

@@ -13,7 +13,7 @@ import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {UsageError} from '../model/diagnostics.js';
 import {say} from '../pipeline/report.js';
-import {git} from '../sources/git.js';
+import {askWorkTree, git} from '../sources/git.js';
 import {makeTemporaryFolder} from '../sources/temporary.js';
 import {openFolder} from './open.js';
 import {findRivals, readPagesBranch, type Rival} from './rivals.js';
@@ -49,7 +49,7 @@ function toScalar(text: string): string {
 /** The site's folder on the gh-pages branch, and the reason for it. It is the root unless that is taken. */
 function chooseFolder(root: string, base: string, rivals: Rival[]): [folder: string, reason?: string] {
   const branch = readPagesBranch(root);
-  const needed = /^(index\.\w+|readme\.\w+|404\.html|assets|_config\.yml)$/i;
+  const needed = /^(index\.\w+|readme\.\w+|404\.html|assets|docs|_config\.yml)$/i;
   const rival = rivals.find(({takesRoot, cure}) => takesRoot || cure(FOLDER));
   const reason = rival
     ? `${rival.file} publishes to its root`
@@ -94,6 +94,8 @@ export async function run(dir: string, flags: InitFlags): Promise<void> {
   say(
     `warpdoc: wrote ${files.join(', ')}. Commit them${served ? '' : ', and after the first run have GitHub Pages serve the gh-pages branch'}.`,
   );
+  const ignored = askWorkTree(root, 'check-ignore', '--', ...files)?.split('\n');
+  if (ignored) say(`warpdoc: warning: git ignores ${ignored.join(' and ')}. Use "git add --force".`);
   if (siteFolder)
     say(
       `warpdoc: the site goes into the folder ${siteFolder}/ of gh-pages, because ${reason}. To move it, set SITE_FOLDER in both workflows.`,
@@ -103,6 +105,6 @@ export async function run(dir: string, flags: InitFlags): Promise<void> {
       say(`warpdoc: warning: "${name}" in ${file} would erase this site each time it runs. ${cure(siteFolder)}`);
   if (served)
     say(
-      `warpdoc: warning: ${served.file} publishes GitHub Pages with ${served.name}, so the gh-pages branch is not served, and serving it would take that site down. Have that workflow run "warpdoc build" into a folder of what it uploads.`,
+      `warpdoc: warning: going by ${served.file}, GitHub Pages may already serve a site from ${served.name}. If so, serving the gh-pages branch would take that site down: run "warpdoc build" into a folder of that site instead.`,
     );
 }

@@ -14,7 +14,7 @@ export interface Rival {
   takesRoot: boolean;
   /** Given the site's folder: how to keep it from being erased. Undefined if it is safe. */
   cure(folder: string): string | undefined;
-  /** It serves Pages from a workflow's artifact, and no branch is served at all. */
+  /** Pages serves what it makes, and not the root of the branch. */
   bypassesBranch?: boolean;
 }
 
@@ -57,6 +57,14 @@ const ACTIONS: Record<string, Judge> = {
       ? {takesRoot: true, cure: () => (isOn(inputs.keep_history) ? undefined : 'Give it "keep_history: true".')}
       : undefined,
   'mhausenblas/mkdocs-deploy-gh-pages': () => ({takesRoot: true, cure: publishOtherwise}),
+  'denvercoder1/doxygen-github-pages-action': (inputs) =>
+    isPages(inputs.branch, undefined) && isRoot(inputs.target_folder)
+      ? {takesRoot: true, cure: publishOtherwise}
+      : undefined,
+  'ad-m/github-push-action': (inputs) =>
+    inputs.branch === 'gh-pages'
+      ? {takesRoot: true, cure: isOn(inputs.force) ? publishOtherwise : () => undefined}
+      : undefined,
   'actions/deploy-pages': () => ({takesRoot: false, cure: () => undefined, bypassesBranch: true}),
 };
 
@@ -66,10 +74,13 @@ function publishOtherwise(folder: string): string {
 
 /** Commands that publish to the root, and whether they replace the whole branch. */
 const COMMANDS: [command: RegExp, erases: boolean][] = [
-  [/\bmkdocs\b.* gh-deploy\b.*|\bdocusaurus deploy\b|\bquarto publish gh-pages\b/, true],
+  [
+    /(\bmkdocs\b[^&;]*?)?\bgh-deploy\b[^&;]*|\bprovider: *pages\b|\bdocusaurus deploy\b|\bquarto publish gh-pages\b/,
+    true,
+  ],
   [/\bghp-import (?!.*(-x|--prefix)\b).*/, true],
   [/\bgh-pages (?!.*(-a|--add|-e|--dest)\b).*(-d|--dist)\b.*/, true],
-  [/\bgit push\b(?=.* (-f|--force)\b| .*\+\S*gh-pages).*gh-pages.*/, true],
+  [/\bgit push\b(?=.* (-\w*f\w*|--force)\b| .*\+\S*gh-pages).*gh-pages.*/, true],
   [/\bmike (deploy|set-default)\b/, false],
 ];
 
@@ -77,12 +88,19 @@ const COMMANDS: [command: RegExp, erases: boolean][] = [
 const SCRIPTS =
   /^\.(github|circleci)\/.*\.ya?ml$|(^|\/)(Makefile|justfile|package\.json|tox\.ini|noxfile\.py|\.travis\.yml|[^/]+\.sh)$/;
 
+/** A script that checks the branch out may empty it before it pushes. */
+const ON_BRANCH = /\bgit (checkout|switch|clone|worktree add)\b.*\bgh-pages\b|\bref: *["']?gh-pages\b/;
+const EMPTIES: (typeof COMMANDS)[number] = [
+  /\b(git )?rm -\w*r\w* (\.|\*|\S*\/\*)(?=\s|;|$)|\brsync\b.*--delete.*/,
+  true,
+];
+
 function findCommands(file: string, text: string): Rival[] {
   const lines = text
     .replace(/\\\n/g, ' ')
-    .split('\n')
-    .filter((line) => !/^\s*#|\b(pip3?|conda|npm) install\b/.test(line));
-  return COMMANDS.flatMap(([command, erases]) =>
+    .replace(/^\s*#.*|\b(pip3?|conda|npm) install\b[^&;\n]*/gm, '')
+    .split('\n');
+  return [...COMMANDS, ...(ON_BRANCH.test(text) ? [EMPTIES] : [])].flatMap(([command, erases]) =>
     lines
       .flatMap((line) => command.exec(line)?.[0] ?? [])
       .map((name) => ({
@@ -97,10 +115,13 @@ function findCommands(file: string, text: string): Rival[] {
 function findActions(file: string, text: string): Rival[] {
   type Step = {uses?: unknown; with?: Inputs} | null;
   const workflow = parseDocument(text);
-  const {jobs} = ((workflow.errors.length === 0 && workflow.toJS()) || {}) as {
-    jobs?: Record<string, {steps?: Step[]} | null>;
+  type Job = {steps?: Step[]} | null;
+  // A composite action has its steps under `runs`.
+  const {jobs, runs} = ((workflow.errors.length === 0 && workflow.toJS()) || {}) as {
+    jobs?: Record<string, Job>;
+    runs?: Job;
   };
-  return Object.values(jobs ?? {})
+  return [...Object.values(jobs ?? {}), runs]
     .flatMap((job) => job?.steps ?? [])
     .flatMap((step) => {
       const name = `${step?.uses}`.replace(/@.*/, '');
@@ -124,7 +145,17 @@ export function findRivals(root: string): Rival[] {
     .filter((file) => SCRIPTS.test(file))
     .flatMap((file) => {
       const text = readOrNothing(path.join(root, file));
-      return [...(file.startsWith('.github/workflows/') ? findActions(file, text) : []), ...findCommands(file, text)];
+      return [...(/^\.github\/.*\.ya?ml$/.test(file) ? findActions(file, text) : []), ...findCommands(file, text)];
+    });
+  // Pages can also serve a site that is committed to the default branch.
+  const committed = files.find((file) => /^(docs\/)?(index\.html|_config\.yml|CNAME)$/.test(file));
+  if (committed)
+    rivals.push({
+      file: committed,
+      name: 'the default branch',
+      takesRoot: false,
+      cure: () => undefined,
+      bypassesBranch: true,
     });
   return uniqueBy(rivals, (rival) => `${rival.file} ${rival.name} ${rival.takesRoot} ${rival.cure('site')}`);
 }
@@ -138,9 +169,10 @@ export interface PagesBranch {
 
 /** The gh-pages branch as it was last fetched. Undefined if this clone fetches only some branches, and so can't tell. */
 export function readPagesBranch(root: string): PagesBranch | undefined {
-  const ref = ['refs/remotes/origin/gh-pages', 'refs/heads/gh-pages'].find((name) =>
-    git(root, 'rev-parse', '--verify', '--quiet', name),
-  );
+  const refs =
+    git(root, 'for-each-ref', '--format=%(refname)', 'refs/remotes/*/gh-pages', 'refs/heads/gh-pages')?.split('\n') ??
+    [];
+  const ref = refs.find((name) => name.includes('/origin/')) ?? refs.at(-1);
   if (!ref) {
     const fetched = git(root, 'config', '--get-all', 'remote.origin.fetch');
     return fetched && !fetched.includes('*') ? undefined : {names: [], isOurs: false};
