@@ -92,6 +92,29 @@ test('on a phone, the filter of a page lists its matches, or says that there is 
   await expect(page.locator('#step41')).toBeInViewport();
 });
 
+test('on a phone, an entry that was chosen from the contents is still in view after a reload', async ({page}) => {
+  await page.setViewportSize({width: 390, height: 800});
+  await open(page, url);
+  await page.getByRole('button', {name: 'On this page'}).click();
+  await page.locator('.wd-toc-mobile').getByRole('link', {name: 'step30', exact: true}).click();
+  await expect(page.locator('#step30')).toBeInViewport();
+  await page.reload();
+  await page.locator('html[data-has-hydrated=true]').waitFor();
+  await page.waitForTimeout(1000);
+  await expect(page.locator('#step30')).toBeInViewport();
+});
+
+test('a link to an anchor leads there a second time too', async ({page}) => {
+  await open(page, url);
+  for (let round = 0; round < 2; round++) {
+    await page.mouse.wheel(0, -100_000);
+    await expect.poll(() => topOf(page)).toBe(0);
+    await page.locator('.wd-toc').getByRole('link', {name: 'step12', exact: true}).click();
+    await page.waitForTimeout(700);
+    await expect(page.locator('#step12')).toBeInViewport();
+  }
+});
+
 test('the highlight follows the entry that was last asked for', async ({page}) => {
   await open(page, `${url}#step3`);
   await page.keyboard.press('/');

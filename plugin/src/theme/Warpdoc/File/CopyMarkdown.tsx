@@ -5,22 +5,28 @@ export interface Props {
   href: string;
 }
 
+const INVITATION = 'Copy as Markdown';
+
 /** Where the browser gives no clipboard, as on a site without HTTPS, the copy is opened instead. */
 export default function CopyMarkdown({href}: Props): ReactNode {
-  const [isCopied, setCopied] = useState(false);
+  const [label, setLabel] = useState(INVITATION);
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(await (await download(href)).text());
-    setCopied(true);
-    setTimeout(() => setCopied(false), 2000);
+    const text = await download(href).then(
+      (response) => response.text(),
+      () => undefined,
+    );
+    if (text === undefined) return setLabel('Could not be loaded. Try again');
+    try {
+      await navigator.clipboard.writeText(text);
+    } catch {
+      return location.assign(href);
+    }
+    setLabel('Copied');
+    setTimeout(() => setLabel(INVITATION), 2000);
   };
   return (
-    <button
-      type="button"
-      className="wd-more"
-      aria-live="polite"
-      onClick={() => copy().catch(() => location.assign(href))}
-    >
-      {isCopied ? 'Copied' : 'Copy as Markdown'}
+    <button type="button" className="wd-more" aria-live="polite" onClick={copy}>
+      {label}
     </button>
   );
 }

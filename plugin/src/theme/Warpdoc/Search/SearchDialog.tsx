@@ -32,7 +32,10 @@ export default function SearchDialog({onClose}: Props): ReactNode {
   };
   useEffect(() => {
     dialog.current!.showModal();
-  }, []);
+    // Back is how a phone's user leaves a dialog.
+    const stopListening = history.listen(() => dialog.current?.close());
+    return () => stopListening();
+  }, [history]);
   useEffect(() => {
     document.getElementById(`wd-hit-${active}`)?.scrollIntoView({block: 'nearest'});
   }, [active]);

@@ -14,6 +14,7 @@ export default function Failure({what, retry}: Props): ReactNode {
       <button type="button" className="wd-more" onClick={retry}>
         Try again
       </button>
+      {', or reload the page.'}
     </span>
   );
 }

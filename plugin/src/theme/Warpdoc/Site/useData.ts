@@ -11,7 +11,8 @@ export function isDownloading(): boolean {
 /** Rejects unless the host has the file: an error page is no answer, even if it is JSON. */
 export async function download(url: string): Promise<Response> {
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} gave status ${response.status}.`);
+  if (!response.ok || response.headers.get('content-type')?.startsWith('text/html'))
+    throw new Error(`The host has no ${url}.`);
   return response;
 }
 

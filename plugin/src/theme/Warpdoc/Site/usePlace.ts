@@ -2,7 +2,7 @@ import {useEffect} from 'react';
 import {useHistory, useLocation} from '@docusaurus/router';
 import useDocusaurusContext from '@docusaurus/useDocusaurusContext';
 import findMovedEntry from '@theme/Warpdoc/Site/findMovedEntry';
-import goTo, {readPlace, type Place} from '@theme/Warpdoc/Site/place';
+import goTo, {readPlace, scrollOf, type Place} from '@theme/Warpdoc/Site/place';
 import {isDownloading} from '@theme/Warpdoc/Site/useData';
 
 /** Safari allows a hundred changes of the history in ten seconds. */
@@ -27,10 +27,11 @@ function restore(place: Place, signal: AbortSignal): void {
   const settle = (): void => {
     if (signal.aborted || !isRestoring) return;
     const {scrollHeight} = document.documentElement;
-    const isThere = Math.abs(scrollY - place.top) < 1;
+    const top = scrollOf(place);
+    const isThere = Math.abs(scrollY - top) < 2;
     // Dragging the scroll bar fires no event but `scroll`.
     const hasLeft =
-      quiet > QUIET_FRAMES / 3 && scrollHeight === height && scrollHeight - innerHeight >= place.top && !isThere;
+      quiet > QUIET_FRAMES / 3 && scrollHeight === height && scrollHeight - innerHeight >= top && !isThere;
     if (!hasLeft) goTo(place);
     quiet = scrollHeight === height ? quiet + 1 : 0;
     height = scrollHeight;
@@ -80,7 +81,13 @@ export default function usePlace(): void {
     };
     for (const event of ['scroll', 'toggle', 'click'])
       addEventListener(event, saveSoon, {signal, capture: true, passive: true});
-    for (const event of ['click', 'beforeunload']) addEventListener(event, save, {signal, capture: true});
+    // A link to the very address that is shown reuses its entry of the history, and must still lead to its anchor.
+    const onClick = ({target: clicked}: Event): void => {
+      if ((clicked as Element).closest?.('a')?.href !== href) return save();
+      window.history.replaceState({...window.history.state, wdPlace: undefined}, '');
+    };
+    addEventListener('click', onClick, {signal, capture: true});
+    addEventListener('beforeunload', save, {signal});
     const stopListening = history.listen(() => {
       hasReturned = isRestoring = false;
       clearTimeout(timer);
