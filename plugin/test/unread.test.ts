@@ -20,6 +20,10 @@ test.each([
   ['OpenMP offload', 'a.cpp', 2, 'void f() {\n  #  pragma omp \\\n target teams\n  for (;;) {} }'],
   ['OpenMP offload', 'a.h', 1, '#define OFFLOAD _Pragma("omp target teams")'],
   ['OpenMP offload', 'a.f', 1, 'C$OMP TARGET TEAMS'],
+  ['OpenMP offload', 'a.c', 1, '#pragma omp metadirective when(device={arch(nvptx)}: target teams loop)'],
+  ['OpenMP offload', 'a.cpp', 1, '[[omp::directive(target teams)]] void f();'],
+  ['WGSL', 'a.rs', 1, 'const S: &str = "@compute @workgroup_size(64) fn blur() {}";'],
+  ['build templates', 'a.cu.in', 1, '__global__ void @NAME@() {}'],
   ['OpenACC', 'a.c', 1, '#pragma acc routine seq\nint f();'],
   ['OpenACC', 'a.f90', 1, '  !$acc parallel loop'],
   ['Julia', 'a.jl', 2, 'using KernelAbstractions\n@kernel function blur!(a) end'],
@@ -34,6 +38,9 @@ test('host code in those languages, data directives and shaders that only draw a
     await findingsOf({
       'a.f90': '!$omp parallel do\n! attributes(global) subroutine old()\nattributes(device) :: a',
       'b.cpp': '#pragma omp parallel for\n#pragma omp target enter data map(to: a)\n// #pragma acc kernels',
+      'b.cu': '// From HLSL [numthreads(8,8,1)].\n/*\n#pragma omp target\n*/\n#if 0\n#pragma acc kernels\n#endif',
+      'b.py': '# layout(local_size_x = 64)\nsizes = [numthreads(i) for i in a]',
+      'b.glsl': 'out highp vec3 colour;',
       'c.jl': '# @cuda was slower\nf(x) = x',
       'd.rs': 'fn main() {}',
       'e.glsl': 'void main() { gl_Position = vec4(0); }',
@@ -59,6 +66,7 @@ test.each([
   ['an unclosed comment', 'a.h', 2, 'int a;\n/* Old.\n__global__ void b() {}'],
   ['a head that does not parse', 'a.cu', 1, '__device__ int int a(, ) b() {}'],
   ['an unknown macro', 'a.cuh', 1, 'VENDOR_ENTRY void a(int* p) { p[threadIdx.x] = 0; }'],
+  ['a macro that writes its head', 'a.cu', 1, 'DEFINE_KERNEL(a, int* p) { p[threadIdx.x] = 0; }'],
   ['a fault in Python', 'a.py', 3, 'from numba import cuda\nx = (1,\n@cuda.jit\ndef b(p):\n  pass\n'],
 ])('a kernel that %s hides is reported, and fails a coverage gate', async (_, file, line, text) => {
   expect(await findingsOf({[file]: text})).toEqual([`${file}:${line} lost`]);

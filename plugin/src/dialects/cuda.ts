@@ -25,7 +25,7 @@ export const cuda: Dialect = {
   exportsKernels: true,
   packsVectors: true,
   example: (kernel) => writeCudaExample(kernel, 'cuda'),
-  extensions: ['.cu', '.cuh'],
+  extensions: ['.cu', '.cuh', '.cuinl', '.cuda'],
   inStrings: /\b__global__\b/,
   clues: [{words: [/^(__global__|__device__|__constant__|<<<|cudaLaunch(Cooperative)?Kernel\w*)$/]}],
   terms: {

@@ -9,7 +9,7 @@ export const opencl: Dialect = {
   id: 'opencl',
   label: 'OpenCL',
   language: CPP,
-  extensions: ['.cl', '.clh', '.opencl'],
+  extensions: ['.cl', '.ocl', '.clh', '.opencl'],
   inStrings: /\b__kernel\b|\bkernel\s+void\b[^{]*\b(__)?global\s/,
   terms: {
     dimensions: 'Ranges and Work-groups',

@@ -9,34 +9,47 @@ export interface UnreadLanguage {
   drawing?: (text: string) => boolean;
 }
 
-const C_LIKE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|inc|cu|cuh|hip)$/i;
+const C_LIKE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|txx|tcc|icc|inc|cu|cuh|hip)$/i;
+/** Shaders are often strings in their host's code. */
+const HOST = new RegExp(`${C_LIKE.source}|\\.(py|rs)$`, 'i');
 const FORTRAN = /\.(f|for|ftn|fpp|fypp|f(77|90|95|03|08|18))$/i;
 /** `#pragma`, or `_Pragma("` in a macro. */
 const PRAGMA = String.raw`(?:^[ \t]*#[ \t]*pragma|\b_?_[Pp]ragma\s*\(\s*"?)[\s\\]*`;
 /** `!$omp`, or `C$OMP` in fixed form. */
 const SENTINEL = String.raw`^[ \t]*[!c*]\$`;
 /** `omp target data` and `acc update` only move data. */
-const OPENMP = String.raw`omp[\s\\]+(target\b(?![\s\\]+(data|enter|exit|update)\b)|(begin\s+)?declare\s+target\b)`;
+const TARGET = String.raw`(target\b(?![\s\\]+(data|enter|exit|update)\b)|(begin\s+)?declare\s+target\b)`;
+const OPENMP = String.raw`omp[\s\\&]+(metadirective(.|\\\n)*?[:(]\s*)?${TARGET}`;
 const OPENACC = String.raw`acc[\s\\]+(parallel|kernels|serial|routine)\b`;
 
 const stage =
   (draws: RegExp, computes: RegExp) =>
   (text: string): boolean =>
     draws.test(text) && !computes.test(text);
-const HLSL_DRAWING = stage(/:\s*SV_(Position|Target)/i, /\bnumthreads\b/i);
+const HLSL_DRAWING = stage(/:\s*SV_(Position|Target)/i, /\bnumthreads\b|"compute"/i);
 
 export const UNREAD: UnreadLanguage[] = [
   {
     label: 'GLSL',
     extension: /\.(comp|glsl)$/i,
-    drawing: stage(/\bgl_(Position|Frag\w+)\b|^\s*(layout\s*\(.*\)\s*)?out\s+vec4\b/m, /\blocal_size_x/),
+    drawing: stage(
+      /\bgl_(Position|Frag\w+)\b|^\s*(layout\s*\(.*\)\s*)?out\s+(\w+p\s+)?[iu]?vec[234]\b/m,
+      /\blocal_size_x/,
+    ),
   },
   // `const char* source = "layout(local_size_x = 64) in; ..."`
-  {label: 'GLSL', extension: new RegExp(`${C_LIKE.source}|\\.py$`, 'i'), sign: /\blayout\s*\(\s*local_size_x/},
+  {label: 'GLSL', extension: new RegExp(`${HOST.source}|\\.csh$`, 'i'), sign: /\blayout\s*\(\s*local_size_x/},
   {label: 'HLSL', extension: /\.(hlsli?|compute|usf)$/i, drawing: HLSL_DRAWING},
-  {label: 'HLSL', extension: new RegExp(`${C_LIKE.source}|\\.(fx|py)$`, 'i'), sign: /\[numthreads\s*\(/},
+  {
+    label: 'HLSL',
+    extension: new RegExp(`${HOST.source}|\\.fx$`, 'i'),
+    sign: /\[numthreads\s*\([^,)]+,[^,)]+,[^,)]+\)\]/,
+  },
   {label: 'Slang', extension: /\.slangh?$/i, drawing: HLSL_DRAWING},
   {label: 'WGSL', extension: /\.wgsl$/i, drawing: stage(/@(vertex|fragment)\b/, /@compute\b/)},
+  {label: 'WGSL', extension: HOST, sign: /@compute\s+@workgroup_size\b/},
+  // `scale.cu.in` is no valid code until the build has filled it in.
+  {label: 'build templates', extension: /\.(in|jinja2?|j2|tmpl|tpl|mako)$/i, sign: /\b(__global__|__kernel)\s/},
   {label: 'CUDA Fortran', extension: /\.cuf$/i},
   {
     label: 'CUDA Fortran',
@@ -46,7 +59,11 @@ export const UNREAD: UnreadLanguage[] = [
       'im',
     ),
   },
-  {label: 'OpenMP offload', extension: C_LIKE, sign: new RegExp(PRAGMA + OPENMP, 'm')},
+  {
+    label: 'OpenMP offload',
+    extension: C_LIKE,
+    sign: new RegExp(String.raw`${PRAGMA}${OPENMP}|\bomp::directive\(\s*${TARGET}`, 'm'),
+  },
   {label: 'OpenMP offload', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENMP, 'im')},
   {label: 'OpenACC', extension: C_LIKE, sign: new RegExp(PRAGMA + OPENACC, 'm')},
   {label: 'OpenACC', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENACC, 'im')},

@@ -12,15 +12,27 @@ import {readSources, type Source} from '../sources/read.js';
 /** Past this, a warning names folders. */
 const MAX_NAMED_FILES = 20;
 
+/** A string, which is kept, or else a comment or the lines of an `#if 0`. */
+const STRING_OR_COMMENT =
+  /(R"(\w*)\([^]*?\)\2"|"(?:\\.|[^"\\\n])*")|\/\*[^]*?\*\/|\/\/.*|^[ \t]*# .*(?<!pragma.*)$|^[ \t]*#[ \t]*if 0\b[^]*?^[ \t]*#[ \t]*e(ndif|l)/gm;
+
+/** Lines stay where they are. */
+function withoutComments(text: string): string {
+  return text.replace(STRING_OR_COMMENT, (found, string?: string) => string ?? found.replace(/.+/g, ''));
+}
+
 export function findUnread(folder: string, files: string[], sources: Source[], options: Options): RefUnread[] {
   const known = new Map(sources.map(({path, text}) => [path, text]));
+  const mapped = new Map(sources.map(({path, readAs}) => [path, readAs]));
   const found = files.flatMap((file) => {
-    const languages = UNREAD.filter(({extension}) => extension.test(file));
+    const languages = UNREAD.filter(({extension}) => extension.test(mapped.get(file) ?? file));
     if (languages.length === 0) return [];
     const text = known.get(file) ?? readSources(folder, [file], options).sources[0]?.text ?? '';
     return languages.flatMap(({label, sign, drawing}): RefUnread[] => {
-      const at = sign ? text.search(sign) : 0;
-      return at < 0 || drawing?.(text) ? [] : [{language: label, file, line: new Lines(text).lineAt(at)}];
+      if (drawing?.(text) || (sign && !sign.test(text))) return [];
+      const code = sign && known.has(file) ? withoutComments(text) : text;
+      const at = sign ? code.search(sign) : 0;
+      return at < 0 ? [] : [{language: label, file, line: new Lines(code).lineAt(at)}];
     });
   });
   return uniqueBy(found, ({language, file}) => `${language} ${file}`);

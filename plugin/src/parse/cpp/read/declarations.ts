@@ -307,10 +307,15 @@ export class DeclarationReader extends DeclarationBuilder {
     if (specifiers.words.some((word) => /^const(expr|eval)$/.test(word))) fn.isConstexpr = true;
     if (after.words[0] === 'const') fn.isConstMethod = true;
     // In `VENDOR_KERNEL mark()` the macro holds the type too.
-    const macros = [...site.unknown.filter(({from}) => from < name!.from), node.field('type')?.first];
+    const macros = [
+      ...site.unknown.filter(({from}) => from < name!.from),
+      isMacroCall ? name : node.field('type')?.first,
+    ];
     fn.outsideMacro = specifiers.role ? undefined : macros.find((word) => looksLikeMacro(word?.name ?? ''))?.name;
     const isKernel =
-      fn.outsideMacro && (specifiers.launchBounds ?? isKernelMacro(fn.outsideMacro, file.reader.dialect));
+      fn.outsideMacro &&
+      !isMacroCall &&
+      (specifiers.launchBounds ?? isKernelMacro(fn.outsideMacro, file.reader.dialect));
     fn.markedAs = specifiers.role ?? (isKernel ? 'kernel' : (file.reader.dialect.defaultRole ?? 'host'));
     if (fn.markedAs === 'kernel' && !fn.isMacroMade) fn.docAt = stream.at(site.from);
     fn.launchBounds = specifiers.launchBounds ?? after.launchBounds;
