@@ -9,8 +9,10 @@ const LAYERS = [
   'sources',
   'comments',
   'facts',
-  'dialects',
-  'parse',
+  'meaning',
+  'libraries',
+  'languages',
+  'flow',
   'link',
   'analyze',
   'resources',
@@ -27,7 +29,7 @@ const LAYERS = [
 /** These read the frozen reference, and none of the stages that make it. */
 const READERS = ['review', 'search', 'pages', 'exports'];
 const NO_STAGES = {
-  regex: '^(\\.\\./)+(facts|dialects|parse|link|analyze|resources|reference)/',
+  regex: '^(\\.\\./)+(facts|meaning|libraries|languages|flow|link|analyze|resources|reference)/',
   message: 'Read the Reference, in model/.',
 };
 const NO_NODE = {group: ['node:*'], message: 'This code runs in the browser too.'};

@@ -3,7 +3,7 @@ import {readdirSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {DIALECTS} from '../../lib/dialects/index.js';
+import {DIALECTS} from '../../lib/libraries/index.js';
 import {toModel} from '../../lib/model/to-model.js';
 import {folderOf} from './folder';
 import {modelAt, projectAt} from './read';
@@ -35,10 +35,10 @@ test('no module imports itself through others, not even for a type', () => {
   expect(cycles).toEqual([]);
 });
 
-test('no code outside dialects/ asks which dialect or language it has', () => {
+test('no code outside libraries/ asks which dialect or language it has', () => {
   const asks = new RegExp(`([!=]==|case) '(${DIALECTS.map(({id}) => id).join('|')})'`);
   expect(
-    [...SOURCES].filter(([name, text]) => !name.startsWith('dialects/') && asks.test(text)).map(([name]) => name),
+    [...SOURCES].filter(([name, text]) => !name.startsWith('libraries/') && asks.test(text)).map(([name]) => name),
   ).toEqual([]);
 });
 

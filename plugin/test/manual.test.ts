@@ -5,7 +5,7 @@ import warpdoc from '../../lib/docusaurus/entry.cjs';
 import {optionsSchema} from '../../lib/model/options.js';
 import {modelSchema} from '../../lib/model/schema.js';
 import {FEATURES} from '../../lib/model/constants.js';
-import {DIALECTS} from '../../lib/dialects/index.js';
+import {DIALECTS} from '../../lib/libraries/index.js';
 import {RULES} from '../../lib/review/checks/index.js';
 
 const pageOf = (name) => readFileSync(`docs/${name}.md`, 'utf8');

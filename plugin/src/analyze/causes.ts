@@ -1,5 +1,5 @@
 import {excludes, implies, type Condition, type Test} from '../facts/conditions.js';
-import type {Entity} from '../link/program.js';
+import type {Entity} from '../languages/program.js';
 import type {Axis, Feature} from '../model/types.js';
 
 /** Something that a function has if it, or anything it calls, has it. `opaque` is code that can't be seen. */

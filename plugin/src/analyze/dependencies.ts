@@ -1,4 +1,4 @@
-import {externalOf, type Entity, type Program} from '../link/program.js';
+import {externalOf, type Entity, type Program} from '../languages/program.js';
 import {groupBy, reachable, unique} from '../model/collections.js';
 
 /** What an entity's meaning rests on, beside what it calls: the constants, macros and types that it names. */

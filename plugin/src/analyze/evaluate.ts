@@ -1,6 +1,6 @@
 import {rootsOf, type Expr, type TypeRef, type Value} from '../facts/expressions.js';
 import {isBasedOn, isMutableReference, isNamed, isReference} from '../facts/types.js';
-import type {Bound, Entity, Layout, Program} from '../link/program.js';
+import type {Bound, Entity, Layout, Program} from '../languages/program.js';
 import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
 
 /** A name that a value depends on, with its one definition. */

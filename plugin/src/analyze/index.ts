@@ -1,5 +1,5 @@
 import {isArray} from '../facts/types.js';
-import type {Bound, Entity, Instance, Launch, Program, Runner} from '../link/program.js';
+import type {Bound, Entity, Instance, Launch, Program, Runner} from '../languages/program.js';
 import {agreed, append, groupBy, memoize, prefer} from '../model/collections.js';
 import {FEATURES} from '../model/constants.js';
 import {isGpuFunction} from '../model/reference.js';

@@ -1,4 +1,4 @@
-import type {Entity} from '../link/program.js';
+import type {Entity} from '../languages/program.js';
 import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
 import {paramIndexOf, touchesThroughAliases} from './access/touches.js';
 

@@ -1,6 +1,6 @@
 /** How the facts of a function's instances add up to those of the function. */
-import {isGeneric} from '../link/cpp/templates.js';
-import type {Entity, Instance, Program} from '../link/program.js';
+import {isGeneric} from '../languages/cpp/link/templates.js';
+import type {Entity, Instance, Program} from '../languages/program.js';
 import {agreed, groupBy, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import type {Memory} from './memory.js';

@@ -1,5 +1,5 @@
 import {partsOf, type Expr, type Value} from '../facts/expressions.js';
-import type {Entity, Launch} from '../link/program.js';
+import type {Entity, Launch} from '../languages/program.js';
 import type {Evaluator} from './evaluate.js';
 
 const MAX_VALUES = 40;

@@ -1,8 +1,8 @@
-import {spaceOfType, type Dialect} from '../dialects/dialect.js';
+import {spaceOfType, type Dialect} from '../meaning/dialect.js';
 import type {Call, Local} from '../facts/body.js';
 import type {TypeRef, Value} from '../facts/expressions.js';
 import {annotatedType} from '../facts/types.js';
-import type {Entity, Program, Target} from '../link/program.js';
+import type {Entity, Program, Target} from '../languages/program.js';
 import {memoize, memoizeWeakly, reachable, unique, uniqueBy} from '../model/collections.js';
 import type {Evaluator} from './evaluate.js';
 import {isUnderstood} from './traits.js';

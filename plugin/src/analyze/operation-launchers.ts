@@ -1,5 +1,5 @@
 /** What the names of host functions say about the kernels that they launch. */
-import type {Entity, Program} from '../link/program.js';
+import type {Entity, Program} from '../languages/program.js';
 import {append, groupBy, highest, reachable, unique} from '../model/collections.js';
 import {MEANINGFUL, plainWordsOf} from './operation-words.js';
 

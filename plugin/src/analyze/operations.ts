@@ -1,5 +1,5 @@
 /** Gathers the kernels that do one thing, in all their variants and in all back ends. */
-import {calledNames, titleOf, type Entity, type Program} from '../link/program.js';
+import {calledNames, titleOf, type Entity, type Program} from '../languages/program.js';
 import {groupBy, highest, memoize, reachable, unique} from '../model/collections.js';
 import {fileNameOf, shortNameOf} from '../model/ids.js';
 import {followLaunchers} from './operation-launchers.js';

@@ -1,9 +1,9 @@
-import {effectsNamed, featuresIn, featuresNamed} from '../dialects/device-names.js';
-import type {Dialect} from '../dialects/dialect.js';
+import {effectsNamed, featuresIn, featuresNamed} from '../libraries/device-names.js';
+import type {Dialect} from '../meaning/dialect.js';
 import type {Body} from '../facts/body.js';
 import type {Condition} from '../facts/conditions.js';
 import {slotOf, type Expr} from '../facts/expressions.js';
-import {externalOf, reachesOf, type Entity, type Program} from '../link/program.js';
+import {externalOf, reachesOf, type Entity, type Program} from '../languages/program.js';
 import {append, memoize} from '../model/collections.js';
 import {isGpuFunction} from '../model/reference.js';
 import {AXES, type Axis} from '../model/types.js';

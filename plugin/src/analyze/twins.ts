@@ -1,5 +1,5 @@
-import {signatureOf} from '../link/cpp/signatures.js';
-import {titleOf, type Entity} from '../link/program.js';
+import {signatureOf} from '../languages/cpp/link/signatures.js';
+import {titleOf, type Entity} from '../languages/program.js';
 import {append, groupBy, highest, memoizeWeakly} from '../model/collections.js';
 import {wordsOf} from '../model/words.js';
 

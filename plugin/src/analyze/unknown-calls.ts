@@ -1,5 +1,5 @@
-import {featuresNamed} from '../dialects/device-names.js';
-import {reachesOf, type Entity} from '../link/program.js';
+import {featuresNamed} from '../libraries/device-names.js';
+import {reachesOf, type Entity} from '../languages/program.js';
 import {memoizeWeakly, reachable, unique} from '../model/collections.js';
 import {isUnderstood} from './traits.js';
 

@@ -1,6 +1,6 @@
 import {nameOfType} from '../facts/types.js';
 import {prefer} from '../model/collections.js';
-import type {Entity, Program} from './program.js';
+import type {Entity, Program} from '../languages/program.js';
 
 /** The class behind each of a class's bases, if the project has it. They are looked up from outside it, since a base often has the same name. */
 export function basesOf(type: Entity, {resolverOf}: Program): (Entity | undefined)[] {

@@ -3,7 +3,7 @@ import {excludes} from '../facts/conditions.js';
 import type {Expr} from '../facts/expressions.js';
 import {groupBy} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
-import {reachesOf, type Edge, type Entity, type Launch, type Program} from './program.js';
+import {reachesOf, type Edge, type Entity, type Launch, type Program} from '../languages/program.js';
 
 /** The calls whose name means another overload in a rival `#if` branch, so that only the build's flags can choose. */
 function decidedByBuild(from: Entity): number[] {

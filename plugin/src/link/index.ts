@@ -1,20 +1,20 @@
-import {dialectById} from '../dialects/index.js';
-import {inheritedDialects} from '../dialects/inheritance.js';
+import {dialectById} from '../libraries/index.js';
+import {inheritedDialects} from '../libraries/inheritance.js';
 import type {FileFacts} from '../facts/file.js';
 import {addAll, compareText, groupBy} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import {isSymbol} from '../model/reference.js';
 import type {Source} from '../sources/read.js';
 import {linkBindings} from './bindings/index.js';
-import {CppResolver} from './cpp/resolver.js';
+import {CppResolver} from '../languages/cpp/link/resolver.js';
 import {findEdges} from './edges.js';
-import {IncludeGraph, type IncludeSearch} from './includes/graph.js';
+import {IncludeGraph, type IncludeSearch} from '../languages/cpp/includes/graph.js';
 import {findInstances} from './instances/index.js';
 import {findLaunchesByName} from './launches/by-name.js';
 import {findLaunches} from './launches/index.js';
-import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from './program.js';
-import {readDecorators} from './python/decorators.js';
-import {PythonResolver} from './python/resolver.js';
+import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from '../languages/program.js';
+import {readDecorators} from '../languages/python/link/decorators.js';
+import {PythonResolver} from '../languages/python/link/resolver.js';
 import {decideRoles, reportUnmarked} from './roles.js';
 
 export interface ParsedSource extends Source {

@@ -1,7 +1,7 @@
 import {groupBy, reachable} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import type {Diagnostic, Role} from '../model/types.js';
-import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity, type Program} from './program.js';
+import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity, type Program} from '../languages/program.js';
 
 /** Where one decorator marks kernels and their helpers alike, a helper is one that only device code uses. */
 function findHelpers({edges, launches, functions}: Program): Set<Entity> {

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import {FEATURES, LAUNCH_SETTINGS} from './constants.js';
+import type {FEATURES, LAUNCH_SETTINGS} from './constants.js';
 import type {modelSchema} from './schema.js';
 
 export type Model = z.infer<typeof modelSchema>;

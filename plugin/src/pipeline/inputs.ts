@@ -1,4 +1,4 @@
-import {isSourceFile} from '../dialects/index.js';
+import {isSourceFile} from '../libraries/index.js';
 
 /** Whether a file can bear on the reference: a source, the options, or what comments may name. A Doxyfile often maps the last extensions to C++. */
 export function isInput(file: string): boolean {

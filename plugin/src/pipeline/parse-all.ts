@@ -1,12 +1,12 @@
 import {deserialize, serialize} from 'node:v8';
-import {dialectOfPath} from '../dialects/index.js';
+import {dialectOfPath} from '../libraries/index.js';
 import type {FileFacts} from '../facts/file.js';
-import {IncludeGraph, type IncludeSearch} from '../link/includes/graph.js';
+import {IncludeGraph, type IncludeSearch} from '../languages/cpp/includes/graph.js';
 import type {ParsedSource} from '../link/index.js';
 import {append} from '../model/collections.js';
 import type {Options} from '../model/options.js';
-import {projectWideMacros, scanDirectives, type MacroTable} from '../parse/cpp/preprocess/macros.js';
-import {scanOperators} from '../parse/cpp/preprocess/operators.js';
+import {projectWideMacros, scanDirectives, type MacroTable} from '../languages/cpp/preprocess/macros.js';
+import {scanOperators} from '../languages/cpp/preprocess/operators.js';
 import {digest, type FactsCache} from '../sources/cache.js';
 import type {Source} from '../sources/read.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';

@@ -1,7 +1,7 @@
 import type {ParseOptions} from '../model/options.js';
-import type {MacroTable} from '../parse/cpp/preprocess/macros.js';
+import type {MacroTable} from '../languages/cpp/preprocess/macros.js';
 import type {FileFacts} from '../facts/file.js';
-import {parseFile} from '../parse/index.js';
+import {parseFile} from '../languages/parse.js';
 
 /** What is the same for every file of a run. */
 export interface ParseSetup {

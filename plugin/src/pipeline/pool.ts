@@ -2,7 +2,7 @@ import {availableParallelism} from 'node:os';
 import {setImmediate} from 'node:timers/promises';
 import {deserialize} from 'node:v8';
 import {Tinypool} from 'tinypool';
-import {dialectOfPath} from '../dialects/index.js';
+import {dialectOfPath} from '../libraries/index.js';
 import {skippedFacts, type FileFacts} from '../facts/file.js';
 import {runJob, type ParseJob, type ParseSetup} from './parse-job.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {Analysis} from '../analyze/index.js';
-import {isSourceFile} from '../dialects/index.js';
+import {isSourceFile} from '../libraries/index.js';
 import {link} from '../link/index.js';
 import {unique} from '../model/collections.js';
 import {formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';

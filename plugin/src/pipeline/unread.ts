@@ -1,5 +1,5 @@
 /** Finds the GPU code that is in a language that is not read. */
-import {UNREAD} from '../dialects/unread.js';
+import {UNREAD} from '../libraries/unread.js';
 import {compareText, groupBy, uniqueBy} from '../model/collections.js';
 import {plural, warning} from '../model/diagnostics.js';
 import {folderOf} from '../model/ids.js';

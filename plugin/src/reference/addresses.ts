@@ -1,4 +1,4 @@
-import {isMarkedForGpu, type Entity, type Program, type Unit} from '../link/program.js';
+import {isMarkedForGpu, type Entity, type Program, type Unit} from '../languages/program.js';
 import {compareText, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
 import {folderOf, isTestPath, toAnchors, toPagePaths, typeInAnchor} from '../model/ids.js';
 import {basePathOf, type Options} from '../model/options.js';

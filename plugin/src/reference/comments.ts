@@ -1,5 +1,5 @@
 import {basesOf} from '../link/bases.js';
-import type {Entity, Program} from '../link/program.js';
+import type {Entity, Program} from '../languages/program.js';
 import {reachable} from '../model/collections.js';
 import {mergeDocs, type Doc} from '../model/doc.js';
 

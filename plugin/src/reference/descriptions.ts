@@ -3,7 +3,7 @@ import type Katex from 'katex';
 import type {Analysis} from '../analyze/index.js';
 import {readMarkdown} from '../comments/sidecar.js';
 import type {Local} from '../facts/body.js';
-import type {Entity, Program, Unit} from '../link/program.js';
+import type {Entity, Program, Unit} from '../languages/program.js';
 import {unique} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import {mapDoc, mergeDocs, type Doc, type Prose} from '../model/doc.js';

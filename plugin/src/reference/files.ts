@@ -1,7 +1,7 @@
 import type {Analysis} from '../analyze/index.js';
 import type {Local} from '../facts/body.js';
 import {hasPointer} from '../facts/types.js';
-import type {Entity, Unit} from '../link/program.js';
+import type {Entity, Unit} from '../languages/program.js';
 import {isGpuFunction, type RefConstant, type RefFile} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {librariesOf} from './libraries.js';

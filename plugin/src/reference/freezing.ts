@@ -1,5 +1,5 @@
 import type {Analysis} from '../analyze/index.js';
-import type {Entity, Program, Unit} from '../link/program.js';
+import type {Entity, Program, Unit} from '../languages/program.js';
 import type {SymbolKey} from '../model/reference.js';
 import type {Resources} from '../resources/index.js';
 import type {Addresses} from './addresses.js';

@@ -1,7 +1,7 @@
 import type {Analysis} from '../analyze/index.js';
-import type {Dialect} from '../dialects/dialect.js';
-import {DIALECTS} from '../dialects/index.js';
-import {entitiesOf, type Entity, type Program} from '../link/program.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {DIALECTS} from '../libraries/index.js';
+import {entitiesOf, type Entity, type Program} from '../languages/program.js';
 import {compareDiagnostics} from '../model/diagnostics.js';
 import type {RefDialect, Reference, SymbolKey} from '../model/reference.js';
 import type {Resources} from '../resources/index.js';

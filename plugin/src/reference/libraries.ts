@@ -1,7 +1,7 @@
-import type {Dialect} from '../dialects/dialect.js';
-import {LIBRARIES, libraryOf, type Library} from '../dialects/libraries.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {LIBRARIES, libraryOf, type Library} from '../libraries/libraries.js';
 import type {Include} from '../facts/file.js';
-import type {Program, Unit} from '../link/program.js';
+import type {Program, Unit} from '../languages/program.js';
 import {append, compareText, memoize, unique} from '../model/collections.js';
 import type {RefLibrary} from '../model/reference.js';
 import type {LanguageId} from '../model/types.js';

@@ -2,7 +2,7 @@ import {posix} from 'node:path';
 import {slug as githubSlug} from 'github-slugger';
 import type {Heading, Image, Link, PhrasingContent, RootContent} from 'mdast';
 import {dedent} from '../comments/indentation.js';
-import type {Entity, Program, Unit} from '../link/program.js';
+import type {Entity, Program, Unit} from '../languages/program.js';
 import {warning} from '../model/diagnostics.js';
 import {
   mapDoc,

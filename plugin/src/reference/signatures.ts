@@ -1,5 +1,5 @@
 import type {Param} from '../facts/file.js';
-import type {Entity} from '../link/program.js';
+import type {Entity} from '../languages/program.js';
 import {splitList} from '../model/lists.js';
 import type {LanguageId} from '../model/types.js';
 

@@ -1,4 +1,4 @@
-import type {Entity, Program, Unit} from '../link/program.js';
+import type {Entity, Program, Unit} from '../languages/program.js';
 import {groupBy, highest, prefer, unique} from '../model/collections.js';
 import {fileNameOf, sharedFolders, shortNameOf} from '../model/ids.js';
 import {splitList} from '../model/lists.js';

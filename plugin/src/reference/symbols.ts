@@ -1,5 +1,5 @@
 import {basesOf} from '../link/bases.js';
-import {calledNames, titleOf, type Entity, type Op} from '../link/program.js';
+import {calledNames, titleOf, type Entity, type Op} from '../languages/program.js';
 import {isGpuFunction, type RefParam, type RefSymbol, type SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {freezeKernel, freezeUses} from './kernels.js';

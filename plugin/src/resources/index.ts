@@ -3,7 +3,7 @@ import {existsSync} from 'node:fs';
 import path from 'node:path';
 import {globby} from 'globby';
 import type {Analysis} from '../analyze/index.js';
-import type {Entity, Launch, Program} from '../link/program.js';
+import type {Entity, Launch, Program} from '../languages/program.js';
 import {append, compareText, groupBy, unique, uniqueBy} from '../model/collections.js';
 import {parseDemangled} from '../model/demangled.js';
 import {openDemangler} from '../model/demangler.js';

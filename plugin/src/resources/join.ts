@@ -1,5 +1,5 @@
 /** Which kernel and instance a compiled name stands for. */
-import type {Argument, Entity, Instance, Program, Unit} from '../link/program.js';
+import type {Argument, Entity, Instance, Program, Unit} from '../languages/program.js';
 import {groupBy, highest, memoize, prefer, reachable, unique} from '../model/collections.js';
 import {lambdasIn, parseDemangled, plainArgument, type Demangled} from '../model/demangled.js';
 import {fileNameOf} from '../model/ids.js';

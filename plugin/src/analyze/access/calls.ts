@@ -1,6 +1,6 @@
-import {effectsNamed, isArrayQuery} from '../../dialects/device-names.js';
+import {effectsNamed, isArrayQuery} from '../../libraries/device-names.js';
 import type {Touch} from '../../facts/body.js';
-import {externalOf, type Entity} from '../../link/program.js';
+import {externalOf, type Entity} from '../../languages/program.js';
 import {agreed} from '../../model/collections.js';
 import {Effects, EFFECTS_BY_NAME, isElement, isSubscripted, reachesData, type Subject} from './effects.js';
 import {paramIndexOf} from './touches.js';

@@ -1,6 +1,6 @@
-import type {Effect} from '../../dialects/dialect.js';
+import type {Effect} from '../../meaning/dialect.js';
 import type {Touch} from '../../facts/body.js';
-import type {Entity, DataShape} from '../../link/program.js';
+import type {Entity, DataShape} from '../../languages/program.js';
 
 /** What happens to the data behind a parameter, as bits. */
 export const Effects = {

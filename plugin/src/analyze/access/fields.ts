@@ -1,5 +1,5 @@
 import type {Touch} from '../../facts/body.js';
-import type {Entity} from '../../link/program.js';
+import type {Entity} from '../../languages/program.js';
 import {memoize, reachable} from '../../model/collections.js';
 import {paramIndexOf, touchesOf} from './touches.js';
 

@@ -1,7 +1,7 @@
 import type {Touch} from '../../facts/body.js';
 import type {TypeRef} from '../../facts/expressions.js';
 import {hasPointer, isBasedOn, isReference} from '../../facts/types.js';
-import type {DataShape, Entity, Program} from '../../link/program.js';
+import type {DataShape, Entity, Program} from '../../languages/program.js';
 import {memoize} from '../../model/collections.js';
 import type {Access} from '../../model/types.js';
 import {isForeignMacro} from '../traits.js';

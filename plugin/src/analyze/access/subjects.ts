@@ -1,7 +1,7 @@
 import type {Touch} from '../../facts/body.js';
 import type {TypeRef} from '../../facts/expressions.js';
 import {isBasedOn, isReference, unqualified} from '../../facts/types.js';
-import type {DataShape, Entity, Program} from '../../link/program.js';
+import type {DataShape, Entity, Program} from '../../languages/program.js';
 import type {Subject} from './effects.js';
 import {touchesThroughAliases} from './touches.js';
 

@@ -1,7 +1,7 @@
 import type {Touch} from '../../facts/body.js';
 import {rootsOf} from '../../facts/expressions.js';
 import {isReference} from '../../facts/types.js';
-import type {Entity} from '../../link/program.js';
+import type {Entity} from '../../languages/program.js';
 import {groupBy, memoizeWeakly} from '../../model/collections.js';
 
 export const touchesOf = memoizeWeakly((fn: Entity) => groupBy(fn.body?.touches ?? [], ({local}) => local));

@@ -1,7 +1,7 @@
 /** Joins Python calls to the C++ functions that implement them. */
 import {unique} from '../../model/collections.js';
-import {entitiesOf, type Edge, type Entity, type Launch, type Resolver, type Unit} from '../program.js';
-import type {PythonResolver} from '../python/resolver.js';
+import {entitiesOf, type Edge, type Entity, type Launch, type Resolver, type Unit} from '../../languages/program.js';
+import type {PythonResolver} from '../../languages/python/link/resolver.js';
 import {markPythonOps, toOps} from './ops.js';
 import {OpFinder} from './python-calls.js';
 import {findRegistrations} from './registrations.js';

@@ -1,6 +1,6 @@
 import {readDocstring} from '../../comments/docstring.js';
 import {groupBy, uniqueBy} from '../../model/collections.js';
-import {toEntity, type Entity, type Launch, type Op} from '../program.js';
+import {toEntity, type Entity, type Launch, type Op} from '../../languages/program.js';
 import type {Registration} from './registrations.js';
 
 /** A namespace is one for the whole process. A module with no name is told from others by its file. */

@@ -1,11 +1,11 @@
 /** Which op a Python call means. */
-import {libraryOf} from '../../dialects/libraries.js';
+import {libraryOf} from '../../libraries/libraries.js';
 import type {Call} from '../../facts/body.js';
 import type {Expr} from '../../facts/expressions.js';
 import {groupBy, highest, memoize, prefer} from '../../model/collections.js';
 import {fileNameOf, sharedFolders, shortNameOf} from '../../model/ids.js';
-import type {Entity} from '../program.js';
-import type {PythonResolver} from '../python/resolver.js';
+import type {Entity} from '../../languages/program.js';
+import type {PythonResolver} from '../../languages/python/link/resolver.js';
 
 /** What a variable or a module that holds a compiled extension tends to be called: `_C`, `_backend`, `get_norm_module()`. */
 const EXTENSION_LIKE =

@@ -1,9 +1,9 @@
 /** What the C++ side registers: `m.def("dim", &dim, "Dims a picture.")` and `m.impl("dim", &dim)`. */
-import {bindingBlockOf} from '../../dialects/recognisers/index.js';
+import {bindingBlockOf} from '../../libraries/recognisers/index.js';
 import type {Call} from '../../facts/body.js';
 import type {Expr, TypeRef} from '../../facts/expressions.js';
 import {unique} from '../../model/collections.js';
-import type {Entity, Op, Resolver} from '../program.js';
+import type {Entity, Op, Resolver} from '../../languages/program.js';
 
 /** What a variable such as `m` registers into. */
 interface Home extends Pick<Op, 'kind' | 'home' | 'path'> {

@@ -1,9 +1,9 @@
-import {RECOGNISERS} from '../../dialects/recognisers/index.js';
+import {RECOGNISERS} from '../../libraries/recognisers/index.js';
 import type {Expr} from '../../facts/expressions.js';
 import type {Param} from '../../facts/file.js';
 import {nameOfType, outlineOf} from '../../facts/types.js';
 import {memoize, memoizeWeakly, reachable} from '../../model/collections.js';
-import type {Entity} from '../program.js';
+import type {Entity} from '../../languages/program.js';
 
 /** A lambda, or a parameter that may be given one, with what its function does with it. Calls go by their indexes. */
 export interface Carrier {

@@ -2,7 +2,7 @@
 import {groupBy, uniqueBy} from '../../model/collections.js';
 import type {Diagnostic} from '../../model/types.js';
 import type {CallContext, LinkedCall} from '../launches/call-view.js';
-import {isMarkedForGpu, markedRoleOf, type Entity, type Launch} from '../program.js';
+import {isMarkedForGpu, markedRoleOf, type Entity, type Launch} from '../../languages/program.js';
 import {callsThatInvoke, carriersIn, isInDeviceLambda, lambdasAround, type Carrier} from './carriers.js';
 import {LiftedLambdas, variableOf} from './lifting.js';
 import {canTake, Routes} from './routes.js';

@@ -1,7 +1,7 @@
-import type {Dialect} from '../../dialects/dialect.js';
+import type {Dialect} from '../../meaning/dialect.js';
 import type {Lambda} from '../../facts/body.js';
 import {UNKNOWN} from '../../facts/expressions.js';
-import {toEntity, type Entity, type Program} from '../program.js';
+import {toEntity, type Entity, type Program} from '../../languages/program.js';
 
 export function isInside(lambdas: Lambda[], inner: number | undefined, outer: number): boolean {
   return inner !== undefined && (inner === outer || isInside(lambdas, lambdas[inner]!.parent, outer));

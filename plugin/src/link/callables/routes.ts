@@ -1,6 +1,6 @@
-import type {Settings} from '../../dialects/recognisers/recogniser.js';
+import type {Settings} from '../../libraries/recognisers/recogniser.js';
 import {agreed, append, unique} from '../../model/collections.js';
-import type {Bound} from '../program.js';
+import type {Bound} from '../../languages/program.js';
 import type {Carrier} from './carriers.js';
 import type {LinkedRoute, Step, Steps} from './steps.js';
 

@@ -1,8 +1,8 @@
-import {RECOGNISERS} from '../../dialects/recognisers/index.js';
-import type {Route, Run} from '../../dialects/recognisers/recogniser.js';
+import {RECOGNISERS} from '../../libraries/recognisers/index.js';
+import type {Route, Run} from '../../libraries/recognisers/recogniser.js';
 import {groupBy, memoize, unique} from '../../model/collections.js';
 import {LinkedCall, type CallContext} from '../launches/call-view.js';
-import type {Bound, Entity, Launch} from '../program.js';
+import type {Bound, Entity, Launch} from '../../languages/program.js';
 import {
   callsThatInvoke,
   carriersIn,

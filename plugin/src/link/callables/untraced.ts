@@ -2,7 +2,7 @@ import {reachable} from '../../model/collections.js';
 import {warning} from '../../model/diagnostics.js';
 import type {Diagnostic} from '../../model/types.js';
 import type {LinkedCall} from '../launches/call-view.js';
-import type {Entity} from '../program.js';
+import type {Entity} from '../../languages/program.js';
 import {isInDeviceLambda, type Carrier} from './carriers.js';
 import {MAX_WRAPPERS} from './routes.js';
 import type {Step, Steps} from './steps.js';

@@ -1,8 +1,8 @@
 /** Follows the instances of device code through their calls. */
 import {append, reachable} from '../../model/collections.js';
-import {isGeneric} from '../cpp/templates.js';
-import {NO_BINDINGS} from '../cpp/type.js';
-import {isMarkedForGpu, markedRoleOf, type Entity, type Instance} from '../program.js';
+import {isGeneric} from '../../languages/cpp/link/templates.js';
+import {NO_BINDINGS} from '../../languages/cpp/link/type.js';
+import {isMarkedForGpu, markedRoleOf, type Entity, type Instance} from '../../languages/program.js';
 import {withoutDeadCode} from './frames.js';
 import type {Instantiator} from './instantiator.js';
 

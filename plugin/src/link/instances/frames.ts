@@ -1,9 +1,9 @@
 import type {Body, Call} from '../../facts/body.js';
 import {UNKNOWN} from '../../facts/expressions.js';
 import {memoize} from '../../model/collections.js';
-import {bindingsIn, toInstance} from '../cpp/type.js';
-import type {CppTypes} from '../cpp/types.js';
-import type {Entity} from '../program.js';
+import {bindingsIn, toInstance} from '../../languages/cpp/link/type.js';
+import type {CppTypes} from '../../languages/cpp/link/types.js';
+import type {Entity} from '../../languages/program.js';
 
 /** The most ways in which dispatch macros may lead to one call. */
 export const MAX_COPIES = 1024;

@@ -2,9 +2,9 @@
 import type {Expr} from '../../facts/expressions.js';
 import {append, groupBy, reachable} from '../../model/collections.js';
 import {shortNameOf} from '../../model/ids.js';
-import {isGeneric} from '../cpp/templates.js';
-import {NO_BINDINGS} from '../cpp/type.js';
-import {markedRoleOf, type Entity, type Instance, type Launch} from '../program.js';
+import {isGeneric} from '../../languages/cpp/link/templates.js';
+import {NO_BINDINGS} from '../../languages/cpp/link/type.js';
+import {markedRoleOf, type Entity, type Instance, type Launch} from '../../languages/program.js';
 import {framesIn} from './frames.js';
 import type {Instantiator, Reach} from './instantiator.js';
 

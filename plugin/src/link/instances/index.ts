@@ -1,7 +1,15 @@
 /** Which instances of its templates a project has, and what each of them calls. */
 import {uniqueBy, numbering} from '../../model/collections.js';
-import type {CppResolver} from '../cpp/resolver.js';
-import {entitiesOf, toEntity, type Entity, type Instance, type Instances, type Launch, type Unit} from '../program.js';
+import type {CppResolver} from '../../languages/cpp/link/resolver.js';
+import {
+  entitiesOf,
+  toEntity,
+  type Entity,
+  type Instance,
+  type Instances,
+  type Launch,
+  type Unit,
+} from '../../languages/program.js';
 import {followDeviceCode} from './device.js';
 import {findKernelInstances} from './host.js';
 import {Instantiator} from './instantiator.js';

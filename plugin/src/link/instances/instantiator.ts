@@ -1,10 +1,10 @@
 import type {NameExpr} from '../../facts/expressions.js';
-import {typeNamedBy} from '../cpp/built-ins.js';
-import type {Arguments} from '../cpp/overloads.js';
-import type {CppResolver} from '../cpp/resolver.js';
-import {isGeneric} from '../cpp/templates.js';
-import {NO_BINDINGS, type Bindings} from '../cpp/type.js';
-import type {Entity, Instance, Target} from '../program.js';
+import {typeNamedBy} from '../../languages/cpp/link/built-ins.js';
+import type {Arguments} from '../../languages/cpp/link/overloads.js';
+import type {CppResolver} from '../../languages/cpp/link/resolver.js';
+import {isGeneric} from '../../languages/cpp/link/templates.js';
+import {NO_BINDINGS, type Bindings} from '../../languages/cpp/link/type.js';
+import type {Entity, Instance, Target} from '../../languages/program.js';
 import {InstanceTable} from './table.js';
 
 /** What one call or name reaches in one instance. */

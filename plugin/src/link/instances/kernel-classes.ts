@@ -1,12 +1,12 @@
-import {RECOGNISERS} from '../../dialects/recognisers/index.js';
-import type {ClassRunner} from '../../dialects/recognisers/recogniser.js';
+import {RECOGNISERS} from '../../libraries/recognisers/index.js';
+import type {ClassRunner} from '../../libraries/recognisers/recogniser.js';
 import type {Call} from '../../facts/body.js';
 import type {Expr, TypeRef} from '../../facts/expressions.js';
 import {outlineOf} from '../../facts/types.js';
 import {highest} from '../../model/collections.js';
-import type {CppNames} from '../cpp/names.js';
-import {takesCount} from '../cpp/overloads.js';
-import {isMarkedForGpu, markedRoleOf, type Entity, type Instance, type Launch} from '../program.js';
+import type {CppNames} from '../../languages/cpp/link/names.js';
+import {takesCount} from '../../languages/cpp/link/overloads.js';
+import {isMarkedForGpu, markedRoleOf, type Entity, type Instance, type Launch} from '../../languages/program.js';
 
 const MAX_LINES = 30;
 

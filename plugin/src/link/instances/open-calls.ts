@@ -2,12 +2,12 @@ import type {Call} from '../../facts/body.js';
 import {outlineOf} from '../../facts/types.js';
 import {unique, uniqueBy} from '../../model/collections.js';
 import {shortNameOf} from '../../model/ids.js';
-import {typeNamedBy} from '../cpp/built-ins.js';
-import type {CppResolver} from '../cpp/resolver.js';
-import {isGeneric} from '../cpp/templates.js';
-import {bindingsIn} from '../cpp/type.js';
-import {isTemplateParam} from '../cpp/types.js';
-import type {Entity, Instance, OpenCall} from '../program.js';
+import {typeNamedBy} from '../../languages/cpp/link/built-ins.js';
+import type {CppResolver} from '../../languages/cpp/link/resolver.js';
+import {isGeneric} from '../../languages/cpp/link/templates.js';
+import {bindingsIn} from '../../languages/cpp/link/type.js';
+import {isTemplateParam} from '../../languages/cpp/link/types.js';
+import type {Entity, Instance, OpenCall} from '../../languages/program.js';
 
 /** What a call is made on, if a template parameter decides that. */
 function dependenceOf(

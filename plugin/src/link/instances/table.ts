@@ -1,8 +1,8 @@
 import {append, memoize, memoizeWeakly, numbering} from '../../model/collections.js';
-import {ownParamsOf} from '../cpp/templates.js';
-import {isClosed, isConcrete, spread, toInstance, type Bindings, type Type} from '../cpp/type.js';
-import type {CppTypes} from '../cpp/types.js';
-import type {Argument, Entity, Instance} from '../program.js';
+import {ownParamsOf} from '../../languages/cpp/link/templates.js';
+import {isClosed, isConcrete, spread, toInstance, type Bindings, type Type} from '../../languages/cpp/link/type.js';
+import type {CppTypes} from '../../languages/cpp/link/types.js';
+import type {Argument, Entity, Instance} from '../../languages/program.js';
 
 /** The instances found so far, one for each function and set of arguments. */
 export class InstanceTable {

@@ -1,6 +1,6 @@
 /** Launches that show only as a kernel's name in a string, where the dispatch itself is in code that is not read. */
 import {groupBy, unique} from '../../model/collections.js';
-import {markedRoleOf, type Entity, type Launch} from '../program.js';
+import {markedRoleOf, type Entity, type Launch} from '../../languages/program.js';
 
 /** A name, or a format for one, with at least one whole word: `snprintf(name, size, "scale_%s", type)`. */
 const NAME = /^[A-Za-z]\w{3,}(?:%[sd]\w*)*$/;

@@ -1,9 +1,9 @@
-import type {Dialect} from '../../dialects/dialect.js';
-import type {CallView, NamedType, Settings} from '../../dialects/recognisers/recogniser.js';
+import type {Dialect} from '../../meaning/dialect.js';
+import type {CallView, NamedType, Settings} from '../../libraries/recognisers/recogniser.js';
 import type {Call} from '../../facts/body.js';
 import type {Expr, TypeRef} from '../../facts/expressions.js';
 import {nameOfType} from '../../facts/types.js';
-import {externalOf, type Bound, type Entity, type Program} from '../program.js';
+import {externalOf, type Bound, type Entity, type Program} from '../../languages/program.js';
 import type {Tracer} from './tracing.js';
 
 /** What a call needs to know of the project. */

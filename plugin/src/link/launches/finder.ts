@@ -1,9 +1,9 @@
-import type {Dialect} from '../../dialects/dialect.js';
-import {RECOGNISERS} from '../../dialects/recognisers/index.js';
-import type {LaunchSite, Settings} from '../../dialects/recognisers/recogniser.js';
+import type {Dialect} from '../../meaning/dialect.js';
+import {RECOGNISERS} from '../../libraries/recognisers/index.js';
+import type {LaunchSite, Settings} from '../../libraries/recognisers/recogniser.js';
 import {UNKNOWN} from '../../facts/expressions.js';
 import {append, memoize} from '../../model/collections.js';
-import {markedRoleOf, reachesOf, type Bound, type Entity, type Launch, type Target} from '../program.js';
+import {markedRoleOf, reachesOf, type Bound, type Entity, type Launch, type Target} from '../../languages/program.js';
 import {LinkedCall, type CallContext} from './call-view.js';
 import type {Origin} from './tracing.js';
 

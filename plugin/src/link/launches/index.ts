@@ -1,7 +1,7 @@
 import {memoize, numbering, unique, uniqueBy} from '../../model/collections.js';
 import type {Diagnostic} from '../../model/types.js';
 import {findCallableLaunches} from '../callables/index.js';
-import type {Entity, Launch, Program} from '../program.js';
+import type {Entity, Launch, Program} from '../../languages/program.js';
 import type {CallContext} from './call-view.js';
 import {findFunctionLaunches} from './finder.js';
 import {KernelLookups} from './lookups.js';

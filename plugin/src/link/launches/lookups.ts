@@ -1,9 +1,9 @@
-import {RECOGNISERS} from '../../dialects/recognisers/index.js';
-import type {KernelLookup} from '../../dialects/recognisers/recogniser.js';
+import {RECOGNISERS} from '../../libraries/recognisers/index.js';
+import type {KernelLookup} from '../../libraries/recognisers/recogniser.js';
 import type {Expr} from '../../facts/expressions.js';
 import {append, groupBy, highest, memoize, prefer, unique} from '../../model/collections.js';
 import {sharedFolders, shortNameOf} from '../../model/ids.js';
-import {externalOf, markedRoleOf, type Entity} from '../program.js';
+import {externalOf, markedRoleOf, type Entity} from '../../languages/program.js';
 
 const LOOKUPS = RECOGNISERS.flatMap(({lookups = []}) => lookups);
 const lookupNamed = memoize((external: string | undefined): KernelLookup | undefined =>

@@ -1,9 +1,9 @@
-import {RECOGNISERS} from '../../dialects/recognisers/index.js';
+import {RECOGNISERS} from '../../libraries/recognisers/index.js';
 import type {Call, Local} from '../../facts/body.js';
 import {slotOf, type Expr, type TypeRef, type Value} from '../../facts/expressions.js';
 import {agreed, unique} from '../../model/collections.js';
-import type {Bound, Entity, Program} from '../program.js';
-import {decorationOf} from '../python/decorators.js';
+import type {Bound, Entity, Program} from '../../languages/program.js';
+import {decorationOf} from '../../languages/python/link/decorators.js';
 import type {KernelLookups} from './lookups.js';
 
 /** Where a function value comes from. */

@@ -1,5 +1,5 @@
 // eslint-disable-next-line no-restricted-imports -- A saved model has its dialects' ids, and not their words.
-import {dialectById} from '../../dialects/index.js';
+import {dialectById} from '../../libraries/index.js';
 import {groupBy, unique} from '../../model/collections.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
 import type {ModelLaunch, ModelSymbol} from '../../model/types.js';

@@ -1,0 +1,252 @@
+import type {Call} from '../../../facts/body.js';
+import type {Expr} from '../../../facts/expressions.js';
+import {isBasedOn, isReference, namedType, nameOfType, outlineOf} from '../../../facts/types.js';
+import {memoize, memoizeWeakly} from '../../../model/collections.js';
+import type {Entity, Target} from '../../program.js';
+import {canonicalName, isBuiltInType, typeNamedBy, VECTOR} from './built-ins.js';
+import type {CppNames} from './names.js';
+import type {Arguments, Overloads} from './overloads.js';
+import {isGeneric} from './templates.js';
+import {bindingsIn, isArithmetic, openType, qualify, spread, type Bindings, type Type} from './type.js';
+import type {CppTypes} from './types.js';
+
+const RANKS = ['int', 'unsigned int', 'long', 'unsigned long', 'long long', 'unsigned long long', 'float', 'double'];
+const MAX_DEPTH = 40;
+
+/** Library functions whose result is evident. `$1` is part of the name, `same` and `second` are the types of arguments, and `explicit` is a template argument. */
+const RESULTS: [RegExp, string][] = [
+  [/^make_(\w+[1-4])$/, '$1'],
+  [/^__\w+2(float2?|half2?|int|double)(_r[nzud])?$/, '$1'],
+  [
+    /^(__)?(a?(sin|cos|tan)h?|exp2?|log2?|r?sqrt|pow|fabs|fmin|fmax|floor|ceil|round|fma|erf|fdivide|saturate)f$/,
+    'float',
+  ],
+  [/^(__u?mul24|__popc|__clz|__ffs|__dp4a)$/, 'int'],
+  [/^(tex[123]D\w*|std::(min|max))$/, 'explicit'],
+  [/^(__shfl\w*_sync)$/, 'second'],
+  [/^(min|max|abs|fabs|sqrt)$/, 'same'],
+];
+
+const plain = memoize((name: string): Type => ({name: canonicalName(namedType(name)), pointers: 0}));
+const STRING: Type = {name: 'char', pointers: 1, isConst: true};
+
+function arithmeticResult(left: Type, right: Type): Type {
+  return plain(RANKS[Math.max(0, RANKS.indexOf(left.name), RANKS.indexOf(right.name))]!);
+}
+
+/** What expression types need to know about calls. */
+export interface CallFinder {
+  targetOf(index: number, from: Entity): Target;
+  resolveCall(call: Call, from: Entity): Target;
+}
+
+/** The types of expressions, where they are evident. */
+export class ExpressionTypes {
+  private depth = 0;
+  private readonly known = new Map<Expr, Type | undefined>();
+
+  constructor(
+    private readonly names: CppNames,
+    private readonly types: CppTypes,
+    private readonly overloads: Overloads,
+    private readonly calls: CallFinder,
+  ) {}
+
+  /** What the depth limit cut short in one function must not be remembered for the next. */
+  forget(): void {
+    this.known.clear();
+  }
+
+  typeOf(expr: Expr, from: Entity): Type | undefined {
+    // A parameter's or a variable's type is at hand, and most expressions are those.
+    const declared = expr.op === 'local' ? from.body!.locals[expr.index]!.type : undefined;
+    if (declared && !isBasedOn(declared, 'auto')) return this.types.resolve(declared, from);
+    if (expr.op === 'literal' || expr.op === 'unknown') return this.compute(expr, from);
+    if (this.known.has(expr) || this.depth > MAX_DEPTH) return this.known.get(expr);
+    this.depth++;
+    const type = this.compute(expr, from);
+    this.depth--;
+    this.known.set(expr, type);
+    return type;
+  }
+
+  argumentsOf({callee, args}: Pick<Call, 'callee' | 'args'>, from: Entity): Arguments {
+    const written = callee.op === 'name' || callee.op === 'member' ? callee.args : undefined;
+    const object =
+      callee.op === 'member'
+        ? this.typeOf(callee.of, from)
+        : callee.op === 'name' && callee.name.includes('::')
+          ? this.types.qualifierOf(typeNamedBy(callee), from)
+          : undefined;
+    return {
+      types: args.map((arg) => this.typeOf(arg, from)),
+      explicit: written
+        ? spread(written.map((arg) => this.types.resolve(arg, from)))
+        : this.functionIn(callee, from)?.args,
+      receiver: object ?? this.self(from),
+    };
+  }
+
+  /** The function that a template parameter or a constant holds: `Op` in `template <float (*Op)(float)>`. */
+  functionIn(callee: Expr, from: Entity): Type | undefined {
+    const bindings = bindingsIn(from);
+    const held =
+      callee.op === 'local'
+        ? this.types.constants.valueOf(callee, {from, bindings})
+        : callee.op === 'name'
+          ? bindings.get(callee.name)
+          : undefined;
+    return held?.functions && held;
+  }
+
+  /** The template arguments that a call gives to a function and to its class. */
+  bindingsAt(call: Pick<Call, 'callee' | 'args' | 'isImplicit'>, fn: Entity, from: Entity): Bindings | undefined {
+    const {callee, args} = call;
+    const on = (of: Expr, rest: Expr[]): Arguments =>
+      this.argumentsOf({callee: {op: 'member', of, name: fn.name}, args: rest}, from);
+    const isNamed = 'name' in callee && callee.name.endsWith(fn.name);
+    if (callee.op === 'name' && fn.name === fn.owner?.name) {
+      const receiver = this.types.resolve(typeNamedBy(callee), from);
+      return this.overloads.bindingsOf(fn, {types: args.map((arg) => this.typeOf(arg, from)), receiver});
+    }
+    // `a + b` calls a method of `a`, and `op(x)` one of `op`.
+    if (fn.owner && call.isImplicit && callee.op === 'name')
+      return this.overloads.bindingsOf(fn, on(args[0]!, args.slice(1)));
+    return this.overloads.bindingsOf(
+      fn,
+      fn.name === 'operator()' && !isNamed ? on(callee, args) : this.argumentsOf(call, from),
+    );
+  }
+
+  private readonly self = memoizeWeakly(
+    (from: Entity): Type | undefined =>
+      from.owner && qualify(this.types.selfOf(from.owner, bindingsIn(from)), 1, from.isConstMethod),
+  );
+
+  private ofVariables(entities: Entity[], object: Type | undefined): Type | undefined {
+    const [first] = entities;
+    if (!first || entities.some(({type}) => type?.text !== first.type?.text)) return undefined;
+    if (first.kind === 'enumerator')
+      return first.owner?.kind === 'enum' ? plain(`enum ${first.owner.qualified}`) : plain('int');
+    if (first.kind === 'macro') return first.isConstant ? this.typeOf(first.init!.expr, first) : undefined;
+    return first.kind === 'field' || first.kind === 'variable'
+      ? this.types.resolve(first.type!, first, this.types.bindingsOf(object, first.owner))
+      : undefined;
+  }
+
+  private compute(expr: Expr, from: Entity): Type | undefined {
+    switch (expr.op) {
+      case 'literal':
+        return expr.type === 'string' ? STRING : qualify(plain(expr.type), 0, expr.value === 0);
+      case 'sizeof':
+        return plain('size_t');
+      case 'cast':
+        return this.types.resolve(expr.type, from);
+      case 'local': {
+        // Its type is `auto`, or is not written at all.
+        const {type, init} = from.body!.locals[expr.index]!;
+        const found = init && this.typeOf(init.expr, from);
+        // A copy of a constant is not constant, and `const auto` makes it so.
+        const staysConst = found?.isConst && (found.pointers > 0 || isReference(type));
+        return found && qualify(found, found.pointers, (type && outlineOf(type).isConst) || staysConst);
+      }
+      case 'name': {
+        if (expr.name === 'this') return this.self(from);
+        if (/^(threadIdx|blockIdx|blockDim|gridDim)$/.test(expr.name)) return plain('uint3');
+        const param = from.templateParams?.find(({name}) => name === expr.name);
+        if (param) return param.type && this.types.resolve(param.type, from);
+        return this.ofVariables(this.names.lookup(expr.name, from), this.self(from));
+      }
+      case 'member': {
+        const object = this.typeOf(expr.of, from);
+        const element =
+          object &&
+          (object.name === 'dim3'
+            ? 'uint'
+            : VECTOR.exec(object.name)?.[1]
+                ?.replace('longlong', 'long long')
+                .replace(/^ulong /, 'unsigned long '));
+        if (element) return plain(element);
+        if (object?.dependsOn) return openType(`${object.name}::${expr.name}`, object.dependsOn);
+        const type = object && this.ofVariables(this.types.membersOf(object, expr.name), object);
+        return type && object?.isConst && !type.pointers ? qualify(type, 0, true) : type;
+      }
+      case 'index':
+      case 'unary': {
+        const operator = expr.op === 'index' ? '[]' : expr.operator;
+        const type = this.typeOf(expr.of, from);
+        if (operator === '!') return plain('bool');
+        if (!type || operator === '&') return type && qualify(type, type.pointers + 1, type.isConst);
+        if (type.pointers > 0) return qualify(type, type.pointers - 1, type.isConst);
+        if (operator === '[]' && /^std::(vector|array)$/.test(type.name)) return type.args?.[0];
+        return isArithmetic(type)
+          ? type
+          : this.ofOperator(operator, expr.op === 'index' ? [expr.of, ...expr.by] : [expr.of], from);
+      }
+      case 'binary': {
+        if (/^([<>=!]=|[<>]|&&|\|\|)$/.test(expr.operator)) return plain('bool');
+        const [left, right] = [this.typeOf(expr.left, from), this.typeOf(expr.right, from)];
+        if (left?.pointers) return right?.pointers ? plain('long') : left;
+        if (left && right && isArithmetic(left) && isArithmetic(right))
+          return arithmeticResult(left, /<<|>>/.test(expr.operator) ? left : right);
+        return (
+          this.ofOperator(expr.operator, [expr.left, expr.right], from) ??
+          (left?.name.startsWith('__') && left.name === right?.name ? left : undefined)
+        );
+      }
+      case 'choice': {
+        const [a, b] = expr.options.map((option) => this.typeOf(option, from));
+        return a && b && isArithmetic(a) && isArithmetic(b)
+          ? arithmeticResult(a, b)
+          : a?.name === 'nullptr'
+            ? b
+            : b?.name === 'nullptr' || a?.name === b?.name
+              ? a
+              : undefined;
+      }
+      case 'call':
+        return this.ofCall(from.body!.calls[expr.index]!, this.calls.targetOf(expr.index, from), from);
+      default:
+        return undefined;
+    }
+  }
+
+  private ofOperator(operator: string, args: Expr[], from: Entity): Type | undefined {
+    const call: Call = {callee: {op: 'name', name: `operator${operator}`}, args, line: 0, isImplicit: true};
+    const target = this.calls.resolveCall(call, from);
+    return target.callees.length > 0 ? this.ofCall(call, target, from) : undefined;
+  }
+
+  private ofCall(call: Call, {callees, external}: Target, from: Entity): Type | undefined {
+    const [fn] = callees;
+    const {callee} = call;
+    if (callee.op === 'name' && (!fn || fn.name === fn.owner?.name)) {
+      const made = this.types.resolve(typeNamedBy(callee), from);
+      if (
+        made.classes ||
+        isBuiltInType(made.name) ||
+        (callee.type ?? from.templateParams?.some(({name, isType}) => isType && name === callee.name))
+      )
+        return made;
+    }
+    if (!fn) {
+      const [pattern, result] = RESULTS.find(([name]) => name.test(external ?? '')) ?? [];
+      if (result === 'explicit')
+        return 'args' in callee && callee.args?.[0] ? this.types.resolve(callee.args[0], from) : undefined;
+      const same = call.args[result === 'second' ? 1 : 0];
+      if (result === 'same' || result === 'second') return same && this.typeOf(same, from);
+      // A library's object goes by the function that made it: `cg::this_grid().sync()`.
+      return pattern
+        ? plain(external!.replace(pattern, result!))
+        : external?.includes('::')
+          ? {name: external, pointers: 0}
+          : undefined;
+    }
+    if (!fn.type || callees.some(({type}) => type?.text !== fn.type!.text)) return undefined;
+    const type = this.types.resolve(fn.type, fn, isGeneric(fn) ? this.bindingsAt(call, fn, from) : undefined);
+    // The callee's `T` is not the caller's.
+    return type.isOpen && type.name === nameOfType(outlineOf(fn.type).base) && fn.owner !== from.owner
+      ? {...type, name: `${fn.qualified}::${type.name}`, dependsOn: undefined}
+      : type;
+  }
+}

@@ -1,0 +1,44 @@
+import type {TypeRef} from '../../../facts/expressions.js';
+import type {Entity, Layout, NumberOf} from '../../program.js';
+import {layoutOfBuiltIn} from './built-in-layout.js';
+import type {CppTypes} from './types.js';
+
+const POINTER: Layout = {bytes: 8, alignment: 8};
+const MAX_ALIASES = 16;
+
+/** The size and alignment of a type, through aliases and arrays. Those of a class are not known. */
+export function layoutOf(
+  type: TypeRef,
+  from: Entity,
+  types: CppTypes,
+  numberOf: NumberOf,
+  depth: number = 0,
+): Layout | undefined {
+  const inner = (of: TypeRef, within: Entity = from): Layout | undefined =>
+    depth < MAX_ALIASES ? layoutOf(of, within, types, numberOf, depth + 1) : undefined;
+  switch (type.kind) {
+    case 'pointer':
+      return POINTER;
+    case 'qualified':
+    case 'reference':
+      return inner(type.of);
+    case 'array': {
+      const [element, count] = [inner(type.of), type.size && numberOf(type.size, from)];
+      return element && count ? {...element, bytes: element.bytes * count} : undefined;
+    }
+    case 'name': {
+      const resolved = types.resolve(type, from);
+      if (resolved.hasOwnLayout) return undefined;
+      // Resolving an alias counts its dimensions and drops their sizes, so those are read from the alias itself.
+      const alias = resolved.isArray ? types.plainAliasOf(type, from) : undefined;
+      if (resolved.isArray) return alias && inner(alias.type!, alias);
+      return resolved.pointers > 0
+        ? POINTER
+        : resolved.isOpen
+          ? undefined
+          : layoutOfBuiltIn(resolved.name, from.dialect);
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,294 @@
+import type {Using} from '../../../facts/body.js';
+import type {TypeRef} from '../../../facts/expressions.js';
+import {addAll, append, groupBy, memoize, reachable, unique} from '../../../model/collections.js';
+import {splitName} from '../../../model/ids.js';
+import {isReserved} from '../preprocess/macros.js';
+import type {IncludeGraph} from '../includes/graph.js';
+import {entitiesOf, type Entity, type Unit} from '../../program.js';
+
+/** A namespace by its name, or a class. */
+type Scope = string | Entity;
+
+const NONE: Entity[] = [];
+const MAX_DEPTH = 12;
+
+function join(scope: string, name: string): string {
+  return scope ? `${scope}::${name}` : name;
+}
+
+function isFreestanding({owner, kind}: Entity): boolean {
+  return !owner || kind === 'enumerator';
+}
+
+/** A declaration's definitions, or else itself. */
+function asDefined(entity: Entity): Entity[] {
+  return entity.definitions ?? [entity];
+}
+
+/** `a::b`, `a` and the global namespace. */
+const outwards = memoize((scope: string): string[] => (scope ? [scope, ...outwards(splitName(scope)[0])] : ['']));
+
+export const partsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
+
+/** Whether names mean in it what they mean at its file's top level. */
+export function seesGlobalsOnly(from: Entity): boolean {
+  return !from.owner && !from.scope && !from.templateParams && from.kind !== 'class' && !from.body?.usings;
+}
+
+/** Name lookup as C++ does it, among the declarations that a file can see. */
+export class CppNames {
+  private readonly byName = new Map<string, Entity[]>();
+  /** The files that declare each unqualified name. */
+  private readonly homes = new Map<string, number[]>();
+  private readonly scopedNames = new Set<string>();
+  private readonly namespaces = new Set<string>();
+  private readonly usings: Map<string, (Using & {unit: Unit})[]>;
+  /** The names that a `using` or a namespace alias brings in somewhere. */
+  private readonly borrowedNames: Set<string | undefined>;
+  private readonly found = new Map<Unit, Map<string, Map<string, Entity[]>>>();
+  private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
+  private readonly memberIndex = new Map<Entity, Map<string, Entity[]>>();
+  /** The aliases whose targets are being looked up. In `namespace arch = arch::sm90`, the second `arch` is another one. */
+  private readonly following = new Set<string>();
+  private depth = 0;
+
+  /** The bases of each class, and the classes that each alias stands for. */
+  private readonly classes = new Map<Entity, Entity[]>();
+
+  constructor(
+    units: Unit[],
+    private readonly graph: IncludeGraph,
+    /** The classes that a type names, given who wrote it. Types and names need each other. */
+    private readonly classesOf: (type: TypeRef, from: Entity) => Entity[],
+  ) {
+    const addHome = (name: string, {index}: Unit): void => {
+      if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
+    };
+    for (const entity of entitiesOf(units)) {
+      if (entity.kind === 'macro' && isReserved(entity.name)) continue;
+      addHome(entity.name, entity.unit);
+      if (entity.owner?.head === 'enum' && !entity.owner.owner)
+        append(this.byName, join(entity.owner.scope, entity.name), entity);
+      if (entity.owner) continue;
+      append(this.byName, entity.qualified, entity);
+      if (entity.scope) this.scopedNames.add(entity.name);
+      if (!entity.qualifier && !this.namespaces.has(entity.scope))
+        for (const namespace of outwards(entity.scope)) this.namespaces.add(namespace);
+    }
+    const usings = units.flatMap((unit) => unit.facts.usings.map((using) => ({...using, unit})));
+    this.usings = groupBy(usings, ({scope, name}) => `${scope} ${name ?? ''}`);
+    for (const {name, unit} of usings) if (name) addHome(name, unit);
+    this.borrowedNames = new Set(usings.map(({name}) => name));
+  }
+
+  /** Forgets what was looked up, once declarations have been joined to their definitions. */
+  refresh(): void {
+    this.found.clear();
+    this.classes.clear();
+    this.memberIndex.clear();
+  }
+
+  /** Drops the answers that were found while some bases and aliases were still being resolved. */
+  forgetLookups(): void {
+    this.found.clear();
+  }
+
+  /** Everything outside classes with this qualified name, in any file. */
+  named(qualified: string): Entity[] {
+    return this.byName.get(qualified) ?? NONE;
+  }
+
+  /** Whether a namespace other than the global one has the name. */
+  isInNamespace(short: string): boolean {
+    return this.scopedNames.has(short) || this.borrowedNames.has(short);
+  }
+
+  /** Whether anything of this name, in a class or not, is compiled together with the file. */
+  isDeclaredNear(short: string, {index}: Unit): boolean {
+    const company = this.graph.company(index);
+    return !!this.homes.get(short)?.some((home) => company.has(home));
+  }
+
+  /** Those in the file's includes, or else, for a header, those that come with it where it is included. */
+  private visible<T extends {unit: Unit}>(all: T[] | undefined, unit: Unit): T[] {
+    if (!all) return [];
+    const closure = this.graph.closure(unit.index);
+    const included = all.filter((item) => closure.has(item.unit.index));
+    if (included.length > 0) return included;
+    const company = this.graph.company(unit.index);
+    return all.filter((item) => company.has(item.unit.index));
+  }
+
+  private namespaceNamed(name: string, scope: string): string {
+    return (
+      outwards(scope)
+        .map((outer) => join(outer, name))
+        .find((full) => this.namespaces.has(full)) ?? name
+    );
+  }
+
+  /** The namespace, and those that `using namespace` makes part of it. */
+  private withDirectives(namespace: string, unit: Unit): string[] {
+    const known = this.directives(unit);
+    if (!known.has(namespace)) {
+      const used = (scope: string): string[] =>
+        this.visible(this.usings.get(`${scope} `), unit).map(({target}) => this.namespaceNamed(target, scope));
+      known.set(namespace, [...reachable([namespace], used)]);
+    }
+    return known.get(namespace)!;
+  }
+
+  /** A chain of aliases or bases is followed only so far. */
+  private guarded(find: () => Entity[]): Entity[] {
+    if (this.depth > MAX_DEPTH) return NONE;
+    this.depth++;
+    const entities = find();
+    this.depth--;
+    return entities;
+  }
+
+  /** A class's bases, or the classes that an alias stands for. One that leads back to itself has none on the way. */
+  classesBehind(entity: Entity): Entity[] {
+    const written = entity.kind === 'alias' ? [entity.type!] : entity.bases;
+    if (!written?.length) return NONE;
+    if (!this.classes.has(entity) && this.depth <= MAX_DEPTH) {
+      this.classes.set(entity, NONE);
+      this.classes.set(
+        entity,
+        this.guarded(() => written.flatMap((type) => this.classesOf(type, entity))),
+      );
+    }
+    return this.classes.get(entity) ?? NONE;
+  }
+
+  private ownMembersOf(type: Entity, name: string): Entity[] {
+    if (!this.memberIndex.has(type)) {
+      const members = (type.members ?? []).flatMap((member) =>
+        member.head === 'enum' ? [member, ...(member.members ?? [])] : asDefined(member),
+      );
+      this.memberIndex.set(
+        type,
+        groupBy(unique(members), (member) => member.name),
+      );
+    }
+    return this.memberIndex.get(type)!.get(name) ?? NONE;
+  }
+
+  /** The class's members of that name, or else those of its bases. */
+  membersOf(type: Entity, name: string, seen?: Set<Entity>): Entity[] {
+    const own = this.ownMembersOf(type, name);
+    if (own.length > 0 || !type.bases?.length) return own;
+    const visited = seen ?? new Set([type]);
+    return (
+      this.classesBehind(type)
+        .filter((base) => visited.size < visited.add(base).size)
+        // Constructors are not inherited, so a base's own name is the class.
+        .flatMap((base) => (base.name === name ? base : this.membersOf(base, name, visited)))
+    );
+  }
+
+  private inNamespace(namespace: string, parts: string[], unit: Unit): Entity[] {
+    const found: Entity[] = [];
+    for (const scope of this.withDirectives(namespace, unit)) this.addFrom(scope, parts, unit, found);
+    return found;
+  }
+
+  private addFrom(scope: string, parts: string[], unit: Unit, found: Entity[]): void {
+    const first = parts[0]!;
+    const full = join(scope, first);
+    const declared = this.visible(this.byName.get(full), unit).filter(isFreestanding);
+    if (parts.length === 1) addAll(found, declared.flatMap(asDefined));
+    else {
+      if (this.namespaces.has(full)) addAll(found, this.inNamespace(full, parts.slice(1), unit));
+      addAll(found, this.within(declared, parts.slice(1)));
+    }
+    if (this.borrowedNames.has(first)) this.addBorrowed(scope, parts, unit, found);
+  }
+
+  private addBorrowed(scope: string, [first, ...rest]: string[], unit: Unit, found: Entity[]): void {
+    const key = `${scope} ${first}`;
+    if (this.following.has(key)) return;
+    this.following.add(key);
+    for (const {target} of this.visible(this.usings.get(key), unit))
+      if (this.namespaceNamed(target, scope) !== join(scope, first!))
+        addAll(
+          found,
+          this.guarded(() => this.fromNamespace([target, ...rest].join('::'), scope, unit)),
+        );
+    this.following.delete(key);
+  }
+
+  /** Follows the rest of a qualified name into classes. */
+  private within(types: Entity[], parts: string[]): Entity[] {
+    if (parts.length === 0 || types.length === 0) return types;
+    const classes = types.flatMap((type) =>
+      type.kind === 'alias' ? this.classesBehind(type) : type.members ? type : NONE,
+    );
+    return this.within(
+      classes.flatMap((type) => this.membersOf(type, parts[0]!)),
+      parts.slice(1),
+    );
+  }
+
+  /** Looks outwards from a namespace, and stops at the first that has the name. */
+  fromNamespace(name: string, namespace: string, unit: Unit): Entity[] {
+    const inUnit = this.found.get(unit) ?? this.found.set(unit, new Map()).get(unit)!;
+    // What is found while an alias is followed leaves that alias out, and so holds only there.
+    const known =
+      this.following.size > 0 ? undefined : (inUnit.get(namespace) ?? inUnit.set(namespace, new Map()).get(namespace)!);
+    let entities = known?.get(name);
+    if (!entities) {
+      const isGlobal = name.startsWith('::');
+      const parts = partsOf(isGlobal ? name.slice(2) : name);
+      entities = this.inNamespace(isGlobal ? '' : namespace, parts, unit);
+      if (entities.length > 1) entities = unique(entities);
+      if (entities.length === 0 && namespace && !isGlobal)
+        entities = this.fromNamespace(name, outwards(namespace)[1]!, unit);
+      known?.set(name, entities);
+    }
+    return entities;
+  }
+
+  /** `isInHead` for a name among a class's bases or template arguments, where its members are not yet in scope. */
+  lookup(name: string, from: Entity, isInHead: boolean = false): Entity[] {
+    const parts = partsOf(name);
+    if (!this.homes.has(parts[parts.length - 1]!)) return NONE;
+    let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
+    for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
+      // Inside a class, its own name is the class and not its constructors.
+      const found =
+        parts[0] === scope.name ? [scope] : isInHead && scope === from ? NONE : this.membersOf(scope, parts[0]!);
+      const entities = parts.length > 1 ? this.within(found, parts.slice(1)) : found;
+      if (entities.length > 0) return entities;
+    }
+    const entities = this.fromNamespace(name, scope, from.unit);
+    const usings = from.body?.usings;
+    if (!usings) return entities;
+    const used = usings.flatMap(({name: alias, target}) =>
+      alias && alias !== parts[0]
+        ? NONE
+        : this.fromNamespace([target, ...parts.slice(alias ? 1 : 0)].join('::'), scope, from.unit),
+    );
+    return unique([...used, ...entities]);
+  }
+
+  /** The name with a namespace alias or a `using` spelt out. */
+  externalName(name: string, from: Entity): string {
+    const plain = name.startsWith('::') ? name.slice(2) : name;
+    // `namespace crew { using lib::sync; }` makes `crew::sync` that library's.
+    const [home, short] = plain.includes('::') ? splitName(plain) : [];
+    const [exported] =
+      short && this.borrowedNames.has(short)
+        ? outwards(from.scope).flatMap((scope) =>
+            this.visible(this.usings.get(`${scope && `${scope}::`}${home} ${short}`), from.unit),
+          )
+        : [];
+    if (exported) return exported.target;
+    if (!from.body?.usings && !this.borrowedNames.has(partsOf(plain)[0])) return plain;
+    const [first, ...rest] = partsOf(plain);
+    const using =
+      from.body?.usings?.find((local) => local.name === first) ??
+      outwards(from.scope).flatMap((scope) => this.visible(this.usings.get(`${scope} ${first}`), from.unit))[0];
+    return [using?.target ?? first, ...rest].join('::');
+  }
+}

@@ -1,0 +1,32 @@
+import type {TypeRef} from '../../../facts/expressions.js';
+import {isReference, outlineOf} from '../../../facts/types.js';
+import {memoizeWeakly} from '../../../model/collections.js';
+import {shortNameOf} from '../../../model/ids.js';
+import type {Entity} from '../../program.js';
+import {canonicalName} from './built-ins.js';
+
+/** A type spelt without namespaces, and without the names of the template parameters in `own`. */
+export function spellBlindly(type: TypeRef, own: string[] = []): string {
+  const blind = (word: string): string => (own.includes(word) ? `$${own.length - own.indexOf(word)}` : word);
+  const list = (types: TypeRef[] = []): string => types.map((inner) => spellBlindly(inner, own)).join();
+  const {base, pointers, isConst} = outlineOf(type);
+  const core =
+    base.kind === 'name'
+      ? `${blind(shortNameOf(canonicalName(base)))}<${list(base.path.at(-1)!.args)}>`
+      : base.kind === 'value'
+        ? base.words.map(blind).join('')
+        : base.kind === 'function'
+          ? `${list([base.of])}(${list(base.params)})`
+          : base.text;
+  // `const int n` declares the same parameter as `int n`.
+  return `${isConst && (pointers > 0 || isReference(type)) ? 'const ' : ''}${core}${'*'.repeat(pointers)}`;
+}
+
+/** Equal for a declaration and its definition, however each spells its parameters. */
+export const signatureOf = memoizeWeakly(
+  ({templateParams = [], params = [], specializes = [], isConstMethod}: Entity): string => {
+    const own = templateParams.map(({name}) => name);
+    const types = params.map(({type}) => (type ? spellBlindly(type, own) : ''));
+    return `${specializes.map((arg) => spellBlindly(arg, own))}(${types})${isConstMethod ? 'const' : ''}`;
+  },
+);

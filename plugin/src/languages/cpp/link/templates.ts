@@ -1,0 +1,128 @@
+import type {TypeRef} from '../../../facts/expressions.js';
+import type {TemplateParam} from '../../../facts/file.js';
+import {nameOfType, templateArgsIn} from '../../../facts/types.js';
+import {highest, memoize, memoizeWeakly, prefer} from '../../../model/collections.js';
+import type {Entity} from '../../program.js';
+import {convert, type TypeSource} from './constants.js';
+import {NO_BINDINGS, openType, spread, toPack, unifyAll, type Bindings, type Type} from './type.js';
+
+/** `template <class T> template <int N> void Mesh<T>::fill()` repeats its class's `T`, and only `N` is its own. */
+export const ownParamsOf = memoizeWeakly(({templateParams = [], qualifier}: Entity): TemplateParam[] => {
+  const borrowed = qualifier ? templateArgsIn(qualifier).map(nameOfType) : [];
+  return templateParams.filter(({name}) => !borrowed.includes(name));
+});
+
+/** Whether it has template parameters, of its own or of a class around it. */
+export function isGeneric(entity: Entity | undefined): boolean {
+  return !!entity && (!!entity.templateParams?.length || isGeneric(entity.owner));
+}
+
+/** How much of a pattern is fixed. Of two specializations that fit, the one with more is the more special. */
+function fixedPartsOf({isDeduced, pointers, args = []}: Type): number {
+  return args.reduce((count, arg) => count + fixedPartsOf(arg), pointers + Number(!isDeduced));
+}
+
+/** Gives template parameters their arguments, and chooses among specializations. */
+export class CppTemplates {
+  /** The template's parameters, each waiting to be deduced. */
+  readonly placeholders = memoize(
+    (template: Entity): Bindings =>
+      new Map(
+        template.templateParams?.map(({name, isVariadic}) => [
+          name,
+          {...openType(name), isDeduced: true, isPack: isVariadic},
+        ]),
+      ),
+  );
+  private readonly patterns = new Map<Entity, Type[]>();
+
+  constructor(private readonly types: Pick<TypeSource, 'resolve'>) {}
+
+  /** A specialization's arguments, with its own template parameters to be deduced. */
+  patternOf(special: Entity): Type[] {
+    if (!this.patterns.has(special)) {
+      // A specialization may name its own template among its arguments.
+      this.patterns.set(
+        special,
+        special.specializes!.map(() => openType('')),
+      );
+      this.patterns.set(
+        special,
+        special.specializes!.map((arg) => this.types.resolve(arg, special, this.placeholders(special))),
+      );
+    }
+    return this.patterns.get(special)!;
+  }
+
+  /** Whether a specialization applies to these template arguments. */
+  fits(special: Entity, args: Type[], bindings: Map<string, Type> = new Map()): boolean | undefined {
+    const patterns = this.patternOf(special);
+    const verdict = unifyAll(patterns, args, bindings);
+    if (verdict === false) return false;
+    // `Pick<T, enable_if_t<sizeof(T) == 2>>` can be worked out only once `T` is deduced.
+    const isLate = (i: number): boolean => !!patterns[i]!.isOpen && !patterns[i]!.isDeduced && !!args[i];
+    if (!patterns.some((_, i) => isLate(i))) return verdict;
+    const settled = special.specializes!.map((written, i) =>
+      isLate(i) ? this.types.resolve(written, special, bindings) : patterns[i]!,
+    );
+    return unifyAll(settled, args, new Map());
+  }
+
+  /** The class that these arguments choose, or those that they may. */
+  specialize(classes: Entity[], written: Type[] | undefined): Entity[] {
+    if (classes.length < 2 || !written) return classes;
+    const primary = classes.find(({specializes}) => !specializes);
+    const args = primary ? this.withDefaults(primary, written) : written;
+    const fits = classes.map((type) => type.specializes && this.fits(type, args));
+    const sure = classes.filter((_, i) => fits[i]);
+    if (sure.length === 0) return classes.filter((_, i) => fits[i] !== false);
+    return highest(
+      prefer(sure, ({templateParams}) => !templateParams?.length),
+      (special) => fixedPartsOf(toPack(this.patternOf(special))),
+    );
+  }
+
+  withDefaults(template: Entity, args: Type[], outer?: Bindings): Type[] {
+    const params = ownParamsOf(template);
+    if (args.length >= params.length) return args;
+    const bindings = this.bind(template, args, outer);
+    return spread(params.flatMap(({name}, i) => bindings.get(name || `${i}`) ?? []));
+  }
+
+  /** The template's parameters with these arguments, and then with their defaults. `outer` are those of the class around it. */
+  bind(template: Entity, args: Type[], outer: Bindings = NO_BINDINGS): Map<string, Type> {
+    if (template.specializes) {
+      const deduced = new Map<string, Type>();
+      unifyAll(this.patternOf(template), args, deduced);
+      return new Map([...outer, ...deduced]);
+    }
+    const bindings = this.bindGiven(template, args, outer);
+    this.addDefaults(template, bindings);
+    return bindings;
+  }
+
+  /** A parameter with no name goes by its position. */
+  bindGiven(template: Entity, args: Type[], outer: Bindings): Map<string, Type> {
+    const bindings = new Map(outer);
+    ownParamsOf(template).forEach(({name, isVariadic, type}, i) => {
+      const arg = isVariadic && args[i] ? toPack(args.slice(i)) : args[i];
+      if (arg) bindings.set(name || `${i}`, this.asParam(arg, type, template, bindings));
+      else bindings.delete(name || `${i}`);
+    });
+    return bindings;
+  }
+
+  addDefaults(template: Entity, bindings: Map<string, Type>): void {
+    ownParamsOf(template).forEach(({name, type, default: byDefault}, i) => {
+      if (!byDefault || bindings.has(name || `${i}`)) return;
+      const arg = this.types.resolve(byDefault, template, bindings);
+      bindings.set(name || `${i}`, this.asParam(arg, type, template, bindings));
+    });
+  }
+
+  /** `Tile<1>` is `Tile<true>` if its parameter is a `bool`. */
+  private asParam(arg: Type, type: TypeRef | undefined, template: Entity, bindings: Bindings): Type {
+    if (!type || arg.value === undefined) return arg;
+    return convert(arg, this.types.resolve(type, template, bindings)) ?? openType(arg.name);
+  }
+}

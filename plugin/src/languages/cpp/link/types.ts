@@ -1,0 +1,270 @@
+import type {TypeRef} from '../../../facts/expressions.js';
+import {isArray, namedType, nameOfType, outlineOf, pathType, templateArgsIn} from '../../../facts/types.js';
+import {memoizeWeakly, unique} from '../../../model/collections.js';
+import type {Entity, Unit} from '../../program.js';
+import {canonicalName} from './built-ins.js';
+import {CppConstants, type TypeSource} from './constants.js';
+import {seesGlobalsOnly, type CppNames} from './names.js';
+import {applyTrait} from './standard-traits.js';
+import {CppTemplates, isGeneric} from './templates.js';
+import {
+  bindingsIn,
+  isConcrete,
+  isSelfEvident,
+  NO_BINDINGS,
+  openType,
+  sizeOf,
+  spread,
+  toFlag,
+  type Bindings,
+  type Type,
+} from './type.js';
+
+type Name = TypeRef & {kind: 'name'};
+
+/** One question may go this deep and take this many steps. Past either, its answer is open. */
+const MAX_DEPTH = 60;
+const MAX_STEPS = 1500;
+/** While template parameters are open, a long search seldom ends in an answer. */
+const MAX_OPEN_STEPS = 30;
+/** A recursive template may double its arguments at each step. */
+const MAX_TYPE_SIZE = 300;
+
+/** The resolved base with the pointers and qualifiers that the written type puts around it. */
+function wrap(base: Type, written: TypeRef): Type {
+  if (!('of' in written)) return base;
+  const {pointers, isConst, qualifiers} = outlineOf(written);
+  // After `using Pointer = float*`, a `const Pointer` is a constant pointer to data that may change.
+  const isPointer = base.pointers > 0 && !base.isArray;
+  return {
+    ...base,
+    pointers: base.pointers + pointers,
+    isConst: (isConst && !isPointer) || base.isConst,
+    isVolatile: qualifiers.includes('volatile'),
+    isArray: pointers > 0 ? isArray(written) : base.isArray,
+  };
+}
+
+/** The type that stands before a name's last part. */
+function qualifierIn({path, isLocal}: Name): TypeRef {
+  const outer = path.slice(0, -1);
+  const text = outer.map(({name, args}) => namedType(name, args).text).join('::');
+  return {...pathType(outer, text), isLocal};
+}
+
+function encloses(owner: Entity, inner: Entity | undefined): boolean {
+  return !!inner && (inner === owner || encloses(owner, inner.owner));
+}
+
+function isOpenIn(from: Entity, bindings: Bindings): boolean {
+  return !from.origin && (bindings.size === 0 ? isGeneric(from) : ![...bindings.values()].every(isConcrete));
+}
+
+export function isTemplateParam(name: string, from: Entity | undefined): boolean {
+  if (!from) return false;
+  const isOwn = from.templateParams?.some((param) => param.name === name) || from.body?.openNames?.includes(name);
+  return isOwn || isTemplateParam(name, from.owner);
+}
+
+/** Resolves types and template arguments as written to the classes, built-in types and values that they mean. */
+export class CppTypes implements TypeSource {
+  readonly templates: CppTemplates = new CppTemplates(this);
+  readonly constants: CppConstants = new CppConstants(this);
+  /** A file's plain global functions all see the same types, so they go by the file. */
+  private known = memoizeWeakly<Entity | Unit, Map<string | TypeRef, Type>>(() => new Map());
+  private depth = 0;
+  private stepsLeft = 0;
+
+  constructor(private readonly names: CppNames) {}
+
+  step<T>(answer: () => T | undefined, allowed: number = MAX_STEPS): T | undefined {
+    if (this.depth === 0) this.stepsLeft = allowed;
+    if (this.depth > MAX_DEPTH || this.stepsLeft-- <= 0) return undefined;
+    this.depth++;
+    const found = answer();
+    this.depth--;
+    return found;
+  }
+
+  resolve(written: TypeRef, from: Entity, bindings: Bindings = bindingsIn(from)): Type {
+    // Only whole questions are remembered, since the answer to a part depends on the steps that were left.
+    const isWhole = this.depth === 0 && bindings === bindingsIn(from);
+    const isShared = !from.origin && !written.isLocal && seesGlobalsOnly(from);
+    const known = isWhole ? this.known(isShared ? from.unit : from) : undefined;
+    const key = written.isLocal ? written : written.text;
+    let type = known?.get(key);
+    if (!type) {
+      const {base, pointers} = outlineOf(written);
+      const name = base.kind === 'function' && pointers > 0 ? 'function' : canonicalName(base);
+      const isPlain = isSelfEvident(name) || name === 'function';
+      const allowed = this.depth === 0 && !isPlain && isOpenIn(from, bindings) ? MAX_OPEN_STEPS : MAX_STEPS;
+      const resolved = isPlain ? {name, pointers: 0} : this.step(() => this.resolveBase(base, from, bindings), allowed);
+      type = wrap(resolved ?? openType(name), written);
+      known?.set(key, type);
+    }
+    return type;
+  }
+
+  bind(template: Entity, args: Type[], outer?: Bindings): Map<string, Type> {
+    return this.templates.bind(template, args, outer);
+  }
+
+  fits(special: Entity, args: Type[]): boolean | undefined {
+    return this.templates.fits(special, args);
+  }
+
+  /** Drops the types that were resolved while some bases and aliases were still being resolved. */
+  forgetTypes(): void {
+    this.known = memoizeWeakly(() => new Map());
+  }
+
+  /** The alias that a name means, if it has one definition and no template has a say in it. */
+  plainAliasOf(type: TypeRef, from: Entity): Entity | undefined {
+    const [alias, ...rivals] = templateArgsIn(type).length > 0 ? [] : this.names.lookup(nameOfType(type), from);
+    const isPlain = alias?.kind === 'alias' && !alias.templateParams && !alias.owner?.templateParams;
+    return isPlain && rivals.every((rival) => rival.type?.text === alias.type!.text) ? alias : undefined;
+  }
+
+  /** In `Tile<T>::Row` and `T::Row`, the qualifier is a type to resolve, where in `ns::Row` it is only a part of the name. */
+  qualifierOf(written: TypeRef, from: Entity, bindings: Bindings = bindingsIn(from)): Type | undefined {
+    if (written.kind !== 'name' || written.path.length < 2) return undefined;
+    const outer = written.path.slice(0, -1);
+    const first = outer[0]!.name;
+    const isAlias = (count: number): boolean =>
+      this.names.lookup(
+        outer
+          .slice(0, count)
+          .map(({name}) => name)
+          .join('::'),
+        from,
+      )[0]?.kind === 'alias';
+    const isType =
+      outer.some(({args}) => args) ||
+      bindings.has(first) ||
+      isTemplateParam(first, from) ||
+      outer.some((_, i) => isAlias(i + 1));
+    return isType ? this.resolve(qualifierIn(written), from, bindings) : undefined;
+  }
+
+  /** The class that a member is being read in, with the arguments that it has there. */
+  selfOf(owner: Entity, bindings: Bindings): Type {
+    const written = owner.specializes ?? owner.templateParams?.map(({name}) => namedType(name));
+    const args = bindings.size > 0 ? written?.map((arg) => this.resolve(arg, owner, bindings)) : undefined;
+    const scope = isGeneric(owner.owner) ? this.inheritedBy(owner, bindings) : undefined;
+    return {name: owner.qualified, pointers: 0, classes: [owner], args: args && spread(args), scope};
+  }
+
+  /** Those of the bindings that belong to the classes around an entity. */
+  private inheritedBy({owner}: Entity, bindings: Bindings): Bindings {
+    return new Map([...bindings].filter(([name]) => isTemplateParam(name, owner)));
+  }
+
+  private inBases<T>(type: Type, ask: (base: Type) => T): T[] | undefined {
+    const [owner, rival] = type.classes ?? [];
+    if (!owner?.bases?.length || rival) return undefined;
+    const askEach = (): T[] => {
+      const bindings = this.bindingsOf(type, owner);
+      return owner.bases!.map((base) => ask(this.resolve(base, owner, bindings)));
+    };
+    return this.step(askEach, isConcrete(type) ? MAX_STEPS : MAX_OPEN_STEPS);
+  }
+
+  /** The members of that name, also in a base that the template's arguments choose. */
+  membersOf(type: Type, name: string): Entity[] {
+    const {classes = []} = type;
+    const found = unique(classes.flatMap((owner) => this.names.membersOf(owner, name)));
+    if (!(type.args ?? type.scope) || found[0]?.owner === classes[0]) return found;
+    const inherited = this.inBases(type, (base) => this.membersOf(base, name))?.flat();
+    return inherited?.length && inherited[0]!.name !== inherited[0]!.owner?.name ? inherited : found;
+  }
+
+  /** What the template parameters of `owner` are in an object of this type, which may be derived from it. */
+  bindingsOf(type: Type | undefined, owner: Entity | undefined): Bindings {
+    if (!type?.classes || !isGeneric(owner)) return NO_BINDINGS;
+    if (type.classes.includes(owner!))
+      return type.args ? this.templates.bind(owner!, type.args, type.scope) : (type.scope ?? NO_BINDINGS);
+    if (encloses(owner!, type.classes[0])) return type.scope ?? NO_BINDINGS;
+    const ofBases = this.inBases(type, (base) => this.bindingsOf(base, owner));
+    return ofBases?.find(({size}) => size > 0) ?? NO_BINDINGS;
+  }
+
+  /** The same, for a member that is named with no object and no qualifier. */
+  bindingsAround({owner}: Entity, from: Entity, bindings: Bindings): Bindings {
+    const home = owner?.kind === 'enum' ? owner.owner : owner;
+    if (!home || !isGeneric(home)) return NO_BINDINGS;
+    if (encloses(home, from)) return bindings;
+    return from.owner ? this.bindingsOf(this.selfOf(from.owner, bindings), home) : NO_BINDINGS;
+  }
+
+  private resolveBase(base: TypeRef, from: Entity, bindings: Bindings): Type | undefined {
+    if (base.constant) return this.constants.ofArgument(base.constant, from, bindings);
+    // A lambda that is read apart has other variables than the function whose aliases it sees.
+    if (base.kind === 'local' && from.body?.locals[base.index]?.name === base.text)
+      return this.constants.ofLocal(base.index, {from, bindings});
+    return base.kind === 'name' ? this.resolveName(base, from, bindings) : undefined;
+  }
+
+  private resolveName(written: Name, from: Entity, bindings: Bindings): Type | undefined {
+    const {name} = written;
+    const last = written.path.at(-1)!;
+    if (name === 'true' || name === 'false') return toFlag(name === 'true');
+    const bound = bindings.get(name);
+    if (bound && !last.args) return bound;
+    if (name === 'auto' || (!bound && isTemplateParam(name, from)))
+      return openType(name, name === 'auto' ? undefined : name);
+    const args = last.args && spread(last.args.map((arg) => this.resolve(arg, from, bindings)));
+    if (args && args.reduce((size, arg) => size + sizeOf(arg), 0) > MAX_TYPE_SIZE) return undefined;
+    // A template that is itself an argument gets its own here: `Op<float>`.
+    if (bound) return {...bound, args, classes: bound.classes && this.templates.specialize(bound.classes, args)};
+
+    const outer = this.qualifierOf(written, from, bindings);
+    const entities = outer ? this.membersOf(outer, last.name) : this.lookup(name, from, args);
+    const [first] = entities;
+    if (!first) return this.outside(written, from, args, outer);
+    const scope = outer
+      ? this.bindingsOf(outer, first.owner?.kind === 'enum' ? first.owner.owner : first.owner)
+      : this.bindingsAround(first, from, bindings);
+    if (first.kind === 'class' && !args && !outer && encloses(first, from)) return this.selfOf(first, bindings);
+    const found = this.meaningOf(entities, args, scope);
+    return found ?? openType(name, outer?.dependsOn);
+  }
+
+  /** Inside a class, its bare name is that class, and its name with arguments is the template: `Matrix<T, 3, 3>`. */
+  private lookup(name: string, from: Entity, args: Type[] | undefined): Entity[] {
+    const entities = this.names.lookup(name, from, from.kind === 'class');
+    const [own] = entities;
+    if (!args || own?.kind !== 'class' || !encloses(own, from)) return entities;
+    return own.owner
+      ? this.names.membersOf(own.owner, own.name)
+      : this.names.fromNamespace(own.name, own.scope, from.unit);
+  }
+
+  private outside(written: Name, from: Entity, args: Type[] | undefined, outer: Type | undefined): Type | undefined {
+    if (outer?.isOpen ?? outer?.classes) return openType(written.name, outer!.dependsOn);
+    const type = {name: this.names.externalName(written.name, from), pointers: 0, args, isVague: !!outer || undefined};
+    const applied = outer ? applyTrait(outer, written.path.at(-1)!.name) : args && applyTrait(type);
+    return applied === null || !(outer ?? args) ? type : applied;
+  }
+
+  /** What the entities of one name stand for, given the arguments of the class around them. */
+  private meaningOf(entities: Entity[], args: Type[] | undefined, scope: Bindings): Type | undefined {
+    const ofKind = (wanted: Entity['kind']): Entity[] => entities.filter(({kind}) => kind === wanted);
+    const found = entities.find(({kind}) => kind === 'class' || kind === 'enum' || kind === 'alias') ?? entities[0]!;
+    const inner = scope.size > 0 ? this.inheritedBy(found, scope) : undefined;
+    const named = {name: found.qualified, pointers: 0, args, scope: inner?.size ? inner : undefined};
+    if (found.kind === 'enum') return {name: `enum ${found.qualified}`, pointers: 0};
+    if (found.kind === 'class') return {...named, classes: this.templates.specialize(ofKind('class'), args)};
+    if (found.kind === 'function') return {...named, functions: ofKind('function')};
+
+    const rivals = this.templates.specialize(ofKind(found.kind), args);
+    const definitionOf = ({kind, type, init}: Entity): string | undefined => (kind === 'alias' ? type : init)?.text;
+    const [chosen = found] = rivals;
+    if (!rivals.every((rival) => definitionOf(rival) === definitionOf(chosen)))
+      return (chosen.owner ?? chosen.templateParams) ? undefined : {...openType(found.name), isByBuild: true};
+    const bindings = args ? this.templates.bind(chosen, args, scope) : scope;
+    const target = chosen.kind === 'alias' ? chosen.type : chosen.isConstant ? chosen.standsFor : undefined;
+    if (!target || target.kind === 'value') return this.constants.ofEntity(chosen, bindings);
+    const type = this.resolve(target, chosen, bindings);
+    return chosen.hasOwnLayout ? {...type, hasOwnLayout: true} : type;
+  }
+}

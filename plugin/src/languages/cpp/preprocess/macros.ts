@@ -1,0 +1,259 @@
+import {
+  append,
+  firstIndex,
+  highest,
+  memoize,
+  memoizeWeakly,
+  prefer,
+  reachable,
+  unique,
+  uniqueBy,
+} from '../../../model/collections.js';
+import {DIALECTS} from '../../../libraries/index.js';
+import {RECOGNISERS} from '../../../libraries/recognisers/index.js';
+import {lex, type Directive} from './lexer.js';
+import {spell, type Token} from './tokens.js';
+import {IS_CLUE} from './vocabulary.js';
+import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
+
+export interface Macro {
+  name: string;
+  /** Absent for an object-like macro. A variadic one ends in `__VA_ARGS__`, or in its own name for the rest. */
+  params?: string[];
+  isVariadic?: boolean;
+  body: Token[];
+  /** Another definition may be the one in force. */
+  isUnsure?: boolean;
+}
+
+/** What follows `#define`, by macro name, with the index of its file. The `macros` option is file -1. */
+export type MacroTable = Map<string, [file: number, definition: string][]>;
+
+function toMacro(tokens: Token[]): Macro | undefined {
+  const name = tokens.at(0);
+  const rest = tokens.slice(1);
+  if (name?.kind !== 'word') return undefined;
+  // nvcc takes `#define UNROLL #pragma unroll`.
+  if (rest[0]?.text !== '(' || rest[0].hasSpace)
+    return {name: name.text, body: rest.at(1)?.text === 'pragma' ? [] : rest};
+  const end = rest.findIndex(({text}) => text === ')');
+  const list = end > 1 ? spell(rest, 1, end).split(/\s*,\s*/) : [];
+  const params = list.map((param) => (param === '...' ? '__VA_ARGS__' : param.replace(/\s*\.\.\.$/, '')));
+  return {name: name.text, params, isVariadic: list.at(-1)?.endsWith('...'), body: rest.slice(end + 1)};
+}
+
+const readDefinition = memoize((definition: string) => toMacro(lex(definition).tokens));
+
+const LIBRARY_DEFINITIONS = new Map(
+  RECOGNISERS.flatMap(({macros = {}}) =>
+    Object.entries(macros).map(([head, body]) => [head.split('(')[0]!, `${head} ${body}`] as const),
+  ),
+);
+
+/** A macro of a known library. It is portable, so the `__device__` behind `KOKKOS_LAMBDA` is no clue that a file is CUDA. */
+const libraryMacro = memoize((name: string): Macro => {
+  const macro = readDefinition(LIBRARY_DEFINITIONS.get(name)!)!;
+  return {...macro, body: macro.body.map((token) => ({...token, traits: token.traits & ~IS_CLUE}))};
+});
+
+/** It starts with the `#`, which is far quicker to find than the start of each line. */
+const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
+
+const RAW_STRING = /\bR"(\w{0,16})\([^]*?(\)\1"|$)/g;
+
+/** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
+export function scanDirectives(text: string): {
+  defines: [name: string, definition: string][];
+  includes: {name: string; isQuoted: boolean}[];
+} {
+  const found: ReturnType<typeof scanDirectives> = {defines: [], includes: []};
+  // A kernel in a raw string has macros of its own.
+  const code = text.includes('R"') ? text.replace(RAW_STRING, '') : text;
+  for (let match; (match = DIRECTIVE.exec(code));) {
+    if (match[2]) found.defines.push([match[2], match[1]!]);
+    else found.includes.push({name: match[4]!, isQuoted: match[3] === '"'});
+  }
+  return found;
+}
+
+const GPU_WORDS = new Set(
+  DIALECTS.flatMap(({qualifiers, attributes}) => Object.keys({...qualifiers, ...attributes})).filter((word) =>
+    word.startsWith('__'),
+  ),
+);
+
+/** The libraries' macros that stand for such a word. */
+const LIBRARY_GPU_WORDS = new Set(
+  [...LIBRARY_DEFINITIONS].filter(([, definition]) => /__(device|global)__/.test(definition)).map(([name]) => name),
+);
+
+const RESERVED_WORDS = new Set([...GPU_WORDS, ...KEYWORDS, ...PLAIN_SPECIFIERS, 'static_assert']);
+const RESERVED_PATTERNS = unique(DIALECTS.flatMap(({reserved}) => reserved ?? []));
+
+/** `#define __device__` and `#define cudaMalloc hipMalloc` port code to another platform. The code means the originals. */
+export function isReserved(name: string): boolean {
+  return RESERVED_WORDS.has(name) || RESERVED_PATTERNS.some((pattern) => pattern.test(name));
+}
+
+/** Of rival definitions, the one that a GPU compiler would see is the one to document. */
+function gpuWeight({body}: Macro): number {
+  return (
+    body.filter(({text}) => GPU_WORDS.has(text) || text === '<<<' || text === 'namespace').length * 2 +
+    Math.min(body.length, 1)
+  );
+}
+
+/**
+ * The macros that count even in a file that does not include them, since a header that nothing includes still relies on
+ * the project's `KERNEL` and `BEGIN_NAMESPACE`. The cache's key holds all of these, and no file can see any other
+ * macro from outside its includes.
+ */
+export function projectWideMacros(table: MacroTable): MacroTable {
+  return new Map(
+    [...table].filter(
+      ([name, definitions]) =>
+        /^[A-Z_\d]+$/.test(name) && definitions.some(([, text]) => /__|namespace/.test(text.slice(name.length))),
+    ),
+  );
+}
+
+const projectWideIn = memoizeWeakly(projectWideMacros);
+
+/** The first, or a rival that only adds to it: `#define TERMS(x, y) x y` loses none of its user's code, and `x` alone does. */
+function fullestOf(rivals: Macro[]): Macro {
+  const {params, body: start} = rivals[0]!;
+  const fuller = rivals.filter(({body}) => params && start.every(({text}, i) => text === body[i]?.text));
+  return highest(fuller, ({body}) => body.filter(({text}) => params!.includes(text)).length)[0] ?? rivals[0]!;
+}
+
+function parseAll(definitions: [file: number, definition: string][]): Macro[] {
+  return definitions.flatMap(([, definition]) => readDefinition(definition) ?? []);
+}
+
+/** The macros in force at each place of one file. */
+export class MacroScope {
+  private readonly own = new Map<string, {at: number; macro?: Macro; inForce?: Macro}[]>();
+  private readonly constants = new Map<Macro, boolean>();
+  private readonly foreign = memoize((name: string) => this.findForeign(name));
+
+  constructor(
+    directives: Directive[],
+    private readonly table: MacroTable,
+    /** The files that it includes, and then those included beside it. */
+    private readonly visible: ReadonlySet<number>[],
+  ) {
+    for (const {name, tokens, from} of directives) {
+      if (tokens[0] && (name === 'define' || name === 'undef'))
+        append(this.own, tokens[0].text, {at: from, macro: name === 'define' ? toMacro(tokens) : undefined});
+    }
+  }
+
+  definedBy({name, tokens, from}: Directive): Macro | undefined {
+    const history = name === 'define' && tokens.length > 0 ? this.own.get(tokens[0]!.text)! : undefined;
+    return history?.[firstIndex(history, ({at}) => at >= from)]!.macro;
+  }
+
+  /** The definitions from the `macros` option, or else from the nearest files that have any. */
+  private readonly visibleDefinitions = memoize((name: string): Macro[] => {
+    const all = isReserved(name) ? [] : (this.table.get(name) ?? []);
+    const tiers = [
+      all.filter(([file]) => file < 0),
+      ...this.visible.map((files) => all.filter(([file]) => files.has(file))),
+    ];
+    return parseAll(tiers.find((tier) => tier.length > 0) ?? []);
+  });
+
+  /** Whether it holds a GPU word, also through other macros: `#define EACH(n, code) run(n, [=] ON_GPU (int i) code)`. */
+  private leadsToGpu(macro: Macro): boolean {
+    const used = reachable([macro], ({body}) =>
+      body.flatMap(({text}) => (this.table.has(text) ? this.visibleDefinitions(text) : [])),
+    );
+    return [...used].some(({body}) => body.some(({text}) => GPU_WORDS.has(text) || LIBRARY_GPU_WORDS.has(text)));
+  }
+
+  /** How often it declares a constant that its caller names, also by way of `#define DROPOUT_SWITCH BOOL_SWITCH`. */
+  private countCases(macro: Macro): number {
+    const {params = [], body} = (macro.body.length === 1 && this.visibleDefinitions(macro.body[0]!.text)[0]) || macro;
+    const declares = ({text}: Token, i: number): boolean =>
+      params.includes(text) &&
+      body[i + 1]?.text === '=' &&
+      body.slice(Math.max(0, i - 3), i).some((word) => /^(constexpr|using)$/.test(word.text));
+    return body.filter(declares).length;
+  }
+
+  private choose(definitions: Macro[]): Macro | undefined {
+    const rivals = definitions.length < 2 ? definitions : uniqueBy(definitions, ({body}) => spell(body));
+    if (rivals.length < 2) return rivals[0];
+    // A build flag may cut a dispatch macro down to one case. The one to document has them all.
+    const [widest, ...equals] = highest(rivals, (macro) => this.countCases(macro));
+    if (equals.length === 0 && this.countCases(widest!) > 1) return widest;
+    const forGpu = prefer(highest(rivals, gpuWeight), (macro) => this.leadsToGpu(macro));
+    return {...fullestOf(forGpu), isUnsure: true};
+  }
+
+  /** A project's `#define KOKKOS_LAMBDA [=]` is for builds without the library, and the library's own is the one to document. */
+  private orLibrary(name: string, macro: Macro | undefined): Macro | undefined {
+    if (!LIBRARY_DEFINITIONS.has(name) || this.table.get(name)?.[0]?.[0] === -1) return macro;
+    return !macro || (LIBRARY_GPU_WORDS.has(name) && !this.leadsToGpu(macro)) ? libraryMacro(name) : macro;
+  }
+
+  private findForeign(name: string): Macro | undefined {
+    if (isReserved(name)) return undefined;
+    const known = this.orLibrary(name, this.choose(this.visibleDefinitions(name)));
+    if (known) return known;
+    const stray = this.choose(parseAll(projectWideIn(this.table).get(name) ?? []));
+    return stray && !stray.params && stray.body.some(({text}) => GPU_WORDS.has(text) || text === 'namespace')
+      ? stray
+      : undefined;
+  }
+
+  mayDefine(name: string): boolean {
+    return this.table.has(name) || this.own.has(name) || LIBRARY_DEFINITIONS.has(name);
+  }
+
+  find(name: string, at: number): Macro | undefined {
+    const history = this.own.get(name);
+    if (!history) return this.foreign(name);
+    if (isReserved(name)) return undefined;
+    const count =
+      history[history.length - 1]!.at < at ? history.length : firstIndex(history, (event) => event.at >= at);
+    const isGiven = this.table.get(name)?.[0]?.[0] === -1;
+    if (count === 0 || isGiven) return this.foreign(name);
+    const last = history[count - 1]!;
+    const past = (): Macro[] =>
+      history.slice(history.findLastIndex(({macro}, i) => i < count && !macro) + 1, count).map(({macro}) => macro!);
+    return last.macro && (last.inForce ??= this.orLibrary(name, this.choose(past())));
+  }
+
+  /** `#define TILE (2 * WARP)` is a constant with a name that readers know, so it is left as it is. */
+  isConstant(macro: Macro, at: number): boolean {
+    if (macro.params) return false;
+    if (macro.body.length === 1 && macro.body[0]!.kind === 'number') return true;
+    if (!this.constants.has(macro)) this.constants.set(macro, this.holdsConstant(macro, at, 0));
+    return this.constants.get(macro)!;
+  }
+
+  private holdsConstant({params, body}: Macro, at: number, depth: number): boolean {
+    if (
+      params ||
+      body.length === 0 ||
+      depth > 8 ||
+      body.some(({text}) => text === '{' || text === '}' || text === ';' || text === '<<<')
+    )
+      return false;
+    // `#define PAD TILE + 1` has no one value, since `2 * PAD` takes it apart.
+    let parens = 0;
+    const isBare = ({kind, text}: Token, i: number): boolean =>
+      (parens += Number(text === '(') - Number(text === ')')) === 0 &&
+      kind === 'punctuation' &&
+      text !== ')' &&
+      i > 0 &&
+      i < body.length - 1;
+    if (body.some(isBare)) return false;
+    return body.every(({kind, text}) => {
+      if (kind !== 'word' || TYPE_KEYWORDS.has(text) || text === 'sizeof') return true;
+      const inner = this.find(text, at);
+      return inner ? body.length < 64 && this.holdsConstant(inner, at, depth + 1) : /^[A-Z][A-Z_\d]*$/.test(text);
+    });
+  }
+}

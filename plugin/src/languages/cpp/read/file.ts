@@ -1,0 +1,137 @@
+import type {Parser} from 'web-tree-sitter';
+import type {Dialect} from '../../../meaning/dialect.js';
+import {emptyFacts, lostKernelAt, type Declaration, type FileFacts, type Include} from '../../../facts/file.js';
+import {countUpTo, memoize} from '../../../model/collections.js';
+import type {ParseOptions} from '../../../model/options.js';
+import {Lines} from '../../../sources/lines.js';
+import {Budget} from '../../budget.js';
+import {CommentIndex} from '../../comment-index.js';
+import {readDialectClues} from '../dialect-clues.js';
+import {findLostKernel} from '../lost-kernels.js';
+import {chooseBranches, Conditions} from '../preprocess/conditions.js';
+import {Expander} from '../preprocess/expand.js';
+import {lex, type Directive} from '../preprocess/lexer.js';
+import {MacroScope, type MacroTable} from '../preprocess/macros.js';
+import {mayBeOverloaded} from '../preprocess/operators.js';
+import {spell, type Token} from '../preprocess/tokens.js';
+import {Annotator} from './annotator.js';
+import type {FileContext} from './context.js';
+import {DeclarationReader} from './declarations.js';
+import {readDefines} from './defines.js';
+import {readConstant} from './functions.js';
+import {stringsIn} from './literals.js';
+import {StatementParser} from '../syntax/statements.js';
+import {Stream} from '../syntax/stream.js';
+
+/** What one file's facts depend on outside it. */
+export interface ProjectView {
+  table: MacroTable;
+  /** The files whose macros it sees: those it includes, then those included beside it. */
+  visible: ReadonlySet<number>[];
+  /** The operators that may be overloaded there. */
+  operators: string[];
+}
+
+function readIncludes(directives: Directive[], text: string, lines: Lines): (Include & {at: number})[] {
+  const includes: (Include & {at: number})[] = [];
+  directives.forEach(({name, from, to}) => {
+    const match = name === 'include' || name === 'import' ? /(["<])([^">]+)/.exec(text.slice(from, to)) : null;
+    if (match) includes.push({name: match[2]!, line: lines.lineAt(from), isQuoted: match[1] === '"', at: from});
+  });
+  return includes;
+}
+
+/** Adds each expanded macro to the mentions of the function that uses it. */
+function mentionMacros(declarations: Declaration[], uses: Token[], lines: Lines): void {
+  if (uses.length === 0) return;
+  const functions = declarations.filter(({kind}) => kind === 'function');
+  let next = 0;
+  for (const {text, at} of uses.sort((a, b) => a.at - b.at)) {
+    const line = lines.lineAt(at);
+    while (next < functions.length && functions[next]!.lines[1] < line) next++;
+    const user = functions.at(next);
+    if (!user || user.lines[0] > line || user.mentions?.some(({name, lambda}) => name === text && lambda === undefined))
+      continue;
+    (user.mentions ??= []).push({name: text, line});
+  }
+}
+
+/** Gives each function the pragmas and conditions inside it, which its tokens lack. */
+function addDirectives(declarations: Declaration[], directives: Directive[], lines: Lines): void {
+  const kept = directives.filter(({name}) => /^(pragma|if|el)/.test(name));
+  const starts = kept.map(({from}) => lines.lineAt(from));
+  for (const declaration of kept.length > 0
+    ? declarations.flatMap((own) => [own, ...(own.lambdaFunctions ?? [])])
+    : []) {
+    const [first, last] = declaration.lines;
+    const inside = declaration.kind === 'function' ? kept.slice(countUpTo(starts, first), countUpTo(starts, last)) : [];
+    if (inside.length > 0) declaration.directives = inside.map(({name, tokens}) => `#${name} ${spell(tokens)}`.trim());
+  }
+}
+
+export function readCpp(
+  parser: Parser,
+  text: string,
+  options: ParseOptions,
+  byPath: Dialect,
+  project: ProjectView,
+): FileFacts {
+  const budget = new Budget(options.maxParseSeconds);
+  const lines = new Lines(text);
+  const whole = lex(text);
+  const conditions = new Conditions(whole.directives, lines, options.maxNesting);
+  const lexed = conditions.withoutDead(whole);
+  const {directives} = lexed;
+  const scope = new MacroScope(directives, project.table, project.visible);
+  const expander = new Expander(scope, options, lines);
+  const expanded = expander.expand(lexed.tokens);
+  const {tokens, dropped} = conditions.hasRivals ? chooseBranches(expanded) : {tokens: expanded, dropped: []};
+  const stream = new Stream(tokens, lines, options.maxNesting);
+
+  const includes = readIncludes(directives, text, lines);
+
+  const {dialect, ...clues} = readDialectClues(byPath, tokens, includes, conditions);
+  const facts: FileFacts = {...emptyFacts(dialect.id), lineCount: lines.lineAt(text.length - 1), ...clues};
+  if (lexed.unclosedComment !== undefined)
+    facts.problems.push({
+      rule: 'syntax',
+      line: lines.lineAt(lexed.unclosedComment),
+      message: 'This comment is never closed, so the rest of the file is not read.',
+    });
+  for (const {text: brace, at} of stream.strays.slice(0, 1)) {
+    facts.problems.push({
+      rule: 'syntax',
+      line: lines.lineAt(at),
+      message: brace === '{' ? 'This "{" is never closed.' : 'This "}" closes nothing.',
+    });
+  }
+
+  const comments = new CommentIndex(text, lines, lexed.comments, options.aliases);
+  const barriers = directives
+    .filter(({name, tokens: rest}) => name === 'include' || name === 'define' || rest[0]?.text === 'once')
+    .map(({to}) => to);
+  const annotator = new Annotator(stream, comments, conditions, barriers, facts.problems);
+  const file: FileContext = {
+    reader: new StatementParser(
+      stream,
+      dialect,
+      memoize((operator) => mayBeOverloaded(operator, project.operators)),
+      readConstant,
+      parser,
+      budget,
+    ),
+    annotator,
+    dropped,
+  };
+  facts.strings = stringsIn(lexed.tokens);
+  if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
+  const at = lexed.unclosedComment;
+  const lost = findLostKernel(stream, facts, dialect, at === undefined ? undefined : {at, text: text.slice(at)});
+  if (lost) facts.problems.push(lostKernelAt(lost));
+  mentionMacros(facts.declarations, expander.uses, lines);
+  addDirectives(facts.declarations, directives, lines);
+
+  facts.declarations = facts.declarations.concat(readDefines(directives, file, scope, options.maxNesting));
+  comments.finish(facts, Math.min(includes[0]?.at ?? Infinity, tokens[0]?.at ?? Infinity));
+  return facts;
+}

@@ -1,0 +1,45 @@
+import type {Parser} from 'web-tree-sitter';
+import type {Dialect} from '../meaning/dialect.js';
+import {dialectOfPath} from '../libraries/index.js';
+import {skippedFacts, type FileFacts} from '../facts/file.js';
+import {LimitError} from '../model/diagnostics.js';
+import type {ParseOptions} from '../model/options.js';
+import type {LanguageId} from '../model/types.js';
+import {readCpp, type ProjectView} from './cpp/read/file.js';
+import {toEmbedded} from './embedded.js';
+import {loadParser, tooDeep} from './grammars.js';
+import {readPython} from './python/read/index.js';
+
+type Reader = (parser: Parser, text: string, options: ParseOptions, byPath: Dialect, project: ProjectView) => FileFacts;
+
+const READERS: Record<LanguageId, Reader> = {cpp: readCpp, python: readPython};
+
+/** One file's facts. A file past a limit gives a diagnostic and nothing else. */
+export async function parseFile(
+  path: string,
+  text: string,
+  project: ProjectView,
+  options: ParseOptions,
+): Promise<FileFacts> {
+  const dialect = dialectOfPath(path)!;
+  const read = async (source: string, as: Dialect): Promise<FileFacts> =>
+    READERS[as.language.id](await loadParser(as.language.id), source, options, as, project);
+  try {
+    const {strings = [], ...facts}: FileFacts = await read(text, dialect);
+    // A file that is `R"(...)"` and no more is there to be included as a string.
+    const isAllString = strings.length > 0 && !dialect.isHost && facts.declarations.length === 0;
+    for (const literal of strings) {
+      const embedded = toEmbedded(literal, text, isAllString ? dialect : undefined);
+      if (!embedded) continue;
+      const inner = await read(embedded.text, embedded.dialect);
+      facts.problems.push(...inner.problems.filter(({rule}) => !embedded.hasPlaceholders || rule === 'unread-kernel'));
+      (facts.embedded ??= []).push({...inner, strings: undefined});
+    }
+    return facts;
+  } catch (error) {
+    // One expression of thousands of operands nests without a bracket.
+    if (error instanceof RangeError) return skippedFacts(dialect.id, tooDeep(options.maxNesting, 1).message);
+    if (error instanceof LimitError) return skippedFacts(dialect.id, error.message, error.line);
+    throw error;
+  }
+}

@@ -1,0 +1,45 @@
+import {cuda} from './cuda.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {PYTHON} from '../meaning/syntax.js';
+
+/** C and C++ with no GPU code of its own. It is read with CUDA's words, which is how it turns out to have some. */
+export const cpp: Dialect = {
+  ...cuda,
+  id: 'cpp',
+  label: 'C++',
+  isHost: true,
+  runtime: undefined,
+  example: undefined,
+  extensions: [
+    '.h',
+    '.hh',
+    '.hpp',
+    '.hxx',
+    '.h++',
+    '.c',
+    '.cc',
+    '.cpp',
+    '.cxx',
+    '.c++',
+    '.inl',
+    '.ipp',
+    '.tpp',
+    '.tcc',
+    '.txx',
+    '.icc',
+    '.cppm',
+    '.ixx',
+    '.inc',
+  ],
+  clues: undefined,
+  inStrings: undefined,
+};
+
+export const python: Dialect = {
+  id: 'python',
+  label: 'Python',
+  isHost: true,
+  language: PYTHON,
+  extensions: ['.py'],
+  terms: cuda.terms,
+};

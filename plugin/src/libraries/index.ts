@@ -1,0 +1,81 @@
+import type {DialectId} from '../model/types.js';
+import {cuda} from './cuda.js';
+import {cupyJit} from './cupy-jit.js';
+import {cuteDsl} from './cute-dsl.js';
+import {cutile} from './cutile.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {dpex} from './dpex.js';
+import {gluon} from './gluon.js';
+import {helion} from './helion.js';
+import {hip} from './hip.js';
+import {cpp, python} from './host.js';
+import {metal} from './metal.js';
+import {numba} from './numba.js';
+import {opencl} from './opencl.js';
+import {sycl} from './sycl.js';
+import {taichi} from './taichi.js';
+import {tilelang} from './tilelang.js';
+import {triton} from './triton.js';
+import {warp} from './warp.js';
+
+/** Where a file shows the clues of two dialects, the earlier one wins. */
+export const DIALECTS: Dialect[] = [
+  hip,
+  cuda,
+  sycl,
+  opencl,
+  metal,
+  numba,
+  dpex,
+  triton,
+  gluon,
+  warp,
+  cuteDsl,
+  tilelang,
+  taichi,
+  cutile,
+  helion,
+  cupyJit,
+  cpp,
+  python,
+];
+
+const BY_ID = new Map(DIALECTS.map((dialect) => [dialect.id, dialect]));
+
+export function dialectById(id: DialectId): Dialect {
+  return BY_ID.get(id)!;
+}
+
+/** The dialect that a file's extension gives, or undefined if it is no source file. */
+export function dialectOfPath(path: string): Dialect | undefined {
+  const extension = path.slice(path.lastIndexOf('.')).toLowerCase();
+  return DIALECTS.find(({extensions}) => extensions.includes(extension));
+}
+
+const CLUE_WORDS = DIALECTS.flatMap(({clues = []}) => clues.flatMap(({words}) => words));
+const ANY_CLUE = new RegExp(CLUE_WORDS.map(({source}) => source).join('|'));
+
+export function isClue(word: string): boolean {
+  return ANY_CLUE.test(word);
+}
+
+/** The dialect that a C++ file's clue words and unconditional includes show, or else that of its extension. */
+export function recogniseDialect(byPath: Dialect, found: string[], includes: string[]): Dialect {
+  // A `.cu` file that includes HIP's runtime is HIP, but no word alone overrules an extension.
+  const shows = ({clues = []}: Dialect): boolean =>
+    clues.some(
+      ({words: patterns, include}) =>
+        (include ? includes.some((name) => include.test(name)) : byPath.isHost) &&
+        patterns.every((pattern) => found.some((word) => pattern.test(word))),
+    );
+  return DIALECTS.find(shows) ?? byPath;
+}
+
+export function isSourceFile(path: string): boolean {
+  return dialectOfPath(path) !== undefined;
+}
+
+/** The dialect whose runtime API has this name: `hipMalloc`. */
+export function runtimeOf(name: string): Dialect | undefined {
+  return DIALECTS.find(({runtime}) => runtime?.api?.test(name));
+}

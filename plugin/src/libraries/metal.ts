@@ -1,0 +1,58 @@
+import {MATH} from './cuda.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {writeMetalExample} from './examples/metal.js';
+import {CPP} from '../meaning/syntax.js';
+
+export const metal: Dialect = {
+  id: 'metal',
+  label: 'Metal',
+  language: CPP,
+  extensions: ['.metal'],
+  inStrings: /\bkernel\b[^{]*\[\[\s*(buffer|thread_position)/,
+  namingHost: /metal|mtl/i,
+  clues: [
+    {words: [/^(kernel|device|thread)$/], include: /^metal_\w+$/},
+    {words: [/^(thread(group)?_(position|index)_in_\w+|(thread|simd)group_barrier|METAL_FUNC)$/]},
+  ],
+  lendsDialect: true,
+  terms: {dimensions: 'Grid and Threadgroups', thread: 'thread', shared: 'threadgroup', local: 'thread'},
+  qualifiers: {
+    kernel: 'kernel',
+    vertex: 'none',
+    fragment: 'none',
+    device: 'type',
+    constant: 'type',
+    threadgroup: 'type',
+    thread: 'type',
+  },
+  attributes: {max_total_threads_per_threadgroup: 'bounds', host_name: 'alias', coherent: 'none'},
+  spaces: [
+    [/^threadgroup$/, 'shared'],
+    [/^constant$/, 'constant'],
+  ],
+  defaultRole: 'device',
+  indexParam: /\[\[\s*thread(group)?_(position|index)_in_\w+/,
+  example: writeMetalExample,
+  features: {
+    barrier: /^(metal::)?threadgroup_barrier$/,
+    atomic: /^(metal::)?atomic_(fetch|compare|exchange|min|max)\w*$/,
+    warp: /^(metal::)?(simd|quad)_(sum|product|max|min|and|or|xor|all|any|ballot|broadcast\w*|shuffle\w*|prefix_\w+)$|^simdgroup_barrier$/,
+    'tensor-core': /^(metal::)?simdgroup_multiply(_accumulate)?$/,
+    texture: /^(metal::)?texture([123]d|cube)\w*$/,
+  },
+  effects: [
+    [/^(metal::)?atomic_load(_explicit)?$/, ['read', 'inspect']],
+    [/^(metal::)?atomic_(store(_explicit)?|init)$/, ['write', 'inspect']],
+    [/^(metal::)?atomic_compare_exchange\w+$/, ['update', 'update', 'read']],
+    [/^(metal::)?atomic_(fetch|exchange|min|max)\w*$/, ['update', 'read']],
+    [/^((metal|precise|fast)::)*(sincos|modf|frexp)$/, ['read', 'write']],
+    [/^(metal::)?simdgroup_load$/, ['write', 'read']],
+    [/^(metal::)?simdgroup_store$/, ['read', 'write', 'read']],
+    [
+      /^(as_type|dot|mix|select|step|sign|length|(u?(char|short|int|long)|half|float|bfloat)([2-4](x[2-4])?)?|(precise|fast)::\w+)$/,
+      ['read'],
+    ],
+    [/^(metal::)?(simd|quad)_\w+$/, ['read']],
+    [MATH, ['read']],
+  ],
+};

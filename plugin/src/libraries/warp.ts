@@ -1,0 +1,39 @@
+import {cuda} from './cuda.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {PYTHON} from '../meaning/syntax.js';
+
+/** `wp.array2d(dtype=float)`, `wp.array2d[float]` or `wp.array(dtype=float, ndim=2)` */
+function rankOf(annotation: string): number | undefined {
+  const [isArray, inName] = /^(?:\w+\.)?(?:indexed)?array(?:([1-4])d)?\b/.exec(annotation) ?? [];
+  return isArray ? Number(inName ?? /(?:ndim ?= ?|Literal\[)([1-4])/.exec(annotation)?.[1] ?? 1) : undefined;
+}
+
+export const warp: Dialect = {
+  id: 'warp',
+  label: 'Warp',
+  language: PYTHON,
+  extensions: [],
+  terms: {...cuda.terms, dimensions: 'Launch Dimensions', grid: 'dim', block: 'block_dim', axis: 'dimension'},
+  decorators: [
+    {name: /^warp\.kernel$/, role: 'kernel'},
+    {name: /^warp\.func(_native|_grad|_replay)?$/, role: 'device'},
+  ],
+  // Tiles lie in shared memory as its compiler sees fit.
+  hidesShared: true,
+  rankOf,
+  features: {
+    atomic: /^warp\.(tile_)?atomic_\w+$/,
+    'tensor-core': /^warp\.tile_matmul$/,
+    texture: /^warp\.texture_sample$/,
+    printf: /^(print|warp\.printf?)$/,
+  },
+  indexTuples: /^warp\.tid$/,
+  effects: [
+    [/^warp\.(tile_)?atomic_\w+$/, ['update', 'read']],
+    [/^warp\.tile_load(_indexed)?$/, ['read', 'inspect']],
+    [/^warp\.tile_store(_indexed)?$/, ['write', 'read']],
+    [/^len$/, ['inspect']],
+    [/^warp\.(tile_\w+|array\w*|\w+_query_\w+|adjoint|dense_\w+|svd[23]|qr3|eig3)$/, ['unknown']],
+    [/^(abs|min|max|int|float|bool|range|print|warp\.\w+)$/, ['read']],
+  ],
+};

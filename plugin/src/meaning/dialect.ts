@@ -1,0 +1,139 @@
+import type {MemorySpace} from '../facts/body.js';
+import type {TypeRef} from '../facts/expressions.js';
+import {isReference, namesIn, outlineOf, templateArgsIn} from '../facts/types.js';
+import {
+  AXES,
+  type Axis,
+  type DialectId,
+  type Feature,
+  type LaunchSetting,
+  type Role,
+  type Terms,
+} from '../model/types.js';
+import type {ExampleKernel} from './example.js';
+import type {Language} from './syntax.js';
+
+/** What a word in a declaration means. `type` stays part of the type, and `none` says nothing of interest. */
+export type Qualifier = 'kernel' | 'host' | MemorySpace | 'type' | 'none';
+
+/** What a library function does with the data behind each argument. The last entry holds for the rest. */
+export type Effect = 'read' | 'write' | 'update' | 'inspect' | 'unknown';
+
+export interface Decorator {
+  name: RegExp;
+  role: Role;
+  /** The keyword that makes it a device function: `cuda.jit(device=True)`. */
+  deviceKeyword?: string;
+  /** It is a device function if other such functions use it, and nothing launches or tunes it. */
+  mayBeDevice?: boolean;
+  /** It is host code if it leads to a launch, or if only such code calls it. */
+  mayBeHost?: boolean;
+  /** It is a kernel if its own body makes this call, whatever `role` says. */
+  opens?: RegExp;
+}
+
+/** All that is particular to one kernel language. Python names are in full, whatever the import: `numba.cuda.grid`. */
+export interface Dialect {
+  id: DialectId;
+  label: string;
+  /** What headings call it, if not its label. */
+  shortLabel?: string;
+  language: Language;
+  /** It is a language with no GPU code in it. */
+  isHost?: boolean;
+  /** Dialects of one family spell a kernel alike, so their signatures can be compared. */
+  family?: string;
+  /** Set where its files are compiled apart from other C++, so that they may define what other files define too. */
+  toolchain?: string;
+  /** The library that provides its built-ins, by its name in `libraries.ts`, the built-ins that no header names, and the names of its API. */
+  runtime?: {library: string; builtIns: RegExp; api?: RegExp};
+  /** Files that are in this dialect whatever they hold. */
+  extensions: string[];
+  /** Another file is in this dialect if it shows one of these: a word for each pattern, and the include if one is given. */
+  clues?: {words: RegExp[]; include?: RegExp}[];
+  /** Matches a string literal that holds a kernel in this dialect. */
+  inStrings?: RegExp;
+  /** Methods that return a thread's place as `x`, `y` and `z`. */
+  indexMethods?: RegExp;
+  /** A header that only its files include is in this dialect too. */
+  lendsDialect?: boolean;
+  /** Its host code gets a kernel by a name in a string. This matches that code's path, function or includes. */
+  namingHost?: RegExp;
+  terms: Terms;
+
+  qualifiers?: Record<string, Qualifier>;
+  /** Attributes with arguments. `bounds` limit the size of a block, and an `alias` is the host's name for a kernel. */
+  attributes?: Record<string, 'bounds' | 'alias' | 'none'>;
+  /** The memory that a variable lies in, or that a parameter points into, by a qualifier or a name in its type. */
+  spaces?: [name: RegExp, space: MemorySpace][];
+  /** The names of class types that are subscripted like arrays. */
+  arrayTypes?: RegExp;
+  /** Matches a parameter, as written, through which the runtime gives a thread its index. */
+  indexParam?: RegExp;
+  /** Its compiler can run a lambda that has no qualifier on the GPU. */
+  takesPlainLambdas?: boolean;
+  /** Nothing marks device code, so it is what the kernels reach. */
+  infersDeviceCode?: boolean;
+  /** A kernel outside all namespaces can collide with another library's. */
+  exportsKernels?: boolean;
+  /** A vector of three takes the room of three, and not of four. */
+  packsVectors?: boolean;
+  /** Its launch bounds give the exact extents of a block. */
+  hasExactBounds?: boolean;
+  /** Python: its arrays are plain pointers, and these calls return one that is made from their first argument. */
+  pointerCalls?: RegExp;
+  /** Python: the call that makes one autotuning configuration. */
+  tuningConfig?: RegExp;
+  /** Its compiler uses shared memory that the source does not show. */
+  hidesShared?: boolean;
+  /** The role of a function with no qualifier. */
+  defaultRole?: Role;
+  /** Names that belong to the platform. A project's portability macros for them are not expanded. */
+  reserved?: RegExp;
+  decorators?: Decorator[];
+
+  /** What the entries of `<<<...>>>` or `kernel[...]` set. */
+  configOrder?: LaunchSetting[];
+  /** The keyword arguments of a launch that are settings. */
+  configKeywords?: Partial<Record<LaunchSetting, string>>;
+
+  features?: Partial<Record<Feature, RegExp>>;
+  /** Features by the text of inline assembly. */
+  assemblyFeatures?: Partial<Record<Feature, RegExp>>;
+  /** Names whose group 1 is the axis that they index. With no such group, it may be any. */
+  axisNames?: RegExp;
+  /** Calls that index axes, given their first argument. */
+  axisCalls?: [name: RegExp, axes: (argument: number) => Axis[]][];
+  /** Names for the size of the whole grid, by which a grid-stride loop steps. */
+  gridSize?: RegExp;
+  effects?: [name: RegExp, effects: Effect[]][];
+  /** Calls that return one index for each axis: `i, j = wp.tid()`. */
+  indexTuples?: RegExp;
+  /** Calls that allocate an array from a shape and an element type, in that order unless the type comes first. */
+  allocators?: [name: RegExp, space: 'shared' | 'local', order?: 'type first'][];
+  /** Python: how many subscripts lead to an element of an array with this annotation. */
+  rankOf?: (annotation: string) => number | undefined;
+  /** `for i, j in field` gives indexes, and reads no element. */
+  loopsOverIndexes?: boolean;
+  /** A plain call of a kernel launches it. */
+  isLaunchedByCall?: boolean;
+  /** A launch may allocate shared memory and pass it as an argument. */
+  takesAllocations?: boolean;
+  /** Writes a call of the kernel in its host's language. */
+  example?: (kernel: ExampleKernel) => string | undefined;
+}
+
+/** For a call that takes the number of an axis. With no argument, there is only the first. */
+export const numberedAxis = (index: number): Axis[] => AXES.slice(Math.max(0, index)).slice(0, 1);
+
+/** The memory that a variable takes up. A pointer, a reference or a view takes up none of what it leads to. */
+export function storageOf(dialect: Dialect, type: TypeRef): MemorySpace | undefined {
+  const {base, hasPointer: isPointer} = outlineOf(type);
+  return isPointer || isReference(type) || base.kind === 'function' || templateArgsIn(base).length > 0
+    ? undefined
+    : spaceOfType(dialect, type);
+}
+
+export function spaceOfType({spaces}: Dialect, type: TypeRef | undefined): MemorySpace | undefined {
+  return type && spaces?.find(([pattern]) => namesIn(type).some((name) => pattern.test(name)))?.[1];
+}
