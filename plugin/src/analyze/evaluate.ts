@@ -1,4 +1,4 @@
-import {rootsOf, type Expr, type TypeRef, type Value} from '../facts/expressions.js';
+import {rootsOf, type Expr, type TypeRef, type Snippet} from '../facts/expressions.js';
 import {isBasedOn, isMutableReference, isNamed, isReference} from '../facts/types.js';
 import type {Bound, Entity, Layout, Program} from '../languages/program.js';
 import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
@@ -108,7 +108,11 @@ export class Evaluator {
     return this.program.resolverOf(within).layoutOf(type, within, (size, home) => this.numberOf(size, home, depth));
   }
 
-  numberOf({expr, isUnsure}: Pick<Value, 'expr' | 'isUnsure'>, within: Entity, depth: number = 0): number | undefined {
+  numberOf(
+    {expr, isUnsure}: Pick<Snippet, 'expr' | 'isUnsure'>,
+    within: Entity,
+    depth: number = 0,
+  ): number | undefined {
     if (isUnsure || depth > MAX_DEPTH) return undefined;
     const known = (this.knownAt(within)[depth] ??= new Map());
     if (!known.has(expr)) {
@@ -157,7 +161,7 @@ export class Evaluator {
 
   /** The extents of a `dim3`, a tuple or a plain number. Each may be unknown. */
   extentsOf(
-    value: Pick<Value, 'expr' | 'isUnsure'>,
+    value: Pick<Snippet, 'expr' | 'isUnsure'>,
     within: Entity,
     depth: number = 0,
   ): (number | undefined)[] | undefined {
@@ -180,7 +184,7 @@ export class Evaluator {
   }
 
   /** The product of the extents, if all are known. */
-  countOf(value: Pick<Value, 'expr' | 'isUnsure'>, within: Entity): number | undefined {
+  countOf(value: Pick<Snippet, 'expr' | 'isUnsure'>, within: Entity): number | undefined {
     const count = this.extentsOf(value, within)?.reduce((product: number, extent) => product * (extent ?? NaN), 1);
     return count !== undefined && count > 0 ? count : undefined;
   }

@@ -1,11 +1,11 @@
-import {partsOf, type Expr, type Value} from '../facts/expressions.js';
+import {partsOf, type Expr, type Snippet} from '../facts/expressions.js';
 import type {Entity, Launch} from '../languages/program.js';
 import type {Evaluator} from './evaluate.js';
 
 const MAX_VALUES = 40;
 
 /** The arguments that choose what is compiled: template arguments, and in Python `constexpr` ones and options. */
-function compiledArguments({kernel, call}: Launch): [name: string, value: Value][] {
+function compiledArguments({kernel, call}: Launch): [name: string, value: Snippet][] {
   const {callee, args, texts = [], keywords = []} = call;
   const written = callee.op === 'name' && call.config ? callee.args : undefined;
   if (written) return [['template arguments', {expr: callee, text: written.map(({text}) => text).join(', ')}]];
@@ -13,7 +13,7 @@ function compiledArguments({kernel, call}: Launch): [name: string, value: Value]
   const isCompiled = (name: string): boolean =>
     params.find((param) => param.name === name)?.type?.text.endsWith('constexpr') ??
     !params.some((param) => param.name === name);
-  const positional = args.map((expr, i): [string, Value] => [params[i]?.name ?? '', {expr, text: texts[i] ?? ''}]);
+  const positional = args.map((expr, i): [string, Snippet] => [params[i]?.name ?? '', {expr, text: texts[i] ?? ''}]);
   const isSetting = (name: string): boolean => Object.values(dialect.configKeywords ?? {}).includes(name);
   return dialect.configKeywords && call.config
     ? [...positional, ...keywords].filter(([name]) => name && isCompiled(name) && !isSetting(name))
@@ -24,7 +24,7 @@ function compiledArguments({kernel, call}: Launch): [name: string, value: Value]
 export function valuesOf(launch: Launch, evaluator: Evaluator): string[] {
   const values = new Set<string>();
   const seen = new Set<Expr>();
-  const note = (name: string, {expr, text}: Value, within: Entity): void => {
+  const note = (name: string, {expr, text}: Snippet, within: Entity): void => {
     if (text) values.add(`${name} = ${text}`);
     follow(expr, within);
   };

@@ -1,6 +1,6 @@
 import {spaceOfType, type Dialect} from '../meaning/dialect.js';
 import type {Call, Local} from '../facts/body.js';
-import type {TypeRef, Value} from '../facts/expressions.js';
+import type {TypeRef, Snippet} from '../facts/expressions.js';
 import {annotatedType} from '../facts/types.js';
 import type {Entity, Program, Target} from '../languages/program.js';
 import {memoize, memoizeWeakly, reachable, unique, uniqueBy} from '../model/collections.js';
@@ -64,7 +64,7 @@ function calledAllocation(
   const [, kind, order] = allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? '')) ?? [];
   if (!kind) return undefined;
   const {args, texts, keywords = []} = fn.body!.calls[index]!;
-  const argument = (i: number, keyword: RegExp): Value | undefined =>
+  const argument = (i: number, keyword: RegExp): Snippet | undefined =>
     args[i] ? {expr: args[i], text: texts![i]!} : keywords.find(([key]) => keyword.test(key))?.[1];
   const shape = argument(order ? 1 : 0, /^(shape|size|layout)$/);
   const dtype = argument(order ? 0 : 1, /^(dtype|element_ty(pe)?)$/);

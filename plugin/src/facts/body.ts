@@ -2,7 +2,7 @@
 import type {Doc} from '../model/doc.js';
 import type {Axis} from '../model/types.js';
 import type {Condition} from './conditions.js';
-import type {Expr, NameExpr, TypeRef, Value} from './expressions.js';
+import type {Expr, NameExpr, TypeRef, Snippet} from './expressions.js';
 
 /** What decides whether a template instance has some code. Guards go by their indexes. */
 export type Guard =
@@ -21,9 +21,9 @@ export interface Call extends Guarded {
   args: Expr[];
   /** The arguments as written. Kept where the call could be a launch. */
   texts?: string[];
-  keywords?: [name: string, value: Value][];
+  keywords?: [name: string, value: Snippet][];
   /** What stands in `<<<...>>>`, or in the brackets of `kernel[...](...)`. */
-  config?: Value[];
+  config?: Snippet[];
   line: number;
   /** The call's last line, if it has several. */
   endLine?: number;
@@ -50,9 +50,9 @@ export interface Local extends Guarded {
   name: string;
   line: number;
   type?: TypeRef;
-  init?: Value;
+  init?: Snippet;
   /** Later assignments, to it or to one of its fields. */
-  sets?: (Value & {field?: string; slot?: number; line: number})[];
+  sets?: (Snippet & {field?: string; slot?: number; line: number})[];
   /** Changed in a way that `sets` doesn't show: `n++`, `&n`. */
   isChanged?: boolean;
   isConstant?: boolean;

@@ -32,7 +32,7 @@ export type TypeRef = Written &
     | {kind: 'pointer'; of: TypeRef}
     | {kind: 'reference'; of: TypeRef; isRvalue?: boolean}
     /** The size has an expression only where bytes are counted: in shared arrays and in aliases. */
-    | {kind: 'array'; of: TypeRef; size?: Value}
+    | {kind: 'array'; of: TypeRef; size?: Snippet}
     | {kind: 'function'; of: TypeRef; params: TypeRef[]}
     /** A template argument that is no type: `N + 1`. `address` is the name in `&scale<float>`. */
     | {kind: 'value'; words: string[]; address?: TypeRef}
@@ -71,7 +71,7 @@ export type Expr =
 
 export const UNKNOWN: Expr = {op: 'unknown'};
 
-export interface Value {
+export interface Snippet {
   expr: Expr;
   /** As written, on one line. */
   text: string;

@@ -4,7 +4,7 @@ import type {Doc} from '../model/doc.js';
 import type {Diagnostic, DialectId, Role, SymbolKind} from '../model/types.js';
 import type {Body, MemorySpace, Using} from './body.js';
 import type {Condition} from './conditions.js';
-import type {TypeRef, Value} from './expressions.js';
+import type {TypeRef, Snippet} from './expressions.js';
 
 export interface Param {
   name: string;
@@ -94,13 +94,13 @@ export interface Declaration {
   params?: Param[];
   launchBounds?: string;
   bases?: TypeRef[];
-  init?: Value;
+  init?: Snippet;
   isConstant?: boolean;
   space?: MemorySpace;
   /** For a block that binds functions to Python: its macro and that macro's arguments. It has no name. */
   binds?: {macro: string; args: string[]};
   /** Python decorators. Their calls lie in `outer`. */
-  decorators?: Value[];
+  decorators?: Snippet[];
   outer?: Body;
   body?: Body;
   /** Each lambda of the body as a nameless function, with what it captures among its parameters. Absent in device code. */

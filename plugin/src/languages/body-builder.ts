@@ -1,5 +1,5 @@
 import type {Body, Call, Guard, Local, Touch, Use} from '../facts/body.js';
-import {rootsOf, slotOf, UNKNOWN, type Expr, type Value} from '../facts/expressions.js';
+import {rootsOf, slotOf, UNKNOWN, type Expr, type Snippet} from '../facts/expressions.js';
 import {hasPointer, isNamed, isReference, outlineOf} from '../facts/types.js';
 import {append, reachable, uniqueBy} from '../model/collections.js';
 
@@ -64,7 +64,7 @@ export class BodyBuilder {
     return undefined;
   }
 
-  initialize(index: number, value: Value): void {
+  initialize(index: number, value: Snippet): void {
     const local = this.body.locals[index]!;
     local.init = value;
     if (isReference(local.type) && !outlineOf(local.type!).isConst) this.markChanged(value.expr);
@@ -106,7 +106,7 @@ export class BodyBuilder {
     else this.use(expr, 'discard');
   }
 
-  assign(target: Expr, operator: string, value: Value, line: number): void {
+  assign(target: Expr, operator: string, value: Snippet, line: number): void {
     if (value.expr.op === 'call' && 'name' in target) this.body.calls[value.expr.index]!.storedIn = target.name;
     const holder = target.op === 'member' || target.op === 'index' ? target.of : target;
     if (holder.op === 'local') {

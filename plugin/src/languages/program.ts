@@ -3,7 +3,7 @@
 import type {Dialect} from '../meaning/dialect.js';
 import type {NamedType, Route, Settings} from '../libraries/recognisers/recogniser.js';
 import type {Call} from '../facts/body.js';
-import type {Expr, TypeRef, Value} from '../facts/expressions.js';
+import type {Expr, TypeRef, Snippet} from '../facts/expressions.js';
 import type {Declaration, FileFacts, Include} from '../facts/file.js';
 import {shortNameOf} from '../model/ids.js';
 import type {Diagnostic, Role, Tuning} from '../model/types.js';
@@ -136,7 +136,7 @@ export interface Edge {
 }
 
 /** A value with the function whose locals it refers to. */
-export interface Bound extends Value {
+export interface Bound extends Snippet {
   within: Entity;
 }
 
@@ -188,7 +188,7 @@ export interface Layout {
 }
 
 /** Works out an integer constant, such as an array's size. */
-export type NumberOf = (value: Value, within: Entity) => number | undefined;
+export type NumberOf = (value: Snippet, within: Entity) => number | undefined;
 
 /** One language's rules for names and types. */
 export interface Resolver {

@@ -1,4 +1,4 @@
-import type {Value} from '../../facts/expressions.js';
+import type {Snippet} from '../../facts/expressions.js';
 import {mathIn, together} from './forms.js';
 import type {CallView, Recogniser} from './recogniser.js';
 
@@ -28,7 +28,7 @@ function loopMacros(): Record<string, string> {
 }
 
 /** The arguments that say where a lambda runs: `(box, n, f)`, `(x, y, fx, fy)` or `(x, nx, fx, y, ny, fy)`. */
-function rangeOf<V extends Value>(position: number, call: CallView<V>): V | undefined {
+function rangeOf<V extends Snippet>(position: number, call: CallView<V>): V | undefined {
   const {args} = call;
   const lambdas = args.flatMap((arg, i) => (call.isLambda(arg) ? i : []));
   const order = lambdas.indexOf(position);

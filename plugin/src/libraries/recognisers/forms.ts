@@ -1,4 +1,4 @@
-import type {Value} from '../../facts/expressions.js';
+import type {Snippet} from '../../facts/expressions.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
 import {splitList} from '../../model/lists.js';
 import type {LaunchSetting} from '../../model/types.js';
@@ -17,7 +17,7 @@ export interface LaunchForm extends Partial<Record<LaunchSetting | 'rank', Place
 }
 
 /** Several arguments as the value of one setting. */
-export function together<V extends Value>(values: V[], call: CallView<V>): V | undefined {
+export function together<V extends Snippet>(values: V[], call: CallView<V>): V | undefined {
   return values.length < 2
     ? values[0]
     : call.valueOf({op: 'list', items: values.map(({expr}) => expr)}, values.map(({text}) => text).join(', '));
@@ -29,7 +29,7 @@ export function partsOf(type: NamedType | undefined): NamedType[] {
 }
 
 /** A template argument as a setting: the `256` or the `BLOCK` of `cuda_exec<256>`. */
-export function settingOf<V extends Value>(argument: NamedType | undefined, call: CallView<V>): V | undefined {
+export function settingOf<V extends Snippet>(argument: NamedType | undefined, call: CallView<V>): V | undefined {
   if (!argument) return undefined;
   const {name} = argument;
   const isNumber = /^\d+$/.test(name);
@@ -42,7 +42,7 @@ export function mathIn(namespace: string): RegExp {
 }
 
 /** A field of `Config config = {grid, block}` or of `{.gridDim = grid}`, given `&config`. */
-function listedIn<V extends Value>({expr}: V, field: string, position: number | undefined, call: CallView<V>): V[] {
+function listedIn<V extends Snippet>({expr}: V, field: string, position: number | undefined, call: CallView<V>): V[] {
   const list = call.initialValueOf(call.valueOf(expr.op === 'unary' ? expr.of : expr));
   const items = list?.expr.op === 'list' ? list.expr.items : list && call.callBehind(list)?.args.map((arg) => arg.expr);
   const texts = splitList(list?.text.replace(/^[\w:]*\{|\}$/g, '') ?? '');
@@ -51,7 +51,7 @@ function listedIn<V extends Value>({expr}: V, field: string, position: number | 
   return item ? [call.valueOf(item, texts[at]!.replace(/^\.\w+ *= */, ''))] : [];
 }
 
-function valuesAt<V extends Value>(place: Place | undefined, call: CallView<V>): V[] {
+function valuesAt<V extends Snippet>(place: Place | undefined, call: CallView<V>): V[] {
   const values = [place ?? []].flat().flatMap((index) => (typeof index === 'number' ? (call.args[index] ?? []) : []));
   if (!Array.isArray(place) || values.length === 0) return values;
   if (typeof place[1] === 'string') {
@@ -62,7 +62,7 @@ function valuesAt<V extends Value>(place: Place | undefined, call: CallView<V>):
 }
 
 /** The launch that a call is by the first form of its name. A setting that may have several values is left out. */
-export function matchForms<V extends Value>(forms: LaunchForm[], call: CallView<V>): LaunchSite<V> | undefined {
+export function matchForms<V extends Snippet>(forms: LaunchForm[], call: CallView<V>): LaunchSite<V> | undefined {
   const form = forms.find(({name}) => name.test(call.name));
   if (!form) return undefined;
   const settings: Settings<V> = {};
@@ -78,7 +78,7 @@ export function matchForms<V extends Value>(forms: LaunchForm[], call: CallView<
 }
 
 /** The two parts of `nd_range(global, local)`, or else the value as the global range. */
-export function splitRange<V extends Value>(range: V | undefined, call: CallView<V>): Settings<V> {
+export function splitRange<V extends Snippet>(range: V | undefined, call: CallView<V>): Settings<V> {
   const made = range && call.callBehind(range);
   const maker = made?.callee.expr;
   const isNd = maker?.op === 'name' && /\b(nd_range|NdRange)$/.test(maker.name) && made!.args.length > 1;

@@ -1,4 +1,4 @@
-import type {Value} from '../../facts/expressions.js';
+import type {Snippet} from '../../facts/expressions.js';
 import {mathIn, partsOf} from './forms.js';
 import type {CallView, Recogniser} from './recogniser.js';
 
@@ -9,7 +9,7 @@ const STRING = /^(char|(std::)?(basic_)?string(_view)?)$/;
 const BOTH = '__host__ __device__';
 
 /** Whether the first of several arguments is the optional label. */
-function startsWithLabel<V extends Value>(call: CallView<V>, pattern: string): boolean {
+function startsWithLabel<V extends Snippet>(call: CallView<V>, pattern: string): boolean {
   const {args} = call;
   const lambda = args.findIndex((arg) => call.isLambda(arg));
   if (lambda >= 0) return lambda > 1;
@@ -19,7 +19,7 @@ function startsWithLabel<V extends Value>(call: CallView<V>, pattern: string): b
 }
 
 /** The object that a chain of setters starts from: `TeamPolicy<>(n, 32).set_scratch_size(0, bytes)`. */
-function withoutSetters<V extends Value>(policy: V, call: CallView<V>): V {
+function withoutSetters<V extends Snippet>(policy: V, call: CallView<V>): V {
   const method = call.callBehind(policy)?.callee.expr;
   return method?.op === 'member' ? withoutSetters(call.valueOf(method.of), call) : policy;
 }

@@ -1,4 +1,4 @@
-import type {Expr, TypeRef, Value} from '../../facts/expressions.js';
+import type {Expr, TypeRef, Snippet} from '../../facts/expressions.js';
 import type {LaunchSetting} from '../../model/types.js';
 import type {Dialect} from '../../meaning/dialect.js';
 
@@ -12,7 +12,7 @@ export interface NamedType {
 }
 
 /** One call, as a recogniser sees it. `V` is a value that also knows which function it belongs to. */
-export interface CallView<V extends Value> {
+export interface CallView<V extends Snippet> {
   /** The full name of what it calls outside the project. A method of an object whose type is not known is `.name`. */
   readonly name: string;
   /** The same, or else the qualified name of what it calls in the project, which may hold a copy of the library. */
@@ -117,9 +117,9 @@ export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arra
   /** The type that one of its traits gives for an argument, all three by their names. */
   typeOf?(trait: string, argument: string): string | undefined;
   /** The launch of a kernel that is a function. */
-  match?<V extends Value>(call: CallView<V>): LaunchSite<V> | undefined;
+  match?<V extends Snippet>(call: CallView<V>): LaunchSite<V> | undefined;
   /** The lambdas and function objects that a call runs. None, for a call of the library that runs them on the host. */
-  runs?<V extends Value>(call: CallView<V>): Run<V>[] | undefined;
+  runs?<V extends Snippet>(call: CallView<V>): Run<V>[] | undefined;
   bindingBlocks?: BindingBlock[];
   classRunners?: ClassRunner[];
   lookups?: KernelLookup[];

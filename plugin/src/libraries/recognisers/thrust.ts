@@ -1,4 +1,4 @@
-import type {Value} from '../../facts/expressions.js';
+import type {Snippet} from '../../facts/expressions.js';
 import {together} from './forms.js';
 import type {CallView, Recogniser} from './recogniser.js';
 
@@ -7,7 +7,7 @@ const HOST_POLICY = /\b(host|seq|(cpp|omp|tbb)::par)$/;
 const HOST_CONTAINER = /^(thrust::host_vector|std::(vector|array))$/;
 
 /** With no policy, the iterators decide: `v.begin()` of a `host_vector` runs on the host. */
-function isOnHost<V extends Value>(first: V, call: CallView<V>): boolean {
+function isOnHost<V extends Snippet>(first: V, call: CallView<V>): boolean {
   const method = call.callBehind(first)?.callee.expr;
   const container = method?.op === 'member' ? call.typeOf(call.valueOf(method.of)) : undefined;
   return (first.expr.op === 'name' && HOST_POLICY.test(first.expr.name)) || HOST_CONTAINER.test(container?.name ?? '');

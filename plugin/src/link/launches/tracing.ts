@@ -1,6 +1,6 @@
 import {RECOGNISERS} from '../../libraries/recognisers/index.js';
 import type {Call, Local} from '../../facts/body.js';
-import {slotOf, type Expr, type TypeRef, type Value} from '../../facts/expressions.js';
+import {slotOf, type Expr, type TypeRef, type Snippet} from '../../facts/expressions.js';
 import {agreed, unique} from '../../model/collections.js';
 import type {Bound, Entity, Program} from '../../languages/program.js';
 import {decorationOf} from '../../languages/python/link/decorators.js';
@@ -27,7 +27,7 @@ function isSameCallee({callee: a}: Call, {callee: b}: Call): boolean {
  * The assignments that may be in force at a call. A variable that is set, used, set and used again holds only the
  * later values the second time.
  */
-function valuesAt(local: Local, index: number, field: string | undefined, within: Entity, call: Call): Value[] {
+function valuesAt(local: Local, index: number, field: string | undefined, within: Entity, call: Call): Snippet[] {
   const mentions = (expr: Expr): boolean =>
     expr.op === 'local' ? expr.index === index : (expr.op === 'unary' || expr.op === 'cast') && mentions(expr.of);
   const isLaunch = (other: Call): boolean =>

@@ -1,5 +1,5 @@
 import type {Condition} from '../../../facts/conditions.js';
-import type {Expr, Value} from '../../../facts/expressions.js';
+import type {Expr, Snippet} from '../../../facts/expressions.js';
 import type {BodyBuilder} from '../../body-builder.js';
 import type {Span} from '../preprocess/tokens.js';
 import type {Stream} from '../syntax/stream.js';
@@ -9,7 +9,7 @@ export function readAssembly(
   stream: Stream,
   {from, to}: Span,
   builder: BodyBuilder,
-  readList: (span: Span) => Value[],
+  readList: (span: Span) => Snippet[],
   condition: Condition | undefined,
 ): void {
   let text = '';

@@ -1,7 +1,7 @@
 import type {Dialect} from '../../../meaning/dialect.js';
 import {storageOf} from '../../../meaning/dialect.js';
 import {bindingBlockOf} from '../../../libraries/recognisers/index.js';
-import type {Value} from '../../../facts/expressions.js';
+import type {Snippet} from '../../../facts/expressions.js';
 import type {Declaration} from '../../../facts/file.js';
 import {hasPointer, namedType} from '../../../facts/types.js';
 import type {Span} from '../preprocess/tokens.js';
@@ -238,7 +238,7 @@ export class DeclarationReader extends DeclarationBuilder {
     const {words, space} = specifiers;
     const kind = site.node.type === 'type_definition' ? 'alias' : scope.parent === undefined ? 'variable' : 'field';
     const variable = this.add(kind, name!, site, scope, specifiers);
-    const sizes = kind === 'alias' ? (size: Span): Value | undefined => readSize(this.file, size) : undefined;
+    const sizes = kind === 'alias' ? (size: Span): Snippet | undefined => readSize(this.file, size) : undefined;
     variable.type = readDeclaredType(this.file.reader, [base, span], [name, ...site.unknown], sizes);
     if (kind === 'alias' && layoutAttributesIn(stream, site).length > 0) variable.hasOwnLayout = true;
     const end = Math.min(

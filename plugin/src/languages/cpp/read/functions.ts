@@ -1,6 +1,6 @@
 import {takeDirection} from '../../../comments/doxygen.js';
 import type {Body} from '../../../facts/body.js';
-import type {Constant, Value} from '../../../facts/expressions.js';
+import type {Constant, Snippet} from '../../../facts/expressions.js';
 import type {Declaration, Param} from '../../../facts/file.js';
 import {hashBody} from '../../../model/body-hash.js';
 import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
@@ -161,7 +161,7 @@ function readerOutsideFunctions(reader: StatementParser): BodyReader {
 }
 
 /** The size of an array in an alias, unless it calls something. */
-export function readSize(file: FileContext, span: Span): Value | undefined {
+export function readSize(file: FileContext, span: Span): Snippet | undefined {
   const body = readerOutsideFunctions(file.reader);
   const [size] = body.list(span);
   return body.builder.body.calls.every(({isImplicit}) => isImplicit) ? size : undefined;

@@ -1,6 +1,6 @@
 import type {Call, Local} from '../../../facts/body.js';
 import {implies, type Condition} from '../../../facts/conditions.js';
-import type {Expr, NameExpr, TypeRef, Value} from '../../../facts/expressions.js';
+import type {Expr, NameExpr, TypeRef, Snippet} from '../../../facts/expressions.js';
 import {namedType, templateArgsIn} from '../../../facts/types.js';
 import type {BodyBuilder} from '../../body-builder.js';
 import {spellAsWritten, type Span} from '../preprocess/tokens.js';
@@ -56,7 +56,7 @@ export abstract class OperandReader {
     return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
   }
 
-  value(span: Span, expr: Expr): Value {
+  value(span: Span, expr: Expr): Snippet {
     const {tokens} = this.stream;
     let isUnsure: boolean | undefined;
     for (let i = span.from, to = Math.min(span.to, tokens.length); i < to && !isUnsure; i++)
@@ -65,7 +65,7 @@ export abstract class OperandReader {
   }
 
   /** Reads a comma-separated list that the statement's own tree does not cover. */
-  list(span: Span): Value[] {
+  list(span: Span): Snippet[] {
     const nodes = span.to - span.from > MAX_LIST_TOKENS ? [] : this.reader.read(span, 'list')?.nodes;
     if (!nodes) this.unreadable(span);
     return nodes?.map((node) => this.value(node, this.expression(node))) ?? [];

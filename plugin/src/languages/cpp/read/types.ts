@@ -1,4 +1,4 @@
-import {UNKNOWN, type Segment, type TypeRef, type Value} from '../../../facts/expressions.js';
+import {UNKNOWN, type Segment, type TypeRef, type Snippet} from '../../../facts/expressions.js';
 import {pathType, pointerTo} from '../../../facts/types.js';
 import {memoize} from '../../../model/collections.js';
 import {spell, type Span} from '../preprocess/tokens.js';
@@ -23,7 +23,7 @@ const QUALIFIERS = new Set([
 const ADDRESS_SPACES = new Set(['global', 'local', 'constant', 'device', 'thread', 'threadgroup']);
 
 /** Reads the size between an array's brackets. */
-export type SizeReader = (span: Span) => Value | undefined;
+export type SizeReader = (span: Span) => Snippet | undefined;
 
 /** One spelling for each built-in type: `long int` and `signed long` are `long`. */
 function joinKeywords(words: string[]): string {

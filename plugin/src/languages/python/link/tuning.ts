@@ -1,5 +1,5 @@
 import type {Body, Call} from '../../../facts/body.js';
-import type {Expr, Value} from '../../../facts/expressions.js';
+import type {Expr, Snippet} from '../../../facts/expressions.js';
 import {unique} from '../../../model/collections.js';
 import {splitList} from '../../../model/lists.js';
 import type {Entity, Resolver} from '../../program.js';
@@ -10,7 +10,7 @@ const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/, '$2');
 
 /** The settings of `Config({"BLOCK": n}, num_warps=4)`. Where a comprehension gives `n` its values, they are listed. */
 function toRow({args: [first], texts, keywords = []}: Call, body: Body): Map<string, string> {
-  const spell = ({expr, text}: Value): string => {
+  const spell = ({expr, text}: Snippet): string => {
     const range = expr.op === 'local' ? body.locals[expr.index]!.range : undefined;
     return range ? `each of ${range.replace(/^[[(](.*)[\])]$/, '$1')}` : text;
   };
@@ -37,7 +37,7 @@ function toRow({args: [first], texts, keywords = []}: Call, body: Body): Map<str
 /** The configurations of a decorator that takes `configs`: those written there, or in the variable or function it names. */
 export function findTuning(kernel: Entity, resolver: Resolver): Entity['tuning'] {
   const {outer, dialect} = kernel;
-  const keyword = (call: Call, wanted: string): Value | undefined =>
+  const keyword = (call: Call, wanted: string): Snippet | undefined =>
     call.keywords?.find(([name]) => name === wanted)?.[1];
   const tuner = outer?.calls.find(
     (call) => keyword(call, 'configs') ?? (call.callee.op === 'name' && call.callee.name.endsWith('autotune')),

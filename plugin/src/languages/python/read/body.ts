@@ -1,7 +1,7 @@
 import type {Node} from 'web-tree-sitter';
 import {DIALECTS} from '../../../libraries/index.js';
 import type {Call} from '../../../facts/body.js';
-import {UNKNOWN, type Expr, type Value} from '../../../facts/expressions.js';
+import {UNKNOWN, type Expr, type Snippet} from '../../../facts/expressions.js';
 import {pointerTo} from '../../../facts/types.js';
 import {BodyBuilder} from '../../body-builder.js';
 
@@ -38,7 +38,7 @@ export class PythonBodyReader {
   /** Each name that it uses and does not bind, with its first line. */
   readonly mentioned = new Map<string, number>();
 
-  value(node: Node): Value {
+  value(node: Node): Snippet {
     return {expr: this.expression(node), text: oneLine(node)};
   }
 
@@ -91,7 +91,7 @@ export class PythonBodyReader {
   }
 
   /** Assigns to a name, a subscript, an attribute or a tuple of them. */
-  private bind(target: Node, value: Value): void {
+  private bind(target: Node, value: Snippet): void {
     const {builder} = this;
     if (/pattern|tuple|list/.test(target.type)) {
       const targets = childrenOf(target);
@@ -224,7 +224,7 @@ export class PythonBodyReader {
     const args = all.filter(({type}) => type !== 'keyword_argument').map((arg) => this.value(arg));
     const keywords = all
       .filter(({type}) => type === 'keyword_argument')
-      .map((arg): [string, Value] => [
+      .map((arg): [string, Snippet] => [
         arg.childForFieldName('name')!.text,
         this.value(arg.childForFieldName('value')!),
       ]);
