@@ -1,22 +1,10 @@
-/** What is read from a function's body, in any language. */
+/** A function's body, in any language: a tree of statements, with its locals, calls and lambdas in lists beside it. */
 import type {Doc} from '../model/doc.js';
 import type {Axis} from '../model/types.js';
-import type {Condition} from './conditions.js';
-import type {Expr, NameExpr, TypeRef, Snippet} from './expressions.js';
+import type {Condition, Test} from './conditions.js';
+import type {Expr, Generator, Meanings, Snippet, TemplateParam, TypeRef} from './expressions.js';
 
-/** What decides whether a template instance has some code. Guards go by their indexes. */
-export type Guard =
-  /** One branch of an `if constexpr`. */
-  | {test: Expr; holds: boolean; lines: [first: number, last: number]; parent?: number}
-  /** Code that a dispatch macro repeats. Each copy has its own guard, and its own meanings for the macro's names. */
-  | {copies: {guard?: number; names: [name: string, meaning: TypeRef][]}[]};
-
-export interface Guarded {
-  /** The innermost guard around it. */
-  guard?: number;
-}
-
-export interface Call extends Guarded {
+export interface Call {
   callee: Expr;
   args: Expr[];
   /** The arguments as written. Kept where the call could be a launch. */
@@ -33,12 +21,12 @@ export interface Call extends Guarded {
   condition?: Condition;
   /** No call is spelt out: an operator, or the constructor of a declared variable. */
   isImplicit?: boolean;
-  /** It only holds the place of a call that this instance lacks. */
-  isLeftOut?: boolean;
-  /** Its result is not used. */
-  isDiscarded?: boolean;
-  /** The field or global variable that its result is assigned to. */
-  storedIn?: string;
+  /** It is a launch in a macro that launches otherwise under another `#if`. */
+  hasRival?: boolean;
+  /** It is a statement by itself, so its result is not used. */
+  isStatement?: boolean;
+  /** The names that its result is assigned to or unpacked into: `i` and `_` in `i, _ = tid()`. */
+  results?: string[];
 }
 
 /** The name that a call of any conversion operator goes by. */
@@ -46,61 +34,74 @@ export const CONVERSION = 'operator ';
 
 export type MemorySpace = 'shared' | 'constant' | 'device' | 'managed';
 
-export interface Local extends Guarded {
+export interface Local {
   name: string;
   line: number;
   type?: TypeRef;
+  /** Its first value. */
   init?: Snippet;
-  /** Later assignments, to it or to one of its fields. */
-  sets?: (Snippet & {field?: string; slot?: number; line: number})[];
-  /** Changed in a way that `sets` doesn't show: `n++`, `&n`. */
-  isChanged?: boolean;
+  /** Some statement assigns to it or to a part of it, or takes its address. */
+  isAssigned?: boolean;
   isConstant?: boolean;
   isExtern?: boolean;
+  /** It keeps its value from one call to the next. */
+  isStatic?: boolean;
   /** It stands for a dispatch macro's constant, which has another value in each copy of the code. */
   isDispatched?: boolean;
   /** A shared array whose place or presence the compiler decides: it is aligned, or in an inner block. */
   isUnsettled?: boolean;
   space?: MemorySpace;
-  /** A Python `for` statement assigns to it. */
-  isLoopVariable?: boolean;
-  /** What a Python loop takes its values from, as written. */
-  range?: string;
   /** The local of the same name and scope in another `#if` branch. */
   rival?: number;
   condition?: Condition;
   doc?: Doc;
 }
 
-export type Use =
-  /** `inspect` looks at a value's shape or type, and `discard` is `(void) x`. */
-  | 'read'
-  | 'write'
-  | 'update'
-  | 'inspect'
-  | 'discard'
-  | 'store'
-  | 'return'
-  | 'unknown'
-  /** Passed to a call. The receiver of a method is argument -1, and keyword arguments go by name. */
-  | {call: number; arg: number | string}
-  | {alias: number};
-
-/** One use of a local, after `depth` subscripts or dereferences. */
-export interface Touch extends Guarded {
-  local: number;
-  depth: number;
-  /** How many of those subscripts are slices, which take no axis away. */
-  slices?: number;
-  use: Use;
-  viaField?: boolean;
-  /** Passed through arithmetic, so that nothing can assign to it. */
-  isComputed?: boolean;
-  /** The touch holds only if the local is a view, whose `a(i, j)` is an element and whose `&a(i, j)` is an address. */
-  ofView?: 'element' | 'address';
-  /** Where the touch is of a field, as `p.data[i] = 0` is: what it does to that field. */
-  field?: {name: string} & Pick<Touch, 'depth' | 'use' | 'viaField' | 'isComputed'>;
+export interface Assembly {
+  /** The names of its instructions and special registers. */
+  text: string;
+  line: number;
+  condition?: Condition;
+  operands: {expr: Expr; use: 'read' | 'write' | 'update'}[];
 }
+
+export interface Loop {
+  /** Absent in `for (;;)` and in a loop over items. */
+  test?: Expr;
+  each?: Generator;
+  body: Statement[];
+  step?: Expr;
+  /** `do {...} while (test)` */
+  testsLast?: boolean;
+  /** The locals that it plainly assigns to. */
+  assigned: number[];
+}
+
+/** Locals are resolved already, so a block needs no statement of its own. */
+export type Statement =
+  | {op: 'do'; expr: Expr}
+  | {op: 'declare'; local: number}
+  | {op: 'return'; value?: Snippet}
+  /** `isStatic` for `if constexpr`. `spans` are the first and last lines of each branch. */
+  | {op: 'if'; test: Expr; yes: Statement[]; no: Statement[]; isStatic?: boolean; spans?: [number, number][]}
+  /** Code under an `#if`. */
+  | {op: 'build'; test: Test; body: Statement[]}
+  /** Its `case` statements lie right in its body. One with no value is the default. */
+  | {op: 'switch'; test: Expr; body: Statement[]}
+  | {op: 'case'; value?: Expr}
+  | ({op: 'loop'} & Loop)
+  | {op: 'try'; body: Statement[]; handlers: Statement[][]}
+  | {op: 'break' | 'continue' | 'throw'}
+  | {op: 'goto' | 'label'; name: string; line: number}
+  /** One copy of the code that a dispatch macro repeats, which is among the body's blocks. */
+  | {op: 'copy'; block: number; names: Meanings}
+  | ({op: 'assembly'} & Assembly)
+  /** These locals are named where nothing is evaluated, as in `sizeof(p[0])`. */
+  | {op: 'inspect'; locals: number[]}
+  /** A function that is defined inside this one names these parameters. */
+  | {op: 'share'; locals: number[]}
+  /** Code that could not be read, or a macro from outside the project. Anything may happen to the locals that it names. */
+  | {op: 'unread'; line: number; locals: number[]; text: string};
 
 /**
  * Whether a lambda is a kernel is not known until the project is linked, so it is read in two ways: as a part of the body
@@ -109,12 +110,21 @@ export interface Touch extends Guarded {
 export interface Lambda {
   /** Its parameters, among the locals of the body around it. */
   params: number[];
+  /** Its last parameter is a pack. */
+  isVariadic?: boolean;
+  templateParams?: TemplateParam[];
+  /** The locals from outside that it names. */
+  captures: {local: number; isCopied: boolean}[];
+  /** Those that it declares among its captures: `[run = std::move(f)]`. */
+  inits: number[];
+  body: Statement[];
   /** The range of that body's calls that lie in it. */
   calls: [from: number, to: number];
   /** The index of the lambda around it. */
   parent?: number;
   /** Set if its qualifiers compile it for the GPU: `[=] __device__ (int i) {...}`. */
   markedAs?: 'device' | 'host-device';
+  returnsReference?: boolean;
 }
 
 /** `using namespace target`, or `using target` and `namespace name = target`, which have a name. */
@@ -128,25 +138,34 @@ export interface Body {
   /** The parameters come first. */
   locals: Local[];
   calls: Call[];
+  statements: Statement[];
   lambdas?: Lambda[];
-  touches?: Touch[];
-  returns?: Expr[];
-  /** What loops add to their counters. */
-  steps?: Expr[];
-  assembly?: ({text: string; line: number; condition?: Condition} & Guarded)[];
-  guards?: Guard[];
-  /** The templates that it names with their arguments, and does not call: `&scale<float>`. */
-  named?: ({name: NameExpr} & Guarded)[];
+  blocks?: Statement[][];
+  /** The fields and global variables that it assigns to. */
+  assignedNames?: string[];
   /** Names that stand for no one type or value: a dispatch macro's aliases, and a lambda's template parameters. */
   openNames?: string[];
-  /** What a `constexpr` function returns, in order. Absent if it has a loop or a `switch`. */
-  results?: ({expr: Expr} & Guarded)[];
   usings?: Using[];
-  /** A constructor's `field(parameter)` initializers. */
-  fieldInits?: [field: string, local: number][];
   /** The axes along which it uses a parameter that holds the thread's index. `any` is the index as a whole. */
   indexUses?: (Axis | 'any')[];
-  /** Some of it could not be read, so its facts may be incomplete. */
-  hasGaps?: boolean;
   castsConstAway?: boolean;
+}
+
+/** The statements right inside one. */
+export function innerStatementsOf(statement: Statement): Statement[] {
+  if (statement.op === 'if') return [...statement.yes, ...statement.no];
+  return statement.op === 'try'
+    ? [...statement.body, ...statement.handlers.flat()]
+    : 'body' in statement
+      ? statement.body
+      : [];
+}
+
+/** The expressions that a statement itself evaluates, beside the first value of a variable that it declares. */
+export function expressionsIn(statement: Statement): (Expr | undefined)[] {
+  if (statement.op === 'do') return [statement.expr];
+  if (statement.op === 'return') return [statement.value?.expr];
+  if (statement.op === 'loop') return [statement.each?.of.expr, statement.test, statement.step];
+  if (statement.op === 'assembly') return statement.operands.map(({expr}) => expr);
+  return statement.op === 'if' || statement.op === 'switch' ? [statement.test] : [];
 }

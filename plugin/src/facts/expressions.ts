@@ -10,9 +10,9 @@ export interface Segment {
 export interface Constant {
   expr: Expr;
   /** What its `call` nodes refer to. */
-  calls?: {callee: Expr; args: Expr[]}[];
+  calls?: {callee: Expr; args: Expr[]; line: number}[];
   /** The aliases and variables of the function around it that it names. */
-  names?: [name: string, meaning: TypeRef][];
+  names?: Meanings;
 }
 
 interface Written {
@@ -38,8 +38,21 @@ export type TypeRef = Written &
     | {kind: 'value'; words: string[]; address?: TypeRef}
     /** A template argument that is a variable of the function. Its text is the variable's name. */
     | {kind: 'local'; index: number}
-    | {kind: 'decltype' | 'unknown'}
+    /** `decltype(tag)::type` has the `variable` and the `path` after it. */
+    | {kind: 'decltype'; variable?: string; path?: Segment[]}
+    | {kind: 'unknown'}
   );
+
+export interface TemplateParam {
+  name: string;
+  isType?: boolean;
+  /** It is a `bool`. */
+  isFlag?: boolean;
+  isVariadic?: boolean;
+  /** The type of a parameter that is a value. */
+  type?: TypeRef;
+  default?: TypeRef;
+}
 
 export interface NameExpr {
   op: 'name';
@@ -52,22 +65,56 @@ export interface NameExpr {
   type?: TypeRef;
 }
 
+/** What the names that a dispatch macro declares stand for in one copy of its code. */
+export type Meanings = [name: string, meaning: TypeRef][];
+
+/** An operator that may be overloaded has the index of the call that it then makes. */
+interface Operator {
+  call?: number;
+}
+
+/** One `for x in xs if x > 0` of a comprehension. */
+export interface Generator {
+  target: Expr;
+  of: Snippet;
+}
+
 /** An expression of any language, with just the detail that linking and analysis need. */
 export type Expr =
   | NameExpr
   | {op: 'local'; index: number}
-  | {op: 'literal'; type: string; value?: number | string}
-  | {op: 'sizeof'; type: TypeRef}
+  /** It is unsure if another build has another in its place. */
+  | {op: 'literal'; type: string; value?: number | string; isUnsure?: boolean}
+  /** `sizeof...(Rest)` counts a pack. */
+  | {op: 'sizeof'; type: TypeRef; isCount?: boolean}
   | {op: 'member'; of: Expr; name: string; arrow?: boolean; args?: TypeRef[]}
-  | {op: 'index'; of: Expr; by: Expr[]; slices?: number}
+  | ({op: 'index'; of: Expr; by: Expr[]} & Operator)
   | {op: 'call'; index: number}
-  | {op: 'unary'; operator: string; of: Expr}
-  | {op: 'binary'; operator: string; left: Expr; right: Expr}
+  | ({op: 'unary'; operator: string; of: Expr} & Operator)
+  | ({op: 'binary'; operator: string; left: Expr; right: Expr} & Operator)
+  /** `a = b` and `a += b`. `a++` adds one, and gives the value from before. */
+  | ({op: 'assign'; operator: string; target: Expr; value: Snippet; line: number; isPostfix?: boolean} & Operator)
+  /** `test ? a : b`, or with no test, the locals of one name in rival `#if` branches. */
   | {op: 'choice'; options: Expr[]; test?: Expr}
   | {op: 'cast'; type: TypeRef; of: Expr}
-  | {op: 'list'; items: Expr[]}
-  | {op: 'lambda'; index: number}
-  | {op: 'unknown'};
+  /** A list or a tuple. A dictionary has `keys`, and so has `{.rows = 2}`. */
+  | {op: 'list'; items: Snippet[]; keys?: (Expr | undefined)[]}
+  | {op: 'lambda'; index: number; names?: Meanings}
+  /** Each part in turn, with the value of the last: `a, b`. */
+  | {op: 'sequence'; parts: Expr[]}
+  /** `(run<Sizes>() || ...)`. The packs are among its `words`. */
+  | {op: 'fold'; operator: string; of: Expr; words: string[]}
+  /** A string that is built: `f"scale_{kind}"`. */
+  | {op: 'format'; parts: Expr[]}
+  | {op: 'comprehension'; generators: Generator[]; tests: Expr[]; item: Snippet}
+  /** `*args` and `**options` */
+  | {op: 'spread'; of: Expr; isKeyed?: boolean}
+  /** `1:n` */
+  | {op: 'slice'; parts: Expr[]}
+  /** Statements in the place of an expression, by their index among the body's blocks: `({ f(); })`. */
+  | {op: 'block'; index: number}
+  /** Its parts are evaluated, and what comes of them is not followed. */
+  | {op: 'unknown'; parts?: Expr[]};
 
 export const UNKNOWN: Expr = {op: 'unknown'};
 
@@ -79,26 +126,27 @@ export interface Snippet {
   isUnsure?: boolean;
 }
 
-/** The subscript of `a[2]`. */
-export function slotOf({by: [first]}: Expr & {op: 'index'}): number | undefined {
-  return first?.op === 'literal' && typeof first.value === 'number' ? first.value : undefined;
+/** The local that an expression is, or is a part of. */
+export function localBehind(expr: Expr): number | undefined {
+  return expr.op === 'local' ? expr.index : 'of' in expr ? localBehind(expr.of) : undefined;
 }
 
-/** The locals that an expression is, or is a part or an offset of. */
-export function rootsOf(expr: Expr): number[] {
-  if (expr.op === 'local') return [expr.index];
-  return expr.op === 'choice'
-    ? expr.options.flatMap(rootsOf)
-    : expr.op === 'binary'
-      ? rootsOf(expr.left)
-      : 'of' in expr
-        ? rootsOf(expr.of)
-        : [];
-}
-
-/** The operands of an expression. Those of a call are in its function's list of calls. */
-export function partsOf(expr: Expr): Expr[] {
-  if (expr.op === 'binary') return [expr.left, expr.right];
-  if (expr.op === 'choice') return [...(expr.test ? [expr.test] : []), ...expr.options];
-  return expr.op === 'list' ? expr.items : 'of' in expr ? [expr.of] : [];
+/** The expressions right inside one. Those of a call are in the body's list of calls. */
+export function innerExpressionsOf(expr: Expr): Expr[] {
+  switch (expr.op) {
+    case 'index':
+      return [expr.of, ...expr.by];
+    case 'binary':
+      return [expr.left, expr.right];
+    case 'assign':
+      return [expr.value.expr, expr.target];
+    case 'choice':
+      return expr.test ? [expr.test, ...expr.options] : expr.options;
+    case 'list':
+      return expr.items.map((item) => item.expr);
+    case 'comprehension':
+      return [...expr.generators.map(({of}) => of.expr), ...expr.tests, expr.item.expr];
+    default:
+      return 'of' in expr ? [expr.of] : 'parts' in expr ? (expr.parts ?? []) : [];
+  }
 }

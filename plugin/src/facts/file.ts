@@ -4,12 +4,14 @@ import type {Doc} from '../model/doc.js';
 import type {Diagnostic, DialectId, Role, SymbolKind} from '../model/types.js';
 import type {Body, MemorySpace, Using} from './body.js';
 import type {Condition} from './conditions.js';
-import type {TypeRef, Snippet} from './expressions.js';
+import type {Expr, Snippet, TemplateParam, TypeRef} from './expressions.js';
 
 export interface Param {
   name: string;
   type?: TypeRef;
   default?: string;
+  /** The same as an expression, if it calls nothing. */
+  defaultValue?: Expr;
   /** As written, where that is not just the type and the name: `float (*f)(float)`, `*args`. */
   text?: string;
   isVariadic?: boolean;
@@ -19,17 +21,6 @@ export interface Param {
   isCaptured?: boolean;
   /** The runtime fills it with the thread's place. */
   isIndex?: boolean;
-}
-
-export interface TemplateParam {
-  name: string;
-  isType?: boolean;
-  /** It is a `bool`. */
-  isFlag?: boolean;
-  isVariadic?: boolean;
-  /** The type of a parameter that is a value. */
-  type?: TypeRef;
-  default?: TypeRef;
 }
 
 /** A name that a declaration uses and does not declare, with its first line. */
@@ -96,6 +87,8 @@ export interface Declaration {
   bases?: TypeRef[];
   init?: Snippet;
   isConstant?: boolean;
+  /** A variable that keeps its first value, though something is put into it: `KERNELS[name] = kernel`. */
+  isFilled?: boolean;
   space?: MemorySpace;
   /** For a block that binds functions to Python: its macro and that macro's arguments. It has no name. */
   binds?: {macro: string; args: string[]};

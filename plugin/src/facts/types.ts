@@ -119,3 +119,8 @@ export function annotatedType(text: string): TypeRef {
   const named = namedType(name);
   return name === text ? named : {kind: 'array', of: named, text};
 }
+
+export function withoutReference(type: TypeRef | undefined): TypeRef | undefined {
+  const outer = type && unqualified(type);
+  return outer?.kind === 'reference' ? outer.of : type;
+}

@@ -197,10 +197,14 @@ function standsAlone(tokens: Token[], from: number, to: number): boolean {
   }
   return (
     depth === 0 &&
-    /^([;},:]|[A-Z_\d]+)$/.test(tokens[to - 1]!.text) &&
+    /^([;},:]|[A-Z_][A-Z_\d]*)$/.test(tokens[to - 1]!.text) &&
     !/^(else|=)$/.test(tokens[from]!.text) &&
     !continuesOneConstruct(tokens, from, to)
   );
+}
+
+function markUnsure(tokens: Token[], from: number, to: number): void {
+  for (let i = from; i < to; i++) tokens[i] = {...tokens[i]!, origin: {...tokens[i]!.origin, isUnsure: true}};
 }
 
 /**
@@ -215,6 +219,9 @@ export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Toke
     const filled = starts
       .map((from, i): Span => ({from, to: starts[i + 1] ?? tokens.length}))
       .filter(({from, to}) => to > from);
+    // The items of `{32, #if A 8, #else 4, #endif}` are all read, and no build has them all.
+    for (const {from, to} of filled.length < 2 ? [] : filled)
+      if (!tokens.slice(from, to).some(({text}) => text === ';' || text === '}')) markUnsure(tokens, from, to);
     if (filled.length < 2) return;
     const isWhole =
       !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&

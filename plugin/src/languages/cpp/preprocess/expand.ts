@@ -154,8 +154,8 @@ export class Expander {
     active: string[],
     depth: number,
   ): {substituted: Token[]; expandedArgs: Token[][]} {
-    const {params = [], body, isUnsure} = macro;
-    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure};
+    const {params = [], body, isUnsure, hasRivalLaunch} = macro;
+    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure, hasRivalLaunch};
     const expanded: (Token[] | undefined)[] = [];
     const output: Token[] = [];
     let previousIsEmpty = false;

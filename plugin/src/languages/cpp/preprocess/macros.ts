@@ -24,6 +24,7 @@ export interface Macro {
   body: Token[];
   /** Another definition may be the one in force. */
   isUnsure?: boolean;
+  hasRivalLaunch?: boolean;
 }
 
 /** What follows `#define`, by macro name, with the index of its file. The `macros` option is file -1. */
@@ -61,11 +62,13 @@ const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)
 
 const RAW_STRING = /\bR"(\w{0,16})\([^]*?(\)\1"|$)/g;
 
-/** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
-export function scanDirectives(text: string): {
+export interface Directives {
   defines: [name: string, definition: string][];
   includes: {name: string; isQuoted: boolean}[];
-} {
+}
+
+/** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
+export function scanDirectives(text: string): Directives {
   const found: ReturnType<typeof scanDirectives> = {defines: [], includes: []};
   // A kernel in a raw string has macros of its own.
   const code = text.includes('R"') ? text.replace(RAW_STRING, '') : text;
@@ -188,7 +191,11 @@ export class MacroScope {
     const [widest, ...equals] = highest(rivals, (macro) => this.countCases(macro));
     if (equals.length === 0 && this.countCases(widest!) > 1) return widest;
     const forGpu = prefer(highest(rivals, gpuWeight), (macro) => this.leadsToGpu(macro));
-    return {...fullestOf(forGpu), isUnsure: true};
+    const chosen = fullestOf(forGpu);
+    const hasRivalLaunch = rivals.some(
+      ({body}) => body.some(({text}) => text === '<<<') && !spell(chosen.body).includes(spell(body)),
+    );
+    return {...chosen, isUnsure: true, hasRivalLaunch};
   }
 
   /** A project's `#define KOKKOS_LAMBDA [=]` is for builds without the library, and the library's own is the one to document. */

@@ -16,6 +16,8 @@ export interface Token {
 export interface Origin {
   readonly isMade?: boolean;
   readonly isUnsure?: boolean;
+  /** That other definition has a launch that this one lacks. */
+  readonly hasRivalLaunch?: boolean;
   /** Names a macro inside that macro's own expansion, so it is never expanded. */
   readonly isFinal?: boolean;
   /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */

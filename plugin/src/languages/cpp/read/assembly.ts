@@ -1,37 +1,19 @@
-import type {Condition} from '../../../facts/conditions.js';
-import type {Expr, Snippet} from '../../../facts/expressions.js';
-import type {BodyBuilder} from '../../body-builder.js';
+import type {Assembly} from '../../../facts/body.js';
+import type {Snippet} from '../../../facts/expressions.js';
 import type {Span} from '../preprocess/tokens.js';
 import type {Stream} from '../syntax/stream.js';
 
-/** Notes the instructions of an `asm` statement, and what its constraints say about its operands. */
-export function readAssembly(
-  stream: Stream,
-  {from, to}: Span,
-  builder: BodyBuilder,
-  readList: (span: Span) => Snippet[],
-  condition: Condition | undefined,
-): void {
+/** The instructions of an `asm` statement, and what its constraints say about its operands. */
+export function readAssembly(stream: Stream, {from, to}: Span, readList: (span: Span) => Snippet[]): Assembly {
   let text = '';
+  const operands: Assembly['operands'] = [];
   for (let i = from; i < to; i = stream.after(i)) {
     if (stream.tokens[i]!.kind !== 'string') continue;
-    if (stream.text(i + 1) !== '(') text += ` ${stream.text(i)}`;
-    else {
-      const local = stream.closer[i + 1] === i + 3 ? builder.find(stream.text(i + 2)) : undefined;
-      const operands: Expr[] =
-        local === undefined ? readList(stream.inside(i + 1)).map(({expr}) => expr) : [{op: 'local', index: local}];
-      for (const operand of operands)
-        builder.use(
-          operand,
-          stream.text(i).includes('=') ? 'write' : stream.text(i).includes('+') ? 'update' : 'store',
-        );
-    }
+    const constraint = stream.text(i);
+    const use = constraint.includes('=') ? 'write' : constraint.includes('+') ? 'update' : 'read';
+    if (stream.text(i + 1) !== '(') text += ` ${constraint}`;
+    else for (const {expr} of readList(stream.inside(i + 1))) operands.push({expr, use});
   }
   const instructions = new Set(text.replace(/\\[nt]/g, ' ').match(/%?\b[a-z]\w*(?:[._]\w+){1,3}/g));
-  (builder.body.assembly ??= []).push({
-    text: [...instructions].join(' '),
-    line: stream.line(from - 1),
-    condition,
-    guard: builder.guard,
-  });
+  return {text: [...instructions].join(' '), line: stream.line(from - 1), operands};
 }

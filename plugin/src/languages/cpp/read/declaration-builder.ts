@@ -10,7 +10,7 @@ import {findMentions} from './mentions.js';
 import {qualifierOf, templateArgsOf} from './types.js';
 
 /** Where declarations stand. */
-export interface Scope extends Pick<Declaration, 'scope' | 'parent' | 'isInternal' | 'isExternC' | 'visibility'> {
+export interface Enclosure extends Pick<Declaration, 'scope' | 'parent' | 'isInternal' | 'isExternC' | 'visibility'> {
   /** The template parameters of the enclosing classes. */
   typeNames: string[];
 }
@@ -44,7 +44,7 @@ export class DeclarationBuilder {
     kind: SymbolKind,
     word: Word,
     site: Extent,
-    scope: Scope,
+    scope: Enclosure,
     specifiers: Specifiers = this.specifiers(site, word),
   ): Declaration {
     const {stream} = this;
@@ -115,7 +115,7 @@ export class DeclarationBuilder {
     );
   }
 
-  protected mention(declaration: Declaration, spans: Span[], scope: Scope, lambdas: Span[] = []): void {
+  protected mention(declaration: Declaration, spans: Span[], scope: Enclosure, lambdas: Span[] = []): void {
     const {templateParams, params, body} = declaration;
     // A body's first locals are the parameters.
     const declared = new Set(scope.typeNames);

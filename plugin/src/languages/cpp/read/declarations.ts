@@ -10,7 +10,7 @@ import {readName, type Word} from '../syntax/names.js';
 import {isAccessLabel, splitStatements} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
-import {DeclarationBuilder, join, type Extent, type Scope} from './declaration-builder.js';
+import {DeclarationBuilder, join, type Extent, type Enclosure} from './declaration-builder.js';
 import {readDeclarator, readSpecifiers, type Declarator, type Specifiers} from './declarators.js';
 import {readBody, readSignature, readSize, readValue} from './functions.js';
 import {readInstantiation} from './instantiations.js';
@@ -46,7 +46,7 @@ function isKernelMacro(name: string, {isHost}: Dialect): boolean {
 
 /** Reads the declarations of a file, its namespaces and its classes. */
 export class DeclarationReader extends DeclarationBuilder {
-  read(span: Span, outer: Scope = {scope: '', typeNames: []}): void {
+  read(span: Span, outer: Enclosure = {scope: '', typeNames: []}): void {
     const {stream} = this;
     const scope = {...outer};
     const pending = splitStatements(stream, span).reverse();
@@ -54,7 +54,7 @@ export class DeclarationReader extends DeclarationBuilder {
       const first = stream.text(statement.from);
       const template = first === 'extern' ? statement.from + 1 : statement.from;
       if (isAccessLabel(stream, statement.from))
-        scope.visibility = first === 'public' ? undefined : (first as Scope['visibility']);
+        scope.visibility = first === 'public' ? undefined : (first as Enclosure['visibility']);
       else if (first === 'extern' && stream.text(statement.from + 2) === '{') {
         this.read(stream.inside(statement.from + 2), {...scope, isExternC: stream.text(statement.from + 1) === '"C"'});
         pending.push(...splitStatements(stream, {from: stream.after(statement.from + 2), to: statement.to}).reverse());
@@ -65,7 +65,7 @@ export class DeclarationReader extends DeclarationBuilder {
   }
 
   /** `template [[host_name("sum_f32")]] kernel sum_t sum<float>;` gives a kernel a name for the host. */
-  private instantiation(span: Span, {scope}: Scope): void {
+  private instantiation(span: Span, {scope}: Enclosure): void {
     const instantiation = readInstantiation(this.file.reader, span, scope);
     if (instantiation) (this.facts.instantiations ??= []).push(instantiation);
     const {alias} = readSpecifiers(this.file.reader, span);
@@ -78,7 +78,7 @@ export class DeclarationReader extends DeclarationBuilder {
     if (kernel) (kernel.aliases ??= []).push(alias);
   }
 
-  private readSpan(span: Span, scope: Scope): void {
+  private readSpan(span: Span, scope: Enclosure): void {
     const {stream} = this;
     if (stream.text(span.from) === 'export') return this.readSpan({from: span.from + 1, to: span.to}, scope);
     const statement = this.file.reader.read(span, scope.parent === undefined ? 'file' : 'class');
@@ -113,7 +113,7 @@ export class DeclarationReader extends DeclarationBuilder {
   }
 
   /** Keeps what lies inside a namespace whose first line cannot be read. */
-  private unreadable(span: Span, scope: Scope): void {
+  private unreadable(span: Span, scope: Enclosure): void {
     const {stream} = this;
     this.file.annotator.reportUnreadable(span);
     const [key, open] = [stream.find(span, 'namespace'), stream.find(span, '{')];
@@ -124,7 +124,7 @@ export class DeclarationReader extends DeclarationBuilder {
       });
   }
 
-  private declaration(site: Site, scope: Scope): void {
+  private declaration(site: Site, scope: Enclosure): void {
     const {stream, facts} = this;
     const {node} = site;
     switch (node.type) {
@@ -166,7 +166,7 @@ export class DeclarationReader extends DeclarationBuilder {
   }
 
   /** A class or enum with its members. One without a name takes that of its typedef, or else lends its members to its scope. */
-  private typeDefinition(node: Syntax, site: Site, scope: Scope, typedefName?: Word): void {
+  private typeDefinition(node: Syntax, site: Site, scope: Enclosure, typedefName?: Word): void {
     const {stream} = this;
     const isClass = CLASSES.test(node.type);
     if (!isClass && node.type !== 'enum_specifier') return;
@@ -200,7 +200,7 @@ export class DeclarationReader extends DeclarationBuilder {
     }
   }
 
-  private declarators(site: Site, scope: Scope): void {
+  private declarators(site: Site, scope: Enclosure): void {
     const {node} = site;
     const type = node.field('type');
     const declarators = node.fields('declarator').map(readDeclarator);
@@ -231,7 +231,7 @@ export class DeclarationReader extends DeclarationBuilder {
     {name, span, value}: Declarator,
     base: Span,
     site: Site,
-    scope: Scope,
+    scope: Enclosure,
     specifiers: Specifiers,
   ): Declaration {
     const {stream} = this;
@@ -248,7 +248,7 @@ export class DeclarationReader extends DeclarationBuilder {
     const start = stream.find({from: span.to, to: end}, '=') + 1;
     if (start < end) readValue(this.file, variable, {from: start, to: end});
     else if (value || stream.text(span.to) === '{')
-      readValue(this.file, variable, stream.inside(value?.from ?? span.to));
+      readValue(this.file, variable, stream.inside(value?.from ?? span.to), true);
     variable.space = space ?? storageOf(this.file.reader.dialect, variable.type);
     variable.isConstant =
       words.includes('constexpr') ||
@@ -264,7 +264,7 @@ export class DeclarationReader extends DeclarationBuilder {
     {name, signature, value, span}: Declarator,
     sharedType: Span | undefined,
     site: Site,
-    outer: Scope,
+    outer: Enclosure,
     specifiers: Specifiers,
   ): Declaration | undefined {
     const {stream, file} = this;
@@ -347,7 +347,7 @@ export class DeclarationReader extends DeclarationBuilder {
     return fn;
   }
 
-  private namespaceOf({scope, parent}: Pick<Scope, 'scope' | 'parent'>): string {
+  private namespaceOf({scope, parent}: Pick<Enclosure, 'scope' | 'parent'>): string {
     return parent === undefined ? scope : this.namespaceOf(this.facts.declarations[parent]!);
   }
 }

@@ -1,6 +1,7 @@
-import type {Dialect} from '../../../meaning/dialect.js';
 import type {MemorySpace} from '../../../facts/body.js';
-import type {Param, TemplateParam} from '../../../facts/file.js';
+import type {TemplateParam} from '../../../facts/expressions.js';
+import type {Param} from '../../../facts/file.js';
+import type {Dialect} from '../../../meaning/dialect.js';
 import {memoize} from '../../../model/collections.js';
 import type {Role} from '../../../model/types.js';
 import type {Span} from '../preprocess/tokens.js';
@@ -115,11 +116,13 @@ export function readParams(reader: StatementParser, list: Syntax): {params: Para
     const name = declarator && readDeclarator(declarator).name;
     const equals = stream.find(span, '=');
     const type = readDeclaredType(reader, [{from: span.from, to: equals}], [name]);
+    const given = equals < span.to ? reader.readConstant(reader, {from: equals + 1, to: span.to}) : undefined;
     const text = name && name.to < equals ? stream.asWritten({from: span.from, to: equals}) : undefined;
     return {
       name: name?.name ?? '',
       type,
       default: equals < span.to ? stream.asWritten({from: equals + 1, to: span.to}) : undefined,
+      defaultValue: given?.calls ? undefined : given?.expr,
       text,
       isVariadic: type.text.endsWith('...') || undefined,
       isIndex: reader.dialect.indexParam?.test(text ?? type.text) || undefined,

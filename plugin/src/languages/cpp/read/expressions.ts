@@ -1,6 +1,6 @@
-import {UNKNOWN, type Expr, type NameExpr} from '../../../facts/expressions.js';
+import {localBehind, UNKNOWN, type Expr, type NameExpr, type Snippet} from '../../../facts/expressions.js';
 import {hasPointer, pointerTo} from '../../../facts/types.js';
-import {memoize} from '../../../model/collections.js';
+import {memoize, unique} from '../../../model/collections.js';
 import {ASSEMBLY, TYPE_KEYWORDS} from '../preprocess/words.js';
 import type {Word} from '../syntax/names.js';
 import type {Syntax} from '../syntax/syntax.js';
@@ -13,14 +13,23 @@ import {readDeclaredType, readType, templateArgsOf} from './types.js';
 const CASTS = new Set(['static_cast', 'reinterpret_cast', 'const_cast', 'dynamic_cast']);
 /** These give back their argument. */
 const PASSERS = new Set(['std::move', 'std::forward', 'HIP_KERNEL_NAME']);
+const SYMBOLS: Record<string, string> = {
+  and: '&&',
+  or: '||',
+  not: '!',
+  not_eq: '!=',
+  bitand: '&',
+  bitor: '|',
+  xor: '^',
+  compl: '~',
+};
+const ONE: Snippet = {expr: {op: 'literal', type: 'int', value: 1}, text: '1'};
 const operatorNamed = memoize((operator: string): NameExpr => ({op: 'name', name: `operator${operator}`}));
 
 /** Turns syntax into expressions, and records their calls and assignments in the body. */
 export abstract class ExpressionReader extends OperandReader {
   /** The first token of the statement being read, with the specifiers that the grammar does not see. */
   protected start = 0;
-  /** Whether the lambda being read does. */
-  protected returnsReference = false;
 
   protected abstract statement(node: Syntax): void;
   protected abstract lambda(node: Syntax): Expr;
@@ -35,7 +44,9 @@ export abstract class ExpressionReader extends OperandReader {
       case 'call_expression':
         return this.call(node);
       case 'number_literal':
-        return node.first.name ? this.unevaluated(node.first) : toLiteral(this.stream.text(node.from));
+        return node.first.name
+          ? this.unevaluated(node.first)
+          : this.literal(toLiteral(this.stream.text(node.from)), node);
       case 'binary_expression':
         return this.binary(node);
       case 'string_literal':
@@ -56,24 +67,23 @@ export abstract class ExpressionReader extends OperandReader {
         return {op: 'name', name: node.first.mask};
       case 'true':
       case 'false':
-        return {op: 'literal', type: 'bool', value: node.type === 'true' ? 1 : 0};
+        return this.literal({op: 'literal', type: 'bool', value: node.type === 'true' ? 1 : 0}, node);
       case 'null':
         return {op: 'literal', type: 'nullptr'};
       case 'initializer_pair':
         return this.expression(node.field('value'));
       case 'initializer_list':
-        return {op: 'list', items: this.list(stream.inside(node.from)).map(({expr}) => expr)};
+        return this.braces(stream.inside(node.from));
       case 'comma_expression':
-        builder.evaluate(this.expression(node.field('left')));
-        return this.expression(node.field('right'));
+        return this.operation(',', node.field('left')!, node.field('right')!, node);
       case 'update_expression': {
-        const of = this.expression(node.field('argument'));
-        builder.use(of, 'update');
-        return of;
+        const argument = node.field('argument')!;
+        const isPostfix = argument.from === node.from;
+        const operator = (isPostfix ? node.last : node.first).mask === '++' ? '+=' : '-=';
+        return {...builder.assign(this.expression(argument), operator, ONE, stream.line(node.from)), isPostfix};
       }
       case 'conditional_expression': {
         const test = this.expression(node.field('condition'));
-        builder.use(test, 'read');
         const options = [this.expression(node.field('consequence')), this.expression(node.field('alternative'))];
         return {op: 'choice', options, test};
       }
@@ -99,13 +109,18 @@ export abstract class ExpressionReader extends OperandReader {
       }
       case 'lambda_expression':
         return this.lambda(node);
+      case 'compound_statement':
+        return {op: 'block', index: builder.addBlock(() => this.statement(node))};
       default:
         // `delete` runs a destructor that is not looked for.
-        if (node.type === 'delete_expression') builder.body.hasGaps = true;
-        if (node.type === 'compound_statement') this.statement(node);
-        else for (const child of node.children) builder.use(this.expression(child), 'read');
-        return UNKNOWN;
+        if (node.type === 'delete_expression')
+          builder.emit({op: 'unread', line: stream.line(node.from), locals: [], text: 'delete'});
+        return {op: 'unknown', parts: this.expressions(node.children)};
     }
+  }
+
+  private literal(expr: Expr, {from}: Syntax): Expr {
+    return expr.op === 'literal' && this.stream.tokens[from]!.origin.isUnsure ? {...expr, isUnsure: true} : expr;
   }
 
   private member(node: Syntax): Expr {
@@ -127,15 +142,20 @@ export abstract class ExpressionReader extends OperandReader {
   private subscript(node: Syntax): Expr {
     const of = this.expression(node.field('argument'));
     const by = this.expressions(node.field('indices')!.children);
-    if (this.mayCall('[]', of)) this.noteOperator('[]', [of, ...by], node);
-    return {op: 'index', of, by};
+    return {op: 'index', of, by, call: this.mayCall('[]', of) ? this.noteOperator('[]', [of, ...by], node) : undefined};
   }
 
   private unary(node: Syntax): Expr {
     const operator = node.first.mask;
     const of = this.expression(node.field('argument'));
-    if (operator !== '&' && this.mayCall(operator, of)) this.noteOperator(operator, [of], node);
-    return {op: 'unary', operator, of};
+    if (operator === '&') this.builder.noteChange(of);
+    const mayCall = operator !== '&' && this.mayCall(operator, of);
+    return {
+      op: 'unary',
+      operator: SYMBOLS[operator] ?? operator,
+      of,
+      call: mayCall ? this.noteOperator(operator, [of], node) : undefined,
+    };
   }
 
   private assignment(node: Syntax): Expr {
@@ -144,31 +164,54 @@ export abstract class ExpressionReader extends OperandReader {
     const target = this.expression(left);
     const operator = left.following!.mask;
     const source = this.expression(right);
-    if (operator !== '=' && this.mayCall(operator, target)) this.noteOperator(operator, [target, source], node);
-    const value = this.isHost && operator === '=' ? this.value(right, source) : {expr: source, text: ''};
-    this.builder.assign(target, operator, value, this.stream.line(node.from));
-    return operator === '=' ? source : target;
+    const mayCall = operator !== '=' && this.mayCall(operator, target);
+    const value = this.isHost ? this.value(right, source) : {expr: source, text: ''};
+    const assignment = this.builder.assign(target, operator, value, this.stream.line(node.from));
+    if (mayCall) assignment.call = this.noteOperator(operator, [target, source], node);
+    return assignment;
   }
 
   private binary(node: Syntax): Expr {
-    const leftNode = node.field('left')!;
-    const rightNode = node.field('right')!;
-    const left = this.expression(leftNode);
-    const operator = this.stream.spell(leftNode.following!);
-    const right = this.expression(rightNode);
+    const left = node.field('left')!;
+    const operator = this.stream.spell(left.following!);
+    return this.operation(SYMBOLS[operator] ?? operator, left, node.field('right')!, node);
+  }
+
+  private operation(operator: string, leftNode: Syntax, rightNode: Syntax, node: Syntax): Expr {
+    const {stream} = this;
+    // The `...` of a fold is masked as a number.
+    const repeated =
+      stream.text(rightNode.from) === '...' ? leftNode : stream.text(leftNode.from) === '...' ? rightNode : undefined;
+    if (repeated) {
+      const words = stream.tokens
+        .slice(repeated.from, repeated.to)
+        .flatMap(({kind, text}) => (kind === 'word' ? text : []));
+      return {op: 'fold', operator, of: this.expression(repeated), words: unique(words)};
+    }
+    const [left, right] = [this.expression(leftNode), this.expression(rightNode)];
+    if (operator === ',') return {op: 'sequence', parts: [left, right]};
     // Only a compiler knows that `(T) *p` is a cast. No one multiplies by a pointer.
-    if (
+    const isCast =
       leftNode.type === 'parenthesized_expression' &&
       left.op === 'name' &&
       /^[*&]$/.test(operator) &&
-      !this.stream.tokens[rightNode.from]!.hasSpace
-    ) {
-      if (right.op !== 'local' || hasPointer(this.builder.body.locals[right.index]!.type))
-        this.builder.use(right, 'unknown');
-    }
-    if (operator !== '&&' && operator !== '||' && (this.mayCall(operator, left) || this.mayCall(operator, right)))
-      this.noteOperator(operator, [left, right], node);
-    return {op: 'binary', operator, left, right};
+      !stream.tokens[rightNode.from]!.hasSpace &&
+      (right.op !== 'local' || hasPointer(this.builder.body.locals[right.index]!.type));
+    if (isCast && localBehind(right) !== undefined)
+      return {
+        op: 'cast',
+        type: readType(this.reader, stream.inside(leftNode.from)),
+        of: {op: 'unary', operator, of: right},
+      };
+    const mayCall =
+      operator !== '&&' && operator !== '||' && (this.mayCall(operator, left) || this.mayCall(operator, right));
+    return {
+      op: 'binary',
+      operator,
+      left,
+      right,
+      call: mayCall ? this.noteOperator(operator, [left, right], node) : undefined,
+    };
   }
 
   /** An operator may be a call, unless its operand is plainly a number or a pointer. */
@@ -176,23 +219,22 @@ export abstract class ExpressionReader extends OperandReader {
     return this.reader.mayBeOverloaded(operator) && !isPlain(operand, this.builder.body.locals);
   }
 
-  private noteOperator(operator: string, args: Expr[], node: Syntax): void {
-    this.builder.body.calls.push({
-      callee: operatorNamed(operator),
-      args,
-      line: this.stream.line(node.from),
-      condition: this.file.conditionAt(node.from),
-      guard: this.builder.guard,
-      isImplicit: true,
-    });
+  private noteOperator(operator: string, args: Expr[], {from}: Syntax): number {
+    const [line, condition] = [this.stream.line(from), this.file.conditionAt(from)];
+    return this.builder.call({callee: operatorNamed(operator), args, line, condition, isImplicit: true}).index;
   }
 
   private unevaluated(word: Word): Expr {
-    const open = this.stream.find(word, '(');
-    const inside = this.stream.inside(open);
-    if (ASSEMBLY.has(word.name!))
-      readAssembly(this.stream, inside, this.builder, (span) => this.list(span), this.file.conditionAt(word.from));
-    return word.name === 'sizeof' ? {op: 'sizeof', type: this.typeAt(readType(this.reader, inside), word)} : UNKNOWN;
+    const {stream} = this;
+    const inside = stream.inside(stream.find(word, '('));
+    if (ASSEMBLY.has(word.name!)) {
+      const assembly = readAssembly(stream, inside, (span) => this.list(span));
+      for (const {expr, use} of assembly.operands) if (use !== 'read') this.builder.noteChange(expr);
+      this.builder.emit({op: 'assembly', ...assembly, condition: this.file.conditionAt(word.from)});
+    }
+    if (word.name !== 'sizeof') return UNKNOWN;
+    const isCount = stream.text(word.from + 1) === '...' || undefined;
+    return {op: 'sizeof', type: this.typeAt(readType(this.reader, inside), word, isCount), isCount};
   }
 
   /** What looks like a call of one argument may be a cast, or give that argument back. */
@@ -212,6 +254,7 @@ export abstract class ExpressionReader extends OperandReader {
     const name = target.last;
     const call = this.callAt(name, node.to - 1, callee, this.expressions(nodes));
     if (this.isHost) call.texts = nodes.map((arg) => (arg.type === 'string_literal' ? '' : this.textOf(arg)));
+    if (name.launch !== undefined && this.stream.tokens[name.launch]!.origin.hasRivalLaunch) call.hasRival = true;
     if (name.launch !== undefined) call.config = this.list(this.stream.inside(name.launch));
     return this.builder.call(call);
   }

@@ -1,7 +1,8 @@
 import {takeDirection} from '../../../comments/doxygen.js';
-import type {Body} from '../../../facts/body.js';
-import type {Constant, Snippet} from '../../../facts/expressions.js';
+import type {Body, Statement} from '../../../facts/body.js';
+import type {Constant, Expr, Snippet} from '../../../facts/expressions.js';
 import type {Declaration, Param} from '../../../facts/file.js';
+import {isArray} from '../../../facts/types.js';
 import {hashBody} from '../../../model/body-hash.js';
 import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
 import {AXES, type Axis} from '../../../model/types.js';
@@ -79,23 +80,22 @@ function findIndexUses({stream, dialect}: StatementParser, params: Param[], {fro
   return uses.size > 0 ? [...uses] : undefined;
 }
 
-/** A constructor's `size(n)`. */
+/** A constructor's `size(n)` assigns to its field. `Base(n)` is read alike, and told apart when names are linked. */
 function readInitializer(body: BodyReader, initializer: Syntax, stream: Stream): void {
-  const values = body.list(stream.inside(initializer.children.at(-1)!.from));
-  for (const {expr} of values) body.builder.use(expr, 'unknown');
-  if (values.length === 1 && values[0]!.expr.op === 'local')
-    (body.builder.body.fieldInits ??= []).push([initializer.first.name ?? '', values[0]!.expr.index]);
+  const span = stream.inside(initializer.children.at(-1)!.from);
+  const {items} = body.braces(span);
+  const value = items.length === 1 ? items[0]! : body.value(span, {op: 'list', items});
+  const target: Expr = {op: 'name', name: initializer.first.name ?? ''};
+  body.builder.evaluate(body.builder.assign(target, '=', value, stream.line(initializer.from)));
 }
 
 /** Template arguments, `sizeof` and array sizes are not read as expressions, but may use a parameter. */
 function markInspected(builder: BodyBuilder, params: Param[], tokens: Token[]): void {
-  params.forEach(({name}, index) => {
-    if (
-      !builder.isTouched(index) &&
-      tokens.some(({text}, i) => text === name && !/^(\.|->|::)$/.test(tokens[i - 1]?.text ?? ''))
-    )
-      builder.use({op: 'local', index}, 'inspect');
-  });
+  const named = new Set(builder.named);
+  const isWritten = (name: string): boolean =>
+    tokens.some(({text}, i) => text === name && !/^(\.|->|::)$/.test(tokens[i - 1]?.text ?? ''));
+  const locals = params.flatMap(({name}, index) => (!named.has(index) && isWritten(name) ? index : []));
+  if (locals.length > 0) builder.body.statements.unshift({op: 'inspect', locals});
 }
 
 /** A lambda that is kept in a variable with no comment is described by the one above its launch. */
@@ -122,7 +122,7 @@ export function readBody(
   const {stream, dialect} = reader;
   const {params = [], markedAs, line} = declaration;
   const runsOnGpu = markedAs !== 'host' || dialect.defaultRole !== undefined;
-  const builder = new BodyBuilder(runsOnGpu || declaration.outsideMacro !== undefined);
+  const builder = new BodyBuilder();
   const body = new BodyReader(reader, builder, markedAs === 'host', annotator, outer?.names.aliases);
   if (outer) builder.body.usings = outer.builder.body.usings;
   else if (markedAs === 'host') readLambdasApart(file, declaration, body);
@@ -132,20 +132,23 @@ export function readBody(
   const span = stream.inside(open);
   if (!declaration.doc?.body.length) declaration.doc = mergeDocs(annotator.describeBody(open), declaration.doc);
   const tokens = stream.tokens.slice(span.from, span.to);
-  if (declaration.isConstexpr && !tokens.some(({text}) => /^(for|while|switch|goto)$/.test(text)))
-    builder.body.results = [];
-  body.block(span);
-  for (let i = stream.after(open); stream.text(i) === 'catch' && !outer; i = stream.after(stream.after(i + 1)))
-    body.block(stream.inside(stream.after(i + 1)));
-
   const unread = dropped.filter(({at}) => at > stream.at(open) && at < stream.at(span.to));
-  for (const {text} of unread) body.markUnknown(text);
-  if (unread.length > 0) builder.body.hasGaps = true;
+  if (unread.some(({kind}) => kind === 'word')) {
+    const locals = params.flatMap(({name}, index) => (unread.some(({text}) => text === name) ? index : []));
+    builder.emit({op: 'unread', line: stream.lines.lineAt(unread[0]!.at), locals, text: '#if'});
+  }
+  const catches: Span[] = [];
+  for (let i = stream.after(open); stream.text(i) === 'catch' && !outer; i = stream.after(stream.after(i + 1)))
+    catches.push(stream.inside(stream.after(i + 1)));
+  const read = (block: Span): Statement[] => builder.collect(() => body.outermost(block));
+  if (catches.length > 0) builder.emit({op: 'try', body: read(span), handlers: catches.map(read)});
+  else body.outermost(span);
+
   if (runsOnGpu || declaration.outsideMacro) markInspected(builder, params, tokens);
   builder.body.indexUses = (dialect.indexParam ?? runsOnGpu) ? findIndexUses(reader, params, span) : undefined;
 
   const {bodyHash, shapeHash} = hashBody(tokens, runsOnGpu);
-  declaration.body = builder.finish(params.length);
+  declaration.body = builder.body;
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;
   return {typeNames: [...body.names.aliases.keys()], lambdas: body.lambdaSpans};
@@ -153,7 +156,7 @@ export function readBody(
 
 /** A reader for an expression outside any function. What it cannot read is no fault of the file. */
 function readerOutsideFunctions(reader: StatementParser): BodyReader {
-  return new BodyReader(reader, new BodyBuilder(false), true, {
+  return new BodyReader(reader, new BodyBuilder(), true, {
     conditionAt: () => undefined,
     describe: () => ({}),
     reportUnreadable: () => {},
@@ -171,20 +174,25 @@ export function readConstant(reader: StatementParser, span: Span): Constant | un
   const body = readerOutsideFunctions(reader);
   const [value] = body.list(span);
   const {calls} = body.builder.body;
-  return value && !value.isUnsure ? {expr: value.expr, calls: calls.length > 0 ? calls : undefined} : undefined;
+  // Where one macro writes both the template's name and its argument, any build that has the one has the other.
+  const isUnsure = value?.isUnsure && !reader.stream.tokens[span.from - 1]?.origin.isUnsure;
+  return value && !isUnsure ? {expr: value.expr, calls: calls.length > 0 ? calls : undefined} : undefined;
 }
 
 /** Adds the value of a variable, enumerator or macro. */
-export function readValue(file: Pick<FileContext, 'reader'>, declaration: Declaration, span: Span): void {
+export function readValue(
+  file: Pick<FileContext, 'reader'>,
+  declaration: Declaration,
+  span: Span,
+  isBraced?: boolean,
+): void {
   const body = readerOutsideFunctions(file.reader);
   const {builder} = body;
-  const values = body.list(span);
-  declaration.init = body.value(
-    span,
-    values.length === 1 ? values[0]!.expr : {op: 'list', items: values.map(({expr}) => expr)},
-  );
+  const listed = body.braces(span);
+  const isOne = listed.items.length === 1 && !listed.keys && !(isArray(declaration.type) && isBraced);
+  declaration.init = body.value(span, isOne ? listed.items[0]!.expr : listed);
   if (declaration.init.text.endsWith('…'))
     declaration.bodyHash = hashBody(file.reader.stream.tokens.slice(span.from, span.to), false).bodyHash;
-  if (builder.body.named ?? builder.body.calls.some(({isImplicit}) => !isImplicit))
-    declaration.body = builder.finish(0);
+  const {calls, lambdas} = builder.body;
+  if (calls.length > 0 || lambdas) declaration.body = builder.body;
 }

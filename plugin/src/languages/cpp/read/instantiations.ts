@@ -1,3 +1,4 @@
+import type {Body} from '../../../facts/body.js';
 import {UNKNOWN, type Expr} from '../../../facts/expressions.js';
 import type {Declaration} from '../../../facts/file.js';
 import type {Span} from '../preprocess/tokens.js';
@@ -20,7 +21,7 @@ export function readInstantiation(reader: StatementParser, span: Span, scope: st
     scope: name.last! > name.from + 1 ? qualifierOf(reader, name) : undefined,
   };
   const args = params.map(({type}): Expr => ({op: 'cast', type: type!, of: UNKNOWN}));
-  const call = {callee, args, line};
-  const body = signature ? {locals: [], calls: [call]} : {locals: [], calls: [], named: [{name: callee}]};
+  const calls = signature ? [{callee, args, line}] : [];
+  const body: Body = {locals: [], calls, statements: [{op: 'do', expr: signature ? {op: 'call', index: 0} : callee}]};
   return {kind: 'function', name: '', scope, line, lines: [line, line], params: [], body};
 }

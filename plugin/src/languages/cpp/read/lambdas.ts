@@ -22,6 +22,14 @@ function capturesOf(stream: Stream, block: Span, own: Param[], outer: BodyBuilde
     .map((index) => ({name: outer.body.locals[index]!.name, type: outer.body.locals[index]!.type, isCaptured: true}));
 }
 
+/** Tells whether `[=, &total]` or `[&, n]` copies the variable of a name. */
+export function copiesIn(stream: Stream, captures: Span): (name: string) => boolean {
+  const listed = stream
+    .splitAtCommas(stream.inside(captures.from))
+    .map((span) => stream.spell(span).replaceAll(' ', ''));
+  return (name) => listed.includes(name) || (listed.includes('=') && !listed.includes(`&${name}`));
+}
+
 /** What stands before a lambda's parameters: `[=] __device__`. */
 function introducerOf(lambda: Syntax): Span {
   return {from: lambda.from, to: (lambda.field('declarator')?.field('parameters') ?? lambda.field('body')!).from};

@@ -27,7 +27,7 @@ export function toStringLiteral(tokens: Token[]): Expr {
       : text.slice(from, to).replace(/\\([^])/g, (_, sign: string) => (sign === 'n' ? '\n' : sign));
   });
   const value = parts.join('');
-  return value && value.length < MAX_STRING_LENGTH ? {op: 'literal', type: 'string', value} : STRING;
+  return parts.length > 0 && value.length < MAX_STRING_LENGTH ? {op: 'literal', type: 'string', value} : STRING;
 }
 
 /** A file's string literals, from its tokens before macros are expanded. */

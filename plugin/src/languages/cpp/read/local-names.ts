@@ -30,7 +30,7 @@ export class LocalNames {
 
   /** The type with each alias replaced, in its tree and in its text. In `Tile<N>`, a variable `N` is replaced in the tree. */
   spellOut(type: TypeRef, condition: Condition | undefined, isArgument: boolean = false): TypeRef {
-    const mayHaveVariables = isArgument || type.text.includes('<');
+    const mayHaveVariables = isArgument || /<|decltype/.test(type.text);
     if (this.aliases.size === 0 && !mayHaveVariables) return type;
     const names = unique(type.text.match(UNQUALIFIED_WORD) ?? []).flatMap((name): [string, TypeRef][] => {
       const meaning = this.aliasOf(name, condition) ?? (mayHaveVariables ? this.variableOf(name) : undefined);
@@ -64,6 +64,9 @@ export class LocalNames {
     const inner = (part: TypeRef): TypeRef => this.spellOut(part, condition);
     if (type.kind === 'function') return {...type, of: inner(type.of), params: type.params.map(inner)};
     if ('of' in type) return {...type, of: inner(type.of)};
+    const variable = type.kind === 'decltype' && names.get(type.variable ?? '');
+    if (variable && variable.kind === 'local')
+      return pathType([{name: `#${variable.index}`}, ...(type.path ?? [])], type.text);
     if (type.kind !== 'name') return type;
     const [first, ...rest] = type.path.map(({name, args}): Segment => ({
       name,

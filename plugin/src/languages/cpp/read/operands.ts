@@ -1,6 +1,6 @@
 import type {Call, Local} from '../../../facts/body.js';
 import {implies, type Condition} from '../../../facts/conditions.js';
-import type {Expr, NameExpr, TypeRef, Snippet} from '../../../facts/expressions.js';
+import type {Expr, NameExpr, Snippet, TypeRef} from '../../../facts/expressions.js';
 import {namedType, templateArgsIn} from '../../../facts/types.js';
 import type {BodyBuilder} from '../../body-builder.js';
 import {spellAsWritten, type Span} from '../preprocess/tokens.js';
@@ -10,9 +10,10 @@ import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
 import {Dispatches} from './dispatch.js';
 import {LocalNames} from './local-names.js';
-import {qualifierOf, templateArgsOf} from './types.js';
+import {qualifierOf, readType, templateArgsOf} from './types.js';
 
-const MAX_LIST_TOKENS = 2000;
+/** A longer list is read item by item, since the grammar takes no statement of any length. */
+const LONG_LIST_TOKENS = 2000;
 const MAX_VALUE_LENGTH = 400;
 
 /** What a function's body needs from the file around it. */
@@ -64,22 +65,47 @@ export abstract class OperandReader {
     return {expr, text: this.textOf(span), isUnsure};
   }
 
-  /** Reads a comma-separated list that the statement's own tree does not cover. */
+  /** The items of a comma-separated list that the statement's own tree does not cover. */
+  protected itemsIn(span: Span): Syntax[] {
+    const {stream} = this;
+    if (span.to - span.from <= LONG_LIST_TOKENS) {
+      const nodes = this.reader.read(span, 'list')?.nodes;
+      if (!nodes) this.unreadable(span);
+      return nodes ?? [];
+    }
+    // A table of plain data names nothing.
+    const isData = !stream.tokens.slice(span.from, span.to).some(({kind}) => kind === 'word');
+    const parts = isData ? [] : stream.splitAtCommas(span);
+    return parts.flatMap((part) =>
+      parts.length > 1 ? this.itemsIn(part) : (this.reader.read(part, 'list')?.nodes ?? []),
+    );
+  }
+
+  private item(node: Syntax): Snippet {
+    const value = node.type === 'initializer_pair' ? node.field('value')! : node;
+    return this.value(value, this.expression(value));
+  }
+
   list(span: Span): Snippet[] {
-    const nodes = span.to - span.from > MAX_LIST_TOKENS ? [] : this.reader.read(span, 'list')?.nodes;
-    if (!nodes) this.unreadable(span);
-    return nodes?.map((node) => this.value(node, this.expression(node))) ?? [];
+    return this.itemsIn(span).map((node) => this.item(node));
+  }
+
+  /** `{1, 2}` or `{.rows = 1, .columns = 2}` */
+  braces(span: Span): Expr & {op: 'list'} {
+    const nodes = this.itemsIn(span);
+    const keys = nodes.map(({type, first, from}): Expr | undefined =>
+      type === 'initializer_pair' && first.mask === '.'
+        ? {op: 'literal', type: 'string', value: this.stream.text(from + 1)}
+        : undefined,
+    );
+    return {op: 'list', items: nodes.map((node) => this.item(node)), keys: keys.some(Boolean) ? keys : undefined};
   }
 
   protected variable(node: Syntax): Expr {
-    const {builder} = this;
     const {repeat} = this.stream.tokens[node.from]!.origin;
-    if (repeat?.isStandIn) this.dispatches.addStandIn(repeat);
-    const index = builder.find(node.first.name!);
-    if (index !== undefined) return this.localAt(index, node);
-    const name = this.nameOf(node.first);
-    if (name.args && node.following?.mask !== '(') (builder.body.named ??= []).push({name, guard: builder.guard});
-    return name;
+    if (repeat?.isStandIn) return this.dispatches.readStandIn(repeat);
+    const index = this.builder.find(node.first.name!);
+    return index === undefined ? this.nameOf(node.first) : this.localAt(index, node);
   }
 
   protected nameOf(word: Word): NameExpr {
@@ -90,15 +116,18 @@ export abstract class OperandReader {
   /** One with a qualifier or template arguments, or an alias. */
   private longNameOf(word: Word, name: string): NameExpr {
     const args = templateArgsOf(this.reader, word)?.map((arg) => this.typeAt(arg, word, true));
-    // Template arguments can call: `tile<block_size()>`.
+    // Template arguments can call, and those calls are links too: `tile<block_size()>`.
     if (word.args !== undefined)
       for (const span of this.stream.splitAtCommas(this.stream.inside(word.args))) {
         if (this.stream.find(span, '(') < span.to)
-          for (const node of this.reader.read(span, 'list')?.nodes ?? [])
-            this.builder.use(this.expression(node), 'read');
+          for (const node of this.reader.read(span, 'list')?.nodes ?? []) this.expression(node);
       }
     const qualifier = word.last! > word.from + 1 ? qualifierOf(this.reader, word) : undefined;
-    const isType = qualifier && (templateArgsIn(qualifier).length > 0 || this.names.has(this.stream.text(word.from)));
+    const isType =
+      qualifier &&
+      (qualifier.kind === 'decltype' ||
+        templateArgsIn(qualifier).length > 0 ||
+        this.names.has(this.stream.text(word.from)));
     return {
       op: 'name',
       name,
@@ -116,20 +145,22 @@ export abstract class OperandReader {
   private localAt(index: number, place: Span): Expr {
     const {rival, condition} = this.builder.body.locals[index]!;
     return rival === undefined || implies(this.file.conditionAt(place.from), condition)
-      ? {op: 'local', index}
-      : {op: 'choice', options: [{op: 'local', index}, this.localAt(rival, place)]};
+      ? this.builder.local(index)
+      : {op: 'choice', options: [this.builder.local(index), this.localAt(rival, place)]};
   }
 
   /** The call that makes an object of the named type, from the arguments in the span. */
   construct(type: Word, span: Span | undefined, isImplicit?: boolean): Expr {
-    const args = span ? this.list(span) : [];
+    const {items, keys} = span ? this.braces(span) : {items: [], keys: undefined};
+    // Only a struct with no constructor takes designators.
+    if (keys) return {op: 'cast', type: this.typeAt(readType(this.reader, type), type), of: {op: 'list', items, keys}};
     const call = this.callAt(
       type,
       span?.to ?? type.from,
       this.nameOf(type),
-      args.map(({expr}) => expr),
+      items.map(({expr}) => expr),
     );
-    call.texts = this.isHost ? args.map(({text}) => text) : undefined;
+    call.texts = this.isHost ? items.map(({text}) => text) : undefined;
     call.isImplicit = isImplicit;
     return this.builder.call(call);
   }

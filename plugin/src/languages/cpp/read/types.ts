@@ -107,11 +107,13 @@ class TypeParser {
   private name(): TypeRef {
     const from = this.indexes[this.at]!;
     const path: Segment[] = this.peek() === '::' ? [{name: ''}] : [];
+    let variable: string | undefined;
     do {
       while (this.peek() === '::' || this.peek() === 'template') this.at++;
       const segment: Segment = {name: this.peek()};
       this.at++;
-      if (TYPE_OPERATORS.has(segment.name)) this.takeGroup('(');
+      const operand = TYPE_OPERATORS.has(segment.name) ? this.takeGroup('(') : undefined;
+      if (operand) variable = this.stream.spell(operand);
       const args = this.takeGroup('<');
       if (args) segment.args = readTemplateArgs(this.reader, args);
       path.push(segment);
@@ -119,7 +121,9 @@ class TypeParser {
     // The class of a pointer to a member: `int Tile::*`.
     if (this.peek() === '::') this.at++;
     const text = this.stream.spell({from, to: this.indexes[Math.min(this.at, this.indexes.length) - 1]! + 1});
-    return TYPE_OPERATORS.has(path[0]!.name) ? {kind: 'decltype', text} : pathType(path, text);
+    return TYPE_OPERATORS.has(path[0]!.name)
+      ? {kind: 'decltype', text, variable, path: path.slice(1)}
+      : pathType(path, text);
   }
 
   /** In `float (*)[4]`, the brackets after the parentheses apply first, and then the punctuator inside them. */

@@ -16,13 +16,16 @@ import {annotatedType} from '../../../facts/types.js';
 import {hashBody} from '../../../model/body-hash.js';
 import {firstIndex} from '../../../model/collections.js';
 import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
+import {splitName} from '../../../model/ids.js';
 import type {ParseOptions} from '../../../model/options.js';
 import {Lines} from '../../../sources/lines.js';
 import {Budget} from '../../budget.js';
 import {CommentIndex} from '../../comment-index.js';
 import {withTree} from '../../grammars.js';
-import {childrenOf, lineOf, oneLine, PythonBodyReader, stringContent} from './body.js';
+import {PythonBodyReader} from './body.js';
 import {branchesOf} from './conditions.js';
+import {FILLS} from './expressions.js';
+import {childrenOf, lineOf, oneLine, stringContent} from './nodes.js';
 import {scanModule, type Scan} from './scan.js';
 
 function typeOf(annotation: Node | null | undefined): TypeRef | undefined {
@@ -36,6 +39,10 @@ function readParam(node: Node): Param {
     name,
     type: typeOf(type),
     default: value ? oneLine(value) : undefined,
+    defaultValue:
+      value && !value.text.includes('(') && value.type !== 'lambda'
+        ? new PythonBodyReader().expression(value)
+        : undefined,
     text: stars ? stars + name : undefined,
     isVariadic: !!stars || undefined,
   };
@@ -99,19 +106,36 @@ class ModuleReader {
       line: 1,
       lines: [1, facts.lineCount],
       markedAs: 'host',
-      body: script.builder.finish(0),
+      body: script.builder.body,
       mentions: mentionsOf(script),
     });
     for (const declaration of this.rebound.size > 0 ? facts.declarations : []) {
       if (this.rebound.has(declaration.name)) declaration.isConstant = undefined;
       for (const local of declaration.body?.locals ?? [])
-        if (this.rebound.has(local.name)) Object.assign(local, {isChanged: true, isConstant: undefined});
+        if (this.rebound.has(local.name)) Object.assign(local, {isAssigned: true, isConstant: undefined});
     }
+    this.markFilled();
     const lost = this.findLostKernel();
     if (lost) facts.problems.push(lostKernelAt(lost));
     facts.strings = stringsIn(root);
     this.comments.finish(facts, this.tokens[0]?.at ?? Infinity);
     return facts;
+  }
+
+  /** `KERNELS[name] = kernel` and `kernels.append(kernel)`, at the top level or in any function. */
+  private markFilled(): void {
+    const {declarations} = this.facts;
+    const filled = new Set(
+      declarations.flatMap(({body, name}) => [
+        ...(body?.assignedNames ?? []),
+        ...(body?.calls.flatMap(({callee}) =>
+          callee.op === 'name' && FILLS.test(splitName(callee.name)[1]) ? splitName(callee.name)[0] : [],
+        ) ?? []),
+        ...(name === '' ? body!.locals.flatMap((local) => (local.isAssigned ? local.name : [])) : []),
+      ]),
+    );
+    for (const variable of declarations)
+      if (variable.kind === 'variable' && filled.has(variable.name)) variable.isFilled = true;
   }
 
   /** The line of the first decorator such as `@cuda.jit` that a syntax error has cut off from its function. */
@@ -200,7 +224,7 @@ class ModuleReader {
         ? hashBody(this.tokens.slice(this.tokenAfter(node.startIndex), this.tokenAfter(node.endIndex)), false).bodyHash
         : undefined,
       isConstant: true,
-      body: reader.builder.finish(0),
+      body: reader.builder.body,
       mentions: mentionsOf(reader),
     });
   }
@@ -222,7 +246,7 @@ class ModuleReader {
       condition,
       head: node.text.slice(0, name.startIndex - node.startIndex).trim(),
       decorators: decorators.length > 0 ? decorators : undefined,
-      outer: decorators.length > 0 ? outer.builder.finish(0) : undefined,
+      outer: decorators.length > 0 ? outer.builder.body : undefined,
     };
     const index = this.facts.declarations.push(declaration) - 1;
     if (isClass) {
@@ -250,11 +274,10 @@ class ModuleReader {
     for (const statement of childrenOf(block).slice(docstring ? 1 : 0)) reader.statement(statement);
     // A nested function may do anything with the parameters it closes over.
     for (const nested of block.descendantsOfType('function_definition')) {
-      params.forEach(
-        ({name}, index) =>
-          new RegExp(`\\b${name.replace(/\W/g, '')}\\b`).test(nested.text) &&
-          reader.builder.use({op: 'local', index}, 'unknown'),
+      const locals = params.flatMap(({name}, index) =>
+        new RegExp(`\\b${name.replace(/\W/g, '')}\\b`).test(nested.text) ? index : [],
       );
+      if (locals.length > 0) reader.builder.body.statements.unshift({op: 'share', locals});
     }
     // `def grid(meta): return (...)` is how linters have a grid lambda written.
     const [first] = childrenOf(block);
@@ -267,10 +290,10 @@ class ModuleReader {
         },
       });
     const returnType = node.childForFieldName('return_type');
-    const body = reader.builder.finish(params.length);
+    const {body} = reader.builder;
     for (const local of body.locals.slice(params.length)) {
       // `EPS = 1e-19` names a constant, where `total = 0` does not.
-      if (!/^[A-Z][A-Z_\d]+$/.test(local.name) || local.sets || local.isChanged) continue;
+      if (!/^[A-Z][A-Z_\d]+$/.test(local.name) || local.isAssigned) continue;
       local.isConstant = true;
       local.doc = this.comments.trailing(this.lines.startOf(local.line), this.lines.startOf(local.line + 1));
     }

@@ -1,8 +1,8 @@
 import type {Node} from 'web-tree-sitter';
-import {joinDotted} from '../../../model/ids.js';
 import type {FileFacts, Include} from '../../../facts/file.js';
+import {joinDotted} from '../../../model/ids.js';
 import {tooDeep} from '../../grammars.js';
-import {childrenOf, lineOf, oneLine} from './body.js';
+import {childrenOf, lineOf, oneLine} from './nodes.js';
 
 export interface Scan {
   comments: {from: number; to: number}[];
