@@ -11,7 +11,7 @@ import {
   type Terms,
 } from '../model/types.js';
 import type {ExampleKernel} from './example.js';
-import type {Language} from './syntax.js';
+import type {LanguageTraits} from './language-traits.js';
 
 /** What a word in a declaration means. `type` stays part of the type, and `none` says nothing of interest. */
 export type Qualifier = 'kernel' | 'host' | MemorySpace | 'type' | 'none';
@@ -38,7 +38,7 @@ export interface Dialect {
   label: string;
   /** What headings call it, if not its label. */
   shortLabel?: string;
-  language: Language;
+  language: LanguageTraits;
   /** It is a language with no GPU code in it. */
   isHost?: boolean;
   /** Dialects of one family spell a kernel alike, so their signatures can be compared. */

@@ -1,0 +1,292 @@
+/** Values that may be one of several, and the parts of a value. */
+import {agreed, reachable, unique, uniqueBy} from '../model/collections.js';
+import {HAS, isField, STEP, subscript, type FieldSite} from './inputs.js';
+import type {Type} from './type.js';
+import {
+  listOf,
+  make,
+  NOT_KNOWN,
+  operand,
+  outside,
+  partsOf,
+  recordOf,
+  withParts,
+  type Choice,
+  type Operand,
+  type RecordValue,
+  type Value,
+} from './values.js';
+
+/** Past this size a value keeps what it may call or point into, and loses how it was worked out. */
+export const LARGEST_TERM = 60;
+
+const MANY_BASES = 8;
+
+/** The operator of a value that is some offset from its operands, or one of them. */
+export const DRIFT = '~';
+
+/** Whether two values are surely the same. What lies behind a pointer may have changed between two readings. */
+export function isSame(a: Value, b: Value): boolean {
+  if (a === b) return a !== NOT_KNOWN;
+  if (a.kind === 'constant' && b.kind === 'constant') return a.value === b.value && a.isSetting === b.isSetting;
+  if (a.kind === 'outside' && b.kind === 'outside') return a.name === b.name && a.of === b.of;
+  if (a.kind === 'address' && b.kind === 'address')
+    return a.slot === b.slot && a.at === b.at && `${a.path}` === `${b.path}`;
+  if (a.kind === 'closure' && b.kind === 'closure')
+    return (
+      a.lambda === b.lambda &&
+      a.scope === b.scope &&
+      [...a.captured].every(([local, value]) => value.value === b.captured.get(local)?.value)
+    );
+  if (a.kind === 'handle' && b.kind === 'handle') return a.dialects === b.dialects && isSame(a.name, b.name);
+  if (a.kind === 'function' && b.kind === 'function')
+    return (
+      a.overloads[0] === b.overloads[0] &&
+      a.self === b.self &&
+      a.bound === b.bound &&
+      a.captured === b.captured &&
+      isSameList(a.explicit, b.explicit)
+    );
+  return (
+    a.kind === 'term' &&
+    b.kind === 'term' &&
+    a.operator === b.operator &&
+    a.operator !== DRIFT &&
+    a.text === b.text &&
+    a.operands.length === b.operands.length &&
+    a.operands.every((part, i) => isSame(part, b.operands[i]!))
+  );
+}
+
+function isSameList(a: Type[] = [], b: Type[] = []): boolean {
+  return (
+    a.length === b.length &&
+    a.every(
+      (type, i) => type.name === b[i]!.name && type.pointers === b[i]!.pointers && isSameList(type.args, b[i]!.args),
+    )
+  );
+}
+
+/** All that a value may be, without the conditions. */
+export function optionsOf(value: Value): Value[] {
+  return value.kind === 'choice' ? value.options.flatMap((option) => optionsOf(option.value)) : [value];
+}
+
+function distinct(values: Value[]): Value[] {
+  const kept: Value[] = [];
+  // A long table has few repeats, and comparing each pair of its entries would take long.
+  if (values.length > 24) return unique(values);
+  for (const value of values) if (!kept.some((other) => other === value || isSame(other, value))) kept.push(value);
+  return kept;
+}
+
+/** The pointers that a value is, or is an offset from. */
+export function basesOf(value: Value): Value[] {
+  if (value.kind === 'choice') return optionsOf(value).flatMap(basesOf);
+  return value.kind === 'input' || value.kind === 'address'
+    ? [value]
+    : value.kind === 'term'
+      ? (value.bases ?? [])
+      : [];
+}
+
+/** Some number, or some pointer into what these point into. */
+export function drift(values: Value[]): Value {
+  const all = distinct(values.flatMap(basesOf));
+  // A walk along a linked structure would gather every path through it.
+  const bases =
+    all.length > MANY_BASES ? all.filter((base) => (base.kind === 'input' ? base.depth < 3 : base.size < 3)) : all;
+  return bases.length === 0 ? NOT_KNOWN : make({kind: 'term', operator: DRIFT, operands: bases, bases});
+}
+
+/** Whether a value means more than a number that is not known. */
+function isWorthKeeping(value: Value): boolean {
+  if (value.kind === 'constant') return typeof value.value === 'string' || value.value === null;
+  if (value.kind === 'term') return value.operator === 'join';
+  if (value.kind === 'unknown') return value.gap !== undefined;
+  return (
+    value.kind === 'record' ||
+    value.kind === 'type' ||
+    (value.kind === 'outside' && !value.of) ||
+    (value.kind !== 'input' && value.kind !== 'address' && !!(value.has & HAS.callable))
+  );
+}
+
+/** What is left of a value once its conditions and its arithmetic are dropped. `keeps` says which of its options stay as they are. */
+export function blur(value: Value, keeps: (option: Value) => boolean = isWorthKeeping): Value {
+  const options = distinct(optionsOf(value));
+  // Records and strings that differ on each path would double in number at each branch.
+  const isBuilt = (option: Value): boolean =>
+    (option.kind === 'record' || option.kind === 'term') && !(option.has & HAS.callable);
+  const isCrowded =
+    options.reduce((size, option) => size + (isBuilt(option) && keeps(option) ? option.size : 0), 0) >
+      4 * LARGEST_TERM && options.length > 1;
+  const stays = (option: Value): boolean => keeps(option) && !(isCrowded && isBuilt(option));
+  const [kept, rest] = [options.filter(stays), options.filter((option) => !stays(option))];
+  // What a record that is dropped points into is still pointed into.
+  const inside = rest.flatMap((option) =>
+    option.kind === 'record'
+      ? [
+          ...reachable([option as Value], (part) =>
+            part.kind === 'record' || part.kind === 'choice' ? partsOf(part) : [],
+          ),
+        ]
+      : option,
+  );
+  const all = rest.length > 0 ? [...kept, drift(inside)] : kept;
+  return all.length === 1 ? all[0]! : make({kind: 'choice', options: all.map((option) => ({value: option}))});
+}
+
+/** The elements of a list that grows. What one call makes in each round of a loop counts once. */
+export function pool(values: Value[]): Value {
+  const options = values.flatMap(optionsOf);
+  const made = uniqueBy(
+    options.filter((option) => option.kind === 'made'),
+    ({call}) => call,
+  );
+  const others = options.filter(({kind}) => kind !== 'made');
+  return anyOf([...made, ...(others.length > 0 ? optionsOf(blur(anyOf(others))) : [])]);
+}
+
+export function choose(given: Choice['options']): Value {
+  const options = given.filter(({when}) => !(when?.kind === 'constant' && !when.value && !when.isSetting));
+  const [first] = options;
+  if (!first) return NOT_KNOWN;
+  if (options.every(({value}) => value === first.value || isSame(value, first.value))) return first.value;
+  const choice = make({kind: 'choice', options});
+  // A long ladder or table of kernels keeps its conditions.
+  const isLarge =
+    choice.size > LARGEST_TERM &&
+    (!(choice.has & HAS.callable) || choice.size > LARGEST_TERM * optionsOf(choice).length);
+  return isLarge ? blur(choice) : choice;
+}
+
+export function anyOf(values: Value[]): Value {
+  return choose(distinct(values).map((value) => ({value})));
+}
+
+/** The same choice, with each option changed. */
+export function mapOptions(value: Value, change: (option: Value) => Value): Value {
+  return value.kind === 'choice'
+    ? choose(value.options.map(({when, value: option}) => ({when, value: mapOptions(option, change)})))
+    : change(value);
+}
+
+/** An object of a class, which a pointer to it stands for too. */
+export function isObject(value: Value): boolean {
+  return value.kind === 'record' && !value.form && !value.rest && value.type !== undefined;
+}
+
+function elementsOf({fields, rest, base}: RecordValue): Value {
+  const listed = [...fields].flatMap(([key, {value}]) => (isField(key) ? [] : value));
+  return anyOf([...listed, ...(rest ? [rest] : []), ...(base ? [partOf(base, STEP.element)] : [])]);
+}
+
+/** A field or an element of a value. A pointer to an object stands for that object. */
+export function partOf(value: Value, step: string, site?: FieldSite): Value {
+  switch (value.kind) {
+    case 'input':
+      return value.child(step, site);
+    case 'choice':
+      return mapOptions(value, (option) => partOf(option, step, site));
+    case 'record': {
+      const {fields, rest, base} = value;
+      const own = fields.get(step)?.value;
+      if (step === STEP.slice) return listOf([], 'list', elementsOf(value));
+      if (own) return rest && !isField(step) ? anyOf([own, rest]) : own;
+      if (isField(step)) return base ? partOf(base, step, site) : NOT_KNOWN;
+      if (isObject(value)) return value;
+      return step === STEP.element
+        ? elementsOf(value)
+        : anyOf([...(rest ? [rest] : []), ...(base ? [partOf(base, step)] : [])]);
+    }
+    case 'outside':
+    case 'made':
+      if (isField(step)) return outside(`${value.name}.${step}`, value.kind === 'made' ? value : value.of && value);
+      return value.has & HAS.callable ? value : NOT_KNOWN;
+    case 'term':
+      return value.bases ? anyOf(value.bases.map((base) => partOf(base, step, site))) : NOT_KNOWN;
+    case 'function':
+    case 'closure':
+    case 'handle':
+      // `*kernel` is the kernel.
+      return isField(step) ? outside(`.${step}`, value) : value;
+    default:
+      return value.kind === 'unknown' && value.gap ? value : NOT_KNOWN;
+  }
+}
+
+/** The value with one part replaced. An element whose subscript is not known is only added to those it may have. */
+export function withPart(value: Value | undefined, [step, ...deeper]: string[], part: Operand): Value {
+  if (step === undefined) return part.value;
+  const base = value?.kind === 'unknown' || value === undefined ? undefined : value;
+  const record: Omit<RecordValue, 'has' | 'size'> =
+    value?.kind === 'record'
+      ? value
+      : {
+          kind: 'record',
+          fields: new Map(),
+          base,
+          type: base && agreed(optionsOf(base).map((option) => (option.kind === 'record' ? option.type : undefined))),
+        };
+  const old = record.fields.get(step)?.value ?? (record.base && partOf(record.base, step));
+  const inner = deeper.length > 0 ? operand(withPart(old, deeper, part)) : part;
+  if (step === STEP.element || step === STEP.slice)
+    return make({...record, rest: pool([...(record.rest ? [record.rest] : []), inner.value])});
+  return make({...record, fields: new Map(record.fields).set(step, inner)});
+}
+
+/** A field of a struct, with how it was written where it was set. */
+export function fieldOf({value, text, rests}: Operand, name: string): Operand {
+  const own = value.kind === 'record' ? value.fields.get(name) : undefined;
+  const part = partOf(value, name);
+  return own ?? {value: part, text: text && part.kind === 'input' ? `${text}.${name}` : '', rests};
+}
+
+/** The items of a list whose length is known. */
+export function itemsOf(value: Value | undefined): Operand[] | undefined {
+  return value?.kind === 'record' && value.form && !value.rest && !value.base ? [...value.fields.values()] : undefined;
+}
+
+/** The step to the element with this subscript. */
+export function stepTo(key: Value): string {
+  return key.kind === 'constant'
+    ? subscript(typeof key.value === 'boolean' ? Number(key.value) : key.value)
+    : STEP.element;
+}
+
+/** `{**a, **b}` */
+export function withEntriesOf(table: Value, other: Value): Value {
+  const entries: [string, Operand][] =
+    other.kind === 'record' && !other.rest ? [...other.fields] : [[STEP.element, operand(partOf(other, STEP.element))]];
+  return entries.reduce((all, [step, entry]) => withPart(all, [step], entry), table);
+}
+
+/** A value that is made of more parts than this, and is no plain table, keeps its class and what it may call. */
+const LARGEST_VALUE = 2000;
+
+export function shrink(value: Value): Value {
+  const width = value.kind === 'record' ? value.fields.size : value.kind === 'choice' ? value.options.length : 0;
+  if (value.size <= LARGEST_VALUE + LARGEST_TERM * width) return value;
+  if (value.kind === 'closure' || value.kind === 'function')
+    return withParts(value, shrink, (part) => operand(shrink(part.value)));
+  const isLeaf = ({kind}: Value): boolean => kind === 'function' || kind === 'closure' || kind === 'handle';
+  const leavesOf = (whole: Value): Value[] =>
+    [...reachable([whole], (part) => (isLeaf(part) || !(part.has & HAS.callable) ? [] : partsOf(part)))].filter(isLeaf);
+  if (value.kind !== 'record' || !isObject(value))
+    return value.has & HAS.callable
+      ? value.kind === 'record'
+        ? listOf([], 'list', anyOf(leavesOf(value)))
+        : anyOf(leavesOf(value))
+      : NOT_KNOWN;
+  return recordOf(
+    [...value.fields].flatMap(([step, field]): [string, Operand][] =>
+      field.value.size <= LARGEST_TERM
+        ? [[step, field]]
+        : field.value.has & HAS.callable
+          ? [[step, operand(shrink(field.value))]]
+          : [],
+    ),
+    {type: value.type},
+  );
+}
