@@ -1,18 +1,12 @@
-import type {Parser} from 'web-tree-sitter';
-import type {Dialect} from '../meaning/dialect.js';
-import {dialectOfPath} from '../libraries/index.js';
 import {skippedFacts, type FileFacts} from '../facts/file.js';
+import {dialectOfPath} from '../libraries/index.js';
+import type {Dialect} from '../meaning/dialect.js';
 import {LimitError} from '../model/diagnostics.js';
 import type {ParseOptions} from '../model/options.js';
-import type {LanguageId} from '../model/types.js';
-import {readCpp, type ProjectView} from './cpp/read/file.js';
+import type {ProjectView} from './cpp/read/file.js';
 import {toEmbedded} from './embedded.js';
 import {loadParser, tooDeep} from './grammars.js';
-import {readPython} from './python/read/index.js';
-
-type Reader = (parser: Parser, text: string, options: ParseOptions, byPath: Dialect, project: ProjectView) => FileFacts;
-
-const READERS: Record<LanguageId, Reader> = {cpp: readCpp, python: readPython};
+import {languageOf} from './index.js';
 
 /** One file's facts. A file past a limit gives a diagnostic and nothing else. */
 export async function parseFile(
@@ -23,7 +17,7 @@ export async function parseFile(
 ): Promise<FileFacts> {
   const dialect = dialectOfPath(path)!;
   const read = async (source: string, as: Dialect): Promise<FileFacts> =>
-    READERS[as.language.id](await loadParser(as.language.id), source, options, as, project);
+    languageOf(as).read(await loadParser(as.language.id), source, options, as, project);
   try {
     const {strings = [], ...facts}: FileFacts = await read(text, dialect);
     // A file that is `R"(...)"` and no more is there to be included as a string.

@@ -1,6 +1,6 @@
 import type {Dialect} from '../../../meaning/dialect.js';
-import type {Layout} from '../../program.js';
-import {VECTOR} from './built-ins.js';
+import type {Layout} from '../../../meaning/scope.js';
+import {VECTOR} from '../../../meaning/type.js';
 
 const BYTES = new Map(
   Object.entries({

@@ -50,11 +50,3 @@ export function typeNamedBy({name, args, type, scope}: NameExpr): TypeRef {
       : {kind: 'decltype', text};
   return scope?.isLocal || args?.some(({isLocal}) => isLocal) ? {...named, isLocal: true} : named;
 }
-
-export const ARITHMETIC = /^(bool|float|double|long double|(unsigned |signed )?(char|short|int|long|long long))$/;
-export const VECTOR = /^(u?(?:char|short|int|long|longlong)|float|double)([1-4])$/;
-
-/** Whether the name is one that no typedef outside the project could stand behind. */
-export function isBuiltInType(name: string): boolean {
-  return ARITHMETIC.test(name) || VECTOR.test(name) || /^(void|dim3|nullptr|__half2?|__nv_bfloat162?)$/.test(name);
-}

@@ -1,9 +1,9 @@
 import type {TypeRef} from '../../../facts/expressions.js';
 import {nameOfType, templateArgsIn} from '../../../facts/types.js';
+import type {Draft, Entity} from '../../../meaning/entity.js';
 import {append, groupBy, highest, prefer} from '../../../model/collections.js';
 import {sharedFolders} from '../../../model/ids.js';
 import type {IncludeGraph} from '../includes/graph.js';
-import type {Entity} from '../../program.js';
 import type {CppNames} from './names.js';
 import {signatureOf, spellBlindly} from './signatures.js';
 import type {CppTypes} from './types.js';
@@ -29,7 +29,7 @@ function adopt(member: Entity, names: CppNames, types: CppTypes): void {
   );
   if (!owner) return;
   Object.assign(member, {owner, scope: owner.qualified, qualified: `${owner.qualified}::${member.name}`});
-  (owner.members ??= []).push(member);
+  ((owner as Draft<Entity>).members ??= []).push(member);
 }
 
 function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph): Entity[] {
@@ -74,12 +74,15 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
 
 const INHERITED = ['visibility', 'memberGroup', 'isHidden', 'isExternC', 'launchBounds', 'silenced', 'init'] as const;
 
-function merge(declaration: Entity, definition: Entity): void {
+function merge(declaration: Draft<Entity>, definition: Draft<Entity>): void {
   (declaration.definitions ??= []).push(definition);
   (definition.declarations ??= []).push(declaration);
   for (const key of INHERITED)
     if (declaration[key] !== undefined) Object.assign(definition, {[key]: definition[key] ?? declaration[key]});
-  definition.params?.forEach((param, i) => (param.default ??= declaration.params?.[i]?.default));
+  definition.params?.forEach((param, i) => {
+    param.default ??= declaration.params?.[i]?.default;
+    param.defaultValue ??= declaration.params?.[i]?.defaultValue;
+  });
   definition.templateParams?.forEach(
     (param, i) => (param.default ??= declaration.owner ? undefined : declaration.templateParams?.[i]?.default),
   );

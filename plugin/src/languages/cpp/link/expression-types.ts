@@ -1,13 +1,22 @@
 import type {Call} from '../../../facts/body.js';
 import type {Expr} from '../../../facts/expressions.js';
 import {isBasedOn, isReference, namedType, nameOfType, outlineOf} from '../../../facts/types.js';
-import {memoize, memoizeWeakly} from '../../../model/collections.js';
-import type {Entity, Target} from '../../program.js';
-import {canonicalName, isBuiltInType, typeNamedBy, VECTOR} from './built-ins.js';
+import {isGeneric, type Entity} from '../../../meaning/entity.js';
+import type {Scope, Target} from '../../../meaning/scope.js';
+import {
+  isArithmetic,
+  isBuiltInType,
+  openType,
+  qualify,
+  spread,
+  VECTOR,
+  type Bindings,
+  type Type,
+} from '../../../meaning/type.js';
+import {memoize} from '../../../model/collections.js';
+import {canonicalName, typeNamedBy} from './built-ins.js';
 import type {CppNames} from './names.js';
-import type {Arguments, Overloads} from './overloads.js';
-import {isGeneric} from './templates.js';
-import {bindingsIn, isArithmetic, openType, qualify, spread, type Bindings, type Type} from './type.js';
+import type {ArgumentTypes, Overloads} from './overloads.js';
 import type {CppTypes} from './types.js';
 
 const RANKS = ['int', 'unsigned int', 'long', 'unsigned long', 'long long', 'unsigned long long', 'float', 'double'];
@@ -30,17 +39,26 @@ const RESULTS: [RegExp, string][] = [
 const plain = memoize((name: string): Type => ({name: canonicalName(namedType(name)), pointers: 0}));
 const STRING: Type = {name: 'char', pointers: 1, isConst: true};
 
+/** What a smart pointer points to. Any other type stands for itself. */
+export function pointeeOf(type: Type): Type {
+  return (/^(std::)?(unique|shared)_ptr$/.test(type.name) && type.args?.[0]) || type;
+}
+
 function arithmeticResult(left: Type, right: Type): Type {
   return plain(RANKS[Math.max(0, RANKS.indexOf(left.name), RANKS.indexOf(right.name))]!);
 }
 
-/** What expression types need to know about calls. */
-export interface CallFinder {
-  targetOf(index: number, from: Entity): Target;
-  resolveCall(call: Call, from: Entity): Target;
+/** What expression types need to know of the place that they stand in. */
+export interface Site extends Pick<Scope, 'fn' | 'bindings' | 'targetOf' | 'resolve'> {
+  resolveCall(call: Call): Target;
+  /** The type of an expression in another declaration: a constant macro's. */
+  typeIn(entity: Entity, expr: Expr): Type | undefined;
 }
 
-/** The types of expressions, where they are evident. */
+/** Each lambda has a type of its own, which no other place can name. */
+const LAMBDA: Type = {name: 'lambda', pointers: 0, classes: [], isVague: true};
+
+/** The types of one function's expressions, where they are evident. */
 export class ExpressionTypes {
   private depth = 0;
   private readonly known = new Map<Expr, Type | undefined>();
@@ -49,50 +67,48 @@ export class ExpressionTypes {
     private readonly names: CppNames,
     private readonly types: CppTypes,
     private readonly overloads: Overloads,
-    private readonly calls: CallFinder,
+    private readonly site: Site,
   ) {}
 
-  /** What the depth limit cut short in one function must not be remembered for the next. */
-  forget(): void {
-    this.known.clear();
-  }
-
-  typeOf(expr: Expr, from: Entity): Type | undefined {
+  typeOf(expr: Expr): Type | undefined {
     // A parameter's or a variable's type is at hand, and most expressions are those.
-    const declared = expr.op === 'local' ? from.body!.locals[expr.index]!.type : undefined;
-    if (declared && !isBasedOn(declared, 'auto')) return this.types.resolve(declared, from);
-    if (expr.op === 'literal' || expr.op === 'unknown') return this.compute(expr, from);
+    const declared = expr.op === 'local' ? this.site.fn.body!.locals[expr.index]!.type : undefined;
+    if (declared && !isBasedOn(declared, 'auto')) return this.site.resolve(declared);
+    if (expr.op === 'literal' || expr.op === 'unknown') return this.compute(expr);
     if (this.known.has(expr) || this.depth > MAX_DEPTH) return this.known.get(expr);
     this.depth++;
-    const type = this.compute(expr, from);
+    const type = this.compute(expr);
     this.depth--;
     this.known.set(expr, type);
     return type;
   }
 
-  argumentsOf({callee, args}: Pick<Call, 'callee' | 'args'>, from: Entity): Arguments {
+  /** With packs spread. */
+  private typesOf(args: Expr[]): (Type | undefined)[] {
+    return args.map((arg) => this.typeOf(arg)).flatMap((type) => (type?.isPack && type.args) || [type]);
+  }
+
+  argumentsOf({callee, args}: Pick<Call, 'callee' | 'args'>): ArgumentTypes {
     const written = callee.op === 'name' || callee.op === 'member' ? callee.args : undefined;
     const object =
       callee.op === 'member'
-        ? this.typeOf(callee.of, from)
+        ? this.typeOf(callee.of)
         : callee.op === 'name' && callee.name.includes('::')
-          ? this.types.qualifierOf(typeNamedBy(callee), from)
+          ? this.types.qualifierOf(typeNamedBy(callee), this.site.fn, this.site.bindings)
           : undefined;
     return {
-      types: args.map((arg) => this.typeOf(arg, from)),
-      explicit: written
-        ? spread(written.map((arg) => this.types.resolve(arg, from)))
-        : this.functionIn(callee, from)?.args,
-      receiver: object ?? this.self(from),
+      types: this.typesOf(args),
+      explicit: written ? spread(written.map((arg) => this.site.resolve(arg))) : this.functionIn(callee)?.args,
+      receiver: object ?? this.self,
     };
   }
 
   /** The function that a template parameter or a constant holds: `Op` in `template <float (*Op)(float)>`. */
-  functionIn(callee: Expr, from: Entity): Type | undefined {
-    const bindings = bindingsIn(from);
+  functionIn(callee: Expr): Type | undefined {
+    const {fn, bindings} = this.site;
     const held =
-      callee.op === 'local'
-        ? this.types.constants.valueOf(callee, {from, bindings})
+      callee.op === 'local' && fn.body!.locals[callee.index]!.isConstant
+        ? this.types.constants.valueOf(callee, fn, bindings)
         : callee.op === 'name'
           ? bindings.get(callee.name)
           : undefined;
@@ -100,65 +116,68 @@ export class ExpressionTypes {
   }
 
   /** The template arguments that a call gives to a function and to its class. */
-  bindingsAt(call: Pick<Call, 'callee' | 'args' | 'isImplicit'>, fn: Entity, from: Entity): Bindings | undefined {
+  bindingsAt(call: Pick<Call, 'callee' | 'args' | 'isImplicit'>, fn: Entity): Bindings | undefined {
     const {callee, args} = call;
-    const on = (of: Expr, rest: Expr[]): Arguments =>
-      this.argumentsOf({callee: {op: 'member', of, name: fn.name}, args: rest}, from);
+    const on = (of: Expr, rest: Expr[]): ArgumentTypes =>
+      this.argumentsOf({callee: {op: 'member', of, name: fn.name}, args: rest});
     const isNamed = 'name' in callee && callee.name.endsWith(fn.name);
     if (callee.op === 'name' && fn.name === fn.owner?.name) {
-      const receiver = this.types.resolve(typeNamedBy(callee), from);
-      return this.overloads.bindingsOf(fn, {types: args.map((arg) => this.typeOf(arg, from)), receiver});
+      const receiver = this.site.resolve(typeNamedBy(callee));
+      return this.overloads.bindingsOf(fn, {types: this.typesOf(args), receiver});
     }
     // `a + b` calls a method of `a`, and `op(x)` one of `op`.
     if (fn.owner && call.isImplicit && callee.op === 'name')
       return this.overloads.bindingsOf(fn, on(args[0]!, args.slice(1)));
     return this.overloads.bindingsOf(
       fn,
-      fn.name === 'operator()' && !isNamed ? on(callee, args) : this.argumentsOf(call, from),
+      fn.name === 'operator()' && !isNamed ? on(callee, args) : this.argumentsOf(call),
     );
   }
 
-  private readonly self = memoizeWeakly(
-    (from: Entity): Type | undefined =>
-      from.owner && qualify(this.types.selfOf(from.owner, bindingsIn(from)), 1, from.isConstMethod),
-  );
+  private selfType: Type | undefined;
+
+  get self(): Type | undefined {
+    const {fn, bindings} = this.site;
+    return (this.selfType ??= fn.owner && qualify(this.types.selfOf(fn.owner, bindings), 1, fn.isConstMethod));
+  }
 
   private ofVariables(entities: Entity[], object: Type | undefined): Type | undefined {
     const [first] = entities;
     if (!first || entities.some(({type}) => type?.text !== first.type?.text)) return undefined;
     if (first.kind === 'enumerator')
       return first.owner?.kind === 'enum' ? plain(`enum ${first.owner.qualified}`) : plain('int');
-    if (first.kind === 'macro') return first.isConstant ? this.typeOf(first.init!.expr, first) : undefined;
+    if (first.kind === 'macro') return first.isConstant ? this.site.typeIn(first, first.init!.expr) : undefined;
     return first.kind === 'field' || first.kind === 'variable'
       ? this.types.resolve(first.type!, first, this.types.bindingsOf(object, first.owner))
       : undefined;
   }
 
-  private compute(expr: Expr, from: Entity): Type | undefined {
+  private compute(expr: Expr): Type | undefined {
     switch (expr.op) {
       case 'literal':
         return expr.type === 'string' ? STRING : qualify(plain(expr.type), 0, expr.value === 0);
       case 'sizeof':
         return plain('size_t');
       case 'cast':
-        return this.types.resolve(expr.type, from);
+        return this.site.resolve(expr.type);
       case 'local': {
         // Its type is `auto`, or is not written at all.
-        const {type, init} = from.body!.locals[expr.index]!;
-        const found = init && this.typeOf(init.expr, from);
+        const {type, init} = this.site.fn.body!.locals[expr.index]!;
+        const found = this.site.bindings.get(`#${expr.index}`) ?? (init && this.typeOf(init.expr));
         // A copy of a constant is not constant, and `const auto` makes it so.
         const staysConst = found?.isConst && (found.pointers > 0 || isReference(type));
         return found && qualify(found, found.pointers, (type && outlineOf(type).isConst) || staysConst);
       }
       case 'name': {
-        if (expr.name === 'this') return this.self(from);
+        if (expr.name === 'this') return this.self;
         if (/^(threadIdx|blockIdx|blockDim|gridDim)$/.test(expr.name)) return plain('uint3');
-        const param = from.templateParams?.find(({name}) => name === expr.name);
-        if (param) return param.type && this.types.resolve(param.type, from);
-        return this.ofVariables(this.names.lookup(expr.name, from), this.self(from));
+        const param = this.site.fn.templateParams?.find(({name}) => name === expr.name);
+        if (param) return param.type && this.site.resolve(param.type);
+        return this.ofVariables(this.names.lookup(expr.name, this.site.fn), this.self);
       }
       case 'member': {
-        const object = this.typeOf(expr.of, from);
+        const written = this.typeOf(expr.of);
+        const object = written && expr.arrow ? pointeeOf(written) : written;
         const element =
           object &&
           (object.name === 'dim3'
@@ -174,28 +193,30 @@ export class ExpressionTypes {
       case 'index':
       case 'unary': {
         const operator = expr.op === 'index' ? '[]' : expr.operator;
-        const type = this.typeOf(expr.of, from);
+        const type = this.typeOf(expr.of);
         if (operator === '!') return plain('bool');
         if (!type || operator === '&') return type && qualify(type, type.pointers + 1, type.isConst);
         if (type.pointers > 0) return qualify(type, type.pointers - 1, type.isConst);
-        if (operator === '[]' && /^std::(vector|array)$/.test(type.name)) return type.args?.[0];
+        if (operator === '[]' && /^std::(vector|array|deque)$/.test(type.name)) return type.args?.[0];
+        if (operator === '[]' && /^std::(unordered_)?map$/.test(type.name)) return type.args?.[1];
+        if (operator === '*' && pointeeOf(type) !== type) return pointeeOf(type);
         return isArithmetic(type)
           ? type
-          : this.ofOperator(operator, expr.op === 'index' ? [expr.of, ...expr.by] : [expr.of], from);
+          : this.ofOperator(operator, expr.op === 'index' ? [expr.of, ...expr.by] : [expr.of]);
       }
       case 'binary': {
         if (/^([<>=!]=|[<>]|&&|\|\|)$/.test(expr.operator)) return plain('bool');
-        const [left, right] = [this.typeOf(expr.left, from), this.typeOf(expr.right, from)];
+        const [left, right] = [this.typeOf(expr.left), this.typeOf(expr.right)];
         if (left?.pointers) return right?.pointers ? plain('long') : left;
         if (left && right && isArithmetic(left) && isArithmetic(right))
           return arithmeticResult(left, /<<|>>/.test(expr.operator) ? left : right);
         return (
-          this.ofOperator(expr.operator, [expr.left, expr.right], from) ??
+          this.ofOperator(expr.operator, [expr.left, expr.right]) ??
           (left?.name.startsWith('__') && left.name === right?.name ? left : undefined)
         );
       }
       case 'choice': {
-        const [a, b] = expr.options.map((option) => this.typeOf(option, from));
+        const [a, b] = expr.options.map((option) => this.typeOf(option));
         return a && b && isArithmetic(a) && isArithmetic(b)
           ? arithmeticResult(a, b)
           : a?.name === 'nullptr'
@@ -204,37 +225,43 @@ export class ExpressionTypes {
               ? a
               : undefined;
       }
+      case 'assign':
+        return this.typeOf(expr.target);
+      case 'sequence':
+        return this.typeOf(expr.parts.at(-1)!);
+      case 'lambda':
+        return LAMBDA;
       case 'call':
-        return this.ofCall(from.body!.calls[expr.index]!, this.calls.targetOf(expr.index, from), from);
+        return this.ofCall(this.site.fn.body!.calls[expr.index]!, this.site.targetOf(expr.index));
       default:
         return undefined;
     }
   }
 
-  private ofOperator(operator: string, args: Expr[], from: Entity): Type | undefined {
+  private ofOperator(operator: string, args: Expr[]): Type | undefined {
     const call: Call = {callee: {op: 'name', name: `operator${operator}`}, args, line: 0, isImplicit: true};
-    const target = this.calls.resolveCall(call, from);
-    return target.callees.length > 0 ? this.ofCall(call, target, from) : undefined;
+    const target = this.site.resolveCall(call);
+    return target.callees.length > 0 ? this.ofCall(call, target) : undefined;
   }
 
-  private ofCall(call: Call, {callees, external}: Target, from: Entity): Type | undefined {
+  private ofCall(call: Call, {callees, external}: Target): Type | undefined {
     const [fn] = callees;
     const {callee} = call;
     if (callee.op === 'name' && (!fn || fn.name === fn.owner?.name)) {
-      const made = this.types.resolve(typeNamedBy(callee), from);
+      const made = this.site.resolve(typeNamedBy(callee));
       if (
         made.classes ||
         isBuiltInType(made.name) ||
-        (callee.type ?? from.templateParams?.some(({name, isType}) => isType && name === callee.name))
+        (callee.type ?? this.site.fn.templateParams?.some(({name, isType}) => isType && name === callee.name))
       )
         return made;
     }
     if (!fn) {
       const [pattern, result] = RESULTS.find(([name]) => name.test(external ?? '')) ?? [];
       if (result === 'explicit')
-        return 'args' in callee && callee.args?.[0] ? this.types.resolve(callee.args[0], from) : undefined;
+        return 'args' in callee && callee.args?.[0] ? this.site.resolve(callee.args[0]) : undefined;
       const same = call.args[result === 'second' ? 1 : 0];
-      if (result === 'same' || result === 'second') return same && this.typeOf(same, from);
+      if (result === 'same' || result === 'second') return same && this.typeOf(same);
       // A library's object goes by the function that made it: `cg::this_grid().sync()`.
       return pattern
         ? plain(external!.replace(pattern, result!))
@@ -243,9 +270,9 @@ export class ExpressionTypes {
           : undefined;
     }
     if (!fn.type || callees.some(({type}) => type?.text !== fn.type!.text)) return undefined;
-    const type = this.types.resolve(fn.type, fn, isGeneric(fn) ? this.bindingsAt(call, fn, from) : undefined);
+    const type = this.types.resolve(fn.type, fn, isGeneric(fn) ? this.bindingsAt(call, fn) : undefined);
     // The callee's `T` is not the caller's.
-    return type.isOpen && type.name === nameOfType(outlineOf(fn.type).base) && fn.owner !== from.owner
+    return type.isOpen && type.name === nameOfType(outlineOf(fn.type).base) && fn.owner !== this.site.fn.owner
       ? {...type, name: `${fn.qualified}::${type.name}`, dependsOn: undefined}
       : type;
   }

@@ -1,5 +1,5 @@
-import type {Entity} from '../../program.js';
-import {isArithmetic, isClosed, qualify, unify, type Type} from './type.js';
+import type {Entity} from '../../../meaning/entity.js';
+import {isArithmetic, isClosed, qualify, unify, type Type} from '../../../meaning/type.js';
 
 /** How well an argument fits a parameter, the worst first. These are C++'s ranks of implicit conversions. */
 export const Fit = {none: 0, conversion: 1, promotion: 2, qualification: 3, exact: 4} as const;

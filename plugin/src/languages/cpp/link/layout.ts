@@ -1,5 +1,5 @@
 import type {TypeRef} from '../../../facts/expressions.js';
-import type {Entity, Layout, NumberOf} from '../../program.js';
+import type {Layout, Scope} from '../../../meaning/scope.js';
 import {layoutOfBuiltIn} from './built-in-layout.js';
 import type {CppTypes} from './types.js';
 
@@ -9,12 +9,12 @@ const MAX_ALIASES = 16;
 /** The size and alignment of a type, through aliases and arrays. Those of a class are not known. */
 export function layoutOf(
   type: TypeRef,
-  from: Entity,
+  from: Scope,
   types: CppTypes,
-  numberOf: NumberOf,
+  numberOf: Parameters<Scope['layoutOf']>[1],
   depth: number = 0,
 ): Layout | undefined {
-  const inner = (of: TypeRef, within: Entity = from): Layout | undefined =>
+  const inner = (of: TypeRef, within: Scope = from): Layout | undefined =>
     depth < MAX_ALIASES ? layoutOf(of, within, types, numberOf, depth + 1) : undefined;
   switch (type.kind) {
     case 'pointer':
@@ -27,16 +27,16 @@ export function layoutOf(
       return element && count ? {...element, bytes: element.bytes * count} : undefined;
     }
     case 'name': {
-      const resolved = types.resolve(type, from);
+      const resolved = from.resolve(type);
       if (resolved.hasOwnLayout) return undefined;
       // Resolving an alias counts its dimensions and drops their sizes, so those are read from the alias itself.
-      const alias = resolved.isArray ? types.plainAliasOf(type, from) : undefined;
-      if (resolved.isArray) return alias && inner(alias.type!, alias);
+      const alias = resolved.isArray ? types.plainAliasOf(type, from.fn) : undefined;
+      if (resolved.isArray) return alias && inner(alias.type!, from.resolver.scopeOf(alias));
       return resolved.pointers > 0
         ? POINTER
         : resolved.isOpen
           ? undefined
-          : layoutOfBuiltIn(resolved.name, from.dialect);
+          : layoutOfBuiltIn(resolved.name, from.fn.dialect);
     }
     default:
       return undefined;

@@ -1,13 +1,13 @@
 import type {Using} from '../../../facts/body.js';
 import type {TypeRef} from '../../../facts/expressions.js';
+import {entitiesOf, type Entity, type Unit} from '../../../meaning/entity.js';
 import {addAll, append, groupBy, memoize, reachable, unique} from '../../../model/collections.js';
 import {splitName} from '../../../model/ids.js';
-import {isReserved} from '../preprocess/macros.js';
 import type {IncludeGraph} from '../includes/graph.js';
-import {entitiesOf, type Entity, type Unit} from '../../program.js';
+import {isReserved} from '../preprocess/macros.js';
 
 /** A namespace by its name, or a class. */
-type Scope = string | Entity;
+type Home = string | Entity;
 
 const NONE: Entity[] = [];
 const MAX_DEPTH = 12;
@@ -28,7 +28,7 @@ function asDefined(entity: Entity): Entity[] {
 /** `a::b`, `a` and the global namespace. */
 const outwards = memoize((scope: string): string[] => (scope ? [scope, ...outwards(splitName(scope)[0])] : ['']));
 
-export const partsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
+export const segmentsOf = memoize((name: string): string[] => name.split(/(?<!operator.*)::/));
 
 /** Whether names mean in it what they mean at its file's top level. */
 export function seesGlobalsOnly(from: Entity): boolean {
@@ -51,12 +51,13 @@ export class CppNames {
   /** The aliases whose targets are being looked up. In `namespace arch = arch::sm90`, the second `arch` is another one. */
   private readonly following = new Set<string>();
   private depth = 0;
+  isSettling = false;
 
   /** The bases of each class, and the classes that each alias stands for. */
   private readonly classes = new Map<Entity, Entity[]>();
 
   constructor(
-    units: Unit[],
+    units: readonly Unit[],
     private readonly graph: IncludeGraph,
     /** The classes that a type names, given who wrote it. Types and names need each other. */
     private readonly classesOf: (type: TypeRef, from: Entity) => Entity[],
@@ -81,16 +82,16 @@ export class CppNames {
     this.borrowedNames = new Set(usings.map(({name}) => name));
   }
 
-  /** Forgets what was looked up, once declarations have been joined to their definitions. */
-  refresh(): void {
+  /**
+   * Runs one of the passes that complete the declarations. What is looked up meanwhile may hold no longer afterwards,
+   * so it is not kept. The classes behind bases and aliases are kept if the pass is the one that settles them.
+   */
+  settle(pass: () => void, keepsClasses?: boolean): void {
+    this.isSettling = true;
+    pass();
+    this.isSettling = false;
     this.found.clear();
-    this.classes.clear();
-    this.memberIndex.clear();
-  }
-
-  /** Drops the answers that were found while some bases and aliases were still being resolved. */
-  forgetLookups(): void {
-    this.found.clear();
+    if (!keepsClasses) for (const known of [this.classes, this.memberIndex]) known.clear();
   }
 
   /** Everything outside classes with this qualified name, in any file. */
@@ -239,7 +240,7 @@ export class CppNames {
     let entities = known?.get(name);
     if (!entities) {
       const isGlobal = name.startsWith('::');
-      const parts = partsOf(isGlobal ? name.slice(2) : name);
+      const parts = segmentsOf(isGlobal ? name.slice(2) : name);
       entities = this.inNamespace(isGlobal ? '' : namespace, parts, unit);
       if (entities.length > 1) entities = unique(entities);
       if (entities.length === 0 && namespace && !isGlobal)
@@ -251,9 +252,9 @@ export class CppNames {
 
   /** `isInHead` for a name among a class's bases or template arguments, where its members are not yet in scope. */
   lookup(name: string, from: Entity, isInHead: boolean = false): Entity[] {
-    const parts = partsOf(name);
+    const parts = segmentsOf(name);
     if (!this.homes.has(parts[parts.length - 1]!)) return NONE;
-    let scope: Scope = from.kind === 'class' ? from : (from.owner ?? from.scope);
+    let scope: Home = from.kind === 'class' ? from : (from.owner ?? from.scope);
     for (; typeof scope !== 'string'; scope = scope.owner ?? scope.scope) {
       // Inside a class, its own name is the class and not its constructors.
       const found =
@@ -284,8 +285,8 @@ export class CppNames {
           )
         : [];
     if (exported) return exported.target;
-    if (!from.body?.usings && !this.borrowedNames.has(partsOf(plain)[0])) return plain;
-    const [first, ...rest] = partsOf(plain);
+    if (!from.body?.usings && !this.borrowedNames.has(segmentsOf(plain)[0])) return plain;
+    const [first, ...rest] = segmentsOf(plain);
     const using =
       from.body?.usings?.find((local) => local.name === first) ??
       outwards(from.scope).flatMap((scope) => this.visible(this.usings.get(`${scope} ${first}`), from.unit))[0];

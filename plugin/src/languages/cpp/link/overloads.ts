@@ -1,13 +1,22 @@
 import type {TypeRef} from '../../../facts/expressions.js';
-import {isReference, namesIn, outlineOf, templateArgsIn} from '../../../facts/types.js';
+import {isBasedOn, isReference, namesIn, outlineOf, templateArgsIn} from '../../../facts/types.js';
+import type {Entity} from '../../../meaning/entity.js';
+import {
+  FAILURE,
+  isArithmetic,
+  isClosed,
+  openType,
+  spread,
+  toPack,
+  type Bindings,
+  type Type,
+} from '../../../meaning/type.js';
 import {memoize, memoizeWeakly, prefer} from '../../../model/collections.js';
-import type {Entity} from '../../program.js';
 import {Fit, fitOf} from './fit.js';
 import {ownParamsOf} from './templates.js';
-import {FAILURE, isArithmetic, isClosed, openType, spread, toPack, type Bindings, type Type} from './type.js';
 import type {CppTypes} from './types.js';
 
-export interface Arguments {
+export interface ArgumentTypes {
   types: (Type | undefined)[];
   /** Explicit template arguments. */
   explicit?: Type[];
@@ -50,6 +59,14 @@ const countUndeducible = memoizeWeakly((fn: Entity): number => {
   );
 });
 
+/** How many template arguments a call must spell out to leave none to be deduced. */
+const countDeducibleUpTo = memoizeWeakly(({params = [], templateParams = []}: Entity): number => {
+  const words = new Set(params.flatMap(({type}) => (type ? namesIn(type).flatMap((name) => name.split('::')) : [])));
+  return words.has('auto') || templateParams.some(({isVariadic}) => isVariadic)
+    ? Infinity
+    : templateParams.findLastIndex(({name}) => words.has(name)) + 1;
+});
+
 export function takesTemplateArgs(fn: Entity, explicit: Type[] | undefined): boolean {
   const {templateParams: params} = fn;
   if (params?.length === 0 || isMemberOfTemplate(fn)) return true;
@@ -89,12 +106,12 @@ function generalityOf({fn, params}: Match): number {
 }
 
 /** How many reference parameters differ from their arguments in `const`. */
-function countConstMismatches({fn}: Match, {types}: Arguments): number {
+function countConstMismatches({fn}: Match, {types}: ArgumentTypes): number {
   return fn.params!.filter(({type}, i) => isReference(type) && outlineOf(type!).isConst !== !!types[i]?.isConst).length;
 }
 
 /** For two candidates that the arguments fit equally well, whether C++'s further rules choose `a`. */
-function winsTie(a: Match, b: Match, args: Arguments): boolean {
+function winsTie(a: Match, b: Match, args: ArgumentTypes): boolean {
   // `f<float>(x)` calls `template <> f<float>`. If it is not known which specialization is named, none wins.
   if (a.isNamed) return !b.isNamed;
   if (args.explicit && (a.fn.specializes || b.fn.specializes)) return false;
@@ -109,13 +126,13 @@ function winsTie(a: Match, b: Match, args: Arguments): boolean {
 }
 
 /** Whether `a` is surely chosen over `b`: no argument fits it worse, and one fits it better or it wins the tie. */
-function beats(a: Match, b: Match, args: Arguments): boolean {
+function beats(a: Match, b: Match, args: ArgumentTypes): boolean {
   const verdicts = a.fits.map((_, i) => compareArgument(a, b, i));
   return !verdicts.includes('worse or unknown') && (verdicts.includes('better') || winsTie(a, b, args));
 }
 
 /** Whether no library function of the same name could fit better: an argument is of its own class or pointer type, or all fit exactly. */
-function isEvident({fits, params}: Match, {types}: Arguments): boolean {
+function isEvident({fits, params}: Match, {types}: ArgumentTypes): boolean {
   const isKnown = (i: number): boolean => types[i] !== undefined && !params[i]?.isDeduced;
   return (
     fits.some((fit = Fit.none, i) => fit > Fit.promotion && isKnown(i) && !isArithmetic(types[i]!)) ||
@@ -136,7 +153,7 @@ export class Overloads {
   }
 
   /** Undefined if some argument surely does not fit. */
-  private match(fn: Entity, {types, explicit, receiver}: Arguments): Match | undefined {
+  private match(fn: Entity, {types, explicit, receiver}: ArgumentTypes): Match | undefined {
     const isNamed = explicit && fn.specializes ? this.types.fits(fn, explicit) : undefined;
     if (isNamed === false) return undefined;
     const {templates} = this.types;
@@ -172,7 +189,7 @@ export class Overloads {
   }
 
   /** The candidates that may be chosen, and whether the arguments' types make each of them evident. */
-  choose(candidates: Entity[], args: Arguments): {chosen: Entity[]; isEvident: boolean} {
+  choose(candidates: Entity[], args: ArgumentTypes): {chosen: Entity[]; isEvident: boolean} {
     const counted = candidates.filter((fn) => takesCount(fn, args.types.length));
     const matches = prefer(counted, (fn) => takesTemplateArgs(fn, args.explicit)).flatMap(
       (fn) => this.match(fn, args) ?? [],
@@ -181,13 +198,32 @@ export class Overloads {
     return {chosen: best.map(({fn}) => fn), isEvident: best.every((match) => isEvident(match, args))};
   }
 
+  /** The template arguments of a free function's call, if they need no deducing. */
+  spelledOut(fn: Entity, explicit: Type[] | undefined): Bindings | undefined {
+    const isComplete = explicit && !fn.owner && !fn.specializes && explicit.length >= countDeducibleUpTo(fn);
+    return isComplete ? this.types.bind(fn, explicit) : undefined;
+  }
+
   /** The template arguments of a call, as given or deduced. */
-  bindingsOf(fn: Entity, args: Arguments): Bindings | undefined {
+  bindingsOf(fn: Entity, args: ArgumentTypes): Bindings | undefined {
     const bindings = this.match(fn, args)?.bindings;
     if (!bindings) return undefined;
-    const pack = ownParamsOf(fn).find(({name, isVariadic}) => isVariadic && !bindings.has(name));
-    const rest = fn.params!.at(-1)?.isVariadic ? args.types.slice(fn.params!.length - 1) : [];
-    if (pack) bindings.set(pack.name, toPack(spread(rest.map((type) => type ?? openType('')))));
+    const last = fn.params!.at(-1);
+    const rest = toPack(spread(args.types.slice(fn.params!.length - 1).map((type) => type ?? openType(''))));
+    for (const {name, isVariadic} of ownParamsOf(fn)) {
+      const isOfArguments = last?.isVariadic && namesIn(last.type!).includes(name);
+      // A pack that no parameter names is empty, unless it is spelt out.
+      if (
+        isVariadic &&
+        !bindings.has(name) &&
+        (isOfArguments || !fn.params!.some(({type}) => namesIn(type!).includes(name)))
+      )
+        bindings.set(name, isOfArguments ? rest : toPack([]));
+    }
+    fn.params!.forEach(({type, isVariadic}, i) => {
+      const given = isVariadic ? rest : args.types[i];
+      if (given && isBasedOn(type, 'auto')) bindings.set(`#${i}`, given);
+    });
     // A parameter that an argument of unknown type would decide has no use for its default.
     const undecided = fn.params!.flatMap(({type}, i) => (i < args.types.length ? namesIn(type!) : []));
     for (const {name} of ownParamsOf(fn))

@@ -1,91 +1,60 @@
-import type {Dialect} from '../../../meaning/dialect.js';
-import {isArrayType} from '../../../libraries/device-names.js';
-import type {Route} from '../../../libraries/recognisers/recogniser.js';
-import {CONVERSION, type Call} from '../../../facts/body.js';
-import {excludes, type Condition} from '../../../facts/conditions.js';
-import type {Expr, NameExpr, TypeRef} from '../../../facts/expressions.js';
-import {isReference, nameOfType, namesIn, outlineOf} from '../../../facts/types.js';
-import {memoize, prefer, reachable, unique} from '../../../model/collections.js';
+import type {Call} from '../../../facts/body.js';
+import type {TypeRef} from '../../../facts/expressions.js';
+import {outlineOf} from '../../../facts/types.js';
+import {entitiesOf, type Entity, type Unit} from '../../../meaning/entity.js';
+import type {CallShape, Meaning, Scope, Target} from '../../../meaning/scope.js';
+import {NO_BINDINGS, spread, type Bindings, type Type} from '../../../meaning/type.js';
+import {toType, type Evaluate} from '../../../meaning/values.js';
+import {append, memoize, memoizeWeakly, prefer, reachable, unique} from '../../../model/collections.js';
+import {shortNameOf} from '../../../model/ids.js';
 import type {IncludeGraph} from '../includes/graph.js';
-import {
-  entitiesOf,
-  isMarkedForGpu,
-  markedRoleOf,
-  type DataShape,
-  type Entity,
-  type Layout,
-  type NumberOf,
-  type Resolver,
-  type Target,
-  type Unit,
-} from '../../program.js';
-import {isBuiltInType, typeNamedBy} from './built-ins.js';
+import {typeNamedBy} from './built-ins.js';
+import {areAlternatives, isFunction} from './calls.js';
+import type {Fold} from './constants.js';
 import {joinDeclarations} from './declarations.js';
-import {ExpressionTypes} from './expression-types.js';
-import {layoutOf} from './layout.js';
-import {CppNames, partsOf} from './names.js';
-import {Overloads, takesCount, takesTemplateArgs, type Arguments} from './overloads.js';
-import {bindingsIn, isArithmetic, type Type} from './type.js';
+import {pointeeOf} from './expression-types.js';
+import {CppNames} from './names.js';
+import {Overloads, takesCount} from './overloads.js';
+import {CppScope, type CppRules} from './scope.js';
+import {ownParamsOf} from './templates.js';
 import {CppTypes, isTemplateParam} from './types.js';
 
-const NOTHING: Target = {callees: []};
+/** A name in capitals that is surely a number, wherever it is defined. */
+const KNOWN_CONSTANT = /^(NULL|INFINITY|NAN|M_\w+|\w+_(MAX|MIN|EPSILON))$/;
 
-/** Past this many candidates, a choice tells a reader nothing, and the call is left out. */
-const MAX_CHOICES = 12;
-/** Weighing overloads takes time with the square of their number. */
-const MAX_OVERLOADS = 500;
-
-function isFunction({kind}: Entity): boolean {
-  return kind === 'function';
-}
-
-const builtInsOf = memoize(({effects}: Dialect) =>
-  memoize((name: string): boolean => !!effects?.some(([pattern]) => pattern.test(name))),
-);
-
-function isBuiltIn(name: string, {dialect}: Entity): boolean {
-  return builtInsOf(dialect)(name);
-}
-
-/** One function, defined once for each branch of an `#if`. */
-function areAlternatives(functions: Entity[]): boolean {
-  const [first] = functions as [Entity];
-  return functions.every(
-    (fn) =>
-      fn.unit === first.unit &&
-      fn.qualified === first.qualified &&
-      functions.every((other) => other === fn || excludes(fn.condition, other.condition)),
-  );
-}
-
-export class CppResolver implements Resolver {
+export class CppResolver implements CppRules {
   readonly names: CppNames;
   readonly types: CppTypes;
   readonly overloads: Overloads;
-  readonly expressions: ExpressionTypes;
+  private readonly targets = new Map<Entity, Target[]>();
+  readonly sharedMeaningsOf = memoize<Entity, Map<string, Meaning>>(() => new Map());
+  private readonly derived = new Map<Entity, Entity[]>();
 
-  private readonly outside = memoize((external: string | undefined): Target => ({callees: NOTHING.callees, external}));
-
-  /** The calls of the function that is being resolved. */
-  private readonly targets = new Map<Call, Target>();
-
-  constructor(units: Unit[], graph: IncludeGraph) {
+  constructor(units: readonly Unit[], graph: IncludeGraph, evaluate: Evaluate) {
     const entities = entitiesOf(units);
-    this.names = new CppNames(units, graph, (type, from) => this.types.resolve(type, from).classes ?? []);
-    this.types = new CppTypes(this.names);
-    joinDeclarations(entities, this.names, this.types, graph);
-    this.names.refresh();
-    this.types = new CppTypes(this.names);
+    const names = (this.names = new CppNames(
+      units,
+      graph,
+      (type, from) => this.types.resolve(type, from).classes ?? [],
+    ));
+    const fold: Fold = (expr, from, bindings, calls) =>
+      toType(evaluate(expr, this.scopeOf(from, bindings), calls).value);
+    const create = (): [CppTypes, Overloads] => {
+      const types = new CppTypes(names, fold);
+      return [types, new Overloads(types)];
+    };
+    [this.types, this.overloads] = create();
+    names.settle(() => joinDeclarations(entities, names, this.types, graph));
+    [this.types, this.overloads] = create();
     // Bases, aliases and specializations may refer to each other in cycles, where the answer depends on which is asked
-    // first. So all are resolved now, in the order of the files, and what was found on the way is dropped.
-    for (const entity of entities) {
-      this.names.classesBehind(entity);
-      if (entity.specializes) this.types.templates.patternOf(entity);
-    }
-    this.names.forgetLookups();
-    this.types.forgetTypes();
-    this.overloads = new Overloads(this.types);
-    this.expressions = new ExpressionTypes(this.names, this.types, this.overloads, this);
+    // first. So all are resolved now, in the order of the files.
+    names.settle(() => {
+      for (const entity of entities) {
+        const behind = names.classesBehind(entity);
+        if (entity.kind === 'class') for (const base of behind) append(this.derived, base, entity);
+        if (entity.specializes) this.types.templates.patternOf(entity);
+      }
+    }, true);
   }
 
   lookup(name: string, from: Entity): Entity[] {
@@ -96,67 +65,50 @@ export class CppResolver implements Resolver {
     return this.names.externalName(name, from);
   }
 
-  shapeOf(written: TypeRef | undefined, from: Entity): DataShape {
-    if (!written) return {isReference: false, isConst: false, isNumber: false};
-    const resolved = this.types.resolve(written, from);
-    const {pointers, isConst} = resolved.isOpen ? outlineOf(written) : resolved;
-    const isView = [resolved.name, ...namesIn(written)].some(isArrayType(from.dialect));
-    // A plain `T` may be a pointer itself.
-    const rank = isView || (resolved.isOpen && pointers === 0 && !isReference(written)) ? undefined : pointers;
-    const isValue = rank === 0 && !resolved.isOpen;
-    return {
-      rank,
-      isReference: isReference(written) && rank === 0,
-      // The `const` of a view's elements stands in its first argument: `View<const float*>`.
-      isConst: isView
-        ? !!resolved.args?.[0]?.isConst
-        : !!isConst && (rank === 1 || (isReference(written) && rank === 0)),
-      isView,
-      isOpen: resolved.isOpen && pointers === 0,
-      isNumber: isValue && isBuiltInType(resolved.name),
-      isInteger: isValue && isArithmetic(resolved) && /\b(int|long|short)$/.test(resolved.name),
-      hasAssignment: this.lookup(`${nameOfType(outlineOf(written).base)}::operator=`, from).some(({body}) => body),
-    };
+  mayHideCode(name: string, from: Entity): boolean {
+    return /^[A-Z][A-Z_\d]{2,}$/.test(name) && !KNOWN_CONSTANT.test(name) && this.lookup(name, from).length === 0;
   }
 
-  layoutOf(type: TypeRef, from: Entity, numberOf: NumberOf): Layout | undefined {
-    return layoutOf(type, from, this.types, numberOf);
+  scopeOf(fn: Entity, bindings: Bindings = NO_BINDINGS): Scope {
+    return new CppScope(this, fn, bindings);
   }
 
-  typeOf(expr: Expr, from: Entity): Type | undefined {
-    const type = this.expressions.typeOf(expr, from);
-    // A library's object that is made on the spot has its template arguments in the call: `RangePolicy<Tag>(0, n)`.
-    const init = expr.op === 'local' && !type?.args ? from.body!.locals[expr.index]!.init?.expr : expr;
-    const maker = init?.op === 'call' && !type?.classes ? from.body!.calls[init.index]!.callee : undefined;
-    const made = maker?.op === 'name' ? this.types.resolve(typeNamedBy(maker), from) : undefined;
-    return made?.args && !made.functions ? made : type;
+  writtenTargetsOf(fn: Entity): Target[] {
+    let targets = this.targets.get(fn);
+    if (!targets) {
+      const scope = new CppScope(this, fn, NO_BINDINGS, true);
+      this.targets.set(fn, (targets = fn.body!.calls.map((_, index) => scope.targetOf(index))));
+    }
+    return targets;
   }
 
-  fieldsOf(type: TypeRef, from: Entity): Entity[] {
-    const {classes = [], pointers} = this.types.resolve(type, from);
-    const lineage = reachable(classes.length === 1 && pointers < 2 ? classes : [], (owner) =>
-      this.names.classesBehind(owner),
+  membersOf(type: Type, name: string): Entity[] {
+    return this.types.membersOf(pointeeOf(type), name);
+  }
+
+  basesOf(type: Entity): Entity[] {
+    return this.names.classesBehind(type);
+  }
+
+  readonly overridersOf = memoize((method: Entity): Entity[] => {
+    const isVirtual = [method, ...(method.declarations ?? [])].some(({head, tail}) =>
+      /\b(virtual|override)\b/.test(`${head} ${tail}`),
     );
-    return [...lineage]
-      .reverse()
-      .flatMap(({members = []}) => members.filter(({kind, isConstant}) => kind === 'field' && !isConstant));
+    const heirs =
+      isVirtual && method.owner
+        ? [...reachable([method.owner], (owner) => this.derived.get(owner) ?? [])].slice(1)
+        : [];
+    return unique(heirs.flatMap((heir) => this.names.membersOf(heir, method.name))).filter(
+      (fn) => fn !== method && fn.body && fn.params?.length === method.params?.length,
+    );
+  });
+
+  constructorsOf({classes = []}: Type): Entity[] {
+    return classes.flatMap((owner) => this.names.membersOf(owner, owner.name)).filter(isFunction);
   }
 
-  spellType(written: TypeRef, from: Entity): string {
-    const {name, pointers, isConst} = this.types.resolve(written, from);
-    return `${isConst ? 'const ' : ''}${name.replace(/^enum /, '')}${'*'.repeat(pointers)}`;
-  }
-
-  resolveType(type: TypeRef, from: Entity): Type {
-    return this.types.resolve(type, from);
-  }
-
-  chooseCallOperator(
-    object: Expr,
-    from: Entity,
-    {argumentCount, tags}: Pick<Route<unknown>, 'argumentCount' | 'tags'>,
-  ): Target {
-    const all = this.methods(this.expressions.typeOf(object, from), 'operator()');
+  callOperatorsOf(type: Type, {argumentCount, tags}: CallShape = {}): Target {
+    const all = this.membersOf(type, 'operator()').filter(isFunction);
     const firstOf = (fn: Entity): Type | undefined => fn.params?.[0]?.type && this.types.resolve(fn.params[0].type, fn);
     // A tag is an empty class. With none in the policy, the overload that takes none is called.
     const takesTag = (fn: Entity): boolean => !!firstOf(fn)?.classes?.every(({members}) => !members);
@@ -166,191 +118,55 @@ export class CppResolver implements Resolver {
     return {callees, isAmbiguous: (callees.length > 1 && !areAlternatives(callees)) || undefined};
   }
 
+  convert(constant: Type, to: Type): Type | undefined {
+    return this.types.convert(constant, to);
+  }
+
+  private readonly primaryOf = memoize((type: Entity): Entity | undefined => {
+    const {name, scope, owner, unit, specializes} = type;
+    if (!specializes) return type;
+    const namesakes = owner ? this.names.membersOf(owner, name) : this.names.fromNamespace(name, scope, unit);
+    return namesakes.find((other) => other.kind === 'class' && !other.specializes);
+  });
+
+  readonly spell = memoizeWeakly((type: Type): string => {
+    const {name, pointers, isConst, classes, scope, isPack} = type;
+    const primary = type.args && classes?.[0] && this.primaryOf(classes[0]);
+    const args = primary ? this.argumentsOf(primary, type).flatMap(([, arg]) => arg ?? []) : type.args;
+    const list = args && spread(args).map(this.spell).join(', ');
+    if (isPack) return list ?? name;
+    const outer = scope ? `<${[...scope.values()].map(this.spell).join(', ')}>` : '';
+    const base = name.replace(/^enum /, '').replace(/(?=::\w+$)/, outer);
+    return `${isConst ? 'const ' : ''}${base}${list === undefined ? '' : `<${list}>`}${'*'.repeat(pointers)}`;
+  });
+
+  argumentsOf(template: Entity, given: Bindings | Type): [string, Type | undefined][] {
+    if (template.specializes && template.kind === 'function')
+      return this.types.templates.patternOf(template).map((type) => ['', type]);
+    const bindings = 'pointers' in given ? this.types.bind(template, given.args ?? [], given.scope) : given;
+    return ownParamsOf(template).map(({name}, i) => [name, bindings.get(name || `${i}`)]);
+  }
+
   spellElement({text}: TypeRef): string {
     return text;
   }
 
-  constantOf(expr: Expr, from: Entity): number | undefined {
-    return this.types.constants.valueOf(expr, {from, bindings: bindingsIn(from)})?.value;
+  dependenceOf(index: number, fn: Entity): [name: string, param: string] | undefined {
+    const [name, param] = this.madeOn(fn.body!.calls[index]!, fn);
+    return param && isTemplateParam(param, fn) ? [name, param] : undefined;
   }
 
-  /** Drops what is known of the last function's expressions. The instances of one function share theirs. */
-  startFunction(): void {
-    this.expressions.forget();
-    this.targets.clear();
-  }
-
-  resolveCalls(from: Entity): Target[] {
-    this.startFunction();
-    return from.body!.calls.map((_, index) => this.targetOf(index, from));
-  }
-
-  narrow(candidates: Entity[], name: Expr, from: Entity): Entity[] {
-    const {explicit} = this.expressions.argumentsOf({callee: name, args: []}, from);
-    return explicit ? prefer(candidates, (fn) => takesTemplateArgs(fn, explicit)) : candidates;
-  }
-
-  /** An argument's type may need another call's target. A call that is met again on the way counts as reaching nothing. */
-  targetOf(index: number, from: Entity): Target {
-    const call = from.body!.calls[index]!;
-    if (!from.targets && !this.targets.has(call))
-      this.targets.set(call, NOTHING).set(call, this.resolveCall(call, from));
-    return from.targets?.[index] ?? this.targets.get(call)!;
-  }
-
-  private settle(candidates: Entity[], from: Entity, under: Condition | undefined = from.condition): Target {
-    let callees = prefer(candidates, ({condition}) => !excludes(condition, under));
-    callees = prefer(callees, (fn) =>
-      markedRoleOf(from) === 'host' ? markedRoleOf(fn) !== 'device' : isMarkedForGpu(fn),
-    );
-    // A `.cu` and a `.hip` file may both define what one header declares.
-    if (!from.dialect.isHost) callees = prefer(callees, ({dialect}) => dialect.toolchain === from.dialect.toolchain);
-    if (callees.length > MAX_CHOICES) return {callees: [], isAmbiguous: true, candidates: callees};
-    return {callees, isAmbiguous: (callees.length > 1 && !areAlternatives(callees)) || undefined};
-  }
-
-  /** The parameters of the function that a pointer of this type takes, also through an alias: `void (*)(float*, int)`. */
-  private argumentsTakenBy(pointer: TypeRef, from: Entity): Arguments | undefined {
-    const named = outlineOf(pointer).base;
-    const {base} = outlineOf((named.kind === 'name' && this.names.lookup(nameOfType(named), from)[0]?.type) || pointer);
-    return base.kind === 'function' ? {types: base.params.map((type) => this.types.resolve(type, from))} : undefined;
-  }
-
-  choose(candidates: Entity[], use: Pick<Call, 'callee' | 'args'> | TypeRef | undefined, from: Entity): Target {
-    if (candidates.length < 2) return {callees: candidates};
-    const args = use && ('callee' in use ? this.expressions.argumentsOf(use, from) : this.argumentsTakenBy(use, from));
-    const chosen = args ? this.overloads.choose(candidates, args).chosen : [];
-    return this.settle(chosen.length > 0 ? chosen : candidates, from);
-  }
-
-  /** `isContested` if a function outside the project may be the one that is called: `min`, or any operator. */
-  private pick(
-    candidates: Entity[],
-    call: Pick<Call, 'callee' | 'args' | 'condition'>,
-    from: Entity,
-    isContested: boolean = false,
-  ): Target {
-    if (candidates.length === 0) return NOTHING;
-    if (candidates.length > MAX_OVERLOADS) return {callees: [], isAmbiguous: true};
-    if (candidates.length === 1 && !isContested)
-      return takesCount(candidates[0]!, call.args.length) || call.args.length < candidates[0]!.params!.length
-        ? {callees: candidates}
-        : NOTHING;
-    const possible = prefer(candidates, ({condition}) => !excludes(condition, call.condition));
-    const {chosen, isEvident} = this.overloads.choose(possible, this.expressions.argumentsOf(call, from));
-    return isContested && !isEvident ? NOTHING : this.settle(chosen, from, call.condition);
-  }
-
-  private methods(type: Type | undefined, name: string): Entity[] {
-    if (name === CONVERSION)
-      return type?.classes?.flatMap(({members = []}) => members.filter((fn) => fn.name.startsWith(name))) ?? [];
-    return type ? this.types.membersOf(type, name).filter(isFunction) : [];
-  }
-
-  private callMethod(object: Expr, name: string, args: Expr[], from: Entity): Target {
-    if (!this.names.isDeclaredNear(name, from.unit)) return NOTHING;
-    return this.pick(
-      this.methods(this.expressions.typeOf(object, from), name),
-      {callee: {op: 'member', of: object, name}, args},
-      from,
-    );
-  }
-
-  resolveCall(call: Call, from: Entity): Target {
-    const {callee, args} = call;
-    const held = this.expressions.functionIn(callee, from);
-    if (held) return this.pick(held.functions!, call, from);
-    if (callee.op === 'name')
-      return call.isImplicit && callee.name.startsWith('operator')
-        ? this.callOperator(callee.name, call, from)
-        : this.callByName(callee, call, from);
-    if (callee.op !== 'member') return this.callMethod(callee, 'operator()', args, from);
-    const written = this.expressions.typeOf(callee.of, from);
-    const object =
-      callee.arrow && /^std::(unique|shared)_ptr$/.test(written?.name ?? '') ? written?.args?.[0] : written;
-    if (object && !object.classes && !object.isOpen && !call.isImplicit)
-      return this.outside(`${object.name}::${callee.name}`);
-    const methods = this.methods(object, callee.name);
-    return methods.length > 0 || call.isImplicit
-      ? this.pick(methods, call, from)
-      : this.callMethod(callee, 'operator()', args, from);
-  }
-
-  /** The functions in the namespaces of the arguments' classes. */
-  private byArguments(name: string, args: Expr[], from: Entity): Entity[] {
-    const scopes: string[] = [];
-    for (const arg of args) {
-      const type = this.expressions.typeOf(arg, from)?.classes?.[0];
-      if (type && !type.owner && !scopes.includes(type.scope)) scopes.push(type.scope);
-    }
-    return scopes.flatMap((scope) => this.names.fromNamespace(`::${scope ? `${scope}::` : ''}${name}`, '', from.unit));
-  }
-
-  private callOperator(name: string, call: Call, from: Entity): Target {
-    if (!this.names.isDeclaredNear(name, from.unit)) return NOTHING;
-    const types = call.args.map((arg) => this.expressions.typeOf(arg, from));
-    if (!types.some((type) => type && !type.isOpen && type.pointers === 0 && !isArithmetic(type))) return NOTHING;
-    const method = types[0]?.pointers ? NOTHING : this.callMethod(call.args[0]!, name, call.args.slice(1), from);
-    if (method.callees.length > 0 || name === 'operator[]') return method;
-    const scope = (from.owner ?? from).scope;
-    return this.pick(
-      unique([...this.names.fromNamespace(name, scope, from.unit), ...this.byArguments(name, call.args, from)]),
-      call,
-      from,
-      true,
-    );
-  }
-
-  private callByName(callee: NameExpr, call: Call, from: Entity): Target {
-    const {name} = callee;
-    const parts = partsOf(name);
-    const short = parts[parts.length - 1]!;
-    const isType = callee.type !== undefined || isTemplateParam(name, from);
-    const written = parts.length > 1 ? typeNamedBy(callee) : undefined;
-    if (written && written.kind !== 'name') return NOTHING;
-    const outer = written && this.types.qualifierOf(written, from);
-    const found = outer ? this.types.membersOf(outer, short) : isType ? [] : this.names.lookup(name, from);
-
-    let functions = found.filter(isFunction);
-    if (functions.length === 0 && (isType || found.length > 0)) {
-      if (found[0]?.kind === 'variable' || found[0]?.kind === 'field')
-        return this.callMethod(callee, 'operator()', call.args, from);
-      const made = this.types.resolve(typeNamedBy(callee), from);
-      const constructors =
-        made.classes
-          ?.flatMap((owner) => this.names.membersOf(owner, owner.name))
-          .filter((fn) => isFunction(fn) && takesCount(fn, call.args.length)) ?? [];
-      return made.classes || made.isOpen
-        ? this.pick(constructors, {callee: {op: 'name', name: short}, args: call.args}, from)
-        : this.outside(made.name);
-    }
-
-    if (
-      short === name &&
-      !functions[0]?.owner &&
-      (from.scope !== '' || this.names.isInNamespace(name)) &&
-      this.names.isDeclaredNear(name, from.unit)
-    )
-      functions = unique([...functions, ...this.byArguments(name, call.args, from).filter(isFunction)]);
-    const external = outer
-      ? outer.isOpen || outer.classes
-        ? undefined
-        : `${outer.name}::${short}`
-      : this.names.externalName(name, from);
-    // `cg::sync(tile)` is `tile.sync()`, and what it does depends on the group.
-    const group =
-      external?.startsWith('cooperative_groups::') && call.args[0]
-        ? this.expressions.typeOf(call.args[0], from)?.name
-        : undefined;
-    if (group?.startsWith('cooperative_groups::') && /^(sync|reduce|\w+_scan)$/.test(short))
-      return this.outside(`${group}::${short}`);
-    const isContested = functions.some(({scope: home}) => home === '') && isBuiltIn(name, from);
-    const target = this.pick(
-      isContested && markedRoleOf(from) !== 'host' ? functions.filter(isMarkedForGpu) : functions,
-      call,
-      from,
-      isContested,
-    );
-    return target.callees.length > 0 || target.isAmbiguous ? target : this.outside(external);
+  /** What a call is made on, and the template parameter that decides that. */
+  private madeOn({callee}: Call, fn: Entity): [name: string, param: string | undefined] {
+    if (callee.op === 'name' && fn.templateParams?.some(({name, isType}) => name === callee.name && !isType))
+      return [callee.name, callee.name];
+    if (callee.op === 'name' && callee.name.includes('::'))
+      return [callee.name, this.types.qualifierOf(typeNamedBy(callee), fn, NO_BINDINGS)?.dependsOn];
+    const object = callee.op === 'member' ? callee.of : callee;
+    const type = this.scopeOf(fn).typeOf(object);
+    const written = object.op === 'local' ? fn.body!.locals[object.index]!.type : undefined;
+    const base = written && outlineOf(written).base;
+    const owner = base?.kind === 'name' && base.name !== 'auto' ? base.name : type?.name;
+    return [`${owner}::${callee.op === 'member' ? shortNameOf(callee.name) : 'operator()'}`, type?.dependsOn];
   }
 }

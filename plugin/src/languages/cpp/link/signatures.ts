@@ -1,8 +1,8 @@
 import type {TypeRef} from '../../../facts/expressions.js';
 import {isReference, outlineOf} from '../../../facts/types.js';
+import type {Entity} from '../../../meaning/entity.js';
 import {memoizeWeakly} from '../../../model/collections.js';
 import {shortNameOf} from '../../../model/ids.js';
-import type {Entity} from '../../program.js';
 import {canonicalName} from './built-ins.js';
 
 /** A type spelt without namespaces, and without the names of the template parameters in `own`. */

@@ -1,5 +1,5 @@
 import {libraryTypeOf} from '../../../libraries/device-names.js';
-import {FAILURE, isArithmetic, isClosed, isConcrete, qualify, toFlag, unify, type Type} from './type.js';
+import {FAILURE, isArithmetic, isClosed, isConcrete, qualify, toFlag, unify, type Type} from '../../../meaning/type.js';
 
 const VOID: Type = {name: 'void', pointers: 0};
 
@@ -43,6 +43,7 @@ const TRAITS = new Map<string, (a: Type, b?: Type, c?: Type) => Type | undefined
 export function applyTrait({name, args = []}: Type, member?: string): Type | undefined | null {
   const [, short = '', suffix] = /(\w+?)(_[tv])?$/.exec(name) ?? [];
   const [a, b, c] = args;
+  if (member === 'value' && /^(true|false)_type$/.test(short)) return toFlag(short === 'true_type');
   const own = a && libraryTypeOf(name, a.name);
   if (own) return {name: own, pointers: 0};
   const trait = TRAITS.get(short);

@@ -1,21 +1,15 @@
-import type {TypeRef} from '../../../facts/expressions.js';
-import type {TemplateParam} from '../../../facts/file.js';
+import type {TemplateParam, TypeRef} from '../../../facts/expressions.js';
 import {nameOfType, templateArgsIn} from '../../../facts/types.js';
+import type {Entity} from '../../../meaning/entity.js';
+import {NO_BINDINGS, openType, spread, toPack, unifyAll, type Bindings, type Type} from '../../../meaning/type.js';
 import {highest, memoize, memoizeWeakly, prefer} from '../../../model/collections.js';
-import type {Entity} from '../../program.js';
-import {convert, type TypeSource} from './constants.js';
-import {NO_BINDINGS, openType, spread, toPack, unifyAll, type Bindings, type Type} from './type.js';
+import type {TypeSource} from './constants.js';
 
 /** `template <class T> template <int N> void Mesh<T>::fill()` repeats its class's `T`, and only `N` is its own. */
 export const ownParamsOf = memoizeWeakly(({templateParams = [], qualifier}: Entity): TemplateParam[] => {
   const borrowed = qualifier ? templateArgsIn(qualifier).map(nameOfType) : [];
   return templateParams.filter(({name}) => !borrowed.includes(name));
 });
-
-/** Whether it has template parameters, of its own or of a class around it. */
-export function isGeneric(entity: Entity | undefined): boolean {
-  return !!entity && (!!entity.templateParams?.length || isGeneric(entity.owner));
-}
 
 /** How much of a pattern is fixed. Of two specializations that fit, the one with more is the more special. */
 function fixedPartsOf({isDeduced, pointers, args = []}: Type): number {
@@ -36,7 +30,7 @@ export class CppTemplates {
   );
   private readonly patterns = new Map<Entity, Type[]>();
 
-  constructor(private readonly types: Pick<TypeSource, 'resolve'>) {}
+  constructor(private readonly types: Pick<TypeSource, 'resolve' | 'convert'>) {}
 
   /** A specialization's arguments, with its own template parameters to be deduced. */
   patternOf(special: Entity): Type[] {
@@ -97,6 +91,8 @@ export class CppTemplates {
       return new Map([...outer, ...deduced]);
     }
     const bindings = this.bindGiven(template, args, outer);
+    const pack = template.kind === 'function' ? undefined : ownParamsOf(template).find(({isVariadic}) => isVariadic);
+    if (pack && !bindings.has(pack.name)) bindings.set(pack.name, toPack([]));
     this.addDefaults(template, bindings);
     return bindings;
   }
@@ -104,8 +100,11 @@ export class CppTemplates {
   /** A parameter with no name goes by its position. */
   bindGiven(template: Entity, args: Type[], outer: Bindings): Map<string, Type> {
     const bindings = new Map(outer);
-    ownParamsOf(template).forEach(({name, isVariadic, type}, i) => {
-      const arg = isVariadic && args[i] ? toPack(args.slice(i)) : args[i];
+    const params = ownParamsOf(template);
+    // A pack takes all the rest, so what follows it can only be deduced.
+    const pack = params.findIndex(({isVariadic}) => isVariadic);
+    params.forEach(({name, isVariadic, type}, i) => {
+      const arg = pack >= 0 && i > pack ? undefined : isVariadic && args[i] ? toPack(args.slice(i)) : args[i];
       if (arg) bindings.set(name || `${i}`, this.asParam(arg, type, template, bindings));
       else bindings.delete(name || `${i}`);
     });
@@ -123,6 +122,6 @@ export class CppTemplates {
   /** `Tile<1>` is `Tile<true>` if its parameter is a `bool`. */
   private asParam(arg: Type, type: TypeRef | undefined, template: Entity, bindings: Bindings): Type {
     if (!type || arg.value === undefined) return arg;
-    return convert(arg, this.types.resolve(type, template, bindings)) ?? openType(arg.name);
+    return this.types.convert(arg, this.types.resolve(type, template, bindings)) ?? openType(arg.name);
   }
 }

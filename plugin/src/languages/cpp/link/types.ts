@@ -1,14 +1,7 @@
 import type {TypeRef} from '../../../facts/expressions.js';
 import {isArray, namedType, nameOfType, outlineOf, pathType, templateArgsIn} from '../../../facts/types.js';
-import {memoizeWeakly, unique} from '../../../model/collections.js';
-import type {Entity, Unit} from '../../program.js';
-import {canonicalName} from './built-ins.js';
-import {CppConstants, type TypeSource} from './constants.js';
-import {seesGlobalsOnly, type CppNames} from './names.js';
-import {applyTrait} from './standard-traits.js';
-import {CppTemplates, isGeneric} from './templates.js';
+import {isGeneric, type Entity, type Unit} from '../../../meaning/entity.js';
 import {
-  bindingsIn,
   isConcrete,
   isSelfEvident,
   NO_BINDINGS,
@@ -18,7 +11,13 @@ import {
   toFlag,
   type Bindings,
   type Type,
-} from './type.js';
+} from '../../../meaning/type.js';
+import {memoizeWeakly, unique} from '../../../model/collections.js';
+import {canonicalName} from './built-ins.js';
+import {CppConstants, type Fold, type TypeSource} from './constants.js';
+import {seesGlobalsOnly, type CppNames} from './names.js';
+import {applyTrait} from './standard-traits.js';
+import {CppTemplates} from './templates.js';
 
 type Name = TypeRef & {kind: 'name'};
 
@@ -57,7 +56,7 @@ function encloses(owner: Entity, inner: Entity | undefined): boolean {
 }
 
 function isOpenIn(from: Entity, bindings: Bindings): boolean {
-  return !from.origin && (bindings.size === 0 ? isGeneric(from) : ![...bindings.values()].every(isConcrete));
+  return bindings.size === 0 ? isGeneric(from) : ![...bindings.values()].every(isConcrete);
 }
 
 export function isTemplateParam(name: string, from: Entity | undefined): boolean {
@@ -69,13 +68,18 @@ export function isTemplateParam(name: string, from: Entity | undefined): boolean
 /** Resolves types and template arguments as written to the classes, built-in types and values that they mean. */
 export class CppTypes implements TypeSource {
   readonly templates: CppTemplates = new CppTemplates(this);
-  readonly constants: CppConstants = new CppConstants(this);
+  readonly constants: CppConstants;
   /** A file's plain global functions all see the same types, so they go by the file. */
-  private known = memoizeWeakly<Entity | Unit, Map<string | TypeRef, Type>>(() => new Map());
+  private readonly known = memoizeWeakly<Entity | Unit, Map<string | TypeRef, Type>>(() => new Map());
   private depth = 0;
   private stepsLeft = 0;
 
-  constructor(private readonly names: CppNames) {}
+  constructor(
+    private readonly names: CppNames,
+    fold: Fold,
+  ) {
+    this.constants = new CppConstants(this, fold);
+  }
 
   step<T>(answer: () => T | undefined, allowed: number = MAX_STEPS): T | undefined {
     if (this.depth === 0) this.stepsLeft = allowed;
@@ -86,10 +90,10 @@ export class CppTypes implements TypeSource {
     return found;
   }
 
-  resolve(written: TypeRef, from: Entity, bindings: Bindings = bindingsIn(from)): Type {
+  resolve(written: TypeRef, from: Entity, bindings: Bindings = NO_BINDINGS): Type {
     // Only whole questions are remembered, since the answer to a part depends on the steps that were left.
-    const isWhole = this.depth === 0 && bindings === bindingsIn(from);
-    const isShared = !from.origin && !written.isLocal && seesGlobalsOnly(from);
+    const isWhole = this.depth === 0 && bindings.size === 0 && !this.isSettling;
+    const isShared = !written.isLocal && seesGlobalsOnly(from);
     const known = isWhole ? this.known(isShared ? from.unit : from) : undefined;
     const key = written.isLocal ? written : written.text;
     let type = known?.get(key);
@@ -113,9 +117,17 @@ export class CppTypes implements TypeSource {
     return this.templates.fits(special, args);
   }
 
-  /** Drops the types that were resolved while some bases and aliases were still being resolved. */
-  forgetTypes(): void {
-    this.known = memoizeWeakly(() => new Map());
+  convert(value: Type | undefined, to: Type): Type | undefined {
+    return this.constants.convert(value, to);
+  }
+
+  /** Whether no question is under way, so that an answer does not depend on the steps that were left. */
+  get isIdle(): boolean {
+    return this.depth === 0;
+  }
+
+  private get isSettling(): boolean {
+    return this.names.isSettling;
   }
 
   /** The alias that a name means, if it has one definition and no template has a say in it. */
@@ -126,7 +138,7 @@ export class CppTypes implements TypeSource {
   }
 
   /** In `Tile<T>::Row` and `T::Row`, the qualifier is a type to resolve, where in `ns::Row` it is only a part of the name. */
-  qualifierOf(written: TypeRef, from: Entity, bindings: Bindings = bindingsIn(from)): Type | undefined {
+  qualifierOf(written: TypeRef, from: Entity, bindings: Bindings): Type | undefined {
     if (written.kind !== 'name' || written.path.length < 2) return undefined;
     const outer = written.path.slice(0, -1);
     const first = outer[0]!.name;
@@ -140,6 +152,7 @@ export class CppTypes implements TypeSource {
       )[0]?.kind === 'alias';
     const isType =
       outer.some(({args}) => args) ||
+      first.startsWith('#') ||
       bindings.has(first) ||
       isTemplateParam(first, from) ||
       outer.some((_, i) => isAlias(i + 1));
@@ -200,7 +213,7 @@ export class CppTypes implements TypeSource {
     if (base.constant) return this.constants.ofArgument(base.constant, from, bindings);
     // A lambda that is read apart has other variables than the function whose aliases it sees.
     if (base.kind === 'local' && from.body?.locals[base.index]?.name === base.text)
-      return this.constants.ofLocal(base.index, {from, bindings});
+      return this.constants.valueOf({op: 'local', index: base.index}, from, bindings);
     return base.kind === 'name' ? this.resolveName(base, from, bindings) : undefined;
   }
 
@@ -210,6 +223,10 @@ export class CppTypes implements TypeSource {
     if (name === 'true' || name === 'false') return toFlag(name === 'true');
     const bound = bindings.get(name);
     if (bound && !last.args) return bound;
+    // `decltype(x)` is read as the name `#3`, after the variable's index.
+    const declared =
+      name.startsWith('#') && written.path.length === 1 ? from.body?.locals[Number(name.slice(1))]?.type : undefined;
+    if (declared) return this.resolve(declared, from, bindings);
     if (name === 'auto' || (!bound && isTemplateParam(name, from)))
       return openType(name, name === 'auto' ? undefined : name);
     const args = last.args && spread(last.args.map((arg) => this.resolve(arg, from, bindings)));
@@ -240,10 +257,19 @@ export class CppTypes implements TypeSource {
   }
 
   private outside(written: Name, from: Entity, args: Type[] | undefined, outer: Type | undefined): Type | undefined {
-    if (outer?.isOpen ?? outer?.classes) return openType(written.name, outer!.dependsOn);
+    if (written.name.startsWith('#') && !outer) return undefined;
+    if (outer?.isOpen ?? outer?.classes)
+      return this.inheritedTrait(outer!, written.path.at(-1)!.name) ?? openType(written.name, outer!.dependsOn);
     const type = {name: this.names.externalName(written.name, from), pointers: 0, args, isVague: !!outer || undefined};
     const applied = outer ? applyTrait(outer, written.path.at(-1)!.name) : args && applyTrait(type);
     return applied === null || !(outer ?? args) ? type : applied;
+  }
+
+  /** The `value` of `struct IsWide<double> : std::true_type {}`. */
+  private inheritedTrait(type: Type, member: string): Type | undefined {
+    const ask = (base: Type): Type | undefined =>
+      base.classes ? this.inheritedTrait(base, member) : (applyTrait(base, member) ?? undefined);
+    return /^(value|type)$/.test(member) && !type.isOpen ? this.inBases(type, ask)?.find(Boolean) : undefined;
   }
 
   /** What the entities of one name stand for, given the arguments of the class around them. */
@@ -252,7 +278,7 @@ export class CppTypes implements TypeSource {
     const found = entities.find(({kind}) => kind === 'class' || kind === 'enum' || kind === 'alias') ?? entities[0]!;
     const inner = scope.size > 0 ? this.inheritedBy(found, scope) : undefined;
     const named = {name: found.qualified, pointers: 0, args, scope: inner?.size ? inner : undefined};
-    if (found.kind === 'enum') return {name: `enum ${found.qualified}`, pointers: 0};
+    if (found.kind === 'enum') return {name: `enum ${found.qualified}`, pointers: 0, enumeration: found};
     if (found.kind === 'class') return {...named, classes: this.templates.specialize(ofKind('class'), args)};
     if (found.kind === 'function') return {...named, functions: ofKind('function')};
 
@@ -265,6 +291,7 @@ export class CppTypes implements TypeSource {
     const target = chosen.kind === 'alias' ? chosen.type : chosen.isConstant ? chosen.standsFor : undefined;
     if (!target || target.kind === 'value') return this.constants.ofEntity(chosen, bindings);
     const type = this.resolve(target, chosen, bindings);
+    if (chosen.kind === 'macro' && type.value !== undefined) return {...type, isMacro: true};
     return chosen.hasOwnLayout ? {...type, hasOwnLayout: true} : type;
   }
 }

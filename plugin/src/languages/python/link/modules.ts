@@ -1,8 +1,8 @@
 import {posix} from 'node:path';
+import {libraryOf} from '../../../libraries/libraries.js';
+import type {Unit} from '../../../meaning/entity.js';
 import {groupBy, highest, memoize} from '../../../model/collections.js';
 import {fileNameOf, folderOf, sharedFolders} from '../../../model/ids.js';
-import {libraryOf} from '../../../libraries/libraries.js';
-import type {Unit} from '../../program.js';
 
 /** Finds the file behind a module's name, with no knowledge of `sys.path`. */
 export class PythonModules {

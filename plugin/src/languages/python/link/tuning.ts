@@ -1,66 +1,58 @@
-import type {Body, Call} from '../../../facts/body.js';
-import type {Expr, Snippet} from '../../../facts/expressions.js';
-import {unique} from '../../../model/collections.js';
-import {splitList} from '../../../model/lists.js';
-import type {Entity, Resolver} from '../../program.js';
+import type {Call} from '../../../facts/body.js';
+import {UNKNOWN, type Expr} from '../../../facts/expressions.js';
+import {itemsOf} from '../../../meaning/choices.js';
+import type {Entity} from '../../../meaning/entity.js';
+import {textOf} from '../../../meaning/fold.js';
+import type {Resolver} from '../../../meaning/scope.js';
+import {keywordIn, partsOf, type Evaluate, type Made, type Operand, type Value} from '../../../meaning/values.js';
+import {reachable, unique, uniqueBy} from '../../../model/collections.js';
+import type {Tuning} from '../../../model/types.js';
+import {decoratorScopeOf} from './decorators.js';
 
-const MAX_ROWS = 40;
+/** A table of more rows than this is shown in part. */
+const MOST_ROWS = 40;
 
-const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/, '$2');
+/** Where a loop or a comprehension gives a setting its values, they are listed. */
+function spell({text, rests = []}: Operand): string {
+  const range = rests.find(({name, isRange}) => isRange && name === text);
+  return range ? `each of ${range.text.replace(/^[[(](.*)[\])]$/, '$1')}` : text;
+}
 
-/** The settings of `Config({"BLOCK": n}, num_warps=4)`. Where a comprehension gives `n` its values, they are listed. */
-function toRow({args: [first], texts, keywords = []}: Call, body: Body): Map<string, string> {
-  const spell = ({expr, text}: Snippet): string => {
-    const range = expr.op === 'local' ? body.locals[expr.index]!.range : undefined;
-    return range ? `each of ${range.replace(/^[[(](.*)[\])]$/, '$1')}` : text;
-  };
-  const named = keywords.find(([name]) => name === 'kwargs')?.[1];
-  const {expr, text} = named ?? {expr: first, text: texts?.[0] ?? ''};
-  const entries = [
-    ...(expr?.op === 'list' && text.startsWith('{')
-      ? splitList(text.slice(1, -1).replace(/<<|>>|[<>]/g, encodeURIComponent))
-      : []
-    ).entries(),
-  ];
+/** The settings of `Config({"BLOCK": n}, num_warps=4)`. */
+function toRow(config: Made): Map<string, string> {
+  const table = (keywordIn(config, 'kwargs') ?? config.args[0])?.value;
+  const entries = table?.kind === 'record' ? [...table.fields].filter(([step]) => step.startsWith('["')) : [];
   return new Map([
-    ...entries.flatMap(([i, entry]): [string, string][] => {
-      const [, key, value] = /^(.*?): ?(.*)/.exec(entry.replace(/%3[CE]/g, decodeURIComponent)) ?? [];
-      const item = (expr as Expr & {op: 'list'}).items[i];
-      return key && item ? [[unquoted(key), spell({expr: item, text: value!})]] : [];
-    }),
-    ...keywords
-      .filter(([name]) => name !== 'kwargs' && name !== 'pre_hook')
-      .map(([name, value]): [string, string] => [name, spell(value)]),
+    ...entries.map(([step, setting]): [string, string] => [JSON.parse(step)[0], spell(setting)]),
+    ...(config.keywords ?? [])
+      .filter(([name]) => !/^(kwargs|pre_hook|\*\*)$/.test(name))
+      .map(([name, setting]): [string, string] => [name, spell(setting)]),
   ]);
 }
 
-/** The configurations of a decorator that takes `configs`: those written there, or in the variable or function it names. */
-export function findTuning(kernel: Entity, resolver: Resolver): Entity['tuning'] {
-  const {outer, dialect} = kernel;
-  const keyword = (call: Call, wanted: string): Snippet | undefined =>
-    call.keywords?.find(([name]) => name === wanted)?.[1];
+/** The configurations of a decorator that takes `configs`, wherever they are made. */
+export function findTuning(kernel: Entity, resolver: Resolver, evaluate: Evaluate): Tuning | undefined {
+  const {
+    outer,
+    dialect: {tuningConfig},
+  } = kernel;
+  const written = (call: Call, wanted: string): Expr | undefined =>
+    call.keywords?.find(([name]) => name === wanted)?.[1].expr;
   const tuner = outer?.calls.find(
-    (call) => keyword(call, 'configs') ?? (call.callee.op === 'name' && call.callee.name.endsWith('autotune')),
+    (call) => written(call, 'configs') ?? (call.callee.op === 'name' && call.callee.name.endsWith('autotune')),
   );
-  if (!tuner || !dialect.tuningConfig) return undefined;
-  const rowsIn = (body: Body | undefined, from: Entity): Map<string, string>[] =>
-    body?.calls
-      .filter(
-        ({callee}) => callee.op === 'name' && dialect.tuningConfig!.test(resolver.externalName(callee.name, from)),
-      )
-      .map((call) => toRow(call, body)) ?? [];
-  const configs = keyword(tuner, 'configs')?.expr ?? tuner.args[0];
-  const source = configs?.op === 'call' ? outer!.calls[configs.index]!.callee : configs;
-  const rows = [
-    ...rowsIn(outer, kernel),
-    ...(source?.op === 'name' ? resolver.lookup(source.name, kernel) : []).flatMap((holder) =>
-      rowsIn(holder.body, holder),
-    ),
-  ].slice(0, MAX_ROWS);
+  if (!tuner || !tuningConfig) return undefined;
+  const scope = decoratorScopeOf(kernel, resolver);
+  const [configs, keys] = ['configs', 'key'].map(
+    (name, i) => evaluate(written(tuner, name) ?? tuner.args[i] ?? UNKNOWN, scope).value,
+  ) as [Value, Value];
+  const isConfig = (value: Value): value is Made => value.kind === 'made' && tuningConfig.test(value.name);
+  const found = [...reachable([configs], (value) => (isConfig(value) ? [] : partsOf(value)))].filter(isConfig);
+  const all = uniqueBy(found.sort((a, b) => a.call!.line - b.call!.line).map(toRow), (row) => `${[...row]}`);
+  const rows = all.slice(0, MOST_ROWS);
   const columns = unique(rows.flatMap((row) => [...row.keys()]));
-  const keys = keyword(tuner, 'key')?.text ?? tuner.texts?.[1] ?? '';
   return {
-    keys: splitList(keys.replace(/^[[(](.*)[\])]$/, '$1')).map(unquoted),
+    keys: (itemsOf(keys) ?? []).map(({value, text}) => textOf(value) ?? text),
     columns,
     rows: rows.map((row) => columns.map((column) => row.get(column) ?? '')),
   };

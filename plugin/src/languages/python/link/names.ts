@@ -1,0 +1,180 @@
+import {entitiesOf, type Draft, type Entity, type Unit} from '../../../meaning/entity.js';
+import {groupBy, memoize, reachable, unique} from '../../../model/collections.js';
+import {joinDotted} from '../../../model/ids.js';
+import {isScript} from '../../../model/reference.js';
+import {PythonModules} from './modules.js';
+
+/** What a dotted name leads to: symbols of the project, or else a full name outside it. */
+export interface Found {
+  entities: Entity[];
+  external?: string;
+  /** The name starts with this entity, or with this local of it, and members follow that only values can tell. */
+  holder?: {entity: Entity; local?: string; members: string[]};
+  /** The search had to stop before its end. */
+  isCut?: boolean;
+}
+
+/** Each import on the way takes room on the stack. */
+const DEEPEST_IMPORT = 200;
+const LONGEST_NAME = 200;
+const NOTHING: Found = {entities: []};
+
+/** Name lookup as Python does it, through imports, classes and the functions around a nested one. */
+export class PythonNames {
+  private readonly modules: PythonModules;
+  private readonly globals = memoize((unit: Unit) =>
+    groupBy(
+      unit.entities.filter((entity) => !entity.owner && !isScript(entity) && !entity.isEmbedded),
+      ({name}) => name,
+    ),
+  );
+  private readonly imports = memoize((unit: Unit) =>
+    groupBy(
+      unit.includes.flatMap(({bindings}) => bindings ?? []),
+      ({local}) => local,
+    ),
+  );
+  /** The names that some module defines. A star import can bring in no other. */
+  private readonly defined: Set<string>;
+  private readonly known = memoize<Unit, Map<string, Found>>(() => new Map());
+  /** The steps of the look-up under way, so that none is taken twice. One that is not finished means nothing. */
+  private readonly steps = new Map<string, Found>();
+  /** Imports can lead one name round in cycles that make it longer at each turn. An honest search sees each module a few times. */
+  private readonly allowedSteps: number;
+  private depth = 0;
+  private isCut = false;
+
+  constructor(units: Draft<Unit>[], root: string) {
+    this.modules = new PythonModules(units, root);
+    this.defined = new Set(entitiesOf(units).map(({name}) => name));
+    this.allowedSteps = 1000 + 4 * units.length;
+    for (const unit of units) {
+      for (const {local} of unit.includes.flatMap(({bindings = []}) => bindings)) this.defined.add(local);
+      // `from . import a, b` depends on each module that it names.
+      unit.includes = unit.includes.flatMap((include) => {
+        const submodules = (include.bindings ?? []).flatMap((binding) => {
+          const found =
+            binding.target.length > include.name.length ? this.modules.find(binding.target, unit) : undefined;
+          return found ? [{...include, name: binding.target, bindings: [binding], unit: found}] : [];
+        });
+        const bindings = include.bindings?.filter((binding) => !submodules.some((sub) => sub.bindings[0] === binding));
+        return bindings?.length
+          ? [{...include, bindings, unit: this.modules.find(include.name, unit)}, ...submodules]
+          : submodules;
+      });
+    }
+  }
+
+  basesOf({bases = [], unit}: Entity): Entity[] {
+    return bases
+      .flatMap((base) => this.inModule(base.text.replace(/\[.*/, ''), unit).entities)
+      .filter(({kind}) => kind === 'class');
+  }
+
+  private inherited(type: Entity, name: string): Entity[] {
+    const own = ({members = []}: Entity): Entity[] => members.filter((member) => member.name === name);
+    return [...reachable([type], (other) => (own(other).length > 0 ? [] : this.basesOf(other)))].flatMap(own);
+  }
+
+  /** The class's members of that name, or else those of its bases. The `apply` of an `autograd.Function` runs its `forward`, and later its `backward`. */
+  membersOf(type: Entity, name: string): Entity[] {
+    const own = this.inherited(type, name);
+    const isAutograd = own.length === 0 && name === 'apply';
+    return isAutograd ? ['forward', 'backward'].flatMap((pass) => this.inherited(type, pass).slice(-1)) : own;
+  }
+
+  private within(entities: Entity[], parts: string[]): Entity[] {
+    return parts.reduce(
+      (owners, part) => owners.flatMap((owner) => (owner.kind === 'class' ? this.membersOf(owner, part) : [])),
+      entities,
+    );
+  }
+
+  /** Follows an import's target to the longest module that the project has. A star import's names lie in or below its `star` module. */
+  private imported(dotted: string, unit: Unit, star: string = ''): Found {
+    const [, dots = '', name = ''] = /^(\.*)(.*)/.exec(dotted)!;
+    const parts = name.split('.');
+    const shortest = Math.max(dots ? 0 : 1, star.split('.').filter(Boolean).length);
+    for (let length = parts.length; length >= shortest; length--) {
+      const module = this.modules.find(dots + parts.slice(0, length).join('.'), unit);
+      const found = module && length < parts.length ? this.inModule(parts.slice(length).join('.'), module) : NOTHING;
+      if (found.entities.length > 0 || (found.external ?? found.holder))
+        return {...found, external: found.entities.length > 0 ? dotted : (found.external ?? dotted)};
+    }
+    return {entities: [], external: dotted};
+  }
+
+  private inModule(name: string, unit: Unit): Found {
+    const key = `${unit.index} ${name}`;
+    const isWhole = this.depth === 0;
+    const known = isWhole ? this.known(unit).get(name) : this.steps.get(key);
+    if (known) return known;
+    if (isWhole) {
+      this.steps.clear();
+      this.isCut = false;
+    }
+    if (this.depth > DEEPEST_IMPORT || this.steps.size > this.allowedSteps || name.length > LONGEST_NAME) {
+      this.isCut = true;
+      return NOTHING;
+    }
+    this.steps.set(key, NOTHING);
+    this.depth++;
+    const found = this.search(name, unit);
+    this.depth--;
+    const whole = isWhole && this.isCut && found.entities.length === 0 ? {...found, isCut: true} : found;
+    (isWhole ? this.known(unit) : this.steps).set(isWhole ? name : key, whole);
+    return whole;
+  }
+
+  private search(name: string, unit: Unit): Found {
+    const [first, ...rest] = name.split('.') as [string, ...string[]];
+    const declared = this.globals(unit).get(first) ?? [];
+    const targetsOf = (local: string): string[] =>
+      unique(
+        this.imports(unit)
+          .get(local)
+          ?.map(({target}) => target) ?? [],
+      );
+    // `try: from numba import cuda` with `except: cuda = None` means the import.
+    let all = declared.every(({kind}) => kind === 'variable')
+      ? targetsOf(first).map((target) => this.imported(joinDotted(target, rest), unit))
+      : [];
+    const [entity] = declared;
+    if (all.length === 0 && entity) {
+      // `run = Scan.apply` is another name.
+      const alias = declared.length === 1 && entity.isConstant ? entity.init?.expr : undefined;
+      const target = alias?.op === 'name' ? this.inModule([alias.name, ...rest].join('.'), unit) : NOTHING;
+      if (target.entities.length > 0 && target.entities.every(({kind}) => kind === 'function')) return target;
+      const entities = this.within(declared, rest);
+      return {
+        entities,
+        external: target.external,
+        holder: entity.kind === 'variable' || entities.length === 0 ? {entity, members: rest} : undefined,
+      };
+    }
+    if (all.length === 0 && [first, ...rest].some((part) => this.defined.has(part)))
+      all = targetsOf('*')
+        .map((target) => this.imported(joinDotted(target, [name]), unit, target))
+        .filter(({entities, holder}) => entities.length > 0 || holder);
+    return {
+      entities: unique(all.flatMap(({entities}) => entities)),
+      external: all[0]?.external,
+      holder: all[0]?.holder,
+    };
+  }
+
+  find(name: string, from: Entity): Found {
+    const [first, ...members] = name.split('.') as [string, ...string[]];
+    for (let scope: Entity | undefined = from; scope; scope = scope.owner) {
+      if (scope.kind === 'class' && scope !== from && from.kind !== 'field') continue;
+      const nested =
+        scope.members?.filter((member) => member.name === first && (member !== from || from.kind !== 'field')) ?? [];
+      const entities = this.within(nested, members);
+      if (nested.length > 0)
+        return {entities, holder: entities.length === 0 ? {entity: nested[0]!, members} : undefined};
+      if (scope !== from && scope.body?.locals.some((local) => local.name === first))
+        return {entities: [], holder: {entity: scope, local: first, members}};
+    }
+    return this.inModule(name, from.unit);
+  }
+}
