@@ -1,0 +1,21 @@
+import type {Entity} from '../meaning/entity.js';
+import type {Gap} from '../meaning/values.js';
+
+/** All that bounds the evaluator's work. Each is the same for every function, and running out of one leaves a gap. */
+export const BUDGET = {
+  /** The statements and calls that one function may take, with its lambdas and without its callees. Past that, no code is walked twice. */
+  steps: 100_000,
+  /** The same for a constant, with its callees. One that takes more is not known. */
+  stepsForConstant: 4000,
+  /** How deep calls, lambdas and blocks may nest, and how much deeper those of a constant. The stack has room for no more. */
+  depth: 200,
+  depthForConstant: 60,
+  /** The sets of template arguments that one function is walked with. */
+  instances: 4096,
+  /** The calls that the instances of one kernel may take together, to find the features of each. */
+  outlines: 6000,
+} as const;
+
+export function tooManySteps(within: Entity, line: number = within.line): Gap {
+  return {reason: `it takes more than ${BUDGET.steps.toLocaleString('en')} steps to follow`, within, line};
+}

@@ -1,0 +1,128 @@
+/** What becomes of values that go to code that is not followed. */
+import type {Lambda} from '../facts/body.js';
+import {UNKNOWN} from '../facts/expressions.js';
+import {anyOf, blur, drift, optionsOf} from '../meaning/choices.js';
+import {markedRoleOf} from '../meaning/entity.js';
+import {soften} from '../meaning/fold.js';
+import {HAS} from '../meaning/inputs.js';
+import {
+  addressOf,
+  listOf,
+  make,
+  NOT_KNOWN,
+  operand,
+  partsOf,
+  valuesIn,
+  type Closure,
+  type Gap,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
+import {peek, put, touch} from './places.js';
+import {repeat} from './repeat.js';
+import {copyOf, gather} from './state.js';
+import {TOUCH, type Site} from './summary.js';
+import type {Walk} from './walk.js';
+
+/** Where a value goes out of sight. */
+export interface Loss {
+  site?: Site;
+  name: string;
+  /** The code is known to launch nothing that it is given. */
+  isHarmless?: boolean;
+  gap?: Gap;
+}
+
+/** What is left of a value that may have been changed: what it may call or point into. */
+export function spoil(value: Value): Value {
+  if (value.kind === 'record') {
+    const fields = [...value.fields].map(([step, field]): [string, Operand] => [step, operand(spoil(field.value))]);
+    const items = value.form && value.form !== 'pack' ? fields.map(([, item]) => item.value) : undefined;
+    // A list may have grown or shrunk too.
+    return items
+      ? listOf([], 'list', blur(anyOf([...items, value.rest ?? NOT_KNOWN])))
+      : make({...value, fields: new Map(fields), base: value.base?.kind === 'record' ? undefined : value.base});
+  }
+  if (value.kind === 'choice') return anyOf(optionsOf(value).map(spoil));
+  if (value.kind === 'constant') return typeof value.value === 'string' ? soften(value) : NOT_KNOWN;
+  return value.kind === 'term' && value.operator !== 'join' ? drift([value]) : value;
+}
+
+/** Code that is not followed may have changed what lies at a place. */
+export function forget(walk: Walk, place: Value, bits: number = TOUCH.lent): void {
+  touch(walk, place, bits);
+  for (const option of optionsOf(place)) {
+    if (option.kind !== 'address' || option.isFixed) continue;
+    const {stores} = walk.state;
+    if (option.slot !== undefined) {
+      const [old, whole] = [peek(walk, option), walk.state.locals[option.slot]];
+      const value = spoil(old);
+      if (value !== old) put(walk, option, {value, text: '', rests: gather([whole?.rests, undefined])});
+    } else if (option.at!.kind === 'input' && stores.has(option.at!))
+      walk.state.stores = new Map(stores).set(option.at!, operand(spoil(stores.get(option.at!)!.value)));
+  }
+}
+
+export function lambdaOf({scope, lambda}: Closure): Lambda {
+  return scope.fn.body!.lambdas![lambda]!;
+}
+
+/** Calls a lambda as unknown code would: any number of times, with any arguments. */
+export function callBlindly(walk: Walk, closure: Closure): void {
+  const site = {scope: closure.scope, call: {callee: UNKNOWN, args: [], line: closure.scope.fn.line}};
+  const args = lambdaOf(closure).params.map(() => operand(NOT_KNOWN));
+  // What it returns may hold the lambda itself.
+  if (walk.blind.size === walk.blind.add(lambdaOf(closure)).size) return;
+  repeat(walk, () => {
+    const before = copyOf(walk.state);
+    escape(walk, walk.apply(operand(closure), {site, origin: site, args}), {name: '', isHarmless: true});
+    return [before];
+  });
+  walk.blind.delete(lambdaOf(closure));
+}
+
+/** Notes that a kernel, or a lambda that is marked as device code, is an argument of a call. */
+export function noteHandover(walk: Walk, value: Value, {site, name, gap}: Loss, isLost: boolean): void {
+  const callable =
+    value.kind === 'closure'
+      ? lambdaOf(value).markedAs
+        ? value
+        : undefined
+      : value.kind === 'function'
+        ? value.overloads.find((fn) => markedRoleOf(fn) === 'kernel')
+        : undefined;
+  if (callable && site && walk.side === 'host')
+    walk.emit({kind: 'handover', ...walk.occurrenceAt(site), callable, name, isLost, gap});
+}
+
+/** Anything may be done with the value, and with what it leads to. */
+export function escape(walk: Walk, value: Value, loss: Loss, seen: Set<Value | number> = new Set()): void {
+  if (!value.has || walk.side === 'constant' || seen.size === seen.add(value).size) return;
+  const next = (part: Value): void => escape(walk, part, loss, seen);
+  switch (value.kind) {
+    case 'input':
+      return loss.isHarmless && walk.side === 'host' ? undefined : touch(walk, addressOf(value), TOUCH.lost);
+    case 'address': {
+      if (value.slot !== undefined && seen.size === seen.add(value.slot).size) return;
+      const held = peek(walk, value);
+      if (value.slot !== undefined && !value.isFixed) walk.lent.add(value.slot);
+      forget(walk, value);
+      return next(held);
+    }
+    case 'term':
+      return value.bases?.forEach(next);
+    case 'closure':
+      noteHandover(walk, value, loss, !loss.isHarmless);
+      return walk.side === 'host' && lambdaOf(value).markedAs ? undefined : callBlindly(walk, value);
+    case 'function':
+      return loss.isHarmless ? undefined : noteHandover(walk, value, loss, true);
+    case 'made':
+      // What it was made of has escaped already, unless a library has kept it to call it.
+      return value.has & HAS.callable ? valuesIn(value).forEach(next) : undefined;
+    case 'outside':
+    case 'handle':
+      return;
+    default:
+      return partsOf(value).forEach(next);
+  }
+}

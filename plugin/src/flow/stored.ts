@@ -1,0 +1,186 @@
+/** What the project's functions put in fields and global variables for each other: "the choice of all the stores to it". */
+import {isObject, isSame, LARGEST_TERM, optionsOf} from '../meaning/choices.js';
+import type {Entity, Unit} from '../meaning/entity.js';
+import {isText, rebuild} from '../meaning/fold.js';
+import {HAS, Input, isField, LONGEST_CHAIN, STEP} from '../meaning/inputs.js';
+import {NOT_KNOWN, recordOf, type Value} from '../meaning/values.js';
+import {highest, reachable, unique} from '../model/collections.js';
+import {sharedFolders} from '../model/ids.js';
+import type {Deposit} from './summary.js';
+
+type Key = string | Entity;
+
+interface Entry {
+  /** From the field or the variable to the value. */
+  steps: string[];
+  value: Value;
+  unit: Unit;
+  /** The classes whose field it is, where the code says. */
+  owners: Entity[];
+  /** It went into an object that its function has made, and so is followed with that object. */
+  isLocal: boolean;
+}
+
+/** Whether a value is something to call, with nothing left open about which. */
+function isCallable(value: Value): boolean {
+  return (
+    value.kind === 'function' ||
+    value.kind === 'closure' ||
+    (value.kind === 'handle' && patternsOf(value.name).length > 0)
+  );
+}
+
+/** A handle's name as patterns, in which `*` is any part. One that starts with no word would fit any kernel. */
+export function patternsOf(name: Value): string[] {
+  const spell = (value: Value): string[] => {
+    if (value.kind === 'constant') return [`${value.value}`];
+    if (value.kind === 'choice') return unique(optionsOf(value).flatMap(spell));
+    const parts = value.kind === 'term' && value.operator === 'join' ? value.operands.map(spell) : [['*']];
+    return parts.reduce((starts, ends) =>
+      starts.flatMap((start) => (starts.length * ends.length > LARGEST_TERM ? ['*'] : ends).map((end) => start + end)),
+    );
+  };
+  return isText(name) ? unique(spell(name)).filter((pattern) => /^([^*]+$|\w{4})/.test(pattern)) : [];
+}
+
+/** The parts of a value that another function could call, each with the steps to it. */
+function leavesOf(value: Value, isDynamic: boolean, steps: string[] = []): [steps: string[], leaf: Value][] {
+  if (isCallable(value)) return [[steps, value]];
+  if (value.kind === 'choice') return optionsOf(value).flatMap((option) => leavesOf(option, isDynamic, steps));
+  if (value.kind === 'address') return value.at ? leavesOf(value.at, isDynamic, steps) : [];
+  const isNear = isDynamic && !steps.some(isField);
+  if (value.kind === 'outside' || value.kind === 'made') return isNear ? [[steps, value]] : [];
+  if (value.kind !== 'record' || !(isNear || value.has & HAS.callable) || steps.length > LONGEST_CHAIN) return [];
+  const parts: [string, Value | undefined][] = [
+    ...Array.from(value.fields, ([step, field]): [string, Value] => [step, field.value]),
+    [STEP.element, value.rest],
+  ];
+  return [
+    ...(isNear && isObject(value) ? [[steps, recordOf([], {type: value.type})] as [string[], Value]] : []),
+    ...parts.flatMap(([step, part]) => (part ? leavesOf(part, isDynamic, [...steps, step]) : [])),
+  ];
+}
+
+/** The inputs of the function that stored a value mean nothing elsewhere. */
+function withoutInputs(value: Value): Value {
+  return !(value.has & HAS.input) ? value : value.kind === 'input' ? NOT_KNOWN : rebuild(value, withoutInputs);
+}
+
+/** A pointer stands for what it points to, so only fields and known subscripts tell two places apart. */
+function mayBeSame(a: string[], b: string[]): boolean {
+  const keysIn = (steps: string[]): string[] => steps.filter((step) => /^\[[^:\]]/.test(step));
+  const [ofA, ofB] = [keysIn(a), keysIn(b)];
+  const isApplied = (steps: string[]): boolean => steps.includes(STEP.application);
+  return (
+    `${a.filter(isField)}` === `${b.filter(isField)}` &&
+    (ofA.length !== ofB.length || `${ofA}` === `${ofB}`) &&
+    isApplied(a) === isApplied(b)
+  );
+}
+
+function ownersAt({site}: Input): Entity[] {
+  const {scope, object} = site ?? {};
+  return (object ? scope!.classesOf(object) : scope?.fn.owner && [scope.fn.owner]) ?? [];
+}
+
+/** Each field or variable on the way to an input, with the steps from there on. */
+function holdersOf(input: Input): {key: Key; link: Input; steps: string[]}[] {
+  const {root, chain, start} = input;
+  const steps = chain.map(({step}) => step);
+  const fields = chain.flatMap((link, i) =>
+    isField(link.step) ? {key: link.step, link, steps: steps.slice(i + 1)} : [],
+  );
+  if (root.kind === 'variable') return [{key: root.variable, link: start, steps}, ...fields];
+  return root.kind === 'captured' ? [{key: root.owner, link: start, steps: [root.name, ...steps]}, ...fields] : fields;
+}
+
+export function keysOf(input: Input): Key[] {
+  return holdersOf(input).map(({key}) => key);
+}
+
+export class StoredValues {
+  private readonly entries = new Map<Key, Entry[]>();
+
+  /** Counts the additions, and when each field or variable last had one. */
+  time = 0;
+  private readonly grownAt = new Map<Key, number>();
+
+  hasGrown(key: Key, since: number): boolean {
+    return (this.grownAt.get(key) ?? 0) > since;
+  }
+
+  add({place, value, unit}: Deposit): void {
+    const isLocal = !(place instanceof Input);
+    const last = isLocal ? place.steps.findLastIndex(isField) : -1;
+    const holder = isLocal
+      ? {key: place.steps[last]!, steps: place.steps.slice(last + 1), link: undefined}
+      : holdersOf(place).at(-1);
+    const leaves = holder ? leavesOf(value, unit.dialect.language.isDynamic && !isLocal, holder.steps) : [];
+    if (!holder || leaves.length === 0) return;
+    const owners = isLocal ? (place.owner?.classes ?? []) : ownersAt(holder.link!);
+    const known = this.entries.get(holder.key) ?? this.entries.set(holder.key, []).get(holder.key)!;
+    const isListed = (steps: string[], leaf: Value): boolean =>
+      known.some(
+        (entry) =>
+          entry.isLocal <= isLocal &&
+          entry.owners[0] === owners[0] &&
+          `${entry.steps}` === `${steps}` &&
+          isAlike(entry.value, leaf),
+      );
+    const added = leaves.filter(([steps, leaf]) => !isListed(steps, leaf));
+    for (const [steps, leaf] of added) known.push({steps, value: withoutInputs(leaf), unit, owners, isLocal});
+    if (added.length > 0) this.grownAt.set(holder.key, ++this.time);
+  }
+
+  /** The entries of one field, and not those of its namesakes in other classes and other programs. */
+  private entriesAt({key, link, steps}: ReturnType<typeof holdersOf>[number]): Entry[] {
+    const fitting = this.entries.get(key)?.filter((entry) => mayBeSame(entry.steps, steps)) ?? [];
+    if (fitting.length === 0 || typeof key !== 'string') return fitting;
+    const {resolver, fn} = link.site?.scope ?? {};
+    const own = ownersAt(link);
+    const lineOf = (classes: Entity[]): Set<Entity> => reachable(classes, (type) => resolver!.basesOf(type));
+    const sameLanguage = fitting.filter(({unit}) => !fn || unit.dialect.language === fn.dialect.language);
+    const related =
+      own.length === 0
+        ? []
+        : sameLanguage.filter(
+            ({owners}) => owners.some((type) => lineOf(own).has(type)) || own.some((type) => lineOf(owners).has(type)),
+          );
+    const unsure = sameLanguage.filter(({owners}) => own.length === 0 || owners.length === 0);
+    // Where any object may have any field, the name alone says too little beyond its own file.
+    const near = fn?.dialect.language.isDynamic
+      ? unsure.filter(({unit}) => unit === fn.unit)
+      : highest(unsure, ({unit}) => sharedFolders(unit.path, fn?.unit.path ?? ''));
+    return [...related, ...near];
+  }
+
+  /** What may lie at an input. A field that only holds what its object's maker was given is left to that object. */
+  at(input: Input): Value[] {
+    let isNamed = input.root.kind === 'variable' || input.root.kind === 'captured';
+    for (let link: Input | undefined = input; link && !isNamed; link = link.parent)
+      isNamed = this.entries.has(link.step);
+    if (!isNamed) return [];
+    return holdersOf(input).flatMap((holder) => {
+      const entries = this.entriesAt(holder);
+      return entries.some(({isLocal}) => !isLocal) ? entries.map(({value}) => value) : [];
+    });
+  }
+
+  /** All that any object has in that place. */
+  anywhereAt(input: Input): Value[] {
+    return holdersOf(input).flatMap((holder) => this.entriesAt(holder).map(({value}) => value));
+  }
+}
+
+function isAlike(a: Value, b: Value): boolean {
+  if (a.kind === 'closure' && b.kind === 'closure') return a.scope.fn === b.scope.fn && a.lambda === b.lambda;
+  if (a.kind === 'record' && b.kind === 'record') return a.type?.classes?.[0] === b.type?.classes?.[0];
+  if (a.kind === 'handle' && b.kind === 'handle')
+    return a.dialects === b.dialects && `${patternsOf(a.name)}` === `${patternsOf(b.name)}`;
+  if (a.kind === 'function' && b.kind === 'function')
+    return isSame(
+      {...a, self: undefined, bound: undefined, captured: undefined},
+      {...b, self: undefined, bound: undefined, captured: undefined},
+    );
+  return 'name' in a && 'name' in b && a.kind === b.kind && a.name === b.name;
+}

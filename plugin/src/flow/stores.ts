@@ -1,0 +1,156 @@
+/** Assignments. */
+import {anyOf, basesOf, drift, optionsOf, withPart} from '../meaning/choices.js';
+import {isText, likenessToPointer, soften} from '../meaning/fold.js';
+import {HAS, Input, isField, STEP} from '../meaning/inputs.js';
+import {
+  NOT_KNOWN,
+  operand,
+  partsOf,
+  type Address,
+  type Definition,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
+import {escape} from './escapes.js';
+import {detach, noteAwaited, peek, put, slotAt, touch} from './places.js';
+import {gather} from './state.js';
+import {TOUCH, type Deposit} from './summary.js';
+import type {Walk} from './walk.js';
+
+/** All that matters of a value in device code: a constant, or what it may point into or call. */
+export function essenceOf(value: Value): Value {
+  switch (value.kind) {
+    case 'input':
+      return likenessToPointer(value) > 0 ? value : NOT_KNOWN;
+    case 'term':
+      return drift([value]);
+    case 'choice':
+      return anyOf(optionsOf(value).map(essenceOf));
+    case 'made':
+    case 'outside':
+      return NOT_KNOWN;
+    default:
+      return value;
+  }
+}
+
+/** `out[i] = in[i]` copies a number, where `rows[i] = in` hides a pointer. */
+function hide(walk: Walk, value: Value): void {
+  for (const option of optionsOf(value)) {
+    const isElement =
+      option.kind === 'input' && option.depth > 0 && !isField(option.step) && likenessToPointer(option) < 3;
+    const isSum = option.kind === 'term' && likenessToPointer(option) < 3;
+    if (option.kind === 'record') partsOf(option).forEach((part) => hide(walk, part));
+    else if (!isElement && !isSum && !walk.language.sharesObjects) escape(walk, option, {name: ''});
+  }
+}
+
+function deposit(walk: Walk, place: Deposit['place'], value: Value): void {
+  const isOfUse =
+    value.has & HAS.callable ||
+    (walk.language.isDynamic && place instanceof Input && value.kind !== 'constant' && value.kind !== 'input');
+  if (walk.side === 'host' && isOfUse && !walk.state.isDead)
+    walk.summary.deposits.push({place, value: detach(walk, value), unit: walk.scope.fn.unit});
+}
+
+function storeInInput(walk: Walk, input: Input, part: Operand): void {
+  const isElement = input.chain.some(({step}) => !isField(step) && step !== STEP.referent);
+  deposit(walk, input, part.value);
+  if (part.value.kind === 'input' && walk.side === 'host') noteAwaited(walk, part.value);
+  // Other threads write to the same arrays, so device code cannot count on reading back what it wrote.
+  if (walk.side === 'device' && (isElement || input.root.kind === 'variable')) return hide(walk, part.value);
+  const {stores} = walk.state;
+  // Nor can host code, where other functions may write too.
+  if (
+    (isElement || input.root.kind === 'variable' || input.depth > 3) &&
+    !(part.value.has & HAS.callable) &&
+    !stores.has(input)
+  )
+    return;
+  if (part.value === NOT_KNOWN && stores.size === 0 && walk.side === 'device') return;
+  const holder = [input.start, ...input.chain].find(
+    (link) => link !== input && stores.get(link)?.value.kind === 'record',
+  );
+  const kept = new Map([...stores].filter(([other]) => !other.chain.includes(input)));
+  if (holder)
+    kept.set(
+      holder,
+      operand(
+        withPart(
+          stores.get(holder)!.value,
+          input.chain.slice(holder.depth).map(({step}) => step),
+          part,
+        ),
+      ),
+    );
+  else kept.set(input, input.step === STEP.element ? operand(anyOf([part.value, input])) : part);
+  walk.state.stores = kept;
+}
+
+const isWorthListing = (value: Value): boolean =>
+  !!(value.has & HAS.callable) || isText(value) || value.kind === 'made' || basesOf(value).length > 0;
+
+function storeInLocal(walk: Walk, place: Address, part: Operand): void {
+  const {slot, path} = place;
+  // An array of numbers is not worth keeping track of in device code.
+  if (walk.side === 'device' && path.length > 0 && !part.value.has && peek(walk, place).kind !== 'constant') return;
+  if (
+    path.includes(STEP.element) &&
+    !isWorthListing(part.value) &&
+    !optionsOf(walk.state.locals[slot!]?.value ?? NOT_KNOWN).some(({kind}) => kind === 'record')
+  )
+    return;
+  if (part.value.has & HAS.callable && path.some(isField)) {
+    const holder = peek(walk, slotAt(slot!, path.slice(0, path.findLastIndex(isField))));
+    deposit(walk, {owner: holder.kind === 'record' ? holder.type : undefined, steps: path}, part.value);
+  }
+  put(walk, place, part);
+}
+
+/** A place that may be one of several keeps what it held, as one more choice. */
+export function store(walk: Walk, place: Value, assigned: Operand): void {
+  touch(walk, place, TOUCH.written);
+  const options = optionsOf(place);
+  for (const option of options) {
+    if (option.kind !== 'address' || option.isFixed) {
+      if (walk.side === 'device') hide(walk, assigned.value);
+      continue;
+    }
+    const isVariable = option.slot !== undefined && option.path.length === 0;
+    // A field or an element may also be changed through a pointer that is not followed.
+    const own = isVariable
+      ? assigned.value
+      : walk.side === 'device'
+        ? essenceOf(assigned.value.kind === 'constant' ? NOT_KNOWN : assigned.value)
+        : soften(assigned.value);
+    const value = options.length > 1 ? anyOf([own, peek(walk, option)]) : own;
+    const part = {value, text: options.length > 1 || isVariable ? '' : assigned.text, rests: assigned.rests};
+    if (option.slot !== undefined) storeInLocal(walk, option, part);
+    else for (const input of optionsOf(option.at!)) if (input.kind === 'input') storeInInput(walk, input, part);
+  }
+}
+
+/** Stores a value, and remembers the assignment for the launches that rest on it. */
+export function define(
+  walk: Walk,
+  place: Value,
+  name: string,
+  {value, text, rests = []}: Operand,
+  line: number,
+  more?: Partial<Definition>,
+): void {
+  if (!walk.reads || place.kind !== 'address' || place.slot === undefined)
+    return store(walk, place, {value, text, rests});
+  const {slot, path} = place;
+  const definition: Definition = {
+    name: [name, ...path.filter(isField)].join('.'),
+    text,
+    line,
+    within: walk.scope.fn,
+    rests,
+    ...more,
+  };
+  store(walk, place, {value, text, rests: path.length === 0 ? [definition] : rests});
+  const whole = walk.state.locals[slot];
+  if (whole && path.length > 0) walk.state.locals[slot] = {...whole, rests: gather([whole.rests, [definition]])};
+}

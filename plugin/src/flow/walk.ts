@@ -1,0 +1,256 @@
+/** One pass through one function, in the order of its code. */
+import type {Body, Call, Lambda, Loop, Statement} from '../facts/body.js';
+import type {Expr} from '../facts/expressions.js';
+import type {Entity} from '../meaning/entity.js';
+import {Input, type Root} from '../meaning/inputs.js';
+import type {LanguageTraits} from '../meaning/language-traits.js';
+import type {Resolver, Scope} from '../meaning/scope.js';
+import type {Bindings} from '../meaning/type.js';
+import {
+  NOT_KNOWN,
+  type Closure,
+  type Definition,
+  type Evaluate,
+  type Gap,
+  type Handle,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
+import {assume, casesOf, decide} from '../meaning/when.js';
+import {BUDGET, tooManySteps} from './budget.js';
+import type {KnownConstants} from './constants.js';
+import {copyOf, meet, type Exit, type State} from './state.js';
+import type {StoredValues} from './stored.js';
+import {
+  NO_STORES,
+  type FlowEvent,
+  type Invocation,
+  type Occurrence,
+  type Side,
+  type Site,
+  type Summary,
+} from './summary.js';
+
+/** A body that is being walked: the function's own, or that of a lambda that it calls. */
+export interface Frame {
+  scope: Scope;
+  /** What its `call` expressions refer to, if not its function's calls. A template argument has its own. */
+  readonly calls?: Call[];
+  /** Where its variables lie. Those of the outermost frame lie at their own indexes. */
+  readonly slots?: Map<number, number>;
+  /** Where its object lies. */
+  readonly self?: Value;
+  readonly lambda?: Lambda;
+  readonly exits: Exit[];
+  /** The paths that wait for the end of a loop or a `switch`, for a handler, or for a label. */
+  readonly jumps: Map<string, State[]>;
+  /** What each of its loops was found to change. */
+  readonly heads: Map<Loop, {scope: Scope; widened: State['locals']; stores?: State['stores']}>;
+}
+
+/** The parts of the evaluator that call each other. */
+export interface Rules {
+  evaluate(walk: Walk, expr: Expr): Value;
+  /** The place that an expression stands for. One that is no variable is a temporary copy. */
+  locate(walk: Walk, expr: Expr): Value;
+  execute(walk: Walk, statements: Statement[]): void;
+  apply(walk: Walk, callee: Operand, invocation: Invocation): Value;
+}
+
+/** What a walk asks of the project. */
+export interface Context {
+  readonly rules: Rules;
+  readonly stored: StoredValues;
+  readonly known: KnownConstants;
+  readonly evaluate: Evaluate;
+  /** How many bodies and blocks are being walked, one inside the other. */
+  nesting: number;
+  /** `count` is the number of arguments, for a function that takes any number. A gap says why there is no summary. */
+  summaryAt(scope: Scope, side: Side, count?: number): Summary | Gap;
+  /** The value of a constant that is declared outside functions. */
+  valueOf(constant: Entity, resolver: Resolver, bindings?: Bindings): Operand;
+  /** Whether a template may lead to the instance of a kernel. */
+  leadsToKernel(fn: Entity): boolean;
+  /** Whether a host function may lead to a launch. */
+  isRelevant(fn: Entity): boolean;
+  kernelsNamed(handle: Handle, name: string): Entity[];
+  hasHeader(name: RegExp): boolean;
+}
+
+export function newFrame(scope: Scope, more?: Partial<Frame>): Frame {
+  return {scope, exits: [], jumps: new Map(), heads: new Map(), ...more};
+}
+
+export class Walk {
+  readonly language: LanguageTraits;
+  readonly side: Side;
+  state: State = {locals: [], stores: NO_STORES, when: undefined, isDead: false};
+  frame: Frame;
+  /** The frames around `frame`. */
+  readonly outerFrames: Frame[] = [];
+  /** The first slot that is free. */
+  top: number;
+  /** The definitions that the expression under way has read. Undefined where no launch will show them. */
+  reads: Definition[] | undefined;
+  /** The slots whose addresses have gone to code that is not read. */
+  readonly lent = new Set<number>();
+  /** The lambdas that have been made. */
+  readonly closures: Closure[] = [];
+  /** The lambdas and blocks whose code has been walked, or runs on the GPU. */
+  readonly entered = new Set<Lambda | Statement[]>();
+  /** The lambdas that are being called as unknown code would. */
+  readonly blind = new Set<Lambda>();
+  /** How often it has done something that another instance may do otherwise: left a branch out, jumped, or called what an argument chooses. */
+  turns = 0;
+  isObserved = false;
+  /** Set while an instance of a host template is walked. */
+  routines:
+    {perform(walk: Walk, statement: Statement, act: (walk: Walk, statement: Statement) => void): void} | undefined;
+  isSupposing = false;
+  doubt: Gap | undefined;
+  /** The line of the outermost frame's latest call. */
+  line: number;
+  private readonly roots = new Map<Entity | string, Input>();
+  private steps = 0;
+  private isSpent = false;
+
+  constructor(
+    readonly context: Context,
+    readonly summary: Summary,
+    frame: Partial<Frame> = {},
+  ) {
+    const {scope, side} = summary;
+    const {dialect, body} = scope.fn;
+    this.side = side;
+    this.line = scope.fn.line;
+    this.language = dialect.language;
+    this.frame = newFrame(scope, frame);
+    this.top = body?.locals.length ?? 0;
+    if (side !== 'device' || this.language.isDynamic || body?.calls.some(({config}) => config)) this.reads = [];
+  }
+
+  get scope(): Scope {
+    return this.frame.scope;
+  }
+
+  get body(): Body {
+    return this.frame.scope.fn.body ?? NO_BODY;
+  }
+
+  evaluate(expr: Expr): Value {
+    return this.context.rules.evaluate(this, expr);
+  }
+
+  locate(expr: Expr): Value {
+    return this.context.rules.locate(this, expr);
+  }
+
+  execute(statements: Statement[]): void {
+    this.context.rules.execute(this, statements);
+  }
+
+  apply(callee: Operand, invocation: Invocation): Value {
+    return this.context.rules.apply(this, callee, invocation);
+  }
+
+  slotOf(local: number): number {
+    const {slots} = this.frame;
+    return slots ? (slots.get(local) ?? slots.set(local, this.top++).get(local)!) : local;
+  }
+
+  /** The one input for a global variable, or for a variable of the function around this one. */
+  inputFor(root: Root & {kind: 'variable' | 'captured'}): Input {
+    const key = root.kind === 'variable' ? root.variable : root.name;
+    return this.roots.get(key) ?? this.roots.set(key, new Input(root)).get(key)!;
+  }
+
+  emit(event: FlowEvent): void {
+    if (this.side !== 'constant' && !this.state.isDead) this.summary.events.push(event);
+  }
+
+  occurrenceAt(site: Site): Occurrence {
+    return {when: this.state.when, site, isSupposed: this.isSupposing || undefined, doubt: this.doubt};
+  }
+
+  gapAt(line: number, reason: string, within: Entity = this.scope.fn): Gap {
+    return {reason, within, line};
+  }
+
+  /** Reports that a limit has ended some work. */
+  cut(gap: Gap): void {
+    this.summary.loss ??= gap;
+    this.emit({kind: 'gap', gap, isCut: true});
+  }
+
+  count(): void {
+    this.steps++;
+  }
+
+  /** Whether the budget allows for walking some code once more. */
+  mayRepeat(line: number = this.scope.fn.line): boolean {
+    if (this.steps++ < (this.side === 'constant' ? BUDGET.stepsForConstant : BUDGET.steps)) return true;
+    if (!this.isSpent) this.cut(tooManySteps(this.scope.fn, line));
+    this.isSpent = true;
+    return false;
+  }
+
+  /** Takes each of several paths from here, and goes on where they meet. */
+  fork<Path>(paths: Path[], stateOf: (path: Path, start: State) => State, take: (path: Path) => Value): Value {
+    const start = this.state;
+    this.context.nesting++;
+    const {state, value} = meet(
+      paths.map((path) => {
+        this.state = stateOf(path, start);
+        const result = this.state.isDead ? NOT_KNOWN : take(path);
+        return {state: this.state, value: result};
+      }),
+    );
+    this.context.nesting--;
+    this.state = state;
+    return value;
+  }
+
+  branch(test: Value, take: (holds: boolean) => Value): Value {
+    const truth = decide(test, this.state.when);
+    if (truth !== undefined) this.turns++;
+    return truth === undefined
+      ? this.fork([true, false], (holds, start) => copyOf(start, assume(start.when, test, holds)), take)
+      : take(truth);
+  }
+
+  /** Acts on each value that this one may be here. */
+  forEachCase(value: Value, take: (option: Value) => Value): Value {
+    if (value.kind !== 'choice') return take(value);
+    const cases = casesOf(value, this.state.when);
+    return cases.length === 0
+      ? NOT_KNOWN
+      : this.fork(
+          cases,
+          ({when}, start) => copyOf(start, when),
+          (one) => take(one.value),
+        );
+  }
+
+  /** Walks another body, whose variables are gone afterwards. Gives what it returns. */
+  within(frame: Frame, walkBody: () => void): Value {
+    const {top} = this;
+    this.outerFrames.push(this.frame);
+    this.frame = frame;
+    walkBody();
+    const value = this.leave();
+    this.frame = this.outerFrames.pop()!;
+    this.top = top;
+    if (this.state.locals.length > top) this.state.locals.length = top;
+    return value;
+  }
+
+  /** Goes on where the paths out of the frame meet. */
+  leave(): Value {
+    const {exits} = this.frame;
+    const {state, value} = meet([...exits, {state: this.state, value: NOT_KNOWN}]);
+    this.state = state;
+    return value;
+  }
+}
+
+const NO_BODY: Body = {locals: [], calls: [], statements: []};
