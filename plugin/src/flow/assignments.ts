@@ -1,0 +1,121 @@
+/** Declarations and assignments. */
+import {localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
+import {isArray, isReference} from '../facts/types.js';
+import {itemsOf, partOf} from '../meaning/choices.js';
+import {binary} from '../meaning/fold.js';
+import {STEP, subscript} from '../meaning/inputs.js';
+import type {Type} from '../meaning/type.js';
+import {listOf, make, NOT_KNOWN, operand, type Definition, type Operand, type Value} from '../meaning/values.js';
+import {convert, convertTo} from './conversions.js';
+import {escape, spoil} from './escapes.js';
+import {copyOfSnippet, operandOf} from './operands.js';
+import {FIRST, load, recall, slotAt} from './places.js';
+import {define, essenceOf} from './stores.js';
+import type {Walk} from './walk.js';
+
+/** A pointer to a local array leads to that array, and is no copy of it. */
+function decay(walk: Walk, {expr}: Snippet, given: Operand): Value | undefined {
+  return expr.op === 'local' &&
+    isArray(walk.body.locals[expr.index]!.type) &&
+    expr.index >= (walk.scope.fn.params?.length ?? 0) &&
+    given.value.kind !== 'input'
+    ? slotAt(walk.slotOf(expr.index), [FIRST])
+    : undefined;
+}
+
+function valueFor(walk: Walk, snippet: Snippet, type: TypeRef | undefined): Operand {
+  const own = copyOfSnippet(walk, snippet);
+  // An element of a typed array is copied, where a row of one is shared.
+  if (walk.side === 'device' && walk.language.sharesObjects && own.value.kind === 'input' && own.value.depth > 0)
+    return {...own, value: essenceOf(own.value)};
+  return {...own, value: decay(walk, snippet, own) ?? convert(walk, own, type)};
+}
+
+export function declare(walk: Walk, index: number): void {
+  const local = walk.body.locals[index]!;
+  const {name, init, type, line, space, isStatic, isAssigned} = local;
+  const slot = walk.slotOf(index);
+  if (space === 'shared') walk.emit({kind: 'allocation', local, scope: walk.scope});
+  walk.lent.delete(slot);
+  if (!init) {
+    walk.state.locals[slot] = space ? operand(NOT_KNOWN) : undefined;
+    return;
+  }
+  const own = isReference(type) ? operandOf(walk, init.expr, init.text) : valueFor(walk, init, type);
+  // A static variable may have any value that an earlier call left in it.
+  const value = isReference(type) ? own.place! : isStatic && isAssigned ? spoil(own.value) : own.value;
+  define(walk, slotAt(slot), name, {...own, value}, line, {isLiteral: init.expr.op === 'literal'});
+  if (local.isConstant && value.kind === 'constant' && walk.outerFrames.length === 0 && !walk.state.when)
+    walk.context.known.localsIn(walk.scope).set(local, walk.state.locals[slot]!);
+}
+
+function nameOf(walk: Walk, target: Expr): string {
+  return walk.body.locals[localBehind(target) ?? -1]?.name ?? '';
+}
+
+/** Assigns to a variable or a part of one, or unpacks the value into several. */
+export function assignTo(walk: Walk, target: Expr, given: Operand, line: number, more?: Partial<Definition>): void {
+  if (target.op === 'spread') return assignTo(walk, target.of, operand(listOf([], 'list', given.value)), line);
+  if (target.op !== 'list') return define(walk, walk.locate(target), nameOf(walk, target), given, line, more);
+  const {value} = given;
+  const isShifted = target.items.some(({expr}) => expr.op === 'spread');
+  const own =
+    value.kind === 'record' && !value.rest && !isShifted && value.fields.size === target.items.length
+      ? [...value.fields.values()]
+      : undefined;
+  target.items.forEach(({expr}, i) => {
+    const part = recall(walk, partOf(value, isShifted || walk.side === 'device' ? STEP.element : subscript(i)));
+    assignTo(walk, expr, own?.[i] ?? {value: part, text: '', rests: given.rests}, line);
+  });
+}
+
+/** A constructor's `Base(n)` reads as an assignment to `Base`. */
+function initialiseBase(walk: Walk, target: Expr, {value, text}: Operand, line: number): boolean {
+  const {fn} = walk.scope;
+  const meaning = target.op === 'name' && fn.name === fn.owner?.name ? walk.scope.meaningOf(target) : undefined;
+  if (meaning?.kind !== 'type' || !meaning.type.classes || !walk.frame.self) return false;
+  const overloads = walk.scope.resolver.constructorsOf(meaning.type);
+  const site = {scope: walk.scope, call: {callee: target, args: [], line, isImplicit: true}};
+  const args = itemsOf(value) ?? [{value, text}];
+  if (overloads.length > 0)
+    walk.apply(operand(make({kind: 'function', overloads, self: walk.frame.self, outer: meaning.type})), {
+      site,
+      origin: site,
+      args,
+    });
+  else escape(walk, value, {name: ''});
+  return true;
+}
+
+function typeOfTarget(walk: Walk, target: Expr, value: Value): Type | undefined {
+  return value.kind === 'record' && !value.type && !walk.language.isDynamic && target.op !== 'list'
+    ? walk.scope.typeOf(target)
+    : undefined;
+}
+
+export function assign(walk: Walk, {operator, target, value: written, line, isPostfix}: Expr & {op: 'assign'}): Value {
+  const declared = target.op === 'local' ? walk.body.locals[target.index]!.type : undefined;
+  if (operator === '=') {
+    const own = valueFor(walk, written, declared);
+    if (initialiseBase(walk, target, own, line)) return NOT_KNOWN;
+    const type = typeOfTarget(walk, target, own.value);
+    assignTo(walk, target, type ? {...own, value: convertTo(walk, own, type)} : own, line, {
+      isLiteral: written.expr.op === 'literal',
+    });
+    return own.value;
+  }
+  const [own, place] = [copyOfSnippet(walk, written), walk.locate(target)];
+  const [start, name, sign] = [walk.reads?.length, nameOf(walk, target), operator.slice(0, -1)];
+  const before = load(walk, place);
+  const value = convert(walk, operand(binary(sign, before, own.value)), declared);
+  // `n *= 2` is no definition that could stand by itself.
+  const step: Definition = {
+    name,
+    text: own.text && `${name} ${sign} ${own.text}`,
+    line,
+    within: walk.scope.fn,
+    rests: [...(walk.reads?.slice(start) ?? []), ...(own.rests ?? [])],
+  };
+  define(walk, place, name, {value, text: '', rests: [step]}, line);
+  return isPostfix ? before : value;
+}

@@ -1,0 +1,277 @@
+/** The value of each kind of expression, and the place of each that has one. */
+import {UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
+import {isReference} from '../facts/types.js';
+import {anyOf, drift, itemsOf, mapOptions, partOf, stepTo, withEntriesOf, withPart} from '../meaning/choices.js';
+import {binary, connect, format, isTest, isText, join, numberOf, textOf, unary} from '../meaning/fold.js';
+import {HAS, STEP, subscript} from '../meaning/inputs.js';
+import {isArithmetic} from '../meaning/type.js';
+import {
+  constant,
+  listOf,
+  make,
+  NOT_KNOWN,
+  operand,
+  outside,
+  recordOf,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
+import {assign} from './assignments.js';
+import {callAt, locateObject} from './calls.js';
+import {toClosure} from './closures.js';
+import {convert} from './conversions.js';
+import {escape, forget, spoil} from './escapes.js';
+import {noteInstance} from './launches.js';
+import {takeItem} from './loops.js';
+import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
+import {argumentsOf, consume, operandOf} from './operands.js';
+import {enter, load, locateElement, noteRead, peek, temporary} from './places.js';
+import {store} from './stores.js';
+import type {Walk} from './walk.js';
+
+function fromLiteral({type, value, isUnsure}: Expr & {op: 'literal'}): Value {
+  if (type === 'nullptr') return constant(null);
+  return value === undefined ? NOT_KNOWN : constant(type === 'bool' ? value !== 0 : value, isUnsure);
+}
+
+function sizeOf(walk: Walk, {type, isCount}: Expr & {op: 'sizeof'}): Value {
+  const {scope, context} = walk;
+  const packed = isCount && type.kind === 'local' ? itemsOf(peek(walk, locateLocal(walk, type.index))) : undefined;
+  const size = isCount
+    ? (packed ?? scope.resolve(type).args)?.length
+    : scope.layoutOf(type, ({expr, isUnsure}, within) =>
+        isUnsure ? undefined : numberOf(context.evaluate(expr, within).value),
+      )?.bytes;
+  return size === undefined ? NOT_KNOWN : constant(size);
+}
+
+function listFrom(walk: Walk, {items, keys}: Expr & {op: 'list'}): Value {
+  const copy = (item: Operand, isUnsure?: boolean): Operand => {
+    consume(walk, item);
+    return {...item, value: isUnsure ? spoil(item.value) : item.value, place: undefined};
+  };
+  if (!keys) {
+    const {args} = argumentsOf(
+      walk,
+      items.map(({expr}) => expr),
+      (i) => items[i]!.text,
+    );
+    const list = listOf(args.map((item, i) => copy(item, items[i]?.isUnsure)));
+    // `[*others, last]` has as many items as `others` makes it.
+    return items.some(({expr}) => expr.op === 'spread') ? partOf(list, STEP.slice) : list;
+  }
+  return items.reduce((record: Value, {expr, text}, i) => {
+    const key = keys[i] && walk.evaluate(keys[i]);
+    const item = copy(operandOf(walk, expr.op === 'spread' ? expr.of : expr, text));
+    if (expr.op === 'spread') return withEntriesOf(record, item.value);
+    return withPart(record, [!key ? subscript(i) : walk.language.isDynamic ? stepTo(key) : `${textOf(key)}`], item);
+  }, recordOf([]));
+}
+
+/** The right operand is evaluated only if the left one leaves the result open. */
+function shortCircuit(walk: Walk, operator: '&&' | '||', left: Value, evaluateRight: () => Value): Value {
+  let right: Value = NOT_KNOWN;
+  const either = walk.branch(left, (holds) => (holds === (operator === '&&') ? (right = evaluateRight()) : left));
+  // Python's `size or 256` is one of the two, and no truth value.
+  return walk.language.isDynamic && !(isTest(left) && isTest(right)) ? either : connect(operator, left, right);
+}
+
+function operate(walk: Walk, operator: string, left: Value, evaluateRight: () => Value): Value {
+  if (operator === '&&' || operator === '||') return shortCircuit(walk, operator, left, evaluateRight);
+  const right = evaluateRight();
+  return operator === ','
+    ? right
+    : operator === '%' && isText(left)
+      ? format(left, itemsOf(right)?.map(({value}) => value) ?? [right])
+      : binary(operator, left, right);
+}
+
+/** `name << "_f32"` adds to a string stream, and `std::cin >> n` sets its operand. */
+function shift(walk: Walk, {operator, left, right}: Expr & {op: 'binary'}): Value {
+  const [stream, other] = [operandOf(walk, left), operandOf(walk, right)];
+  if (operator === '<<' && isText(stream.value)) {
+    const value = join([stream.value, other.value]);
+    const holder = (expr: Expr): Expr => (expr.op === 'binary' ? holder(expr.left) : expr);
+    if (holder(left).op === 'local')
+      store(walk, locate(walk, holder(left)), {value, text: '', rests: walk.reads?.slice()});
+    return value;
+  }
+  const type = operator === '>>' && stream.value.kind !== 'constant' ? stream.type?.() : undefined;
+  if (operator === '>>' && stream.value.kind !== 'constant' && !(type && isArithmetic(type)))
+    forget(walk, other.place!);
+  return binary(operator, stream.value, other.value);
+}
+
+/** `(run<Sizes>(), ...)` is evaluated once for each member of its packs. */
+function fold(walk: Walk, {operator, of, words}: Expr & {op: 'fold'}): Value {
+  const {frame, body} = walk;
+  const {scope} = frame;
+  const typePacks = words.flatMap((word) =>
+    scope.bindings.get(word)?.isPack ? [[word, scope.bindings.get(word)!.args ?? []] as const] : [],
+  );
+  const slots = words
+    .map((word) => body.locals.findLastIndex(({name}) => name === word))
+    .flatMap((local) => (local < 0 ? [] : walk.slotOf(local)));
+  const packs = slots
+    .map((slot) => [slot, walk.state.locals[slot]] as const)
+    .filter(([, held]) => held?.value.kind === 'record' && held.value.form === 'pack');
+  const count = typePacks[0]?.[1].length ?? itemsOf(packs[0]?.[1]?.value)?.length;
+  if (count === undefined) return drift([walk.evaluate(of)]);
+  let result: Value = operator === '&&' || operator === '||' ? constant(operator === '&&') : NOT_KNOWN;
+  for (let i = 0; i < count && walk.mayRepeat(); i++) {
+    const member = (): Value => {
+      frame.scope = scope.with(typePacks.flatMap(([word, types]) => (types[i] ? [[word, types[i]!] as const] : [])));
+      for (const [slot, held] of packs) walk.state.locals[slot] = itemsOf(held!.value)?.[i] ?? operand(NOT_KNOWN);
+      const value = walk.evaluate(of);
+      for (const [slot, held] of packs) walk.state.locals[slot] = held;
+      frame.scope = scope;
+      return value;
+    };
+    result = i === 0 ? member() : operate(walk, operator, result, member);
+  }
+  return result;
+}
+
+function comprehend(walk: Walk, {generators, tests, item}: Expr & {op: 'comprehension'}): Value {
+  for (const generator of generators) takeItem(walk, generator, operandOf(walk, generator.of.expr, generator.of.text));
+  for (const test of tests) walk.evaluate(test);
+  return listOf([], 'list', walk.evaluate(item.expr));
+}
+
+/** The project's own operator that an expression calls, if any. */
+function overloadIn(walk: Walk, expr: Expr): number | undefined {
+  const index = 'call' in expr && !walk.frame.calls ? expr.call : undefined;
+  const target = index === undefined ? undefined : walk.scope.targetOf(index);
+  return target && (target.callees.length > 0 || target.isAmbiguous) ? index : undefined;
+}
+
+function choice(walk: Walk, {test, options}: Expr & {op: 'choice'}, take: (option: Expr) => Value): Value {
+  if (test) return walk.branch(walk.evaluate(test), (holds) => take(options[holds ? 0 : 1]!));
+  return anyOf(options.map(take));
+}
+
+export function evaluate(walk: Walk, expr: Expr): Value {
+  if (overloadIn(walk, expr) !== undefined) return load(walk, locate(walk, expr));
+  switch (expr.op) {
+    case 'literal':
+      return fromLiteral(expr);
+    case 'sizeof':
+      return sizeOf(walk, expr);
+    case 'unary':
+      return expr.operator === '*'
+        ? load(walk, locate(walk, expr))
+        : expr.operator === '&'
+          ? addressIn(walk, expr.of)
+          : unary(expr.operator, evaluate(walk, expr.of));
+    case 'binary':
+      if (!walk.language.isDynamic && walk.side === 'host' && (expr.operator === '<<' || expr.operator === '>>'))
+        return shift(walk, expr);
+      return operate(walk, expr.operator, evaluate(walk, expr.left), () => evaluate(walk, expr.right));
+    case 'assign':
+      return assign(walk, expr);
+    case 'choice':
+      return choice(walk, expr, (option) => evaluate(walk, option));
+    case 'cast':
+      return convert(walk, operand(evaluate(walk, expr.of)), expr.type);
+    case 'list':
+      return listFrom(walk, expr);
+    case 'lambda':
+      return toClosure(walk, expr);
+    case 'sequence':
+      return expr.parts.map((part) => evaluate(walk, part)).at(-1)!;
+    case 'fold':
+      return fold(walk, expr);
+    case 'format':
+      return join(expr.parts.map((part) => evaluate(walk, part)));
+    case 'comprehension':
+      return comprehend(walk, expr);
+    case 'spread':
+      return evaluate(walk, expr.of);
+    case 'block':
+      walk.execute(walk.body.blocks![expr.index]!);
+      return NOT_KNOWN;
+    case 'slice':
+    case 'unknown':
+      for (const value of expr.parts?.map((part) => evaluate(walk, part)) ?? [])
+        if (value.has & HAS.callable || !walk.language.sharesObjects) escape(walk, value, {name: '', isHarmless: true});
+      return NOT_KNOWN;
+    default:
+      return load(walk, locate(walk, expr));
+  }
+}
+
+/** `&kernel` is the kernel. */
+function addressIn(walk: Walk, of: Expr): Value {
+  const place = locate(walk, of);
+  noteRead(walk, place);
+  return mapOptions(place, (option) =>
+    option.kind === 'address' && option.isFixed && option.at?.kind === 'function' ? option.at : option,
+  );
+}
+
+function locateIndex(walk: Walk, {of, by}: Expr & {op: 'index'}): Value {
+  const start = locate(walk, of);
+  const keys = by.map((key) => evaluate(walk, key));
+  noteRead(walk, start);
+  const held = walk.language.isDynamic ? peek(walk, start) : NOT_KNOWN;
+  // `run = kernel[grid, block]`
+  if (held.kind === 'function' || held.kind === 'handle')
+    return temporary(
+      make({
+        kind: 'made',
+        name: STEP.element,
+        callee: outside(STEP.element, held),
+        args: keys.map((key) => operand(key)),
+      }),
+    );
+  // Where arrays are plain pointers, a subscript only reshapes them: `offsets[:, None]`.
+  if (walk.side === 'device' && walk.scope.fn.dialect.pointerCalls && held.kind !== 'record') return temporary(held);
+  return keys.reduce(
+    (place, key, i) => (by[i]!.op === 'slice' ? enter(walk, place, STEP.slice) : locateElement(walk, place, key)),
+    start,
+  );
+}
+
+function locateNamed(walk: Walk, expr: NameExpr): Value {
+  const {place, members = []} = locateName(walk, expr);
+  if (expr.args && place.kind === 'address' && place.at?.kind === 'function') noteInstance(walk, place.at);
+  return members.reduce(
+    (object, name) => locateMember(walk, object, name, {scope: walk.scope, object: UNKNOWN}),
+    place,
+  );
+}
+
+export function locate(walk: Walk, expr: Expr): Value {
+  const call = expr.op === 'call' ? expr.index : overloadIn(walk, expr);
+  if (call !== undefined)
+    return mapOptions(callAt(walk, call), (result) =>
+      result.kind === 'address' && result.isReference ? {...result, isReference: undefined} : temporary(result),
+    );
+  switch (expr.op) {
+    case 'local':
+      return locateLocal(walk, expr.index);
+    case 'name':
+      return locateNamed(walk, expr);
+    case 'member': {
+      const tag = tagBehind(walk, expr);
+      return tag
+        ? temporary(tag)
+        : locateMember(walk, locateObject(walk, expr), expr.name, {
+            scope: walk.scope,
+            object: walk.frame.calls ? UNKNOWN : expr.of,
+          });
+    }
+    case 'index':
+      return locateIndex(walk, expr);
+    case 'unary':
+      return expr.operator === '*'
+        ? enter(walk, locate(walk, expr.of), STEP.referent)
+        : temporary(evaluate(walk, expr));
+    case 'choice':
+      return choice(walk, expr, (option) => locate(walk, option));
+    case 'cast':
+      return isReference(expr.type) ? locate(walk, expr.of) : temporary(evaluate(walk, expr));
+    default:
+      return temporary(evaluate(walk, expr));
+  }
+}

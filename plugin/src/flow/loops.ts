@@ -1,0 +1,126 @@
+/** Loops and `switch`: the statements that `break` leaves. */
+import type {Loop, Statement} from '../facts/body.js';
+import type {Expr, Generator} from '../facts/expressions.js';
+import {isReference} from '../facts/types.js';
+import {blur} from '../meaning/choices.js';
+import {binary, connect, truthOf} from '../meaning/fold.js';
+import {STEP} from '../meaning/inputs.js';
+import {constant, NOT_KNOWN, operand, TRUE, type Operand, type Value} from '../meaning/values.js';
+import {append} from '../model/collections.js';
+import {assignTo} from './assignments.js';
+import {operandOf} from './operands.js';
+import {enter, load, temporary} from './places.js';
+import {repeat} from './repeat.js';
+import {copyOf, DEAD, gather, given, merge, type State} from './state.js';
+import type {Walk} from './walk.js';
+
+const NEVER: Expr = {op: 'literal', type: 'bool', value: 0};
+
+export function jump(walk: Walk, to: string): void {
+  walk.turns++;
+  append(walk.frame.jumps, to, walk.state);
+  walk.state = copyOf(DEAD);
+}
+
+/** Walks some code, and returns the paths that jump out of it in this way. */
+export function catching(walk: Walk, to: string, act: () => void): State[] {
+  const {jumps} = walk.frame;
+  const outer = jumps.get(to) ?? [];
+  const own: State[] = [];
+  jumps.set(to, own);
+  act();
+  jumps.set(to, outer);
+  return own;
+}
+
+/** Gives the variable of `for x in items` any one of them. */
+export function takeItem(walk: Walk, {target}: Generator, items: Operand): void {
+  const {dialect, line} = walk.scope.fn;
+  const isIndex = dialect.loopsOverIndexes && walk.side === 'device' && items.value.kind === 'input';
+  const place = isIndex ? temporary(NOT_KNOWN) : enter(walk, items.place!, STEP.element);
+  const local = target.op === 'local' ? walk.body.locals[target.index]! : undefined;
+  if (target.op === 'local' && isReference(local!.type)) walk.state.locals[walk.slotOf(target.index)] = operand(place);
+  else assignTo(walk, target, {...items, value: load(walk, place)}, local?.line ?? line, {isRange: true});
+}
+
+/** At a loop's head, a number that it assigns to is not known, and a pointer may have moved. */
+export function loosen(walk: Walk, locals: number[]): void {
+  for (const local of locals) {
+    const slot = walk.slotOf(local);
+    const held = walk.state.locals[slot];
+    if (!held || isReference(walk.body.locals[local]!.type) || held.value.kind === 'record') continue;
+    walk.state.locals[slot] = {value: blur(held.value), text: '', rests: gather([held.rests, undefined])};
+  }
+}
+
+/** One round, from the loop's head back to it. Returns the paths that leave. */
+function goRound(walk: Walk, {test, each, body, step, testsLast}: Loop, items?: Operand): State[] {
+  const ends: State[] = [];
+  const check = (): void => {
+    const holds = test ? walk.evaluate(test) : each ? NOT_KNOWN : TRUE;
+    if (test !== NEVER && truthOf(holds) !== undefined) walk.turns++;
+    ends.push(given(walk.state, holds, false));
+    walk.state = given(walk.state, holds, true);
+  };
+  if (!testsLast) check();
+  if (each && !walk.state.isDead) takeItem(walk, each, items!);
+  const breaks = catching(walk, 'break', () => {
+    const continues = catching(walk, 'continue', () => walk.execute(body));
+    walk.state = merge([walk.state, ...continues]);
+  });
+  if (step && !walk.state.isDead) walk.evaluate(step);
+  if (testsLast && !walk.state.isDead) check();
+  return [...ends, ...breaks];
+}
+
+/** The `stride` of `i += stride` and of `range(start, end, stride)`. */
+function noteStrides(walk: Walk, step: Expr | undefined, items: Value | undefined): void {
+  if (step?.op === 'sequence') for (const part of step.parts) noteStrides(walk, part, undefined);
+  if (step?.op === 'assign' && step.operator === '+=' && step.value.expr.op !== 'literal')
+    walk.summary.strides.push(walk.evaluate(step.value.expr));
+  if (items?.kind === 'made' && /(^|\.)range$/.test(items.name) && items.args[2])
+    walk.summary.strides.push(items.args[2].value);
+}
+
+export function loop(walk: Walk, statement: Loop): void {
+  const {test, testsLast, each, step, assigned} = statement;
+  const ends: State[] = [];
+  // `do {...} while (0)` is no loop, and a constant's loop runs as often as it says.
+  if (testsLast && test?.op === 'literal' && test.value === 0)
+    return void (walk.state = merge(goRound(walk, {...statement, test: NEVER})));
+  const isExact = (): boolean =>
+    walk.side === 'constant' && !each && ends.every(({isDead}) => isDead) && walk.mayRepeat();
+  while (!walk.state.isDead && isExact()) ends.push(...goRound(walk, statement));
+  if (!walk.state.isDead) {
+    const items = each && operandOf(walk, each.of.expr, each.of.text);
+    loosen(walk, assigned);
+    if (walk.side === 'device') noteStrides(walk, step, items?.value);
+    repeat(walk, () => goRound(walk, statement, items), statement);
+  }
+  walk.state = merge([...ends, walk.state]);
+}
+
+export function switchOn(walk: Walk, {test, body}: Statement & {op: 'switch'}): void {
+  const subject = walk.evaluate(test);
+  walk.turns++;
+  const cases = body.filter((statement) => statement.op === 'case');
+  const tests = new Map(
+    cases.flatMap((label) =>
+      label.value ? [[label, binary('==', subject, walk.evaluate(label.value))] as const] : [],
+    ),
+  );
+  const start = walk.state;
+  const otherwise = given(
+    start,
+    [...tests.values()].reduce((any, one) => connect('||', any, one), constant(false)),
+    false,
+  );
+  walk.state = copyOf(DEAD);
+  const breaks = catching(walk, 'break', () => {
+    for (const statement of body) {
+      if (statement.op !== 'case') walk.execute([statement]);
+      else walk.state = merge([walk.state, statement.value ? given(start, tests.get(statement)!, true) : otherwise]);
+    }
+  });
+  walk.state = merge([walk.state, ...breaks, ...(cases.length > tests.size ? [] : [otherwise])]);
+}

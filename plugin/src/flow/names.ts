@@ -1,0 +1,166 @@
+/** The places of variables, and what other names stand for. */
+import type {Expr, NameExpr} from '../facts/expressions.js';
+import {isReference} from '../facts/types.js';
+import {anyOf, mapOptions, optionsOf} from '../meaning/choices.js';
+import type {Entity} from '../meaning/entity.js';
+import {HAS, STEP, type FieldSite} from '../meaning/inputs.js';
+import type {Meaning} from '../meaning/scope.js';
+import {addressOf, fromType, lostAt, make, NOT_KNOWN, operand, outside, type Value} from '../meaning/values.js';
+import {groupBy, reachable, unique} from '../model/collections.js';
+import {enter, peek, pointeeOf, recall, slotAt, temporary} from './places.js';
+import type {Walk} from './walk.js';
+
+function tagIn({scope}: Walk, local: number, member?: string): Value | undefined {
+  const tag = scope.tagOf(local, member);
+  return tag && fromType(tag);
+}
+
+/** `size.value`, where `size` is an `integral_constant`. */
+export function tagBehind(walk: Walk, {of, name}: Expr & {op: 'member'}): Value | undefined {
+  return of.op === 'local' && name === 'value' ? tagIn(walk, of.index, name) : undefined;
+}
+
+/** A constant is evaluated by itself, with no walk that leads up to it. So its variables get their values on demand. */
+function declareLate(walk: Walk, index: number): void {
+  const local = walk.body.locals[index]!;
+  const {init, isConstant, isAssigned} = local;
+  const known = walk.context.known.localsIn(walk.scope).get(local);
+  walk.state.locals[walk.slotOf(index)] = known ?? operand((init ? undefined : tagIn(walk, index)) ?? NOT_KNOWN);
+  if (known || !init || !(isConstant ?? (walk.language.sharesObjects && !isAssigned))) return;
+  const {frame} = walk;
+  walk.frame = {...frame, calls: undefined};
+  walk.execute([{op: 'declare', local: index}]);
+  walk.frame = frame;
+}
+
+export function locateLocal(walk: Walk, index: number): Value {
+  const {name, type, isDispatched, isConstant} = walk.body.locals[index]!;
+  if (isDispatched) {
+    const meaning = walk.scope.bindings.get(name);
+    return temporary(meaning && !meaning.isOpen ? fromType(meaning) : NOT_KNOWN);
+  }
+  const slot = walk.slotOf(index);
+  if (slot < walk.summary.inputs.length) walk.summary.named.add(slot);
+  if (walk.side === 'constant' && !walk.state.locals[slot]) declareLate(walk, index);
+  if (!isReference(type)) return slotAt(slot, [], isConstant);
+  const held = walk.state.locals[slot];
+  if (held?.rests) walk.reads?.push(...held.rests);
+  return mapOptions(held?.value ?? NOT_KNOWN, (place) =>
+    place.kind === 'address' ? place : place.kind === 'term' ? pointeeOf(walk, place, STEP.element) : temporary(place),
+  );
+}
+
+/** A named constant as an assignment. What it rests on in turn is worked out only if a launch shows it. */
+function noteConstant({reads, context, scope}: Walk, within: Entity): void {
+  const {name, init, line} = within;
+  if (!reads || !init?.text) return;
+  const {resolver} = scope;
+  reads.push({
+    name,
+    text: init.text,
+    line,
+    within,
+    isLiteral: init.expr.op === 'literal',
+    get rests() {
+      return context.valueOf(within, resolver).rests ?? [];
+    },
+  });
+}
+
+/** The variables of the functions around a nested one, as they are where it is named. */
+function capturedBy(walk: Walk, fn: Entity): Map<string, Value> | undefined {
+  if (fn.owner?.kind !== 'function') return undefined;
+  const mentioned = [...reachable([fn], ({members = []}) => members)].flatMap(({mentions = []}) =>
+    mentions.map(({name}) => name.split('.')[0]!),
+  );
+  return new Map(
+    unique(mentioned).flatMap((name) => {
+      const index = walk.body.locals.findIndex((local) => local.name === name);
+      const meaning = index < 0 ? walk.scope.meaningOf({op: 'name', name}) : undefined;
+      if (!meaning) return [[name, peek(walk, slotAt(walk.slotOf(index)))] as const];
+      return meaning.kind === 'captured' ? [[name, recall(walk, walk.inputFor(meaning))] as const] : [];
+    }),
+  );
+}
+
+function placeFor(walk: Walk, meaning: Meaning, name: string): Value {
+  const {scope, frame, context} = walk;
+  switch (meaning.kind) {
+    case 'type':
+      if (meaning.constant) noteConstant(walk, meaning.constant);
+      return temporary(fromType(meaning.type));
+    case 'functions': {
+      const {overloads, explicit, outer} = meaning;
+      const [first] = overloads as [Entity];
+      // `def grid(meta): return (n,)` is shown as the lambda that it stands for.
+      if (first.isConstant) noteConstant(walk, first);
+      const self = first.owner?.kind === 'class' && !walk.language.isDynamic ? frame.self : undefined;
+      return temporary(make({kind: 'function', overloads, explicit, outer, self, captured: capturedBy(walk, first)}));
+    }
+    case 'field':
+      return enter(walk, frame.self ?? temporary(NOT_KNOWN), meaning.field.name, {scope});
+    case 'variable': {
+      const {variable, bindings} = meaning;
+      if (!variable.isConstant || variable.isFilled) return addressOf(walk.inputFor({kind: 'variable', variable}));
+      noteConstant(walk, variable);
+      return temporary(context.valueOf(variable, scope.resolver, bindings).value);
+    }
+    case 'captured':
+      return addressOf(walk.inputFor(meaning));
+    case 'outside':
+      return temporary(outside(meaning.name));
+    default: {
+      const line = scope.fn.mentions?.find((mention) => mention.name === name)?.line ?? scope.fn.line;
+      return temporary(meaning.reason ? lostAt(walk.gapAt(line, meaning.reason)) : NOT_KNOWN);
+    }
+  }
+}
+
+/** Where a name leads, and the members that follow in a dotted name. */
+export function locateName(walk: Walk, expr: NameExpr): {place: Value; members?: string[]} {
+  if (expr.name === 'this' && walk.frame.self && !walk.language.isDynamic) return {place: temporary(walk.frame.self)};
+  const meaning = walk.scope.meaningOf(expr);
+  return {place: placeFor(walk, meaning, expr.name), members: meaning.members};
+}
+
+/** The methods of that name in the classes that an object may be of. */
+function membersIn(walk: Walk, object: Value, name: string, {object: written}: FieldSite): Entity[] {
+  const {scope, context} = walk;
+  const held = object.kind === 'input' && walk.language.isDynamic ? context.stored.at(object) : [object];
+  const known = held.flatMap((one) =>
+    (one.kind === 'record' || one.kind === 'type') && one.type?.classes ? one.type : [],
+  );
+  const declared = known.length === 0 && written && walk.language.isDynamic ? scope.typeOf(written) : undefined;
+  return unique((declared ? [declared] : known).flatMap((type) => scope.resolver.membersOf(type, name)));
+}
+
+/** A method with its object, or what a class holds for all its objects. Undefined for a field of the object's own. */
+export function classMemberOf(
+  walk: Walk,
+  object: Value,
+  place: Value,
+  name: string,
+  site: FieldSite,
+): Value | undefined {
+  if (object.kind === 'record' && object.fields.has(name)) return undefined;
+  const members = membersIn(walk, object, name, site);
+  const functions = members.filter(({kind}) => kind === 'function');
+  const self = object.kind === 'type' ? undefined : place;
+  // One name in one class is one function, or its overloads.
+  const methods = [...groupBy(functions, ({owner}) => owner).values()].map((overloads) =>
+    make({kind: 'function', overloads, self, outer: object.kind === 'record' ? object.type : undefined}),
+  );
+  if (methods.length > 0) return anyOf(methods);
+  const [shared] = object.kind === 'input' ? [] : members;
+  const value =
+    shared?.kind === 'field' && shared.init ? walk.context.valueOf(shared, walk.scope.resolver).value : undefined;
+  return value && value.has & HAS.callable ? value : undefined;
+}
+
+/** The place of `object.name`. */
+export function locateMember(walk: Walk, object: Value, name: string, site: FieldSite): Value {
+  if (!walk.language.isDynamic) return enter(walk, object, name, site);
+  const held = peek(walk, object);
+  const members = optionsOf(held).map((option) => classMemberOf(walk, option, object, name, site));
+  return members.every((member) => member !== undefined) ? temporary(anyOf(members)) : enter(walk, object, name, site);
+}

@@ -1,0 +1,210 @@
+/** What each kind of statement does to the state of a walk. */
+import {innerStatementsOf, type Assembly, type Statement} from '../facts/body.js';
+import type {Snippet} from '../facts/expressions.js';
+import {isReference} from '../facts/types.js';
+import {mapOptions} from '../meaning/choices.js';
+import {buildTest, truthOf} from '../meaning/fold.js';
+import {HAS} from '../meaning/inputs.js';
+import {constant, NOT_KNOWN, operand, type Value} from '../meaning/values.js';
+import {assume, decide} from '../meaning/when.js';
+import {reachable} from '../model/collections.js';
+import {declare} from './assignments.js';
+import {withMeanings} from './closures.js';
+import {convert} from './conversions.js';
+import {escape, forget} from './escapes.js';
+import {catching, jump, loop, loosen, switchOn} from './loops.js';
+import {locateLocal} from './names.js';
+import {consume, copyOfSnippet, operandOf} from './operands.js';
+import {detach, peek} from './places.js';
+import {copyOf, DEAD, merge, widen} from './state.js';
+import {store} from './stores.js';
+import {unreadAt} from './summary.js';
+import type {Walk} from './walk.js';
+
+function returnFrom(walk: Walk, written: Snippet | undefined): void {
+  const {lambda, scope, exits} = walk.frame;
+  const type = lambda ? undefined : scope.fn.type;
+  let value: Value = NOT_KNOWN;
+  if (written && (lambda?.returnsReference ?? isReference(type)))
+    value = mapOptions(walk.locate(written.expr), (place) =>
+      place.kind === 'address' ? {...place, isReference: true} : place,
+    );
+  else if (written) value = convert(walk, copyOfSnippet(walk, written), type);
+  walk.turns++;
+  if (!walk.state.isDead)
+    exits.push({value: walk.outerFrames.length === 0 ? detach(walk, value) : value, state: walk.state});
+  walk.state = copyOf(DEAD);
+}
+
+function branch(walk: Walk, {test, yes, no, isStatic, spans}: Statement & {op: 'if'}): void {
+  const value =
+    isStatic && walk.side !== 'constant' ? walk.context.evaluate(test, walk.scope).value : walk.evaluate(test);
+  // What is compiled is what this build's macros say.
+  const truth = truthOf(value, isStatic || walk.side === 'constant');
+  if (truth !== undefined && spans && walk.scope === walk.summary.scope)
+    walk.summary.leftOut.push(spans[truth ? 1 : 0]!);
+  const {doubt} = walk;
+  if (truth === undefined && spans)
+    walk.doubt ??= walk.gapAt(spans[0]![0], 'an `if constexpr` could not be worked out');
+  walk.branch(truth === undefined ? value : constant(truth), (holds) => {
+    execute(walk, holds ? yes : no);
+    return NOT_KNOWN;
+  });
+  walk.doubt = doubt;
+}
+
+/** `#if A ... #else ... #endif` is two statements, of which one is surely compiled. */
+function underBuild(walk: Walk, statements: Statement[], from: number): number {
+  const {test, body} = statements[from] as Statement & {op: 'build'};
+  // What a function returns under an `#if` is no constant.
+  if (walk.side === 'constant' && [...reachable(body, innerStatementsOf)].some(({op}) => op === 'return')) {
+    returnFrom(walk, undefined);
+    return statements.length;
+  }
+  const holds = buildTest(test);
+  const isRival = (other: Statement | undefined): boolean =>
+    other?.op === 'build' && decide(buildTest(other.test), assume(undefined, holds)) === false;
+  let end = from + 1;
+  while (isRival(statements[end])) end++;
+  walk.branch(holds, (isBuilt) => {
+    execute(walk, isBuilt ? body : statements.slice(from + 1, end));
+    return NOT_KNOWN;
+  });
+  return end;
+}
+
+/** A handler may be reached from anywhere in the body, so what that changes is not known there. */
+function attempt(walk: Walk, {body, handlers}: Statement & {op: 'try'}): void {
+  const start = copyOf(walk.state);
+  const {exits} = walk.frame;
+  const returned = exits.length;
+  const thrown = catching(walk, 'throw', () => execute(walk, body));
+  const ends = [walk.state];
+  const caught = [walk.state, ...thrown, ...exits.slice(returned).map(({state}) => state)].reduce(
+    (head, end) => widen(head, end) ?? head,
+    start,
+  );
+  for (const handler of handlers) {
+    walk.state = copyOf(caught, assume(start.when, NOT_KNOWN));
+    execute(walk, handler);
+    ends.push(walk.state);
+  }
+  walk.state = merge(ends);
+}
+
+/** A `goto` may lead back to a label, which is then the head of a loop. */
+function label(walk: Walk, name: string): void {
+  const {jumps} = walk.frame;
+  const waiting = jumps.get(`goto ${name}`) ?? [];
+  walk.state = merge([walk.state, ...waiting]);
+  jumps.delete(`goto ${name}`);
+  jumps.set(`label ${name}`, []);
+  if (waiting.length === 0)
+    loosen(
+      walk,
+      walk.body.locals.flatMap(({isAssigned}, index) => (isAssigned ? index : [])),
+    );
+}
+
+function goTo(walk: Walk, name: string, line: number): void {
+  const isBack = walk.frame.jumps.has(`label ${name}`);
+  const changesCallee = walk.body.locals.some(
+    ({isAssigned}, index) => isAssigned && (walk.state.locals[walk.slotOf(index)]?.value.has ?? 0) & HAS.callable,
+  );
+  if (isBack && changesCallee)
+    walk.emit({kind: 'gap', gap: walk.gapAt(line, 'a `goto` that leads back is not followed')});
+  jump(walk, isBack ? 'back' : `goto ${name}`);
+}
+
+function copy(walk: Walk, {block, names}: Statement & {op: 'copy'}): void {
+  const {frame} = walk;
+  const {scope} = frame;
+  const statements = walk.body.blocks![block]!;
+  if (walk.entered.has(statements) && !walk.mayRepeat()) return;
+  walk.entered.add(statements);
+  frame.scope = withMeanings(scope, names);
+  execute(walk, statements);
+  frame.scope = scope;
+}
+
+function assemble(walk: Walk, assembly: Assembly): void {
+  walk.emit({kind: 'assembly', assembly});
+  for (const {expr, use} of assembly.operands) {
+    const own = operandOf(walk, expr);
+    if (use !== 'write') consume(walk, own);
+    if (use === 'read') escape(walk, own.value, {name: 'asm'});
+    else store(walk, own.place!, operand(NOT_KNOWN));
+  }
+}
+
+function lose(walk: Walk, locals: number[], name: string): void {
+  for (const local of locals) {
+    const place = locateLocal(walk, local);
+    escape(walk, peek(walk, place), {name});
+    forget(walk, place);
+  }
+}
+
+function perform(walk: Walk, statement: Statement): void {
+  switch (statement.op) {
+    case 'do':
+      // `(void) p;` only silences a warning.
+      return void (statement.expr.op === 'cast' && statement.expr.of.op === 'local'
+        ? undefined
+        : walk.locate(statement.expr));
+    case 'declare':
+      return declare(walk, statement.local);
+    case 'return':
+      return returnFrom(walk, statement.value);
+    case 'if':
+      return branch(walk, statement);
+    case 'switch':
+      return switchOn(walk, statement);
+    case 'loop':
+      return loop(walk, statement);
+    case 'try':
+      return attempt(walk, statement);
+    case 'break':
+    case 'continue':
+    case 'throw':
+      return jump(walk, statement.op);
+    case 'goto':
+      return goTo(walk, statement.name, statement.line);
+    case 'copy':
+      return copy(walk, statement);
+    case 'assembly':
+      return assemble(walk, statement);
+    case 'inspect':
+      return statement.locals.forEach((local) => locateLocal(walk, local));
+    case 'share':
+      return walk.side === 'device' ? lose(walk, statement.locals, '') : undefined;
+    case 'unread':
+      // A destructor may hold a barrier, and hardly a launch.
+      if (statement.text !== 'delete' || walk.side === 'device')
+        walk.emit({kind: 'gap', gap: unreadAt(statement, walk.scope.fn)});
+      return lose(walk, statement.locals, statement.text);
+    case 'case':
+      return walk.emit({
+        kind: 'gap',
+        gap: walk.gapAt(walk.scope.fn.line, 'a `case` inside another statement is not followed'),
+      });
+  }
+}
+
+export function execute(walk: Walk, statements: Statement[]): void {
+  walk.context.nesting++;
+  for (let i = 0; i < statements.length;) {
+    const statement = statements[i]!;
+    walk.count();
+    if (walk.reads && walk.outerFrames.length === 0 && walk.side !== 'constant') walk.reads.length = 0;
+    if (statement.op === 'label') label(walk, statement.name);
+    else if (statement.op === 'build' && !walk.state.isDead) {
+      i = underBuild(walk, statements, i);
+      continue;
+    } else if (walk.routines && walk.scope === walk.summary.scope && !walk.frame.slots && !walk.state.isDead)
+      walk.routines.perform(walk, statement, perform);
+    else if (!walk.state.isDead) perform(walk, statement);
+    i++;
+  }
+  walk.context.nesting--;
+}
