@@ -1,0 +1,79 @@
+/** What library functions and views do with the data that device code gives them. */
+import {effectsNamed, isArrayQuery, isArrayType} from '../libraries/device-names.js';
+import {drift, partOf} from '../meaning/choices.js';
+import type {Effect} from '../meaning/dialect.js';
+import type {Entity} from '../meaning/entity.js';
+import {likenessToPointer} from '../meaning/fold.js';
+import {STEP} from '../meaning/inputs.js';
+import {addressOf, type Operand, type Value} from '../meaning/values.js';
+import {shortNameOf} from '../model/ids.js';
+import {escape, forget} from './escapes.js';
+import {consume} from './operands.js';
+import {pointeeOf, touch} from './places.js';
+import {TOUCH, type Invocation} from './summary.js';
+import type {Walk} from './walk.js';
+
+/** The keywords under which libraries take the data that their first parameter takes: `tl.load(pointer=p)`. */
+const FIRST_PARAMETERS = /^(pointer|ref|ary|base)$/;
+/** Methods that only convert an element: `x[i].astype(float32)`. */
+const CONVERSIONS = /[.:](astype|to|conjugate)$/;
+
+function isView({type}: Operand, {dialect}: Entity): boolean {
+  const name = type?.()?.name;
+  return name !== undefined && isArrayType(dialect)(name);
+}
+
+/** Whether a call is `a(i, j)` or `a[i]` on a known kind of view. */
+export function isViewAccess(walk: Walk, object: Operand, operator: Entity | undefined, {via}: Invocation): boolean {
+  return (
+    !via &&
+    (!operator || /^operator(\(\)|\[\])$/.test(operator.name)) &&
+    object.value.kind === 'input' &&
+    isView(object, walk.scope.fn)
+  );
+}
+
+export function elementOfView(walk: Walk, {value}: Operand, {args}: Invocation): Value {
+  for (const arg of args) consume(walk, arg);
+  return {...addressOf(partOf(value, STEP.element)), isReference: true};
+}
+
+function affect(walk: Walk, arg: Operand, effect: Effect, takesValue: boolean): void {
+  const {value, place} = arg;
+  if (effect === 'inspect') return;
+  if (effect !== 'write') consume(walk, arg);
+  if (effect === 'unknown' || value.kind === 'closure') {
+    escape(walk, value, {name: ''});
+    // The callee may take its argument by reference.
+    const isLent = !walk.language.sharesObjects && place && (value.kind !== 'input' || value.depth > 0);
+    return isLent ? forget(walk, place) : undefined;
+  }
+  // `float(n)` takes the parameter itself, where `__ldg(p)` reads what it points to.
+  if (takesValue)
+    return likenessToPointer(value) === 3 && !walk.language.sharesObjects ? escape(walk, value, {name: ''}) : undefined;
+  const target =
+    value.kind === 'constant' || value.kind === 'unknown' || value.kind === 'record'
+      ? place
+      : pointeeOf(walk, value, STEP.element);
+  if (effect !== 'write' && target) touch(walk, target, TOUCH.read);
+  if (effect !== 'read' && target) forget(walk, target, TOUCH.written);
+}
+
+/** Applies the dialect's table of effects. Returns a pointer, for a call that makes one from another. */
+export function applyEffects(walk: Walk, name: string, {object, args, keywords = []}: Invocation): Value | undefined {
+  const {fn} = walk.scope;
+  const positional = object ? [object, ...args] : args;
+  const first = positional[0] ?? keywords.find(([keyword]) => FIRST_PARAMETERS.test(keyword))?.[1];
+  if (fn.dialect.pointerCalls?.test(name)) return first && drift([first.value]);
+  const isQuery = object && isArrayQuery(shortNameOf(name)) && isView(object, fn);
+  const isConversion = object?.value.kind === 'input' && object.value.depth > 0 && CONVERSIONS.test(name);
+  const listed: Effect[] =
+    (isQuery ? ['inspect'] : undefined) ??
+    effectsNamed(fn.dialect)(name, args.length) ??
+    (isConversion ? ['read'] : ['unknown']);
+  const takesValues = listed.length === 1 && listed[0] === 'read' && !/(\b|_)ld|load/.test(name);
+  positional.forEach((arg, i) => affect(walk, arg, listed[i] ?? listed.at(-1)!, takesValues));
+  for (const [keyword, arg] of keywords)
+    affect(walk, arg, FIRST_PARAMETERS.test(keyword) ? listed[0]! : listed.at(-1)!, takesValues);
+  return undefined;
+}

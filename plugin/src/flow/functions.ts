@@ -1,0 +1,410 @@
+/** Calls of the project's functions. */
+import type {Param} from '../facts/file.js';
+import {hasPointer, isMutableReference, isReference, outlineOf, withoutReference} from '../facts/types.js';
+import {optionsOf} from '../meaning/choices.js';
+import {isGeneric, markedRoleOf, takesAnyType, type Entity} from '../meaning/entity.js';
+import {buildTest} from '../meaning/fold.js';
+import {HAS, Input, STEP, subscript, type Root} from '../meaning/inputs.js';
+import type {DataShape, Scope, Selection} from '../meaning/scope.js';
+import {isConcrete, NO_BINDINGS} from '../meaning/type.js';
+import {
+  addressOf,
+  constant,
+  listOf,
+  make,
+  NOT_KNOWN,
+  operand,
+  outside,
+  recordOf,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
+import {assume} from '../meaning/when.js';
+import {agreed, prefer, uniqueBy} from '../model/collections.js';
+import {BUDGET} from './budget.js';
+import {bindParameter} from './closures.js';
+import {escape, noteHandover} from './escapes.js';
+import {consume, MORE_KEYWORDS, operandsIn} from './operands.js';
+import {callOutside, callOwnLibrary, callUnread} from './outside-calls.js';
+import {allocate, detach, peek, temporary} from './places.js';
+import {copyOf} from './state.js';
+import {applySummary, type Given} from './substitution.js';
+import {emptySummary, TOUCH, type Callee, type CallEvent, type Invocation} from './summary.js';
+import {newFrame, Walk} from './walk.js';
+
+/** The position of the parameter that takes any number of arguments, or -1. */
+function packIn({params = []}: Entity): number {
+  return params.findIndex(({isVariadic, text}) => isVariadic && !text?.startsWith('**'));
+}
+
+/** One operand for each parameter. The members of a pack follow after them all. */
+function givenTo(walk: Walk, callee: Entity, fn: Callee, invocation: Invocation): Given {
+  const {params = []} = callee;
+  const {self, captured, bound} = fn;
+  const object = callee.dialect.language.takesObject(callee, !!self)
+    ? [{value: self ? peek(walk, self) : NOT_KNOWN, text: invocation.object?.text ?? '', place: self}]
+    : [];
+  const positional = [...object, ...(bound?.args ?? []), ...invocation.args];
+  const keywords = new Map([...(bound?.keywords ?? []), ...(invocation.keywords ?? [])]);
+  const pack = packIn(callee);
+  const args = params.map(({name, text, isCaptured, defaultValue, default: spelt = ''}, i): Operand => {
+    if (isCaptured) return operand(captured?.get(name) ?? NOT_KNOWN);
+    if (text?.startsWith('**'))
+      return operand(
+        recordOf(
+          [...keywords]
+            .filter(([key]) => !params.some((param) => param.name === key))
+            .map(([key, arg]) => [subscript(key), arg]),
+          {rest: keywords.has(MORE_KEYWORDS) ? NOT_KNOWN : undefined},
+        ),
+      );
+    const own = (pack < 0 || i < pack ? positional[i] : undefined) ?? keywords.get(name);
+    if (own ?? (!defaultValue || keywords.has(MORE_KEYWORDS) || invocation.isOpenEnded))
+      return own ?? operand(NOT_KNOWN);
+    return {...walk.context.evaluate(defaultValue!, walk.scope.resolver.scopeOf(callee), []), text: spelt};
+  });
+  return {args: pack < 0 ? args : [...args, ...positional.slice(pack)], self, captured};
+}
+
+/** A constant's callees are walked with their very arguments, so that a loop or a recursion in one comes to an end. */
+function inline(walk: Walk, scope: Scope, {args, self}: Given): Value {
+  const {params = [], body} = scope.fn;
+  if (walk.context.nesting >= BUDGET.depth + BUDGET.depthForConstant || !walk.mayRepeat()) return NOT_KNOWN;
+  const pack = packIn(scope.fn);
+  const {state} = walk;
+  const before = copyOf(state);
+  walk.context.nesting++;
+  const value = walk.within(newFrame(scope, {slots: new Map(), self}), () => {
+    params.forEach((_, i) =>
+      bindParameter(walk, i, i === pack ? operand(listOf(args.slice(params.length), 'pack')) : args[i]!),
+    );
+    walk.execute(body!.statements);
+  });
+  walk.context.nesting--;
+  if (walk.state.isDead) walk.state = before;
+  return value;
+}
+
+/** A function with no object gives the same for the same constants, so it is walked once for them, with a budget of its own. */
+function fold(walk: Walk, scope: Scope, given: Given): Value {
+  const {context} = walk;
+  const isOpen = isGeneric(scope.fn) && (scope.bindings.size === 0 || ![...scope.bindings.values()].every(isConcrete));
+  const isKnown = ({value}: Operand): boolean =>
+    value.kind !== 'unknown' && value.kind !== 'made' && value.kind !== 'term' && value.kind !== 'outside';
+  if (
+    !walk.language.isDynamic &&
+    (isOpen || (given.args.length > 0 && !given.args.some(isKnown) && !isGeneric(scope.fn)))
+  )
+    return NOT_KNOWN;
+  const isPure =
+    !walk.language.isDynamic &&
+    (!given.self || !scope.fn.owner) &&
+    given.args.every(({value}) => value.kind === 'constant');
+  if (!isPure) return walk.side === 'constant' ? inline(walk, scope, given) : NOT_KNOWN;
+  if (!walk.mayRepeat()) return NOT_KNOWN;
+  return context.known.resultOf(scope, given.args, () => {
+    const own = new Walk(context, emptySummary(scope, 'constant'));
+    return detach(own, inline(own, scope, {args: given.args.map(({value}) => operand(value))}));
+  });
+}
+
+/** Whether it matters which instance of a template is called. Otherwise its summary as it is written will do. */
+function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): boolean {
+  return (
+    walk.side !== 'host' ||
+    !!callee.isConstexpr ||
+    walk.context.leadsToKernel(callee) ||
+    operandsIn(invocation).some(
+      ({value}) =>
+        value.has & HAS.callable ||
+        (value.kind === 'input' &&
+          value.isArgument &&
+          value.root.kind === 'argument' &&
+          value.root.takesAnyType &&
+          walk.scope.bindings.size > 0),
+    )
+  );
+}
+
+function scopeFor(walk: Walk, callee: Entity, selection: Selection, invocation: Invocation): Scope {
+  const {resolver, bindings: own} = walk.scope;
+  const isGuess = selection.target.isAmbiguous && walk.side === 'device';
+  const bindings =
+    isGeneric(callee) && !isGuess && needsInstance(walk, callee, invocation)
+      ? selection.bindingsOf(callee)
+      : NO_BINDINGS;
+  const types = [...bindings.values()];
+  // A device template as it is written calls other templates as they are written.
+  const isTelling =
+    walk.side === 'device' && own.size === 0 && isGeneric(walk.scope.fn)
+      ? types.every(isConcrete)
+      : walk.side === 'host' && !walk.context.leadsToKernel(callee)
+        ? types.every((type) => isConcrete(type) || type.classes?.length === 0)
+        : types.some((type) => !type.isOpen || type.isByBuild);
+  return resolver.scopeOf(callee, isTelling ? bindings : NO_BINDINGS);
+}
+
+/** A host function that leads to no launch is followed only if it is given something to call, or is short enough to be a getter or a constructor. */
+function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given): boolean {
+  const isCarrying = (value: Value): boolean =>
+    !!(value.has & HAS.callable) ||
+    (value.kind === 'input' &&
+      value.isArgument &&
+      value.root.kind === 'argument' &&
+      value.root.takesAnyType &&
+      markedRoleOf(callee) === 'host');
+  return (
+    walk.side !== 'host' ||
+    !callee.body ||
+    walk.context.isRelevant(callee) ||
+    (callee.body.calls.length <= FEW_CALLS &&
+      (markedRoleOf(callee) === 'host' || !isGeneric(callee.owner)) &&
+      !(isGeneric(callee) && isGeneric(walk.scope.fn) && walk.scope.bindings.size === 0)) ||
+    args.some(({value}) => isCarrying(value)) ||
+    (!!self && isCarrying(peek(walk, self)))
+  );
+}
+
+const FEW_CALLS = 4;
+
+function callOne(
+  walk: Walk,
+  callee: Entity,
+  selection: Selection,
+  fn: Callee,
+  invocation: Invocation,
+  way: CallEvent['way'],
+): Value {
+  const {site} = invocation;
+  const given = givenTo(walk, callee, fn, invocation);
+  if (!isWorthFollowing(walk, callee, given)) {
+    const folded =
+      callee.isConstexpr && given.args.every(({value}) => value.kind === 'constant')
+        ? fold(walk, scopeFor(walk, callee, selection, invocation), {args: given.args})
+        : NOT_KNOWN;
+    return folded.kind === 'constant' ? folded : callUnread(walk, callee, invocation);
+  }
+  const scope = scopeFor(walk, callee, selection, invocation);
+  if (walk.side === 'constant')
+    return callee.body && (callee.isConstexpr ?? walk.language.isDynamic) ? fold(walk, scope, given) : NOT_KNOWN;
+  const summary = walk.context.summaryAt(
+    scope,
+    walk.side,
+    packIn(callee) < 0 ? undefined : given.args.length - callee.params!.length,
+  );
+  if ('reason' in summary) walk.cut({...summary, within: site.scope.fn, line: site.call.line});
+  else {
+    const args = walk.side === 'device' && walk.language.isDynamic ? given.args.map(({value}) => value) : undefined;
+    walk.emit({
+      kind: 'call',
+      ...walk.occurrenceAt(site),
+      summary,
+      way: invocation.via ? 'passed' : way,
+      isAmbiguous: selection.target.isAmbiguous,
+      args,
+    });
+  }
+  if ('reason' in summary || !summary.isDone || !callee.body) {
+    const gap =
+      'reason' in summary
+        ? summary
+        : callee.body && walk.gapAt(callee.line, 'its wrappers call each other in a cycle', callee);
+    if (gap) walk.summary.loss ??= gap;
+    return callUnread(
+      walk,
+      callee,
+      {...invocation, object: fn.self && {...invocation.object, value: peek(walk, fn.self), text: '', place: fn.self}},
+      gap,
+    );
+  }
+  given.args.forEach((arg, i) => {
+    const {root} = summary.inputs[i] ?? {};
+    if (root?.kind !== 'argument' || !root.isReference) consume(walk, arg);
+    if (arg.value.kind === 'closure') noteHandover(walk, arg.value, {site, name: callee.qualified}, false);
+  });
+  // A temporary object needs a place of its own for what its methods do to it: `Launch().grid(n).block(256)`.
+  const {self} = given;
+  const isChanged = self?.kind === 'address' && self.at?.kind === 'record' && summary.stores.size > 0;
+  const result = applySummary(walk, summary, isChanged ? {...given, self: allocate(walk, self.at!)} : given, site);
+  const folded =
+    callee.isConstexpr && result.kind !== 'constant' && given.args.length > 0 && callee.name !== callee.owner?.name
+      ? fold(walk, scope, {...given, self: undefined})
+      : result;
+  return folded.kind === 'constant' ? folded : result;
+}
+
+/** Past so many rivals, they would hardly agree on what they do with an argument. */
+const MOST_RIVALS = 4;
+
+/** In device code, rival overloads say something of an array only where they agree. */
+function callRivals(walk: Walk, callees: Entity[], invocation: Invocation, call: (callee: Entity) => Value): Value {
+  if (callees.length > MOST_RIVALS) {
+    for (const callee of callees) {
+      const summary = walk.context.summaryAt(walk.scope.resolver.scopeOf(callee), 'device');
+      if (!('reason' in summary))
+        walk.emit({kind: 'call', ...walk.occurrenceAt(invocation.site), summary, way: 'name', isAmbiguous: true});
+    }
+    return callRivalsBlindly(walk, callees, invocation);
+  }
+  const {touches} = walk.summary;
+  const before = [...touches];
+  const each: [Input, number][][] = [];
+  const value = walk.fork(
+    callees,
+    (_, start) => copyOf(start, assume(start.when, NOT_KNOWN)),
+    (callee) => {
+      touches.clear();
+      const result = call(callee);
+      each.push([...touches]);
+      return result;
+    },
+  );
+  const effects = each.map((own) =>
+    own.reduce((byRoot, [{root}, bits]) => byRoot.set(root, (byRoot.get(root) ?? 0) | bits), new Map<Root, number>()),
+  );
+  touches.clear();
+  for (const [input, bits] of before) touches.set(input, bits);
+  for (const [input, bits] of each.flat()) {
+    const isAgreed = agreed(effects.map((byRoot) => byRoot.get(input.root))) !== undefined;
+    touches.set(
+      input,
+      (touches.get(input) ?? 0) | (isAgreed || !(bits & TOUCH.written) ? bits : (bits & ~TOUCH.written) | TOUCH.lent),
+    );
+  }
+  if (optionsOf(value).length <= MOST_RIVALS) return value;
+  escape(walk, value, {name: ''});
+  return NOT_KNOWN;
+}
+
+/** Only what all of them declare counts: that an argument is copied, or points to constant data. */
+function callRivalsBlindly(walk: Walk, callees: Entity[], invocation: Invocation): Value {
+  for (const callee of uniqueBy(
+    callees,
+    ({params = [], isConstMethod}) =>
+      `${isConstMethod} ${params.map(({type}) => `${isMutableReference(type)}${type && outlineOf(type).isConst}${hasPointer(type)}`)}`,
+  ))
+    callUnread(walk, callee, invocation);
+  return NOT_KNOWN;
+}
+
+/** The methods that a virtual call may run: that of the object's own class, or where that is not known, any. */
+function methodsBehind(walk: Walk, method: Entity, {self}: Callee, {site}: Invocation): Entity[] {
+  const {resolver} = walk.scope;
+  const {callee} = site.call;
+  const isQualified = callee.op === 'name' && callee.name !== method.name;
+  const overriders = self && !isQualified && walk.side !== 'constant' ? resolver.overridersOf(method) : [];
+  if (overriders.length === 0) return [method];
+  const types = optionsOf(peek(walk, self!)).map((object) => (object.kind === 'record' ? object.type : undefined));
+  const own = types.every((type) => type?.classes)
+    ? types.flatMap((type) => resolver.membersOf(type!, method.name))
+    : undefined;
+  return prefer(
+    prefer([method, ...overriders], (fn) => own?.includes(fn)),
+    ({body}) => body,
+  );
+}
+
+export function callFunctions(
+  walk: Walk,
+  selection: Selection,
+  fn: Callee,
+  invocation: Invocation,
+  way: CallEvent['way'],
+): Value {
+  const {callees: sure, candidates = [], isAmbiguous} = selection.target;
+  const isCarrying = (): boolean =>
+    walk.side === 'host' &&
+    operandsIn(invocation).some(
+      ({value}) =>
+        value.has & HAS.callable ||
+        (value.kind === 'input' && value.root.kind === 'argument' && value.root.takesAnyType),
+    );
+  const callees = sure.length === 0 && isCarrying() ? candidates : sure;
+  const [first] = sure.length > 0 ? sure : candidates;
+  const known = first && callOwnLibrary(walk, first, selection, fn, invocation);
+  if (known) return known;
+  if (callees.length === 0) return callOutside(walk, operand(NOT_KNOWN), invocation, '', true);
+  if (walk.side === 'constant' && isAmbiguous) return NOT_KNOWN;
+  const call = (callee: Entity): Value => {
+    const methods = methodsBehind(walk, callee, fn, invocation);
+    const callMethod = (method: Entity): Value =>
+      callOne(
+        walk,
+        method,
+        method === callee ? selection : {target: {callees: [method]}, bindingsOf: () => NO_BINDINGS},
+        fn,
+        invocation,
+        method === callee ? way : 'virtual',
+      );
+    return methods.length === 1
+      ? callMethod(methods[0]!)
+      : walk.fork(methods, (_, start) => copyOf(start, assume(start.when, NOT_KNOWN)), callMethod);
+  };
+  if (callees.length === 1) return call(callees[0]!);
+  if (isAmbiguous && walk.side === 'device') return callRivals(walk, callees, invocation, call);
+  if (isAmbiguous && !isCarrying() && !callees.some((callee) => walk.context.isRelevant(callee)))
+    return callRivalsBlindly(walk, callees, invocation);
+  return walk.fork(
+    callees,
+    ({condition}, start) =>
+      copyOf(start, assume(start.when, condition && !isAmbiguous ? buildTest(condition.test) : NOT_KNOWN)),
+    call,
+  );
+}
+
+/** Gives a function's parameters their inputs. `count` is the number of members of its pack. */
+export function bindInputs(walk: Walk, count?: number): void {
+  const {scope, summary, language} = walk;
+  const {fn} = scope;
+  const {params = [], helpers, binds} = fn;
+  const inputAt = (position: number, param: Param): Input => {
+    const {name, type, isCaptured, isVariadic} = param;
+    let shape: DataShape | undefined;
+    const root: Root = {
+      kind: 'argument',
+      position,
+      name,
+      takesAnyType: takesAnyType(param, fn),
+      isReference: isReference(type) && !isCaptured,
+      shape: () => (shape ??= scope.shapeOf(isCaptured || isVariadic ? withoutReference(type) : type)),
+    };
+    return (summary.inputs[position] = new Input(isVariadic ? {...root, isReference: false} : root));
+  };
+  params.forEach((param, i) => {
+    const input = inputAt(i, param);
+    const isFloating = !language.isDynamic && /^(const )?(float|double)$/.test(param.type?.text ?? '');
+    const value =
+      isReference(param.type) && !param.isVariadic
+        ? param.isCaptured
+          ? temporary(input)
+          : addressOf(input.child(STEP.referent))
+        : isFloating
+          ? NOT_KNOWN
+          : input;
+    walk.state.locals[i] = operand(value);
+  });
+  const pack = packIn(fn);
+  if (pack >= 0 && count !== undefined) {
+    const members = listOf(
+      Array.from({length: count}, (_, i) => operand(inputAt(params.length + i, params[pack]!), params[pack]!.name)),
+      'pack',
+    );
+    walk.state.locals[pack] = operand(members);
+  }
+  const captured = new Map(
+    params.flatMap(({name, isCaptured}, i) => (isCaptured ? [[name, summary.inputs[i]!] as const] : [])),
+  );
+  params.forEach(({name}, i) => {
+    if (helpers?.has(name))
+      walk.state.locals[i] = operand(make({kind: 'function', overloads: [helpers.get(name)!], captured}));
+  });
+  if (binds)
+    walk.state.locals[0] = operand(
+      make({
+        kind: 'made',
+        name: binds.macro,
+        callee: outside(binds.macro),
+        args: binds.args.map((text) => operand(constant(text), text)),
+      }),
+    );
+}

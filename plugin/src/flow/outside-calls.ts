@@ -1,0 +1,247 @@
+/** Calls of code that is not read. A library may say what one means, and any other may do anything with what it is given. */
+import {isMutableReference} from '../facts/types.js';
+import {handleInUnreadCall, isHarmlessCall, rulesFor} from '../libraries/host-names.js';
+import {decoratorsNamed} from '../libraries/index.js';
+import {KERNEL_CALL, type LibraryCall, type Outcome} from '../libraries/recognisers/recogniser.js';
+import {LARGEST_TERM, mapOptions} from '../meaning/choices.js';
+import {markedRoleOf, type Entity} from '../meaning/entity.js';
+import {HAS, STEP} from '../meaning/inputs.js';
+import type {Selection} from '../meaning/scope.js';
+import {
+  make,
+  mapArguments,
+  NOT_KNOWN,
+  operand,
+  outside,
+  type Gap,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
+import {assume} from '../meaning/when.js';
+import {applyEffects} from './device-effects.js';
+import {escape, forget, type Loss} from './escapes.js';
+import {consume, operandsIn} from './operands.js';
+import {enter, FIRST, peek, pointeeOf, recall, touch} from './places.js';
+import {defer} from './requests.js';
+import {copyOf} from './state.js';
+import {store} from './stores.js';
+import {TOUCH, type Callee, type Invocation} from './summary.js';
+import type {Walk} from './walk.js';
+
+function toLibraryCall(
+  walk: Walk,
+  callee: Operand,
+  invocation: Invocation,
+  name: string,
+  isInProject: boolean,
+): LibraryCall {
+  const {origin} = invocation;
+  const written = 'args' in origin.call.callee ? origin.call.callee.args : undefined;
+  return {
+    ...invocation,
+    name,
+    isInProject,
+    callee: callee.value,
+    from: origin.scope.fn,
+    isOnDevice: walk.side === 'device',
+    templateArgs: () => written?.map((type) => ({type: origin.scope.resolve(type), text: type.text})) ?? [],
+    pointee: ({value, text, rests}) => ({
+      value: mapOptions(value, (one) =>
+        one.kind === 'address' || one.kind === 'input' ? peek(walk, pointeeOf(walk, one, STEP.referent)) : one,
+      ),
+      text: text.replace(/^&/, ''),
+      rests,
+    }),
+    arrayAt: (pointer) =>
+      mapOptions(pointer.value, (one) =>
+        one.kind === 'address'
+          ? peek(walk, one.path.at(-1) === FIRST ? {...one, path: one.path.slice(0, -1)} : one)
+          : one,
+      ),
+    placeAt: ({value}) => pointeeOf(walk, value, STEP.referent),
+    hasHeader: (pattern) => walk.context.hasHeader(pattern),
+  };
+}
+
+function toMade(callee: Value, {args, keywords, object, origin}: Invocation, name: string): Value {
+  const copy = ({value, text, rests, type}: Operand): Operand => ({value, text, rests, type});
+  const made = make({
+    kind: 'made',
+    name,
+    callee: object && callee.kind !== 'function' ? outside(name, object.value) : callee,
+    ...mapArguments({args, keywords}, copy),
+    call: origin.call,
+  });
+  return made.size > LARGEST_TERM && !(made.has & HAS.callable)
+    ? make({...made, callee: outside(name), args: [], keywords: undefined})
+    : made;
+}
+
+function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Invocation, name: string): Value {
+  const {waitsFor, stores = [], fills, launch, runs = [], calls, callsOneOf = calls && [calls], registers} = outcome;
+  if (waitsFor) {
+    if (waitsFor.kind === 'input') defer(walk, {...callee, place: undefined}, {...invocation, name});
+    return toMade(callee.value, invocation, name);
+  }
+  if (walk.side === 'device') for (const arg of stores.length > 0 ? invocation.args : []) consume(walk, arg);
+  const plain = {site: invocation.site, origin: invocation.origin, via: invocation.via};
+  if (launch) {
+    const {kernel, args = [], ...rest} = launch;
+    walk.apply(kernel, {...plain, args, launch: rest});
+  }
+  for (const {callable, ...route} of runs) walk.apply(callable, {...plain, args: [], route});
+  if (registers) walk.emit({kind: 'registration', ...walk.occurrenceAt(invocation.origin), registration: registers});
+  for (const [place, value] of stores) if (place) store(walk, place, value);
+  if (fills?.place) store(walk, enter(walk, fills.place, fills.step), fills.value);
+  const result =
+    callsOneOf &&
+    walk.fork(
+      callsOneOf,
+      (_, start) => copyOf(start, calls ? start.when : assume(start.when, NOT_KNOWN)),
+      ({callee: callback, ...args}) => walk.apply(callback, {...plain, ...args}),
+    );
+  return recall(walk, outcome.returns ?? result ?? toMade(callee.value, invocation, name));
+}
+
+function askLibraries(
+  walk: Walk,
+  callee: Operand,
+  invocation: Invocation,
+  name: string,
+  isInProject: boolean,
+): Value | undefined {
+  const rules = rulesFor(walk.language, name, walk.side === 'device');
+  const call = rules.length > 0 ? toLibraryCall(walk, callee, invocation, name, isInProject) : undefined;
+  for (const rule of rules) {
+    const outcome = rule(call!);
+    if (outcome) return carryOut(walk, outcome, callee, invocation, name);
+  }
+  return undefined;
+}
+
+/** A project may hold a copy of a library, and a kernel that Python calls is its library's business too. */
+export function callOwnLibrary(
+  walk: Walk,
+  callee: Entity,
+  selection: Selection,
+  fn: Callee,
+  invocation: Invocation,
+): Value | undefined {
+  if (walk.side === 'device') return undefined;
+  const value = make({
+    kind: 'function',
+    overloads: selection.target.callees.length > 0 ? selection.target.callees : [callee],
+    ...fn,
+  });
+  if (markedRoleOf(callee) !== 'kernel')
+    return askLibraries(
+      walk,
+      operand(value),
+      invocation,
+      callee.name === callee.owner?.name ? callee.owner.qualified : callee.qualified,
+      true,
+    );
+  // An explicit instantiation reads as a call with no launch.
+  if (!walk.language.isDynamic) walk.emit({kind: 'instance', kernel: callee, bindings: selection.bindingsOf(callee)});
+  return askLibraries(walk, operand(value), invocation, KERNEL_CALL, true) ?? toMade(value, invocation, KERNEL_CALL);
+}
+
+/** On the host, a callee may keep what it is given, call it, and change the variables that it may take by reference. */
+function lend(walk: Walk, invocation: Invocation, loss: Loss, mayChange: (position: number) => boolean): void {
+  const {object} = invocation;
+  operandsIn(invocation).forEach(({value, place}, i) => {
+    escape(walk, value, loss);
+    if (
+      place &&
+      !walk.language.sharesObjects &&
+      value.kind !== 'input' &&
+      (value.kind === 'record' && value.form === 'list' ? !loss.isHarmless : mayChange(i))
+    )
+      forget(walk, place);
+  });
+  if (object?.place && object.value.kind === 'record') forget(walk, object.place);
+}
+
+export function callOutside(
+  walk: Walk,
+  callee: Operand,
+  invocation: Invocation,
+  name: string,
+  isAmbiguous?: boolean,
+): Value {
+  if (walk.side === 'device' || walk.language.isDynamic)
+    walk.emit({kind: 'outside', ...walk.occurrenceAt(invocation.site), name, isAmbiguous});
+  // `cuda.jit(fn)` stands for `fn`.
+  const [first] = invocation.args;
+  if (first?.value.kind === 'function' && walk.language.isDynamic && decoratorsNamed(name).length > 0)
+    return first.value;
+  const known = askLibraries(walk, callee, invocation, name, false);
+  if (known) return known;
+  if (walk.side === 'device') {
+    // A local object that is called, or one of whose methods is, may use the pointers that it holds.
+    if (callee.value.kind === 'record') escape(walk, callee.value, {name});
+    return (
+      applyEffects(walk, name, invocation) ??
+      (walk.language.isDynamic || invocation.args.length < 2
+        ? toMade(
+            outside(name),
+            {
+              ...invocation,
+              object: undefined,
+              args: invocation.args.map(({value, text}) => ({value: value.has ? NOT_KNOWN : value, text})),
+              keywords: undefined,
+            },
+            name,
+          )
+        : NOT_KNOWN)
+    );
+  }
+  const isHarmless = isHarmlessCall(walk.scope.fn.dialect, name);
+  const {callee: written} = invocation.site.call;
+  lend(
+    walk,
+    invocation,
+    {
+      site: invocation.site,
+      name: name.replace(/^\./, '') || ('name' in written ? written.name : ''),
+      isHarmless: isHarmless || name.startsWith('std::'),
+    },
+    () => !isHarmless,
+  );
+  return toMade(callee.value, invocation, name);
+}
+
+/** A call of a function of the project whose code is not at hand. */
+export function callUnread(walk: Walk, callee: Entity, invocation: Invocation, gap?: Gap): Value {
+  const {params = [], qualified, isConstMethod} = callee;
+  if (walk.side === 'device') {
+    operandsIn(invocation).forEach((arg, i) => {
+      const type = params[i]?.type;
+      const {isConst, rank, isReference: isByReference} = walk.scope.resolver.scopeOf(callee).shapeOf(type);
+      consume(walk, arg);
+      if (isConst && rank) touch(walk, pointeeOf(walk, arg.value, STEP.element), TOUCH.read);
+      else escape(walk, arg.value, {name: qualified});
+      if (arg.place && (isByReference ? !isConst : isMutableReference(type))) forget(walk, arg.place);
+    });
+    if (invocation.object?.place)
+      escape(walk, isConstMethod ? invocation.object.value : invocation.object.place, {name: qualified});
+    return NOT_KNOWN;
+  }
+  for (const arg of callee.body ? [] : invocation.args) {
+    const kernel = handleInUnreadCall(arg, invocation.origin.scope.fn);
+    if (kernel)
+      walk.apply(operand(kernel), {
+        site: invocation.site,
+        origin: invocation.origin,
+        args: [],
+        launch: {settings: {}, untracedIn: qualified},
+      });
+  }
+  lend(
+    walk,
+    isConstMethod ? {...invocation, object: undefined} : invocation,
+    {site: invocation.site, name: qualified, gap},
+    (i) => isMutableReference(params[i]?.type),
+  );
+  return toMade(outside(qualified), {...invocation, object: undefined}, qualified);
+}
