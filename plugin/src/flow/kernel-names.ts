@@ -1,0 +1,43 @@
+import {markedRoleOf, type Entity} from '../meaning/entity.js';
+import type {Handle} from '../meaning/values.js';
+import {append, groupBy, highest, memoize, prefer, unique} from '../model/collections.js';
+import {sharedFolders} from '../model/ids.js';
+
+/** The kernels that host code asks for by name: `clCreateKernel(program, "scale", 0)`. */
+export class KernelNames {
+  private readonly byName = new Map<string, Entity[]>();
+
+  constructor(functions: Entity[]) {
+    for (const fn of functions)
+      if (markedRoleOf(fn) === 'kernel' && !fn.definitions)
+        for (const name of fn.aliases ?? [fn.name]) append(this.byName, name, fn);
+  }
+
+  private readonly fitting = memoize((pattern: string): Entity[] => {
+    if (!pattern.includes('*')) return this.byName.get(pattern) ?? [];
+    const fits = new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '\\w*')}$`);
+    const kernels = unique([...this.byName].flatMap(([name, own]) => (fits.test(name) ? own : [])));
+    // `rope_*` stands for `rope_f32`. It does not for `rope_back_f32` too, if that is a longer kernel's name.
+    const stem = pattern.replace(/_?\*.*/, '');
+    return prefer(
+      kernels,
+      ({name}) => name.startsWith(stem) && !/_[a-z]{2,}(_|$)/.test(name.slice(stem.length).replace(/_impl$/, '')),
+    );
+  });
+
+  /** `*` in the pattern is any part of a name. Of namesakes, the nearest is meant. */
+  find({dialects, near}: Handle, pattern: string): Entity[] {
+    const kernels = this.fitting(pattern.replace(/<.*/, '').replace(/.*::/, '')).filter(
+      ({dialect}) => dialects.includes(dialect) || (dialect.isHost && dialects.length > 0),
+    );
+    return [...groupBy(kernels, ({name}) => name).values()].flatMap((namesakes) =>
+      highest(
+        prefer(
+          prefer(namesakes, ({dialect}) => dialects.includes(dialect)),
+          ({unit}) => unit === near,
+        ),
+        ({unit}) => sharedFolders(unit.path, near.path),
+      ),
+    );
+  }
+}

@@ -1,0 +1,93 @@
+/**
+ * A host template may have a thousand instances, and most of its statements do the same in each: they check arguments and
+ * work out sizes at run time. Such a routine statement is walked in the first instance, and passed over in the others.
+ */
+import type {Statement} from '../facts/body.js';
+import {isText} from '../meaning/fold.js';
+import {HAS, type Input} from '../meaning/inputs.js';
+import {addressOf, NOT_KNOWN, partsOf, type Operand, type Value} from '../meaning/values.js';
+import {touch} from './places.js';
+import type {FlowEvent, Summary} from './summary.js';
+import type {Walk} from './walk.js';
+
+interface Routine {
+  /** What it leaves in the variables that it sets. */
+  sets: [slot: number, held: Operand][];
+  calls: FlowEvent[];
+  touches: [Input, number][];
+}
+
+/** Whether a value could decide a branch, a callee or a block's size. */
+function isTelling(value: Value): boolean {
+  if (value.has & (HAS.callable | HAS.local) || value.kind === 'constant' || value.kind === 'type' || isText(value))
+    return true;
+  return value.kind === 'input'
+    ? value.depth < 2
+    : (value.kind === 'record' || value.kind === 'choice' || value.kind === 'address') &&
+        partsOf(value).some(isTelling);
+}
+
+/** The same input of another instance. */
+function translate({inputs}: Summary, self: Value | undefined, {root, chain}: Input): Input | undefined {
+  const start =
+    root.kind === 'argument'
+      ? inputs[root.position]
+      : root.kind === 'this' && self?.kind === 'address'
+        ? (self.at as Input)
+        : undefined;
+  return start && chain.reduce((input, {step, site}) => input.child(step, site), start);
+}
+
+export class Routines {
+  /** Null for a statement that has turned out to be no routine. */
+  private readonly known = new WeakMap<Statement, Routine | null>();
+
+  perform(walk: Walk, statement: Statement, act: (walk: Walk, statement: Statement) => void): void {
+    const routine = this.known.get(statement);
+    if (routine === undefined) return void this.known.set(statement, this.observe(walk, statement, act));
+    if (!routine) return act(walk, statement);
+    for (const [slot, held] of routine.sets) walk.state.locals[slot] = held;
+    walk.summary.events.push(...routine.calls);
+    for (const [input, bits] of routine.touches) {
+      const own = translate(walk.summary, walk.frame.self, input);
+      if (own) touch(walk, addressOf(own), bits);
+    }
+  }
+
+  private observe(walk: Walk, statement: Statement, act: (walk: Walk, statement: Statement) => void): Routine | null {
+    const {
+      summary,
+      state: {stores, when},
+      turns,
+      closures,
+    } = walk;
+    const {events, requests, touches} = summary;
+    const [before, earlier] = [walk.state.locals.slice(), new Map(touches)];
+    const counts = (): string => `${requests.length} ${closures.length} ${walk.top} ${walk.lent.size}`;
+    const [start, countsBefore] = [events.length, counts()];
+    const {isObserved} = walk;
+    touches.clear();
+    walk.isObserved = true;
+    act(walk, statement);
+    walk.isObserved = isObserved;
+    const touched = [...touches];
+    for (const [input, bits] of earlier) touches.set(input, (touches.get(input) ?? 0) | bits);
+
+    const {state} = walk;
+    const calls = events.slice(start);
+    const changed = state.locals.flatMap((held, slot): Routine['sets'] =>
+      held && held !== before[slot] ? [[slot, held]] : [],
+    );
+    const isPlain = calls.every(
+      (event) => event.kind === 'call' && !walk.context.leadsToKernel(event.summary.scope.fn),
+    );
+    const isStraight =
+      walk.turns === turns &&
+      counts() === countsBefore &&
+      !state.isDead &&
+      state.when === when &&
+      state.stores === stores;
+    if (!isPlain || !isStraight || changed.some(([, {value}]) => isTelling(value))) return null;
+    return {sets: changed.map(([slot, held]) => [slot, {...held, value: NOT_KNOWN}]), calls, touches: touched};
+  }
+}
