@@ -1,7 +1,7 @@
+import type {Dialect} from '../meaning/dialect.js';
+import {PYTHON} from '../meaning/language-traits.js';
 import {AXES} from '../model/types.js';
 import {cuda} from './cuda.js';
-import type {Dialect} from '../meaning/dialect.js';
-import {PYTHON} from '../meaning/syntax.js';
 
 export const cupyJit: Dialect = {
   id: 'cupy-jit',

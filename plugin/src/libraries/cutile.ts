@@ -1,6 +1,6 @@
-import {cuda} from './cuda.js';
 import {numberedAxis, type Dialect} from '../meaning/dialect.js';
-import {PYTHON} from '../meaning/syntax.js';
+import {PYTHON} from '../meaning/language-traits.js';
+import {cuda} from './cuda.js';
 
 export const cutile: Dialect = {
   id: 'cutile',

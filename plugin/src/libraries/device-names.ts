@@ -1,8 +1,8 @@
 /** What a name in device code means, by the tables of its dialect and of the libraries. */
+import type {Dialect, Effect} from '../meaning/dialect.js';
+import {CPP} from '../meaning/language-traits.js';
 import {memoize} from '../model/collections.js';
 import type {Feature} from '../model/types.js';
-import type {Dialect, Effect} from '../meaning/dialect.js';
-import {CPP} from '../meaning/syntax.js';
 import {RECOGNISERS} from './recognisers/index.js';
 
 type Tables = Pick<Dialect, 'features' | 'effects' | 'arrayTypes'>;

@@ -1,5 +1,5 @@
 import type {Dialect} from '../meaning/dialect.js';
-import {PYTHON} from '../meaning/syntax.js';
+import {PYTHON} from '../meaning/language-traits.js';
 import {triton} from './triton.js';
 
 export const helion: Dialect = {

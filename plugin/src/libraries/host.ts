@@ -1,6 +1,6 @@
-import {cuda} from './cuda.js';
 import type {Dialect} from '../meaning/dialect.js';
-import {PYTHON} from '../meaning/syntax.js';
+import {PYTHON} from '../meaning/language-traits.js';
+import {cuda} from './cuda.js';
 
 /** C and C++ with no GPU code of its own. It is read with CUDA's words, which is how it turns out to have some. */
 export const cpp: Dialect = {

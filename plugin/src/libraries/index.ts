@@ -1,9 +1,10 @@
+import type {Decorator, Dialect} from '../meaning/dialect.js';
+import {memoize} from '../model/collections.js';
 import type {DialectId} from '../model/types.js';
 import {cuda} from './cuda.js';
 import {cupyJit} from './cupy-jit.js';
 import {cuteDsl} from './cute-dsl.js';
 import {cutile} from './cutile.js';
-import type {Dialect} from '../meaning/dialect.js';
 import {dpex} from './dpex.js';
 import {gluon} from './gluon.js';
 import {helion} from './helion.js';
@@ -79,3 +80,12 @@ export function isSourceFile(path: string): boolean {
 export function runtimeOf(name: string): Dialect | undefined {
   return DIALECTS.find(({runtime}) => runtime?.api?.test(name));
 }
+
+/** The dialects' decorators of this full name. */
+export const decoratorsNamed = memoize((name: string): {dialect: Dialect; decorator: Decorator}[] =>
+  DIALECTS.flatMap(
+    (dialect) =>
+      dialect.decorators?.filter((decorator) => decorator.name.test(name)).map((decorator) => ({dialect, decorator})) ??
+      [],
+  ),
+);

@@ -10,7 +10,7 @@ interface File<Self> {
   path: string;
   dialect: Dialect;
   facts: Pick<FileFacts, 'runtimes'>;
-  includes: {unit?: Self; isOptional?: boolean}[];
+  includes: readonly {unit?: Self; isOptional?: boolean}[];
 }
 
 /** The runtimes that a file calls, itself or in the headers that it always includes. */

@@ -1,7 +1,7 @@
-import {MATH} from './cuda.js';
 import type {Dialect} from '../meaning/dialect.js';
+import {CPP} from '../meaning/language-traits.js';
+import {MATH} from './cuda.js';
 import {writeMetalExample} from './examples/metal.js';
-import {CPP} from '../meaning/syntax.js';
 
 export const metal: Dialect = {
   id: 'metal',

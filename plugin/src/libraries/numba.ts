@@ -1,8 +1,8 @@
+import type {Dialect} from '../meaning/dialect.js';
+import {PYTHON} from '../meaning/language-traits.js';
 import {AXES} from '../model/types.js';
 import {cuda} from './cuda.js';
-import type {Dialect} from '../meaning/dialect.js';
 import {pythonExample} from './examples/python.js';
-import {PYTHON} from '../meaning/syntax.js';
 
 export const numba: Dialect = {
   id: 'numba',

@@ -1,7 +1,7 @@
-import {MATH} from './cuda.js';
 import {numberedAxis, type Dialect} from '../meaning/dialect.js';
+import {CPP} from '../meaning/language-traits.js';
+import {MATH} from './cuda.js';
 import {writeOpenClExample} from './examples/opencl.js';
-import {CPP} from '../meaning/syntax.js';
 
 const TYPE_WORDS = ['global', 'local', 'constant', 'private', 'generic', 'read_only', 'write_only', 'read_write'];
 

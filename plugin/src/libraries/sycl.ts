@@ -1,6 +1,6 @@
-import {MATH} from './cuda.js';
 import {numberedAxis, type Dialect} from '../meaning/dialect.js';
-import {CPP} from '../meaning/syntax.js';
+import {CPP} from '../meaning/language-traits.js';
+import {MATH} from './cuda.js';
 import {opencl} from './opencl.js';
 
 export const sycl: Dialect = {

@@ -1,6 +1,6 @@
-import {cuda} from './cuda.js';
 import type {Dialect} from '../meaning/dialect.js';
-import {PYTHON} from '../meaning/syntax.js';
+import {PYTHON} from '../meaning/language-traits.js';
+import {cuda} from './cuda.js';
 
 export const taichi: Dialect = {
   id: 'taichi',

@@ -1,6 +1,6 @@
 import {numberedAxis, type Dialect} from '../meaning/dialect.js';
+import {PYTHON} from '../meaning/language-traits.js';
 import {pythonExample} from './examples/python.js';
-import {PYTHON} from '../meaning/syntax.js';
 
 export const triton: Dialect = {
   id: 'triton',

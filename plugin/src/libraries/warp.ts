@@ -1,6 +1,6 @@
-import {cuda} from './cuda.js';
 import type {Dialect} from '../meaning/dialect.js';
-import {PYTHON} from '../meaning/syntax.js';
+import {PYTHON} from '../meaning/language-traits.js';
+import {cuda} from './cuda.js';
 
 /** `wp.array2d(dtype=float)`, `wp.array2d[float]` or `wp.array(dtype=float, ndim=2)` */
 function rankOf(annotation: string): number | undefined {

@@ -1,6 +1,6 @@
-import type {Snippet} from '../../facts/expressions.js';
-import {mathIn, together} from './forms.js';
-import type {CallView, Recogniser} from './recogniser.js';
+import type {Operand} from '../../meaning/values.js';
+import {isLambda, mathIn, together} from './forms.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const HEADERS = /(^|\/)AMReX(_\w+)?\.H$/;
 const ON_GPU =
@@ -28,18 +28,30 @@ function loopMacros(): Record<string, string> {
 }
 
 /** The arguments that say where a lambda runs: `(box, n, f)`, `(x, y, fx, fy)` or `(x, nx, fx, y, ny, fy)`. */
-function rangeOf<V extends Snippet>(position: number, call: CallView<V>): V | undefined {
-  const {args} = call;
-  const lambdas = args.flatMap((arg, i) => (call.isLambda(arg) ? i : []));
+function rangeOf(position: number, {args}: LibraryCall): Operand | undefined {
+  const lambdas = args.flatMap((arg, i) => (isLambda(arg) ? i : []));
   const order = lambdas.indexOf(position);
   const isAdjacent = lambdas.length > 1 && lambdas[1] === lambdas[0]! + 1;
   if (isAdjacent) return args[lambdas[0]! - lambdas.length + order];
   // Compile-time options and launch hints come before the range.
   const before = args.slice(order > 0 ? lambdas[order - 1]! + 1 : 0, position);
-  return together(
-    before.filter(({text}) => !/^\{|\b(TypeList|KernelInfo)\b/.test(text)),
-    call,
-  );
+  return together(before.filter(({text}) => !/^\{|\b(TypeList|KernelInfo)\b/.test(text)));
+}
+
+function dispatch(call: LibraryCall): Outcome | undefined {
+  const [, namespace, name = ''] = ON_GPU.exec(call.name)!;
+  // A project's own `launch` is not AMReX's, even where it uses AMReX.
+  if (!namespace && (call.isInProject || !call.hasHeader(HEADERS))) return undefined;
+  const hasRange = /Reduce(?!ToPlane)|Scan/.test(name) && name !== 'ParReduce';
+  const rangeAt = (position: number): Operand | undefined =>
+    /For|launch/.test(name) ? rangeOf(position, call) : hasRange ? call.args[0] : undefined;
+  return {
+    runs: call.args.map((callable, position) => ({
+      callable,
+      through: `amrex::${name}`,
+      settings: {range: rangeAt(position)},
+    })),
+  };
 }
 
 /** `amrex::ParallelFor(box, [=] AMREX_GPU_DEVICE (int i, int j, int k) {...})`, and the reductions and scans. */
@@ -71,24 +83,10 @@ export const amrex: Recogniser = {
     'AMREX_LAUNCH_HOST_DEVICE_LAMBDA(box, part, block)': 'AMREX_LAUNCH_DEVICE_LAMBDA(box, part, block)',
     ...loopMacros(),
   },
-  runs(call) {
-    if (ON_HOST.test(call.fullName)) return [];
-    const [, namespace, name] = ON_GPU.exec(call.fullName) ?? [];
-    // A project's own `launch` is not AMReX's, even where it uses AMReX.
-    if (!name || (!namespace && !(call.name && call.hasHeader(HEADERS)))) return undefined;
-    const isLoop = /For|launch/.test(name);
-    return call.args.map((callable, position) => ({
-      callable,
-      through: `amrex::${name}`,
-      settings: {
-        range: isLoop
-          ? rangeOf(position, call)
-          : /Reduce(?!ToPlane)|Scan/.test(name) && name !== 'ParReduce'
-            ? call.args[0]
-            : undefined,
-      },
-    }));
-  },
+  calls: [
+    [ON_HOST, () => ({})],
+    [ON_GPU, dispatch],
+  ],
   features: {
     atomic: /^(amrex::)?(Gpu|HostDevice)::Atomic::\w+$|^(amrex::)?Gpu::deviceReduce\w+$/,
     barrier: /^(amrex::)?Gpu::(block|device)Reduce\w*$/,

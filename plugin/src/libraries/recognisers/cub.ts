@@ -4,8 +4,11 @@ import type {Recogniser} from './recogniser.js';
 export const cub: Recogniser = {
   id: 'cub',
   label: 'CUB',
-  runs: ({fullName: through, args}) =>
-    /^(hip)?cub::Device\w+::\w+$/.test(through)
-      ? args.map((callable) => ({callable, through, settings: {}}))
-      : undefined,
+  calls: [
+    [
+      /^(hip)?cub::Device\w+::\w+$/,
+      ({name: through, args}) => ({runs: args.map((callable) => ({callable, through, settings: {}}))}),
+    ],
+  ],
+  carriedBy: ({name, args}) => (/^(hip)?cub::TransformInputIterator$/.test(name) ? args : []),
 };

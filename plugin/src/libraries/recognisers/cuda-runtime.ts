@@ -1,55 +1,81 @@
+import {isArithmetic} from '../../meaning/type.js';
+import {constant, operand, recordOf} from '../../meaning/values.js';
+import {AXES} from '../../model/types.js';
 import {cuda} from '../cuda.js';
 import {hip} from '../hip.js';
-import {matchForms, type LaunchForm} from './forms.js';
+import {handleOf, launching, structOf, type LaunchForm} from './forms.js';
 import type {Recogniser} from './recogniser.js';
 
-const FORMS: LaunchForm[] = [
-  {name: /^(cuda|hip|hipExt)Launch(Cooperative)?Kernel$/, kernel: 0, grid: 1, block: 2, sharedMemory: 4, stream: 5},
-  {
-    name: /^(cuda|hip)LaunchKernelExC?$/,
-    kernel: 1,
-    grid: [0, 'gridDim', 0],
-    block: [0, 'blockDim', 1],
-    sharedMemory: [0, 'dynamicSmemBytes', 2],
-    stream: [0, 'stream', 3],
-  },
-  {
-    name: /^(cuda|hip)GraphAddKernelNode$/,
-    kernel: [4, 'func'],
-    grid: [4, 'gridDim'],
-    block: [4, 'blockDim'],
-    sharedMemory: [4, 'sharedMemBytes'],
-  },
-  {
-    name: /^(cuda|hip)GraphExecKernelNodeSetParams$/,
-    kernel: [2, 'func'],
-    grid: [2, 'gridDim'],
-    block: [2, 'blockDim'],
-    sharedMemory: [2, 'sharedMemBytes'],
-  },
-  {
-    name: /^(cu|hipModule)Launch(Cooperative)?Kernel$/,
-    kernel: 0,
-    grid: [1, 2, 3],
-    block: [4, 5, 6],
-    sharedMemory: 7,
-    stream: 8,
-  },
-  {name: /^cuLaunchKernelEx$/, kernel: 1},
-  {name: /^hipExtLaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 8},
-  {name: /^hipLaunchKernelGGL$/, kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5},
+const DIALECTS = [cuda, hip];
+const ONE = operand(constant(1));
+const UNIT_EXTENTS = recordOf(AXES.map((axis) => [axis, ONE]));
+
+const NODE = ['func', 'gridDim', 'blockDim', 'sharedMemBytes'];
+/** The fields that matter of each struct, in their order. HIP's node has another. */
+const STRUCTS: [name: RegExp, fields: string[]][] = [
+  [/^(cuda|hip)LaunchConfig_t$/, ['gridDim', 'blockDim', 'dynamicSmemBytes', 'stream']],
+  [/^cudaKernelNodeParams$/, NODE],
+  [/^hipKernelNodeParams$/, ['blockDim', 'extra', 'func', 'gridDim', 'kernelParams', 'sharedMemBytes']],
 ];
+
+const inConfig = {
+  grid: [0, 'gridDim'],
+  block: [0, 'blockDim'],
+  sharedMemory: [0, 'dynamicSmemBytes'],
+  stream: [0, 'stream'],
+} satisfies Partial<LaunchForm>;
+const inNode = (arg: number): LaunchForm => ({
+  kernel: [arg, 'func'],
+  grid: [arg, 'gridDim'],
+  block: [arg, 'blockDim'],
+  sharedMemory: [arg, 'sharedMemBytes'],
+});
 
 /** The runtime and driver APIs of CUDA and HIP: `cudaLaunchKernel(kernel, grid, block, args, 0, stream)`. */
 export const cudaRuntime: Recogniser = {
   id: 'cuda-runtime',
-  match: (call) => matchForms(FORMS, call),
-  lookups: [
-    {
-      name: /^(cuModuleGetFunction|hipModuleGetFunction|cuLibraryGetKernel|cudaLibraryGetKernel)$/,
-      kernelName: 2,
-      into: 0,
-      dialects: [cuda, hip],
-    },
+  calls: [
+    [
+      /^(cuda|hip|hipExt)Launch(Cooperative)?Kernel$/,
+      launching({kernel: 0, grid: 1, block: 2, pointers: 3, sharedMemory: 4, stream: 5}),
+    ],
+    [/^(cuda|hip)LaunchKernelEx$/, launching({...inConfig, kernel: 1, args: 2})],
+    [/^(cuda|hip)LaunchKernelExC$/, launching({...inConfig, kernel: 1, pointers: 2})],
+    [/^(cuda|hip)GraphAddKernelNode$/, launching(inNode(4))],
+    [/^(cuda|hip)GraphExecKernelNodeSetParams$/, launching(inNode(2))],
+    [
+      /^(cu|hipModule)Launch(Cooperative)?Kernel$/,
+      launching({kernel: 0, grid: [1, 2, 3], block: [4, 5, 6], sharedMemory: 7, stream: 8}),
+    ],
+    [/^hip(Ext|Hcc)ModuleLaunchKernel$/, launching({kernel: 0, block: [4, 5, 6], sharedMemory: 7, stream: 8})],
+    [/^cuLaunchKernelEx$/, launching({kernel: 1})],
+    [/^hipExtLaunchKernelGGL$/, launching({kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 8})],
+    [/^hipLaunchKernelGGL$/, launching({kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5})],
+    [
+      /^(cuModuleGetFunction|hipModuleGetFunction|cuLibraryGetKernel|cudaLibraryGetKernel)$/,
+      (call) => ({
+        stores: [[call.args[0] && call.placeAt(call.args[0]), operand(handleOf(call.args[2], DIALECTS, call))]],
+      }),
+    ],
+    [
+      /^(cuKernelGetFunction|cudaGetKernel|cudaGetFuncBySymbol)$/,
+      ({args: [into, kernel], placeAt}) => kernel && {stores: [[placeAt(into!), operand(kernel.value)]]},
+    ],
   ],
+  harmless: /^(cuda|hip|cu)[A-Z]/,
+  build(type, items, _, convert) {
+    const [only, other] = items.args;
+    if (
+      type.name === 'dim3' &&
+      only &&
+      !other &&
+      only.value.kind !== 'constant' &&
+      !isArithmetic(only.type?.() ?? type)
+    )
+      return only.value;
+    if (type.name === 'dim3') return structOf(type, [...AXES], items, convert, UNIT_EXTENTS);
+    const fields = STRUCTS.find(([name]) => name.test(type.name))?.[1];
+    // `= {0}` only clears it.
+    return fields && structOf(type, fields, other || items.keywords?.length ? items : {args: []}, convert);
+  },
 };

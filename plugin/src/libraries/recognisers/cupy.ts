@@ -1,24 +1,36 @@
+import {PYTHON} from '../../meaning/language-traits.js';
+import {keywordIn, operand} from '../../meaning/values.js';
 import {cuda} from '../cuda.js';
 import {cupyJit} from '../cupy-jit.js';
 import {hip} from '../hip.js';
-import {PYTHON} from '../../meaning/syntax.js';
-import type {Recogniser} from './recogniser.js';
+import {handleOf} from './forms.js';
+import {IS_KERNEL_CALL, type LibraryCall, type Outcome, type Recogniser} from './recogniser.js';
 
-/** CuPy finds a kernel by its name, and calls it as `kernel(grid, block, args)`. PyCUDA's call is `kernel(x, block=b, grid=g)`. */
+const DIALECTS = [cuda, hip];
+
+/** CuPy calls a kernel as `kernel(grid, block, args)`. PyCUDA's call is `kernel(x, block=b, grid=g)`. */
+function launchRaw(call: LibraryCall): Outcome | undefined {
+  const {callee, args} = call;
+  const isRaw =
+    callee.kind === 'handle'
+      ? callee.dialects === DIALECTS
+      : callee.kind === 'function' && callee.overloads[0]!.dialect === cupyJit;
+  const [grid, block] = keywordIn(call, 'block') ? [keywordIn(call, 'grid'), keywordIn(call, 'block')] : args;
+  const sharedMemory = keywordIn(call, 'shared_mem') ?? keywordIn(call, 'shared');
+  return isRaw && block ? {launch: {kernel: operand(callee), settings: {grid, block, sharedMemory}}} : undefined;
+}
+
+/** CuPy and PyCUDA find a kernel by its name. */
 export const cupy: Recogniser = {
   id: 'cupy',
-  match(call) {
-    const isRaw =
-      call.dialect.language === PYTHON &&
-      (call.args.length >= 3 || call.keyword('block')) &&
-      call.dialectsBehind(call.callee).some((dialect) => [cuda, hip, cupyJit].includes(dialect));
-    if (!isRaw) return undefined;
-    const [grid, block] = call.keyword('block') ? [call.keyword('grid'), call.keyword('block')] : call.args;
-    const sharedMemory = call.keyword('shared_mem') ?? call.keyword('shared');
-    return {kernel: [call.callee], settings: () => ({grid, block, sharedMemory})};
-  },
-  lookups: [
-    {name: /^cupy\.RawKernel$/, kernelName: 1, dialects: [cuda, hip]},
-    {name: /\.get_function$/, kernelName: 0, dialects: [cuda, hip]},
+  language: PYTHON,
+  calls: [
+    [/^cupy\.RawKernel$/, (call) => ({returns: handleOf(call.args[1] ?? keywordIn(call, 'name'), DIALECTS, call)})],
+    [
+      /\.get_function$/,
+      (call) =>
+        call.isInProject ? undefined : {returns: handleOf(call.args[0] ?? keywordIn(call, 'name'), DIALECTS, call)},
+    ],
+    [IS_KERNEL_CALL, launchRaw],
   ],
 };

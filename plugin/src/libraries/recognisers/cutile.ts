@@ -1,8 +1,10 @@
-import {matchForms} from './forms.js';
+import {PYTHON} from '../../meaning/language-traits.js';
+import {launching} from './forms.js';
 import type {Recogniser} from './recogniser.js';
 
 /** `ct.launch(stream, grid, kernel, (a, b))` */
 export const cutileLaunch: Recogniser = {
   id: 'cutile',
-  match: (call) => matchForms([{name: /^cuda\.tile\.launch$/, stream: 0, grid: 1, kernel: 2}], call),
+  language: PYTHON,
+  calls: [[/^cuda\.tile\.launch$/, launching({stream: 0, grid: 1, kernel: 2})]],
 };

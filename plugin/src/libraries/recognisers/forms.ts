@@ -1,39 +1,47 @@
-import type {Snippet} from '../../facts/expressions.js';
+/** What the recognisers have in common. */
+import {fieldOf, itemsOf, optionsOf} from '../../meaning/choices.js';
+import type {Dialect} from '../../meaning/dialect.js';
+import type {Type} from '../../meaning/type.js';
+import {
+  listOf,
+  make,
+  NOT_KNOWN,
+  recordOf,
+  type Arguments,
+  type Made,
+  type Operand,
+  type Value,
+} from '../../meaning/values.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
-import {splitList} from '../../model/lists.js';
 import type {LaunchSetting} from '../../model/types.js';
 import {MATH} from '../cuda.js';
-import type {CallView, LaunchSite, NamedType, Settings} from './recogniser.js';
+import type {LibraryCall, Rule, Settings} from './recogniser.js';
 
-/** An argument by position, a field of one with its place in a braced list, or several arguments that are the extents of one setting. */
-type Place = number | [arg: number, field: string, position?: number] | number[];
+/** An argument by position, a field of the struct that one points to, or several arguments that are the extents of one setting. */
+type Position = number | [arg: number, field: string] | number[];
 
 /** Where a library function takes its kernel and each setting. */
-export interface LaunchForm extends Partial<Record<LaunchSetting | 'rank', Place>> {
-  name: RegExp;
-  kernel: Place;
-  /** Where the kernel's own arguments start, if they are spelt out. */
+export interface LaunchForm extends Partial<Record<LaunchSetting | 'rank', Position>> {
+  kernel: Position;
+  /** Where the kernel's own arguments start, or the array that points to them. */
   args?: number;
+  pointers?: number;
 }
 
 /** Several arguments as the value of one setting. */
-export function together<V extends Snippet>(values: V[], call: CallView<V>): V | undefined {
-  return values.length < 2
-    ? values[0]
-    : call.valueOf({op: 'list', items: values.map(({expr}) => expr)}, values.map(({text}) => text).join(', '));
+export function together(parts: Operand[]): Operand | undefined {
+  return parts.length < 2
+    ? parts[0]
+    : {
+        value: listOf(parts),
+        text: parts.map(({text}) => text).join(', '),
+        rests: parts.flatMap(({rests = []}) => rests),
+      };
 }
 
 /** A type and all its template arguments, at any depth. */
-export function partsOf(type: NamedType | undefined): NamedType[] {
-  return type ? [type, ...(type.args ?? []).flatMap(partsOf)] : [];
-}
-
-/** A template argument as a setting: the `256` or the `BLOCK` of `cuda_exec<256>`. */
-export function settingOf<V extends Snippet>(argument: NamedType | undefined, call: CallView<V>): V | undefined {
-  if (!argument) return undefined;
-  const {name} = argument;
-  const isNumber = /^\d+$/.test(name);
-  return call.valueOf(isNumber ? {op: 'literal', type: 'int', value: Number(name)} : {op: 'name', name}, name);
+export function typesIn(type: Type | undefined): Type[] {
+  return type ? [type, ...(type.args ?? []).flatMap(typesIn)] : [];
 }
 
 /** The dialect's pattern for math functions, for a library that has them in a namespace of its own. */
@@ -41,46 +49,73 @@ export function mathIn(namespace: string): RegExp {
   return new RegExp(MATH.source.replace('std|', `${namespace}|`));
 }
 
-/** A field of `Config config = {grid, block}` or of `{.gridDim = grid}`, given `&config`. */
-function listedIn<V extends Snippet>({expr}: V, field: string, position: number | undefined, call: CallView<V>): V[] {
-  const list = call.initialValueOf(call.valueOf(expr.op === 'unary' ? expr.of : expr));
-  const items = list?.expr.op === 'list' ? list.expr.items : list && call.callBehind(list)?.args.map((arg) => arg.expr);
-  const texts = splitList(list?.text.replace(/^[\w:]*\{|\}$/g, '') ?? '');
-  const at = texts[0]?.startsWith('.') ? texts.findIndex((text) => text.startsWith(`.${field}`)) : (position ?? -1);
-  const item = texts.length === items?.length ? items[at] : undefined;
-  return item ? [call.valueOf(item, texts[at]!.replace(/^\.\w+ *= */, ''))] : [];
+export function isLambda({value, type}: Operand): boolean {
+  return (
+    optionsOf(value).every(({kind}) => kind === 'closure') || (value.kind === 'input' && type?.()?.name === 'lambda')
+  );
 }
 
-function valuesAt<V extends Snippet>(place: Place | undefined, call: CallView<V>): V[] {
-  const values = [place ?? []].flat().flatMap((index) => (typeof index === 'number' ? (call.args[index] ?? []) : []));
-  if (!Array.isArray(place) || values.length === 0) return values;
-  if (typeof place[1] === 'string') {
-    const assigned = call.fieldOf(values[0]!, place[1]);
-    return assigned.length > 0 ? assigned : listedIn(values[0]!, place[1], place[2] as number | undefined, call);
-  }
-  return [together(values, call)!];
+/** The call that made a value, and the object that it was a method of. */
+export function madeBy(value: Value | undefined): (Made & {object?: Value}) | undefined {
+  return value?.kind === 'made'
+    ? {...value, object: value.callee.kind === 'outside' ? value.callee.of : undefined}
+    : undefined;
 }
 
-/** The launch that a call is by the first form of its name. A setting that may have several values is left out. */
-export function matchForms<V extends Snippet>(forms: LaunchForm[], call: CallView<V>): LaunchSite<V> | undefined {
-  const form = forms.find(({name}) => name.test(call.name));
-  if (!form) return undefined;
-  const settings: Settings<V> = {};
-  for (const setting of [...LAUNCH_SETTINGS, 'rank' as const]) {
-    const values = valuesAt(form[setting], call);
-    if (values.length === 1) settings[setting] = values[0];
-  }
-  return {
-    kernel: valuesAt(form.kernel, call),
-    args: form.args === undefined ? undefined : call.args.slice(form.args),
-    settings: () => settings,
+function operandAt(position: Position | undefined, call: LibraryCall): Operand | undefined {
+  const args = [position ?? []].flat().flatMap((index) => (typeof index === 'number' ? (call.args[index] ?? []) : []));
+  const [first] = args;
+  if (!first || !Array.isArray(position))
+    return first && (first.value.kind === 'address' ? {...first, value: call.arrayAt(first)} : first);
+  return typeof position[1] === 'string' ? fieldOf(call.pointee(first), position[1]) : together(args);
+}
+
+/** The rule for a function that launches in this form. */
+export function launching(form: LaunchForm): Rule {
+  return (call) => {
+    const kernel = operandAt(form.kernel, call);
+    const settings: Settings = Object.fromEntries(
+      [...LAUNCH_SETTINGS, 'rank' as const].map((setting) => [setting, operandAt(form[setting], call)]),
+    );
+    const array = call.args[form.pointers ?? -1];
+    const pointees = array && itemsOf(call.arrayAt(array))?.map(call.pointee);
+    const args =
+      form.args === undefined ? pointees?.flatMap((arg) => itemsOf(arg.value) ?? arg) : call.args.slice(form.args);
+    return kernel && {launch: {kernel, args, settings}};
   };
 }
 
+/** A kernel that the call asks for by this name. */
+export function handleOf(name: Operand | undefined, dialects: Dialect[], {from}: Pick<LibraryCall, 'from'>): Value {
+  return make({kind: 'handle', name: name?.value ?? NOT_KNOWN, dialects, near: from.unit});
+}
+
+/** The rule for a function that gives back one of its arguments. */
+export function passing(position: number = 0): Rule {
+  return ({args}) => args[position] && {returns: args[position].value};
+}
+
 /** The two parts of `nd_range(global, local)`, or else the value as the global range. */
-export function splitRange<V extends Snippet>(range: V | undefined, call: CallView<V>): Settings<V> {
-  const made = range && call.callBehind(range);
-  const maker = made?.callee.expr;
-  const isNd = maker?.op === 'name' && /\b(nd_range|NdRange)$/.test(maker.name) && made!.args.length > 1;
-  return isNd ? {grid: made!.args[0], block: made!.args[1]} : range ? {grid: range} : {};
+export function splitRange(range: Operand | undefined): Settings {
+  const made = madeBy(range?.value);
+  return made && /\b(nd_range|NdRange)$/.test(made.name) && made.args.length > 1
+    ? {grid: made.args[0], block: made.args[1]}
+    : range
+      ? {grid: range}
+      : {};
+}
+
+/** A struct of a library from its items, which are in the order of these fields or name them. */
+export function structOf(
+  type: Type,
+  fields: string[],
+  {args, keywords = []}: Arguments,
+  convert: (item: Operand) => Operand,
+  base?: Value,
+): Value {
+  const listed = args.flatMap((item, i): [string, Operand][] => (fields[i] ? [[fields[i], item]] : []));
+  return recordOf(
+    [...listed, ...keywords].map(([name, item]) => [name, convert(item)]),
+    {type, base},
+  );
 }

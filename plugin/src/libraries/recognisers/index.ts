@@ -1,6 +1,7 @@
 import {amrex} from './amrex.js';
 import {atenDispatch} from './aten-dispatch.js';
-import {configured} from './configured.js';
+import type {Binding} from './binding.js';
+import {ctypes} from './ctypes.js';
 import {cub} from './cub.js';
 import {cudaRuntime} from './cuda-runtime.js';
 import {cupy} from './cupy.js';
@@ -9,6 +10,7 @@ import {cutileLaunch} from './cutile.js';
 import {cutlass} from './cutlass.js';
 import {dpexCall} from './dpex.js';
 import {kokkos} from './kokkos.js';
+import {metalHost} from './metal.js';
 import {numbaDispatch} from './numba.js';
 import {openClHost} from './opencl.js';
 import {plainCall} from './plain-call.js';
@@ -16,19 +18,22 @@ import {pybind} from './pybind.js';
 import {pyOpenCl} from './pyopencl.js';
 import {pytorch} from './pytorch.js';
 import {raja} from './raja.js';
-import type {BindingBlock, Recogniser} from './recogniser.js';
+import type {Recogniser} from './recogniser.js';
+import {standardCpp} from './standard-cpp.js';
+import {standardPython} from './standard-python.js';
 import {syclQueue} from './sycl.js';
 import {thrust} from './thrust.js';
 import {tilelangGrid} from './tilelang.js';
 import {torchLibrary} from './torch-library.js';
+import {tritonWrappers} from './triton.js';
 import {tvmFfi} from './tvm-ffi.js';
 import {warpLaunch} from './warp.js';
 
-/** The first that matches a call decides what it launches. */
+/** The first whose rule takes a call decides what it means. */
 export const RECOGNISERS: Recogniser[] = [
-  configured,
   cudaRuntime,
   openClHost,
+  metalHost,
   syclQueue,
   dpexCall,
   numbaDispatch,
@@ -38,6 +43,7 @@ export const RECOGNISERS: Recogniser[] = [
   cuteLaunch,
   tilelangGrid,
   cutileLaunch,
+  tritonWrappers,
   plainCall,
   pytorch,
   atenDispatch,
@@ -47,11 +53,16 @@ export const RECOGNISERS: Recogniser[] = [
   thrust,
   cub,
   cutlass,
-  pybind,
   torchLibrary,
+  ctypes,
+  pybind,
   tvmFfi,
+  standardCpp,
+  standardPython,
 ];
 
-export function bindingBlockOf(name: string): BindingBlock | undefined {
-  return RECOGNISERS.flatMap(({bindingBlocks = []}) => bindingBlocks).find(({macro}) => macro.test(name));
+export const BINDINGS: Binding[] = RECOGNISERS.flatMap(({binding}) => binding ?? []);
+
+export function bindingBlockOf(name: string): {holder: number} | undefined {
+  return BINDINGS.flatMap(({blocks = []}) => blocks).find(({macro}) => macro.test(name));
 }

@@ -1,6 +1,7 @@
-import type {Snippet} from '../../facts/expressions.js';
-import {mathIn, partsOf} from './forms.js';
-import type {CallView, Recogniser} from './recogniser.js';
+import {isText} from '../../meaning/fold.js';
+import type {Value} from '../../meaning/values.js';
+import {isLambda, madeBy, mathIn, typesIn} from './forms.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const HEADERS = /(^|\/)Kokkos_\w+\.hpp$/;
 const DISPATCH = /^(Kokkos::)?(parallel_(?:for|reduce|scan))$/;
@@ -9,19 +10,35 @@ const STRING = /^(char|(std::)?(basic_)?string(_view)?)$/;
 const BOTH = '__host__ __device__';
 
 /** Whether the first of several arguments is the optional label. */
-function startsWithLabel<V extends Snippet>(call: CallView<V>, pattern: string): boolean {
-  const {args} = call;
-  const lambda = args.findIndex((arg) => call.isLambda(arg));
+function startsWithLabel({args}: LibraryCall, pattern: string): boolean {
+  const lambda = args.findIndex(isLambda);
   if (lambda >= 0) return lambda > 1;
   if (pattern === 'parallel_for' || args.length < 3) return args.length > 2;
-  const {text} = args[0]!;
-  return STRING.test(call.typeOf(args[0]!)?.name ?? '') || /"|label|name/i.test(text);
+  const {value, text, type} = args[0]!;
+  return isText(value) || STRING.test(type?.()?.name ?? '') || /label|name/i.test(text);
 }
 
 /** The object that a chain of setters starts from: `TeamPolicy<>(n, 32).set_scratch_size(0, bytes)`. */
-function withoutSetters<V extends Snippet>(policy: V, call: CallView<V>): V {
-  const method = call.callBehind(policy)?.callee.expr;
-  return method?.op === 'member' ? withoutSetters(call.valueOf(method.of), call) : policy;
+function withoutSetters(policy: Value): Value {
+  const object = madeBy(policy)?.object;
+  return object ? withoutSetters(object) : policy;
+}
+
+function dispatch(call: LibraryCall): Outcome | undefined {
+  const [, namespace, pattern = ''] = DISPATCH.exec(call.name)!;
+  if (!namespace && !call.hasHeader(HEADERS)) return undefined;
+  const through = `Kokkos::${pattern}`;
+  const label = startsWithLabel(call, pattern) ? call.args[0] : undefined;
+  const [range, callable] = call.args.slice(label ? 1 : 0);
+  if (!range || !callable) return {};
+
+  const made = madeBy(withoutSetters(range.value));
+  const policy = made?.callee.kind === 'type' ? made.callee.type : range.type?.();
+  const traits = typesIn(policy).map(({name}) => name);
+  if (traits.some((name) => HOST_SPACE.test(name))) return {};
+  // `TeamPolicy(league, team)` has a block for each member of the league.
+  const [grid, block] = /\bTeamPolicy$/.test(made?.name ?? '') && made!.args.length === 2 ? made!.args : [];
+  return {runs: [{callable, through, settings: {label, range, grid, block}, tags: policy && traits}]};
 }
 
 /** `Kokkos::parallel_for("scale", policy, KOKKOS_LAMBDA(int i) {...})`, with a lambda or a functor. */
@@ -44,24 +61,8 @@ export const kokkos: Recogniser = {
     KOKKOS_DEFAULTED_FUNCTION: `${BOTH} inline`,
     KOKKOS_RESTRICT: '__restrict__',
   },
-  runs(call) {
-    const [, namespace, pattern] = DISPATCH.exec(call.fullName) ?? [];
-    if (!pattern || (!namespace && !call.hasHeader(HEADERS))) return undefined;
-    const through = `Kokkos::${pattern}`;
-    const label = startsWithLabel(call, pattern) ? call.args[0] : undefined;
-    const [range, callable] = call.args.slice(label ? 1 : 0);
-    // A wrapper may pass on all its arguments: `Kokkos::parallel_for(args...)`.
-    if (!range || !callable) return call.args.map((pack) => ({callable: pack, through, settings: {}}));
-
-    const made = withoutSetters(range, call);
-    const policy = call.typeOf(made);
-    const traits = partsOf(policy).map(({name}) => name);
-    if (traits.some((name) => HOST_SPACE.test(name))) return [];
-    // `TeamPolicy(league, team)` has a block for each member of the league.
-    const sizes = /\bTeamPolicy$/.test(policy?.name ?? '') ? call.callBehind(made)?.args : undefined;
-    const [grid, block] = sizes?.length === 2 ? sizes : [];
-    return [{callable, through, settings: {label, range, grid, block}, tags: policy && traits}];
-  },
+  calls: [[DISPATCH, dispatch]],
+  harmless: /^Kokkos::/,
   features: {barrier: /[.:]team_barrier$/, atomic: /^Kokkos::atomic_\w+$/, printf: /^Kokkos::printf$/},
   effects: [
     [/^Kokkos::atomic_load$/, ['read', 'read']],

@@ -1,11 +1,18 @@
-import {PYTHON} from '../../meaning/syntax.js';
-import type {Recogniser} from './recogniser.js';
+import {PYTHON} from '../../meaning/language-traits.js';
+import {operand} from '../../meaning/values.js';
+import {IS_KERNEL_CALL, type Recogniser} from './recogniser.js';
 
 /** In Taichi and Helion, `step(a, b)` launches the kernel `step`. */
 export const plainCall: Recogniser = {
   id: 'plain-call',
-  match: (call) =>
-    call.dialect.language === PYTHON && call.dialectsBehind(call.callee).some(({isLaunchedByCall}) => isLaunchedByCall)
-      ? {kernel: [call.callee], settings: () => ({})}
-      : undefined,
+  language: PYTHON,
+  calls: [
+    [
+      IS_KERNEL_CALL,
+      ({callee}) =>
+        callee.kind === 'function' && callee.overloads[0]!.dialect.isLaunchedByCall
+          ? {launch: {kernel: operand(callee), settings: {}}}
+          : undefined,
+    ],
+  ],
 };

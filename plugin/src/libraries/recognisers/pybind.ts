@@ -1,7 +1,34 @@
-import type {Recogniser} from './recogniser.js';
+import {textOf} from '../../meaning/fold.js';
+import {homeOf, registryOf, type Binding} from './binding.js';
+import {findInModules, spellInModule} from './extension-modules.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
+
+const MODULE = /^(PYBIND11_(EMBEDDED_)?MODULE|NB_MODULE)$/;
+
+const binding: Binding = {blocks: [{macro: MODULE, holder: 1}], spell: spellInModule, find: findInModules};
+
+function define({object, args: [first, ...rest]}: LibraryCall): Outcome | undefined {
+  const registry = registryOf(object?.value, MODULE);
+  if (!registry || !('block' in registry)) return registry && {waitsFor: registry};
+  const name = textOf(first?.value);
+  const values = rest.map(({value}) => value);
+  // nanobind's `nb::sig("def dim(x: float) -> None")`
+  const [signature] = values.flatMap((value) => (value.kind === 'made' && /\bsig$/.test(value.name) ? value.args : []));
+  const registers = {
+    binding,
+    home: homeOf(registry.block),
+    path: [...registry.path, name ?? ''],
+    schema: textOf(signature?.value),
+    docstring: values.map(textOf).findLast(Boolean),
+    implementation: values,
+  };
+  return {returns: object!.value, registers: name ? registers : undefined};
+}
 
 /** `PYBIND11_MODULE(photo, m) { m.def("dim", &dim); }`, and the same in nanobind. */
 export const pybind: Recogniser = {
   id: 'pybind',
-  bindingBlocks: [{macro: /^(PYBIND11_(EMBEDDED_)?MODULE|NB_MODULE)$/, holder: 1, kind: 'module'}],
+  binding,
+  calls: [[/[.:]def(_static)?$/, define]],
+  harmless: /^(py|pybind11|nb|nanobind)::|[.:]def_\w+$/,
 };

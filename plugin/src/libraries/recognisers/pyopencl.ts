@@ -1,20 +1,41 @@
+import {PYTHON} from '../../meaning/language-traits.js';
+import {constant, keywordIn, operand, type Value} from '../../meaning/values.js';
 import {opencl} from '../opencl.js';
-import {matchForms} from './forms.js';
-import type {Recogniser} from './recogniser.js';
+import {handleOf} from './forms.js';
+import {IS_KERNEL_CALL, type LibraryCall, type Outcome, type Recogniser} from './recogniser.js';
 
-const PROGRAM_MEMBER = /^pyopencl\.Program\.build\.\w+$/;
+const DIALECTS = [opencl];
+
+/** A built program has a method for each of its kernels. */
+function toKernel(value: Value, call: LibraryCall): Value {
+  const name = value.kind === 'outside' ? /^pyopencl\.Program\.build\.(\w+)$/.exec(value.name)?.[1] : undefined;
+  return name ? handleOf(operand(constant(name)), DIALECTS, call) : value;
+}
+
+function launchKernel(call: LibraryCall): Outcome | undefined {
+  const [kernel, [, grid, block]] = [toKernel(call.callee, call), call.args];
+  return kernel.kind === 'handle' && kernel.dialects === DIALECTS
+    ? {launch: {kernel: operand(kernel), settings: {grid, block}}}
+    : undefined;
+}
 
 /** `program.scale(queue, (n,), None, buffer)`, also through `kernel = cl.Kernel(program, "scale")`. */
 export const pyOpenCl: Recogniser = {
   id: 'pyopencl',
-  match(call) {
-    const [, grid, block] = call.args;
-    if (PROGRAM_MEMBER.test(call.name)) return {kernel: [call.result], settings: () => ({grid, block})};
-    if (call.name === 'pyopencl.Kernel' && block) return {kernel: [call.callee], settings: () => ({grid, block})};
-    return matchForms([{name: /^pyopencl\.enqueue_nd_range_kernel$/, kernel: 1, grid: 2, block: 3}], call);
-  },
-  lookups: [
-    {name: PROGRAM_MEMBER, kernelName: 'method', dialects: [opencl]},
-    {name: /^pyopencl\.Kernel$/, kernelName: 1, dialects: [opencl]},
+  language: PYTHON,
+  calls: [
+    [/^pyopencl\.Program\.build\.\w+$/, launchKernel],
+    [IS_KERNEL_CALL, launchKernel],
+    [/^pyopencl\.Kernel$/, (call) => ({returns: handleOf(call.args[1] ?? keywordIn(call, 'name'), DIALECTS, call)})],
+    [
+      /^pyopencl\.enqueue_nd_range_kernel$/,
+      (call) =>
+        call.args[1] && {
+          launch: {
+            kernel: operand(toKernel(call.args[1].value, call)),
+            settings: {grid: call.args[2], block: call.args[3]},
+          },
+        },
+    ],
   ],
 };

@@ -1,9 +1,11 @@
-import {cuda} from '../cuda.js';
 import type {Dialect} from '../../meaning/dialect.js';
+import type {Type} from '../../meaning/type.js';
+import {fromType, operand} from '../../meaning/values.js';
+import {cuda} from '../cuda.js';
 import {hip} from '../hip.js';
 import {sycl} from '../sycl.js';
-import {partsOf, settingOf} from './forms.js';
-import type {NamedType, Recogniser} from './recogniser.js';
+import {isLambda, madeBy, typesIn} from './forms.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const HEADERS = /^RAJA\//;
 const DISPATCH = /^(RAJA::(?:expt::)?)?(forall(?:_Icount)?|kernel(?:_param)?(?:_resource)?|launch)$/;
@@ -15,8 +17,33 @@ const BACK_ENDS: [policy: RegExp, dialect: Dialect][] = [
 const HOST_POLICY = /\b(seq|simd|loop|omp|tbb)_\w+$/;
 
 /** The threads of a block: first in `cuda_exec<256>` and `CudaKernelFixed<256, ...>`, second in `cuda_launch_t<true, 256>`. */
-function blockSizeOf({name, args = []}: NamedType): NamedType | undefined {
+function blockSizeOf({name, args = []}: Type): Type | undefined {
   return /_exec\w*$|KernelFixed\w*$/.test(name) ? args[0] : name.endsWith('_launch_t') ? args[1] : undefined;
+}
+
+function dispatch(call: LibraryCall): Outcome | undefined {
+  const [, namespace, pattern] = DISPATCH.exec(call.name)!;
+  const [written] = call.templateArgs();
+  if (!namespace && (!written || !call.hasHeader(HEADERS))) return undefined;
+  const policies = typesIn(written?.type);
+  const [policy, dialect] =
+    policies.flatMap((part) =>
+      BACK_ENDS.filter(([name]) => name.test(part.name)).map(([, backEnd]) => [part, backEnd] as const),
+    )[0] ?? [];
+  if (!policy && policies.some(({name}) => HOST_POLICY.test(name))) return {};
+  // A resource may come before the range, and reducers or a name after it.
+  const range = call.args.find(
+    (arg) => !isLambda(arg) && !/\bresources::/.test(arg.type?.()?.name ?? '') && !/^res|_res$/i.test(arg.text),
+  );
+  const label = call.args.map(({value}) => madeBy(value)).find((made) => /\b(Kernel)?Name$/.test(made?.name ?? ''))
+    ?.args[0];
+  const threads = policy && blockSizeOf(policy);
+  const settings = {label, range, block: threads && operand(fromType(threads), threads.name)};
+  return {
+    runs: call.args
+      .filter((arg) => arg !== range)
+      .map((callable) => ({callable, through: `RAJA::${pattern}`, dialect, settings})),
+  };
 }
 
 /** `RAJA::forall<RAJA::cuda_exec<256>>(range, [=] RAJA_DEVICE (int i) {...})`. The policy says where it runs. */
@@ -39,28 +66,8 @@ export const raja: Recogniser = {
     RAJA_UNROLL: '',
     'RAJA_UNUSED_ARG(name)': '',
   },
-  runs(call) {
-    const [, namespace, pattern] = DISPATCH.exec(call.fullName) ?? [];
-    if (!pattern || (!namespace && (call.templateArgs.length === 0 || !call.hasHeader(HEADERS)))) return undefined;
-    const policies = call.templateArgs.slice(0, 1).flatMap((type) => partsOf(call.resolve(type)));
-    const [policy, dialect] =
-      policies.flatMap((part) =>
-        BACK_ENDS.filter(([name]) => name.test(part.name)).map(([, backEnd]) => [part, backEnd] as const),
-      )[0] ?? [];
-    if (!policy && policies.some(({name}) => HOST_POLICY.test(name))) return [];
-    // A resource may come before the range, and reducers or a name after it.
-    const range = call.args.find(
-      (arg) =>
-        !call.isLambda(arg) && !/\bresources::/.test(call.typeOf(arg)?.name ?? '') && !/^res|_res$/i.test(arg.text),
-    );
-    const label = call.args
-      .map((arg) => call.callBehind(arg))
-      .find((made) => /\b(Kernel)?Name$/.test(made?.fullName ?? ''))?.args[0];
-    const settings = {label, range, block: policy && settingOf(blockSizeOf(policy), call)};
-    return call.args
-      .filter((arg) => arg.expr !== range?.expr)
-      .map((callable) => ({callable, through: `RAJA::${pattern}`, dialect, settings}));
-  },
+  calls: [[DISPATCH, dispatch]],
+  harmless: /^RAJA::/,
   features: {barrier: /[.:]teamSync$/, atomic: /^RAJA::(atomic[A-Z]\w+|AtomicRef)$/},
   effects: [
     [/^RAJA::atomicLoad$/, ['read', 'read']],

@@ -1,98 +1,90 @@
-import type {Expr, TypeRef, Snippet} from '../../facts/expressions.js';
-import type {LaunchSetting} from '../../model/types.js';
+/** How a library says what its own calls mean: in values and events. It walks no code. */
 import type {Dialect} from '../../meaning/dialect.js';
+import type {Entity} from '../../meaning/entity.js';
+import type {LanguageTraits} from '../../meaning/language-traits.js';
+import type {CallShape} from '../../meaning/scope.js';
+import type {Type} from '../../meaning/type.js';
+import type {Arguments, Made, Operand, Value} from '../../meaning/values.js';
+import type {LaunchSetting} from '../../model/types.js';
+import type {Binding, Registration} from './binding.js';
 
-/** `rank` is how many of the grid's and the block's extents count, and `label` names a lambda, where the launch says. */
-export type Settings<V> = Partial<Record<LaunchSetting | 'rank' | 'label', V>>;
+/** `rank` is how many of the grid's and the block's extents count, and `label` is the name that the launch is given. */
+export type Settings = Partial<Record<LaunchSetting | 'rank' | 'label', Operand>>;
 
-/** A type with its aliases spelt out. A template argument that is a number or a constant has that as its name. */
-export interface NamedType {
-  name: string;
-  args?: NamedType[];
-}
+/** The name that a call goes by when its callee is a kernel, or a handle of one. */
+export const KERNEL_CALL = '(kernel)';
+export const IS_KERNEL_CALL = /^\(kernel\)$/;
 
-/** One call, as a recogniser sees it. `V` is a value that also knows which function it belongs to. */
-export interface CallView<V extends Snippet> {
-  /** The full name of what it calls outside the project. A method of an object whose type is not known is `.name`. */
+/** One call, as a library sees it. */
+export interface LibraryCall extends Arguments {
+  /** The full name of what it calls. A method of an object whose type is not known is `.name`. */
   readonly name: string;
-  /** The same, or else the qualified name of what it calls in the project, which may hold a copy of the library. */
-  readonly fullName: string;
-  /** The dialect of the function that makes the call. */
-  readonly dialect: Dialect;
-  readonly callee: V;
-  /** What the call returns. */
-  readonly result: V;
-  readonly args: V[];
-  /** What stands in `<<<...>>>`, or in the brackets of `kernel[...](...)`. */
-  readonly config: V[] | undefined;
-  readonly templateArgs: TypeRef[];
-  keyword(name: string): V | undefined;
-  /** What a field of a local struct may hold at this call. */
-  fieldOf(value: V, field: string): V[];
-  /** What a local variable is initialised with. */
-  initialValueOf(value: V): V | undefined;
-  /** The call that returns the value, also through a variable that is never assigned again. */
-  callBehind(value: V): CallView<V> | undefined;
-  /** The dialects of the functions that the value may stand for. */
-  dialectsBehind(value: V): Dialect[];
-  /** Whether the value is a lambda, written out or kept in a variable. */
-  isLambda(value: V): boolean;
-  typeOf(value: V): NamedType | undefined;
-  resolve(type: TypeRef): NamedType | undefined;
+  /** The project defines the callee, as it does if it holds a copy of the library. */
+  readonly isInProject: boolean;
+  readonly isOnDevice: boolean;
+  readonly callee: Value;
+  readonly object?: Operand;
+  /** The function that makes the call. */
+  readonly from: Entity;
+  templateArgs(): {type: Type; text: string}[];
+  /** What a pointer points to, and the whole array if that is its first element. */
+  pointee(pointer: Operand): Operand;
+  arrayAt(pointer: Operand): Value;
+  /** Where it points, for a call that stores there. */
+  placeAt(pointer: Operand): Value;
   /** Whether any file of the project includes such a header. */
   hasHeader(name: RegExp): boolean;
-  /** A value of the calling function that is not written out as such. */
-  valueOf(expr: Expr, text?: string): V;
 }
 
-/** A call that launches whatever `kernel` turns out to be. */
-export interface LaunchSite<V> {
-  /** `caller` is the function that makes the call. */
-  kernel: V[] | 'caller';
-  /** The kernel's own arguments, where they are spelt out. */
-  args?: V[];
-  /** The meaning of a setting may depend on the dialect of the kernel that is launched. */
-  settings(kernel: Dialect): Settings<V>;
+/** A launch of whatever `kernel` turns out to be. */
+export interface LaunchSite {
+  kernel: Operand;
+  /** The kernel's own arguments, where they are at hand. */
+  args?: Operand[];
+  settings: Settings;
+  /** Only the kernel's name is seen to go to this function, whose code is not read. */
+  untracedIn?: string;
 }
 
 /** How a lambda or a function object comes to run on the GPU. */
-export interface Route<V> {
-  /** The name of what runs it. */
+export interface Route extends CallShape {
+  /** The name of what runs it: a library's function, or a kernel of the project. */
   through: string;
-  settings: Settings<V>;
+  kernel?: Entity;
+  /** The label of that library. */
+  library?: string;
+  settings: Settings;
   /** Reads the settings again once a wrapper's parameters have been replaced by its caller's arguments. */
-  refine?(settings: Settings<V>): Settings<V>;
+  refine?(settings: Settings): Settings;
   /** Set if the call decides the back end. Otherwise the kernel keeps the dialect of its file. */
   dialect?: Dialect;
-  /** These two choose among a functor's `operator()`s: how many arguments it gets, and the types that its first may have. */
-  argumentCount?: number;
-  tags?: string[];
 }
 
-/** An argument that a library runs on the GPU, if it is a lambda or a function object. */
-export interface Run<V> extends Route<V> {
-  callable: V;
+export interface Callback extends Arguments {
+  callee: Operand;
+  config?: Operand[];
 }
 
-/** A library call that finds a kernel by its name. It returns the handle, or stores it through argument `into`. */
-export interface KernelLookup {
-  name: RegExp;
-  /** The argument that is the name, unless the called method's own name is. */
-  kernelName: number | 'method';
-  into?: number;
-  /** The dialects whose kernels it can find. */
-  dialects: Dialect[];
+/** What a call does. A call that a library knows does nothing else with its arguments. */
+export interface Outcome {
+  /** By default, an object that is known by this call. */
+  returns?: Value;
+  stores?: [place: Value | undefined, value: Operand][];
+  /** It puts this among the elements of a container. */
+  fills?: {place: Value | undefined; step: string; value: Operand};
+  launch?: LaunchSite;
+  /** The arguments that run on the GPU, if they are lambdas or function objects. */
+  runs?: (Route & {callable: Operand})[];
+  /** It calls this on the spot, and returns the result. */
+  calls?: Callback;
+  callsOneOf?: Callback[];
+  registers?: Registration;
+  /** What it does depends on this input, so it is asked again for each caller. */
+  waitsFor?: Value;
 }
 
-/** A macro that opens a block in which functions are bound to Python. Its first argument names the module or the namespace. */
-export interface BindingBlock {
-  macro: RegExp;
-  /** A `library` is reached as `torch.ops.name`, and a `module` by an import. */
-  kind: 'module' | 'library';
-  /** The arguments that are the variable to register with, and the dispatch key. */
-  holder: number;
-  key?: number;
-}
+/** Undefined if the call is not the library's after all. */
+export type Rule = (call: LibraryCall) => Outcome | undefined;
 
 /** A generic kernel that runs a class's `operator()`. */
 export interface ClassRunner {
@@ -106,6 +98,8 @@ export interface ClassRunner {
 /** What is known of one library. Any number of recognisers apply to one file. The tables that it shares with `Dialect` are for C++. */
 export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arrayTypes'> {
   id: string;
+  /** The language that it is called from, if not C++. */
+  language?: LanguageTraits;
   /** The library's name, which its kernels are listed under. */
   label?: string;
   /** Its row among a file's external libraries, unless `libraries.ts` has one. */
@@ -116,13 +110,20 @@ export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arra
   arrayQueries?: RegExp;
   /** The type that one of its traits gives for an argument, all three by their names. */
   typeOf?(trait: string, argument: string): string | undefined;
-  /** The launch of a kernel that is a function. */
-  match?<V extends Snippet>(call: CallView<V>): LaunchSite<V> | undefined;
-  /** The lambdas and function objects that a call runs. None, for a call of the library that runs them on the host. */
-  runs?<V extends Snippet>(call: CallView<V>): Run<V>[] | undefined;
-  bindingBlocks?: BindingBlock[];
+  /** What its calls mean in host code, by their names. `anywhere` are for device code too. */
+  calls?: [name: RegExp, rule: Rule][];
+  anywhere?: [name: RegExp, rule: Rule][];
+  /** Its other calls that launch nothing that they are given, and change no argument but through a pointer. */
+  harmless?: RegExp;
+  /** One of its objects from the arguments of a constructor, or from a braced list. `convert` gives an item a type. */
+  build?(
+    type: Type,
+    items: Arguments,
+    isBraced: boolean,
+    convert: (item: Operand, to?: Type) => Operand,
+  ): Value | undefined;
+  /** What an object that it has made calls when it is used on the GPU, as an iterator calls its lambda. */
+  carriedBy?(object: Made): Operand[];
+  binding?: Binding;
   classRunners?: ClassRunner[];
-  lookups?: KernelLookup[];
-  /** Calls that return the kernel that they are given. */
-  passesKernel?: RegExp;
 }

@@ -1,12 +1,15 @@
+import {PYTHON} from '../../meaning/language-traits.js';
+import {keywordIn, make, operand} from '../../meaning/values.js';
 import {OPENS_GRID} from '../tilelang.js';
 import {together} from './forms.js';
-import type {Recogniser} from './recogniser.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
+
+function openGrid(call: LibraryCall): Outcome {
+  const kernel = operand(make({kind: 'function', overloads: [call.from]}));
+  return call.isOnDevice
+    ? {launch: {kernel, settings: {grid: together(call.args), block: keywordIn(call, 'threads')}}}
+    : {};
+}
 
 /** `with T.Kernel(rows, columns, threads=128):` launches the function that it stands in. */
-export const tilelangGrid: Recogniser = {
-  id: 'tilelang',
-  match: (call) =>
-    OPENS_GRID.test(call.name)
-      ? {kernel: 'caller', settings: () => ({grid: together(call.args, call), block: call.keyword('threads')})}
-      : undefined,
-};
+export const tilelangGrid: Recogniser = {id: 'tilelang', language: PYTHON, anywhere: [[OPENS_GRID, openGrid]]};

@@ -1,4 +1,56 @@
-import type {Recogniser} from './recogniser.js';
+import {textOf} from '../../meaning/fold.js';
+import {homeOf, nearestTo, registryOf, type Binding} from './binding.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
+
+const LIBRARY = /^(STABLE_)?TORCH_LIBRARY(_FRAGMENT|_IMPL)?$/;
+
+const binding: Binding = {
+  blocks: [
+    {macro: /^(STABLE_)?TORCH_LIBRARY(_FRAGMENT)?$/, holder: 1},
+    {macro: /^(STABLE_)?TORCH_LIBRARY_IMPL$/, holder: 2},
+  ],
+  isGlobal: true,
+  spell: ({home = '*', path}) => [path.length > 1 ? 'torch.classes' : 'torch.ops', home, ...path].join('.'),
+  // `torch.ops.photo.dim.default` names an overload, and `torch.classes.photo.Grid.fill` a method.
+  find([torch, kind, namespace, ...rest], search) {
+    if (torch !== 'torch' || (kind !== 'ops' && kind !== 'classes') || rest.length === 0) return undefined;
+    const wanted = kind === 'ops' ? rest.slice(0, 1) : rest;
+    const ops = search.opsNamed(wanted.at(-1)!).filter(({op}) => `${op.path}` === `${wanted}`);
+    const exact = ops.find(({op}) => op.home === namespace);
+    return exact
+      ? [exact.entity]
+      : nearestTo(
+          search.from,
+          ops.flatMap(({op, entity}) => (op.home || namespace === 'aten' ? [] : entity)),
+        );
+  },
+  // `@torch.library.custom_op("photo::dim")`, or a project's own decorator around it. `register_fake` and its kin only describe an op.
+  decorates(decorator, argument) {
+    const [, home, name] = /^(\w+)::(\w+)$/.exec(argument) ?? [];
+    return name && /(op|impl|kernel)$/.test(decorator) && !/fake|abstract/.test(decorator)
+      ? {home, path: [name]}
+      : undefined;
+  },
+};
+
+function register({object, args: [first, ...rest]}: LibraryCall): Outcome | undefined {
+  const registry = registryOf(object?.value, LIBRARY);
+  if (!registry || !('block' in registry)) return registry && {waitsFor: registry};
+  const {block, path} = registry;
+  // `ns::name.overload(Tensor x) -> Tensor`, which may stand in `torch::schema(...)`.
+  const written = textOf(first?.value.kind === 'made' ? first.value.args[0]?.value : first?.value) ?? '';
+  const name = /^\s*(?:\w+::)?(\w+)/.exec(written)?.[1];
+  const key = /\b(?:DispatchKey::|(?:torch|at|c10)::k)(\w+)/.exec(rest.map(({text}) => text).join())?.[1];
+  const registers = {
+    binding,
+    home: homeOf(block),
+    path: [...path, name ?? ''],
+    key: key ?? (block.name.endsWith('_IMPL') ? block.args[1]?.text : undefined),
+    schema: written.includes('(') ? written : undefined,
+    implementation: rest.map(({value}) => value),
+  };
+  return {returns: object!.value, registers: name ? registers : undefined};
+}
 
 /** `TORCH_LIBRARY_IMPL(photo, CUDA, m) { m.impl("dim", &dim); }` */
 export const torchLibrary: Recogniser = {
@@ -9,8 +61,6 @@ export const torchLibrary: Recogniser = {
     'TORCH_SELECTIVE_NAME(name)': 'name',
     'TORCH_SELECTIVE_SCHEMA(schema)': 'schema',
   },
-  bindingBlocks: [
-    {macro: /^(STABLE_)?TORCH_LIBRARY(_FRAGMENT)?$/, holder: 1, kind: 'library'},
-    {macro: /^(STABLE_)?TORCH_LIBRARY_IMPL$/, holder: 2, key: 1, kind: 'library'},
-  ],
+  binding,
+  calls: [[/[.:](def(_static)?|impl)$/, register]],
 };

@@ -1,15 +1,23 @@
-import type {Recogniser} from './recogniser.js';
+import {PYTHON} from '../../meaning/language-traits.js';
+import {keywordIn} from '../../meaning/values.js';
+import {passing} from './forms.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
+
+function launchKernel(call: LibraryCall): Outcome | undefined {
+  const [kernel, grid] = ['kernel', 'dim'].map((name, i) => call.args[i] ?? keywordIn(call, name));
+  return (
+    kernel && {
+      launch: {kernel, settings: {grid, block: keywordIn(call, 'block_dim'), stream: keywordIn(call, 'stream')}},
+    }
+  );
+}
 
 /** `wp.launch(kernel, dim=n, inputs=[a])` and `wp.launch_tiled(kernel, dim=n, block_dim=64)` */
 export const warpLaunch: Recogniser = {
   id: 'warp',
-  match(call) {
-    const kernel = /^warp\.launch(_tiled)?$/.test(call.name) && (call.args[0] ?? call.keyword('kernel'));
-    if (!kernel) return undefined;
-    const grid = call.args[1] ?? call.keyword('dim');
-    return {
-      kernel: [kernel],
-      settings: () => ({grid, block: call.keyword('block_dim'), stream: call.keyword('stream')}),
-    };
-  },
+  language: PYTHON,
+  calls: [
+    [/^warp\.launch(_tiled)?$/, launchKernel],
+    [/^warp\.overload$/, passing()],
+  ],
 };

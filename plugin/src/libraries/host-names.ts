@@ -1,0 +1,100 @@
+/** What a call in host code means, by the recognisers of the libraries. */
+import type {Dialect} from '../meaning/dialect.js';
+import type {Entity, Unit} from '../meaning/entity.js';
+import {isText} from '../meaning/fold.js';
+import {CPP, type LanguageTraits} from '../meaning/language-traits.js';
+import type {Operand, Value} from '../meaning/values.js';
+import {memoize, memoizeWeakly} from '../model/collections.js';
+import {effectsNamed} from './device-names.js';
+import {DIALECTS} from './index.js';
+import {handleOf} from './recognisers/forms.js';
+import {RECOGNISERS} from './recognisers/index.js';
+import type {Recogniser, Rule} from './recognisers/recogniser.js';
+import {standardCpp} from './recognisers/standard-cpp.js';
+
+const recognisersOf = memoize((wanted: LanguageTraits): Recogniser[] =>
+  RECOGNISERS.filter(({language = CPP}) => language === wanted),
+);
+
+/** A library's label goes with all that it runs. */
+function labelled(rule: Rule, label: string | undefined): Rule {
+  return (call) => {
+    const outcome = rule(call);
+    return label && outcome?.runs ? {...outcome, runs: outcome.runs.map((run) => ({...run, library: label}))} : outcome;
+  };
+}
+
+const rulesByName = memoize((language: LanguageTraits) =>
+  [false, true].map((isOnDevice) =>
+    memoize((name: string): Rule[] =>
+      recognisersOf(language).flatMap(({calls = [], anywhere = [], label}) =>
+        [...anywhere, ...(isOnDevice ? [] : calls)].flatMap(([pattern, rule]) =>
+          pattern.test(name) ? labelled(rule, label) : [],
+        ),
+      ),
+    ),
+  ),
+);
+
+/** The rules that may know a call of this name. */
+export function rulesFor(language: LanguageTraits, name: string, isOnDevice: boolean): Rule[] {
+  return rulesByName(language)[Number(isOnDevice)]!(name);
+}
+
+const harmlessIn = memoize((dialect: Dialect) =>
+  memoize(
+    (name: string): boolean =>
+      !!effectsNamed(dialect)(name) || recognisersOf(dialect.language).some(({harmless}) => harmless?.test(name)),
+  ),
+);
+
+/** Whether a library function launches nothing that it is given, and changes no argument but through a pointer. */
+export function isHarmlessCall(dialect: Dialect, name: string): boolean {
+  return harmlessIn(dialect)(name);
+}
+
+const BUILDERS = RECOGNISERS.flatMap(({build}) => build ?? []);
+
+export function buildObject(...given: Parameters<(typeof BUILDERS)[number]>): Value | undefined {
+  return BUILDERS.reduce((made: Value | undefined, build) => made ?? build(...given), undefined);
+}
+
+export function carriedBy(value: Value): Operand[] {
+  const objects = value.kind === 'term' ? value.operands : [value];
+  return objects.flatMap((object) =>
+    object.kind === 'made' ? RECOGNISERS.flatMap((recogniser) => recogniser.carriedBy?.(object) ?? []) : [],
+  );
+}
+
+const NAMING = DIALECTS.filter(({namingHost}) => namingHost);
+const wordsOfFile = memoizeWeakly(({path, includes}: Unit): string =>
+  [path, ...includes.map(({name}) => name)].join(' '),
+);
+
+/** The dialects whose kernels a function seems to ask for by name, going by its path, its own name and its includes. */
+const namedBy = memoizeWeakly(({dialect, unit, qualified}: Entity): Dialect[] =>
+  dialect.isHost
+    ? NAMING.filter(({namingHost}) => namingHost!.test(qualified) || namingHost!.test(wordsOfFile(unit)))
+    : [],
+);
+
+/** A string that goes to a function whose code is not read, as in Objective-C, may be the name of a kernel to launch. */
+export function handleInUnreadCall(arg: Operand, from: Entity): Value | undefined {
+  const dialects = namedBy(from);
+  const isString = (): boolean =>
+    isText(arg.value) ||
+    (arg.value.kind === 'input' && arg.value.isArgument && /^char$|string/.test(arg.type?.()?.name ?? ''));
+  return dialects.length > 0 && isString() ? handleOf(arg, dialects, {from}) : undefined;
+}
+
+export function namesKernelsInStrings(fn: Entity): boolean {
+  return namedBy(fn).length > 0;
+}
+
+/** Whether a C++ call of this name, as it is written, may be one that a GPU library or a binding knows. */
+export const isGpuLibraryCall = memoize((name: string): boolean =>
+  recognisersOf(CPP).some(
+    (recogniser) =>
+      recogniser !== standardCpp && recogniser.calls?.some(([pattern]) => pattern.test(name.replace(/^::/, ''))),
+  ),
+);

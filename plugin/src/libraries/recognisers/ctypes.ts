@@ -1,0 +1,22 @@
+import {nearestTo} from './binding.js';
+import type {Recogniser} from './recogniser.js';
+
+const LOADS_LIBRARY = /^(ctypes\.(CDLL|PyDLL|cdll)|cffi\.FFI\.dlopen|numpy\.ctypeslib\.load_library)\b/;
+
+/** `ctypes.CDLL(path).dim(...)` calls an `extern "C"` function, and `load_inline(...).dim(...)` one that a string of its file holds. */
+export const ctypes: Recogniser = {
+  id: 'ctypes',
+  binding: {
+    spell: ({path}) => path.join('.'),
+    find(path, {from, exportsNamed}) {
+      const exported = exportsNamed(path.at(-1) ?? '');
+      if (LOADS_LIBRARY.test(path.join('.')))
+        return nearestTo(
+          from,
+          exported.filter(({isExternC}) => isExternC),
+        );
+      const inline = exported.filter(({isEmbedded, unit}) => isEmbedded && unit === from.unit);
+      return inline.length > 0 && path.includes('load_inline') ? inline : undefined;
+    },
+  },
+};

@@ -1,0 +1,104 @@
+import {anyOf, isObject, mapOptions, partOf, stepTo, withEntriesOf} from '../../meaning/choices.js';
+import {ATTRIBUTE, binary, format, isText, join} from '../../meaning/fold.js';
+import {HAS, STEP, subscript} from '../../meaning/inputs.js';
+import {PYTHON} from '../../meaning/language-traits.js';
+import {listOf, make, NOT_KNOWN, operand, recordOf, type Operand, type Value} from '../../meaning/values.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
+
+const isTable = (object: Operand | undefined): object is Operand =>
+  object?.value.kind === 'input' || (object?.value.kind === 'record' && !isObject(object.value));
+
+function bindArguments({args: [fn, ...args], keywords}: LibraryCall): Outcome {
+  const bind = (value: Value): Value =>
+    value.kind === 'function'
+      ? make({
+          ...value,
+          bound: {
+            args: [...(value.bound?.args ?? []), ...args],
+            keywords: [...(value.bound?.keywords ?? []), ...(keywords ?? [])],
+          },
+        })
+      : value.kind === 'outside'
+        ? make({kind: 'made', name: value.name, callee: value, args, keywords})
+        : value;
+  return {returns: fn && mapOptions(fn.value, bind)};
+}
+
+function lookUp({name, object, args: [key, otherwise]}: LibraryCall): Outcome | undefined {
+  if (!isTable(object) || !key) return undefined;
+  const entry = partOf(object.value, stepTo(key.value));
+  const returns = otherwise ? anyOf([entry, otherwise.value]) : entry;
+  return {
+    returns,
+    fills:
+      otherwise && name.endsWith('setdefault')
+        ? {place: object.place, step: STEP.element, value: otherwise}
+        : undefined,
+  };
+}
+
+function add({name, object, args}: LibraryCall): Outcome | undefined {
+  const last = args.at(-1);
+  const value = last && (/(extend|update)$/.test(name) ? operand(partOf(last.value, STEP.element)) : last);
+  return isTable(object) && value ? {fills: {place: object.place, step: STEP.element, value}} : undefined;
+}
+
+const anyItemOf = ({value}: Operand): Operand => operand(partOf(value, STEP.element));
+const listOfAny = (item: Value): Outcome => ({returns: listOf([], 'list', item)});
+
+/** The parts of Python's standard library that kernels and their names pass through. */
+export const standardPython: Recogniser = {
+  id: 'standard-python',
+  language: PYTHON,
+  calls: [
+    [/^getattr$/, ({args: [object, name]}) => name && {returns: binary(ATTRIBUTE, object!.value, name.value)}],
+    [/^functools\.partial$/, bindArguments],
+    [
+      /^functools\.(lru_)?cache$|^torch\.compile$/,
+      ({args: [fn]}) => (fn && fn.value.has & HAS.callable ? {returns: fn.value} : undefined),
+    ],
+    [
+      /^dict$/,
+      ({args, keywords = []}) => ({
+        returns: args.reduce(
+          (all: Value, {value}) => withEntriesOf(all, value),
+          recordOf(keywords.map(([key, entry]) => [subscript(key), entry])),
+        ),
+      }),
+    ],
+    [/^(list|tuple)$/, ({args: [items]}) => ({returns: items?.value ?? listOf([])})],
+    [
+      /^(sorted|reversed|set|filter)$/,
+      ({args}) => (args.at(-1)?.value.kind === 'record' ? listOfAny(anyItemOf(args.at(-1)!).value) : undefined),
+    ],
+    [/^enumerate$/, ({args: [items]}) => items && listOfAny(listOf([operand(NOT_KNOWN), anyItemOf(items)]))],
+    [/^zip$/, ({args}) => listOfAny(listOf(args.map(anyItemOf)))],
+    [/^str$/, ({args: [only]}) => only && {returns: join([only.value])}],
+    [
+      /^(min|max)$/,
+      ({name, args: [a, b, more], keywords}) =>
+        b && !more && !keywords ? {returns: binary(name, a!.value, b.value)} : undefined,
+    ],
+    [
+      /^\.format$/,
+      ({object, args}) =>
+        object && isText(object.value)
+          ? {
+              returns: format(
+                object.value,
+                args.map(({value}) => value),
+              ),
+            }
+          : undefined,
+    ],
+    [/^\.(get|pop|setdefault)$/, lookUp],
+    [/^\.(append|add|insert|extend|update)$/, add],
+    [/^\.values$/, ({object}) => (isTable(object) ? listOfAny(anyItemOf(object).value) : undefined)],
+    [
+      /^\.items$/,
+      ({object}) => (isTable(object) ? listOfAny(listOf([operand(NOT_KNOWN), anyItemOf(object)])) : undefined),
+    ],
+    [/^\.copy$/, ({object}) => (object?.value.kind === 'record' ? {returns: object.value} : undefined)],
+  ],
+  harmless: /^(print|isinstance|hasattr|id|len|type|repr|callable|inspect\.\w+)$/,
+};
