@@ -1,6 +1,7 @@
 import {nameOfType} from '../facts/types.js';
+import type {Entity} from '../meaning/entity.js';
 import {prefer} from '../model/collections.js';
-import type {Entity, Program} from '../languages/program.js';
+import type {Program} from './program.js';
 
 /** The class behind each of a class's bases, if the project has it. They are looked up from outside it, since a base often has the same name. */
 export function basesOf(type: Entity, {resolverOf}: Program): (Entity | undefined)[] {

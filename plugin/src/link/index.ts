@@ -1,121 +1,124 @@
-import {dialectById} from '../libraries/index.js';
-import {inheritedDialects} from '../libraries/inheritance.js';
-import type {FileFacts} from '../facts/file.js';
-import {addAll, compareText, groupBy} from '../model/collections.js';
+/** Joins the files' facts. Each pass reads the tables before it, and returns one of its own. */
+import type {Lambda} from '../facts/body.js';
+import type {Mention} from '../facts/file.js';
+import {reachedFrom, type Summary} from '../flow/summary.js';
+import type {IncludeSearch} from '../languages/cpp/includes/graph.js';
+import {languageOf} from '../languages/index.js';
+import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {warning} from '../model/diagnostics.js';
 import {isSymbol} from '../model/reference.js';
-import type {Source} from '../sources/read.js';
-import {linkBindings} from './bindings/index.js';
-import {CppResolver} from '../languages/cpp/link/resolver.js';
+import type {Tuning} from '../model/types.js';
 import {findEdges} from './edges.js';
-import {IncludeGraph, type IncludeSearch} from '../languages/cpp/includes/graph.js';
-import {findInstances} from './instances/index.js';
-import {findLaunchesByName} from './launches/by-name.js';
-import {findLaunches} from './launches/index.js';
-import {entitiesOf, toEntity, type Entity, type Program, type Resolver, type Unit} from '../languages/program.js';
-import {readDecorators} from '../languages/python/link/decorators.js';
-import {PythonResolver} from '../languages/python/link/resolver.js';
+import {findGaps} from './gaps.js';
+import {eventsIn, followHostCode} from './host-code.js';
+import {findDeviceInstances, findKernelInstances} from './instances.js';
+import {findKernelClasses} from './kernel-classes.js';
+import {findCallables, isInside, type Callables} from './lambdas.js';
+import {joinLaunches, launchesByField, plainWaysOf, toLaunch} from './launches.js';
+import {findOpCalls} from './op-calls.js';
+import {findOps} from './ops.js';
+import type {Instance, Program, Reach, Sources} from './program.js';
+import {findPassedFunctions, findReaches} from './reaches.js';
 import {decideRoles, reportUnmarked} from './roles.js';
+import {addEntities, linkLanguages, type ParsedSource} from './units.js';
 
-export interface ParsedSource extends Source {
-  facts: FileFacts;
-}
-
-function toUnit({path, text, facts}: ParsedSource, index: number): Unit {
-  const unit: Unit = {
-    index,
-    path,
-    text,
-    facts,
-    dialect: dialectById(facts.dialect),
-    includes: facts.includes,
-    entities: [],
-  };
-  unit.entities = toEntities(facts, unit);
-  return unit;
-}
-
-function toEntities({declarations, dialect}: FileFacts, unit: Unit): Entity[] {
-  const entities = declarations.map((declaration) => toEntity(declaration, unit, dialectById(dialect)));
-  for (const entity of entities) {
-    entity.owner = entities[entity.parent ?? -1];
-    if (entity.owner) (entity.owner.members ??= []).push(entity);
-  }
-  return entities;
-}
-
-/** Each source in a string is linked as a C++ file, whose entities belong to the file around it. */
-function embeddedIn(unit: Unit): Unit[] {
-  return (unit.facts.embedded ?? []).map((facts) => {
-    const entities = toEntities(facts, unit).map((entity) => Object.assign(entity, {isEmbedded: true}));
-    return {...unit, facts, entities, includes: []};
-  });
-}
-
-/** Resolves the includes of C++ files, and gives each file the dialect that follows from them. */
-function linkIncludes(units: Unit[], cpp: Unit[], search: IncludeSearch): IncludeGraph {
-  const graph = new IncludeGraph(
-    units.map(({path, includes, dialect}) => ({path, includes: dialect.language.hasMacros ? includes : []})),
-    search,
+function findTunings({units, flow, resolverOf}: Sources): Map<Entity, Tuning> {
+  const kernels = entitiesOf(units).filter((fn) => markedRoleOf(fn) === 'kernel');
+  return new Map(
+    kernels.flatMap((kernel) => {
+      const tuning = languageOf(kernel.dialect).tuningOf?.(kernel, resolverOf(kernel), flow.evaluate);
+      return tuning ? [[kernel, tuning] as const] : [];
+    }),
   );
-  for (const unit of cpp)
-    unit.includes = unit.includes.map((include, i) => ({...include, unit: units[graph.targets[unit.index]![i] ?? -1]}));
-  for (const [unit, dialect] of inheritedDialects(cpp, (file, header) => graph.closure(file.index).has(header.index)))
-    for (const holder of [unit, ...unit.entities]) holder.dialect = dialect;
-  return graph;
 }
 
-/**
- * Joins the files' facts, and uses them up: includes and imports, declarations, calls, launches and roles. `arrange` gives
- * the order in which bodies are resolved, which has no bearing on the result.
- */
-export function link(
-  sources: ParsedSource[],
-  search: IncludeSearch,
-  arrange: (bodies: Entity[]) => Entity[] = (bodies) => bodies,
-): Program {
-  const units = sources.toSorted((a, b) => compareText(a.path, b.path)).map(toUnit);
-  const byLanguage = groupBy(units, ({dialect}) => dialect.language.id);
-  const [cpp, python] = [byLanguage.get('cpp') ?? [], byLanguage.get('python') ?? []];
-  const embedded = units.flatMap(embeddedIn);
-  const resolvers = {
-    cpp: new CppResolver([...cpp, ...embedded], linkIncludes(units, cpp, search)),
-    python: new PythonResolver(python, search.root),
+/** All device code: each function as it is written, and each instance that a kernel leads to. */
+function followDeviceCode({units, flow, scopeOf}: Sources, instances: Map<Entity, Instance[]>): Summary[] {
+  const written = entitiesOf(units).filter((fn) => fn.kind === 'function' && fn.body && isMarkedForGpu(fn));
+  const ofKernels = [...instances.values()].flat().flatMap(({summary}) => summary ?? []);
+  return [...reachedFrom([...written.map((fn) => flow.summaryOf(scopeOf(fn), 'device')), ...ofKernels])];
+}
+
+/** A function no longer makes the calls of its lambdas that run on the GPU, or uses their names. */
+function ownCodeOf({indexes}: Callables): {
+  isOwn(fn: Entity, call: number): boolean;
+  mentionsOf(fn: Entity): Mention[];
+} {
+  const liftedIn = (fn: Entity, test: (index: number, lambdas: Lambda[]) => boolean): boolean =>
+    !!indexes.get(fn)?.some((index) => test(index, fn.body!.lambdas!));
+  return {
+    isOwn: (fn, call) =>
+      !liftedIn(fn, (index, lambdas) => lambdas[index]!.calls[0] <= call && call < lambdas[index]!.calls[1]),
+    mentionsOf: (fn) =>
+      fn.mentions?.filter(({lambda}) => !liftedIn(fn, (index, lambdas) => isInside(lambdas, lambda, index))) ?? [],
   };
-  const resolverOf = ({dialect}: Entity): Resolver => resolvers[dialect.language.id];
-  readDecorators(python, resolvers.python);
-  for (const {index, entities} of embedded) addAll(units[index]!.entities, entities);
+}
 
-  const bodies = entitiesOf(units).filter(({body}) => body);
-  // A function may ask for the type of a constant's value, so those come first.
-  const [constants, withCode] = [
-    bodies.filter(({kind}) => kind !== 'function'),
-    bodies.filter(({kind}) => kind === 'function'),
-  ];
-  for (const entity of [...constants, ...arrange(withCode)]) entity.targets = resolverOf(entity).resolveCalls(entity);
+/** The files' facts are used up. The order of `sources` has no bearing on the result. */
+export function link(sources: ParsedSource[], search: IncludeSearch): Program {
+  const project = linkLanguages(sources, search);
+  const {units} = project;
+  const host = followHostCode(project);
+  const callables = findCallables(project, host.all);
+  const {gpuLambdas} = callables;
+  const {ops, owners} = findOps(project, host.all);
+  const registered = [...ops].filter(([, {isRegistration}]) => isRegistration);
+  addEntities(
+    units,
+    gpuLambdas,
+    registered.map(([entity]) => entity),
+  );
 
-  const {launches: written, diagnostics: untraced} = findLaunches({units, resolverOf}, withCode);
-  const [instances, ofClasses] = findInstances(cpp, written, resolvers.cpp);
-  const launches = [...written, ...ofClasses, ...findLaunchesByName(withCode)];
-  const ofOps = linkBindings(units, launches, resolvers);
+  const ofKernels = findKernelInstances(project, host.instantiated);
+  const device = followDeviceCode(project, ofKernels);
+  const instances = new Map([...findDeviceInstances(device), ...ofKernels]);
+  const {classRunners, genericKernels, launches: ofClasses} = findKernelClasses(project, ofKernels);
+  const summaries = [...host.all, ...device];
+  const traced = [...plainWaysOf(eventsIn(summaries, 'launch')).map(toLaunch), ...callables.launches, ...ofClasses];
+  const launches = joinLaunches(
+    [...traced, ...launchesByField(host.all, traced, project)].map((launch) => ({
+      ...launch,
+      from: owners.get(launch.call) ?? launch.from,
+    })),
+  );
+
   const entities = entitiesOf(units).filter(isSymbol);
   const functions = entities.filter(({kind}) => kind === 'function');
   const callers = entitiesOf(units).filter(({kind, body}) => kind === 'function' && body);
-  const edges = [...findEdges({resolverOf, functions, launches}, callers), ...ofOps];
-  const diagnostics = units.flatMap(({path, facts}) =>
+  const {isOwn, mentionsOf} = ownCodeOf(callables);
+  const reaches = findReaches(
+    project,
+    entitiesOf(units).filter(({body}) => body),
+    isOwn,
+    summaries,
+    findOpCalls(project, ops, host.all),
+  );
+  const reachesOf = (fn: Entity): Reach[] => reaches.get(fn) ?? [];
+  const ofOps = registered.flatMap(([from, {implementations}]) =>
+    implementations.map(({fn: to}) => ({from, to, line: from.line})),
+  );
+  const edges = findEdges({...project, functions, launches, reachesOf, mentionsOf}, callers, [
+    ...ofOps,
+    ...findPassedFunctions(host.all),
+  ]);
+
+  const uses = {units, functions, edges, launches, classRunners, tunings: findTunings(project)};
+  const roles = decideRoles(uses);
+  const problems = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
-  const program = {
-    units,
+  return {
+    ...project,
+    ...uses,
     entities,
-    functions,
-    launches,
-    instances,
-    edges,
-    diagnostics: [...diagnostics, ...untraced],
-    resolverOf,
+    roleOf: (entity) => roles.get(entity),
+    callsOf: (fn) => fn.body?.calls.filter((_, index) => isOwn(fn, index)) ?? [],
+    reachesOf,
+    instancesOf: (fn) => instances.get(fn) ?? [],
+    gpuLambdas,
+    genericKernels,
+    ops,
+    gaps: findGaps(project, host, launches, ofKernels),
+    diagnostics: [...problems, ...callables.diagnostics, ...reportUnmarked(uses, roles)],
   };
-  decideRoles(program);
-  for (const fn of functions) for (const instance of instances.of(fn)) instance.fn.role = fn.role;
-  return {...program, diagnostics: [...program.diagnostics, ...reportUnmarked(program)]};
 }

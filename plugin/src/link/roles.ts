@@ -1,24 +1,28 @@
+import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {groupBy, reachable} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import type {Diagnostic, Role} from '../model/types.js';
-import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity, type Program} from '../languages/program.js';
+import type {Program} from './program.js';
+
+type Uses = Pick<Program, 'units' | 'functions' | 'edges' | 'launches' | 'tunings' | 'classRunners'>;
 
 /** Where one decorator marks kernels and their helpers alike, a helper is one that only device code uses. */
-function findHelpers({edges, launches, functions}: Program): Set<Entity> {
+function findHelpers({edges, launches, functions, tunings}: Uses): Set<Entity> {
   const launched = new Set(launches.map(({kernel}) => kernel));
   const uses = edges.filter(
-    ({from, to}) => to.mayBeDevice && from !== to && isMarkedForGpu(from) && !launched.has(to) && !to.tuning,
+    ({from, to}) =>
+      to.mayBe === 'device' && from !== to && isMarkedForGpu(from) && !launched.has(to) && !tunings.has(to),
   );
   // The methods of a class that kernels use are called on objects whose class is seldom evident.
   const methods = functions.filter(
-    (fn) => fn.mayBeDevice && fn.owner?.kind === 'class' && !launched.has(fn) && !fn.tuning,
+    (fn) => fn.mayBe === 'device' && fn.owner?.kind === 'class' && !launched.has(fn) && !tunings.has(fn),
   );
   return new Set([...uses.map(({to}) => to), ...methods]);
 }
 
 /** Where one decorator marks launchers and device code alike, host code is what leads to a launch, and what only that calls. */
-function findLaunchers({edges, launches, functions}: Program): Set<Entity> {
-  if (!functions.some(({mayBeHost}) => mayBeHost)) return new Set();
+function findLaunchers({edges, launches, functions}: Uses): Set<Entity> {
+  if (!functions.some(({mayBe}) => mayBe === 'host')) return new Set();
   const [incoming, outgoing] = [groupBy(edges, ({to}) => to), groupBy(edges, ({from}) => from)];
   const calleesOf = (fn: Entity): Entity[] =>
     outgoing.get(fn)?.flatMap(({to}) => (markedRoleOf(to) === 'kernel' ? [] : to)) ?? [];
@@ -30,11 +34,11 @@ function findLaunchers({edges, launches, functions}: Program): Set<Entity> {
     functions.filter((fn) => markedRoleOf(fn) === 'kernel'),
     calleesOf,
   );
-  return new Set([...reachable(launchers, calleesOf)].filter((fn) => fn.mayBeHost && !onDevice.has(fn)));
+  return new Set([...reachable(launchers, calleesOf)].filter((fn) => fn.mayBe === 'host' && !onDevice.has(fn)));
 }
 
 /** Where nothing marks device code, it is what the kernels reach, and what takes a work-item. */
-function inferDeviceCode({functions, edges}: Program, knownRoleOf: (fn: Entity) => Role): Map<Entity, Role> {
+function inferDeviceCode({functions, edges}: Uses, knownRoleOf: (fn: Entity) => Role): Map<Entity, Role> {
   const starts = new Set(
     functions.filter(
       (fn) => fn.dialect.infersDeviceCode && (knownRoleOf(fn) === 'kernel' || fn.params?.some(({isIndex}) => isIndex)),
@@ -61,7 +65,7 @@ function inferDeviceCode({functions, edges}: Program, knownRoleOf: (fn: Entity) 
 }
 
 /** `VENDOR_INLINE int next(int v)` is device code if device code calls it, whatever that macro is. */
-function findMarkedOutside({functions, edges}: Program, knownRoleOf: (fn: Entity) => Role): Map<Entity, Role> {
+function findMarkedOutside({functions, edges}: Uses, knownRoleOf: (fn: Entity) => Role): Map<Entity, Role> {
   const isOpen = (fn: Entity): boolean => fn.outsideMacro !== undefined && knownRoleOf(fn) === 'host';
   const calls = edges.filter(({to, isAmbiguous, isReference}) => isOpen(to) && !isAmbiguous && !isReference);
   const outgoing = groupBy(calls, ({from}) => from);
@@ -74,14 +78,14 @@ function findMarkedOutside({functions, edges}: Program, knownRoleOf: (fn: Entity
 }
 
 /** A function that uses its thread's index is GPU code. If a macro from outside marks it, and nothing runs it, it may be either kind. */
-export function reportUnmarked({functions}: Program): Diagnostic[] {
+export function reportUnmarked({functions}: Uses, roles: Map<Entity, Role>): Diagnostic[] {
   return functions
     .filter(
-      ({role, outsideMacro, mentions, dialect, lambdaFunctions}) =>
-        role === 'host' &&
-        outsideMacro &&
-        !lambdaFunctions &&
-        mentions?.some(({name}) => dialect.axisNames?.test(name)),
+      (fn) =>
+        roles.get(fn) === 'host' &&
+        fn.outsideMacro &&
+        !fn.lambdaFunctions &&
+        fn.mentions?.some(({name}) => fn.dialect.axisNames?.test(name)),
     )
     .map(({unit, line, name, outsideMacro}) =>
       warning(
@@ -93,15 +97,15 @@ export function reportUnmarked({functions}: Program): Diagnostic[] {
     );
 }
 
-/** Gives each function its role: what the source marks it as, unless its launches and its callers show otherwise. */
-export function decideRoles(program: Program): void {
+/** Each function's role: what the source marks it as, unless its launches and its callers show otherwise. */
+export function decideRoles(program: Uses): Map<Entity, Role> {
   const callables = new Set(
     program.launches.filter(({runner, kernel}) => runner ?? markedRoleOf(kernel) === 'host').map(({kernel}) => kernel),
   );
   const helpers = findHelpers(program);
   const launchers = findLaunchers(program);
   const knownRoleOf = (fn: Entity): Role =>
-    callables.has(fn) || fn.runBy
+    callables.has(fn) || program.classRunners.has(fn)
       ? 'kernel'
       : helpers.has(fn)
         ? 'device'
@@ -109,6 +113,6 @@ export function decideRoles(program: Program): void {
           ? 'host'
           : markedRoleOf(fn)!;
   const inferred = new Map([...findMarkedOutside(program, knownRoleOf), ...inferDeviceCode(program, knownRoleOf)]);
-  for (const entity of entitiesOf(program.units))
-    if (entity.kind === 'function') entity.role = inferred.get(entity) ?? knownRoleOf(entity);
+  const all = entitiesOf(program.units).filter(({kind}) => kind === 'function');
+  return new Map(all.map((fn) => [fn, inferred.get(fn) ?? knownRoleOf(fn)]));
 }

@@ -1,19 +1,22 @@
-import {RECOGNISERS} from '../../libraries/recognisers/index.js';
-import type {ClassRunner} from '../../libraries/recognisers/recogniser.js';
-import type {Call} from '../../facts/body.js';
-import type {Expr, TypeRef} from '../../facts/expressions.js';
-import {outlineOf} from '../../facts/types.js';
-import {highest} from '../../model/collections.js';
-import type {CppNames} from '../../languages/cpp/link/names.js';
-import {takesCount} from '../../languages/cpp/link/overloads.js';
-import {isMarkedForGpu, markedRoleOf, type Entity, type Instance, type Launch} from '../../languages/program.js';
+import type {Call} from '../facts/body.js';
+import type {Expr, TypeRef} from '../facts/expressions.js';
+import {outlineOf} from '../facts/types.js';
+import {TOUCH} from '../flow/summary.js';
+import {takesCount} from '../languages/cpp/link/overloads.js';
+import {RECOGNISERS} from '../libraries/recognisers/index.js';
+import type {ClassRunner} from '../libraries/recognisers/recogniser.js';
+import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
+import {STEP} from '../meaning/inputs.js';
+import {highest} from '../model/collections.js';
+import type {Instance, Launch, Program, Sources} from './program.js';
 
-const MAX_LINES = 30;
+/** A kernel that only runs a class is a few lines long. */
+const LONGEST_GENERIC_KERNEL = 30;
 
-type Runner = ClassRunner & {method: string};
+type MethodRunner = ClassRunner & {method: string};
 
 /** A kernel that only runs its template parameter: `template <class Op> __global__ void entry(typename Op::Args a) { Op{}(a); }`. */
-interface GenericKernel extends Runner {
+interface GenericKernel extends MethodRunner {
   kernel: Entity;
   /** The position of that parameter. */
   position: number;
@@ -34,8 +37,8 @@ function writtenTypeOf(expr: Expr, fn: Entity): string | undefined {
 }
 
 /** The method that a call makes on a template parameter, or on an object of it that the kernel makes itself. */
-function methodOn(param: string, {callee, isDiscarded}: Call, kernel: Entity): string | undefined {
-  if (!isDiscarded) return undefined;
+function methodOn(param: string, {callee, isStatement}: Call, kernel: Entity): string | undefined {
+  if (!isStatement) return undefined;
   if (callee.op === 'name')
     return callee.name.startsWith(`${param}::`) ? callee.name.slice(param.length + 2) : undefined;
   const object = callee.op === 'member' ? callee.of : callee;
@@ -44,13 +47,20 @@ function methodOn(param: string, {callee, isDiscarded}: Call, kernel: Entity): s
   return callee.op === 'member' ? callee.name : 'operator()';
 }
 
-function toGenericKernel(kernel: Entity): GenericKernel | undefined {
+function touchesElements(kernel: Entity, {flow, scopeOf}: Sources): boolean {
+  const {touches} = flow.summaryOf(scopeOf(kernel), 'device');
+  return [...touches].some(
+    ([{chain}, bits]) => bits & (TOUCH.read | TOUCH.written) && chain.some(({step}) => step === STEP.element),
+  );
+}
+
+function toGenericKernel(kernel: Entity, project: Sources): GenericKernel | undefined {
   const {templateParams = [], lines, body} = kernel;
-  if (markedRoleOf(kernel) !== 'kernel' || lines[1] - lines[0] > MAX_LINES) return undefined;
+  if (markedRoleOf(kernel) !== 'kernel' || lines[1] - lines[0] > LONGEST_GENERIC_KERNEL) return undefined;
   for (const [position, {name: param, isType}] of templateParams.entries()) {
     const [call, other] = isType ? body!.calls.filter((made) => methodOn(param, made, kernel)) : [];
     // It gives the class all that it is given, and so has no work of its own: it reads and writes no element.
-    if (!call || other || body!.touches?.some(({local, depth}) => local < kernel.params!.length && depth > 0)) continue;
+    if (!call || other || touchesElements(kernel, project)) continue;
     if (!kernel.params!.every((_, index) => call.args.some((arg) => arg.op === 'local' && arg.index === index)))
       continue;
     const members = body!.locals.flatMap(({type}) => {
@@ -63,21 +73,25 @@ function toGenericKernel(kernel: Entity): GenericKernel | undefined {
   return undefined;
 }
 
+function membersNamed(type: Entity, name: string, {resolverOf}: Sources): Entity[] {
+  return resolverOf(type).membersOf({name: type.qualified, pointers: 0, classes: [type]}, name);
+}
+
 /** The kernel of a class is its `operator()`, even where a static method is called that makes an object and runs it. */
-function entriesOf(type: Entity, {method, takes}: Runner, names: CppNames): Entity[] {
+function entriesOf(type: Entity, {method, takes}: MethodRunner, project: Sources): Entity[] {
   const named = (name: string): Entity[] =>
-    names.membersOf(type, name).filter((fn) => fn.body && isMarkedForGpu(fn) && takesCount(fn, takes.length));
+    membersNamed(type, name, project).filter((fn) => fn.body && isMarkedForGpu(fn) && takesCount(fn, takes.length));
   if (named(method).length === 0) return [];
   return named('operator()').length > 0 ? named('operator()') : named(method);
 }
 
 /** How many of the arguments have the types that the method takes, by name. */
-function likenessOf({takes}: Runner, entry: Entity): number {
+function likenessOf({takes}: MethodRunner, entry: Entity): number {
   return takes.filter((type, i) => type === shortTypeOf(entry.params![i]?.type)).length;
 }
 
 /** Those of a library that the project names, and does not hold. */
-function libraryRunners(entities: Entity[], own: Runner[]): Runner[] {
+function libraryRunners(entities: Entity[], own: MethodRunner[]): MethodRunner[] {
   const isNamed = (name: string): boolean =>
     entities.some(({mentions}) => mentions?.some((mention) => mention.name === name));
   return RECOGNISERS.flatMap(({classRunners = []}) => classRunners)
@@ -85,23 +99,24 @@ function libraryRunners(entities: Entity[], own: Runner[]): Runner[] {
     .map((runner) => ({...runner, method: 'operator()'}));
 }
 
-/** Marks the classes that a generic kernel is given, or that have every member that it uses. Returns the launches of the former. */
-export function findKernelClasses(
-  entities: Entity[],
-  instancesOf: (fn: Entity) => Instance[],
-  names: CppNames,
-): Launch[] {
-  const generics = entities.flatMap((fn) => (fn.kind === 'function' && fn.body && toGenericKernel(fn)) || []);
+export interface KernelClasses extends Pick<Program, 'classRunners' | 'genericKernels'> {
+  launches: Launch[];
+}
+
+/** The classes that a generic kernel is given, with their launches, and those that have every member that it uses. */
+export function findKernelClasses(project: Sources, instances: Map<Entity, Instance[]>): KernelClasses {
+  const entities = entitiesOf(project.units);
+  const generics = entities.flatMap((fn) => (fn.kind === 'function' && fn.body && toGenericKernel(fn, project)) || []);
+  const classRunners = new Map<Entity, string>();
   const launches: Launch[] = [];
   for (const generic of generics) {
     const {kernel, position} = generic;
-    kernel.delegates = true;
-    for (const {args, sites} of instancesOf(kernel)) {
-      const type = args[position]!.entity;
-      for (const entry of type?.kind === 'class' ? entriesOf(type, generic, names) : []) {
-        entry.runBy ??= kernel.qualified;
-        const runner = {name: kernel.qualified};
-        for (const {launch} of sites) launches.push({...launch, kernel: entry, args: undefined, runner});
+    for (const instance of instances.get(kernel) ?? []) {
+      const type = instance.args[position]!.entity;
+      for (const entry of type?.kind === 'class' ? entriesOf(type, generic, project) : []) {
+        if (!classRunners.has(entry)) classRunners.set(entry, kernel.qualified);
+        for (const launch of instance.launches)
+          launches.push({...launch, kernel: entry, given: undefined, runner: {name: kernel.qualified}});
       }
     }
   }
@@ -109,11 +124,11 @@ export function findKernelClasses(
   const demanding = [...generics, ...libraryRunners(entities, generics)].filter(({members}) => members.length > 0);
   for (const type of demanding.length > 0 ? entities.filter(({kind}) => kind === 'class') : []) {
     const fits = demanding
-      .filter(({members}) => members.every((member) => names.membersOf(type, member).length > 0))
-      .flatMap((generic) => entriesOf(type, generic, names).map((entry) => ({generic, entry})))
+      .filter(({members}) => members.every((member) => membersNamed(type, member, project).length > 0))
+      .flatMap((generic) => entriesOf(type, generic, project).map((entry) => ({generic, entry})))
       .filter(({generic, entry}) => likenessOf(generic, entry) > 0);
     for (const {generic, entry} of highest(fits, (fit) => likenessOf(fit.generic, fit.entry)))
-      entry.runBy ??= generic.name;
+      if (!classRunners.has(entry)) classRunners.set(entry, generic.name);
   }
-  return launches;
+  return {classRunners, genericKernels: new Set(generics.map(({kernel}) => kernel)), launches};
 }

@@ -1,0 +1,99 @@
+/** Which facts of host code the evaluator's gaps spoil. */
+import {eventsOf, type Summary} from '../flow/summary.js';
+import {isGeneric, type Entity} from '../meaning/entity.js';
+import {isField} from '../meaning/inputs.js';
+import type {Gap} from '../meaning/values.js';
+import {groupBy} from '../model/collections.js';
+import {eventsIn, type HostCode} from './host-code.js';
+import {isTelling} from './instances.js';
+import type {Instance, Launch, Program, Sources} from './program.js';
+
+/** A launch whose kernel comes from a field or a global variable in which none was found. */
+function openLaunchesIn(summaries: Summary[]): Gap[] {
+  const settled = new Set(
+    summaries.flatMap((summary) => eventsOf(summary, 'launch').map(({invocation}) => invocation.origin.call)),
+  );
+  return summaries.flatMap(({requests}) =>
+    requests.flatMap(
+      ({
+        callee: {value},
+        invocation: {
+          origin: {scope, call},
+          via,
+          launch,
+          config,
+        },
+      }) => {
+        const isLaunch = launch ? launch.untracedIn === undefined : config && !scope.fn.dialect.language.isDynamic;
+        const isStored =
+          value.kind === 'input' && (value.root.kind !== 'argument' || value.chain.some(({step}) => isField(step)));
+        return isLaunch && isStored && !via && !settled.has(call)
+          ? {reason: 'no kernel was found in the variable that it launches', within: scope.fn, line: call.line}
+          : [];
+      },
+    ),
+  );
+}
+
+/** A kernel that goes to code that is not read may be launched there. */
+function lostKernelsIn(summaries: Summary[], launches: Launch[]): Gap[] {
+  const launchesAt = groupBy(launches, ({call}) => call);
+  return eventsIn(summaries, 'handover').flatMap(({callable, site: {scope, call}, name, isLost, gap}) => {
+    if (
+      callable.kind === 'closure' ||
+      !isLost ||
+      launchesAt.get(call)?.some(({kernel}) => kernel.qualified === callable.qualified)
+    )
+      return [];
+    const reason = `\`${callable.name}\` is passed to ${name ? `\`${name}\`` : 'a call'}, ${gap ? `and ${gap.reason}` : 'where it could not be followed'}`;
+    return {reason, within: scope.fn, line: call.line};
+  });
+}
+
+function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {
+  return new Map(gaps.toReversed());
+}
+
+export function findGaps(
+  {flow}: Sources,
+  host: HostCode,
+  launches: Launch[],
+  instances: Map<Entity, Instance[]>,
+): Program['gaps'] {
+  const events = host.all.flatMap((summary) => eventsOf(summary, 'gap'));
+  const all = [...events.map(({gap}) => gap), ...openLaunchesIn(host.all), ...lostKernelsIn(host.all, launches)];
+  const cuts = host.instantiated.flatMap((summary) =>
+    eventsOf(summary, 'gap').flatMap(({gap, isCut}) => (isCut ? gap : [])),
+  );
+  const doubts = host.instantiated.flatMap(({events: own}) =>
+    own.flatMap((event): [Entity, Gap][] => {
+      const target =
+        event.kind === 'call'
+          ? event.summary.scope.fn
+          : event.kind === 'launch' || event.kind === 'instance'
+            ? event.kernel
+            : undefined;
+      return target && 'doubt' in event && event.doubt && isGeneric(target) ? [[target, event.doubt]] : [];
+    }),
+  );
+  const open = [...instances].flatMap(([kernel, own]): [Entity, Gap][] => {
+    const [launch] = own.filter((instance) => !isTelling(instance)).flatMap((instance) => instance.launches);
+    return launch
+      ? [
+          [
+            kernel,
+            {reason: 'the template arguments of a launch are not known', within: launch.from, line: launch.call.line},
+          ],
+        ]
+      : [];
+  });
+  return {
+    runs: firstOfEach(all.map((gap) => [gap.within, gap])),
+    instances: firstOfEach([
+      ...[...firstOfEach([...cuts.map((gap): [Entity, Gap] => [gap.within, gap]), ...doubts])].flatMap(([fn, gap]) =>
+        flow.graph.kernelsBehind(fn).map((kernel): [Entity, Gap] => [kernel, gap]),
+      ),
+      ...open,
+    ]),
+  };
+}

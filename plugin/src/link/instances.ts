@@ -1,0 +1,102 @@
+/** Which instances of its templates a project has. */
+import {BUDGET} from '../flow/budget.js';
+import type {Flow} from '../flow/index.js';
+import {eventsOf, type Summary} from '../flow/summary.js';
+import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
+import type {Resolver, Scope} from '../meaning/scope.js';
+import {isClosed, isConcrete, type Type} from '../meaning/type.js';
+import {groupBy} from '../model/collections.js';
+import {eventsIn} from './host-code.js';
+import {plainWaysOf, toLaunch} from './launches.js';
+import type {Argument, Instance, Sources} from './program.js';
+
+function toArgument(resolver: Resolver, param: string, type: Type | undefined, isTop: boolean = true): Argument {
+  if (!type) return {text: param, isOpen: true};
+  const [entity, rival] = type.classes ?? type.functions ?? [];
+  const {args} = type;
+  // A default that is itself a template only repeats the others: `class Base = Traits<T, N>`.
+  const parts =
+    isTop && args && entity?.kind === 'class' && !entity.specializes
+      ? resolver.argumentsOf(entity, type).filter(([name, arg], i) => name && (i < args.length || !arg?.args))
+      : undefined;
+  return {
+    text: resolver.spell(type) || (type.isPack ? '' : param),
+    isOpen: !isConcrete(type),
+    isExact: isClosed(type) && !args,
+    value: type.value,
+    entity: rival ? undefined : entity,
+    parts: parts?.map(([name, arg]) => [name, toArgument(resolver, name, arg, false)]),
+  };
+}
+
+function argumentsOf({fn, bindings, resolver}: Scope): Argument[] {
+  return resolver.argumentsOf(fn, bindings).map(([name, type]) => toArgument(resolver, name, type));
+}
+
+/** An instance of which no argument is known tells nothing. */
+export function isTelling({args}: Instance): boolean {
+  return args.some(({isOpen, entity}) => !isOpen || entity !== undefined);
+}
+
+/** A kernel's instances are outlined in their order, for as long as its budget lasts. The others are listed without their features. */
+function withOutlines(instances: Instance[], flow: Flow): Instance[] {
+  const end = flow.eventCount + BUDGET.outlines;
+  return instances.map((instance) => ({
+    ...instance,
+    summary: flow.eventCount < end ? flow.summaryOf(instance.scope, 'outline') : undefined,
+  }));
+}
+
+/** The instances of kernels that host code launches or names, each with what its device code does. */
+export function findKernelInstances({flow, resolverOf}: Sources, summaries: Summary[]): Map<Entity, Instance[]> {
+  const launches = plainWaysOf(eventsIn(summaries, 'launch')).filter(
+    ({isAmbiguous, invocation}) => !isAmbiguous && invocation.launch?.untracedIn === undefined,
+  );
+  const named = summaries.flatMap((summary) => eventsOf(summary, 'instance'));
+  const table = new Map<Entity, Instance[]>();
+  for (const [kernel, events] of groupBy(
+    [...launches, ...named].filter(({doubt}) => !doubt),
+    (event) => event.kernel,
+  )) {
+    if (!isGeneric(kernel) && !kernel.specializes) continue;
+    const resolver = resolverOf(kernel);
+    const keyOf = ({bindings}: Pick<Scope, 'bindings'>): string =>
+      `${Array.from(bindings, ([name, type]) => `${name}=${resolver.spell(type)}`).sort()}`;
+    const all = Array.from(groupBy(events, keyOf).values(), (same): Instance => {
+      const scope = resolver.scopeOf(kernel, same[0]!.bindings);
+      return {
+        scope,
+        args: argumentsOf(scope),
+        launches: same.flatMap((event) => (event.kind === 'launch' ? toLaunch(event) : [])),
+      };
+    });
+    // `auto k = scale<4>;` leaves to its launch the arguments that are deduced.
+    const isSettled = (instance: Instance): boolean =>
+      instance.launches.length > 0 || instance.args.every(({isOpen}) => !isOpen);
+    const instances = all.some(({launches: own}) => own.length > 0) ? all.filter(isSettled) : all;
+    table.set(kernel, kernel.body ? withOutlines(instances, flow) : instances);
+  }
+  return table;
+}
+
+/** The instances of device functions that these summaries have. */
+export function findDeviceInstances(summaries: Summary[]): Map<Entity, Instance[]> {
+  const instantiated = summaries.filter(({scope}) => scope.bindings.size > 0 && markedRoleOf(scope.fn) !== 'kernel');
+  const toInstance = (summary: Summary): Instance => {
+    let args: Argument[] | undefined;
+    return {
+      scope: summary.scope,
+      summary,
+      launches: [],
+      get args() {
+        return (args ??= argumentsOf(summary.scope));
+      },
+    };
+  };
+  return new Map(
+    Array.from(
+      groupBy(instantiated, ({scope}) => scope.fn),
+      ([fn, own]) => [fn, own.map(toInstance)],
+    ),
+  );
+}

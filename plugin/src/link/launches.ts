@@ -1,0 +1,78 @@
+/** One row for each launch in the sources, however many instances and paths lead through it. */
+import {patternsOf} from '../flow/stored.js';
+import type {LaunchEvent, Summary} from '../flow/summary.js';
+import type {Settings} from '../libraries/recognisers/recogniser.js';
+import {anyOf} from '../meaning/choices.js';
+import {markedRoleOf, type Entity} from '../meaning/entity.js';
+import {groupBy, numbering, prefer, unique} from '../model/collections.js';
+import type {Launch, Sources} from './program.js';
+
+export function toLaunch({kernel, site, invocation, settings, isAmbiguous}: LaunchEvent): Launch {
+  const {via, launch, args, keywords} = invocation;
+  const {fn} = site.scope;
+  return {
+    kernel,
+    // A kernel that opens its own grid is launched by the function that makes it.
+    from: kernel === fn && launch && fn.owner?.kind === 'function' ? fn.owner : fn,
+    call: site.call,
+    via,
+    given: {args, keywords},
+    settings,
+    isAmbiguous,
+    isUntraced: launch?.untracedIn !== undefined || undefined,
+  };
+}
+
+/** The settings that several launches spell alike, each with any of their values. */
+export function commonSettings(all: Settings[]): Settings {
+  const [first = {}] = all;
+  if (all.length < 2) return first;
+  return Object.fromEntries(
+    Object.entries(first).flatMap(([name, setting]) => {
+      const each = all.map((settings) => settings[name as keyof Settings]);
+      return each.every((other) => other?.text === setting.text)
+        ? [[name, {...setting, value: anyOf(each.map((other) => other!.value))}]]
+        : [];
+    }),
+  );
+}
+
+/** A wrapper that launches in several ways is described by its `<<<...>>>`. */
+export function plainWaysOf(events: LaunchEvent[]): LaunchEvent[] {
+  return [...groupBy(events, ({site}) => site.call).values()].flatMap((atCall) =>
+    [...groupBy(atCall, ({kernel}) => kernel).values()].flatMap((same) =>
+      prefer(same, ({invocation}) => invocation.config),
+    ),
+  );
+}
+
+/** Joins the launches of one kernel at one place that have the same grid and block. A macro may write several in one place. */
+export function joinLaunches(launches: Launch[]): Launch[] {
+  const numberOf = numbering<Entity>();
+  const keyOf = ({kernel, from, call, settings}: Launch): string =>
+    [numberOf(kernel), from.unit.index, call.line, call.at, settings.grid?.text, settings.block?.text].join(' ');
+  return Array.from(groupBy(launches, keyOf).values(), (same) => {
+    const sure = prefer(same, ({isAmbiguous}) => !isAmbiguous);
+    return {...sure[0]!, settings: commonSettings(sure.map(({settings}) => settings))};
+  }).sort((a, b) => a.from.unit.index - b.from.unit.index || a.call.line - b.call.line);
+}
+
+/** Where an open launch reads its kernel from a field that no path was seen to fill, it may be any that is stored there and has no other launch. */
+export function launchesByField(summaries: Summary[], known: Launch[], {flow}: Sources): Launch[] {
+  const launched = new Set(known.map(({kernel}) => kernel));
+  return summaries.flatMap(({requests}) =>
+    requests.flatMap(({callee: {value}, invocation: {site, via, launch, config}}) => {
+      const held = value.kind === 'input' && !via && (launch ?? config) ? flow.stored.anywhereAt(value) : [];
+      const kernels = held.flatMap((one) =>
+        one.kind === 'function'
+          ? one.overloads
+          : one.kind === 'handle'
+            ? patternsOf(one.name).flatMap((name) => flow.kernelsNamed(one, name))
+            : [],
+      );
+      return unique(kernels)
+        .filter((kernel) => markedRoleOf(kernel) === 'kernel' && !launched.has(kernel))
+        .map((kernel) => ({kernel, from: site.scope.fn, call: site.call, settings: {}}));
+    }),
+  );
+}

@@ -1,0 +1,113 @@
+/** The names under which Python calls into the project. */
+import {readDocstring} from '../comments/docstring.js';
+import type {Call} from '../facts/body.js';
+import type {Declaration} from '../facts/file.js';
+import {lambdaOf} from '../flow/escapes.js';
+import type {FlowEvent, Summary} from '../flow/summary.js';
+import {BINDINGS} from '../libraries/recognisers/index.js';
+import {entitiesOf, markedRoleOf, toEntity, type Entity} from '../meaning/entity.js';
+import type {Type} from '../meaning/type.js';
+import {partsOf, type Closure, type Value} from '../meaning/values.js';
+import {groupBy, unique, uniqueBy} from '../model/collections.js';
+import {eventsIn} from './host-code.js';
+import type {Op, Sources} from './program.js';
+
+type Registered = FlowEvent & {kind: 'registration'};
+
+export interface Ops {
+  ops: Map<Entity, Op>;
+  /** The op whose lambda makes a call. What that launches, the op launches. */
+  owners: Map<Call, Entity>;
+}
+
+/** The functions inside any wrappers around their pointers: `as_op<&dim>`, `with_checks(&dim)`. */
+function functionsIn(value: Value): Entity[] {
+  const inTypes = (types: Iterable<Type> = []): Entity[] =>
+    [...types].flatMap((type) => type.functions ?? inTypes(type.args));
+  if (value.kind === 'type') return inTypes([value.type]);
+  if (value.kind === 'function') return inTypes(value.explicit).length > 0 ? inTypes(value.explicit) : value.overloads;
+  return [
+    ...(value.kind === 'closure' ? inTypes(value.scope.bindings.values()) : []),
+    ...partsOf(value).flatMap(functionsIn),
+  ];
+}
+
+/** The calls of the lambda that a registration has for its function, by their indexes. */
+function ownCallsOf({registration, site}: Registered): number[] | undefined {
+  const lambda = registration.implementation.find(
+    (value) => value.kind === 'closure' && value.scope.fn === site.scope.fn,
+  );
+  const [from = 0, to = 0] = lambda ? lambdaOf(lambda as Closure).calls : [];
+  return lambda && Array.from({length: to - from}, (_, i) => from + i);
+}
+
+function implementationsOf(event: Registered): Entity[] {
+  const called = ownCallsOf(event)
+    ?.map((call) => event.site.scope.targetOf(call))
+    .flatMap(({callees, isAmbiguous}) => (isAmbiguous ? [] : callees));
+  return unique(
+    called?.filter((fn) => markedRoleOf(fn) !== 'kernel') ?? event.registration.implementation.flatMap(functionsIn),
+  );
+}
+
+function toOp(group: Registered[]): [Entity, Op] {
+  const {
+    registration: {binding, home, path},
+    site: {scope, call},
+  } = group.find(({registration}) => registration.schema) ?? group[0]!;
+  const schemas = unique(group.flatMap(({registration}) => registration.schema?.replace(/\s+/g, ' ').trim() ?? []));
+  const docstring = group.map(({registration}) => registration.docstring).find(Boolean);
+  const implementations = group.flatMap((event) =>
+    implementationsOf(event).map((fn) => ({key: event.registration.key, fn})),
+  );
+  const declaration: Declaration = {
+    kind: 'function',
+    name: path.at(-1)!,
+    scope: [...(home ? [home] : []), ...path.slice(0, -1)].join('::'),
+    line: call.line,
+    lines: [call.line, call.endLine ?? call.line],
+    markedAs: 'host',
+    params: [],
+    condition: call.condition,
+    doc: docstring ? readDocstring(docstring, {}) : undefined,
+  };
+  const op = {
+    binding,
+    home,
+    path,
+    schema: schemas.join('\n') || undefined,
+    implementations: uniqueBy(implementations, ({key, fn}) => `${key} ${fn.unit.index} ${fn.line}`),
+    isRegistration: true,
+  };
+  return [toEntity(declaration, scope.fn.unit), op];
+}
+
+/** A decorator may make an op of a Python function. */
+function decoratedOps({units}: Sources): [Entity, Op][] {
+  return entitiesOf(units).flatMap((fn) =>
+    (fn.kind === 'function' ? (fn.outer?.calls ?? []) : []).flatMap(({callee, args: [first]}) =>
+      BINDINGS.flatMap((binding): [Entity, Op][] => {
+        const name =
+          callee.op === 'name' && first?.op === 'literal'
+            ? binding.decorates?.(callee.name, `${first.value}`)
+            : undefined;
+        return name ? [[fn, {...name, binding, implementations: []}]] : [];
+      }),
+    ),
+  );
+}
+
+export function findOps(project: Sources, summaries: Summary[]): Ops {
+  const events = eventsIn(summaries, 'registration');
+  // A module with no name is told from others by its file.
+  const keyOf = ({registration: {binding, home, path}, site}: Registered): string =>
+    `${!!binding.isGlobal} ${home ?? (binding.isGlobal ? '' : site.scope.fn.unit.path)} ${path}`;
+  const owners = new Map<Call, Entity>();
+  const registered = Array.from(groupBy(events, keyOf).values(), (group) => {
+    const [entity, op] = toOp(group);
+    for (const event of group.filter(({site}) => site.scope.fn.unit === entity.unit))
+      for (const call of ownCallsOf(event) ?? []) owners.set(event.site.scope.fn.body!.calls[call]!, entity);
+    return [entity, op] as const;
+  });
+  return {ops: new Map([...registered, ...decoratedOps(project)]), owners};
+}
