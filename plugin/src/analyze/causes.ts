@@ -1,5 +1,6 @@
 import {excludes, implies, type Condition, type Test} from '../facts/conditions.js';
-import type {Entity} from '../languages/program.js';
+import type {Summary} from '../flow/summary.js';
+import type {Entity} from '../meaning/entity.js';
 import type {Axis, Feature} from '../model/types.js';
 
 /** Something that a function has if it, or anything it calls, has it. `opaque` is code that can't be seen. */
@@ -9,7 +10,7 @@ export type Trait = Feature | Axis | 'grid-stride' | 'opaque';
 export interface Cause {
   line: number;
   name?: string;
-  callee?: Entity;
+  callee?: Summary;
   /** An `#if` on the way, beyond the function's own. */
   condition?: Condition;
 }

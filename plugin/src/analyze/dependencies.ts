@@ -1,4 +1,5 @@
-import {externalOf, type Entity, type Program} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import {groupBy, reachable, unique} from '../model/collections.js';
 
 /** What an entity's meaning rests on, beside what it calls: the constants, macros and types that it names. */
@@ -7,7 +8,13 @@ function namedBy(entity: Entity, program: Program): Entity[] {
   const tested = [condition?.text ?? '', ...directives].flatMap((text) => text.match(/\b[A-Z_][A-Z_\d]+\b/g) ?? []);
   const resolver = program.resolverOf(entity);
   const named = [...mentions.map(({name}) => name), ...tested].flatMap((name) => resolver.lookup(name, entity));
-  const passed = program.instances.of(entity).flatMap(({args}) => args.flatMap((arg) => arg.entity ?? []));
+  const passed = program
+    .instancesOf(entity)
+    .flatMap(({scope}) =>
+      [...scope.bindings.values()].flatMap(({classes, functions}) =>
+        (classes ?? functions)?.length === 1 ? (classes ?? functions)! : [],
+      ),
+    );
   // A class's fields are its layout, and an enumerator's value may count on from the others.
   const parts =
     kind === 'class' || kind === 'enum' ? members.filter((member) => /^(field|enumerator)$/.test(member.kind)) : [];
@@ -17,10 +24,15 @@ function namedBy(entity: Entity, program: Program): Entity[] {
 }
 
 /** The methods that a call on an object of unknown type may reach, among those of the classes that its function names. */
-function guessedFrom(fn: Entity, named: Entity[]): Entity[] {
-  const unresolved = new Set(fn.body?.calls.map((_, index) => externalOf(fn, index)));
+function guessedFrom(fn: Entity, named: Entity[], program: Program): Entity[] {
+  const unresolved = new Set(
+    fn.body?.calls.map(
+      ({callee}, index) =>
+        callee.op === 'member' && program.scopeOf(fn).targetOf(index).callees.length === 0 && callee.name,
+    ),
+  );
   return named.flatMap(({kind, members = []}) =>
-    kind === 'class' ? members.filter(({name, body}) => body && unresolved.has(`.${name}`)) : [],
+    kind === 'class' ? members.filter(({name, body}) => body && unresolved.has(name)) : [],
   );
 }
 
@@ -29,10 +41,10 @@ export function findDependencies(program: Program): Map<Entity, Entity[]> {
   const calls = groupBy(program.edges, ({from}) => from);
   const found = new Map<Entity, Entity[]>();
   reachable(
-    program.functions.filter(({role}) => role === 'kernel'),
+    program.functions.filter((fn) => program.roleOf(fn) === 'kernel'),
     (entity) => {
       const named = namedBy(entity, program);
-      const own = entity.kind === 'function' ? [...named, ...guessedFrom(entity, named)] : named;
+      const own = entity.kind === 'function' ? [...named, ...guessedFrom(entity, named, program)] : named;
       found.set(entity, own);
       return [...own, ...(calls.get(entity) ?? []).map(({to}) => to)];
     },

@@ -1,89 +1,79 @@
-import {isArray} from '../facts/types.js';
-import type {Bound, Entity, Instance, Launch, Program, Runner} from '../languages/program.js';
-import {agreed, append, groupBy, memoize, prefer} from '../model/collections.js';
+import {isArray, withoutReference} from '../facts/types.js';
+import type {Request, Summary} from '../flow/summary.js';
+import {isOnGpu, type Launch, type Program, type Runner} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
+import type {Root} from '../meaning/inputs.js';
+import type {Gap} from '../meaning/values.js';
+import {agreed, groupBy, memoize, prefer, reachable} from '../model/collections.js';
 import {FEATURES} from '../model/constants.js';
-import {isGpuFunction} from '../model/reference.js';
-import {AXES, type Access, type Axis, type Feature, type LaunchSetting} from '../model/types.js';
-import {AccessFinder} from './access/finder.js';
+import {AXES, type Access, type Axis, type Fact, type Feature} from '../model/types.js';
+import {accessesIn, type Accesses} from './access.js';
 import {isForDebugging, offer, type Traits} from './causes.js';
 import {findDependencies} from './dependencies.js';
-import {Evaluator} from './evaluate.js';
+import {DeviceCode} from './device-code.js';
+import {findDeviceGaps} from './gaps.js';
 import {inferType} from './infer.js';
-import {allInstancesOf, exactFormOf, mergeAccess, mergeMemory} from './instances.js';
+import {mergeAccess, mergeMemory} from './instances.js';
 import {findMemory, type Memory} from './memory.js';
-import {findTraits} from './traits.js';
 import {findOperations, type Operation} from './operations.js';
+import {findTraits} from './traits.js';
 import {findTwins} from './twins.js';
+import {unknownCallsIn} from './unknown-calls.js';
 
-const MAX_TRAMPOLINE_LINES = 30;
-/** Where a template's text leaves an access open, up to this many instances are asked. */
-const MAX_COMPARED_INSTANCES = 32;
+/** A kernel that only works out an index and calls another's code is a few lines long. */
+const LONGEST_TRAMPOLINE = 30;
 const NO_TRAITS: Traits = new Map();
 
 /** What the code shows about each kernel and device function. All of it is certain: the rest is undefined. */
 export class Analysis {
-  readonly evaluator: Evaluator;
-  readonly memoryOf: (kernel: Entity) => Memory;
   /** What each entity that a kernel rests on names, beside what it calls. */
   readonly dependencies: Map<Entity, Entity[]>;
   readonly operations: Map<Entity, Operation>;
-  private readonly traits: Map<Entity, Traits>;
-  private readonly access: AccessFinder;
-  private readonly runners = new Map<Entity, Runner[]>();
+  private readonly code: DeviceCode;
+  private readonly traits: Map<Summary, Traits>;
+  private readonly launches: Map<Entity, Launch[]>;
   private readonly twins: Map<Entity, Entity[]>;
 
   constructor(
     private readonly program: Program,
     chosenOperations: Record<string, string[]>,
   ) {
-    this.evaluator = new Evaluator(program);
+    const {functions, roleOf} = program;
+    this.code = new DeviceCode(program);
     this.dependencies = findDependencies(program);
-    this.traits = findTraits(program, this.evaluator);
-    this.access = new AccessFinder(program);
-    // Asked now and in order, so that the depth limit gives the same answers whoever asks first.
-    for (const fn of program.functions.filter(isGpuFunction)) fn.params!.forEach((_, i) => this.accessOf(fn, i));
-    for (const {kernel, runner} of program.launches) if (runner) append(this.runners, kernel, runner);
-    // A kernel in plain C++ is a portability layer's, and so belongs to no one back end.
-    const kernels = program.functions.filter(
-      ({role, isDeclaration, dialect}) => role === 'kernel' && !isDeclaration && !dialect.isHost,
+    this.traits = findTraits(
+      functions.filter((fn) => isOnGpu(fn, program)).flatMap((fn) => this.summariesOf(fn)),
+      this.code,
+      program,
     );
+    this.launches = groupBy(program.launches, ({kernel}) => kernel);
+    // A kernel in plain C++ is a portability layer's, and so belongs to no one back end.
+    const kernels = functions.filter((fn) => roleOf(fn) === 'kernel' && !fn.isDeclaration && !fn.dialect.isHost);
     this.twins = findTwins(kernels);
     this.operations = findOperations(kernels, this.twins, program, chosenOperations);
-    const references = groupBy(
-      program.edges.filter(({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && to.role !== 'kernel'),
-      ({from}) => from,
-    );
-    const referenced = (fn: Entity): Entity[] => references.get(fn.origin ?? fn)?.map(({to}) => to) ?? [];
-    this.memoryOf = memoize((kernel) =>
-      mergeMemory(
-        findMemory(kernel.origin ? kernel : exactFormOf(kernel, program), referenced, program, this.evaluator),
-        allInstancesOf(kernel, program).map(({fn}) => this.memoryOf(fn)),
-      ),
-    );
+  }
+
+  /** A function as it is written, and each of its instances that was followed. */
+  private summariesOf(fn: Entity): Summary[] {
+    return [this.code.of(fn), ...this.program.instancesOf(fn).flatMap(({summary}) => summary ?? [])];
   }
 
   /** What one function or instance has by its own calls. Chains of causes run through these. */
-  causesIn(fn: Entity): Traits {
-    return this.traits.get(fn) ?? NO_TRAITS;
+  causesIn(summary: Summary): Traits {
+    return this.traits.get(summary) ?? NO_TRAITS;
   }
 
   /** A template has what its text has, and what any of its instances has. */
-  traitsOf(fn: Entity): Traits {
-    const exact = exactFormOf(fn, this.program);
-    const instances = exact === fn ? this.program.instances.of(fn) : [];
-    return instances.length > 0 ? this.mergedTraitsOf(fn) : this.causesIn(exact);
-  }
-
-  private readonly mergedTraitsOf = memoize((fn: Entity): Traits => {
-    const traits = new Map(this.causesIn(fn));
-    for (const instance of this.program.instances.of(fn))
-      for (const [trait, cause] of this.causesIn(instance.fn)) offer(traits, trait, cause);
+  readonly traitsOf = memoize((fn: Entity): Traits => {
+    const [own, ...instances] =
+      isOnGpu(fn, this.program) && !fn.definitions ? this.summariesOf(fn).map((summary) => this.causesIn(summary)) : [];
+    const traits = instances.length > 0 ? new Map(own) : (own ?? NO_TRAITS);
+    for (const instance of instances) for (const [trait, cause] of instance) offer(traits, trait, cause);
     return traits;
   });
 
   /** Without those of a debugging build. */
-  usesOf(fn: Entity): Feature[] {
-    const traits = this.traitsOf(fn);
+  usesIn(traits: Traits): Feature[] {
     return FEATURES.filter((feature) => traits.has(feature) && !isForDebugging(traits.get(feature)!));
   }
 
@@ -92,98 +82,112 @@ export class Analysis {
     const axes = AXES.filter((axis) => this.traitsOf(fn).has(axis));
     // What runs a lambda may give it an index in any parameter.
     const isGivenIndex =
-      ((fn.enclosing ?? this.runners.has(fn)) && !fn.dialect.indexParam) || fn.dialect.terms.indexing;
+      ((fn.enclosing ?? this.launches.get(fn)?.some(({runner}) => runner)) && !fn.dialect.indexParam) ||
+      fn.dialect.terms.indexing;
     return axes.length === 0 && (isGivenIndex || this.traitsOf(fn).has('opaque')) ? undefined : axes;
   }
 
-  accessOf(fn: Entity, param: number): Access | undefined {
-    const own = this.access.accessOf(exactFormOf(fn, this.program), param);
-    return own ?? mergeAccess(this.fewInstancesOf(fn).map((instance) => this.access.accessOf(instance, param)));
+  readonly memoryIn = memoize((summary: Summary): Memory => findMemory(summary, this.code, this.program));
+
+  readonly memoryOf = memoize((kernel: Entity): Memory =>
+    mergeMemory(this.memoryIn(this.code.of(kernel)), this.code.allInstancesOf(kernel).map(this.memoryIn)),
+  );
+
+  /** Where a template's text leaves an access open, its instances may agree on one. */
+  private settle(fn: Entity, ask: (accesses: Accesses) => Access | undefined): Access | undefined {
+    return (
+      fn.body &&
+      (ask(accessesIn(this.code.of(fn))) ??
+        mergeAccess(this.code.fewInstancesOf(fn).map((instance) => ask(accessesIn(instance)))))
+    );
   }
 
-  private fewInstancesOf(fn: Entity): Entity[] {
-    const instances = allInstancesOf(fn, this.program);
-    return instances.length > MAX_COMPARED_INSTANCES ? [] : instances.map((instance) => instance.fn);
+  accessOf(fn: Entity, param: number): Access | undefined {
+    return this.isByValue(fn, param)
+      ? fn.body && accessesIn(this.code.of(fn)).of(param)
+      : this.settle(fn, (accesses) => accesses.of(param));
   }
 
   /** The fields of a parameter that is a struct, with the access of those that are pointers. */
   fieldsOf(kernel: Entity, param: number): {field: Entity; isPointer: boolean; access?: Access}[] {
     const {type, isIndex} = kernel.params![param]!;
-    const resolver = this.program.resolverOf(kernel);
-    const fieldsIn = (fn: Entity): Entity[] => (type && !isIndex && resolver.fieldsOf?.(type, fn)) || [];
-    const instances = this.fewInstancesOf(kernel);
+    const fieldsIn = ({scope}: Summary): Entity[] => (type && !isIndex ? scope.fieldsOf(type) : []);
+    const instances = this.code.allInstancesOf(kernel);
     const isOneClass = agreed(instances.map((instance) => fieldsIn(instance).at(-1))) !== undefined;
-    const fields = fieldsIn(isOneClass ? instances[0]! : kernel);
-    const pointers = fields.filter((field) => {
-      const {rank, isView} = resolver.shapeOf(field.type, field);
-      return isView || (!!rank && !isArray(field.type));
+    const fields = fieldsIn(isOneClass ? instances[0]! : this.code.of(kernel)).map((field) => {
+      const {rank, isView} = this.program.scopeOf(field).shapeOf(field.type);
+      return {field, isPointer: !!isView || (!!rank && !isArray(field.type))};
     });
-    if (pointers.length === 0) return [];
-    const [own, ...each] = [exactFormOf(kernel, this.program), ...instances].map((fn) =>
-      this.access.fieldAccessOf(fn, param, pointers),
-    );
-    return fields.map((field) => {
-      const i = pointers.indexOf(field);
-      return {field, isPointer: i >= 0, access: own![i] ?? mergeAccess(each.map((accesses) => accesses[i]))};
+    const withAccess = (one: (typeof fields)[number]): typeof one & {access?: Access} => ({
+      ...one,
+      access: one.isPointer ? this.settle(kernel, (accesses) => accesses.ofField(param, one.field)) : undefined,
     });
-  }
-
-  /** An instance's launches, with their settings in the terms of the instance that makes each. */
-  launchesOf({sites}: Instance): Launch[] {
-    return sites.map(({launch, frame}) => {
-      const inFrame = (value: Bound | undefined): Bound | undefined =>
-        value && value.within === frame.origin ? {...value, within: frame} : value;
-      const {block, sharedMemory} = launch.settings;
-      return {...launch, settings: {...launch.settings, block: inFrame(block), sharedMemory: inFrame(sharedMemory)}};
-    });
-  }
-
-  /** The size of an instance's blocks, where all its launches agree on a constant one. */
-  threadsOf(instance: Instance): number | undefined {
-    return agreed(this.launchesOf(instance).map((launch) => this.threadsPerBlock(launch)));
-  }
-
-  dynamicSharedBytes({settings: {sharedMemory}}: Launch): number | undefined {
-    return sharedMemory ? this.evaluator.numberOf(sharedMemory, sharedMemory.within) : 0;
+    return fields.some(({isPointer}) => isPointer) ? fields.map(withAccess) : [];
   }
 
   /** Whether the parameter is a plain number, which can only be an input. */
   isByValue(fn: Entity, param: number): boolean {
-    const {isNumber, isReference} = this.access.subjectOf(fn, param);
+    const {type, isCaptured} = fn.params![param]!;
+    const {isNumber, isReference} = this.program.scopeOf(fn).shapeOf(isCaptured ? withoutReference(type) : type);
     return isNumber && !isReference;
   }
 
   inferredTypeOf(fn: Entity, param: number): string | undefined {
-    return inferType(fn, param);
+    return inferType(this.code.of(fn), param);
+  }
+
+  /** All the device code that a function or one of its instances may run. */
+  private readonly reachedBy = memoize((fn: Entity): Set<Summary> =>
+    reachable(this.summariesOf(fn), (summary) => this.code.linksOf(summary).map(({callee}) => callee)),
+  );
+
+  unknownCallsOf(kernel: Entity): string[] {
+    return unknownCallsIn(this.reachedBy(kernel)).map(({name}) => name);
+  }
+
+  /** Why each of a function's lists may lack something. */
+  gapsOf(fn: Entity): Partial<Record<Fact, Gap>> {
+    const {gaps, roleOf} = this.program;
+    const own = {runs: gaps.runs.get(fn), instances: gaps.instances.get(fn)};
+    return roleOf(fn) === 'kernel' && fn.body
+      ? {...own, ...findDeviceGaps(this.code.of(fn), this.reachedBy(fn), (param) => !this.accessOf(fn, param))}
+      : own;
   }
 
   /** What runs a kernel that is a lambda or a functor: that of its first launch, or of the first that was traced. */
   runnerOf(kernel: Entity): Runner | undefined {
-    const [launched] = prefer(this.runners.get(kernel) ?? [], ({isUntraced}) => !isUntraced);
-    return launched ?? (kernel.runBy ? {name: kernel.runBy} : undefined);
+    const [launch] = prefer(
+      this.launches.get(kernel)?.filter(({runner}) => runner) ?? [],
+      ({isUntraced}) => !isUntraced,
+    );
+    const name = this.program.classRunners.get(kernel);
+    return launch?.runner ?? (name ? {name} : undefined);
+  }
+
+  /** Whether it hands the whole of its work to a lambda or a functor that it is given: `if (i < n) body(i);` */
+  delegates(kernel: Entity): boolean {
+    const {enclosing, params} = kernel;
+    const isGiven = (root: Root): boolean =>
+      root.kind === 'argument' &&
+      (enclosing
+        ? root.takesAnyType && enclosing.params!.some(({name}) => name === params![root.position]?.name)
+        : root.takesAnyType);
+    const isDelegation = ({callee: {value}, invocation}: Request): boolean =>
+      value.kind === 'input' && isGiven(value.root) && !!invocation.site.call.isStatement;
+    return (
+      this.program.genericKernels.has(kernel) || (!!kernel.body && this.code.of(kernel).requests.some(isDelegation))
+    );
   }
 
   /** Whether a kernel is only the few lines that work out an index and call another's code with it. */
   isTrampoline(kernel: Entity): boolean {
     const [first, last] = kernel.lines;
-    return !!kernel.delegates && last - first < MAX_TRAMPOLINE_LINES && this.usesOf(kernel).length === 0;
+    return (
+      last - first < LONGEST_TRAMPOLINE && this.delegates(kernel) && this.usesIn(this.traitsOf(kernel)).length === 0
+    );
   }
 
   twinsOf(kernel: Entity): Entity[] {
     return this.twins.get(kernel) ?? [];
-  }
-
-  /** The extents of one of a launch's settings, where all are constant. */
-  extentsOf({settings}: Launch, setting: LaunchSetting): number[] | undefined {
-    const {[setting]: value, rank} = settings;
-    const count = rank ? (this.evaluator.numberOf(rank, rank.within) ?? NaN) : undefined;
-    const extents = value && this.evaluator.extentsOf(value, value.within)?.slice(0, count);
-    return extents?.length && extents.every((extent) => extent !== undefined && extent > 0)
-      ? (extents as number[])
-      : undefined;
-  }
-
-  threadsPerBlock(launch: Launch): number | undefined {
-    return launch.kernel.dialect.terms.blockUnit ? undefined : this.extentsOf(launch, 'block')?.reduce((a, b) => a * b);
   }
 }

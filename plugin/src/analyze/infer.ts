@@ -1,58 +1,53 @@
-import type {Entity} from '../languages/program.js';
-import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
-import {paramIndexOf, touchesThroughAliases} from './access/touches.js';
+/** The types of Numba's untyped parameters. */
+import {eventsOf, type Summary} from '../flow/summary.js';
+import {isField, STEP, type Input} from '../meaning/inputs.js';
+import {agreed} from '../model/collections.js';
+import {accessesIn} from './access.js';
 
-interface ArrayType {
-  element?: string;
-  rank?: number;
-  /** It has this many axes or more. */
-  least: number;
-}
+const DECLARED = /^([\w.]+)(?:\[([:\d, ]+)\])?$/;
 
-const MAX_DEPTH = 8;
-
-/** By function, parameter and depth of calls, since many paths lead to the same helper. */
-const inferred = memoizeWeakly((fn: Entity) =>
-  memoize((index: number) => memoize((depth: number) => inferArray(fn, index, depth))),
-);
-
-function inferArray(fn: Entity, index: number, depth: number): ArrayType {
-  const declared = /^([\w.]+)(?:\[([:\d, ]+)\])?$/.exec(fn.params?.[index]?.type?.text ?? '');
-  if (declared) return {element: declared[1], rank: declared[2]?.split(',').length ?? 0, least: 0};
-  const exact: ArrayType[] = [];
-  const ranks: number[] = [];
-  let least = 0;
-  for (const {use, depth: subscripts, slices = 0, viaField, isComputed} of depth > MAX_DEPTH
-    ? []
-    : touchesThroughAliases(fn, index, () => true)) {
-    const taken = subscripts - slices;
-    least = Math.max(least, taken);
-    // Device code has no array arithmetic, so what is computed with or assigned to is one element.
-    if (
-      subscripts > 0 &&
-      slices === 0 &&
-      (use === 'read' || use === 'write' || use === 'update' || use === 'store' || isComputed)
-    )
-      ranks.push(taken);
-    if (typeof use !== 'object' || !('call' in use) || viaField || isComputed) continue;
-    const {callees} = fn.targets![use.call]!;
-    const inner =
-      callees.length === 1 ? inferred(callees[0]!)(paramIndexOf(callees[0]!, use.arg))(depth + 1) : undefined;
-    if (inner?.rank !== undefined) ranks.push(taken + inner.rank);
-    // Numba converts a number to the callee's type, but never an array.
-    if (inner?.element && inner.rank) exact.push(inner);
-  }
-  const rank = ranks.length > 0 ? Math.max(...ranks) : undefined;
-  return {
-    element: agreed(exact.map(({element}) => element)),
-    rank: rank !== undefined && rank >= least ? rank : undefined,
-    least,
+/** The typed parameters that an array, or a row of it, is passed on to, each with the subscripts on the way. */
+function typedReceiversOf(summary: Summary, index: number): {element: string; rank: number; taken: number}[] {
+  const seen = new Set<Input>();
+  const follow = (within: Summary, position: number, taken: number): ReturnType<typeof typedReceiversOf> => {
+    const own = within.inputs[position];
+    const [, element, axes] = DECLARED.exec(within.scope.fn.params![position]?.type?.text ?? '') ?? [];
+    if (element) return [{element, rank: axes?.split(',').length ?? 0, taken}];
+    if (!own || seen.size === seen.add(own).size) return [];
+    return eventsOf(within, 'call').flatMap(({summary: callee, args = []}) =>
+      args.flatMap((arg, i) =>
+        arg?.kind === 'input' && arg.root === own.root && !arg.chain.some(({step}) => isField(step))
+          ? follow(callee, i, taken + arg.chain.filter(({step}) => step === STEP.element).length)
+          : [],
+      ),
+    );
   };
+  return follow(summary, index, 0);
 }
 
 /** The type of an untyped array parameter, from its subscripts and from typed callees: `float32[:, :]` or `array[:]`. */
-export function inferType(fn: Entity, index: number): string | undefined {
-  if (!fn.dialect.language.isUntyped || fn.dialect.pointerCalls || fn.params![index]!.type) return undefined;
-  const {element = 'array', rank} = inferArray(fn, index, 0);
-  return rank ? `${element}[${Array<string>(rank).fill(':').join(', ')}]` : undefined;
+export function inferType(summary: Summary, index: number): string | undefined {
+  const {dialect, params} = summary.scope.fn;
+  if (!dialect.language.isDynamic || dialect.pointerCalls || params![index]!.type) return undefined;
+  const subscripts = accessesIn(summary)
+    .subscriptsOf(index)
+    .map(({steps, isElement}) => {
+      const own = steps.some(isField) ? steps.slice(0, steps.findIndex(isField)) : steps;
+      // Device code has no array arithmetic, so what is computed with or assigned to is one element.
+      return {
+        taken: own.filter((step) => step === STEP.element).length,
+        isElement: isElement && own.length > 0 && own === steps && own.at(-1) !== STEP.slice,
+      };
+    });
+  const typed = typedReceiversOf(summary, index);
+  const ranks = [
+    ...subscripts.flatMap(({taken, isElement}) => (isElement ? taken : [])),
+    ...typed.map(({taken, rank}) => taken + rank),
+  ];
+  const rank = Math.max(0, ...ranks);
+  // Numba converts a number to the callee's type, but never an array.
+  const element = agreed(typed.flatMap((receiver) => (receiver.rank > 0 ? receiver.element : []))) ?? 'array';
+  return rank > 0 && subscripts.every(({taken}) => taken <= rank)
+    ? `${element}[${Array<string>(rank).fill(':').join(', ')}]`
+    : undefined;
 }

@@ -1,21 +1,7 @@
 /** How the facts of a function's instances add up to those of the function. */
-import {isGeneric} from '../languages/cpp/link/templates.js';
-import type {Entity, Instance, Program} from '../languages/program.js';
 import {agreed, groupBy, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import type {Memory} from './memory.js';
-
-/** A plain function has one instance, which knows the arguments of the templates that it calls. */
-export function exactFormOf(fn: Entity, {instances}: Program): Entity {
-  const [only] = isGeneric(fn) ? [] : instances.of(fn);
-  return only?.isFollowed ? only.fn : fn;
-}
-
-/** A template's instances, if they are all known. Otherwise none. */
-export function allInstancesOf(fn: Entity, {instances}: Program): Instance[] {
-  const all = isGeneric(fn) && !instances.isPartial(fn) ? instances.of(fn) : [];
-  return all.every(({isFollowed}) => isFollowed) ? all : [];
-}
 
 export function mergeAccess(each: (Access | undefined)[]): Access | undefined {
   const used = unique(each).filter((access) => access !== 'unused');

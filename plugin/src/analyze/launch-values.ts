@@ -1,44 +1,53 @@
-import {partsOf, type Expr, type Snippet} from '../facts/expressions.js';
-import type {Entity, Launch} from '../languages/program.js';
-import type {Evaluator} from './evaluate.js';
-
-const MAX_VALUES = 40;
+/** The assignments that a launch rests on. */
+import type {Launch} from '../link/program.js';
+import type {Definition, Operand} from '../meaning/values.js';
+import {unique} from '../model/collections.js';
 
 /** The arguments that choose what is compiled: template arguments, and in Python `constexpr` ones and options. */
-function compiledArguments({kernel, call}: Launch): [name: string, value: Snippet][] {
-  const {callee, args, texts = [], keywords = []} = call;
+function compiledArguments({kernel, call, given}: Launch): [name: string, value: Pick<Operand, 'text' | 'rests'>][] {
+  const {callee} = call;
   const written = callee.op === 'name' && call.config ? callee.args : undefined;
-  if (written) return [['template arguments', {expr: callee, text: written.map(({text}) => text).join(', ')}]];
+  if (written) return [['template arguments', {text: written.map(({text}) => text).join(', ')}]];
   const {params = [], dialect} = kernel;
   const isCompiled = (name: string): boolean =>
     params.find((param) => param.name === name)?.type?.text.endsWith('constexpr') ??
     !params.some((param) => param.name === name);
-  const positional = args.map((expr, i): [string, Snippet] => [params[i]?.name ?? '', {expr, text: texts[i] ?? ''}]);
+  const positional = given?.args.map((arg, i): [string, Operand] => [params[i]?.name ?? '', arg]) ?? [];
   const isSetting = (name: string): boolean => Object.values(dialect.configKeywords ?? {}).includes(name);
   return dialect.configKeywords && call.config
-    ? [...positional, ...keywords].filter(([name]) => name && isCompiled(name) && !isSetting(name))
+    ? [...positional, ...(given?.keywords ?? [])].filter(([name]) => name && isCompiled(name) && !isSetting(name))
     : [];
 }
 
-/** All that a launch's settings rest on, each as `name = value`. A variable that is assigned twice has both values. */
-export function valuesOf(launch: Launch, evaluator: Evaluator): string[] {
-  const values = new Set<string>();
-  const seen = new Set<Expr>();
-  const note = (name: string, {expr, text}: Snippet, within: Entity): void => {
-    if (text) values.add(`${name} = ${text}`);
-    follow(expr, within);
-  };
-  const follow = (expr: Expr, within: Entity): void => {
-    if (values.size >= MAX_VALUES || seen.size === seen.add(expr).size) return;
-    const local = expr.op === 'local' ? within.body!.locals[expr.index]! : undefined;
-    const definition = local ? undefined : evaluator.definitionOf(expr, within);
-    if (definition) note(definition.name, definition, definition.within);
-    if (local?.init) note(local.name, local.init, within);
-    for (const set of local?.sets ?? []) note(set.field ? `${local!.name}.${set.field}` : local!.name, set, within);
-    for (const part of expr.op === 'call' ? within.body!.calls[expr.index]!.args : partsOf(expr)) follow(part, within);
-  };
+/** These and all that they rest on, each before its own. `goesOn` says through which. */
+function behind(definitions: Definition[], goesOn: (definition: Definition) => boolean): Definition[] {
+  const found = new Map<string, Definition>();
+  const seen = new Set<Definition>();
+  const stack = definitions.toReversed();
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const key = `${next.name} = ${next.text}`;
+    if (seen.size === seen.add(next).size || !goesOn(next)) continue;
+    if (next.text && !found.has(key)) found.set(key, next);
+    stack.push(...next.rests.toReversed());
+  }
+  return [...found.values()];
+}
+
+/** The definitions that a setting rests on, nearest first. A variable that may have several has none. */
+export function definitionsBehind(setting: Operand | undefined): Definition[] {
+  return behind(setting?.rests ?? [], ({text, isRange}) => text !== '' && !isRange);
+}
+
+/** All that a launch's settings rest on, each as `name = value`. A variable that may have either of two values has both. */
+export function valuesOf(launch: Launch): string[] {
   const {range, grid, block, sharedMemory} = launch.settings;
-  for (const setting of [range, grid, block, sharedMemory]) if (setting) follow(setting.expr, setting.within);
-  for (const [name, value] of compiledArguments(launch)) note(name, value, launch.from);
-  return [...values];
+  const spell = (rests: Definition[] = []): string[] =>
+    behind(rests, () => true).map(({name, text, isRange}) => `${name} ${isRange ? 'in' : '='} ${text}`);
+  return unique([
+    ...[range, grid, block, sharedMemory].flatMap((setting) => spell(setting?.rests)),
+    ...compiledArguments(launch).flatMap(([name, {text, rests}]) => [
+      ...(text ? [`${name} = ${text}`] : []),
+      ...spell(rests),
+    ]),
+  ]);
 }

@@ -1,10 +1,16 @@
-import {spaceOfType, type Dialect} from '../meaning/dialect.js';
 import type {Call, Local} from '../facts/body.js';
-import type {TypeRef, Snippet} from '../facts/expressions.js';
+import type {Snippet, TypeRef} from '../facts/expressions.js';
 import {annotatedType} from '../facts/types.js';
-import type {Entity, Program, Target} from '../languages/program.js';
+import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
+import {KERNEL_CALL} from '../libraries/recognisers/recogniser.js';
+import type {Program} from '../link/program.js';
+import {spaceOfType, type Dialect} from '../meaning/dialect.js';
+import type {Entity} from '../meaning/entity.js';
+import {numberOf} from '../meaning/fold.js';
+import type {Layout, Scope} from '../meaning/scope.js';
 import {memoize, memoizeWeakly, reachable, unique, uniqueBy} from '../model/collections.js';
-import type {Evaluator} from './evaluate.js';
+import type {DeviceCode} from './device-code.js';
+import {countOf} from './extents.js';
 import {isUnderstood} from './traits.js';
 
 export interface Allocation {
@@ -32,110 +38,104 @@ function elementOf(type: TypeRef): TypeRef {
   return type.kind === 'array' ? elementOf(type.of) : type;
 }
 
+function layoutIn(scope: Scope, type: TypeRef, {flow}: Program): Layout | undefined {
+  return scope.layoutOf(type, ({expr, isUnsure}, within) =>
+    isUnsure ? undefined : numberOf(flow.evaluate(expr, within).value),
+  );
+}
+
 /** `__shared__ float tile[32][33];` */
 function declaredAllocation(
   {name, line, type, isExtern, isUnsettled, condition}: Local,
-  fn: Entity,
-  evaluator: Evaluator,
+  scope: Scope,
+  program: Program,
 ): Allocation {
-  const layout = evaluator.layoutOf(type!, fn);
+  const layout = layoutIn(scope, type!, program);
   return {
     space: isExtern ? 'dynamic-shared' : 'shared',
     name,
     type: type!.text,
-    bytes: isExtern || condition?.text !== fn.condition?.text ? undefined : layout?.bytes,
-    elementBytes: evaluator.layoutOf(elementOf(type!), fn)?.bytes,
+    bytes: isExtern || condition?.text !== scope.fn.condition?.text ? undefined : layout?.bytes,
+    elementBytes: layoutIn(scope, elementOf(type!), program)?.bytes,
     alignment: layout?.alignment,
     isUnsettled,
-    within: fn,
+    within: scope.fn,
     line,
   };
 }
 
 /** `tile = cuda.shared.array((32, 33), float32)` */
 function calledAllocation(
-  {name, line, init}: Local,
-  fn: Entity,
+  call: Call,
+  external: string,
+  scope: Scope,
   program: Program,
-  evaluator: Evaluator,
   {allocators}: Dialect,
 ): Allocation | undefined {
-  const index = init?.expr.op === 'call' ? init.expr.index : -1;
-  const [, kind, order] = allocators?.find(([pattern]) => pattern.test(fn.targets?.[index]?.external ?? '')) ?? [];
-  if (!kind) return undefined;
-  const {args, texts, keywords = []} = fn.body!.calls[index]!;
+  const {args, texts, keywords = [], results: [name, other] = [], line} = call;
+  const [, kind, order] = allocators?.find(([pattern]) => pattern.test(external)) ?? [];
+  if (!kind || !name || other || !/^\w+$/.test(name)) return undefined;
   const argument = (i: number, keyword: RegExp): Snippet | undefined =>
     args[i] ? {expr: args[i], text: texts![i]!} : keywords.find(([key]) => keyword.test(key))?.[1];
   const shape = argument(order ? 1 : 0, /^(shape|size|layout)$/);
+  const size = shape && program.flow.evaluate(shape.expr, scope).value;
   const dtype = argument(order ? 0 : 1, /^(dtype|element_ty(pe)?)$/);
   const element = dtype && annotatedType(dtype.text.replace(/["']/g, ''));
-  const layout = element && evaluator.layoutOf(element, fn);
-  const isDynamic =
-    kind === 'shared' && shape !== undefined && (evaluator.numberOf(shape, fn) === 0 || shape.text === 'None');
+  const layout = element && layoutIn(scope, element, program);
+  const isDynamic = kind === 'shared' && size?.kind === 'constant' && !size.value;
   return {
     space: isDynamic ? 'dynamic-shared' : kind,
     name,
-    type: `${element ? program.resolverOf(fn).spellElement(element, fn) : ''}[${isDynamic ? '' : shape?.text.replace(/^[([](.*?),?[)\]]$/, '$1')}]`,
-    bytes: (shape && layout && (evaluator.countOf(shape, fn) ?? NaN) * layout.bytes) || undefined,
+    type: `${element ? scope.resolver.spellElement(element, scope.fn) : ''}[${isDynamic ? '' : shape?.text.replace(/^[([](.*?),?[)\]]$/, '$1')}]`,
+    bytes: (layout && (countOf(size) ?? NaN) * layout.bytes) || undefined,
     elementBytes: layout?.bytes,
     alignment: layout?.alignment,
-    within: fn,
+    within: scope.fn,
     line,
   };
 }
 
-function allocationsOf(
-  fn: Entity,
-  program: Program,
-  evaluator: Evaluator,
-  dialect: Dialect = fn.dialect,
-): Allocation[] {
-  return (fn.body?.locals ?? []).flatMap((local) =>
-    local.space === 'shared'
-      ? declaredAllocation(local, fn, evaluator)
-      : (calledAllocation(local, fn, program, evaluator, dialect) ?? []),
-  );
-}
+const allocationsIn = memoizeWeakly((program: Program) =>
+  memoize((summary: Summary): Allocation[] => [
+    ...uniqueBy(eventsOf(summary, 'allocation'), ({local}) => local).map(({local, scope}) =>
+      declaredAllocation(local, scope, program),
+    ),
+    ...uniqueBy(summary.scope.fn.dialect.allocators ? eventsOf(summary, 'outside') : [], ({site}) => site.call).flatMap(
+      ({site: {call, scope}, name}) => calledAllocation(call, name, scope, program, scope.fn.dialect) ?? [],
+    ),
+  ]),
+);
 
-function calleesOf(fn: Entity, withGuesses: boolean): Entity[] {
-  return (fn.targets ?? []).flatMap(({callees, isAmbiguous}) =>
-    isAmbiguous && !withGuesses ? [] : callees.filter(({role}) => role !== 'kernel'),
-  );
-}
-
-/** Whether a call can add no shared memory beyond what was found. A functor or a library's collective may have its own. */
+/** Whether a call out of the project can add no shared memory beyond what was found. A functor or a library's collective may have its own. */
 function isAccountedFor(
-  {callee, isImplicit, condition, line}: Call,
-  {callees, external}: Target,
-  fn: Entity,
-  shared: Allocation[],
+  {
+    name,
+    site: {
+      call,
+      scope: {fn},
+    },
+  }: OutsideEvent,
   all: Allocation[],
 ): boolean {
-  if (callees.length > 0)
-    return condition?.text === fn.condition?.text || shared.every(({within}) => within.role === 'kernel');
-  if (external === undefined) {
-    const isConversion =
-      callee.op === 'name' &&
-      (callee.type !== undefined || !!fn.templateParams?.some(({name, isType}) => isType && name === callee.name));
-    return (
-      !!isImplicit ||
-      isConversion ||
-      (callee.op === 'local' && fn.body!.locals[callee.index]!.init?.expr.op === 'lambda')
-    );
-  }
-  if (fn.dialect.allocators?.some(([name]) => name.test(external)))
+  const {callee, isImplicit, line} = call;
+  const isConversion =
+    callee.op === 'name' &&
+    (callee.type !== undefined || !!fn.templateParams?.some((param) => param.isType && param.name === callee.name));
+  if (fn.dialect.allocators?.some(([pattern]) => pattern.test(name)))
     return all.some((allocation) => allocation.within === fn && allocation.line === line);
   return (
     !!isImplicit ||
-    isUnderstood(fn.dialect)(external) ||
+    isConversion ||
+    name === KERNEL_CALL ||
+    isUnderstood(fn.dialect)(name) ||
     /^(std|cuda|(nvcuda::)?wmma)::|^numba\.cuda\.|^cooperative_groups::(?!(this_)?thread_block::(reduce|\w+_scan))/.test(
-      external,
+      name,
     )
   );
 }
 
 /** The shared arrays that a launch provides: through a parameter's type, or by an allocation that it passes. */
-function providedTo(kernel: Entity, program: Program, evaluator: Evaluator): Allocation[] {
+function providedTo(kernel: Entity, program: Program): Allocation[] {
   const typed = kernel
     .params!.filter(({type}) => spaceOfType(kernel.dialect, type) === 'shared')
     .map(({name, type}): Allocation => ({
@@ -146,9 +146,14 @@ function providedTo(kernel: Entity, program: Program, evaluator: Evaluator): All
       line: kernel.line,
     }));
   const launches = kernel.dialect.takesAllocations ? program.launches.filter((launch) => launch.kernel === kernel) : [];
-  const passed = launches.flatMap(({from, args = []}) =>
-    allocationsOf(from, program, evaluator, kernel.dialect).filter(({name}) =>
-      args.some((arg) => arg.op === 'local' && from.body!.locals[arg.index]!.name === name),
+  const passed = launches.flatMap(({from, given}) =>
+    (given?.args ?? []).flatMap(
+      ({value}) =>
+        (value.kind === 'made' &&
+          value.call &&
+          from.body?.calls.includes(value.call) &&
+          calledAllocation(value.call, value.name, program.scopeOf(from), program, kernel.dialect)) ||
+        [],
     ),
   );
   return [
@@ -169,36 +174,45 @@ const variablesIn = memoizeWeakly((program: Program) =>
 );
 
 /** What a kernel keeps in shared, local and constant memory, with the functions that it calls. */
-export function findMemory(
-  kernel: Entity,
-  referenced: (fn: Entity) => Entity[],
-  program: Program,
-  evaluator: Evaluator,
-): Memory {
-  const sure = reachable([kernel], (fn) => [...calleesOf(fn, false), ...referenced(fn)]);
-  const possible = [...reachable(sure, (fn) => calleesOf(fn, true))];
-  const provided = providedTo(kernel, program, evaluator);
-  const allocations = [...provided, ...[...sure].flatMap((fn) => allocationsOf(fn, program, evaluator))];
-  const variables = unique([...sure].flatMap((fn) => variablesIn(program)(fn.origin ?? fn)));
+export function findMemory(start: Summary, code: DeviceCode, program: Program): Memory {
+  const kernel = start.scope.fn;
+  const calleesOf = (summary: Summary, withGuesses: boolean): Summary[] =>
+    code
+      .linksOf(summary)
+      .flatMap(({callee, rivals}) =>
+        (rivals.length > 0 && !withGuesses) || program.roleOf(callee.scope.fn) === 'kernel' ? [] : callee,
+      );
+  const sure = reachable([start], (summary) => calleesOf(summary, false));
+  const provided = providedTo(kernel, program);
+  const own = allocationsIn(program);
+  const allocations = [...provided, ...[...sure].flatMap(own)];
+  const variables = unique([...sure].flatMap(({scope}) => variablesIn(program)(scope.fn)));
 
   const shared = allocations.filter(({space}) => space === 'shared');
-  const isClear = (fn: Entity): boolean =>
-    !!fn.body &&
-    !fn.body.hasGaps &&
-    (sure.has(fn) || fn.body.locals.every(({space}) => space !== 'shared')) &&
-    fn.body.calls.every((call, i) => isAccountedFor(call, fn.targets![i]!, fn, shared, allocations));
-  // Each instance of a template has its own copy.
-  const isSettled = ({bytes, within, isUnsettled}: Allocation): boolean =>
+  const isInKernel = shared.every(({within}) => program.roleOf(within) === 'kernel');
+  // Each instance of a template has its own copy, so those of one that is not instantiated can't be counted.
+  const isSettled = ({bytes, within, isUnsettled}: Allocation, {scope}: Summary): boolean =>
     !!bytes &&
-    (within === kernel || !!within.origin || !within.templateParams) &&
+    (within === kernel || scope.bindings.size > 0 || !within.templateParams) &&
     !(isUnsettled && (shared.length > 1 || within.templateParams));
+  const isClear = (summary: Summary): boolean =>
+    !!summary.scope.fn.body &&
+    own(summary).every(
+      (allocation) => allocation.space !== 'shared' || (sure.has(summary) && isSettled(allocation, summary)),
+    ) &&
+    summary.events.every((event) =>
+      event.kind === 'outside'
+        ? isAccountedFor(event, allocations)
+        : event.kind === 'call'
+          ? isInKernel || event.site.call.condition?.text === summary.scope.fn.condition?.text
+          : event.kind !== 'gap',
+    );
   // Beside memory that its launch provides, a total of none would mislead.
   const isKnown =
     !kernel.dialect.hidesShared &&
     (provided.length === 0 || shared.length > 0) &&
-    possible.every(isClear) &&
     !variables.some(({space}) => space === 'shared') &&
-    shared.every(isSettled);
+    [...reachable(sure, (summary) => calleesOf(summary, true))].every(isClear);
   const total = shared.reduce(
     (offset, {bytes = 0, alignment = 1}) => Math.ceil(offset / alignment) * alignment + bytes,
     0,

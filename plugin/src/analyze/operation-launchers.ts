@@ -1,5 +1,6 @@
 /** What the names of host functions say about the kernels that they launch. */
-import type {Entity, Program} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import {append, groupBy, highest, reachable, unique} from '../model/collections.js';
 import {MEANINGFUL, plainWordsOf} from './operation-words.js';
 
@@ -14,11 +15,12 @@ class Launchers {
   private readonly below: Map<Entity, {to: Entity}[]>;
 
   constructor(
-    {edges, launches}: Program,
+    private readonly program: Program,
     private readonly operationOf: OperationOf,
   ) {
+    const {edges, launches, roleOf} = program;
     const links = [
-      ...edges.filter(({from, isAmbiguous}) => from.role === 'host' && !isAmbiguous),
+      ...edges.filter(({from, isAmbiguous}) => roleOf(from) === 'host' && !isAmbiguous),
       ...launches.map(({from, kernel}) => ({from, to: kernel})),
     ];
     this.above = groupBy(links, ({to}) => to);
@@ -26,8 +28,9 @@ class Launchers {
   }
 
   /** `op_norm_fused` does more than `norm`. */
-  private namedBy({name, role}: Entity): string | undefined {
-    return role === 'kernel' || /fused/i.test(name) ? undefined : this.operationOf(name);
+  private namedBy(fn: Entity): string | undefined {
+    const {name} = fn;
+    return this.program.roleOf(fn) === 'kernel' || /fused/i.test(name) ? undefined : this.operationOf(name);
   }
 
   /**
@@ -37,7 +40,9 @@ class Launchers {
   operationsAbove(kernels: Entity[], own: string): string[] {
     const otherOf = (fn: Entity): string | undefined => (this.namedBy(fn) === own ? undefined : this.namedBy(fn));
     const callersOf = (fn: Entity): Entity[] => (otherOf(fn) ? [] : (this.above.get(fn) ?? []).map(({from}) => from));
-    const ends = [...reachable(kernels, callersOf)].filter((fn) => fn.role !== 'kernel' && callersOf(fn).length === 0);
+    const ends = [...reachable(kernels, callersOf)].filter(
+      (fn) => this.program.roleOf(fn) !== 'kernel' && callersOf(fn).length === 0,
+    );
     return ends.every(otherOf) ? unique(ends.map((fn) => otherOf(fn)!)) : [];
   }
 
@@ -52,7 +57,7 @@ class Launchers {
     return new Map(
       [...operations].map((operation) => [
         operation,
-        [...reachable(named.get(operation) ?? [], calleesOf)].filter(({role}) => role === 'kernel'),
+        [...reachable(named.get(operation) ?? [], calleesOf)].filter((fn) => this.program.roleOf(fn) === 'kernel'),
       ]),
     );
   }

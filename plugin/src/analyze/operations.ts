@@ -1,5 +1,6 @@
 /** Gathers the kernels that do one thing, in all their variants and in all back ends. */
-import {calledNames, titleOf, type Entity, type Program} from '../languages/program.js';
+import {calledNames, titleOf, type Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import {groupBy, highest, memoize, reachable, unique} from '../model/collections.js';
 import {fileNameOf, shortNameOf} from '../model/ids.js';
 import {followLaunchers} from './operation-launchers.js';
@@ -60,10 +61,10 @@ function gatherVariants(groups: Map<string, NamedKernel[]>): void {
 }
 
 /** The operations that end a kernel's host names, its template arguments or the constants that it names: `OP_UNARY_CLAMP`. */
-function namedBy(kernel: Entity, row: string, {instances}: Program, operations: Map<string, string>): string[] {
-  const given = instances
-    .of(kernel)
-    .flatMap(({args}) => args.flatMap(({entity}) => (entity?.kind === 'function' ? entity.name : [])));
+function namedBy(kernel: Entity, row: string, {instancesOf}: Program, operations: Map<string, string>): string[] {
+  const given = instancesOf(kernel).flatMap(({args}) =>
+    args.flatMap(({entity}) => (entity?.kind === 'function' ? entity.name : [])),
+  );
   const constants = (kernel.mentions ?? [])
     .map(({name}) => shortNameOf(name))
     .filter((name) => /^[A-Z\d]+(_[A-Z\d]+)+$/.test(name));
@@ -73,7 +74,7 @@ function namedBy(kernel: Entity, row: string, {instances}: Program, operations: 
   };
   const chosen = unique(constants.flatMap((name) => endOf(name) ?? []));
   // A lambda often only calls the function that has the telling name.
-  const called = kernel.enclosing ? calledNames(kernel) : [];
+  const called = kernel.enclosing ? calledNames(kernel.body!.calls) : [];
   const own = [...given, ...(kernel.aliases ?? []), ...(called.length === 1 ? called : [])].flatMap(
     (name) => operations.get(keyOf(plainWordsOf(name))) ?? [],
   );

@@ -1,5 +1,6 @@
 import {signatureOf} from '../languages/cpp/link/signatures.js';
-import {titleOf, type Entity} from '../languages/program.js';
+import {titleOf} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import {append, groupBy, highest, memoizeWeakly} from '../model/collections.js';
 import {wordsOf} from '../model/words.js';
 

@@ -1,27 +1,28 @@
+import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
 import {featuresNamed} from '../libraries/device-names.js';
-import {reachesOf, type Entity} from '../languages/program.js';
-import {memoizeWeakly, reachable, unique} from '../model/collections.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {memoize, memoizeWeakly, uniqueBy} from '../model/collections.js';
 import {isUnderstood} from './traits.js';
 
 /** These hide no barrier, atomic or the like that the tables would miss. */
 const KNOWN = /^(::)?(std|cuda::std|cooperative_groups|(cl::)?sycl|metal|nvcuda|math|triton|numba|numpy)\b/;
 const QUALIFIED = /^\w+(::|\.)\w/;
 
-const ownOf = memoizeWeakly(({targets = [], dialect}: Entity): string[] =>
-  targets.flatMap(({external = ''}) =>
-    QUALIFIED.test(external) &&
-    !KNOWN.test(external) &&
-    !isUnderstood(dialect)(external) &&
-    featuresNamed(dialect, external).length === 0
-      ? external
-      : [],
+const isUnknown = memoize((dialect: Dialect) =>
+  memoize(
+    (name: string): boolean =>
+      QUALIFIED.test(name) &&
+      !KNOWN.test(name) &&
+      !isUnderstood(dialect)(name) &&
+      featuresNamed(dialect, name).length === 0,
   ),
 );
-const calleesOf = memoizeWeakly((fn: Entity) =>
-  reachesOf(fn).flatMap(({callees, isLaunch}) => (isLaunch ? [] : callees)),
+
+const ownOf = memoizeWeakly((summary: Summary): OutsideEvent[] =>
+  eventsOf(summary, 'outside').filter(({name}) => isUnknown(summary.scope.fn.dialect)(name)),
 );
 
-/** What a kernel calls in libraries that no table knows. Its features may be more than those listed. */
-export function unknownCallsOf(kernel: Entity): string[] {
-  return unique([...reachable([kernel], calleesOf)].flatMap(ownOf));
+/** What these call in libraries that no table knows. Their features may be more than those listed. */
+export function unknownCallsIn(summaries: Iterable<Summary>): OutsideEvent[] {
+  return uniqueBy([...summaries].flatMap(ownOf), ({name}) => name);
 }

@@ -1,0 +1,70 @@
+/** The summaries of device code, and the calls between them. */
+import type {Condition} from '../facts/conditions.js';
+import {eventsOf, type Summary} from '../flow/summary.js';
+import type {Edge, Program} from '../link/program.js';
+import {isGeneric, type Entity} from '../meaning/entity.js';
+import {groupBy, memoize} from '../model/collections.js';
+
+export interface Link {
+  callee: Summary;
+  line: number;
+  condition?: Condition;
+  /** All the overloads that the call may reach, if which is not known. */
+  rivals: Summary[];
+}
+
+const MOST_COMPARED_INSTANCES = 32;
+
+export class DeviceCode {
+  private readonly references: Map<Entity, Edge[]>;
+
+  constructor(private readonly program: Program) {
+    this.references = groupBy(
+      program.edges.filter(
+        ({isReference, isAmbiguous, to}) => isReference && !isAmbiguous && program.roleOf(to) !== 'kernel',
+      ),
+      ({from}) => from,
+    );
+  }
+
+  /** A function as it is written. */
+  readonly of = memoize((fn: Entity): Summary => this.program.flow.summaryOf(this.program.scopeOf(fn), 'device'));
+
+  /** What it calls, and the functions that it names without being seen to call them. */
+  readonly linksOf = memoize((summary: Summary): Link[] => {
+    const calls = eventsOf(summary, 'call');
+    const guesses = groupBy(
+      calls.filter(({isAmbiguous}) => isAmbiguous),
+      ({site}) => site.call,
+    );
+    const called = calls.map(({summary: callee, site: {call}, isAmbiguous}) => ({
+      callee,
+      line: call.line,
+      condition: call.condition,
+      rivals: isAmbiguous ? guesses.get(call)!.map((guess) => guess.summary) : [],
+    }));
+    const named =
+      this.references.get(summary.scope.fn)?.filter(({to}) => !calls.some((call) => call.summary.scope.fn === to)) ??
+      [];
+    return [...called, ...named.map(({to, line}) => ({callee: this.of(to), line, rivals: []}))];
+  });
+
+  /** Where a template's text leaves an access open, its instances are followed in full, if they are few. */
+  readonly fewInstancesOf = memoize((fn: Entity): Summary[] => {
+    const all = this.allInstancesOf(fn);
+    return all.length > MOST_COMPARED_INSTANCES
+      ? []
+      : all.map((summary) =>
+          summary.side === 'device' ? summary : this.program.flow.summaryOf(summary.scope, 'device'),
+        );
+  });
+
+  /** A template's instances, if they are all known and followed. Otherwise none. */
+  allInstancesOf(fn: Entity): Summary[] {
+    const summaries =
+      isGeneric(fn) && !this.program.gaps.instances.has(fn)
+        ? this.program.instancesOf(fn).map(({summary}) => summary)
+        : [];
+    return summaries.every((summary) => summary !== undefined) ? summaries : [];
+  }
+}

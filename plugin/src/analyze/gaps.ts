@@ -1,0 +1,33 @@
+/** Which facts of a kernel the gaps in its device code spoil. */
+import {eventsOf, type Summary} from '../flow/summary.js';
+import type {Gap} from '../meaning/values.js';
+import type {Fact} from '../model/types.js';
+import {accessesIn} from './access.js';
+import {unknownCallsIn} from './unknown-calls.js';
+
+/** `reached` is all that the kernel may run. `isOpen` says whether a parameter has been left with no access. */
+export function findDeviceGaps(
+  kernel: Summary,
+  reached: Set<Summary>,
+  isOpen: (param: number) => boolean,
+): Partial<Record<Fact, Gap>> {
+  const {fn} = kernel.scope;
+  const [gap] = [...reached].flatMap((summary) => eventsOf(summary, 'gap')).map((event) => event.gap);
+  const [call] = unknownCallsIn(reached);
+  const unknown = call && {
+    reason: `\`${call.name}\` is in a library that warpdoc does not know`,
+    within: call.site.scope.fn,
+    line: call.site.call.line,
+  };
+  const lost = fn.params!.flatMap(({name}, i) => (isOpen(i) && accessesIn(kernel).isLost(i) ? `\`${name}\`` : []));
+  const params =
+    lost.length > 0
+      ? {
+          reason: `${new Intl.ListFormat('en-GB').format(lost)} ${lost.length > 1 ? 'go' : 'goes'} to code that could not be followed`,
+          within: fn,
+          line:
+            kernel.lossLines.get(fn.params!.findIndex((_, i) => isOpen(i) && accessesIn(kernel).isLost(i))) ?? fn.line,
+        }
+      : undefined;
+  return {uses: gap ?? unknown, params};
+}
