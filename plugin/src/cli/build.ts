@@ -16,7 +16,7 @@ interface BuildFlags extends SourceFlags, SiteSettings {
 /** Returns nothing that holds the project, so that its memory is free once the pages are made. */
 async function prepareSite(dir: string, flags: BuildFlags): Promise<{site: string; summary: string}> {
   const overrides = toOverrides(flags, {title: flags.title, since: flags.since, pullRequest: flags.pullRequest});
-  const project = await openFolder(dir, overrides, {forPages: true});
+  const project = await openFolder(dir, overrides);
   reportDiagnostics(project);
   say('warpdoc: building the site');
   return {site: enterSite(project, overrides, flags), summary: summarize(project)};

@@ -27,7 +27,7 @@ async function choosePort(wanted: number | undefined): Promise<number> {
 export async function run(dir: string, flags: SourceFlags & {port?: number}): Promise<void> {
   const port = await choosePort(flags.port);
   const overrides = toOverrides(flags);
-  const project = await openFolder(dir, overrides, {forPages: true});
+  const project = await openFolder(dir, overrides);
   reportProject(project);
   const site = enterSite(project, overrides, {url: 'http://localhost', baseUrl: '/'});
   await (

@@ -27,10 +27,7 @@ function readerOf(name: string, flags: DiffFlags): () => Promise<Model> {
   const optionsFor = (folder: string, home?: string): Options => loadOptions(folder, toOverrides(flags), home);
   if (isFolder(name))
     return async () =>
-      toModel(
-        (await loadProject(path.resolve(name), optionsFor(name), {forPages: false, onProgress: showProgress()}))
-          .reference,
-      );
+      toModel((await loadProject(path.resolve(name), optionsFor(name), {onProgress: showProgress()})).reference);
   if (existsSync(name)) return () => Promise.resolve(readSavedModel(name));
   const folder = path.resolve(flags.dir ?? '.');
   try {

@@ -37,13 +37,9 @@ export function toOverrides(
 }
 
 /** Reads a folder that must have GPU code. */
-export async function openFolder(
-  dir: string,
-  overrides: OptionsInput,
-  {forPages}: {forPages: boolean} = {forPages: false},
-): Promise<Project> {
+export async function openFolder(dir: string, overrides: OptionsInput): Promise<Project> {
   const folder = path.resolve(dir);
-  const project = await loadProject(folder, loadOptions(folder, overrides), {forPages, onProgress: showProgress()});
+  const project = await loadProject(folder, loadOptions(folder, overrides), {onProgress: showProgress()});
   requireGpuCode(project);
   return project;
 }

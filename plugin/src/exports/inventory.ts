@@ -28,7 +28,7 @@ export const inventory: Export = (context) => {
     const {kind, qualified, op, owner} = symbol;
     const address = fileOf(symbol.url!);
     if (op?.isRegistration) return [op.name, 'py:function', address];
-    if (!index.dialectOf(symbol).hasScripts) return [qualified, CPP_ROLES[kind], address];
+    if (!index.dialectOf(symbol).isImported) return [qualified, CPP_ROLES[kind], address];
     const role =
       kind === 'class' ? 'class' : kind !== 'function' ? 'data' : owner === undefined ? 'function' : 'method';
     return [[...moduleOf(index.fileOf(symbol).path), qualified].join('.'), `py:${role}`, address];

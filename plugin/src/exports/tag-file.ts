@@ -21,7 +21,7 @@ export const tagFile: Export = (context) => {
   // Class templates repeat the same member types by the thousand, so those count only with a comment.
   const symbols = namedSymbols(context).filter(
     (symbol) =>
-      !index.dialectOf(symbol).hasScripts &&
+      !index.dialectOf(symbol).isImported &&
       (symbol.kind === 'function' || symbol.kind === 'class' || symbol.owner === undefined || symbol.doc),
   );
   const toMembers = (members: RefSymbol[] = []): object[] =>

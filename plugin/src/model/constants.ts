@@ -13,3 +13,6 @@ export const FEATURES = [
   'printf',
 ] as const;
 export const LAUNCH_SETTINGS = ['range', 'grid', 'block', 'sharedMemory', 'stream'] as const;
+
+/** The lists of a function that may lack something, and then say so. */
+export const FACTS = ['params', 'uses', 'instances', 'runs'] as const;

@@ -10,6 +10,7 @@ import type {
   Axis,
   Diagnostic,
   DialectId,
+  Fact,
   Feature,
   Figures,
   LanguageId,
@@ -31,8 +32,8 @@ export type RefDialect = Readonly<{
   separator: string;
   terms: Terms;
   isHost?: boolean;
-  /** It is Python, where a user's calls start. */
-  hasScripts: boolean;
+  /** Users import its functions and call them by their modules' names, so that is where their calls start. */
+  isImported: boolean;
   /** Dialects of one family spell a kernel alike. */
   family?: string;
   /** A kernel outside all namespaces can collide with another library's. */
@@ -116,7 +117,6 @@ export type RefArgument = Readonly<{
 
 export type RefInstance = Readonly<{
   args: RefArgument[];
-  /** These two are absent if the budget ran out before its calls were followed. */
   uses?: Feature[];
   sharedBytes?: number;
   threadsPerBlock?: number;
@@ -146,7 +146,6 @@ export type RefKernel = Readonly<{
   /** The names of its own template parameters, and the arguments that the project gives them. */
   templateParams: string[];
   instances: RefInstance[];
-  hasMoreInstances?: boolean;
   resources: RefResource[];
   allocations: RefAllocation[];
   /** The constant, device and file-level shared variables that it uses. */
@@ -158,13 +157,16 @@ export type RefKernel = Readonly<{
   covers: string[];
   /** The operations that its back end has no kernel of, and launches this one for. */
   serves: string[];
-  /** What it calls in libraries that no table knows. Known in files with a page. */
+  /** What it calls in libraries that no table knows. */
   unknownCalls: string[];
   /** Equal for kernels of one family whose parameters have the same types. */
   signatureKey: string;
   /** A generated call of it. */
   example?: string;
 }>;
+
+/** Why one of a function's lists may lack something, and the place that was not followed. Code in the reason stands in backticks. */
+export type RefGap = Readonly<{fact: Fact; reason: string; file: FileKey; line: number}>;
 
 export type RefSymbol = Readonly<{
   /** The public id. It is empty for a module's top-level code, and for a prototype above its definition. */
@@ -241,6 +243,7 @@ export type RefSymbol = Readonly<{
   /** Empty only where it surely uses no thread index. */
   axes?: Axis[];
   kernel?: RefKernel;
+  gaps?: RefGap[];
   /** Set if Python calls it under a registered name. A registration is no function of the sources. */
   op?: {name: string; schema?: string; implementations: {key?: string; symbol: SymbolKey}[]; isRegistration?: boolean};
 }>;
@@ -262,8 +265,10 @@ export type RefLaunch = Readonly<{
   /** The wrapper that holds the launch itself. */
   via?: SymbolKey;
   isAmbiguous?: boolean;
-  /** The call takes a device lambda, and what it does with it is not known. */
+  /** The call takes a device lambda or a kernel's name, and what it does with it is not known. */
   isUntraced?: boolean;
+  /** The name that the launch is given, as in Kokkos. */
+  label?: string;
   line: number;
   /** Its lines, from the first nearby definition of one of its settings. */
   lines: [first: number, last: number];

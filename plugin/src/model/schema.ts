@@ -1,6 +1,6 @@
 /** The model that `warpdoc json` prints. Every field here is a promise to users: see docs/model.md. */
 import * as z from 'zod';
-import {FEATURES, SCHEMA_VERSION} from './constants.js';
+import {FACTS, FEATURES, SCHEMA_VERSION} from './constants.js';
 
 const text = z.string();
 const line = z.int().min(1);
@@ -79,6 +79,7 @@ const symbol = z.object({
   parent: text.optional(),
   bases: z.array(text).optional(),
   through: text.optional(),
+  incomplete: z.partialRecord(z.enum(FACTS), text).optional(),
   op: z
     .object({
       name: text,
@@ -95,6 +96,7 @@ const launch = z.object({
   line,
   ambiguous: z.boolean().optional(),
   untraced: z.boolean().optional(),
+  label: text.optional(),
   range: text.optional(),
   grid: text.optional(),
   block: text.optional(),

@@ -86,6 +86,9 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
     parent: symbols[symbol.owner ?? -1]?.id || undefined,
     bases: symbol.bases?.flatMap((base) => symbols[base.symbol ?? -1]?.id || []),
     through: kernel?.through,
+    incomplete:
+      symbol.gaps &&
+      Object.fromEntries(symbol.gaps.map((gap) => [gap.fact, `${gap.reason} (${files[gap.file]!.path}:${gap.line})`])),
     op: op && {
       name: op.name,
       schema: op.schema,
@@ -95,7 +98,7 @@ function toSymbol(symbol: RefSymbol, {files, symbols}: Reference): ModelSymbol {
 }
 
 function toLaunch(
-  {kernel, from, line, isAmbiguous, isUntraced, settings, threadsPerBlock, values}: RefLaunch,
+  {kernel, from, line, isAmbiguous, isUntraced, label, settings, threadsPerBlock, values}: RefLaunch,
   {files, symbols}: Reference,
 ): ModelLaunch {
   const launcher = symbols[from]!;
@@ -106,6 +109,7 @@ function toLaunch(
     line,
     ambiguous: isAmbiguous,
     untraced: isUntraced,
+    label,
     ...Object.fromEntries(LAUNCH_SETTINGS.map((setting) => [setting, settings[setting]?.text || undefined])),
     threadsPerBlock,
     values: values.length > 0 ? values : undefined,

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type {FEATURES, LAUNCH_SETTINGS} from './constants.js';
+import type {FACTS, FEATURES, LAUNCH_SETTINGS} from './constants.js';
 import type {modelSchema} from './schema.js';
 
 export type Model = z.infer<typeof modelSchema>;
@@ -46,3 +46,5 @@ export interface Terms extends Partial<Record<LaunchSetting, string>> {
 
 /** A kernel's autotuning configurations. */
 export type Tuning = NonNullable<ModelSymbol['tuning']>;
+
+export type Fact = (typeof FACTS)[number];

@@ -232,7 +232,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       fields: orNone(toFieldRows(fn, context)),
       openCalls: symbol.definitions ? undefined : orNone(toOpenCalls(fn, here, context)),
       paths: symbol.definitions ? undefined : toPaths(fn, here, context),
-      isPython: (condition !== undefined && index.dialectOf(symbol).hasScripts) || undefined,
+      isPython: (condition !== undefined && index.dialectOf(symbol).isImported) || undefined,
       returns: context.prose(fn.doc?.returns),
       kernel: isKernel ? toKernelFacts(symbol, here, context) : undefined,
       uses: symbol.definitions ? undefined : orNone(toUses(symbol, here, context)),

@@ -35,7 +35,7 @@ export class PythonPaths {
   }
 
   private isEntryPoint(symbol: RefSymbol): boolean {
-    const isCallable = symbol.op !== undefined || this.index.dialectOf(symbol).hasScripts;
+    const isCallable = symbol.op !== undefined || this.index.dialectOf(symbol).isImported;
     return isCallable && symbol.role === 'host' && !isScript(symbol) && symbol.url !== undefined;
   }
 

@@ -44,7 +44,8 @@ function factColumns(instances: RefInstance[]): Column[] {
 }
 
 export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context: PageContext): Variants | undefined {
-  const {templateParams, instances: found, hasMoreInstances} = kernel.kernel!;
+  const {templateParams, instances: found} = kernel.kernel!;
+  const hasMoreInstances = kernel.gaps?.some(({fact}) => fact === 'instances') || undefined;
   if (found.length === 0) return hasMoreInstances ? {count: 0, columns: [], isPartial: true} : undefined;
   const keyOf = ({args}: RefInstance): string => args.map(({text}) => text).join();
   const instances = found.toSorted((a, b) => byValue.compare(keyOf(a), keyOf(b)));

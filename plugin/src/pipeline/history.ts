@@ -17,12 +17,7 @@ export function loadRevision(folder: string, commit: string, optionsFor: (copy: 
     commit,
     (file) => isInput(file) || /\.(log|txt)$/i.test(file),
     (copy) =>
-      loadProject(copy, optionsFor(copy), {
-        cacheName: `${folder}@git`,
-        forPages: false,
-        isCommitted: true,
-        onProgress: showProgress(),
-      }),
+      loadProject(copy, optionsFor(copy), {cacheName: `${folder}@git`, isCommitted: true, onProgress: showProgress()}),
   );
 }
 

@@ -1,12 +1,13 @@
 import {deserialize, serialize} from 'node:v8';
-import {dialectOfPath} from '../libraries/index.js';
 import type {FileFacts} from '../facts/file.js';
 import {IncludeGraph, type IncludeSearch} from '../languages/cpp/includes/graph.js';
-import type {ParsedSource} from '../link/index.js';
+import {projectWideMacros, type Directives, type MacroTable} from '../languages/cpp/preprocess/macros.js';
+import {scanOperators} from '../languages/cpp/preprocess/operators.js';
+import {languageOf} from '../languages/index.js';
+import {dialectOfPath} from '../libraries/index.js';
+import type {ParsedSource} from '../link/units.js';
 import {append} from '../model/collections.js';
 import type {Options} from '../model/options.js';
-import {projectWideMacros, scanDirectives, type MacroTable} from '../languages/cpp/preprocess/macros.js';
-import {scanOperators} from '../languages/cpp/preprocess/operators.js';
 import {digest, type FactsCache} from '../sources/cache.js';
 import type {Source} from '../sources/read.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
@@ -19,8 +20,6 @@ export interface ParseControls {
   workers?: number;
   onProgress?: (done: number, total: number) => void;
 }
-
-type Scan = ReturnType<typeof scanDirectives>;
 
 /** For a header that Metal's files include and no host source does, their extension. */
 function lentExtensions(sources: Source[], graph: IncludeGraph): (path: string) => string | undefined {
@@ -39,7 +38,7 @@ function lentExtensions(sources: Source[], graph: IncludeGraph): (path: string) 
   return (path) => lent.get(path)?.replace(/.*\./, '.');
 }
 
-function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macros}: Options): ParseJob[] {
+function planJobs(sources: Source[], scans: Directives[], search: IncludeSearch, {macros}: Options): ParseJob[] {
   const graph = new IncludeGraph(
     sources.map(({path}, i) => ({path, includes: scans[i]!.includes})),
     search,
@@ -70,7 +69,7 @@ function planJobs(sources: Source[], scans: Scan[], search: IncludeSearch, {macr
   });
 }
 
-function withFallbackMacros(options: Options, scans: Scan[]): Options {
+function withFallbackMacros(options: Options, scans: Directives[]): Options {
   if (!options.doxygen) return options;
   const defined = new Set(scans.flatMap(({defines}) => defines.map((define) => define[0])));
   const needed = Object.entries(options.doxygen.fallbackMacros).filter(
@@ -79,7 +78,10 @@ function withFallbackMacros(options: Options, scans: Scan[]): Options {
   return {...options, macros: {...Object.fromEntries(needed), ...options.macros}};
 }
 
-function setupOf(scans: Scan[], {macros, aliases, maxNesting, maxMacroTokens, maxParseSeconds}: Options): ParseSetup {
+function setupOf(
+  scans: Directives[],
+  {macros, aliases, maxNesting, maxMacroTokens, maxParseSeconds}: Options,
+): ParseSetup {
   const table: MacroTable = new Map();
   for (const [head, body] of Object.entries(macros)) append(table, /\w+/.exec(head)![0], [-1, `${head} ${body}`]);
   scans.forEach(({defines}, file) => defines.forEach((define) => append(table, define[0], [file, define[1]])));
@@ -87,7 +89,7 @@ function setupOf(scans: Scan[], {macros, aliases, maxNesting, maxMacroTokens, ma
 }
 
 /** For each file, a key that covers all that its facts depend on. */
-function keysOf(jobs: ParseJob[], scans: Scan[], setup: ParseSetup, {macros}: Options): Map<string, string> {
+function keysOf(jobs: ParseJob[], scans: Directives[], setup: ParseSetup, {macros}: Options): Map<string, string> {
   const everywhere = [...projectWideMacros(setup.table).values()].map((list) => list.map(([, text]) => text));
   const shared = digest(JSON.stringify([setup.options, macros, everywhere]));
   const defineKeys = scans.map(({defines}) => digest(JSON.stringify(defines)).slice(0, 11));
@@ -111,9 +113,7 @@ export async function parseAll(
   given: Options,
   {cache, workers, onProgress}: ParseControls,
 ): Promise<ParsedSource[]> {
-  const scans = sources.map(({path, text, readAs}) =>
-    scanDirectives(dialectOfPath(readAs ?? path)!.language.hasMacros ? text : ''),
-  );
+  const scans = sources.map(({path, text, readAs}) => languageOf(dialectOfPath(readAs ?? path)!).scan(text));
   const options = withFallbackMacros(given, scans);
   const setup = setupOf(scans, options);
   const jobs = planJobs(sources, scans, search, options);

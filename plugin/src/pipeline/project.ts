@@ -28,11 +28,9 @@ export interface Project {
 export interface LoadControls extends Omit<ParseControls, 'cache'> {
   /** Names the cache, for a folder whose own path is temporary. */
   cacheName?: string;
-  /** False saves the work for what only pages show, such as READMEs: a fifth of `json` on some projects. */
-  forPages?: boolean;
   /** The folder is a copy of a commit. All that a commit holds is tracked, so git ignores none of it. */
   isCommitted?: boolean;
-  /** Reorders the files and the bodies that are linked. Tests show with it that the order does not matter. */
+  /** Reorders the files that are linked. Tests show with it that the order does not matter. */
   shuffle?: <T>(items: T[]) => T[];
 }
 
@@ -40,7 +38,7 @@ export interface LoadControls extends Omit<ParseControls, 'cache'> {
 export async function loadProject(
   folder: string,
   options: Options,
-  {cacheName = folder, forPages = true, isCommitted, shuffle, ...controls}: LoadControls = {},
+  {cacheName = folder, isCommitted, shuffle, ...controls}: LoadControls = {},
 ): Promise<Project> {
   const {doxygen} = options;
   const mappedOf = (file: string): string | undefined =>
@@ -59,7 +57,7 @@ export async function loadProject(
   const cache = options.cache ? new FactsCache(cacheName) : undefined;
   const parsed = await parseAll(sources, search, options, {...controls, cache});
   endStage('parse');
-  const program = link(shuffle?.(parsed) ?? parsed, search, shuffle);
+  const program = link(shuffle?.(parsed) ?? parsed, search);
   endStage('link');
   const analysis = new Analysis(program, options.operations);
   const resources = await findResources(folder, options.buildLogs, program, analysis);
@@ -70,7 +68,6 @@ export async function loadProject(
     resources,
     {path: folder, files, assets, options},
     {unread, diagnostics: [...unlisted, ...skipped, ...reportUnread(unread)]},
-    forPages,
   );
   endStage('freeze');
   const doxyfile = files.find((file) => /(^|\/)doxyfile(\.in)?$/i.test(file));

@@ -1,8 +1,10 @@
-import {isMarkedForGpu, type Entity, type Program, type Unit} from '../languages/program.js';
-import {compareText, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
+import {languageOf} from '../languages/index.js';
+import {isOnGpu, type Program} from '../link/program.js';
+import {isMarkedForGpu, type Entity, type Unit} from '../meaning/entity.js';
+import {compareText, groupBy, reachable} from '../model/collections.js';
 import {folderOf, isTestPath, toAnchors, toPagePaths, typeInAnchor} from '../model/ids.js';
 import {basePathOf, type Options} from '../model/options.js';
-import {isGpuFunction, isScript} from '../model/reference.js';
+import {isScript} from '../model/reference.js';
 
 export interface Address {
   id: string;
@@ -12,27 +14,26 @@ export interface Address {
 }
 
 /** A file that is written for a portability layer is plain C++, and has GPU code all the same. */
-const hasGpuCode = memoizeWeakly(
-  ({dialect, entities}: Unit): boolean =>
-    !dialect.isHost || entities.some((entity) => isGpuFunction(entity) && isMarkedForGpu(entity)),
-);
+function hasGpuCode({dialect, entities}: Unit, program: Program): boolean {
+  return !dialect.isHost || entities.some((entity) => isOnGpu(entity, program) && isMarkedForGpu(entity));
+}
 
 /** The functions on the ways from Python to a launch. A test is no way in. */
-function pathsFromPython({edges, launches}: Program): Entity[] {
+function pathsFromPython({edges, launches, ops}: Program): Entity[] {
   const sure = edges.filter(({isAmbiguous, from}) => !isAmbiguous && !isScript(from) && !isTestPath(from.unit.path));
   const [incoming, outgoing] = [groupBy(sure, ({to}) => to), groupBy(sure, ({from}) => from)];
   const leading = reachable(
     launches.map(({from}) => from),
     (fn) => incoming.get(fn)?.map(({from}) => from) ?? [],
   );
-  const starts = [...leading].filter(({dialect, op}) => dialect.language.hasScripts || op);
+  const starts = [...leading].filter((fn) => fn.dialect.language.isImported || ops.has(fn));
   return [...reachable(starts, (fn) => outgoing.get(fn)?.flatMap(({to}) => (leading.has(to) ? to : [])) ?? [])];
 }
 
 function unitsWithPages(program: Program): Set<Unit> {
   const {units, edges, launches} = program;
-  const gpu = units.filter(hasGpuCode);
-  const callers = edges.filter(({to}) => hasGpuCode(to.unit) || isGpuFunction(to)).map(({from}) => from.unit);
+  const gpu = new Set(units.filter((unit) => hasGpuCode(unit, program)));
+  const callers = edges.filter(({to}) => gpu.has(to.unit) || isOnGpu(to, program)).map(({from}) => from.unit);
   const included = reachable(gpu, ({includes}) => includes.flatMap(({unit}) => unit ?? []));
   return new Set([
     ...included,
@@ -53,27 +54,28 @@ function variantOf({kind, params, specializes, owner, condition, definitions}: E
     .join(' ');
 }
 
-function anchorNameOf({enclosing, qualified, role, op, isEmbedded, kind, name, owner, dialect}: Entity): string {
+function anchorNameOf(entity: Entity, {roleOf, ops}: Program): string {
+  const {enclosing, qualified, isEmbedded, kind, name, owner, dialect} = entity;
+  const role = roleOf(entity);
   // A field of `struct {...} place;` goes by the class around that, as its released anchor does.
   if (kind === 'field' && owner) return owner.qualified + dialect.language.separator + name;
-  if (op?.isRegistration) return `${qualified} op`;
+  if (ops.get(entity)?.isRegistration) return `${qualified} op`;
   if (isEmbedded && role === 'kernel') return `${qualified} kernel`;
   return enclosing ? `${qualified} ${role === 'kernel' ? 'kernel' : 'lambda'}` : qualified;
 }
 
 /** Lambdas, ops and code in strings take no anchor from other symbols. SYCL's kernels do, since their anchors were released that way. */
-function yieldsAnchor({enclosing, dialect, role, op, isEmbedded}: Entity): boolean {
-  if (op?.isRegistration ?? isEmbedded) return true;
-  return enclosing !== undefined && !(role === 'kernel' && dialect.infersDeviceCode);
+function yieldsAnchor(entity: Entity, {roleOf, ops}: Program): boolean {
+  const {enclosing, dialect, isEmbedded} = entity;
+  if (ops.get(entity)?.isRegistration ?? isEmbedded) return true;
+  return enclosing !== undefined && !(roleOf(entity) === 'kernel' && dialect.infersDeviceCode);
 }
 
 /** Whether the entity has an entry on its file's page. */
-function isShown(entity: Entity): boolean {
+function isShown(entity: Entity, program: Program): boolean {
   if (entity.isHidden || isScript(entity) || entity.definitions?.some(({unit}) => unit === entity.unit)) return false;
-  // A Python module's top level has its working variables too.
-  if (entity.kind === 'variable' && entity.dialect.language.hasScripts)
-    return /^_?[A-Z][A-Z_\d]*$/.test(entity.name) || (!!entity.isConstant && entity.init?.expr.op === 'literal');
-  return entity.owner?.kind === 'function' ? isGpuFunction(entity) : !entity.owner || isShown(entity.owner);
+  if (entity.kind === 'variable' && !languageOf(entity.dialect).showsVariable(entity)) return false;
+  return entity.owner?.kind === 'function' ? isOnGpu(entity, program) : !entity.owner || isShown(entity.owner, program);
 }
 
 /** Each symbol's id, and the URL of each file, folder and symbol that has a page or an entry. */
@@ -87,19 +89,22 @@ export class Addresses {
     this.base = basePathOf(options);
     this.paged = options.pages === 'all' ? new Set(program.units) : unitsWithPages(program);
     this.pagePaths = toPagePaths([...this.paged].map(({path}) => path));
-    for (const unit of program.units) this.addSymbolsOf(unit);
+    for (const unit of program.units) this.addSymbolsOf(unit, program);
   }
 
-  private addSymbolsOf(unit: Unit): void {
+  private addSymbolsOf(unit: Unit, program: Program): void {
     // A prototype above its definition must not cost the definition its plain anchor.
     const named = unit.entities.filter(
       (entity) => !isScript(entity) && !entity.definitions?.some((other) => other.unit === unit),
     );
-    const [early, late] = [named.filter((entity) => !yieldsAnchor(entity)), named.filter(yieldsAnchor)];
+    const [early, late] = [
+      named.filter((entity) => !yieldsAnchor(entity, program)),
+      named.filter((entity) => yieldsAnchor(entity, program)),
+    ];
     const anchors = toAnchors(
-      early.map(anchorNameOf),
+      early.map((entity) => anchorNameOf(entity, program)),
       (i) => (early[i]!.enclosing ? '' : variantOf(early[i]!)),
-      late.map(anchorNameOf),
+      late.map((entity) => anchorNameOf(entity, program)),
     );
     const page = this.ofFile(unit);
     [...early, ...late].forEach((entity, i) => {
@@ -107,7 +112,7 @@ export class Addresses {
       this.symbols.set(entity, {
         anchor,
         id: `${unit.path}#${anchor}`,
-        url: page && isShown(entity) ? `${page}#${anchor}` : undefined,
+        url: page && isShown(entity, program) ? `${page}#${anchor}` : undefined,
       });
     });
   }

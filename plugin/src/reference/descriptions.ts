@@ -3,7 +3,8 @@ import type Katex from 'katex';
 import type {Analysis} from '../analyze/index.js';
 import {readMarkdown} from '../comments/sidecar.js';
 import type {Local} from '../facts/body.js';
-import type {Entity, Program, Unit} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import {unique} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import {mapDoc, mergeDocs, type Doc, type Prose} from '../model/doc.js';
@@ -54,7 +55,7 @@ export class Descriptions {
   ) {
     const {path, files, assets, options} = folder;
     const paged = program.units.filter((unit) => addresses.ofFile(unit));
-    const sidecars = findSidecars(files, paged);
+    const sidecars = findSidecars(files, paged, program);
     const {sources, diagnostics} = readSources(path, [...sidecars.keys()], options);
     const context = {notes: this.notes, addresses, analysis};
     this.diagnostics = [
@@ -102,7 +103,10 @@ export class Descriptions {
   }
 
   private written(entity: Entity): Doc | undefined {
-    return mergeDocs(commentOf(entity), this.notes.docs.get(entity)) ?? inheritedCommentOf(entity, this.program);
+    return (
+      mergeDocs(commentOf(entity, this.program), this.notes.docs.get(entity)) ??
+      inheritedCommentOf(entity, this.program)
+    );
   }
 
   private complete(entity: Entity): Doc | undefined {

@@ -1,26 +1,30 @@
-import type {Analysis} from '../analyze/index.js';
 import type {Local} from '../facts/body.js';
 import {hasPointer} from '../facts/types.js';
-import type {Entity, Unit} from '../languages/program.js';
-import {isGpuFunction, type RefConstant, type RefFile} from '../model/reference.js';
+import {isOnGpu, type Program} from '../link/program.js';
+import type {Entity, Unit} from '../meaning/entity.js';
+import {numberOf} from '../meaning/fold.js';
+import {groupBy, unique} from '../model/collections.js';
+import type {RefConstant, RefFile} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {librariesOf} from './libraries.js';
 
 /** Whether a local is a named constant, and not merely a value that is computed once: `const int TILE = 2 * WARP`. */
-function isNamedConstant({name, isConstant, init, type}: Local, fn: Entity, {evaluator}: Analysis): boolean {
+function isNamedConstant({name, isConstant, init, type}: Local, fn: Entity, {flow, scopeOf}: Program): boolean {
   if (!isConstant || !init?.text) return false;
   return (
     init.expr.op === 'literal' ||
-    (!hasPointer(type) && /^([A-Z][A-Z_\d]{2,}|k[A-Z]\w*)$/.test(name) && evaluator.numberOf(init, fn) !== undefined)
+    (!hasPointer(type) &&
+      /^([A-Z][A-Z_\d]{2,}|k[A-Z]\w*)$/.test(name) &&
+      numberOf(flow.evaluate(init.expr, scopeOf(fn)).value) !== undefined)
   );
 }
 
-function constantsIn(unit: Unit, {analysis, addresses, descriptions, keyOf}: Freezing): RefConstant[] {
+function constantsIn(unit: Unit, {program, addresses, descriptions, keyOf}: Freezing): RefConstant[] {
   return unit.entities
-    .filter((fn) => isGpuFunction(fn) && addresses.of(fn).url)
+    .filter((fn) => isOnGpu(fn, program) && addresses.of(fn).url)
     .flatMap((fn) =>
       (fn.body?.locals ?? [])
-        .filter((local) => isNamedConstant(local, fn, analysis))
+        .filter((local) => isNamedConstant(local, fn, program))
         .map((local) => ({
           name: local.name,
           line: local.line,
@@ -34,15 +38,13 @@ function constantsIn(unit: Unit, {analysis, addresses, descriptions, keyOf}: Fre
 }
 
 /** Where the file spells the name of a call that has one callee. */
-function callSitesIn({entities}: Unit, {keyOf}: Freezing): RefFile['callSites'] {
-  const sites: RefFile['callSites'] = [];
-  for (const {body, targets} of entities) {
-    body?.calls.forEach(({at, isImplicit}, i) => {
-      const {callees} = targets![i]!;
-      if (at !== undefined && !isImplicit && callees.length === 1) sites.push([at, keyOf(callees[0]!)]);
-    });
-  }
-  return sites;
+function callSitesIn({entities}: Unit, {program, keyOf}: Freezing): RefFile['callSites'] {
+  return [...groupBy(entities.flatMap(program.reachesOf), ({call}) => call)].flatMap(
+    ([{at, isImplicit}, reaches]): RefFile['callSites'] => {
+      const [callee, other] = unique(reaches.flatMap(({callees}) => callees));
+      return at !== undefined && !isImplicit && !other ? [[at, keyOf(callee!)]] : [];
+    },
+  );
 }
 
 export function freezeFile(unit: Unit, freezing: Freezing): RefFile {
@@ -59,8 +61,8 @@ export function freezeFile(unit: Unit, freezing: Freezing): RefFile {
     silenced: facts.silenced,
     includes: unit.includes.map(({name, line, unit: included}) => ({name, line, file: included?.index})),
     symbols: unit.entities.map(freezing.keyOf),
-    libraries: freezing.needsPage(unit) ? librariesOf(unit, freezing.program) : [],
+    libraries: url ? librariesOf(unit, freezing.program) : [],
     constants: url ? constantsIn(unit, freezing) : [],
-    callSites: freezing.needsPage(unit) ? callSitesIn(unit, freezing) : [],
+    callSites: url ? callSitesIn(unit, freezing) : [],
   };
 }

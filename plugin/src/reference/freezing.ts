@@ -1,5 +1,6 @@
 import type {Analysis} from '../analyze/index.js';
-import type {Entity, Program, Unit} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import type {SymbolKey} from '../model/reference.js';
 import type {Resources} from '../resources/index.js';
 import type {Addresses} from './addresses.js';
@@ -12,7 +13,5 @@ export interface Freezing {
   resources: Resources;
   addresses: Addresses;
   descriptions: Descriptions;
-  /** Whether the links and libraries of the file's page are wanted. */
-  needsPage(unit: Unit): boolean;
   keyOf(entity: Entity): SymbolKey;
 }

@@ -1,7 +1,8 @@
 import type {Analysis} from '../analyze/index.js';
-import type {Dialect} from '../meaning/dialect.js';
 import {DIALECTS} from '../libraries/index.js';
-import {entitiesOf, type Entity, type Program} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Dialect} from '../meaning/dialect.js';
+import {entitiesOf, type Entity} from '../meaning/entity.js';
 import {compareDiagnostics} from '../model/diagnostics.js';
 import type {RefDialect, Reference, SymbolKey} from '../model/reference.js';
 import type {Resources} from '../resources/index.js';
@@ -31,36 +32,27 @@ function freezeDialect({
     separator: language.separator,
     terms,
     isHost,
-    hasScripts: language.hasScripts,
+    isImported: language.isImported,
     family,
     exportsKernels,
   };
 }
 
-/** Turns the linked program and what is known of it into plain data. Without `forPages`, what only pages show is left out. */
+/** Turns the linked program and what is known of it into plain data. */
 export function freeze(
   program: Program,
   analysis: Analysis,
   resources: Resources,
   folder: SourceFolder,
   reading: Pick<Reference, 'unread' | 'diagnostics'>,
-  forPages: boolean,
 ): Reference {
   const entities = entitiesOf(program.units);
   const keys = new Map(entities.map((entity, key) => [entity, key]));
-  const keyOf = (entity: Entity): SymbolKey => keys.get(entity.origin ?? entity)!;
+  const keyOf = (entity: Entity): SymbolKey => keys.get(entity)!;
   const addresses = new Addresses(program, folder.options);
-  const outside = forPages ? readInventories(folder.path, folder.options.inventories) : new Map<string, string>();
+  const outside = readInventories(folder.path, folder.options.inventories);
   const descriptions = new Descriptions(program, analysis, addresses, folder, outside);
-  const freezing: Freezing = {
-    program,
-    analysis,
-    resources,
-    addresses,
-    descriptions,
-    keyOf,
-    needsPage: (unit) => forPages && !!addresses.ofFile(unit),
-  };
+  const freezing: Freezing = {program, analysis, resources, addresses, descriptions, keyOf};
   const {linker} = descriptions;
 
   const files = program.units.map((unit) => freezeFile(unit, freezing));
@@ -85,11 +77,7 @@ export function freeze(
     symbol: entity && keyOf(entity),
   }));
   // READMEs come last, since they are written for other readers too, and their faults are not reported.
-  const folders = addresses.folders.map(({path, url}) => ({
-    path,
-    url,
-    intro: forPages ? descriptions.ofFolder(path) : undefined,
-  }));
+  const folders = addresses.folders.map(({path, url}) => ({path, url, intro: descriptions.ofFolder(path)}));
   return {
     base: addresses.base,
     dialects: DIALECTS.map(freezeDialect),

@@ -1,18 +1,20 @@
 import {isForDebugging} from '../analyze/causes.js';
-import type {Definition} from '../analyze/evaluate.js';
-import type {Analysis} from '../analyze/index.js';
-import {valuesOf} from '../analyze/launch-values.js';
-import {unknownCallsOf} from '../analyze/unknown-calls.js';
+import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
+import {definitionsBehind, valuesOf} from '../analyze/launch-values.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
 import {ownParamsOf} from '../languages/cpp/link/templates.js';
-import type {Argument, Bound, Entity, Launch} from '../languages/program.js';
+import {isTelling} from '../link/instances.js';
+import type {Argument, Launch} from '../link/program.js';
 import {spaceOfType} from '../meaning/dialect.js';
+import type {Entity} from '../meaning/entity.js';
 import type {ExampleKernel} from '../meaning/example.js';
-import {uniqueBy} from '../model/collections.js';
+import {numberOf, textOf} from '../meaning/fold.js';
+import {agreed, uniqueBy} from '../model/collections.js';
 import {FEATURES, LAUNCH_SETTINGS} from '../model/constants.js';
 import type {RefArgument, RefInstance, RefKernel, RefLaunch, RefUse, SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 
+/** Each setting is shown with so many of the definitions that it rests on. */
 const MAX_DEFINITIONS = 3;
 /** A launch is shown from the first definition of its sizes, if that is this close. */
 const MAX_LEAD_LINES = 8;
@@ -23,7 +25,8 @@ export function freezeUses(fn: Entity, {analysis, keyOf}: Freezing): RefUse[] {
     const through: SymbolKey[] = [];
     const first = traits.get(feature)!;
     let cause = first;
-    for (; cause.callee; cause = analysis.causesIn(cause.callee).get(feature)!) through.push(keyOf(cause.callee));
+    for (; cause.callee; cause = analysis.causesIn(cause.callee).get(feature)!)
+      through.push(keyOf(cause.callee.scope.fn));
     const {name, line} = cause;
     return {
       feature,
@@ -45,19 +48,18 @@ function freezeArgument({text, isOpen, entity, parts}: Argument, keyOf: Freezing
   };
 }
 
-/** An instance of which no argument is known tells nothing. */
 function freezeInstances(kernel: Entity, {program, analysis, keyOf}: Freezing): RefInstance[] {
-  const isTelling = ({isOpen, entity}: Argument): boolean => !isOpen || entity !== undefined;
-  const instances = program.instances.of(kernel).filter(({args}) => args.some(isTelling));
-  return uniqueBy(instances, ({args}) => args.map(({text}) => text).join()).map((instance) => ({
-    args: instance.args.map((arg) => freezeArgument(arg, keyOf)),
-    uses: instance.isFollowed ? analysis.usesOf(instance.fn) : undefined,
-    sharedBytes: instance.isFollowed ? analysis.memoryOf(instance.fn).sharedBytes : undefined,
-    threadsPerBlock: analysis.threadsOf(instance),
-  }));
+  return uniqueBy(program.instancesOf(kernel).filter(isTelling), ({args}) => args.map(({text}) => text).join()).map(
+    ({args, summary, launches}) => ({
+      args: args.map((arg) => freezeArgument(arg, keyOf)),
+      uses: summary && analysis.usesIn(analysis.causesIn(summary)),
+      sharedBytes: summary && analysis.memoryIn(summary).sharedBytes,
+      threadsPerBlock: agreed(launches.map(threadsPerBlock)),
+    }),
+  );
 }
 
-function toExampleKernel(kernel: Entity, analysis: Analysis): ExampleKernel {
+function toExampleKernel(kernel: Entity, {program, analysis}: Freezing): ExampleKernel {
   const {dialect, launchBounds = ''} = kernel;
   const [bound] = /^[\w:]+(?=,|$)/.exec(launchBounds) ?? [];
   return {
@@ -70,10 +72,10 @@ function toExampleKernel(kernel: Entity, analysis: Analysis): ExampleKernel {
       inferredType: analysis.inferredTypeOf(kernel, i),
       space: spaceOfType(dialect, param.type),
     })),
-    tuned: kernel.tuning?.columns ?? [],
+    tuned: program.tunings.get(kernel)?.columns ?? [],
     axes: analysis.axesOf(kernel),
     maxThreads: bound
-      ? Number(bound) || analysis.evaluator.numberOf({expr: {op: 'name', name: bound}}, kernel)
+      ? Number(bound) || numberOf(program.flow.evaluate({op: 'name', name: bound}, program.scopeOf(kernel)).value)
       : undefined,
     exactBlock:
       dialect.hasExactBounds && /^[\d, ]+$/.test(launchBounds) ? launchBounds.split(',').map(Number) : undefined,
@@ -82,7 +84,7 @@ function toExampleKernel(kernel: Entity, analysis: Analysis): ExampleKernel {
 }
 
 export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
-  const {program, analysis, keyOf} = freezing;
+  const {analysis, keyOf} = freezing;
   const {allocations, variables, sharedBytes} = analysis.memoryOf(kernel);
   const runner = analysis.runnerOf(kernel);
   return {
@@ -92,7 +94,6 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     hasGridStride: analysis.traitsOf(kernel).has('grid-stride'),
     templateParams: ownParamsOf(kernel).map(({name}) => name),
     instances: freezeInstances(kernel, freezing),
-    hasMoreInstances: program.instances.isPartial(kernel) || undefined,
     resources: freezing.resources.byKernel.get(kernel) ?? [],
     allocations: allocations.map(({space, name, type, bytes, within, line}) => ({
       space,
@@ -108,22 +109,21 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     operation: analysis.operations.get(kernel)?.name,
     covers: analysis.operations.get(kernel)?.covers ?? [],
     serves: analysis.operations.get(kernel)?.serves ?? [],
-    unknownCalls: freezing.needsPage(kernel.unit) ? unknownCallsOf(kernel) : [],
+    unknownCalls: analysis.unknownCallsOf(kernel),
     signatureKey: signatureOf(kernel),
-    example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, analysis)),
+    example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, freezing)),
   };
 }
 
-export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLaunch {
+export function freezeLaunch(launch: Launch, {keyOf}: Freezing): RefLaunch {
   const {kernel, from, via, call, isAmbiguous, settings} = launch;
-  const behind = (value: Bound | undefined): Definition[] => (value ? analysis.evaluator.definitionsBehind(value) : []);
   const nearby = Object.values(settings)
-    .flatMap(behind)
-    .filter(({within, line}) => within === from && line >= call.line - MAX_LEAD_LINES);
+    .flatMap(definitionsBehind)
+    .filter(({within, line}) => within === from && line <= call.line && line >= call.line - MAX_LEAD_LINES);
   const definitions = [settings.range, settings.grid, settings.block, settings.sharedMemory].flatMap((value) =>
-    behind(value)
+    definitionsBehind(value)
       // `threads = 256` adds nothing to "threads, 256 threads".
-      .filter(({name, expr}) => name !== value!.text || expr.op !== 'literal')
+      .filter(({name, isLiteral}) => name !== value!.text || !isLiteral)
       .slice(0, MAX_DEFINITIONS),
   );
   return {
@@ -131,7 +131,8 @@ export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLa
     from: keyOf(from),
     via: via && keyOf(via),
     isAmbiguous,
-    isUntraced: launch.runner?.isUntraced,
+    isUntraced: launch.isUntraced,
+    label: textOf(settings.label?.value)?.trim(),
     line: call.line,
     lines: [Math.min(call.line, ...nearby.map(({line}) => line)), call.endLine ?? call.line],
     settings: Object.fromEntries(
@@ -139,12 +140,12 @@ export function freezeLaunch(launch: Launch, {analysis, keyOf}: Freezing): RefLa
         setting,
         {
           text: settings[setting]!.text,
-          extents: setting === 'stream' || setting === 'range' ? undefined : analysis.extentsOf(launch, setting),
+          extents: setting === 'stream' || setting === 'range' ? undefined : extentsOfSetting(launch, setting),
         },
       ]),
     ),
-    threadsPerBlock: analysis.threadsPerBlock(launch),
-    values: valuesOf(launch, analysis.evaluator),
+    threadsPerBlock: threadsPerBlock(launch),
+    values: valuesOf(launch),
     definitions: uniqueBy(definitions, ({name}) => name).map(({name, text, within, line}) => ({
       name,
       text,

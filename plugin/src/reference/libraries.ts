@@ -1,46 +1,13 @@
-import type {Dialect} from '../meaning/dialect.js';
-import {LIBRARIES, libraryOf, type Library} from '../libraries/libraries.js';
-import type {Include} from '../facts/file.js';
-import type {Program, Unit} from '../languages/program.js';
-import {append, compareText, memoize, unique} from '../model/collections.js';
+import {languageOf} from '../languages/index.js';
+import type {Provider} from '../languages/language.js';
+import type {Program} from '../link/program.js';
+import type {Unit} from '../meaning/entity.js';
+import {append, compareText, unique} from '../model/collections.js';
 import type {RefLibrary} from '../model/reference.js';
-import type {LanguageId} from '../model/types.js';
-
-/** A well-known library, or else the first part of a header's or a module's name. */
-type Provider = Library | string;
-
-/** How a language's includes and names lead to libraries. */
-interface LibraryRules {
-  providersOfInclude(include: Include): Provider[];
-  /** `included` are the libraries that the file includes. */
-  providerOfName(name: string, included: ReadonlySet<Provider>, dialect: Dialect): Provider | undefined;
-  /** A row lists its headers. A module's name is the row's own. */
-  listsIncludes: boolean;
-}
-
-const ownerOfName = memoize((name: string): Library | undefined => LIBRARIES.find(({names}) => names?.test(name)));
-const providerOfModule = (name: string): Provider => libraryOf(name, 'python') ?? name.split('.')[0]!;
-
-const RULES: Record<LanguageId, LibraryRules> = {
-  cpp: {
-    providersOfInclude: ({name}) => [libraryOf(name, 'cpp') ?? name.split('/')[0]!],
-    providerOfName: (name, _, {runtime}) =>
-      ownerOfName(name) ??
-      (runtime?.builtIns.test(name) ? LIBRARIES.find((library) => library.name === runtime.library) : undefined),
-    listsIncludes: true,
-  },
-  python: {
-    // `from numba import cuda` imports `numba.cuda`.
-    providersOfInclude: ({name, bindings = []}) =>
-      bindings.map(({target}) => providerOfModule(target.startsWith(name) ? target : name)),
-    providerOfName: (name, included) => (included.has(providerOfModule(name)) ? providerOfModule(name) : undefined),
-    listsIncludes: false,
-  },
-};
 
 /** The libraries that a file includes or uses, with the names that it takes from each. */
 export function librariesOf(unit: Unit, program: Program): RefLibrary[] {
-  const rules = RULES[unit.dialect.language.id];
+  const rules = languageOf(unit.dialect).libraries;
   const includes = new Map<Provider, string[]>();
   for (const include of unit.includes.filter(({unit: file, name}) => !file && !name.startsWith('.')))
     for (const provider of rules.providersOfInclude(include)) append(includes, provider, include.name);

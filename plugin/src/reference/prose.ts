@@ -2,7 +2,9 @@ import {posix} from 'node:path';
 import {slug as githubSlug} from 'github-slugger';
 import type {Heading, Image, Link, PhrasingContent, RootContent} from 'mdast';
 import {dedent} from '../comments/indentation.js';
-import type {Entity, Program, Unit} from '../languages/program.js';
+import {dialectOfPath} from '../libraries/index.js';
+import type {Program} from '../link/program.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import {warning} from '../model/diagnostics.js';
 import {
   mapDoc,
@@ -89,7 +91,7 @@ export class ProseLinker {
   readonly index: SymbolIndex;
 
   constructor(
-    program: Program,
+    private readonly program: Program,
     private readonly sources: ProseSources,
   ) {
     this.index = new SymbolIndex(program);
@@ -201,7 +203,7 @@ export class ProseLinker {
     // `@copydoc scale` on an overload of `scale` means another overload.
     const other =
       source === author.entity
-        ? (this.index.ending(name).find((entity) => entity !== source && commentOf(entity)) ?? source)
+        ? (this.index.ending(name).find((entity) => entity !== source && commentOf(entity, this.program)) ?? source)
         : source;
     const doc = other && this.sources.descriptionOf(other);
     if (doc) return doc;
@@ -252,7 +254,7 @@ export class ProseLinker {
       if (to === undefined) throw new Error(`it has no two lines marked [${marker}]`);
       return {
         type: 'code',
-        lang: /\.py$/i.test(path) ? 'python' : 'cpp',
+        lang: dialectOfPath(path)?.language.id ?? 'cpp',
         value: dedent(lines.slice(from! + 1, to).join('\n')),
       };
     } catch (error) {

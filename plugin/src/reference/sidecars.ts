@@ -2,9 +2,10 @@ import type {List} from 'mdast';
 import type {Analysis} from '../analyze/index.js';
 import {inlineCode, text} from '../comments/markdown.js';
 import {readSidecar, type SidecarEntry} from '../comments/sidecar.js';
-import {libraryOf} from '../libraries/libraries.js';
 import type {Local} from '../facts/body.js';
-import type {Entity, Unit} from '../languages/program.js';
+import {libraryOf} from '../libraries/libraries.js';
+import type {Program} from '../link/program.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import {groupBy, highest, memoize} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
 import {mergeDocs, type Doc, type Prose} from '../model/doc.js';
@@ -34,7 +35,7 @@ export interface SidecarContext {
 }
 
 /** The source file that each Markdown file is a sidecar of: `Foo.cu.md`, or `Foo.md` for the one with the most kernels. */
-export function findSidecars(files: string[], units: Unit[]): Map<string, Unit> {
+export function findSidecars(files: string[], units: Unit[], {roleOf}: Program): Map<string, Unit> {
   const byPath = groupBy(units, ({path}) => path);
   const byStem = groupBy(units, ({path}) => path.replace(/\.[^.]*$/, ''));
   return new Map(
@@ -45,7 +46,7 @@ export function findSidecars(files: string[], units: Unit[]): Map<string, Unit> 
           byPath.get(file.slice(0, -3)) ??
           highest(
             byStem.get(file.slice(0, -3)) ?? [],
-            ({entities}) => entities.filter(({role, body}) => body && role !== 'host').length,
+            ({entities}) => entities.filter((entity) => entity.body && roleOf(entity) !== 'host').length,
           );
         return unit ? [[file, unit] as const] : [];
       }),

@@ -1,6 +1,7 @@
 /** Comments that stand apart from the file of the symbol which their `@fn`, `@class` or the like names. */
 import {readDoxFile} from '../comments/pages.js';
-import type {Entity, Program} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import {agreed, groupBy} from '../model/collections.js';
 import type {Doc} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';

@@ -1,12 +1,14 @@
-import type {Entity, Program, Unit} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import {groupBy, highest, prefer, unique} from '../model/collections.js';
 import {fileNameOf, sharedFolders, shortNameOf} from '../model/ids.js';
 import {splitList} from '../model/lists.js';
 import {NameIndex} from '../model/names.js';
 
 /** A lambda that has the name of the function around it, or an op that of its implementation. The name alone means that function. */
-export function borrowsName({enclosing, name, op}: Entity): boolean {
-  return enclosing?.name === name || !!op?.implementations.some(({fn}) => fn.name === name);
+export function borrowsName(entity: Entity, {ops}: Program): boolean {
+  const {enclosing, name} = entity;
+  return enclosing?.name === name || !!ops.get(entity)?.implementations.some(({fn}) => fn.name === name);
 }
 
 /** Finds what a name in prose means. Prose is looser than code: it may name what its file does not include. */
@@ -15,7 +17,7 @@ export class SymbolIndex extends NameIndex<Entity> {
 
   constructor(private readonly program: Program) {
     super(
-      program.entities.filter((entity) => !borrowsName(entity)),
+      program.entities.filter((entity) => !borrowsName(entity, program)),
       ({unit}) => unit.path,
     );
     this.byFileName = groupBy(program.units, ({path}) => fileNameOf(path));

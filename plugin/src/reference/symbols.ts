@@ -1,9 +1,12 @@
+import {findOpenCalls} from '../analyze/open-calls.js';
+import {languageOf} from '../languages/index.js';
 import {basesOf} from '../link/bases.js';
-import {calledNames, titleOf, type Entity, type Op} from '../languages/program.js';
-import {isGpuFunction, type RefParam, type RefSymbol, type SymbolKey} from '../model/reference.js';
+import {calledNames, isOnGpu, titleOf, type Op, type Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
+import {FACTS} from '../model/constants.js';
+import type {RefParam, RefSymbol, SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {freezeKernel, freezeUses} from './kernels.js';
-import {spellSignature} from './signatures.js';
 import {borrowsName} from './symbol-index.js';
 
 /** The one symbol that a name's look-up stands for: a class and not its specializations, or a value that one file defines. */
@@ -16,8 +19,9 @@ function soleMeaning(found: Entity[]): Entity | undefined {
 }
 
 /** Lambdas of one name in one function are numbered: `advance [2/3]`. */
-function numberedTitleOf(entity: Entity): string {
-  const namesakes = entity.enclosing?.gpuLambdas!.filter(({name}) => name === entity.name) ?? [];
+function numberedTitleOf(entity: Entity, {gpuLambdas}: Program): string {
+  const namesakes =
+    (entity.enclosing && gpuLambdas.get(entity.enclosing)!.filter(({name}) => name === entity.name)) ?? [];
   return namesakes.length > 1
     ? `${entity.name} [${namesakes.indexOf(entity) + 1}/${namesakes.length}]`
     : titleOf(entity);
@@ -41,25 +45,19 @@ function freezeFields(kernel: Entity, param: number, {analysis, keyOf}: Freezing
   return fields.length > 0 ? fields : undefined;
 }
 
-function freezeOpenCalls(fn: Entity, {program, keyOf, needsPage}: Freezing): RefSymbol['openCalls'] {
-  const calls = isGpuFunction(fn) && needsPage(fn.unit) ? program.instances.openCallsOf(fn) : [];
+function freezeOpenCalls(fn: Entity, {program, keyOf, addresses}: Freezing): RefSymbol['openCalls'] {
+  const calls = isOnGpu(fn, program) && addresses.ofFile(fn.unit) ? findOpenCalls(fn, program) : [];
   return calls.length > 0 ? calls.map((call) => ({...call, passed: call.passed.map(keyOf)})) : undefined;
-}
-
-/** As Python spells it. A module whose name only the build gives is left out. */
-function nameOfOp({kind, home, path}: Op): string {
-  const root = kind === 'module' ? [home] : [path.length > 1 ? 'torch.classes' : 'torch.ops', home ?? '*'];
-  return [...root, ...path].filter(Boolean).join('.');
 }
 
 function freezeOp(op: Op, {keyOf}: Freezing): RefSymbol['op'] {
   const implementations = op.implementations.map(({key, fn}) => ({key, symbol: keyOf(fn)}));
-  return {name: nameOfOp(op), schema: op.schema, implementations, isRegistration: op.isRegistration};
+  return {name: op.binding.spell(op), schema: op.schema, implementations, isRegistration: op.isRegistration};
 }
 
 function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
-  const {analysis} = freezing;
-  const hasFacts = isGpuFunction(fn) && !fn.isDeclaration;
+  const {analysis, program} = freezing;
+  const hasFacts = isOnGpu(fn, program) && !fn.isDeclaration;
   return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured, condition}, i) => ({
     name,
     condition,
@@ -72,12 +70,21 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
     access: hasFacts ? analysis.accessOf(fn, i) : undefined,
     inferredType: hasFacts ? analysis.inferredTypeOf(fn, i) : undefined,
     isPlainNumber: hasFacts ? analysis.isByValue(fn, i) : undefined,
-    fields: hasFacts && fn.role === 'kernel' ? freezeFields(fn, i, freezing) : undefined,
+    fields: hasFacts && program.roleOf(fn) === 'kernel' ? freezeFields(fn, i, freezing) : undefined,
   }));
 }
 
+function freezeGaps(fn: Entity, {analysis}: Freezing): RefSymbol['gaps'] {
+  const gaps = analysis.gapsOf(fn);
+  const all = FACTS.flatMap((fact) =>
+    gaps[fact] ? {fact, reason: gaps[fact].reason, file: gaps[fact].within.unit.index, line: gaps[fact].line} : [],
+  );
+  return all.length > 0 ? all : undefined;
+}
+
 export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
-  const {analysis, addresses, descriptions, keyOf} = freezing;
+  const {program, analysis, addresses, descriptions, keyOf} = freezing;
+  const [role, op, tuning] = [program.roleOf(entity), program.ops.get(entity), program.tunings.get(entity)];
   const {kind, unit} = entity;
   const {id, anchor, url} = addresses.of(entity);
   const {doc, launchNote} = descriptions.ofSymbol(entity);
@@ -87,12 +94,12 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     anchor,
     url,
     kind,
-    role: entity.role,
+    role,
     name: entity.name,
-    title: numberedTitleOf(entity),
+    title: numberedTitleOf(entity, program),
     scope: entity.scope,
     qualified: entity.qualified,
-    borrowsName: borrowsName(entity) || undefined,
+    borrowsName: borrowsName(entity, program) || undefined,
     file: unit.index,
     dialect: entity.dialect.id,
     line: entity.line,
@@ -121,10 +128,10 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
       return related ? keyOf(related) : [];
     }),
     signature:
-      url && freezing.needsPage(unit) && (isFunction || kind === 'class' || kind === 'enum')
-        ? entity.op?.isRegistration
-          ? (entity.op.schema ?? nameOfOp(entity.op))
-          : spellSignature(entity)
+      url && (isFunction || kind === 'class' || kind === 'enum')
+        ? op?.isRegistration
+          ? (op.schema ?? op.binding.spell(op))
+          : languageOf(entity.dialect).spellSignature(entity, !!tuning?.rows.length).join('\n')
         : undefined,
     template: entity.template,
     templateParams: entity.templateParams?.map(({name}) => name),
@@ -134,16 +141,17 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     params: freezeParams(entity, freezing),
     launchBounds: entity.launchBounds,
     aliases: entity.aliases,
-    tuning: entity.tuning,
+    tuning,
     bodyHash: entity.bodyHash,
     directives: entity.directives ?? entity.decorators?.map(({text}) => `@${text}`),
     dependsOn: analysis.dependencies.get(entity)?.map(keyOf),
-    meanings: freezing.needsPage(unit) ? meaningsIn(entity, freezing) : undefined,
-    calledNames: url && entity.body ? calledNames(entity) : undefined,
+    meanings: addresses.ofFile(unit) ? meaningsIn(entity, freezing) : undefined,
+    calledNames: url && entity.body ? calledNames(program.callsOf(entity)) : undefined,
     uses: isFunction ? freezeUses(entity, freezing) : undefined,
     openCalls: freezeOpenCalls(entity, freezing),
-    op: entity.op && freezeOp(entity.op, freezing),
-    axes: isGpuFunction(entity) ? analysis.axesOf(entity) : undefined,
-    kernel: entity.role === 'kernel' && !entity.definitions ? freezeKernel(entity, freezing) : undefined,
+    op: op && freezeOp(op, freezing),
+    axes: isOnGpu(entity, program) ? analysis.axesOf(entity) : undefined,
+    gaps: isFunction ? freezeGaps(entity, freezing) : undefined,
+    kernel: role === 'kernel' && !entity.definitions ? freezeKernel(entity, freezing) : undefined,
   };
 }

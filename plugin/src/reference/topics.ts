@@ -1,7 +1,8 @@
 import type {DoxygenComment} from '../comments/doxygen.js';
 import {readDoxFile, readMarkdownPage} from '../comments/pages.js';
 import type {Group} from '../facts/file.js';
-import type {Entity, Program, Unit} from '../languages/program.js';
+import type {Program} from '../link/program.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import {append, groupBy, unique} from '../model/collections.js';
 import {mergeProse, walkProse, type Doc, type Prose} from '../model/doc.js';
 import {fileNameOf, isReadme, toPagePaths, toProseAnchor} from '../model/ids.js';

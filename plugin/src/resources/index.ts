@@ -2,15 +2,17 @@
 import {existsSync} from 'node:fs';
 import path from 'node:path';
 import {globby} from 'globby';
+import {dynamicSharedBytes, threadsPerBlock} from '../analyze/extents.js';
 import type {Analysis} from '../analyze/index.js';
-import type {Entity, Launch, Program} from '../languages/program.js';
+import type {Launch, Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import {append, compareText, groupBy, unique, uniqueBy} from '../model/collections.js';
 import {parseDemangled} from '../model/demangled.js';
 import {openDemangler} from '../model/demangler.js';
 import {plural, warning} from '../model/diagnostics.js';
+import {figuresOf} from '../model/figures.js';
 import {occupancyOf} from '../model/occupancy.js';
 import type {RefOccupancy, RefResource} from '../model/reference.js';
-import {figuresOf} from '../model/figures.js';
 import type {Diagnostic} from '../model/types.js';
 import {readDemangler} from '../sources/demangler.js';
 import {KernelFinder} from './join.js';
@@ -61,13 +63,9 @@ async function readLogs(folder: string, globs: string[]): Promise<{entries: LogE
   return {entries: entries.flat(), diagnostics};
 }
 
-function occupanciesOf(
-  {arch, registers, sharedBytes, barriers}: LogEntry,
-  launches: Launch[],
-  analysis: Analysis,
-): RefOccupancy[] {
+function occupanciesOf({arch, registers, sharedBytes, barriers}: LogEntry, launches: Launch[]): RefOccupancy[] {
   const found = launches.flatMap((launch): RefOccupancy[] => {
-    const [threads, dynamicBytes] = [analysis.threadsPerBlock(launch), analysis.dynamicSharedBytes(launch)];
+    const [threads, dynamicBytes] = [threadsPerBlock(launch), dynamicSharedBytes(launch)];
     if (!threads || dynamicBytes === undefined || sharedBytes === undefined || launch.isAmbiguous) return [];
     const occupancy = occupancyOf(arch, {registers, barriers, threads, sharedBytes: sharedBytes + dynamicBytes});
     return occupancy
@@ -94,7 +92,7 @@ export async function findResources(
   const {entries, diagnostics} = await readLogs(folder, globs);
   if (entries.length === 0) return {byKernel, diagnostics};
   const demangle = await openDemangler(readDemangler());
-  const finder = new KernelFinder(program);
+  const finder = new KernelFinder(program, analysis);
   const launches = groupBy(program.launches, ({kernel}) => kernel);
   const joined = entries.map((entry) => {
     // With relocatable code, a static kernel's name has its file's before it.
@@ -116,12 +114,12 @@ export async function findResources(
       const entry = settle(same.map((found) => found.entry));
       const isTemplate = kernel!.templateParams !== undefined && !kernel!.enclosing && kernel!.name !== 'operator()';
       const variant = isTemplate ? finder.instanceOf(kernel!, parseDemangled(instance).args) : undefined;
-      const sites = variant ? analysis.launchesOf(variant) : isTemplate ? [] : (launches.get(kernel!) ?? []);
+      const sites = variant ? variant.launches : isTemplate ? [] : (launches.get(kernel!) ?? []);
       append(byKernel, kernel!, {
         instance,
         arch: entry.arch,
         ...figuresOf(entry),
-        occupancy: occupanciesOf(entry, sites, analysis),
+        occupancy: occupanciesOf(entry, sites),
       });
     }
   }

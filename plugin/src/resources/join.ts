@@ -1,5 +1,7 @@
 /** Which kernel and instance a compiled name stands for. */
-import type {Argument, Entity, Instance, Program, Unit} from '../languages/program.js';
+import type {Analysis} from '../analyze/index.js';
+import type {Argument, Instance, Program} from '../link/program.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import {groupBy, highest, memoize, prefer, reachable, unique} from '../model/collections.js';
 import {lambdasIn, parseDemangled, plainArgument, type Demangled} from '../model/demangled.js';
 import {fileNameOf} from '../model/ids.js';
@@ -30,9 +32,12 @@ export class KernelFinder {
     ),
   );
 
-  constructor(private readonly program: Program) {
+  constructor(
+    private readonly program: Program,
+    private readonly analysis: Analysis,
+  ) {
     const kernels = program.functions.filter(
-      ({role, isDeclaration, dialect}) => role === 'kernel' && !isDeclaration && dialect.language.hasMacros,
+      (fn) => program.roleOf(fn) === 'kernel' && !fn.isDeclaration && !fn.dialect.language.isDynamic,
     );
     this.byName = groupBy(
       kernels.filter(({enclosing}) => !enclosing),
@@ -63,9 +68,9 @@ export class KernelFinder {
   private lambdasOf(demangled: string): Entity[][] {
     return lambdasIn(demangled).map(({enclosing, number}) =>
       (this.byEnclosing.get(enclosing) ?? []).filter((kernel) => {
-        const {gpuLambdas, lambdaFunctions, body} = kernel.enclosing!;
-        if (kernel.delegates) return false;
-        if (gpuLambdas!.length === 1) return true;
+        const {lambdaFunctions, body} = kernel.enclosing!;
+        if (this.analysis.delegates(kernel)) return false;
+        if (this.program.gpuLambdas.get(kernel.enclosing!)!.length === 1) return true;
         // Compilers differ in whether lambdas of another signature count, so the number is trusted only where there are none.
         const siblings = lambdaFunctions!.filter((_, i) => body!.lambdas![i]!.parent === undefined).slice(0, number);
         const arityOf = ({params}: Pick<Entity, 'params'>): number =>
@@ -94,7 +99,8 @@ export class KernelFinder {
 
   private takes(kernel: Entity, position: number, compiled: string): boolean {
     const written = kernel.params![position]?.type;
-    const type = written && this.program.resolverOf(kernel).spellType?.(written, kernel);
+    const scope = this.program.scopeOf(kernel);
+    const type = written && scope.resolver.spell({...scope.resolve(written), args: undefined, scope: undefined});
     return type?.replace(/^const (?!.*\*)/, '') === plainArgument(compiled);
   }
 
@@ -108,8 +114,8 @@ export class KernelFinder {
 
   /** An argument that the sources leave to the build, or to a library's header, fits any. */
   instanceOf(kernel: Entity, compiled: string[] | undefined): Instance | undefined {
-    const fitting = this.program.instances
-      .of(kernel)
+    const fitting = this.program
+      .instancesOf(kernel)
       .filter(({args}) =>
         args.every((arg, i) => compiled?.[i] === undefined || !arg.isExact || isSameArgument(arg, compiled[i])),
       );
