@@ -5,6 +5,7 @@ export default defineConfig({
   test: {
     include: ['plugin/test/**/*.test.ts'],
     testTimeout: 120_000,
+    hookTimeout: 120_000,
     isolate: false,
     maxWorkers: '100%',
     server: {deps: {external: [/\/lib\//]}},

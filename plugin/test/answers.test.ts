@@ -65,13 +65,14 @@ describe('operations', () => {
     expect(cells[0]).toMatchObject({match: 'generic', kernels: {links: [{text: 'argsort'}]}});
   });
 
-  test('a Metal kernel is launched where its name is made', async () => {
+  test('a Metal kernel is launched where its name goes to code that is not read', async () => {
     const model = await read({
       'a.metal': 'kernel void scale_f32() {}\nkernel void scale_back_f32() {}',
-      'metal.cpp': 'void get(char* name, char* type) { snprintf(name, 64, "scale_%s", type); }',
+      'metal.cpp':
+        'void compile(char* name);\nvoid get(char* type) { char name[64]; snprintf(name, 64, "scale_%s", type); compile(name); }',
       'other.cpp': 'void log() { printf("scale_f32"); }',
     });
-    expect(model.launched).toEqual(['scale_f32:1']);
+    expect([model.launched, model.launches[0].untraced]).toEqual([['scale_f32:1'], true]);
   });
 });
 

@@ -126,7 +126,7 @@ test.each([
       'a.cu': KERNEL('f'),
     },
     {'a.cu': KERNEL('g')},
-    undefined,
+    'read-write',
   ],
   [
     'a comment on one of the functions that call each other',
@@ -136,7 +136,7 @@ test.each([
       'a.cu': KERNEL('g'),
     },
     {'g.cu': '#include "h.cuh"\n// Sets it.\n__device__ void g(float* p) { p[0] = 1; f(p); }'},
-    undefined,
+    'read-write',
   ],
 ])('an edit to %s shows in what the kernel does with its parameter', async (_, files, edit, access) => {
   const folder = folderOf(files);

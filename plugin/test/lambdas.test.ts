@@ -54,7 +54,7 @@ void f(float* a) {
         Array.from({length: 1000}, (_, i) => `template <class F> void w${999 - i}(F f) { w${1000 - i}(f); }`).join(
           '\n',
         ),
-      /over 100 wrappers/,
+      /nest more than 200 deep/,
     ],
   ])('wrappers %s get one diagnostic', async (_, wrappers, message) => {
     const {diagnostics} = await read(`${wrappers}\nvoid f(float* a) { w0([=] __device__ (int i) { a[i] = 0; }); }`);

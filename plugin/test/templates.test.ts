@@ -65,15 +65,15 @@ void run() {
   if constexpr (other::Traits<float>::value) k<2><<<1, 1>>>();
   k<3><<<1, 1>>>();
 }`;
-    expect(argumentsIn(await read(files))).toEqual(['3']);
-    expect((await entryOf(files, 'k')).kernel.variants).toMatchObject({count: 1, isPartial: true});
+    expect(argumentsIn(await read(files))).toEqual(['1', '3']);
+    expect((await entryOf(files, 'k')).kernel.variants).toMatchObject({count: 2, isPartial: true});
   });
 
   test.each([
     ['a recursive template', 'template <int N> void run() { k<N><<<1, 1>>>(); run<N + 1>(); }\nvoid f() { run<0>(); }'],
     [
       'a dispatch tree with millions of leaves',
-      `${PICK}void f(bool x) { ${Array.from({length: 24}, (_, i) => `PICK(x, B${i}, [&] { `).join('')}
+      `${PICK}void f(bool* x) { ${Array.from({length: 24}, (_, i) => `PICK(x[${i}], B${i}, [&] { `).join('')}
         k<B0 + 2 * B23><<<1, 1>>>(); ${'});'.repeat(24)} }`,
     ],
   ])('of %s stop, and the page says so', async (_, code) => {
