@@ -18,7 +18,7 @@ import {launch} from './launches.js';
 import {classMemberOf, locateMember, locateName} from './names.js';
 import {argumentsOf, consume, copyOfSnippet, operandOf, operandsIn, typesOf} from './operands.js';
 import {callOutside} from './outside-calls.js';
-import {allocate, enter, locateElement, noteAwaited, noteRead, peek, recall, temporary} from './places.js';
+import {allocate, enter, locateElement, noteAwaited, noteRead, peek, recall, recallField, temporary} from './places.js';
 import {defer} from './requests.js';
 import {run} from './runs.js';
 import type {Invocation} from './summary.js';
@@ -52,7 +52,8 @@ function methodOf(walk: Walk, object: Operand, name: string, site: FieldSite): V
     if (member) return member;
     const field = recall(walk, partOf(option, name, site));
     if (field.has & HAS.callable && field.kind !== 'outside') return field;
-    if (isOwnField || (field.kind === 'outside' && walk.language.isDynamic)) return field;
+    if (isOwnField) return recallField(walk, field, name, site);
+    if (field.kind === 'outside' && walk.language.isDynamic) return field;
     if (field.kind === 'input' && walk.side === 'host') noteAwaited(walk, field);
     return field.kind === 'unknown' && field.gap ? field : outside(`.${name}`, option);
   });

@@ -25,7 +25,7 @@ import {noteInstance} from './launches.js';
 import {takeItem} from './loops.js';
 import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
 import {argumentsOf, consume, operandOf} from './operands.js';
-import {enter, load, locateElement, noteRead, peek, temporary} from './places.js';
+import {enter, load, locateElement, noteRead, peek, recallField, temporary} from './places.js';
 import {store} from './stores.js';
 import type {Walk} from './walk.js';
 
@@ -195,6 +195,11 @@ export function evaluate(walk: Walk, expr: Expr): Value {
       for (const value of expr.parts?.map((part) => evaluate(walk, part)) ?? [])
         if (value.has & HAS.callable || !walk.language.sharesObjects) escape(walk, value, {name: '', isHarmless: true});
       return NOT_KNOWN;
+    case 'member':
+      return recallField(walk, load(walk, locate(walk, expr)), expr.name, {
+        scope: walk.scope,
+        object: walk.frame.calls ? UNKNOWN : expr.of,
+      });
     default:
       return load(walk, locate(walk, expr));
   }

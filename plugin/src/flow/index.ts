@@ -159,7 +159,7 @@ export class Flow implements Context {
     for (;;) {
       const roots = follow();
       const waiting = [...this.waiting].flatMap(([summary, time]) =>
-        [...summary.awaited].some((key) => this.stored.hasGrown(key, time)) ? summary : [],
+        [...summary.awaited].some((input) => this.stored.hasGrown(input, time)) ? summary : [],
       );
       if (waiting.length === 0) return roots;
       const callers = new Map<Summary, Summary[]>();

@@ -7,7 +7,7 @@ import type {Type} from '../meaning/type.js';
 import {operand, type Arguments, type Operand} from '../meaning/values.js';
 import {addAll, unique} from '../model/collections.js';
 import {spoil} from './escapes.js';
-import {noteRead, peek, temporary, touch} from './places.js';
+import {noteRead, peek, recallField, temporary, touch} from './places.js';
 import {TOUCH} from './summary.js';
 import type {Frame, Walk} from './walk.js';
 
@@ -23,7 +23,9 @@ export function operandOf(walk: Walk, expr: Expr, text: string = '', isUnsure?: 
   const start = reads?.length ?? 0;
   const place = walk.locate(expr);
   noteRead(walk, place);
-  const value = peek(walk, place);
+  const held = peek(walk, place);
+  const value =
+    expr.op === 'member' && !frame.calls ? recallField(walk, held, expr.name, {scope, object: expr.of}) : held;
   const rests = reads && reads.length > start ? unique(reads.slice(start)) : undefined;
   return {
     value: isUnsure ? spoil(value) : value,

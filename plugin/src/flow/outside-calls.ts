@@ -63,18 +63,25 @@ function toLibraryCall(
   };
 }
 
+/** Calls nest without end, so a large argument keeps only how it was written, unless it leads to something to launch. */
+function shorten(value: Value): Value {
+  const isKept = value.has & HAS.callable || (value.kind === 'made' && value.name === KERNEL_CALL);
+  if (isKept || value.size <= LARGEST_TERM / 2) return value;
+  if (value.kind === 'outside') return outside(value.name);
+  return value.kind === 'made'
+    ? make({...value, callee: outside(value.name), args: [], keywords: undefined})
+    : NOT_KNOWN;
+}
+
 function toMade(callee: Value, {args, keywords, object, origin}: Invocation, name: string): Value {
-  const copy = ({value, text, rests, type}: Operand): Operand => ({value, text, rests, type});
-  const made = make({
+  const copy = ({value, text, rests, type}: Operand): Operand => ({value: shorten(value), text, rests, type});
+  return make({
     kind: 'made',
     name,
-    callee: object && callee.kind !== 'function' ? outside(name, object.value) : callee,
+    callee: callee.kind === 'function' ? callee : object ? outside(name, shorten(object.value)) : shorten(callee),
     ...mapArguments({args, keywords}, copy),
     call: origin.call,
   });
-  return made.size > LARGEST_TERM && !(made.has & HAS.callable)
-    ? make({...made, callee: outside(name), args: [], keywords: undefined})
-    : made;
 }
 
 function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Invocation, name: string): Value {

@@ -1,7 +1,18 @@
 /** Where values lie. A place is an address, or a choice of addresses, so a pointer's value is the place that it points to. */
-import {anyOf, choose, isObject, mapOptions, optionsOf, partOf, shrink, stepTo, withPart} from '../meaning/choices.js';
+import {
+  anyOf,
+  choose,
+  drift,
+  isObject,
+  mapOptions,
+  optionsOf,
+  partOf,
+  shrink,
+  stepTo,
+  withPart,
+} from '../meaning/choices.js';
 import {binary, rebuild, soften} from '../meaning/fold.js';
-import {HAS, isField, STEP, subscript, type FieldSite, type Input} from '../meaning/inputs.js';
+import {HAS, Input, isField, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
 import {
   addressOf,
   constant,
@@ -10,10 +21,10 @@ import {
   type Address,
   type Closure,
   type Operand,
+  type RecordValue,
   type Value,
 } from '../meaning/values.js';
 import type {State} from './state.js';
-import {keysOf} from './stored.js';
 import {TOUCH} from './summary.js';
 import type {Frame, Walk} from './walk.js';
 
@@ -59,8 +70,20 @@ export function recall(walk: Walk, value: Value): Value {
   return mapOptions(own, (option) => (option === value ? anyOf(found) : option));
 }
 
+/** `context(device)->kernel` may be whatever the project stores in that field, though the object is not known. */
+export function recallField(walk: Walk, value: Value, name: string, site: FieldSite): Value {
+  if (walk.side !== 'host' || walk.language.isDynamic) return value;
+  return mapOptions(value, (option) => {
+    if (option !== NOT_KNOWN && !(option.kind === 'outside' && option.of)) return option;
+    const field = new Input({kind: 'this'}).child(name, site);
+    const found = walk.context.stored.at(field);
+    noteAwaited(walk, field);
+    return found.length > 0 ? anyOf(found) : option;
+  });
+}
+
 export function noteAwaited({summary}: Walk, input: Input): void {
-  for (const key of keysOf(input)) summary.awaited.add(key);
+  summary.awaited.add(input);
 }
 
 /** The value at a place. This does not count as reading it. */
@@ -162,7 +185,11 @@ export function enter(walk: Walk, place: Value, step: string, site?: FieldSite):
   // A path has no room for the site, so the input learns of it here.
   if (isOwnField && held.kind === 'input') held.child(step, site);
   if (isOwnField) return partAt(place, step, site);
-  if (!isField(step) && isObject(held)) return place;
+  if (!isField(step) && isObject(held)) {
+    if (walk.side !== 'device' || step === STEP.referent || walk.language.isDynamic) return place;
+    // `T* row = Shared<T>(); row[i] = x;` subscripts whatever the object converts to.
+    return pointeeOf(walk, drift(Array.from((held as RecordValue).fields.values(), ({value}) => value)), step, site);
+  }
   const holdsParts = optionsOf(held).every(
     ({kind}) =>
       kind === 'record' || (place.slot !== undefined && (kind === 'unknown' || (kind === 'made' && !isField(step)))),

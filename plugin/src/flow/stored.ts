@@ -19,6 +19,7 @@ interface Entry {
   owners: Entity[];
   /** It went into an object that its function has made, and so is followed with that object. */
   isLocal: boolean;
+  time: number;
 }
 
 /** Whether a value is something to call, with nothing left open about which. */
@@ -94,19 +95,15 @@ function holdersOf(input: Input): {key: Key; link: Input; steps: string[]}[] {
   return root.kind === 'captured' ? [{key: root.owner, link: start, steps: [root.name, ...steps]}, ...fields] : fields;
 }
 
-export function keysOf(input: Input): Key[] {
-  return holdersOf(input).map(({key}) => key);
-}
-
 export class StoredValues {
   private readonly entries = new Map<Key, Entry[]>();
 
-  /** Counts the additions, and when each field or variable last had one. */
+  /** Counts the additions. */
   time = 0;
-  private readonly grownAt = new Map<Key, number>();
 
-  hasGrown(key: Key, since: number): boolean {
-    return (this.grownAt.get(key) ?? 0) > since;
+  /** Whether more is known to lie at an input than was at that time. */
+  hasGrown(input: Input, since: number): boolean {
+    return this.entriesFor(input).some(({time}) => time > since);
   }
 
   add({place, value, unit}: Deposit): void {
@@ -128,8 +125,8 @@ export class StoredValues {
           isAlike(entry.value, leaf),
       );
     const added = leaves.filter(([steps, leaf]) => !isListed(steps, leaf));
-    for (const [steps, leaf] of added) known.push({steps, value: withoutInputs(leaf), unit, owners, isLocal});
-    if (added.length > 0) this.grownAt.set(holder.key, ++this.time);
+    for (const [steps, leaf] of added)
+      known.push({steps, value: withoutInputs(leaf), unit, owners, isLocal, time: ++this.time});
   }
 
   /** The entries of one field, and not those of its namesakes in other classes and other programs. */
@@ -154,16 +151,21 @@ export class StoredValues {
     return [...related, ...near];
   }
 
-  /** What may lie at an input. A field that only holds what its object's maker was given is left to that object. */
-  at(input: Input): Value[] {
+  /** A field that only holds what its object's maker was given is left to that object. */
+  private entriesFor(input: Input): Entry[] {
     let isNamed = input.root.kind === 'variable' || input.root.kind === 'captured';
     for (let link: Input | undefined = input; link && !isNamed; link = link.parent)
       isNamed = this.entries.has(link.step);
     if (!isNamed) return [];
     return holdersOf(input).flatMap((holder) => {
       const entries = this.entriesAt(holder);
-      return entries.some(({isLocal}) => !isLocal) ? entries.map(({value}) => value) : [];
+      return entries.some(({isLocal}) => !isLocal) ? entries : [];
     });
+  }
+
+  /** What may lie at an input. */
+  at(input: Input): Value[] {
+    return this.entriesFor(input).map(({value}) => value);
   }
 
   /** All that any object has in that place. */

@@ -34,14 +34,16 @@ export function essenceOf(value: Value): Value {
   }
 }
 
-/** `out[i] = in[i]` copies a number, where `rows[i] = in` hides a pointer. */
+/** `out[i] = in[i]` copies a number, where `rows[i] = in` keeps a pointer. */
+function isNumber(value: Value): boolean {
+  const isElement = value.kind === 'input' && value.depth > 0 && !isField(value.step) && !value.isArgument;
+  return (isElement || value.kind === 'term') && likenessToPointer(value) < 3;
+}
+
 function hide(walk: Walk, value: Value): void {
   for (const option of optionsOf(value)) {
-    const isElement =
-      option.kind === 'input' && option.depth > 0 && !isField(option.step) && likenessToPointer(option) < 3;
-    const isSum = option.kind === 'term' && likenessToPointer(option) < 3;
     if (option.kind === 'record') partsOf(option).forEach((part) => hide(walk, part));
-    else if (!isElement && !isSum && !walk.language.sharesObjects) escape(walk, option, {name: ''});
+    else if (!isNumber(option) && !walk.language.sharesObjects) escape(walk, option, {name: ''});
   }
 }
 
@@ -90,9 +92,14 @@ function storeInInput(walk: Walk, input: Input, part: Operand): void {
 const isWorthListing = (value: Value): boolean =>
   !!(value.has & HAS.callable) || isText(value) || value.kind === 'made' || basesOf(value).length > 0;
 
-function storeInLocal(walk: Walk, place: Address, part: Operand): void {
+function storeInLocal(walk: Walk, place: Address, given: Operand): void {
   const {slot, path} = place;
   // An array of numbers is not worth keeping track of in device code.
+  const isItem = walk.side === 'device' && path.length > 0 && !isField(path.at(-1)!);
+  const part =
+    isItem && optionsOf(given.value).every((one) => !one.has || (one.kind === 'input' && isNumber(one)))
+      ? operand(NOT_KNOWN)
+      : given;
   if (walk.side === 'device' && path.length > 0 && !part.value.has && peek(walk, place).kind !== 'constant') return;
   if (
     path.includes(STEP.element) &&

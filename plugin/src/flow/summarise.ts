@@ -99,6 +99,18 @@ function coarsen(summary: Summary): void {
   for (const input of summary.touches.keys()) if (input.root.kind === 'variable') summary.touches.delete(input);
 }
 
+/** Code that is not followed can only read through `const float* in`, whatever the caller's own pointer allows. */
+function trustConst({touches, inputs, lossLines}: Summary): void {
+  for (const input of inputs) {
+    const {root} = input;
+    const bits = touches.get(input) ?? 0;
+    if (root.kind !== 'argument' || !(bits & TOUCH.lost) || !root.shape().isConst || root.shape().rank !== 1) continue;
+    const element = input.child(STEP.element);
+    touches.set(input, bits & ~TOUCH.lost).set(element, (touches.get(element) ?? 0) | TOUCH.read);
+    lossLines.delete(root.position);
+  }
+}
+
 /** Fills in a summary. `count` is the number of members of the function's pack. */
 export function summarise(context: Context, summary: Summary, count: number | undefined, routines: Routines): void {
   const {fn} = summary.scope;
@@ -123,5 +135,6 @@ export function summarise(context: Context, summary: Summary, count: number | un
   if (summary.side === 'host') coarsen(summary);
   if (summary.side === 'host') publish(walk);
   supposeCalls(walk);
+  if (summary.side === 'device' && !walk.language.isDynamic && !walk.body.castsConstAway) trustConst(summary);
   summary.isDone = true;
 }

@@ -159,7 +159,7 @@ export interface Summary {
   readonly requests: Request[];
   readonly deposits: Deposit[];
   /** The fields and variables that it would have to be walked again for, if more were found in them. */
-  readonly awaited: Set<string | Entity>;
+  readonly awaited: Set<Input>;
   /** The parameters that its live code names. */
   readonly named: Set<number>;
   /** For each parameter that goes to code that is not followed, the line of the first call that takes it there. */

@@ -25,6 +25,11 @@ export class BodyBuilder {
     return this.scopes.length > 2;
   }
 
+  /** The latest statement of the block that is being read. */
+  get last(): Statement | undefined {
+    return this.open.at(-1);
+  }
+
   emit(statement: Statement): void {
     this.open.push(statement);
   }

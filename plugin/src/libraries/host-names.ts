@@ -53,6 +53,12 @@ export function isHarmlessCall(dialect: Dialect, name: string): boolean {
   return harmlessIn(dialect)(name);
 }
 
+/** The namespace of the library that has a member of this name, as `std` has `vector`. */
+export const namespaceWith = memoize(
+  (member: string): string | undefined =>
+    RECOGNISERS.find(({namespace}) => namespace?.[1].test(member))?.namespace?.[0],
+);
+
 const BUILDERS = RECOGNISERS.flatMap(({build}) => build ?? []);
 
 export function buildObject(...given: Parameters<(typeof BUILDERS)[number]>): Value | undefined {

@@ -50,7 +50,8 @@ function methodOn(param: string, {callee, isStatement}: Call, kernel: Entity): s
 function touchesElements(kernel: Entity, {flow, scopeOf}: Sources): boolean {
   const {touches} = flow.summaryOf(scopeOf(kernel), 'device');
   return [...touches].some(
-    ([{chain}, bits]) => bits & (TOUCH.read | TOUCH.written) && chain.some(({step}) => step === STEP.element),
+    ([{root, chain}, bits]) =>
+      root.kind === 'argument' && bits & (TOUCH.read | TOUCH.written) && chain.some(({step}) => step === STEP.element),
   );
 }
 

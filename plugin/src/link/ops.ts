@@ -25,7 +25,10 @@ function functionsIn(value: Value): Entity[] {
   const inTypes = (types: Iterable<Type> = []): Entity[] =>
     [...types].flatMap((type) => type.functions ?? inTypes(type.args));
   if (value.kind === 'type') return inTypes([value.type]);
-  if (value.kind === 'function') return inTypes(value.explicit).length > 0 ? inTypes(value.explicit) : value.overloads;
+  if (value.kind === 'function') {
+    const wrapped = inTypes([...(value.explicit ?? []), ...(value.outer ? [value.outer] : [])]);
+    return wrapped.length > 0 ? wrapped : value.overloads;
+  }
   return [
     ...(value.kind === 'closure' ? inTypes(value.scope.bindings.values()) : []),
     ...partsOf(value).flatMap(functionsIn),

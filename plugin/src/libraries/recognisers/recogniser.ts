@@ -115,6 +115,8 @@ export interface Recogniser extends Pick<Dialect, 'features' | 'effects' | 'arra
   anywhere?: [name: RegExp, rule: Rule][];
   /** Its other calls that launch nothing that they are given, and change no argument but through a pointer. */
   harmless?: RegExp;
+  /** Its namespace, and the names in it that are surely its own where `using namespace` leaves them unqualified. */
+  namespace?: [name: string, members: RegExp];
   /** One of its objects from the arguments of a constructor, or from a braced list. `convert` gives an item a type. */
   build?(
     type: Type,

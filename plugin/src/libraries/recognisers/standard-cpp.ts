@@ -21,6 +21,8 @@ const LIST = /^std::(vector|array|deque|list|initializer_list|span|(unordered_)?
 const MAP = /^std::(unordered_)?map$/;
 /** These stand for what they are given. */
 const HOLDER = /^std::((basic_)?string(_view)?|function|optional|variant|(unique|shared)_ptr|reference_wrapper)$/;
+const MEMBERS =
+  /^(vector|array|deque|list|(unordered_)?(set|map)|string(_view)?|o?stringstream|function|optional|variant|pair|tuple|(unique|shared)_ptr|make_(shared|unique|pair|tuple)|to_string|(static|dynamic)_pointer_cast|invoke|visit|swap)$/;
 
 const isContainer = ({value, type}: Operand): boolean =>
   (value.kind === 'record' && !isObject(value)) || [LIST, MAP].some((name) => name.test(type?.()?.name ?? ''));
@@ -194,6 +196,7 @@ export const standardCpp: Recogniser = {
     [/^(\.|std::\w+::)(at|find|front|back|begin)$/, find],
     [/^(\.|std::\w+::)(size|length|empty|count|contains|end|reserve)$/, () => ({returns: NOT_KNOWN})],
   ],
+  namespace: ['std', MEMBERS],
   harmless: /printf$|^(assert|exit|abort|mem(cpy|set|cmp)|str\w+|free|[mc]alloc)$/,
   build,
 };

@@ -1,3 +1,4 @@
+import {optionsOf} from '../../meaning/choices.js';
 import type {Operand, Value} from '../../meaning/values.js';
 import {together} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
@@ -17,7 +18,7 @@ function originsOf({value, type, text}: Operand): string[] {
       : one?.kind === 'made'
         ? [one.name, ...names(one.callee)]
         : [];
-  return [...names(value), type?.()?.name ?? '', ...(value.kind === 'input' ? [text] : [])];
+  return [...optionsOf(value).flatMap(names), type?.()?.name ?? '', text];
 }
 
 function runAlgorithm({name: through, args}: LibraryCall): Outcome | undefined {

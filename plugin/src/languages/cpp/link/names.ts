@@ -1,5 +1,6 @@
 import type {Using} from '../../../facts/body.js';
 import type {TypeRef} from '../../../facts/expressions.js';
+import {namespaceWith} from '../../../libraries/host-names.js';
 import {entitiesOf, type Entity, type Unit} from '../../../meaning/entity.js';
 import {addAll, append, groupBy, memoize, reachable, unique} from '../../../model/collections.js';
 import {splitName} from '../../../model/ids.js';
@@ -273,6 +274,12 @@ export class CppNames {
     return unique([...used, ...entities]);
   }
 
+  /** Whether `using namespace` has opened a library's namespace there. */
+  private opens(namespace: string, from: Entity): boolean {
+    const usings = outwards(from.scope).flatMap((scope) => this.visible(this.usings.get(`${scope} `), from.unit));
+    return [...usings, ...(from.body?.usings ?? [])].some(({name, target}) => !name && target === namespace);
+  }
+
   /** The name with a namespace alias or a `using` spelt out. */
   externalName(name: string, from: Entity): string {
     const plain = name.startsWith('::') ? name.slice(2) : name;
@@ -285,6 +292,8 @@ export class CppNames {
           )
         : [];
     if (exported) return exported.target;
+    const library = namespaceWith(segmentsOf(plain)[0]!);
+    if (library && this.opens(library, from)) return `${library}::${plain}`;
     if (!from.body?.usings && !this.borrowedNames.has(segmentsOf(plain)[0])) return plain;
     const [first, ...rest] = segmentsOf(plain);
     const using =

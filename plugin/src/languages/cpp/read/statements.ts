@@ -85,7 +85,8 @@ export class BodyReader extends LocalReader {
     const statements = builder.collect(read);
     this.condition = outer;
     // A `case` must stay in sight of its `switch`.
-    let body: Statement[] | undefined;
+    const {last} = builder;
+    let body = last?.op === 'build' && last.test === condition.test ? last.body : undefined;
     for (const statement of statements) {
       if (isMarker(statement)) body = undefined;
       else if (!body) builder.emit({op: 'build', test: condition.test, body: (body = [])});
