@@ -2,7 +2,7 @@
 import {CONVERSION, type Call} from '../facts/body.js';
 import {UNKNOWN, type Expr} from '../facts/expressions.js';
 import {KERNEL_CALL} from '../libraries/recognisers/recogniser.js';
-import {anyOf, DRIFT, mapOptions, partOf} from '../meaning/choices.js';
+import {anyOf, DRIFT, isObject, mapOptions, partOf} from '../meaning/choices.js';
 import {ATTRIBUTE, likenessToPointer} from '../meaning/fold.js';
 import {HAS, STEP, type FieldSite, type Input} from '../meaning/inputs.js';
 import {NO_TARGET, type Scope, type Selection, type Target} from '../meaning/scope.js';
@@ -55,6 +55,9 @@ function methodOf(walk: Walk, object: Operand, name: string, site: FieldSite): V
     if (isOwnField) return recallField(walk, field, name, site);
     if (field.kind === 'outside' && walk.language.isDynamic) return field;
     if (field.kind === 'input' && walk.side === 'host') noteAwaited(walk, field);
+    // `self.gate(x)` calls the object that some method has put in that field.
+    const objects = field.kind === 'input' && walk.language.isDynamic ? walk.context.stored.at(field) : [field];
+    if (objects.some((held) => isObject(held))) return field;
     return field.kind === 'unknown' && field.gap ? field : outside(`.${name}`, option);
   });
 }
@@ -68,6 +71,7 @@ function calleeOf(walk: Walk, callee: Expr): {callee: Operand; object?: Operand}
       callee: {
         ...object,
         place: undefined,
+        type: callee.name === 'operator()' ? object.type : undefined,
         value: methodOf(walk, object, callee.name, {scope, object: walk.frame.calls ? UNKNOWN : callee.of}),
       },
     };

@@ -97,7 +97,8 @@ function storeInLocal(walk: Walk, place: Address, given: Operand): void {
   // An array of numbers is not worth keeping track of in device code.
   const isItem = walk.side === 'device' && path.length > 0 && !isField(path.at(-1)!);
   const part =
-    isItem && optionsOf(given.value).every((one) => !one.has || (one.kind === 'input' && isNumber(one)))
+    isItem &&
+    optionsOf(given.value).every((one) => !one.has || (basesOf(one).length > 0 && basesOf(one).every(isNumber)))
       ? operand(NOT_KNOWN)
       : given;
   if (walk.side === 'device' && path.length > 0 && !part.value.has && peek(walk, place).kind !== 'constant') return;

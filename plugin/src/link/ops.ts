@@ -20,15 +20,14 @@ export interface Ops {
   owners: Map<Call, Entity>;
 }
 
+function inTypes(types: Iterable<Type> = []): Entity[] {
+  return [...types].flatMap((type) => type.functions ?? inTypes(type.args));
+}
+
 /** The functions inside any wrappers around their pointers: `as_op<&dim>`, `with_checks(&dim)`. */
 function functionsIn(value: Value): Entity[] {
-  const inTypes = (types: Iterable<Type> = []): Entity[] =>
-    [...types].flatMap((type) => type.functions ?? inTypes(type.args));
   if (value.kind === 'type') return inTypes([value.type]);
-  if (value.kind === 'function') {
-    const wrapped = inTypes([...(value.explicit ?? []), ...(value.outer ? [value.outer] : [])]);
-    return wrapped.length > 0 ? wrapped : value.overloads;
-  }
+  if (value.kind === 'function') return inTypes(value.explicit).length > 0 ? inTypes(value.explicit) : value.overloads;
   return [
     ...(value.kind === 'closure' ? inTypes(value.scope.bindings.values()) : []),
     ...partsOf(value).flatMap(functionsIn),
@@ -48,9 +47,13 @@ function implementationsOf(event: Registered): Entity[] {
   const called = ownCallsOf(event)
     ?.map((call) => event.site.scope.targetOf(call))
     .flatMap(({callees, isAmbiguous}) => (isAmbiguous ? [] : callees));
-  return unique(
-    called?.filter((fn) => markedRoleOf(fn) !== 'kernel') ?? event.registration.implementation.flatMap(functionsIn),
+  if (called) return unique(called.filter((fn) => markedRoleOf(fn) !== 'kernel'));
+  // `as_op<&dim>` may be a variable template, whose value no longer shows what it wraps.
+  const {scope, call} = event.site;
+  const wrapped = inTypes(
+    call.args.flatMap((arg) => (arg.op === 'name' && arg.args?.map((type) => scope.resolve(type))) || []),
   );
+  return unique(wrapped.length > 0 ? wrapped : event.registration.implementation.flatMap(functionsIn));
 }
 
 function toOp(group: Registered[]): [Entity, Op] {

@@ -29,6 +29,10 @@ function define({object, args: [first, ...rest]}: LibraryCall): Outcome | undefi
 export const pybind: Recogniser = {
   id: 'pybind',
   binding,
-  calls: [[/[.:]def(_static)?$/, define]],
+  calls: [
+    [/[.:]def(_static)?$/, define],
+    // `.def_readonly("rows", &Grid::rows).def(...)` goes on with the same class.
+    [/[.:]def_(?!static$|submodule$)\w+$/, ({object}) => object && {returns: object.value}],
+  ],
   harmless: /^(py|pybind11|nb|nanobind)::|[.:]def_\w+$/,
 };
