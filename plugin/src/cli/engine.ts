@@ -28,7 +28,10 @@ export function tuneEngine(): void {
   afterStage('freeze', () => FLAGS.forEach(([, usual]) => setFlagsFromString(usual)));
   // While files are parsed, no core is free to help the collector.
   afterStage('plan', () => setFlagsFromString('--no-parallel-scavenge'));
-  afterStage('parse', () => setFlagsFromString('--parallel-scavenge'));
+  // Linking has one thread, and the evaluator's functions are larger than the parser's.
+  afterStage('parse', () =>
+    setFlagsFromString('--parallel-scavenge --max-optimized-bytecode-size=3000 --interrupt-budget=150000'),
+  );
 }
 
 /** Frees what linking left behind. V8 would otherwise let the heap grow by another gigabyte before it looked. */

@@ -5,7 +5,7 @@ import {soften} from '../meaning/fold.js';
 import type {Resolver, Scope} from '../meaning/scope.js';
 import {isConcrete, NO_BINDINGS, type Bindings} from '../meaning/type.js';
 import {NOT_KNOWN, operand, type Evaluate, type Gap, type Handle, type Operand} from '../meaning/values.js';
-import {append, memoize, reachable} from '../model/collections.js';
+import {memoize} from '../model/collections.js';
 import {BUDGET} from './budget.js';
 import {apply} from './calls.js';
 import {keyOfBindings, KnownConstants} from './constants.js';
@@ -15,11 +15,12 @@ import {NameGraph} from './name-graph.js';
 import {operandOf} from './operands.js';
 import {outline} from './outline.js';
 import {detach} from './places.js';
+import {Revisions} from './revisions.js';
 import {Routines} from './routines.js';
 import {execute} from './statements.js';
 import {StoredValues} from './stored.js';
 import {initialValueOf, summarise} from './summarise.js';
-import {emptySummary, eventsOf, type Side, type Summary} from './summary.js';
+import {emptySummary, type Side, type Summary} from './summary.js';
 import {Walk, type Context, type Rules} from './walk.js';
 
 const RULES: Rules = {evaluate, locate, execute, apply};
@@ -32,9 +33,8 @@ export class Flow implements Context {
   private readonly constants = new Map<Entity, Operand>();
   /** The summaries under way, and for each the earliest of them that a call inside it has led back to. */
   private readonly open: {summary: Summary; earliest: number; dependents: [Entity, string][]}[] = [];
-  /** The summaries that read a field or a variable, each with the time at which it started. */
-  private readonly waiting = new Map<Summary, number>();
-  private readonly routines = new Routines();
+  private readonly revisions = new Revisions(this.stored);
+  private routines = new Routines();
   nesting = 0;
   /** How many events all summaries have had so far, as a measure of the work done. */
   eventCount = 0;
@@ -120,18 +120,26 @@ export class Flow implements Context {
 
     const summary = emptySummary(scope, side);
     known.set(key, summary);
-    const {time} = this.stored;
+    return this.walk(summary, key, count);
+  }
+
+  private walk(summary: Summary, key: string, count: number | undefined): Summary {
+    const {scope, side} = summary;
+    const {open} = this;
+    const done = this.revisions.begin(summary, () =>
+      this.walk(Object.assign(summary, emptySummary(scope, side)), key, count),
+    );
     open.push({summary, earliest: open.length, dependents: []});
     if (side === 'outline') outline(this, summary);
     else summarise(this, summary, count, this.routines);
     for (const deposit of summary.deposits.splice(0)) this.stored.add(deposit);
-    if (summary.awaited.size > 0) this.waiting.set(summary, time);
+    done();
     this.eventCount += summary.events.length;
     const {earliest, dependents} = open.pop()!;
     const caller = open.at(-1);
     if (caller && earliest < open.length) {
       caller.earliest = Math.min(caller.earliest, earliest);
-      open[earliest]!.dependents.push([fn, key], ...dependents);
+      open[earliest]!.dependents.push([scope.fn, key], ...dependents);
     } else if (summary.requests.length > 0) {
       // The other functions of a cycle were walked without what its first one leaves to its callers.
       for (const [member, memberKey] of dependents) this.summaries.get(member)!.delete(memberKey);
@@ -147,27 +155,16 @@ export class Flow implements Context {
       : summary;
   }
 
-  private get all(): Summary[] {
-    return [...this.summaries.values()].flatMap((own) => [...own.values()]);
-  }
-
   /**
    * Follows host code from these functions. What one of them stores in a field, another may read, so those that wait for
    * such a field are walked again, until nothing new is stored.
    */
   followHostCode(follow: () => Summary[]): Summary[] {
+    let roots = follow();
     for (;;) {
-      const roots = follow();
-      const waiting = [...this.waiting].flatMap(([summary, time]) =>
-        [...summary.awaited].some((input) => this.stored.hasGrown(input, time)) ? summary : [],
-      );
-      if (waiting.length === 0) return roots;
-      const callers = new Map<Summary, Summary[]>();
-      for (const caller of this.all) for (const {summary} of eventsOf(caller, 'call')) append(callers, summary, caller);
-      const stale = reachable(waiting, (summary) => callers.get(summary) ?? []);
-      for (const summary of stale) this.waiting.delete(summary);
-      for (const own of this.summaries.values())
-        for (const [key, summary] of own) if (stale.has(summary)) own.delete(key);
+      this.routines = new Routines();
+      if (!this.revisions.revise()) return roots;
+      roots = follow();
     }
   }
 }

@@ -106,10 +106,11 @@ const UNSET = operand(NOT_KNOWN);
 function joinStates(states: State[], when: When, join: (values: Value[]) => Value): State {
   const [first] = states as [State];
   const locals = first.locals.slice();
-  const length = Math.max(...states.map((state) => state.locals.length));
-  for (let slot = 0; slot < length; slot++) {
-    const own = locals[slot];
-    if (states.every((state) => state.locals[slot] === own)) continue;
+  const differing = new Set<number>();
+  for (const {locals: other} of states.slice(1))
+    for (let slot = Math.max(other.length, locals.length) - 1; slot >= 0; slot--)
+      if (other[slot] !== locals[slot]) differing.add(slot);
+  for (const slot of differing) {
     // A variable that a path has not set cannot be used on that path.
     const some = states.find((state) => state.locals[slot])!.locals[slot]!;
     locals[slot] = joinOperands(

@@ -69,7 +69,12 @@ function isSameList(a: Type[] = [], b: Type[] = []): boolean {
 
 /** All that a value may be, without the conditions. */
 export function optionsOf(value: Value): Value[] {
-  return value.kind === 'choice' ? value.options.flatMap((option) => optionsOf(option.value)) : [value];
+  if (value.kind !== 'choice') return [value];
+  const all: Value[] = [];
+  const add = ({value: one}: {value: Value}): void =>
+    one.kind === 'choice' ? one.options.forEach(add) : void all.push(one);
+  value.options.forEach(add);
+  return all;
 }
 
 function distinct(values: Value[]): Value[] {
@@ -157,7 +162,7 @@ export function choose(given: Choice['options']): Value {
   // A long ladder or table of kernels keeps its conditions.
   const isLarge =
     choice.size > LARGEST_TERM &&
-    (!(choice.has & HAS.callable) || choice.size > LARGEST_TERM * optionsOf(choice).length);
+    (!(choice.has & HAS.callable) || choice.size > LARGEST_TERM * new Set(optionsOf(choice)).size);
   return isLarge ? blur(choice) : choice;
 }
 
