@@ -82,7 +82,7 @@ function joinRecords(records: RecordValue[], join: (values: Value[]) => Value): 
   const partIn = (record: RecordValue, key: string): Operand =>
     // A key that one path has not put in a table can't be looked up on that path.
     record.fields.get(key) ??
-    (isField(key) || record.base
+    (isField(key) || (record.base ?? record.rest)
       ? operand(partOf(record, key))
       : records.find(({fields}) => fields.has(key))!.fields.get(key)!);
   return make({

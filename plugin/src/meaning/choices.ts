@@ -198,7 +198,7 @@ export function partOf(value: Value, step: string, site?: FieldSite): Value {
       const {fields, rest, base} = value;
       const own = fields.get(step)?.value;
       if (step === STEP.slice) return listOf([], 'list', elementsOf(value));
-      if (own) return rest && !isField(step) ? anyOf([own, rest]) : own;
+      if (own) return own;
       if (isField(step)) return base ? partOf(base, step, site) : NOT_KNOWN;
       if (isObject(value)) return value;
       return step === STEP.element
@@ -221,7 +221,7 @@ export function partOf(value: Value, step: string, site?: FieldSite): Value {
   }
 }
 
-/** The value with one part replaced. An element whose subscript is not known is only added to those it may have. */
+/** The value with one part replaced. What goes to an element whose subscript is not known may be in any of them. */
 export function withPart(value: Value | undefined, [step, ...deeper]: string[], part: Operand): Value {
   if (step === undefined) return part.value;
   const base = value?.kind === 'unknown' || value === undefined ? undefined : value;
@@ -236,9 +236,12 @@ export function withPart(value: Value | undefined, [step, ...deeper]: string[], 
         };
   const old = record.fields.get(step)?.value ?? (record.base && partOf(record.base, step));
   const inner = deeper.length > 0 ? operand(withPart(old, deeper, part)) : part;
-  if (step === STEP.element || step === STEP.slice)
-    return make({...record, rest: pool([...(record.rest ? [record.rest] : []), inner.value])});
-  return make({...record, fields: new Map(record.fields).set(step, inner)});
+  const fields = new Map(record.fields);
+  if (step !== STEP.element && step !== STEP.slice) return make({...record, fields: fields.set(step, inner)});
+  for (const [key, {value: held}] of record.fields)
+    if (!isField(key))
+      fields.set(key, operand(pool([deeper.length > 0 ? withPart(held, deeper, part) : inner.value, held])));
+  return make({...record, fields, rest: pool([...(record.rest ? [record.rest] : []), inner.value])});
 }
 
 /** A field of a struct, with how it was written where it was set. */
