@@ -77,8 +77,9 @@ void run() {
         k<B0 + 2 * B23><<<1, 1>>>(); ${'});'.repeat(24)} }`,
     ],
   ])('of %s stop, and the page says so', async (_, code) => {
-    const {kernel} = await entryOf(`template <int N> __global__ void k() {}\n${code}`, 'k');
+    const {kernel, gaps} = await entryOf(`template <int N> __global__ void k() {}\n${code}`, 'k');
     expect(kernel.variants.isPartial).toBe(true);
+    expect(gaps).toMatchObject([{lacks: 'It may have more variants', at: {href: expect.stringContaining('#L')}}]);
   });
 
   test('are a column for each argument that varies, also inside a traits class', async () => {

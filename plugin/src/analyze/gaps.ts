@@ -5,6 +5,14 @@ import type {Fact} from '../model/types.js';
 import {accessesIn} from './access.js';
 import {unknownCallsIn} from './unknown-calls.js';
 
+const MOST_NAMED = 4;
+
+function listOf(names: string[]): string {
+  const shown = names.slice(0, MOST_NAMED - Number(names.length > MOST_NAMED)).map((name) => `\`${name}\``);
+  const rest = names.length > shown.length ? [`${names.length - shown.length} more`] : [];
+  return new Intl.ListFormat('en-GB').format([...shown, ...rest]);
+}
+
 /** `reached` is all that the kernel may run. `isOpen` says whether a parameter has been left with no access. */
 export function findDeviceGaps(
   kernel: Summary,
@@ -13,17 +21,18 @@ export function findDeviceGaps(
 ): Partial<Record<Fact, Gap>> {
   const {fn} = kernel.scope;
   const [gap] = [...reached].flatMap((summary) => eventsOf(summary, 'gap')).map((event) => event.gap);
-  const [call] = unknownCallsIn(reached);
+  const calls = unknownCallsIn(reached);
+  const [call] = calls;
   const unknown = call && {
-    reason: `\`${call.name}\` is in a library that warpdoc does not know`,
+    reason: `warpdoc does not know what ${listOf(calls.map(({name}) => name))} ${calls.length > 1 ? 'do' : 'does'}`,
     within: call.site.scope.fn,
     line: call.site.call.line,
   };
-  const lost = fn.params!.flatMap(({name}, i) => (isOpen(i) && accessesIn(kernel).isLost(i) ? `\`${name}\`` : []));
+  const lost = fn.params!.flatMap(({name}, i) => (isOpen(i) && accessesIn(kernel).isLost(i) ? name : []));
   const params =
     lost.length > 0
       ? {
-          reason: `${new Intl.ListFormat('en-GB').format(lost)} ${lost.length > 1 ? 'go' : 'goes'} to code that could not be followed`,
+          reason: `${listOf(lost)} ${lost.length > 1 ? 'go' : 'goes'} to code that could not be followed`,
           within: fn,
           line:
             kernel.lossLines.get(fn.params!.findIndex((_, i) => isOpen(i) && accessesIn(kernel).isLost(i))) ?? fn.line,

@@ -18,7 +18,6 @@ import {findMemory, type Memory} from './memory.js';
 import {findOperations, type Operation} from './operations.js';
 import {findTraits} from './traits.js';
 import {findTwins} from './twins.js';
-import {unknownCallsIn} from './unknown-calls.js';
 
 /** A kernel that only works out an index and calls another's code is a few lines long. */
 const LONGEST_TRAMPOLINE = 30;
@@ -140,10 +139,6 @@ export class Analysis {
   private readonly reachedBy = memoize((fn: Entity): Set<Summary> =>
     reachable(this.summariesOf(fn), (summary) => this.code.linksOf(summary).map(({callee}) => callee)),
   );
-
-  unknownCallsOf(kernel: Entity): string[] {
-    return unknownCallsIn(this.reachedBy(kernel)).map(({name}) => name);
-  }
 
   /** Why each of a function's lists may lack something. */
   gapsOf(fn: Entity): Partial<Record<Fact, Gap>> {

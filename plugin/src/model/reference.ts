@@ -157,8 +157,6 @@ export type RefKernel = Readonly<{
   covers: string[];
   /** The operations that its back end has no kernel of, and launches this one for. */
   serves: string[];
-  /** What it calls in libraries that no table knows. */
-  unknownCalls: string[];
   /** Equal for kernels of one family whose parameters have the same types. */
   signatureKey: string;
   /** A generated call of it. */

@@ -5,6 +5,7 @@ import {toClassRelations} from './class-relations.js';
 import {argumentsOf} from './classes.js';
 import {toLinkList, type PageContext} from './context.js';
 import {textOfLines} from './examples.js';
+import {toGapLines} from './gaps.js';
 import {drawKernel} from './graphs.js';
 import {toKernelFacts, toUses} from './kernel-facts.js';
 import {toOpRelations, toPaths} from './ops.js';
@@ -236,12 +237,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       returns: context.prose(fn.doc?.returns),
       kernel: isKernel ? toKernelFacts(symbol, here, context) : undefined,
       uses: symbol.definitions ? undefined : orNone(toUses(symbol, here, context)),
-      unknownCalls: symbol.kernel?.unknownCalls.length
-        ? toLinkList(
-            symbol.kernel.unknownCalls.map((text) => ({text})),
-            3,
-          )
-        : undefined,
+      gaps: symbol.definitions ? undefined : toGapLines(fn, context),
       relations: orNone(toRelations(symbol, fn, here, context)),
       graph: isKernel ? drawKernel(symbol, here, context) : undefined,
       values: valuesOf(members.filter((member) => !member.visibility)),

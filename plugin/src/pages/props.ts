@@ -176,6 +176,15 @@ export interface ValueRow {
   section?: string;
 }
 
+/** Why one of an entry's lists may lack something, and the place that was not followed. */
+export interface GapLine {
+  /** What may be missing. */
+  lacks: string;
+  /** Words and code in turn, starting with words. */
+  reason: string[];
+  at: LinkTo;
+}
+
 export interface Entry {
   anchor: string;
   name: string;
@@ -206,8 +215,7 @@ export interface Entry {
   returns?: Prose;
   kernel?: KernelFacts;
   uses?: Use[];
-  /** Calls into unknown libraries, which may use more. */
-  unknownCalls?: LinkList;
+  gaps?: GapLine[];
   relations?: [label: string, list: LinkList][];
   graph?: Graph;
   values?: ValueRow[];

@@ -46,7 +46,7 @@ function factColumns(instances: RefInstance[]): Column[] {
 export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context: PageContext): Variants | undefined {
   const {templateParams, instances: found} = kernel.kernel!;
   const hasMoreInstances = kernel.gaps?.some(({fact}) => fact === 'instances') || undefined;
-  if (found.length === 0) return hasMoreInstances ? {count: 0, columns: [], isPartial: true} : undefined;
+  if (found.length === 0) return undefined;
   const keyOf = ({args}: RefInstance): string => args.map(({text}) => text).join();
   const instances = found.toSorted((a, b) => byValue.compare(keyOf(a), keyOf(b)));
   const toCell = ({text, isOpen, symbol}: RefArgument): VariantCell => ({

@@ -109,7 +109,6 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     operation: analysis.operations.get(kernel)?.name,
     covers: analysis.operations.get(kernel)?.covers ?? [],
     serves: analysis.operations.get(kernel)?.serves ?? [],
-    unknownCalls: analysis.unknownCallsOf(kernel),
     signatureKey: signatureOf(kernel),
     example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, freezing)),
   };

@@ -4,6 +4,7 @@ import Badge from '@theme/Warpdoc/Badge';
 import Body from '@theme/Warpdoc/Symbol/Body';
 import Code from '@theme/Warpdoc/Symbol/Code';
 import Fields from '@theme/Warpdoc/Symbol/Fields';
+import Gaps from '@theme/Warpdoc/Symbol/Gaps';
 import Graph from '@theme/Warpdoc/Symbol/Graph';
 import Heading from '@theme/Warpdoc/Text/Heading';
 import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
@@ -87,7 +88,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
         <Prose nodes={doc} />
         {level && <Members entry={entry} />}
         {lambda && <Listing text={lambda.code} language="cpp" firstLine={lambda.firstLine} viewHref={viewHref} />}
-        {(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations ?? entry.openCalls) && (
+        {(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations ?? entry.openCalls ?? entry.gaps) && (
           <dl className="wd-facts">
             {templateParams && <Params title="Template parameters" rows={templateParams} />}
             {params && <Params title="Parameters" rows={params} />}
@@ -103,12 +104,12 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
               </>
             )}
             {kernel && <KernelFacts facts={kernel} />}
-            {(uses ?? entry.unknownCalls) && (
+            {uses && (
               <>
                 <dt>Uses</dt>
                 <dd>
                   <ul className="wd-plain">
-                    {uses?.map(({feature, chain, guide, condition: under}) => (
+                    {uses.map(({feature, chain, guide, condition: under}) => (
                       <li key={feature}>
                         <Link href={guide}>
                           <Badge kind="feature">{feature}</Badge>
@@ -117,18 +118,11 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
                         {under && <small>{` only under #if ${under}`}</small>}
                       </li>
                     ))}
-                    {entry.unknownCalls && (
-                      <li>
-                        <small>
-                          {uses ? 'And whatever these do, ' : 'Whatever these do, '}which warpdoc does not know:{' '}
-                        </small>
-                        <Links {...entry.unknownCalls} />
-                      </li>
-                    )}
                   </ul>
                 </dd>
               </>
             )}
+            {entry.gaps && <Gaps gaps={entry.gaps} />}
             {entry.paths && <Paths paths={entry.paths} />}
             {relations?.map(([label, list], i) => (
               <Fragment key={i}>

@@ -46,7 +46,7 @@ export default function Variants({variants: {count, columns, isPartial}}: Props)
   );
   return (
     <>
-      <dt>{count < 2 ? 'Variants' : `${count.toLocaleString('en-US')} variants`}</dt>
+      <dt>{count < 2 ? 'Variants' : `${count.toLocaleString('en-US')}${isPartial ? ' or more' : ''} variants`}</dt>
       <dd>
         {sets.length > 0 && (
           <dl className="wd-sets">
@@ -78,7 +78,6 @@ export default function Variants({variants: {count, columns, isPartial}}: Props)
         {columns.some(({values, isFact}) => !isFact && values.some((cell) => cell.isOpen)) && (
           <small>Arguments in italics depend on the caller, or could not be worked out. </small>
         )}
-        {isPartial && <small>This list is partial: some launches could not be followed, or there are too many.</small>}
       </dd>
     </>
   );
