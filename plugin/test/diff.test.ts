@@ -4,6 +4,7 @@ import remarkParse from 'remark-parse';
 import {unified} from 'unified';
 import {describe, expect, test} from 'vitest';
 import {walkProse} from '../../lib/model/doc.js';
+import {upgradeModel} from '../../lib/model/migrations.js';
 import {diffModels} from '../../lib/review/diff/index.js';
 import {toMarkdown} from '../../lib/review/diff/summary.js';
 import {folderOf, writeFiles} from './folder';
@@ -306,6 +307,8 @@ describe('nothing is made up', () => {
       symbols: current.symbols.filter((symbol) => symbol !== lambda),
       launches: current.launches.filter(({untraced}) => !untraced).map((launch) => ({...launch, values: undefined})),
     };
-    expect(diffModels(saved, current)).toEqual([]);
+    expect(diffModels(upgradeModel(saved), current)).toEqual([]);
+    expect(diffModels(saved, current)).not.toEqual([]);
+    expect(upgradeModel(current)).toBe(current);
   });
 });

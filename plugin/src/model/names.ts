@@ -30,7 +30,7 @@ export class NameIndex<Symbol extends {name: string; qualified: string}> {
   ending(name: string): Symbol[] {
     const dotted = (text: string): string => `.${text.replace(/::|\//g, '.')}`;
     const fullNameOf = (symbol: Symbol): string =>
-      dotted(this.pathOf(symbol).replace(/\.py$/, '')) + dotted(symbol.qualified);
+      dotted(this.pathOf(symbol).replace(/\.\w+$/, '')) + dotted(symbol.qualified);
     return this.byName.get(shortNameOf(name))?.filter((symbol) => fullNameOf(symbol).endsWith(dotted(name))) ?? [];
   }
 

@@ -1,6 +1,7 @@
 /** What has changed between two models. */
 import {compareText, unique, uniqueBy} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
+import type {Aspect, LoadedModel} from '../../model/migrations.js';
 import {isDeviceFunction} from '../../model/reference.js';
 import type {Diagnostic, Model, ModelSymbol} from '../../model/types.js';
 import {differenceOf, subjectOf, toPlace, type Change, type ChangeKind, type Detail} from './change.js';
@@ -41,11 +42,11 @@ function compareDirectives(before: ModelSymbol, after: ModelSymbol): Detail[] {
 }
 
 function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
-  const {old, current} = sides;
+  const {old, current, compares} = sides;
   const both = (what: ChangeKind, itemsOf: (symbol: ModelSymbol, other: ModelSymbol) => string[]): Detail[] =>
     differenceOf(what, itemsOf(before, after), itemsOf(after, before));
-  const isPlain = old.isFirstRelease || current.isFirstRelease;
-  const body = isPlain && after.kind !== 'function' ? [] : both('body', ({bodyHash = ''}) => [bodyHash]);
+  const body =
+    after.kind === 'function' || compares('value hashes') ? both('body', ({bodyHash = ''}) => [bodyHash]) : [];
   // The order of fields is their layout, and that of enumerators their values.
   const [oldMembers, newMembers] = [old.membersOf(before), current.membersOf(after)];
   const orderOf = (ours: string[], theirs: string[]): string =>
@@ -53,12 +54,12 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
   return [
     ...both('renamed', ({name}) => [splitName(name)[1]]),
     ...both('moved', ({name, file}) => [splitName(name)[0] || 'global scope', file]),
-    ...compareSignatures(before, after),
+    ...compareSignatures(before, after, current.dialectOf(after)),
     ...compareLaunches(before, after, sides),
     ...compareInstances(before, after, sides),
     ...compareResources(before, after, sides),
-    ...(isPlain ? [] : compareDirectives(before, after)),
-    ...(isPlain && body.length === 0 ? [] : both('features', featuresOf)),
+    ...(compares('directives') ? compareDirectives(before, after) : []),
+    ...(compares('facts') || body.length > 0 ? both('features', featuresOf) : []),
     ...differenceOf(
       'value',
       [before.value ?? '', orderOf(oldMembers, newMembers)],
@@ -77,7 +78,7 @@ function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides): Change[
       before: toPlace(before),
       after: toPlace(after),
       what: unique(found.map(({what}) => what)),
-      breaking: isBreaking(before, after) || undefined,
+      breaking: isBreaking(before, after, sides.current.dialectOf(after)) || undefined,
       details: found.filter(({what}) => what !== 'body' && what !== 'docs'),
     },
   ];
@@ -112,7 +113,7 @@ export function skippedIn(before: Model, after: Model): Diagnostic[] {
   return uniqueBy(skipped, ({file}) => file);
 }
 
-/** Whether the first release read this symbol otherwise or not at all, so that its saved model can't tell of a change. */
+/** Whether a model with fewer kinds of kernels has this symbol otherwise or not at all, though its code is the same. */
 function isReadAnew(symbol: ModelSymbol, earlier: ModelSymbol | undefined, {old, current}: Sides): boolean {
   const oldDialect = old.dialects.get(symbol.file);
   const isNewKind =
@@ -124,12 +125,14 @@ function isReadAnew(symbol: ModelSymbol, earlier: ModelSymbol | undefined, {old,
 }
 
 /** What has changed among the symbols that have an entry on a page or that a kernel rests on, kernels first. */
-export function diffModels(before: Model, after: Model): Change[] {
+export function diffModels(before: LoadedModel, after: LoadedModel): Change[] {
   const matches = matchSymbols(before, after);
   const matched = new Set(matches.values());
   const [old, current] = [new Side(before), new Side(after)];
-  const sides = {old, current, successors: new Map([...matches].map(([{id}, match]) => [id, match]))};
-  const isOutdated = old.isFirstRelease && !current.isFirstRelease;
+  const compares = (aspect: Aspect): boolean =>
+    ![before, after].some(({notComparable}) => notComparable?.includes(aspect));
+  const sides = {old, current, compares, successors: new Map([...matches].map(([{id}, match]) => [id, match]))};
+  const isOutdated = !compares('kernel kinds') && !after.notComparable;
   const lasting = new Set([...matched].map(({id}) => id));
   const skipped = skippedIn(before, after);
   const needed = new Set([...before.symbols, ...after.symbols].flatMap(({dependsOn = []}) => dependsOn));
@@ -140,8 +143,6 @@ export function diffModels(before: Model, after: Model): Change[] {
       const match = matches.get(symbol);
       if (!counts(symbol) && !(match && counts(match))) return [];
       if (match) return isOutdated && isReadAnew(match, symbol, sides) ? [] : compare(symbol, match, sides);
-      // The first release took a block of bindings for a function.
-      if (isOutdated && /^(\w+::)*(STABLE_)?(TORCH_LIBRARY|PYBIND11|NB_MODULE)/.test(symbol.name)) return [];
       return [{before: toPlace(symbol), what: ['removed'], breaking: true}];
     }),
     ...after.symbols

@@ -1,7 +1,6 @@
-// eslint-disable-next-line no-restricted-imports -- A saved model has its dialects' ids, and not their words.
-import {dialectById} from '../../libraries/index.js';
 import {groupBy, unique} from '../../model/collections.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
+import type {Aspect} from '../../model/migrations.js';
 import type {ModelLaunch, ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
 import type {Side} from './side.js';
@@ -13,6 +12,8 @@ export interface Sides {
   old: Side;
   current: Side;
   successors: Map<string, ModelSymbol>;
+  /** Whether both models have recorded this in the same way. */
+  compares(aspect: Aspect): boolean;
 }
 
 function spellTuning({tuning}: ModelSymbol): string[] {
@@ -43,9 +44,10 @@ function compareSites(launcher: string, before: string[][], after: string[][]): 
   }).flat();
 }
 
-export function compareLaunches(before: ModelSymbol, after: ModelSymbol, {old, current, successors}: Sides): Detail[] {
-  const {terms} = dialectById(current.dialects.get(after.file)!);
-  const isPlain = old.isFirstRelease || current.isFirstRelease;
+export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
+  const {old, current, successors, compares} = sides;
+  const {terms} = current.dialectOf(after);
+  const isPlain = !compares('launch values');
   const spell = (launch: ModelLaunch): string[] => {
     const {block, threadsPerBlock, values = []} = launch;
     const count = threadsPerBlock && String(threadsPerBlock) !== block && !isPlain ? ` (${threadsPerBlock})` : '';
@@ -74,7 +76,7 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, {old, c
       .sort()}`;
   const hasOnlyMoved = essence(lone(olds)) === essence(lone(news));
   const launchers = unique([...olds.keys(), ...news.keys()]).filter(
-    (key) => !(isLone(key) && (hasOnlyMoved || (isPlain && old.symbols.has(key)))),
+    (key) => !(isLone(key) && (hasOnlyMoved || (!compares('indirect launches') && old.symbols.has(key)))),
   );
   const ownOf = (kernel: ModelSymbol): string[] => [
     kernel.launchBounds ? `bounds ${kernel.launchBounds}` : '',
@@ -86,8 +88,8 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, {old, c
   ];
 }
 
-export function compareInstances(before: ModelSymbol, after: ModelSymbol, {old, current}: Sides): Detail[] {
-  if (old.isFirstRelease || current.isFirstRelease) return [];
+export function compareInstances(before: ModelSymbol, after: ModelSymbol, {old, current, compares}: Sides): Detail[] {
+  if (!compares('instances')) return [];
   const listOf = (side: Side, {id}: ModelSymbol): string[] =>
     side.instances.get(id)?.map((instance) => `<${instance.arguments}>`) ?? [];
   const shorten = (list: string): string => {

@@ -1,3 +1,5 @@
+// eslint-disable-next-line no-restricted-imports -- A saved model has its dialects' ids, and not their words.
+import {dialectById} from '../../libraries/index.js';
 import {append, groupBy, memoize, reachable, unique} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
 import type {
@@ -11,6 +13,8 @@ import type {
 } from '../../model/types.js';
 import {toPlace, type Affected} from './change.js';
 
+export type SideDialect = ReturnType<typeof dialectById>;
+
 /** One model, indexed for comparing. */
 export class Side {
   readonly symbols: Map<string, ModelSymbol>;
@@ -19,8 +23,6 @@ export class Side {
   readonly resources: Map<string, ModelResource[]>;
   readonly occupancy: Map<string, ModelOccupancy[]>;
   readonly dialects: Map<string, DialectId>;
-  /** The first release saved no instances, and knew fewer kinds of kernels and facts. */
-  readonly isFirstRelease: boolean;
   private readonly members: Map<string, ModelSymbol[]>;
   /** What calls or names each symbol. */
   private readonly users = new Map<string, string[]>();
@@ -32,13 +34,16 @@ export class Side {
     this.resources = groupBy(model.resources ?? [], ({kernel}) => kernel);
     this.occupancy = groupBy(model.occupancy ?? [], ({kernel}) => kernel);
     this.dialects = new Map(model.files.map(({path, dialect}) => [path, dialect]));
-    this.isFirstRelease = model.instances === undefined;
     this.members = groupBy(
       model.symbols.filter(({kind}) => kind === 'field' || kind === 'enumerator'),
       ({file, name}) => `${file} ${splitName(name)[0]}`,
     );
     for (const {from, to} of model.calls) append(this.users, to, from);
     for (const {id, dependsOn = []} of model.symbols) for (const used of dependsOn) append(this.users, used, id);
+  }
+
+  dialectOf({file}: ModelSymbol): SideDialect {
+    return dialectById(this.dialects.get(file) ?? 'cpp');
   }
 
   membersOf({file, name}: ModelSymbol): string[] {

@@ -1,10 +1,12 @@
 import type {ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
+import type {SideDialect} from './side.js';
 
-function partsOfSignature({file, role, template, params = [], returns, type, aliases = []}: ModelSymbol): string[] {
+function partsOfSignature(symbol: ModelSymbol, isNameFirst: boolean): string[] {
+  const {role, template, params = [], returns, type, aliases = []} = symbol;
   const list = params.map((param) =>
     [
-      ...(/\.py$/i.test(file) ? [param.name + (param.type ? ':' : ''), param.type] : [param.type, param.name]),
+      ...(isNameFirst ? [param.name + (param.type ? ':' : ''), param.type] : [param.type, param.name]),
       param.attributes,
       param.default && `= ${param.default}`,
     ]
@@ -20,24 +22,31 @@ function partsOfSignature({file, role, template, params = [], returns, type, ali
   ];
 }
 
-export function compareSignatures(before: ModelSymbol, after: ModelSymbol): Detail[] {
+export function compareSignatures(
+  before: ModelSymbol,
+  after: ModelSymbol,
+  {language: {isDynamic}}: SideDialect,
+): Detail[] {
   // A call still compiles when two parameters of one type swap places, so that is called out on its own.
   const orderIn = ({params = []}: ModelSymbol, other: ModelSymbol): string =>
     params.flatMap(({name}) => (name && other.params?.some((param) => param.name === name) ? name : [])).join(', ');
   return [
-    ...differenceOf('signature', partsOfSignature(before), partsOfSignature(after)),
+    ...differenceOf('signature', partsOfSignature(before, isDynamic), partsOfSignature(after, isDynamic)),
     ...differenceOf('signature', [orderIn(before, after)], [orderIn(after, before)], 'order of parameters'),
   ];
 }
 
-export function isBreaking(before: ModelSymbol, after: ModelSymbol): boolean {
+export function isBreaking(
+  before: ModelSymbol,
+  after: ModelSymbol,
+  {language: {isDynamic, isImported}}: SideDialect,
+): boolean {
   // Python callers may pass arguments by name, and import from the file.
-  const isPython = /\.py$/i.test(after.file);
   const isKept = before.params?.every(({name, type = '', attributes, default: byDefault}, i) => {
     const param = after.params?.[i];
     return (
       param &&
-      (isPython
+      (isDynamic
         ? name === param.name
         : [type, `const ${type}`].some((kept) => essence(kept) === essence(param.type ?? '')) &&
           attributes === param.attributes) &&
@@ -45,10 +54,10 @@ export function isBreaking(before: ModelSymbol, after: ModelSymbol): boolean {
     );
   });
   const rest = (symbol: ModelSymbol): string =>
-    essence(partsOfSignature({...symbol, role: undefined, params: [], aliases: []}).join());
+    essence(partsOfSignature({...symbol, role: undefined, params: [], aliases: []}, isDynamic).join());
   return (
     before.name !== after.name ||
-    (isPython && before.file !== after.file) ||
+    (isImported && before.file !== after.file) ||
     (before.role !== after.role && after.role !== 'host-device') ||
     isKept === false ||
     !!before.aliases?.some((alias) => !after.aliases?.includes(alias)) ||
