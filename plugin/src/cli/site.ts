@@ -3,12 +3,12 @@ import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import type {Config} from '@docusaurus/types';
-import {preloaded} from '../docusaurus/load.js';
 import type {OptionsInput} from '../model/options.js';
 import type {Project} from '../pipeline/project.js';
 import {say} from '../pipeline/report.js';
 import {git} from '../sources/git.js';
 import {makeTemporaryFolder} from '../sources/temporary.js';
+import {handOver} from './hand-over.js';
 
 export interface SiteSettings {
   url: string;
@@ -76,14 +76,14 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
   const preset = {
     plugins: [
       ['@docusaurus/theme-classic', {customCss: beside('../theme/styles/standalone.css')}],
-      [beside('../docusaurus/entry.cjs'), {...overrides, path: folder}],
+      [beside('../cli/reference-plugin.cjs'), {...overrides, path: folder}],
       beside('../cli/home-plugin.cjs'),
     ],
   };
   writeFileSync(path.join(directory, 'preset.js'), `module.exports = () => (${JSON.stringify(preset)});`);
   writeFileSync(path.join(directory, 'package.json'), JSON.stringify({private: true, browserslist}));
   writeFileSync(path.join(directory, 'docusaurus.config.js'), `module.exports = ${JSON.stringify(config)};`);
-  preloaded.set(folder, project);
+  handOver(project);
   process.chdir(directory);
   return directory;
 }

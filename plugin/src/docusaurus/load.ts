@@ -7,9 +7,6 @@ import type {Comparison} from '../review/diff/change.js';
 import {loadOptions} from '../sources/config.js';
 import {SourceWatcher} from './watcher.js';
 
-/** Projects that the command has read already, to refuse bad input before Docusaurus starts. */
-export const preloaded = new Map<string, Project>();
-
 /** By their signal files. A changed site config makes a new plugin, but Docusaurus goes on watching the same file. */
 const watchers = new Map<string, SourceWatcher>();
 
@@ -21,9 +18,6 @@ export interface Loaded {
 }
 
 async function readProject(folder: string, overrides: OptionsInput): Promise<Project> {
-  const ready = preloaded.get(folder);
-  preloaded.delete(folder);
-  if (ready) return ready;
   const project = await loadProject(folder, loadOptions(folder, overrides), {onProgress: showProgress()});
   requireGpuCode(project);
   reportProject(project);
@@ -34,17 +28,15 @@ async function readProject(folder: string, overrides: OptionsInput): Promise<Pro
 export class SiteLoader {
   /** Undefined until the first load has ended. */
   latest: Loaded | undefined;
-  /** The site is the command's own, and has no guides that could name a symbol. */
-  readonly isAlone: boolean;
   private pending: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly folder: string,
     private readonly overrides: OptionsInput,
     private readonly signalFile: string,
-  ) {
-    this.isAlone = preloaded.has(folder);
-  }
+    /** What the first load gives, if the folder has been read already. */
+    private first?: Project,
+  ) {}
 
   /** Starts to watch the folder. Returns the file that changes whenever it must be read again. */
   watch(): string {
@@ -64,7 +56,8 @@ export class SiteLoader {
   private async read(): Promise<Loaded> {
     await watchers.get(this.signalFile)?.follow(this.folder);
     try {
-      const project = await readProject(this.folder, this.overrides);
+      const project = this.first ?? (await readProject(this.folder, this.overrides));
+      this.first = undefined;
       return {project, changes: await findChanges(project)};
     } catch (error) {
       const problem = usageErrorIn(error)?.message;

@@ -11,6 +11,7 @@ import {PageContext} from '../pages/context.js';
 import {toFrontPage} from '../pages/front-page.js';
 import type {Reference} from '../pages/props.js';
 import {makeSite} from '../pages/site.js';
+import type {Project} from '../pipeline/project.js';
 import {findSourceUrl} from '../sources/git.js';
 import {DataFolder, pack} from './data-folder.js';
 import {requireNoDeadLinks} from './dead-links.js';
@@ -38,7 +39,12 @@ const STYLES = ['colors', 'page', 'tables', 'entry', 'search', 'review'];
 
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
-export function createPlugin(site: LoadContext, {id = 'default', path: given, ...rest}: PluginOptions): Plugin {
+/** `takeProject` is given by the command, whose site is its own, and which reads the folder before Docusaurus starts. */
+export function createPlugin(
+  site: LoadContext,
+  {id = 'default', path: given, ...rest}: PluginOptions,
+  takeProject?: () => Project | undefined,
+): Plugin {
   const overrides = checkOptions(rest, `the options of ${NAME}`);
   if (typeof given !== 'string') throw new UsageError(`${NAME} needs the option "path": the folder to document.`);
   if (site.siteConfig.future.experimental_router === 'hash')
@@ -49,7 +55,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
   const generated = path.join(site.generatedFilesDir, NAME, id);
   const data = new DataFolder(path.join(generated, 'data'));
   // Docusaurus copies and freezes a plugin's content, so the project itself is kept here.
-  const loader = new SiteLoader(folder, overrides, path.join(generated, 'edits.txt'));
+  const loader = new SiteLoader(folder, overrides, path.join(generated, 'edits.txt'), takeProject?.());
   let hasMath = false;
   let previewTags: Partial<ReturnType<typeof toPreviewTags>> = {};
 
@@ -144,7 +150,7 @@ export function createPlugin(site: LoadContext, {id = 'default', path: given, ..
       const {pullRequest} = options;
       previewTags = pullRequest ? toPreviewTags(pullRequest, changes && context.href(`${base}/changes`)) : {};
       // Rendering the pages takes the most memory, and needs only their props.
-      if (loader.isAlone && process.env.NODE_ENV === 'production') {
+      if (takeProject && process.env.NODE_ENV === 'production') {
         loader.latest = undefined;
         references.delete(id);
       }
