@@ -119,3 +119,41 @@ test.each([
   const {accessOf} = await read(`${helper}\ntemplate <class T> __global__ void k(T* in) { ${body} }`);
   expect(accessOf('k')).toEqual({in: 'read'});
 });
+
+test('a Python variable that only a loop sets holds its kernel after the loop', async () => {
+  const {launched} = await read({
+    'a.py': `${TRITON}def run(p, sizes):\n    for size in sizes:\n        last = k\n    last[(1,)](p)\n`,
+  });
+  expect(launched).toEqual(['k:3']);
+});
+
+test('a change to a copy of a struct is no write to the original', async () => {
+  const {accessOf} = await read(`struct Box { int low[3]; __device__ void shift(int axis) { low[axis] += 1; } };
+__global__ void k(Box* boxes, int* out) { Box copy = boxes[0]; copy.shift(0); out[0] = copy.low[1]; }`);
+  expect(accessOf('k')).toEqual({boxes: 'read', out: 'write'});
+});
+
+test('both branches of NV_IF_TARGET are read', async () => {
+  const {symbol} = await read(
+    '__global__ void k(int* p) { NV_IF_TARGET(NV_PROVIDES_SM_70, (atomicAdd(p, 1);), (__syncthreads();)) }',
+  );
+  expect(symbol('k')).toMatchObject({uses: ['barrier', 'atomic']});
+  expect(symbol('k').incomplete).toBeUndefined();
+});
+
+test('an `else` that runs on into another branch of an `#if` hides no launch', async () => {
+  const {launched} = await read(`${KERNELS}void run(float* p, bool round) {
+#if DIM == 1
+  if (round) { a<<<1, 1>>>(p); } else
+#elif DIM == 2
+  if (round) { b<<<1, 1>>>(p); } else
+#endif
+  {}
+}`);
+  expect(launched).toEqual(['a:1', 'b:2']);
+});
+
+test('a block size keeps its value in a type from outside the project', async () => {
+  const {launches} = await read(`${KERNELS}void run(float* p) { index_type threads = 256; a<<<1, threads>>>(p); }`);
+  expect(launches).toMatchObject([{threadsPerBlock: 256}]);
+});

@@ -95,6 +95,12 @@ const {statement} = fc.letrec((tie) => {
         simple,
         simple,
       ),
+      format(
+        (first, between) =>
+          `{\nKernel last;\nfor (int round = 1 + pick(2); round > 0; round--) last = ${first};\n${between}\nlast<<<1, 1>>>();\n}`,
+        kernel,
+        assignment,
+      ),
       fc.constant('for (Kernel each : table) each<<<1, 1>>>();'),
       format((given) => `[](auto given) { given<<<1, 1>>>(); }(${given});`, value),
       format((body) => `call([&] {\n${body}\n});`, row(simple, 2)),

@@ -1,6 +1,7 @@
 /** What a function does with the data behind its parameters, from the places that its summary touches. */
 import type {Param} from '../facts/file.js';
-import {isArray, isBasedOn, isReference} from '../facts/types.js';
+import {isBasedOn, isReference} from '../facts/types.js';
+import {holdsElements} from '../flow/fields.js';
 import {operandsIn} from '../flow/operands.js';
 import {eventsOf, TOUCH, type Summary} from '../flow/summary.js';
 import type {Entity} from '../meaning/entity.js';
@@ -18,22 +19,6 @@ type Touch = [steps: Input[], bits: number];
 const isSubscript = ({step}: Input): boolean =>
   step === STEP.element || step === STEP.application || step === STEP.slice;
 
-function fieldBehind({step, site}: Input): Entity | undefined {
-  const {scope, object} = site ?? {};
-  const classes = object ? scope!.classesOf(object) : scope?.fn.owner && [scope.fn.owner];
-  return (
-    classes && scope!.resolver.membersOf({name: '', pointers: 0, classes}, step).find(({kind}) => kind === 'field')
-  );
-}
-
-/** Whether a field holds its elements, as an array does, or points to them. Undefined if its type does not say. */
-function holdsElements(link: Input): boolean | undefined {
-  const field = fieldBehind(link);
-  if (!field || isArray(field.type)) return field && true;
-  const {rank, isView} = link.site!.scope.resolver.scopeOf(field).shapeOf(field.type);
-  return isView || rank ? false : undefined;
-}
-
 /** Whether `a(i, j)` is an element of the parameter, and not the result of calling it. */
 function actsAsView(scope: Scope, {type}: Param, {isView, isOpen, rank}: DataShape, touches: Touch[]): boolean {
   if (isView || rank || !type || scope.fn.dialect.language.isDynamic) return !!isView;
@@ -46,7 +31,10 @@ function actsAsView(scope: Scope, {type}: Param, {isView, isOpen, rank}: DataSha
         steps.some((link, i) => i > 0 && isSubscript(link) && holdsElements(steps[i - 1]!) === false),
       )
     );
-  const applied = touches.filter(([[first]]) => first?.step === STEP.application);
+  // `a[box](i, j)` is an element of one of several views.
+  const applied = touches.filter(
+    ([[first, second]]) => (first?.step === STEP.element ? second : first)?.step === STEP.application,
+  );
   // An `Op op` whose results are only read is more likely a function.
   return applied.length > 0 && (!isOpen || isBasedOn(type, 'auto') || applied.some(([, bits]) => bits & TOUCH.written));
 }

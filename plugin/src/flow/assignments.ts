@@ -1,4 +1,5 @@
 /** Declarations and assignments. */
+import type {Local} from '../facts/body.js';
 import {localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
 import {isArray, isReference} from '../facts/types.js';
 import {itemsOf, partOf} from '../meaning/choices.js';
@@ -31,17 +32,27 @@ function valueFor(walk: Walk, snippet: Snippet, type: TypeRef | undefined): Oper
   return {...own, value: decay(walk, snippet, own) ?? convert(walk, own, type)};
 }
 
+function declareEmpty(walk: Walk, slot: number, {space}: Local): void {
+  walk.declaredEmpty.add(slot);
+  walk.state.locals[slot] = space ? operand(NOT_KNOWN) : undefined;
+}
+
+/** `cl_kernel next;` reads as a call of a constructor. It is none if the variable is only set later. */
+function isLeftEmpty({body}: Walk, {init, isAssigned, isStatic}: Local): boolean {
+  const call = init?.expr.op === 'call' && isAssigned && !isStatic ? body.calls[init.expr.index] : undefined;
+  return !!call?.isImplicit && call.args.length === 0;
+}
+
 export function declare(walk: Walk, index: number): void {
   const local = walk.body.locals[index]!;
   const {name, init, type, line, space, isStatic, isAssigned} = local;
   const slot = walk.slotOf(index);
   if (space === 'shared') walk.emit({kind: 'allocation', local, scope: walk.scope});
   walk.lent.delete(slot);
-  if (!init) {
-    walk.state.locals[slot] = space ? operand(NOT_KNOWN) : undefined;
-    return;
-  }
+  if (!init) return declareEmpty(walk, slot, local);
   const own = isReference(type) ? operandOf(walk, init.expr, init.text) : valueFor(walk, init, type);
+  if ((own.value.kind === 'made' || own.value === NOT_KNOWN) && isLeftEmpty(walk, local))
+    return declareEmpty(walk, slot, local);
   // A static variable may have any value that an earlier call left in it.
   const value = isReference(type) ? own.place! : isStatic && isAssigned ? spoil(own.value) : own.value;
   define(walk, slotAt(slot), name, {...own, value}, line, {isLiteral: init.expr.op === 'literal'});

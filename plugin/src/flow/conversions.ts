@@ -96,6 +96,8 @@ export function convertTo(
           : build(walk, type, {args: [{value: option, text, rests}]}, true);
       const number =
         built ?? (type.isOpen || type.classes ? undefined : walk.scope.resolver.convert(toType(option)!, type));
+      // `index_type` may be an alias from outside the project.
+      if (!number && !type.isOpen && !type.classes && !isArithmetic(type)) return option;
       return !number ? NOT_KNOWN : 'kind' in number ? number : fromType(number);
     }
     if (!isArithmetic(type)) return option;

@@ -26,7 +26,7 @@ import {takeItem} from './loops.js';
 import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
 import {argumentsOf, consume, operandOf} from './operands.js';
 import {enter, load, locateElement, noteRead, peek, recallField, temporary} from './places.js';
-import {store} from './stores.js';
+import {isNumberOnDevice, store} from './stores.js';
 import type {Walk} from './walk.js';
 
 function fromLiteral({type, value, isUnsure}: Expr & {op: 'literal'}): Value {
@@ -48,7 +48,8 @@ function sizeOf(walk: Walk, {type, isCount}: Expr & {op: 'sizeof'}): Value {
 function listFrom(walk: Walk, {items, keys}: Expr & {op: 'list'}): Value {
   const copy = (item: Operand, isUnsure?: boolean): Operand => {
     consume(walk, item);
-    return {...item, value: isUnsure ? spoil(item.value) : item.value, place: undefined};
+    const value = item.value.kind === 'term' && isNumberOnDevice(walk, item.value) ? NOT_KNOWN : item.value;
+    return {...item, value: isUnsure ? spoil(value) : value, place: undefined};
   };
   if (!keys) {
     const {args} = argumentsOf(

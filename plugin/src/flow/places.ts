@@ -12,7 +12,7 @@ import {
   withPart,
 } from '../meaning/choices.js';
 import {binary, rebuild, soften} from '../meaning/fold.js';
-import {HAS, Input, isField, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
+import {HAS, Input, isField, LONGEST_CHAIN, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
 import {
   addressOf,
   constant,
@@ -24,6 +24,7 @@ import {
   type RecordValue,
   type Value,
 } from '../meaning/values.js';
+import {holdsElements} from './fields.js';
 import type {State} from './state.js';
 import {TOUCH} from './summary.js';
 import type {Frame, Walk} from './walk.js';
@@ -74,7 +75,8 @@ export function recall(walk: Walk, value: Value): Value {
 export function recallField(walk: Walk, value: Value, name: string, site: FieldSite): Value {
   if (walk.side !== 'host' || walk.language.isDynamic) return value;
   return mapOptions(value, (option) => {
-    if (option !== NOT_KNOWN && !(option.kind === 'outside' && option.of)) return option;
+    const isTooDeep = option.kind === 'input' && option.step !== name && option.depth === LONGEST_CHAIN;
+    if (option !== NOT_KNOWN && !isTooDeep && !(option.kind === 'outside' && option.of)) return option;
     const field = new Input({kind: 'this'}).child(name, site);
     const found = walk.context.stored.at(field);
     noteAwaited(walk, field);
@@ -194,7 +196,14 @@ export function enter(walk: Walk, place: Value, step: string, site?: FieldSite):
     ({kind}) =>
       kind === 'record' || (place.slot !== undefined && (kind === 'unknown' || (kind === 'made' && !isField(step)))),
   );
-  if (holdsParts) return partAt(place, step === STEP.referent ? FIRST : step, site);
+  // `Box grown = box; grown.low[0]--;` changes the array in the copy.
+  const isCopiedArray =
+    walk.side === 'device' &&
+    (place.slot !== undefined || place.isFixed) &&
+    held.kind === 'input' &&
+    isField(held.step) &&
+    holdsElements(held);
+  if (holdsParts || isCopiedArray) return partAt(place, step === STEP.referent ? FIRST : step, site);
   // Going through a pointer that is a field reads that field.
   if (held.kind === 'input' && isField(held.step) && held.step) touch(walk, temporary(held), TOUCH.read);
   return pointeeOf(walk, held, step, site);

@@ -1,10 +1,26 @@
 import type {Loop} from '../facts/body.js';
+import {isText, likenessToPointer} from '../meaning/fold.js';
 import {HAS} from '../meaning/inputs.js';
+import type {Value} from '../meaning/values.js';
 import {copyOf, merge, widen, type State} from './state.js';
 import type {Walk} from './walk.js';
 
 /** A loop's variables are unknown numbers after one round, and its pointers and kernels have settled after a few more. */
 const MOST_ROUNDS = 6;
+
+/** `Kernel k; for (...) k = next;` has its first value from a round. Undefined if no such variable has one that matters. */
+function withFirstValues(head: State, end: State, declared: number[] | undefined): State | undefined {
+  const isPointer = (value: Value): boolean => (value.kind === 'record' ? value.has > 0 : likenessToPointer(value) > 1);
+  // Python declares nothing, so any variable may outlast the loop.
+  const slots = (declared ?? [...end.locals.keys()]).filter((slot) => {
+    const value = head.locals[slot] ? undefined : end.locals[slot]?.value;
+    return value && (value.has & HAS.callable || isText(value) || (declared && isPointer(value)));
+  });
+  if (slots.length === 0) return undefined;
+  const filled = copyOf(head);
+  for (const slot of slots) filled.locals[slot] = end.locals[slot];
+  return filled;
+}
 
 /**
  * Walks code that may run any number of times, until what holds before it holds after it too. `round` walks it once, leaves
@@ -16,6 +32,7 @@ export function repeat(walk: Walk, round: () => State[], loop?: Loop): void {
   const lengths = [events, requests, exits].map(({length}) => length);
   const {scope, heads} = walk.frame;
   const start = walk.state;
+  const empty = walk.language.isDynamic ? undefined : [...walk.declaredEmpty];
   // An inner loop goes on from what it found in the outer one's last round, or nested loops would take ever more rounds.
   const earlier = loop && heads.get(loop);
   let head =
@@ -29,7 +46,8 @@ export function repeat(walk: Walk, round: () => State[], loop?: Loop): void {
   for (let count = 1; ; count++) {
     walk.state = copyOf(head);
     const ends = round();
-    const wider = widen(head, walk.state);
+    const filled = withFirstValues(head, walk.state, empty);
+    const wider = widen(filled ?? head, walk.state) ?? filled;
     if (!wider || count === MOST_ROUNDS || !walk.mayRepeat()) {
       if (loop && head !== start)
         heads.set(loop, {
@@ -43,7 +61,7 @@ export function repeat(walk: Walk, round: () => State[], loop?: Loop): void {
           held &&
           held.value.has & HAS.callable &&
           held.value.kind !== 'record' &&
-          held.value !== head.locals[slot]!.value,
+          held.value !== head.locals[slot]?.value,
       );
       for (const request of requests.slice(lengths[1])) request.isRepeated = true;
       if (isMoving) walk.cut(walk.gapAt(walk.scope.fn.line, 'a loop in it keeps changing what it calls'));

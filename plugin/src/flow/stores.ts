@@ -12,6 +12,7 @@ import {
   type Value,
 } from '../meaning/values.js';
 import {escape} from './escapes.js';
+import {holdsElements} from './fields.js';
 import {detach, noteAwaited, peek, put, slotAt, touch} from './places.js';
 import {gather} from './state.js';
 import {TOUCH, type Deposit} from './summary.js';
@@ -34,10 +35,18 @@ export function essenceOf(value: Value): Value {
   }
 }
 
-/** `out[i] = in[i]` copies a number, where `rows[i] = in` keeps a pointer. */
+/** `out[i] = in[i]` and `out[i] = in[i].x` copy a number, where `rows[i] = in` keeps a pointer. */
 function isNumber(value: Value): boolean {
-  const isElement = value.kind === 'input' && value.depth > 0 && !isField(value.step) && !value.isArgument;
+  if (value.kind === 'input' && value.step && isField(value.step))
+    return value.parent!.step === STEP.element && holdsElements(value) === undefined;
+  const isElement = value.kind === 'input' && value.depth > 0 && !value.isArgument;
   return (isElement || value.kind === 'term') && likenessToPointer(value) < 3;
+}
+
+/** Such a value, put in an array, must not pass for a pointer when that is subscripted. */
+export function isNumberOnDevice({side}: Walk, value: Value): boolean {
+  const isPlain = (one: Value): boolean => !one.has || (basesOf(one).length > 0 && basesOf(one).every(isNumber));
+  return side === 'device' && optionsOf(value).every(isPlain);
 }
 
 function hide(walk: Walk, value: Value): void {
@@ -95,12 +104,8 @@ const isWorthListing = (value: Value): boolean =>
 function storeInLocal(walk: Walk, place: Address, given: Operand): void {
   const {slot, path} = place;
   // An array of numbers is not worth keeping track of in device code.
-  const isItem = walk.side === 'device' && path.length > 0 && !isField(path.at(-1)!);
   const part =
-    isItem &&
-    optionsOf(given.value).every((one) => !one.has || (basesOf(one).length > 0 && basesOf(one).every(isNumber)))
-      ? operand(NOT_KNOWN)
-      : given;
+    path.length > 0 && !isField(path.at(-1)!) && isNumberOnDevice(walk, given.value) ? operand(NOT_KNOWN) : given;
   if (walk.side === 'device' && path.length > 0 && !part.value.has && peek(walk, place).kind !== 'constant') return;
   if (
     path.includes(STEP.element) &&

@@ -212,5 +212,7 @@ export function reachedFrom(
 }
 
 export function unreadAt({line, text}: Statement & {op: 'unread'}, within: Entity): Gap {
-  return {reason: `the code at \`${text}\` could not be read`, within, line};
+  const reason =
+    text === '#if' ? 'a branch of an `#if` could not be read' : `the code at \`${text}\` could not be read`;
+  return {reason, within, line};
 }

@@ -94,6 +94,8 @@ export class Walk {
   reads: Definition[] | undefined;
   /** The slots whose addresses have gone to code that is not read. */
   readonly lent = new Set<number>();
+  /** The slots of the variables that were declared with no value. */
+  readonly declaredEmpty = new Set<number>();
   /** The lambdas that have been made. */
   readonly closures: Closure[] = [];
   /** The lambdas and blocks whose code has been walked, or runs on the GPU. */

@@ -2,8 +2,8 @@
 import {patternsOf} from '../flow/stored.js';
 import type {LaunchEvent, Summary} from '../flow/summary.js';
 import type {Settings} from '../libraries/recognisers/recogniser.js';
-import {anyOf} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
+import {make} from '../meaning/values.js';
 import {groupBy, numbering, prefer, unique} from '../model/collections.js';
 import type {Launch, Sources} from './program.js';
 
@@ -31,7 +31,7 @@ export function commonSettings(all: Settings[]): Settings {
     Object.entries(first).flatMap(([name, setting]) => {
       const each = all.map((settings) => settings[name as keyof Settings]);
       return each.every((other) => other?.text === setting.text)
-        ? [[name, {...setting, value: anyOf(each.map((other) => other!.value))}]]
+        ? [[name, {...setting, value: make({kind: 'choice', options: each.map((other) => ({value: other!.value}))})}]]
         : [];
     }),
   );

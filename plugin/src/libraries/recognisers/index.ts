@@ -12,6 +12,7 @@ import {dpexCall} from './dpex.js';
 import {kokkos} from './kokkos.js';
 import {metalHost} from './metal.js';
 import {numbaDispatch} from './numba.js';
+import {nvTarget} from './nv-target.js';
 import {openClHost} from './opencl.js';
 import {plainCall} from './plain-call.js';
 import {pybind} from './pybind.js';
@@ -52,6 +53,7 @@ export const RECOGNISERS: Recogniser[] = [
   amrex,
   thrust,
   cub,
+  nvTarget,
   cutlass,
   torchLibrary,
   ctypes,

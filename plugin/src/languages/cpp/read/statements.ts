@@ -1,5 +1,5 @@
 import type {Lambda, Local, Statement, Using} from '../../../facts/body.js';
-import type {Condition} from '../../../facts/conditions.js';
+import {excludes, type Condition} from '../../../facts/conditions.js';
 import {UNKNOWN, type Expr} from '../../../facts/expressions.js';
 import {memoize, unique} from '../../../model/collections.js';
 import type {Span} from '../preprocess/tokens.js';
@@ -84,6 +84,8 @@ export class BodyReader extends LocalReader {
     this.condition = condition;
     const statements = builder.collect(read);
     this.condition = outer;
+    // This is the rival of an `else`, as in `branches`.
+    if (excludes(outer, condition)) return statements.forEach((statement) => builder.emit(statement));
     // A `case` must stay in sight of its `switch`.
     const {last} = builder;
     let body = last?.op === 'build' && last.test === condition.test ? last.body : undefined;
@@ -322,7 +324,11 @@ export class BodyReader extends LocalReader {
       branches.map((branch): [number, number] =>
         branch ? [stream.line(branch.from), stream.line(branch.to - 1)] : [0, 0],
       );
-    this.builder.emit({op: 'if', test, yes: this.inner(branches[0]), no: this.inner(branches[1]), isStatic, spans});
+    const [yes, no] = branches.map((branch) => this.inner(branch)) as [Statement[], Statement[]];
+    // `#if A  if (a) {...} else  #else  if (b) {...} else  #endif` reads as one chain, though no build has both tests.
+    const isRival = branches[1] && excludes(this.condition, this.file.conditionAt(branches[1].from + 1));
+    this.builder.emit({op: 'if', test, yes, no: isRival ? [] : no, isStatic, spans});
+    for (const statement of isRival ? no : []) this.builder.emit(statement);
   }
 
   private loop(node: Syntax): void {
