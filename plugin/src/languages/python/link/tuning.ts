@@ -9,9 +9,6 @@ import {reachable, unique, uniqueBy} from '../../../model/collections.js';
 import type {Tuning} from '../../../model/types.js';
 import {decoratorScopeOf} from './decorators.js';
 
-/** A table of more rows than this is shown in part. */
-const MOST_ROWS = 40;
-
 /** Where a loop or a comprehension gives a setting its values, they are listed. */
 function spell({text, rests = []}: Operand): string {
   const range = rests.find(({name, isRange}) => isRange && name === text);
@@ -48,8 +45,7 @@ export function findTuning(kernel: Entity, resolver: Resolver, evaluate: Evaluat
   ) as [Value, Value];
   const isConfig = (value: Value): value is Made => value.kind === 'made' && tuningConfig.test(value.name);
   const found = [...reachable([configs], (value) => (isConfig(value) ? [] : partsOf(value)))].filter(isConfig);
-  const all = uniqueBy(found.sort((a, b) => a.call!.line - b.call!.line).map(toRow), (row) => `${[...row]}`);
-  const rows = all.slice(0, MOST_ROWS);
+  const rows = uniqueBy(found.sort((a, b) => a.call!.line - b.call!.line).map(toRow), (row) => `${[...row]}`);
   const columns = unique(rows.flatMap((row) => [...row.keys()]));
   return {
     keys: (itemsOf(keys) ?? []).map(({value, text}) => textOf(value) ?? text),
