@@ -157,3 +157,44 @@ test('a block size keeps its value in a type from outside the project', async ()
   const {launches} = await read(`${KERNELS}void run(float* p) { index_type threads = 256; a<<<1, threads>>>(p); }`);
   expect(launches).toMatchObject([{threadsPerBlock: 256}]);
 });
+
+describe('variants', () => {
+  const argumentsIn = ({instances}) => instances.map((instance) => instance.arguments);
+
+  test('come through a dispatcher that passes a pack of types to a generic lambda', async () => {
+    const model = await read(`template <int N> __global__ void k() {}
+template <int... Sizes> struct OneOf { int value; };
+template <class... Types, class F> void invoke(F&& f) { f.template operator()<Types...>(); }
+template <int... Sizes, class... Rest> void choose(OneOf<Sizes...> size, Rest&&... rest) {
+  ((size.value == Sizes ? invoke<std::integral_constant<int, Sizes>>(rest...) : void()), ...);
+}
+template <class... Args> void dispatch(Args&&... args) { choose(std::forward<Args>(args)...); }
+void run(int n) { dispatch(OneOf<2, 4>{n}, [&]<class Size>() { k<Size::value><<<1, 1>>>(); }); }`);
+    expect(argumentsIn(model)).toEqual(['2', '4']);
+  });
+
+  test('come from the methods that an instantiated class defines outside itself', async () => {
+    const model = await read(`template <class T> __global__ void k() {}
+template <class T = void> struct Camera;
+template <> struct Camera<> {};
+template <class T> struct Camera : Camera<> { void run(); };
+template <class T> void Camera<T>::run() { k<T><<<1, 1>>>(); }
+template struct Camera<float>;`);
+    expect(argumentsIn(model)).toEqual(['float']);
+  });
+
+  test('that the model leaves out, since an argument is open, are a gap', async () => {
+    const model = await read(
+      'template <class T, int N> __global__ void k() {}\ntemplate <class T> void run() { k<T, 4><<<1, 1>>>(); }',
+    );
+    expect(model.instances).toEqual([]);
+    expect(model.symbol('k').incomplete.instances).toContain('a.cu:2');
+  });
+});
+
+test('an element that `decltype(auto)` returns is written where it lies', async () => {
+  const {symbol} =
+    await read(`struct View { float* data; __device__ decltype(auto) operator()(int i) const { return data[i]; } };
+__global__ void k(View out) { out(0) = 1; }`);
+  expect(symbol('k').params[0].fields).toEqual([{name: 'data', access: 'write'}]);
+});

@@ -143,7 +143,7 @@ export class Analysis {
   /** Why each of a function's lists may lack something. */
   gapsOf(fn: Entity): Partial<Record<Fact, Gap>> {
     const {gaps, roleOf} = this.program;
-    const own = {runs: gaps.runs.get(fn), instances: gaps.instances.get(fn)};
+    const own = {runs: gaps.runs.get(fn), instances: gaps.instances.get(fn) ?? gaps.arguments.get(fn)};
     return roleOf(fn) === 'kernel' && fn.body
       ? {...own, ...findDeviceGaps(this.code.of(fn), this.reachedBy(fn), (param) => !this.accessOf(fn, param))}
       : own;

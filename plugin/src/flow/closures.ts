@@ -2,6 +2,7 @@
 import type {Expr, Meanings} from '../facts/expressions.js';
 import {isReference} from '../facts/types.js';
 import type {Scope} from '../meaning/scope.js';
+import {spread} from '../meaning/type.js';
 import {fromType, listOf, make, NOT_KNOWN, operand, type Closure, type Operand, type Value} from '../meaning/values.js';
 import {assume} from '../meaning/when.js';
 import {BUDGET} from './budget.js';
@@ -83,7 +84,7 @@ export function callClosure(walk: Walk, closure: Closure, invocation: Invocation
   // A lambda that calls itself is walked once more, with any arguments.
   const args =
     depth > 0 ? invocation.args.map((arg) => ({...arg, value: spoil(arg.value), place: undefined})) : invocation.args;
-  const explicit = invocation.templateArgs?.flatMap(({type}) => type?.() ?? []) ?? [];
+  const explicit = spread(invocation.templateArgs?.flatMap(({type}) => type?.() ?? []) ?? []);
   const bound = closure.scope.bindLambda(lambda, explicit, () => typesOf(invocation));
   const slots = new Map(isAtHome(walk, closure) ? closure.slots : []);
   const frame = newFrame(bound.length > 0 ? closure.scope.with(bound) : closure.scope, {

@@ -6,7 +6,7 @@ import {isGeneric, markedRoleOf, takesAnyType, type Entity} from '../meaning/ent
 import {buildTest} from '../meaning/fold.js';
 import {HAS, Input, STEP, subscript, type Root} from '../meaning/inputs.js';
 import type {DataShape, Scope, Selection} from '../meaning/scope.js';
-import {isConcrete, NO_BINDINGS} from '../meaning/type.js';
+import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
 import {
   addressOf,
   constant,
@@ -139,7 +139,7 @@ function scopeFor(walk: Walk, callee: Entity, selection: Selection, invocation: 
     walk.side === 'device' && own.size === 0 && isGeneric(walk.scope.fn)
       ? types.every(isConcrete)
       : walk.side === 'host' && !walk.context.leadsToKernel(callee)
-        ? types.every((type) => isConcrete(type) || type.classes?.length === 0)
+        ? types.every(isSettled)
         : types.some((type) => !type.isOpen || type.isByBuild);
   return resolver.scopeOf(callee, isTelling ? bindings : NO_BINDINGS);
 }

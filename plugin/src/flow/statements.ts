@@ -25,7 +25,9 @@ function returnFrom(walk: Walk, written: Snippet | undefined): void {
   const {lambda, scope, exits} = walk.frame;
   const type = lambda ? undefined : scope.fn.type;
   let value: Value = NOT_KNOWN;
-  if (written && (lambda?.returnsReference ?? isReference(type)))
+  // `decltype(auto) at(int i) { return data[i]; }` returns the element itself.
+  const isDeduced = type?.text.endsWith('decltype(auto)') && written?.expr.op !== 'local';
+  if (written && (lambda?.returnsReference ?? (isReference(type) || isDeduced)))
     value = mapOptions(walk.locate(written.expr), (place) =>
       place.kind === 'address' ? {...place, isReference: true} : place,
     );

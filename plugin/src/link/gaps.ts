@@ -76,24 +76,21 @@ export function findGaps(
       return target && 'doubt' in event && event.doubt && isGeneric(target) ? [[target, event.doubt]] : [];
     }),
   );
-  const open = [...instances].flatMap(([kernel, own]): [Entity, Gap][] => {
-    const [launch] = own.filter((instance) => !isTelling(instance)).flatMap((instance) => instance.launches);
-    return launch
-      ? [
-          [
-            kernel,
-            {reason: 'the template arguments of a launch are not known', within: launch.from, line: launch.call.line},
-          ],
-        ]
-      : [];
-  });
+  const launchedAs = (isOpen: (instance: Instance) => boolean, reason: string): [Entity, Gap][] =>
+    [...instances].flatMap(([kernel, own]): [Entity, Gap][] => {
+      const [launch] = own.filter(isOpen).flatMap((instance) => instance.launches);
+      return launch ? [[kernel, {reason, within: launch.from, line: launch.call.line}]] : [];
+    });
   return {
     runs: firstOfEach(all.map((gap) => [gap.within, gap])),
     instances: firstOfEach([
       ...[...firstOfEach([...cuts.map((gap): [Entity, Gap] => [gap.within, gap]), ...doubts])].flatMap(([fn, gap]) =>
         flow.graph.kernelsBehind(fn).map((kernel): [Entity, Gap] => [kernel, gap]),
       ),
-      ...open,
+      ...launchedAs((instance) => !isTelling(instance), 'the template arguments of a launch are not known'),
     ]),
+    arguments: new Map(
+      launchedAs(({args}) => args.some(({isOpen}) => isOpen), 'a template argument of a launch is not known'),
+    ),
   };
 }

@@ -57,7 +57,9 @@ function methodsInstantiatedBy(scope: Scope): Scope[] {
   const [statement] = scope.fn.body!.statements;
   const meaning = statement?.op === 'do' && statement.expr.op === 'name' ? scope.meaningOf(statement.expr) : undefined;
   const outer = meaning?.kind === 'type' && meaning.type.classes?.length === 1 ? meaning.type : undefined;
-  const methods = outer?.classes![0]!.members?.filter((fn) => fn.kind === 'function' && isHostCode(fn)) ?? [];
+  const methods = (outer?.classes![0]!.members ?? [])
+    .flatMap((member) => member.definitions ?? member)
+    .filter((fn) => fn.kind === 'function' && isHostCode(fn));
   return methods.map((fn) => scope.resolver.scopeOf(fn, scope.select({overloads: [fn], outer}).bindingsOf(fn)));
 }
 

@@ -111,8 +111,8 @@ export interface Program extends Sources {
   genericKernels: ReadonlySet<Entity>;
   ops: ReadonlyMap<Entity, Op>;
   tunings: ReadonlyMap<Entity, Tuning>;
-  /** Why a function may run more than is listed, and why a kernel may have more instances. */
-  gaps: {runs: ReadonlyMap<Entity, Gap>; instances: ReadonlyMap<Entity, Gap>};
+  /** Why a function may run more than is listed, why a kernel may have more instances, and where one of those has an open argument. */
+  gaps: Record<'runs' | 'instances' | 'arguments', ReadonlyMap<Entity, Gap>>;
   diagnostics: Diagnostic[];
 }
 

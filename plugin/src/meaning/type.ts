@@ -127,3 +127,8 @@ export function toPack(args: Type[]): Type {
 export function spread(args: Type[]): Type[] {
   return args.flatMap((arg) => (arg.isPack && arg.args ? arg.args : arg));
 }
+
+/** Whether a template argument is all that it will be. A lambda's type has no name, and yet is not open. */
+export function isSettled(type: Type): boolean {
+  return type.isPack && type.args ? type.args.every(isSettled) : isConcrete(type) || type.classes?.length === 0;
+}

@@ -67,7 +67,14 @@ export class CppTemplates {
     if (classes.length < 2 || !written) return classes;
     const primary = classes.find(({specializes}) => !specializes);
     const args = primary ? this.withDefaults(primary, written) : written;
-    const fits = classes.map((type) => type.specializes && this.fits(type, args));
+    // `template <> class Camera<>` is for the default arguments only.
+    const takesRest = (special: Entity): boolean => {
+      const pattern = this.patternOf(special);
+      if (!primary || pattern.length >= written.length || pattern.some(({isPack}) => isPack)) return true;
+      const defaults = this.withDefaults(primary, written.slice(0, pattern.length)).slice(pattern.length);
+      return defaults.length > 0 && unifyAll(defaults, written.slice(pattern.length), new Map()) !== false;
+    };
+    const fits = classes.map((type) => type.specializes && takesRest(type) && this.fits(type, args));
     const sure = classes.filter((_, i) => fits[i]);
     if (sure.length === 0) return classes.filter((_, i) => fits[i] !== false);
     return highest(

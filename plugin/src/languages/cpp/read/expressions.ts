@@ -183,9 +183,13 @@ export abstract class ExpressionReader extends OperandReader {
     const repeated =
       stream.text(rightNode.from) === '...' ? leftNode : stream.text(leftNode.from) === '...' ? rightNode : undefined;
     if (repeated) {
-      const words = stream.tokens
-        .slice(repeated.from, repeated.to)
-        .flatMap(({kind, text}) => (kind === 'word' ? text : []));
+      const texts = stream.tokens.slice(repeated.from, repeated.to).map(({text}) => text);
+      // `rest...` and `forward<Rest>(rest)...` are expanded by their own dots, and not by the fold's.
+      const words =
+        texts
+          .join(' ')
+          .replace(/(< \w+ > \( )?\w+ (\) )?\.\.\./g, '')
+          .match(/\b[a-z_]\w*/gi) ?? [];
       return {op: 'fold', operator, of: this.expression(repeated), words: unique(words)};
     }
     const [left, right] = [this.expression(leftNode), this.expression(rightNode)];
