@@ -1,5 +1,6 @@
 /** Which facts of a kernel the gaps in its device code spoil. */
-import {eventsOf, type Summary} from '../flow/summary.js';
+import {eventsOf, reachedFrom, type Summary} from '../flow/summary.js';
+import type {Instance} from '../link/program.js';
 import type {Gap} from '../meaning/values.js';
 import type {Fact} from '../model/types.js';
 import {accessesIn} from './access.js';
@@ -39,4 +40,15 @@ export function findDeviceGaps(
         }
       : undefined;
   return {uses: gap ?? unknown, params};
+}
+
+/** A variant that was not followed may call something else than the others, unless the kernel's text settles every call. */
+export function findUnfollowedVariants(kernel: Summary, instances: Instance[]): Gap | undefined {
+  const {fn} = kernel.scope;
+  const followed = instances.filter(({summary}) => summary).length;
+  const isOpen = ({events}: Summary): boolean =>
+    events.some((event) => ('isAmbiguous' in event && event.isAmbiguous) || (event.kind === 'outside' && !event.name));
+  return followed < instances.length && [...reachedFrom([kernel])].some(isOpen)
+    ? {reason: `only ${followed} of its ${instances.length} variants were followed`, within: fn, line: fn.line}
+    : undefined;
 }

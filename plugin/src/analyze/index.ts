@@ -11,7 +11,7 @@ import {accessesIn, type Accesses} from './access.js';
 import {isForDebugging, offer, type Traits} from './causes.js';
 import {findDependencies} from './dependencies.js';
 import {DeviceCode} from './device-code.js';
-import {findDeviceGaps} from './gaps.js';
+import {findDeviceGaps, findUnfollowedVariants} from './gaps.js';
 import {inferType} from './infer.js';
 import {mergeAccess, mergeMemory} from './instances.js';
 import {findMemory, type Memory} from './memory.js';
@@ -144,9 +144,9 @@ export class Analysis {
   gapsOf(fn: Entity): Partial<Record<Fact, Gap>> {
     const {gaps, roleOf} = this.program;
     const own = {runs: gaps.runs.get(fn), instances: gaps.instances.get(fn) ?? gaps.arguments.get(fn)};
-    return roleOf(fn) === 'kernel' && fn.body
-      ? {...own, ...findDeviceGaps(this.code.of(fn), this.reachedBy(fn), (param) => !this.accessOf(fn, param))}
-      : own;
+    if (roleOf(fn) !== 'kernel' || !fn.body) return own;
+    const {uses, params} = findDeviceGaps(this.code.of(fn), this.reachedBy(fn), (param) => !this.accessOf(fn, param));
+    return {...own, params, uses: uses ?? findUnfollowedVariants(this.code.of(fn), this.program.instancesOf(fn))};
   }
 
   /** What runs a kernel that is a lambda or a functor: that of its first launch, or of the first that was traced. */

@@ -2,11 +2,20 @@
 import type {Local} from '../facts/body.js';
 import {localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
 import {isArray, isReference} from '../facts/types.js';
-import {itemsOf, partOf} from '../meaning/choices.js';
+import {isObject, itemsOf, mapOptions, partOf} from '../meaning/choices.js';
 import {binary} from '../meaning/fold.js';
 import {STEP, subscript} from '../meaning/inputs.js';
 import type {Type} from '../meaning/type.js';
-import {listOf, make, NOT_KNOWN, operand, type Definition, type Operand, type Value} from '../meaning/values.js';
+import {
+  listOf,
+  make,
+  NOT_KNOWN,
+  operand,
+  partsOf,
+  type Definition,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
 import {convert, convertTo} from './conversions.js';
 import {escape, spoil} from './escapes.js';
 import {copyOfSnippet, operandOf} from './operands.js';
@@ -48,7 +57,9 @@ export function declare(walk: Walk, index: number): void {
   const {name, init, type, line, space, isStatic, isAssigned} = local;
   const slot = walk.slotOf(index);
   if (space === 'shared') walk.emit({kind: 'allocation', local, scope: walk.scope});
-  walk.lent.delete(slot);
+  // Other threads change a shared variable too.
+  if (space ?? /\bvolatile\b/.test(type?.text ?? '')) walk.lent.add(slot);
+  else walk.lent.delete(slot);
   if (!init) return declareEmpty(walk, slot, local);
   const own = isReference(type) ? operandOf(walk, init.expr, init.text) : valueFor(walk, init, type);
   if ((own.value.kind === 'made' || own.value === NOT_KNOWN) && isLeftEmpty(walk, local))
@@ -75,7 +86,11 @@ export function assignTo(walk: Walk, target: Expr, given: Operand, line: number,
       ? [...value.fields.values()]
       : undefined;
   target.items.forEach(({expr}, i) => {
-    const part = recall(walk, partOf(value, isShifted || walk.side === 'device' ? STEP.element : subscript(i)));
+    const step = isShifted || walk.side === 'device' ? STEP.element : subscript(i);
+    // `auto [kernel, threads] = choose();` takes the fields of each struct that it may be.
+    const partIn = (one: Value): Value =>
+      isObject(one) && !walk.language.isDynamic ? (partsOf(one)[i] ?? NOT_KNOWN) : partOf(one, step);
+    const part = recall(walk, mapOptions(value, partIn));
     assignTo(walk, expr, own?.[i] ?? {value: part, text: '', rests: given.rests}, line);
   });
 }

@@ -77,6 +77,11 @@ function fromList(walk: Walk, list: RecordValue, type: Type, narrow?: (value: Va
   return walk.apply(operand(fromType(type)), {site, origin: site, args});
 }
 
+/** A map that has been built, or an array that was filled item by item, is no braced list any more. */
+function isTable({form, fields, rest}: RecordValue): boolean {
+  return !form && (fields.size > 0 || !!rest) && ![...fields.keys()].some(isField);
+}
+
 export function convertTo(
   walk: Walk,
   {value, text, rests}: Operand,
@@ -84,7 +89,8 @@ export function convertTo(
   narrow?: (value: Value) => Value,
 ): Value {
   return mapOptions(value, (option) => {
-    if (option.kind === 'record') return option.type ? option : fromList(walk, option, type, narrow);
+    if (option.kind === 'record')
+      return (option.type ?? isTable(option)) ? option : fromList(walk, option, type, narrow);
     if (option.kind === 'function') return narrow?.(option) ?? option;
     if (type.pointers > 0 || option.has & HAS.callable) return option;
     if (FLOATING.test(type.name) && isBuiltInType(type.name)) return NOT_KNOWN;

@@ -2,7 +2,7 @@
 import {UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
 import {isReference} from '../facts/types.js';
 import {anyOf, drift, itemsOf, mapOptions, partOf, stepTo, withEntriesOf, withPart} from '../meaning/choices.js';
-import {binary, connect, format, isTest, isText, join, numberOf, textOf, unary} from '../meaning/fold.js';
+import {binary, connect, format, isTest, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
 import {HAS, STEP, subscript} from '../meaning/inputs.js';
 import {isArithmetic} from '../meaning/type.js';
 import {
@@ -49,7 +49,8 @@ function listFrom(walk: Walk, {items, keys}: Expr & {op: 'list'}): Value {
   const copy = (item: Operand, isUnsure?: boolean): Operand => {
     consume(walk, item);
     const value = item.value.kind === 'term' && isNumberOnDevice(walk, item.value) ? NOT_KNOWN : item.value;
-    return {...item, value: isUnsure ? spoil(value) : value, place: undefined};
+    // Device code fills its arrays through casts: `*reinterpret_cast<int4*>(values) = in[i];`
+    return {...item, value: isUnsure ? spoil(value) : walk.side === 'device' ? soften(value) : value, place: undefined};
   };
   if (!keys) {
     const {args} = argumentsOf(
@@ -80,11 +81,13 @@ function shortCircuit(walk: Walk, operator: '&&' | '||', left: Value, evaluateRi
 function operate(walk: Walk, operator: string, left: Value, evaluateRight: () => Value): Value {
   if (operator === '&&' || operator === '||') return shortCircuit(walk, operator, left, evaluateRight);
   const right = evaluateRight();
-  return operator === ','
-    ? right
-    : operator === '%' && isText(left)
-      ? format(left, itemsOf(right)?.map(({value}) => value) ?? [right])
-      : binary(operator, left, right);
+  if (operator === ',') return right;
+  if (operator === '%' && isText(left)) return format(left, itemsOf(right)?.map(({value}) => value) ?? [right]);
+  const result = binary(operator, left, right);
+  // `0u - 1` is a large number, and values do not know their types.
+  const mayWrap =
+    operator === '-' && walk.side !== 'constant' && !walk.language.isDynamic && (numberOf(result) ?? 0) < 0;
+  return mayWrap ? soften(result) : result;
 }
 
 /** `name << "_f32"` adds to a string stream, and `std::cin >> n` sets its operand. */

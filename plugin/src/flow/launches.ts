@@ -170,6 +170,11 @@ function launchHandle(walk: Walk, callee: Operand, handle: Handle, invocation: I
   return NOT_KNOWN;
 }
 
+/** In Python, `layers[i](x)` is as likely a call as a launch, and `table[name][grid](x)` is not. */
+export function isSurelyLaunch({config, origin}: Invocation): boolean {
+  return !config || !origin.scope.fn.dialect.language.isDynamic || /^\(.*,.*\)$|^\w*grid$/.test(config[0]?.text ?? '');
+}
+
 export function launch(walk: Walk, callee: Operand, invocation: Invocation): Value {
   const {value} = callee;
   const {config} = invocation;
@@ -189,8 +194,7 @@ export function launch(walk: Walk, callee: Operand, invocation: Invocation): Val
     return walk.apply({...callee, value: anyOf(value.operands)}, invocation);
   if (value.kind === 'input' || (value.kind === 'term' && value.has & HAS.input))
     return defer(walk, callee, invocation);
-  // `layers[i](x)` is as likely a call as a launch.
-  const isSure = !config || !walk.language.isDynamic;
+  const isSure = isSurelyLaunch(invocation);
   if (!isSure) for (const arg of operandsIn(invocation)) escape(walk, arg.value, {name: '', isHarmless: true});
   const isTemplateParam = value.kind === 'type' && value.type.isOpen && !value.type.isByBuild;
   const name = value.kind === 'outside' && !value.of ? value.name : value.kind === 'type' ? value.type.name : undefined;

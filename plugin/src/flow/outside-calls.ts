@@ -3,8 +3,9 @@ import {isMutableReference} from '../facts/types.js';
 import {handleInUnreadCall, isHarmlessCall, rulesFor} from '../libraries/host-names.js';
 import {decoratorsNamed} from '../libraries/index.js';
 import {KERNEL_CALL, type LibraryCall, type Outcome} from '../libraries/recognisers/recogniser.js';
-import {LARGEST_TERM, mapOptions} from '../meaning/choices.js';
+import {drift, LARGEST_TERM, mapOptions} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
+import {isText} from '../meaning/fold.js';
 import {HAS, STEP} from '../meaning/inputs.js';
 import type {Selection} from '../meaning/scope.js';
 import {
@@ -21,7 +22,7 @@ import {assume} from '../meaning/when.js';
 import {applyEffects} from './device-effects.js';
 import {escape, forget, type Loss} from './escapes.js';
 import {consume, operandsIn} from './operands.js';
-import {enter, FIRST, peek, pointeeOf, recall, touch} from './places.js';
+import {enter, FIRST, peek, pointeeOf, put, recall, slotAt, touch} from './places.js';
 import {defer} from './requests.js';
 import {copyOf} from './state.js';
 import {store} from './stores.js';
@@ -99,6 +100,10 @@ function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Inv
   for (const {callable, ...route} of runs) walk.apply(callable, {...plain, args: [], route});
   if (registers) walk.emit({kind: 'registration', ...walk.occurrenceAt(invocation.origin), registration: registers});
   for (const [place, value] of stores) if (place) store(walk, place, value);
+  if (outcome.changes?.kind === 'address' && outcome.changes.slot !== undefined) {
+    const held = peek(walk, outcome.changes);
+    if (held.kind === 'input') put(walk, outcome.changes, operand(drift([held])));
+  }
   if (fills?.place) store(walk, enter(walk, fills.place, fills.step), fills.value);
   const result =
     callsOneOf &&
@@ -166,7 +171,11 @@ function lend(walk: Walk, invocation: Invocation, loss: Loss, mayChange: (positi
     )
       forget(walk, place);
   });
-  if (object?.place && object.value.kind === 'record') forget(walk, object.place);
+  if (object?.place && (object.value.kind === 'record' || (isText(object.value) && !walk.language.sharesObjects)))
+    forget(walk, object.place);
+  // `options.add("threads", &n); n = 256; options.parse();` may change `n` in any later call.
+  for (const slot of loss.isHarmless || walk.language.isDynamic ? [] : walk.lent)
+    if (walk.state.locals[slot]?.value.kind === 'constant') forget(walk, slotAt(slot));
 }
 
 export function callOutside(
@@ -225,10 +234,11 @@ export function callUnread(walk: Walk, callee: Entity, invocation: Invocation, g
     operandsIn(invocation).forEach((arg, i) => {
       const type = params[i]?.type;
       const {isConst, rank, isReference: isByReference} = walk.scope.resolver.scopeOf(callee).shapeOf(type);
-      consume(walk, arg);
+      const mayBeSet = isByReference ? !isConst : isMutableReference(type);
+      if (!mayBeSet) consume(walk, arg);
       if (isConst && rank) touch(walk, pointeeOf(walk, arg.value, STEP.element), TOUCH.read);
       else escape(walk, arg.value, {name: qualified});
-      if (arg.place && (isByReference ? !isConst : isMutableReference(type))) forget(walk, arg.place);
+      if (arg.place && mayBeSet) forget(walk, arg.place);
     });
     if (invocation.object?.place)
       escape(walk, isConstMethod ? invocation.object.value : invocation.object.place, {name: qualified});

@@ -213,8 +213,12 @@ export function enter(walk: Walk, place: Value, step: string, site?: FieldSite):
 export function put(walk: Walk, {slot, path}: Address, part: Operand): void {
   const {locals} = walk.state;
   const old = locals[slot!];
-  locals[slot!] =
-    path.length === 0 ? part : {value: shrink(withPart(old?.value, path, part)), text: '', rests: old?.rests};
+  if (path.length === 0) return void (locals[slot!] = part);
+  const whole = {value: shrink(withPart(old?.value, path, part)), text: '', rests: old?.rests};
+  locals[slot!] = whole;
+  // After Python's `b = a`, both are one list.
+  if (walk.language.sharesObjects && old?.value.kind === 'record')
+    locals.forEach((held, other) => held?.value === old.value && (locals[other] = whole));
 }
 
 /** A value that can outlive the walk: the addresses of its locals give way to what lies there. */

@@ -1,4 +1,5 @@
 import type {Loop} from '../facts/body.js';
+import {optionsOf} from '../meaning/choices.js';
 import {isText, likenessToPointer} from '../meaning/fold.js';
 import {HAS} from '../meaning/inputs.js';
 import type {Value} from '../meaning/values.js';
@@ -59,8 +60,7 @@ export function repeat(walk: Walk, round: () => State[], loop?: Loop): void {
       const isMoving = wider?.locals.some(
         (held, slot) =>
           held &&
-          held.value.has & HAS.callable &&
-          held.value.kind !== 'record' &&
+          optionsOf(held.value).some(({kind}) => kind === 'function' || kind === 'handle') &&
           held.value !== head.locals[slot]?.value,
       );
       for (const request of requests.slice(lengths[1])) request.isRepeated = true;

@@ -1,4 +1,5 @@
 /** Which facts of host code the evaluator's gaps spoil. */
+import {isSurelyLaunch} from '../flow/launches.js';
 import {eventsOf, type Summary} from '../flow/summary.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
 import {isField} from '../meaning/inputs.js';
@@ -14,24 +15,19 @@ function openLaunchesIn(summaries: Summary[]): Gap[] {
     summaries.flatMap((summary) => eventsOf(summary, 'launch').map(({invocation}) => invocation.origin.call)),
   );
   return summaries.flatMap(({requests}) =>
-    requests.flatMap(
-      ({
-        callee: {value},
-        invocation: {
-          origin: {scope, call},
-          via,
-          launch,
-          config,
-        },
-      }) => {
-        const isLaunch = launch ? launch.untracedIn === undefined : config && !scope.fn.dialect.language.isDynamic;
-        const isStored =
-          value.kind === 'input' && (value.root.kind !== 'argument' || value.chain.some(({step}) => isField(step)));
-        return isLaunch && isStored && !via && !settled.has(call)
-          ? {reason: 'no kernel was found in the variable that it launches', within: scope.fn, line: call.line}
-          : [];
-      },
-    ),
+    requests.flatMap(({callee: {value}, invocation}) => {
+      const {origin, via, launch, config} = invocation;
+      const isLaunch = launch ? launch.untracedIn === undefined : config && isSurelyLaunch(invocation);
+      const isStored =
+        value.kind === 'input' && (value.root.kind !== 'argument' || value.chain.some(({step}) => isField(step)));
+      return isLaunch && isStored && !via && !settled.has(origin.call)
+        ? {
+            reason: 'no kernel was found in the variable that it launches',
+            within: origin.scope.fn,
+            line: origin.call.line,
+          }
+        : [];
+    }),
   );
 }
 

@@ -5,7 +5,7 @@ import {eventsOf, type Summary} from '../flow/summary.js';
 import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import type {Resolver, Scope} from '../meaning/scope.js';
 import {isClosed, isConcrete, type Type} from '../meaning/type.js';
-import {groupBy} from '../model/collections.js';
+import {groupBy, unique} from '../model/collections.js';
 import {eventsIn} from './host-code.js';
 import {plainWaysOf, toLaunch} from './launches.js';
 import type {Argument, Instance, Sources} from './program.js';
@@ -38,13 +38,24 @@ export function isTelling({args}: Instance): boolean {
   return args.some(({isOpen, entity}) => !isOpen || entity !== undefined);
 }
 
-/** A kernel's instances are outlined in their order, for as long as its budget lasts. The others are listed without their features. */
+/**
+ * A kernel's instances are outlined for as long as its budget lasts, and the others are listed without their features.
+ * Those that give an argument a new value go first, since they are the likeliest to do something new.
+ */
 function withOutlines(instances: Instance[], flow: Flow): Instance[] {
   const end = flow.eventCount + BUDGET.outlines;
-  return instances.map((instance) => ({
-    ...instance,
-    summary: flow.eventCount < end ? flow.summaryOf(instance.scope, 'outline') : undefined,
-  }));
+  const seen = new Set<string>();
+  const isNovel = ({args}: Instance): boolean => {
+    const {size} = seen;
+    args.forEach(({text, parts}, i) =>
+      (parts ?? [['', {text}] as const]).forEach(([name, part]) => seen.add(`${i} ${name} ${part.text}`)),
+    );
+    return seen.size > size;
+  };
+  const summaries = new Map<Instance, Summary>();
+  for (const instance of unique([...instances.filter(isNovel), ...instances]))
+    if (flow.eventCount < end) summaries.set(instance, flow.summaryOf(instance.scope, 'outline'));
+  return instances.map((instance) => ({...instance, summary: summaries.get(instance)}));
 }
 
 /** The instances of kernels that host code launches or names, each with what its device code does. */

@@ -50,7 +50,7 @@ export function plainWaysOf(events: LaunchEvent[]): LaunchEvent[] {
 export function joinLaunches(launches: Launch[]): Launch[] {
   const numberOf = numbering<Entity>();
   const keyOf = ({kernel, from, call, settings}: Launch): string =>
-    [numberOf(kernel), from.unit.index, call.line, call.at, settings.grid?.text, settings.block?.text].join(' ');
+    [numberOf(kernel), numberOf(from), call.line, call.at, settings.grid?.text, settings.block?.text].join(' ');
   return Array.from(groupBy(launches, keyOf).values(), (same) => {
     const sure = prefer(same, ({isAmbiguous}) => !isAmbiguous);
     return {...sure[0]!, settings: commonSettings(sure.map(({settings}) => settings))};

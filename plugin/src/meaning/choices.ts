@@ -163,7 +163,11 @@ export function choose(given: Choice['options']): Value {
   const isLarge =
     choice.size > LARGEST_TERM &&
     (!(choice.has & HAS.callable) || choice.size > LARGEST_TERM * new Set(optionsOf(choice)).size);
-  return isLarge ? blur(choice) : choice;
+  if (!isLarge) return choice;
+  // Its conditions go first. Places must stay places, since something is about to be read or written there.
+  const all = distinct(optionsOf(choice));
+  const plain = all.length === 1 ? all[0]! : make({kind: 'choice', options: all.map((value) => ({value}))});
+  return plain.size <= LARGEST_TERM / 2 || all.every(({kind}) => kind === 'address') ? plain : blur(plain);
 }
 
 export function anyOf(values: Value[]): Value {

@@ -1,5 +1,5 @@
 import {isArithmetic} from '../../meaning/type.js';
-import {constant, operand, recordOf} from '../../meaning/values.js';
+import {constant, NOT_KNOWN, operand, recordOf} from '../../meaning/values.js';
 import {AXES} from '../../model/types.js';
 import {cuda} from '../cuda.js';
 import {hip} from '../hip.js';
@@ -48,6 +48,11 @@ export const cudaRuntime: Recogniser = {
       launching({kernel: 0, grid: [1, 2, 3], block: [4, 5, 6], sharedMemory: 7, stream: 8}),
     ],
     [/^hip(Ext|Hcc)ModuleLaunchKernel$/, launching({kernel: 0, block: [4, 5, 6], sharedMemory: 7, stream: 8})],
+    // These only read the configuration that they are given.
+    [
+      /^(cuda|hip)OccupancyMax\w*Cluster\w*$/,
+      ({args: [into], placeAt}) => into && {stores: [[placeAt(into), operand(NOT_KNOWN)]]},
+    ],
     [/^cuLaunchKernelEx$/, launching({kernel: 1})],
     [/^hipExtLaunchKernelGGL$/, launching({kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 8})],
     [/^hipLaunchKernelGGL$/, launching({kernel: 0, grid: 1, block: 2, sharedMemory: 3, stream: 4, args: 5})],

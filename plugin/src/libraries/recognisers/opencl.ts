@@ -1,8 +1,18 @@
+import {operand} from '../../meaning/values.js';
 import {opencl} from '../opencl.js';
-import {handleOf, launching, passing} from './forms.js';
-import type {Recogniser} from './recogniser.js';
+import {handleOf, launching, madeBy, passing} from './forms.js';
+import {IS_KERNEL_CALL, type LibraryCall, type Outcome, type Recogniser} from './recogniser.js';
 
 const DIALECTS = [opencl];
+
+/** `scale(cl::EnqueueArgs(queue, cl::NDRange(n), cl::NDRange(64)), buffer)`, where `scale` is a `KernelFunctor`. */
+function callFunctor({callee, args: [first, ...args]}: LibraryCall): Outcome | undefined {
+  if (callee.kind !== 'handle' || callee.dialects !== DIALECTS) return undefined;
+  const ranges = madeBy(first?.value)?.args.filter(({value}) => madeBy(value)?.name.endsWith('NDRange')) ?? [];
+  // Of three ranges, the first is the offset.
+  const [grid, block] = ranges.slice(-2);
+  return {launch: {kernel: operand(callee), args, settings: {grid, block}}};
+}
 
 /** OpenCL's host API, in C and in C++: `clEnqueueTask(queue, clCreateKernel(program, "scale", 0), ...)`. */
 export const openClHost: Recogniser = {
@@ -17,6 +27,11 @@ export const openClHost: Recogniser = {
       (call) =>
         call.args.length > 1 ? {returns: handleOf(call.args[1], DIALECTS, call)} : call.args[0] && passing()(call),
     ],
+    [
+      /^cl::(KernelFunctor|(compatibility::)?make_kernel)$/,
+      (call) => (call.args.length > 1 ? {returns: handleOf(call.args[1], DIALECTS, call)} : passing()(call)),
+    ],
+    [IS_KERNEL_CALL, callFunctor],
     [/^clCloneKernel$/, passing()],
   ],
   harmless: /^cl[A-Z]|^cl::/,

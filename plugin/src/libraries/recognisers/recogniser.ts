@@ -72,6 +72,8 @@ export interface Outcome {
   stores?: [place: Value | undefined, value: Operand][];
   /** It puts this among the elements of a container. */
   fills?: {place: Value | undefined; step: string; value: Operand};
+  /** The place of a container whose length it changes, so that an earlier test of it says nothing now. */
+  changes?: Value;
   launch?: LaunchSite;
   /** The arguments that run on the GPU, if they are lambdas or function objects. */
   runs?: (Route & {callable: Operand})[];

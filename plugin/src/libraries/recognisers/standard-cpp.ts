@@ -1,5 +1,5 @@
 import {fieldOf, isObject, itemsOf, partOf, stepTo, withPart} from '../../meaning/choices.js';
-import {binary, format, isText, join} from '../../meaning/fold.js';
+import {binary, format, isText, join, soften} from '../../meaning/fold.js';
 import {HAS, STEP} from '../../meaning/inputs.js';
 import {openType, type Type} from '../../meaning/type.js';
 import {
@@ -20,7 +20,7 @@ import type {LibraryCall, Outcome, Recogniser, Rule} from './recogniser.js';
 const LIST = /^std::(vector|array|deque|list|initializer_list|span|(unordered_)?set)$/;
 const MAP = /^std::(unordered_)?map$/;
 /** These stand for what they are given. */
-const HOLDER = /^std::((basic_)?string(_view)?|function|optional|variant|(unique|shared)_ptr|reference_wrapper)$/;
+const HOLDER = /^std::((basic_)?string(_view)?|function|variant|(unique|shared)_ptr|reference_wrapper)$/;
 const MEMBERS =
   /^(vector|array|deque|list|(unordered_)?(set|map)|string(_view)?|o?stringstream|function|optional|variant|pair|tuple|(unique|shared)_ptr|make_(shared|unique|pair|tuple)|to_string|(static|dynamic)_pointer_cast|invoke|visit|swap)$/;
 
@@ -45,6 +45,8 @@ function build(
 ): Value | undefined {
   const [first, second] = args;
   const [key, mapped] = type.args ?? [];
+  // An `optional` that holds 0 is true.
+  if (type.name === 'std::optional' && first && !second) return soften(first.value);
   if (HOLDER.test(type.name))
     return first && !second ? first.value : type.name.includes('string') && !first ? constant('') : undefined;
   if (/^std::o?stringstream$/.test(type.name)) return constant('');
@@ -172,6 +174,14 @@ export const standardCpp: Recogniser = {
     [/^std::visit$/, visit],
     [/^(std::)?sprintf$/, print(1)],
     [/^(std::)?(snprintf|sprintf_s)$/, print(2)],
+    [
+      /^(std::)?strn?cat$/,
+      ({args: [to, from]}) => from && {stores: [[to!.place, operand(join([to!.value, from.value]))]]},
+    ],
+    [
+      /^(std::)?(mem(cpy|move|set)|strtok)$/,
+      ({args: [to]}) => (to && isText(to.value) ? {stores: [[to.place, operand(NOT_KNOWN)]]} : undefined),
+    ],
     [/^(std::)?strn?cpy$/, ({args: [to, from]}) => from && {stores: [[to!.place, from]]}],
     [
       /^(std|fmt)::format$/,

@@ -1,4 +1,4 @@
-import {anyOf, isObject, mapOptions, partOf, stepTo, withEntriesOf} from '../../meaning/choices.js';
+import {anyOf, DRIFT, isObject, mapOptions, partOf, stepTo, withEntriesOf} from '../../meaning/choices.js';
 import {ATTRIBUTE, binary, format, isText, join} from '../../meaning/fold.js';
 import {HAS, STEP, subscript} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
@@ -6,7 +6,9 @@ import {listOf, make, NOT_KNOWN, operand, recordOf, type Operand, type Value} fr
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const isTable = (object: Operand | undefined): object is Operand =>
-  object?.value.kind === 'input' || (object?.value.kind === 'record' && !isObject(object.value));
+  object?.value.kind === 'input' ||
+  (object?.value.kind === 'term' && object.value.operator === DRIFT) ||
+  (object?.value.kind === 'record' && !isObject(object.value));
 
 function bindArguments({args: [fn, ...args], keywords}: LibraryCall): Outcome {
   const bind = (value: Value): Value =>
@@ -25,11 +27,12 @@ function bindArguments({args: [fn, ...args], keywords}: LibraryCall): Outcome {
 }
 
 function lookUp({name, object, args: [key, otherwise]}: LibraryCall): Outcome | undefined {
-  if (!isTable(object) || !key) return undefined;
-  const entry = partOf(object.value, stepTo(key.value));
+  if (!isTable(object)) return undefined;
+  const entry = partOf(object.value, key ? stepTo(key.value) : STEP.element);
   const returns = otherwise ? anyOf([entry, otherwise.value]) : entry;
   return {
     returns,
+    changes: name.endsWith('get') ? undefined : object.place,
     fills:
       otherwise && name.endsWith('setdefault')
         ? {place: object.place, step: STEP.element, value: otherwise}
@@ -40,7 +43,9 @@ function lookUp({name, object, args: [key, otherwise]}: LibraryCall): Outcome | 
 function add({name, object, args}: LibraryCall): Outcome | undefined {
   const last = args.at(-1);
   const value = last && (/(extend|update)$/.test(name) ? operand(partOf(last.value, STEP.element)) : last);
-  return isTable(object) && value ? {fills: {place: object.place, step: STEP.element, value}} : undefined;
+  return isTable(object) && value
+    ? {fills: {place: object.place, step: STEP.element, value}, changes: object.place}
+    : undefined;
 }
 
 const anyItemOf = ({value}: Operand): Operand => operand(partOf(value, STEP.element));
@@ -91,7 +96,11 @@ export const standardPython: Recogniser = {
             }
           : undefined,
     ],
-    [/^\.(get|pop|setdefault)$/, lookUp],
+    [/^\.(get|pop|popleft|setdefault)$/, lookUp],
+    [
+      /^\.(clear|remove|discard|popitem)$/,
+      ({object}) => (object?.value.kind === 'input' ? {changes: object.place} : undefined),
+    ],
     [/^\.(append|add|insert|extend|update)$/, add],
     [/^\.values$/, ({object}) => (isTable(object) ? listOfAny(anyItemOf(object).value) : undefined)],
     [

@@ -1,12 +1,33 @@
+import {anyOf, drift, optionsOf} from '../../meaning/choices.js';
 import {PYTHON} from '../../meaning/language-traits.js';
+import {keywordIn, type Operand} from '../../meaning/values.js';
 import {passing} from './forms.js';
-import type {Recogniser} from './recogniser.js';
+import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
+
+const isKernel = ({value}: Operand): boolean =>
+  optionsOf(value).some((one) => one.kind === 'function' && one.overloads[0]!.markedAs === 'kernel');
+
+function runDirectly(call: LibraryCall): Outcome | undefined {
+  const {object, args, keywords} = call;
+  const grid = keywordIn(call, 'grid');
+  return object && grid && isKernel(object) ? {calls: {callee: object, args, keywords, config: [grid]}} : undefined;
+}
 
 /** The wrappers around a Triton kernel, which launch it when they are launched. */
 export const tritonWrappers: Recogniser = {
   id: 'triton',
   language: PYTHON,
+  // `tl.where(is_first, a, b)` may choose between pointers.
+  anywhere: [
+    [
+      /^triton\.language\.where$/,
+      ({args: [, yes, no]}) => no && {returns: anyOf([yes!.value, no.value].map((value) => drift([value])))},
+    ],
+  ],
   calls: [
+    // `kernel.run(x, grid=grid)` is `kernel[grid](x)`, and `kernel.warmup(...)` gives the compiled kernel.
+    [/^\.run$/, runDirectly],
+    [/^\.warmup$/, ({object}) => (object && isKernel(object) ? {returns: object.value} : undefined)],
     // `torch.library.wrap_triton(kernel)[grid](x)`
     [/^torch\..*\.(wrap|capture)_triton$/, passing()],
     // `triton.autotune(configs, key)(kernel)`

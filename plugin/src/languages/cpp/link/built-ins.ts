@@ -28,6 +28,8 @@ const SYNONYMS = new Map(
     cuFloatComplex: 'float2',
     cuDoubleComplex: 'double2',
     cufftComplex: 'float2',
+    'at::Half': 'c10::Half',
+    'at::BFloat16': 'c10::BFloat16',
   }),
 );
 

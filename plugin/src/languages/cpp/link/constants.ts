@@ -66,6 +66,8 @@ export class CppConstants {
       converted && value.isMacro ? {...converted, isMacro: true} : converted;
     if (name === 'bool') return keeping(toFlag(value.value !== 0));
     if (/float|double|half/.test(name) || (name.startsWith('unsigned') && value.value < 0)) return undefined;
+    const bits = /\bchar$/.test(name) ? 8 : /\bshort$/.test(name) ? 16 : Infinity;
+    if (value.value >= 2 ** (name.startsWith('unsigned') ? bits : bits - 1)) return undefined;
     // `static_cast<Grain>(3)` goes by its enumerator's name.
     if (enumeration && /^-?\d+$/.test(value.name)) {
       const members = enumeration.members?.map((member) => this.ofEntity(member, NO_BINDINGS)) ?? [];

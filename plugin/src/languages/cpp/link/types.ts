@@ -260,7 +260,12 @@ export class CppTypes implements TypeSource {
     if (written.name.startsWith('#') && !outer) return undefined;
     if (outer?.isOpen ?? outer?.classes)
       return this.inheritedTrait(outer!, written.path.at(-1)!.name) ?? openType(written.name, outer!.dependsOn);
-    const type = {name: this.names.externalName(written.name, from), pointers: 0, args, isVague: !!outer || undefined};
+    const type = {
+      name: this.names.externalName(canonicalName(written), from),
+      pointers: 0,
+      args,
+      isVague: !!outer || undefined,
+    };
     const applied = outer ? applyTrait(outer, written.path.at(-1)!.name) : args && applyTrait(type);
     return applied === null || !(outer ?? args) ? type : applied;
   }

@@ -46,7 +46,7 @@ function skipDispensable(stream: Stream, i: number, sort: Dispensable): number |
   }
 }
 
-const TYPE_BEFORE_NAME = /^(int|bool|float|double|return|[=.*+?-]|->)$/;
+const TYPE_BEFORE_NAME = /^(int|bool|float|double|return|[-+*/]?=|[.*+?/-]|->)$/;
 
 /** Whether this brace is that of `requires { ... }` or `requires (T a) { ... }`, and no function's. */
 export function opensRequirements(stream: Stream, brace: number): boolean {

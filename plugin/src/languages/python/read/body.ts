@@ -48,6 +48,10 @@ export class PythonBodyReader extends PythonExpressionReader {
         return;
       case 'try_statement':
         return this.attempt(node);
+      case 'with_statement':
+        // After `with suppress(Error): return fast(x)`, the code goes on.
+        if (!/\b(suppress|raises|assertRaises\w*)\(/.test(node.namedChildren[0]?.text ?? '')) return this.parts(node);
+        return builder.emit({op: 'try', body: builder.collect(() => this.parts(node)), handlers: [[]]});
       default:
         if (node.isError)
           builder.emit({op: 'unread', line: lineOf(node), locals: [], text: node.text.slice(0, 20).trim()});
