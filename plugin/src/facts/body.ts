@@ -43,6 +43,8 @@ export interface Local {
   /** Some statement assigns to it or to a part of it, or takes its address. */
   isAssigned?: boolean;
   isConstant?: boolean;
+  /** Its value depends on nothing but template arguments. */
+  isConstexpr?: boolean;
   isExtern?: boolean;
   /** It keeps its value from one call to the next. */
   isStatic?: boolean;

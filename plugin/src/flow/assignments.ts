@@ -67,8 +67,11 @@ export function declare(walk: Walk, index: number): void {
   // A static variable may have any value that an earlier call left in it.
   const value = isReference(type) ? own.place! : isStatic && isAssigned ? spoil(own.value) : own.value;
   define(walk, slotAt(slot), name, {...own, value}, line, {isLiteral: init.expr.op === 'literal'});
-  if (local.isConstant && value.kind === 'constant' && walk.outerFrames.length === 0 && !walk.state.when)
-    walk.context.known.localsIn(walk.scope).set(local, walk.state.locals[slot]!);
+  // Each template argument that names it would otherwise work it out again.
+  const isSettled = local.isConstexpr
+    ? value.kind === 'constant' || (walk.side === 'constant' && !value.has)
+    : local.isConstant && value.kind === 'constant' && walk.outerFrames.length === 0 && !walk.state.when;
+  if (isSettled && !walk.state.isDead) walk.context.known.localsIn(walk.scope).set(local, walk.state.locals[slot]!);
 }
 
 function nameOf(walk: Walk, target: Expr): string {

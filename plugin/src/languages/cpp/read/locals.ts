@@ -64,6 +64,7 @@ export abstract class LocalReader extends ExpressionReader {
       const local: Local = {name: name.name ?? name.mask, type, line: stream.line(name.from), space};
       if (words.includes('extern')) local.isExtern = true;
       if (words.includes('static')) local.isStatic = true;
+      if (words.includes('constexpr')) local.isConstexpr = true;
       if (words.includes('constexpr') || (words.includes('const') && !hasPointer(type) && !isReference(type)))
         local.isConstant = true;
       const attributes = space ? layoutAttributesIn(stream, {from: base.from, to: node.to}) : [];
