@@ -101,3 +101,9 @@ template <int N> __global__ void k() { ${calls} }
 void run() { ${Array.from({length: 1000}, (_, i) => `k<${i}><<<1, 1>>>();`).join('\n')} }`);
   expect(symbol('k').incomplete.uses).toContain('of its 1000 variants');
 });
+
+test('the error code of a call that takes a kernel does not carry that kernel off', async () => {
+  const {symbol} = await read(`${CUDA}void fail(int error);
+void run() { fail(cudaLaunchCooperativeKernel((void*) yes, 1, 1, 0, 0, 0)); fail(cudaFuncSetAttribute(no, 0, 0)); }`);
+  expect(symbol('run').incomplete).toBeUndefined();
+});

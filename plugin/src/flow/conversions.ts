@@ -4,7 +4,7 @@ import {hasPointer, isArray, isBasedOn} from '../facts/types.js';
 import {buildObject} from '../libraries/host-names.js';
 import {mapOptions} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
-import {likenessToPointer, negate} from '../meaning/fold.js';
+import {likenessToPointer, negate, soften} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
 import type {Scope} from '../meaning/scope.js';
 import {isArithmetic, isBuiltInType, type Type} from '../meaning/type.js';
@@ -103,7 +103,7 @@ export function convertTo(
       const number =
         built ?? (type.isOpen || type.classes ? undefined : walk.scope.resolver.convert(toType(option)!, type));
       // `index_type` may be an alias from outside the project.
-      if (!number && !type.isOpen && !type.classes && !isArithmetic(type)) return option;
+      if (!number && (!type.isOpen || type.isByBuild) && !type.classes && !isArithmetic(type)) return soften(option);
       return !number ? NOT_KNOWN : 'kind' in number ? number : fromType(number);
     }
     if (!isArithmetic(type)) return option;

@@ -1,6 +1,7 @@
 /** What becomes of values that go to code that is not followed. */
 import type {Lambda} from '../facts/body.js';
 import {UNKNOWN} from '../facts/expressions.js';
+import {isHarmlessCall} from '../libraries/host-names.js';
 import {anyOf, blur, drift, optionsOf} from '../meaning/choices.js';
 import {markedRoleOf} from '../meaning/entity.js';
 import {soften} from '../meaning/fold.js';
@@ -118,7 +119,9 @@ export function escape(walk: Walk, value: Value, loss: Loss, seen: Set<Value | n
       return loss.isHarmless ? undefined : noteHandover(walk, value, loss, true);
     case 'made':
       // What it was made of has escaped already, unless a library has kept it to call it.
-      return value.has & HAS.callable ? valuesIn(value).forEach(next) : undefined;
+      return value.has & HAS.callable && !isHarmlessCall(walk.scope.fn.dialect, value.name)
+        ? valuesIn(value).forEach(next)
+        : undefined;
     case 'outside':
     case 'handle':
       return;

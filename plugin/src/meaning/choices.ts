@@ -38,7 +38,7 @@ export function isSame(a: Value, b: Value): boolean {
       a.scope === b.scope &&
       [...a.captured].every(([local, value]) => value.value === b.captured.get(local)?.value)
     );
-  if (a.kind === 'handle' && b.kind === 'handle') return a.dialects === b.dialects && isSame(a.name, b.name);
+  if (a.kind === 'handle' && b.kind === 'handle') return a.dialects === b.dialects && isSameSet(a.name, b.name);
   if (a.kind === 'function' && b.kind === 'function')
     return (
       a.overloads[0] === b.overloads[0] &&
@@ -56,6 +56,11 @@ export function isSame(a: Value, b: Value): boolean {
     a.operands.length === b.operands.length &&
     a.operands.every((part, i) => isSame(part, b.operands[i]!))
   );
+}
+
+function isSameSet(a: Value, b: Value): boolean {
+  const [ours, theirs] = [optionsOf(a), optionsOf(b)];
+  return ours.length === theirs.length && ours.every((one, i) => one === theirs[i] || isSame(one, theirs[i]!));
 }
 
 function isSameList(a: Type[] = [], b: Type[] = []): boolean {

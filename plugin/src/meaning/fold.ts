@@ -66,6 +66,16 @@ export function likenessToPointer(value: Value): number {
   return depth > 0 || NUMBER_NAME.test(root.name) ? 1 : 2;
 }
 
+/** `a(i, j) + 1` is a number. */
+function isElementOfView(value: Value): boolean {
+  return (
+    value.kind === 'input' &&
+    value.step === STEP.element &&
+    value.root.kind === 'argument' &&
+    !!value.root.shape().isView
+  );
+}
+
 /** The pointers that `p + i` is an offset from. Only a sure one outlasts other arithmetic, as in `(size_t) p & ~15`. */
 function basesIn(operator: string, [left, right]: Value[]): Value[] | undefined {
   if (
@@ -79,7 +89,8 @@ function basesIn(operator: string, [left, right]: Value[]): Value[] | undefined 
   const [ofLeft, ofRight] = [likenessToPointer(left), likenessToPointer(right)];
   const best = operator === '-' ? (ofRight === 3 ? 0 : ofLeft) : Math.max(ofLeft, ofRight);
   if (best === 0 || (best < 3 && operator !== '+' && operator !== '-')) return undefined;
-  return basesOf(best === ofLeft ? left : right);
+  const bases = basesOf(best === ofLeft ? left : right).filter((base) => !isElementOfView(base));
+  return bases.length > 0 ? bases : undefined;
 }
 
 export function term(operator: string, operands: Value[]): Value {
