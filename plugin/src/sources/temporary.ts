@@ -7,8 +7,12 @@ export function makeTemporaryFolder(): {folder: string; remove: () => void} {
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'warpdoc-')));
   const remove = (): void => {
     process.off('exit', remove);
-    // An interrupted bundler's threads may still be writing there.
-    rmSync(folder, {recursive: true, force: true, maxRetries: 5});
+    try {
+      rmSync(folder, {recursive: true, force: true, maxRetries: 1});
+    } catch {
+      // A write that was under way at an interrupt has added a file, and Node's own retries do not list the folder again.
+      rmSync(folder, {recursive: true, force: true, maxRetries: 5});
+    }
   };
   process.on('exit', remove);
   return {folder, remove};
