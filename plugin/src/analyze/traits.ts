@@ -1,11 +1,13 @@
 import type {Assembly, Call} from '../facts/body.js';
 import type {Condition} from '../facts/conditions.js';
+import {namesIn} from '../facts/types.js';
 import type {OutsideEvent, Summary} from '../flow/summary.js';
 import {effectsNamed, featuresIn, featuresNamed} from '../libraries/device-names.js';
 import {KERNEL_CALL} from '../libraries/recognisers/recogniser.js';
 import type {Program} from '../link/program.js';
 import type {Dialect} from '../meaning/dialect.js';
 import {numberOf} from '../meaning/fold.js';
+import type {Scope} from '../meaning/scope.js';
 import {partsOf, type Value} from '../meaning/values.js';
 import {append, memoize, reachable} from '../model/collections.js';
 import {AXES, type Axis} from '../model/types.js';
@@ -61,6 +63,16 @@ function noteMentions({scope: {fn, resolver}, leftOut}: Summary, note: Note): vo
   }
 }
 
+/** `group_barrier(item.get_sub_group())` is no barrier of the whole block. */
+function waitsForWarp(name: string, {args: [group]}: Call, scope: Scope): boolean {
+  const {dialect, body} = scope.fn;
+  if (!group || !dialect.groupBarriers?.barriers.test(name)) return false;
+  const source = (group.op === 'local' && body!.locals[group.index]!.init?.expr) || group;
+  const maker = source.op === 'call' ? body!.calls[source.index]!.callee : undefined;
+  const names = [scope.typeOf(group)?.name, maker && 'name' in maker ? maker.name : undefined];
+  return names.some((own) => own && dialect.groupBarriers!.warps.test(own));
+}
+
 function noteOutsideCall({name, site: {call, scope}, isAmbiguous}: OutsideEvent, {flow}: Program, note: Note): void {
   const {callee, args, keywords, line, isImplicit, condition} = call;
   const {dialect} = scope.fn;
@@ -70,7 +82,7 @@ function noteOutsideCall({name, site: {call, scope}, isAmbiguous}: OutsideEvent,
   // Making an object runs its members' initializers, even with no constructor.
   if (isAmbiguous || !(isImplicit ? name !== '' : isUnderstood(dialect)(name)))
     note('opaque', line, undefined, condition);
-  noteAll(traitsOfName(dialect)(name));
+  noteAll(waitsForWarp(name, call, scope) ? ['warp'] : traitsOfName(dialect)(name));
   if (dialect.indexTuples?.test(name)) noteAll(axesUnpackedFrom(call));
   const axesOf = dialect.axisCalls?.find(([pattern]) => pattern.test(name))?.[1];
   const argument = args[0] ?? keywords?.[0]?.[1].expr;
@@ -101,6 +113,10 @@ function ownTraits(summary: Summary, program: Program): Traits {
   const note: Note = (trait, line, name, under) => causes.push([trait, {line, name, condition: narrowest(fn, under)}]);
   if (!body) return new Map([['opaque', {line: fn.line}]]);
   noteMentions(summary, note);
+  // A lambda does not name the types of what it captures: `View<int*, MemoryTraits<Atomic>> counts`.
+  for (const {type, isCaptured} of fn.params ?? [])
+    for (const name of isCaptured && type ? namesIn(type) : [])
+      for (const feature of featuresNamed(dialect, name)) note(feature, fn.line, name);
   for (const event of summary.events) {
     if (event.kind === 'outside') noteOutsideCall(event, program, note);
     if (event.kind === 'assembly') noteAssembly(event.assembly, dialect, note);

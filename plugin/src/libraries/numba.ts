@@ -11,7 +11,7 @@ export const numba: Dialect = {
   language: PYTHON,
   extensions: [],
   terms: cuda.terms,
-  decorators: [{name: /^numba\.cuda\.(decorators\.)?jit$/, role: 'kernel', deviceKeyword: 'device'}],
+  decorators: [{name: /^numba\.cuda\.(decorators\.)?jit$/, role: 'kernel', deviceKeyword: 'device', mayBeDevice: true}],
   configOrder: ['grid', 'block', 'stream', 'sharedMemory'],
 
   features: {

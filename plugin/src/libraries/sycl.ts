@@ -27,6 +27,7 @@ export const sycl: Dialect = {
     'async-copy': /[.:]async_work_group_copy$/,
     printf: /^(cl::)?sycl::.*::printf$/,
   },
+  groupBarriers: {barriers: /\bgroup_barrier$/, warps: /(\b|_)sub_group$/},
   axisCalls: [
     [
       /^(\.|((cl::)?sycl::)?(nd_item|h_item|item|group)::)get_((global|local|group)_id|id|group)$/,

@@ -30,7 +30,10 @@ function toArgument(resolver: Resolver, param: string, type: Type | undefined, i
 }
 
 function argumentsOf({fn, bindings, resolver}: Scope): Argument[] {
-  return resolver.argumentsOf(fn, bindings).map(([name, type]) => toArgument(resolver, name, type));
+  const {ownNames} = fn.dialect;
+  const respell = (argument: Argument): Argument =>
+    ownNames ? {...argument, text: argument.text.replace(/\b__\w+/g, (name) => ownNames[name] ?? name)} : argument;
+  return resolver.argumentsOf(fn, bindings).map(([name, type]) => respell(toArgument(resolver, name, type)));
 }
 
 /** An instance of which no argument is known tells nothing. */

@@ -7,7 +7,7 @@ import {BINDINGS} from '../libraries/recognisers/index.js';
 import {entitiesOf, type Entity} from '../meaning/entity.js';
 import type {Resolver} from '../meaning/scope.js';
 import type {Arguments} from '../meaning/values.js';
-import {groupBy, memoize, unique} from '../model/collections.js';
+import {groupBy, memoize, prefer, unique} from '../model/collections.js';
 import {eventsIn} from './host-code.js';
 import type {Op, Reach, Sources} from './program.js';
 
@@ -23,8 +23,11 @@ function spellingOf(expr: Expr, fn: Entity, resolver: Resolver, isHolder?: boole
 }
 
 /** An op with no function behind it stands for itself: a Python one, or one whose lambda does the work. */
-function functionsBehind(reached: Entity, ops: Map<Entity, Op>): Entity[] {
-  const implementations = ops.get(reached)?.implementations.map(({fn}) => fn) ?? [];
+function functionsBehind(reached: Entity, ops: Map<Entity, Op>, path: string[]): Entity[] {
+  // `torch.ops.photo.dim.out` names one overload.
+  const implementations = prefer(ops.get(reached)?.implementations ?? [], ({overload}) => overload === path.at(-1)).map(
+    ({fn}) => fn,
+  );
   return implementations.length > 0 ? implementations : [reached];
 }
 
@@ -77,7 +80,7 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
         : [
             {
               call,
-              callees: unique(reached.flatMap((one) => functionsBehind(one, ops))),
+              callees: unique(reached.flatMap((one) => functionsBehind(one, ops, path))),
               isAmbiguous: reached.length > 1 || undefined,
               op,
             },

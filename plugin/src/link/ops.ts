@@ -64,7 +64,7 @@ function toOp(group: Registered[]): [Entity, Op] {
   const schemas = unique(group.flatMap(({registration}) => registration.schema?.replace(/\s+/g, ' ').trim() ?? []));
   const docstring = group.map(({registration}) => registration.docstring).find(Boolean);
   const implementations = group.flatMap((event) =>
-    implementationsOf(event).map((fn) => ({key: event.registration.key, fn})),
+    implementationsOf(event).map((fn) => ({key: event.registration.key, overload: event.registration.overload, fn})),
   );
   const declaration: Declaration = {
     kind: 'function',

@@ -15,7 +15,7 @@ import type {Diagnostic, Role, Tuning} from '../model/types.js';
 /** A name under which Python calls into the project. */
 export interface Op extends OpName {
   schema?: string;
-  implementations: {key?: string; fn: Entity}[];
+  implementations: {key?: string; overload?: string; fn: Entity}[];
   /** Its entity is no function of the sources, and only stands for its registration. */
   isRegistration?: boolean;
 }

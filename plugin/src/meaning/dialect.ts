@@ -68,6 +68,8 @@ export interface Dialect {
   spaces?: [name: RegExp, space: MemorySpace][];
   /** The names of class types that are subscripted like arrays. */
   arrayTypes?: RegExp;
+  /** What it calls the built-in types that go by CUDA's names elsewhere. */
+  ownNames?: Record<string, string>;
   /** Matches a parameter, as written, through which the runtime gives a thread its index. */
   indexParam?: RegExp;
   /** Its compiler can run a lambda that has no qualifier on the GPU. */
@@ -98,6 +100,8 @@ export interface Dialect {
   configKeywords?: Partial<Record<LaunchSetting, string>>;
 
   features?: Partial<Record<Feature, RegExp>>;
+  /** The barriers that wait only for the group that they are given, and what names a group that is no more than a warp. */
+  groupBarriers?: {barriers: RegExp; warps: RegExp};
   /** Features by the text of inline assembly. */
   assemblyFeatures?: Partial<Record<Feature, RegExp>>;
   /** Names whose group 1 is the axis that they index. With no such group, it may be any. */
@@ -128,9 +132,11 @@ export const numberedAxis = (index: number): Axis[] => AXES.slice(Math.max(0, in
 
 /** The memory that a variable takes up. A pointer, a reference or a view takes up none of what it leads to. */
 export function storageOf(dialect: Dialect, type: TypeRef): MemorySpace | undefined {
-  const {base, hasPointer: isPointer} = outlineOf(type);
-  return isPointer || isReference(type) || base.kind === 'function' || templateArgsIn(base).length > 0
-    ? undefined
+  const {base, hasPointer: isPointer, qualifiers} = outlineOf(type);
+  if (isPointer || isReference(type) || base.kind === 'function') return undefined;
+  // `threadgroup Tile<float> tile;` takes up memory, and `local_accessor<float> tile;` does not.
+  return templateArgsIn(base).length > 0
+    ? dialect.spaces?.find(([pattern]) => qualifiers.some((word) => pattern.test(word)))?.[1]
     : spaceOfType(dialect, type);
 }
 

@@ -103,6 +103,8 @@ export interface Selection {
 
 /** How a library calls a function object: with how many arguments, and with which types its first may have. */
 export interface CallShape {
+  /** Whether its first argument after any tag is a number, where that is known. */
+  takesIndex?: boolean;
   argumentCount?: number;
   tags?: string[];
 }

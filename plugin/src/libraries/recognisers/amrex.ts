@@ -1,6 +1,6 @@
-import type {Operand} from '../../meaning/values.js';
+import {fromType, operand, type Operand} from '../../meaning/values.js';
 import {isLambda, mathIn, together} from './forms.js';
-import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
+import type {LibraryCall, Outcome, Recogniser, Settings} from './recogniser.js';
 
 const HEADERS = /(^|\/)AMReX(_\w+)?\.H$/;
 const ON_GPU =
@@ -38,6 +38,15 @@ function rangeOf(position: number, {args}: LibraryCall): Operand | undefined {
   return together(before.filter(({text}) => !/^\{|\b(TypeList|KernelInfo)\b/.test(text)));
 }
 
+/** `launch(blocks, threads, bytes, stream, f)` and `launch<threads>(blocks, bytes, stream, f)`, where `bytes` may be left out. */
+function gridOf({args, templateArgs}: LibraryCall): Settings | undefined {
+  const [threads] = templateArgs();
+  const [grid, ...rest] = args.slice(0, -1);
+  const block = threads ? operand(fromType(threads.type), threads.text) : rest.shift();
+  const stream = rest.pop();
+  return stream && !args.slice(0, -1).some(isLambda) ? {grid, block, sharedMemory: rest[0], stream} : undefined;
+}
+
 function dispatch(call: LibraryCall): Outcome | undefined {
   const [, namespace, name = ''] = ON_GPU.exec(call.name)!;
   // A project's own `launch` is not AMReX's, even where it uses AMReX.
@@ -49,7 +58,7 @@ function dispatch(call: LibraryCall): Outcome | undefined {
     runs: call.args.map((callable, position) => ({
       callable,
       through: `amrex::${name}`,
-      settings: {range: rangeAt(position)},
+      settings: (name === 'launch' && gridOf(call)) || {range: rangeAt(position)},
     })),
   };
 }

@@ -50,6 +50,33 @@ function macrosOf(family: string, scalars: string[]): [string, string][] {
   });
 }
 
+const MOST_LISTED = 24;
+
+/** `AT_DISPATCH_V2(type, name, AT_WRAP(lambda), AT_EXPAND(AT_FLOATING_TYPES), kHalf)` lists its types last, as in `Dispatch_v2.h`. */
+function listedForm(): Record<string, string> {
+  const counts = Array.from({length: MOST_LISTED}, (_, i) => i + 1);
+  const listOf = (scalars: string[]): string => scalars.map((scalar) => `at::k${scalar}`).join(', ');
+  const namesUpTo = (count: number): string[] => counts.slice(0, count).map((i) => `t${i}`);
+  const unsigned = ['UInt16', 'UInt32', 'UInt64'];
+  return {
+    'AT_WRAP(...)': '(__VA_ARGS__)',
+    'AT_EXPAND(...)': '__VA_ARGS__',
+    'AT_DISPATCH_V2(type, name, body, ...)': `AT_DISPATCH_SWITCH(type, name, _AT_PICK(__VA_ARGS__, ${counts.toReversed().map((count) => `_AT_CASES${count}`)}, )(body, __VA_ARGS__))`,
+    [`_AT_PICK(${namesUpTo(MOST_LISTED)}, picked, ...)`]: 'picked',
+    ...Object.fromEntries(
+      counts.map((count) => [
+        `_AT_CASES${count}(body, ${namesUpTo(count)})`,
+        namesUpTo(count)
+          .map((type) => `AT_DISPATCH_CASE(${type}, body)`)
+          .join(' '),
+      ]),
+    ),
+    ...Object.fromEntries(Object.entries(FAMILIES).map(([family, scalars]) => [`AT_${family}`, listOf(scalars)])),
+    AT_BAREBONES_UNSIGNED_TYPES: listOf(unsigned),
+    AT_INTEGRAL_TYPES_V2: listOf([...INTEGRAL, ...unsigned]),
+  };
+}
+
 /** `AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "scale", [&] { ... })` repeats its lambda for each `scalar_t`. */
 export const atenDispatch: Recogniser = {
   id: 'aten-dispatch',
@@ -58,6 +85,7 @@ export const atenDispatch: Recogniser = {
     'AT_DISPATCH_CASE(scalar, ...)': `{ using scalar_t = ${TRAIT}<scalar>; __VA_ARGS__(); }`,
     'AT_DISPATCH_INDEX_TYPES(type, name, ...)':
       'AT_DISPATCH_SWITCH(type, name, { using index_t = int; __VA_ARGS__(); } { using index_t = long; __VA_ARGS__(); })',
+    ...listedForm(),
     ...Object.fromEntries(Object.entries(FAMILIES).flatMap(([family, scalars]) => macrosOf(family, scalars))),
   },
   typeOf(trait, argument) {

@@ -19,6 +19,8 @@ export interface OpName {
 export interface Registration extends OpName {
   /** The dispatch key. */
   key?: string;
+  /** The name after the dot in `dim.out`, or `default`. Absent where overloads have no names. */
+  overload?: string;
   schema?: string;
   docstring?: string;
   /** The arguments that may hold the function. */

@@ -8,7 +8,7 @@ import {IS_KERNEL_CALL, type LibraryCall, type Outcome, type Recogniser} from '.
 
 const DIALECTS = [cuda, hip];
 
-/** CuPy calls a kernel as `kernel(grid, block, args)`. PyCUDA's call is `kernel(x, block=b, grid=g)`. */
+/** CuPy calls a kernel as `kernel(grid, block, args, shared_mem, stream)`. PyCUDA's call is `kernel(x, block=b, grid=g)`. */
 function launchRaw(call: LibraryCall): Outcome | undefined {
   const {callee, args} = call;
   const isRaw =
@@ -16,8 +16,12 @@ function launchRaw(call: LibraryCall): Outcome | undefined {
       ? callee.dialects === DIALECTS
       : callee.kind === 'function' && callee.overloads[0]!.dialect === cupyJit;
   const [grid, block] = keywordIn(call, 'block') ? [keywordIn(call, 'grid'), keywordIn(call, 'block')] : args;
-  const sharedMemory = keywordIn(call, 'shared_mem') ?? keywordIn(call, 'shared');
-  return isRaw && block ? {launch: {kernel: operand(callee), settings: {grid, block, sharedMemory}}} : undefined;
+  const byPosition = keywordIn(call, 'block') ? [] : args.slice(3);
+  const sharedMemory = keywordIn(call, 'shared_mem') ?? keywordIn(call, 'shared') ?? byPosition[0];
+  const stream = keywordIn(call, 'stream') ?? byPosition[1];
+  return isRaw && block
+    ? {launch: {kernel: operand(callee), settings: {grid, block, sharedMemory, stream}}}
+    : undefined;
 }
 
 /** CuPy and PyCUDA find a kernel by its name. */

@@ -6,5 +6,8 @@ import type {Recogniser} from './recogniser.js';
 export const cutileLaunch: Recogniser = {
   id: 'cutile',
   language: PYTHON,
-  calls: [[/^cuda\.tile\.launch$/, launching({stream: 0, grid: 1, kernel: 2})]],
+  calls: [
+    [/^cuda\.tile\.launch$/, launching({stream: 0, grid: 1, kernel: 2})],
+    [/^\.replace_hints$/, ({object}) => object && {returns: object.value}],
+  ],
 };

@@ -1,11 +1,13 @@
-import {isText} from '../../meaning/fold.js';
+import {isText, numberOf} from '../../meaning/fold.js';
+import {isArithmetic, openType} from '../../meaning/type.js';
 import type {Value} from '../../meaning/values.js';
-import {isLambda, madeBy, mathIn, typesIn} from './forms.js';
+import {isLambda, madeBy, mathIn, together, typesIn} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const HEADERS = /(^|\/)Kokkos_\w+\.hpp$/;
 const DISPATCH = /^(Kokkos::)?(parallel_(?:for|reduce|scan))$/;
-const HOST_SPACE = /\b(DefaultHostExecutionSpace|Serial|OpenMP|Threads|HPX)$/;
+const HOST_SPACE = /\b(DefaultHostExecutionSpace|Serial|OpenMP|Threads|HPX|HostSpace::execution_space)$/;
+const SPACE = /\b(Cuda|HIP|SYCL|\w*ExecutionSpace|\w*exec\w*_space)$/;
 const STRING = /^(char|(std::)?(basic_)?string(_view)?)$/;
 const BOTH = '__host__ __device__';
 
@@ -35,10 +37,23 @@ function dispatch(call: LibraryCall): Outcome | undefined {
   const made = madeBy(withoutSetters(range.value));
   const policy = made?.callee.kind === 'type' ? made.callee.type : range.type?.();
   const traits = typesIn(policy).map(({name}) => name);
-  if (traits.some((name) => HOST_SPACE.test(name))) return {};
-  // `TeamPolicy(league, team)` has a block for each member of the league.
-  const [grid, block] = /\bTeamPolicy$/.test(made?.name ?? '') && made!.args.length === 2 ? made!.args : [];
-  return {runs: [{callable, through, settings: {label, range, grid, block}, tags: policy && traits}]};
+  // A policy may be given an instance of its execution space first.
+  const [first, ...rest] = made?.args ?? [];
+  const space = madeBy(first?.value)?.name ?? first?.type?.()?.name ?? '';
+  if ([...traits, space].some((name) => HOST_SPACE.test(name))) return {};
+  // `TeamPolicy(league, team, lanes)` has a block of `lanes` by `team` threads for each member of the league.
+  const isTeam = /\bTeamPolicy$/.test(made?.name ?? policy?.name ?? '');
+  const sizes = SPACE.test(space) || rest.length > 2 ? rest : made?.args;
+  // Three arguments may also start with an instance whose type is not known.
+  const isEvident =
+    sizes?.length !== 3 ||
+    sizes === rest ||
+    numberOf(first?.value) !== undefined ||
+    isArithmetic(first?.type?.() ?? openType(''));
+  const [grid, team, lanes] = (isTeam && isEvident && sizes) || [];
+  const block = team && together([...(lanes ? [lanes] : []), team]);
+  const takesIndex = isTeam ? false : /RangePolicy$/.test(policy?.name ?? '') || undefined;
+  return {runs: [{callable, through, settings: {label, range, grid, block}, tags: policy && traits, takesIndex}]};
 }
 
 /** `Kokkos::parallel_for("scale", policy, KOKKOS_LAMBDA(int i) {...})`, with a lambda or a functor. */
@@ -63,7 +78,7 @@ export const kokkos: Recogniser = {
   },
   calls: [[DISPATCH, dispatch]],
   harmless: /^Kokkos::/,
-  features: {barrier: /[.:]team_barrier$/, atomic: /^Kokkos::atomic_\w+$/, printf: /^Kokkos::printf$/},
+  features: {barrier: /[.:]team_barrier$/, atomic: /^Kokkos::(atomic_\w+|Atomic)$/, printf: /^Kokkos::printf$/},
   effects: [
     [/^Kokkos::atomic_load$/, ['read', 'read']],
     [/^Kokkos::atomic_(store|assign)$/, ['write', 'read']],

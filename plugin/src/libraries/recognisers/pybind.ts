@@ -1,4 +1,6 @@
 import {textOf} from '../../meaning/fold.js';
+import {make} from '../../meaning/values.js';
+import {prefer} from '../../model/collections.js';
 import {homeOf, registryOf, type Binding} from './binding.js';
 import {findInModules, spellInModule} from './extension-modules.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
@@ -25,11 +27,23 @@ function define({object, args: [first, ...rest]}: LibraryCall): Outcome | undefi
   return {returns: object!.value, registers: name ? registers : undefined};
 }
 
+/** `py::overload_cast<int, int>(&dim)` */
+function pickOverload({args: [named], templateArgs}: LibraryCall): Outcome | undefined {
+  if (named?.value.kind !== 'function') return undefined;
+  const spell = (types: ({text: string} | undefined)[]): string =>
+    types.map((type) => type?.text.replace(/\s|\w+::/g, '')).join();
+  const wanted = templateArgs();
+  const counted = prefer(named.value.overloads, ({params}) => params?.length === wanted.length);
+  const overloads = prefer(counted, ({params = []}) => spell(params.map(({type}) => type)) === spell(wanted));
+  return {returns: make({...named.value, overloads})};
+}
+
 /** `PYBIND11_MODULE(photo, m) { m.def("dim", &dim); }`, and the same in nanobind. */
 export const pybind: Recogniser = {
   id: 'pybind',
   binding,
   calls: [
+    [/^(py|pybind11|nb|nanobind)::overload_cast$/, pickOverload],
     [/[.:]def(_static)?$/, define],
     // `.def_readonly("rows", &Grid::rows).def(...)` goes on with the same class.
     [/[.:]def_(?!static$|submodule$)\w+$/, ({object}) => object && {returns: object.value}],

@@ -1,6 +1,6 @@
 import type {Dialect} from '../../meaning/dialect.js';
 import type {Type} from '../../meaning/type.js';
-import {fromType, operand} from '../../meaning/values.js';
+import {fromType, operand, type Operand} from '../../meaning/values.js';
 import {cuda} from '../cuda.js';
 import {hip} from '../hip.js';
 import {sycl} from '../sycl.js';
@@ -16,9 +16,10 @@ const BACK_ENDS: [policy: RegExp, dialect: Dialect][] = [
 ];
 const HOST_POLICY = /\b(seq|simd|loop|omp|tbb)_\w+$/;
 
-/** The threads of a block: first in `cuda_exec<256>` and `CudaKernelFixed<256, ...>`, second in `cuda_launch_t<true, 256>`. */
+/** The threads of a block: first in `cuda_exec<256>` and `CudaKernelFixed<256, ...>`, second in `cuda_launch_t<true, 256>` and `cuda_exec_base<true, 256>`. */
 function blockSizeOf({name, args = []}: Type): Type | undefined {
-  return /_exec\w*$|KernelFixed\w*$/.test(name) ? args[0] : name.endsWith('_launch_t') ? args[1] : undefined;
+  if (/_launch(_explicit)?_t$|_exec_base\w*$/.test(name)) return args[1];
+  return /_exec\w*$|KernelFixed\w*$/.test(name) ? args[0] : undefined;
 }
 
 function dispatch(call: LibraryCall): Outcome | undefined {
@@ -31,9 +32,18 @@ function dispatch(call: LibraryCall): Outcome | undefined {
       BACK_ENDS.filter(([name]) => name.test(part.name)).map(([, backEnd]) => [part, backEnd] as const),
     )[0] ?? [];
   if (!policy && policies.some(({name}) => HOST_POLICY.test(name))) return {};
+  // `launch` may be told first which of its two policies to take.
+  const isPlace = ({value, type}: Operand): boolean =>
+    /\bExecPlace\b/.test(`${value.kind === 'outside' ? value.name : type?.()?.name}`);
+  const place = call.args.find(isPlace)?.value;
+  if (place?.kind === 'outside' && place.name.endsWith('HOST')) return {};
   // A resource may come before the range, and reducers or a name after it.
   const range = call.args.find(
-    (arg) => !isLambda(arg) && !/\bresources::/.test(arg.type?.()?.name ?? '') && !/^res|_res$/i.test(arg.text),
+    (arg) =>
+      !isLambda(arg) &&
+      !isPlace(arg) &&
+      !/\bresources::/.test(arg.type?.()?.name ?? '') &&
+      !/^res|_res$/i.test(arg.text),
   );
   const label = call.args.map(({value}) => madeBy(value)).find((made) => /\b(Kernel)?Name$/.test(made?.name ?? ''))
     ?.args[0];
@@ -70,6 +80,12 @@ export const raja: Recogniser = {
   harmless: /^RAJA::/,
   features: {barrier: /[.:]teamSync$/, atomic: /^RAJA::(atomic[A-Z]\w+|AtomicRef)$/},
   effects: [
+    // The policy may be the first argument.
+    [/^RAJA::atomicLoad\/2$/, ['inspect', 'read']],
+    [/^RAJA::atomicStore\/3$/, ['inspect', 'write', 'read']],
+    [/^RAJA::atomicCAS\/4$/, ['inspect', 'update', 'read']],
+    [/^RAJA::atomic(?!CAS)[A-Z]\w+\/3$/, ['inspect', 'update', 'read']],
+    [/^RAJA::atomic(Inc|Dec)\/2$/, ['update', 'update']],
     [/^RAJA::atomicLoad$/, ['read', 'read']],
     [/^RAJA::atomicStore$/, ['write', 'read']],
     [/^RAJA::atomic[A-Z]\w+$/, ['update', 'read']],

@@ -1,6 +1,6 @@
 import {optionsOf} from '../../meaning/choices.js';
 import type {Operand, Value} from '../../meaning/values.js';
-import {together} from './forms.js';
+import {passing, together} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const ALGORITHM = /^thrust::(async::)?(?!make_|\w+_(iterator|vector|ptr|cast)$)[a-z_]+$/;
@@ -12,21 +12,28 @@ const CARRIER = /^thrust::(make_\w+|\w+_iterator|zip_function)$/;
 
 /** What a policy or an iterator stems from: `thrust::cuda::par` for `par.on(stream)`, and the vector for `v.begin()`. */
 function originsOf({value, type, text}: Operand): string[] {
-  const names = (one: Value | undefined): string[] =>
-    one?.kind === 'outside'
-      ? [one.name, ...names(one.of)]
-      : one?.kind === 'made'
-        ? [one.name, ...names(one.callee)]
-        : [];
+  const names = (one: Value | undefined): string[] => {
+    if (one?.kind === 'outside') return [one.name, ...names(one.of)];
+    if (one?.kind === 'term') return names(one.operands[0]);
+    if (one?.kind !== 'made') return [];
+    // `std::begin(values)`
+    return /^std::c?(begin|end)$/.test(one.name) ? one.args.flatMap(originsOf) : [one.name, ...names(one.callee)];
+  };
   return [...optionsOf(value).flatMap(names), type?.()?.name ?? '', text];
 }
 
 function runAlgorithm({name: through, args}: LibraryCall): Outcome | undefined {
   if (args.length < 2) return undefined;
   const origins = originsOf(args[0]!);
-  // With no policy, the iterators decide.
-  if (origins.some((name) => HOST_POLICY.test(name) || HOST_CONTAINER.test(name))) return {};
+  if (origins.some((name) => HOST_POLICY.test(name))) return {};
   const start = origins.some((name) => DEVICE_POLICY.test(name)) ? 1 : 0;
+  // With no policy, the iterators decide, and a plain pointer is the host's.
+  const isOnHost = (iterator: Operand): boolean => originsOf(iterator).some((name) => HOST_CONTAINER.test(name));
+  if (
+    start === 0 &&
+    (args[0]!.type?.()?.pointers || isOnHost(args[0]!) || (/\bc?end\(/.test(args[1]!.text) && isOnHost(args[1]!)))
+  )
+    return {};
   const range = together(args.slice(start, start + 2));
   return {runs: args.slice(start).map((callable) => ({callable, through, settings: {range}}))};
 }
@@ -38,6 +45,7 @@ export const thrust: Recogniser = {
   calls: [
     [ALGORITHM, runAlgorithm],
     [CARRIER, () => ({})],
+    [/^cuda::proclaim_\w+$/, passing()],
   ],
   carriedBy: ({name, args}) => (CARRIER.test(name) ? args : []),
 };

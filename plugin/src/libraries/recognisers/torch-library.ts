@@ -39,13 +39,14 @@ function register({object, args: [first, ...rest]}: LibraryCall): Outcome | unde
   const {block, path} = registry;
   // `ns::name.overload(Tensor x) -> Tensor`, which may stand in `torch::schema(...)`.
   const written = textOf(first?.value.kind === 'made' ? first.value.args[0]?.value : first?.value) ?? '';
-  const name = /^\s*(?:\w+::)?(\w+)/.exec(written)?.[1];
+  const [, name, overload = 'default'] = /^\s*(?:\w+::)?(\w+)(?:\.(\w+))?/.exec(written) ?? [];
   const key = /\b(?:DispatchKey::|(?:torch|at|c10)::k)(\w+)/.exec(rest.map(({text}) => text).join())?.[1];
   const registers = {
     binding,
     home: homeOf(block),
     path: [...path, name ?? ''],
     key: key ?? (block.name.endsWith('_IMPL') ? block.args[1]?.text : undefined),
+    overload,
     schema: written.includes('(') ? written : undefined,
     implementation: rest.map(({value}) => value),
   };

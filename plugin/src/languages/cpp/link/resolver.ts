@@ -3,7 +3,7 @@ import type {TypeRef} from '../../../facts/expressions.js';
 import {outlineOf} from '../../../facts/types.js';
 import {entitiesOf, type Entity, type Unit} from '../../../meaning/entity.js';
 import type {CallShape, Meaning, Scope, Target} from '../../../meaning/scope.js';
-import {NO_BINDINGS, spread, type Bindings, type Type} from '../../../meaning/type.js';
+import {isArithmetic, NO_BINDINGS, spread, type Bindings, type Type} from '../../../meaning/type.js';
 import {toType, type Evaluate} from '../../../meaning/values.js';
 import {append, memoize, memoizeWeakly, prefer, reachable, unique} from '../../../model/collections.js';
 import {shortNameOf} from '../../../model/ids.js';
@@ -107,14 +107,21 @@ export class CppResolver implements CppRules {
     return classes.flatMap((owner) => this.names.membersOf(owner, owner.name)).filter(isFunction);
   }
 
-  callOperatorsOf(type: Type, {argumentCount, tags}: CallShape = {}): Target {
+  callOperatorsOf(type: Type, {argumentCount, tags, takesIndex}: CallShape = {}): Target {
     const all = this.membersOf(type, 'operator()').filter(isFunction);
     const firstOf = (fn: Entity): Type | undefined => fn.params?.[0]?.type && this.types.resolve(fn.params[0].type, fn);
     // A tag is an empty class. With none in the policy, the overload that takes none is called.
     const takesTag = (fn: Entity): boolean => !!firstOf(fn)?.classes?.every(({members}) => !members);
     const tagged = all.filter((fn) => takesTag(fn) && tags?.includes(firstOf(fn)!.name));
     const named = tagged.length > 0 ? tagged : prefer(all, (fn) => !tags || !takesTag(fn));
-    const callees = prefer(named, (fn) => argumentCount === undefined || takesCount(fn, argumentCount));
+    const fitsIndex = (fn: Entity): boolean => {
+      const written = fn.params?.[Number(tagged.length > 0)]?.type;
+      return takesIndex === undefined || (!!written && isArithmetic(this.types.resolve(written, fn)) === takesIndex);
+    };
+    const callees = prefer(
+      prefer(named, fitsIndex),
+      (fn) => argumentCount === undefined || takesCount(fn, argumentCount),
+    );
     return {callees, isAmbiguous: (callees.length > 1 && !areAlternatives(callees)) || undefined};
   }
 
