@@ -32,7 +32,8 @@ function skipDispensable(stream: Stream, i: number, sort: Dispensable): number |
       // Not every qualifier is a reserved word: Metal has `thread`, and code has `thread.x`.
       return stream.text(i).startsWith('_') ||
         !/^([.,;=()[]|::|->)$/.test(next) ||
-        (next === ';' && /^(\)|const)$/.test(stream.text(i - 1)) && stream.text(i) === 'thread')
+        (next === ';' && /^(\)|const)$/.test(stream.text(i - 1)) && stream.text(i) === 'thread') ||
+        (next === '=' && /^(default|delete)$/.test(stream.text(i + 2)))
         ? i + 1
         : undefined;
     case 'final':
@@ -57,7 +58,7 @@ export function opensRequirements(stream: Stream, brace: number): boolean {
   return (
     stream.text(start - 1) === 'requires' &&
     /^(requires|&&|\|\||and|or|=)$/.test(stream.text(start - 2)) &&
-    stream.text(start - 3) !== ')'
+    (stream.text(start - 2) !== '&&' || stream.text(start - 3) !== ')')
   );
 }
 

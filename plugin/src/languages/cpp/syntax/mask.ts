@@ -1,10 +1,10 @@
 import type {Dialect} from '../../../meaning/dialect.js';
-import {skipMasked} from './dispensable.js';
 import type {Span} from '../preprocess/tokens.js';
+import {IS_KEYWORD, IS_UNEVALUATED} from '../preprocess/vocabulary.js';
+import {ASSEMBLY, looksLikeMacro, TYPE_KEYWORDS} from '../preprocess/words.js';
+import {skipMasked} from './dispensable.js';
 import {makeWord, readName, startsName, type Word} from './names.js';
 import type {Stream} from './stream.js';
-import {IS_KEYWORD, IS_UNEVALUATED} from '../preprocess/vocabulary.js';
-import {ASSEMBLY, TYPE_KEYWORDS} from '../preprocess/words.js';
 
 export type Context = 'file' | 'class' | 'body' | 'list';
 
@@ -133,8 +133,28 @@ class Masker {
     return this.context !== 'body' && ASSEMBLY.has(text) ? word.to : this.push(word);
   }
 
+  /** `float (max)(float a, float b)` keeps a macro of that name away from the function's. */
+  private guardedName(open: number): Word | undefined {
+    const {stream, context, before, words} = this;
+    const close = stream.closer[open];
+    const followsType = /^(x|\*|&|auto)$/.test(before)
+      ? !looksLikeMacro(words.at(-1)!.name ?? '')
+      : TYPE_KEYWORDS.has(before);
+    if (context === 'body' || context === 'list' || this.parens > 0 || !close || !followsType) return undefined;
+    if (
+      stream.text(close + 1) !== '(' ||
+      !startsName(stream, open + 1) ||
+      words.some(({mask}) => mask === '=' || mask === '(')
+    )
+      return undefined;
+    const name = readName(stream, open + 1, close);
+    return name.to === close && name.mask === 'x' ? {...name, from: open, to: close + 1} : undefined;
+  }
+
   private parenthesis(i: number): number {
     const {stream, context, before} = this;
+    const guarded = this.guardedName(i);
+    if (guarded) return this.push(guarded);
     this.parens++;
     this.add('(', i);
     if (before === 'x' || context === 'file' || context === 'class' || !BEFORE_OPERAND.has(before)) return i + 1;

@@ -1,13 +1,13 @@
 import type {Parser} from 'web-tree-sitter';
-import type {Dialect} from '../../../meaning/dialect.js';
 import type {Constant, TypeRef} from '../../../facts/expressions.js';
+import type {Dialect} from '../../../meaning/dialect.js';
 import type {Budget} from '../../budget.js';
 import type {Span} from '../preprocess/tokens.js';
 import {looksLikeMacro} from '../preprocess/words.js';
 import {opensRequirements} from './dispensable.js';
 import {shapesOf} from './grammar.js';
 import {mask, type Context} from './mask.js';
-import type {Word} from './names.js';
+import {makeWord, type Word} from './names.js';
 import type {Stream} from './stream.js';
 import {toNodes, type Syntax} from './syntax.js';
 
@@ -85,7 +85,11 @@ function endOfGroup(words: Word[], open: number): number {
 function findSuspects(words: Word[], stream: Stream): Span[] {
   return words.flatMap((word, from) => {
     if (!word.name || word.mask !== 'x' || word.to > word.from + 1) return [];
-    const to = words[from + 1]?.mask === '(' ? endOfGroup(words, from + 1) : from + 1;
+    const end = words[from + 1]?.mask === '(' ? endOfGroup(words, from + 1) : from + 1;
+    // In `[=] MY_DEVICE (int i) -> int {...}`, the parentheses are the lambda's.
+    const to = words[from - 1]?.mask === ']' && /^(->|\{)$/.test(words[end]?.mask ?? '') ? from + 1 : end;
+    // `HD int get();`
+    const isShort = /^[A-Z]{2}$/.test(word.name) && /^\w/.test(words[to]?.mask ?? '');
     // Whatever its spelling, a call that has its line to itself and no semicolon is a macro.
     const standsAlone =
       from === 0 &&
@@ -93,7 +97,7 @@ function findSuspects(words: Word[], stream: Stream): Span[] {
       words[to] !== undefined &&
       /^\w/.test(words[to].mask) &&
       stream.line(words[to].from) > stream.line(words[to - 1]!.from);
-    return looksLikeMacro(word.name) || standsAlone ? [{from, to}] : [];
+    return looksLikeMacro(word.name) || standsAlone || isShort ? [{from, to}] : [];
   });
 }
 
@@ -137,6 +141,17 @@ export class StatementParser {
       looksLikeMacro(words[key + 1]!.name ?? '')
     )
       words.splice(key + 1, 1);
+    // A placeholder with a line to itself would pass for the type of the next line's first name.
+    const [first, second] = context === 'body' ? words : [];
+    if (
+      second?.mask === 'x' &&
+      first!.to === first!.from + 1 &&
+      looksLikeMacro(first!.name ?? '') &&
+      this.stream.line(second.from) > this.stream.line(first!.from)
+    ) {
+      const rest = this.read({from: second.from, to: span.to}, context);
+      if (rest) return {...rest, dropped: [first!, ...rest.dropped]};
+    }
     const nodes = this.parse(words, context);
     return nodes ? {nodes, dropped: NO_WORDS} : this.repair(words, context);
   }
@@ -147,7 +162,8 @@ export class StatementParser {
   }
 
   private repair(words: Word[], context: Context): ParsedStatement | undefined {
-    const suspects = findSuspects(words, this.stream).slice(0, MAX_REPAIRS);
+    const all = findSuspects(words, this.stream);
+    const suspects = all.slice(0, MAX_REPAIRS);
     const isLoose = ({from, to}: Span): boolean =>
       /^\w/.test(words[to]?.mask ?? '') ||
       (/^[{;]$/.test(words[to]?.mask ?? '') && /^(\)|const)$/.test(words[from - 1]?.mask ?? ''));
@@ -155,6 +171,7 @@ export class StatementParser {
     const attempts: Span[][] = [
       ...suspects.filter(isLoose).map((suspect) => [suspect]),
       ...suspects.map((_, i) => suspects.slice(0, i + 1).filter(isLoose)),
+      all.filter(isLoose),
       // `ALIGNED(int, 16)` has a type among its arguments.
       suspects.map(argumentsOf),
       ...suspects.map((suspect) => [suspect]),
@@ -164,6 +181,14 @@ export class StatementParser {
       const kept = words.filter((_, i) => !gone.some(({from, to}) => from <= i && i < to));
       const nodes = this.parse(kept, context);
       if (nodes) return {nodes, dropped: words.filter((word) => !kept.includes(word))};
+    }
+    // In `if (x) WRAP(x) int y;`, the macro is a whole statement.
+    for (const {from, to} of context === 'body' ? suspects.filter(isLoose) : []) {
+      const nodes = this.parse(
+        words.toSpliced(from, to - from, makeWord(';', words[from]!.from, words[to - 1]!.to)),
+        context,
+      );
+      if (nodes) return {nodes, dropped: words.slice(from, to)};
     }
     return undefined;
   }
