@@ -169,7 +169,7 @@ __global__ void lost(Params p) { other::use(p); p.y[0] = 0; }`);
   expect(fieldsOf('lost')).toEqual(['x undefined', 'y undefined', 'z undefined']);
 });
 
-test('a feature under an #if says so, and one of a debugging build does not mark the kernel', async () => {
+test('a feature under an #if says so, whatever its flag is called', async () => {
   const code = `
 __device__ void log(int* count) {
 #ifdef ENABLE_SYNC_LOG
@@ -185,7 +185,7 @@ __global__ void k(int* count) {
   __syncthreads();
 #endif
 }`;
-  expect((await read(code)).symbol('k').uses).not.toContain('atomic');
+  expect((await read(code)).symbol('k').uses).toContain('atomic');
   const conditions = Object.fromEntries((await entryOf(code, 'k')).uses.map((use) => [use.feature, use.condition]));
   expect(conditions).toEqual({barrier: undefined, atomic: 'defined(ENABLE_SYNC_LOG)', warp: '__CUDA_ARCH__ >= 800'});
 });

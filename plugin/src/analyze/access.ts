@@ -1,6 +1,6 @@
 /** What a function does with the data behind its parameters, from the places that its summary touches. */
 import type {Param} from '../facts/file.js';
-import {isBasedOn, isReference} from '../facts/types.js';
+import {isArray, isBasedOn, isReference} from '../facts/types.js';
 import {holdsElements} from '../flow/fields.js';
 import {operandsIn} from '../flow/operands.js';
 import {eventsOf, TOUCH, type Summary} from '../flow/summary.js';
@@ -187,6 +187,20 @@ export class Accesses {
       eventsOf(this.summary, 'gap').length > 0;
     if (own.length === 0) return isLost ? undefined : 'unused';
     return toAccess(own, resolver.scopeOf(field).shapeOf(field.type), fn.dialect.language, isLost);
+  }
+
+  /** What a method does with the data behind a field of its own object. Undefined if it does not touch that field. */
+  ofMember(field: Entity): {access?: Access} | undefined {
+    const {resolver, fn} = this.summary.scope;
+    const all = [...this.touches].flatMap(([{kind}, touches]) => (kind === 'this' ? touches : []));
+    const own = all.flatMap(([[first, ...rest], bits]): Touch[] => (first?.step === field.name ? [[rest, bits]] : []));
+    const isLost = all.some(([steps, bits]) => steps.length === 0 && bits & (TOUCH.lost | TOUCH.lent));
+    const scope = resolver.scopeOf(field);
+    const shape = scope.shapeOf(field.type);
+    // `View values;` is a view if it is used as one, though `View` is a template parameter.
+    const isView = shape.isView || actsAsView(scope, {name: field.name, type: field.type}, shape, own);
+    if (own.length === 0 || !(isView || (shape.rank && !isArray(field.type)))) return undefined;
+    return {access: toAccess(own, isView ? {...shape, isView, rank: undefined} : shape, fn.dialect.language, isLost)};
   }
 
   /** The steps to each element that it computes with or assigns to, and whether anything else is done there. */

@@ -8,7 +8,7 @@ import {agreed, groupBy, memoize, prefer, reachable} from '../model/collections.
 import {FEATURES} from '../model/constants.js';
 import {AXES, type Access, type Axis, type Fact, type Feature} from '../model/types.js';
 import {accessesIn, type Accesses} from './access.js';
-import {isForDebugging, offer, type Traits} from './causes.js';
+import {offer, type Traits} from './causes.js';
 import {findDependencies} from './dependencies.js';
 import {DeviceCode} from './device-code.js';
 import {findDeviceGaps, findUnfollowedVariants} from './gaps.js';
@@ -71,9 +71,8 @@ export class Analysis {
     return traits;
   });
 
-  /** Without those of a debugging build. */
   usesIn(traits: Traits): Feature[] {
-    return FEATURES.filter((feature) => traits.has(feature) && !isForDebugging(traits.get(feature)!));
+    return FEATURES.filter((feature) => traits.has(feature));
   }
 
   /** Empty only where it surely uses no thread index. */
@@ -124,6 +123,19 @@ export class Analysis {
     return fields.some(({isPointer}) => isPointer) ? fields.map(withAccess) : [];
   }
 
+  /** The views and pointers among a function object's fields that its kernel touches. They are its parameters, as a lambda's captures are. */
+  membersOf(kernel: Entity): {field: Entity; access?: Access}[] {
+    const {owner, body, enclosing, dialect} = kernel;
+    if (!body || enclosing || owner?.kind !== 'class' || dialect.language.isDynamic) return [];
+    const lineage = reachable([owner], (type) => this.program.resolverOf(kernel).basesOf(type));
+    return [...lineage].reverse().flatMap(({members = []}) =>
+      members.flatMap((field) => {
+        const found = field.kind === 'field' && accessesIn(this.code.of(kernel)).ofMember(field);
+        return found ? {field, ...found} : [];
+      }),
+    );
+  }
+
   /** Whether the parameter is a plain number, which can only be an input. */
   isByValue(fn: Entity, param: number): boolean {
     const {type, isCaptured} = fn.params![param]!;
@@ -146,7 +158,17 @@ export class Analysis {
     const own = {runs: gaps.runs.get(fn), instances: gaps.instances.get(fn) ?? gaps.arguments.get(fn)};
     if (roleOf(fn) !== 'kernel' || !fn.body) return own;
     const {uses, params} = findDeviceGaps(this.code.of(fn), this.reachedBy(fn), (param) => !this.accessOf(fn, param));
-    return {...own, params, uses: uses ?? findUnfollowedVariants(this.code.of(fn), this.program.instancesOf(fn))};
+    const open = this.membersOf(fn).find(({access}) => !access)?.field;
+    const ofMember = open && {
+      reason: `\`${open.name}\` goes to code that could not be followed`,
+      within: fn,
+      line: fn.line,
+    };
+    return {
+      ...own,
+      params: params ?? ofMember,
+      uses: uses ?? findUnfollowedVariants(this.code.of(fn), this.program.instancesOf(fn)),
+    };
   }
 
   /** What runs a kernel that is a lambda or a functor: that of its first launch, or of the first that was traced. */

@@ -107,20 +107,15 @@ const allocationsIn = memoizeWeakly((program: Program) =>
 );
 
 /** Whether a call out of the project can add no shared memory beyond what was found. A functor or a library's collective may have its own. */
-function isAccountedFor(
-  {
-    name,
-    site: {
-      call,
-      scope: {fn},
-    },
-  }: OutsideEvent,
-  all: Allocation[],
-): boolean {
+function isAccountedFor({name, site: {call, scope}}: OutsideEvent, all: Allocation[]): boolean {
+  const {fn} = scope;
   const {callee, isImplicit, line} = call;
   const isConversion =
     callee.op === 'name' &&
     (callee.type !== undefined || !!fn.templateParams?.some((param) => param.isType && param.name === callee.name));
+  const meaning = callee.op === 'name' ? scope.meaningOf(callee) : undefined;
+  // `Step{}` of a class with no constructor runs no code.
+  if (meaning?.kind === 'type' && meaning.type.classes?.length) return true;
   if (fn.dialect.allocators?.some(([pattern]) => pattern.test(name)))
     return all.some((allocation) => allocation.within === fn && allocation.line === line);
   return (

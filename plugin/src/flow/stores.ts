@@ -68,6 +68,9 @@ function storeInInput(walk: Walk, input: Input, part: Operand): void {
   const isElement = input.chain.some(({step}) => !isField(step) && step !== STEP.referent);
   deposit(walk, input, part.value);
   if (part.value.kind === 'input' && walk.side === 'host') noteAwaited(walk, part.value);
+  // `*cursor += 32` leaves a pointer in the array that it was in.
+  if (walk.side === 'device' && isElement && basesOf(part.value).length === 1 && basesOf(part.value)[0] === input)
+    return;
   // Other threads write to the same arrays, so device code cannot count on reading back what it wrote.
   if (walk.side === 'device' && (isElement || input.root.kind === 'variable')) return hide(walk, part.value);
   const {stores} = walk.state;

@@ -103,8 +103,6 @@ export type RefUse = Readonly<{
   name?: string;
   line: number;
   condition?: string;
-  /** Only a build that logs or debugs has it, so the function is not listed under it. */
-  isForDebugging?: boolean;
 }>;
 
 /** A template argument. It is open if it depends on something that reading does not settle. */
@@ -347,5 +345,5 @@ export function classesWithNoPage({symbols, files}: Reference): RefSymbol[] {
 }
 
 export function featuresOf({uses = []}: RefSymbol): Feature[] {
-  return uses.filter(({isForDebugging}) => !isForDebugging).map(({feature}) => feature);
+  return uses.map(({feature}) => feature);
 }

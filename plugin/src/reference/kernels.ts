@@ -1,4 +1,3 @@
-import {isForDebugging} from '../analyze/causes.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
 import {definitionsBehind, valuesOf} from '../analyze/launch-values.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
@@ -28,14 +27,7 @@ export function freezeUses(fn: Entity, {analysis, keyOf}: Freezing): RefUse[] {
     for (; cause.callee; cause = analysis.causesIn(cause.callee).get(feature)!)
       through.push(keyOf(cause.callee.scope.fn));
     const {name, line} = cause;
-    return {
-      feature,
-      through,
-      name,
-      line,
-      condition: first.condition?.text,
-      isForDebugging: isForDebugging(first) || undefined,
-    };
+    return {feature, through, name, line, condition: first.condition?.text};
   });
 }
 

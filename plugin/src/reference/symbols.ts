@@ -58,20 +58,29 @@ function freezeOp(op: Op, {keyOf}: Freezing): RefSymbol['op'] {
 function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   const {analysis, program} = freezing;
   const hasFacts = isOnGpu(fn, program) && !fn.isDeclaration;
-  return fn.params?.map(({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured, condition}, i) => ({
-    name,
-    condition,
-    type: type?.text,
-    default: byDefault,
-    attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0],
-    isVariadic,
-    isIndex,
-    isCaptured,
-    access: hasFacts ? analysis.accessOf(fn, i) : undefined,
-    inferredType: hasFacts ? analysis.inferredTypeOf(fn, i) : undefined,
-    isPlainNumber: hasFacts ? analysis.isByValue(fn, i) : undefined,
-    fields: hasFacts && program.roleOf(fn) === 'kernel' ? freezeFields(fn, i, freezing) : undefined,
-  }));
+  const members = program.roleOf(fn) === 'kernel' ? analysis.membersOf(fn) : [];
+  const own = fn.params?.map(
+    ({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured, condition}, i) => ({
+      name,
+      condition,
+      type: type?.text,
+      default: byDefault,
+      attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0],
+      isVariadic,
+      isIndex,
+      isCaptured,
+      access: hasFacts ? analysis.accessOf(fn, i) : undefined,
+      inferredType: hasFacts ? analysis.inferredTypeOf(fn, i) : undefined,
+      isPlainNumber: hasFacts ? analysis.isByValue(fn, i) : undefined,
+      fields: hasFacts && program.roleOf(fn) === 'kernel' ? freezeFields(fn, i, freezing) : undefined,
+    }),
+  );
+  return (
+    own && [
+      ...own,
+      ...members.map(({field, access}) => ({name: field.name, type: field.type?.text, isCaptured: true, access})),
+    ]
+  );
 }
 
 function freezeGaps(fn: Entity, {analysis}: Freezing): RefSymbol['gaps'] {

@@ -6,6 +6,7 @@ import {addAll, append, groupBy, memoize, reachable, unique} from '../../../mode
 import {splitName} from '../../../model/ids.js';
 import type {IncludeGraph} from '../includes/graph.js';
 import {isReserved} from '../preprocess/macros.js';
+import {findIncludedMembers} from './included-members.js';
 
 /** A namespace by its name, or a class. */
 type Home = string | Entity;
@@ -45,6 +46,7 @@ export class CppNames {
   private readonly namespaces = new Set<string>();
   private readonly usings: Map<string, (Using & {unit: Unit})[]>;
   /** The names that a `using` or a namespace alias brings in somewhere. */
+  private readonly includedMembers: Map<Entity, Entity[]>;
   private readonly borrowedNames: Set<string | undefined>;
   private readonly found = new Map<Unit, Map<string, Map<string, Entity[]>>>();
   private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
@@ -63,6 +65,7 @@ export class CppNames {
     /** The classes that a type names, given who wrote it. Types and names need each other. */
     private readonly classesOf: (type: TypeRef, from: Entity) => Entity[],
   ) {
+    this.includedMembers = findIncludedMembers(units);
     const addHome = (name: string, {index}: Unit): void => {
       if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
     };
@@ -165,7 +168,7 @@ export class CppNames {
 
   private ownMembersOf(type: Entity, name: string): Entity[] {
     if (!this.memberIndex.has(type)) {
-      const members = (type.members ?? []).flatMap((member) =>
+      const members = [...(type.members ?? []), ...(this.includedMembers.get(type) ?? [])].flatMap((member) =>
         member.head === 'enum' ? [member, ...(member.members ?? [])] : asDefined(member),
       );
       this.memberIndex.set(

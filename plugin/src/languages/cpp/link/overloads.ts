@@ -1,5 +1,5 @@
-import type {TypeRef} from '../../../facts/expressions.js';
-import {isBasedOn, isReference, namesIn, outlineOf, templateArgsIn} from '../../../facts/types.js';
+import type {TemplateParam, TypeRef} from '../../../facts/expressions.js';
+import {isBasedOn, isReference, namedType, namesIn, outlineOf, templateArgsIn} from '../../../facts/types.js';
 import type {Entity} from '../../../meaning/entity.js';
 import {
   FAILURE,
@@ -185,7 +185,16 @@ export class Overloads {
   }
 
   private isDisabled(fn: Entity, bindings: Bindings): boolean {
-    return conditionsOf(fn).some((type) => this.types.resolve(type, fn, bindings).name === FAILURE.name);
+    // `template <Tiled T>` takes only a `T` for which `Tiled<T>` holds. For `template <int N>`, there is no such value.
+    const isUnmet = ({name, type, isVariadic}: TemplateParam): boolean =>
+      type?.kind === 'name' &&
+      !isVariadic &&
+      !!bindings.get(name)?.classes &&
+      this.types.resolve(namedType(type.name, [namedType(name), ...templateArgsIn(type)]), fn, bindings).value === 0;
+    return (
+      conditionsOf(fn).some((type) => this.types.resolve(type, fn, bindings).name === FAILURE.name) ||
+      !!fn.templateParams?.some(isUnmet)
+    );
   }
 
   /** The candidates that may be chosen, and whether the arguments' types make each of them evident. */

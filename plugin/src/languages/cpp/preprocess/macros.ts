@@ -107,15 +107,27 @@ function gpuWeight({body}: Macro): number {
 }
 
 /**
+ * The files with a macro that marks a kernel, as in `#define KERNEL extern "C" __global__`. Host code may put such a file
+ * in front of the sources that it compiles at run time, so their other macros count wherever that one does.
+ */
+const preludesIn = memoizeWeakly((table: MacroTable): number[] =>
+  unique(
+    [...table.values()].flat().flatMap(([file, text]) => (/^[A-Z_\d]+\s.*\b__global__\s*$/.test(text) ? file : [])),
+  ).sort((a, b) => a - b),
+);
+
+/**
  * The macros that count even in a file that does not include them, since a header that nothing includes still relies on
  * the project's `KERNEL` and `BEGIN_NAMESPACE`. The cache's key holds all of these, and no file can see any other
  * macro from outside its includes.
  */
 export function projectWideMacros(table: MacroTable): MacroTable {
+  const preludes = preludesIn(table);
   return new Map(
     [...table].filter(
       ([name, definitions]) =>
-        /^[A-Z_\d]+$/.test(name) && definitions.some(([, text]) => /__|namespace/.test(text.slice(name.length))),
+        /^[A-Z_\d]+$/.test(name) &&
+        definitions.some(([file, text]) => preludes.includes(file) || /__|namespace/.test(text.slice(name.length))),
     ),
   );
 }
@@ -208,7 +220,10 @@ export class MacroScope {
     if (isReserved(name)) return undefined;
     const known = this.orLibrary(name, this.choose(this.visibleDefinitions(name)));
     if (known) return known;
-    const stray = this.choose(parseAll(projectWideIn(this.table).get(name) ?? []));
+    const definitions = projectWideIn(this.table).get(name) ?? [];
+    const prelude = preludesIn(this.table).find((file) => definitions.some(([own]) => own === file));
+    if (prelude !== undefined) return this.choose(parseAll(definitions.filter(([file]) => file === prelude)));
+    const stray = this.choose(parseAll(definitions));
     return stray && !stray.params && stray.body.some(({text}) => GPU_WORDS.has(text) || text === 'namespace')
       ? stray
       : undefined;

@@ -252,6 +252,7 @@ export class DeclarationReader extends DeclarationBuilder {
     variable.space = space ?? storageOf(this.file.reader.dialect, variable.type);
     variable.isConstant =
       words.includes('constexpr') ||
+      words.includes('concept') ||
       (!space && variable.space === 'constant') ||
       (words.includes('const') && !hasPointer(variable.type) && (kind !== 'field' || words.includes('static'))) ||
       undefined;
