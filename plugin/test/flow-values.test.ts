@@ -107,3 +107,8 @@ test('the error code of a call that takes a kernel does not carry that kernel of
 void run() { fail(cudaLaunchCooperativeKernel((void*) yes, 1, 1, 0, 0, 0)); fail(cudaFuncSetAttribute(no, 0, 0)); }`);
   expect(symbol('run').incomplete).toBeUndefined();
 });
+
+test('a kernel that calls a function with no code says that it may use more', async () => {
+  const {symbol} = await read('__device__ void wait_for_all();\n__global__ void k() { wait_for_all(); }');
+  expect(symbol('k').incomplete.uses).toContain('`wait_for_all`');
+});

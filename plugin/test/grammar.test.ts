@@ -33,6 +33,7 @@ const VALID = [
   'extern "C" { void f(); } extern "C++" int g();',
   'long double operator""_km(long double); void f() { auto d = 1.0_km; auto s = u8"a" U"b"; auto c = U\'x\'; }',
   'export module a.b; import std; export void f(); export namespace n { void g(); }',
+  'void f(int a) { switch (0) case 0: default: if (const int r = a) ; else g(r); }',
   'namespace [[deprecated]] n { void f(); } enum class [[nodiscard]] E : unsigned char { A [[deprecated]] = 1 }; enum class F : int;',
   'void f() { for (using T = int; T x : v) g(x); [[assume(a > 0)]]; }',
   'void f() { auto p = new (buf) T[n]{}; ::delete[] p; p->~T(); x = a ? throw 1 : 2; y = a ? 1 : throw 2; }',

@@ -39,7 +39,13 @@ export function findDeviceGaps(
             kernel.lossLines.get(fn.params!.findIndex((_, i) => isOpen(i) && accessesIn(kernel).isLost(i))) ?? fn.line,
         }
       : undefined;
-  return {uses: gap ?? unknown, params};
+  const declared = [...reached].map(({scope}) => scope.fn).find(({isDeclaration}) => isDeclaration);
+  const missing = declared && {
+    reason: `the code of \`${declared.name}\` was not found`,
+    within: declared,
+    line: declared.line,
+  };
+  return {uses: gap ?? unknown ?? missing, params};
 }
 
 /** A variant that was not followed may call something else than the others, unless the kernel's text settles every call. */

@@ -22,6 +22,7 @@ export const cpp: Dialect = {
     '.cxx',
     '.c++',
     '.inl',
+    '.impl',
     '.ipp',
     '.tpp',
     '.tcc',

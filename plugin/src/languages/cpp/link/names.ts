@@ -168,7 +168,11 @@ export class CppNames {
 
   private ownMembersOf(type: Entity, name: string): Entity[] {
     if (!this.memberIndex.has(type)) {
-      const members = [...(type.members ?? []), ...(this.includedMembers.get(type) ?? [])].flatMap((member) =>
+      // An included prototype's definition is among the class's own members.
+      const isDefined = ({name: own, isDeclaration}: Entity): boolean =>
+        !!isDeclaration && !!type.members?.some((member) => member.name === own);
+      const included = this.includedMembers.get(type)?.filter((member) => !isDefined(member)) ?? [];
+      const members = [...(type.members ?? []), ...included].flatMap((member) =>
         member.head === 'enum' ? [member, ...(member.members ?? [])] : asDefined(member),
       );
       this.memberIndex.set(

@@ -110,6 +110,8 @@ export class Angles {
     // `Pick<A && B> x;` starts a statement, where the name in `if (a.n < b && c > d)` is an operand.
     let start = opener.index - 1;
     while (/^(::|\.|->)$/.test(this.text(start - 1))) start -= 2;
-    return !TAKES_OPERAND.test(this.text(start - 1)) && next.kind === 'word';
+    // So does `Pick<A ? 1 : 2>& x;`, which is written tightly.
+    const isReference = /^[*&]$/.test(next.text) && !tokens[opener.index]!.hasSpace && !tokens[index]!.hasSpace;
+    return isReference || (!TAKES_OPERAND.test(this.text(start - 1)) && next.kind === 'word');
   }
 }

@@ -110,6 +110,9 @@ class Masker {
       if (text === 'throw' && before === ':' && this.words.some((word) => word.mask === '?')) return this.add('!', i);
       if (next === ':' && /^(enum|struct|class)$/.test(text))
         return this.push(makeWord(text, i, stream.find({from: i, to: this.to}, '{')));
+      // Nor a `switch` with no braces. Macros start with this one so that an `else` cannot be mistaken.
+      if (text === 'switch' && stream.spell({from: i, to: i + 9}).replace(/ /g, '') === 'switch(0)case0:default:')
+        return i + 9;
       // Nor `if consteval`, nor `using enum Color;`.
       if (text === 'if' && (next === 'consteval' || (next === '!' && stream.text(i + 2) === 'consteval'))) {
         for (const part of ['if', '(', '0', ')']) this.add(part, i);
