@@ -112,3 +112,28 @@ test('a kernel that calls a function with no code says that it may use more', as
   const {symbol} = await read('__device__ void wait_for_all();\n__global__ void k() { wait_for_all(); }');
   expect(symbol('k').incomplete.uses).toContain('`wait_for_all`');
 });
+
+test('a view whose subscripts give proxies is read and written through them', async () => {
+  const {accessOf} = await read(`template <class T, int Rank> struct Slice {
+  T* at;
+  __device__ Slice<T, Rank - 1> operator[](int i) const { return {at + i}; }
+  __device__ T* data() const { return at; }
+};
+template <class T> struct Slice<T, 0> {
+  T* at;
+  __device__ void operator=(T value) { *at = value; }
+  __device__ operator T&() const { return *at; }
+};
+template <class T, int Rank> struct Grid {
+  T* cells;
+  int sizes[Rank];
+  __device__ int size(int axis) const { return sizes[axis]; }
+  __device__ Slice<T, Rank - 1> operator[](int i) const;
+};
+__global__ void k(Grid<float, 2> in, Grid<float, 2> out, Grid<float, 2> sums) {
+  auto row = out[blockIdx.x];
+  for (int i = 0; i < out.size(1); i++) row[i] = in[blockIdx.x][i];
+  sums[0].data()[1] += 1;
+}`);
+  expect(accessOf('k')).toEqual({in: 'read', out: 'write', sums: 'read-write'});
+});

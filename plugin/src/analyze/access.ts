@@ -52,9 +52,26 @@ function withinElement(steps: Input[], bits: number): number {
   return bits & ~TOUCH.lost;
 }
 
+/** The same for a view whose proxies lead to the data through a field. Its other fields only hold its shape. */
+function effectThroughProxies([steps, bits]: Touch, dataField: string, all: Touch[]): number {
+  const field = steps.findIndex(({step}) => isField(step));
+  const lent = bits & (TOUCH.lost | TOUCH.lent) ? TOUCH.lent : 0;
+  if (field >= 0) {
+    if (steps[field]!.step !== dataField) return 0;
+    return field === steps.length - 1 ? lent : (bits & (TOUCH.read | TOUCH.written)) | (bits & TOUCH.lent);
+  }
+  // `row = a[i]` reads nothing if `row` is subscripted in turn.
+  const isRow = all.some(
+    ([longer]) =>
+      longer[steps.length - 1] === steps.at(-1) && longer[steps.length] && isSubscript(longer[steps.length]!),
+  );
+  return steps.length === 0 || isRow ? lent : bits & (TOUCH.read | TOUCH.written | TOUCH.lent);
+}
+
 /** What one touch does to the data: `read`, `written`, or `lent` where that is not known. */
 function effectOf([steps, bits]: Touch, shape: DataShape, {metadata}: LanguageTraits, all: Touch[]): number {
-  const {rank, isReference: isByReference, isView} = shape;
+  const {rank, isReference: isByReference, isView, dataField} = shape;
+  if (dataField) return effectThroughProxies([steps, bits], dataField, all);
   const asLent = (own: number): number => (own & TOUCH.lost ? (own & ~TOUCH.lost) | TOUCH.lent : own);
   if (steps.some(({step}) => metadata?.has(step))) return 0;
   if (!isView && steps.some(({step}) => step === STEP.application)) return 0;
@@ -87,7 +104,7 @@ function toAccess(touches: Touch[], shape: DataShape, language: LanguageTraits, 
   const [isRead, isWritten] = [effects & TOUCH.read, effects & TOUCH.written];
   if (isRead && isWritten) return 'read-write';
   // `a[i] = v` may also read, where the element has its own assignment operator.
-  if (effects & TOUCH.lent || (isWritten && shape.hasAssignment))
+  if (effects & TOUCH.lent || (isWritten && shape.hasAssignment && !shape.dataField))
     return shape.isConst && !isWritten ? 'read' : undefined;
   return isWritten ? 'write' : isRead ? 'read' : undefined;
 }

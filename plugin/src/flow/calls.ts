@@ -11,7 +11,7 @@ import {NOT_KNOWN, operand, outside, recordOf, type Operand, type Value} from '.
 import {unique} from '../model/collections.js';
 import {callClosure} from './closures.js';
 import {build, convertTo, toAggregate} from './conversions.js';
-import {elementOfView, isViewAccess} from './device-effects.js';
+import {assignThroughProxy, elementOfView, isViewAccess} from './device-effects.js';
 import {escape} from './escapes.js';
 import {callFunctions} from './functions.js';
 import {launch} from './launches.js';
@@ -163,7 +163,8 @@ function callDeclared(walk: Walk, index: number, target: Target): Value {
   const invocation = invocationAt(walk, call, target, object, Number(!!isOperator));
   if (walk.side === 'device' && object && isViewAccess(walk, object, fn, invocation))
     return elementOfView(walk, object, invocation);
-  return callFunctions(walk, selection, {self}, invocation, 'name');
+  const assigned = walk.side === 'device' && object && fn && assignThroughProxy(walk, object, fn, invocation);
+  return assigned || callFunctions(walk, selection, {self}, invocation, 'name');
 }
 
 function isAsWritten({resolver, fn}: Scope, index: number, {callees}: Target): boolean {

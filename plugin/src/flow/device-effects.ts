@@ -1,11 +1,11 @@
 /** What library functions and views do with the data that device code gives them. */
 import {effectsNamed, isArrayQuery, isArrayType} from '../libraries/device-names.js';
-import {drift, partOf} from '../meaning/choices.js';
+import {anyOf, basesOf, drift, partOf} from '../meaning/choices.js';
 import type {Effect} from '../meaning/dialect.js';
 import type {Entity} from '../meaning/entity.js';
 import {likenessToPointer} from '../meaning/fold.js';
-import {STEP} from '../meaning/inputs.js';
-import {addressOf, type Operand, type Value} from '../meaning/values.js';
+import {isField, STEP} from '../meaning/inputs.js';
+import {addressOf, NOT_KNOWN, type Operand, type Value} from '../meaning/values.js';
 import {shortNameOf} from '../model/ids.js';
 import {escape, forget} from './escapes.js';
 import {consume} from './operands.js';
@@ -23,13 +23,23 @@ function isView({type}: Operand, {dialect}: Entity): boolean {
   return name !== undefined && isArrayType(dialect)(name);
 }
 
+/** Whether it is a view of the project's own, or a proxy that subscripts of one have given. */
+function isInOwnView(value: Value): boolean {
+  const isIn = (base: Value): boolean =>
+    base.kind === 'input' &&
+    base.root.kind === 'argument' &&
+    !!base.root.shape().dataField &&
+    !base.chain.some(({step}) => isField(step));
+  const bases = basesOf(value);
+  return bases.length > 0 && bases.every(isIn);
+}
+
 /** Whether a call is `a(i, j)` or `a[i]` on a known kind of view. */
 export function isViewAccess(walk: Walk, object: Operand, operator: Entity | undefined, {via}: Invocation): boolean {
   return (
     !via &&
     (!operator || /^operator(\(\)|\[\])$/.test(operator.name)) &&
-    object.value.kind === 'input' &&
-    isView(object, walk.scope.fn)
+    ((object.value.kind === 'input' && isView(object, walk.scope.fn)) || isInOwnView(object.value))
   );
 }
 
@@ -76,4 +86,18 @@ export function applyEffects(walk: Walk, name: string, {object, args, keywords =
   for (const [keyword, arg] of keywords)
     affect(walk, arg, FIRST_PARAMETERS.test(keyword) ? listed[0]! : listed.at(-1)!, takesValues);
   return undefined;
+}
+
+/** A proxy's `operator=` and `operator+=` change the element that it stands for. Undefined for any other call. */
+export function assignThroughProxy(
+  walk: Walk,
+  {value}: Operand,
+  {name}: Entity,
+  {args}: Invocation,
+): Value | undefined {
+  if (!/^operator[-+*/|&^]?=$/.test(name) || (value.kind === 'input' && value.isArgument) || !isInOwnView(value))
+    return undefined;
+  for (const arg of args) consume(walk, arg);
+  touch(walk, addressOf(anyOf(basesOf(value))), name === 'operator=' ? TOUCH.written : TOUCH.read | TOUCH.written);
+  return NOT_KNOWN;
 }

@@ -56,6 +56,8 @@ export interface DataShape {
   hasAssignment?: boolean;
   /** It is a known kind of view, which refers to its elements and does not hold them. */
   isView?: boolean;
+  /** For a view of the project's own whose subscripts give proxies: the name of the field that points to the data. */
+  dataField?: string;
   /** Its type is `auto`, or a template parameter. */
   isOpen?: boolean;
 }

@@ -43,6 +43,7 @@ import {layoutOf} from './layout.js';
 import type {CppNames} from './names.js';
 import {takesCount, takesTemplateArgs, type ArgumentTypes, type Overloads} from './overloads.js';
 import {isTemplateParam, type CppTypes} from './types.js';
+import {dataFieldOf} from './views.js';
 
 /** What a scope needs of its resolver. */
 export interface CppRules extends Resolver {
@@ -243,7 +244,8 @@ export class CppScope implements Scope, Site {
     const {names} = this.resolver;
     const resolved = this.resolve(written);
     const {pointers, isConst} = resolved.isOpen ? outlineOf(written) : resolved;
-    const isView = [resolved.name, ...namesIn(written)].some(isArrayType(this.fn.dialect));
+    const dataField = dataFieldOf(resolved, this.resolver.types);
+    const isView = !!dataField || [resolved.name, ...namesIn(written)].some(isArrayType(this.fn.dialect));
     // A plain `T` may be a pointer itself.
     const rank = isView || (resolved.isOpen && pointers === 0 && !isReference(written)) ? undefined : pointers;
     const isValue = rank === 0 && !resolved.isOpen;
@@ -255,6 +257,7 @@ export class CppScope implements Scope, Site {
         ? !!resolved.args?.[0]?.isConst
         : !!isConst && (rank === 1 || (isReference(written) && rank === 0)),
       isView,
+      dataField,
       isOpen: resolved.isOpen && pointers === 0,
       isNumber: isValue && isBuiltInType(resolved.name),
       isInteger: isValue && isArithmetic(resolved) && /\b(int|long|short)$/.test(resolved.name),

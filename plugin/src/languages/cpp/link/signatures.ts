@@ -4,6 +4,7 @@ import type {Entity} from '../../../meaning/entity.js';
 import {memoizeWeakly} from '../../../model/collections.js';
 import {shortNameOf} from '../../../model/ids.js';
 import {canonicalName} from './built-ins.js';
+import {ownParamsOf} from './templates.js';
 
 /** A type spelt without namespaces, and without the names of the template parameters in `own`. */
 export function spellBlindly(type: TypeRef, own: string[] = []): string {
@@ -23,10 +24,10 @@ export function spellBlindly(type: TypeRef, own: string[] = []): string {
 }
 
 /** Equal for a declaration and its definition, however each spells its parameters. */
-export const signatureOf = memoizeWeakly(
-  ({templateParams = [], params = [], specializes = [], isConstMethod}: Entity): string => {
-    const own = templateParams.map(({name}) => name);
-    const types = params.map(({type}) => (type ? spellBlindly(type, own) : ''));
-    return `${specializes.map((arg) => spellBlindly(arg, own))}(${types})${isConstMethod ? 'const' : ''}`;
-  },
-);
+export const signatureOf = memoizeWeakly((entity: Entity): string => {
+  const {params = [], specializes = [], isConstMethod} = entity;
+  // Its class's template parameters keep their names, as they do in the declaration.
+  const own = ownParamsOf(entity).map(({name}) => name);
+  const types = params.map(({type}) => (type ? spellBlindly(type, own) : ''));
+  return `${specializes.map((arg) => spellBlindly(arg, own))}(${types})${isConstMethod ? 'const' : ''}`;
+});
