@@ -54,11 +54,12 @@ function withinElement(steps: Input[], bits: number): number {
 
 /** The same for a view whose proxies lead to the data through a field. Its other fields only hold its shape. */
 function effectThroughProxies([steps, bits]: Touch, dataField: string, all: Touch[]): number {
-  const field = steps.findIndex(({step}) => isField(step));
   const lent = bits & (TOUCH.lost | TOUCH.lent) ? TOUCH.lent : 0;
+  const field = steps.findIndex((link, i) => isField(link.step) && !(steps[i + 1] && isField(steps[i + 1]!.step)));
   if (field >= 0) {
-    if (steps[field]!.step !== dataField) return 0;
-    return field === steps.length - 1 ? lent : (bits & (TOUCH.read | TOUCH.written)) | (bits & TOUCH.lent);
+    const holds = holdsElements(steps[field]!);
+    if (field < steps.length - 1) return holds ? 0 : bits & (TOUCH.read | TOUCH.written | TOUCH.lent);
+    return holds === false || steps[field]!.step === dataField ? lent : 0;
   }
   // `row = a[i]` reads nothing if `row` is subscripted in turn.
   const isRow = all.some(
