@@ -137,3 +137,41 @@ __global__ void k(Grid<float, 2> in, Grid<float, 2> out, Grid<float, 2> sums) {
 }`);
   expect(accessOf('k')).toEqual({in: 'read', out: 'write', sums: 'read-write'});
 });
+
+test.each([
+  ['x(i, 0) = 1;', ['fill']],
+  ['out[i] = x(i);', ['fill']],
+  ['x(i);', ['fill', 'Slice::operator()']],
+])('a captured object is a kernel only if it is called for its effect: %s', async (code, kernels) => {
+  const {symbols} = await read({
+    'a.cpp': `#include <Kokkos_Core.hpp>
+struct Slice { double* at; KOKKOS_INLINE_FUNCTION double& operator()(int i, int d = 0) const { return at[i + d]; } };
+template <class P> void fill(P x, double* out) { Kokkos::parallel_for("fill", 9, KOKKOS_LAMBDA(int i) { ${code} }); }
+void run(Slice s, double* out) { fill(s, out); }`,
+  });
+  const names = symbols.filter(({role}) => role === 'kernel').map(({name}) => name);
+  expect(names.sort()).toEqual(kernels.toSorted());
+});
+
+test.each([
+  ['int n = 0; for (int i = 0; i < m; i++) n++; yes<<<n, 1>>>();', 'n = 0'],
+  ['int n = m; while (n > 1) { yes<<<n, 1>>>(); n = n / 2; }', 'n = m'],
+  ['for (int n = 1; n < m; n++) yes<<<n, 1>>>();', 'n = 1'],
+])('a first value does not pass for the only one: %s', async (code, first) => {
+  const {launches} = await read(`${CUDA}void run(int m) { ${code} }`);
+  expect(launches[0].values).toEqual([first, 'n = <changed in a loop>']);
+});
+
+test('an assignment to an item is not shown as one to the whole', async () => {
+  const {launches} = await read({
+    'a.py': `${TRITON}def run(n):\n    sizes = [1, 1]\n    sizes[0] = n\n    yes[tuple(sizes)]()\n`,
+  });
+  expect(launches[0].values).toEqual(['sizes = [1, 1]', 'sizes[0] = n']);
+});
+
+test('a local with an upper-case name has its value in Python', async () => {
+  const {launches} = await read({
+    'a.py': 'from numba import cuda\n@cuda.jit\ndef k(): pass\ndef run():\n    THREADS = 128\n    k[1, THREADS]()\n',
+  });
+  expect(launches[0]).toMatchObject({threadsPerBlock: 128, values: ['THREADS = 128']});
+});

@@ -49,7 +49,9 @@ export function loosen(walk: Walk, locals: number[]): void {
     const slot = walk.slotOf(local);
     const held = walk.state.locals[slot];
     if (!held || isReference(walk.body.locals[local]!.type) || held.value.kind === 'record') continue;
-    walk.state.locals[slot] = {value: blur(held.value), text: '', rests: gather([held.rests, undefined])};
+    const {name, line} = walk.body.locals[local]!;
+    const later = {name, text: '<changed in a loop>', line, within: walk.scope.fn, rests: []};
+    walk.state.locals[slot] = {value: blur(held.value), text: '', rests: gather([held.rests, walk.reads && [later]])};
   }
 }
 

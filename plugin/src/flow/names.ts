@@ -42,7 +42,7 @@ export function locateLocal(walk: Walk, index: number): Value {
   const slot = walk.slotOf(index);
   if (slot < walk.summary.inputs.length) walk.summary.named.add(slot);
   if (walk.side === 'constant' && !walk.state.locals[slot]) declareLate(walk, index);
-  if (!isReference(type)) return slotAt(slot, [], isConstant);
+  if (!isReference(type)) return slotAt(slot, [], isConstant && !walk.language.isDynamic);
   const held = walk.state.locals[slot];
   if (held?.rests) walk.reads?.push(...held.rests);
   return mapOptions(held?.value ?? NOT_KNOWN, (place) =>

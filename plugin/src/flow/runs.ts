@@ -33,7 +33,7 @@ function isLeftToCaller({value, type}: Operand): boolean {
 }
 
 /** What a wrapper's own lambda has captured from its caller, and calls: `[=] __device__ (int i) { body(i); }`. */
-function calledCaptures(walk: Walk, closure: Closure): Operand[] {
+function calledCaptures(walk: Walk, closure: Closure): [callee: Operand, isForValue: boolean][] {
   const {locals} = closure.scope.fn.body!;
   const captures = [...closure.captured].map(([local, held]): [number, Operand] => {
     const value = isReference(locals[local]!.type) ? peek(walk, held.value) : held.value;
@@ -62,12 +62,16 @@ function calledCaptures(walk: Walk, closure: Closure): Operand[] {
   );
   const captured = new Map(foreign.map(([local], i) => [local, operand(inputs[i]!)]));
   callBlindly(probe, {...closure, scope, captured, slots: new Map(), self: undefined});
-  const called = new Set(
-    probe.summary.requests.flatMap(({callee: {value}}) =>
-      value.kind === 'input' && !value.chain.some(({step}) => isField(step)) ? value.start : [],
-    ),
+  const calls = probe.summary.requests.flatMap(({callee: {value}, invocation}) =>
+    value.kind === 'input' && !value.chain.some(({step}) => isField(step))
+      ? {callee: value.start, isStatement: invocation.site.call.isStatement}
+      : [],
   );
-  return foreign.flatMap(([, held], i) => (called.has(inputs[i]!) ? (itemsOf(held.value) ?? held) : []));
+  return foreign.flatMap(([, held], i) => {
+    const own = calls.filter(({callee}) => callee === inputs[i]);
+    const isForValue = !own.some(({isStatement}) => isStatement);
+    return own.length > 0 ? (itemsOf(held.value) ?? [held]).map((one): [Operand, boolean] => [one, isForValue]) : [];
+  });
 }
 
 /** A lambda with no qualifier runs on the GPU only under some compilers. */
@@ -79,7 +83,8 @@ function runLambda(walk: Walk, closure: Closure, invocation: Invocation, route: 
     return escape(walk, closure, {name: '', isHarmless: true});
   walk.entered.add(lambda);
   walk.emit({kind: 'run', ...walk.occurrenceAt(invocation.site), callable: closure, route, via: invocation.via});
-  for (const captured of calledCaptures(walk, closure)) walk.apply(captured, {...invocation, route});
+  for (const [captured, isForValue] of calledCaptures(walk, closure))
+    walk.apply(captured, {...invocation, route: {...route, isForValue}});
 }
 
 export function run(walk: Walk, callable: Operand, invocation: Invocation, given: Route): Value {
@@ -105,7 +110,7 @@ export function run(walk: Walk, callable: Operand, invocation: Invocation, given
   else {
     const type = (value.kind === 'record' && value.type) || callable.type?.();
     const {callees, isAmbiguous} = type?.classes ? walk.scope.resolver.callOperatorsOf(type, route) : NO_TARGET;
-    for (const operator of callees)
+    for (const operator of callees.filter((fn) => !route.isForValue || fn.type?.text === 'void'))
       if (isMarkedForGpu(operator) || route.dialect?.infersDeviceCode) emit(operator, isAmbiguous);
   }
   return NOT_KNOWN;

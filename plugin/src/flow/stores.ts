@@ -146,6 +146,11 @@ export function store(walk: Walk, place: Value, assigned: Operand): void {
   }
 }
 
+function spellStep(step: string): string {
+  if (isField(step)) return `.${step}`;
+  return step === STEP.element ? '[…]' : step.startsWith('[') ? step : '';
+}
+
 /** Stores a value, and remembers the assignment for the launches that rest on it. */
 export function define(
   walk: Walk,
@@ -159,7 +164,7 @@ export function define(
     return store(walk, place, {value, text, rests});
   const {slot, path} = place;
   const definition: Definition = {
-    name: [name, ...path.filter(isField)].join('.'),
+    name: name + path.map(spellStep).join(''),
     text,
     line,
     within: walk.scope.fn,

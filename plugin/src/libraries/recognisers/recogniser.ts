@@ -58,6 +58,8 @@ export interface Route extends CallShape {
   refine?(settings: Settings): Settings;
   /** Set if the call decides the back end. Otherwise the kernel keeps the dialect of its file. */
   dialect?: Dialect;
+  /** A wrapper's lambda uses what the call gives, as in `x(i) = 0`. A function object is then an accessor, and no kernel. */
+  isForValue?: boolean;
 }
 
 export interface Callback extends Arguments {
