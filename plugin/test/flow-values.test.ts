@@ -175,3 +175,15 @@ test('a local with an upper-case name has its value in Python', async () => {
   });
   expect(launches[0]).toMatchObject({threadsPerBlock: 128, values: ['THREADS = 128']});
 });
+
+test.each([
+  ['set(a...);', 'write'],
+  ['set(std::forward<A>(a)...);', 'write'],
+  ['((a = 0), ...);', 'write'],
+  ['printf("%f", (a + ...));', 'read'],
+])('an element is reached through a pack of references: %s', async (code, access) => {
+  const {accessOf} = await read(`__device__ void set(float& x, float& y) { x = y = 0; }
+template <class... A> __device__ void pass(A&&... a) { ${code} }
+__global__ void k(float* p, float* q) { pass(p[0], q[0]); }`);
+  expect(accessOf('k')).toEqual({p: access, q: access});
+});

@@ -357,6 +357,9 @@ export function bindInputs(walk: Walk, count?: number): void {
   const {scope, summary, language} = walk;
   const {fn} = scope;
   const {params = [], helpers, binds} = fn;
+  // In `f(Args&&... args)`, each member may be written through.
+  const isAlias = (position: number, {type}: Param): boolean =>
+    position >= params.length && walk.side === 'device' && isReference(type);
   const inputAt = (position: number, param: Param): Input => {
     const {name, type, isCaptured, isVariadic} = param;
     let shape: DataShape | undefined;
@@ -368,7 +371,9 @@ export function bindInputs(walk: Walk, count?: number): void {
       isReference: isReference(type) && !isCaptured,
       shape: () => (shape ??= scope.shapeOf(isCaptured || isVariadic ? withoutReference(type) : type)),
     };
-    return (summary.inputs[position] = new Input(isVariadic ? {...root, isReference: false} : root));
+    return (summary.inputs[position] = new Input(
+      isVariadic && !isAlias(position, param) ? {...root, isReference: false} : root,
+    ));
   };
   params.forEach((param, i) => {
     const input = inputAt(i, param);
@@ -386,7 +391,13 @@ export function bindInputs(walk: Walk, count?: number): void {
   const pack = packIn(fn);
   if (pack >= 0 && count !== undefined) {
     const members = listOf(
-      Array.from({length: count}, (_, i) => operand(inputAt(params.length + i, params[pack]!), params[pack]!.name)),
+      Array.from({length: count}, (_, i): Operand => {
+        const param = params[pack]!;
+        const input = inputAt(params.length + i, param);
+        if (!isAlias(params.length + i, param)) return operand(input, param.name);
+        const value = input.child(STEP.referent);
+        return {value, text: param.name, place: addressOf(value)};
+      }),
       'pack',
     );
     walk.state.locals[pack] = operand(members);

@@ -45,6 +45,8 @@ export function locateLocal(walk: Walk, index: number): Value {
   if (!isReference(type)) return slotAt(slot, [], isConstant && !walk.language.isDynamic);
   const held = walk.state.locals[slot];
   if (held?.rests) walk.reads?.push(...held.rests);
+  // One member of a pack, while a fold is expanded.
+  if (held?.place && held.value.kind === 'input') return held.place;
   return mapOptions(held?.value ?? NOT_KNOWN, (place) =>
     place.kind === 'address' ? place : place.kind === 'term' ? pointeeOf(walk, place, STEP.element) : temporary(place),
   );
