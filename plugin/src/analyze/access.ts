@@ -19,6 +19,11 @@ type Touch = [steps: Input[], bits: number];
 const isSubscript = ({step}: Input): boolean =>
   step === STEP.element || step === STEP.application || step === STEP.slice;
 
+/** The steps by which other touches go on from the place that these steps lead to. */
+function stepsAfter(steps: Input[], all: Touch[]): Input[] {
+  return all.flatMap(([longer]) => (longer[steps.length - 1] === steps.at(-1) && longer[steps.length]) || []);
+}
+
 /** Whether `a(i, j)` is an element of the parameter, and not the result of calling it. */
 function actsAsView(scope: Scope, {type}: Param, {isView, isOpen, rank}: DataShape, touches: Touch[]): boolean {
   if (isView || rank || !type || scope.fn.dialect.language.isDynamic) return !!isView;
@@ -62,10 +67,7 @@ function effectThroughProxies([steps, bits]: Touch, dataField: string, all: Touc
     return holds === false || steps[field]!.step === dataField ? lent : 0;
   }
   // `row = a[i]` reads nothing if `row` is subscripted in turn.
-  const isRow = all.some(
-    ([longer]) =>
-      longer[steps.length - 1] === steps.at(-1) && longer[steps.length] && isSubscript(longer[steps.length]!),
-  );
+  const isRow = stepsAfter(steps, all).some(isSubscript);
   return steps.length === 0 || isRow ? lent : bits & (TOUCH.read | TOUCH.written | TOUCH.lent);
 }
 
@@ -87,13 +89,7 @@ function effectOf([steps, bits]: Touch, shape: DataShape, {metadata}: LanguageTr
   if (isView) return bits & ~TOUCH.lost;
   // `row = a[i]` reads nothing if `row` is subscripted in turn.
   const isRow =
-    bits & TOUCH.read &&
-    all.some(
-      ([longer]) =>
-        longer[steps.length - 1] === steps.at(-1) &&
-        longer[steps.length] &&
-        (isSubscript(longer[steps.length]!) || metadata?.has(longer[steps.length]!.step)),
-    );
+    bits & TOUCH.read && stepsAfter(steps, all).some((next) => isSubscript(next) || metadata?.has(next.step));
   return asLent(isRow ? bits & ~TOUCH.read : bits);
 }
 
@@ -226,9 +222,7 @@ export class Accesses {
     const all = this.touchesOf(index);
     return all.map(([steps, bits]) => ({
       steps: steps.map(({step}) => step),
-      isElement:
-        !(bits & TOUCH.lost) &&
-        !all.some(([longer]) => longer.length > steps.length && longer[steps.length - 1] === steps.at(-1)),
+      isElement: !(bits & TOUCH.lost) && stepsAfter(steps, all).length === 0,
     }));
   }
 }

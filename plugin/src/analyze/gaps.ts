@@ -1,6 +1,7 @@
 /** Which facts of a kernel the gaps in its device code spoil. */
 import {eventsOf, reachedFrom, type Summary} from '../flow/summary.js';
 import type {Instance} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import type {Gap} from '../meaning/values.js';
 import type {Fact} from '../model/types.js';
 import {accessesIn} from './access.js';
@@ -12,6 +13,15 @@ function listOf(names: string[]): string {
   const shown = names.slice(0, MOST_NAMED - Number(names.length > MOST_NAMED)).map((name) => `\`${name}\``);
   const rest = names.length > shown.length ? [`${names.length - shown.length} more`] : [];
   return new Intl.ListFormat('en-GB').format([...shown, ...rest]);
+}
+
+/** Says of these parameters or fields that they have no access because their data is lost from sight. */
+export function lostFromSight(names: string[], within: Entity, line: number): Gap {
+  return {
+    reason: `${listOf(names)} ${names.length > 1 ? 'go' : 'goes'} to code that could not be followed`,
+    within,
+    line,
+  };
 }
 
 /** `reached` is all that the kernel may run. `isOpen` says whether a parameter has been left with no access. */
@@ -32,12 +42,11 @@ export function findDeviceGaps(
   const lost = fn.params!.flatMap(({name}, i) => (isOpen(i) && accessesIn(kernel).isLost(i) ? name : []));
   const params =
     lost.length > 0
-      ? {
-          reason: `${listOf(lost)} ${lost.length > 1 ? 'go' : 'goes'} to code that could not be followed`,
-          within: fn,
-          line:
-            kernel.lossLines.get(fn.params!.findIndex((_, i) => isOpen(i) && accessesIn(kernel).isLost(i))) ?? fn.line,
-        }
+      ? lostFromSight(
+          lost,
+          fn,
+          kernel.lossLines.get(fn.params!.findIndex((_, i) => isOpen(i) && accessesIn(kernel).isLost(i))) ?? fn.line,
+        )
       : undefined;
   const declared = [...reached].map(({scope}) => scope.fn).find(({isDeclaration}) => isDeclaration);
   const missing = declared && {

@@ -11,7 +11,7 @@ import {accessesIn, type Accesses} from './access.js';
 import {offer, type Traits} from './causes.js';
 import {findDependencies} from './dependencies.js';
 import {DeviceCode} from './device-code.js';
-import {findDeviceGaps, findUnfollowedVariants} from './gaps.js';
+import {findDeviceGaps, findUnfollowedVariants, lostFromSight} from './gaps.js';
 import {inferType} from './infer.js';
 import {mergeAccess, mergeMemory} from './instances.js';
 import {findMemory, type Memory} from './memory.js';
@@ -159,11 +159,7 @@ export class Analysis {
     if (roleOf(fn) !== 'kernel' || !fn.body) return own;
     const {uses, params} = findDeviceGaps(this.code.of(fn), this.reachedBy(fn), (param) => !this.accessOf(fn, param));
     const open = this.membersOf(fn).find(({access}) => !access)?.field;
-    const ofMember = open && {
-      reason: `\`${open.name}\` goes to code that could not be followed`,
-      within: fn,
-      line: fn.line,
-    };
+    const ofMember = open && lostFromSight([open.name], fn, fn.line);
     return {
       ...own,
       params: params ?? ofMember,
