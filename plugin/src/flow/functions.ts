@@ -1,24 +1,12 @@
 /** Calls of the project's functions. */
-import type {Param} from '../facts/file.js';
-import {hasPointer, isMutableReference, isReference, outlineOf, withoutReference} from '../facts/types.js';
+import {hasPointer, isMutableReference, outlineOf} from '../facts/types.js';
 import {optionsOf} from '../meaning/choices.js';
-import {isGeneric, markedRoleOf, takesAnyType, type Entity} from '../meaning/entity.js';
+import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {buildTest} from '../meaning/fold.js';
-import {HAS, Input, STEP, subscript, type Root} from '../meaning/inputs.js';
-import type {DataShape, Scope, Selection} from '../meaning/scope.js';
+import {HAS, subscript, type Input, type Root} from '../meaning/inputs.js';
+import type {Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
-import {
-  addressOf,
-  constant,
-  listOf,
-  make,
-  NOT_KNOWN,
-  operand,
-  outside,
-  recordOf,
-  type Operand,
-  type Value,
-} from '../meaning/values.js';
+import {listOf, NOT_KNOWN, operand, recordOf, type Operand, type Value} from '../meaning/values.js';
 import {assume} from '../meaning/when.js';
 import {agreed, prefer, uniqueBy} from '../model/collections.js';
 import {BUDGET} from './budget.js';
@@ -26,16 +14,12 @@ import {bindParameter} from './closures.js';
 import {escape, noteHandover} from './escapes.js';
 import {consume, MORE_KEYWORDS, operandsIn} from './operands.js';
 import {callOutside, callOwnLibrary, callUnread} from './outside-calls.js';
-import {allocate, detach, peek, temporary} from './places.js';
+import {packIn} from './parameters.js';
+import {allocate, detach, peek} from './places.js';
 import {copyOf} from './state.js';
 import {applySummary, type Given} from './substitution.js';
 import {emptySummary, TOUCH, type Callee, type CallEvent, type Invocation} from './summary.js';
 import {newFrame, Walk} from './walk.js';
-
-/** The position of the parameter that takes any number of arguments, or -1. */
-function packIn({params = []}: Entity): number {
-  return params.findIndex(({isVariadic, text}) => isVariadic && !text?.startsWith('**'));
-}
 
 /** One operand for each parameter. The members of a pack follow after them all. */
 function givenTo(walk: Walk, callee: Entity, fn: Callee, invocation: Invocation): Given {
@@ -350,72 +334,4 @@ export function callFunctions(
       copyOf(start, assume(start.when, condition && !isAmbiguous ? buildTest(condition.test) : NOT_KNOWN)),
     call,
   );
-}
-
-/** Gives a function's parameters their inputs. `count` is the number of members of its pack. */
-export function bindInputs(walk: Walk, count?: number): void {
-  const {scope, summary, language} = walk;
-  const {fn} = scope;
-  const {params = [], helpers, binds} = fn;
-  // In `f(Args&&... args)`, each member may be written through.
-  const isAlias = (position: number, {type}: Param): boolean =>
-    position >= params.length && walk.side === 'device' && isReference(type);
-  const inputAt = (position: number, param: Param): Input => {
-    const {name, type, isCaptured, isVariadic} = param;
-    let shape: DataShape | undefined;
-    const root: Root = {
-      kind: 'argument',
-      position,
-      name,
-      takesAnyType: takesAnyType(param, fn),
-      isReference: isReference(type) && !isCaptured,
-      shape: () => (shape ??= scope.shapeOf(isCaptured || isVariadic ? withoutReference(type) : type)),
-    };
-    return (summary.inputs[position] = new Input(
-      isVariadic && !isAlias(position, param) ? {...root, isReference: false} : root,
-    ));
-  };
-  params.forEach((param, i) => {
-    const input = inputAt(i, param);
-    const isFloating = !language.isDynamic && /^(const )?(float|double)$/.test(param.type?.text ?? '');
-    const value =
-      isReference(param.type) && !param.isVariadic
-        ? param.isCaptured
-          ? temporary(input)
-          : addressOf(input.child(STEP.referent))
-        : isFloating
-          ? NOT_KNOWN
-          : input;
-    walk.state.locals[i] = operand(value);
-  });
-  const pack = packIn(fn);
-  if (pack >= 0 && count !== undefined) {
-    const members = listOf(
-      Array.from({length: count}, (_, i): Operand => {
-        const param = params[pack]!;
-        const input = inputAt(params.length + i, param);
-        if (!isAlias(params.length + i, param)) return operand(input, param.name);
-        const value = input.child(STEP.referent);
-        return {value, text: param.name, place: addressOf(value)};
-      }),
-      'pack',
-    );
-    walk.state.locals[pack] = operand(members);
-  }
-  const captured = new Map(
-    params.flatMap(({name, isCaptured}, i) => (isCaptured ? [[name, summary.inputs[i]!] as const] : [])),
-  );
-  params.forEach(({name}, i) => {
-    if (helpers?.has(name))
-      walk.state.locals[i] = operand(make({kind: 'function', overloads: [helpers.get(name)!], captured}));
-  });
-  if (binds)
-    walk.state.locals[0] = operand(
-      make({
-        kind: 'made',
-        name: binds.macro,
-        callee: outside(binds.macro),
-        args: binds.args.map((text) => operand(constant(text), text)),
-      }),
-    );
 }

@@ -45,8 +45,8 @@ export class CppNames {
   private readonly scopedNames = new Set<string>();
   private readonly namespaces = new Set<string>();
   private readonly usings: Map<string, (Using & {unit: Unit})[]>;
-  /** The names that a `using` or a namespace alias brings in somewhere. */
   private readonly includedMembers: Map<Entity, Entity[]>;
+  /** The names that a `using` or a namespace alias brings in somewhere. */
   private readonly borrowedNames: Set<string | undefined>;
   private readonly found = new Map<Unit, Map<string, Map<string, Entity[]>>>();
   private readonly directives = memoize<Unit, Map<string, string[]>>(() => new Map());
