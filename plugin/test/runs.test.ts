@@ -147,6 +147,21 @@ describe('needs', () => {
     expect(explain('run').text).toContain(expected);
   });
 
+  test.each(['abort()', 'LIB_ABORT("none")', 'fatalError("none")'])(
+    'a case that ends in %s does not fall through',
+    async (end) => {
+      const code = `void fatalError(const char* why) { puts(why); exit(1); }
+      void run(int n) { switch (n) { case 0: ${end}; case 1: a<<<1,1>>>(); } }`;
+      expect(await runsOf(code)).toEqual(['a when n == 1']);
+    },
+  );
+
+  test('a stub that throws does not hide what follows its call', async () => {
+    const code =
+      'struct Base { virtual void prepare() { throw 1; } }; void run(Base& b) { b.prepare(); a<<<1,1>>>(); }';
+    expect(await runsOf(code)).toEqual(['a']);
+  });
+
   test('a macro from outside that takes a condition is not taken to end the call', async () => {
     expect(await runsOf('void run(int n) { CHECK_FATAL(n > 0, "empty"); a<<<1,1>>>(); }')).toHaveLength(1);
   });

@@ -16,6 +16,7 @@ import {consume, MORE_KEYWORDS, operandsIn} from './operands.js';
 import {callOutside, callOwnLibrary, callUnread} from './outside-calls.js';
 import {packIn} from './parameters.js';
 import {allocate, detach, peek} from './places.js';
+import {halt} from './refusals.js';
 import {copyOf} from './state.js';
 import {applySummary, type Given} from './substitution.js';
 import {emptySummary, rivalsIn, TOUCH, type Callee, type CallEvent, type Invocation, type Summary} from './summary.js';
@@ -161,6 +162,11 @@ function isCheck(fn: Entity): boolean {
   );
 }
 
+/** `void fatalError(const char* why)` is meant never to return. Any other such function may be a stub, which a build or a subclass replaces. */
+function isFailure({name}: Entity): boolean {
+  return /abort|fatal|fail|error|throw|raise|panic|unreachable|^die$/i.test(name);
+}
+
 /** Notes the function that autograd will call later, with arguments of its own. */
 export function callBackward(walk: Walk, backward: Entity, {site, origin}: Invocation): void {
   const selection = {target: {callees: [backward]}, bindingsOf: () => NO_BINDINGS};
@@ -245,6 +251,7 @@ function callOne(
     site,
     event!,
   );
+  if (summary.neverReturns && isFailure(callee)) halt(walk);
   const folded =
     callee.isConstexpr && result.kind !== 'constant' && given.args.length > 0 && callee.name !== callee.owner?.name
       ? fold(walk, scope, {...given, self: undefined})

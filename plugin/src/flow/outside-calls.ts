@@ -26,7 +26,7 @@ import {escape, forget, type Loss} from './escapes.js';
 import {consume, operandsIn} from './operands.js';
 import {packIn} from './parameters.js';
 import {detach, enter, FIRST, peek, pointeeOf, put, recall, slotAt, touch} from './places.js';
-import {refuse} from './refusals.js';
+import {halt, refuse} from './refusals.js';
 import {defer} from './requests.js';
 import {copyOf} from './state.js';
 import {store} from './stores.js';
@@ -109,6 +109,7 @@ function noteSteps(
   if (refuses?.test) consume(walk, refuses.test);
   if (refuses)
     refuse(walk, site.call.line, {test: refuses.test?.value, text: refuses.test?.text, message: refuses.message});
+  if (refuses && !refuses.test) halt(walk);
   if (prints) walk.printed = {message: prints, path: walk.state.path};
   if (library) walk.emit({kind: 'library', ...walk.occurrenceAt(site), name, library});
   if (callsOp) noteOutside(walk, invocation, callsOp.name, callsOp);

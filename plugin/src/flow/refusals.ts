@@ -3,6 +3,7 @@ import type {Statement} from '../facts/body.js';
 import {isText, truthOf} from '../meaning/fold.js';
 import {constant, valuesIn, type Value} from '../meaning/values.js';
 import {decide} from '../meaning/when.js';
+import {jump} from './loops.js';
 import {detach} from './places.js';
 import type {RefusalEvent} from './summary.js';
 import type {Walk} from './walk.js';
@@ -27,6 +28,11 @@ export function refuse(walk: Walk, line: number, {test, text, message, isStatic}
     message: said && detach(walk, said),
     isStatic,
   });
+}
+
+/** Nothing runs after `abort()`, so the `case` below it is not reached from here. */
+export function halt(walk: Walk): void {
+  if (walk.side === 'host') jump(walk, 'throw');
 }
 
 /** The text that an error is made from: `ValueError("too wide")`. */

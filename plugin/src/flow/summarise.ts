@@ -124,6 +124,7 @@ export function summarise(context: Context, summary: Summary, count: number | un
   else walkVariable(walk, self);
   const [waiting] = [...walk.frame.jumps].filter(([name, states]) => name.startsWith('goto ') && states.length > 0);
   const returns = walk.leave();
+  summary.neverReturns = walk.state.isDead && !waiting;
   if (waiting)
     summary.events.push({kind: 'gap', gap: walk.gapAt(fn.line, `\`${waiting[0]}\` leads into another statement`)});
   summary.returns = summary.side === 'device' ? essenceOf(returns) : trim(returns);

@@ -188,6 +188,8 @@ export interface Summary {
   isDone: boolean;
   /** It launches, runs or refuses something, itself or through a callee. */
   hasSteps?: boolean;
+  /** Every path through it throws or ends the program. */
+  neverReturns?: boolean;
   /** What stands for each argument. */
   readonly inputs: Input[];
   returns: Value;
