@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {askerOf} from './ask';
 import {folderOf} from './folder';
-import {read, warpdoc} from './read';
+import {modelOf, read, warpdoc} from './read';
 
 const KERNELS = ['a', 'b', 'c'].map((name) => `__global__ void ${name}() {}`).join('\n');
 const TRITON = `import torch, triton
@@ -159,7 +159,7 @@ describe('needs', () => {
   test('a stub that throws does not hide what follows its call', async () => {
     const code =
       'struct Base { virtual void prepare() { throw 1; } }; void run(Base& b) { b.prepare(); a<<<1,1>>>(); }';
-    expect(await runsOf(code)).toEqual(['a']);
+    expect((await modelOf({'a.cu': `${KERNELS}\n${code}`})).launches).toHaveLength(1);
   });
 
   test('a macro from outside that takes a condition is not taken to end the call', async () => {
