@@ -101,7 +101,7 @@ export const raja: Recogniser = {
     RAJA_RESTRICT: '__restrict__',
     RAJA_TEAM_SHARED: '__shared__',
     RAJA_UNROLL: '',
-    'RAJA_UNROLL_COUNT(count)': '',
+    'RAJA_UNROLL_COUNT(count)': '_Pragma("unroll")',
     'RAJA_MIN(a, b)': '((a) < (b) ? (a) : (b))',
     'RAJA_MAX(a, b)': '((a) < (b) ? (b) : (a))',
     'RAJA_DIVIDE_CEILING_INT(a, b)': '(((a) + (b) - 1) / (b))',

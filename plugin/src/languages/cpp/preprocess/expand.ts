@@ -148,7 +148,9 @@ export class Expander {
             to: call.end,
             length: expansion.length,
             inner,
-            isOfLibrary: macro.isOfLibrary,
+            libraryArguments: macro.isOfLibrary
+              ? () => new Expander(this.macros, this.limits, this.lines).expand(input.slice(next, call.end), active)
+              : undefined,
           }
         : undefined;
       expansion[0] = {...first, hasSpace: name.hasSpace, origin: {...first.origin, written}};

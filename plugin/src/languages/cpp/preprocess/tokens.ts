@@ -1,3 +1,4 @@
+import {addAll} from '../../../model/collections.js';
 import {traitsOf} from './vocabulary.js';
 
 export interface Token {
@@ -56,7 +57,8 @@ export interface Written extends Span {
   tokens: Token[];
   length: number;
   inner?: Written;
-  isOfLibrary?: boolean;
+  /** For a library's macro: the span with the project's macros expanded. */
+  libraryArguments?: () => Token[];
 }
 
 export interface Span {
@@ -95,18 +97,24 @@ function needsSpace(before: Token, token: Token): boolean {
 const HASHED_EXPANDED =
   /^(AT_DISPATCH_(?!V2)|AMREX_(GPU_|D_(DECL|TERM)|\w*(FOR_\dD|INLINE))|KOKKOS_\w*(LAMBDA|FUNCTION|RESTRICT)$|RAJA_(HOST|DEVICE|INLINE|RESTRICT|TEAM|UNUSED|UNROLL$)|TORCH_|TVM_|(CUTE|CUTLASS|C10)_(HOST_)?DEVICE$|GPU_LAMBDA)/;
 
-/** The tokens of a body's `bodyHash`. Any other macro of a library stays as it is written, so that learning one changes no hash. */
+/** The outermost macro call that starts at a token, and that is hashed as a call. */
+function keptCallAt({origin}: Token): Written | undefined {
+  let {written} = origin;
+  while (written && (!written.libraryArguments || HASHED_EXPANDED.test(written.name))) written = written.inner;
+  return written;
+}
+
+/** The tokens of a body's `bodyHash`. Any other macro of a library stays a call, so that learning one changes no hash. */
 export function tokensToHash(tokens: Token[]): Pick<Token, 'kind' | 'text'>[] {
-  if (!tokens.some(({origin}) => origin.written?.isOfLibrary)) return tokens;
+  if (!tokens.some(keptCallAt)) return tokens;
   const kept: Pick<Token, 'kind' | 'text'>[] = [];
   for (let i = 0; i < tokens.length; i++) {
-    const {written} = tokens[i]!.origin;
-    if (!written?.isOfLibrary || HASHED_EXPANDED.test(written.name)) kept.push(tokens[i]!);
-    else {
-      kept.push({kind: 'word', text: written.name});
-      for (let at = written.from; at < written.to; at++) kept.push(written.tokens[at]!);
-      i += written.length - 1;
-    }
+    const call = keptCallAt(tokens[i]!);
+    if (call) {
+      kept.push({kind: 'word', text: call.name});
+      addAll(kept, tokensToHash(call.libraryArguments!()));
+      i += call.length - 1;
+    } else kept.push(tokens[i]!);
   }
   return kept;
 }
