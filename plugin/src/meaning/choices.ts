@@ -122,6 +122,14 @@ function isWorthKeeping(value: Value): boolean {
   );
 }
 
+/** `node = node.parent` in a loop gathers every path through a tree whose class is not known. */
+const MANY_MEMBERS = 24;
+
+/** A member of an object that was not followed, or what such a member returns. */
+function isMember(value: Value): boolean {
+  return value.kind === 'made' ? isMember(value.callee) : value.kind === 'outside' && value.of !== undefined;
+}
+
 /** What is left of a value once its conditions and its arithmetic are dropped. `keeps` says which of its options stay as they are. */
 export function blur(value: Value, keeps: (option: Value) => boolean = isWorthKeeping): Value {
   const options = distinct(optionsOf(value));
@@ -131,7 +139,9 @@ export function blur(value: Value, keeps: (option: Value) => boolean = isWorthKe
   const isCrowded =
     options.reduce((size, option) => size + (isBuilt(option) && keeps(option) ? option.size : 0), 0) >
       4 * LARGEST_TERM && options.length > 1;
-  const stays = (option: Value): boolean => keeps(option) && !(isCrowded && isBuilt(option));
+  const isTangled = options.filter(isMember).length > MANY_MEMBERS;
+  const stays = (option: Value): boolean =>
+    keeps(option) && !(isCrowded && isBuilt(option)) && !(isTangled && isMember(option));
   const [kept, rest] = [options.filter(stays), options.filter((option) => !stays(option))];
   // What a record that is dropped points into is still pointed into.
   const inside = rest.flatMap((option) =>

@@ -1,4 +1,4 @@
-/** Works out operators on values. This is the only code that folds a project's constants. */
+/** Arithmetic, comparisons and strings on values. What is constant is folded, and the rest stays a term. */
 import type {Test} from '../facts/conditions.js';
 import {calculate} from '../model/arithmetic.js';
 import {agreed} from '../model/collections.js';
