@@ -224,3 +224,38 @@ describe('the summary', () => {
     );
   });
 });
+
+describe('the summary', () => {
+  const summaryOf = async (sources) => toMarkdown(await changesIn(sources));
+  const START = 'k<<<1, 1>>>(0);';
+
+  test.each([
+    ['', true],
+    [', py::arg("p"), py::arg("n") = 1', undefined],
+  ])('calls a new parameter of an op breaking, unless it has a default: %s', async (defaults, breaking) => {
+    const changes = await changesIn(`${K('')} void run(int p[[|, int n]]) { ${START} }
+      PYBIND11_MODULE(ext, m) { m.def("run", &run[[|${defaults}]]); }`);
+    expect(changes.find(({what}) => what.includes('signature')).breaking).toBe(breaking);
+  });
+
+  test('does not say that a relaxed check refuses more', async () => {
+    const summary = await summaryOf(`${K('')} void run(int n) { assert(n == 2[[| or n == 1]]); ${START} }`);
+    expect(summary).toContain('checks: no longer refuses `n ≠ 2` when `n == 1`');
+    expect(summary).not.toContain('now refuses');
+  });
+
+  test('says what a new check refuses', async () => {
+    const summary = await summaryOf(
+      `${K('')} [[|void check(int n) { assert(n <= 4); }]] void run(int n) { [[|check(n);]] ${START} }`,
+    );
+    expect(summary).toContain('now refuses `n > 4`');
+  });
+
+  test('does not take a member in C++ for a method of Python', async () => {
+    const files = {
+      'a.cu': `${K('')} void run() { k<<<1, 1, 0, current().stream()>>>(0); }`,
+      'b.py': `${TRITON}class Text:\n    def stream(self): return [[1|2]]\n`,
+    };
+    expect(await namedIn(files)).toEqual([]);
+  });
+});

@@ -3,7 +3,7 @@ import {describe, expect, test} from 'vitest';
 import {pack} from '../../lib/docusaurus/data-folder.js';
 import {openSearch} from '../../lib/pages/client.js';
 import {readSavedModel} from '../../lib/sources/saved-model.js';
-import {projectOf, warpdoc} from './read';
+import {modelOf, projectOf, warpdoc} from './read';
 import {siteOf} from './site';
 
 // Each folder holds what a user could have stored with that format version: sources, their options and sidecar, and a model.
@@ -28,4 +28,13 @@ test('openSearch needs no more than a function that fetches JSON', async () => {
     '/kernels/warpdoc-data/search',
   );
   expect((await engine.search('blend', 5)).hits).toMatchObject([{name: 'blend'}]);
+});
+
+test("a library's macro in a body is hashed as a call of unknown code would be", async () => {
+  const hashOf = async (head, body) =>
+    (await modelOf(`${head}\n__global__ void k(int n) { ${body} }`)).symbols.find(({name}) => name === 'k').bodyHash;
+  const macros = '#define HALF (n / 2)\n#define UNROLL(count) RAJA_UNROLL_COUNT(count)';
+  expect(await hashOf(macros, 'UNROLL(4) while (n) n = RAJA_MIN(n, HALF);')).toBe(
+    await hashOf('', 'RAJA_UNROLL_COUNT(4) while (n) n = RAJA_MIN(n, (n / 2));'),
+  );
 });

@@ -153,7 +153,7 @@ export function isReadme(path: string): boolean {
 }
 
 export function isTestPath(path: string): boolean {
-  return /(^|\/)(tests?|benchmarks?)\/|(^|\/)test_[^/]*$|_test\.\w+$/.test(path);
+  return /(^|\/)(tests?|benchmarks?)\/|(^|\/)(test_[^/]*|tests?\.\w+)$|_test\.\w+$/.test(path);
 }
 
 /** How many leading folders two paths share. */

@@ -23,8 +23,7 @@ export function linesIn({old, current}: Located, sides: Sides): string[] | undef
       ).values(),
     ].flatMap(([piece]) => side.linesOf(piece!) ?? []);
   if (!sides.old.reference || !sides.current.reference) return undefined;
-  const lines = changedLines(textOf(sides.old, old), textOf(sides.current, current));
-  return lines.length > 0 ? lines : undefined;
+  return changedLines(textOf(sides.old, old), textOf(sides.current, current));
 }
 
 /** After an edit to an `#include`, a `using` or an import, the same words lead to other symbols. */

@@ -25,6 +25,7 @@ export class Graph {
   constructor(
     {pieces = []}: Model,
     private readonly symbols: Map<string, ModelSymbol>,
+    private readonly languageOf: (piece: ModelPiece) => string,
   ) {
     this.pieces = pieces;
     this.sites = pieces.filter(({runs}) => runs !== undefined);
@@ -32,7 +33,7 @@ export class Graph {
     this.sitesByFunction = groupBy(this.sites, ({from}) => pieces[from ?? -1]);
     this.namesakes = groupBy(
       pieces.filter((piece) => piece.uses && this.symbolOf(piece)?.parent && this.symbolOf(piece)!.role !== 'kernel'),
-      (piece) => shortNameOf(this.symbolOf(piece)!.name),
+      (piece) => `${languageOf(piece)} ${shortNameOf(this.symbolOf(piece)!.name)}`,
     );
   }
 
@@ -79,7 +80,7 @@ export class Graph {
     for (const piece of reached.keys()) {
       for (const used of this.usedBy(piece)) reach(used, piece);
       for (const [member, user] of waiting.get(piece) ?? []) reach(member, user);
-      for (const name of piece.members ?? []) {
+      for (const name of piece.members?.map((member) => `${this.languageOf(piece)} ${member}`) ?? []) {
         const members = named.size < named.add(name).size ? (this.namesakes.get(name) ?? []) : [];
         for (const member of members) {
           const {parent, role} = this.symbolOf(member)!;

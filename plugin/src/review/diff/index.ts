@@ -18,11 +18,11 @@ import {
 import {compareFiles, compareMeanings, linesIn} from './code.js';
 import {compareInstances, compareLaunches, type Sides} from './launches.js';
 import {matchSymbols} from './match.js';
-import {withEntries, withReach} from './reach.js';
+import {withEntries, withMeanings, withReach} from './reach.js';
 import {compareResources} from './resources.js';
-import {compareChecks, compareWays} from './runs.js';
+import {checksOfNew, compareChecks, compareWays} from './runs.js';
 import {Side} from './side.js';
-import {compareSignatures, isBreaking} from './signatures.js';
+import {breaksOp, compareSignatures, isBreaking} from './signatures.js';
 
 const ROLE_ORDER = ['kernel', 'device', 'host-device', 'host', undefined];
 
@@ -110,7 +110,10 @@ function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides): Change[
       before: toPlace(before),
       after: toPlace(after),
       what: unique(found.map(({what}) => what)),
-      breaking: (isPublic(before, sides) && isBreaking(before, after, sides.current.dialectOf(after))) || undefined,
+      breaking:
+        (isPublic(before, sides) && isBreaking(before, after, sides.current.dialectOf(after))) ||
+        breaksOp(before, after, sides) ||
+        undefined,
       details: mergeDetails(found.filter(({what}) => what !== 'body' && what !== 'docs')),
     },
   ];
@@ -208,7 +211,7 @@ export function diffModels(
       .filter(
         (symbol) => counts(symbol) && !matched.has(symbol) && !(isOutdated && isReadAnew(symbol, undefined, sides)),
       )
-      .map((symbol): Change => ({after: toPlace(symbol), what: ['added']})),
+      .map((symbol): Change => ({after: toPlace(symbol), what: ['added'], details: checksOfNew(symbol, sides)})),
   ];
   // A class that comes, goes or moves takes its members with it.
   const keyOf = (change: Change, name: string): string => `${change.what} ${subjectOf(change).file} ${name}`;
@@ -229,7 +232,7 @@ export function diffModels(
     subjectOf(change).role === 'kernel' ||
     !!change.affects ||
     !owners.has(keyOf(change, splitName(subjectOf(change).name)[0]));
-  return withWays(withReach(located, sides).filter(isTold), sides)
+  return withWays(withMeanings(withReach(located, sides)).filter(isTold), sides)
     .map((change) => withEntries(change, sides))
     .sort((one, other) => {
       const [a, b] = [subjectOf(one), subjectOf(other)];

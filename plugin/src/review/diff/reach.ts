@@ -1,5 +1,5 @@
 /** Gives each change the kernels that it reaches, and the ops and public functions that run those. */
-import {unique, uniqueBy} from '../../model/collections.js';
+import {reachable, unique, uniqueBy} from '../../model/collections.js';
 import {isDeviceFunction} from '../../model/reference.js';
 import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {changesCode, subjectOf, toPlace, type Affected, type Change, type Place} from './change.js';
@@ -31,7 +31,10 @@ function toAffected(hits: Hit[], {after}: Change, {lasting}: Sides): Affected[] 
 function kernelsBehind(place: Place, side: Side): ModelSymbol[] {
   const own = kernelsRunBy(place, side);
   const isCheck = own.length === 0 && refusalsIn(side.reference, place).length > 0;
-  return isCheck ? unique(side.callersOf(place.id).flatMap((caller) => kernelsRunBy(caller, side))) : own;
+  const callersOfCheck = (fn: Place): Place[] => (kernelsRunBy(fn, side).length > 0 ? [] : side.callersOf(fn.id));
+  return isCheck
+    ? unique([...reachable([place], callersOfCheck)].flatMap((caller) => kernelsRunBy(caller, side)))
+    : own;
 }
 
 /** What is gone reached its kernels in the old model. */
@@ -67,6 +70,18 @@ export function withReach(all: Located[], sides: Sides): Change[] {
       runs: affects.length > 0 ? undefined : orNone(runs.map(toPlace)),
       untraced: change.untraced ?? (isUnsure || undefined),
     };
+  });
+}
+
+/** A new `#include` reaches the kernels of its file whose names now mean something else. */
+export function withMeanings(changes: Change[]): Change[] {
+  const renamed = changes.filter(({what}) => what.includes('meaning'));
+  return changes.map((change) => {
+    const {kind, file} = subjectOf(change);
+    const kernels = (kind === 'file' && !change.affects ? renamed : [])
+      .filter(({after}) => after!.file === file)
+      .flatMap(({after, affects = []}): Affected[] => (after!.role === 'kernel' ? [after!] : affects));
+    return kernels.length > 0 ? {...change, affects: uniqueBy(kernels, ({id}) => id)} : change;
   });
 }
 

@@ -1,10 +1,10 @@
 /** What the plans of two versions say differently: when a kernel is launched and with which block, and what a function refuses. */
 import {groupBy, memoizeWeakly, unique} from '../../model/collections.js';
-import {CAUGHT} from '../../model/plans.js';
+import {CAUGHT, type Term} from '../../model/plans.js';
 import {ReferenceIndex} from '../../model/reference-index.js';
 import type {Reference, RefSymbol} from '../../model/reference.js';
 import {Given} from '../../query/given.js';
-import {partsOf, spellCondition, withoutImplied} from '../../query/logic.js';
+import {connect, implies, not, partsOf, spellCondition, withoutImplied} from '../../query/logic.js';
 import {Questions} from '../../query/questions.js';
 import {spell} from '../../query/spelling.js';
 import {trace, WHOLE} from '../../query/trace.js';
@@ -94,20 +94,55 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
   });
 }
 
-export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, 'id'>): string[] {
+/** What a function refuses, with the test for it if that can be spelt. */
+interface Cause {
+  text: string;
+  test?: Term;
+}
+
+export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, 'id'>): Cause[] {
   const plan = reference && askerOf(reference).plans.get(id);
   if (plan === undefined) return [];
   const {refusals} = trace(askerOf(reference!).questions.book, plan, new Given({}), {...WHOLE, isLocal: true});
-  return refusals.flatMap(({causes, context, message}) => {
+  return refusals.flatMap(({causes, context, message}): Cause[] => {
     // A handler only passes on what something else has refused.
     if ([...context, ...causes].some((test) => spell(test) === CAUGHT)) return [];
-    const cause = spellCondition(causes);
-    return cause?.includes('…') ? (message ?? []) : (cause ?? message ?? []);
+    const text = spellCondition(causes);
+    return text && !text.includes('…') ? [{text, test: connect('&&', causes)}] : message ? [{text: message}] : [];
   });
 }
 
+const textsOf = (causes: Cause[]): string[] => causes.map(({text}) => text);
+
 export function compareChecks(before: Place, after: Place, {old, current}: Sides): Detail[] {
-  return old.reference && current.reference
-    ? differenceOf('checks', refusalsIn(old.reference, before), refusalsIn(current.reference, after))
-    : [];
+  if (!old.reference || !current.reference) return [];
+  const [olds, news] = [refusalsIn(old.reference, before), refusalsIn(current.reference, after)];
+  // After `CHECK(a)` has become `CHECK(a || b)`, nothing new is refused.
+  const relaxed = news.flatMap((is) => {
+    const isNew = is.test && !textsOf(olds).includes(is.text);
+    const was = isNew && olds.find(({text, test}) => test && !textsOf(news).includes(text) && implies(is.test!, test));
+    return was ? {was, is} : [];
+  });
+  const rest = (causes: Cause[]): string[] =>
+    textsOf(causes.filter((one) => !relaxed.some(({was, is}) => one === was || one === is)));
+  return [
+    ...differenceOf('checks', rest(olds), rest(news)),
+    ...relaxed.map(({was, is}): Detail => {
+      const added = partsOf(is.test!, '&&').filter((part) => !implies(was.test!, part));
+      return {
+        what: 'checks',
+        before: was.text,
+        after: '',
+        when: added.length > 0 ? spellCondition([not(connect('&&', added))]) : undefined,
+      };
+    }),
+  ];
+}
+
+/** A new function that launches nothing is there for what it refuses. */
+export function checksOfNew(fn: Place, {current}: Sides): Detail[] | undefined {
+  const asker = current.reference && askerOf(current.reference);
+  const isCheck = asker && fn.role === 'host' && asker.symbols.get(fn.id)!.plan === undefined;
+  const details = isCheck ? differenceOf('checks', [], textsOf(refusalsIn(current.reference, fn))) : [];
+  return details.length > 0 ? details : undefined;
 }

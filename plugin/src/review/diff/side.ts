@@ -45,14 +45,14 @@ export class Side {
       model.symbols.filter(({kind}) => kind === 'field' || kind === 'enumerator'),
       ({file, name}) => `${file} ${splitName(name)[0]}`,
     );
-    this.graph = new Graph(model, this.symbols);
+    this.graph = new Graph(model, this.symbols, (piece) => this.dialectOf(piece).language.id);
     // To name a kernel, as `cudaFuncGetAttributes` does, is not to run it.
     for (const {from, to, reference} of model.calls)
       if (!reference || this.symbols.get(to)?.role !== 'kernel') append(this.callers, to, from);
     for (const {from, kernel} of model.launches) if (from) append(this.callers, kernel, from);
   }
 
-  dialectOf({file}: ModelSymbol): SideDialect {
+  dialectOf({file}: {file: string}): SideDialect {
     return dialectById(this.dialects.get(file) ?? 'cpp');
   }
 

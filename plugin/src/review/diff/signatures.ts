@@ -1,5 +1,6 @@
 import type {ModelParam, ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
+import type {Sides} from './launches.js';
 import type {SideDialect} from './side.js';
 
 /** A library's macro for it may have been expanded or not. */
@@ -68,5 +69,18 @@ export function isBreaking(
     !!before.aliases?.some((alias) => !after.aliases?.includes(alias)) ||
     !!after.params?.slice(before.params?.length).some((param) => !param.default) ||
     rest(before) !== rest(after)
+  );
+}
+
+/** Python's calls of `m.def("run", &run)` fail once `run` takes fewer parameters, or more with no `py::arg("n") = 1`. */
+export function breaksOp(before: ModelSymbol, after: ModelSymbol, {current}: Sides): boolean {
+  const more = (after.params?.length ?? 0) - (before.params?.length ?? 0);
+  const hasDefaults = (op: ModelSymbol): boolean =>
+    /("\)|"_a)\s*=/.test(
+      current.linesOf(current.graph.pieceOf(op) ?? {file: op.file, lines: [op.line, op.line]})?.join(' ') ?? '',
+    );
+  const ops = more === 0 || current.dialectOf(after).language.isDynamic ? [] : current.callersOf(after.id);
+  return ops.some(
+    (op) => op.op && !op.op.schema && !current.dialectOf(op).language.isDynamic && (more < 0 || !hasDefaults(op)),
   );
 }

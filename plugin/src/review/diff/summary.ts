@@ -99,6 +99,7 @@ function toItem(change: Change, addresses: Addresses): string {
     ...(what.includes('body') && !lines && subject.kind !== 'file'
       ? [`its code from line ${subject.line} on differs; a saved model has no text to show`]
       : []),
+    ...(lines?.length === 0 ? ['a branch or a loop around it differs'] : []),
     ...spellReach(
       'affects',
       affects.filter(({launch}) => !launch),
@@ -119,7 +120,7 @@ function toItem(change: Change, addresses: Addresses): string {
       : `- ${name}, ${labelOfPlace(subject)} in ${code(subject.file)}: ${what.map((kind) => KIND_LABELS[kind]).join(', ')}`;
   return [
     head,
-    ...(lines ? spellLines(lines) : []).map((line) => `  ${line}`),
+    ...(lines?.length ? spellLines(lines) : []).map((line) => `  ${line}`),
     ...facts.map((fact) => `  - ${fact}`),
   ].join('\n');
 }
