@@ -27,7 +27,8 @@ function toShortText({toText}: Explanation): string {
     text = toText({depth, needs: 12, isSummary: true});
     if (text.length <= LONGEST_ANSWER) return text;
   }
-  return `${text.slice(0, text.lastIndexOf('\n', LONGEST_ANSWER))}\n\nThe rest is left out. Give values, or ask about a callee.`;
+  const notice = '\n\nThe rest is left out. Give values, or ask about a callee.';
+  return text.slice(0, text.lastIndexOf('\n', LONGEST_ANSWER - notice.length)) + notice;
 }
 
 function describeResults({hits, total, hasMore, advice}: Results): string {

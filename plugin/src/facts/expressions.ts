@@ -84,7 +84,8 @@ export type Expr =
   | NameExpr
   | {op: 'local'; index: number}
   /** It is unsure if another build has another in its place. */
-  | {op: 'literal'; type: string; value?: number | string; isUnsure?: boolean}
+  /** A floating-point number is `real` and no `value`, since only whole numbers are folded. */
+  | {op: 'literal'; type: string; value?: number | string; real?: number; isUnsure?: boolean}
   /** `sizeof...(Rest)` counts a pack. */
   | {op: 'sizeof'; type: TypeRef; isCount?: boolean}
   | {op: 'member'; of: Expr; name: string; arrow?: boolean; args?: TypeRef[]}

@@ -27,6 +27,7 @@ import {takeItem} from './loops.js';
 import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
 import {argumentsOf, consume, operandOf} from './operands.js';
 import {enter, load, locateElement, noteRead, peek, recallField, temporary} from './places.js';
+import {requireKey} from './refusals.js';
 import {isNumberOnDevice, labelled, store} from './stores.js';
 import type {Walk} from './walk.js';
 
@@ -89,6 +90,12 @@ function operate(walk: Walk, operator: string, left: Value, evaluateRight: () =>
   const mayWrap =
     operator === '-' && walk.side !== 'constant' && !walk.language.isDynamic && (numberOf(result) ?? 0) < 0;
   return mayWrap ? soften(result) : result;
+}
+
+/** The `0.5f` of `threshold > 0.5f`, which a reader's value is compared with. */
+function boundOf({side}: Walk, {operator, right}: Expr & {op: 'binary'}): Value | undefined {
+  const isBound = side === 'host' && right.op === 'literal' && !right.isUnsure && /^([<>]=?|[=!]=)$/.test(operator);
+  return isBound && Number.isFinite(right.real) ? constant(right.real!) : undefined;
 }
 
 /** `name << "_f32"` adds to a string stream, and `std::cin >> n` sets its operand. */
@@ -171,7 +178,12 @@ export function evaluate(walk: Walk, expr: Expr): Value {
     case 'binary':
       if (!walk.language.isDynamic && walk.side === 'host' && (expr.operator === '<<' || expr.operator === '>>'))
         return shift(walk, expr);
-      return operate(walk, expr.operator, evaluate(walk, expr.left), () => evaluate(walk, expr.right));
+      return operate(
+        walk,
+        expr.operator,
+        evaluate(walk, expr.left),
+        () => boundOf(walk, expr) ?? evaluate(walk, expr.right),
+      );
     case 'assign':
       return assign(walk, expr);
     case 'choice':
@@ -228,6 +240,7 @@ function locateIndex(walk: Walk, {of, by}: Expr & {op: 'index'}): Value {
   const keys = by.map((key) => evaluate(walk, key));
   noteRead(walk, start);
   const held = walk.language.isDynamic ? peek(walk, start) : NOT_KNOWN;
+  if (of.op === 'name' && keys[0]) requireKey(walk, held, keys[0]);
   // `run = kernel[grid, block]`
   if (held.kind === 'function' || held.kind === 'handle')
     return temporary(

@@ -70,6 +70,10 @@ export class Flow implements Context {
     return this.named(name).some(({kind}) => kind === 'function');
   }
 
+  isExported(name: string): boolean {
+    return this.named(name).some(({isExternC}) => isExternC);
+  }
+
   isOverridden({name, owner, dialect}: Entity, resolver: Resolver): boolean {
     const isHeir = (type: Entity): boolean =>
       type !== owner && reachable([type], (own) => resolver.basesOf(own)).has(owner!);

@@ -1,5 +1,6 @@
 /** Which host functions may lead to the GPU. It goes by names, since what a name means is not known before its user is instantiated. */
 import type {Call} from '../facts/body.js';
+import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isGpuLibraryCall, namesKernelsInStrings} from '../libraries/host-names.js';
 import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {append, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
@@ -33,9 +34,17 @@ function touchesGpu({body, binds}: Entity): boolean {
   );
 }
 
+/** `template <int Bits> void gemm() { if (Bits == 8) cublasLtMatmul(...); ... }` */
+function choosesLibraryCall({templateParams, body}: Entity): boolean {
+  return (
+    !!templateParams?.some(({isType}) => !isType) &&
+    !!body?.calls.some(({callee}) => callee.op === 'name' && gpuLibraryOf(callee.name))
+  );
+}
+
 export class NameGraph {
   private readonly users = new Map<string, Entity[]>();
-  /** The kernels, and the templates that may lead to one through other templates. */
+  /** The kernels, and the templates that may lead to one or to a choice of library calls through other templates. */
   readonly leaders: Set<Entity>;
   /** All that may lead to a launch, or to a kernel's name. */
   readonly relevant: Set<Entity>;
@@ -50,7 +59,7 @@ export class NameGraph {
     const kernels = entities.filter((fn) => markedRoleOf(fn) === 'kernel');
     const onHost = (fn: Entity): Entity[] =>
       this.usersOf(fn).filter((user) => markedRoleOf(user) !== 'host-device' || touchesGpu(user));
-    this.leaders = reachable(kernels, (fn) => onHost(fn).filter(isGeneric));
+    this.leaders = reachable([...kernels, ...hosts.filter(choosesLibraryCall)], (fn) => onHost(fn).filter(isGeneric));
     this.relevant = reachable(
       [
         ...kernels,

@@ -1,6 +1,7 @@
 /** The places of variables, and what other names stand for. */
 import type {Expr, NameExpr} from '../facts/expressions.js';
 import {isReference} from '../facts/types.js';
+import {FORWARDS} from '../libraries/recognisers/ctypes.js';
 import {anyOf, mapOptions, optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import {isText} from '../meaning/fold.js';
@@ -154,6 +155,9 @@ export function classMemberOf(
     make({kind: 'function', overloads, self, outer: object.kind === 'record' ? object.type : undefined}),
   );
   if (methods.length > 0) return anyOf(methods);
+  // `def __getattr__(self, name): return getattr(self._lib, name)` stands in for a loaded library.
+  const mayBeForwarded = members.length === 0 && walk.language.isDynamic && walk.context.isExported(name);
+  if (mayBeForwarded && membersIn(walk, object, FORWARDS, site).length > 0) return outside(`${FORWARDS}.${name}`);
   // A class method's `cls.name` is its own class's, unless a subclass has another.
   const isOwnClass =
     object.kind === 'input' &&

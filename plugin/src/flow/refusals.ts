@@ -1,7 +1,8 @@
 /** What a function refuses: its `throw`s and its checks. */
 import type {Statement} from '../facts/body.js';
-import {isText, truthOf} from '../meaning/fold.js';
-import {constant, valuesIn, type Value} from '../meaning/values.js';
+import {binary, isText, truthOf} from '../meaning/fold.js';
+import {HAS, isField} from '../meaning/inputs.js';
+import {constant, listOf, operand, valuesIn, type Value} from '../meaning/values.js';
 import {decide} from '../meaning/when.js';
 import {jump} from './loops.js';
 import {detach} from './places.js';
@@ -56,4 +57,14 @@ export function raise(walk: Walk, {error, line}: Statement & {op: 'throw'}): voi
 export function check(walk: Walk, {test, text, message, line}: Statement & {op: 'check'}): void {
   const value = test && walk.evaluate(test);
   refuse(walk, line, {test: value, text, message: message && walk.evaluate(message), isStatic: !test});
+}
+
+/** `KERNELS[name]` raises for a name that the module's table lacks. */
+export function requireKey(walk: Walk, table: Value, key: Value): void {
+  const isClosed = table.kind === 'record' && !(table.form ?? table.rest ?? table.base ?? table.type);
+  if (!isClosed || !(table.has & HAS.callable) || !(key.has & HAS.input) || walk.catches > 0) return;
+  const steps = [...table.fields.keys()];
+  if (steps.some(isField)) return;
+  const keys = listOf(steps.map((step) => operand(constant(JSON.parse(step)[0]))));
+  refuse(walk, walk.line, {test: binary('in', key, keys), message: constant('KeyError')});
 }

@@ -41,6 +41,18 @@ function returnFrom(walk: Walk, written: Snippet | undefined): void {
   walk.state = copyOf(DEAD);
 }
 
+/** After `if (mode < 0) mode = pick();`, a test of `mode` is not one of what the caller gave. */
+function withPrimes({body, state, summary, outerFrames}: Walk, text: string): string {
+  const changed = (outerFrames.length > 0 ? [] : summary.inputs).flatMap((_, slot) =>
+    /^(choice|unknown|term)$/.test(state.locals[slot]?.value.kind ?? '') && body.locals[slot]?.isAssigned
+      ? body.locals[slot].name
+      : [],
+  );
+  return changed.length > 0
+    ? text.replace(/(?<![\w."'>])\w+/g, (word) => (changed.includes(word) ? `${word}′` : word))
+    : text;
+}
+
 function branch(walk: Walk, {test, text, yes, no, isStatic, spans}: Statement & {op: 'if'}): void {
   const value =
     isStatic && walk.side !== 'constant' ? walk.context.evaluate(test, walk.scope).value : walk.evaluate(test);
@@ -57,7 +69,7 @@ function branch(walk: Walk, {test, text, yes, no, isStatic, spans}: Statement & 
       execute(walk, holds ? yes : no);
       return NOT_KNOWN;
     },
-    text,
+    text && walk.side === 'host' ? withPrimes(walk, text) : text,
   );
   walk.doubt = doubt;
 }

@@ -106,12 +106,10 @@ function toOp(group: Registered[], callsOf: OpSearch['callsOf']): [Entity, Op] {
 /** A decorator may make an op of a Python function. */
 function decoratedOps({units}: Sources): [Entity, Op][] {
   return entitiesOf(units).flatMap((fn) =>
-    (fn.kind === 'function' ? (fn.outer?.calls ?? []) : []).flatMap(({callee, args: [first]}) =>
+    (fn.kind === 'function' ? (fn.outer?.calls ?? []) : []).flatMap(({callee, args}) =>
       BINDINGS.flatMap((binding): [Entity, Op][] => {
-        const name =
-          callee.op === 'name' && first?.op === 'literal'
-            ? binding.decorates?.(callee.name, `${first.value}`)
-            : undefined;
+        const literals = args.map((arg) => (arg.op === 'literal' ? `${arg.value}` : ''));
+        const name = callee.op === 'name' ? binding.decorates?.(callee.name, literals) : undefined;
         return name ? [[fn, {...name, binding, implementations: []}]] : [];
       }),
     ),

@@ -70,6 +70,8 @@ export type Plan = Readonly<{
   isInstance?: boolean;
   /** It is a template or a nested function, so a caller's tree has its steps and not its name. */
   isMachinery?: boolean;
+  /** It only calls each instance of its template, so it adds no way to a kernel. */
+  isChoiceOfInstances?: boolean;
   isPython?: boolean;
   /** Set for the forward pass of an autograd function: what it leaves in `ctx` for the backward pass. */
   saves?: Record<string, Term>;

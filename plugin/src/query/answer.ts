@@ -63,10 +63,11 @@ export function toAnswer({index, book}: Questions, symbol: RefSymbol, {runs, ref
         },
       ];
     }),
-    refusals: refusals.map(({context, causes, message, isCertain, at}) => ({
+    refusals: refusals.map(({context, causes, message, isCertain, isBackward, at}) => ({
       message,
       when: spellCondition([...context, ...causes]),
       certain: isCertain,
+      backward: isBackward,
       at: nameOfPlace(book, at).text,
     })),
     incomplete: unique(

@@ -4,7 +4,7 @@ import {allTerms, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model
 import type {Given} from './given.js';
 import {compare, connect, flag, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {spell, spellText} from './spelling.js';
-import {normalise, sourceOf} from './tensors.js';
+import {isSurelyTrue, normalise, sourceOf} from './tensors.js';
 
 /** One call of a plan. */
 export interface Activation {
@@ -20,6 +20,9 @@ export interface Activation {
 /** A term that grows through many calls is of no use to a reader. */
 const LARGEST = 200;
 const LONGEST_SPELLING = 60;
+
+/** `64 < n` is `n > 64`. */
+const MIRRORED: Record<string, string> = {'==': '==', '!=': '!=', '<': '>', '>': '<', '<=': '>=', '>=': '<='};
 
 type Choice = Term & {kind: 'choice'};
 
@@ -93,8 +96,8 @@ function operate(operator: string, operands: Term[]): Term {
       ? true
       : left.kind === 'operation' && isComparison(left.operator);
   if (isTest && operator === '==' && y !== undefined) return y === 1 ? left : y === 0 ? not(left) : flag(false);
-  const isBackwards = isLiteral(left) && !isLiteral(right) && (operator === '==' || operator === '!=');
-  return {kind: 'operation', operator, operands: isBackwards ? [right, left] : operands};
+  const mirrored = isLiteral(left) && !isLiteral(right) ? MIRRORED[operator] : undefined;
+  return {kind: 'operation', operator: mirrored ?? operator, operands: mirrored ? [right, left] : operands};
 }
 
 function partOf(of: Term, name: string, given: Given): Term {
@@ -144,6 +147,7 @@ function compute(term: Term, at: Activation): Term {
     case 'part':
       return partOf(inner(term.of), term.name, at.given);
     case 'call': {
+      if (isSurelyTrue(term)) return flag(true);
       const args = term.args.map(inner);
       const call = {kind: 'call' as const, name: term.name, args};
       return term.of ? mapOptions(inner(term.of), (of) => callOf({...call, of}, at)) : callOf(call, at);

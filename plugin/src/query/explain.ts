@@ -71,10 +71,11 @@ function toItems(lines: RunLine[], seen: Set<string>, depth: number): Item[] {
   });
 }
 
-function toNeedItem({test, when: condition, isPartial, message, isCertain, at}: Need): Item {
+function toNeedItem({test, when: condition, isPartial, message, isCertain, isBackward, at}: Need): Item {
   const said = message ? [text(`${test ? ': ' : ''}"${message}"`)] : test ? [] : [text('a check')];
   return {
     words: [
+      ...(isBackward ? [text('backward: ')] : []),
       ...(isCertain ? [text('Refused: ')] : []),
       ...(test ? [inlineCode(test)] : []),
       ...said,
@@ -237,7 +238,9 @@ export function explain(
     ...(brevity.isSummary ? body.slice(0, 1) : body),
     ...list(describeFacts(symbol, questions, brevity)),
     ...section('Runs', toItems(lines, new Set(), brevity.depth)),
-    ...(isHost && lines.length === 0 ? [paragraph(text('It was not seen to run anything on the GPU.'))] : []),
+    ...(isHost && lines.length === 0 && !needs[0]?.isCertain
+      ? [paragraph(text('It was not seen to run anything on the GPU.'))]
+      : []),
     ...section('Needs', [
       ...needs.slice(0, brevity.needs).map(toNeedItem),
       ...(hidden > 0 ? [{words: [text(`${hidden} more, deeper in its callees`)]}] : []),

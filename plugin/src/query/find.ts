@@ -20,6 +20,8 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
     ({kind}) => kind === 'class',
   );
   if (found.length === 1) return found[0]!;
+  const exact = found.find(({id}) => id === written);
+  if (exact && found.some(({qualified}) => qualified !== exact.qualified)) return exact;
   const spell = (symbol: RefSymbol): string => {
     const {path, symbols} = index.fileOf(symbol);
     const isOverloaded = index

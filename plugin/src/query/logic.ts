@@ -36,6 +36,13 @@ export function truthOf(term: Term): boolean | undefined {
 export function areEqual(a: Term, b: Term): boolean | undefined {
   const [x, y] = [numberOf(a), numberOf(b)];
   if (x !== undefined && y !== undefined) return x === y;
+  // A reader's `LION` may well be the name of the number 5.
+  if (
+    (x ?? y) !== undefined &&
+    [a, b].some((one) => one.kind === 'constant' && one.isGiven && typeof one.value === 'string') &&
+    a.kind === b.kind
+  )
+    return undefined;
   // A null pointer equals 0 in C++, and `None` does not in Python.
   if (a.kind === 'constant' && b.kind === 'constant')
     return (a.value ?? 0) === (b.value ?? 0) && a.value !== b.value && !a.isNone && !b.isNone
@@ -185,6 +192,10 @@ export function connect(operator: '&&' | '||', tests: Term[]): Term {
   const parts = tests.flatMap((test) => partsOf(test, operator));
   if (parts.some((part) => truthOf(part) === decisive)) return flag(decisive);
   let open = parts.filter((part) => truthOf(part) === undefined);
+  // `n != 1 and n != 2 and … and n == 30` is its last test.
+  const equality =
+    !decisive && open.length > MOST_COMPARED && open.findLast((test) => comparisonIn(test)?.operator === '==');
+  if (equality) open = open.filter((test) => test === equality || !implies(equality, test));
   if (open.length > 1 && open.length <= MOST_COMPARED) {
     // `a or b` is the opposite of `not a and not b`.
     const all = decisive ? open.map(not) : open;

@@ -14,6 +14,7 @@ export interface Need {
   isPartial?: boolean;
   message?: string;
   isCertain?: boolean;
+  isBackward?: boolean;
   at: Named;
 }
 
@@ -37,6 +38,7 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
       isPartial: isPartial || undefined,
       message,
       isCertain: isCertain || undefined,
+      isBackward: same.every((one) => one.isBackward) || undefined,
       at: nameOfPlace(book, at),
     };
   });

@@ -1,8 +1,9 @@
 /** A trace as a reader is shown it: a short tree of lines, the same on a page and in a terminal. */
 import {unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
+import type {Term} from '../model/plans.js';
 import {nameOfPlace, seenOf, type Book, type Named, type Seen} from './book.js';
-import {spellCondition} from './logic.js';
+import {connect, spellCondition} from './logic.js';
 import {toNeeds, type Need} from './needs.js';
 import {findOpenTerms, type OpenTerm} from './open-terms.js';
 import {leavesOf, type Run, type Trace} from './trace.js';
@@ -49,6 +50,15 @@ function launchesOnce(runs: Run[], kernel: number): boolean {
   return only.kind === 'launch' && only.kernel === kernel;
 }
 
+/** The tests of a ladder such as `if (n == 32) ... else if (n == 64) ...`, if it runs nothing for any other value. */
+function openLadderOf({cases}: Run & {kind: 'branch'}): Term[] | undefined {
+  const tests = cases.map(({when, isOtherwise, runs: [only, other]}) => {
+    if (isOtherwise) return only?.kind === 'branch' && !other ? openLadderOf(only) : undefined;
+    return only && when?.kind === 'operation' && /^(==|in|\|\|)$/.test(when.operator) ? [when] : undefined;
+  });
+  return tests.every((own) => own !== undefined) ? tests.flat() : undefined;
+}
+
 const isStep = ({kind}: RunLine): boolean => kind === 'kernel' || kind === 'library' || kind === 'call';
 
 function both(outer: string, inner: string | undefined): string {
@@ -79,8 +89,10 @@ class Outliner {
     if (count < 2) return undefined;
     const choices = findChoices(rows);
     const [threads, otherThreads] = unique(launches.map((launch) => launch.threads));
+    const ladder = openLadderOf(branch);
     return {
       kind: 'kernel',
+      when: ladder && spellCondition([connect('||', ladder)]),
       ...this.nameOf(first.kernel),
       seen: launches.some((one) => seenOf(this.book, one.kernel, one.arguments))
         ? seenOf(this.book, first.kernel)

@@ -95,7 +95,10 @@ export class Questions {
   private findWays(): Map<RefSymbol, Way[]> {
     const {book, index} = this;
     const ways = new Map<RefSymbol, Way[]>();
-    const launchers = index.symbols.filter((symbol) => symbol.role !== 'kernel' && this.hasOwnPlan(symbol));
+    const launchers = index.symbols.filter(
+      (symbol) =>
+        symbol.role !== 'kernel' && this.hasOwnPlan(symbol) && !book.data.plans[symbol.plan!]!.isChoiceOfInstances,
+    );
     const isHeavy = ({plan}: RefSymbol): boolean => book.weightOf(plan!) > HEAVIEST_LAUNCHER;
     for (const from of launchers.filter((symbol) => !isHeavy(symbol)))
       for (const {run, when} of leavesOf(trace(book, from.plan!, new Given({}), {...WHOLE, isLocal: true}).runs))

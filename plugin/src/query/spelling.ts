@@ -46,6 +46,10 @@ function spellOperation(term: Term & {kind: 'operation'}): string {
   return operands.map((part, i) => spellWithin(part, inner(i))).join(` ${sign} `);
 }
 
+function spellList(items: Term[]): string {
+  return `(${items.map(spell).join(', ')}${items.length === 1 ? ',' : ''})`;
+}
+
 export function spell(term: Term): string {
   return term.label || (term.kind === 'operation' ? spellOnce(term) : spellAfresh(term));
 }
@@ -71,7 +75,7 @@ function spellAfresh(term: Term): string {
     case 'choice':
       return term.options.map(({when, value}) => `${spell(value)}${when ? ` when ${spell(when)}` : ''}`).join(', ');
     case 'record':
-      return term.isList ? `(${Object.values(term.fields).map(spell).join(', ')})` : '{…}';
+      return term.isList ? spellList(Object.values(term.fields)) : '{…}';
     case 'unknown':
       return '…';
   }

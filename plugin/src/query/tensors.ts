@@ -44,6 +44,13 @@ export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undef
   return /^(contiguous|detach|clone|value)$/.test(name) ? of : undefined;
 }
 
+/** `x.contiguous().is_contiguous()` */
+export function isSurelyTrue({of, name, args}: Term & {kind: 'call'}): boolean {
+  return (
+    name === 'is_contiguous' && of?.kind === 'call' && of.name === 'contiguous' && args.length + of.args.length === 0
+  );
+}
+
 /** The same for a term that a reader has typed. */
 export function normaliseText(text: string): string {
   return text

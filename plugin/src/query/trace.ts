@@ -22,6 +22,7 @@ export interface Refusal {
   causes: Term[];
   message?: string;
   isCertain: boolean;
+  isBackward?: boolean;
   at: Place;
   /** How many calls deep it lies. */
   depth: number;
@@ -53,6 +54,7 @@ interface Frame extends Activation {
   depth: number;
   /** Autograd records nothing here, so a call adds no backward pass. */
   isUnrecorded?: boolean;
+  isBackward?: boolean;
   /** The `ctx` of the forward pass that it has just called. */
   saved?: Term;
 }
@@ -190,6 +192,7 @@ class Tracer {
       message: message && evaluateMessage(message, frame).trim(),
       isCertain: isEnd && around.tests.length === 0 && !around.isUnsure && !around.isTried,
       at,
+      isBackward: frame.isBackward,
       depth: frame.depth,
     });
     return !isEnd;
@@ -226,6 +229,7 @@ class Tracer {
       fills,
       depth: frame.depth + 1,
       isUnrecorded: frame.isUnrecorded || !!saves || isBackward,
+      isBackward: frame.isBackward ?? isBackward,
     };
     if (saves)
       frame.saved = evaluate(

@@ -9,6 +9,7 @@ import {
   type Request,
   type Summary,
 } from '../flow/summary.js';
+import {OFF_GPU} from '../libraries/recognisers/torch-library.js';
 import type {Program} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
 import {keywordIn, type Arguments, type Value} from '../meaning/values.js';
@@ -22,9 +23,6 @@ export interface Callee {
   isBackward?: boolean;
 }
 
-/** The dispatch keys whose implementations a tensor on a GPU never reaches. */
-const OFF_GPU = /CPU|Meta|Fake|MPS|XLA|Autocast/;
-
 /** A binding may spread one parameter over several arguments, and then their positions say nothing. */
 function bind({params = []}: Entity, given: Arguments | undefined): Callee['args'] {
   if (!given || given.args.length > params.length) return [];
@@ -37,6 +35,8 @@ function countOf(given: Arguments | undefined): number | undefined {
 
 export class Callees {
   private readonly written: Map<Entity, Summary[]>;
+  /** By their templates. */
+  readonly instances: Map<Entity, Summary[]>;
   private readonly ownEvents = new Map<Entity, FlowEvent[]>();
   private readonly untraced: Map<Entity, {call: Call}[]>;
   private readonly running: Set<Summary>;
@@ -46,6 +46,10 @@ export class Callees {
     const {summaries, owners} = program.host;
     this.written = groupBy(
       summaries.filter(({scope}) => scope.bindings.size === 0),
+      ({scope}) => scope.fn,
+    );
+    this.instances = groupBy(
+      summaries.filter(({scope}) => scope.bindings.size > 0),
       ({scope}) => scope.fn,
     );
     this.untraced = groupBy(

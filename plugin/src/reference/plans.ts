@@ -12,6 +12,7 @@ import {
   type Site,
   type Summary,
 } from '../flow/summary.js';
+import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {templateArgumentsOf} from '../link/instances.js';
 import {toLaunch} from '../link/launches.js';
 import type {Program} from '../link/program.js';
@@ -19,10 +20,10 @@ import {isGeneric, type Entity} from '../meaning/entity.js';
 import {isField} from '../meaning/inputs.js';
 import type {Value} from '../meaning/values.js';
 import {memoize} from '../model/collections.js';
-import {allSteps, allTerms, termsOf, type Place, type Plan, type Step, type Term} from '../model/plans.js';
+import {allSteps, allTerms, termsOf, type Case, type Place, type Plan, type Step, type Term} from '../model/plans.js';
 import {Callees, type Callee} from './callees.js';
 import {nest, type Placed} from './nesting.js';
-import {conditionOf, toTerm, toTest} from './terms.js';
+import {conditionOf, toInstanceTest, toTerm, toTest} from './terms.js';
 
 /** `if (status != cudaSuccess) exit(1);` handles an error, and asks nothing of a caller. */
 const STATUS = /^(cuda|hip|nccl)Success$|_SUCCESS$|_status_success$/;
@@ -75,7 +76,24 @@ export class Plans {
       return steps.length > 0 ? this.all.push({symbol: this.freezing.keyOf(fn), steps}) - 1 : undefined;
     }
     const [summary, rival] = this.callees.summariesOf(fn);
-    return summary && !rival && this.callees.runs(summary) ? this.keyOf(summary) : undefined;
+    if (!summary) return this.ofInstances(fn);
+    return !rival && this.callees.runs(summary) ? this.keyOf(summary) : undefined;
+  }
+
+  /** A template in a source file has only the instances that the project makes, so its plan is a choice of those. */
+  private ofInstances(fn: Entity): number | undefined {
+    const args = (fn.params ?? []).map(({name}, position): Term => ({kind: 'param', position, name}));
+    const at = {file: fn.unit.index, line: fn.line};
+    const cases = (this.callees.instances.get(fn) ?? [])
+      .filter((summary) => this.callees.runs(summary))
+      .map((summary): Case => ({
+        when: toInstanceTest(summary.scope),
+        steps: [{kind: 'call', plan: this.keyOf(summary), args, at}],
+      }));
+    const steps: Step[] = [{kind: 'branch', cases}];
+    return cases.length > 0
+      ? this.all.push({symbol: this.freezing.keyOf(fn), runs: true, isChoiceOfInstances: true, steps}) - 1
+      : undefined;
   }
 
   private keyOf(summary: Summary): number {
@@ -157,8 +175,13 @@ export class Plans {
         const isLaunch = kernel && this.callees.isUntraced(kernel, site.call);
         return isLaunch ? [{kind: 'launch', kernel: keyOf(kernel), at: placeOf(site)}] : [];
       }
-      case 'library':
-        return [{kind: 'library', name: event.name, library: event.library, at: placeOf(event.site)}];
+      case 'library': {
+        const stepsOf = (name: string, library: string): Step[] => [
+          {kind: 'library', name, library, at: placeOf(event.site)},
+        ];
+        const cases = event.site.call.libraryCalls?.map((name) => ({steps: stepsOf(name, gpuLibraryOf(name)!)}));
+        return cases ? [{kind: 'branch', cases}] : stepsOf(event.name, event.library);
+      }
       case 'request': {
         const {request, site} = event;
         const name = isLaunchRequest(request) ? request.callee.text || 'a kernel' : undefined;

@@ -1,7 +1,9 @@
 /** The evaluator's values and conditions as plain terms. */
 import {turnsSince, type Path} from '../flow/paths.js';
+import {templateArgumentsOf} from '../link/instances.js';
 import {DRIFT} from '../meaning/choices.js';
 import {isField, STEP, type Input} from '../meaning/inputs.js';
+import type {Scope} from '../meaning/scope.js';
 import {NOT_KNOWN, TRUE, type Made, type Value} from '../meaning/values.js';
 import {since} from '../meaning/when.js';
 import {shortNameOf} from '../model/ids.js';
@@ -86,6 +88,16 @@ export function toTest(value: Value, text: string | undefined): Term {
 
 const operation = (operator: string, operands: Term[]): Term =>
   operands.length === 1 && operator !== '!' ? operands[0]! : {kind: 'operation', operator, operands};
+
+/** `T == float && Width == 64` */
+export function toInstanceTest(scope: Scope): Term | undefined {
+  const names = scope.resolver.argumentsOf(scope.fn, scope.bindings).map(([name]) => name);
+  const tests = templateArgumentsOf(scope).flatMap(({text, value, isOpen}, i) => {
+    const own: Term = `${value}` === text ? {kind: 'constant', value: value!} : {kind: 'symbol', name: text, value};
+    return isOpen || !names[i] ? [] : operation('==', [{kind: 'unknown', label: names[i]}, own]);
+  });
+  return tests.length > 0 ? operation('&&', tests) : undefined;
+}
 
 /** When a turn of a path is taken. Undefined if that is not known. */
 export function conditionOf(turn: NonNullable<Path>): Term | undefined {

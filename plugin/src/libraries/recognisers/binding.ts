@@ -13,12 +13,12 @@ export interface OpName {
   home?: string;
   /** Its submodules and its class, and last its own name. */
   path: string[];
+  /** The dispatch key or the device that it is registered for. */
+  key?: string;
 }
 
 /** One call that registers an op, or an implementation of one. */
 export interface Registration extends OpName {
-  /** The dispatch key. */
-  key?: string;
   /** The name after the dot in `dim.out`, or `default`. Absent where overloads have no names. */
   overload?: string;
   schema?: string;
@@ -48,8 +48,8 @@ export interface Binding {
   spell(op: OpName): string;
   /** What a dotted name in Python means. Undefined if it is no name of this library's kind. */
   find(path: string[], search: OpSearch): Entity[] | undefined;
-  /** The op that a decorator with this name and first argument makes of a Python function. */
-  decorates?(decorator: string, argument: string): Omit<OpName, 'binding'> | undefined;
+  /** The op that a decorator with this name and these literal arguments makes of a Python function. */
+  decorates?(decorator: string, args: string[]): Omit<OpName, 'binding'> | undefined;
 }
 
 /** The block that a variable such as `m` stems from, through submodules, classes and chains of calls, with the names on the way. */

@@ -1,6 +1,7 @@
 import {binary, format, isText, join, textOf} from '../../meaning/fold.js';
 import {PYTHON} from '../../meaning/language-traits.js';
-import {constant, type Operand, type Value} from '../../meaning/values.js';
+import {constant, NOT_KNOWN, type Operand, type Value} from '../../meaning/values.js';
+import {shortNameOf} from '../../model/ids.js';
 import type {Recogniser, Rule} from './recogniser.js';
 
 const COMPARISONS: Record<string, string> = {EQ: '==', NE: '!=', LT: '<', LE: '<=', GT: '>', GE: '>='};
@@ -32,6 +33,15 @@ const comparing: Rule = ({name, args: [left, right]}) => {
   return right && {refuses: {test: {value: binary(operator, left!.value, right.value), text}}};
 };
 
+/** `at::checkAllSameType("dim", {a, b})`, whose first argument only names the caller. */
+const checkingTensors: Rule = ({name, args, isInProject}) => {
+  const text = `${shortNameOf(name)}(${args
+    .slice(1)
+    .map((arg) => arg.text)
+    .join(', ')})`;
+  return isInProject ? undefined : {refuses: {test: {value: NOT_KNOWN, text}}};
+};
+
 const failing: Rule = ({args, isInProject}) => (isInProject ? undefined : {refuses: {message: messageOf(args)}});
 
 /** `LIB_ABORT("no kernel")` is a macro from outside the folder. `CHECK_FATAL(n > 0, "empty")` may let the call go on. */
@@ -48,6 +58,10 @@ export const checks: Recogniser = {
       requiring,
     ],
     [/^(TORCH_|TVM_FFI_)?I?CHECK_(EQ|NE|LT|LE|GT|GE)$/, comparing],
+    [
+      /^at::check(All)?(Same\w+|Dim(Range)?|Contiguous|Size|Numel|ScalarTypes?|Defined|DeviceType|Layout)$/,
+      checkingTensors,
+    ],
     [/^(TVM_FFI_)?ICHECK$/, requiring],
     [
       /^(AT_ERROR|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,

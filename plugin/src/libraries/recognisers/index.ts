@@ -32,7 +32,7 @@ import {standardPython} from './standard-python.js';
 import {syclQueue} from './sycl.js';
 import {thrust} from './thrust.js';
 import {tilelangGrid} from './tilelang.js';
-import {torchLibrary} from './torch-library.js';
+import {pythonTorchLibrary, torchLibrary} from './torch-library.js';
 import {tritonWrappers} from './triton.js';
 import {tvmFfi} from './tvm-ffi.js';
 import {warpLaunch} from './warp.js';
@@ -72,6 +72,7 @@ export const RECOGNISERS: Recogniser[] = [
   pythonAutograd,
   checks,
   pythonChecks,
+  pythonTorchLibrary,
   ctypes,
   pybind,
   tvmFfi,

@@ -1,10 +1,15 @@
 import {textOf} from '../../meaning/fold.js';
+import {PYTHON} from '../../meaning/language-traits.js';
+import {prefer} from '../../model/collections.js';
 import {homeOf, nearestTo, registryOf, type Binding} from './binding.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 // Read against PyTorch's `library.h` at 021dc49.
 
 const LIBRARY = /^(STABLE_)?TORCH_LIBRARY(_FRAGMENT|_IMPL)?$/;
+
+/** The dispatch keys and devices whose implementations a tensor on a GPU never reaches. */
+export const OFF_GPU = /CPU|Meta|Fake|MPS|XLA|Autocast/i;
 
 const binding: Binding = {
   blocks: [
@@ -18,19 +23,22 @@ const binding: Binding = {
     if (torch !== 'torch' || (kind !== 'ops' && kind !== 'classes') || rest.length === 0) return undefined;
     const wanted = kind === 'ops' ? rest.slice(0, 1) : rest;
     const ops = search.opsNamed(wanted.at(-1)!).filter(({op}) => `${op.path}` === `${wanted}`);
-    const exact = ops.find(({op}) => op.home === namespace);
-    return exact
-      ? [exact.entity]
+    const exact = prefer(
+      ops.filter(({op}) => op.home === namespace),
+      ({op}) => !OFF_GPU.test(op.key ?? ''),
+    );
+    return exact.length > 0
+      ? exact.map(({entity}) => entity)
       : nearestTo(
           search.from,
           ops.flatMap(({op, entity}) => (op.home || namespace === 'aten' ? [] : entity)),
         );
   },
   // `@torch.library.custom_op("photo::dim")`, or a project's own decorator around it. `register_fake` and its kin only describe an op.
-  decorates(decorator, argument) {
+  decorates(decorator, [argument = '', key]) {
     const [, home, name] = /^(\w+)::(\w+)$/.exec(argument) ?? [];
     return name && /(op|impl|kernel)$/.test(decorator) && !/fake|abstract/.test(decorator)
-      ? {home, path: [name]}
+      ? {home, path: [name], key}
       : undefined;
   },
 };
@@ -79,4 +87,19 @@ export const torchLibrary: Recogniser = {
     [/[.:](def(_static)?|impl)$/, register],
     [/[.:]op$/, registerOperator],
   ],
+};
+
+/** `register_kernel("photo::dim", "cuda", dim)`, or with `(dim)` after it. */
+function registerFromPython({callee, args}: LibraryCall): Outcome | undefined {
+  const [op, key, fn] = callee.kind === 'made' ? [...callee.args, ...args] : args;
+  const [, home, name] = /^(\w+)::(\w+)$/.exec(textOf(op?.value) ?? '') ?? [];
+  return name && fn?.value.kind === 'function'
+    ? {registers: {binding, home, path: [name], key: textOf(key!.value), implementation: [fn.value]}}
+    : undefined;
+}
+
+export const pythonTorchLibrary: Recogniser = {
+  id: 'python-torch-library',
+  language: PYTHON,
+  calls: [[/^torch\.library\.(register_kernel|impl)$/, registerFromPython]],
 };

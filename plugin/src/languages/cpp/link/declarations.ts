@@ -67,8 +67,10 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
   matches = prefer(matches, (other) => passingOf(other) === passingOf(declaration));
   const local = matches.filter((other) => other.unit === unit);
   if (local.length > 0) return local;
-  // Many programs in one tree define the same names, so the nearest wins, for each toolchain.
-  return [...groupBy(matches, ({dialect}) => dialect.toolchain).values()].flatMap((group) =>
+  // Many programs in one tree define the same names, so the nearest wins, for each back end.
+  const backEndOf = ({dialect}: Entity): unknown =>
+    matches.some((one) => one.dialect.isHost) ? dialect.toolchain : dialect;
+  return [...groupBy(matches, backEndOf).values()].flatMap((group) =>
     highest(prefer(group, isRelated), (other) => sharedFolders(other.unit.path, unit.path)),
   );
 }

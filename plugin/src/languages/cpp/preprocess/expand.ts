@@ -167,8 +167,8 @@ export class Expander {
     active: string[],
     depth: number,
   ): {substituted: Token[]; expandedArgs: Token[][]} {
-    const {params = [], body, isUnsure, hasRivalLaunch} = macro;
-    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure, hasRivalLaunch};
+    const {params = [], body, isUnsure, hasRivalLaunch, libraryCalls} = macro;
+    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure, hasRivalLaunch, libraryCalls};
     const expanded: (Token[] | undefined)[] = [];
     const output: Token[] = [];
     let previousIsEmpty = false;

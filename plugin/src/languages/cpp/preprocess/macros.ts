@@ -9,6 +9,7 @@ import {
   unique,
   uniqueBy,
 } from '../../../model/collections.js';
+import {gpuLibraryOf} from '../../../libraries/gpu-calls.js';
 import {DIALECTS} from '../../../libraries/index.js';
 import {RECOGNISERS} from '../../../libraries/recognisers/index.js';
 import {lex, type Directive} from './lexer.js';
@@ -25,6 +26,8 @@ export interface Macro {
   /** Another definition may be the one in force. */
   isUnsure?: boolean;
   hasRivalLaunch?: boolean;
+  /** Each of its definitions names a call of a GPU library: cuBLAS's in one build, and hipBLAS's in another. */
+  libraryCalls?: string[];
   isOfLibrary?: boolean;
 }
 
@@ -99,13 +102,13 @@ export function isReserved(name: string): boolean {
   return RESERVED_WORDS.has(name) || RESERVED_PATTERNS.some((pattern) => pattern.test(name));
 }
 
-/** Of rival definitions, the one that a GPU compiler would see is the one to document. */
 /** `kernel<<<__blocks, __threads>>>()` rests on what one form of another macro declares, which may not be the form that is read. */
 function launchesByLocals({body, params = []}: Macro): boolean {
   const grid = body[body.findIndex(({text}) => text === '<<<') + 1];
   return body.some(({text}) => text === '<<<') && !!grid?.text.startsWith('_') && !params.includes(grid.text);
 }
 
+/** Of rival definitions, the one that a GPU compiler would see is the one to document. */
 function gpuWeight({body}: Macro): number {
   return (
     body.filter(({text}) => GPU_WORDS.has(text) || text === '<<<' || text === 'namespace').length * 2 +
@@ -220,7 +223,8 @@ export class MacroScope {
     const hasRivalLaunch = rivals.some(
       ({body}) => body.some(({text}) => text === '<<<') && !spell(chosen.body).includes(spell(body)),
     );
-    return {...chosen, isUnsure: true, hasRivalLaunch};
+    const names = rivals.map(({body}) => spell(body));
+    return {...chosen, isUnsure: true, hasRivalLaunch, libraryCalls: names.every(gpuLibraryOf) ? names : undefined};
   }
 
   /** A project's `#define KOKKOS_LAMBDA [=]` is for builds without the library, and the library's own is the one to document. */

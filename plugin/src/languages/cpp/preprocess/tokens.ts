@@ -19,6 +19,8 @@ export interface Origin {
   readonly isUnsure?: boolean;
   /** That other definition has a launch that this one lacks. */
   readonly hasRivalLaunch?: boolean;
+  /** What each definition of its macro names. */
+  readonly libraryCalls?: string[];
   /** Names a macro inside that macro's own expansion, so it is never expanded. */
   readonly isFinal?: boolean;
   /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */

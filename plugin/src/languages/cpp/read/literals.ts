@@ -47,7 +47,7 @@ export const toLiteral = memoize((text: string): Expr => {
   if (text.endsWith("'")) return {op: 'literal', type: 'char'};
   const digits = text.replaceAll("'", '').toLowerCase();
   if (!digits.startsWith('0x') && /[.e]/.test(digits))
-    return {op: 'literal', type: digits.endsWith('f') ? 'float' : 'double'};
+    return {op: 'literal', type: digits.endsWith('f') ? 'float' : 'double', real: parseFloat(digits)};
   const [, number = '', suffix = ''] = /^(.*?)([ul]*)$/.exec(digits)!;
   const value = /^0\d/.test(number) ? parseInt(number, 8) : Number(number);
   const size = suffix.includes('ll') ? 'long long' : suffix.includes('l') ? 'long' : 'int';

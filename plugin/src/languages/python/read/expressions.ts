@@ -84,7 +84,7 @@ export class PythonExpressionReader {
       case 'integer':
         return {op: 'literal', type: 'int', value: Number(node.text.replaceAll('_', '')) || 0};
       case 'float':
-        return {op: 'literal', type: 'float'};
+        return {op: 'literal', type: 'float', real: parseFloat(node.text.replaceAll('_', ''))};
       case 'true':
       case 'false':
         return {op: 'literal', type: 'bool', value: node.type === 'true' ? 1 : 0};

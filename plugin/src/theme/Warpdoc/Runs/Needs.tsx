@@ -1,4 +1,5 @@
 import type {ReactNode} from 'react';
+import Badge from '@theme/Warpdoc/Badge';
 import Link from '@theme/Warpdoc/Link';
 import type {Need} from 'docusaurus-plugin-warpdoc/client';
 
@@ -10,8 +11,9 @@ export interface Props {
 export default function Needs({needs}: Props): ReactNode {
   return (
     <ul className="wd-plain wd-needs">
-      {needs.map(({test, when, isPartial, message, isCertain, at}, i) => (
+      {needs.map(({test, when, isPartial, message, isCertain, isBackward, at}, i) => (
         <li key={i} data-refused={isCertain}>
+          {isBackward && <Badge kind="backward" />}
           {isCertain && <b>Refused: </b>}
           {test && <code>{test}</code>}
           {message ? <q>{message}</q> : !test && 'A check'}

@@ -1,0 +1,114 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+
+const KERNELS = '__global__ void a() {}\n__global__ void b() {}\n';
+const EXPORTED = {'k.cu': `${KERNELS}extern "C" void crun() { a<<<1, 1>>>(); }`};
+const TRITON = 'import torch, triton\n@triton.jit\ndef up(x): pass\n@triton.jit\ndef down(x): pass\n';
+
+const explain = async (files, given) => (await askerOf(files))('run', given);
+
+describe('a Python call reaches its kernel', () => {
+  const WRAPPER = `import ctypes
+class Native:
+    def __init__(self, lib): self._lib = lib
+    def __getattr__(self, name): return getattr(self._lib, name)
+lib = Native(ctypes.CDLL("k.so"))
+`;
+
+  test.each(['lib.crun()', 'fn = lib.crun; fn()'])('through a class that wraps a loaded library: %s', async (call) => {
+    const files = {...EXPORTED, 'ext.py': WRAPPER, 'api.py': `from ext import lib\ndef run():\n    ${call}\n`};
+    expect((await explain(files)).runs).toEqual(['a']);
+  });
+
+  test.each([
+    ['a decorator', '@torch.library.register_kernel("ns::op", "cuda")\ndef on_gpu(x): up[(1,)](x)'],
+    ['a call', 'def on_gpu(x): up[(1,)](x)\ntorch.library.register_kernel("ns::op", "cuda")(on_gpu)'],
+  ])('through an op that %s registers for the GPU, beside one for the CPU', async (_, registration) => {
+    const files = {
+      'api.py': 'import torch\ndef run(x): torch.ops.ns.op.default(x)\n',
+      'cpu.py': 'import torch\n@torch.library.register_kernel("ns::op", "cpu")\ndef on_cpu(x): return x\n',
+      'gpu.py': `${TRITON}${registration}\n`,
+    };
+    expect((await explain(files)).runs).toEqual(['up']);
+  });
+
+  test('past a loop that walks a tree of unknown objects', async () => {
+    const step = '        if node.a: node = node.parent\n        if node.b: node = node.children[0].next()\n';
+    const code = `${TRITON}def run(x):\n    node = make(up)\n    while node:\n${step.repeat(8)}    down[(1,)](x)\n`;
+    expect((await explain({'a.py': code})).runs).toContain('down');
+  });
+});
+
+test('a prototype stands for the definition of each back end, whether or not that includes it', async () => {
+  const {json} = await explain({
+    'f.h': 'void f();',
+    'f.cu': `${KERNELS}void f() { a<<<1, 1>>>(); }`,
+    'g.cpp': '#include <sycl/sycl.hpp>\n#include "f.h"\nvoid f() { sycl::queue q; q.single_task([=] {}); }',
+    'run.cpp': '#include "f.h"\nvoid run() { f(); }',
+  });
+  expect(json.runs).toHaveLength(2);
+});
+
+describe('templates', () => {
+  test('one that is only instantiated explicitly runs what its instances do', async () => {
+    const code = `${KERNELS}template <int N> void run() { if (N == 1) a<<<1, 1>>>(); else b<<<1, 1>>>(); }
+      template void run<1>(); template void run<2>();`;
+    expect((await explain(code)).runs).toEqual(['a when N == 1', 'b when N == 2']);
+    expect((await explain(code, {N: '2'})).runs).toEqual(['b']);
+    expect((await explain(code, {N: 'SECOND'})).runs).toHaveLength(2);
+  });
+
+  test('their arguments choose among library calls too', async () => {
+    const code = `${KERNELS}template <int N> void mm() { if (N == 8) cublasLtMatmul(0); else cublasGemmEx(0); }
+      void run() { mm<8>(); }`;
+    expect((await explain(code)).runs).toEqual(['cublasLtMatmul']);
+  });
+});
+
+describe('conditions', () => {
+  test('a macro that names a library call in each build is a choice of them', async () => {
+    const code = `${KERNELS}#if HIP\n#define gemm hipblasSgemm\n#else\n#define gemm cublasSgemm\n#endif\nvoid run() { gemm(0); }`;
+    expect((await explain(code)).text).toMatch(/either\s+- `hipblasSgemm`.*\s+- or\s+- `cublasSgemm`/);
+  });
+
+  test('a value is compared with a floating-point number', async () => {
+    const code = `${KERNELS}void run(float t) { if (t > 0.5f) a<<<1, 1>>>(); else b<<<1, 1>>>(); }`;
+    expect((await explain(code, {t: '0.25'})).runs).toEqual(['b']);
+  });
+
+  test('a parameter that has been changed gets a prime', async () => {
+    const code = `${KERNELS}void run(int v) { while (next(v)) v++; if (v == 0) a<<<1, 1>>>(); }`;
+    expect((await explain(code)).runs).toEqual(['a when v′ == 0']);
+  });
+
+  test('a ladder of variants with no last else keeps its values', async () => {
+    const code = `template <int N> __global__ void k() {}
+      void run(int n) { if (n == 64) k<64><<<1, 1>>>(); else if (n == 32) k<32><<<1, 1>>>(); }`;
+    expect((await explain(code)).text).toContain('when `n in (64, 32)`');
+  });
+});
+
+describe('refusals', () => {
+  test('a key that a table of kernels lacks', async () => {
+    const files = {'a.py': `${TRITON}TABLE = {"up": up, "down": down}\ndef run(x, name): TABLE[name][(1,)](x)\n`};
+    expect(await explain(files, {name: 'left'})).toMatchObject({runs: [], refused: ['KeyError']});
+  });
+
+  test("ATen's checks of tensors", async () => {
+    const {text} = await explain(`${KERNELS}void run(T x, T y) { at::checkSameType("run", x, y); a<<<1, 1>>>(); }`);
+    expect(text).toContain('`checkSameType(x, y)`');
+  });
+
+  test('one in a backward pass is marked', async () => {
+    const code = `${TRITON}class F(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): up[(1,)](x)
+    @staticmethod
+    def backward(ctx, g):
+        assert g.is_cuda
+        down[(1,)](g)
+def run(x): return F.apply(x)
+`;
+    expect((await explain({'a.py': code})).json.refusals).toMatchObject([{backward: true}]);
+  });
+});
