@@ -71,6 +71,11 @@ describe('conditions', () => {
     expect((await explain(code)).text).toMatch(/either\s+- `hipblasSgemm`.*\s+- or\s+- `cublasSgemm`/);
   });
 
+  test('a block after `else #endif` is in every build', async () => {
+    const code = `${KERNELS}void run(int n) {\n#if FAST\nif (n) a<<<1, 1>>>(); else\n#endif\n{ b<<<1, 1>>>(); }\n}`;
+    expect((await explain(code, {FAST: 'false'})).runs).toEqual(['b']);
+  });
+
   test('a value is compared with a floating-point number', async () => {
     const code = `${KERNELS}void run(float t) { if (t > 0.5f) a<<<1, 1>>>(); else b<<<1, 1>>>(); }`;
     expect((await explain(code, {t: '0.25'})).runs).toEqual(['b']);

@@ -96,6 +96,9 @@ export type Statement =
   /** `isStatic` for `if constexpr`. `spans` are the first and last lines of each branch. Only host code has the test's `text`. */
   | {
       op: 'if';
+      /** Only such a build has the test. Any other goes straight to `no`. */
+      build?: Test;
+
       test: Expr;
       text?: string;
       yes: Statement[];

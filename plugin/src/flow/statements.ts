@@ -3,7 +3,7 @@ import {innerStatementsOf, type Statement} from '../facts/body.js';
 import type {Snippet} from '../facts/expressions.js';
 import {isReference} from '../facts/types.js';
 import {mapOptions} from '../meaning/choices.js';
-import {buildTest, truthOf} from '../meaning/fold.js';
+import {buildTest, connect, truthOf} from '../meaning/fold.js';
 import {HAS} from '../meaning/inputs.js';
 import {constant, NOT_KNOWN, type Value} from '../meaning/values.js';
 import {assume, decide} from '../meaning/when.js';
@@ -53,9 +53,10 @@ function withPrimes({body, state, summary, outerFrames}: Walk, text: string): st
     : text;
 }
 
-function branch(walk: Walk, {test, text, yes, no, isStatic, spans}: Statement & {op: 'if'}): void {
-  const value =
+function branch(walk: Walk, {test, text, yes, no, isStatic, spans, build}: Statement & {op: 'if'}): void {
+  const own =
     isStatic && walk.side !== 'constant' ? walk.context.evaluate(test, walk.scope).value : walk.evaluate(test);
+  const value = build ? connect('&&', buildTest(build), own) : own;
   // What is compiled is what this build's macros say.
   const truth = truthOf(value, isStatic || walk.side === 'constant');
   if (truth !== undefined && spans && walk.scope === walk.summary.scope)

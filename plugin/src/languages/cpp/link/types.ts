@@ -110,7 +110,15 @@ export class CppTypes implements TypeSource {
       const name = base.kind === 'function' && pointers > 0 ? 'function' : canonicalName(base);
       const isPlain = isSelfEvident(name) || name === 'function';
       const allowed = this.depth === 0 && !isPlain && isOpenIn(from, bindings) ? MAX_OPEN_STEPS : MAX_STEPS;
-      const resolved = isPlain ? {name, pointers: 0} : this.step(() => this.resolveBase(base, from, bindings), allowed);
+      const resolve = (): Type | undefined => this.resolveBase(base, from, bindings);
+      // Passing a template's own parameters on is no search, though there may be twenty of them.
+      const isFree =
+        this.depth > 0 &&
+        base.kind === 'name' &&
+        !base.constant &&
+        !base.path[0]!.args &&
+        (bindings.has(base.name) || isTemplateParam(base.name, from));
+      const resolved = isPlain ? {name, pointers: 0} : isFree ? resolve() : this.step(resolve, allowed);
       type = wrap(resolved ?? openType(name), written);
       known?.set(key, type);
     }

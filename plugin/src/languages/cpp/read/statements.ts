@@ -1,5 +1,5 @@
 import type {Lambda, Local, Statement, Using} from '../../../facts/body.js';
-import {excludes, type Condition} from '../../../facts/conditions.js';
+import {excludes, implies, type Test, type Condition} from '../../../facts/conditions.js';
 import {UNKNOWN, type Expr} from '../../../facts/expressions.js';
 import {memoize, unique} from '../../../model/collections.js';
 import type {Span} from '../preprocess/tokens.js';
@@ -210,7 +210,15 @@ export class BodyReader extends LocalReader {
   }
 
   protected statement(node: Syntax): void {
-    this.underCondition(node.from, () => this.plainStatement(node));
+    const isShared = this.buildOfTest(node) ?? node.type === 'else_clause';
+    this.underCondition(isShared ? node.to - 1 : node.from, () => this.plainStatement(node));
+  }
+
+  /** In `#if A  if (small) {...} else  #endif  {...}`, every build has the last block, and only some have the test. */
+  private buildOfTest({type, from, to}: Syntax): Test | undefined {
+    const first = type === 'if_statement' ? this.file.conditionAt(from) : undefined;
+    const last = first && this.file.conditionAt(to - 1);
+    return first && implies(first, last) && !implies(last, first) ? first.test : undefined;
   }
 
   private plainStatement(node: Syntax): void {
@@ -367,6 +375,7 @@ export class BodyReader extends LocalReader {
       no: isRival ? [] : no,
       isStatic,
       spans,
+      build: this.buildOfTest(node),
     });
     for (const statement of isRival ? no : []) this.builder.emit(statement);
   }
