@@ -1,10 +1,10 @@
 /** Which GPUs an `#if` is for: `__CUDA_ARCH__ >= 800` reads "sm_80 and later". */
 import {holds, type Condition} from '../facts/conditions.js';
 import type {Program} from '../link/program.js';
-import type {Entity} from '../meaning/entity.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import {binary, numberOf, truthOf} from '../meaning/fold.js';
 import {constant} from '../meaning/values.js';
-import {agreed, memoize} from '../model/collections.js';
+import {agreed, memoize, memoizeWeakly} from '../model/collections.js';
 
 const ARCH = '__CUDA_ARCH__';
 /** The compute capabilities, each times ten. */
@@ -66,8 +66,17 @@ function spellRange(first: number, last: number): string {
   return first === 0 ? `${to} and earlier` : first === last ? from : `${from} to ${to}`;
 }
 
+/** The functions of a file see the same macros, and mostly stand under the same few conditions. */
+const knownIn = memoizeWeakly<Unit, Map<string, string | undefined>>(() => new Map());
+
 /** The architectures for which a condition in this function may hold. Undefined if it rules out none, or all. */
 export function spellArchitectures(condition: Condition, fn: Entity, program: Program): string | undefined {
+  const known = knownIn(fn.unit);
+  if (!known.has(condition.text)) known.set(condition.text, findArchitectures(condition, fn, program));
+  return known.get(condition.text);
+}
+
+function findArchitectures(condition: Condition, fn: Entity, program: Program): string | undefined {
   const mayHold = ARCHITECTURES.map((arch) => new Build(arch, fn, program).holds(condition) !== false);
   if (agreed(mayHold) !== undefined) return undefined;
   const starts = mayHold.flatMap((own, i) => (own && !mayHold[i - 1] ? i : []));

@@ -25,7 +25,7 @@ export function findCompanions(
   units: readonly Unit[],
   unread: RefUnread[],
 ): RefPiece[] {
-  const named = new Set(units.flatMap(({text}) => text.match(/[\w.-]+\.[a-z]+(?=["'>])/g) ?? []));
+  const named = new Set(units.flatMap(({text}) => text.match(/(?<![\w.-])[\w.-]+\.[a-z]+(?=["'>])/g) ?? []));
   const [sources, others] = [new Set(units.map(({path}) => path)), new Set(unread.map(({file}) => file))];
   const isData = (file: string): boolean =>
     others.has(file) || (DATA.test(file) && named.has(fileNameOf(file)) && !sources.has(file));
