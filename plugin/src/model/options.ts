@@ -51,6 +51,8 @@ export const configSchema = optionsSchema.extend({$schema: z.string().optional()
 /** What a Doxyfile says that no option can. Paths start at the documented folder. */
 export interface DoxygenSettings {
   exclude: string[];
+  /** Regular expressions for the paths to leave out, each with a slash before it. */
+  excludePatterns: string[];
   /** Macros that count only if the project does not define them: `HOST_DEVICE=` would erase what it marks. */
   fallbackMacros: Record<string, string>;
   /** For an extension that warpdoc does not know, one that it does. */

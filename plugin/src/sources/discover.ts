@@ -66,6 +66,8 @@ function walk(
       return [];
     }
   };
+  const patterns = doxygen?.excludePatterns.map((source) => new RegExp(source)) ?? [];
+  const isExcluded = (file: string): boolean => patterns.some((pattern) => pattern.test(`/${file}`));
   const entries = globbySync(include, {
     cwd: folder,
     ignore: [...FOREIGN_FOLDERS.map((name) => `**/${name}/**`), ...exclude, ...(doxygen?.exclude ?? [])],
@@ -77,7 +79,7 @@ function walk(
   })
     .filter(({dirent}) => !dirent.isDirectory())
     .map(({path: file, dirent}) => ({file: path.posix.normalize(showBreaks(file)), isLink: dirent.isSymbolicLink()}))
-    .filter(({file}) => !isOutside(file) && !gitignore.hides(file));
+    .filter(({file}) => !isOutside(file) && !gitignore.hides(file) && !isExcluded(file));
   return {entries, diagnostics: [...diagnostics.values()]};
 }
 

@@ -10,7 +10,7 @@ type Settings = Map<string, string[]>;
 
 const MAX_INCLUDE_DEPTH = 10;
 const TAKEN =
-  /^(INPUT|RECURSIVE|EXCLUDE|EXCLUDE_PATTERNS|PREDEFINED|ALIASES|(INCLUDE|EXAMPLE|IMAGE)_PATH|CITE_BIB_FILES|EXTENSION_MAPPING|PROJECT_NAME|USE_MDFILE_AS_MAINPAGE)$/;
+  /^(@INCLUDE_PATH|INPUT|RECURSIVE|EXCLUDE|EXCLUDE_PATTERNS|PREDEFINED|ALIASES|(INCLUDE|EXAMPLE|IMAGE)_PATH|CITE_BIB_FILES|EXTENSION_MAPPING|PROJECT_NAME|USE_MDFILE_AS_MAINPAGE)$/;
 /** Of the settings that are ignored, those that change what Doxygen reads or shows. The others shape its own output. */
 const ABOUT_CONTENT =
   /^(FILE_PATTERNS|FILTER_PATTERNS|INPUT_\w+|EXCLUDE_SYM\w+|EXTRACT_\w+|HIDE_UNDOC\w+|ENABLED_SECTIONS|EXPAND_\w+|INTERNAL_DOCS|TAGFILES|LAYOUT_FILE|PROJECT_\w+|STRIP_FROM_\w+)$/;
@@ -18,7 +18,16 @@ const ABOUT_CONTENT =
 const KEYWORD = /^(__[a-z_]+|[a-z]+)(\(|$)/;
 const LANGUAGES: Record<string, string> = {c: '.h', 'c++': '.h', python: '.py'};
 
-function readSettings(file: string, settings: Settings = new Map(), depth = 0): Settings {
+/** Commas separate a list's items too, except in these. */
+const KEEPS_COMMAS = /^(PREDEFINED|ALIASES|PROJECT_NAME|@INCLUDE)$/;
+
+function valuesOf(name: string, written: string): string[] {
+  const item = KEEPS_COMMAS.test(name) ? /(?:"(?:\\"|[^"])*"|[^\s"])+/g : /(?:"(?:\\"|[^"])*"|[^\s",])+/g;
+  return (written.match(item) ?? []).map((value) => value.replace(/\\(")|"/g, '$1'));
+}
+
+/** `starts` are the folders in which Doxygen may be run. It looks for an included file in each `@INCLUDE_PATH`, and then there. */
+function readSettings(file: string, starts: string[], settings: Settings = new Map(), depth = 0): Settings {
   let text: string;
   try {
     text = decode(readFileSync(file), 'utf-8');
@@ -28,9 +37,13 @@ function readSettings(file: string, settings: Settings = new Map(), depth = 0): 
   if (depth > MAX_INCLUDE_DEPTH) throw new UsageError(`The Doxyfile ${file} includes itself.`);
   const lines = text.replace(/^[ \t]*#.*/gm, '').replace(/\\[ \t]*\n/g, ' ');
   for (const [, name, plus, rest] of lines.matchAll(/^[ \t]*(@?\w+)[ \t]*(\+?)=(.*)/gm)) {
-    const values = (rest!.match(/(?:"(?:\\"|[^"])*"|[^\s"])+/g) ?? []).map((value) => value.replace(/\\(")|"/g, '$1'));
+    const values = valuesOf(name!, rest!);
     if (name !== '@INCLUDE') settings.set(name!, [...((plus && settings.get(name!)) || []), ...values]);
-    else for (const other of values) readSettings(path.resolve(path.dirname(file), other), settings, depth + 1);
+    for (const other of name === '@INCLUDE' ? values : []) {
+      const folders = [...(settings.get('@INCLUDE_PATH') ?? []), '.'];
+      const places = starts.flatMap((start) => folders.map((folder) => path.resolve(start, folder, other)));
+      readSettings(places.find(existsSync) ?? places[0]!, starts, settings, depth + 1);
+    }
   }
   return settings;
 }
@@ -43,13 +56,17 @@ function toPairs(values: string[] = [], byDefault = ''): [string, string][] {
   });
 }
 
-/** Doxygen matches a pattern against a whole path, and its `*` crosses folders. */
-function toGlobs(pattern: string, folder: string): string[] {
-  const inside = pattern.startsWith(`${folder}/`)
-    ? pattern.slice(folder.length + 1)
-    : `**/${pattern.replace(/^\*+\//, '')}`;
-  const glob = inside.replace(/\/\*$/, '').replaceAll('/*/', '/**/');
-  return [glob, `${glob}/**`];
+/**
+ * Doxygen matches a pattern against a file's name and its whole path, and its `*` crosses folders. That path starts at the
+ * documented folder here, so that the folders around a checkout exclude nothing.
+ */
+function toPathPattern(pattern: string, folder: string): string {
+  const inside = pattern.startsWith(`${folder}/`) ? pattern.slice(folder.length) : pattern;
+  const source = inside
+    .replace(/[.+^$(){}|\\]/g, '\\$&')
+    .replaceAll('?', '.')
+    .replace(/\*+/g, '.*');
+  return `(^|/)${source}($|/)`;
 }
 
 function describeIgnored(settings: Settings): string[] {
@@ -62,11 +79,11 @@ function describeIgnored(settings: Settings): string[] {
 
 export function readDoxyfile(folder: string, name: string): {options: OptionsInput; doxygen: DoxygenSettings} {
   const file = path.resolve(folder, name);
-  const settings = readSettings(file);
-  if (settings.size === 0) throw new UsageError(`${file} is no Doxyfile: it has no line such as "INPUT = src".`);
-  const lost: string[] = [];
   // Paths start where Doxygen is run, which is beside the Doxyfile or in some folder above it.
   const starts = [path.dirname(file), folder, path.dirname(path.dirname(file))];
+  const settings = readSettings(file, starts);
+  if (settings.size === 0) throw new UsageError(`${file} is no Doxyfile: it has no line such as "INPUT = src".`);
+  const lost: string[] = [];
   const pathsOf = (setting: string): string[] =>
     (settings.get(setting) ?? []).flatMap((written) => {
       const found = starts.map((start) => path.resolve(start, written)).find(existsSync);
@@ -80,7 +97,9 @@ export function readDoxyfile(folder: string, name: string): {options: OptionsInp
     pathsOf(setting).map((found) =>
       path.posix.join(convertPathToPattern(found), statSync(path.join(folder, found)).isDirectory() ? below : ''),
     );
-  const inputs = globsOf('INPUT', settings.get('RECURSIVE')?.[0]?.toUpperCase() === 'YES' ? '**' : '*');
+  const below = /^(yes|true|1|all)$/i.test(settings.get('RECURSIVE')?.[0] ?? '') ? '**' : '*';
+  // With no input, Doxygen reads the folder in which it is run.
+  const inputs = settings.get('INPUT')?.length ? globsOf('INPUT', below) : [below];
   const valid = (option: 'macros' | 'aliases', pairs: [string, string][]): [string, string][] =>
     pairs.filter(([key]) => optionsSchema.shape[option].safeParse({[key]: ''}).success);
   const macros = valid('macros', toPairs(settings.get('PREDEFINED'), '1')).filter(([head]) => !KEYWORD.test(head));
@@ -92,10 +111,8 @@ export function readDoxyfile(folder: string, name: string): {options: OptionsInp
     aliases: Object.fromEntries(valid('aliases', toPairs(settings.get('ALIASES')))),
   };
   const doxygen: DoxygenSettings = {
-    exclude: [
-      ...globsOf('EXCLUDE', '**'),
-      ...(settings.get('EXCLUDE_PATTERNS') ?? []).flatMap((pattern) => toGlobs(pattern, folder)),
-    ],
+    exclude: globsOf('EXCLUDE', '**'),
+    excludePatterns: (settings.get('EXCLUDE_PATTERNS') ?? []).map((pattern) => toPathPattern(pattern, folder)),
     fallbackMacros: Object.fromEntries(macros.filter(([, text]) => !text)),
     extensions: Object.fromEntries(
       toPairs(settings.get('EXTENSION_MAPPING')).flatMap(([extension, language]) => {
