@@ -79,6 +79,26 @@ EXTENSION_MAPPING = kern=C++\nUSE_MDFILE_AS_MAINPAGE = ../README.md\nEXTRACT_ALL
     expect(model.diagnostics).toEqual([]);
   });
 
+  test.each([
+    ['', ['top']],
+    ['RECURSIVE = 1', ['near', 'deep', 'top']],
+    ['INPUT = top.cu, old\nRECURSIVE = TRUE', ['near', 'deep', 'top']],
+    ['RECURSIVE = YES\nEXCLUDE_PATTERNS = */old/*.cu', ['top']],
+    ['RECURSIVE = YES\nEXCLUDE_PATTERNS = */o?d/s*', ['near', 'top']],
+    ['RECURSIVE = YES\nEXCLUDE_PATTERNS = slow, t*.cu', ['near']],
+    ['@INCLUDE_PATH = settings\n@INCLUDE = a.cfg', ['near']],
+  ])('chooses the files that Doxygen does: %j', async (settings, names) => {
+    const files = {
+      Doxyfile: `PROJECT_NAME = Tide\n${settings}`,
+      'settings/a.cfg': '@INCLUDE = settings/b.cfg',
+      'settings/b.cfg': 'INPUT = old',
+      'top.cu': '__global__ void top() {}',
+      'old/near.cu': '__global__ void near() {}',
+      'old/slow/deep.cu': '__global__ void deep() {}',
+    };
+    expect((await read(files, {doxyfile: 'Doxyfile'})).names).toEqual(names);
+  });
+
   test('gives the main page, topics, lists and a bibliography', async () => {
     const {topics} = (await projectOf(FILES, {doxyfile: 'doc/Doxyfile'})).reference;
     expect(
@@ -124,6 +144,28 @@ describe('exports', () => {
     expect(lines).toContain('pkg.ops.add py:function 1 pkg/ops-py/index.html#add -');
     expect(files['llms.txt']).toContain('[a.cu](https://a.org/kernels/a-cu.md)');
     expect(files['a-cu.md']).toContain('Fills **all** of vector\\<int>.\n\n- Writes: `p`');
+  });
+
+  test('have the names that users write in Python', async () => {
+    const {'objects.inv': bytes} = await exportsOf({
+      ...LIBRARY,
+      'pkg/__init__.py': 'from .api import Blur as Smooth, dim',
+      'pkg/api.py': `import torch\nfrom .ops import add\nclass Blur:\n    def run(self): add[(1,)]()
+@torch.library.custom_op("photo::dim")\ndef dim(): add[(1,)]()`,
+    });
+    const names = inflateSync(bytes.subarray(bytes.indexOf('zlib.\n') + 6))
+      .toString()
+      .match(/^\S+/gm);
+    expect(names).toEqual(expect.arrayContaining(['pkg.api.dim', 'pkg.dim', 'torch.ops.photo.dim', 'pkg.Smooth.run']));
+  });
+
+  test('have enumerators and const overloads for Doxygen', async () => {
+    const {'warpdoc.tag': tags} = await exportsOf({
+      'a.cu':
+        'namespace n { enum class Mode {Fast}; struct Grid { __device__ int at() {} __device__ int at() const {} }; }',
+    });
+    expect(tags).toMatch(/<name>n<\/name>.*<member kind="enumvalue">.*?<name>Fast<\/name>/);
+    expect(tags.match(/(?<=<arglist>)\(.*?(?=<)/g)).toEqual(['()', '() const']);
   });
 
   test.each(['objects.inv', 'warpdoc.tag'])("another project's %s turns its names into links", async (name) => {

@@ -1,6 +1,7 @@
 /** `objects.inv`, through which Sphinx links to the reference. */
 import {deflateSync} from 'node:zlib';
 import {uniqueBy} from '../model/collections.js';
+import type {RefSymbol} from '../model/reference.js';
 import type {SymbolKind} from '../model/types.js';
 import {namedSymbols, type Export} from './export.js';
 
@@ -24,14 +25,22 @@ export const inventory: Export = (context) => {
     const first = names.findIndex((_, i) => paths.has(`${names.slice(0, i + 1).join('/')}/__init__.py`));
     return names.slice(first < 0 ? 1 : first).filter((name) => name !== '__init__');
   };
-  const entries = namedSymbols(context).map((symbol) => {
+  /** `pkg.blur` as well as `pkg.filters.blur`. A method goes by each name of its class. */
+  const pythonNamesOf = (symbol: RefSymbol): string[] => {
+    const owner = index.ownerOf(symbol);
+    if (owner) return pythonNamesOf(owner).map((name) => `${name}.${symbol.name}`);
+    const homes = [[symbol.file, symbol.qualified] as const, ...(symbol.exportedAs ?? [])];
+    return homes.map(([file, name]) => [...moduleOf(index.reference.files[file]!.path), name].join('.'));
+  };
+  const entries = namedSymbols(context).flatMap((symbol) => {
     const {kind, qualified, op, owner} = symbol;
     const address = fileOf(symbol.url!);
-    if (op?.isRegistration) return [op.name, 'py:function', address];
-    if (!index.dialectOf(symbol).isImported) return [qualified, CPP_ROLES[kind], address];
+    const asOp = op ? [[op.name, 'py:function', address]] : [];
+    if (op?.isRegistration) return asOp;
+    if (!index.dialectOf(symbol).isImported) return [[qualified, CPP_ROLES[kind], address]];
     const role =
       kind === 'class' ? 'class' : kind !== 'function' ? 'data' : owner === undefined ? 'function' : 'method';
-    return [[...moduleOf(index.fileOf(symbol).path), qualified].join('.'), `py:${role}`, address];
+    return [...pythonNamesOf(symbol).map((name) => [name, `py:${role}`, address]), ...asOp];
   });
   const lines = uniqueBy(entries, ([name, role]) => `${name} ${role}`).map(
     ([name, role, address]) => `${name!.replace(/\s+/g, ' ')} ${role} 1 ${address} -\n`,

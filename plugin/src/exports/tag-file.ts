@@ -13,24 +13,31 @@ const MEMBER_KINDS: Partial<Record<SymbolKind, string>> = {
   field: 'variable',
   alias: 'typedef',
   enum: 'enumeration',
+  enumerator: 'enumvalue',
   macro: 'define',
 };
 
 export const tagFile: Export = (context) => {
   const {index, fileOf} = context;
   // Class templates repeat the same member types by the thousand, so those count only with a comment.
-  const symbols = namedSymbols(context).filter(
-    (symbol) =>
-      !index.dialectOf(symbol).isImported &&
-      (symbol.kind === 'function' || symbol.kind === 'class' || symbol.owner === undefined || symbol.doc),
-  );
+  const isListed = (symbol: RefSymbol): boolean =>
+    symbol.kind === 'enumerator' && symbol.owner !== undefined
+      ? isListed(index.ownerOf(symbol)!)
+      : symbol.kind === 'function' || symbol.kind === 'class' || symbol.owner === undefined || !!symbol.doc;
+  const symbols = namedSymbols(context).filter((symbol) => !index.dialectOf(symbol).isImported && isListed(symbol));
   const toMembers = (members: RefSymbol[] = []): object[] =>
-    members.flatMap(({kind, name, type = '', params, url}) => {
+    members.flatMap(({kind, name, type = '', params, isConstMethod, url}) => {
       const [anchorfile, anchor] = fileOf(url!).split('#');
-      const arglist = params ? `(${params.map((param) => `${param.type ?? ''} ${param.name}`.trim()).join(', ')})` : '';
+      const arglist = params
+        ? `(${params.map((param) => `${param.type ?? ''} ${param.name}`.trim()).join(', ')})${isConstMethod ? ' const' : ''}`
+        : '';
       return MEMBER_KINDS[kind] ? {'@kind': MEMBER_KINDS[kind], type, name, anchorfile, anchor, arglist} : [];
     });
-  const byScope = groupBy(symbols, ({scope}) => scope);
+  // Doxygen lists an enumerator beside its enum.
+  const byScope = groupBy(
+    symbols,
+    (symbol) => ((symbol.kind === 'enumerator' && index.ownerOf(symbol)) || symbol).scope,
+  );
   const classes = uniqueBy(
     symbols.filter(({kind}) => kind === 'class'),
     ({qualified}) => qualified,

@@ -1,6 +1,6 @@
 /** Which symbols a project's users can name. Only a change to one of those can break their code. */
 import type {Entity, Unit} from '../meaning/entity.js';
-import {groupBy, memoize, reachable} from '../model/collections.js';
+import {append, groupBy, memoize, reachable} from '../model/collections.js';
 import {fileNameOf, isTestPath} from '../model/ids.js';
 import {isScript} from '../model/reference.js';
 import {auxiliaryBy} from '../sources/auxiliary.js';
@@ -9,26 +9,29 @@ import type {Program} from './program.js';
 const PRIVATE_NAME = /(^|::|\.)(_(?!_\w+__$)|(details?|impl|internal)(::|\.))/;
 const HEADER = /\.(h|hh|hpp|hxx|h\+\+|cuh|inl|inc|ipp|tpp|hip\.h)$/i;
 
+type Export = [file: number, name: string];
+
 export interface Audience {
   isAuxiliary(unit: Unit): boolean;
   isPublic(entity: Entity): boolean;
-  /** A package's `__init__.py` imports it or defines it. */
-  isExported(entity: Entity): boolean;
+  /** The packages' `__init__.py` files that import it or define it, each with the name that it has there. */
+  exportsOf(entity: Entity): Export[] | undefined;
 }
 
-function findExported({units, resolverOf}: Program, isAuxiliary: Audience['isAuxiliary']): Set<Entity> {
-  const packages = units.filter((unit) => fileNameOf(unit.path) === '__init__.py' && !isAuxiliary(unit));
-  return new Set(
-    packages.flatMap(({entities, includes}) => {
-      const top = entities.find(isScript);
-      const imported = includes.flatMap(({bindings = [], unit: module}) =>
-        bindings.flatMap(({local}) =>
-          local === '*' ? (module?.entities ?? []) : top ? resolverOf(top).lookup(local, top) : [],
-        ),
-      );
-      return [...entities, ...imported].filter(({owner}) => !owner);
-    }),
-  );
+function findExported({units, resolverOf}: Program, isAuxiliary: Audience['isAuxiliary']): Map<Entity, Export[]> {
+  const exported = new Map<Entity, Export[]>();
+  for (const unit of units.filter((own) => fileNameOf(own.path) === '__init__.py' && !isAuxiliary(own))) {
+    const top = unit.entities.find(isScript);
+    const add = (entities: readonly Entity[], name?: string): void => {
+      for (const entity of entities) if (!entity.owner) append(exported, entity, [unit.index, name ?? entity.name]);
+    };
+    add(unit.entities);
+    for (const {bindings = [], unit: module} of unit.includes)
+      for (const {local} of bindings)
+        if (local === '*') add(module?.entities ?? []);
+        else if (top) add(resolverOf(top).lookup(local, top), local);
+  }
+  return exported;
 }
 
 export function findAudience(program: Program, patterns: string[]): Audience {
@@ -39,7 +42,7 @@ export function findAudience(program: Program, patterns: string[]): Audience {
     hasProduct ? isListed(path) : isTestPath(path) && isListed(path),
   );
   const exported = findExported(program, isAuxiliary);
-  return {isAuxiliary, isPublic: findPublic(program, isAuxiliary), isExported: (entity) => exported.has(entity)};
+  return {isAuxiliary, isPublic: findPublic(program, isAuxiliary), exportsOf: (entity) => exported.get(entity)};
 }
 
 function findPublic(

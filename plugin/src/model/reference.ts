@@ -254,6 +254,9 @@ export type RefSymbol = Readonly<{
   hasOwnLinkage?: boolean;
   /** Users can call it. A package's `__init__.py` exports some of those. Known for functions and classes with an entry. */
   audience?: 'public' | 'exported';
+  isConstMethod?: boolean;
+  /** The `__init__.py` files that import it or define it, each with the name that it has there. */
+  exportedAs?: [file: FileKey, name: string][];
   hasBody?: boolean;
   doc?: Doc;
   /** What a sidecar page says about how to launch it. */

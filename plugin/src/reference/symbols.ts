@@ -117,10 +117,12 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     hasOwnLinkage: entity.isInternal || entity.isExternC,
     audience:
       url && (isFunction || kind === 'class') && audience.isPublic(entity)
-        ? audience.isExported(entity)
+        ? audience.exportsOf(entity)
           ? 'exported'
           : 'public'
         : undefined,
+    isConstMethod: entity.isConstMethod,
+    exportedAs: url ? audience.exportsOf(entity) : undefined,
     hasBody: (isFunction && entity.body !== undefined) || undefined,
     doc,
     launchNote,
