@@ -30,6 +30,26 @@ test('an edit and a new file reach the page, the source view and the search', as
   await expect(page.locator('.wd-hits li').first()).toContainText('b.cu');
 });
 
+test('a file that is renamed takes its reader along, and one that is deleted leads to its folder', async ({page}) => {
+  writeFiles(folder, {'sub/old.cu': '__global__ void wanderer() {}', 'sub/other.cu': '__global__ void settler() {}'});
+  await expect(page.getByRole('link', {name: 'sub', exact: true})).toBeVisible();
+  await open(page, `${server.origin}/kernels/sub/old-cu#wanderer`);
+  renameSync(path.join(folder, 'sub/old.cu'), path.join(folder, 'sub/new.cu'));
+  await expect(page).toHaveURL(/sub\/new-cu\/#wanderer$/);
+  await expect(entryOf(page, 'wanderer')).toBeVisible();
+  rmSync(path.join(folder, 'sub/new.cu'));
+  await expect(page).toHaveURL(/kernels\/sub\/(#.*)?$/);
+});
+
+test('a first formula is typeset, and a new title shows', async ({page}) => {
+  writeFiles(folder, described('Gives $x^2$.'));
+  await expect(entryOf(page, 'k').locator('.katex')).toHaveCSS('font-family', /KaTeX/);
+  writeFiles(folder, {'warpdoc.json': '{"title": "Tides"}'});
+  await expect(page.locator('.navbar__title')).toHaveText('Tides', {timeout: 30_000});
+  writeFiles(folder, described('After.'));
+  await expect(entryOf(page, 'k')).toContainText('After.');
+});
+
 test('a profile that appears later reaches the page', async ({page}) => {
   writeFiles(folder, {'warpdoc.json': '{"profiles": ["out/*.csv"]}', ...described('Timed.')});
   await expect(entryOf(page, 'k')).toContainText('Timed.');

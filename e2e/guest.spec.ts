@@ -1,27 +1,11 @@
 // The plugin in a site of someone else's.
-import {readFileSync, symlinkSync} from 'node:fs';
+import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect} from '@playwright/test';
-import {folderOf, writeFiles} from '../plugin/test/folder';
+import {writeFiles} from '../plugin/test/folder';
+import {BLEND, CLASSIC, DOCUSAURUS, siteWith} from './host-site';
 import {attempt, entryOf, open, run, serve, startServer, test} from './site';
 
-const DOCUSAURUS = path.resolve('node_modules/@docusaurus/core/bin/docusaurus.mjs');
-const PLUGIN = `[${JSON.stringify(path.resolve('lib/docusaurus/entry.cjs'))}, {path: 'src/gpu'}]`;
-const REMARK = `require(${JSON.stringify(path.resolve('lib/docusaurus/remark-entry.cjs'))})`;
-const CLASSIC = `presets: [['classic', {blog: false, docs: {routeBasePath: '/', beforeDefaultRemarkPlugins: [${REMARK}]}}]]`;
-const BLEND = '#define NAMED(x) x \\\n## _twice\n// Blends.\n__global__ void blend(float* x) { x[0] = 2; }';
-
-function siteWith(settings, files = {}) {
-  const site = folderOf({
-    'package.json': '{"private": true}',
-    'docusaurus.config.js': `module.exports = {title: 'Host', url: 'http://localhost', baseUrl: '/', future: {v4: true}, plugins: [${PLUGIN}], ${settings}};`,
-    'docs/index.md': '# Guide\n\nStart with [the kernel][k].\n\n[k]: warpdoc:blend\n',
-    'src/gpu/a.cu': BLEND,
-    ...files,
-  });
-  symlinkSync(path.resolve('node_modules'), path.join(site, 'node_modules'));
-  return site;
-}
 // The sites share this repository's node_modules, where the bundler would keep its cache.
 test.beforeAll(() => void (process.env.DOCUSAURUS_NO_PERSISTENT_CACHE = 'true'));
 test.afterAll(() => void delete process.env.DOCUSAURUS_NO_PERSISTENT_CACHE);

@@ -30,6 +30,8 @@ export async function run(dir: string, flags: SourceFlags & {port?: number}): Pr
   const project = await openFolder(dir, overrides);
   reportProject(project);
   const site = enterSite(project, overrides, {url: 'http://localhost', baseUrl: '/'});
+  // Docusaurus's own command sets this.
+  process.env.NODE_ENV = 'development';
   await (
     await import('@docusaurus/core/lib/index.js')
   ).start(site, {port: String(port), open: process.stdout.isTTY === true});

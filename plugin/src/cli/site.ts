@@ -86,6 +86,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
       ['@docusaurus/theme-classic', {customCss: beside('../theme/styles/standalone.css')}],
       [beside('../cli/reference-plugin.cjs'), {...overrides, path: folder}],
       beside('../cli/home-plugin.cjs'),
+      [beside('../cli/title-plugin.cjs'), {untitled: titleOf(folder)}],
     ],
   };
   writeFileSync(path.join(directory, 'preset.js'), `module.exports = () => (${JSON.stringify(preset)});`);

@@ -1,15 +1,11 @@
 import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import type {AllContent} from '@docusaurus/types';
-import Slugger from 'github-slugger';
-import {readMarkdown} from '../comments/sidecar.js';
-import {append, unique} from '../model/collections.js';
-import {plainText} from '../model/doc.js';
+import {append, groupBy, unique} from '../model/collections.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
 import type {LinkTo} from '../pages/props.js';
 import {findMentioned} from '../query/find.js';
-import type {Searchable} from '../search/build.js';
 import {decode} from '../sources/decode.js';
 
 /** A hand-written page of the site. */
@@ -19,23 +15,55 @@ export interface Guide {
   text: string;
 }
 
-interface DocsContent {
-  loadedVersions: {isLast: boolean; docs: {title: string; permalink: string; source: string; unlisted: boolean}[]}[];
+interface DocsVersion {
+  versionName: string;
+  contentPath: string;
+  contentPathLocalized?: string;
+  docs: {title: string; permalink: string; source: string; unlisted: boolean}[];
+}
+
+/** What `docusaurus docs:version` has made. */
+export interface FrozenDocs {
+  name: string;
+  /** Where its pages and their translations lie. */
+  folders: string[];
+  guides: Guide[];
 }
 
 const MENTION = /\](?:\(|:\s*)<?warpdoc:([^)>\s]+)|^ *```warpdoc-(?:source|card)\s+(.+)/gm;
 
-/** The pages of the docs plugin's latest version. */
-export function loadGuides(allContent: AllContent, siteDir: string): Guide[] {
-  const instances = Object.values(allContent['docusaurus-plugin-content-docs'] ?? {}) as DocsContent[];
-  const docs = instances
-    .flatMap(({loadedVersions}) => loadedVersions.find(({isLast}) => isLast)?.docs ?? [])
-    .filter(({unlisted}) => !unlisted);
-  return docs.map(({title, permalink, source}) => ({
-    title,
-    permalink,
-    text: decode(readFileSync(path.join(siteDir, source.replace('@site/', ''))), 'utf-8'),
+/** The pages of the docs plugin: those that go with today's sources, and those of each frozen version. */
+export function loadGuides(allContent: AllContent, siteDir: string): {current: Guide[]; frozen: FrozenDocs[]} {
+  const instances = Object.values(allContent['docusaurus-plugin-content-docs'] ?? {}) as {
+    loadedVersions: DocsVersion[];
+  }[];
+  const guidesIn = (versions: DocsVersion[]): Guide[] =>
+    versions
+      .flatMap(({docs}) => docs.filter(({unlisted}) => !unlisted))
+      .map(({title, permalink, source}) => ({
+        title,
+        permalink,
+        text: decode(readFileSync(path.join(siteDir, source.replace('@site/', ''))), 'utf-8'),
+      }));
+  const byName = groupBy(
+    instances.flatMap(({loadedVersions}) => loadedVersions),
+    ({versionName}) => versionName,
+  );
+  const current = guidesIn(byName.get('current') ?? []);
+  byName.delete('current');
+  const frozen = Array.from(byName, ([name, versions]) => ({
+    name,
+    folders: versions.flatMap(({contentPath, contentPathLocalized}) => [
+      contentPath,
+      contentPathLocalized ?? contentPath,
+    ]),
+    guides: guidesIn(versions),
   }));
+  return {current, frozen};
+}
+
+export function namesSymbols({text}: Guide): boolean {
+  return text.search(MENTION) >= 0;
 }
 
 export function guidesBySymbol(guides: Guide[], index: ReferenceIndex): Map<RefSymbol, LinkTo[]> {
@@ -49,26 +77,4 @@ export function guidesBySymbol(guides: Guide[], index: ReferenceIndex): Map<RefS
       if (typeof symbol !== 'string') append(found, symbol, {text: title, href: permalink});
   }
   return found;
-}
-
-/** One record for each section of a guide. */
-export function toGuideSearchables({title, permalink, text}: Guide): Searchable[] {
-  const slugger = new Slugger();
-  const sections = [{name: title, href: permalink, scope: '', parts: [] as string[]}];
-  for (const node of readMarkdown(
-    text.replace(/^(import|export) .*/gm, '').replace(/\[\]\(warpdoc:(?:.*?#)?(.*?)\)/g, '`$1`'),
-  )) {
-    const words = plainText([node]);
-    const [, heading = words, id] = /^(.*?)\s*\{(?:\/\* *)?#([\w-]+)(?: *\*\/)?\}$/.exec(words) ?? [];
-    if (node.type !== 'heading') sections.at(-1)!.parts.push(words);
-    else if (node.depth > 1)
-      sections.push({name: heading, href: `${permalink}#${id ?? slugger.slug(heading)}`, scope: title, parts: []});
-  }
-  return sections.map(({name, href, scope, parts}) => ({
-    name,
-    kind: 'guide',
-    record: {scope, path: '', href, text: parts.join('\n')},
-    filters: [],
-    code: [],
-  }));
 }

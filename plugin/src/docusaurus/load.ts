@@ -5,6 +5,7 @@ import {loadProject, requireGpuCode, type Project} from '../pipeline/project.js'
 import {reportProject, say, showProgress} from '../pipeline/report.js';
 import type {Comparison} from '../review/diff/change.js';
 import {loadOptions} from '../sources/config.js';
+import {findMoves, type Move} from './moves.js';
 import {SourceWatcher} from './watcher.js';
 
 /** By their signal files. A changed site config makes a new plugin, but Docusaurus goes on watching the same file. */
@@ -15,6 +16,7 @@ export interface Loaded {
   changes?: Comparison;
   /** Under `dev`: why the latest edit could not be read, so that `project` is an earlier one. */
   problem?: string;
+  moves?: Move[];
 }
 
 async function readProject(folder: string, options: Options): Promise<Project> {
@@ -63,7 +65,9 @@ export class SiteLoader {
       await watchers.get(this.signalFile)?.followMeasurements(this.folder, options);
       const project = this.first ?? (await readProject(this.folder, options));
       this.first = undefined;
-      return {project, changes: await findChanges(project)};
+      const {latest} = this;
+      const moves = latest && findMoves(latest.project.reference, project.reference, latest.moves);
+      return {project, changes: await findChanges(project), moves};
     } catch (error) {
       const problem = usageErrorIn(error)?.message;
       if (!problem || !this.latest) throw error;

@@ -2,39 +2,36 @@ import {cpSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import type {LoadContext, Plugin, RouteConfig} from '@docusaurus/types';
-import {EXPORTS} from '../exports/index.js';
+import type {LoadContext, Plugin} from '@docusaurus/types';
 import {UsageError} from '../model/diagnostics.js';
 import {checkOptions, type OptionsInput} from '../model/options.js';
-import {ReferenceIndex} from '../model/reference-index.js';
-import {PageContext} from '../pages/context.js';
 import {toFrontPage} from '../pages/front-page.js';
 import type {Reference} from '../pages/props.js';
-import {makeSite} from '../pages/site.js';
 import type {Project} from '../pipeline/project.js';
 import {findSourceUrl} from '../sources/git.js';
-import {DataFolder, pack} from './data-folder.js';
+import {DataFolder} from './data-folder.js';
 import {requireNoDeadLinks} from './dead-links.js';
-import {toExportContext} from './exports.js';
-import {guidesBySymbol, loadGuides, toGuideSearchables} from './guides.js';
+import {loadGuides, namesSymbols} from './guides.js';
 import {SiteLoader} from './load.js';
 import {toPreviewTags} from './preview.js';
+import {NAME, ReferenceRoutes} from './reference-routes.js';
 import {references} from './remark.js';
-import {nestRoutes} from './routes.js';
 import {keepSearchButton} from './theme-order.js';
+import {Versions, type VersionSources} from './versions.js';
 
 export type PluginOptions = OptionsInput & {
   id?: string;
   /** The folder to document, from the site's folder. */
   path: string;
+  versions?: VersionSources;
 };
 
 /** What other plugins can learn of a reference. */
 export interface PluginContent {
   base: string;
+  title?: string;
 }
 
-const NAME = 'docusaurus-plugin-warpdoc';
 const STYLES = ['colors', 'page', 'tables', 'entry', 'runs', 'time', 'search', 'review'];
 
 const beside = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
@@ -42,7 +39,7 @@ const beside = (file: string): string => fileURLToPath(new URL(file, import.meta
 /** `takeProject` is given by the command, whose site is its own, and which reads the folder before Docusaurus starts. */
 export function createPlugin(
   site: LoadContext,
-  {id = 'default', path: given, ...rest}: PluginOptions,
+  {id = 'default', path: given, versions: versionSources = {}, ...rest}: PluginOptions,
   takeProject?: () => Project | undefined,
 ): Plugin {
   const overrides = checkOptions(rest, `the options of ${NAME}`);
@@ -56,6 +53,7 @@ export function createPlugin(
   const data = new DataFolder(path.join(generated, 'data'));
   // Docusaurus copies and freezes a plugin's content, so the project itself is kept here.
   const loader = new SiteLoader(folder, overrides, path.join(generated, 'edits.txt'), takeProject?.());
+  const versions = new Versions(site.siteDir, folder, overrides, versionSources, `the options of ${NAME}`);
   let hasMath = false;
   let previewTags: Partial<ReturnType<typeof toPreviewTags>> = {};
 
@@ -65,88 +63,60 @@ export function createPlugin(
     getTypeScriptThemePath: () => beside('../theme-source'),
     getClientModules: () => [
       ...STYLES.map((name) => beside(`../theme/styles/${name}.css`)),
-      ...(hasMath ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')] : []),
+      // Under `start`, the first formula may come with any edit.
+      ...(hasMath || process.env.NODE_ENV === 'development'
+        ? [createRequire(import.meta.url).resolve('katex/dist/katex.min.css')]
+        : []),
     ],
     // Only `start` asks once the content is loaded. `write-heading-ids` and `write-translations` ask before.
     getPathsToWatch: () => (loader.latest ? [loader.watch()] : []),
 
     async loadContent(): Promise<PluginContent> {
-      return {base: (await loader.load()).project.reference.base};
+      const {reference, options} = (await loader.load()).project;
+      return {base: reference.base, title: options.title};
     },
 
     injectHtmlTags: () => previewTags,
 
-    async allContentLoaded({allContent, actions: {addRoute, createData, setGlobalData}}) {
-      const {project, changes, problem} = loader.latest!;
+    async allContentLoaded({allContent, actions}) {
+      const {project, changes, problem, moves} = loader.latest!;
       const {options} = project;
       const {base} = project.reference;
-      const index = new ReferenceIndex(project.reference);
-      const guides = loadGuides(allContent, site.siteDir);
-      const context: PageContext = new PageContext(index, {
-        options,
-        title: options.title ?? 'Kernels',
-        baseUrl: site.baseUrl,
-        trailingSlash: site.siteConfig.trailingSlash,
-        sourceUrl:
-          options.sourceUrl === undefined
-            ? findSourceUrl(folder)
-            : options.sourceUrl
-              ? options.sourceUrl.replace(/\/?$/, '/')
-              : undefined,
-        imageUrl: (image) => data.addImage(base, folder, image, options.maxFileBytes, (file) => context.dataHref(file)),
-        guides: guidesBySymbol(guides, index),
-        changes,
-      });
       const rival = Object.keys(allContent[NAME] ?? {}).find(
-        (other) => other !== id && references.get(other)?.base === base,
+        (other) => other !== id && references.get(other)?.today.base === base,
       );
       if (rival)
         throw new UsageError(
           `The references "${rival}" and "${id}" are both at ${base || '/'}. Give one its own "routeBasePath".`,
         );
-      references.set(id, context);
-
-      const routes: RouteConfig[] = [];
-      // The bundle holds each module's name, which must not be a path of this machine.
-      const createModule = async (file: string, value: unknown): Promise<string> => {
-        const packed = pack(JSON.stringify(value));
-        await createData(file, `import {unpack} from '${NAME}/client';\nexport default unpack(${packed});`);
-        return `@generated/${NAME}/${id}/${file}`;
-      };
-      const {sidebar, version} = await makeSite(context, guides.flatMap(toGuideSearchables), {
-        data: (file, content) => data.writeJson(base, file, content),
-        async page({url, component, props}) {
-          const page = await createModule(`pages${url.replace(/\/$/, '')}.page.mjs`, props);
-          routes.push({
-            path: site.baseUrl + url.slice(1),
-            exact: true,
-            component: `@theme/Warpdoc/${component}`,
-            modules: {page},
-          });
-        },
-      });
-      const exportContext = toExportContext(index, context.host.title, folder, site.siteConfig);
-      for (const [file, content] of EXPORTS.flatMap((make) => make(exportContext)))
-        data.writeAt(`${base}/${file}`, Buffer.from(content));
-      await createModule('front.mjs', toFrontPage(context));
-      const root = site.baseUrl + base.slice(1);
-      addRoute({
-        path: root,
-        exact: false,
-        component: '@theme/Warpdoc/Site/Root',
-        modules: {sidebar: await createModule('sidebar.mjs', sidebar)},
-        routes: nestRoutes(routes, root.replace(/\/?$/, '/')),
-      });
-      setGlobalData({
-        title: context.host.title,
-        href: context.href(base || '/'),
-        searchHref: context.href(`${base}/search`),
-        searchData: context.dataHref('search'),
-        version,
+      const routes = new ReferenceRoutes(site, id, data, actions);
+      const {current, frozen} = loadGuides(allContent, site.siteDir);
+      const title = options.title ?? 'Kernels';
+      const sourceUrl =
+        options.sourceUrl === undefined
+          ? findSourceUrl(folder)
+          : options.sourceUrl && options.sourceUrl.replace(/\/?$/, '/');
+      const host = {title, sourceUrl: sourceUrl || undefined, changes};
+      const {context, globalData} = await routes.add(project, current, host, 'sidebar.mjs');
+      await routes.createModule('front.mjs', toFrontPage(context));
+      const older = [];
+      for (const {name, folders, guides} of frozen) {
+        const old =
+          versions.isGiven(name) || guides.some(namesSymbols) ? await versions.load(name, options) : undefined;
+        const oldHost = {title: `${title} ${name}`, sourceUrl: old?.sourceUrl};
+        const added = old && (await routes.add(old.project, guides, oldHost, `sidebar-${name}.mjs`));
+        older.push({name, folders, ...added});
+      }
+      references.set(id, {today: context, older});
+      const global: Reference = {
+        ...globalData,
         problem,
-      } satisfies Reference);
-      await createData('stamp.txt', `${version} ${JSON.stringify(options)}`);
-      ({hasMath} = project.reference);
+        moves: moves && Object.fromEntries(moves.map(([from, to]) => [context.href(from), context.href(to)])),
+        older: older.flatMap((own) => own.globalData ?? []),
+      };
+      actions.setGlobalData(global);
+      await actions.createData('stamp.txt', JSON.stringify([global, options]));
+      hasMath = [context, ...older.map((own) => own.context)].some((own) => own?.index.reference.hasMath);
       const {pullRequest} = options;
       previewTags = pullRequest ? toPreviewTags(pullRequest, changes && context.href(`${base}/changes`)) : {};
       // Rendering the pages takes the most memory, and needs only their props.

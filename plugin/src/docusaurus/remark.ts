@@ -1,13 +1,19 @@
 import path from 'node:path';
 import type {Definition, Root, RootContent} from 'mdast';
+import {inlineCode, text} from '../comments/markdown.js';
 import {mapProse, walkProse, type Prose} from '../model/doc.js';
 import type {PageContext} from '../pages/context.js';
 import {toEntries} from '../pages/entries.js';
 import {textOfLines} from '../pages/examples.js';
+import {say} from '../pipeline/report.js';
 import {findMentioned} from '../query/find.js';
+import type {FrozenDocs} from './guides.js';
 
-/** The reference that each plugin instance last made. Docusaurus compiles pages in the process that loaded them. */
-export const references = new Map<string, PageContext>();
+/** A frozen version of the docs. It has no `context` if its sources are not at hand. */
+type OlderDocs = Pick<FrozenDocs, 'name' | 'folders'> & {context?: PageContext};
+
+/** The references that each plugin instance last made. Docusaurus compiles pages in the process that loaded them. */
+export const references = new Map<string, {today: PageContext; older: OlderDocs[]}>();
 
 /**
  * Under `start`, the wrong names in each page. To throw there would compile the page into a module that throws in the
@@ -50,6 +56,14 @@ function inlineDefinitions(prose: Prose): Prose {
   });
 }
 
+/** A frozen guide fails no build, and never shows another version's code. */
+function withoutCode(node: RootContent, written: string, {name}: OlderDocs): RootContent | Prose {
+  const code = inlineCode(written.replace(/.*#/, ''));
+  if (node.type === 'link') return node.children.length > 0 ? node.children : code;
+  const children = [text('The code of '), code, text(` is not available for version ${name}.`)];
+  return {type: 'paragraph', children: [{type: 'emphasis', children}]};
+}
+
 /** Replaces `[text](warpdoc:name)` links, and `warpdoc-source` and `warpdoc-card` code blocks. */
 export function transform(tree: Root, file: string, id: string): void {
   const faults: string[] = [];
@@ -63,9 +77,16 @@ export function transform(tree: Root, file: string, id: string): void {
           : null;
     if (!form) return node;
     const place = `${path.relative(process.cwd(), file)}:${node.position?.start.line}`;
-    const context = references.get(id);
-    if (!context) throw new Error(`${place}: the site has no docusaurus-plugin-warpdoc with the id "${id}".`);
+    const {today, older} = references.get(id) ?? {};
+    if (!today) throw new Error(`${place}: the site has no docusaurus-plugin-warpdoc with the id "${id}".`);
+    const frozen = older!.find(({folders}) => folders.some((folder) => file.startsWith(folder + path.sep)));
+    const context = frozen ? frozen.context : today;
+    if (!context) return withoutCode(node, form[2]!, frozen!);
     const symbol = findMentioned(form[2]!, context.index);
+    if (typeof symbol === 'string' && frozen) {
+      say(`warpdoc: warning: ${place}: ${symbol}`);
+      return withoutCode(node, form[2]!, frozen);
+    }
     if (typeof symbol === 'string') {
       faults.push(`${place}: ${symbol}`);
       return node;

@@ -524,4 +524,8 @@ export interface Reference {
   version: string;
   /** Under `dev`: why the latest edit is not shown. */
   problem?: string;
+  /** Under `dev`: where the page of each file has gone that was renamed or deleted. */
+  moves?: Record<string, string>;
+  /** The references of the frozen versions of the site's docs. */
+  older?: Reference[];
 }

@@ -24,10 +24,10 @@ export function encodePath(path: string): string {
   return path.split('/').map(encodeURIComponent).join('/');
 }
 
-/** The address below which the folder's files are shown at the checked-out commit, if the host is a known one. */
-export function findSourceUrl(folder: string): string | undefined {
+/** The address below which the folder's files are shown at a commit, if the host is a known one. */
+export function findSourceUrl(folder: string, revision: string = 'HEAD'): string | undefined {
   const remote = hostedGitInfo.fromUrl(git(folder, 'remote', 'get-url', 'origin') ?? '');
-  const commit = remote && git(folder, 'rev-parse', 'HEAD');
+  const commit = remote && git(folder, 'rev-parse', revision);
   // A folder that is merely unpacked inside a checkout is not in that repository.
   if (!remote || !commit || !git(folder, 'ls-tree', 'HEAD')) return undefined;
   const prefix = encodePath(git(folder, 'rev-parse', '--show-prefix') ?? '');

@@ -1,5 +1,5 @@
 import {useEffect, type ReactNode} from 'react';
-import {useLocation} from '@docusaurus/router';
+import {Redirect, useLocation} from '@docusaurus/router';
 import useIsBrowser from '@docusaurus/useIsBrowser';
 import type {SidebarItem} from 'docusaurus-plugin-warpdoc/client';
 import Admonition from '@theme/Admonition';
@@ -26,8 +26,9 @@ export interface Props extends Partial<OutletProps> {
 
 /** The parent of all of a reference's pages. It holds the sidebar, so that no page has a copy of its own. */
 export default function Root({route, sidebar, children}: Props): ReactNode {
-  const {pathname} = useLocation();
-  const {problem} = useReference();
+  const {pathname, search, hash} = useLocation();
+  const {problem, moves} = useReference();
+  const moved = moves?.[pathname] ?? moves?.[`${pathname}/`];
   // In the HTML, a folder of 200 files would be a third of each of their pages.
   const isWhole = useIsBrowser();
   const items = isWhole ? sidebar : firstScreenOf(sidebar, pathname);
@@ -36,6 +37,7 @@ export default function Root({route, sidebar, children}: Props): ReactNode {
     const timer = setTimeout(revealCurrentPage, OPENING_MS);
     return () => clearTimeout(timer);
   }, [pathname]);
+  if (moved) return <Redirect to={moved + search + hash} />;
   return (
     <Layout>
       <div className="wd-root">

@@ -9,6 +9,7 @@ export default function useReference(): Reference & {isCurrent: boolean} {
     useAllPluginInstancesData('docusaurus-plugin-warpdoc', {failfast: true}),
   ) as Reference[];
   const [current] = references
+    .flatMap((reference) => [reference, ...(reference.older ?? [])])
     .filter(({href}) => `${pathname}/`.startsWith(href.replace(/\/?$/, '/')))
     .sort((a, b) => b.href.length - a.href.length);
   return {...(current ?? references[0]!), isCurrent: current !== undefined};
