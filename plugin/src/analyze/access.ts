@@ -300,6 +300,22 @@ export class Accesses {
     return {access: toAccess(own, isView ? {...shape, isView, rank: undefined} : shape, fn.dialect.language, isLost)};
   }
 
+  /** What it does with each global variable that it touches, or with the data behind that. */
+  ofVariables(): {variable: Entity; isArray: boolean; access?: Access}[] {
+    const {resolver, fn} = this.summary.scope;
+    return [...this.touches].flatMap(([root, touches]) => {
+      if (root.kind !== 'variable') return [];
+      const shape = resolver.scopeOf(root.variable).shapeOf(root.variable.type);
+      const isData = !!shape.rank || !!shape.isView;
+      const own = isData ? shape : {...shape, isReference: true};
+      const effects = touches.some((touch) => effectOf(touch, own, fn.dialect.language, touches));
+      const isIndexed = touches.some(([steps]) => steps.some(isSubscript));
+      return effects
+        ? {variable: root.variable, isArray: isData || isIndexed, access: toAccess(touches, own, fn.dialect.language)}
+        : [];
+    });
+  }
+
   /** The steps to each element that it computes with or assigns to, and whether anything else is done there. */
   subscriptsOf(index: number): {steps: string[]; isElement: boolean}[] {
     const all = this.touchesOf(index);

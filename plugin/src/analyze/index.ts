@@ -13,6 +13,7 @@ import {offer, type Traits} from './causes.js';
 import {DeviceCode} from './device-code.js';
 import {Doubts, type Doubt} from './doubts.js';
 import {findUnfollowedVariants, findUnreadCode, lostFromSight} from './gaps.js';
+import {findGlobals} from './globals.js';
 import {inferType} from './infer.js';
 import {mergeMemory} from './instances.js';
 import {findMemory, type Memory} from './memory.js';
@@ -102,7 +103,10 @@ export class Analysis {
     kernel.params!.map((_, param) => findFields(kernel, param, this.code, this.program)),
   );
 
-  readonly membersOf = memoize((kernel: Entity): FieldRow[] => findMembers(kernel, this.code, this.program));
+  readonly membersOf = memoize((kernel: Entity): FieldRow[] => [
+    ...findMembers(kernel, this.code, this.program),
+    ...(kernel.dialect.takesGlobals && kernel.body ? findGlobals(kernel, this.reachedBy(kernel)) : []),
+  ]);
 
   /** Whether the parameter is a plain number, which can only be an input. */
   isByValue(fn: Entity, param: number): boolean {

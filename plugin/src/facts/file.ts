@@ -100,6 +100,8 @@ export interface Declaration {
   body?: Body;
   /** Each lambda of the body as a nameless function, with what it captures among its parameters. Absent in device code. */
   lambdaFunctions?: Declaration[];
+  /** For a region: what its directives say of each variable, such as `map(to)`. */
+  mappings?: [name: string, clause: string][];
   /** The pragmas and `#if` lines inside it. */
   directives?: string[];
   /** Of a function's body, or of a value whose text is cut short. */

@@ -12,7 +12,9 @@ import {hip} from './hip.js';
 import {cpp, python} from './host.js';
 import {metal} from './metal.js';
 import {numba} from './numba.js';
+import {openacc} from './openacc.js';
 import {opencl} from './opencl.js';
+import {openmp} from './openmp.js';
 import {sycl} from './sycl.js';
 import {taichi} from './taichi.js';
 import {tilelang} from './tilelang.js';
@@ -26,6 +28,8 @@ export const DIALECTS: Dialect[] = [
   sycl,
   opencl,
   metal,
+  openmp,
+  openacc,
   numba,
   dpex,
   triton,

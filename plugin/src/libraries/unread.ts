@@ -13,8 +13,6 @@ const C_LIKE = /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|txx|tcc|icc
 /** Shaders are often strings in their host's code. */
 const HOST = new RegExp(`${C_LIKE.source}|\\.(py|rs)$`, 'i');
 const FORTRAN = /\.(f|for|ftn|fpp|fypp|f(77|90|95|03|08|18))$/i;
-/** `#pragma`, or `_Pragma("` in a macro. */
-const PRAGMA = String.raw`(?:^[ \t]*#[ \t]*pragma|\b_?_[Pp]ragma\s*\(\s*"?)[\s\\]*`;
 /** `!$omp`, or `C$OMP` in fixed form. */
 const SENTINEL = String.raw`^[ \t]*[!c*]\$`;
 /** `omp target data` and `acc update` only move data. */
@@ -59,14 +57,9 @@ export const UNREAD: UnreadLanguage[] = [
       'im',
     ),
   },
-  {
-    label: 'OpenMP offload',
-    extension: C_LIKE,
-    sign: new RegExp(String.raw`${PRAGMA}${OPENMP}|\bomp::directive\(\s*${TARGET}`, 'm'),
-  },
-  {label: 'OpenMP offload', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENMP, 'im')},
-  {label: 'OpenACC', extension: C_LIKE, sign: new RegExp(PRAGMA + OPENACC, 'm')},
-  {label: 'OpenACC', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENACC, 'im')},
+  {label: "OpenMP's attributes", extension: C_LIKE, sign: new RegExp(String.raw`\bomp::directive\(\s*${TARGET}`)},
+  {label: 'OpenMP in Fortran', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENMP, 'im')},
+  {label: 'OpenACC in Fortran', extension: FORTRAN, sign: new RegExp(SENTINEL + OPENACC, 'im')},
   {
     label: 'Julia',
     extension: /\.jl$/i,

@@ -32,6 +32,23 @@ export interface Decorator {
   opens?: RegExp;
 }
 
+/** The pragmas of a dialect whose kernels are regions of host code. Each pattern is for the names of a directive and its clauses. */
+export interface DirectiveRules {
+  /** The word after `#pragma`. */
+  prefix: string;
+  /** The statement below runs on the GPU, or has its data there, or is a loop whose rounds are shared out. */
+  compute: RegExp;
+  data: RegExp;
+  loop: RegExp;
+  /** Functions are device code between two directives, or if one lists them. One that lists none means the next. */
+  deviceCode: {opens?: RegExp; closes?: RegExp; lists: RegExp};
+  /** For each extent, the clauses that may give it. The first that is there counts. */
+  grid: string[][];
+  block: string[][];
+  /** The clauses that say how a variable gets to the GPU, or back. */
+  moves: RegExp;
+}
+
 /** All that is particular to one kernel language. Python names are in full, whatever the import: `numba.cuda.grid`. */
 export interface Dialect {
   id: DialectId;
@@ -78,6 +95,9 @@ export interface Dialect {
   indexParam?: RegExp;
   /** Its compiler can run a lambda that has no qualifier on the GPU. */
   takesPlainLambdas?: boolean;
+  directives?: DirectiveRules;
+  /** The global arrays that a kernel touches are its parameters. */
+  takesGlobals?: boolean;
   /** Nothing marks device code, so it is what the kernels reach. */
   infersDeviceCode?: boolean;
   /** A kernel outside all namespaces can collide with another library's. */

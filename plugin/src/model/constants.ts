@@ -11,6 +11,7 @@ export const FEATURES = [
   'inline-asm',
   'dynamic-parallelism',
   'printf',
+  'reduction',
 ] as const;
 export const LAUNCH_SETTINGS = ['range', 'grid', 'block', 'sharedMemory', 'stream'] as const;
 

@@ -43,6 +43,7 @@ export type RefDialect = Readonly<{
   exportsKernels?: boolean;
   /** Set if nvcc is not what compiles it. */
   toolchain?: string;
+  takesGlobals?: boolean;
   /** A pattern for the names that profilers show, whose first group is the kernel's own. */
   compiledName?: string;
 }>;

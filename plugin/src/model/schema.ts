@@ -17,6 +17,8 @@ const file = z.object({
     'opencl',
     'metal',
     'sycl',
+    'openmp',
+    'openacc',
     'warp',
     'cute-dsl',
     'tilelang',

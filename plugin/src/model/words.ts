@@ -6,6 +6,7 @@ export const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|u?int\d+|[iu]\d+|float|double|hal
 /** The words of a name or a path, in lower case, without those. */
 export function wordsOf(text: string): string[] {
   return text
+    .replace(/(open_?mp|(?<![a-z])omp)(_?target)?|open_?acc/gi, ' ')
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z\d]+/)

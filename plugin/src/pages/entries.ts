@@ -37,9 +37,13 @@ function orNone<T>(list: T[]): T[] | undefined {
 
 function toParamRows(fn: RefSymbol, context: PageContext): ParamRow[] {
   const described = fn.doc?.params ?? [];
-  const rows = (fn.params ?? []).map(({name, access, inferredType}): ParamRow => {
+  const {takesGlobals} = context.index.dialectOf(fn);
+  const rows = (fn.params ?? []).map(({name, access, inferredType, attributes, default: byDefault}): ParamRow => {
     const {direction, body} = described.find((param) => param.name === name) ?? {};
-    return {names: [name], direction, doc: context.prose(body), access, inferredType};
+    // Other dialects have a parameter's attributes in the signature.
+    const passing =
+      takesGlobals && attributes ? attributes + (byDefault ? `, by default ${byDefault}` : '') : undefined;
+    return {names: [name], direction, doc: context.prose(body), access, inferredType, passing};
   });
   // What an author wrote about a parameter that is gone is still shown.
   const strays = described
@@ -81,7 +85,8 @@ function toOpenCalls(fn: RefSymbol, here: RefFile | undefined, context: PageCont
 /** Rows only for what there is to say. Those with no description and the same facts share one. */
 function mergeRows(rows: ParamRow[], sharesDocs?: boolean): ParamRow[] {
   const telling = rows.filter(
-    ({names, doc, direction, access, inferredType}) => names[0] && (doc ?? direction ?? access ?? inferredType),
+    ({names, doc, direction, access, inferredType, passing}) =>
+      names[0] && (doc ?? direction ?? access ?? inferredType ?? passing),
   );
   const alike = groupBy(telling, ({names, ...facts}) => (facts.doc && !sharesDocs ? names : JSON.stringify(facts)));
   return [...alike.values()].map((group) => ({...group[0]!, names: group.flatMap(({names}) => names)}));

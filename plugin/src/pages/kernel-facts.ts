@@ -124,7 +124,7 @@ export function toUses(fn: RefSymbol, here: RefFile | undefined, context: PageCo
 }
 
 function describeIndexing({axes, kernel}: RefSymbol, {thread, axis, indexing}: Terms): string {
-  if (indexing) return indexing;
+  if (indexing !== undefined) return indexing;
   if (!axes && kernel!.through) return '';
   if (!axes) return `The ${axis === 'dimension' ? 'dimensions' : 'axes'} that it indexes are not known.`;
   if (axes.length === 0) return `Uses no ${thread} index, so every ${thread} does the same work.`;

@@ -51,6 +51,8 @@ export interface ParamRow {
   /** Several, where all that is known of them is the same. */
   names: string[];
   inferredType?: string;
+  /** How it gets to the GPU: `map(to)`, `binding = 0`. */
+  passing?: string;
   direction?: Direction;
   access?: Access;
   doc?: Prose;

@@ -27,6 +27,7 @@ function freezeDialect({
   family,
   exportsKernels,
   toolchain,
+  takesGlobals,
   compiledName,
 }: Dialect): RefDialect {
   return {
@@ -41,6 +42,7 @@ function freezeDialect({
     family,
     exportsKernels,
     toolchain,
+    takesGlobals,
     compiledName: compiledName?.source,
   };
 }

@@ -52,13 +52,14 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   const {analysis, program} = freezing;
   const hasFacts = isOnGpu(fn, program) && !fn.isDeclaration;
   const members = program.roleOf(fn) === 'kernel' ? analysis.membersOf(fn) : [];
+  const mappings = new Map(fn.mappings);
   const own = fn.params?.map(
     ({name, type, default: byDefault, text, isVariadic, isIndex, isCaptured, condition}, i) => ({
       name,
       condition,
       type: type?.text,
       default: byDefault,
-      attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0],
+      attributes: /\[\[.*\]\]$/.exec(text ?? '')?.[0] ?? mappings.get(name),
       isVariadic,
       isIndex,
       isCaptured,
@@ -71,7 +72,13 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   return (
     own && [
       ...own,
-      ...members.map(({name, field, access}) => ({name, type: field?.type?.text, isCaptured: true, access})),
+      ...members.map(({name, field, access}) => ({
+        name,
+        type: field?.type?.text,
+        attributes: mappings.get(name),
+        isCaptured: true,
+        access,
+      })),
     ]
   );
 }

@@ -13,6 +13,7 @@ export function spellCpp({
   params = [],
   tail,
   enclosing,
+  mappings,
 }: Entity): string[] {
   const spell = (list: Param[]): string[] =>
     list.map(
@@ -29,7 +30,7 @@ export function spellCpp({
     ...(enclosing ? [] : (template?.split('\n') ?? [])).map((line) =>
       wrapList('template <', splitList(line.slice('template <'.length, -1)), '>'),
     ),
-    kind === 'function'
+    kind === 'function' && !mappings
       ? wrapList(`${named}(`, spell(params.filter(({isCaptured}) => !isCaptured)), `)${after}`)
       : named + after,
     ...(captures.length > 0 ? [wrapList('captures (', captures, ')')] : []),

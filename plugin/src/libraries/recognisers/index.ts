@@ -27,6 +27,7 @@ import {pyOpenCl} from './pyopencl.js';
 import {pytorch} from './pytorch.js';
 import {raja} from './raja.js';
 import type {Recogniser} from './recogniser.js';
+import {regions} from './regions.js';
 import {standardCpp} from './standard-cpp.js';
 import {standardPython} from './standard-python.js';
 import {syclQueue} from './sycl.js';
@@ -59,6 +60,7 @@ export const RECOGNISERS: Recogniser[] = [
   kokkos,
   raja,
   amrex,
+  regions,
   thrust,
   cub,
   nvTarget,

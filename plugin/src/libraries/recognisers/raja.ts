@@ -3,6 +3,7 @@ import type {Type} from '../../meaning/type.js';
 import {fromType, operand, type Operand} from '../../meaning/values.js';
 import {cuda} from '../cuda.js';
 import {hip} from '../hip.js';
+import {openmp} from '../openmp.js';
 import {sycl} from '../sycl.js';
 import {isLambda, madeBy, together, typesIn} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser, Settings} from './recogniser.js';
@@ -15,6 +16,7 @@ const BACK_ENDS: [policy: RegExp, dialect: Dialect][] = [
   [/\b(cuda_(exec|launch)|CudaKernel)\w*$/, cuda],
   [/\b(hip_(exec|launch)|HipKernel)\w*$/, hip],
   [/\b(sycl_(exec|launch)|SyclKernel)\w*$/, sycl],
+  [/\bomp_target_\w+_exec\w*$/, openmp],
 ];
 const HOST_POLICY = /\b(seq|simd|loop|omp|tbb)_\w+$/;
 

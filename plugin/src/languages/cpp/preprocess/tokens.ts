@@ -16,6 +16,8 @@ export interface Token {
 /** What macros had to do with a token. Most tokens share one, which keeps them small. */
 export interface Origin {
   readonly isMade?: boolean;
+  /** It is no part of the source, and stands for a directive or a qualifier. */
+  readonly isLowered?: boolean;
   readonly isUnsure?: boolean;
   /** That other definition has a launch that this one lacks. */
   readonly hasRivalLaunch?: boolean;
@@ -107,7 +109,8 @@ function keptCallAt({origin}: Token): Written | undefined {
 }
 
 /** The tokens of a body's `bodyHash`. Any other macro of a library stays a call, so that learning one changes no hash. */
-export function tokensToHash(tokens: Token[]): Pick<Token, 'kind' | 'text'>[] {
+export function tokensToHash(all: Token[]): Pick<Token, 'kind' | 'text'>[] {
+  const tokens = all.filter(({origin}) => !origin.isLowered);
   if (!tokens.some(keptCallAt)) return tokens;
   const kept: Pick<Token, 'kind' | 'text'>[] = [];
   for (let i = 0; i < tokens.length; i++) {

@@ -1,13 +1,14 @@
 import type {Parser} from 'web-tree-sitter';
 import type {Dialect} from '../../../meaning/dialect.js';
 import {emptyFacts, lostKernelAt, type Declaration, type FileFacts, type Include} from '../../../facts/file.js';
-import {countUpTo, memoize} from '../../../model/collections.js';
+import {countUpTo, firstIndex, memoize} from '../../../model/collections.js';
 import type {ParseOptions} from '../../../model/options.js';
 import {Lines} from '../../../sources/lines.js';
 import {Budget} from '../../budget.js';
 import {CommentIndex} from '../../comment-index.js';
 import {readDialectClues} from '../dialect-clues.js';
 import {findLostKernel} from '../lost-kernels.js';
+import {lower} from '../lowering/index.js';
 import {chooseBranches, Conditions} from '../preprocess/conditions.js';
 import {Expander} from '../preprocess/expand.js';
 import {lex, type Directive} from '../preprocess/lexer.js';
@@ -69,6 +70,14 @@ function addDirectives(declarations: Declaration[], directives: Directive[], lin
   }
 }
 
+/** Without those that stand in a branch of an `#if` that is not read. */
+function beforeReadCode(directives: Directive[], written: Token[], dropped: Token[]): Directive[] {
+  const unread = new Set(dropped.map(({at}) => at));
+  return unread.size === 0
+    ? directives
+    : directives.filter(({to}) => !unread.has(written[firstIndex(written, ({at}) => at >= to)]?.at ?? -1));
+}
+
 export function readCpp(
   parser: Parser,
   text: string,
@@ -85,7 +94,14 @@ export function readCpp(
   const scope = new MacroScope(directives, project.table, project.visible);
   const expander = new Expander(scope, options, lines);
   const expanded = expander.expand(lexed.tokens);
-  const {tokens, dropped} = conditions.hasRivals ? chooseBranches(expanded) : {tokens: expanded, dropped: []};
+  const {tokens: chosen, dropped} = conditions.hasRivals ? chooseBranches(expanded) : {tokens: expanded, dropped: []};
+  const lowered = lower({
+    dialect: byPath,
+    tokens: chosen,
+    directives: beforeReadCode(directives, lexed.tokens, dropped),
+    expand: (words) => expander.expand(words),
+  });
+  const tokens = lowered?.tokens ?? chosen;
   const stream = new Stream(tokens, lines, options.maxNesting);
 
   const includes = readIncludes(directives, text, lines);
@@ -125,6 +141,7 @@ export function readCpp(
   };
   facts.strings = stringsIn(lexed.tokens);
   if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
+  lowered?.complete(facts, file);
   const at = lexed.unclosedComment;
   const lost = findLostKernel(stream, facts, dialect, at === undefined ? undefined : {at, text: text.slice(at)});
   if (lost) facts.problems.push(lostKernelAt(lost));

@@ -1,0 +1,87 @@
+/** Finds the pragmas of OpenMP and OpenACC, and reads their clauses. */
+import {DIALECTS} from '../../../libraries/index.js';
+import type {Dialect, DirectiveRules} from '../../../meaning/dialect.js';
+import {lex} from '../preprocess/lexer.js';
+import {spell, spellAsWritten, type Token} from '../preprocess/tokens.js';
+import {after, inside, splitAt, type Preprocessed} from './lowering.js';
+
+export interface Clause {
+  name: string;
+  args?: Token[];
+}
+
+export interface Pragma {
+  dialect: Dialect;
+  rules: DirectiveRules;
+  /** Its offset, and the index of the token that it stands before. */
+  at: number;
+  before: number;
+  text: string;
+  /** The words of the directive itself are clauses with no arguments. */
+  clauses: Clause[];
+  /** Their names, with spaces between. */
+  names: string;
+}
+
+const dialectOf = (prefix: Token | undefined): Dialect | undefined =>
+  DIALECTS.find(({directives}) => directives && directives.prefix === prefix?.text);
+
+function readClauses(tokens: Token[]): Clause[] {
+  const clauses: Clause[] = [];
+  for (let i = 0; i < tokens.length; i = after(tokens, i))
+    if (tokens[i]!.kind === 'word')
+      clauses.push({name: tokens[i]!.text, args: tokens[i + 1]?.text === '(' ? inside(tokens, i + 1) : undefined});
+  return clauses;
+}
+
+function toPragma([prefix, ...rest]: Token[], at: number, before: number, {expand}: Preprocessed): Pragma[] {
+  const dialect = dialectOf(prefix);
+  if (!dialect) return [];
+  const rules = dialect.directives!;
+  const expanded = expand(rest);
+  const own = readClauses(expanded);
+  const namesOf = (clauses: Clause[]): string => clauses.map(({name}) => name).join(' ');
+  // `metadirective when(device={kind(gpu)}: target teams) otherwise(parallel for)`
+  const variants =
+    own[0]?.name === 'metadirective' ? own.map(({args = []}) => readClauses(splitAt(':', args).at(-1)!)) : [];
+  const clauses = variants.find((variant) => rules.compute.test(namesOf(variant))) ?? own;
+  const text = `#pragma ${rules.prefix} ${spellAsWritten(expanded)}`;
+  return [{dialect, rules, at, before, text, clauses, names: namesOf(clauses)}];
+}
+
+/** What `_Pragma("omp target")` or `__pragma(omp target)` holds. */
+function operandAt(tokens: Token[], open: number): Token[] {
+  const given = inside(tokens, open);
+  const [first] = given;
+  const text =
+    first?.kind === 'string'
+      ? spell(given)
+          .slice(1, -1)
+          .replace(/\\(["\\])/g, '$1')
+      : undefined;
+  return text === undefined ? given : lex(text).tokens.map((token) => ({...token, at: first!.at}));
+}
+
+/** In the order of the code. */
+export function findPragmas(file: Preprocessed): Pragma[] {
+  const {tokens, directives} = file;
+  let next = 0;
+  const written = directives.flatMap(({name, from, tokens: words}) => {
+    if (name !== 'pragma' || !dialectOf(words[0])) return [];
+    while (next < tokens.length && tokens[next]!.at < from) next++;
+    return toPragma(words, from, next, file);
+  });
+  const operators: Pragma[] = [];
+  tokens.forEach(({text, at}, i) => {
+    if ((text === '_Pragma' || text === '__pragma') && /^"?\s*(\w+)/.test(tokens[i + 2]?.text ?? ''))
+      operators.push(...toPragma(operandAt(tokens, i + 1), at, endOfOperators(tokens, i), file));
+  });
+  return [...written, ...operators]
+    .map((pragma) => ({...pragma, before: endOfOperators(tokens, pragma.before)}))
+    .sort((a, b) => a.before - b.before || a.at - b.at);
+}
+
+/** The first token from here on that is no part of a `_Pragma(...)`. */
+export function endOfOperators(tokens: Token[], from: number): number {
+  return /^(_Pragma|__pragma)$/.test(tokens[from]?.text ?? '') ? endOfOperators(tokens, after(tokens, from + 1)) : from;
+}

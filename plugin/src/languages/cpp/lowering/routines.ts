@@ -1,0 +1,28 @@
+/** `declare target` and `acc routine` compile a function for the GPU, beside the host. */
+import type {Declaration, FileFacts} from '../../../facts/file.js';
+import type {Pragma} from './pragmas.js';
+
+function markedBy(pragma: Pragma, later: Pragma[], functions: Declaration[]): Declaration[] {
+  const {opens, closes, lists} = pragma.rules.deviceCode;
+  const below = functions.filter(({span}) => span![1] > pragma.at);
+  // `declare target(f)`, `declare target enter(f)` and `routine(f) seq`.
+  const listed = pragma.clauses.flatMap(({name, args = []}, i) =>
+    i < 2 || /^(to|enter)$/.test(name) ? (name === 'bind' ? [] : args) : [],
+  );
+  if (opens?.test(pragma.names) && listed.length === 0) {
+    const end = later.find(({names}) => closes!.test(names))?.at ?? Infinity;
+    return below.filter(({span}) => span![0] < end);
+  }
+  if (!lists.test(pragma.names)) return [];
+  return listed.length > 0 ? functions.filter(({name}) => listed.some(({text}) => text === name)) : below.slice(0, 1);
+}
+
+export function markRoutines(pragmas: Pragma[], {declarations}: FileFacts): void {
+  const functions = declarations.filter(({kind, markedAs}) => kind === 'function' && markedAs === 'host');
+  pragmas.forEach((pragma, i) => {
+    const isOnlyThere = pragma.clauses.some(({name, args}) => (args?.[0]?.text ?? name) === 'nohost');
+    const isOnlyHere = pragma.clauses.some(({name, args}) => name === 'device_type' && args?.[0]?.text === 'host');
+    for (const fn of isOnlyHere ? [] : markedBy(pragma, pragmas.slice(i), functions))
+      if (!fn.lambdaFunctions?.some(({mappings}) => mappings)) fn.markedAs = isOnlyThere ? 'device' : 'host-device';
+  });
+}

@@ -1,0 +1,113 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {read} from './read';
+
+const LOOP = 'for (int i = 0; i < n; ++i) y[i] = x[i];';
+const inHost = (code, before = '') => ({
+  'a.cpp': `${before}\nvoid run(float* y, float* x, int n, int m) {\n${code}\n}`,
+});
+
+async function regionsOf(code, before) {
+  const model = await read(inHost(code, before));
+  expect(model.diagnostics).toEqual([]);
+  return {...model, kernels: model.symbols.filter(({role}) => role === 'kernel')};
+}
+
+describe('a region is a kernel', () => {
+  test.each([
+    ['continued', '#pragma omp target \\\n teams loop'],
+    ['nested', '#pragma omp target\n#pragma omp teams distribute'],
+    ['below an if', 'if (m) return; else\n#pragma acc kernels'],
+    ['written by _Pragma', 'OFFLOAD', '#define OFFLOAD _Pragma("omp target teams loop")'],
+    [
+      'written by a macro from its arguments',
+      'ACC(parallel loop)',
+      '#define SAY(x) _Pragma(#x)\n#define ACC(x) SAY(acc x)',
+    ],
+    [
+      'chosen by a metadirective',
+      '#pragma omp metadirective when(device={kind(gpu)}: target teams loop) otherwise(for)',
+    ],
+    ["beside a CPU's directive", '#ifdef GPU\n#pragma omp target teams loop\n#else\n#pragma omp parallel for\n#endif'],
+  ])('%s', async (_, directive, before) => {
+    const model = await regionsOf(`${directive}\n${LOOP}\nx[0] = 1;`, before);
+    expect(model.kernels).toMatchObject([
+      {name: 'run', params: [{name: 'y', access: 'write'}, {name: 'x', access: 'read'}, {name: 'n'}]},
+    ]);
+    expect(model.launches).toHaveLength(1);
+  });
+
+  test('of each dialect that has a directive for it', async () => {
+    const code = `#if ACC\n#pragma acc parallel loop\n#elif OMP\n#pragma omp target teams loop\n#endif\n${LOOP}`;
+    expect((await regionsOf(code)).kernels.map(({through}) => through)).toEqual(['acc parallel', 'omp target']);
+  });
+
+  test.each([
+    'omp parallel for',
+    'omp target data map(x[:n])',
+    'omp target update to(x[:n])',
+    'acc data copy(x)',
+    'acc loop',
+  ])('and `%s` is none', async (directive) =>
+    expect((await regionsOf(`#pragma ${directive}\n${LOOP}`)).kernels).toEqual([]),
+  );
+
+  test('that the comment above its directive describes', async () => {
+    const {kernels} = await regionsOf(`m++;\n// Copies.\n#pragma omp target if(m)\n${LOOP}`);
+    expect(kernels[0].doc.text).toBe('Copies.');
+  });
+
+  test('and leaves the hash of its function as it is without directives', async () => {
+    const hashOf = async (code) => (await regionsOf(code)).symbols.find(({role}) => role === 'host').bodyHash;
+    expect(await hashOf(`#pragma acc parallel loop reduction(+:m)\n${LOOP}`)).toBe(await hashOf(LOOP));
+  });
+});
+
+describe('its launch', () => {
+  test.each([
+    ['omp target teams loop num_teams(4 : m) thread_limit(TILE)', {grid: 'm', threadsPerBlock: 64, range: 'n'}],
+    ['omp target teams distribute collapse(2)', {range: 'n, m - 1'}],
+    ['acc parallel loop num_gangs(m) num_workers(2) vector_length(32)', {grid: 'm', threadsPerBlock: 64}],
+    ['acc kernels loop gang(num: 8) vector(16)', {grid: '8', block: '16'}],
+  ])('%s', async (directive, launch) => {
+    const code = `#pragma ${directive}\nfor (int i = 0; i < n; ++i) { for (int j = 1; j < m; j++) y[i] += x[j]; }`;
+    expect((await regionsOf(code, '#define TILE 64')).launches).toMatchObject([launch]);
+  });
+
+  test('has the condition of an if clause', async () => {
+    const explain = await askerOf(inHost(`#pragma omp target parallel for if(parallel: m) if(target: n > 9)\n${LOOP}`));
+    expect(explain('run').runs).toEqual(['run when n > 9']);
+  });
+
+  test('changes what it reduces', async () => {
+    const sum = 'int sum = 0;\n#pragma acc parallel loop reduction(+:sum)\nfor (int i = 0; i < n; ++i) sum += x[i];';
+    const {kernels} = await regionsOf(`${sum}\nif (sum) {\n#pragma acc serial\ny[0] = 1;\n}`);
+    expect(kernels.map(({uses}) => uses)).toEqual([['reduction'], []]);
+  });
+});
+
+test('its parameters are the arrays that it touches, global ones too, with how they are moved', async () => {
+  const code =
+    '#pragma acc data copyin(x[0:n]) copy(total)\n{\n#pragma acc parallel present(y)\n{ y[0] = x[0]; add(); }\n}';
+  const {kernels} = await regionsOf(code, 'float total[4];\nvoid add() {\n#pragma acc atomic\ntotal[0]++;\n}');
+  expect(kernels[0].params.map(({name, access, attributes}) => `${name} ${access} ${attributes}`)).toEqual([
+    'y write present',
+    'x read copyin',
+    'total read-write copy',
+  ]);
+  expect(kernels[0].uses).toEqual(['atomic']);
+});
+
+test.each([
+  ['#pragma omp declare target\nvoid f() {}\n#pragma omp end declare target\nvoid g() {}', 'host-device'],
+  [
+    '#pragma omp begin declare target device_type(nohost)\nvoid f() {}\n#pragma omp end declare target\nvoid g() {}',
+    'device',
+  ],
+  ['void g() {}\nvoid f() {}\n#pragma omp declare target enter(f)', 'host-device'],
+  ['#pragma acc routine seq\nvoid f() {}\nvoid g() {}', 'host-device'],
+  ['#pragma acc routine(f) vector\nvoid g() {}\nvoid f() {}', 'host-device'],
+])('%j makes a device function', async (code, role) => {
+  const {symbol} = await read({'a.c': code});
+  expect([symbol('f').role, symbol('g').role]).toEqual([role, 'host']);
+});
