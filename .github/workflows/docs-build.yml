@@ -46,15 +46,17 @@ jobs:
           base=/${address#*://*/}
           echo "SITE_URL=${address%"$base"}" >> "$GITHUB_ENV"
           echo "BASE_URL=$base" >> "$GITHUB_ENV"
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         if: env.IS_OPEN == 'true'
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-node@v7
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
         if: env.IS_OPEN == 'true'
         with:
           node-version: 22
+          # The cache would fail the run in a repository that has no lockfile.
+          package-manager-cache: false
       - name: Install warpdoc
         id: install
         if: env.IS_OPEN == 'true'
@@ -80,7 +82,7 @@ jobs:
             npx --no warpdoc diff "$SINCE" HEAD --dir "$SOURCES" --url "$SITE_URL$BASE_URL" >> "$out/comment.md"
             tail -n +3 "$out/comment.md" >> "$GITHUB_STEP_SUMMARY"
           fi
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         if: env.IS_OPEN == 'true'
         with:
           name: docs

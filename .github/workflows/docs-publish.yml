@@ -16,6 +16,7 @@ on:
 permissions:
   actions: read
   contents: write
+  pages: write
   pull-requests: write
 
 env:
@@ -31,7 +32,7 @@ jobs:
     steps:
       - name: Decide what to do
         id: plan
-        uses: actions/github-script@v8
+        uses: actions/github-script@ed597411d8f924073f98dfc5c65a23a2325f34cd # v8.0.0
         with:
           script: |
             const {repo, payload} = context;
@@ -63,9 +64,9 @@ jobs:
             plan({...place, action: isOurs || context.eventName === 'workflow_dispatch' ? 'preview' : 'wait'});
 
       # The default branch, for the publishing script and for the credentials that it pushes with.
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         if: contains(fromJSON('["deploy", "preview", "remove"]'), steps.plan.outputs.action)
-      - uses: actions/download-artifact@v8
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         if: contains(fromJSON('["deploy", "preview"]'), steps.plan.outputs.action)
         with:
           name: docs
@@ -80,14 +81,33 @@ jobs:
           PREVIEW: ${{ steps.plan.outputs.folder }}
           LIMIT_MB: 1000
         run: node .github/warpdoc/publish.mjs
+      # GitHub's manual says that a push with this workflow's token starts no build of Pages.
+      - name: Ask Pages to serve the change
+        id: serve
+        if: steps.deploy.outcome == 'success'
+        uses: actions/github-script@ed597411d8f924073f98dfc5c65a23a2325f34cd # v8.0.0
+        with:
+          script: |
+            try {
+              const {data: pages} = await github.rest.repos.getPages(context.repo);
+              if (pages.build_type !== 'workflow' && pages.source?.branch === 'gh-pages' && pages.source.path === '/')
+                await github.rest.repos.requestPagesBuild(context.repo);
+              else core.warning('The site is on gh-pages, but GitHub Pages serves something else. See Settings > Pages.');
+            } catch (error) {
+              core.warning(
+                error.status === 404
+                  ? 'The site is on gh-pages. To serve it, choose that branch under Settings > Pages.'
+                  : `The site is on gh-pages, but GitHub Pages did not take the request to serve it: ${error.message}`,
+              );
+            }
 
-      - uses: marocchino/sticky-pull-request-comment@v3
+      - uses: marocchino/sticky-pull-request-comment@5770ad5eb8f42dd2c4f34da00c94c5381e49af88 # v3.0.5
         if: steps.plan.outputs.action == 'preview'
         with:
           header: warpdoc
           number: ${{ steps.plan.outputs.number }}
           path: ${{ runner.temp }}/docs/comment.md
-      - uses: marocchino/sticky-pull-request-comment@v3
+      - uses: marocchino/sticky-pull-request-comment@5770ad5eb8f42dd2c4f34da00c94c5381e49af88 # v3.0.5
         if: steps.plan.outputs.action == 'wait'
         with:
           header: warpdoc
@@ -95,7 +115,7 @@ jobs:
           message: >-
             Documentation preview: waiting for approval. Once they have read the changes, a maintainer can publish it by
             running the "Docs publish" workflow with the run id `${{ steps.plan.outputs.run }}`.
-      - uses: marocchino/sticky-pull-request-comment@v3
+      - uses: marocchino/sticky-pull-request-comment@5770ad5eb8f42dd2c4f34da00c94c5381e49af88 # v3.0.5
         if: steps.plan.outputs.action == 'remove'
         with:
           header: warpdoc

@@ -22,3 +22,9 @@ export function runStep(id, cwd, variables, workflow = 'build') {
     ...Object.fromEntries([...readFileSync(GITHUB_ENV, 'utf8').matchAll(/(\w+)=(.*)/g)].map((match) => match.slice(1))),
   };
 }
+
+/** Runs a script of the publishing workflow as actions/github-script does. */
+export async function runScript(id, github, context, core) {
+  const AsyncFunction = runScript.constructor;
+  await new AsyncFunction('github', 'context', 'core', stepOf('publish', id).with.script)(github, context, core);
+}

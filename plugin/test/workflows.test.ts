@@ -6,7 +6,7 @@ import {toPreviewTags} from '../../lib/docusaurus/preview.js';
 import {folderOf} from './folder';
 import {warpdoc} from './read';
 import {skipWithout} from './tools';
-import {runStep, stepOf, workflowOf} from './workflow';
+import {runScript, runStep, workflowOf} from './workflow';
 
 test('actionlint passes', (context) => {
   skipWithout(context, 'actionlint', ['actionlint', '--version']);
@@ -124,8 +124,8 @@ async function plan({
     repository: {default_branch: 'main'},
     ...(eventName === 'workflow_run' ? {workflow_run: {id: 5}} : {inputs: {run: '5'}}),
   };
-  const script = new plan.constructor('github', 'context', 'core', stepOf('publish', 'plan').with.script);
-  await script(
+  await runScript(
+    'plan',
     github,
     {repo: {}, payload, eventName},
     {info: () => {}, setOutput: (name, value) => (outputs[name] = value)},
@@ -156,4 +156,28 @@ test.each([
   ],
 ])('%s', async (_, situation, outputs) => {
   expect(await plan(situation)).toEqual(outputs);
+});
+
+test('every action is pinned to a commit', () => {
+  const actions = ['build', 'publish'].flatMap((name) =>
+    workflowOf(name).jobs[name].steps.flatMap(({uses}) => uses ?? []),
+  );
+  expect(actions.length).toBeGreaterThan(0);
+  expect(actions.filter((action) => !/@[\da-f]{40}$/.test(action))).toEqual([]);
+});
+
+test.each([
+  ['serves gh-pages', {build_type: 'legacy', source: {branch: 'gh-pages', path: '/'}}, /^requested$/],
+  ['serves another branch', {build_type: 'legacy', source: {branch: 'main', path: '/'}}, /something else/],
+  ['is deployed by a workflow', {build_type: 'workflow', source: {branch: 'gh-pages', path: '/'}}, /something else/],
+  ['is off', undefined, /choose that branch/],
+])('a build of Pages is requested only if it would serve the push: Pages %s', async (_, data, outcome) => {
+  const events = [];
+  const repos = {
+    getPages: async () => (data ? {data} : Promise.reject({status: 404})),
+    requestPagesBuild: async () => events.push('requested'),
+  };
+  await runScript('serve', {rest: {repos}}, {repo: {}}, {warning: (text) => events.push(text)});
+  expect(events).toEqual([expect.stringMatching(outcome)]);
+  expect(workflowOf('publish').permissions.pages).toBe('write');
 });
