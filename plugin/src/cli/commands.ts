@@ -72,6 +72,7 @@ export function createCommands(): Command {
     .option('--title <text>', 'the name of the site')
     .option('--since <revision>', 'add a page of what changed since this git revision')
     .option('--pull-request <address>', 'mark the site as a preview of this pull request')
+    .option('--versions <path>', 'add a switcher for the versions that are listed at this path of the host')
     .action(lazily(() => import('./build.js')));
   forFolder('json', 'print the model').action(lazily(() => import('./json.js')));
   withSourceFlags(

@@ -14,6 +14,8 @@ import {handOver} from './hand-over.js';
 export interface SiteSettings {
   url: string;
   baseUrl: string;
+  /** The path of the list of versions on the site's host. */
+  versions?: string;
 }
 
 const require = createRequire(import.meta.url);
@@ -52,7 +54,7 @@ function hasRoomForThreads(): boolean {
 }
 
 /** Makes a Docusaurus site for the project in a temporary folder, and moves this process there. */
-export function enterSite(project: Project, overrides: OptionsInput, {url, baseUrl}: SiteSettings): string {
+export function enterSite(project: Project, overrides: OptionsInput, {url, baseUrl, versions}: SiteSettings): string {
   const {folder: directory} = makeTemporaryFolder();
   const hasFaster = findPackage(FASTER) !== undefined;
   if (!hasFaster) say(`warpdoc: this would be several times faster with "npm install --save-dev ${FASTER}"`);
@@ -77,6 +79,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
       v4: true,
       faster: hasFaster && {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: hasRoomForThreads()},
     },
+    customFields: {warpdocVersions: versions},
     presets: ['./preset.js'],
     themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},
   };

@@ -28,7 +28,7 @@ export default function Home({page, sidebar}: Props): ReactNode {
               {
                 text: 'What changed',
                 href: page.changesHref,
-                summary: 'The kernels that this branch changes or affects.',
+                summary: 'The kernels that have changed, or that a change affects.',
               },
             ]}
           />
