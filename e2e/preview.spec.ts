@@ -1,10 +1,10 @@
-import {cpSync, mkdirSync, readFileSync, symlinkSync} from 'node:fs';
+import {cpSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import {expect} from '@playwright/test';
 import {folderOf} from '../plugin/test/folder';
 import {git, repositoryOf} from '../plugin/test/repository';
 import {runStep} from '../plugin/test/workflow';
-import {CLI, entryOf, expectAccessible, open, serve, test} from './site';
+import {entryOf, expectAccessible, open, serve, test} from './site';
 
 const source = (factor, more = '') => `
 __device__ float weigh(float x) { return ${factor} * x; }
@@ -16,12 +16,10 @@ test("a reviewer follows the comment's links, the search and the source view wit
   page,
 }) => {
   const repository = repositoryOf(
-    {'.gitignore': 'node_modules', 'src/a.cu': source(2)},
+    {'src/a.cu': source(2)},
     {'src/a.cu': source(3, '__global__ void transpose_tile(float* x) {}')},
   );
-  mkdirSync(path.join(repository, 'node_modules/.bin'), {recursive: true});
-  symlinkSync(CLI, path.join(repository, 'node_modules/.bin/warpdoc'));
-  const host = folderOf();
+  const host = folderOf({'lib/warpdoc-versions.json': '[]'});
   const origin = await serve(host);
   const publish = (branch, PULL_REQUEST, SINCE) => {
     git(repository, 'checkout', '--quiet', branch);

@@ -1,17 +1,23 @@
 // Puts a built site on the gh-pages branch, and removes what is left of the one before. All else there stays as it is.
-// SITE is the built site, and nothing if the folder is only to be emptied. It goes to SITE_FOLDER/PREVIEW on the branch.
+// SITE is the built site, and nothing if the folder is only to be emptied. It goes to SITE_FOLDER on the branch,
+// or below that to the folder PREVIEW or to the folder of the version TAG.
 import {readdirSync, statSync} from 'node:fs';
 import path from 'node:path';
 import {setTimeout} from 'node:timers/promises';
 import {fetchBranch, pushChanges, readText, storeFiles, storeText} from './branch.mjs';
 import {BUILD_MARK, findListed, findProven, LIST} from './ownership.mjs';
+import {toVersionFolder, toVersionList, VERSION_LIST} from './versions.mjs';
 
-const {SITE, SITE_FOLDER = '', PREVIEW = '', LIMIT_MB} = process.env;
+const {SITE, SITE_FOLDER = '', PREVIEW = '', TAG = '', LIMIT_MB} = process.env;
 /** Other runs may push between this one's fetch and its push. */
 const ATTEMPTS = 6;
+/** A version's folder has its tag in this file, so the list of versions can always be made from the branch alone. */
+const VERSION_MARK = '.warpdoc-version';
 
 const toFolder = (...parts) => path.posix.join('/', ...parts, '/').slice(1);
-const folder = toFolder(SITE_FOLDER, PREVIEW);
+const root = toFolder(SITE_FOLDER);
+const subfolder = toFolder(TAG ? toVersionFolder(TAG) : PREVIEW);
+const folder = root + subfolder;
 
 /** A file's name may come from a pull request, and must not start a workflow command of its own. */
 const annotate = (level, message) => console.log(`::${level}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`);
@@ -27,7 +33,7 @@ function listSite(below = '') {
     const file = below + entry.name;
     return entry.isDirectory()
       ? listSite(`${file}/`)
-      : entry.isFile() && file !== LIST && file !== '.nojekyll'
+      : entry.isFile() && ![LIST, VERSION_MARK, VERSION_LIST, '.nojekyll'].includes(file)
         ? file
         : [];
   });
@@ -36,7 +42,8 @@ function listSite(below = '') {
 function storeSite() {
   const names = SITE ? listSite() : [];
   const ids = storeFiles(names.map((name) => path.join(SITE, name)));
-  return names.map((name, i) => [name, {id: ids[i], size: statSync(path.join(SITE, name)).size}]);
+  const site = names.map((name, i) => [name, {id: ids[i], size: statSync(path.join(SITE, name)).size}]);
+  return TAG ? [...site, [VERSION_MARK, storeText(TAG)]] : site;
 }
 
 /**
@@ -46,9 +53,7 @@ function storeSite() {
 function findOwn(files, site) {
   const mayReplace = (place) =>
     files.has(place + BUILD_MARK) || (place === folder && !site.some(([name]) => name === BUILD_MARK));
-  const unlisted = [...new Set([folder, toFolder(PREVIEW)])].filter(
-    (place) => !findListed(files, place) && mayReplace(place),
-  );
+  const unlisted = [...new Set([folder, subfolder])].filter((place) => !findListed(files, place) && mayReplace(place));
   return new Set([...(findListed(files, folder) ?? []), ...unlisted.flatMap((place) => findProven(files, place))]);
 }
 
@@ -67,7 +72,7 @@ function requireNoClash(others, written) {
 function requireRoom(files) {
   const bytes = new Map();
   for (const [file, {size}] of files) {
-    const part = /^(.*\/)?pr-preview\/pr-\d+/.exec(file)?.[0] ?? '';
+    const part = /^(.*\/)?(pr-preview\/pr-\d+|versions\/[^/]+(?=\/))/.exec(file)?.[0] ?? '';
     bytes.set(part, (bytes.get(part) ?? 0) + size);
   }
   const total = Math.round([...bytes.values()].reduce((sum, size) => sum + size, 0) / 1e6);
@@ -76,7 +81,7 @@ function requireRoom(files) {
     .sort(([, a], [, b]) => b - a)
     .slice(0, 5)
     .map(([part, size]) => `${Math.round(size / 1e6)} MB ${part}`);
-  const advice = `GitHub Pages holds ${LIMIT_MB} MB, and this makes ${total} MB. Close a pull request, or delete its folder on gh-pages: ${largest.join(', ') || 'there are no previews, so document a smaller folder'}.`;
+  const advice = `GitHub Pages holds ${LIMIT_MB} MB, and this makes ${total} MB. Close a pull request, or delete the folder of a preview or a version on gh-pages: ${largest.join(', ') || 'there are none, so document a smaller folder'}.`;
   if (total > LIMIT_MB) fail(advice);
   if (total > LIMIT_MB * 0.8) annotate('warning', advice);
 }
@@ -88,6 +93,16 @@ function needsJekyll(others) {
     (file === 'index.html' && readText(others.get(file)).startsWith('---')) ||
     (/\.(md|markdown)$/i.test(file) && !(file === 'README.md' && others.has('index.html')));
   return !others.has('.nojekyll') && [...others.keys()].some(isSource);
+}
+
+/** The list of the versions that are among these files. */
+function storeVersionList(files) {
+  const marks = [...files].filter(([file]) => file.startsWith(`${root}versions/`) && file.endsWith(`/${VERSION_MARK}`));
+  const tags = marks.flatMap(([file, mark]) => {
+    const tag = readText(mark);
+    return file === root + toVersionFolder(tag) + VERSION_MARK ? tag : [];
+  });
+  return storeText(toVersionList(tags, files.has(root + LIST) || files.has(root + BUILD_MARK)));
 }
 
 function planChanges({files}, site) {
@@ -108,7 +123,10 @@ function planChanges({files}, site) {
   const written = new Map([...fresh, [LIST, list]].map(([name, file]) => [folder + name, file]));
   if (!hasJekyll && !others.has('.nojekyll')) written.set('.nojekyll', storeText(''));
   requireNoClash(others, written);
-  requireRoom([...others, ...written]);
+  // Every version shares the list, which is warpdoc's by its name. Only the command's sites have a switcher to read it.
+  if (!PREVIEW && site.some(([name]) => name === BUILD_MARK))
+    written.set(root + VERSION_LIST, storeVersionList(new Map([...others, ...written])));
+  requireRoom(new Map([...others, ...written]));
   return {removed, written};
 }
 

@@ -24,7 +24,7 @@ env:
   SITE_FOLDER: ''
 
 concurrency:
-  group: docs-${{ inputs.run }}-${{ github.event.workflow_run.head_repository.id }}-${{ github.event.workflow_run.head_branch }}
+  group: docs-${{ inputs.run }}-${{ github.event.workflow_run.head_repository.id }}-${{ github.event.workflow_run.head_branch }}-${{ github.event.workflow_run.event == 'workflow_dispatch' && github.event.workflow_run.id }}
 
 jobs:
   publish:
@@ -42,6 +42,17 @@ jobs:
             const isBuilt = uploads.artifacts.some(({expired}) => !expired);
             const isOurs = run.head_repository?.id === run.repository.id;
             const plan = (outputs) => Object.entries({run: run_id, ...outputs}).forEach(([name, value]) => core.setOutput(name, value));
+
+            // A run does not say whether a branch or a tag was pushed, so docs-build.yml puts the tag into its name.
+            const tag = /^Docs of the tag (\S+)$/.exec(run.display_title)?.[1];
+            if (tag && isOurs && isBuilt && run.event === 'workflow_dispatch') return plan({action: 'deploy', tag});
+            if (tag === run.head_branch && isOurs && isBuilt && run.event === 'push') {
+              const commit = await github.rest.repos.getCommit({...repo, ref: `tags/${tag}`}).catch((error) => {
+                if (error.status !== 404 && error.status !== 422) throw error;
+              });
+              if (commit?.data.sha === run.head_sha) return plan({action: 'deploy', tag});
+              return core.info('The tag has been moved or deleted since this run.');
+            }
 
             // The branch's latest run is deployed. Its tip may be a later commit, which started no run.
             const branch = payload.repository.default_branch;
@@ -79,6 +90,7 @@ jobs:
         env:
           SITE: ${{ steps.plan.outputs.action != 'remove' && format('{0}/docs/site', runner.temp) || '' }}
           PREVIEW: ${{ steps.plan.outputs.folder }}
+          TAG: ${{ steps.plan.outputs.tag }}
           LIMIT_MB: 1000
         run: node .github/warpdoc/publish.mjs
       # GitHub's manual says that a push with this workflow's token starts no build of Pages.

@@ -153,3 +153,29 @@ test('a site that would not fit into Pages is refused, with the previews to remo
   expect(() => preview(2, '5')).toThrow(/makes 6 MB.*3 MB pr-preview\/pr-3/);
   expect(preview(2, '6')).toHaveProperty(['pr-preview/pr-7/a']);
 });
+
+const BUILT = {...NEW, '.warpdoc-build': ''};
+const versionsOn = (origin, root = '') => JSON.parse(git(origin, 'show', `gh-pages:${root}warpdoc-versions.json`));
+
+test('a tag leaves the latest site as it is, even one that has no list of its files', () => {
+  const origin = originWith(BENCHMARKS, '');
+  const before = filesOn(origin);
+  expect(publish(origin, BUILT, {TAG: 'kernels'})).toMatchObject(before);
+  expect(versionsOn(origin)).toEqual([
+    {name: 'latest', path: './'},
+    {name: 'kernels', path: 'versions/kernels/'},
+  ]);
+  const version = Object.entries(filesOn(origin)).filter(([file]) => file.startsWith('versions/'));
+  expect(publish(origin, BUILT)).toMatchObject(Object.fromEntries(version));
+});
+
+test('the list has the versions that are on the branch, and a moved tag replaces its site', () => {
+  const origin = originWith(SPHINX);
+  const names = () => versionsOn(origin, 'w/').map(({name}) => name);
+  for (const TAG of ['v1.10', 'v1.9']) publish(origin, {...BUILT, 'stale.html': ''}, {SITE_FOLDER: 'w', TAG});
+  expect(names()).toEqual(['v1.10', 'v1.9']);
+  expect(publish(origin, BUILT, {SITE_FOLDER: 'w', TAG: 'v1.9'})).not.toHaveProperty(['w/versions/v1.9/stale.html']);
+  rmSync(path.join(origin, 'w/versions/v1.10'), {recursive: true});
+  publish(commit(origin), BUILT, {SITE_FOLDER: 'w'});
+  expect(names()).toEqual(['latest', 'v1.9']);
+});

@@ -1,8 +1,13 @@
 import {spawnSync} from 'node:child_process';
-import {readFileSync} from 'node:fs';
+import {readFileSync, symlinkSync} from 'node:fs';
 import path from 'node:path';
 import {parse} from 'yaml';
 import {folderOf} from './folder';
+
+const bin = folderOf();
+symlinkSync(path.resolve('lib/cli/main.js'), path.join(bin, 'warpdoc'));
+/** The search path as the step that installs warpdoc leaves it. */
+export const PATH = bin + path.delimiter + process.env.PATH;
 
 export const workflowOf = (name) => parse(readFileSync(`lib/workflows/docs-${name}.yml`, 'utf8'));
 export const stepOf = (name, id) => workflowOf(name).jobs[name].steps.find((step) => step.id === id);
@@ -10,7 +15,7 @@ export const stepOf = (name, id) => workflowOf(name).jobs[name].steps.find((step
 /** Runs a step of a workflow as a runner does. Returns the variables for the next step. */
 export function runStep(id, cwd, variables, workflow = 'build') {
   const GITHUB_ENV = path.join(folderOf({env: ''}), 'env');
-  const env = {...process.env, GH_TOKEN: '', GITHUB_ENV, GITHUB_STEP_SUMMARY: `${GITHUB_ENV}.md`, ...variables};
+  const env = {...process.env, PATH, GH_TOKEN: '', GITHUB_ENV, GITHUB_STEP_SUMMARY: `${GITHUB_ENV}.md`, ...variables};
   const {status, stdout, stderr} = spawnSync('bash', ['-e', '-c', stepOf(workflow, id).run], {
     cwd,
     env,

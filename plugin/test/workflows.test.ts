@@ -106,6 +106,8 @@ async function plan({
   branch = 'topic',
   isBuilt = true,
   eventName = 'workflow_run',
+  title = 'A change',
+  tagged = 'head',
 }) {
   const outputs = {};
   const answer = (data) => async () => ({data});
@@ -113,8 +115,19 @@ async function plan({
     paginate: async (_, {head}) => (head === `${from.owner.login}:topic` ? pulls : []),
     rest: {
       pulls: {},
+      repos: {
+        getCommit: async ({ref}) =>
+          tagged && ref === `tags/${branch}` ? {data: {sha: tagged}} : Promise.reject({status: 422}),
+      },
       actions: {
-        getWorkflowRun: answer({event, head_sha: 'head', head_branch: branch, head_repository: from, repository: OURS}),
+        getWorkflowRun: answer({
+          event,
+          display_title: title,
+          head_sha: 'head',
+          head_branch: branch,
+          head_repository: from,
+          repository: OURS,
+        }),
         listWorkflowRuns: answer({workflow_runs: [{id: latestRun}]}),
         listWorkflowRunArtifacts: answer({artifacts: isBuilt ? [{expired: false}] : []}),
       },
@@ -133,12 +146,29 @@ async function plan({
   return outputs;
 }
 
+const pushOf = (tag) => ({event: 'push', branch: tag, title: `Docs of the tag ${tag}`});
 const PREVIEW = {run: 5, number: 7, folder: 'pr-preview/pr-7'};
 test.each([
   ["main's latest run is deployed, whatever its tip", {event: 'push', branch: 'main'}, {run: 5, action: 'deploy'}],
   ['an older run of main is not', {event: 'push', branch: 'main', latestRun: 6}, {}],
   ['another branch is not', {event: 'push'}, {}],
   ["a fork's push is not", {event: 'push', branch: 'main', from: FORK}, {}],
+  ['a tag is deployed under its name', pushOf('release/1.0'), {run: 5, action: 'deploy', tag: 'release/1.0'}],
+  ['even one that is named like the default branch', pushOf('main'), {run: 5, action: 'deploy', tag: 'main'}],
+  ['a tag that has moved since is not', {...pushOf('v1'), tagged: 'later'}, {}],
+  ['a deleted tag is not', {...pushOf('v1'), tagged: null}, {}],
+  ["a fork's tag is not", {...pushOf('v1'), from: FORK}, {}],
+  [
+    'an old tag is deployed by hand',
+    {...pushOf('v1'), event: 'workflow_dispatch', branch: 'main'},
+    {run: 5, action: 'deploy', tag: 'v1'},
+  ],
+  ["a commit's message names no tag", {...pushOf('v1'), branch: 'main'}, {run: 5, action: 'deploy'}],
+  [
+    "a pull request's title names no tag",
+    {title: 'Docs of the tag topic', pulls: [pullOf(OURS)]},
+    {...PREVIEW, action: 'preview'},
+  ],
   ["the repository's own pull request gets a preview", {pulls: [pullOf(OURS)]}, {...PREVIEW, action: 'preview'}],
   ["a fork's waits", {from: FORK, pulls: [pullOf(FORK)]}, {...PREVIEW, action: 'wait'}],
   [
