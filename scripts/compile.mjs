@@ -47,6 +47,13 @@ for (const name of ['docs-build.yml', 'docs-publish.yml']) {
 }
 
 cpSync('.github/warpdoc', 'lib/workflows/warpdoc', {recursive: true});
+cpSync('plugin/templates', 'lib/workflows', {recursive: true});
+
+// A job that installs warpdoc by itself takes the very versions that the tests ran with.
+const tested = Object.keys(require('../package.json').peerDependencies).map(
+  (name) => `${name}@${require('../package-lock.json').packages[`node_modules/${name}`].version}`,
+);
+writeFileSync('lib/workflows/tested.json', JSON.stringify(tested));
 
 // The grammars are copied in, so that installing the package builds no native code.
 mkdirSync('lib/grammars');

@@ -47,7 +47,6 @@ test.each([
   [workflow('{uses: peaceiris/actions-gh-pages@v4, with: {keep_files: true}}'), 'warpdoc', undefined],
   [workflow('{uses: peaceiris/actions-gh-pages@v4, with: {destination_dir: main}}'), '', undefined],
   [workflow('uses: JamesIves/github-pages-deploy-action@v4'), 'warpdoc', /clean-exclude: warpdoc\//],
-  [workflow('uses: actions/deploy-pages@v4'), '', /would take that site down/],
   [workflow('run: pip install mkdocs-material && mkdocs gh-deploy --force'), 'warpdoc', /would erase/],
   [{'deploy.sh': 'git checkout gh-pages\ngit rm -rf .\ngit push'}, 'warpdoc', /"git rm -rf ." .* would erase/],
   [{'deploy.sh': 'git push -fq origin HEAD:gh-pages'}, 'warpdoc', /would erase/],

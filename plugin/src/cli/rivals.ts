@@ -1,10 +1,11 @@
 /** Finds what else a repository publishes on GitHub Pages, so that `init` can keep out of its way. */
-import {readdirSync, readFileSync} from 'node:fs';
+import {readFileSync} from 'node:fs';
 import path from 'node:path';
 import {parseDocument} from 'yaml';
 import {uniqueBy} from '../model/collections.js';
 import {decode} from '../sources/decode.js';
 import {askWorkTree, git} from '../sources/git.js';
+import {hasDocusaurus} from './package-manager.js';
 
 export interface Rival {
   file: string;
@@ -14,8 +15,10 @@ export interface Rival {
   takesRoot: boolean;
   /** Given the site's folder: how to keep it from being erased. Undefined if it is safe. */
   cure(folder: string): string | undefined;
-  /** Pages serves what it makes, and not the root of the branch. */
-  bypassesBranch?: boolean;
+  /** Pages serves no gh-pages branch, but what this workflow deploys, or this committed site. */
+  bypass?: 'workflow' | 'commit';
+  /** The folder that it uploads for a workflow to deploy. */
+  uploads?: string;
 }
 
 type Inputs = Record<string, unknown>;
@@ -25,6 +28,8 @@ const isOn = (input: unknown): boolean => `${input}` === 'true';
 const isRoot = (folder: unknown): boolean => /^[./]*$/.test(`${folder ?? ''}`);
 const isPages = (branch: unknown, repository: unknown): boolean =>
   !repository && /^gh-pages$|\$\{\{/.test(`${branch ?? 'gh-pages'}`);
+
+const DEPLOYS_PAGES = {takesRoot: false, cure: () => undefined, bypass: 'workflow'} as const;
 
 /** Each action by its name, with what its inputs make it do. */
 const ACTIONS: Record<string, Judge> = {
@@ -65,7 +70,8 @@ const ACTIONS: Record<string, Judge> = {
     inputs.branch === 'gh-pages'
       ? {takesRoot: true, cure: isOn(inputs.force) ? publishOtherwise : () => undefined}
       : undefined,
-  'actions/deploy-pages': () => ({takesRoot: false, cure: () => undefined, bypassesBranch: true}),
+  'actions/deploy-pages': () => DEPLOYS_PAGES,
+  'actions/upload-pages-artifact': (inputs) => ({...DEPLOYS_PAGES, uploads: `${inputs.path ?? '_site'}`}),
 };
 
 function publishOtherwise(folder: string): string {
@@ -155,7 +161,7 @@ export function findRivals(root: string): Rival[] {
       name: 'the default branch',
       takesRoot: false,
       cure: () => undefined,
-      bypassesBranch: true,
+      bypass: 'commit',
     });
   return uniqueBy(rivals, (rival) => `${rival.file} ${rival.name} ${rival.takesRoot} ${rival.cure('site')}`);
 }
@@ -180,8 +186,7 @@ export function readPagesBranch(root: string): PagesBranch | undefined {
   const bundle = /\/(assets\/js\/main\.\w+\.js)/.exec(git(root, 'cat-file', 'blob', `${ref}:index.html`) ?? '')?.[1];
   const names = git(root, 'ls-tree', '-z', '--name-only', ref)!.split('\0');
   // A Docusaurus site elsewhere in the repository may use the plugin too, and has pages that the command would not make.
-  const isRebuilt =
-    names.includes('.warpdoc-build') || readdirSync(root).some((name) => name.startsWith('docusaurus.config.'));
+  const isRebuilt = names.includes('.warpdoc-build') || hasDocusaurus(root);
   const script = isRebuilt && bundle ? git(root, 'cat-file', 'blob', `${ref}:${bundle}`) : undefined;
   return {names, isOurs: !!script?.includes('docusaurus-plugin-warpdoc')};
 }
