@@ -48,6 +48,7 @@ for (const name of ['docs-build.yml', 'docs-publish.yml']) {
 
 cpSync('.github/warpdoc', 'lib/workflows/warpdoc', {recursive: true});
 cpSync('plugin/templates', 'lib/workflows', {recursive: true});
+copyFileSync('.github/warpdoc/versions.mjs', 'lib/workflows/gitlab/versions.mjs');
 
 // A job that installs warpdoc by itself takes the very versions that the tests ran with.
 const tested = Object.keys(require('../package.json').peerDependencies).map(
