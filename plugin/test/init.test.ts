@@ -1,10 +1,13 @@
 // `init` keeps out of the way of what a repository publishes already.
-import {readFileSync} from 'node:fs';
+import {existsSync, readFileSync} from 'node:fs';
+import {spawnSync} from 'node:child_process';
 import {expect, test} from 'vitest';
-import {parse} from 'yaml';
-import {folderOf} from './folder';
+import {parse, stringify} from 'yaml';
+import {folderOf, writeFiles} from './folder';
 import {warpdoc} from './read';
 import {commit, git} from './repository';
+import {skipWithout} from './tools';
+import {PATH} from './workflow';
 
 function init(files, pages) {
   const folder = folderOf({'a.cu': '__global__ void k() {}', ...files});
@@ -56,4 +59,137 @@ test.each([
   [workflow('run: pip install ghp-import mkdocs'), '', undefined],
 ])('a rival deploy is judged by what it does: %j', (files, folder, warning) => {
   expect(init(files)).toEqual([folder, warning && expect.stringMatching(warning)]);
+});
+
+/** A new repository after `init`, with what the command printed. */
+function initWith(files, origin, ...flags) {
+  const folder = folderOf({'a.cu': '__global__ void k() {}', ...files});
+  git(folder, 'init', '--quiet');
+  git(folder, 'remote', 'add', 'origin', origin);
+  const {status, stdout, stderr} = warpdoc('init', folder, ...flags);
+  expect(status, stderr).toBe(0);
+  const has = (file) => existsSync(`${folder}/${file}`);
+  return {folder, stdout, stderr, has, read: (file) => parse(readFileSync(`${folder}/${file}`, 'utf8'))};
+}
+
+const [GITHUB, GITLAB] = ['git@github.com:org/lib.git', 'https://gitlab.com/org/lib.git'];
+const manifest = (packageManager) => ({
+  'package.json': JSON.stringify({packageManager, devDependencies: {'docusaurus-plugin-warpdoc': '*'}}),
+});
+const installOf = ({read}) =>
+  read('.github/workflows/docs-build.yml')
+    .jobs.build.steps.find(({id}) => id === 'install')
+    .run.split('\n')
+    .slice(0, -2);
+
+test.each([
+  [{}, ['npm install']],
+  [{'package-lock.json': '{}'}, ['npm ci']],
+  [{'package-lock.json': '{}', '.gitignore': 'package-lock.json'}, ['npm install']],
+  [{'yarn.lock': ''}, ['corepack enable', 'yarn install --frozen-lockfile']],
+  [{'yarn.lock': '', '.gitignore': '*.lock'}, ['corepack enable', 'yarn install']],
+  [{'yarn.lock': '__metadata:'}, ['corepack enable', 'YARN_NODE_LINKER=node-modules yarn install --immutable']],
+  [manifest('yarn@4.5.0'), ['corepack enable', 'YARN_NODE_LINKER=node-modules yarn install --no-immutable']],
+  [{'pnpm-lock.yaml': "lockfileVersion: '6.0'"}, ['npm install --global pnpm@8', 'pnpm install --frozen-lockfile']],
+  [{...manifest('pnpm@9.1.0'), 'package-lock.json': '{}'}, ['corepack enable', 'pnpm install --no-frozen-lockfile']],
+  [{'bun.lock': '{}'}, ['npm install --global bun@1', 'bun install --frozen-lockfile']],
+])("the repository's own package manager installs its packages: %j", (files, commands) => {
+  expect(installOf(initWith({...manifest(), ...files}, GITHUB))).toEqual(commands);
+  const {before_script} = initWith({...manifest(), ...files}, GITLAB).read('.gitlab-ci.yml')['.warpdoc'];
+  expect(before_script.slice(0, -2)).toEqual(commands);
+});
+
+test('a copy of warpdoc is installed with the Docusaurus that the tests ran with', () => {
+  const [command] = installOf(initWith({'yarn.lock': ''}, GITHUB, '--package', 'warpdoc'));
+  for (const name of ['@docusaurus/core', '@docusaurus/faster', '@docusaurus/theme-classic'])
+    expect(command.split(' ')).toContain(
+      `${name}@${JSON.parse(readFileSync(`node_modules/${name}/package.json`)).version}`,
+    );
+});
+
+test.each([
+  ['git@gitlab.example.org:org/lib.git', {}, [], 'gitlab'],
+  ['https://github.com/gitlab/lib', {'.gitlab-ci.yml': ''}, [], 'github'],
+  ['https://code.example.org/org/lib', {'.gitlab-ci.yml': ''}, [], 'gitlab'],
+  ['https://code.example.org/org/lib', {}, ['--host', 'gitlab'], 'gitlab'],
+])('%s with %j and %j is set up for %s', (origin, files, flags, host) => {
+  const {has} = initWith({...manifest(), ...files}, origin, ...flags);
+  expect(['github', 'gitlab'].filter((name) => has(`.${name}`))).toEqual([host]);
+});
+
+const PAGES_WORKFLOW = {
+  on: 'push',
+  jobs: {
+    docs: {
+      'runs-on': 'ubuntu-latest',
+      steps: [
+        {uses: 'actions/upload-pages-artifact@v4', with: {path: 'docs/html/'}},
+        {uses: 'actions/deploy-pages@v4'},
+      ],
+    },
+  },
+};
+const joinWorkflow = () => initWith({...manifest(), '.github/workflows/site.yml': stringify(PAGES_WORKFLOW)}, GITHUB);
+
+/** Runs lines that `init` printed, with an npm that only links the package under test. */
+function runLines(cwd, lines, variables) {
+  const npm = 'npm() { mkdir -p node_modules/.bin && ln -s "$(command -v warpdoc)" node_modules/.bin; }';
+  const env = {...process.env, PATH, ...variables};
+  const {status, stderr} = spawnSync('bash', ['-ec', [npm, ...lines].join('\n')], {cwd, env, encoding: 'utf8'});
+  expect(status, stderr).toBe(0);
+}
+
+test('a workflow that deploys Pages gets steps that build into its site, and no rival', () => {
+  const {folder, stdout, stderr, has} = joinWorkflow();
+  expect(['.github/workflows/docs-build.yml', '.github/warpdoc'].filter(has)).toEqual([]);
+  expect(stderr).toContain('add these steps before the step "actions/upload-pages-artifact"');
+  const {run, env} = parse(stdout).at(-1);
+  runLines(folder, [run], {...env, ORIGIN: 'https://org.github.io', BASE_PATH: '/lib'});
+  expect(readFileSync(`${folder}/docs/html/warpdoc/index.html`, 'utf8')).toContain('/lib/warpdoc/assets/js/');
+});
+
+test('actionlint accepts the workflows that init writes, and the steps that it prints', (context) => {
+  skipWithout(context, 'actionlint', ['actionlint', '--version']);
+  const joined = structuredClone(PAGES_WORKFLOW);
+  joined.jobs.docs.steps.unshift(...parse(joinWorkflow().stdout));
+  const copy = initWith({}, GITHUB, '--package', 'warpdoc').folder;
+  writeFiles(copy, {'.github/workflows/site.yml': stringify(joined)});
+  for (const cwd of [copy, initWith(manifest('yarn@4.5.0'), GITHUB).folder]) {
+    const {status, stdout} = spawnSync('actionlint', {cwd, encoding: 'utf8'});
+    expect(status, stdout).toBe(0);
+  }
+});
+
+test("GitLab's jobs fit the stages of a pipeline that is there, and leave it as it is", () => {
+  const theirs = 'stages: [compile, verify]\ntest:\n  script: !reference [.setup, script]\n';
+  const {folder, stdout, stderr, read} = initWith({...manifest(), '.gitlab-ci.yml': theirs}, GITLAB);
+  expect(readFileSync(`${folder}/.gitlab-ci.yml`, 'utf8')).toBe(theirs);
+  expect(read(parse(stdout).include[0].local)['.warpdoc'].stage).toBe('verify');
+  expect(stderr).toContain('has no jobs for merge requests');
+});
+
+test.each([
+  [{'.gitlab-ci.yml': 'pages: {script: make}'}, 'the job "pages" in .gitlab-ci.yml'],
+  [
+    {'.gitlab-ci.yml': 'include: /ci/**.yml', 'ci/a/docs.yml': 'site: {pages: true}'},
+    'the job "site" in ci/a/docs.yml',
+  ],
+  [{'.gitlab-ci.yml': 'include: [{template: Pages/Hugo.gitlab-ci.yml}]'}, 'the template Pages/Hugo'],
+])('a pipeline that deploys Pages gets no rival: %j', (files, deployer) => {
+  const {stdout, stderr, has} = initWith({...manifest(), ...files}, GITLAB);
+  expect(has('.gitlab')).toBe(false);
+  expect(stderr).toContain(deployer);
+  expect(Object.keys(parse(stdout))).toEqual(['warpdoc-site']);
+});
+
+test('the job for such a pipeline builds the site for a folder of theirs', () => {
+  const {folder, stdout} = initWith({...manifest(), '.gitlab-ci.yml': 'pages: {script: make}'}, GITLAB);
+  const {script, variables} = parse(stdout)['warpdoc-site'];
+  runLines(folder, script, {SOURCES: variables.SOURCES.value, CI_PAGES_URL: 'https://org.gitlab.io/lib'});
+  expect(readFileSync(`${folder}/warpdoc-site/index.html`, 'utf8')).toContain('/lib/warpdoc/assets/js/');
+});
+
+test("a Docusaurus site's tags start no job on GitLab", () => {
+  const {read} = initWith({...manifest(), 'docusaurus.config.js': ''}, GITLAB);
+  expect(read('.gitlab-ci.yml')['warpdoc-pages'].rules).toEqual([{if: '$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH'}]);
 });

@@ -117,9 +117,12 @@ export function createCommands(): Command {
     .action(lazily(() => import('./stubs.js')));
   program
     .command('init')
-    .description('write GitHub workflows that publish the site and preview pull requests')
+    .description('write the GitHub workflows or the GitLab pipeline that publish the site and preview changes')
     .argument('[dir]', 'the folder to document', '.')
     .option('--package <spec>', 'what the workflow installs warpdoc from; by default a copy that is put beside it')
+    .addOption(
+      new Option('--host <name>', 'where the repository is; by default its origin tells').choices(['github', 'gitlab']),
+    )
     .action(lazily(() => import('./init.js')));
   return program;
 }

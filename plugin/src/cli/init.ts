@@ -3,21 +3,37 @@ import path from 'node:path';
 import {UsageError} from '../model/diagnostics.js';
 import {say} from '../pipeline/report.js';
 import {askWorkTree, git} from '../sources/git.js';
+import {PIPELINE} from './gitlab-pipeline.js';
 import {setUpGitHub} from './init-github.js';
+import {setUpGitLab} from './init-gitlab.js';
 import {openFolder} from './open.js';
 import {hasWarpdoc} from './package-manager.js';
 import {packTo} from './templates.js';
 
+const HOSTS = {github: setUpGitHub, gitlab: setUpGitLab};
+type Host = keyof typeof HOSTS;
+
 interface InitFlags {
   package?: string;
+  host?: Host;
+}
+
+/** A GitLab server may have any name, so its pipeline file tells where the name does not. */
+function findHost(root: string): Host {
+  const origin = git(root, 'remote', 'get-url', 'origin') ?? '';
+  // Both `https://user@host/path` and `user@host:path`.
+  const server = /^(?:[\w+]+:\/\/)?(?:[^/]*@)?([^/:]*)/.exec(origin)![1]!;
+  if (/github/i.test(server)) return 'github';
+  return /gitlab/i.test(server) || existsSync(path.join(root, PIPELINE)) ? 'gitlab' : 'github';
 }
 
 export async function run(dir: string, flags: InitFlags): Promise<void> {
   const {folder, reference} = await openFolder(dir, {});
   const root = git(folder, 'rev-parse', '--show-toplevel');
   if (!root) throw new UsageError(`${folder} is in no git repository.`);
-  const archive = flags.package || hasWarpdoc(root) ? undefined : '.github/warpdoc.tgz';
-  const {files, notes, addition} = setUpGitHub({
+  const host = flags.host ?? findHost(root);
+  const archive = flags.package || hasWarpdoc(root) ? undefined : `.${host}/warpdoc.tgz`;
+  const {files, notes, addition} = HOSTS[host]({
     root,
     sources: path.relative(root, realpathSync(folder)).split(path.sep).join('/') || '.',
     base: reference.base,
