@@ -3,6 +3,8 @@ import type {Gap} from '../meaning/values.js';
 
 /** All that bounds the evaluator's work. Each is the same for every function, and running out of one leaves a gap. */
 export const BUDGET = {
+  /** The parts of one value that are copied out of a function. */
+  parts: 2000,
   /** The statements and calls that one function may take, with its lambdas and without its callees. Past that, no code is walked twice. */
   steps: 100_000,
   /** The options of the choices that one function makes to put its callees' results in its own terms. Past that, those are not known. */

@@ -12,6 +12,7 @@ import {agreed, prefer, uniqueBy} from '../model/collections.js';
 import {BUDGET} from './budget.js';
 import {bindParameter} from './closures.js';
 import {escape, noteHandover} from './escapes.js';
+import {isStandalone} from './name-graph.js';
 import {consume, MORE_KEYWORDS, operandsIn} from './operands.js';
 import {callOutside, callOwnLibrary, callUnread} from './outside-calls.js';
 import {packIn} from './parameters.js';
@@ -138,6 +139,8 @@ function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given): bool
       value.root.kind === 'argument' &&
       value.root.takesAnyType &&
       markedRoleOf(callee) === 'host');
+  if (walk.side === 'host' && callee.body && isStandalone(callee.unit))
+    return [...args.map(({value}) => value), ...(self ? [peek(walk, self)] : [])].some(({has}) => has & HAS.callable);
   return (
     walk.side !== 'host' ||
     !callee.body ||

@@ -2,23 +2,31 @@
 import type {Call} from '../facts/body.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isGpuLibraryCall, namesKernelsInStrings} from '../libraries/host-names.js';
-import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
+import {isGeneric, markedRoleOf, type Entity, type Unit} from '../meaning/entity.js';
 import {append, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 
-const namesUsedBy = memoizeWeakly(({body, mentions = [], init}: Entity): string[] => {
+const memberNamesOf = memoizeWeakly(({members = []}: Entity) => new Set(members.map(({name}) => name)));
+
+/** A name that can mean only a member of a class goes by `.name`. */
+const namesUsedBy = memoizeWeakly(({body, mentions = [], init, owner}: Entity): string[] => {
   const called =
-    body?.calls.flatMap(({callee, isImplicit}) =>
-      'name' in callee ? (isImplicit && callee.name.startsWith('operator') ? [] : callee.name) : 'operator()',
-    ) ?? [];
+    body?.calls.flatMap(({callee, isImplicit}) => {
+      if (!('name' in callee)) return 'operator()';
+      return isImplicit && callee.name.startsWith('operator') ? [] : (callee.op === 'member' ? '.' : '') + callee.name;
+    }) ?? [];
   const names = new Set<string>();
   for (const name of [
     ...called,
     ...mentions.map((mention) => mention.name),
     ...(init?.expr.op === 'name' ? [init.expr.name] : []),
   ]) {
-    names.add(shortNameOf(name));
-    if (name.includes('::')) names.add(name.slice(0, name.indexOf('::')));
+    if (/^(::)?std::/.test(name)) continue;
+    // A method's own class hides all else of that name.
+    const isMember =
+      name.startsWith('.') || (owner?.kind === 'class' && name !== owner.name && memberNamesOf(owner).has(name));
+    names.add((isMember ? '.' : '') + shortNameOf(name));
+    if (name.indexOf('::') > 0) names.add(name.slice(0, name.indexOf('::')));
   }
   return [...names];
 });
@@ -42,6 +50,24 @@ function choosesLibraryCall({templateParams, body}: Entity): boolean {
   );
 }
 
+const LEAST_LINES_OF_LIBRARY = 4000;
+
+/**
+ * A long header that includes nothing of the project's, and has no GPU code, is a copy of some library: `json.hpp`. Its
+ * `get` and `add` are not the project's. It leads to the GPU only through a function that it is given.
+ */
+export const isStandalone = memoizeWeakly(
+  ({dialect, facts, includes, entities}: Unit): boolean =>
+    !!dialect.isHost &&
+    !dialect.language.isDynamic &&
+    facts.lineCount >= LEAST_LINES_OF_LIBRARY &&
+    includes.every(({unit}) => !unit) &&
+    !entities.some((fn) => fn.name === 'main' && !fn.condition) &&
+    !entities.some(
+      (fn) => fn.definitions?.some(({unit}) => unit !== fn.unit) || touchesGpu(fn) || namesKernelsInStrings(fn),
+    ),
+);
+
 export class NameGraph {
   private readonly users = new Map<string, Entity[]>();
   /** The kernels, and the templates that may lead to one or to a choice of library calls through other templates. */
@@ -52,7 +78,11 @@ export class NameGraph {
 
   constructor(entities: Entity[]) {
     const hosts = entities.filter(
-      (fn) => (fn.body ?? fn.init) && markedRoleOf(fn) !== 'device' && markedRoleOf(fn) !== 'kernel',
+      (fn) =>
+        (fn.body ?? fn.init) &&
+        markedRoleOf(fn) !== 'device' &&
+        markedRoleOf(fn) !== 'kernel' &&
+        !isStandalone(fn.unit),
     );
     for (const fn of hosts)
       if (!fn.dialect.language.isDynamic) for (const name of namesUsedBy(fn)) append(this.users, name, fn);
@@ -72,14 +102,16 @@ export class NameGraph {
 
   /** A function object is called where its class is named. */
   usersOf({name, owner}: Entity): Entity[] {
-    const own = this.users.get(name) ?? [];
+    const own = [...(this.users.get(name) ?? []), ...((owner && this.users.get(`.${name}`)) || [])];
     return name === 'operator()' && owner ? [...own, ...(this.users.get(owner.name) ?? [])] : own;
   }
 
   /** The kernel templates that a function may lead to. */
   kernelsBehind(fn: Entity): Entity[] {
     const reached = reachable([fn], (user) =>
-      markedRoleOf(user) === 'kernel' ? [] : namesUsedBy(user).flatMap((name) => this.byName.get(name) ?? []),
+      markedRoleOf(user) === 'kernel'
+        ? []
+        : namesUsedBy(user).flatMap((name) => this.byName.get(shortNameOf(name)) ?? []),
     );
     return [...reached].filter((kernel) => markedRoleOf(kernel) === 'kernel' && isGeneric(kernel));
   }

@@ -14,6 +14,7 @@ import {
 import {binary, rebuild, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
 import {
+  lostAt,
   addressOf,
   constant,
   isUnknown,
@@ -25,6 +26,7 @@ import {
   type RecordValue,
   type Value,
 } from '../meaning/values.js';
+import {BUDGET} from './budget.js';
 import {holdsElements} from './fields.js';
 import type {State} from './state.js';
 import {TOUCH} from './summary.js';
@@ -223,12 +225,17 @@ export function put(walk: Walk, {slot, path}: Address, part: Operand): void {
 }
 
 /** A value that can outlive the walk: the addresses of its locals give way to what lies there. */
-export function detach(walk: Walk, value: Value, around: number[] = []): Value {
+export function detach(walk: Walk, value: Value, around: number[] = [], budget = {parts: BUDGET.parts}): Value {
   if (!(value.has & HAS.local)) return value;
-  const inner = (part: Value): Value => detach(walk, part, around);
+  // Objects that point to each other unfold into a tree, which may double with each level.
+  if (budget.parts-- <= 0)
+    return value.has & HAS.callable ? lostAt(walk.gapAt(walk.line, 'a value in it is too large to follow')) : NOT_KNOWN;
+  const inner = (part: Value): Value => detach(walk, part, around, budget);
   if (value.kind === 'address' && value.slot !== undefined)
     return {
-      ...temporary(around.includes(value.slot) ? NOT_KNOWN : detach(walk, peek(walk, value), [...around, value.slot])),
+      ...temporary(
+        around.includes(value.slot) ? NOT_KNOWN : detach(walk, peek(walk, value), [...around, value.slot], budget),
+      ),
       isReference: value.isReference,
     };
   if (value.kind !== 'closure') return rebuild(value, inner);
@@ -236,7 +243,7 @@ export function detach(walk: Walk, value: Value, around: number[] = []): Value {
   const slots = isAtHome(walk, value) ? [...value.slots].filter(([, slot]) => !around.includes(slot)) : [];
   for (const [local, slot] of slots) captured.set(local, walk.state.locals[slot] ?? operand(NOT_KNOWN));
   return rebuild({...value, captured, slots: new Map()}, (part) =>
-    detach(walk, part, [...around, ...slots.map(([, slot]) => slot)]),
+    detach(walk, part, [...around, ...slots.map(([, slot]) => slot)], budget),
   );
 }
 

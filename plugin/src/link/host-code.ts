@@ -1,5 +1,6 @@
 /** Where the evaluator starts in host code, and which of its summaries count. */
 import type {Call} from '../facts/body.js';
+import {isStandalone} from '../flow/name-graph.js';
 import {findRelevantScripts} from '../flow/script-graph.js';
 import {eventsOf, reachedFrom, type FlowEvent, type Occurrence, type Summary} from '../flow/summary.js';
 import {entitiesOf, isGeneric, markedRoleOf, toEntity, type Entity} from '../meaning/entity.js';
@@ -70,6 +71,7 @@ export function followHostCode({units, flow, scopeOf, resolverOf}: Sources): Hos
   const hosts = entitiesOf(units).filter(
     (fn) =>
       isHostCode(fn) &&
+      !isStandalone(fn.unit) &&
       (fn.dialect.language.isDynamic ? scripts.has(fn) : flow.isRelevant(fn) || handlesFunctions(fn, names, scopeOf)),
   );
   const explicit = units.flatMap(
