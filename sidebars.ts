@@ -13,7 +13,7 @@ const SECTIONS: Record<string, string[]> = {
     'resources',
     'portability',
   ],
-  'Write and publish': ['comments', 'guides', 'checks', 'diff', 'pull-requests', 'theming'],
+  'Write and publish': ['comments', 'guides', 'checks', 'diff', 'pull-requests', 'other-docs', 'theming'],
   'Look up': ['commands', 'options', 'dialects', 'model', 'links', 'limits', 'figures', 'architecture'],
 };
 

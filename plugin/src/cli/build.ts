@@ -35,17 +35,15 @@ async function prepareSite(dir: string, flags: BuildFlags): Promise<PreparedSite
 
 export async function run(dir: string, flags: BuildFlags): Promise<void> {
   const out = path.resolve(flags.out);
-  const baseUrl = `/${flags.baseUrl}/`.replace(/\/+/g, '/');
+  const [, url, below = ''] = /^(https?:\/\/[^/]+)(\/[\w./~-]*)?$/.exec(flags.url) ?? [];
+  if (!url) throw new UsageError(`--url takes an address such as https://example.org/docs/, not "${flags.url}".`);
+  const baseUrl = `/${below}/${flags.baseUrl}/`.replace(/\/+/g, '/');
   if (!/^[\w./~-]+$/.test(baseUrl))
     throw new UsageError(`--base-url takes a path such as /docs/, not "${flags.baseUrl}".`);
-  if (!/^https?:\/\/[^/]+\/?$/.test(flags.url))
-    throw new UsageError(
-      `--url takes an origin such as https://example.org, not "${flags.url}". A path goes in --base-url.`,
-    );
   if (flags.versions !== undefined && !/^(\/[\w.~-]+)+$/.test(flags.versions))
     throw new UsageError(`--versions takes a path such as /docs/warpdoc-versions.json, not "${flags.versions}".`);
   requireReplaceable(out);
-  const {site, summary, entries} = await prepareSite(dir, {...flags, baseUrl});
+  const {site, summary, entries} = await prepareSite(dir, {...flags, url, baseUrl});
   collectGarbage();
   // By default it holds 32 pages in memory at once, and a page may be several megabytes.
   process.env.DOCUSAURUS_SSR_CONCURRENCY ??= '2';

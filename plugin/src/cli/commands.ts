@@ -68,7 +68,7 @@ export function createCommands(): Command {
   forFolder('build', 'write the site to a folder')
     .requiredOption('--out <folder>', 'where to write it')
     .option('--base-url <path>', 'the path that it is served under', '/')
-    .option('--url <origin>', 'the origin that it is served from', 'http://localhost')
+    .option('--url <address>', 'the address that it is served from, before any --base-url', 'http://localhost')
     .option('--title <text>', 'the name of the site')
     .option('--since <revision>', 'add a page of what changed since this git revision')
     .option('--pull-request <address>', 'mark the site as a preview of this pull request')

@@ -53,6 +53,14 @@ function hasRoomForThreads(): boolean {
   return availableParallelism() >= 4 && memory / availableParallelism() >= 1.5e9;
 }
 
+/** A plain link, since those pages are no routes of this site. A relative address starts at this site's own. */
+function toDocsLink(docsUrl: string, baseUrl: string): object {
+  const address = /^https?:/.test(docsUrl)
+    ? docsUrl
+    : `pathname://${path.posix.resolve(baseUrl, docsUrl)}${/[^/]\/$/.test(docsUrl) ? '/' : ''}`.replace(/\/\/$/, '/');
+  return {label: 'Docs', to: address, target: '_self', autoAddBaseUrl: false, position: 'left'};
+}
+
 /** Makes a Docusaurus site for the project in a temporary folder, and moves this process there. */
 export function enterSite(project: Project, overrides: OptionsInput, {url, baseUrl, versions}: SiteSettings): string {
   const {folder: directory} = makeTemporaryFolder();
@@ -81,7 +89,10 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     },
     customFields: {warpdocVersions: versions},
     presets: ['./preset.js'],
-    themeConfig: {navbar: {title}, colorMode: {respectPrefersColorScheme: true}},
+    themeConfig: {
+      navbar: {title, items: options.docsUrl ? [toDocsLink(options.docsUrl, baseUrl)] : []},
+      colorMode: {respectPrefersColorScheme: true},
+    },
   };
   // Docusaurus ships a site's config to the browser. What a preset returns, with its paths of this machine, stays behind.
   const preset = {

@@ -9,7 +9,7 @@ export function toPreviewTags(
   changesHref: string | undefined,
 ): {headTags: HtmlTags; preBodyTags: HtmlTags} {
   const [, address, number] = PULL_REQUEST.exec(pullRequest)!;
-  const name = `pull request #${number}`;
+  const name = address?.endsWith('/merge_requests/') ? `merge request !${number}` : `pull request #${number}`;
   const subject = address ? `<a href="${escape(address + number)}">${name}</a>` : name;
   const changes = changesHref ? ` <a href="${escape(changesHref)}">See what changed</a>.` : '';
   return {

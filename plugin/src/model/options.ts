@@ -24,6 +24,7 @@ export const optionsSchema = z.strictObject({
   pages: z.enum(['gpu', 'all']).default('gpu'),
   auxiliary: globs.default([]),
   sourceUrl: z.union([webAddress, z.literal(false)]).optional(),
+  docsUrl: z.union([webAddress, z.string().regex(/^\.{0,2}\/(?!\/)[\w./#~-]*$/)]).optional(),
   includeRoots: z.array(z.string()).default([]),
   macros: z.record(z.string().regex(/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/), z.string()).default({}),
   aliases: z.record(z.string().regex(/^\w+(\{\d\})?$/), z.string()).default({}),
