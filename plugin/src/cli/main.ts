@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import {constants} from 'node:os';
 import {setImmediate} from 'node:timers/promises';
-import {CommanderError, type Command} from 'commander';
+import {CommanderError} from 'commander';
 import {toInertLine, usageErrorIn} from '../model/diagnostics.js';
+import {beforeTemporaryFolders} from '../sources/temporary.js';
 import {createCommands} from './commands.js';
 
 function fail(error: unknown): void {
@@ -11,12 +12,11 @@ function fail(error: unknown): void {
   process.exitCode = 2;
 }
 
-/** These make no temporary folder. With no listener, a signal ends them at once, even in the middle of a long step. */
-const READ_ONLY = ['json', 'explain', 'mcp'];
-
-/** Comes before Docusaurus's own listeners, which exit with 0. Exiting also removes the temporary folders. */
-function exitOnSignals(_: Command, command: Command): void {
-  if (READ_ONLY.includes(command.name())) return;
+/**
+ * Exiting removes the temporary folders. This comes before Docusaurus's own listeners, which exit with 0. Until there is such a
+ * folder there is no listener, so that a signal ends the command at once, even in the middle of a long step.
+ */
+function exitOnSignals(): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
@@ -27,8 +27,9 @@ process.stdout.on('error', ({code, message}: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+beforeTemporaryFolders(exitOnSignals);
 try {
-  await createCommands().hook('preAction', exitOnSignals).parseAsync();
+  await createCommands().parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else fail(error);

@@ -2,8 +2,17 @@ import {mkdtempSync, realpathSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 
+let beforeFirst: (() => void) | undefined;
+
+/** Has this done once, before any folder is made. */
+export function beforeTemporaryFolders(prepare: () => void): void {
+  beforeFirst = prepare;
+}
+
 /** A new folder. If `remove` is not called, it goes when the process exits, also on an interrupt. */
 export function makeTemporaryFolder(): {folder: string; remove: () => void} {
+  beforeFirst?.();
+  beforeFirst = undefined;
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'warpdoc-')));
   const remove = (): void => {
     process.off('exit', remove);
