@@ -49,6 +49,21 @@ test('a prototype stands for the definition of each back end, whether or not tha
   expect(json.runs).toHaveLength(2);
 });
 
+test('a method is called even if none of its overloads seems to take the arguments', async () => {
+  const code = `${KERNELS}struct A {}; struct B {};
+    struct Net { void back(A x, int n) { a<<<1, 1>>>(); } void back(A x) { b<<<1, 1>>>(); } };
+    void run(Net net, B x) { net.back(x, 1); }`;
+  expect((await explain(code)).runs).toEqual(['a']);
+});
+
+test("a long header of another library is not followed for names that it shares with the project's launchers", async () => {
+  const files = {
+    'json.hpp': `${'\n'.repeat(4000)}template <class F> void each(F f) { f(); }\ninline void parse() { throw "bad"; }`,
+    'a.cu': `#include "json.hpp"\n${KERNELS}void run(int n) { if (n) parse(); each([] { a<<<1, 1>>>(); }); }`,
+  };
+  expect((await explain(files)).json).toMatchObject({runs: [{name: 'a'}], refusals: []});
+});
+
 describe('templates', () => {
   test('one that is only instantiated explicitly runs what its instances do', async () => {
     const code = `${KERNELS}template <int N> void run() { if (N == 1) a<<<1, 1>>>(); else b<<<1, 1>>>(); }
@@ -74,6 +89,11 @@ describe('conditions', () => {
   test('a block after `else #endif` is in every build', async () => {
     const code = `${KERNELS}void run(int n) {\n#if FAST\nif (n) a<<<1, 1>>>(); else\n#endif\n{ b<<<1, 1>>>(); }\n}`;
     expect((await explain(code, {FAST: 'false'})).runs).toEqual(['b']);
+  });
+
+  test('a member of a Python enum goes by its name', async () => {
+    const code = `${TRITON}import enum\nclass Mode(enum.Enum):\n    UP = 0\ndef run(x, mode):\n    if mode == Mode.UP: up[(1,)](x)\n`;
+    expect((await explain({'a.py': code})).runs).toEqual(['up when mode == Mode.UP']);
   });
 
   test('a value is compared with a floating-point number', async () => {

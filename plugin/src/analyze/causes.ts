@@ -25,11 +25,19 @@ export function narrowest(fn: Entity, ...conditions: (Condition | undefined)[]):
   return conditions.find((condition) => !implies(fn.condition, condition) && !ON_DEVICE.test(condition!.text));
 }
 
+/** `mma.sync` for `mma.sync.m16n8k16` under one condition and `mma.sync.m16n8k8` under another. */
+function sharedStart({name, callee}: Cause, other: Cause): string | undefined {
+  if (callee || !other.name) return name;
+  const [ours, theirs] = [name?.split('.') ?? [], other.name.split('.')];
+  const differing = ours.findIndex((part, i) => part !== theirs[i]);
+  return differing < 0 ? name : ours.slice(0, differing).join('.') || undefined;
+}
+
 /** Keeps the cause if it is the first or the surest, and says whether that changed anything. */
 export function offer(traits: Traits, trait: Trait, cause: Cause): boolean {
   const known = traits.get(trait);
   if (known && implies(cause.condition, known.condition)) return false;
   const either = known?.condition && cause.condition && eitherOf(known.condition, cause.condition);
-  traits.set(trait, known && cause.condition ? {...known, condition: either} : cause);
+  traits.set(trait, known && cause.condition ? {...known, name: sharedStart(known, cause), condition: either} : cause);
   return true;
 }

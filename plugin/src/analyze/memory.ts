@@ -165,7 +165,10 @@ const variablesIn = memoizeWeakly((program: Program) =>
     (fn.mentions ?? [])
       .flatMap(({name}) => program.resolverOf(fn).lookup(name, fn))
       .filter(
-        ({space, kind, isConstexpr, type}) => space && kind === 'variable' && (!isConstexpr || type?.kind === 'array'),
+        ({space, kind, isConstexpr, isConstant, type}) =>
+          space &&
+          kind === 'variable' &&
+          (!(isConstexpr ?? (isConstant && space === 'device')) || type?.kind === 'array'),
       ),
   ),
 );

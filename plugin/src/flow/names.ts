@@ -87,6 +87,14 @@ function capturedBy(walk: Walk, fn: Entity): Map<string, Value> | undefined {
   );
 }
 
+/** A member of `class Mode(enum.Enum)` goes by its name. */
+function asEnumerator({owner, qualified}: Entity, value: Value): Value {
+  const isMember = owner?.bases?.some(({text}) => /^(enum\.)?(Int)?Enum$/.test(text));
+  return isMember && value.kind === 'constant' && typeof value.value === 'number'
+    ? make({...value, name: qualified})
+    : value;
+}
+
 function placeFor(walk: Walk, meaning: Meaning, name: string): Value {
   const {scope, frame, context} = walk;
   switch (meaning.kind) {
@@ -107,7 +115,7 @@ function placeFor(walk: Walk, meaning: Meaning, name: string): Value {
       const {variable, bindings} = meaning;
       if (!variable.isConstant || variable.isFilled) return addressOf(walk.inputFor({kind: 'variable', variable}));
       noteConstant(walk, variable);
-      return temporary(context.valueOf(variable, scope.resolver, bindings).value);
+      return temporary(asEnumerator(variable, context.valueOf(variable, scope.resolver, bindings).value));
     }
     case 'captured':
       return addressOf(walk.inputFor(meaning));

@@ -178,10 +178,11 @@ export function choose(given: Choice['options']): Value {
   if (!first) return NOT_KNOWN;
   if (options.every(({value}) => value === first.value || isSame(value, first.value))) return first.value;
   const choice = make({kind: 'choice', options});
-  // A long ladder or table of kernels keeps its conditions.
+  // A long ladder or table of kernels or of classes keeps its conditions.
+  const isLadder = (): boolean =>
+    !!(choice.has & HAS.callable) || optionsOf(choice).every((one) => one.kind === 'type' && one.type.classes);
   const isLarge =
-    choice.size > LARGEST_TERM &&
-    (!(choice.has & HAS.callable) || choice.size > LARGEST_TERM * new Set(optionsOf(choice)).size);
+    choice.size > LARGEST_TERM && (!isLadder() || choice.size > LARGEST_TERM * new Set(optionsOf(choice)).size);
   if (!isLarge) return choice;
   // Its conditions go first. Places must stay places, since something is about to be read or written there.
   const all = distinct(optionsOf(choice));

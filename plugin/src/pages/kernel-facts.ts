@@ -4,6 +4,7 @@ import type {Options} from '../model/options.js';
 import type {LaunchEdge} from '../model/reference-index.js';
 import type {RefFile, RefSetting, RefSymbol} from '../model/reference.js';
 import {AXES, type LaunchSetting, type Terms} from '../model/types.js';
+import type {Way} from '../query/questions.js';
 import {commonConditionOf} from '../query/ways.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, Launcher, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './props.js';
@@ -42,6 +43,14 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
         return value?.text && !isDefault ? [[terms[setting] ?? setting, toSetting(setting, value, terms)]] : [];
       }),
     }));
+  // A template in a source file has its conditions only in the terms of its callers.
+  const waysThrough = (from: RefSymbol, launches: LaunchEdge[]): Way[] => {
+    const ways = context.questions.waysTo(kernel);
+    const own = ways.filter((way) => way.from === from);
+    return own.length > 0
+      ? own
+      : ways.filter(({at}) => at.file === from.file && launches.some(({line}) => line === at.line));
+  };
   const toLauncher = (from: RefSymbol, launches: LaunchEdge[]): Launcher => ({
     from: {...context.linkTo(from, here), note: undefined},
     sites: toLinkList(
@@ -51,7 +60,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       })),
       6,
     ),
-    when: commonConditionOf(context.questions.waysTo(kernel).filter((way) => way.from === from)),
+    when: commonConditionOf(waysThrough(from, launches)),
   });
   const keyOf = ({launch, settings, where}: (typeof rows)[number]): string =>
     JSON.stringify([launch.via, launch.isUntraced, launch.isAmbiguous, settings, where], (key, value: unknown) =>

@@ -1,6 +1,6 @@
 /** What can be asked of a reference about what runs. The command, the server and the pages all ask here. */
 import {append, highest, reachable} from '../model/collections.js';
-import {allSteps, type Step, type Term} from '../model/plans.js';
+import {allSteps, type Place, type Step, type Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import {Book, type BookData, type Named, type Seen} from './book.js';
@@ -24,6 +24,8 @@ export interface Way {
   arguments?: string[];
   threads?: number;
   when: Term[];
+  /** The launch itself, which may lie in a template that `from` calls. */
+  at: Place;
 }
 
 function seenIn(kernel: RefSymbol, timings: Timings): Pick<BookData['symbols'][number], 'seen' | 'seenVariants'> {
@@ -103,7 +105,13 @@ export class Questions {
     for (const from of launchers.filter((symbol) => !isHeavy(symbol)))
       for (const {run, when} of leavesOf(trace(book, from.plan!, new Given({}), {...WHOLE, isLocal: true}).runs))
         if (run.kind === 'launch')
-          append(ways, index.symbol(run.kernel), {from, arguments: run.arguments, threads: run.threads, when});
+          append(ways, index.symbol(run.kernel), {
+            from,
+            arguments: run.arguments,
+            threads: run.threads,
+            when,
+            at: run.at,
+          });
     // Some of a kernel's ways would be taken for all of them.
     const stepsOf = (plan: number): Step[] => allSteps(book.data.plans[plan]!.steps);
     const instancesIn = (plan: number): number[] =>

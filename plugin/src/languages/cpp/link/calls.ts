@@ -115,9 +115,16 @@ export class CppCalls {
     if (object && !object.classes && !object.isOpen && !call.isImplicit)
       return outsideCall(`${object.name}::${callee.name}`);
     const methods = this.methods(object, callee.name);
-    return methods.length > 0 || call.isImplicit
-      ? this.pick(methods, call)
-      : this.callMethod(callee, 'operator()', args);
+    if (methods.length === 0 && !call.isImplicit) return this.callMethod(callee, 'operator()', args);
+    const target = this.pick(methods, call);
+    // The code compiles, so if no overload seems to fit, some argument's type was misread.
+    const isMisread = target.callees.length === 0 && !target.isAmbiguous && !call.isImplicit;
+    return isMisread
+      ? this.settle(
+          methods.filter((fn) => takesCount(fn, args.length)),
+          call.condition,
+        )
+      : target;
   }
 
   /** The functions in the namespaces of the arguments' classes. */

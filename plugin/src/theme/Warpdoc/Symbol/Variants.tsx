@@ -90,7 +90,7 @@ export default function Variants({anchor, variants: {count, columns, isPartial}}
                   {choices ??
                     values.map((cell, j) => (
                       <Fragment key={j}>
-                        {j > 0 && ', '}
+                        {j > 0 && (isFact ? ' / ' : ', ')}
                         <Cell cell={cell} />
                       </Fragment>
                     ))}
