@@ -30,7 +30,11 @@ function withoutSharedStart(name: string, siblings: string[]): string {
 }
 
 function cellsOfEnumerators(index: ReferenceIndex, kernels: RefSymbol[]): Cell[] {
-  return [...groupBy(findHandlings(index, kernels), ({enumerator}) => enumerator)].flatMap(([enumerator, own]) => {
+  const handlings = [...groupBy(findHandlings(index, kernels), ({enumerator}) => enumerator)];
+  // Enumerators such as `Base_CUDA` and `Base_HIP` choose a back end, and are no operations.
+  const shared = handlings.filter(([, own]) => own.filter((handling) => handling.kernels.length > 0).length > 1);
+  if (4 * shared.length < handlings.length) return [];
+  return handlings.flatMap(([enumerator, own]) => {
     const row = newRow(withoutSharedStart(enumerator, own[0]!.siblings), enumerator);
     return own.map(({backEnd, kernels: reached, handler}) => ({row, backEnd, kernels: reached, handler}));
   });

@@ -6,6 +6,7 @@ import {rowsByDispatch} from './by-dispatch.js';
 import {followLaunchers} from './by-launcher.js';
 import {rowsByName, stemOf} from './by-name.js';
 import {newRow, type Row} from './row.js';
+import {addUntracedHandlers} from './untraced.js';
 import {dropPrefixes, keyOf, ownWordsOf, toNamed, type Named} from './words.js';
 
 function findRows(names: Named[], chosen: Row[], index: ReferenceIndex): Row[] {
@@ -13,13 +14,27 @@ function findRows(names: Named[], chosen: Row[], index: ReferenceIndex): Row[] {
   if (unique(names.map(({kernel}) => kernel.dialect)).length < 2 && chosen.length === 0)
     return rowsByName(names, prefixes, index);
   const {rows: dispatched, dispatching} = rowsByDispatch(names, index);
+  const untraced =
+    dispatching.size > 0
+      ? addUntracedHandlers(
+          dispatched,
+          names.map(({kernel}) => kernel),
+          dispatching,
+          index,
+        )
+      : [];
+  for (const backEnd of untraced) dispatching.add(backEnd);
+  const exact = new Set(names.map(({kernel, words}) => `${kernel.dialect} ${keyOf(words)}`));
   const known = [...dispatched, ...chosen];
   const placed = new Set(known.flatMap(({kernels}) => kernels));
   const byKey = new Map(known.map((row) => [keyOf(ownWordsOf(row.name)), row]));
   const rest: Named[] = [];
   for (const name of names.filter(({kernel}) => !placed.has(kernel))) {
     const {dialect} = name.kernel;
-    const row = byKey.get(keyOf(stemOf(name.words, (key) => byKey.has(key)) ?? []));
+    const stem = keyOf(stemOf(name.words, (key) => byKey.has(key)) ?? []);
+    // With only names to go by, `mul_mm` is no variant of `mul` where there is a `mul` itself.
+    const isApart = untraced.includes(dialect) && stem !== keyOf(name.words) && exact.has(`${dialect} ${stem}`);
+    const row = isApart ? undefined : byKey.get(stem);
     // Where a back end has a list of its operations, a name adds none to it.
     if (row && (!dispatching.has(dialect) || !row.selector || row.handlers.has(dialect))) row.kernels.push(name.kernel);
     else if (dispatching.size === 0) rest.push(name);
