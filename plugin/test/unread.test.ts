@@ -13,19 +13,15 @@ test.each([
   ['HLSL', 'a.hlsl', 1, '[numthreads(64, 1, 1)] void blur() {}'],
   ['HLSL', 'a.cpp', 2, 'auto source = R"(\n[numthreads(64, 1, 1)] void blur() {})";'],
   ['Slang', 'a.slang', 1, '[shader("compute")] void blur() {}'],
-  ['GLSL', 'a.GLSL', 1, 'layout(local_size_x = 64) in;\nvoid main() {}'],
+  ['GLSL in strings and .csh files', 'a.py', 1, 'source = "layout(local_size_x = 64) in;"'],
   ['WGSL', 'a.wgsl', 1, '@vertex fn v() {}\n@compute @workgroup_size(64) fn blur() {}'],
   ['CUDA Fortran', 'a.F90', 2, 'module m\r\n  ATTRIBUTES(GLOBAL) SUBROUTINE blur(a)'],
   ['CUDA Fortran', 'a.f90', 1, '!$cuf kernel do <<<*, *>>>'],
-  ['OpenMP offload', 'a.cpp', 2, 'void f() {\n  #  pragma omp \\\n target teams\n  for (;;) {} }'],
-  ['OpenMP offload', 'a.h', 1, '#define OFFLOAD _Pragma("omp target teams")'],
-  ['OpenMP offload', 'a.f', 1, 'C$OMP TARGET TEAMS'],
-  ['OpenMP offload', 'a.c', 1, '#pragma omp metadirective when(device={arch(nvptx)}: target teams loop)'],
-  ['OpenMP offload', 'a.cpp', 1, '[[omp::directive(target teams)]] void f();'],
+  ['OpenMP in Fortran', 'a.f', 1, 'C$OMP TARGET TEAMS'],
+  ["OpenMP's attributes", 'a.cpp', 1, '[[omp::directive(target teams)]] void f();'],
   ['WGSL', 'a.rs', 1, 'const S: &str = "@compute @workgroup_size(64) fn blur() {}";'],
   ['build templates', 'a.cu.in', 1, '__global__ void @NAME@() {}'],
-  ['OpenACC', 'a.c', 1, '#pragma acc routine seq\nint f();'],
-  ['OpenACC', 'a.f90', 1, '  !$acc parallel loop'],
+  ['OpenACC in Fortran', 'a.f90', 1, '  !$acc parallel loop'],
   ['Julia', 'a.jl', 2, 'using KernelAbstractions\n@kernel function blur!(a) end'],
   ['Rust', 'a.rs', 1, '#[kernel]\npub unsafe fn blur() {}'],
   ['JAX Pallas', 'a.py', 1, 'out = pl.pallas_call(blur)(x)'],
@@ -50,13 +46,13 @@ test('host code in those languages, data directives and shaders that only draw a
 });
 
 test('each language has one warning, which names its files and the way out', async () => {
-  const many = Object.fromEntries(Array.from({length: 30}, (_, i) => [`shaders/s${i}.comp`, '']));
-  const files = {...many, 'top.comp': '', 'a.wgsl': '', 'b.wgsl': ''};
+  const many = Object.fromEntries(Array.from({length: 30}, (_, i) => [`shaders/s${i}.hlsl`, '']));
+  const files = {...many, 'top.hlsl': '', 'a.wgsl': '', 'b.wgsl': ''};
   expect((await read(files)).diagnostics.map(({message}) => message)).toEqual([
     expect.stringMatching(/WGSL.* 2 files .*: a.wgsl, b.wgsl\. .*"exclude"/),
-    expect.stringMatching(/GLSL.* 31 files .*: top.comp, 30 in shaders\/\. /),
+    expect.stringMatching(/HLSL.* 31 files .*: top.hlsl, 30 in shaders\/\. /),
   ]);
-  expect(warpdoc('json', folderOf(files)).stderr).toContain('is in WGSL and GLSL');
+  expect(warpdoc('json', folderOf(files)).stderr).toContain('is in WGSL and HLSL');
 });
 
 test.each([

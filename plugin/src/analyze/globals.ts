@@ -1,21 +1,53 @@
-/** The global arrays that a kernel touches, where those are how it gets its data. */
-import type {Summary} from '../flow/summary.js';
+/** The global variables by which a kernel gets its data: a shader's buffers, and the global arrays that a region touches. */
+import {eventsOf, type Summary} from '../flow/summary.js';
 import type {Entity} from '../meaning/entity.js';
-import {groupBy} from '../model/collections.js';
+import {groupBy, unique, uniqueBy} from '../model/collections.js';
+import type {Access} from '../model/types.js';
 import {accessesIn, mergeAccess} from './access.js';
 import type {FieldRow} from './structs.js';
 
+/** What its qualifiers leave possible. */
+function declaredAccessOf({binding, type}: Entity): Access | undefined {
+  if (/\bwriteonly$/.test(binding!)) return 'write';
+  const isImage = /image/.test(type?.text ?? '');
+  return /\b(readonly|push_constant)\b/.test(binding!) || (!isImage && /\buniform\b/.test(binding!))
+    ? 'read'
+    : undefined;
+}
+
+/** A header that several shaders include means each one's own buffer by a name, so these go by their names. */
+function findBindings({bindings}: Entity, reached: Summary[]): FieldRow[] {
+  const uses = groupBy(
+    reached.flatMap((summary) => accessesIn(summary).ofVariables()),
+    ({variable}) => variable.name,
+  );
+  // `uint count = settings.count;` at the top level runs before `main`.
+  const initialised = unique(bindings!.map(({unit}) => unit)).flatMap(({entities}) =>
+    entities.filter(({kind, init}) => kind === 'variable' && init),
+  );
+  const named = new Set(
+    [...reached.map(({scope}) => scope.fn), ...initialised].flatMap(({mentions = []}) =>
+      mentions.map(({name}) => name.split('.')[0]),
+    ),
+  );
+  const isWhole = reached.every((summary) => eventsOf(summary, 'gap').length === 0);
+  return uniqueBy(bindings!, ({name}) => name).map((field) => {
+    const {name, isConstant} = field;
+    const seen = uses.get(name) && mergeAccess(uses.get(name)!.map(({access}) => access));
+    const access = seen ?? (uses.has(name) || named.has(name) || !isWhole ? declaredAccessOf(field) : 'unused');
+    return {name, field, isPointer: !isConstant, access: isConstant ? undefined : access};
+  });
+}
+
 /** `reached` is all the code that the kernel may run. */
-export function findGlobals(kernel: Entity, reached: Set<Summary>): FieldRow[] {
-  const uses = [...reached].flatMap((summary) => accessesIn(summary).ofVariables());
+export function findGlobals(kernel: Entity, reached: Summary[]): FieldRow[] {
+  if (kernel.bindings) return findBindings(kernel, reached);
+  const uses = reached.flatMap((summary) => accessesIn(summary).ofVariables()).filter(({isArray}) => isArray);
   return Array.from(
-    groupBy(
-      uses.filter(({isArray}) => isArray),
-      ({variable}) => variable,
-    ).values(),
-    (same) => ({
-      name: same[0]!.variable.name,
-      field: same[0]!.variable,
+    groupBy(uses, ({variable}) => variable),
+    ([field, same]) => ({
+      name: field.name,
+      field,
       isPointer: true,
       access: mergeAccess(same.map(({access}) => access)),
     }),

@@ -105,7 +105,12 @@ export class Analysis {
 
   readonly membersOf = memoize((kernel: Entity): FieldRow[] => [
     ...findMembers(kernel, this.code, this.program),
-    ...(kernel.dialect.takesGlobals && kernel.body ? findGlobals(kernel, this.reachedBy(kernel)) : []),
+    ...(kernel.dialect.takesGlobals && kernel.body
+      ? findGlobals(
+          kernel,
+          [...this.reachedBy(kernel)].filter(({scope}) => scope.fn.body),
+        )
+      : []),
   ]);
 
   /** Whether the parameter is a plain number, which can only be an input. */

@@ -1,4 +1,5 @@
 import type {Call, Local} from '../facts/body.js';
+import {implies} from '../facts/conditions.js';
 import type {Snippet, TypeRef} from '../facts/expressions.js';
 import {annotatedType} from '../facts/types.js';
 import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
@@ -186,7 +187,23 @@ export function findMemory(start: Summary, code: DeviceCode, program: Program): 
   const provided = providedTo(kernel, program);
   const own = allocationsIn(program);
   const allocations = [...provided, ...[...sure].flatMap(own)];
-  const variables = unique([...sure].flatMap(({scope}) => variablesIn(program)(scope.fn)));
+  const named = (summaries: Set<Summary>): Entity[] => {
+    const all = unique([...summaries].flatMap(({scope}) => variablesIn(program)(scope.fn)));
+    // A header that several shaders include means each one's own variable by a name.
+    return kernel.bindings
+      ? unique(all.flatMap(({name}) => program.resolverOf(kernel).lookup(name, kernel))).filter(({space}) => space)
+      : all;
+  };
+  const possible = reachable(sure, (summary) => calleesOf(summary, true));
+  const variables = named(sure);
+  // One at a file's top level counts if every build has it, and the kernel surely uses it.
+  const outer = named(possible)
+    .filter(({space}) => space === 'shared')
+    .map((variable) =>
+      variables.includes(variable) && implies(kernel.condition, variable.condition)
+        ? layoutIn(program.scopeOf(variable), variable.type!, program)
+        : undefined,
+    );
 
   const shared = allocations.filter(({space}) => space === 'shared');
   const isInKernel = shared.every(({within}) => program.roleOf(within) === 'kernel');
@@ -211,10 +228,10 @@ export function findMemory(start: Summary, code: DeviceCode, program: Program): 
   const isKnown =
     !kernel.dialect.hidesShared &&
     (provided.length === 0 || shared.length > 0) &&
-    !variables.some(({space}) => space === 'shared') &&
-    [...reachable(sure, (summary) => calleesOf(summary, true))].every(isClear);
-  const total = shared.reduce(
-    (offset, {bytes = 0, alignment = 1}) => Math.ceil(offset / alignment) * alignment + bytes,
+    outer.every(Boolean) &&
+    [...possible].every(isClear);
+  const total = [...outer, ...shared].reduce(
+    (offset, {bytes = 0, alignment = 1}: Partial<Layout> = {}) => Math.ceil(offset / alignment) * alignment + bytes,
     0,
   );
   return {allocations, variables, sharedBytes: isKnown ? total : undefined};

@@ -70,7 +70,11 @@ function waitsForWarp(name: string, {args: [group]}: Call, scope: Scope): boolea
   if (!group || !dialect.groupBarriers?.barriers.test(name)) return false;
   const source = (group.op === 'local' && body!.locals[group.index]!.init?.expr) || group;
   const maker = source.op === 'call' ? body!.calls[source.index]!.callee : undefined;
-  const names = [scope.typeOf(group)?.name, maker && 'name' in maker ? maker.name : undefined];
+  const names = [
+    scope.typeOf(group)?.name,
+    source.op === 'name' ? source.name : undefined,
+    maker && 'name' in maker ? maker.name : undefined,
+  ];
   return names.some((own) => own && dialect.groupBarriers!.warps.test(own));
 }
 

@@ -100,6 +100,8 @@ export interface Declaration {
   body?: Body;
   /** Each lambda of the body as a nameless function, with what it captures among its parameters. Absent in device code. */
   lambdaFunctions?: Declaration[];
+  /** For a shader's buffer, image, push constant or specialization constant: what binds it, such as `binding = 0`. */
+  binding?: string;
   /** For a region: what its directives say of each variable, such as `map(to)`. */
   mappings?: [name: string, clause: string][];
   /** The pragmas and `#if` lines inside it. */
@@ -142,6 +144,8 @@ export interface FileFacts {
   dialect: DialectId;
   /** The dialects whose runtime it calls, in every build that has its GPU code. */
   runtimes?: DialectId[];
+  /** The local sizes that a shader's file declares. */
+  blockSizes?: string[];
   lineCount: number;
   doc?: Doc;
   silenced?: string[];

@@ -15,6 +15,8 @@ function fieldBehind({step, site}: Input): Entity | undefined {
 
 /** Whether a field holds its elements, as an array does, or points to them. Undefined if its type does not say. */
 export const holdsElements = memoizeWeakly((link: Input): boolean | undefined => {
+  // A shader has no pointers.
+  if (link.site?.scope.fn.dialect.isShading) return true;
   const field = fieldBehind(link);
   if (!field || isArray(field.type)) return field && true;
   const {rank, isView} = link.site!.scope.resolver.scopeOf(field).shapeOf(field.type);

@@ -6,6 +6,7 @@ import {cupyJit} from './cupy-jit.js';
 import {cuteDsl} from './cute-dsl.js';
 import {cutile} from './cutile.js';
 import {dpex} from './dpex.js';
+import {glsl} from './glsl.js';
 import {gluon} from './gluon.js';
 import {helion} from './helion.js';
 import {hip} from './hip.js';
@@ -28,6 +29,7 @@ export const DIALECTS: Dialect[] = [
   sycl,
   opencl,
   metal,
+  glsl,
   openmp,
   openacc,
   numba,

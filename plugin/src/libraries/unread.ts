@@ -27,16 +27,12 @@ const stage =
 const HLSL_DRAWING = stage(/:\s*SV_(Position|Target)/i, /\bnumthreads\b|"compute"/i);
 
 export const UNREAD: UnreadLanguage[] = [
-  {
-    label: 'GLSL',
-    extension: /\.(comp|glsl)$/i,
-    drawing: stage(
-      /\bgl_(Position|Frag\w+)\b|^\s*(layout\s*\(.*\)\s*)?out\s+(\w+p\s+)?[iu]?vec[234]\b/m,
-      /\blocal_size_x/,
-    ),
-  },
   // `const char* source = "layout(local_size_x = 64) in; ..."`
-  {label: 'GLSL', extension: new RegExp(`${HOST.source}|\\.csh$`, 'i'), sign: /\blayout\s*\(\s*local_size_x/},
+  {
+    label: 'GLSL in strings and .csh files',
+    extension: new RegExp(`${HOST.source}|\\.csh$`, 'i'),
+    sign: /\blayout\s*\(\s*local_size_x/,
+  },
   {label: 'HLSL', extension: /\.(hlsli?|compute|usf)$/i, drawing: HLSL_DRAWING},
   {
     label: 'HLSL',

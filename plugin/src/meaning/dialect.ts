@@ -96,12 +96,16 @@ export interface Dialect {
   /** Its compiler can run a lambda that has no qualifier on the GPU. */
   takesPlainLambdas?: boolean;
   directives?: DirectiveRules;
+  /** A file and its includes are one program, whose `main` is the kernel, and whose blocks of buffers are global. */
+  isShading?: boolean;
   /** The global arrays that a kernel touches are its parameters. */
   takesGlobals?: boolean;
   /** Nothing marks device code, so it is what the kernels reach. */
   infersDeviceCode?: boolean;
   /** A kernel outside all namespaces can collide with another library's. */
   exportsKernels?: boolean;
+  /** The bytes of its own types, and of those that C++ sizes otherwise. */
+  sizes?: [name: RegExp, bytes: number][];
   /** A vector of three takes the room of three, and not of four. */
   packsVectors?: boolean;
   /** Its launch bounds give the exact extents of a block. */

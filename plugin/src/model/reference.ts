@@ -212,6 +212,8 @@ export type RefKernel = Readonly<{
   sharedBytes?: number;
   twins: SymbolKey[];
   /** Equal for kernels of one family whose parameters have the same types. */
+  /** For a shader: the macros that its build defines. */
+  buildMacros?: string[];
   signatureKey: string;
   /** A generated call of it. */
   example?: string;

@@ -17,6 +17,7 @@ const file = z.object({
     'opencl',
     'metal',
     'sycl',
+    'glsl',
     'openmp',
     'openacc',
     'warp',

@@ -32,9 +32,11 @@ export const AXES: Axis[] = ['x', 'y', 'z'];
 export interface Terms extends Partial<Record<LaunchSetting, string>> {
   /** The heading over its launches. */
   dimensions: string;
-  /** What runs a kernel's body once. */
+  /** What its launch bounds are called. */
+  bounds?: string;
   /** What is said in place of the axes, where the code names none. */
   indexing?: string;
+  /** What runs a kernel's body once. */
   thread: string;
   /** What the block setting counts, if not those. */
   blockUnit?: string;

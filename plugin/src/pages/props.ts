@@ -218,6 +218,11 @@ export interface KernelFacts {
   /** A sentence on the axes that it indexes. */
   indexing: string;
   launchBounds?: string;
+  /** What the dialect calls those. */
+  boundsLabel?: string;
+  /** Its launches are made by a host that often can't be followed. */
+  isShader?: boolean;
+  buildMacros?: string[];
   launchGuide?: string;
   tuning?: {keys: string[]; columns: string[]; rows: string[][]};
   memory: MemoryRow[];

@@ -61,7 +61,8 @@ function planJobs(sources: Source[], scans: Directives[], search: IncludeSearch,
       path,
       text,
       readAs,
-      visible: [graph.closure(file), company].map((files) =>
+      // Each shader is a program of its own, and what one defines before it includes a header is not for the others.
+      visible: [graph.closure(file), ...(dialectOfPath(readAs ?? path)?.isShading ? [] : [company])].map((files) =>
         files.list().filter((other) => other !== file && scans[other]!.defines.length > 0),
       ),
       operators: [...seen].sort(),

@@ -133,7 +133,7 @@ function describeTimings(kernel: RefSymbol, {timings}: Questions): Item[] {
 }
 
 function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
-  const {instances, templateParams, sharedBytes, mayUse} = kernel.kernel!;
+  const {instances, templateParams, sharedBytes, mayUse, buildMacros} = kernel.kernel!;
   const ways = questions.waysTo(kernel);
   const choices = choicesOf(kernel, ways);
   const entries = questions.paths.fromPython.get(kernel)?.filter(({length}) => length > 1) ?? [];
@@ -144,6 +144,14 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
   return [
     ...fact('May use', mayUse),
     ...(sharedBytes ? [{words: [text(`Static shared memory: ${sharedBytes} bytes`)]}] : []),
+    ...fact(
+      questions.index.dialectOf(kernel).terms.bounds ?? 'Launch bounds',
+      kernel.launchBounds ? [kernel.launchBounds] : [],
+    ),
+    ...fact('Its build may define', buildMacros ?? []),
+    ...(buildMacros && questions.index.launchesOf(kernel).length === 0
+      ? [{words: [text('Where it is dispatched is not known.')]}]
+      : []),
     ...describeTimings(kernel, questions),
     ...describeLaunches(kernel, questions),
     ...[...groupBy(ways, ({from}) => from)]

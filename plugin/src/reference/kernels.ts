@@ -1,4 +1,5 @@
 import {spellArchitectures} from '../analyze/architectures.js';
+import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
 import {definitionsBehind, valuesOf} from '../analyze/launch-values.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
@@ -111,6 +112,7 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     })),
     variables: variables.map(keyOf),
     sharedBytes,
+    buildMacros: kernel.bindings && findBuildMacros(kernel, freezing.program),
     twins: analysis.twinsOf(kernel).map(keyOf),
     signatureKey: signatureOf(kernel),
     example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, freezing)),

@@ -72,11 +72,14 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   return (
     own && [
       ...own,
-      ...members.map(({name, field, access}) => ({
+      ...members.map(({name, field, access, isPointer}) => ({
         name,
         type: field?.type?.text,
-        attributes: mappings.get(name),
+        attributes: mappings.get(name) ?? field?.binding,
+        default: field?.binding && field.init?.text,
+        condition: field?.binding && field.condition?.text,
         isCaptured: true,
+        isPlainNumber: !isPointer || undefined,
         access,
       })),
     ]

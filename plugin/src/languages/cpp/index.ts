@@ -6,6 +6,7 @@ import type {Language, Linking} from '../language.js';
 import {splitCpp} from './code.js';
 import {IncludeGraph} from './includes/graph.js';
 import {CppResolver} from './link/resolver.js';
+import {nameEntryPoints} from './lowering/entry-points.js';
 import {scanDirectives} from './preprocess/macros.js';
 import {readCpp} from './read/file.js';
 import {spellCpp} from './signature.js';
@@ -24,6 +25,7 @@ function linkIncludes({units, own, search}: Linking): IncludeGraph {
     graph.closure(file.index).has(header.index),
   ))
     for (const holder of [unit, ...unit.entities]) Object.assign(holder, {dialect});
+  nameEntryPoints(files);
   return graph;
 }
 

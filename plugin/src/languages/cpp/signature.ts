@@ -14,6 +14,7 @@ export function spellCpp({
   tail,
   enclosing,
   mappings,
+  bindings,
 }: Entity): string[] {
   const spell = (list: Param[]): string[] =>
     list.map(
@@ -23,7 +24,9 @@ export function spellCpp({
         (param.condition ? ` /* #if ${param.condition} */` : ''),
     );
   const args = specializes ? `<${specializes.map(({text}) => text).join(', ')}>` : '';
-  const named = enclosing ? head! : `${head ? `${head} ` : ''}${qualifier ? `${qualifier.text}::` : ''}${name}${args}`;
+  const named = enclosing
+    ? head!
+    : `${head ? `${head} ` : ''}${qualifier ? `${qualifier.text}::` : ''}${bindings ? 'main' : name}${args}`;
   const after = tail ? ` ${tail}` : '';
   const captures = spell(params.filter(({isCaptured}) => isCaptured));
   return [

@@ -36,6 +36,7 @@ import {tilelangGrid} from './tilelang.js';
 import {pythonTorchLibrary, torchLibrary} from './torch-library.js';
 import {tritonWrappers} from './triton.js';
 import {tvmFfi} from './tvm-ffi.js';
+import {shaderFiles, vulkan} from './vulkan.js';
 import {warpLaunch} from './warp.js';
 
 /** The first whose rule takes a call decides what it means. */
@@ -61,6 +62,8 @@ export const RECOGNISERS: Recogniser[] = [
   raja,
   amrex,
   regions,
+  vulkan,
+  shaderFiles,
   thrust,
   cub,
   nvTarget,

@@ -23,7 +23,9 @@ const BYTES = new Map(
 );
 const MAX_ALIGNMENT = 16;
 
-export function layoutOfBuiltIn(name: string, {packsVectors}: Dialect): Layout | undefined {
+export function layoutOfBuiltIn(name: string, {packsVectors, sizes}: Dialect): Layout | undefined {
+  const own = sizes?.find(([pattern]) => pattern.test(name))?.[1];
+  if (own) return {bytes: own, alignment: own};
   const [, element = name, count = '1'] = VECTOR.exec(name) ?? [];
   const size = BYTES.get(element.replace(/^(unsigned |signed |u)/, ''));
   if (!size || (count === '3' && !packsVectors)) return undefined;

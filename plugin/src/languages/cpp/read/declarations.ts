@@ -240,7 +240,10 @@ export class DeclarationReader extends DeclarationBuilder {
     const {words, space} = specifiers;
     const kind = site.node.type === 'type_definition' ? 'alias' : scope.parent === undefined ? 'variable' : 'field';
     const variable = this.add(kind, name!, site, scope, specifiers);
-    const sizes = kind === 'alias' ? (size: Span): Snippet | undefined => readSize(this.file, size) : undefined;
+    const sizes =
+      kind === 'alias' || space === 'shared'
+        ? (size: Span): Snippet | undefined => readSize(this.file, size)
+        : undefined;
     variable.type = readDeclaredType(this.file.reader, [base, span], [name, ...site.unknown], sizes);
     if (kind === 'alias' && layoutAttributesIn(stream, site).length > 0) variable.hasOwnLayout = true;
     const end = Math.min(

@@ -43,12 +43,19 @@ export default function KernelFacts({anchor, facts}: Props): ReactNode {
           {facts.indexing}
           {launchBounds && (
             <>
-              {' Launch bounds: '}
+              {` ${facts.boundsLabel ?? 'Launch bounds'}: `}
               <code>{launchBounds}</code>.
             </>
           )}
-          {launches.length === 0 && ' No launch of it was found.'}
+          {launches.length === 0 &&
+            (facts.isShader ? ' Where it is dispatched is not known.' : ' No launch of it was found.')}
         </p>
+        {!!facts.buildMacros?.length && (
+          <p>
+            {'Its build may define '}
+            <code>{facts.buildMacros.join(', ')}</code>.
+          </p>
+        )}
         {launches.slice(0, OPEN_LAUNCHES).map((launch, i) => (
           <Launch key={i} launch={launch} />
         ))}

@@ -1,0 +1,93 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {read} from './read';
+
+const HEAD = '#version 450\nlayout(local_size_x = 64) in;\n';
+const BUFFERS = 'layout(binding = 0) buffer A { float a[]; };\nlayout(binding = 1) buffer B { float b[]; };\n';
+
+async function shaderOf(code, others = {}) {
+  const model = await read({'blur.comp': HEAD + code, ...others});
+  expect(model.diagnostics).toEqual([]);
+  return {...model, kernel: model.symbol('blur')};
+}
+
+describe('the access of a buffer', () => {
+  test.each([
+    ['b[0] = a[0];', 'read', 'write'],
+    ['atomicAdd(b[0], 1.0);', 'unused', 'read-write'],
+    ['fill(b[0], a[0]);', 'read', 'write'],
+    ['b[a.length() - 1] = a[0];', 'read', 'write'],
+    ['copy();', 'read', 'write'],
+    ['float[2] pair = float[2](a[0], 2); b[0] = pair[0];', 'read', 'write'],
+    [
+      'coopmat<float, gl_ScopeSubgroup, 16, 16, 0> m; coopMatLoad(m, a, 0, 16, 0); coopMatStore(m, b, 0, 16, 0);',
+      'read',
+      'write',
+    ],
+  ])('%s', async (body, a, b) => {
+    const helpers = 'void fill(out float to, in float from) { to = from; }\nvoid copy() { b[0] = a[0]; }\n';
+    expect((await shaderOf(`${BUFFERS}${helpers}void main() { ${body} }`)).accessOf('blur')).toEqual({a, b});
+  });
+
+  test('is that of its own shader, where several share a header', async () => {
+    const {accessOf} = await shaderOf(`${BUFFERS}#include "put.glsl"\nvoid main() { put(); }`, {
+      'put.glsl': 'void put() { b[0] = 1; }',
+      'other.comp': `${HEAD}${BUFFERS}#define b a\n#include "put.glsl"\nvoid main() {}`,
+    });
+    expect(accessOf('blur')).toEqual({a: 'unused', b: 'write'});
+  });
+});
+
+test('blocks, images and constants are parameters, with what binds them', async () => {
+  const {kernel} =
+    await shaderOf(`layout(std430, set = 1, binding = 2) restrict buffer Out { uint count; vec4 at[]; } hits;
+    layout(binding = 3, rgba8) uniform writeonly image2D picture;
+    layout(push_constant) uniform Push { uint n; } p;
+    layout(constant_id = 4) const uint TILE = 8;
+    shared float tile[TILE];
+    void main() { hits.at[p.n].x = tile[0]; imageStore(picture, ivec2(0), vec4(1)); }`);
+  expect(kernel.params.map(({name, access, attributes}) => `${name} ${access}: ${attributes}`)).toEqual([
+    'hits write: set = 1, binding = 2',
+    'picture write: binding = 3, uniform, writeonly',
+    'p read: push_constant',
+    'TILE undefined: constant_id = 4',
+  ]);
+  expect(kernel.sharedBytes).toBeUndefined();
+});
+
+test('its local size, shared memory and features are facts', async () => {
+  const {kernel} = await shaderOf(`shared vec4 sums[64]; shared bool done; shared float unused[8];
+    void main() { sums[gl_LocalInvocationID.x] = subgroupAdd(vec4(done ^^ true)); barrier(); }`);
+  expect(kernel).toMatchObject({launchBounds: '64, 1, 1', sharedBytes: 1028, uses: ['barrier', 'warp'], axes: ['x']});
+});
+
+test('what the build defines is named, and so is a dispatch that is not known', async () => {
+  const explain = await askerOf({'blur.comp': `${HEAD}#if FAST\nbuffer A { A_TYPE a[]; };\n#endif\nvoid main() {}`});
+  expect(explain('blur').text).toMatch(/may define: `A_TYPE`, `FAST`\n.*is not known/);
+});
+
+test('other stages, and what only they include, are not documented', async () => {
+  const {names} = await shaderOf('void main() {}', {
+    'paint.glsl': '#include "light.glsl"\nout vec4 colour;\nvoid main() { colour = light(); }',
+    'light.glsl': 'vec4 light() { return vec4(1); }',
+  });
+  expect(names).toEqual(['blur']);
+});
+
+test.each([
+  [
+    'C',
+    `void build() { VkComputePipelineCreateInfo info{}; info.stage = loadShader(folder() + "blur.comp.spv");
+       vkCreateComputePipelines(device, cache, 1, &info, nullptr, &pipeline); }
+     void run(VkCommandBuffer cmd, int n) { vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline); vkCmdDispatch(cmd, n / 64, 1, 1); }`,
+  ],
+  [
+    'C++',
+    `void run(vk::CommandBuffer cmd, int n) { auto module = device.createShaderModule(readFile("blur.spv"));
+       auto made = device.createComputePipeline(cache, vk::ComputePipelineCreateInfo({}, {module}));
+       cmd.bindPipeline(vk::PipelineBindPoint::eCompute, made); cmd.dispatch(n / 64, 1, 1); }`,
+  ],
+])("a dispatch through Vulkan's %s interface is its launch", async (_, host) => {
+  const {launches, kernel} = await shaderOf('void main() {}', {'a.cpp': `VkPipeline pipeline;\n${host}`});
+  expect(launches).toMatchObject([{kernel: kernel.id, grid: 'n / 64, 1, 1'}]);
+});
