@@ -44,6 +44,38 @@ describe('operations by what leads to them', () => {
     expect(page.others).toMatchObject([{label: 'HIP', kernels: {links: [{text: 'pad'}]}}]);
   });
 
+  test('a back end whose launches are not traced has the rows that its switch names', async () => {
+    const shader = 'layout(local_size_x = 1) in;\nvoid main() {}';
+    const page = await pageOf({
+      'cuda/a.cu': CUDA,
+      'hip/b.hip': HIP,
+      'vulkan/add.comp': shader,
+      'vulkan/pad.comp': shader,
+      'vulkan/host.cpp':
+        'void record(Node* n) {\nswitch (n->op) {\ncase TIDE_OP_ADD:\ncase TIDE_OP_SUB:\nsubmit(n);\n}\n}',
+    });
+    const column = page.backEnds.findIndex(({label}) => label === 'GLSL');
+    const cells = page.rows.map(({name, cells}) => [
+      name,
+      cells[column].handler?.text,
+      cells[column].kernels.links.length,
+    ]);
+    expect(cells).toEqual([
+      ['add', 'record', 1],
+      ['pad', undefined, 0],
+      ['sort', undefined, 0],
+      ['sub', 'record', 0],
+    ]);
+  });
+
+  test('enumerators that each choose one back end are no rows', async () => {
+    const page = await pageOf({
+      'a.cu': backEnd('a', {CUDA: ['scale'], CUDA_TILED: ['shift']}),
+      'b.hip': backEnd('b', {HIP: ['scale'], HIP_TILED: ['shift']}),
+    });
+    expect(tableOf(page)).toEqual(['scale: scale | scale', 'shift: shift | shift']);
+  });
+
   test('an inner switch gives rows too, also where a callee only picks a number with it', async () => {
     const outer = (inner) =>
       `case OP_A: a<<<1, 1>>>(); break; case OP_B: b<<<1, 1>>>(); break; case OP_UNARY: ${inner} break;`;

@@ -1,7 +1,7 @@
 import type {Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
 
-// Read against GLSL 4.60, and its extensions for subgroups, memory scopes and cooperative matrices.
+// GLSL 4.60, with its extensions for subgroups, memory scopes and cooperative matrices. Access was compared with glslang's output.
 
 const TYPE_WORDS = `in out inout uniform buffer readonly writeonly coherent precise invariant highp mediump lowp
   nonprivate devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent spirv_by_reference spirv_literal`.split(

@@ -2,7 +2,7 @@ import type {Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
 import {MATH} from './cuda.js';
 
-// Read against the directives and clauses that LLVM's front end lists for OpenMP 5.2.
+// The clauses that move data or give sizes were read against those of LLVM's front end, in `OMP.td`.
 
 export const openmp: Dialect = {
   id: 'openmp',

@@ -8,8 +8,6 @@ import {glsl} from '../glsl.js';
 import {handleOf, together} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
-// Read against the Vulkan 1.3 reference pages, and the names of its C++ bindings.
-
 /** `shaders/blur.comp.spv` is compiled from `blur.comp`. */
 const SHADER_FILE = /(?:^|\/)([\w-]+)(?:\.comp(?:\.spv)?|\.spv)$/;
 
