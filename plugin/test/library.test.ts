@@ -149,6 +149,8 @@ describe('exports', () => {
   test('have the names that users write in Python', async () => {
     const {'objects.inv': bytes} = await exportsOf({
       ...LIBRARY,
+      'ops.cu': `__global__ void k() {}\nvoid tile() { k<<<1, 1>>>(); }
+        TORCH_LIBRARY(photo, m) { m.def("tile() -> ()"); m.impl("tile", &tile); }`,
       'pkg/__init__.py': 'from .api import Blur as Smooth, dim',
       'pkg/api.py': `import torch\nfrom .ops import add\nclass Blur:\n    def run(self): add[(1,)]()
 @torch.library.custom_op("photo::dim")\ndef dim(): add[(1,)]()`,
@@ -156,7 +158,15 @@ describe('exports', () => {
     const names = inflateSync(bytes.subarray(bytes.indexOf('zlib.\n') + 6))
       .toString()
       .match(/^\S+/gm);
-    expect(names).toEqual(expect.arrayContaining(['pkg.api.dim', 'pkg.dim', 'torch.ops.photo.dim', 'pkg.Smooth.run']));
+    expect(names).toEqual(
+      expect.arrayContaining([
+        'pkg.api.dim',
+        'pkg.dim',
+        'torch.ops.photo.dim',
+        'torch.ops.photo.tile',
+        'pkg.Smooth.run',
+      ]),
+    );
   });
 
   test('have enumerators and const overloads for Doxygen', async () => {

@@ -35,14 +35,14 @@ export const inventory: Export = (context) => {
   const entries = namedSymbols(context).flatMap((symbol) => {
     const {kind, qualified, op, owner} = symbol;
     const address = fileOf(symbol.url!);
-    const asOp = op ? [[op.name, 'py:function', address]] : [];
-    if (op?.isRegistration) return asOp;
+    if (op?.isRegistration) return [];
     if (!index.dialectOf(symbol).isImported) return [[qualified, CPP_ROLES[kind], address]];
     const role =
       kind === 'class' ? 'class' : kind !== 'function' ? 'data' : owner === undefined ? 'function' : 'method';
-    return [...pythonNamesOf(symbol).map((name) => [name, `py:${role}`, address]), ...asOp];
+    return pythonNamesOf(symbol).map((name) => [name, `py:${role}`, address]);
   });
-  const lines = uniqueBy(entries, ([name, role]) => `${name} ${role}`).map(
+  const ops = index.symbols.flatMap(({op, url}) => (op && url ? [[op.name, 'py:function', fileOf(url)]] : []));
+  const lines = uniqueBy([...entries, ...ops], ([name, role]) => `${name} ${role}`).map(
     ([name, role, address]) => `${name!.replace(/\s+/g, ' ')} ${role} 1 ${address} -\n`,
   );
   const head = `# Sphinx inventory version 2\n# Project: ${title.replace(/\s+/g, ' ')}\n# Version: \n# The remainder of this file is compressed using zlib.\n`;
