@@ -68,10 +68,17 @@ describe('its launch', () => {
     ['omp target teams loop num_teams(4 : m) thread_limit(TILE)', {grid: 'm', threadsPerBlock: 64, range: 'n'}],
     ['omp target teams distribute collapse(2)', {range: 'n, m - 1'}],
     ['acc parallel loop num_gangs(m) num_workers(2) vector_length(32)', {grid: 'm', threadsPerBlock: 64}],
+    ['acc parallel loop tile(32, 8)', {range: 'n, m - 1'}],
     ['acc kernels loop gang(num: 8) vector(16)', {grid: '8', block: '16'}],
   ])('%s', async (directive, launch) => {
     const code = `#pragma ${directive}\nfor (int i = 0; i < n; ++i) { for (int j = 1; j < m; j++) y[i] += x[j]; }`;
     expect((await regionsOf(code, '#define TILE 64')).launches).toMatchObject([launch]);
+  });
+
+  test('has the range of a loop that is all its block holds', async () => {
+    const rangeOf = async (rest) =>
+      (await regionsOf(`#pragma acc parallel\n{\n#pragma acc loop\n${LOOP} ${rest}}`)).launches[0].range;
+    expect([await rangeOf(''), await rangeOf('y[0] = 1;')]).toEqual(['n', undefined]);
   });
 
   test('has the condition of an if clause', async () => {
@@ -110,4 +117,24 @@ test.each([
 ])('%j makes a device function', async (code, role) => {
   const {symbol} = await read({'a.c': code});
   expect([symbol('f').role, symbol('g').role]).toEqual([role, 'host']);
+});
+
+test('a directive of another #if branch is no part of a region', async () => {
+  const own = '#pragma omp target teams loop';
+  const {kernels} = await regionsOf(
+    `#ifdef GPU\n${own}\n#else\n#pragma omp parallel for num_threads(4)\n#endif\n${LOOP}`,
+  );
+  expect(kernels[0].directives).toEqual([own]);
+});
+
+test.each([
+  ['omp target teams loop map(tofrom: m) reduction(+: m)', 'm += x[i];', 'm read-write map(tofrom) reduction(+)'],
+  ['omp target map(from: m)', 'm = x[i];', 'm write map(from)'],
+  ['acc kernels loop', 'm = max(m, x[i]);', 'm read-write undefined'],
+  ['acc kernels loop private(m)', 'm = x[i];', 'm undefined private'],
+  ['acc parallel loop', 'm = x[i];', 'm undefined undefined'],
+  ['omp target', 'x[i] = step;', 'step undefined undefined'],
+])('a number under `%s`, in `%s`', async (directive, statement, expected) => {
+  const {kernels} = await regionsOf(`#pragma ${directive}\nfor (int i = 0; i < n; ++i) ${statement}`, 'float step;');
+  expect(kernels[0].params.map(({name, access, attributes}) => `${name} ${access} ${attributes}`)).toContain(expected);
 });

@@ -1,4 +1,4 @@
-/** The global variables by which a kernel gets its data: a shader's buffers, and the global arrays that a region touches. */
+/** The global variables by which a kernel gets its data: a shader's buffers, and those that a region touches. */
 import {eventsOf, type Summary} from '../flow/summary.js';
 import type {Entity} from '../meaning/entity.js';
 import {groupBy, unique, uniqueBy} from '../model/collections.js';
@@ -42,14 +42,20 @@ function findBindings({bindings}: Entity, reached: Summary[]): FieldRow[] {
 /** `reached` is all the code that the kernel may run. */
 export function findGlobals(kernel: Entity, reached: Summary[]): FieldRow[] {
   if (kernel.bindings) return findBindings(kernel, reached);
-  const uses = reached.flatMap((summary) => accessesIn(summary).ofVariables()).filter(({isArray}) => isArray);
+  const uses = reached
+    .flatMap((summary) => accessesIn(summary).ofVariables())
+    .filter(({isArray, variable}) => isArray || !variable.isConstant);
   return Array.from(
     groupBy(uses, ({variable}) => variable),
-    ([field, same]) => ({
-      name: field.name,
-      field,
-      isPointer: true,
-      access: mergeAccess(same.map(({access}) => access)),
-    }),
+    ([field, same]) => {
+      // A number that is only read is an input, as it is among a function's parameters.
+      const isPointer = same.some(({isArray, access}) => isArray || access !== 'read');
+      return {
+        name: field.name,
+        field,
+        isPointer,
+        access: isPointer ? mergeAccess(same.map(({access}) => access)) : undefined,
+      };
+    },
   ).sort((a, b) => a.field.unit.index - b.field.unit.index || a.field.line - b.field.line);
 }

@@ -93,6 +93,8 @@ export class Analysis {
   );
 
   accessOf(fn: Entity, param: number): Access | undefined {
+    const {copiedBack} = fn.params![param]!;
+    if (copiedBack) return copiedBack;
     return this.isByValue(fn, param)
       ? fn.body && accessesIn(this.code.of(fn)).of(param)
       : this.code.settle(fn, (accesses) => accesses.of(param));
@@ -115,9 +117,9 @@ export class Analysis {
 
   /** Whether the parameter is a plain number, which can only be an input. */
   isByValue(fn: Entity, param: number): boolean {
-    const {type, isCaptured} = fn.params![param]!;
+    const {type, isCaptured, copiedBack} = fn.params![param]!;
     const {isNumber, isReference} = this.program.scopeOf(fn).shapeOf(isCaptured ? withoutReference(type) : type);
-    return isNumber && !isReference;
+    return isNumber && !isReference && !copiedBack;
   }
 
   inferredTypeOf(fn: Entity, param: number): string | undefined {

@@ -19,6 +19,8 @@ export interface Param {
   condition?: string;
   /** A variable of the function around a lambda. */
   isCaptured?: boolean;
+  /** For a variable that a region changes and its caller then sees, such as a reduction's sum. */
+  copiedBack?: 'write' | 'read-write';
   /** The runtime fills it with the thread's place. */
   isIndex?: boolean;
 }

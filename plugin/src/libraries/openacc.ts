@@ -20,5 +20,6 @@ export const openacc: Dialect = {
       ['num_workers', 'worker'],
     ],
     moves: /^((p|present_or_)?(copy(in|out)?|create)|no_create|present|deviceptr|attach|reduction|(first)?private)$/,
+    copiesScalars: /^kernels\b/,
   },
 };

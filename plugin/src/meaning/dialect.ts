@@ -47,6 +47,8 @@ export interface DirectiveRules {
   block: string[][];
   /** The clauses that say how a variable gets to the GPU, or back. */
   moves: RegExp;
+  /** The compute directives that copy a number back though no clause names it. */
+  copiesScalars?: RegExp;
 }
 
 /** All that is particular to one kernel language. Python names are in full, whatever the import: `numba.cuda.grid`. */

@@ -16,6 +16,8 @@ export interface Pragma {
   /** Its offset, and the index of the token that it stands before. */
   at: number;
   before: number;
+  /** How many `#else` and `#elif` lines come before it. Two pragmas with one between them never apply together. */
+  branch: number;
   text: string;
   /** The words of the directive itself are clauses with no arguments. */
   clauses: Clause[];
@@ -34,7 +36,12 @@ function readClauses(tokens: Token[]): Clause[] {
   return clauses;
 }
 
-function toPragma([prefix, ...rest]: Token[], at: number, before: number, {expand}: Preprocessed): Pragma[] {
+function toPragma(
+  [prefix, ...rest]: Token[],
+  at: number,
+  before: number,
+  {expand, directives}: Preprocessed,
+): Pragma[] {
   const dialect = dialectOf(prefix);
   if (!dialect) return [];
   const rules = dialect.directives!;
@@ -46,7 +53,8 @@ function toPragma([prefix, ...rest]: Token[], at: number, before: number, {expan
     own[0]?.name === 'metadirective' ? own.map(({args = []}) => readClauses(splitAt(':', args).at(-1)!)) : [];
   const clauses = variants.find((variant) => rules.compute.test(namesOf(variant))) ?? own;
   const text = `#pragma ${rules.prefix} ${spellAsWritten(expanded)}`;
-  return [{dialect, rules, at, before, text, clauses, names: namesOf(clauses)}];
+  const branch = directives.filter(({name, from}) => from < at && name.startsWith('el')).length;
+  return [{dialect, rules, at, before, branch, text, clauses, names: namesOf(clauses)}];
 }
 
 /** What `_Pragma("omp target")` or `__pragma(omp target)` holds. */

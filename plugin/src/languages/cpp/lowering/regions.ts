@@ -2,10 +2,11 @@
 import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {dialectById} from '../../../libraries/index.js';
 import {EXTENTS} from '../../../libraries/recognisers/regions.js';
-import {addAll, groupBy, unique, uniqueBy} from '../../../model/collections.js';
-import {spell, type Token} from '../preprocess/tokens.js';
+import {addAll, groupBy} from '../../../model/collections.js';
+import type {Token} from '../preprocess/tokens.js';
 import type {FileContext} from '../read/context.js';
 import {splitAt, write, type Lowering} from './lowering.js';
+import {mappingsOf, resultsOf, type Results} from './moves.js';
 import {findPragmas, type Clause, type Pragma} from './pragmas.js';
 import {markRoutines} from './routines.js';
 import {endOfStatement, roundsOfLoops} from './statements.js';
@@ -13,7 +14,10 @@ import {endOfStatement, roundsOfLoops} from './statements.js';
 interface Region {
   /** Its own directive, and the others above the same statement. */
   pragmas: Pragma[];
+  /** The directives inside its statement. */
+  inner: Pragma[];
   mappings: Declaration['mappings'];
+  results: Results;
   /** The first token that was written for it, and the first of its lambda. */
   start: Token;
   lambda: Token;
@@ -41,18 +45,10 @@ function extentsOf(wanted: string[][], clauses: Clause[]): Token[][] {
   return extents[0] ? extents.filter((extent) => extent !== undefined) : [];
 }
 
-/** `a` and `b` in `map(to: a[:n], b)`, each with `map(to)`. */
-function movesIn({rules, clauses}: Pragma): {name: string; clause: string; isWhole: boolean}[] {
-  return clauses
-    .filter(({name}) => rules.moves.test(name))
-    .flatMap(({name, args = []}) => {
-      const parts = splitAt(':', args);
-      const clause = parts[1] ? `${name}(${spell(parts[0]!).trim()})` : name;
-      return splitAt(',', parts.at(-1)!).flatMap((item) => {
-        const word = item.find(({kind, text}) => kind === 'word' && text !== 'this');
-        return word ? {name: word.text, clause, isWhole: item.length === 1} : [];
-      });
-    });
+/** `collapse(2)` and `tile(32, 8)` each share out two nested loops. */
+function depthOf(pragmas: Pragma[]): number {
+  const {name, args} = clausesOf(pragmas).find((clause) => /^(collapse|tile)$/.test(clause.name)) ?? {};
+  return !args ? 1 : name === 'tile' ? splitAt(',', args).length : Number(args.at(-1)?.text);
 }
 
 /** `if(big)` and `if(target: big)` decide whether it runs on the GPU, and `if(parallel: big)` does not. */
@@ -110,10 +106,19 @@ class RegionWriter {
   /** One loop may have a directive of each dialect, under rival `#if`s. It is a kernel of each. */
   private launches(here: Pragma[], from: number, to: number): Token[] {
     return here.filter(isCompute).flatMap((pragma) => {
-      const below = here.slice(here.indexOf(pragma) + 1).filter(({dialect}) => dialect === pragma.dialect);
+      const below = here
+        .slice(here.indexOf(pragma) + 1)
+        .filter(({dialect, branch}) => dialect === pragma.dialect && branch === pragma.branch);
       const rival = below.findIndex(isCompute);
       return this.launch([pragma, ...(rival < 0 ? below : below.slice(0, rival))], from, to);
     });
+  }
+
+  /** The rounds of the loops that it shares out. Braces around nothing but such a loop make no difference. */
+  private rangeOf(own: Pragma[], from: number, to: number): Token[][] {
+    if (own.some(({rules, names}) => rules.loop.test(names))) return roundsOfLoops(this.tokens, from, depthOf(own));
+    const isOneStatement = this.tokens[from]!.text === '{' && endOfStatement(this.tokens, from + 1) === to - 1;
+    return isOneStatement ? this.rangeOf(this.byPlace.get(from + 1) ?? [], from + 1, to - 1) : [];
   }
 
   /** `if (big) omp target(grid, block, range, [&] {...}, sum);` */
@@ -126,18 +131,12 @@ class RegionWriter {
     const around = ofDialect.filter(
       (other) => rules.data.test(other.names) && other.at <= at && endOfStatement(tokens, other.before) >= to,
     );
-    const collapse = clausesOf(own).find(({name}) => name === 'collapse')?.args;
-    const isLoop = own.some((one) => rules.loop.test(one.names));
-    const rounds = isLoop ? roundsOfLoops(tokens, from, collapse ? Number(collapse.at(-1)?.text) : 1) : [];
-    const settings = [extentsOf(rules.grid, clausesOf(all)), extentsOf(rules.block, clausesOf(all)), rounds];
-    const moves = [...own, ...around.reverse()].flatMap(movesIn);
-    const results = unique(
-      all
-        .flatMap(movesIn)
-        .flatMap(({name, clause, isWhole}) =>
-          isWhole && /reduction|from|^copy(out)?$|^map$/.test(clause) ? name : [],
-        ),
-    );
+    const settings = [
+      extentsOf(rules.grid, clausesOf(all)),
+      extentsOf(rules.block, clausesOf(all)),
+      this.rangeOf(own, from, to),
+    ];
+    const results = resultsOf(all, tokens.slice(from, to));
     const condition = conditionOf(pragma);
     const head = write(
       at,
@@ -147,14 +146,21 @@ class RegionWriter {
       ...settings.flatMap((extents) => [EXTENTS, '(', ...commaSeparated(extents), ')', ',']),
     );
     const lambda = write(at, '[', '&', ']', '{');
-    const mappings = uniqueBy(moves, ({name}) => name).map(({name, clause}): [string, string] => [name, clause]);
-    this.regions.push({pragmas: own, mappings, start: head[0]!, lambda: lambda[0]!});
+    const mappings = mappingsOf(own, around.reverse());
+    this.regions.push({
+      pragmas: own,
+      inner: all.slice(own.length),
+      mappings,
+      results,
+      start: head[0]!,
+      lambda: lambda[0]!,
+    });
     return [
       ...head,
       ...lambda,
       ...own.flatMap((one) => markersOf(one, true)),
       ...this.rewrite(from, to, true, true),
-      ...write(tokens[to - 1]!.at, '}', ...results.flatMap((name) => [',', name]), ')', ';'),
+      ...write(tokens[to - 1]!.at, '}', ...[...results.keys()].flatMap((name) => [',', name]), ')', ';'),
     ];
   }
 }
@@ -163,13 +169,15 @@ class RegionWriter {
 function describeRegions(regions: Region[], facts: FileFacts, {reader: {stream}, annotator}: FileContext): void {
   const lambdas = facts.declarations.flatMap(({lambdaFunctions = []}) => lambdaFunctions);
   const byStart = groupBy(lambdas, ({span}) => span![0]);
-  for (const {pragmas, mappings, start, lambda} of regions) {
+  for (const {pragmas, inner, mappings, results, start, lambda} of regions) {
     const fn = byStart.get(lambda.at)?.pop();
     const from = stream.tokens.indexOf(start);
     if (!fn) continue;
     fn.doc = annotator.describe({from, to: from + 1}).doc ?? fn.doc;
     fn.head = pragmas.map(({text}) => text).join('\n');
+    fn.directives = [...pragmas, ...inner].map(({text}) => text);
     fn.mappings = mappings;
+    for (const param of fn.params!) param.copiedBack = results.get(param.name);
   }
 }
 

@@ -66,7 +66,8 @@ function addDirectives(declarations: Declaration[], directives: Directive[], lin
     : []) {
     const [first, last] = declaration.lines;
     const inside = declaration.kind === 'function' ? kept.slice(countUpTo(starts, first), countUpTo(starts, last)) : [];
-    if (inside.length > 0) declaration.directives = inside.map(({name, tokens}) => `#${name} ${spell(tokens)}`.trim());
+    if (inside.length > 0)
+      declaration.directives ??= inside.map(({name, tokens}) => `#${name} ${spell(tokens)}`.trim());
   }
 }
 
