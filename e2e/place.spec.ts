@@ -57,6 +57,11 @@ test('a reload and then Back keep each place, though the host redirects addresse
   await expect.poll(() => topOf(page)).toBe(first);
 });
 
+test("an inventory's address, which names index.html, leads to its entry", async ({page}) => {
+  await open(page, `${url}index.html#step40`);
+  await expect(page.locator('[data-wd-target]')).toBeInViewport();
+});
+
 test('a page that was reached by a link with no slash keeps its place too', async ({page}) => {
   await open(page, `${origin}/kernels/a1-cu/`);
   await page.evaluate(() => {
