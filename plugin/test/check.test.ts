@@ -131,3 +131,12 @@ test("other libraries' names and a thread's index are no faults", async () => {
   };
   expect(check(await projectOf(files), {})).toEqual([]);
 });
+
+test('a role that names a literal or a short parameter is no broken reference', async () => {
+  const source = `import triton
+DIV = SUM = tensor = reducer = 1
+@triton.jit
+def reduce_rows(reduce):
+    '''A :class:\`Tensor\` and its :attr:\`reduce\`, along :attr:\`dim\`, by :obj:\`"sum"\`. See :func:\`reduce_rowz\`.'''`;
+  expect(await findings('broken-reference', {'a.py': source})).toEqual([expect.stringContaining('"reduce_rowz"')]);
+});

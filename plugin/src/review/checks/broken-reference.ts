@@ -25,6 +25,13 @@ function locate(
   return home ? {file: home.path, line: linesOf(home).lineAt(offset!)} : {file: path, line};
 }
 
+/** A role may also name a literal, a parameter or another library's class: :obj:`"sum"`, :attr:`reduce`, :class:`Tensor`. */
+function mayBeMisspelt(name: string, hint: string, author: RefSymbol | undefined): boolean {
+  const isOtherCase = hint.toLowerCase().includes(`"${name.toLowerCase()}"`);
+  // A short word is near to many names.
+  return /^\w{5,}$/.test(name) && !isOtherCase && !author?.params?.some((param) => param.name === name);
+}
+
 /** A name in plain prose may be another library's, so it counts only as a slip for one of the project's. */
 export const brokenReference: Rule = {
   name: 'broken-reference',
@@ -32,16 +39,13 @@ export const brokenReference: Rule = {
   find: (index) =>
     index.reference.unresolved.flatMap((unresolved) => {
       const {name, isExplicit, file, symbol} = unresolved;
+      const author = index.reference.symbols[symbol ?? -1];
       const correction = index.names.correctionOf(name);
       if (!correction && !isExplicit) return [];
       const hint = correction ? ` Did you mean "${correction}"?` : index.names.speller.hint(shortNameOf(name));
       const linksOutside =
         file !== undefined && COMMENT_STYLES[index.dialectOf(index.fileOf({file})).language].linksOutside;
-      if (linksOutside && !correction && (!hint || name.includes('.'))) return [];
-      return {
-        ...locate(unresolved, index),
-        symbol: index.reference.symbols[symbol ?? -1],
-        message: `"${name}" names nothing.${hint}`,
-      };
+      if (linksOutside && !correction && !(hint && mayBeMisspelt(name, hint, author))) return [];
+      return {...locate(unresolved, index), symbol: author, message: `"${name}" names nothing.${hint}`};
     }),
 };
