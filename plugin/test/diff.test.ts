@@ -5,6 +5,7 @@ import {unified} from 'unified';
 import {describe, expect, test} from 'vitest';
 import {walkProse} from '../../lib/model/doc.js';
 import {upgradeModel} from '../../lib/model/migrations.js';
+import {toSections} from '../../lib/review/diff/sections.js';
 import {diffModels} from '../../lib/review/diff/index.js';
 import {toMarkdown} from '../../lib/review/diff/summary.js';
 import {folderOf, writeFiles} from './folder';
@@ -312,4 +313,10 @@ describe('nothing is made up', () => {
     expect(toMarkdown([], {}, {isPartial: true})).toMatch(/^\*\*No kernel is known[^]*It cannot show/);
     expect(upgradeModel(current)).toBe(current);
   });
+});
+
+test('a launcher that only moves is not said to lead to no kernel', async () => {
+  const launcher = 'void run() { k<<<1, 1>>>(0, 1); }';
+  const changes = await diff({'a.cu': K, 'b.cu': launcher}, {'a.cu': K, 'c.cu': launcher});
+  expect(toSections(changes).map(({title}) => title)).toEqual(['Moved']);
 });

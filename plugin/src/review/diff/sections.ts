@@ -31,6 +31,7 @@ const TITLES = {
   host: 'Other changes to code that runs kernels',
   untraced: 'Not traced',
   none: 'Changes that lead to no kernel',
+  moved: 'Moved',
   docs: 'Documentation only',
 };
 
@@ -48,6 +49,7 @@ function sectionOf(change: Change): keyof typeof TITLES {
   if (!before && affects.length === 0) return 'added';
   if (isOnlyLaunched(change)) return 'launch';
   if (isKernel(change) || affects.some(({launch}) => !launch)) return 'code';
+  if (`${change.what}` === 'moved' && affects.length === 0) return 'moved';
   return affects.length > 0 ? 'launch' : untraced ? 'untraced' : runs ? 'host' : 'none';
 }
 
