@@ -12,7 +12,16 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
   const inFile = (symbol: RefSymbol): boolean =>
     (symbol.url !== undefined || (!needsPage && !symbol.definitions)) &&
     (!file || `/${index.fileOf(symbol).path}`.endsWith(`/${file}`));
-  const named = names.ending(name).filter(inFile);
+  // `torch.ops.photo.blur`, and `photo.blur` where a package exports it.
+  const isCalledSo = ({op, exportedAs = []}: RefSymbol): boolean =>
+    op?.name === name ||
+    exportedAs.some(([home, own]) =>
+      `/${index.reference.files[home]!.path}/${own}`
+        .replace('/__init__.py', '')
+        .endsWith(`/${name.replaceAll('.', '/')}`),
+    );
+  const own = names.ending(name).filter(inFile);
+  const named = own.length > 0 ? own : index.symbols.filter(isCalledSo).filter(inFile);
   const found = prefer(
     named.length > 0
       ? prefer(named, ({url}) => url)
