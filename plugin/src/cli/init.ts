@@ -46,8 +46,8 @@ export async function run(dir: string, flags: InitFlags): Promise<void> {
   const existing = names.filter((name) => existsSync(path.join(root, name)));
   if (existing.length > 0)
     throw new UsageError(`Nothing was written, because ${existing.join(' and ')} would be overwritten.`);
-  for (const file of paths) mkdirSync(path.dirname(path.join(root, file)), {recursive: true});
   if (archive) packTo(path.join(root, archive));
+  for (const file of paths) mkdirSync(path.dirname(path.join(root, file)), {recursive: true});
   for (const [file, text] of Object.entries(files)) writeFileSync(path.join(root, file), text, {flag: 'wx'});
 
   if (names.length > 0) {

@@ -1,6 +1,6 @@
 /** What `init` takes from the running copy of warpdoc. */
 import {execSync} from 'node:child_process';
-import {constants, copyFileSync, cpSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {constants, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {makeTemporaryFolder} from '../sources/temporary.js';
@@ -34,6 +34,7 @@ export function packTo(target: string): void {
   writeFileSync(path.join(folder, 'package.json'), JSON.stringify({...manifest, scripts: {}, devDependencies: {}}));
   for (const name of ['lib', 'LICENSE']) cpSync(path.join(PACKAGE, name), path.join(folder, name), {recursive: true});
   const archive = execSync('npm pack --silent', {cwd: folder, encoding: 'utf8'}).trim();
+  mkdirSync(path.dirname(target), {recursive: true});
   copyFileSync(path.join(folder, archive), target, constants.COPYFILE_EXCL);
   remove();
 }
