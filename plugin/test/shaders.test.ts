@@ -55,6 +55,32 @@ test('blocks, images and constants are parameters, with what binds them', async 
   expect(kernel.sharedBytes).toBeUndefined();
 });
 
+test.each([
+  ['p[0].at.x += 1.0;', 'read-write'],
+  ['vec4 v = p[0].at;', 'read'],
+  ['p[0].at = vec4(0);', 'write'],
+  ['p[0].at.x = 1.0;', 'write'],
+  ['p[0].at[1] = 1.0;', 'write'],
+  ['p[0].at[1] *= 2.0;', 'read-write'],
+  ['float v = length(p[0].at.xyz);', 'read'],
+])('a member of an element, in `%s`', async (body, p) => {
+  const {accessOf} = await shaderOf(`struct P { vec4 at; };\nbuffer B { P p[]; };\nvoid main() { ${body} }`);
+  expect(accessOf('blur')).toEqual({p});
+});
+
+test('an image that is loaded is read', async () => {
+  const {accessOf, kernel} = await shaderOf(`uniform image2D from; uniform image2D both;
+    void main() { imageStore(both, ivec2(0), imageLoad(from, ivec2(1)) + imageLoad(both, ivec2(0))); }`);
+  expect([accessOf('blur'), kernel.uses]).toEqual([{from: 'read', both: 'read-write'}, ['texture']]);
+});
+
+test('explain names the macros of constants, and shared memory whose size is open', async () => {
+  const explain = await askerOf({
+    'blur.comp': `${HEAD}const uint R = M0 / 4; shared float s[R];\nvoid main() { s[0] = 1; }`,
+  });
+  expect(explain('blur').text).toMatch(/size that is not known: `s`[^]*may define: `M0`/);
+});
+
 test('its local size, shared memory and features are facts', async () => {
   const {kernel} = await shaderOf(`shared vec4 sums[64]; shared bool done; shared float unused[8];
     void main() { sums[gl_LocalInvocationID.x] = subgroupAdd(vec4(done ^^ true)); barrier(); }`);
@@ -90,4 +116,26 @@ test.each([
 ])("a dispatch through Vulkan's %s interface is its launch", async (_, host) => {
   const {launches, kernel} = await shaderOf('void main() {}', {'a.cpp': `VkPipeline pipeline;\n${host}`});
   expect(launches).toMatchObject([{kernel: kernel.id, grid: 'n / 64, 1, 1'}]);
+});
+
+describe('a pipeline', () => {
+  const create = (
+    place,
+  ) => `void build() { VkComputePipelineCreateInfo info{}; info.stage = loadShader("blur.comp.spv");
+    vkCreateComputePipelines(device, cache, 1, &info, nullptr, &${place}); }`;
+  const run = (name, place) =>
+    `void ${name}(VkCommandBuffer cmd) { vkCmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_COMPUTE, ${place}); vkCmdDispatch(cmd, 4, 1, 1); }`;
+  const launchersIn = async (code) =>
+    (await shaderOf('void main() {}', {'a.cpp': code})).launches.map(({from}) => from);
+
+  test("is followed through a loader's function pointers", async () => {
+    const loader = 'PFN_vkCmdDispatch vkCmdDispatch; PFN_vkCmdBindPipeline vkCmdBindPipeline; VkPipeline p;';
+    expect(await launchersIn(`${loader}\n${create('p')}\n${run('run', 'p')}`)).toEqual(['a.cpp#run']);
+  });
+
+  test('in an unnamed struct is not the field of another class', async () => {
+    const code = `struct A { VkPipeline p; ${run('other', 'p')} };
+      struct B { struct { VkPipeline p; } c; ${create('c.p')} ${run('own', 'c.p')} };`;
+    expect(await launchersIn(code)).toEqual([expect.stringContaining('own')]);
+  });
 });

@@ -58,13 +58,18 @@ function actsAsView(
 }
 
 /** For a touch that goes on into the fields of an element. What lies behind a pointer in it is no part of that element. */
-function withinElement(steps: Input[], bits: number): number {
+function withinElement(steps: Input[], bits: number, isRow: boolean): number {
   for (const [i, link] of steps.entries()) {
     if (!isField(link.step)) continue;
     const isLast = i === steps.length - 1;
     const holds = isLast || isSubscript(steps[i + 1]!) ? holdsElements(link) : true;
-    // To name an array is not to read it.
-    if (isLast) return holds ? (bits & TOUCH.lost ? TOUCH.lent : bits & ~TOUCH.read) : bits & ~TOUCH.lost;
+    // To name an array is not to read it, except that a shader copies what it names and does not subscript.
+    if (isLast)
+      return holds && (isRow || !link.site?.scope.fn.dialect.isShading)
+        ? bits & TOUCH.lost
+          ? TOUCH.lent
+          : bits & ~TOUCH.read
+        : bits & ~TOUCH.lost;
     if (!holds) return holds === false || !(bits & ~TOUCH.read) ? TOUCH.read : TOUCH.lent;
   }
   return bits & ~TOUCH.lost;
@@ -98,11 +103,11 @@ function effectOf([steps, bits]: Touch, shape: DataShape, {metadata}: LanguageTr
   const depth = own.filter(({step}) => step !== STEP.slice).length;
   // `row = a[i]` reads nothing if `row` is subscripted in turn.
   const isRow =
-    bits & TOUCH.read && stepsAfter(steps, all).some((next) => isSubscript(next) || metadata?.has(next.step));
+    !!(bits & TOUCH.read) && stepsAfter(steps, all).some((next) => isSubscript(next) || metadata?.has(next.step));
   if (isView && isRow && field < 0 && depth > 0) return asLent(bits & ~TOUCH.read);
   if (isByReference || (isView ? depth > 0 : rank !== undefined && depth >= rank && rank > 0))
-    return withinElement(steps.slice(own.length), bits);
-  if (field >= 0 && depth > 0) return withinElement(steps.slice(field), bits);
+    return withinElement(steps.slice(own.length), bits, isRow);
+  if (field >= 0 && depth > 0) return withinElement(steps.slice(field), bits, isRow);
   if (!steps.some(isSubscript))
     return bits & (TOUCH.lost | TOUCH.lent) && (field < 0 || rank === undefined) ? TOUCH.lent : 0;
   if (isView) return bits & ~TOUCH.lost;

@@ -113,6 +113,8 @@ function placeFor(walk: Walk, meaning: Meaning, name: string): Value {
       return enter(walk, frame.self ?? temporary(NOT_KNOWN), meaning.field.name, {scope});
     case 'variable': {
       const {variable, bindings} = meaning;
+      // A loader fills `PFN_vkCmdDispatch vkCmdDispatch;` with the library's function of that name.
+      if (variable.type?.text === `PFN_${variable.name}`) return temporary(outside(variable.name));
       if (!variable.isConstant || variable.isFilled) return addressOf(walk.inputFor({kind: 'variable', variable}));
       noteConstant(walk, variable);
       return temporary(asEnumerator(variable, context.valueOf(variable, scope.resolver, bindings).value));

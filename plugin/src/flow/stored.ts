@@ -81,9 +81,13 @@ function mayBeSame(a: string[], b: string[]): boolean {
   return ofA.length !== ofB.length || `${ofA}` === `${ofB}`;
 }
 
-function ownersAt({site}: Input): Entity[] {
+function ownersAt({site, parent, step}: Input): Entity[] {
   const {scope, object} = site ?? {};
-  return (object ? scope!.classesOf(object) : scope?.fn.owner && [scope.fn.owner]) ?? [];
+  const owners = (object ? scope!.classesOf(object) : scope?.fn.owner && [scope.fn.owner]) ?? [];
+  // In `struct { Kernel k; } compute;`, the field `k` belongs to the class around it.
+  return owners.length === 0 && parent && isField(parent.step) && !scope?.fn.dialect.language.isDynamic
+    ? ownersAt(parent).filter(({members}) => members?.some(({name}) => name === step))
+    : owners;
 }
 
 /** Each field or variable on the way to an input, with the steps from there on. */

@@ -33,6 +33,12 @@ function codes(names: string[], separator: string = ', '): PhrasingContent[] {
 
 const fact = (label: string, names: string[]): Item[] =>
   names.length > 0 ? [{words: [text(`${label}: `), ...codes(unique(names))]}] : [];
+
+function sharedNamesOf({kernel}: RefSymbol, {index}: Questions): string[] {
+  const {allocations, variables} = kernel!;
+  return [...allocations, ...index.symbolsAt(variables)].filter(({space}) => space === 'shared').map(({name}) => name);
+}
+
 const place = (at: string | undefined): PhrasingContent[] => (at ? [text(' at '), inlineCode(at)] : []);
 const when = (condition: string | undefined): PhrasingContent[] =>
   condition ? [text(' when '), inlineCode(condition)] : [];
@@ -143,7 +149,9 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
   });
   return [
     ...fact('May use', mayUse),
-    ...(sharedBytes ? [{words: [text(`Static shared memory: ${sharedBytes} bytes`)]}] : []),
+    ...(sharedBytes
+      ? [{words: [text(`Static shared memory: ${sharedBytes} bytes`)]}]
+      : fact('Static shared memory, of a size that is not known', sharedNamesOf(kernel, questions))),
     ...fact(
       questions.index.dialectOf(kernel).terms.bounds ?? 'Launch bounds',
       kernel.launchBounds ? [kernel.launchBounds] : [],

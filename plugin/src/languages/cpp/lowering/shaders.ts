@@ -78,7 +78,7 @@ function spellLocalSize(layout: Token[][]): string {
   };
   return AXES.map((axis) => {
     const id = valueOf(`local_size_${axis}_id`);
-    return id ? `specialization constant ${id}` : (valueOf(`local_size_${axis}`) ?? '1');
+    return id ? `(specialization constant ${id})` : (valueOf(`local_size_${axis}`) ?? '1');
   }).join(', ');
 }
 
