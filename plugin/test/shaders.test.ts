@@ -68,6 +68,13 @@ test.each([
   expect(accessOf('blur')).toEqual({p});
 });
 
+test('a buffer that fills a local array is only read', async () => {
+  const loops = ['p', 'k', 'j', 'i'].map((i) => `for (int ${i} = 0; ${i} < 9; ${i}++)`).join(' ');
+  const fills = [...'xyzw'].map((part) => `t[k / 4][j + i].${part} = b.x[k + p];`).join(' ');
+  const {accessOf} = await shaderOf(`buffer B { float x[]; } b;\nvoid main() { vec4 t[8][8]; ${loops} { ${fills} } }`);
+  expect(accessOf('blur')).toEqual({b: 'read'});
+});
+
 test('an image that is loaded is read', async () => {
   const {accessOf, kernel} = await shaderOf(`uniform image2D from; uniform image2D both;
     void main() { imageStore(both, ivec2(0), imageLoad(from, ivec2(1)) + imageLoad(both, ivec2(0))); }`);

@@ -206,7 +206,9 @@ export function enter(walk: Walk, place: Value, step: string, site?: FieldSite):
     held.kind === 'input' &&
     isField(held.step) &&
     holdsElements(held);
-  if (holdsParts || isCopiedArray) return partAt(place, step === STEP.referent ? FIRST : step, site);
+  // A shader has no pointers, so its local array points into nothing that it was filled from.
+  const isShaderArray = place.slot !== undefined && held.kind !== 'input' && walk.scope.fn.dialect.isShading;
+  if (holdsParts || isCopiedArray || isShaderArray) return partAt(place, step === STEP.referent ? FIRST : step, site);
   // Going through a pointer that is a field reads that field.
   if (held.kind === 'input' && isField(held.step) && held.step) touch(walk, temporary(held), TOUCH.read);
   return pointeeOf(walk, held, step, site);
