@@ -16,6 +16,7 @@ export const openmp: Dialect = {
     block: 'Threads',
     thread: 'thread',
     indexing: '',
+    lambda: 'region',
     shared: 'team',
     local: 'private',
   },

@@ -36,6 +36,8 @@ export interface Terms extends Partial<Record<LaunchSetting, string>> {
   bounds?: string;
   /** What is said in place of the axes, where the code names none. */
   indexing?: string;
+  /** What a kernel inside a function is called. */
+  lambda?: string;
   /** What runs a kernel's body once. */
   thread: string;
   /** What the block setting counts, if not those. */

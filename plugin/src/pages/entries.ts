@@ -198,6 +198,7 @@ function toLambda(symbol: RefSymbol, here: RefFile | undefined, context: PageCon
   const firstLine = line - lines[0] > MAX_LEAD_LINES ? line : lines[0];
   const lastLine = Math.min(lines[1], firstLine + MAX_LAMBDA_LINES - 1);
   return {
+    noun: context.index.dialectOf(symbol).terms.lambda ?? 'lambda',
     enclosing: {...context.linkTo(context.index.symbol(enclosing), here), note: undefined},
     code: textOfLines(context.index.fileOf(symbol), firstLine, lastLine).trimEnd(),
     firstLine,

@@ -132,7 +132,9 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
     doc: context.prose(file.doc?.body),
     notes: Object.fromEntries(Object.entries(file.notes).map(([section, prose]) => [section, context.prose(prose)])),
     contents: [
-      ...groupBy(listed, (symbol) => (symbol.kind === 'class' ? symbol.qualified : keyOfEntry(symbol))).values(),
+      ...groupBy(listed, (symbol) =>
+        symbol.kind === 'class' ? symbol.qualified : `${keyOfEntry(symbol)} ${symbol.role === 'kernel'}`,
+      ).values(),
     ].map((group) => {
       const all = group.map((symbol) => index.definitionOf(symbol));
       return {

@@ -283,7 +283,7 @@ export interface Entry {
   lines: [first: number, last: number];
   hasBody?: boolean;
   /** For a lambda: the function that it is written in, and its first lines. */
-  lambda?: {enclosing: LinkTo; code: string; firstLine: number; isWhole: boolean};
+  lambda?: {noun: string; enclosing: LinkTo; code: string; firstLine: number; isWhole: boolean};
   doc?: Prose;
   /** Its tree of what runs comes first, so the rest of a long description, and the rows below the tree, are folded. */
   isFolded?: boolean;

@@ -83,7 +83,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           ))}
           {lambda ? (
             <small>
-              {'lambda in '}
+              {`${lambda.noun} in `}
               <Links links={[lambda.enclosing]} />
             </small>
           ) : (

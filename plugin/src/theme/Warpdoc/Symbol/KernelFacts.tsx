@@ -119,7 +119,7 @@ export default function KernelFacts({anchor, facts}: Props): ReactNode {
                 </li>
               ))}
             </ul>
-            {sharedBytes && memory.filter(({isStatic}) => isStatic).length > 1 && (
+            {sharedBytes && !memory.some((row) => row.isStatic && row.bytes === sharedBytes) && (
               <p>{`${bytes(sharedBytes)} of these are allocated statically.`}</p>
             )}
           </dd>
