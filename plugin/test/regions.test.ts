@@ -138,3 +138,9 @@ test.each([
   const {kernels} = await regionsOf(`#pragma ${directive}\nfor (int i = 0; i < n; ++i) ${statement}`, 'float step;');
   expect(kernels[0].params.map(({name, access, attributes}) => `${name} ${access} ${attributes}`)).toContain(expected);
 });
+
+test('a bound that the build chooses among several has no value', async () => {
+  const sizes = '#ifdef MINI\n#define N 32\n#endif\n#ifdef LARGE\n#define N 1024\n#endif';
+  const {launches} = await regionsOf('#pragma acc parallel loop\nfor (int i = 0; i < N; ++i) y[i] = 0;', sizes);
+  expect([launches[0].range, launches[0].values]).toEqual(['N', undefined]);
+});

@@ -232,11 +232,10 @@ export class CppScope implements Scope, Site {
       };
     if (!first && !isType && !type.isOpen && type.value === undefined && !type.classes && !type.args)
       return {kind: 'outside', name: type.name};
-    return {
-      kind: 'type',
-      type,
-      constant: isVariable || first?.kind === 'macro' || first?.kind === 'enumerator' ? first : undefined,
-    };
+    // Of `#define N 32` and `#define N 1024` under rival `#if`s, neither is the value.
+    const isOneMacro =
+      first?.kind === 'macro' && (type.value !== undefined || found.every(({init}) => init?.text === first.init?.text));
+    return {kind: 'type', type, constant: isVariable || isOneMacro || first?.kind === 'enumerator' ? first : undefined};
   }
 
   shapeOf(written: TypeRef | undefined): DataShape {
