@@ -146,3 +146,17 @@ describe('a pipeline', () => {
     expect(await launchersIn(code)).toEqual([expect.stringContaining('own')]);
   });
 });
+
+test("what the build's macro may name is not called unused", async () => {
+  const {accessOf, kernel} = await shaderOf(`${BUFFERS}layout(push_constant) uniform P { uint n; } p;
+    void main() { b[pushed(n)] = 1.0; }`);
+  expect(accessOf('blur')).toEqual({b: 'write', p: 'read'});
+  expect(kernel.incomplete.params).toContain('`a`');
+});
+
+test('a buffer that each #if branch declares has all its types, and no condition', async () => {
+  const {kernel} = await shaderOf(
+    '#if PACKED\nbuffer B { vec2 o[]; };\n#else\nbuffer B { vec4 o[]; };\n#endif\nvoid main() {}',
+  );
+  expect(kernel.params.map(({type, condition}) => [type, condition])).toEqual([['vec2[] or vec4[]', undefined]]);
+});

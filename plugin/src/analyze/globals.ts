@@ -1,10 +1,11 @@
 /** The global variables by which a kernel gets its data: a shader's buffers, and those that a region touches. */
-import {eventsOf, type Summary} from '../flow/summary.js';
+import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
 import type {Entity} from '../meaning/entity.js';
-import {groupBy, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {accessesIn, mergeAccess} from './access.js';
 import type {FieldRow} from './structs.js';
+import {isUnderstood} from './traits.js';
 
 /** What its qualifiers leave possible. */
 function declaredAccessOf({binding, type}: Entity): Access | undefined {
@@ -16,7 +17,7 @@ function declaredAccessOf({binding, type}: Entity): Access | undefined {
 }
 
 /** A header that several shaders include means each one's own buffer by a name, so these go by their names. */
-function findBindings({bindings}: Entity, reached: Summary[]): FieldRow[] {
+function findBindings({bindings, dialect}: Entity, reached: Summary[]): FieldRow[] {
   const uses = groupBy(
     reached.flatMap((summary) => accessesIn(summary).ofVariables()),
     ({variable}) => variable.name,
@@ -30,13 +31,21 @@ function findBindings({bindings}: Entity, reached: Summary[]): FieldRow[] {
       mentions.map(({name}) => name.split('.')[0]),
     ),
   );
-  const isWhole = reached.every((summary) => eventsOf(summary, 'gap').length === 0);
-  return uniqueBy(bindings!, ({name}) => name).map((field) => {
-    const {name, isConstant} = field;
-    const seen = uses.get(name) && mergeAccess(uses.get(name)!.map(({access}) => access));
-    const access = seen ?? (uses.has(name) || named.has(name) || !isWhole ? declaredAccessOf(field) : 'unused');
-    return {name, field, isPointer: !isConstant, access: isConstant ? undefined : access};
-  });
+  // A function that is defined nowhere is a macro of the build's, and may name any of them.
+  const isKnown = ({name}: OutsideEvent): boolean => !/^\w+$/.test(name) || isUnderstood(dialect)(name);
+  const isWhole = reached.every(
+    (summary) => eventsOf(summary, 'gap').length === 0 && eventsOf(summary, 'outside').every(isKnown),
+  );
+  return Array.from(
+    groupBy(bindings!, ({name}) => name),
+    ([name, rivals]) => {
+      const [field] = rivals as [Entity];
+      const {isConstant} = field;
+      const seen = uses.get(name) && mergeAccess(uses.get(name)!.map(({access}) => access));
+      const access = seen ?? (uses.has(name) || named.has(name) || !isWhole ? declaredAccessOf(field) : 'unused');
+      return {name, field, rivals, isPointer: !isConstant, access: isConstant ? undefined : access};
+    },
+  );
 }
 
 /** `reached` is all the code that the kernel may run. */

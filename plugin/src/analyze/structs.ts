@@ -12,6 +12,8 @@ export interface FieldRow {
   /** `out`, or `epilogue.out` for a field of a field. */
   name: string;
   field?: Entity;
+  /** For a shader's binding: its declarations under all `#if`s. */
+  rivals?: Entity[];
   /** It is a pointer or a view, or holds one that the kernel uses. Such a field with no access is lost from sight. */
   isPointer: boolean;
   access?: Access;

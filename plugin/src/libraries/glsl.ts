@@ -15,7 +15,7 @@ const VALUE_FUNCTIONS = [
   /length|distance|cross|normalize|faceforward|reflect|refract|matrixCompMult|outerProduct|transpose|determinant|inverse/,
   /(less|greater)Than(Equal)?|(equal|notEqual)|any|all|not|bit(field\w+|Count)|find[LM]SB|nonuniformEXT|(all|any)Invocation\w*/,
   /u?int(\d+_t)?|b?float(\w+_t)?|double|bool|\w*vec[234]|\w*mat[234](x[234])?|[fiu]?coopmat(NV)?|\w*[tT]ensor(Layout|View)\w*/,
-  /subgroup\w+|coopMatMulAdd(NV)?|debugPrintfEXT/,
+  /subgroup\w+|coopMatMulAdd(NV)?|debugPrintfEXT|rayQuery\w+EXT/,
   // The build gives such a macro a type: `D_TYPE(sum)`.
   /[A-Z_\d]*TYPE\w*/,
 ]

@@ -4,6 +4,7 @@ import {basesOf} from '../link/bases.js';
 import {calledNames, isOnGpu, type Op} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
 import {FACTS} from '../model/constants.js';
+import {unique} from '../model/collections.js';
 import type {RefParam, RefSymbol, SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {freezeKernel, freezeUses} from './kernels.js';
@@ -72,12 +73,12 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   return (
     own && [
       ...own,
-      ...members.map(({name, field, access, isPointer}) => ({
+      ...members.map(({name, field, rivals = [], access, isPointer}) => ({
         name,
-        type: field?.type?.text,
+        type: rivals.length > 1 ? unique(rivals.map(({type}) => type?.text)).join(' or ') : field?.type?.text,
         attributes: mappings.get(name) ?? field?.binding,
         default: field?.binding && field.init?.text,
-        condition: field?.binding && field.condition?.text,
+        condition: rivals.length === 1 ? field!.condition?.text : undefined,
         isCaptured: true,
         isPlainNumber: !isPointer || undefined,
         access,

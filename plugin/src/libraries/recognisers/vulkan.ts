@@ -9,7 +9,7 @@ import {handleOf, together} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 /** `shaders/blur.comp.spv` is compiled from `blur.comp`. */
-const SHADER_FILE = /(?:^|\/)([\w-]+)(?:\.comp(?:\.spv)?|\.spv)$/;
+const SHADER_FILE = /(?:^|\/)([\w-]+)(?:\.comp(?:\.glsl)?(?:\.spv)?|\.spv)$/;
 
 /** A path may be built from a folder that is not known, and a name that is. */
 function endOf(value: Value): string {

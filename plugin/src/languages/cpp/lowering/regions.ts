@@ -42,6 +42,7 @@ function extentsOf(wanted: string[][], clauses: Clause[]): Token[][] {
   const sizesOf = (name: string): Token[][] =>
     clauses.flatMap((clause) => (clause.name === name && sizeIn(clause) ? [sizeIn(clause)!] : []));
   const extents = wanted.map((names) => names.flatMap(sizesOf)[0]);
+  // Without the vector's length, the number of workers is no size of a gang.
   return extents[0] ? extents.filter((extent) => extent !== undefined) : [];
 }
 
