@@ -1,20 +1,11 @@
 import type {SidebarsConfig} from '@docusaurus/plugin-content-docs';
 
 const SECTIONS: Record<string, string[]> = {
-  Start: ['getting-started', 'doxygen'],
-  'Read the reference': [
-    'search',
-    'runs',
-    'facts',
-    'python',
-    'templates',
-    'lambdas',
-    'profiles',
-    'resources',
-    'portability',
-  ],
-  'Write and publish': ['comments', 'guides', 'checks', 'diff', 'pull-requests', 'other-docs', 'theming'],
-  'Look up': ['commands', 'options', 'dialects', 'model', 'links', 'limits', 'figures', 'architecture'],
+  Start: ['getting-started'],
+  'Read and review': ['runs', 'search', 'kernels', 'review', 'profiles'],
+  'Write and publish': ['comments', 'doxygen', 'publishing'],
+  Reference: ['options', 'commands', 'dialects', 'model', 'limits', 'figures'],
+  Contribute: ['architecture'],
 };
 
 export default {

@@ -9,6 +9,11 @@ import {DIALECTS} from '../../lib/libraries/index.js';
 import {RULES} from '../../lib/review/checks/index.js';
 
 const pageOf = (name) => readFileSync(`docs/${name}.md`, 'utf8');
+/** What stands under a `##` heading of a page, with its subsections. */
+const sectionOf = (name, heading) =>
+  pageOf(name)
+    .split(/^## /m)
+    .find((text) => text.startsWith(`${heading}\n`));
 /** The table rows that start with code, as their cells without backticks. */
 const rowsOf = (text) =>
   [...text.matchAll(/^\| (`.*)\|$/gm)].map(([, row]) => row.split('|').map((cell) => cell.trim().replaceAll('`', '')));
@@ -34,18 +39,18 @@ test('the commands page has every command with its flags', () => {
   );
 });
 
-test('the checks page has every rule with its severity', () => {
+test('the review page has every rule with its severity', () => {
   expect(
-    rowsOf(pageOf('checks'))
+    rowsOf(sectionOf('review', 'Check the documentation'))
       .map((row) => row.slice(0, 2))
       .sort(),
   ).toEqual(RULES.map(({name, severity}) => [name, severity]).sort());
 });
 
 test('the manual names every feature, dialect, safe component and model field', () => {
-  expect(rowsOf(pageOf('facts')).map(([name]) => name)).toEqual(FEATURES);
+  expect(rowsOf(sectionOf('kernels', 'Features')).map(([name]) => name)).toEqual(FEATURES);
   expect(DIALECTS.filter(({id}) => !pageOf('dialects').includes(`\`${id}\``))).toEqual([]);
-  expect(pageOf('theming').match(/(?<=^\| `)Warpdoc\/\w+/gm)).toEqual(
+  expect(sectionOf('publishing', 'Change the look').match(/(?<=^\| `)Warpdoc\/\w+/gm)).toEqual(
     Object.keys(warpdoc.getSwizzleConfig().components),
   );
   const fields = [];

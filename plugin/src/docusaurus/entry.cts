@@ -6,7 +6,7 @@ async function warpdoc(context: LoadContext, options: PluginOptions): Promise<Pl
   return (await import('./plugin.js')).createPlugin(context, options) as Plugin;
 }
 
-/** The components that are promised to last. docs/theming.md describes them. */
+/** The components that are promised to last. docs/publishing.md describes them. */
 warpdoc.getSwizzleConfig = (): SwizzleConfig => {
   const safe = (names: string[], eject: 'safe' | 'unsafe'): [string, SwizzleComponentConfig][] =>
     names.map((name) => [`Warpdoc/${name}`, {actions: {wrap: 'safe', eject}}]);
