@@ -1,6 +1,6 @@
-import {ReferenceIndex} from '../../lib/model/reference-index.js';
-import {ask} from '../../lib/query/ask.js';
-import {Questions} from '../../lib/query/questions.js';
+import {ReferenceIndex} from '../src/model/reference-index.js';
+import {ask} from '../src/query/ask.js';
+import {Questions} from '../src/query/questions.js';
 import {projectOf} from './read';
 
 /** Asks about some files as `warpdoc explain` does. A run is written `name<arguments> (backward) when …`. */

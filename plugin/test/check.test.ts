@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {ReferenceIndex} from '../../lib/model/reference-index.js';
-import {runChecks} from '../../lib/review/check.js';
+import {ReferenceIndex} from '../src/model/reference-index.js';
+import {runChecks} from '../src/review/check.js';
 import {folderOf} from './folder';
 import {projectAt, projectOf, warpdoc} from './read';
 import {commit, git, repositoryOf} from './repository';

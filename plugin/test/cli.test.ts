@@ -4,7 +4,7 @@ import {chmodSync, existsSync, openSync, readdirSync, readFileSync, statSync} fr
 import {createServer} from 'node:net';
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {replaceOutput} from '../../lib/cli/output.js';
+import {replaceOutput} from '../src/cli/output.js';
 import {folderOf} from './folder';
 import {CLI, read, warpdoc} from './read';
 

@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
-import {readComment} from '../../lib/comments/comment.js';
-import {readDocstring} from '../../lib/comments/docstring.js';
-import {plainText} from '../../lib/model/doc.js';
+import {readComment} from '../src/comments/comment.js';
+import {readDocstring} from '../src/comments/docstring.js';
+import {plainText} from '../src/model/doc.js';
 import {outline} from './outline';
 import {projectOf, read} from './read';
 

@@ -2,7 +2,7 @@ import {spawnSync} from 'node:child_process';
 import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {diffModels} from '../../lib/review/diff/index.js';
+import {diffModels} from '../src/review/diff/index.js';
 import {folderOf} from './folder';
 import {modelOf} from './read';
 import {skipWithout} from './tools';

@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
-import {toModel} from '../../lib/model/to-model.js';
-import {diffModels} from '../../lib/review/diff/index.js';
-import {toMarkdown} from '../../lib/review/diff/summary.js';
+import {toModel} from '../src/model/to-model.js';
+import {diffModels} from '../src/review/diff/index.js';
+import {toMarkdown} from '../src/review/diff/summary.js';
 import {projectOf} from './read';
 
 const TRITON = 'import triton\nimport triton.language as tl\n';

@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
-import {toGuideSearchables} from '../../lib/docusaurus/guide-sections.js';
-import {ReferenceIndex} from '../../lib/model/reference-index.js';
+import {toGuideSearchables} from '../src/docusaurus/guide-sections.js';
+import {ReferenceIndex} from '../src/model/reference-index.js';
 import {projectOf} from './read';
 
 test.each([

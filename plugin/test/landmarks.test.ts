@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
-import {ReferenceIndex} from '../../lib/model/reference-index.js';
-import {Landmarks} from '../../lib/query/landmarks.js';
+import {ReferenceIndex} from '../src/model/reference-index.js';
+import {Landmarks} from '../src/query/landmarks.js';
 import {projectOf} from './read';
 
 const body = (lines) => '  a[0] += 1;\n'.repeat(lines);

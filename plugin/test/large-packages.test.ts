@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {readBook, writeBook} from '../../lib/query/book-file.js';
+import {readBook, writeBook} from '../src/query/book-file.js';
 import {folderOf} from './folder';
 import {read, warpdoc} from './read';
 

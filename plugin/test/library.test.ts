@@ -1,9 +1,9 @@
 import {inflateSync} from 'node:zlib';
 import {describe, expect, test} from 'vitest';
-import {toExportContext} from '../../lib/docusaurus/exports.js';
-import {EXPORTS} from '../../lib/exports/index.js';
-import {plainText} from '../../lib/model/doc.js';
-import {ReferenceIndex} from '../../lib/model/reference-index.js';
+import {toExportContext} from '../src/docusaurus/exports.js';
+import {EXPORTS} from '../src/exports/index.js';
+import {plainText} from '../src/model/doc.js';
+import {ReferenceIndex} from '../src/model/reference-index.js';
 import {folderOf} from './folder';
 import {projectOf, read, warpdoc} from './read';
 import {siteOf} from './site';

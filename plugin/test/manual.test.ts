@@ -1,12 +1,12 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {createCommands} from '../../lib/cli/commands.js';
+import {createCommands} from '../src/cli/commands.js';
 import warpdoc from '../../lib/docusaurus/entry.cjs';
-import {optionsSchema} from '../../lib/model/options.js';
-import {modelSchema} from '../../lib/model/schema.js';
-import {FEATURES} from '../../lib/model/constants.js';
-import {DIALECTS} from '../../lib/libraries/index.js';
-import {RULES} from '../../lib/review/checks/index.js';
+import {optionsSchema} from '../src/model/options.js';
+import {modelSchema} from '../src/model/schema.js';
+import {FEATURES} from '../src/model/constants.js';
+import {DIALECTS} from '../src/libraries/index.js';
+import {RULES} from '../src/review/checks/index.js';
 
 const pageOf = (name) => readFileSync(`docs/${name}.md`, 'utf8');
 /** What stands under a `##` heading of a page, with its subsections. */

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {summaryOf} from '../../lib/model/doc.js';
+import {summaryOf} from '../src/model/doc.js';
 import {projectOf, read} from './read';
 import {siteOf} from './site';
 

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {plainText} from '../../lib/model/doc.js';
+import {plainText} from '../src/model/doc.js';
 import {projectAt, projectOf} from './read';
 import {siteOf} from './site';
 

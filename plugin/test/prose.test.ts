@@ -1,9 +1,9 @@
 import {expect, test} from 'vitest';
-import {readComment} from '../../lib/comments/comment.js';
-import {readDocstring} from '../../lib/comments/docstring.js';
-import {readDoxFile} from '../../lib/comments/pages.js';
-import {readMarkdown} from '../../lib/comments/sidecar.js';
-import {plainText, summaryOf, walkProse} from '../../lib/model/doc.js';
+import {readComment} from '../src/comments/comment.js';
+import {readDocstring} from '../src/comments/docstring.js';
+import {readDoxFile} from '../src/comments/pages.js';
+import {readMarkdown} from '../src/comments/sidecar.js';
+import {plainText, summaryOf, walkProse} from '../src/model/doc.js';
 import {outline} from './outline';
 import {projectOf} from './read';
 import {siteOf} from './site';

@@ -1,8 +1,8 @@
 import {spawnSync} from 'node:child_process';
 import path from 'node:path';
-import {loadProject} from '../../lib/pipeline/project.js';
-import {toModel} from '../../lib/model/to-model.js';
-import {loadOptions} from '../../lib/sources/config.js';
+import {loadProject} from '../src/pipeline/project.js';
+import {toModel} from '../src/model/to-model.js';
+import {loadOptions} from '../src/sources/config.js';
 import {folderOf} from './folder';
 
 export const CLI = path.resolve('lib/cli/main.js');

@@ -1,8 +1,8 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
-import {pack} from '../../lib/docusaurus/data-folder.js';
-import {openSearch} from '../../lib/pages/client.js';
-import {readSavedModel} from '../../lib/sources/saved-model.js';
+import {pack} from '../src/docusaurus/data-folder.js';
+import {openSearch} from '../src/pages/client.js';
+import {readSavedModel} from '../src/sources/saved-model.js';
 import {modelOf, projectOf, warpdoc} from './read';
 import {siteOf} from './site';
 

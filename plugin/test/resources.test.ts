@@ -1,9 +1,9 @@
 import {readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
-import {occupancyOf} from '../../lib/model/occupancy.js';
-import {diffModels} from '../../lib/review/diff/index.js';
-import {toMarkdown} from '../../lib/review/diff/summary.js';
-import {SearchEngine} from '../../lib/search/engine.js';
+import {occupancyOf} from '../src/model/occupancy.js';
+import {diffModels} from '../src/review/diff/index.js';
+import {toMarkdown} from '../src/review/diff/summary.js';
+import {SearchEngine} from '../src/search/engine.js';
 import {folderOf} from './folder';
 import {projectOf, read, warpdoc} from './read';
 import {repositoryOf} from './repository';

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {toggleFilter} from '../../lib/search/query.js';
+import {toggleFilter} from '../src/search/query.js';
 import {projectOf} from './read';
 import {searchIn} from './site';
 

@@ -1,7 +1,7 @@
 // Each quick path must give what the long way gives.
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {Composer} from '../../lib/comments/markdown.js';
+import {Composer} from '../src/comments/markdown.js';
 import {modelOf} from './read';
 
 const seeded = (numRuns) => ({seed: 2026, numRuns});

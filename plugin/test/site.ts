@@ -1,7 +1,7 @@
-import {ReferenceIndex} from '../../lib/model/reference-index.js';
-import {PageContext} from '../../lib/pages/context.js';
-import {makeSite} from '../../lib/pages/site.js';
-import {SearchEngine} from '../../lib/search/engine.js';
+import {ReferenceIndex} from '../src/model/reference-index.js';
+import {PageContext} from '../src/pages/context.js';
+import {makeSite} from '../src/pages/site.js';
+import {SearchEngine} from '../src/search/engine.js';
 
 /** A project's pages by their URLs, and its data files by their addresses, without Docusaurus. */
 export async function siteOf({reference, options}) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import leven from 'leven';
 import {expect, test} from 'vitest';
-import {Speller} from '../../lib/model/spelling.js';
+import {Speller} from '../src/model/spelling.js';
 
 test('the speller finds the names that comparing with each of them finds', () => {
   const name = fc.string({unit: fc.constantFrom(...'abAc_'), maxLength: 7});

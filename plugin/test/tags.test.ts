@@ -2,7 +2,7 @@
 import {execFileSync} from 'node:child_process';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {toVersionFolder, toVersionList} from '../../lib/workflows/warpdoc/versions.mjs';
+import {toVersionFolder, toVersionList} from '../../.github/warpdoc/versions.mjs';
 import {folderOf} from './folder';
 import {warpdoc} from './read';
 import {commit, git} from './repository';

@@ -2,7 +2,7 @@ import {execSync, spawnSync} from 'node:child_process';
 import {chmodSync, readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {parse} from 'yaml';
-import {toPreviewTags} from '../../lib/docusaurus/preview.js';
+import {toPreviewTags} from '../src/docusaurus/preview.js';
 import {folderOf} from './folder';
 import {warpdoc} from './read';
 import {skipWithout} from './tools';
