@@ -458,3 +458,10 @@ describe('work that must end', () => {
     expect(await runsOf(code, {bad: '0'})).toEqual(['a']);
   });
 });
+
+test('a feature is explained with the GPUs that have it', async () => {
+  const explain = await askerOf({
+    'a.cu': '__global__ void k() {\n#if __CUDA_ARCH__ >= 800\n__syncthreads();\n#endif\n}',
+  });
+  expect(explain('k').text).toContain('`barrier on sm_80 and later`');
+});

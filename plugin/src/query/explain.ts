@@ -6,7 +6,7 @@ import {LAUNCH_SETTINGS} from '../model/constants.js';
 import {variantOf} from '../model/demangled.js';
 import {plural} from '../model/diagnostics.js';
 import {mapProse, plainText, summaryOf, type Prose} from '../model/doc.js';
-import {arraysOf, featuresOf, type RefSymbol} from '../model/reference.js';
+import {arraysOf, type RefSymbol} from '../model/reference.js';
 import {heading, list, paragraph, type Item} from './markdown.js';
 import type {Need} from './needs.js';
 import type {Outline, RunLine} from './outline.js';
@@ -199,7 +199,12 @@ function describeFacts(symbol: RefSymbol, questions: Questions, {isSummary}: Bre
         arrays.flatMap(({name, access}) => (access === wanted ? name : [])),
       ),
     ),
-    ...fact('Uses', featuresOf(symbol)),
+    ...fact(
+      'Uses',
+      (symbol.uses ?? []).map(({feature, condition, architectures}) =>
+        architectures ? `${feature} on ${architectures}` : condition ? `${feature} under #if ${condition}` : feature,
+      ),
+    ),
     ...(symbol.kernel ? describeKernel(symbol, questions) : []),
     ...fact(
       'In Python',
