@@ -1,13 +1,17 @@
 import {hasBlockCommand, readDoxygen, type DoxygenComment} from './doxygen.js';
 import {asUnmarked, MAX_MARKUP_LENGTH} from './markdown.js';
-import {isBanner, isSectionTitle, isCommentedOutCode, readPlain, stripMarks, withoutLicence} from './plain.js';
+import {isCommentedOutCode} from './commented-out.js';
+import {isBanner, isSectionTitle} from './headings.js';
+import {withoutLicence} from './licence.js';
+import {stripMarks} from './marks.js';
+import {readPlain} from './plain.js';
 
 export interface Comment extends DoxygenComment {
   /** Written for a documentation tool, so it holds across a blank line. */
   isMarked: boolean;
 }
 
-/** One that is commented out, with its continuation lines: `@triton.autotune(`. */
+/** A Python decorator that is commented out, with its continuation lines: `@triton.autotune(`. */
 const DECORATOR = /^ *@\w+[.(].*(?:\n(?: +\S|[)\]#]).*)*/gm;
 
 const INLINE_COMMAND = /(?<!\S)[@\\](?:[pc] +\w|ref +\w|copydoc|copybrief|f[$[]|code\b|link +\w)/;
@@ -20,7 +24,7 @@ export function readComment(raw: string, aliases: Record<string, string>): Comme
   if (!/[\p{L}\p{N}{}]/u.test(source)) return undefined;
   // SYCLomatic's notes to whoever ports the code.
   if (/^DPCT\d+:/.test(source)) return undefined;
-  // The first line may be a rule of slashes.
+  // Doxygen's own marks, such as `///` and `/*!`. Any line counts, since the first may be a rule of slashes.
   if (/^\s*(\/\*[*!](?!\*)|\/\/[/!](?!\/)|##(?!#))/m.test(raw) || hasBlockCommand(source))
     return {...readDoxygen(source, aliases), isMarked: true};
   if (INLINE_COMMAND.test(source) && !isCommentedOutCode(source))

@@ -2,7 +2,7 @@ import type {Aside, Doc, ParamDoc, Prose} from '../model/doc.js';
 import {addAside, hasBlockCommand, readDoxygen, toDirection} from './doxygen.js';
 import {dedent, dedentAfterFirstLine} from './indentation.js';
 import {asUnmarked, MAX_MARKUP_LENGTH} from './markdown.js';
-import {withoutLicence} from './plain.js';
+import {withoutLicence} from './licence.js';
 import {readRest} from './rest.js';
 
 const PARAMS = /^(args|arguments|parameters|params|inputs?|(keyword|other) (args|arguments|parameters))$/i;

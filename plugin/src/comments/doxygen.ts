@@ -6,7 +6,8 @@ import {ANCHOR, expandAliases, holdInlineCommands, holdVerbatim, MARK} from './d
 import {withoutHidden} from './doxygen-hidden.js';
 import {holdHtml} from './html.js';
 import {dedentAfterFirstLine} from './indentation.js';
-import {Composer, holdBareCode, holdCodeAndMath, holdIndentedCode, inlineCode, text} from './markdown.js';
+import {Composer, inlineCode, text} from './markdown.js';
+import {holdBareCode, holdCodeAndMath, holdIndentedCode} from './markdown-code.js';
 
 /** A comment's description, and what its commands say about the code around it. */
 export interface DoxygenComment {
@@ -69,8 +70,9 @@ const PARAGRAPH = [
   'xrefitem',
   ...Object.keys(ASIDES),
 ];
-/** Commands that take the rest of their line. */
+/** Commands that name the symbol that the comment describes: `@class Grid`. */
 const SUBJECTS = ['class', 'struct', 'union', 'enum', 'fn', 'var', 'def', 'typedef'];
+/** Commands that take the rest of their line. */
 const LINE = [
   ...SUBJECTS,
   'namespace',
@@ -114,6 +116,15 @@ const BARE = [
   'callergraph',
 ];
 const BLOCK_COMMAND = new RegExp(`${MARK}((?:${[...PARAGRAPH, ...LINE, ...BARE].join('|')})\\b|[{}])`);
+
+const DIRECTION = String.raw`(?:\s*\[\s*((?:in|out|IN|OUT|In|Out)[\w\s,/]*)\])?`;
+/**
+ * The names after `@param`, with a direction before or after them: `[in] x,y` or `x [out]`. A word after a comma and a
+ * space is a name in `x, y The place`, and prose in `n, the size`. A name in backticks is a slot of the `Composer` by now.
+ */
+const PARAM_HEAD = new RegExp(
+  String.raw`^${DIRECTION}\s*[*&]*((?:\w+|\.\.\.)(?:,\w+|, (?!the\b)\w+(?=,| +(?:[-:]|the\b|(?<=[a-z\d_] )[A-Z][a-z])))*|\uE000\d+\uE001)?(?:\.\.\.)?${DIRECTION}`,
+);
 
 export function hasBlockCommand(source: string): boolean {
   return /^\s*[@\\][a-z{}]/m.test(source) && BLOCK_COMMAND.test(source);
@@ -200,22 +211,24 @@ class CommentReader {
     return prose;
   }
 
+  private param(name: 'param' | 'tparam', argument: string): void {
+    const {doc} = this;
+    const [head, before, names = '', after] = PARAM_HEAD.exec(argument)!;
+    const body = this.field(`@${name} ${names}`.trim(), argument.slice(head.length));
+    if (!names) doc.body.push(...body);
+    const params = this.composer
+      .asWritten(names)
+      .replaceAll('`', '')
+      .split(/, ?/)
+      .filter(Boolean)
+      .map((param): ParamDoc => ({name: param, direction: toDirection(before ?? after), body}));
+    (doc[name === 'param' ? 'params' : 'templateParams'] ??= []).push(...params);
+  }
+
   private paragraph(name: string, argument: string): void {
     const {doc} = this;
     if (name === 'param' || name === 'tparam') {
-      const direction = String.raw`(?:\s*\[\s*((?:in|out|IN|OUT|In|Out)[\w\s,/]*)\])?`;
-      const [head, before, names = '', after] = new RegExp(
-        String.raw`^${direction}\s*[*&]*((?:\w+|\.\.\.)(?:,\w+|, (?!the\b)\w+(?=,| +(?:[-:]|the\b|(?<=[a-z\d_] )[A-Z][a-z])))*|\uE000\d+\uE001)?(?:\.\.\.)?${direction}`,
-      ).exec(argument)!;
-      const body = this.field(`@${name} ${names}`.trim(), argument.slice(head.length));
-      if (!names) doc.body.push(...body);
-      const params = this.composer
-        .asWritten(names)
-        .replaceAll('`', '')
-        .split(/, ?/)
-        .filter(Boolean)
-        .map((param): ParamDoc => ({name: param, direction: toDirection(before ?? after), body}));
-      (doc[name === 'param' ? 'params' : 'templateParams'] ??= []).push(...params);
+      this.param(name, argument);
     } else if (/^(returns?|result|retval)$/.test(name)) {
       const prose = this.field(`@${name}`, name === 'retval' ? this.withCodeFirst(argument) : argument);
       if (prose.length > 0) (doc.returns ??= []).push(...prose);

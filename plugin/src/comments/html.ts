@@ -156,22 +156,26 @@ export function holdHtml(source: string, composer: Composer): string {
       ),
     )
     .replace(/(?<!\w)<p(?:\s[^<>]*)?>|<\/p>|<hr\s*\/?>/gi, '\n\n');
+  return holdElements(rest, composer);
+}
+
+/** Replaces each element by a slot when its closing tag is met, so the inner ones come first. */
+function holdElements(source: string, composer: Composer): string {
+  /** `from` and `to` are where the opening tag lies in the output. */
   const open: {tag: string; attributes: string; from: number; to: number}[] = [];
-  let [done, read] = ['', 0];
-  for (const {0: written, 1: opening, 2: attributes = '', 3: closing, index} of rest.matchAll(ELEMENT)) {
-    done += rest.slice(read, index);
-    read = index + written.length;
+  let output = '';
+  let copiedUpTo = 0;
+  for (const {0: written, 1: opening, 2: attributes = '', 3: closing, index} of source.matchAll(ELEMENT)) {
+    output += source.slice(copiedUpTo, index);
+    copiedUpTo = index + written.length;
     if (opening && open.length < MAX_DEPTH)
-      open.push({tag: opening.toLowerCase(), attributes, from: done.length, to: done.length + written.length});
+      open.push({tag: opening.toLowerCase(), attributes, from: output.length, to: output.length + written.length});
     const depth = open.findLastIndex(({tag}) => tag === closing?.toLowerCase());
     const [start] = depth < 0 ? [] : open.splice(depth);
-    done = start
-      ? done.slice(0, start.from) +
-        composer.hold(
-          TAGS[start.tag]!(done.slice(start.to), composer, start.attributes),
-          done.slice(start.from) + written,
-        )
-      : done + written;
+    if (start) {
+      const nodes = TAGS[start.tag]!(output.slice(start.to), composer, start.attributes);
+      output = output.slice(0, start.from) + composer.hold(nodes, output.slice(start.from) + written);
+    } else output += written;
   }
-  return done + rest.slice(read);
+  return output + source.slice(copiedUpTo);
 }

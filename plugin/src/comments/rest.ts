@@ -1,7 +1,8 @@
 import type {RootContent} from 'mdast';
 import type {Aside, Prose} from '../model/doc.js';
 import {dedent} from './indentation.js';
-import {Composer, holdBareCode, holdCodeAndMath, inlineCode, text} from './markdown.js';
+import {Composer, inlineCode, text} from './markdown.js';
+import {holdBareCode, holdCodeAndMath} from './markdown-code.js';
 import {keepLineBreaks} from './plain.js';
 import {holdRestTables} from './rest-tables.js';
 

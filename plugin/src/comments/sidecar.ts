@@ -2,7 +2,8 @@ import type {ListItem, PhrasingContent, RootContent} from 'mdast';
 import {plainText, type Doc, type ParamDoc, type Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
 import {holdHtml} from './html.js';
-import {Composer, holdBareCode, holdCodeAndMath, text} from './markdown.js';
+import {Composer, text} from './markdown.js';
+import {holdBareCode, holdCodeAndMath} from './markdown-code.js';
 
 /** A part of a sidecar that starts with a name in code, and so may be about one symbol or library. */
 export interface SidecarEntry {

@@ -1,22 +1,26 @@
 import {readComment, type Comment} from '../comments/comment.js';
-import {headingOf} from '../comments/plain.js';
+import {headingOf} from '../comments/headings.js';
 import {countUpTo, groupBy, memoizeWeakly} from '../model/collections.js';
 import {mergeDocs, type Doc} from '../model/doc.js';
 import type {Lines} from '../sources/lines.js';
 import type {Declaration, FileFacts} from '../facts/file.js';
 
+/** A block comment, or line comments that follow each other and are read as one. */
 interface Run {
   from: number;
   to: number;
   /** Code stands before it on its line. */
   isTrailing: boolean;
+  /** It describes a declaration already, and so can describe no other. */
   isTaken: boolean;
 }
 
 type Leading = Pick<Declaration, 'doc' | 'isHidden'> & {isMarked?: boolean};
 
+/** Doxygen's commands that mean something wherever the comment stands: `@file`, `@defgroup`, `@{`. */
 const STRUCTURAL =
   /[@\\](?:[{}]|(?:file|cond|endcond|name|(?:def|addto|weak)group|page|mainpage|class|struct|fn|var|def|enum|typedef)\b)/;
+/** `int rows; ///< The height.` describes the code before it. */
 const POINTS_BACK = /^\/[/*][/*!]</;
 const isMarkedLine = (text: string, at: number): boolean => /^\/\/[/!](?!\/)/.test(text.slice(at, at + 4));
 /** A function's head that is commented out, with its name: `// __global__ void blur(float* image);` */
@@ -34,9 +38,33 @@ function startOfMargin(text: string, at: number): number {
   return start;
 }
 
+/** Whether the comment at `from`, which starts the line below a run, is a part of that run. */
+function continues(run: Run, from: number, to: number, text: string, lines: Lines): boolean {
+  if (text[from + 1] === '*' || text[run.from + 1] === '*') return false;
+  // `/// Blurs.` and `// __global__ void old();` on the next line are two comments, in either order.
+  const isMarked = isMarkedLine(text, from);
+  if (isMarked !== isMarkedLine(text, run.from) && DEAD_FUNCTION.test(text.slice(isMarked ? run.from : from, to)))
+    return false;
+  // A comment beside code goes on only in its own column, or with `///<`.
+  const columnOf = (at: number): number => at - lines.startOf(lines.lineAt(at));
+  return !run.isTrailing || columnOf(from) === columnOf(run.from) || POINTS_BACK.test(text.slice(from, from + 4));
+}
+
+function toRuns(text: string, lines: Lines, comments: {from: number; to: number}[]): Run[] {
+  const runs: Run[] = [];
+  for (const {from, to} of comments) {
+    const margin = startOfMargin(text, from);
+    const isTrailing = margin > 0 && text[margin - 1] !== '\n';
+    const last = runs.at(-1);
+    if (last?.to === margin - 1 && !isTrailing && continues(last, from, to, text, lines)) last.to = to;
+    else runs.push({from, to, isTrailing, isTaken: false});
+  }
+  return runs;
+}
+
 /** Decides which comment of a file describes what. Offsets are in the file's text. */
 export class CommentIndex {
-  private readonly runs: Run[] = [];
+  private readonly runs: Run[];
   private readonly starts: number[];
   private readonly hasSilencers: boolean;
 
@@ -47,27 +75,7 @@ export class CommentIndex {
     private readonly aliases: Record<string, string>,
   ) {
     this.hasSilencers = text.includes('warpdoc-ignore');
-    const columnOf = (at: number): number => at - lines.startOf(lines.lineAt(at));
-    for (const {from, to} of comments) {
-      const margin = startOfMargin(text, from);
-      const isTrailing = margin > 0 && text[margin - 1] !== '\n';
-      const last = this.runs.at(-1);
-      const continues =
-        last?.to === margin - 1 &&
-        !isTrailing &&
-        text[from + 1] !== '*' &&
-        text[last.from + 1] !== '*' &&
-        !(
-          isMarkedLine(text, last.from) !== isMarkedLine(text, from) &&
-          DEAD_FUNCTION.test(text.slice(isMarkedLine(text, from) ? last.from : from, to))
-        );
-      if (
-        continues &&
-        (!last.isTrailing || columnOf(from) === columnOf(last.from) || POINTS_BACK.test(text.slice(from, from + 4)))
-      )
-        last.to = to;
-      else this.runs.push({from, to, isTrailing, isTaken: false});
-    }
+    this.runs = toRuns(text, lines, comments);
     this.starts = this.runs.map(({from}) => from);
   }
 

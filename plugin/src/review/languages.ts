@@ -1,4 +1,4 @@
-import {LINTER_DIRECTIVE} from '../comments/plain.js';
+import {LINTER_DIRECTIVE} from '../comments/marks.js';
 import type {RefSymbol} from '../model/reference.js';
 import type {Direction, LanguageId} from '../model/types.js';
 
