@@ -11,7 +11,7 @@ export function digest(...parts: (string | Uint8Array)[]): string {
   return hash.digest('base64url');
 }
 
-/** Changes whenever the code does whose results are kept. */
+/** Changes with any code whose results are cached. */
 const VERSION = readFileSync(new URL('../grammars/version', import.meta.url), 'utf8');
 
 /** An entry's first line: what it was made from, and a sum that shows damage. */

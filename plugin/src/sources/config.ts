@@ -8,7 +8,7 @@ import {checkOptions, configSchema, optionsSchema, type Options, type OptionsInp
 import {decode} from './decode.js';
 import {readDoxyfile} from './doxyfile.js';
 
-export const CONFIG_FILE = 'warpdoc.json';
+const CONFIG_FILE = 'warpdoc.json';
 
 /** `JSON.parse` seldom says where a fault is, so another parser is asked. */
 function placeOfFault(text: string): string {

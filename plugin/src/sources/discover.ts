@@ -7,6 +7,7 @@ import {folderOf} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import type {Diagnostic} from '../model/types.js';
 import type {Gitignore} from './gitignore.js';
+import {fromFolder} from './paths.js';
 import {whyUnreadable} from './read.js';
 
 export interface Listing {
@@ -15,7 +16,7 @@ export interface Listing {
   diagnostics: Diagnostic[];
 }
 
-/** Tells what is private. */
+/** Says which paths git leaves out, and so must not be published. */
 export type Ignored = Pick<Gitignore, 'hides' | 'hasGitFailed'>;
 
 type Globs = Pick<Options, 'include' | 'exclude' | 'doxygen'>;
@@ -37,10 +38,6 @@ const showBreaks = (name: string): string =>
 
 function isOutside(file: string): boolean {
   return file.startsWith('../') || path.isAbsolute(file);
-}
-
-function fromFolder(folder: string, file: string): string {
-  return path.relative(folder, file).split(path.sep).join('/');
 }
 
 /** The entries that the globs match, and a diagnostic for each folder that could not be entered. */

@@ -5,10 +5,12 @@ import {convertPathToPattern} from 'globby';
 import {plural, UsageError} from '../model/diagnostics.js';
 import {optionsSchema, type DoxygenSettings, type OptionsInput} from '../model/options.js';
 import {decode} from './decode.js';
+import {fromFolder} from './paths.js';
 
 type Settings = Map<string, string[]>;
 
 const MAX_INCLUDE_DEPTH = 10;
+/** The settings that become options. */
 const TAKEN =
   /^(@INCLUDE_PATH|INPUT|RECURSIVE|EXCLUDE|EXCLUDE_PATTERNS|PREDEFINED|ALIASES|(INCLUDE|EXAMPLE|IMAGE)_PATH|CITE_BIB_FILES|EXTENSION_MAPPING|PROJECT_NAME|USE_MDFILE_AS_MAINPAGE)$/;
 /** Of the settings that are ignored, those that change what Doxygen reads or shows. The others shape its own output. */
@@ -87,8 +89,9 @@ export function readDoxyfile(folder: string, name: string): {options: OptionsInp
   const pathsOf = (setting: string): string[] =>
     (settings.get(setting) ?? []).flatMap((written) => {
       const found = starts.map((start) => path.resolve(start, written)).find(existsSync);
-      const inside = found && path.relative(folder, found).split(path.sep).join('/');
+      const inside = found && fromFolder(folder, found);
       if (inside !== undefined && !inside.startsWith('..')) return inside || '.';
+      // `INPUT = ..` takes in the whole documented folder.
       if (inside && setting === 'INPUT' && /^[./]+$/.test(inside)) return '.';
       lost.push(`${setting} ${written}`);
       return [];

@@ -4,8 +4,9 @@ import {memoize} from '../model/collections.js';
 import {folderOf} from '../model/ids.js';
 import {askWorkTree} from './git.js';
 import {excludeFilesOf, rulesBelow} from './ignore-rules.js';
+import {fromFolder} from './paths.js';
 
-/** Takes a path from some folder. A folder's own path ends in `/`. */
+/** Whether a path, which starts at some folder, is ignored. A folder's own path ends in `/`. */
 type Test = (file: string) => boolean;
 
 /** The top folder of the git repository that holds this folder. */
@@ -64,7 +65,7 @@ export class Gitignore {
   private testBelow(folder: string): Test {
     const repository = repositoryOf(folder);
     if (!repository) return rulesBelow(folder);
-    const prefix = path.relative(repository, folder).split(path.sep).join('/');
+    const prefix = fromFolder(repository, folder);
     if (prefix && isWhollyIgnored(folder, repository, prefix)) return rulesInIgnored(folder, repository);
     const listing = askWorkTree(folder, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory');
     if (listing === undefined) {

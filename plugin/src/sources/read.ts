@@ -39,6 +39,12 @@ export function readInside(folder: string, file: string, maxFileBytes: number): 
   }
 }
 
+/** Whether all that could not be decoded lies in a licence at the top, as a Latin-1 `©` does: `// Copyright © 2012`. */
+function isDamagedOnlyInLicence(text: string): boolean {
+  const openingComments = /^(?:\s*(?:\/\*[^]*?\*\/|(?:\/\/|# ).*))+/.exec(text)?.[0] ?? '';
+  return openingComments.length > text.lastIndexOf('\uFFFD') && /copyright|licen[sc]e/i.test(openingComments);
+}
+
 export function readSources(
   folder: string,
   files: string[],
@@ -52,8 +58,7 @@ export function readSources(
       const text = decode(readInside(folder, file, options.maxFileBytes), options.encoding);
       if (text.includes('\0')) throw new Error('it is binary, or UTF-16 with no byte order mark (option "encoding")');
       const damage = text.indexOf('\uFFFD');
-      const head = /^(?:\s*(?:\/\*[^]*?\*\/|(?:\/\/|# ).*))+/.exec(damage < 0 ? '' : text)?.[0] ?? '';
-      if (head.length > text.lastIndexOf('\uFFFD') && /copyright|licen[sc]e/i.test(head)) inLicences.push(file);
+      if (damage >= 0 && isDamagedOnlyInLicence(text)) inLicences.push(file);
       else if (damage >= 0) {
         const message = `Some bytes are not ${options.encoding}. Set the "encoding" option to the file's encoding.`;
         diagnostics.push(warning('encoding', file, new Lines(text).lineAt(damage), message));

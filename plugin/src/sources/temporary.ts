@@ -4,7 +4,7 @@ import path from 'node:path';
 
 let beforeFirst: (() => void) | undefined;
 
-/** Has this done once, before any folder is made. */
+/** `prepare` runs once, just before the next temporary folder is made. */
 export function beforeTemporaryFolders(prepare: () => void): void {
   beforeFirst = prepare;
 }
