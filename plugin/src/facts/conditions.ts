@@ -48,10 +48,15 @@ export function atomsIn(test: Test): string[] {
 /** Whether a test holds, given what is known of its atoms. */
 export function holds(test: Test, holdsAtom: (text: string) => boolean | undefined): boolean | undefined {
   if (test.kind === 'atom') return holdsAtom(test.text);
-  const parts = [test.of].flat().map((part) => holds(part, holdsAtom));
-  const decisive = test.kind !== 'and';
-  const truth = parts.includes(decisive) ? decisive : parts.includes(undefined) ? undefined : !decisive;
-  return test.kind === 'not' && truth !== undefined ? !truth : truth;
+  if (test.kind === 'not') {
+    const truth = holds(test.of, holdsAtom);
+    return truth === undefined ? undefined : !truth;
+  }
+  const parts = test.of.map((part) => holds(part, holdsAtom));
+  // One true part decides an `or`, and one false part an `and`.
+  const decisive = test.kind === 'or';
+  if (parts.includes(decisive)) return decisive;
+  return parts.includes(undefined) ? undefined : !decisive;
 }
 
 const MOST_ATOMS = 6;
@@ -61,6 +66,7 @@ export function eitherOf(a: Condition, b: Condition): Condition | undefined {
   if (implies(a, b)) return b;
   const test: Test = {kind: 'or', of: [a.test, b.test]};
   const atoms = atomsIn(test);
+  // Each bit is the truth of one atom, so counting through them tries every build.
   const failsAt = (bits: number): boolean => !holds(test, (atom) => !!(bits & (1 << atoms.indexOf(atom))));
   const mayFail =
     atoms.length <= MOST_ATOMS && Array.from({length: 2 ** atoms.length}, (_, bits) => bits).some(failsAt);

@@ -83,8 +83,10 @@ export interface Generator {
 export type Expr =
   | NameExpr
   | {op: 'local'; index: number}
-  /** It is unsure if another build has another in its place. */
-  /** A floating-point number is `real` and no `value`, since only whole numbers are folded. */
+  /**
+   * A floating-point number is `real` and no `value`, since only whole numbers are folded. `isUnsure` if another build may
+   * have another literal here, as when a macro has rival definitions.
+   */
   | {op: 'literal'; type: string; value?: number | string; real?: number; isUnsure?: boolean}
   /** `sizeof...(Rest)` counts a pack. */
   | {op: 'sizeof'; type: TypeRef; isCount?: boolean}

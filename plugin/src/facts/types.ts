@@ -27,6 +27,11 @@ export function namedType(name: string, args?: TypeRef[]): TypeRef {
   return {kind: 'name', name, path, text: args ? `${name}<${args.map(({text}) => text).join()}>` : name};
 }
 
+/** The name of a local's type, by the local's index: `#3`. `decltype(x)` is read as it, and an `auto` parameter is bound under it. */
+export function localTypeName(index: number): string {
+  return `#${index}`;
+}
+
 export function pointerTo(of: TypeRef): TypeRef {
   return {kind: 'pointer', of, text: `${of.text}*`};
 }
@@ -34,12 +39,9 @@ export function pointerTo(of: TypeRef): TypeRef {
 export function outlineOf(type: TypeRef): Outline {
   const outline: Outline = {base: type, qualifiers: [], pointers: 0, hasPointer: false, isConst: false};
   for (let node = type; 'of' in node && node.kind !== 'function'; outline.base = node = node.of) {
-    outline.qualifiers =
-      node.kind === 'qualified'
-        ? [...outline.qualifiers, ...node.qualifiers]
-        : node.kind === 'array'
-          ? outline.qualifiers
-          : [];
+    // Qualifiers outside a pointer or a reference are its own, as in `float* const`. An array's are those of its elements.
+    if (node.kind === 'qualified') outline.qualifiers = [...outline.qualifiers, ...node.qualifiers];
+    else if (node.kind !== 'array') outline.qualifiers = [];
     if (node.kind === 'pointer' || node.kind === 'array') outline.pointers++;
     if (node.kind === 'pointer') outline.hasPointer = true;
   }
