@@ -52,10 +52,16 @@ const CPP_TYPES = new Map(
   }),
 );
 
-/** The `_AND` forms take up to eight more types before their other arguments. */
+/** How many more types each form takes before its other arguments: `AT_DISPATCH_ALL_TYPES_AND2(kHalf, kBool, ...)`. */
+const SUFFIXES: [suffix: string, count: number][] = [
+  ['', 0],
+  ['_AND', 1],
+  ...[1, 2, 3, 4, 5, 6, 7, 8].map((count): [string, number] => [`_AND${count}`, count]),
+];
+
 function macrosOf(family: string, scalars: string[]): [string, string][] {
-  return ['', '_AND', '_AND1', '_AND2', '_AND3', '_AND4', '_AND5', '_AND6', '_AND7', '_AND8'].flatMap((suffix) => {
-    const extras = Array.from({length: Number(suffix.slice(4)) || Number(suffix !== '')}, (_, i) => `extra${i}`);
+  return SUFFIXES.flatMap(([suffix, count]) => {
+    const extras = Array.from({length: count}, (_, i) => `extra${i}`);
     const types = [...scalars.map((scalar) => `at::ScalarType::${scalar}`), ...extras];
     const cases = types.map((type) => `AT_DISPATCH_CASE(${type}, __VA_ARGS__)`).join(' ');
     const params = (...own: string[]): string => [...extras, ...own, '...'].join(', ');

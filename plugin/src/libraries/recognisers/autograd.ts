@@ -58,11 +58,8 @@ function register(call: LibraryCall): Outcome | undefined {
   const fn = (positional ?? keywordIn(call, 'backward'))?.value;
   if (!op || !fn) return undefined;
   const waitsFor = inputIn(op.value) ?? (fn.kind === 'input' ? fn : undefined);
-  return waitsFor
-    ? {waitsFor}
-    : isText(op.value) || op.value.has & HAS.callable
-      ? {backward: {fn, op: op.value}}
-      : undefined;
+  if (waitsFor) return {waitsFor};
+  return isText(op.value) || op.value.has & HAS.callable ? {backward: {fn, op: op.value}} : undefined;
 }
 
 export const pythonAutograd: Recogniser = {

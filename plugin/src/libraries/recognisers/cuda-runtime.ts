@@ -18,7 +18,7 @@ const [DRIVER_GRID, DRIVER_BLOCK] = ['gridDim', 'blockDim'].map((name) =>
   AXES.map((axis) => name + axis.toUpperCase()),
 ) as [string[], string[]];
 const DRIVER_SIZES = [...DRIVER_GRID, ...DRIVER_BLOCK, 'sharedMemBytes'];
-/** The fields that matter of each struct, in their order. HIP's node has another. */
+/** The fields that matter of each struct, in their order. HIP's graph node orders its fields differently from CUDA's. */
 const STRUCTS: [name: RegExp, fields: string[]][] = [
   [/^(cuda|hip)LaunchConfig_t$/, ['gridDim', 'blockDim', 'dynamicSmemBytes', 'stream']],
   [/^cudaKernelNodeParams$/, NODE],
@@ -111,15 +111,11 @@ export const cudaRuntime: Recogniser = {
   harmless: /^(cuda|hip|cu)[A-Z]/,
   build(type, items, _, convert) {
     const [only, other] = items.args;
-    if (
-      type.name === 'dim3' &&
-      only &&
-      !other &&
-      only.value.kind !== 'constant' &&
-      !isArithmetic(only.type?.() ?? type)
-    )
-      return only.value;
-    if (type.name === 'dim3') return structOf(type, [...AXES], items, convert, UNIT_EXTENTS);
+    if (type.name === 'dim3') {
+      // `dim3(grid)` copies, where `dim3(n)` is `n` by 1 by 1.
+      const isCopy = only && !other && only.value.kind !== 'constant' && !isArithmetic(only.type?.() ?? type);
+      return isCopy ? only.value : structOf(type, [...AXES], items, convert, UNIT_EXTENTS);
+    }
     const fields = STRUCTS.find(([name]) => name.test(type.name))?.[1];
     // `= {0}` only clears it.
     return fields && structOf(type, fields, other || items.keywords?.length ? items : {args: []}, convert);

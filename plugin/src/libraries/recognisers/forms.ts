@@ -1,4 +1,4 @@
-/** What the recognisers have in common. */
+/** Ready-made rules, and ways to read arguments, that several recognisers use. */
 import {fieldOf, itemsOf, optionsOf} from '../../meaning/choices.js';
 import type {Dialect} from '../../meaning/dialect.js';
 import type {Type} from '../../meaning/type.js';
@@ -65,8 +65,9 @@ export function madeBy(value: Value | undefined): (Made & {object?: Value}) | un
 function operandAt(position: Position | undefined, call: LibraryCall): Operand | undefined {
   const args = [position ?? []].flat().flatMap((index) => (typeof index === 'number' ? (call.args[index] ?? []) : []));
   const [first] = args;
-  if (!first || !Array.isArray(position))
-    return first && (first.value.kind === 'address' ? {...first, value: call.arrayAt(first)} : first);
+  if (!first) return undefined;
+  // OpenCL takes a size by its address: `clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, ...)`.
+  if (!Array.isArray(position)) return first.value.kind === 'address' ? {...first, value: call.arrayAt(first)} : first;
   return typeof position[1] === 'string' ? fieldOf(call.pointee(first), position[1]) : together(args);
 }
 

@@ -85,6 +85,7 @@ export interface Outcome {
   runs?: (Route & {callable: Operand})[];
   /** It calls this on the spot, and returns the result. */
   calls?: Callback;
+  /** The same, where the arguments leave open which of several calls is made. */
   callsOneOf?: Callback[];
   registers?: Registration;
   /** It ends the call that it stands in, unless `test` holds. */

@@ -36,11 +36,9 @@ function runAlgorithm({name: through, args}: LibraryCall): Outcome | undefined {
   const start = origins.some((name) => DEVICE_POLICY.test(name)) ? 1 : 0;
   // With no policy, the iterators decide, and a plain pointer is the host's.
   const isOnHost = (iterator: Operand): boolean => originsOf(iterator).some((name) => HOST_CONTAINER.test(name));
-  if (
-    start === 0 &&
-    (args[0]!.type?.()?.pointers || isOnHost(args[0]!) || (/\bc?end\(/.test(args[1]!.text) && isOnHost(args[1]!)))
-  )
-    return {};
+  const isHostRange = (first: Operand, last: Operand): boolean =>
+    !!first.type?.()?.pointers || isOnHost(first) || (/\bc?end\(/.test(last.text) && isOnHost(last));
+  if (start === 0 && isHostRange(args[0]!, args[1]!)) return {};
   const range = together(args.slice(start, start + 2));
   return {isOnGpu: true, runs: args.slice(start).map((callable) => ({callable, through, settings: {range}}))};
 }
