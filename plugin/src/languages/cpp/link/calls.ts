@@ -76,12 +76,14 @@ export class CppCalls {
   ): Target {
     if (candidates.length === 0) return NO_TARGET;
     if (candidates.length > MAX_OVERLOADS) return {callees: [], isAmbiguous: true};
-    if (candidates.length === 1 && !isContested)
-      return takesCount(candidates[0]!, call.args.length) ||
-        (call.args.length < candidates[0]!.params!.length &&
-          isMarkedForGpu(candidates[0]!) >= isMarkedForGpu(this.from))
-        ? {callees: candidates}
-        : NO_TARGET;
+    if (candidates.length === 1 && !isContested) {
+      const only = candidates[0]!;
+      if (takesCount(only, call.args.length)) return {callees: candidates};
+      // Too few arguments may rest on defaults that were not seen, unless GPU code would then call a host function.
+      const mayHaveDefaults =
+        call.args.length < only.params!.length && (isMarkedForGpu(only) || !isMarkedForGpu(this.from));
+      return mayHaveDefaults ? {callees: candidates} : NO_TARGET;
+    }
     const possible = prefer(candidates, ({condition}) => !excludes(condition, call.condition));
     const {chosen, isEvident} = this.overloads.choose(possible, this.expressions.argumentsOf(call));
     return isContested && !isEvident ? NO_TARGET : this.settle(chosen, call.condition);

@@ -1,6 +1,6 @@
 import type {Call} from '../../../facts/body.js';
 import type {Expr} from '../../../facts/expressions.js';
-import {isBasedOn, isReference, namedType, nameOfType, outlineOf} from '../../../facts/types.js';
+import {isBasedOn, isReference, localTypeName, namedType, nameOfType, outlineOf} from '../../../facts/types.js';
 import {isGeneric, type Entity} from '../../../meaning/entity.js';
 import type {Scope, Target} from '../../../meaning/scope.js';
 import {
@@ -172,7 +172,7 @@ export class ExpressionTypes {
       case 'local': {
         // Its type is `auto`, or is not written at all.
         const {type, init} = this.site.fn.body!.locals[expr.index]!;
-        const found = this.site.bindings.get(`#${expr.index}`) ?? (init && this.typeOf(init.expr));
+        const found = this.site.bindings.get(localTypeName(expr.index)) ?? (init && this.typeOf(init.expr));
         // A copy of a constant is not constant, and `const auto` makes it so.
         const staysConst = found?.isConst && (found.pointers > 0 || isReference(type));
         return found && qualify(found, found.pointers, (type && outlineOf(type).isConst) || staysConst);

@@ -1,5 +1,13 @@
 import type {TemplateParam, TypeRef} from '../../../facts/expressions.js';
-import {isBasedOn, isReference, namedType, namesIn, outlineOf, templateArgsIn} from '../../../facts/types.js';
+import {
+  isBasedOn,
+  isReference,
+  localTypeName,
+  namedType,
+  namesIn,
+  outlineOf,
+  templateArgsIn,
+} from '../../../facts/types.js';
 import type {Entity} from '../../../meaning/entity.js';
 import {
   FAILURE,
@@ -47,11 +55,13 @@ function isMemberOfTemplate({qualifier}: Entity): boolean {
   return qualifier !== undefined && templateArgsIn(qualifier).length > 0;
 }
 
+function wordsInParamTypes({params = []}: Entity): Set<string> {
+  return new Set(params.flatMap(({type}) => (type ? namesIn(type).flatMap((name) => name.split('::')) : [])));
+}
+
 /** How many template arguments a call must spell out: up to the last that has no default and is in no parameter's type. */
 const countUndeducible = memoizeWeakly((fn: Entity): number => {
-  const words = new Set(
-    fn.params?.flatMap(({type}) => (type ? namesIn(type).flatMap((name) => name.split('::')) : [])),
-  );
+  const words = wordsInParamTypes(fn);
   return (
     (fn.templateParams ?? []).findLastIndex(
       (param) => param.default === undefined && !param.isVariadic && !words.has(param.name),
@@ -60,8 +70,9 @@ const countUndeducible = memoizeWeakly((fn: Entity): number => {
 });
 
 /** How many template arguments a call must spell out to leave none to be deduced. */
-const countDeducibleUpTo = memoizeWeakly(({params = [], templateParams = []}: Entity): number => {
-  const words = new Set(params.flatMap(({type}) => (type ? namesIn(type).flatMap((name) => name.split('::')) : [])));
+const countDeducibleUpTo = memoizeWeakly((fn: Entity): number => {
+  const {templateParams = []} = fn;
+  const words = wordsInParamTypes(fn);
   return words.has('auto') || templateParams.some(({isVariadic}) => isVariadic)
     ? Infinity
     : templateParams.findLastIndex(({name}) => words.has(name)) + 1;
@@ -231,7 +242,7 @@ export class Overloads {
     }
     fn.params!.forEach(({type, isVariadic}, i) => {
       const given = isVariadic ? rest : args.types[i];
-      if (given && isBasedOn(type, 'auto')) bindings.set(`#${i}`, given);
+      if (given && isBasedOn(type, 'auto')) bindings.set(localTypeName(i), given);
     });
     // A parameter that an argument of unknown type would decide has no use for its default.
     const undecided = fn.params!.flatMap(({type}, i) => (i < args.types.length ? namesIn(type!) : []));

@@ -16,7 +16,7 @@ import {pointeeOf} from './expression-types.js';
 import {CppNames} from './names.js';
 import {Overloads, takesCount} from './overloads.js';
 import {CppScope, type CppRules} from './scope.js';
-import {ownParamsOf} from './templates.js';
+import {bindingKeyOf, ownParamsOf} from './templates.js';
 import {CppTypes, isTemplateParam} from './types.js';
 
 /** A name in capitals that is surely a number, wherever it is defined. */
@@ -45,6 +45,7 @@ export class CppResolver implements CppRules {
     };
     [this.types, this.overloads] = create();
     names.settle(() => joinDeclarations(entities, names, this.types, graph));
+    // What the first pair has remembered was found before members had their classes.
     [this.types, this.overloads] = create();
     // Bases, aliases and specializations may refer to each other in cycles, where the answer depends on which is asked
     // first. So all are resolved now, in the order of the files.
@@ -151,7 +152,7 @@ export class CppResolver implements CppRules {
     if (template.specializes && template.kind === 'function')
       return this.types.templates.patternOf(template).map((type) => ['', type]);
     const bindings = 'pointers' in given ? this.types.bind(template, given.args ?? [], given.scope) : given;
-    return ownParamsOf(template).map(({name}, i) => [name, bindings.get(name || `${i}`)]);
+    return ownParamsOf(template).map(({name}, i) => [name, bindings.get(bindingKeyOf(name, i))]);
   }
 
   spellElement({text}: TypeRef): string {

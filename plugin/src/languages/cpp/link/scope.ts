@@ -3,6 +3,7 @@ import type {Expr, NameExpr, TypeRef} from '../../../facts/expressions.js';
 import {
   isBasedOn,
   isReference,
+  localTypeName,
   namedType,
   nameOfType,
   namesIn,
@@ -112,7 +113,7 @@ export class CppScope implements Scope, Site {
   }
 
   tagOf(local: number, member: string = 'value'): Type | undefined {
-    const name = `#${local}`;
+    const name = localTypeName(local);
     const isTag =
       this.bindings.has(name) ||
       templateArgsIn(outlineOf(this.fn.body!.locals[local]!.type ?? namedType('')).base).length > 0;
@@ -329,7 +330,7 @@ export class CppScope implements Scope, Site {
     const patterns = this.with(open.map(({name}) => [name, {...openType(name), isDeduced: true}]));
     params.forEach((local, i) => {
       const [written, given] = [locals[local]!.type, types[i]];
-      if (given && isAuto(local)) bound.set(`#${local}`, given);
+      if (given && isAuto(local)) bound.set(localTypeName(local), given);
       else if (given && written && open.length > 0) unify(patterns.resolve(written), given, bound);
     });
     return [...bound];

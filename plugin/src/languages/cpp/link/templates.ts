@@ -11,6 +11,11 @@ export const ownParamsOf = memoizeWeakly(({templateParams = [], qualifier}: Enti
   return templateParams.filter(({name}) => !borrowed.includes(name));
 });
 
+/** What a template parameter is bound under: its name, or its position if it has none, as in `template <class = void>`. */
+export function bindingKeyOf(name: string, position: number): string {
+  return name || `${position}`;
+}
+
 /** How much of a pattern is fixed. Of two specializations that fit, the one with more is the more special. */
 function fixedPartsOf({isDeduced, pointers, args = []}: Type): number {
   return args.reduce((count, arg) => count + fixedPartsOf(arg), pointers + Number(!isDeduced));
@@ -87,7 +92,7 @@ export class CppTemplates {
     const params = ownParamsOf(template);
     if (args.length >= params.length) return args;
     const bindings = this.bind(template, args, outer);
-    return spread(params.flatMap(({name}, i) => bindings.get(name || `${i}`) ?? []));
+    return spread(params.flatMap(({name}, i) => bindings.get(bindingKeyOf(name, i)) ?? []));
   }
 
   /** The template's parameters with these arguments, and then with their defaults. `outer` are those of the class around it. */
@@ -104,7 +109,7 @@ export class CppTemplates {
     return bindings;
   }
 
-  /** A parameter with no name goes by its position. */
+  /** Binds only the arguments that are given, and no defaults. */
   bindGiven(template: Entity, args: Type[], outer: Bindings): Map<string, Type> {
     const bindings = new Map(outer);
     const params = ownParamsOf(template);
@@ -112,17 +117,17 @@ export class CppTemplates {
     const pack = params.findIndex(({isVariadic}) => isVariadic);
     params.forEach(({name, isVariadic, type}, i) => {
       const arg = pack >= 0 && i > pack ? undefined : isVariadic && args[i] ? toPack(args.slice(i)) : args[i];
-      if (arg) bindings.set(name || `${i}`, this.asParam(arg, type, template, bindings));
-      else bindings.delete(name || `${i}`);
+      if (arg) bindings.set(bindingKeyOf(name, i), this.asParam(arg, type, template, bindings));
+      else bindings.delete(bindingKeyOf(name, i));
     });
     return bindings;
   }
 
   addDefaults(template: Entity, bindings: Map<string, Type>): void {
     ownParamsOf(template).forEach(({name, type, default: byDefault}, i) => {
-      if (!byDefault || bindings.has(name || `${i}`)) return;
+      if (!byDefault || bindings.has(bindingKeyOf(name, i))) return;
       const arg = this.types.resolve(byDefault, template, bindings);
-      bindings.set(name || `${i}`, this.asParam(arg, type, template, bindings));
+      bindings.set(bindingKeyOf(name, i), this.asParam(arg, type, template, bindings));
     });
   }
 

@@ -91,7 +91,10 @@ export class CppTypes implements TypeSource {
 
   step<T>(answer: () => T | undefined, allowed: number = MAX_STEPS): T | undefined {
     if (this.depth === 0) this.stepsLeft = allowed;
-    if (this.depth > MAX_DEPTH || this.stepsLeft-- <= 0) return void this.cuts++;
+    if (this.depth > MAX_DEPTH || this.stepsLeft-- <= 0) {
+      this.cuts++;
+      return undefined;
+    }
     this.depth++;
     const found = answer();
     this.depth--;
@@ -100,7 +103,7 @@ export class CppTypes implements TypeSource {
 
   resolve(written: TypeRef, from: Entity, bindings: Bindings = NO_BINDINGS): Type {
     // Only whole questions are remembered, since the answer to a part depends on the steps that were left.
-    const isWhole = this.depth === 0 && bindings.size === 0 && !this.isSettling;
+    const isWhole = this.depth === 0 && bindings.size === 0 && !this.names.isSettling;
     const isShared = !written.isLocal && seesGlobalsOnly(from);
     const known = isWhole ? this.known(isShared ? from.unit : from) : undefined;
     const key = written.isLocal ? written : written.text;
@@ -140,10 +143,6 @@ export class CppTypes implements TypeSource {
   /** Whether no question is under way, so that an answer does not depend on the steps that were left. */
   get isIdle(): boolean {
     return this.depth === 0;
-  }
-
-  private get isSettling(): boolean {
-    return this.names.isSettling;
   }
 
   /** The alias that a name means, if it has one definition and no template has a say in it. */
@@ -222,7 +221,7 @@ export class CppTypes implements TypeSource {
     if (known?.owner === owner) return known.bindings;
     const {cuts} = this;
     const bindings = this.templates.bind(owner, type.args!, type.scope);
-    if (this.cuts === cuts && !this.isSettling) this.ownBindings.set(type, {owner, bindings});
+    if (this.cuts === cuts && !this.names.isSettling) this.ownBindings.set(type, {owner, bindings});
     return bindings;
   }
 
@@ -240,7 +239,7 @@ export class CppTypes implements TypeSource {
     return type;
   }
 
-  /** The same, for a member that is named with no object and no qualifier. */
+  /** What the template parameters of a member's class are, where `from` names the member with no object and no qualifier. */
   bindingsAround({owner}: Entity, from: Entity, bindings: Bindings): Bindings {
     const home = owner?.kind === 'enum' ? owner.owner : owner;
     if (!home || !isGeneric(home)) return NO_BINDINGS;
@@ -281,7 +280,7 @@ export class CppTypes implements TypeSource {
       ? this.bindingsOf(outer, first.owner?.kind === 'enum' ? first.owner.owner : first.owner)
       : this.bindingsAround(first, from, bindings);
     if (first.kind === 'class' && !args && !outer && encloses(first, from)) return this.selfOf(first, bindings);
-    const isMember = scope.size > 0 && !args && entities.length === 1 && !this.isSettling;
+    const isMember = scope.size > 0 && !args && entities.length === 1 && !this.names.isSettling;
     const found = isMember ? this.meaningOfMember(entities, scope) : this.meaningOf(entities, args, scope);
     return found ?? openType(name, outer?.dependsOn);
   }

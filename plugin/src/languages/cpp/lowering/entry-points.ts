@@ -6,7 +6,8 @@ import {fileNameOf} from '../../../model/ids.js';
 
 /** A file after those that it includes, as a compiler meets them. */
 function withIncludes(unit: Unit, seen: Set<Unit> = new Set()): Unit[] {
-  if (seen.size === seen.add(unit).size) return [];
+  if (seen.has(unit)) return [];
+  seen.add(unit);
   return [...unit.includes.flatMap((include) => (include.unit ? withIncludes(include.unit, seen) : [])), unit];
 }
 

@@ -20,9 +20,9 @@ function markedBy(pragma: Pragma, later: Pragma[], functions: Declaration[]): De
 export function markRoutines(pragmas: Pragma[], {declarations}: FileFacts): void {
   const functions = declarations.filter(({kind, markedAs}) => kind === 'function' && markedAs === 'host');
   pragmas.forEach((pragma, i) => {
-    const isOnlyThere = pragma.clauses.some(({name, args}) => (args?.[0]?.text ?? name) === 'nohost');
-    const isOnlyHere = pragma.clauses.some(({name, args}) => name === 'device_type' && args?.[0]?.text === 'host');
-    for (const fn of isOnlyHere ? [] : markedBy(pragma, pragmas.slice(i), functions))
-      if (!fn.lambdaFunctions?.some(({mappings}) => mappings)) fn.markedAs = isOnlyThere ? 'device' : 'host-device';
+    const isDeviceOnly = pragma.clauses.some(({name, args}) => (args?.[0]?.text ?? name) === 'nohost');
+    const isHostOnly = pragma.clauses.some(({name, args}) => name === 'device_type' && args?.[0]?.text === 'host');
+    for (const fn of isHostOnly ? [] : markedBy(pragma, pragmas.slice(i), functions))
+      if (!fn.lambdaFunctions?.some(({mappings}) => mappings)) fn.markedAs = isDeviceOnly ? 'device' : 'host-device';
   });
 }

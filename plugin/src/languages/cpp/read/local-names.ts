@@ -1,6 +1,6 @@
 import {implies, type Condition} from '../../../facts/conditions.js';
 import type {Segment, TypeRef} from '../../../facts/expressions.js';
-import {pathType} from '../../../facts/types.js';
+import {localTypeName, pathType} from '../../../facts/types.js';
 import {unique} from '../../../model/collections.js';
 
 const MAX_TYPE_LENGTH = 1000;
@@ -66,7 +66,7 @@ export class LocalNames {
     if ('of' in type) return {...type, of: inner(type.of)};
     const variable = type.kind === 'decltype' && names.get(type.variable ?? '');
     if (variable && variable.kind === 'local')
-      return pathType([{name: `#${variable.index}`}, ...(type.path ?? [])], type.text);
+      return pathType([{name: localTypeName(variable.index)}, ...(type.path ?? [])], type.text);
     if (type.kind !== 'name') return type;
     const [first, ...rest] = type.path.map(({name, args}): Segment => ({
       name,

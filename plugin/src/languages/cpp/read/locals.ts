@@ -69,6 +69,7 @@ export abstract class LocalReader extends ExpressionReader {
         local.isConstant = true;
       const attributes = space ? layoutAttributesIn(stream, {from: base.from, to: node.to}) : [];
       if (space && (builder.isInInnerBlock || attributes.length > 0)) local.isUnsettled = true;
+      // `alignas(16)` and `__align__(16)` leave the type as it is. Any other, such as `vector_size(16)`, changes it.
       if (attributes.some((word) => !word.includes('lign'))) local.type = {kind: 'unknown', text: type.text};
       const init = this.initializer(node, declarator, type);
       // `extern void f(int);` declares a function, which calls must still find.

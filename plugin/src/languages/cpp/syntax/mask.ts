@@ -202,7 +202,7 @@ class Masker {
     const next = stream.text(i + 1);
     switch (text) {
       case '{':
-        // Nor `.rows{2}` among designators, nor a bit field with a default.
+        // The grammar has no `.rows{2}` among designators, and no bit field with a default.
         if (context === 'list' && stream.text(i - 2) === '.' && /^[{,]$/.test(stream.text(i - 3))) this.add('=', i);
         if (context === 'class' && before === '0' && stream.text(i - 2) === ':') return stream.after(i);
         if (stream.closer[i]) return this.braces(i);
@@ -216,8 +216,11 @@ class Masker {
         break;
       case ',':
       case ':':
-        // Nor a label at the end of a block.
-        if (text === ':' && context === 'body' && i + 1 === this.to) return this.add(':', i) && this.add(';', i);
+        // The grammar has no label at the end of a block.
+        if (text === ':' && context === 'body' && i + 1 === this.to) {
+          this.add(':', i);
+          return this.add(';', i);
+        }
         // The grammar has no unnamed bit field in a list.
         if (
           context === 'class' &&
@@ -226,7 +229,7 @@ class Masker {
           return i + 3;
         break;
       case '*':
-        // Nor `new T*[n]`, nor an unnamed `T* = nullptr`.
+        // The grammar has no `new T*[n]`, and no unnamed `T* = nullptr`.
         if (
           next === '[' || (next === '*' && stream.text(i + 2) === '[')
             ? this.words.slice(-4).some((earlier) => earlier.mask === 'new')

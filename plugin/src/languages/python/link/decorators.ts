@@ -67,31 +67,40 @@ function decorate(fn: Draft<Entity>, {dialect, decorator, calls}: Decoration, re
   for (const {args} of calls) if (args[0]?.text) applySignature(fn, args[0].text);
 }
 
+/** `@cuda.jit` above a function. */
+function readWrittenDecorators(fn: Entity, resolver: Resolver, evaluate: Evaluate): void {
+  if (fn.kind !== 'function' || !fn.decorators) return;
+  const scope = decoratorScopeOf(fn, resolver);
+  for (const {expr} of fn.decorators) {
+    const decoration = decorationOf(evaluate(expr, scope).value);
+    if (decoration) decorate(fn, decoration, resolver);
+  }
+}
+
+/** `cuda.jit(scale, device=True)` among the calls of `caller`. */
+function readCalledDecorators(caller: Entity, resolver: Resolver, evaluate: Evaluate): void {
+  for (const {callee, args, keywords = []} of caller.body?.calls ?? []) {
+    const [first] = args;
+    if (first?.op !== 'name') continue;
+    const functions = resolver
+      .lookup(first.name, caller)
+      .filter(({kind, dialect}) => kind === 'function' && dialect.isHost);
+    if (functions.length === 0) continue;
+    const scope = resolver.scopeOf(caller);
+    const decoration = decorationOf(evaluate(callee, scope).value);
+    if (!decoration) continue;
+    const own = {
+      args: [],
+      keywords: keywords.map(([name, {expr}]): [string, Operand] => [name, evaluate(expr, scope)]),
+    };
+    for (const fn of functions) decorate(fn, {...decoration, calls: [...decoration.calls, own]}, resolver);
+  }
+}
+
 /** Finds the functions that a dialect compiles, by a decorator or by a call such as `cuda.jit(fn)`. */
 export function readDecorators(units: readonly Unit[], resolver: Resolver, evaluate: Evaluate): void {
   for (const entity of entitiesOf(units)) {
-    const scope = entity.kind === 'function' && entity.decorators ? decoratorScopeOf(entity, resolver) : undefined;
-    for (const {expr} of scope ? entity.decorators! : []) {
-      const decoration = decorationOf(evaluate(expr, scope!).value);
-      if (decoration) decorate(entity, decoration, resolver);
-    }
-    for (const {
-      callee,
-      args: [first],
-      keywords = [],
-    } of entity.body?.calls ?? []) {
-      const functions =
-        first?.op === 'name'
-          ? resolver.lookup(first.name, entity).filter(({kind, dialect}) => kind === 'function' && dialect.isHost)
-          : [];
-      const decoration =
-        functions.length > 0 ? decorationOf(evaluate(callee, resolver.scopeOf(entity)).value) : undefined;
-      const own = decoration && {
-        args: [],
-        keywords: keywords.map(([name, {expr}]): [string, Operand] => [name, evaluate(expr, resolver.scopeOf(entity))]),
-      };
-      for (const fn of own ? functions : [])
-        decorate(fn, {...decoration!, calls: [...decoration!.calls, own!]}, resolver);
-    }
+    readWrittenDecorators(entity, resolver, evaluate);
+    readCalledDecorators(entity, resolver, evaluate);
   }
 }

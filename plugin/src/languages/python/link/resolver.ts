@@ -19,6 +19,7 @@ const typeOfClass = (type: Entity): Type => ({name: type.qualified, pointers: 0,
 const isFunction = ({kind}: Entity): boolean => kind === 'function';
 
 function toTarget(callees: Entity[]): Target {
+  // The `apply` of an `autograd.Function` leads to both of its passes, and that is no ambiguity.
   const arePasses = `${callees.map(({name}) => name)}` === 'forward,backward';
   return {callees, isAmbiguous: (callees.length > 1 && !arePasses) || undefined, hasBackward: arePasses || undefined};
 }
@@ -63,22 +64,25 @@ class PythonScope implements Scope {
         : undefined;
   }
 
-  private resolveCall({callee}: Call): Target {
-    const found = callee.op === 'name' ? this.names.find(callee.name, this.fn) : undefined;
-    const entities =
-      found?.entities ??
-      (callee.op === 'member'
-        ? (this.classesOf(callee.of) ?? []).flatMap((type) => this.names.membersOf(type, callee.name))
-        : []);
+  /** Calling a class runs its `__init__`. */
+  private targetAmong(entities: Entity[], external: string | undefined): Target {
     const functions = entities.flatMap((entity) =>
       entity.kind === 'class' ? this.resolver.constructorsOf(typeOfClass(entity)) : isFunction(entity) ? entity : [],
     );
-    const external = found
-      ? (found.external ?? (entities.length === 0 && !found.holder && callee.op === 'name' ? callee.name : undefined))
-      : entities.length === 0
-        ? this.annotatedNameOf(callee)
-        : undefined;
     return {...toTarget(functions), external};
+  }
+
+  private resolveCall({callee}: Call): Target {
+    if (callee.op === 'name') {
+      const {entities, external, holder} = this.names.find(callee.name, this.fn);
+      // A name that nothing defines or imports, such as `range`, goes by itself.
+      return this.targetAmong(entities, external ?? (entities.length === 0 && !holder ? callee.name : undefined));
+    }
+    const methods =
+      callee.op === 'member'
+        ? (this.classesOf(callee.of) ?? []).flatMap((type) => this.names.membersOf(type, callee.name))
+        : [];
+    return this.targetAmong(methods, methods.length === 0 ? this.annotatedNameOf(callee) : undefined);
   }
 
   targetOf(call: number): Target {

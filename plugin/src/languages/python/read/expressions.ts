@@ -129,7 +129,7 @@ export class PythonExpressionReader {
       case 'binary_operator':
       case 'boolean_operator': {
         const operator = node.childForFieldName('operator')!.text;
-        // `/` gives no whole number in Python, and C++ has the sign for the division that does.
+        // Python's `7 / 2` is 3.5. The plain `/` stands for C++'s division, which gives 3.
         return {
           op: 'binary',
           operator: operator === '/' ? 'true /' : (OPERATORS[operator] ?? operator),
