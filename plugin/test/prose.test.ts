@@ -20,6 +20,7 @@ test.each([
   ['// Questions? Contact the team (team@example.org)\n// *********', undefined],
   ['// This file is part of the Tide solver.', undefined],
   ['// This file is part of the Tide solver. It sums rows.', 'This file is part of the Tide solver. It sums rows.'],
+  ['// Stamps the copyright notice onto each frame.', 'Stamps the copyright notice onto each frame.'],
   ['// Copyright 2020 A. Lab\n//\n// Produced at the Lab.\n//\n// Sums rows.', 'Sums rows.'],
   ['// @lint-ignore-every CLANGTIDY', undefined],
   ['// LCOV_EXCL_START\n// Sums rows.', 'Sums rows.'],
