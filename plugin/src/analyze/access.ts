@@ -7,9 +7,9 @@ import {operandsIn} from '../flow/operands.js';
 import {eventsOf, TOUCH, type OutsideEvent, type Summary} from '../flow/summary.js';
 import {isCalledLikeView} from '../flow/views.js';
 import type {Entity} from '../meaning/entity.js';
-import {likenessToPointer} from '../meaning/fold.js';
 import {HAS, isField, STEP, type Input, type Root} from '../meaning/inputs.js';
 import type {LanguageTraits} from '../meaning/language-traits.js';
+import {isSurelyPointer} from '../meaning/pointers.js';
 import type {DataShape, Scope} from '../meaning/scope.js';
 import {partsOf, type Value} from '../meaning/values.js';
 import {agreed, append, groupBy, memoizeWeakly, unique} from '../model/collections.js';
@@ -198,8 +198,7 @@ export class Accesses {
           this.add(place.at, isView || place.isFixed ? TOUCH.read : TOUCH.lent);
       }
     }
-    for (const {value} of stores.values())
-      if (value.kind === 'record' || likenessToPointer(value) === 3) this.lose(value);
+    for (const {value} of stores.values()) if (value.kind === 'record' || isSurelyPointer(value)) this.lose(value);
   }
 
   private add(input: Input, bits: number): void {

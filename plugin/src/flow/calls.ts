@@ -4,8 +4,9 @@ import {UNKNOWN, type Expr} from '../facts/expressions.js';
 import {isSlicing} from '../libraries/device-names.js';
 import {KERNEL_CALL} from '../libraries/recognisers/recogniser.js';
 import {anyOf, DRIFT, isObject, mapOptions, partOf} from '../meaning/choices.js';
-import {ATTRIBUTE, likenessToPointer} from '../meaning/fold.js';
+import {ATTRIBUTE} from '../meaning/fold.js';
 import {HAS, STEP, type FieldSite, type Input} from '../meaning/inputs.js';
+import {isSurelyPointer} from '../meaning/pointers.js';
 import {NO_TARGET, type Scope, type Selection, type Target} from '../meaning/scope.js';
 import {isArithmetic, type Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, outside, recordOf, type Operand, type Value} from '../meaning/values.js';
@@ -227,8 +228,7 @@ function callType(walk: Walk, callee: Operand, type: Type, invocation: Invocatio
     consume(walk, only);
     if (type.isOpen) walk.emit({kind: 'outside', ...walk.occurrenceAt(invocation.site), name: ''});
     // With `T` open, `T(p)` may be an object that keeps the pointer.
-    if (type.isOpen && walk.side === 'device' && likenessToPointer(only.value) === 3)
-      escape(walk, only.value, {name: ''});
+    if (type.isOpen && walk.side === 'device' && isSurelyPointer(only.value)) escape(walk, only.value, {name: ''});
     return type.isOpen ? NOT_KNOWN : convertTo(walk, only, type);
   }
   return (

@@ -4,8 +4,9 @@ import {hasPointer, isArray, isBasedOn} from '../facts/types.js';
 import {buildObject} from '../libraries/host-names.js';
 import {mapOptions} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
-import {likenessToPointer, negate, soften} from '../meaning/fold.js';
+import {negate, soften} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
+import {isSurelyPointer} from '../meaning/pointers.js';
 import type {Scope} from '../meaning/scope.js';
 import {isArithmetic, isBuiltInType, type Type} from '../meaning/type.js';
 import {
@@ -107,7 +108,7 @@ export function convertTo(
       return !number ? NOT_KNOWN : 'kind' in number ? number : fromType(number);
     }
     if (!isArithmetic(type)) return option;
-    if (walk.side === 'device' && option.kind === 'input') return likenessToPointer(option) === 3 ? option : NOT_KNOWN;
+    if (walk.side === 'device' && option.kind === 'input') return isSurelyPointer(option) ? option : NOT_KNOWN;
     return type.name === 'bool' && option.kind !== 'input' ? negate(negate(option)) : option;
   });
 }

@@ -3,8 +3,8 @@ import {effectsNamed, isArrayQuery, isArrayType, isSlicing, isViewCall} from '..
 import {anyOf, basesOf, drift, partOf} from '../meaning/choices.js';
 import type {Effect} from '../meaning/dialect.js';
 import type {Entity} from '../meaning/entity.js';
-import {likenessToPointer} from '../meaning/fold.js';
 import {HAS, isField, STEP, type Input} from '../meaning/inputs.js';
+import {isSurelyPointer} from '../meaning/pointers.js';
 import {addressOf, NOT_KNOWN, type Operand, type Value} from '../meaning/values.js';
 import {shortNameOf} from '../model/ids.js';
 import {escape, forget} from './escapes.js';
@@ -63,7 +63,7 @@ function affect(walk: Walk, arg: Operand, effect: Effect, takesValue: boolean): 
   }
   // `float(n)` takes the parameter itself, where `__ldg(p)` reads what it points to.
   if (takesValue || effect === 'value')
-    return likenessToPointer(value) === 3 && !walk.language.sharesObjects ? escape(walk, value, {name: ''}) : undefined;
+    return isSurelyPointer(value) && !walk.language.sharesObjects ? escape(walk, value, {name: ''}) : undefined;
   const target =
     value.kind === 'constant' || value.kind === 'unknown' || value.kind === 'record'
       ? place
@@ -81,7 +81,7 @@ function viewOf(walk: Walk, {value, place}: Operand): Value {
 /** With the type of `set` open, `set.values(i)` is an element of a view, unless the project has a method of that name. */
 function applyOpenMethod(walk: Walk, object: Input, name: string, {args, site}: Invocation): Value {
   const isMethod = site.call.isStatement ?? (walk.context.hasFunction(name) && !QUESTION.test(name));
-  const mayChange = isMethod || args.some(({value}) => likenessToPointer(value) === 3 || value.has & HAS.callable);
+  const mayChange = isMethod || args.some(({value}) => isSurelyPointer(value) || value.has & HAS.callable);
   for (const arg of args) affect(walk, arg, mayChange ? 'unknown' : 'read', true);
   const element = addressOf(object.child(name).child(STEP.application));
   if (!mayChange && QUESTION.test(name)) return NOT_KNOWN;

@@ -1,7 +1,8 @@
 import type {Loop} from '../facts/body.js';
 import {optionsOf} from '../meaning/choices.js';
-import {isText, likenessToPointer} from '../meaning/fold.js';
+import {isText} from '../meaning/fold.js';
 import {HAS} from '../meaning/inputs.js';
+import {likenessToPointer, POINTER} from '../meaning/pointers.js';
 import type {Value} from '../meaning/values.js';
 import {copyOf, merge, widen, type State} from './state.js';
 import type {Walk} from './walk.js';
@@ -11,7 +12,8 @@ const MOST_ROUNDS = 6;
 
 /** `Kernel k; for (...) k = next;` has its first value from a round. Undefined if no such variable has one that matters. */
 function withFirstValues(head: State, end: State, declared: number[] | undefined): State | undefined {
-  const isPointer = (value: Value): boolean => (value.kind === 'record' ? value.has > 0 : likenessToPointer(value) > 1);
+  const isPointer = (value: Value): boolean =>
+    value.kind === 'record' ? value.has > 0 : likenessToPointer(value) >= POINTER.likely;
   // Python declares nothing, so any variable may outlast the loop.
   const slots = (declared ?? [...end.locals.keys()]).filter((slot) => {
     const value = head.locals[slot] ? undefined : end.locals[slot]?.value;

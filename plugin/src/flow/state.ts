@@ -1,7 +1,8 @@
 /** What is known at one point of a walk, and how the knowledge of several paths is joined. */
 import {anyOf, basesOf, blur, choose, DRIFT, isSame, optionsOf, partOf, pool, shrink} from '../meaning/choices.js';
-import {isText, likenessToPointer} from '../meaning/fold.js';
+import {isText} from '../meaning/fold.js';
 import {HAS, isField, STEP, type Input} from '../meaning/inputs.js';
+import {isSurelyPointer} from '../meaning/pointers.js';
 import {
   isUnknown,
   make,
@@ -128,7 +129,7 @@ function joinStates(states: State[], when: When, join: (values: Value[]) => Valu
   // Which number a field holds on which path is not worth carrying up to all callers.
   const joinStored = (values: Value[]): Value => {
     if (
-      values.some((one) => one.has & HAS.callable || isText(one) || likenessToPointer(one) === 3) ||
+      values.some((one) => one.has & HAS.callable || isText(one) || isSurelyPointer(one)) ||
       values.every((one) => one === values[0] || isSame(one, values[0]!))
     )
       return join(values);

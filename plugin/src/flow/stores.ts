@@ -1,7 +1,8 @@
 /** Assignments. */
 import {anyOf, basesOf, drift, mapOptions, optionsOf, withPart} from '../meaning/choices.js';
-import {isText, likenessToPointer, soften} from '../meaning/fold.js';
+import {isText, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, STEP} from '../meaning/inputs.js';
+import {isSurelyPointer, likenessToPointer, POINTER} from '../meaning/pointers.js';
 import {
   NOT_KNOWN,
   operand,
@@ -22,7 +23,7 @@ import type {Walk} from './walk.js';
 export function essenceOf(value: Value): Value {
   switch (value.kind) {
     case 'input':
-      return likenessToPointer(value) > 0 ? value : NOT_KNOWN;
+      return likenessToPointer(value) > POINTER.never ? value : NOT_KNOWN;
     case 'term':
       return drift([value]);
     case 'choice':
@@ -40,7 +41,7 @@ function isNumber(value: Value): boolean {
   if (value.kind === 'input' && value.step && isField(value.step))
     return value.parent!.step === STEP.element && holdsElements(value) === undefined;
   const isElement = value.kind === 'input' && value.depth > 0 && !value.isArgument;
-  return (isElement || value.kind === 'term') && likenessToPointer(value) < 3;
+  return (isElement || value.kind === 'term') && !isSurelyPointer(value);
 }
 
 /** Such a value, put in an array, must not pass for a pointer when that is subscripted. */

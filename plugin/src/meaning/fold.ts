@@ -2,8 +2,9 @@
 import type {Test} from '../facts/conditions.js';
 import {calculate} from '../model/arithmetic.js';
 import {agreed} from '../model/collections.js';
-import {anyOf, basesOf, blur, choose, drift, DRIFT, LARGEST_TERM, mapOptions, optionsOf, partOf} from './choices.js';
-import {HAS, isField, STEP} from './inputs.js';
+import {anyOf, blur, choose, drift, DRIFT, LARGEST_TERM, mapOptions, optionsOf, partOf} from './choices.js';
+import {HAS, STEP} from './inputs.js';
+import {basesIn} from './pointers.js';
 import {isConcrete, unify} from './type.js';
 import {
   constant,
@@ -23,52 +24,6 @@ export const ATTRIBUTE = '.';
 
 /** An operator is applied to each option of a choice of up to so many constants. */
 const WIDEST_CHOICE = 8;
-
-/** With no types to go by, the pointer in `offsets + x` is the one that is not named like a number. */
-const NUMBER_NAME = /^(?!.*ptr)(\w+_)?(offs?|offsets?|start|stride|idx|index|pid)(_\w+)?$/i;
-
-/** 3 for what is surely a pointer, and 0 for what is surely none. */
-export function likenessToPointer(value: Value): number {
-  if (value.kind === 'address') return 3;
-  if (value.kind !== 'input') return Math.max(0, ...basesOf(value).map(likenessToPointer));
-  const {root, step} = value;
-  if (isField(step) && step) return NUMBER_NAME.test(step) ? 1 : 2;
-  if (root.kind !== 'argument') return 1;
-  const {rank, isNumber} = root.shape();
-  const depth = value.chain.filter((link) => link.step !== STEP.referent && link.step !== STEP.slice).length;
-  if (isNumber || rank !== undefined) return !isNumber && rank! > depth ? 3 : 0;
-  return depth > 0 || NUMBER_NAME.test(root.name) ? 1 : 2;
-}
-
-/** `a(i, j) + 1` is a number. */
-function isElementOfView(value: Value): boolean {
-  return (
-    value.kind === 'input' &&
-    value.step === STEP.element &&
-    value.root.kind === 'argument' &&
-    !!value.root.shape().isView
-  );
-}
-
-/** The pointers that `p + i` is an offset from. Only a sure one outlasts other arithmetic, as in `(size_t) p & ~15`. */
-function basesIn(operator: string, [left, right]: Value[]): Value[] | undefined {
-  if (
-    !left ||
-    !right ||
-    !((left.has | right.has) & (HAS.input | HAS.local)) ||
-    operator.length > 1 ||
-    !'-+&|^'.includes(operator)
-  )
-    return undefined;
-  // `(size_t) p & 3` is a number.
-  if (operator === '&' && right.kind === 'constant' && Number(right.value) >= 0 && Number(right.value) < 2 ** 16)
-    return undefined;
-  const [ofLeft, ofRight] = [likenessToPointer(left), likenessToPointer(right)];
-  const best = operator === '-' ? (ofRight === 3 ? 0 : ofLeft) : Math.max(ofLeft, ofRight);
-  if (best === 0 || (best < 3 && operator !== '+' && operator !== '-')) return undefined;
-  const bases = basesOf(best === ofLeft ? left : right).filter((base) => !isElementOfView(base));
-  return bases.length > 0 ? bases : undefined;
-}
 
 export function term(operator: string, operands: Value[]): Value {
   const bases = basesIn(operator, operands);
