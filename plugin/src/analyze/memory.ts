@@ -9,7 +9,7 @@ import {spaceOfType, type Dialect} from '../meaning/dialect.js';
 import type {Entity} from '../meaning/entity.js';
 import {numberOf} from '../meaning/fold.js';
 import type {Layout, Scope} from '../meaning/scope.js';
-import {memoize, memoizeWeakly, reachable, unique, uniqueBy} from '../model/collections.js';
+import {agreed, groupBy, memoize, memoizeWeakly, reachable, unique, uniqueBy} from '../model/collections.js';
 import type {DeviceCode} from './device-code.js';
 import {countOf} from './extents.js';
 import {isUnderstood} from './traits.js';
@@ -235,4 +235,19 @@ export function findMemory(start: Summary, code: DeviceCode, program: Program): 
     0,
   );
   return {allocations, variables, sharedBytes: isKnown ? total : undefined};
+}
+
+/** A template's memory, with the arrays that only its instances reach. A size is kept where they agree on it. */
+export function mergeMemory(written: Memory, each: Memory[]): Memory {
+  if (each.length === 0) return written;
+  const all = [...written.allocations, ...each.flatMap(({allocations}) => allocations)];
+  const places = groupBy(all, ({within, name, line}) => `${within.unit.index} ${line} ${name}`);
+  return {
+    allocations: [...places.values()].map((same) => {
+      const instantiated = same.filter((allocation) => !written.allocations.includes(allocation));
+      return instantiated.length > 0 ? {...same[0]!, bytes: agreed(instantiated.map(({bytes}) => bytes))} : same[0]!;
+    }),
+    variables: unique([written, ...each].flatMap(({variables}) => variables)),
+    sharedBytes: agreed(each.map(({sharedBytes}) => sharedBytes)),
+  };
 }

@@ -1,26 +1,26 @@
 /** Calls of the project's functions. */
-import {hasPointer, isMutableReference, outlineOf} from '../facts/types.js';
 import {optionsOf} from '../meaning/choices.js';
-import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
+import {isGeneric, type Entity} from '../meaning/entity.js';
 import {buildTest} from '../meaning/fold.js';
-import {HAS, subscript, type Input, type Root} from '../meaning/inputs.js';
+import {HAS, subscript} from '../meaning/inputs.js';
 import type {Scope, Selection} from '../meaning/scope.js';
-import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
+import {isConcrete, NO_BINDINGS} from '../meaning/type.js';
 import {listOf, NOT_KNOWN, operand, recordOf, type Gap, type Operand, type Value} from '../meaning/values.js';
 import {assume} from '../meaning/when.js';
-import {agreed, prefer, uniqueBy} from '../model/collections.js';
+import {prefer} from '../model/collections.js';
 import {BUDGET} from './budget.js';
 import {bindParameter} from './closures.js';
-import {escape, noteHandover} from './escapes.js';
-import {isStandalone} from './name-graph.js';
+import {noteHandover} from './escapes.js';
+import {isWorthFollowing, scopeFor} from './following.js';
 import {consume, MORE_KEYWORDS, operandsIn} from './operands.js';
 import {callOutside, callOwnLibrary, callUnread} from './outside-calls.js';
 import {packIn} from './parameters.js';
 import {allocate, detach, peek} from './places.js';
 import {halt} from './refusals.js';
+import {callRivals, callRivalsBlindly} from './rivals.js';
 import {copyOf} from './state.js';
 import {applySummary, type Given} from './substitution.js';
-import {emptySummary, rivalsIn, TOUCH, type Callee, type CallEvent, type Invocation, type Summary} from './summary.js';
+import {emptySummary, rivalsIn, type Callee, type CallEvent, type Invocation, type Summary} from './summary.js';
 import {newFrame, Walk} from './walk.js';
 
 /** One operand for each parameter. The members of a pack follow after them all. */
@@ -92,77 +92,6 @@ function fold(walk: Walk, scope: Scope, given: Given): Value {
     const own = new Walk(context, emptySummary(scope, 'constant'));
     return detach(own, inline(own, scope, {args: given.args.map(({value}) => operand(value))}));
   });
-}
-
-/** Whether it matters which instance of a template is called. Otherwise its summary as it is written will do. */
-function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): boolean {
-  return (
-    walk.side !== 'host' ||
-    !!callee.isConstexpr ||
-    walk.context.leadsToKernel(callee) ||
-    operandsIn(invocation).some(
-      ({value}) =>
-        value.has & HAS.callable ||
-        (value.kind === 'input' &&
-          value.isArgument &&
-          value.root.kind === 'argument' &&
-          value.root.takesAnyType &&
-          walk.scope.bindings.size > 0),
-    )
-  );
-}
-
-function scopeFor(walk: Walk, callee: Entity, selection: Selection, invocation: Invocation): Scope {
-  const {resolver, bindings: own} = walk.scope;
-  const isGuess = selection.target.isAmbiguous && walk.side === 'device' && own.size === 0;
-  const bindings =
-    isGeneric(callee) && !isGuess && needsInstance(walk, callee, invocation)
-      ? selection.bindingsOf(callee)
-      : NO_BINDINGS;
-  const types = [...bindings.values()];
-  // A device template as it is written calls other templates as they are written.
-  const isTelling =
-    walk.side === 'device' && own.size === 0 && isGeneric(walk.scope.fn)
-      ? types.every(isConcrete)
-      : walk.side === 'host' && !walk.context.leadsToKernel(callee)
-        ? types.every(isSettled)
-        : types.some((type) => !type.isOpen || type.isByBuild);
-  return resolver.scopeOf(callee, isTelling ? bindings : NO_BINDINGS);
-}
-
-/** A host function that leads to no launch is followed only if it is given something to call, or is short enough to be a getter or a constructor. */
-function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given): boolean {
-  const isCarrying = (value: Value): boolean =>
-    !!(value.has & HAS.callable) ||
-    (value.kind === 'input' &&
-      value.isArgument &&
-      value.root.kind === 'argument' &&
-      value.root.takesAnyType &&
-      markedRoleOf(callee) === 'host');
-  if (walk.side === 'host' && callee.body && isStandalone(callee.unit))
-    return [...args.map(({value}) => value), ...(self ? [peek(walk, self)] : [])].some(({has}) => has & HAS.callable);
-  return (
-    walk.side !== 'host' ||
-    !callee.body ||
-    walk.context.isRelevant(callee) ||
-    isCheck(callee) ||
-    (callee.body.calls.length <= FEW_CALLS &&
-      (markedRoleOf(callee) === 'host' || !isGeneric(callee.owner)) &&
-      !(isGeneric(callee) && isGeneric(walk.scope.fn) && walk.scope.bindings.size === 0)) ||
-    args.some(({value}) => isCarrying(value)) ||
-    (!!self && isCarrying(peek(walk, self)))
-  );
-}
-
-const FEW_CALLS = 4;
-
-/** `void checkInputs(Tensor a) { TORCH_CHECK(a.is_cuda()); ... }` is called for what it refuses. */
-function isCheck(fn: Entity): boolean {
-  return (
-    /check|valid|verif|assert|require|ensure|expect/i.test(fn.name) &&
-    markedRoleOf(fn) === 'host' &&
-    !isGeneric(fn.owner)
-  );
 }
 
 /** `void fatalError(const char* why)` is meant never to return. Any other such function may be a stub, which a build or a subclass replaces. */
@@ -260,60 +189,6 @@ function callOne(
       ? fold(walk, scope, {...given, self: undefined})
       : result;
   return folded.kind === 'constant' ? folded : result;
-}
-
-/** Past so many rivals, they would hardly agree on what they do with an argument. */
-const MOST_RIVALS = 4;
-
-/** In device code, rival overloads say something of an array only where they agree. */
-function callRivals(walk: Walk, callees: Entity[], invocation: Invocation, call: (callee: Entity) => Value): Value {
-  if (callees.length > MOST_RIVALS) {
-    for (const callee of callees) {
-      const summary = walk.context.summaryAt(walk.scope.resolver.scopeOf(callee), 'device');
-      if (!('reason' in summary))
-        walk.emit({kind: 'call', ...walk.occurrenceAt(invocation.site), summary, way: 'name', isAmbiguous: true});
-    }
-    return callRivalsBlindly(walk, callees, invocation);
-  }
-  const {touches} = walk.summary;
-  const before = [...touches];
-  const each: [Input, number][][] = [];
-  const value = walk.fork(
-    callees,
-    (_, start) => copyOf(start, assume(start.when, NOT_KNOWN)),
-    (callee) => {
-      touches.clear();
-      const result = call(callee);
-      each.push([...touches]);
-      return result;
-    },
-  );
-  const effects = each.map((own) =>
-    own.reduce((byRoot, [{root}, bits]) => byRoot.set(root, (byRoot.get(root) ?? 0) | bits), new Map<Root, number>()),
-  );
-  touches.clear();
-  for (const [input, bits] of before) touches.set(input, bits);
-  for (const [input, bits] of each.flat()) {
-    const isAgreed = agreed(effects.map((byRoot) => byRoot.get(input.root))) !== undefined;
-    touches.set(
-      input,
-      (touches.get(input) ?? 0) | (isAgreed || !(bits & TOUCH.written) ? bits : (bits & ~TOUCH.written) | TOUCH.lent),
-    );
-  }
-  if (optionsOf(value).length <= MOST_RIVALS) return value;
-  escape(walk, value, {name: ''});
-  return NOT_KNOWN;
-}
-
-/** Only what all of them declare counts: that an argument is copied, or points to constant data. */
-function callRivalsBlindly(walk: Walk, callees: Entity[], invocation: Invocation): Value {
-  for (const callee of uniqueBy(
-    callees,
-    ({params = [], isConstMethod}) =>
-      `${isConstMethod} ${params.map(({type}) => `${isMutableReference(type)}${type && outlineOf(type).isConst}${hasPointer(type)}`)}`,
-  ))
-    callUnread(walk, callee, invocation);
-  return NOT_KNOWN;
 }
 
 /** The methods that a virtual call may run: that of the object's own class, or where that is not known, any. */

@@ -1,7 +1,22 @@
+import {LARGEST_TERM, optionsOf} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
-import type {Handle} from '../meaning/values.js';
+import {isText} from '../meaning/fold.js';
+import type {Handle, Value} from '../meaning/values.js';
 import {append, groupBy, highest, memoize, prefer, unique} from '../model/collections.js';
 import {sharedFolders} from '../model/ids.js';
+
+/** A handle's name as patterns, in which `*` is any part. One that starts with no word would fit any kernel. */
+export function patternsOf(name: Value): string[] {
+  const spell = (value: Value): string[] => {
+    if (value.kind === 'constant') return [`${value.value}`];
+    if (value.kind === 'choice') return unique(optionsOf(value).flatMap(spell));
+    const parts = value.kind === 'term' && value.operator === 'join' ? value.operands.map(spell) : [['*']];
+    return parts.reduce((starts, ends) =>
+      starts.flatMap((start) => (starts.length * ends.length > LARGEST_TERM ? ['*'] : ends).map((end) => start + end)),
+    );
+  };
+  return isText(name) ? unique(spell(name)).filter((pattern) => /^([^*]+$|\w{4})/.test(pattern)) : [];
+}
 
 /** The kernels that host code asks for by name: `clCreateKernel(program, "scale", 0)`. */
 export class KernelNames {

@@ -19,10 +19,10 @@ import {
 import {casesOf} from '../meaning/when.js';
 import {prefer, unique} from '../model/collections.js';
 import {escape, noteHandover} from './escapes.js';
+import {patternsOf} from './kernel-names.js';
 import {operandsIn, typesOf} from './operands.js';
 import {detach, peek} from './places.js';
 import {defer} from './requests.js';
-import {patternsOf} from './stored.js';
 import type {Invocation} from './summary.js';
 import {isCalledLikeView} from './views.js';
 import type {Walk} from './walk.js';

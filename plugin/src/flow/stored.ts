@@ -1,11 +1,12 @@
 /** What the project's functions put in fields and global variables for each other: "the choice of all the stores to it". */
-import {isObject, isSame, LARGEST_TERM, optionsOf} from '../meaning/choices.js';
+import {isObject, isSame, optionsOf} from '../meaning/choices.js';
 import type {Entity, Unit} from '../meaning/entity.js';
-import {isText, rebuild} from '../meaning/fold.js';
+import {rebuild} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP} from '../meaning/inputs.js';
 import {NOT_KNOWN, recordOf, type Value} from '../meaning/values.js';
-import {append, highest, reachable, unique} from '../model/collections.js';
+import {append, highest, reachable} from '../model/collections.js';
 import {sharedFolders} from '../model/ids.js';
+import {patternsOf} from './kernel-names.js';
 import type {Deposit} from './summary.js';
 
 type Key = string | Entity;
@@ -29,19 +30,6 @@ function isCallable(value: Value): boolean {
     value.kind === 'closure' ||
     (value.kind === 'handle' && patternsOf(value.name).length > 0)
   );
-}
-
-/** A handle's name as patterns, in which `*` is any part. One that starts with no word would fit any kernel. */
-export function patternsOf(name: Value): string[] {
-  const spell = (value: Value): string[] => {
-    if (value.kind === 'constant') return [`${value.value}`];
-    if (value.kind === 'choice') return unique(optionsOf(value).flatMap(spell));
-    const parts = value.kind === 'term' && value.operator === 'join' ? value.operands.map(spell) : [['*']];
-    return parts.reduce((starts, ends) =>
-      starts.flatMap((start) => (starts.length * ends.length > LARGEST_TERM ? ['*'] : ends).map((end) => start + end)),
-    );
-  };
-  return isText(name) ? unique(spell(name)).filter((pattern) => /^([^*]+$|\w{4})/.test(pattern)) : [];
 }
 
 /** The parts of a value that another function could call, each with the steps to it. */

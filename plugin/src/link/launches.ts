@@ -1,5 +1,5 @@
 /** One row for each launch in the sources, however many instances and paths lead through it. */
-import {patternsOf} from '../flow/stored.js';
+import {patternsOf} from '../flow/kernel-names.js';
 import type {LaunchEvent, Summary} from '../flow/summary.js';
 import type {Settings} from '../libraries/recognisers/recogniser.js';
 import {entitiesOf, markedRoleOf, type Entity} from '../meaning/entity.js';

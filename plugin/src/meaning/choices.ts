@@ -1,5 +1,5 @@
 /** Values that may be one of several, and the parts of a value. */
-import {agreed, groupBy, reachable, unique, uniqueBy} from '../model/collections.js';
+import {agreed, reachable, unique, uniqueBy} from '../model/collections.js';
 import {HAS, isField, STEP, subscript, type FieldSite} from './inputs.js';
 import type {Type} from './type.js';
 import {
@@ -9,8 +9,6 @@ import {
   operand,
   outside,
   partsOf,
-  recordOf,
-  withParts,
   type Choice,
   type Operand,
   type RecordValue,
@@ -292,57 +290,4 @@ export function withEntriesOf(table: Value, other: Value): Value {
   const entries: [string, Operand][] =
     other.kind === 'record' && !other.rest ? [...other.fields] : [[STEP.element, operand(partOf(other, STEP.element))]];
   return entries.reduce((all, [step, entry]) => withPart(all, [step], entry), table);
-}
-
-/** A value that is made of more parts than this, and is no plain table, keeps its class and what it may call. */
-const LARGEST_VALUE = 2000;
-
-function isStruct(value: Value): boolean {
-  return value.kind === 'record' && [...value.fields.keys()].some(isField);
-}
-
-export function shrink(value: Value): Value {
-  const width = value.kind === 'record' ? value.fields.size : value.kind === 'choice' ? value.options.length : 0;
-  if (value.size <= LARGEST_VALUE + LARGEST_TERM * width) return value;
-  if (value.kind === 'closure' || value.kind === 'function')
-    return withParts(value, shrink, (part) => operand(shrink(part.value)));
-  const isLeaf = ({kind}: Value): boolean => kind === 'function' || kind === 'closure' || kind === 'handle';
-  const leavesOf = (whole: Value): Value[] =>
-    [
-      ...reachable([whole], (part) =>
-        isLeaf(part) || isStruct(part) || !(part.has & HAS.callable) ? [] : partsOf(part),
-      ),
-    ].filter(isLeaf);
-  // Which of many structs it is goes, and which function may be in which field stays.
-  const holders =
-    value.kind === 'choice' ? optionsOf(value).filter((one) => one.has & HAS.callable && isStruct(one)) : [];
-  if (holders.length > 0) {
-    const fields = (holders as RecordValue[]).flatMap((one) =>
-      [...one.fields].filter(([, field]) => field.value.has & HAS.callable),
-    );
-    const joined = (same: typeof fields): Operand =>
-      operand(shrink(anyOf(same.flatMap(([, field]) => optionsOf(field.value)))));
-    return recordOf(
-      Array.from(
-        groupBy(fields, ([step]) => step),
-        ([step, same]) => [step, joined(same)],
-      ),
-    );
-  }
-  if (value.kind !== 'record' || !(isObject(value) || isStruct(value)))
-    return value.has & HAS.callable
-      ? value.kind === 'record'
-        ? listOf([], 'list', anyOf(leavesOf(value)))
-        : anyOf(leavesOf(value))
-      : NOT_KNOWN;
-  return recordOf(
-    [...value.fields].flatMap(([step, field]): [string, Operand][] =>
-      field.value.size <= LARGEST_TERM
-        ? [[step, field]]
-        : field.value.has & HAS.callable
-          ? [[step, operand(shrink(field.value))]]
-          : [],
-    ),
-    {type: value.type},
-  );
 }

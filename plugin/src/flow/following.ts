@@ -1,0 +1,86 @@
+import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
+import {HAS} from '../meaning/inputs.js';
+import type {Scope, Selection} from '../meaning/scope.js';
+import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
+import type {Value} from '../meaning/values.js';
+import {isStandalone} from './name-graph.js';
+import {operandsIn} from './operands.js';
+import {peek} from './places.js';
+import type {Given} from './substitution.js';
+import type {Invocation} from './summary.js';
+import {Walk} from './walk.js';
+
+/** Which callees are worth a walk, and with which template arguments. */
+
+/** A function with no more calls than this may be a getter or a constructor. */
+const FEW_CALLS = 4;
+
+/** Whether it matters which instance of a template is called. Otherwise its summary as it is written will do. */
+function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): boolean {
+  return (
+    walk.side !== 'host' ||
+    !!callee.isConstexpr ||
+    walk.context.leadsToKernel(callee) ||
+    operandsIn(invocation).some(
+      ({value}) =>
+        value.has & HAS.callable ||
+        (value.kind === 'input' &&
+          value.isArgument &&
+          value.root.kind === 'argument' &&
+          value.root.takesAnyType &&
+          walk.scope.bindings.size > 0),
+    )
+  );
+}
+
+/** The callee with the template arguments of this call, or as it is written where they would tell nothing. */
+export function scopeFor(walk: Walk, callee: Entity, selection: Selection, invocation: Invocation): Scope {
+  const {resolver, bindings: own} = walk.scope;
+  const isGuess = selection.target.isAmbiguous && walk.side === 'device' && own.size === 0;
+  const bindings =
+    isGeneric(callee) && !isGuess && needsInstance(walk, callee, invocation)
+      ? selection.bindingsOf(callee)
+      : NO_BINDINGS;
+  const types = [...bindings.values()];
+  // A device template as it is written calls other templates as they are written.
+  const isTelling =
+    walk.side === 'device' && own.size === 0 && isGeneric(walk.scope.fn)
+      ? types.every(isConcrete)
+      : walk.side === 'host' && !walk.context.leadsToKernel(callee)
+        ? types.every(isSettled)
+        : types.some((type) => !type.isOpen || type.isByBuild);
+  return resolver.scopeOf(callee, isTelling ? bindings : NO_BINDINGS);
+}
+
+/** A host function that leads to no launch is followed only if it is given something to call, or is short enough to be a getter or a constructor. */
+export function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given): boolean {
+  const isCarrying = (value: Value): boolean =>
+    !!(value.has & HAS.callable) ||
+    (value.kind === 'input' &&
+      value.isArgument &&
+      value.root.kind === 'argument' &&
+      value.root.takesAnyType &&
+      markedRoleOf(callee) === 'host');
+  if (walk.side === 'host' && callee.body && isStandalone(callee.unit))
+    return [...args.map(({value}) => value), ...(self ? [peek(walk, self)] : [])].some(({has}) => has & HAS.callable);
+  return (
+    walk.side !== 'host' ||
+    !callee.body ||
+    walk.context.isRelevant(callee) ||
+    isCheck(callee) ||
+    (callee.body.calls.length <= FEW_CALLS &&
+      (markedRoleOf(callee) === 'host' || !isGeneric(callee.owner)) &&
+      !(isGeneric(callee) && isGeneric(walk.scope.fn) && walk.scope.bindings.size === 0)) ||
+    args.some(({value}) => isCarrying(value)) ||
+    (!!self && isCarrying(peek(walk, self)))
+  );
+}
+
+/** `void checkInputs(Tensor a) { TORCH_CHECK(a.is_cuda()); ... }` is called for what it refuses. */
+function isCheck(fn: Entity): boolean {
+  return (
+    /check|valid|verif|assert|require|ensure|expect/i.test(fn.name) &&
+    markedRoleOf(fn) === 'host' &&
+    !isGeneric(fn.owner)
+  );
+}
