@@ -16,7 +16,7 @@ function typedReceiversOf(summary: Summary, index: number): {element: string; ra
     if (!own || seen.size === seen.add(own).size) return [];
     return eventsOf(within, 'call').flatMap(({summary: callee, args = []}) =>
       args.flatMap((arg, i) =>
-        arg?.kind === 'input' && arg.root === own.root && !arg.chain.some(({step}) => isField(step))
+        arg?.kind === 'input' && arg.root === own.root && !arg.passesField
           ? follow(callee, i, taken + arg.chain.filter(({step}) => step === STEP.element).length)
           : [],
       ),

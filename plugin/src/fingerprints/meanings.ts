@@ -19,6 +19,11 @@ function isFoundByName({owner, kind, isConstant, init, dialect}: Entity): boolea
   return owner?.kind === 'class' && (kind !== 'field' || dialect.language.isDynamic || (!!isConstant && !!init));
 }
 
+/** The names in a macro's body, but for its own parameters. */
+export function namesInMacro({names, entity}: Piece): string[] {
+  return names.filter((name) => !entity!.params?.some((param) => param.name === name));
+}
+
 export class Meanings {
   readonly members: Map<string, Entity[]>;
   private readonly freestanding: Map<string, Entity[]>;
@@ -63,7 +68,7 @@ export class Meanings {
   private readonly macrosUnder = memoize((unit: Unit) => {
     const named = (name: string): Piece[] => name.split('::').flatMap((word) => this.macrosNamed(word, unit));
     return memoize((name: string): Piece[] => [
-      ...reachable(named(name), (macro) => this.namesIn(macro).flatMap(named)),
+      ...reachable(named(name), (macro) => namesInMacro(macro).flatMap(named)),
     ]);
   });
 
@@ -71,10 +76,6 @@ export class Meanings {
     return this.inCompany(name, unit).flatMap(
       (entity) => (entity.kind === 'macro' && this.piecesOf(entity.unit).declared.get(entity)) || [],
     );
-  }
-
-  private namesIn({names, entity}: Piece): string[] {
-    return entity!.params ? names.filter((name) => !entity!.params!.some((param) => param.name === name)) : names;
   }
 
   /** What stands for a file's top level in a look-up. */
@@ -144,7 +145,7 @@ export class Meanings {
     const macros = isDynamic ? [] : this.macrosBehind(written, from.unit);
     const settled = this.settledIn(from);
     const meant: Meant = {entities: macros.map(({entity}) => entity!), statements: [], members: []};
-    for (const name of unique([...written, ...macros.flatMap((macro) => this.namesIn(macro))])) {
+    for (const name of unique([...written, ...macros.flatMap((macro) => namesInMacro(macro))])) {
       const parts = name.split(separator);
       const isFree = parts[0] !== '' && !hidden.has(parts[0]!);
       const setters = isFree ? this.settersFor(from.unit)(isDynamic ? name : parts[0]!) : [];

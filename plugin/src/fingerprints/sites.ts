@@ -5,7 +5,7 @@ import {isOnGpu, type Program} from '../link/program.js';
 import type {Entity, Unit} from '../meaning/entity.js';
 import {append, groupBy, reachable} from '../model/collections.js';
 import {isTestPath} from '../model/ids.js';
-import type {Meanings} from './meanings.js';
+import {namesInMacro, type Meanings} from './meanings.js';
 import {NOBODY, type OwnedCode} from './owners.js';
 import {hashOf} from './pieces.js';
 import {Slicer, type Helpers} from './slices.js';
@@ -63,10 +63,7 @@ function helpersFor(fn: Entity, {resolverOf}: Program, meanings: Meanings): Help
   const changesArguments = ({params = [], body}: Entity): boolean =>
     params.some(({type}, i) => (isDynamic ? body?.locals[i]?.isAssigned : isMutableReference(type)));
   return {
-    hiddenWordsIn: (tokens) =>
-      macrosIn(tokens).flatMap(({names, entity}) =>
-        names.filter((name) => !entity!.params?.some((param) => param.name === name)),
-      ),
+    hiddenWordsIn: (tokens) => macrosIn(tokens).flatMap(namesInMacro),
     hiddenTargetsIn(tokens) {
       const macros = macrosIn(tokens);
       const called = tokens.filter(

@@ -14,6 +14,11 @@ function isImplicit({name, owner}: Entity): boolean {
   return name === owner!.name || /^(~|operator\b|__\w+__$|(begin|end)$)/.test(name);
 }
 
+/** The classes and functions around an entity, the innermost first. */
+function ownersOf(entity: Entity): Entity[] {
+  return [...reachable([entity], ({owner}) => (owner ? [owner] : []))].slice(1);
+}
+
 function entitiesIn({classes = [], functions = [], enumeration, args = []}: Type): Entity[] {
   return [...classes, ...functions, ...(enumeration ? [enumeration] : []), ...args.flatMap(entitiesIn)];
 }
@@ -47,8 +52,7 @@ export class Uses {
   /** The names that mean something of the function's own. A local of C++ may hide a global in only a part of it. */
   hiddenIn(entity: Entity): Set<string> {
     const {params = [], body, dialect, kind} = entity;
-    const around = [...reachable([entity], ({owner}) => (owner ? [owner] : []))];
-    const templateParams = around.flatMap((one) => one.templateParams ?? []);
+    const templateParams = [entity, ...ownersOf(entity)].flatMap((one) => one.templateParams ?? []);
     const locals = dialect.language.isDynamic && kind === 'function' && entity.name ? (body?.locals ?? []) : [];
     return new Set([...params, ...templateParams, ...locals].map(({name}) => name));
   }
@@ -144,7 +148,7 @@ export class Uses {
     const names = [...written, ...pasted, ...this.operatorsIn(entity)];
     const hidden = this.hiddenIn(entity);
     const meant = this.meanings.of(names, entity, hidden);
-    const around = [...reachable([entity], ({owner}) => (owner ? [owner] : []))].slice(1);
+    const around = ownersOf(entity);
     const captures = (outer: Entity): boolean =>
       outer.kind === 'function' &&
       names.some((name) => !hidden.has(name.split('.')[0]!) && this.localsOf(outer).has(name.split('.')[0]!));

@@ -3,7 +3,17 @@ import type {Expr, Meanings} from '../facts/expressions.js';
 import {isReference} from '../facts/types.js';
 import type {Scope} from '../meaning/scope.js';
 import {spread} from '../meaning/type.js';
-import {fromType, listOf, make, NOT_KNOWN, operand, type Closure, type Operand, type Value} from '../meaning/values.js';
+import {
+  fromType,
+  isPack,
+  listOf,
+  make,
+  NOT_KNOWN,
+  operand,
+  type Closure,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
 import {assume} from '../meaning/when.js';
 import {BUDGET} from './budget.js';
 import {convert} from './conversions.js';
@@ -50,11 +60,10 @@ export function bindParameter(walk: Walk, index: number, arg: Operand): void {
   const isTag = arg.value.kind === 'made' || (arg.value.kind === 'record' && arg.value.fields.size === 0);
   const tag = isTag ? walk.scope.tagOf(index) : undefined;
   const value = tag ? fromType(tag) : arg.value;
-  const isPack = value.kind === 'record' && value.form === 'pack';
   if (!isReference(type)) consume(walk, arg);
   const held = isReference(type)
     ? (!tag && arg.place) || temporary(value)
-    : isPack
+    : isPack(value)
       ? value
       : convert(walk, {...arg, value}, type);
   walk.state.locals[walk.slotOf(index)] = {value: held, text: '', rests: arg.rests};
@@ -95,8 +104,8 @@ export function callClosure(walk: Walk, closure: Closure, invocation: Invocation
   return walk.within(frame, () => {
     for (const [local, held] of closure.captured) if (!slots.has(local)) walk.state.locals[walk.slotOf(local)] = held;
     lambda.params.forEach((local, i) => {
-      const isPack = i === lambda.params.length - 1 && (lambda.isVariadic ?? false);
-      bindParameter(walk, local, isPack ? operand(listOf(args.slice(i), 'pack')) : (args[i] ?? operand(NOT_KNOWN)));
+      const takesRest = i === lambda.params.length - 1 && (lambda.isVariadic ?? false);
+      bindParameter(walk, local, takesRest ? operand(listOf(args.slice(i), 'pack')) : (args[i] ?? operand(NOT_KNOWN)));
     });
     walk.execute(lambda.body);
   });

@@ -3,7 +3,7 @@ import {effectsNamed, isArrayQuery, isArrayType, isSlicing, isViewCall} from '..
 import {anyOf, basesOf, drift, partOf} from '../meaning/choices.js';
 import type {Effect} from '../meaning/dialect.js';
 import type {Entity} from '../meaning/entity.js';
-import {HAS, isField, STEP, type Input} from '../meaning/inputs.js';
+import {HAS, STEP, type Input} from '../meaning/inputs.js';
 import {isSurelyPointer} from '../meaning/pointers.js';
 import {addressOf, NOT_KNOWN, type Operand, type Value} from '../meaning/values.js';
 import {shortNameOf} from '../model/ids.js';
@@ -29,10 +29,7 @@ function isView({type}: Operand, {dialect}: Entity): boolean {
 /** Whether it is a view of the project's own, or a proxy that subscripts of one have given. */
 function isInOwnView(value: Value): boolean {
   const isIn = (base: Value): boolean =>
-    base.kind === 'input' &&
-    base.root.kind === 'argument' &&
-    !!base.root.shape().dataField &&
-    !base.chain.some(({step}) => isField(step));
+    base.kind === 'input' && base.root.kind === 'argument' && !!base.root.shape().dataField && !base.passesField;
   const bases = basesOf(value);
   return bases.length > 0 && bases.every(isIn);
 }

@@ -7,6 +7,7 @@ import {HAS, STEP, subscript} from '../meaning/inputs.js';
 import {isArithmetic} from '../meaning/type.js';
 import {
   constant,
+  isPack,
   listOf,
   make,
   NOT_KNOWN,
@@ -124,9 +125,7 @@ function fold(walk: Walk, {operator, of, words}: Expr & {op: 'fold'}): Value {
   const slots = words
     .map((word) => body.locals.findLastIndex(({name}) => name === word))
     .flatMap((local) => (local < 0 ? [] : walk.slotOf(local)));
-  const packs = slots
-    .map((slot) => [slot, walk.state.locals[slot]] as const)
-    .filter(([, held]) => held?.value.kind === 'record' && held.value.form === 'pack');
+  const packs = slots.map((slot) => [slot, walk.state.locals[slot]] as const).filter(([, held]) => isPack(held?.value));
   const count = typePacks[0]?.[1].length ?? itemsOf(packs[0]?.[1]?.value)?.length;
   if (count === undefined) return drift([walk.evaluate(of)]);
   let result: Value = operator === '&&' || operator === '||' ? constant(operator === '&&') : NOT_KNOWN;

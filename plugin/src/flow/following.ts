@@ -23,12 +23,7 @@ function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): bool
     walk.context.leadsToKernel(callee) ||
     operandsIn(invocation).some(
       ({value}) =>
-        value.has & HAS.callable ||
-        (value.kind === 'input' &&
-          value.isArgument &&
-          value.root.kind === 'argument' &&
-          value.root.takesAnyType &&
-          walk.scope.bindings.size > 0),
+        value.has & HAS.callable || (value.kind === 'input' && value.isOpenArgument && walk.scope.bindings.size > 0),
     )
   );
 }
@@ -55,12 +50,7 @@ export function scopeFor(walk: Walk, callee: Entity, selection: Selection, invoc
 /** A host function that leads to no launch is followed only if it is given something to call, or is short enough to be a getter or a constructor. */
 export function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given): boolean {
   const isCarrying = (value: Value): boolean =>
-    !!(value.has & HAS.callable) ||
-    (value.kind === 'input' &&
-      value.isArgument &&
-      value.root.kind === 'argument' &&
-      value.root.takesAnyType &&
-      markedRoleOf(callee) === 'host');
+    !!(value.has & HAS.callable) || (value.kind === 'input' && value.isOpenArgument && markedRoleOf(callee) === 'host');
   if (walk.side === 'host' && callee.body && isStandalone(callee.unit))
     return [...args.map(({value}) => value), ...(self ? [peek(walk, self)] : [])].some(({has}) => has & HAS.callable);
   return (

@@ -245,9 +245,7 @@ export function callFunctions(
         invocation,
         method === callee ? way : 'virtual',
       );
-    return methods.length === 1
-      ? callMethod(methods[0]!)
-      : walk.fork(methods, (_, start) => copyOf(start, assume(start.when, NOT_KNOWN)), callMethod);
+    return methods.length === 1 ? callMethod(methods[0]!) : walk.forkAny(methods, callMethod);
   };
   if (callees.length === 1) return call(callees[0]!);
   if (selection.target.hasBackward) {

@@ -5,7 +5,7 @@ import {anyOf, DRIFT, partOf} from '../meaning/choices.js';
 import type {Dialect} from '../meaning/dialect.js';
 import {isGeneric, markedRoleOf, takesAnyType, type Entity} from '../meaning/entity.js';
 import {rebuild} from '../meaning/fold.js';
-import {HAS, isField, STEP} from '../meaning/inputs.js';
+import {HAS, STEP} from '../meaning/inputs.js';
 import {NO_BINDINGS, type Bindings} from '../meaning/type.js';
 import {
   keywordIn,
@@ -68,11 +68,7 @@ function settingsOf(walk: Walk, {configOrder = [], configKeywords = {}}: Dialect
 }
 
 function mayBeCallable({value, type}: Operand): boolean {
-  if (
-    value.has & HAS.callable ||
-    (value.kind === 'input' && value.root.kind === 'argument' && value.root.takesAnyType && value.isArgument)
-  )
-    return true;
+  if (value.has & HAS.callable || (value.kind === 'input' && value.isOpenArgument)) return true;
   const own = value.kind === 'constant' || value.kind === 'term' ? undefined : type?.();
   return (
     own?.pointers === 0 &&
@@ -92,7 +88,7 @@ function calledArguments(walk: Walk, kernel: Entity, count: number): number[] {
   const roots =
     summary && 'requests' in summary
       ? summary.requests.flatMap(({callee: {value}}) =>
-          value.kind === 'input' && !value.chain.some(({step}) => isField(step)) ? value.root : [],
+          value.kind === 'input' && !value.passesField ? value.root : [],
         )
       : [];
   const positions = unique(

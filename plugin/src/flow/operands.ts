@@ -4,7 +4,7 @@ import type {Expr, Snippet} from '../facts/expressions.js';
 import {itemsOf, partOf} from '../meaning/choices.js';
 import {STEP} from '../meaning/inputs.js';
 import type {Type} from '../meaning/type.js';
-import {operand, type Arguments, type Operand} from '../meaning/values.js';
+import {isPack, operand, type Arguments, type Operand} from '../meaning/values.js';
 import {addAll, unique} from '../model/collections.js';
 import {spoil} from './escapes.js';
 import {noteRead, peek, recallField, temporary, touch} from './places.js';
@@ -56,8 +56,6 @@ function itemsBehind(spread: Operand): Operand[] {
   return items.map((item, i) => ({...item, type: item.type ?? (() => type?.()?.args?.[i])}));
 }
 
-const isPack = ({value}: Operand): boolean => value.kind === 'record' && value.form === 'pack';
-
 /** A call's arguments or a list's items, with packs and `*args` spread. */
 export function argumentsOf(
   walk: Walk,
@@ -74,7 +72,7 @@ export function argumentsOf(
       for (const [step, field] of arg.value.kind === 'record' ? arg.value.fields : [])
         if (step.startsWith('["')) keywords.push([JSON.parse(step)[0], field]);
       if (arg.value.kind !== 'record' || arg.value.rest) keywords.push([MORE_KEYWORDS, arg]);
-    } else if (expr.op === 'spread' || (isPack(arg) && !walk.language.isDynamic)) {
+    } else if (expr.op === 'spread' || (isPack(arg.value) && !walk.language.isDynamic)) {
       addAll(args, itemsBehind(arg));
       isOpenEnded ||= !itemsOf(arg.value);
     } else args.push(arg);

@@ -3,11 +3,9 @@ import {optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import type {Input, Root} from '../meaning/inputs.js';
 import {NOT_KNOWN, type Value} from '../meaning/values.js';
-import {assume} from '../meaning/when.js';
 import {agreed, uniqueBy} from '../model/collections.js';
 import {escape} from './escapes.js';
 import {callUnread} from './outside-calls.js';
-import {copyOf} from './state.js';
 import {TOUCH, type Invocation} from './summary.js';
 import {Walk} from './walk.js';
 
@@ -34,16 +32,12 @@ export function callRivals(
   const {touches} = walk.summary;
   const before = [...touches];
   const each: [Input, number][][] = [];
-  const value = walk.fork(
-    callees,
-    (_, start) => copyOf(start, assume(start.when, NOT_KNOWN)),
-    (callee) => {
-      touches.clear();
-      const result = call(callee);
-      each.push([...touches]);
-      return result;
-    },
-  );
+  const value = walk.forkAny(callees, (callee) => {
+    touches.clear();
+    const result = call(callee);
+    each.push([...touches]);
+    return result;
+  });
   const effects = each.map((own) =>
     own.reduce((byRoot, [{root}, bits]) => byRoot.set(root, (byRoot.get(root) ?? 0) | bits), new Map<Root, number>()),
   );

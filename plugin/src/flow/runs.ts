@@ -4,7 +4,7 @@ import {carriedBy} from '../libraries/host-names.js';
 import type {Route} from '../libraries/recognisers/recogniser.js';
 import {itemsOf} from '../meaning/choices.js';
 import {isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
-import {Input, isField} from '../meaning/inputs.js';
+import {Input} from '../meaning/inputs.js';
 import {NO_TARGET} from '../meaning/scope.js';
 import {NOT_KNOWN, operand, type Closure, type Operand, type Value} from '../meaning/values.js';
 import {callBlindly, escape, lambdaOf} from './escapes.js';
@@ -17,8 +17,7 @@ import {Walk} from './walk.js';
 /** Whether an input may be a lambda or a function object whose type only a caller knows. */
 function isLeftToCaller({value, type}: Operand): boolean {
   if (value.kind !== 'input') return false;
-  const isParameter =
-    value.root.kind === 'argument' && value.root.takesAnyType && !value.chain.some(({step}) => isField(step));
+  const isParameter = value.root.kind === 'argument' && value.root.takesAnyType && !value.passesField;
   const own = type?.();
   const isLambda = own?.classes?.length === 0 && own.isVague === true;
   return (
@@ -63,7 +62,7 @@ function calledCaptures(walk: Walk, closure: Closure): [callee: Operand, isForVa
   const captured = new Map(foreign.map(([local], i) => [local, operand(inputs[i]!)]));
   callBlindly(probe, {...closure, scope, captured, slots: new Map(), self: undefined});
   const calls = probe.summary.requests.flatMap(({callee: {value}, invocation}) =>
-    value.kind === 'input' && !value.chain.some(({step}) => isField(step))
+    value.kind === 'input' && !value.passesField
       ? {callee: value.start, isStatement: invocation.site.call.isStatement}
       : [],
   );

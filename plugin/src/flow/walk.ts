@@ -275,6 +275,11 @@ export class Walk {
     return this.rejoin(ends, start, leaps);
   }
 
+  /** Takes each of several paths, where no test says which one runs. */
+  forkAny<Way>(ways: Way[], take: (way: Way) => Value): Value {
+    return this.fork(ways, (_, start) => copyOf(start, assume(start.when, NOT_KNOWN)), take);
+  }
+
   /** `text` is the test as it is written. */
   branch(test: Value, take: (holds: boolean) => Value, text?: string): Value {
     const truth = decide(test, this.state.when);

@@ -54,14 +54,15 @@ function findPublic(
   );
   const used = new Set(uses.map(({to}) => to));
   const callees = groupBy(uses, ({from}) => from);
+  const calleesOf = (fn: Entity): Entity[] => callees.get(fn)?.map(({to}) => to) ?? [];
   const bound = [...ops].flatMap(([op, {isRegistration}]) => (isRegistration ? op : []));
   // Users of an extension call its ops, and never the C++ behind them.
-  const behindOps = reachable(bound, (fn) => callees.get(fn)?.map(({to}) => to) ?? []);
+  const behindOps = reachable(bound, calleesOf);
   // The same goes for a program, unless it offers its headers.
   const mains = functions.filter(
     ({name, unit, dialect}) => name === 'main' && !isAuxiliary(unit) && !dialect.language.isDynamic,
   );
-  const behindMain = reachable(mains, (fn) => callees.get(fn)?.map(({to}) => to) ?? []);
+  const behindMain = reachable(mains, calleesOf);
   const extensionFiles = new Set(
     [...behindOps].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit),
   );

@@ -2,7 +2,6 @@
 import {isSurelyLaunch} from '../flow/launches.js';
 import {eventsOf, type Summary} from '../flow/summary.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
-import {isField} from '../meaning/inputs.js';
 import type {Gap} from '../meaning/values.js';
 import {groupBy} from '../model/collections.js';
 import {eventsIn, type HostCode} from './host-code.js';
@@ -18,8 +17,7 @@ function openLaunchesIn(summaries: Summary[]): Gap[] {
     requests.flatMap(({callee: {value}, invocation}) => {
       const {origin, via, launch, config} = invocation;
       const isLaunch = launch ? launch.untracedIn === undefined : config && isSurelyLaunch(invocation);
-      const isStored =
-        value.kind === 'input' && (value.root.kind !== 'argument' || value.chain.some(({step}) => isField(step)));
+      const isStored = value.kind === 'input' && (value.root.kind !== 'argument' || value.passesField);
       return isLaunch && isStored && !via && !settled.has(origin.call)
         ? {
             reason: 'no kernel was found in the variable that it launches',

@@ -24,9 +24,9 @@ export function isInside(lambdas: Lambda[], inner: number | undefined, outer: nu
   return inner !== undefined && (inner === outer || isInside(lambdas, lambdas[inner]!.parent, outer));
 }
 
-/** The variable that a lambda is kept in. */
-function variableOf({body}: Entity, index: number): string | undefined {
-  return body!.locals.find(({init}) => init?.expr.op === 'lambda' && init.expr.index === index)?.name;
+/** The position of the variable that a lambda is kept in, or -1. */
+function localOf({body}: Entity, index: number): number {
+  return body!.locals.findIndex(({init}) => init?.expr.op === 'lambda' && init.expr.index === index);
 }
 
 /** One launch for each call. Where its ways to the GPU end in different kernels, the wrapper is what runs it. */
@@ -91,9 +91,11 @@ function untracedOf({markedAs}: Lambda, handovers: HandoverEvent[]): HandoverEve
 }
 
 /** Whether another lambda that is marked for the GPU names the variable that this one is kept in. */
-function isHelper({body}: Entity, index: number): boolean {
-  const local = body!.locals.findIndex(({init}) => init?.expr.op === 'lambda' && init.expr.index === index);
-  return body!.lambdas!.some(({markedAs, captures}) => markedAs && captures.some((capture) => capture.local === local));
+function isHelper(host: Entity, index: number): boolean {
+  const local = localOf(host, index);
+  return host.body!.lambdas!.some(
+    ({markedAs, captures}) => markedAs && captures.some((capture) => capture.local === local),
+  );
 }
 
 function liftLambdasOf(host: Entity, runs: RunEvent[], handovers: HandoverEvent[], found: Callables): void {
@@ -106,20 +108,19 @@ function liftLambdasOf(host: Entity, runs: RunEvent[], handovers: HandoverEvent[
     const own = runs.filter(isOwn);
     const untraced = own.length === 0 ? untracedOf(lambda, handovers.filter(isOwn)) : undefined;
     const {site} = own[0] ?? untraced ?? {};
-    if (
-      site
-        ? site.scope.fn === host && isMacroOperator(host, index, site.call)
-        : lambda.markedAs !== 'device' && !(lambda.markedAs && isHelper(host, index))
-    )
-      return;
+    const isLifted = site
+      ? site.scope.fn !== host || !isMacroOperator(host, index, site.call)
+      : lambda.markedAs === 'device' || (lambda.markedAs && isHelper(host, index));
+    if (!isLifted) return;
 
+    const variable = host.body!.locals[localOf(host, index)]?.name;
     const name = site
       ? agreed(own.map(({route}) => textOf(route.settings.label?.value)?.trim()).filter(Boolean))
-      : variableOf(host, index);
+      : variable;
     const fn = lift(host, index, name, agreed(own.map(({route}) => route.dialect)) ?? host.dialect, helpers);
     append(found.gpuLambdas, host, fn);
     append(found.indexes, host, index);
-    if (variableOf(host, index)) helpers.set(variableOf(host, index)!, fn);
+    if (variable) helpers.set(variable, fn);
     addAll(found.launches, launchesOf(fn, own));
     if (!untraced) return;
     found.launches.push({

@@ -86,6 +86,16 @@ export class Input {
     return this.parent?.start ?? this;
   }
 
+  /** Whether a field lies on the way here: true of `params.out[i]`, and false of `rows[i]`. */
+  get passesField(): boolean {
+    return this.chain.some(({step}) => isField(step));
+  }
+
+  /** Whether it is a whole argument of any type, and so may be a lambda: the `f` of `void run(auto f)`. */
+  get isOpenArgument(): boolean {
+    return this.isArgument && this.root.kind === 'argument' && this.root.takesAnyType;
+  }
+
   /** Whether it is all that the caller passes for one parameter. */
   get isArgument(): boolean {
     return this.root.kind === 'argument' && this.depth === Number(this.root.isReference);

@@ -324,15 +324,19 @@ export function listOf(items: Operand[], form: RecordValue['form'] = 'list', res
   return make({kind: 'record', form, rest, fields: new Map(items.map((item, i) => [subscript(i), item]))});
 }
 
+export function isPack(value: Value | undefined): boolean {
+  return value?.kind === 'record' && value.form === 'pack';
+}
+
 /** A template argument or a compile-time constant as a value. */
 export function fromType(type: Type): Value {
-  const {name, value, functions, isPack, args} = type;
+  const {name, value, functions, args} = type;
   if (value !== undefined) {
     if (name === 'true' || name === 'false') return constant(value !== 0, type.isMacro);
     return constant(value, type.isMacro, /^-?\d+$/.test(name) ? undefined : name);
   }
   if (functions) return make({kind: 'function', overloads: functions, explicit: args});
-  if (isPack && args)
+  if (type.isPack && args)
     return listOf(
       args.map((arg) => operand(fromType(arg), arg.name)),
       'pack',

@@ -24,7 +24,7 @@ const MAX_LEAD_LINES = 8;
 
 export function freezeUses(fn: Entity, {program, analysis, keyOf}: Freezing): RefUse[] {
   const traits = analysis.traitsOf(fn);
-  return FEATURES.filter((feature) => traits.has(feature)).map((feature) => {
+  return analysis.usesIn(traits).map((feature) => {
     const through: SymbolKey[] = [];
     const first = traits.get(feature)!;
     let cause = first;
