@@ -75,7 +75,7 @@ function withinElement(steps: Input[], bits: number, isRow: boolean): number {
   return bits & ~TOUCH.lost;
 }
 
-/** The same for a view whose proxies lead to the data through a field. Its other fields only hold its shape. */
+/** What a touch does to a view whose proxies lead to the data through a field. Its other fields only hold its shape. */
 function effectThroughProxies([steps, bits]: Touch, dataField: string, all: Touch[]): number {
   const lent = bits & (TOUCH.lost | TOUCH.lent) ? TOUCH.lent : 0;
   const field = steps.findIndex((link, i) => isField(link.step) && !(steps[i + 1] && isField(steps[i + 1]!.step)));
@@ -265,7 +265,7 @@ export class Accesses {
     return isPlain ? [] : partsIn(this.touchesOf(index), language);
   }
 
-  /** The same for the object that the function is a method of. */
+  /** The arrays that a method's own object leads to through its fields. */
   get ownParts(): Part[] {
     return partsIn(this.ownTouches, this.summary.scope.fn.dialect.language);
   }
@@ -274,7 +274,7 @@ export class Accesses {
     return [...this.touches].flatMap(([{kind}, touches]) => (kind === 'this' ? touches : []));
   }
 
-  /** The same for a field of a struct that the parameter is, or points to. */
+  /** The access to a field of a struct that the parameter is, or points to. */
   ofField(index: number, field: Entity): Access | undefined {
     const {resolver, fn} = this.summary.scope;
     const firstField = (steps: Input[]): number => steps.findIndex(({step}) => isField(step));
@@ -320,7 +320,7 @@ export class Accesses {
     });
   }
 
-  /** The steps to each element that it computes with or assigns to, and whether anything else is done there. */
+  /** The steps to each place that it touches in a parameter. `isElement` if nothing goes on from there. */
   subscriptsOf(index: number): {steps: string[]; isElement: boolean}[] {
     const all = this.touchesOf(index);
     return all.map(([steps, bits]) => ({

@@ -15,6 +15,7 @@ export interface Link {
   rivals: Summary[];
 }
 
+/** Following an instance in full costs far more than its outline. */
 const MOST_COMPARED_INSTANCES = 32;
 
 export class DeviceCode {

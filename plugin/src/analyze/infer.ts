@@ -13,7 +13,8 @@ function typedReceiversOf(summary: Summary, index: number): {element: string; ra
     const own = within.inputs[position];
     const [, element, axes] = DECLARED.exec(within.scope.fn.params![position]?.type?.text ?? '') ?? [];
     if (element) return [{element, rank: axes?.split(',').length ?? 0, taken}];
-    if (!own || seen.size === seen.add(own).size) return [];
+    if (!own || seen.has(own)) return [];
+    seen.add(own);
     return eventsOf(within, 'call').flatMap(({summary: callee, args = []}) =>
       args.flatMap((arg, i) =>
         arg?.kind === 'input' && arg.root === own.root && !arg.passesField

@@ -26,7 +26,8 @@ function behind(definitions: Definition[], goesOn: (definition: Definition) => b
   const stack = definitions.toReversed();
   for (let next = stack.pop(); next; next = stack.pop()) {
     const key = `${next.name} = ${next.text}`;
-    if (seen.size === seen.add(next).size || !goesOn(next)) continue;
+    if (seen.has(next) || !goesOn(next)) continue;
+    seen.add(next);
     if (next.text && !found.has(key)) found.set(key, next);
     stack.push(...next.rests.toReversed());
   }

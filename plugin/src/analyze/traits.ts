@@ -14,6 +14,7 @@ import {AXES, type Axis} from '../model/types.js';
 import {narrowest, offer, type Cause, type Trait, type Traits} from './causes.js';
 import type {DeviceCode, Link} from './device-code.js';
 
+/** What a built-in shows by its name alone: `threadIdx.y` uses the axis `y`. */
 const traitsOfName = memoize((dialect: Dialect) =>
   memoize((name: string): Trait[] => [
     ...featuresNamed(dialect, name),
@@ -91,6 +92,7 @@ function noteOutsideCall({name, site: {call, scope}, isAmbiguous}: OutsideEvent,
   if (dialect.indexTuples?.test(name)) noteAll(axesUnpackedFrom(call));
   const axesOf = dialect.axisCalls?.find(([pattern]) => pattern.test(name))?.[1];
   const argument = args[0] ?? keywords?.[0]?.[1].expr;
+  // `program_id(1)` names an axis, and -1 stands for a call with no argument.
   const count = axesOf && (argument ? numberOf(flow.evaluate(argument, scope).value) : -1);
   const axes = count === undefined ? [] : axesOf!(count);
   if (axesOf) noteAll(axes.length > 0 ? axes : ['opaque']);

@@ -60,6 +60,7 @@ function haveSameSignature(a: Entity, b: Entity): boolean {
 /** Each kernel is compared with all its namesakes, of which a project may have hundreds. */
 const placeWordsOf = memoizeWeakly(({unit, scope}: Entity): Set<string> => new Set(wordsOf(`${unit.path} ${scope}`)));
 
+/** From 0 to 6: two for bodies of one shape, one for the signature, and up to three for the words of their paths. */
 function likeness(a: Entity, b: Entity): number {
   const [ours, theirs] = [placeWordsOf(a), placeWordsOf(b)];
   const shared = [...ours].filter((word) => theirs.has(word)).length;

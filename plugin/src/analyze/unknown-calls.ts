@@ -9,8 +9,10 @@ import {isUnderstood} from './traits.js';
 
 /** These hide no barrier, atomic or the like that the tables would miss. */
 const KNOWN = /^(::)?(std|cuda::std|cooperative_groups|(cl::)?sycl|metal|nvcuda|math|triton|numba|numpy|glm|Eigen)\b/;
+/** Names of functions that only give a value: `lib::size(a)`, `lib::is_valid(a)`. */
 const QUERY =
   /^(c?r?(begin|end)|size|empty|data|get|at|real|imag|shape|strides?|extent|rank|subspan|make_\w+|\w+_rank|(is|has|get|num)_\w+)$/i;
+/** Checks and hints to the compiler: `LIB_ASSERT(n > 0);` */
 const CHECK = /assert|check|unused|assume|unreachable|abort|unroll/i;
 
 const isUnknown = memoize((dialect: Dialect) =>

@@ -12,6 +12,7 @@ const BUILD_SCRIPT =
   /(^|\/)(CMakeLists\.txt|[^/]*\.(cmake|mk|bzl)|(GNU)?[mM]akefile|setup\.py|meson\.build|build\.rs|BUILD(\.bazel)?)$/;
 /** These count if a source has their name in a string: `#include "body.def"`, `open("tiles.json")`. */
 const DATA = /\.(def|inc|in|tcc|txx|impl|json|ya?ml|toml)$/i;
+/** `-DTILE=32`, `-O3`, `--use_fast_math`, and the arguments of `add_definitions(...)`. */
 const FLAG =
   /(?<![\w-])(-[DU][A-Za-z_][^\s"',)]*|-O\d|--?(use_fast_math|f(ast-math|mad|tz)|prec-\w+|maxrregcount|gencode|arch|std)\b[^\s"')]*|arch=[^\s"')]*)|(?<=\w+_definitions\s*\()[^)]*/gi;
 
@@ -25,6 +26,7 @@ export function findCompanions(
   units: readonly Unit[],
   unread: RefUnread[],
 ): RefPiece[] {
+  // File names that end a string or an include: `"body.def"`, `<tiles.inc>`.
   const named = new Set(units.flatMap(({text}) => text.match(/(?<![\w.-])[\w.-]+\.[a-z]+(?=["'>])/g) ?? []));
   const [sources, others] = [new Set(units.map(({path}) => path)), new Set(unread.map(({file}) => file))];
   const isData = (file: string): boolean =>

@@ -28,6 +28,8 @@ class Fingerprints {
   private readonly meanings: Meanings;
   private readonly uses: Uses;
   private readonly gpuNames: Set<string>;
+  /** The functions at either end of a site. A site does not rest on them, since they have sites of their own. */
+  private launchers = new Set<Entity>();
   private readonly restsOn = new Map<Node, {nodes: Node[]; members: string[]}>();
 
   constructor(private readonly program: Program) {
@@ -85,8 +87,6 @@ class Fingerprints {
       entities: [...helpers.filter((one) => !this.launchers.has(one)), ...wrappers],
     };
   }
-
-  private launchers = new Set<Entity>();
 
   /** Finds what these rest on, and so on down. */
   private follow(starts: Node[]): void {

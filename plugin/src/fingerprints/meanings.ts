@@ -98,7 +98,9 @@ export class Meanings {
 
   /** The statements that give a dotted name its value, in this module and in those that it comes from. */
   private settersOf([first, ...rest]: string[], unit: Unit, seen: Set<string> = new Set()): Piece[] {
-    if (!first || seen.size === seen.add(`${unit.index} ${first}`).size) return [];
+    const key = `${unit.index} ${first}`;
+    if (!first || seen.has(key)) return [];
+    seen.add(key);
     const own = this.settersIn(unit).get(first) ?? [];
     const imported = unit.includes.flatMap(({name, bindings = [], unit: module}) =>
       bindings.flatMap(({local, target}) => {

@@ -8,7 +8,7 @@ import {isTestPath} from '../model/ids.js';
 import {namesInMacro, type Meanings} from './meanings.js';
 import {NOBODY, type OwnedCode} from './owners.js';
 import {hashOf} from './pieces.js';
-import {Slicer, type Helpers} from './slices.js';
+import {Slicer, type HiddenUses} from './slices.js';
 import {freeWordsIn, namesAmong} from './words.js';
 
 export interface Site {
@@ -56,7 +56,7 @@ function findOccurrences(program: Program): Occurrence[] {
   );
 }
 
-function helpersFor(fn: Entity, {resolverOf}: Program, meanings: Meanings): Helpers {
+function hiddenUsesFor(fn: Entity, {resolverOf}: Program, meanings: Meanings): HiddenUses {
   const {isDynamic} = fn.dialect.language;
   const macrosIn = (tokens: CodeToken[]): ReturnType<Meanings['macrosBehind']> =>
     isDynamic ? [] : meanings.macrosBehind(freeWordsIn(tokens), fn.unit);
@@ -98,7 +98,7 @@ function sitesIn(
   const own = code.statements.filter(({tokens}) =>
     span ? tokens.some(({at}) => at >= span[0] && at <= span[1]) : holder && code.ownersAt(tokens[0]!.at) === NOBODY,
   );
-  const slicer = holder && new Slicer(holder, own, helpersFor(holder, program, meanings));
+  const slicer = holder && new Slicer(holder, own, hiddenUsesFor(holder, program, meanings));
   const isHostCode = ({at}: CodeToken): boolean =>
     !code.ownersAt(at).some((owner) => owner !== from && isOnGpu(owner, program));
   return Array.from(

@@ -6,7 +6,7 @@ import {linesOf} from '../sources/lines.js';
 import {assignedIn, freeWordsIn} from './words.js';
 
 /** What the project's own macros and functions do where a statement uses them. */
-export interface Helpers {
+export interface HiddenUses {
   /** The variables that the macros among these tokens use, and those that they and the callees may set. */
   hiddenWordsIn(tokens: CodeToken[]): string[];
   hiddenTargetsIn(tokens: CodeToken[]): string[];
@@ -40,7 +40,7 @@ export class Slicer {
   constructor(
     private readonly fn: Entity,
     private readonly statements: CodeStatement[],
-    private readonly helpers: Helpers,
+    private readonly hidden: HiddenUses,
   ) {
     const {params = [], body, unit, dialect, span} = fn;
     const isInHead = ({tokens}: CodeStatement): boolean => tokens.some(({at}) => at === (fn.at ?? span![0]));
@@ -61,7 +61,7 @@ export class Slicer {
     for (const statement of own) {
       const {tokens, binds} = statement;
       const assigned = assignedIn(tokens, dialect.language.isDynamic).filter((name) => !imported.has(name));
-      for (const name of binds ? [binds] : [...assigned, ...helpers.hiddenTargetsIn(tokens)])
+      for (const name of binds ? [binds] : [...assigned, ...hidden.hiddenTargetsIn(tokens)])
         append(this.setters, name, statement);
     }
     // `dim3 block(32, 8);` is the first statement from its line on that has the name.
@@ -76,7 +76,7 @@ export class Slicer {
   }
 
   private readonly wordsIn = memoize(({tokens}: CodeStatement): string[] =>
-    unique([...freeWordsIn(tokens), ...this.helpers.hiddenWordsIn(tokens)]),
+    unique([...freeWordsIn(tokens), ...this.hidden.hiddenWordsIn(tokens)]),
   );
 
   /** The statements that hold a call. With no offset, a macro has written it, and all those of its line count. */
@@ -149,7 +149,8 @@ export class Slicer {
           take(statements[i]!);
       }
       for (const word of this.wordsIn(statement)) {
-        if (words.size === words.add(word).size) continue;
+        if (words.has(word)) continue;
+        words.add(word);
         for (const setter of this.setters.get(word)?.filter(mayPrecede) ?? []) {
           if (!calls.some((call) => isWithin(call, setter))) whole.add(setter);
           take(setter);

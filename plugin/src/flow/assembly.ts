@@ -15,6 +15,7 @@ function useAddress(walk: Walk, pointer: Value, instruction: string, position: n
   if (!effect) return escape(walk, pointer, {name: 'asm'});
   const pointee = pointeeOf(walk, pointer, STEP.element);
   // A tensor map describes an array, which the copy reads or writes in its place.
+  // Its address comes first in a copy to global memory, and second in any other.
   const isMap = isMapped && position === Number(!/\.global\.shared/.test(instruction));
   const target = isMap ? enter(walk, pointee, STEP.element) : pointee;
   if (effect === 'read' || effect === 'update') touch(walk, target, TOUCH.read);

@@ -1,7 +1,7 @@
 import type {Entity} from '../meaning/entity.js';
 import type {Gap} from '../meaning/values.js';
 
-/** All that bounds the evaluator's work. Each is the same for every function, and running out of one leaves a gap. */
+/** All that bounds the evaluator's work. Each limit is the same for every function. */
 export const BUDGET = {
   /** The parts of one value that are copied out of a function. */
   parts: 2000,

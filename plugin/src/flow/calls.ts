@@ -183,7 +183,7 @@ export function callAt(walk: Walk, index: number): Value {
   walk.count();
   if (walk.scope.fn === walk.summary.scope.fn) walk.line = call.line;
   const target = calls ? NO_TARGET : scope.targetOf(index);
-  if (walk.isObserved && !isAsWritten(scope, index, target)) walk.turns++;
+  if (walk.isObserved && !isAsWritten(scope, index, target)) walk.instanceChoices++;
   const isSettled = (target.callees.length > 0 || target.isAmbiguous) && !call.config && !walk.language.isDynamic;
   if (isSettled) return callDeclared(walk, index, target);
   const {callee, object} = calleeOf(walk, call.callee);

@@ -107,6 +107,7 @@ export function applyEffects(walk: Walk, name: string, invocation: Invocation): 
     (isQuery ? ['inspect'] : undefined) ??
     effectsNamed(fn.dialect)(name, args.length) ??
     (isConversion ? ['read'] : ['unknown']);
+  // `sqrt(x)` takes its argument as it is, where `__ldg(p)` and `tl.load(p)` read what theirs points to.
   const takesValues = listed.length === 1 && listed[0] === 'read' && !/(\b|_)ld|load/.test(name);
   positional.forEach((arg, i) => affect(walk, arg, listed[i] ?? listed.at(-1)!, takesValues));
   for (const [keyword, arg] of keywords)

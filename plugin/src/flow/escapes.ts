@@ -58,6 +58,7 @@ export function forget(walk: Walk, place: Value, bits: number = TOUCH.lent): voi
     if (option.slot !== undefined) {
       const [old, whole] = [peek(walk, option), walk.state.locals[option.slot]];
       const value = spoil(old);
+      // With `undefined` among them, the definitions are gathered into one with no text, which no launch shows.
       if (value !== old) put(walk, option, {value, text: '', rests: gather([whole?.rests, undefined])});
     } else if (option.at!.kind === 'input' && stores.has(option.at!))
       walk.state.stores = new Map(stores).set(option.at!, operand(spoil(stores.get(option.at!)!.value)));
@@ -65,7 +66,7 @@ export function forget(walk: Walk, place: Value, bits: number = TOUCH.lent): voi
 }
 
 /** After `parse(&size)`, a parameter that is a number or a struct no longer holds what the caller gave. */
-export function forgetArgument(walk: Walk, place: Value): void {
+function forgetArgument(walk: Walk, place: Value): void {
   if (walk.side !== 'host' || place.kind !== 'address' || place.slot === undefined || place.isFixed) return;
   const held = peek(walk, place);
   const shape = held.kind === 'input' && held.root.kind === 'argument' ? held.root.shape() : undefined;
@@ -81,7 +82,8 @@ export function callBlindly(walk: Walk, closure: Closure): void {
   const site = {scope: closure.scope, call: {callee: UNKNOWN, args: [], line: closure.scope.fn.line}};
   const args = lambdaOf(closure).params.map(() => operand(NOT_KNOWN));
   // What it returns may hold the lambda itself.
-  if (walk.blind.size === walk.blind.add(lambdaOf(closure)).size) return;
+  if (walk.blind.has(lambdaOf(closure))) return;
+  walk.blind.add(lambdaOf(closure));
   repeat(walk, () => {
     const before = copyOf(walk.state);
     escape(walk, walk.apply(operand(closure), {site, origin: site, args}), {name: '', isHarmless: true});
@@ -106,13 +108,15 @@ export function noteHandover(walk: Walk, value: Value, {site, name, gap}: Loss, 
 
 /** Anything may be done with the value, and with what it leads to. */
 export function escape(walk: Walk, value: Value, loss: Loss, seen: Set<Value | number> = new Set()): void {
-  if (!value.has || walk.side === 'constant' || seen.size === seen.add(value).size) return;
+  if (!value.has || walk.side === 'constant' || seen.has(value)) return;
+  seen.add(value);
   const next = (part: Value): void => escape(walk, part, loss, seen);
   switch (value.kind) {
     case 'input':
       return loss.isHarmless && walk.side === 'host' ? undefined : touch(walk, addressOf(value), TOUCH.lost);
     case 'address': {
-      if (value.slot !== undefined && seen.size === seen.add(value.slot).size) return;
+      if (value.slot !== undefined && seen.has(value.slot)) return;
+      if (value.slot !== undefined) seen.add(value.slot);
       const held = peek(walk, value);
       if (value.slot !== undefined && !value.isFixed) walk.lent.add(value.slot);
       forget(walk, value);

@@ -260,7 +260,7 @@ function locateIndex(walk: Walk, {of, by}: Expr & {op: 'index'}): Value {
 
 function locateNamed(walk: Walk, expr: NameExpr): Value {
   const {place, members = []} = locateName(walk, expr);
-  if (expr.args) walk.turns++;
+  if (expr.args) walk.instanceChoices++;
   if (expr.args && place.kind === 'address' && place.at?.kind === 'function') noteInstance(walk, place.at);
   return members.reduce(
     (object, name) => locateMember(walk, object, name, {scope: walk.scope, object: UNKNOWN}),

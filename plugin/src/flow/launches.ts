@@ -67,6 +67,7 @@ function settingsOf(walk: Walk, {configOrder = [], configKeywords = {}}: Dialect
   );
 }
 
+/** Whether an argument of a kernel may be a function, a lambda or a function object. */
 function mayBeCallable({value, type}: Operand): boolean {
   if (value.has & HAS.callable || (value.kind === 'input' && value.isOpenArgument)) return true;
   const own = value.kind === 'constant' || value.kind === 'term' ? undefined : type?.();

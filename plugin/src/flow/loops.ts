@@ -19,7 +19,7 @@ import type {Walk} from './walk.js';
 const NEVER: Expr = {op: 'literal', type: 'bool', value: 0};
 
 export function jump(walk: Walk, to: string): void {
-  walk.turns++;
+  walk.instanceChoices++;
   append(walk.frame.jumps, to, walk.state);
   walk.state = copyOf(DEAD);
 }
@@ -66,7 +66,7 @@ function goRound(walk: Walk, {test, each, body, step, testsLast}: Loop, items?: 
   const ends: State[] = [];
   const check = (): void => {
     const holds = test ? walk.evaluate(test) : each ? NOT_KNOWN : TRUE;
-    if (test !== NEVER && truthOf(holds) !== undefined) walk.turns++;
+    if (test !== NEVER && truthOf(holds) !== undefined) walk.instanceChoices++;
     ends.push(given(walk.state, holds, false));
     walk.state = given(walk.state, holds, true);
   };
@@ -132,7 +132,7 @@ export function loop(walk: Walk, statement: Loop): void {
 
 export function switchOn(walk: Walk, {test, text, body}: Statement & {op: 'switch'}): void {
   const subject = walk.evaluate(test);
-  walk.turns++;
+  walk.instanceChoices++;
   const cases = body.filter((statement) => statement.op === 'case');
   const tests = new Map(
     cases.flatMap((label) =>

@@ -15,7 +15,7 @@ export function refuse(walk: Walk, line: number, {test, text, message, isStatic}
   const {state, printed, scope} = walk;
   // Device code has no paths to show, so only what every thread meets counts there.
   if (walk.side !== 'host' && (isStatic ? walk.doubt : (state.when ?? !text))) return;
-  if (test && decide(test, state.when)) return void walk.turns++;
+  if (test && decide(test, state.when)) return void walk.instanceChoices++;
   const isCertain = test && truthOf(test) === false;
   // `printf("No such size"); exit(1);`
   const said = message ?? (!text && printed?.path === state.path ? printed?.message : undefined);

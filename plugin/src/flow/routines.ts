@@ -75,7 +75,7 @@ export class Routines {
     const {
       summary,
       state: {stores, when, path},
-      turns,
+      instanceChoices,
       closures,
     } = walk;
     const {events, requests, touches, awaited} = summary;
@@ -109,7 +109,7 @@ export class Routines {
           (event.way === 'value' ? !hasCallees : !walk.context.leadsToKernel(event.summary.scope.fn))),
     );
     const isStraight =
-      walk.turns === turns &&
+      walk.instanceChoices === instanceChoices &&
       counts() === countsBefore &&
       !state.isDead &&
       state.when === when &&

@@ -35,7 +35,7 @@ function returnFrom(walk: Walk, written: Snippet | undefined): void {
       place.kind === 'address' ? {...place, isReference: true} : place,
     );
   else if (written) value = convert(walk, copyOfSnippet(walk, written), type);
-  walk.turns++;
+  walk.instanceChoices++;
   if (!walk.state.isDead)
     exits.push({value: walk.outerFrames.length === 0 ? detach(walk, value) : value, state: walk.state});
   walk.state = copyOf(DEAD);

@@ -1,4 +1,4 @@
-/** What the project's functions put in fields and global variables for each other: "the choice of all the stores to it". */
+/** What the project's functions put in fields and global variables for each other. Such a place may hold any of its stores. */
 import {isObject, isSame, optionsOf} from '../meaning/choices.js';
 import type {Entity, Unit} from '../meaning/entity.js';
 import {rebuild} from '../meaning/fold.js';

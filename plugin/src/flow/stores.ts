@@ -1,4 +1,4 @@
-/** Assignments. */
+/** What a store does to a place: a local, a part of one, or an input. `assignments.ts` finds the place and the value. */
 import {anyOf, basesOf, drift, mapOptions, optionsOf, withPart} from '../meaning/choices.js';
 import {isText, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, STEP} from '../meaning/inputs.js';
@@ -50,6 +50,7 @@ export function isNumberOnDevice({side}: Walk, value: Value): boolean {
   return side === 'device' && optionsOf(value).every(isPlain);
 }
 
+/** After `rows[i] = in`, anything may happen to what `in` points to, since the array is not followed. */
 function hide(walk: Walk, value: Value): void {
   for (const option of optionsOf(value)) {
     if (option.kind === 'record') partsOf(option).forEach((part) => hide(walk, part));
@@ -57,6 +58,7 @@ function hide(walk: Walk, value: Value): void {
   }
 }
 
+/** Offers a value to the functions that read the same field or variable: `ctx->kernel = scale`. */
 function deposit(walk: Walk, place: Deposit['place'], value: Value): void {
   const isOfUse =
     value.has & HAS.callable ||

@@ -86,12 +86,13 @@ export class Substitution {
     let result = this.known.get(value);
     if (result) return result;
     const {walk} = this;
-    if (walk.built > BUDGET.options && value.kind !== 'address') return lostAt(tooManySteps(walk.scope.fn, walk.line));
-    const [built, before] = [walk.built, work.options];
+    if (walk.optionsMade > BUDGET.options && value.kind !== 'address')
+      return lostAt(tooManySteps(walk.scope.fn, walk.line));
+    const [made, before] = [walk.optionsMade, work.options];
     this.known.set(value, (result = this.compute(value)));
-    const wasWithin = walk.built <= BUDGET.options;
-    walk.built = built + work.options - before;
-    if (wasWithin && walk.built > BUDGET.options) walk.cut(tooManySteps(walk.scope.fn, walk.line));
+    const wasWithin = walk.optionsMade <= BUDGET.options;
+    walk.optionsMade = made + work.options - before;
+    if (wasWithin && walk.optionsMade > BUDGET.options) walk.cut(tooManySteps(walk.scope.fn, walk.line));
     return result;
   };
 

@@ -112,7 +112,8 @@ export class Walk {
   /** The lambdas that are being called as unknown code would. */
   readonly blind = new Set<Lambda>();
   /** How often it has done something that another instance may do otherwise: left a branch out, jumped, or called what an argument chooses. */
-  turns = 0;
+  instanceChoices = 0;
+  /** Set while `routines.ts` watches a statement, to learn whether every instance does the same there. */
   isObserved = false;
   /** Set while an instance of a host template is walked. */
   routines:
@@ -121,7 +122,9 @@ export class Walk {
   printed: {message: Value; path: Path} | undefined;
   /** How many handlers stand around this place. */
   catches = 0;
+  /** Set while the lambdas that nothing was seen to call are walked. */
   isSupposing = false;
+  /** Set under an `if constexpr` that could not be worked out. */
   doubt: Gap | undefined;
   /** The line of the outermost frame's latest call. */
   line: number;
@@ -129,7 +132,7 @@ export class Walk {
   private steps = 0;
   private isSpent = false;
   /** How much of its budget of options it has used. */
-  built = 0;
+  optionsMade = 0;
 
   constructor(
     readonly context: Context,
@@ -234,7 +237,10 @@ export class Walk {
     return state;
   }
 
-  /** Goes on where these paths from `start` meet. If others have leapt away, what follows is reached only by these. */
+  /**
+   * Goes on where these paths from `start` meet. If others have leapt away, what follows is reached only by these.
+   * `leaps` is what `this.leaps` was at `start`, or NaN if these paths are surely not all.
+   */
   rejoin(ends: Exit[], start: State, leaps: number, fork?: object): Value {
     const {state, value} = meet(ends);
     this.state = state;
@@ -283,7 +289,7 @@ export class Walk {
   /** `text` is the test as it is written. */
   branch(test: Value, take: (holds: boolean) => Value, text?: string): Value {
     const truth = decide(test, this.state.when);
-    if (truth !== undefined) this.turns++;
+    if (truth !== undefined) this.instanceChoices++;
     if (truth !== undefined) return take(truth);
     const stateOf = (holds: boolean, start: State): State => copyOf(start, assume(start.when, test, holds));
     return this.fork([true, false], stateOf, take, (holds) => ({test, text, holds}));

@@ -6,6 +6,7 @@ import {isScript} from '../model/reference.js';
 import {auxiliaryBy} from '../sources/auxiliary.js';
 import type {Program} from './program.js';
 
+/** `_scale` and `detail::scale` are private, and `__call__` is not. */
 const PRIVATE_NAME = /(^|::|\.)(_(?!_\w+__$)|(details?|impl|internal)(::|\.))/;
 const HEADER = /\.(h|hh|hpp|hxx|h\+\+|cuh|inl|inc|ipp|tpp|hip\.h)$/i;
 

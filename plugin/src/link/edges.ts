@@ -76,5 +76,6 @@ export function findEdges(program: Linked, callers: Entity[], more: Edge[]): Edg
   const isFunctionName = (name: string): boolean => functionNames.has(/[:.]/.test(name) ? shortNameOf(name) : name);
   const numberOf = numbering<Entity>();
   const own = callers.flatMap((from) => edgesFrom(from, launchesFrom.get(from) ?? [], program, isFunctionName));
+  // One number stands for the pair, since two of 26 bits fit in a safe integer.
   return uniqueBy([...own, ...more], ({from, to}) => numberOf(from) * 2 ** 26 + numberOf(to));
 }

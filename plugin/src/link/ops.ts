@@ -24,6 +24,7 @@ export interface Ops {
   owners: Map<Call, Entity>;
 }
 
+/** The functions among template arguments, at any depth: `dim` in `Wrapper<Checked<&dim>>`. */
 function inTypes(types: Iterable<Type> = []): Entity[] {
   return [...types].flatMap((type) => type.functions ?? inTypes(type.args));
 }

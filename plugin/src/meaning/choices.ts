@@ -36,14 +36,14 @@ export function isSame(a: Value, b: Value): boolean {
       a.scope === b.scope &&
       [...a.captured].every(([local, value]) => value.value === b.captured.get(local)?.value)
     );
-  if (a.kind === 'handle' && b.kind === 'handle') return a.dialects === b.dialects && isSameSet(a.name, b.name);
+  if (a.kind === 'handle' && b.kind === 'handle') return a.dialects === b.dialects && haveSameOptions(a.name, b.name);
   if (a.kind === 'function' && b.kind === 'function')
     return (
       a.overloads[0] === b.overloads[0] &&
       a.self === b.self &&
       a.bound === b.bound &&
       a.captured === b.captured &&
-      isSameList(a.explicit, b.explicit)
+      areSameTypes(a.explicit, b.explicit)
     );
   return (
     a.kind === 'term' &&
@@ -56,16 +56,17 @@ export function isSame(a: Value, b: Value): boolean {
   );
 }
 
-function isSameSet(a: Value, b: Value): boolean {
+/** Whether two choices have the same options in the same order. */
+function haveSameOptions(a: Value, b: Value): boolean {
   const [ours, theirs] = [optionsOf(a), optionsOf(b)];
   return ours.length === theirs.length && ours.every((one, i) => one === theirs[i] || isSame(one, theirs[i]!));
 }
 
-function isSameList(a: Type[] = [], b: Type[] = []): boolean {
+function areSameTypes(a: Type[] = [], b: Type[] = []): boolean {
   return (
     a.length === b.length &&
     a.every(
-      (type, i) => type.name === b[i]!.name && type.pointers === b[i]!.pointers && isSameList(type.args, b[i]!.args),
+      (type, i) => type.name === b[i]!.name && type.pointers === b[i]!.pointers && areSameTypes(type.args, b[i]!.args),
     )
   );
 }

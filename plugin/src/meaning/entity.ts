@@ -30,9 +30,9 @@ export interface Entity extends Readonly<Declaration> {
   readonly mayBe?: 'device' | 'host';
   /** For a lambda that runs on the GPU: the function that it is written in. No look-up finds a lambda. */
   readonly enclosing?: Entity;
-  /** For such a lambda: the lambdas that it calls, by the variables that it captures them in. */
   /** For a shader: the global variables that its host binds. */
   readonly bindings?: Entity[];
+  /** For a lambda that runs on the GPU: the lambdas that it calls, by the variables that hold them. */
   readonly helpers?: ReadonlyMap<string, Entity>;
   /** It is written in a string literal. */
   readonly isEmbedded?: boolean;

@@ -51,6 +51,7 @@ export function negate(value: Value): Value {
     : term('!', [value]);
 }
 
+/** Whether it is surely true or false, as `n > 0` is and `n` is not. */
 export function isTest(value: Value): boolean {
   if (value.kind === 'constant') return typeof value.value === 'boolean';
   return value.kind === 'term' && /^([!<>]|[=<>]=|&&|\|\||#if)$/.test(value.operator);

@@ -156,6 +156,7 @@ export interface Definition {
   isLiteral?: boolean;
   /** It is a loop's variable, and `text` is what the loop runs over. */
   isRange?: boolean;
+  /** The assignments that its own value rests on: `n = rows * cols` for `blocks = n / 256`. */
   rests: Definition[];
 }
 
@@ -163,6 +164,7 @@ export interface Definition {
 export interface Operand {
   value: Value;
   text: string;
+  /** The assignments that it rests on, which a launch shows beside its settings. */
   rests?: Definition[];
   /** Where it lies, if it is a variable or a part of one. */
   place?: Value;
@@ -344,7 +346,7 @@ export function fromType(type: Type): Value {
   return name === 'nullptr' ? constant(null) : {kind: 'type', type, has: 0, size: 1};
 }
 
-/** The other way round. Undefined if the value is not known at compile time. */
+/** A value as a template argument. Undefined if the value is not known at compile time. */
 export function toType(value: Value): Type | undefined {
   switch (value.kind) {
     case 'constant': {

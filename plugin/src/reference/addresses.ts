@@ -42,6 +42,7 @@ function unitsWithPages(program: Program): Set<Unit> {
   ]);
 }
 
+/** What tells namesakes' anchors apart: the types of an overload's parameters, or the arguments of a specialization. */
 function variantOf({kind, params, specializes, owner, condition, definitions}: Entity): string {
   const types = params?.map((param) => param.type && typeInAnchor(param.type.text)).join();
   return [

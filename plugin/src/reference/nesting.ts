@@ -21,6 +21,7 @@ function inRows<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
   return rows;
 }
 
+/** Steps in a row that take the same turn at this depth share one branch, loop or `try`. */
 export function nest(placed: Placed[], depth: number = 0): Step[] {
   const groups = inRows(placed, ({turns, guess}) => turns[depth] ?? guess);
   const forkOf = ([{turns}]: [Placed, ...Placed[]]): unknown => {

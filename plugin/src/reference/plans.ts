@@ -28,6 +28,7 @@ import {conditionOf, toInstanceTest, toTerm, toTest} from './terms.js';
 /** `if (status != cudaSuccess) exit(1);` handles an error, and asks nothing of a caller. */
 const STATUS = /^(cuda|hip|nccl)Success$|_SUCCESS$|_status_success$/;
 
+/** The steps that a call puts in each of its callee's slots, or null where it leaves one open. */
 type Fills = (Step[] | null)[];
 
 const placeOf = ({scope, call}: Site): Place => ({file: scope.fn.unit.index, line: call.line});
@@ -52,6 +53,7 @@ function toRefusal(event: RefusalEvent, {scope}: Summary): Step[] {
   ];
 }
 
+/** What an autograd `forward` leaves for its backward pass: `ctx.scale = scale`. */
 function savedBy({scope: {fn}, inputs, stores}: Summary): Plan['saves'] {
   if (fn.name !== 'forward' || fn.params?.[0]?.name !== 'ctx') return undefined;
   const own = [...stores].filter(([{parent, step}]) => parent === inputs[0] && isField(step));
@@ -108,6 +110,7 @@ export class Plans {
       saves: savedBy(summary),
       runs: this.callees.runs(summary) || undefined,
     };
+    // The key is taken first, so that a recursive call finds it.
     this.keys.set(summary, (key = this.all.length++));
     this.all[key] = {...head, steps: this.stepsOf(summary.events, undefined, summary)};
     return key;

@@ -42,6 +42,7 @@ export class SymbolIndex extends NameIndex<Entity> {
     const fitting = this.ending(first.name).filter(
       ({qualified, params}) => qualified === first.qualified && params?.length === given.length,
     );
+    // Each parameter that fits outweighs `const`, which outweighs being in the same file.
     const scoreOf = (fn: Entity): number =>
       fn.params!.filter(({type, name, isVariadic}, i) => {
         const written = squeeze(type?.text ?? '').replace('...', '') + (isVariadic ? '...' : '');
