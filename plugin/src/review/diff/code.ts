@@ -3,9 +3,8 @@ import {groupBy, unique} from '../../model/collections.js';
 import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {differenceOf, type Change, type Detail, type Place} from './change.js';
 import type {Hit} from './graph.js';
-import type {Sides} from './launches.js';
 import {changedLines} from './lines.js';
-import type {Side} from './side.js';
+import type {Side, Sides} from './side.js';
 
 /** A change, with the pieces that it lies in on each side. */
 export interface Located {

@@ -16,12 +16,12 @@ import {
   type Place,
 } from './change.js';
 import {compareFiles, compareMeanings, linesIn} from './code.js';
-import {compareInstances, compareLaunches, type Sides} from './launches.js';
+import {compareInstances, compareLaunches} from './launches.js';
 import {matchSymbols} from './match.js';
 import {withEntries, withMeanings, withReach} from './reach.js';
 import {compareResources} from './resources.js';
 import {checksOfNew, compareChecks, compareWays} from './runs.js';
-import {Side} from './side.js';
+import {Side, type Sides} from './side.js';
 import {breaksOp, compareSignatures, isBreaking} from './signatures.js';
 
 const ROLE_ORDER = ['kernel', 'device', 'host-device', 'host', undefined];

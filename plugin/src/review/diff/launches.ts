@@ -1,22 +1,10 @@
 import {groupBy, unique} from '../../model/collections.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
-import type {Aspect} from '../../model/migrations.js';
 import type {ModelLaunch, ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
-import type {Side} from './side.js';
+import type {Side, Sides} from './side.js';
 
 const MAX_LISTED_INSTANCES = 6;
-
-/** What is being compared: two models, and what each old symbol has become, by its id. */
-export interface Sides {
-  old: Side;
-  current: Side;
-  successors: Map<string, ModelSymbol>;
-  /** The ids of what they have become. */
-  lasting: Set<string>;
-  /** Whether both models have recorded this in the same way. */
-  compares(aspect: Aspect): boolean;
-}
 
 function spellTuning({tuning}: ModelSymbol): string[] {
   const rows =

@@ -5,9 +5,8 @@ import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {changesCode, subjectOf, toPlace, type Affected, type Change, type Place} from './change.js';
 import {compareSites, kernelsRunBy, type Located} from './code.js';
 import type {Hit} from './graph.js';
-import type {Sides} from './launches.js';
 import {refusalsIn} from './runs.js';
-import type {Side} from './side.js';
+import type {Side, Sides} from './side.js';
 
 const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 

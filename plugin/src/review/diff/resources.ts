@@ -3,8 +3,7 @@ import {parseDemangled, plainArgument} from '../../model/demangled.js';
 import {spillOf} from '../../model/figures.js';
 import type {ModelResource, ModelSymbol} from '../../model/types.js';
 import type {Detail} from './change.js';
-import type {Sides} from './launches.js';
-import type {Side} from './side.js';
+import type {Side, Sides} from './side.js';
 
 /** `<float, 4> on sm_90`. A kernel's name and parameters may have changed, so they are no part of it. */
 function labelOf({instance, arch}: ModelResource): string {

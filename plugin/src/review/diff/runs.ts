@@ -9,7 +9,7 @@ import {Questions} from '../../query/questions.js';
 import {spell} from '../../query/spelling.js';
 import {trace, WHOLE} from '../../query/trace.js';
 import {differenceOf, type Detail, type Place} from './change.js';
-import type {Sides} from './launches.js';
+import type {Sides} from './side.js';
 
 /** A launch of one kernel, with the tests that all hold for it. */
 interface Way {

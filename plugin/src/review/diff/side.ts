@@ -2,6 +2,7 @@
 import {dialectById} from '../../libraries/index.js';
 import {append, groupBy, memoize, reachable} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
+import type {Aspect} from '../../model/migrations.js';
 import type {Reference} from '../../model/reference.js';
 import type {
   DialectId,
@@ -91,4 +92,15 @@ export class Side {
   linesOf({file, lines: [first, last]}: Pick<ModelPiece, 'file' | 'lines'>): string[] | undefined {
     return this.texts(file)?.slice(first - 1, last);
   }
+}
+
+/** What is being compared: two models, and what each old symbol has become, by its id. */
+export interface Sides {
+  old: Side;
+  current: Side;
+  successors: Map<string, ModelSymbol>;
+  /** The ids of what they have become. */
+  lasting: Set<string>;
+  /** Whether both models have recorded this in the same way. */
+  compares(aspect: Aspect): boolean;
 }

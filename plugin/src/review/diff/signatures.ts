@@ -1,7 +1,6 @@
 import type {ModelParam, ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
-import type {Sides} from './launches.js';
-import type {SideDialect} from './side.js';
+import type {SideDialect, Sides} from './side.js';
 
 /** A library's macro for it may have been expanded or not. */
 function plainTypeOf({type}: ModelParam): string | undefined {
