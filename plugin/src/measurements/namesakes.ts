@@ -3,6 +3,7 @@ import {groupBy, highest, memoize, prefer, reachable, unique} from '../model/col
 import {fileNameOf} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
+import {sourceNameOf} from './logs/compilations.js';
 
 /** How many names two paths share at their ends. A build's folders differ from the sources'. */
 function sharedEnd(a: string, b: string): number {
@@ -36,7 +37,7 @@ export class Namesakes {
     (sources: string[]): Set<RefFile> =>
       new Set(
         sources.flatMap((source) =>
-          highest(this.byFileName.get(source.replace(/.*[/\\]/, '')) ?? [], ({path}) =>
+          highest(this.byFileName.get(sourceNameOf(source)) ?? [], ({path}) =>
             sharedEnd(`${this.folder}/${path}`, source),
           ),
         ),
@@ -61,7 +62,7 @@ export class Namesakes {
    * the files that the logs name, of which several may end alike.
    */
   elsewhere(all: string[]): (kernel: RefSymbol, sources: string[]) => boolean {
-    const byName = groupBy(all, (source) => source.replace(/.*[/\\]/, ''));
+    const byName = groupBy(all, sourceNameOf);
     return (kernel, [source, other]) => {
       const {path} = this.index.fileOf(kernel);
       if (!source || other || !/\.(cu|hip)$/i.test(path) || !this.isCompiledOnce(kernel)) return false;

@@ -93,3 +93,8 @@ export function numbering<V>(): (value: V) => number {
   let count = 0;
   return memoize(() => count++);
 }
+
+/** For a field that is left out when it would be empty. */
+export function orNone<V>(list: V[]): V[] | undefined {
+  return list.length > 0 ? list : undefined;
+}

@@ -2,6 +2,7 @@ import type {Node, Parent, PhrasingContent, RootContent} from 'mdast';
 // Adds the math nodes to mdast's types.
 import type {} from 'mdast-util-math';
 import {visit} from 'unist-util-visit';
+import {orNone} from './collections.js';
 import type {Direction} from './types.js';
 
 /** A labelled paragraph: `@note`, `@pre`, `Raises:`. */
@@ -214,15 +215,14 @@ function mergeParams(first: ParamDoc[] = [], second: ParamDoc[] = []): ParamDoc[
 
 export function mergeDocs(first: Doc | undefined, second: Doc | undefined): Doc | undefined {
   if (!first || !second) return first ?? second;
-  const either = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
   return {
     body: mergeProse(first.body, second.body),
     params: mergeParams(first.params, second.params),
     templateParams: mergeParams(first.templateParams, second.templateParams),
-    returns: either(mergeProse(first.returns, second.returns)),
-    examples: either(mergeProse(first.examples, second.examples)),
-    groups: either([...new Set([...(first.groups ?? []), ...(second.groups ?? [])])]),
-    labels: either([...(first.labels ?? []), ...(second.labels ?? [])]),
-    blanks: either([...new Set([...(first.blanks ?? []), ...(second.blanks ?? [])])]),
+    returns: orNone(mergeProse(first.returns, second.returns)),
+    examples: orNone(mergeProse(first.examples, second.examples)),
+    groups: orNone([...new Set([...(first.groups ?? []), ...(second.groups ?? [])])]),
+    labels: orNone([...(first.labels ?? []), ...(second.labels ?? [])]),
+    blanks: orNone([...new Set([...(first.blanks ?? []), ...(second.blanks ?? [])])]),
   };
 }

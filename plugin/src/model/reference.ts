@@ -429,6 +429,11 @@ export function classesWithNoPage({symbols, files}: Reference): RefSymbol[] {
   );
 }
 
+/** A title without the number that tells a function's lambdas apart: `solve` for `solve [2/3]`. */
+export function unnumberedTitleOf({title}: RefSymbol): string {
+  return title.replace(/ \[\d+\/\d+\]$/, '');
+}
+
 export function featuresOf({uses = []}: RefSymbol): Feature[] {
   return uses.map(({feature}) => feature);
 }

@@ -1,7 +1,7 @@
-import {groupBy, uniqueBy} from '../model/collections.js';
+import {groupBy, orNone, uniqueBy} from '../model/collections.js';
 import {partsOfDoc, plainText} from '../model/doc.js';
 import type {CallEdge} from '../model/reference-index.js';
-import {shownFieldsOf, type RefFile, type RefSymbol} from '../model/reference.js';
+import {shownFieldsOf, unnumberedTitleOf, type RefFile, type RefSymbol} from '../model/reference.js';
 import {toClassRelations} from './class-relations.js';
 import {argumentsOf} from './classes.js';
 import {toLinkList, type PageContext} from './context.js';
@@ -29,10 +29,6 @@ export function labelOf({kind, role, classKey, op}: RefSymbol): string {
 
 export function isValue({kind}: RefSymbol): boolean {
   return kind !== 'function' && kind !== 'class' && kind !== 'enum';
-}
-
-function orNone<T>(list: T[]): T[] | undefined {
-  return list.length > 0 ? list : undefined;
 }
 
 function toParamRows(fn: RefSymbol, context: PageContext): ParamRow[] {
@@ -231,7 +227,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
     const words = runs && !isKernel && fn.doc ? partsOfDoc(fn.doc).map(plainText).join('') : '';
     return {
       anchor,
-      name: isKernel ? symbol.title.replace(/ \[\d+\/\d+\]$/, '') : name + argumentsOf(symbol),
+      name: isKernel ? unnumberedTitleOf(symbol) : name + argumentsOf(symbol),
       overload: overloads.length > 1 ? `[${overloads.indexOf(symbol) + 1}/${overloads.length}]` : undefined,
       scope: isNested ? undefined : scope || undefined,
       labels: [

@@ -3,7 +3,7 @@ import {UNTITLED_MAIN_PAGE} from '../model/constants.js';
 import {summaryOf} from '../model/doc.js';
 import type {PageContext} from './context.js';
 import {toMap} from './map.js';
-import {countFigures, kernelsOf} from './overviews.js';
+import {countFigures} from './overviews.js';
 import type {FrontPage} from './props.js';
 import {toTimeCharts} from './timings.js';
 
@@ -13,7 +13,7 @@ export function toFrontPage(context: PageContext): FrontPage {
   const main = index.reference.topics.find(({isMain}) => isMain);
   const written = main?.body ?? context.folders.get('')!.intro ?? [];
   const intro = written[0]?.type === 'heading' && written[0].depth === 1 ? written.slice(1) : written;
-  const kernels = kernelsOf(context);
+  const {kernels} = context.landmarks;
   const filterOf = (library: string | undefined, dialect: string): string =>
     library ? `library:${library.toLowerCase()}` : `dialect:${dialect}`;
   return {

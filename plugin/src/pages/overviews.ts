@@ -11,10 +11,6 @@ import type {IndexPage, KernelRow, SearchPage} from './props.js';
 import {worstFiguresOf} from './resources.js';
 import {toTimeCharts} from './timings.js';
 
-export function kernelsOf(context: PageContext): RefSymbol[] {
-  return context.landmarks.kernels;
-}
-
 export function countFigures(context: PageContext): IndexPage['figures'] {
   const {index} = context;
   const figure = (count: number, one: string, many?: string): [number, string] => [
@@ -22,7 +18,7 @@ export function countFigures(context: PageContext): IndexPage['figures'] {
     plural(count, one, many).replace(/^\S+ /, ''),
   ];
   return [
-    figure(kernelsOf(context).length, 'kernel'),
+    figure(context.landmarks.kernels.length, 'kernel'),
     figure(index.symbols.filter(isDeviceFunction).length, 'device function'),
     figure(index.launches.length, 'launch', 'launches'),
     figure(index.pagedFiles.length, 'file'),
@@ -53,7 +49,7 @@ function timeOf(kernel: RefSymbol, {questions, index}: PageContext): Pick<Kernel
 
 export function toIndexPage(context: PageContext, records: Map<string, number>): IndexPage {
   const {index} = context;
-  const kernels = kernelsOf(context);
+  const {kernels} = context.landmarks;
   const files = unique(kernels.map((kernel) => index.fileOf(kernel)));
   const fileIndex = new Map(files.map((file, i) => [file, i]));
   return {
@@ -91,7 +87,7 @@ export function toIndexPage(context: PageContext, records: Map<string, number>):
 }
 
 export function toSearchPage(context: PageContext): SearchPage {
-  const kernels = kernelsOf(context);
+  const {kernels} = context.landmarks;
   const dialects = unique(kernels.map((kernel) => context.index.dialectOf(kernel)));
   const libraries = unique(kernels.flatMap(({kernel}) => kernel!.library ?? [])).sort();
   const features = unique(kernels.flatMap(featuresOf)).sort();

@@ -1,7 +1,7 @@
 import {groupBy, highest, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
-import type {RefSymbol} from '../model/reference.js';
+import {unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import type {DialectId} from '../model/types.js';
 import {toOperationRows, type OperationRow} from '../portability/table.js';
 import {toLinkList, type PageContext} from './context.js';
@@ -44,7 +44,7 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
       uniqueBy(kernels, ({file, qualified}) => `${file} ${qualified}`).map((kernel) => ({
         ...context.linkTo(kernel),
         note: undefined,
-        text: kernel.title.replace(/ \[\d+\/\d+\]$/, ''),
+        text: unnumberedTitleOf(kernel),
       })),
       MAX_VARIANTS,
     );

@@ -2,7 +2,7 @@ import {firstIndex, reachable, unique} from '../model/collections.js';
 import {partsOfDoc, plainText, type Doc, type Prose} from '../model/doc.js';
 import {spillOf} from '../model/figures.js';
 import {fileNameOf} from '../model/ids.js';
-import {featuresOf, hasDeviceGaps, type RefFile, type RefSymbol} from '../model/reference.js';
+import {featuresOf, hasDeviceGaps, unnumberedTitleOf, type RefFile, type RefSymbol} from '../model/reference.js';
 import {isDocumented} from '../review/coverage.js';
 import type {Searchable} from '../search/build.js';
 import type {Kind, SearchRecord} from '../search/format.js';
@@ -79,7 +79,7 @@ export function toSearchables(file: RefFile, {chunks, starts}: SourceInfo, conte
       ({url, definitions, kind, owner, doc}) => url && !definitions && (kind !== 'alias' || owner === undefined || doc),
     );
   const symbols = shown.map((symbol): Searchable => ({
-    name: symbol.kernel ? symbol.title.replace(/ \[\d+\/\d+\]$/, '') : symbol.name,
+    name: symbol.kernel ? unnumberedTitleOf(symbol) : symbol.name,
     nicknames: [...(symbol.aliases ?? []), ...(symbol.kernel ? [symbol.name, ...symbol.kernel.nicknames] : [])],
     isAuxiliary: file.isAuxiliary,
     kind: kindOf(symbol),

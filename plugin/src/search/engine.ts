@@ -13,7 +13,18 @@ import {
   type TermShard,
 } from './format.js';
 import {NameMatcher, Tier} from './names.js';
-import {isIn, pairsOf, parseQuery, passes, plainWordsOf, segmentsOf, WORD, type Filter, type Query} from './query.js';
+import {
+  isIn,
+  pairsOf,
+  parseQuery,
+  passes,
+  plainWordsOf,
+  segmentsOf,
+  UNSPACED_CHARACTER,
+  WORD,
+  type Filter,
+  type Query,
+} from './query.js';
 
 export interface Hit {
   name: string;
@@ -204,7 +215,7 @@ export class SearchEngine {
     const {words, phrases, filters, excludedFilters} = query;
     const terms = [...words, ...phrases]
       .flatMap((text) => text.toLowerCase().match(WORD) ?? [])
-      .flatMap((term) => term.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu) ?? term);
+      .flatMap((term) => term.match(UNSPACED_CHARACTER) ?? term);
     // `ns::name` is the name, in that namespace.
     const scopes = words.flatMap((word): Filter[] =>
       /.::./.test(word) ? [['in', word.slice(0, word.lastIndexOf('::'))]] : [],

@@ -57,17 +57,13 @@ export function toggleFilter(text: string, [name, value]: Filter): string {
 
 export const WORD = /[\p{L}\p{N}_]+/gu;
 
+/** Chinese and Japanese have no spaces, so each character is a part of a word. */
+export const UNSPACED_CHARACTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
+
 /** A word and its parts, in lower case: `warpReduce_sum` gives itself, `warp`, `reduce` and `sum`. */
 export function termsOf(word: string): string[] {
   const parts = word.split(/_+|(?<=\p{Ll}|\d)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u).filter(Boolean);
-  // Chinese and Japanese have no spaces, so each character is a part.
-  return [
-    ...new Set(
-      [word, ...parts, ...(word.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu) ?? [])].map((term) =>
-        term.toLowerCase(),
-      ),
-    ),
-  ];
+  return [...new Set([word, ...parts, ...(word.match(UNSPACED_CHARACTER) ?? [])].map((term) => term.toLowerCase()))];
 }
 
 /** A text's words in lower case, without the punctuation and the Markdown marks between them. */

@@ -13,7 +13,8 @@ const ARGUMENT = new RegExp(
   'i',
 );
 
-const nameOf = (source: string): string => source.replace(/.*[/\\]/, '');
+/** A log may come from Windows, so either slash ends a folder. */
+export const sourceNameOf = (source: string): string => source.replace(/.*[/\\]/, '');
 
 export class Compilations {
   /** The last command was one for relocatable code. */
@@ -32,7 +33,10 @@ export class Compilations {
     if (isCommand) this.isRelocatable = /\s(-dc|--device-c|(-rdc|--relocatable-device-code)[= ]true)\b/.test(line);
     // A verbose build prints the command after its notice.
     const isSame =
-      isCommand && this.last?.isNotice && !this.hasOutput && nameOf(this.last.sources[0]!) === nameOf(source);
+      isCommand &&
+      this.last?.isNotice &&
+      !this.hasOutput &&
+      sourceNameOf(this.last.sources[0]!) === sourceNameOf(source);
     this.isParallel ||= !isSame && !this.hasOutput && !/\[\d+\/\d+\]/.test(line);
     this.last = {sources: [source], isNotice: !isCommand};
     this.hasOutput = false;

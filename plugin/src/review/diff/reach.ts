@@ -1,5 +1,5 @@
 /** Gives each change the kernels that it reaches, and the ops and public functions that run those. */
-import {reachable, unique, uniqueBy} from '../../model/collections.js';
+import {orNone, reachable, unique, uniqueBy} from '../../model/collections.js';
 import {isDeviceFunction} from '../../model/reference.js';
 import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {changesCode, subjectOf, toPlace, type Affected, type Change, type Place} from './change.js';
@@ -7,8 +7,6 @@ import {compareSites, kernelsRunBy, type Located} from './code.js';
 import type {Hit} from './graph.js';
 import {refusalsIn} from './runs.js';
 import type {Side, Sides} from './side.js';
-
-const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
 /** A new name may hide another symbol, or stop hiding one. */
 const hasEffect = (change: Change): boolean => changesCode(change) || change.what.includes('renamed');
