@@ -14,6 +14,7 @@ function print(project: Project): void {
     stdout.write(`,"${name}":[`);
     for (let i = 0, piece; (piece = rows(i, i + ROWS_PER_WRITE)).length > 0; i += ROWS_PER_WRITE) {
       const json = Buffer.from(JSON.stringify(piece));
+      // A piece loses its brackets, and after the first piece a comma takes the place of the `[`.
       if (i > 0) json.write(',');
       stdout.write(json.subarray(i > 0 ? 0 : 1, -1));
     }

@@ -57,8 +57,11 @@ export async function run(dir: string, flags: SourceFlags, command: Command): Pr
       inputSchema: {query: z.string()},
       annotations: READ_ONLY,
     },
-    async ({query}) =>
-      reply(describeResults(await (await (await project.current()).engine()).search(query, MOST_HITS))),
+    async ({query}) => {
+      const current = await project.current();
+      const engine = await current.engine();
+      return reply(describeResults(await engine.search(query, MOST_HITS)));
+    },
   );
   server.registerTool(
     'explain',

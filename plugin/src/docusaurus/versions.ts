@@ -63,7 +63,10 @@ export class Versions {
     // Logs, profiles and comparisons are of today's code.
     const optionsFor = (folder: string, home?: string): Options => ({
       ...loadOptions(folder, {...this.overrides, routeBasePath}, home),
-      ...{buildLogs: [], profiles: [], inventories: {}, since: undefined},
+      buildLogs: [],
+      profiles: [],
+      inventories: {},
+      since: undefined,
     });
     const folder = path.resolve(this.siteDir, source);
     const commit = existsSync(folder) && statSync(folder).isDirectory() ? undefined : findCommit(this.folder, source);

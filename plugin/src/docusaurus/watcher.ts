@@ -85,7 +85,8 @@ export class SourceWatcher {
   /** Logs and profiles often lie in ignored folders or outside, so these are looked at now and then. */
   async followMeasurements(folder: string, options: Options): Promise<void> {
     clearInterval(this.poll);
-    let [loaded, latest] = Array<string>(2).fill(await stampMeasurements(folder, options));
+    let loaded = await stampMeasurements(folder, options);
+    let latest = loaded;
     const look = async (): Promise<void> => {
       const stamp = await stampMeasurements(folder, options);
       // A log that is still growing is left alone until its build has paused.

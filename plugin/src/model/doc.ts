@@ -207,7 +207,7 @@ function mergeParams(first: ParamDoc[] = [], second: ParamDoc[] = []): ParamDoc[
       name,
       direction: known?.direction ?? direction,
       body: mergeProse(known?.body, body),
-      isBeside: (known ?? {isBeside}).isBeside && isBeside,
+      isBeside: known ? known.isBeside && isBeside : isBeside,
     });
   }
   return merged.size > 0 ? [...merged.values()] : undefined;

@@ -85,6 +85,7 @@ export function toMap(context: PageContext): Pick<FrontPage, 'entryPoints' | 'ma
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
   const others = landmarks.kernels.slice(own.length);
+  // By folder, at most two deep: `tests/unit/` for `tests/unit/gemm/a.cu`.
   const folders = groupBy(others, (kernel) =>
     context.index.fileOf(kernel).path.replace(/(?<=^[^/]+\/[^/]+\/).*|(?<=\/)[^/]*$/, ''),
   );

@@ -7,9 +7,8 @@ export function linkCode(code: string, symbol: RefSymbol, here: RefFile | undefi
   const meanings = context.meanings(symbol);
   const pieces: LinkedCode = [];
   let done = 0;
-  for (const {0: name, index} of meanings.size + context.outside.size > 0
-    ? code.matchAll(/[A-Za-z_]\w*(?:(?:::|\.)\w+)*/g)
-    : []) {
+  if (meanings.size + context.outside.size === 0) return [code];
+  for (const {0: name, index} of code.matchAll(/[A-Za-z_]\w*(?:(?:::|\.)\w+)*/g)) {
     const meaning = meanings.get(name);
     const isOwn = name === symbol.name || symbol.params?.some((param) => param.name === name);
     if (meaning ? meaning === symbol || meaning.kind === 'function' : isOwn) continue;

@@ -87,7 +87,10 @@ function follow(
         const plan = index.reference.plans[step.plan]!;
         if (depth && plan.runs) handlers.push({symbol: index.symbol(plan.symbol), depth});
         for (const fill of step.fills ?? []) visit(fill ?? []);
-        if (!seen.has(plan)) visit(seen.add(plan) && plan.steps);
+        if (!seen.has(plan)) {
+          seen.add(plan);
+          visit(plan.steps);
+        }
       } else if ('steps' in step) visit(step.steps, depth);
     }
   };

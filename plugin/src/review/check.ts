@@ -27,7 +27,11 @@ const outermostIn = memoizeWeakly((index: ReferenceIndex) =>
       .symbolsAt(file.symbols)
       .filter(({name}) => name)
       .sort((a, b) => a.lines[0] - b.lines[0])
-      .filter((symbol) => covered < (covered = Math.max(covered, lastLineOf(symbol))));
+      .filter((symbol) => {
+        if (lastLineOf(symbol) <= covered) return false;
+        covered = lastLineOf(symbol);
+        return true;
+      });
   }),
 );
 
@@ -67,7 +71,12 @@ export function newFindings(before: Diagnostic[], after: Diagnostic[]): Diagnost
   for (const isSameFile of [true, false]) {
     const keyOf = ({rule, file, message}: Diagnostic): string => `${rule} ${isSameFile && file} ${message}`;
     const known = groupBy(old, keyOf);
-    for (const finding of fresh) if (old.delete(known.get(keyOf(finding))?.pop() as Diagnostic)) fresh.delete(finding);
+    for (const finding of fresh) {
+      const earlier = known.get(keyOf(finding))?.pop();
+      if (!earlier) continue;
+      old.delete(earlier);
+      fresh.delete(finding);
+    }
   }
   return [...fresh];
 }

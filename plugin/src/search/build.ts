@@ -37,7 +37,10 @@ function toShards(items: string[], bytes: number): {starts: number[]; files: str
   const starts: number[] = [];
   let size = Infinity;
   items.forEach((item, i) => {
-    if (size + item.length > bytes) [size] = [0, starts.push(i)];
+    if (size + item.length > bytes) {
+      starts.push(i);
+      size = 0;
+    }
     size += item.length;
   });
   return {starts, files: starts.map((start, i) => `[${items.slice(start, starts[i + 1]).join()}]`)};

@@ -51,11 +51,14 @@ export async function readPasted(
   return isName ? read(text, CUT.test(typed)) : undefined;
 }
 
+/** Each word stands after its length: `gpu` and `scale` in `_ZN3gpu5scaleIf`. */
 function wordsInMangled(mangled: string): string[] {
   const words: string[] = [];
-  for (let rest = mangled.replace(/^_ZN?L?/, ''), length; (length = /^\d+/.exec(rest)?.[0]);) {
-    words.push(rest.slice(length.length, length.length + Number(length)));
-    rest = rest.slice(length.length + Number(length));
+  let rest = mangled.replace(/^_ZN?L?/, '');
+  for (let digits; (digits = /^\d+/.exec(rest)?.[0]);) {
+    const end = digits.length + Number(digits);
+    words.push(rest.slice(digits.length, end));
+    rest = rest.slice(end);
   }
   return words;
 }

@@ -104,6 +104,7 @@ export class SearchEngine {
   private readonly firsts: number[] = [];
   private readonly kinds: Uint8Array;
   private demangler: Promise<(name: string) => string> | undefined;
+  /** The key is `=term` for that term alone, or `*term` for all that start with it. */
   private readonly postingsOf = memoize((key: string) => this.readPostings(key.slice(1), key[0] === '*'));
 
   /** `load` gives the JSON at an address, and `base` is the address of the index. */
@@ -118,7 +119,10 @@ export class SearchEngine {
   ) {
     this.matcher = new NameMatcher(manifest.names);
     let count = 0;
-    for (const kinds of manifest.kinds) count += this.firsts.push(count) && kinds.length;
+    for (const kinds of manifest.kinds) {
+      this.firsts.push(count);
+      count += kinds.length;
+    }
     this.kinds = Uint8Array.from(manifest.kinds.join(''), (digit) => parseInt(digit, 36));
   }
 
@@ -142,8 +146,11 @@ export class SearchEngine {
     const fits = ([other]: TermShard[number]): boolean =>
       isPrefix ? other.startsWith(term) && !other.includes(':') : other === term;
     for (const [, pairs] of (await this.shardsFrom(term, isPrefix)).filter(fits)) {
-      for (let [i, id] = [0, 0]; i < pairs.length; i += 2)
-        if (!postings.has((id += pairs[i]!))) postings.set(id, pairs[i + 1]!);
+      let id = 0;
+      for (let i = 0; i < pairs.length; i += 2) {
+        id += pairs[i]!;
+        if (!postings.has(id)) postings.set(id, pairs[i + 1]!);
+      }
     }
     return postings;
   }
@@ -238,6 +245,7 @@ export class SearchEngine {
       candidates.set(id, {
         id,
         where,
+        // The lowest comes first: by tier, then by kind (twice over, for tests and examples), then by distance.
         score: (tier * 2 * KINDS.length + this.kinds[id]!) * 1000 + Math.min(distance, 999),
       });
     const [nicknamed, reaching] = await Promise.all([
@@ -338,9 +346,11 @@ export class SearchEngine {
     const hits: Hit[] = [];
     let tested = 0;
     const wanted = new Set<string>();
-    const mayFetch = ({source}: SearchRecord): boolean =>
-      [...wanted.add(`${source?.[0]} ${source?.[1]}`)].indexOf(`${source?.[0]} ${source?.[1]}`) <
-      limit * CHUNKS_PER_HIT;
+    const mayFetch = ({source}: SearchRecord): boolean => {
+      const chunk = `${source?.[0]} ${source?.[1]}`;
+      wanted.add(chunk);
+      return [...wanted].indexOf(chunk) < limit * CHUNKS_PER_HIT;
+    };
     while (hits.length < limit && tested < Math.min(candidates.length, limit + MAX_TESTED)) {
       const batch = candidates.slice(tested, (tested += limit - hits.length));
       hits.push(

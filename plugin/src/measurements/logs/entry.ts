@@ -42,7 +42,7 @@ export interface LogContext {
   /** Returns the copy that is kept. */
   addCallee(callee: Callee): Callee;
   /** Counts the reports that have begun and not been added. What is left at the end was cut off, or mixed up with another by a parallel build. */
-  count(change: number): void;
+  countUnfinished(change: number): void;
 }
 
 /** Reads one tool's lines. It says whether the line was one of them. */

@@ -47,7 +47,7 @@ export async function readLog(file: string): Promise<{entries: LogEntry[]; runs:
       entries.get(key)!.times!++;
       if (!entry.isLinked && context.archs.length === 0 && entry.arch.startsWith('sm_')) context.archs = [entry.arch];
     },
-    count: (change) => void (mixed += change),
+    countUnfinished: (change) => void (mixed += change),
   };
   const readers = READERS.map((reader) => reader(context));
   for await (const lines of linesOf(file)) {

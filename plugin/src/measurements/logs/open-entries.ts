@@ -15,7 +15,7 @@ export class OpenEntries {
 
   begin(mangled: string, arch: string, sources: string[] = this.context.sources()): void {
     const lasting = this.open.filter((other) => ++other.age <= MAX_OVERLAP);
-    this.context.count(1);
+    this.context.countUnfinished(1);
     this.open = [...lasting, {entry: {mangled, arch, sources, registers: 0}, isMixed: false, age: 0}];
     if (lasting.length > 0) this.spoil();
   }
@@ -25,13 +25,13 @@ export class OpenEntries {
   }
 
   discard(): void {
-    if (this.open.pop()) this.context.count(-1);
+    if (this.open.pop()) this.context.countUnfinished(-1);
   }
 
   end(figures: Partial<LogEntry>): void {
     const last = this.open.pop();
     if (!last || last.isMixed) return;
-    this.context.count(-1);
+    this.context.countUnfinished(-1);
     this.context.add({...last.entry, ...figures});
   }
 }

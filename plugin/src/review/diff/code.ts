@@ -53,11 +53,11 @@ export function compareFiles({old, current, compares}: Sides): Located[] {
   if (!compares('pieces')) return [];
   const [olds, news] = [old, current].map(({graph}) => groupBy(graph.pieces.filter(isLoose), ({file}) => file));
   const [oldFiles, newFiles] = [old, current].map(({graph}) => new Set(graph.pieces.map(({file}) => file)));
-  // A file that comes, goes or moves is told by its symbols.
   const urls = new Map(current.model.files.map(({path, url}) => [path, url]));
   return unique([...newFiles!, ...oldFiles!]).flatMap((path): Located[] => {
     const url = urls.get(path);
     const [was, is] = [olds!.get(path) ?? [], news!.get(path) ?? []];
+    // A file that comes, goes or moves is told by its symbols.
     const isLasting = (oldFiles!.has(path) && newFiles!.has(path)) || [...was, ...is].some(({flag}) => flag);
     if (!isLasting || was.map(({hash}) => hash).join() === is.map(({hash}) => hash).join()) return [];
     const without = (ours: ModelPiece[], theirs: ModelPiece[]): ModelPiece[] => {

@@ -81,7 +81,9 @@ export class Graph {
       for (const used of this.usedBy(piece)) reach(used, piece);
       for (const [member, user] of waiting.get(piece) ?? []) reach(member, user);
       for (const name of piece.members?.map((member) => `${this.languageOf(piece)} ${member}`) ?? []) {
-        const members = named.size < named.add(name).size ? (this.namesakes.get(name) ?? []) : [];
+        if (named.has(name)) continue;
+        named.add(name);
+        const members = this.namesakes.get(name) ?? [];
         for (const member of members) {
           const {parent, role} = this.symbolOf(member)!;
           const owner = this.bySymbol.get(parent);

@@ -18,7 +18,8 @@ function compareSettings(launcher: string, before: string[][], after: string[][]
     const rest = theirs.map((site) => essence(site.join()));
     return ours.filter((site) => {
       const twin = rest.indexOf(essence(site.join()));
-      return twin < 0 || !rest.splice(twin, 1);
+      if (twin >= 0) rest.splice(twin, 1);
+      return twin < 0;
     });
   };
   const [gone, come] = [without(before, after), without(after, before)];

@@ -72,10 +72,10 @@ export function withReach(all: Located[], sides: Sides): Change[] {
 
 /** A new `#include` reaches the kernels of its file whose names now mean something else. */
 export function withMeanings(changes: Change[]): Change[] {
-  const renamed = changes.filter(({what}) => what.includes('meaning'));
+  const redirected = changes.filter(({what}) => what.includes('meaning'));
   return changes.map((change) => {
     const {kind, file} = subjectOf(change);
-    const kernels = (kind === 'file' && !change.affects ? renamed : [])
+    const kernels = (kind === 'file' && !change.affects ? redirected : [])
       .filter(({after}) => after!.file === file)
       .flatMap(({after, affects = []}): Affected[] => (after!.role === 'kernel' ? [after!] : affects));
     return kernels.length > 0 ? {...change, affects: uniqueBy(kernels, ({id}) => id)} : change;

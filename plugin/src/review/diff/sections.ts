@@ -99,7 +99,9 @@ function countKernels(changes: Change[]): string[] {
     'launched differently': idsOf(isOnlyLaunched),
     'perhaps launched differently': reached.map(({id}) => id),
   }).flatMap(([verb, ids]) => {
-    const count = ids.filter((id) => counted.size < counted.add(id).size).length;
+    const earlier = counted.size;
+    for (const id of ids) counted.add(id);
+    const count = counted.size - earlier;
     return count > 0
       ? `${plural(count, 'kernel')} ${verb.replace('beneath', count > 1 ? 'beneath them' : 'beneath it')}`
       : [];
