@@ -17,6 +17,7 @@ function toScalar(text: string): string {
 /** The site's folder on the gh-pages branch, and the reason for it. It is the root unless that is taken. */
 function chooseFolder({root, base}: Repository, rivals: Rival[]): [folder: string, reason?: string] {
   const branch = readPagesBranch(root);
+  // Names at the branch's root that mean a site is there.
   const needed = /^(index\.\w+|readme\.\w+|404\.html|assets|docs|_config\.yml)$/i;
   const rival = rivals.find(({takesRoot, cure}) => takesRoot || cure(FOLDER));
   const reason = rival

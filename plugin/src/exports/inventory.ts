@@ -42,6 +42,7 @@ export const inventory: Export = (context) => {
     return pythonNamesOf(symbol).map((name) => [name, `py:${role}`, address]);
   });
   const ops = index.symbols.flatMap(({op, url}) => (op && url ? [[op.name, 'py:function', fileOf(url)]] : []));
+  // A line is: name, role, search priority, address, and `-` for a title that is the name.
   const lines = uniqueBy([...entries, ...ops], ([name, role]) => `${name} ${role}`).map(
     ([name, role, address]) => `${name!.replace(/\s+/g, ' ')} ${role} 1 ${address} -\n`,
   );

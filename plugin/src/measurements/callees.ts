@@ -29,6 +29,7 @@ export function calleeSpills(
     // In a whole program, each function is compiled again for each kernel, and is reported right after it.
     const following = isSeparate ? [] : inRun.filter(({after}) => after === entry.mangled);
     const isOwn = (name: string): boolean => !known.has(name) || calledBy(kernel).has(name);
+    // A callee of this run that was not compiled by itself is among `following` already.
     const reportsOf = (name: string): Callee[] => {
       const near = inRun.filter(({mangled}) => nameOf(mangled) === name);
       return near.length > 0

@@ -55,6 +55,7 @@ export class KernelFinder {
   find(name: CompiledName): RefSymbol[] {
     const parsed = parseDemangled(name.text);
     const found = [...this.lambdasOf(name), ...this.functorsOf(name, parsed), this.overloadsOf(name, parsed)];
+    // Among namesakes, an NVIDIA GPU speaks for a dialect with no toolchain of its own, and another GPU for one that has.
     const fitsGpu = (kernel: RefSymbol): boolean => !this.index.dialectOf(kernel).toolchain === name.isNvidia;
     return prefer(found.find(({length}) => length > 0) ?? this.pythonKernelsOf(parsed), fitsGpu);
   }

@@ -3,7 +3,7 @@ const BACK_END = /^(kernel|k|cuda|cu|cuh|hip|gpu|rocm|numba|triton|dpex|sycl|ope
 
 export const ELEMENT_TYPE = /^(b?f(p|loat)?\d+|u?int\d+|[iu]\d+|float|double|half)$/;
 
-/** The words of a name or a path, in lower case, without those. */
+/** The words of a name or a path, in lower case, without those of a back end: `soft` and `max` for `softMax_cuda`. */
 export function wordsOf(text: string): string[] {
   return text
     .replace(/(open_?mp|(?<![a-z])omp)(_?target)?|open_?acc/gi, ' ')

@@ -119,6 +119,7 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
       ...index.reference.unread.map(describeUnread),
     ]
       .filter(
+        // The file's own, and those of its sidecars: `a.cu.md` and `a.md` for `a.cu`.
         ({file: path}) =>
           path === file.path ||
           path.replace(/\.md$/i, '') === file.path ||

@@ -64,6 +64,7 @@ export function toSource(
   const starts = [1];
   while (starts.at(-1)! < end) {
     let next = starts.at(-1)! + CHUNK_LINES;
+    // A chunk does not end inside a comment or a string, since each is highlighted by itself.
     const around = (): [number, number] | undefined => spans[firstIndex(spans, ([, to]) => to > lines.startOf(next))];
     for (let span = around(); span && span[0] < lines.startOf(next); span = around()) next = lines.lineAt(span[1]) + 1;
     starts.push(Math.min(next, end));

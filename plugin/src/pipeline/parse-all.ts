@@ -79,6 +79,7 @@ function withFallbackMacros(options: Options, scans: Directives[]): Options {
   return {...options, macros: {...Object.fromEntries(needed), ...options.macros}};
 }
 
+/** Each macro goes with the position of its file. Those of the options have -1. */
 function setupOf(
   scans: Directives[],
   {macros, aliases, maxNesting, maxMacroTokens, maxParseSeconds}: Options,

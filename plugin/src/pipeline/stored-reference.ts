@@ -63,7 +63,7 @@ export async function storedOr(
     return hasPieces ? reference : {...reference, pieces: undefined};
   }
   const reference = await make();
-  // A file may have been skipped because its worker died.
+  // A file may have been skipped because its worker died. These are the words of `runJobs`.
   const isWhole = !reference.diagnostics.some(({message}) => message.includes('the reader failed on it'));
   if (isWhole) cache.write(slot, hasPieces ? `${key} with pieces` : key, serialize(reference));
   return reference;

@@ -25,6 +25,7 @@ function withoutSharedStart(name: string, siblings: string[]): string {
       .split('_');
   const words = wordsIn(name);
   const others = siblings.map(wordsIn);
+  // The first word that at most half of the siblings have in that place.
   const start = words.findIndex((word, i) => 2 * others.filter((other) => other[i] === word).length <= others.length);
   return words.slice(start).join('_');
 }

@@ -72,9 +72,10 @@ function follow(
     truthUnder(test, (comparison) => {
       const name = enumeratorOf(comparison);
       if (!name || !parents.has(name)) return undefined;
+      // For `OP_ADD`, `op == OP_ADD` holds, `op == OP_MUL` fails, and a test of an inner `switch` stays open.
       return chain.includes(name) || (chain.some((own) => parents.get(own) === parents.get(name)) ? false : undefined);
     });
-  /** `depth` counts the cases in the dispatcher that are taken for this enumerator. */
+  /** `depth` counts the cases in the dispatcher that are taken for this enumerator. It is undefined inside a callee. */
   const visit = (steps: Step[], depth?: number): void => {
     for (const step of steps) {
       if (step.kind === 'launch') kernels.add(index.symbol(step.kernel));

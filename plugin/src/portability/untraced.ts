@@ -48,6 +48,7 @@ export function addUntracedHandlers(
         });
     });
     const [widest] = highest(switches, ({handled}) => handled.length);
+    // A `switch` is the back end's list of operations only if it has at least half of the rows.
     if (!widest || 2 * widest.handled.length < rows.length) return [];
     for (const row of widest.handled) row.handlers.set(backEnd, widest.fn);
     return backEnd;

@@ -26,6 +26,7 @@ export function amdgpu(context: LogContext): LineReader {
       // Older versions report device functions too, and those end with no line of shared memory.
       if (entries.current?.spilledRegisters !== undefined) entries.discard();
       const key = `${before ?? after} ${value}`;
+      // A function's first report is for the first architecture, its second for the next, and so on.
       const turn = counts.set(key, (counts.get(key) ?? -1) + 1).get(key)!;
       entries.begin(value, archs[turn % archs.length] ?? 'amdgpu', [before ?? after ?? '']);
     } else if (field.startsWith('LDS Size')) entries.end({sharedBytes: Number(value)});

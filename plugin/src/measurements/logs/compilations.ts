@@ -37,6 +37,7 @@ export class Compilations {
       this.last?.isNotice &&
       !this.hasOutput &&
       sourceNameOf(this.last.sources[0]!) === sourceNameOf(source);
+    // Two files in a row with no output between them mean a parallel build, unless Ninja's `[3/20]` keeps the order.
     this.isParallel ||= !isSame && !this.hasOutput && !/\[\d+\/\d+\]/.test(line);
     this.last = {sources: [source], isNotice: !isCommand};
     this.hasOutput = false;

@@ -59,6 +59,7 @@ async function* tableIn(file: string, {header, row, isUnbroken}: TableFormat): A
         throw new ProfileFault('has several tables of kernels. Give each in a file of its own.');
       if (!hasEnded && (first ? isQuoted || row.test(plain) : header.test(plain))) {
         first ??= line;
+        // An odd number of quotes opens or closes a cell that runs over several lines.
         isQuoted = isQuoted !== ((line.length - plain.length) % 2 === 1);
         yield `${line}\n`;
       } else hasEnded ||= !!first && !!isUnbroken;

@@ -14,6 +14,7 @@ export const unusedHeader: Rule = {
     if (files.filter(hasGpuCode).every(({path}) => isHeader(path))) return [];
     // An include that could not be resolved may mean any file of its name.
     const included = new Set(files.flatMap(({includes}) => includes.map(({file, name}) => file ?? fileNameOf(name))));
+    // A plain `launch.h` counts if a `.cu` file defines what it declares.
     const declaresGpuCode = ({symbols}: RefFile): boolean =>
       index
         .symbolsAt(symbols)

@@ -82,6 +82,7 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
   ];
   // Where its own tokens are the same, a macro beneath it has changed, and that is a change of its own.
   const isBeneath = !!was && was === is;
+  // Its tokens differ, and nothing that was found above accounts for that.
   const isUntold = !!was && !!is && was !== is && !changesCode({what: found.map(({what}) => what)});
   return [
     ...found,

@@ -33,6 +33,7 @@ function likeness(a: ModelSymbol, b: ModelSymbol): number {
     a.condition === b.condition,
     a.template === b.template,
   ];
+  // Words that their paths and names share only break ties.
   return equal.filter(Boolean).length + wordsOf(`${b.file} ${b.name}`).filter((word) => words.has(word)).length / 100;
 }
 
