@@ -166,7 +166,7 @@ export function findRivals(root: string): Rival[] {
   return uniqueBy(rivals, (rival) => `${rival.file} ${rival.name} ${rival.takesRoot} ${rival.cure('site')}`);
 }
 
-export interface PagesBranch {
+interface PagesBranch {
   /** The names at its root. */
   names: string[];
   /** Its front page is of the site that the workflow would build. */

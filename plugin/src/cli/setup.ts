@@ -21,7 +21,7 @@ export interface Setup {
   addition?: string;
 }
 
-export interface Installation {
+interface Installation {
   commands: string[];
   /** The folder that then has the `warpdoc` command, as the shell spells it. */
   bin: string;

@@ -17,7 +17,7 @@ export type VersionSources = Record<string, string | false>;
 
 const schema = z.object({versions: z.record(z.string(), z.union([z.string().min(1), z.literal(false)]))});
 
-export interface OldProject {
+interface OldProject {
   project: Project;
   sourceUrl?: string;
 }

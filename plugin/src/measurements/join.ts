@@ -5,7 +5,7 @@ import {shortNameOf} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefArgument, RefInstance, RefSymbol} from '../model/reference.js';
 
-export interface CompiledName {
+interface CompiledName {
   text: string;
   /** The tool leaves namespaces out, as Nsight Compute does. */
   isShortened?: boolean;

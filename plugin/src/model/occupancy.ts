@@ -8,9 +8,9 @@ interface Architecture {
   barriers: number;
 }
 
-export type Limit = 'registers' | 'shared memory' | 'threads' | 'blocks' | 'barriers';
+type Limit = 'registers' | 'shared memory' | 'threads' | 'blocks' | 'barriers';
 
-export interface Demand {
+interface Demand {
   registers: number;
   /** Static and dynamic together, without what the driver reserves. */
   sharedBytes: number;

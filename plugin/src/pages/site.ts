@@ -37,7 +37,7 @@ export interface Page {
 }
 
 /** Takes the pieces of the site as they are made, so that they need not all be held at once. */
-export interface SiteWriter {
+interface SiteWriter {
   page(page: Page): Promise<void>;
   /** A file that the browser fetches on demand, by its path below the data folder. */
   data(path: string, content: string): void;

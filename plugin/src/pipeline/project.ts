@@ -27,7 +27,7 @@ export interface Project {
   notes: string[];
 }
 
-export interface LoadControls extends Omit<ParseControls, 'cache'> {
+interface LoadControls extends Omit<ParseControls, 'cache'> {
   /** Names the cache, for a folder whose own path is temporary. */
   cacheName?: string;
   /** The folder is a copy of a commit. All that a commit holds is tracked, so git ignores none of it. */

@@ -1,7 +1,7 @@
 import {channel} from 'node:diagnostics_channel';
 
 /** `plan` finds what each file depends on, and takes from the cache what still holds. */
-export type Stage = 'read' | 'plan' | 'parse' | 'link' | 'analyze' | 'freeze';
+type Stage = 'read' | 'plan' | 'parse' | 'link' | 'analyze' | 'freeze';
 
 /** The benchmark listens by this name. */
 const stages = channel('warpdoc:stage');

@@ -8,7 +8,7 @@ import type {DialectId} from '../model/types.js';
 import {enumeratorOf, enumeratorsIn, truthUnder, type Parents} from './enumerators.js';
 
 /** What one back end does for one enumerator. */
-export interface Handling {
+interface Handling {
   enumerator: string;
   /** The other enumerators of its `switch`. */
   siblings: string[];

@@ -4,7 +4,7 @@ import leven from 'leven';
 /** How a record was found, the best first. */
 export const Tier = {exact: 0, parts: 1, typo: 2, partTypo: 3, text: 4} as const;
 
-export interface NameMatch {
+interface NameMatch {
   /** Its index among the names. */
   name: number;
   tier: number;

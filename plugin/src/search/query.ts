@@ -1,7 +1,7 @@
 /** The query language of the search box and the kernel index. It runs in the browser. */
 
 export const FILTERS = ['kind', 'dialect', 'library', 'uses', 'in', 'calls', 'reaches', 'may', 'has'] as const;
-export type FilterName = (typeof FILTERS)[number];
+type FilterName = (typeof FILTERS)[number];
 export type Filter = [name: FilterName, value: string];
 
 export interface Query {
