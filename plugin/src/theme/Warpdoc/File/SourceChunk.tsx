@@ -10,6 +10,7 @@ export interface Props extends Pick<ListingProps, 'lines' | 'viewHref' | 'select
   index: number;
 }
 
+/** The chunks that are far from the screen are fetched one by one, this far apart. */
 const TURN_MS = 150;
 
 /** One chunk of a file. It keeps its room from the start, and is fetched when it comes near the screen or its turn comes, so that the browser's Find has all of it. */

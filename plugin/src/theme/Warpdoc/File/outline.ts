@@ -3,6 +3,7 @@ import type {Entry, FilePage, Frame} from 'docusaurus-plugin-warpdoc/client';
 type Toc = NonNullable<Frame['toc']>;
 
 const entriesOf = ({kernels, device, other}: FilePage): Entry[] => kernels.concat(device, other);
+/** Without the overloads after the first: `[2/3]` and `[3/3]`. */
 const firstsOf = (entries: Entry[] = []): Entry[] => entries.filter(({overload = '[1/'}) => overload.startsWith('[1/'));
 
 /** The page's table of contents with each class's methods, or for the source view, its definitions in their order. */

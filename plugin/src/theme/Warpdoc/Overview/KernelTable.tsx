@@ -109,6 +109,7 @@ export default function KernelTable({page, rows, sort, onSort}: Props): ReactNod
     page.kernels.filter(({scope}) => scope && scope !== page.kernels[0]!.scope).length > page.kernels.length / 2;
   const hasDialects = Object.keys(page.dialects).length > 1;
   const hasUses = page.kernels.some(({uses, hasGaps}) => uses.length > 0 || hasGaps);
+  // A click turns the order round. GPU time starts with the largest, and any other column with the smallest.
   const header = (key: string, label: string): ReactNode => (
     <th
       key={key}

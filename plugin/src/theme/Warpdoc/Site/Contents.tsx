@@ -27,6 +27,7 @@ function toHeadings(toc: Toc): {id: string; level: number; value: string}[] {
 /** Methods are found by their classes too: `gemm run`. */
 function findMatches(toc: Toc, filter: string): Toc {
   const words = filter.toLowerCase().split(/[\s:.]+/);
+  // A method has level 5, and follows its class.
   let owner = '';
   return toc
     .map((item) => ({...item, text: item.level > 4 ? `${owner} · ${item.text}` : (owner = item.text)}))

@@ -6,6 +6,7 @@ export default function findMovedEntry(anchor: string): string | undefined {
     const parts = id.split('-');
     const differing = parts.findIndex((part, i) => part !== wanted[i]);
     const shared = parts.slice(0, differing < 0 ? undefined : differing);
+    // Each leading part counts, and the same last part breaks a tie.
     const score = shared.length + (parts[parts.length - 1] === wanted[wanted.length - 1] ? 0.5 : 0);
     const name = /\w+/.exec(textContent ?? '')?.[0].toLowerCase() ?? '';
     if (shared.includes(name) && score > (best?.score ?? 0)) best = {id, score};

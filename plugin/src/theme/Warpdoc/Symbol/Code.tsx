@@ -13,6 +13,7 @@ const QUALIFIERS =
 
 /** A signature or a type. Only what a reader looks for stands out: the name, the GPU qualifiers and the links. */
 export default function Code({code, name}: Props): ReactNode {
+  // The name where it is declared: `scale(`, `Tile<`, `Derived :`, or at the end.
   const declared = name && new RegExp(`(?<![\\w.])${name.replace(/\W/g, '\\$&')}(?=[(<]|$| :)`);
   const home = declared ? code.findIndex((piece) => typeof piece === 'string' && declared.test(piece)) : -1;
   const highlight = (text: string): ReactNode =>

@@ -21,6 +21,7 @@ function findVariant(columns: Data['columns'], args: string[]): [Data['columns']
   const plain = (text: string): string => text.replace(/\w+::|\s|^_+(nv_)?/g, '').toLowerCase();
   const params = columns.filter(({isFact, isOfRows}) => !isFact && !isOfRows);
   const cellAt = (column: Data['columns'][number], row: number): VariantCell => column.values[column.rows?.[row] ?? 0]!;
+  // An argument that matches no value of its column is only spelt otherwise, and rules no row out.
   const isTelling = (column: Data['columns'][number], i: number): boolean =>
     column.values.some(({text}) => plain(text) === plain(args[i] ?? ''));
   const rows = Array.from(columns.find((column) => column.rows)?.rows?.keys() ?? [0]).filter((row) =>

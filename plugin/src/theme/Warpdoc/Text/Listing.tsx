@@ -55,6 +55,7 @@ export default function Listing({
 }: Props): ReactNode {
   const tokens = useMemo(() => tokenize(text, language), [text, language]);
   let [offset, nextLink] = [0, 0];
+  /** Must see the tokens in order. `links` has three numbers for each: its offset, its length and its place in `hrefs`. */
   const withLinks = (content: string): ReactNode[] => {
     const [start, end] = [offset, offset + content.length];
     const pieces: ReactNode[] = [];
