@@ -141,3 +141,9 @@ test('constants that each use the last many times are worked out', async () => {
   const kernels = lines(50, (i) => `__global__ void k${i}() { __shared__ int s[a${i === 0 ? 5 : 30}]; }`);
   expect((await read(`const int a0 = 1;\n${lines(30, next)}\n${kernels}`)).symbol('k0').sharedBytes).toBe(4);
 });
+
+test('a host call with too many candidates leaves a gap', async () => {
+  const overloads = Array.from({length: 14}, (_, i) => `void go(lib::T${i} x) { k<<<1, 1>>>(); }`).join('\n');
+  const {symbol} = await read(`__global__ void k() {}\n${overloads}\nvoid run() { go(lib::make()); }`);
+  expect(symbol('run').incomplete.runs).toContain('too many functions');
+});

@@ -142,6 +142,15 @@ function callDeclared(walk: Walk, index: number, target: Target): Value {
   const {callee, args, isImplicit} = call;
   const [fn] = target.callees.length > 0 ? target.callees : (target.candidates ?? []);
   const selection: Selection = {target, bindingsOf: (one) => scope.bindingsAt(index, one)};
+  if (
+    walk.side === 'host' &&
+    target.callees.length === 0 &&
+    target.candidates?.some((one) => walk.context.isRelevant(one))
+  )
+    walk.emit({
+      kind: 'gap',
+      gap: walk.gapAt(call.line, `a call of \`${fn!.name}\` may reach too many functions to follow`),
+    });
   const isMethod = fn?.owner?.kind === 'class';
   if (isMethod && callee.op === 'name' && fn.name === fn.owner!.name) {
     const meaning = scope.meaningOf(callee);

@@ -43,7 +43,8 @@ export function isSame(a: Value, b: Value): boolean {
       a.self === b.self &&
       a.bound === b.bound &&
       a.captured === b.captured &&
-      areSameTypes(a.explicit, b.explicit)
+      areSameTypes(a.explicit, b.explicit) &&
+      areSameTypes(a.outer && [a.outer], b.outer && [b.outer])
     );
   return (
     a.kind === 'term' &&
@@ -66,7 +67,11 @@ function areSameTypes(a: Type[] = [], b: Type[] = []): boolean {
   return (
     a.length === b.length &&
     a.every(
-      (type, i) => type.name === b[i]!.name && type.pointers === b[i]!.pointers && areSameTypes(type.args, b[i]!.args),
+      (type, i) =>
+        type.name === b[i]!.name &&
+        type.pointers === b[i]!.pointers &&
+        !type.isConst === !b[i]!.isConst &&
+        areSameTypes(type.args, b[i]!.args),
     )
   );
 }
