@@ -320,3 +320,11 @@ test('a launcher that only moves is not said to lead to no kernel', async () => 
   const changes = await diff({'a.cu': K, 'b.cu': launcher}, {'a.cu': K, 'c.cu': launcher});
   expect(toSections(changes).map(({title}) => title)).toEqual(['Moved']);
 });
+
+test('the launch that is dropped is named, though all the others change too', async () => {
+  const source = (threads, sizes) => `const int THREADS = ${threads};\ntemplate <int N> __global__ void k() {}
+    void run(int n) {\n${sizes.map((size) => `if (n == ${size}) k<${size}><<<1, THREADS>>>();`).join('\n')}\n}`;
+  const changes = await diff(source(256, [1, 2, 3]), source(128, [2, 3]));
+  const dropped = changes.flatMap(({details = []}) => details).filter(({what, after}) => what === 'launch' && !after);
+  expect(dropped.map(({before}) => before)).toEqual([expect.stringMatching(/arguments = 1$/)]);
+});

@@ -1,4 +1,4 @@
-import {groupBy, unique} from '../../model/collections.js';
+import {groupBy, highest, unique} from '../../model/collections.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
 import type {ModelLaunch, ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
@@ -12,7 +12,18 @@ function spellTuning({tuning}: ModelSymbol): string[] {
   return [...rows, ...(tuning?.keys.map((key) => `tuned by ${key}`) ?? [])];
 }
 
-/** Sites that are the same on both sides are set aside, and the rest are paired in their order. */
+/** For each of the fewer sites, the likest of the others that keeps both in their order. Those left over go last. */
+function alignTo(fewer: string[][], more: string[][]): string[][] {
+  const picked: number[] = [];
+  for (const [i, site] of fewer.entries()) {
+    const first = (picked.at(-1) ?? -1) + 1;
+    const places = [...more.keys()].slice(first, more.length - (fewer.length - i - 1));
+    picked.push(highest(places, (place) => more[place]!.filter((part) => site.includes(part)).length)[0]!);
+  }
+  return [...picked.map((place) => more[place]!), ...more.filter((_, place) => !picked.includes(place))];
+}
+
+/** Sites that are the same on both sides are set aside, and the rest are paired. */
 function compareSettings(launcher: string, before: string[][], after: string[][]): Detail[] {
   const without = (ours: string[][], theirs: string[][]): string[][] => {
     const rest = theirs.map((site) => essence(site.join()));
@@ -22,7 +33,8 @@ function compareSettings(launcher: string, before: string[][], after: string[][]
       return twin < 0;
     });
   };
-  const [gone, come] = [without(before, after), without(after, before)];
+  const [olds, news] = [without(before, after), without(after, before)];
+  const [gone, come] = olds.length > news.length ? [alignTo(news, olds), news] : [olds, alignTo(olds, news)];
   const settingsOf = (site: string[] | undefined): string[] =>
     site
       ? [site.filter((part) => !/^[\w. ]+ = /.test(part) || part.startsWith('template')).join(', ') || 'a launch']
