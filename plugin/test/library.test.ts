@@ -202,3 +202,10 @@ test("a Markdown page is found by its path, and takes no symbol's name", async (
   ).reference;
   expect(topics[0].body[0].children.flatMap(({url}) => url ?? [])).toEqual(['/kernels/groups/two', '/kernels/k-cu#a']);
 });
+
+test("a copied library's main page does not replace the README", async () => {
+  const files = {'README.md': '# Tides', 'a.cu': '__global__ void k() {}'};
+  const topicsWith = async (header) => (await projectOf({...files, 'util/tree.hpp': header})).reference.topics.length;
+  const comment = '/** @mainpage Trees\n * Builds trees. */\n';
+  expect([await topicsWith(`${comment}int build();`), await topicsWith(comment)]).toEqual([0, 1]);
+});

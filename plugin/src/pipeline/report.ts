@@ -36,7 +36,7 @@ export function reportDiagnostics({reference, notes}: Project): void {
   for (const note of notes) say(`warpdoc: ${note}`);
   if (length > 0)
     say(
-      `warpdoc: No page for ${plural(length, 'documented class', 'documented classes')} that GPU code does not use. Set pages: "all" to include every file.`,
+      `warpdoc: No page for ${plural(length, 'documented class', 'documented classes')} that GPU code does not use. To include every file, set "pages": "all" in warpdoc.json.`,
     );
   for (const diagnostic of diagnostics.slice(0, MAX_SHOWN)) say(formatDiagnostic(diagnostic));
   if (diagnostics.length > MAX_SHOWN)

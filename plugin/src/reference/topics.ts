@@ -51,8 +51,18 @@ export class Topics {
   private readonly members = new Map<string, Entity[]>();
 
   constructor({units, entities}: Program, pages: Source[], addresses: Addresses, options: Options) {
+    const hasReadme = pages.some(({path}) => isReadme(path) && !path.includes('/'));
+    // A `@mainpage` in code that has no page is most likely that of a copied library, and must not replace the README.
+    const isForeign = (unit: Unit): boolean =>
+      hasReadme &&
+      !options.doxygen &&
+      !addresses.ofFile(unit) &&
+      unit.facts.groups.some(({id}) => id === 'mainpage') &&
+      unit.entities.some(({kind}) => kind !== 'macro');
     const parts: Part[] = [
-      ...units.flatMap((unit) => unit.facts.groups.map((group) => ({...group, unit, path: unit.path}))),
+      ...units
+        .filter((unit) => !isForeign(unit))
+        .flatMap((unit) => unit.facts.groups.map((group) => ({...group, unit, path: unit.path}))),
       ...pages.flatMap((page) => partsOfFile(page, options)),
     ];
     for (const entity of entities.filter(({isHidden}) => !isHidden)) {
