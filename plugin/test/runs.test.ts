@@ -465,3 +465,40 @@ test('a feature is explained with the GPUs that have it', async () => {
   });
   expect(explain('k').text).toContain('`barrier on sm_80 and later`');
 });
+
+test.each([
+  ['auto f = c ? &Op<32>::run : &Op<64>::run; f(p);', ['fill<32> when c', 'fill<64> when not c']],
+  [
+    'auto k = c ? scale<float> : scale<const float>; k<<<1, 1>>>(p);',
+    ['scale<float> when c', 'scale<const float> when not c'],
+  ],
+])('both sides of `%s` run', async (body, runs) => {
+  const explain = await askerOf({
+    'a.cu': `template <int N> __global__ void fill(int* p) {}
+      template <class T> __global__ void scale(int* p) {}
+      template <int N> struct Op { static void run(int* p) { fill<N><<<1, N>>>(p); } };
+      void choose(bool c, int* p) { ${body} }`,
+  });
+  expect(explain('choose').runs).toEqual(runs);
+});
+
+test.each(['TORCH_CHECK(n <= 100, "too many");', 'if (n > 100) throw std::runtime_error("too many");'])(
+  'a value that `%s` refuses does not blame the #if around its caller',
+  async (check) => {
+    const explain = await askerOf({
+      'a.cu': `__global__ void k() {}\nvoid go(int n) { ${check} k<<<1, 1>>>(); }\nvoid run(int n) {\n#ifdef GPU\ngo(n);\n#endif\n}`,
+    });
+    const {text} = explain('run', {n: '200'});
+    expect(text).toMatch(/too many.*when `defined\(GPU\)`/);
+    expect(text).not.toContain('not defined');
+  },
+);
+
+test("a stub's name means the function that runs, and a class names the methods that do", async () => {
+  const explain = await askerOf({
+    'a.py': `import torch, triton\n@triton.jit\ndef k(x): pass\n@torch.jit._overload\ndef f(x): pass\ndef f(x): k[(1,)](x)
+class Layer:\n    def forward(self, x): f(x)\n    def name(self): return 1`,
+  });
+  expect(explain('f').runs).toEqual(['k']);
+  expect(explain('Layer').text).toContain('ask about: `Layer.forward`\n');
+});

@@ -207,6 +207,10 @@ function describeFacts(symbol: RefSymbol, questions: Questions, {isSummary}: Bre
     ),
     ...(symbol.kernel ? describeKernel(symbol, questions) : []),
     ...fact(
+      'For what it runs, ask about',
+      namesOf(index.symbolsAt(symbol.kind === 'class' ? symbol.members : []).filter(({plan}) => plan !== undefined)),
+    ),
+    ...fact(
       'In Python',
       [symbol, ...callers.map(({from}) => from)].flatMap(({op}) => op?.name ?? []),
     ),

@@ -22,10 +22,14 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
     );
   const own = names.ending(name).filter(inFile);
   const named = own.length > 0 ? own : index.symbols.filter(isCalledSo).filter(inFile);
-  const found = prefer(
+  const candidates =
     named.length > 0
       ? prefer(named, ({url}) => url)
-      : index.symbols.filter(({anchor}) => anchor === name).filter(inFile),
+      : index.symbols.filter(({anchor}) => anchor === name).filter(inFile);
+  // `@overload` marks a stub, which stands before the function that runs.
+  const isStub = ({directives}: RefSymbol): boolean => !!directives?.some((line) => /^@[\w.]*overload$/.test(line));
+  const found = prefer(
+    prefer(candidates, (symbol) => !isStub(symbol)),
     ({kind}) => kind === 'class',
   );
   if (found.length === 1) return found[0]!;

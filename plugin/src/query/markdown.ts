@@ -44,6 +44,10 @@ export function writeMarkdown(prose: Prose, addressOf?: (url: string) => string)
         return inlineCode(node.value);
       case 'image':
         return text(node.alt ?? '');
+      case 'break':
+        return text(' ');
+      case 'text':
+        return text(node.value.replace(/^\n/, ' '));
       case 'anchor':
       case 'transclusion':
         return [];

@@ -35,7 +35,8 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
     return {
       test: test && !isHardToSpell(test) ? spellCondition([test]) : undefined,
       when,
-      isPartial: isPartial || undefined,
+      // A test that can't be shown must not read as a refusal of every call.
+      isPartial: isPartial || (test && isHardToSpell(test)) || undefined,
       message,
       isCertain: isCertain || undefined,
       isBackward: same.every((one) => one.isBackward) || undefined,

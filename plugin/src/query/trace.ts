@@ -66,6 +66,8 @@ interface Around {
   ladder: number;
   /** It may not be reached, even where all the tests hold. */
   isUnsure?: boolean;
+  /** A test that is already settled has led here, so the open tests around it are no cause of a refusal. */
+  isSettled?: boolean;
   /** A handler may catch what is thrown here. */
   isTried?: boolean;
 }
@@ -160,7 +162,10 @@ class Tracer {
       .map((own) => ({...own, when: own.when && this.test(own.when, frame, around)}))
       .filter(({when}) => !when || truthOf(when) !== false);
     const [sure, rival] = possible.filter(({when}) => when && truthOf(when));
-    if (sure && !rival) return this.follow(sure.steps, frame, around, runs);
+    if (sure && !rival) {
+      const isSettled = sure.steps.every(({kind}) => kind === 'refusal');
+      return this.follow(sure.steps, frame, {...around, isSettled}, runs);
+    }
     const taken = possible.map(({when: test, isOtherwise, steps}) => {
       const when = test && truthOf(test) === undefined ? test : undefined;
       const own: Run[] = [];
@@ -185,7 +190,8 @@ class Tracer {
     const holds = test ? this.test(test, frame, around) : flag(false);
     if (truthOf(holds)) return true;
     const isEnd = truthOf(holds) === false;
-    const split = isEnd ? Math.min(around.ladder, around.tests.length - 1) : around.tests.length;
+    const isOwnFault = around.isSettled || (test && test.kind !== 'constant');
+    const split = isEnd && !isOwnFault ? Math.min(around.ladder, around.tests.length - 1) : around.tests.length;
     this.trace.refusals.push({
       context: [...around.tests.slice(0, Math.max(0, split)), ...(around.isTried ? [UNCAUGHT] : [])],
       causes: isEnd ? around.tests.slice(Math.max(0, split)) : [not(holds)],
