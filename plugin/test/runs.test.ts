@@ -502,3 +502,10 @@ class Layer:\n    def forward(self, x): f(x)\n    def name(self): return 1`,
   expect(explain('f').runs).toEqual(['k']);
   expect(explain('Layer').text).toContain('ask about: `Layer.forward`\n');
 });
+
+test("a tensor's device can be given as Python spells it", async () => {
+  const explain = await askerOf({
+    'a.cu': '__global__ void k() {}\nvoid run(at::Tensor x) { if (x.device().is_cuda()) k<<<1, 1>>>(); }',
+  });
+  expect(explain('run', {'x.is_cuda': 'false'}).runs).toEqual([]);
+});

@@ -57,6 +57,7 @@ export function normaliseText(text: string): string {
     .replace(/\s/g, '')
     .replaceAll('->', '.')
     .replace(/(?<=\w)'/g, '′')
+    .replace(/\.device(\(\))?\.is_cuda/g, '.is_cuda')
     .replace(/\.size\((-?\d+)\)/g, '.shape[$1]')
     .replace(/\.(\w+)\(\)/g, (call, name: string) => (PROPERTIES.has(name) ? `.${PROPERTIES.get(name)}` : call));
 }
