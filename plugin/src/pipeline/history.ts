@@ -16,7 +16,7 @@ export function loadRevision(folder: string, commit: string, optionsFor: (copy: 
   return withRevision(
     folder,
     commit,
-    (file) => isInput(file) || mayBeCompanion(file) || /\.(log|txt)$/i.test(file),
+    (file) => isInput(file) || mayBeCompanion(file) || /\.(log|txt)(\.gz)?$/i.test(file),
     (copy) =>
       loadProject(copy, optionsFor(copy), {
         cacheName: `${folder}@git`,
