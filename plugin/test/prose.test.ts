@@ -92,3 +92,10 @@ test('on a main page, the names of classes are links', async () => {
   });
   expect(linksIn(reference.topics[0].body)).toEqual(['Solver solver']);
 });
+
+test.each([
+  ['A **M**ixed **Lin**ear kernel of a**b.', 'A Mixed Linear kernel of a**b.'],
+  ['• **[Start](#start)** • **[Tests](#tests)**\n\nSums rows.', 'Sums rows.'],
+])('the summary of %j', (comment, summary) =>
+  expect(summaryOf(readComment(`/** ${comment} */`, {}).doc.body)).toBe(summary),
+);

@@ -131,9 +131,11 @@ const SUMMARY_LENGTH = 160;
 
 /** The first sentence, for tables and search hits. */
 export function summaryOf(prose: Prose | undefined): string {
-  // A README often starts with a logo, a row of badges or an address.
+  // A README often starts with a logo, a row of badges, a list of contents or an address.
   const isWords = (node: RootContent): boolean =>
-    node.type !== 'image' && node.type !== 'link' && /[\p{L}\p{N}]/u.test(textOf(node));
+    node.type === 'strong' || node.type === 'emphasis'
+      ? node.children.some(isWords)
+      : node.type !== 'image' && node.type !== 'link' && /[\p{L}\p{N}]/u.test(textOf(node));
   const paragraphs = prose?.filter((node) => node.type === 'paragraph') ?? [];
   const first =
     paragraphs.find(({children}) => children.some(isWords)) ??
