@@ -144,3 +144,10 @@ test('a bound that the build chooses among several has no value', async () => {
   const {launches} = await regionsOf('#pragma acc parallel loop\nfor (int i = 0; i < N; ++i) y[i] = 0;', sizes);
   expect([launches[0].range, launches[0].values]).toEqual(['N', undefined]);
 });
+
+test('nested loops that each give a size leave the launch open, and their clauses count', async () => {
+  const {launches, kernels} = await regionsOf(`#pragma acc kernels loop gang(32) vector(16)
+    for (int i = 0; i < n; ++i) {\n#pragma acc loop gang(16) vector(32) reduction(+: m)\nfor (int j = 0; j < n; ++j) m += x[j]; }`);
+  expect([launches[0].grid, launches[0].block]).toEqual([undefined, undefined]);
+  expect(kernels[0].params.find(({name}) => name === 'm').attributes).toBe('reduction(+)');
+});

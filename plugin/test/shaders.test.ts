@@ -160,3 +160,11 @@ test('a buffer that each #if branch declares has all its types, and no condition
   );
   expect(kernel.params.map(({type, condition}) => [type, condition])).toEqual([['vec2[] or vec4[]', undefined]]);
 });
+
+test("what another header's macro names is not called unused", async () => {
+  const {accessOf} = await shaderOf('#include "setup.glsl"\n#include "work.glsl"\nvoid main() { work(); }', {
+    'setup.glsl': 'uniform sampler2D source;\n#define LOAD(at, to) to = texelFetch(source, at, 0)',
+    'work.glsl': 'void work() { vec4 v; LOAD(ivec2(0), v); }',
+  });
+  expect(accessOf('blur')).toEqual({source: 'read'});
+});

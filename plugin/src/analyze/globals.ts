@@ -32,6 +32,13 @@ function findBindings({bindings, dialect}: Entity, reached: Summary[]): FieldRow
     ),
   );
   // A function that is defined nowhere is a macro of the build's, and may name any of them.
+  // A header may use a macro that only its includer's other headers define. That macro is not expanded in it.
+  const macros = unique(bindings!.map(({unit}) => unit)).flatMap(({entities}) =>
+    entities.filter(({kind}) => kind === 'macro'),
+  );
+  for (const word of named)
+    for (const {mentions = []} of macros.filter(({name}) => name === word))
+      for (const {name} of mentions) named.add(name.split('.')[0]);
   const isKnown = ({name}: OutsideEvent): boolean => !/^\w+$/.test(name) || isUnderstood(dialect)(name);
   const isWhole = reached.every(
     (summary) => eventsOf(summary, 'gap').length === 0 && eventsOf(summary, 'outside').every(isKnown),

@@ -41,6 +41,8 @@ function sizeIn({args}: Clause): Token[] | undefined {
 function extentsOf(wanted: string[][], clauses: Clause[]): Token[][] {
   const sizesOf = (name: string): Token[][] =>
     clauses.flatMap((clause) => (clause.name === name && sizeIn(clause) ? [sizeIn(clause)!] : []));
+  // `gang(32)` on an outer loop and `gang(16)` on an inner one multiply, and on two loops in a row they do not.
+  if (wanted.flat().some((name) => sizesOf(name).length > 1)) return [];
   const extents = wanted.map((names) => names.flatMap(sizesOf)[0]);
   // Without the vector's length, the number of workers is no size of a gang.
   return extents[0] ? extents.filter((extent) => extent !== undefined) : [];
@@ -147,7 +149,7 @@ class RegionWriter {
       ...settings.flatMap((extents) => [EXTENTS, '(', ...commaSeparated(extents), ')', ',']),
     );
     const lambda = write(at, '[', '&', ']', '{');
-    const mappings = mappingsOf(own, around.reverse());
+    const mappings = mappingsOf(all, around.reverse());
     this.regions.push({
       pragmas: own,
       inner: all.slice(own.length),
