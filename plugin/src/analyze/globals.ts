@@ -1,7 +1,7 @@
 /** The global variables by which a kernel gets its data: a shader's buffers, and those that a region touches. */
 import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
 import type {Entity} from '../meaning/entity.js';
-import {groupBy, unique} from '../model/collections.js';
+import {groupBy, reachable, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {accessesIn, mergeAccess} from './access.js';
 import type {FieldRow} from './structs.js';
@@ -16,29 +16,29 @@ function declaredAccessOf({binding, type}: Entity): Access | undefined {
     : undefined;
 }
 
+/** The names that a shader's code mentions, also through the macros of the files that declare its bindings. */
+function namesUsedBy(reached: Summary[], bindings: Entity[]): Set<string> {
+  const namesIn = ({mentions = []}: Entity): string[] => mentions.map(({name}) => name.split('.')[0]!);
+  const declared = unique(bindings.map(({unit}) => unit)).flatMap(({entities}) => entities);
+  // `uint count = settings.count;` at the top level runs before `main`.
+  const initialised = declared.filter(({kind, init}) => kind === 'variable' && init);
+  // A header may use a macro that only its includer's other headers define. That macro is not expanded in it.
+  const macros = groupBy(
+    declared.filter(({kind}) => kind === 'macro'),
+    ({name}) => name,
+  );
+  const direct = [...reached.map(({scope}) => scope.fn), ...initialised].flatMap(namesIn);
+  return reachable(direct, (name) => macros.get(name)?.flatMap(namesIn) ?? []);
+}
+
 /** A header that several shaders include means each one's own buffer by a name, so these go by their names. */
 function findBindings({bindings, dialect}: Entity, reached: Summary[]): FieldRow[] {
   const uses = groupBy(
     reached.flatMap((summary) => accessesIn(summary).ofVariables()),
     ({variable}) => variable.name,
   );
-  // `uint count = settings.count;` at the top level runs before `main`.
-  const initialised = unique(bindings!.map(({unit}) => unit)).flatMap(({entities}) =>
-    entities.filter(({kind, init}) => kind === 'variable' && init),
-  );
-  const named = new Set(
-    [...reached.map(({scope}) => scope.fn), ...initialised].flatMap(({mentions = []}) =>
-      mentions.map(({name}) => name.split('.')[0]),
-    ),
-  );
+  const named = namesUsedBy(reached, bindings!);
   // A function that is defined nowhere is a macro of the build's, and may name any of them.
-  // A header may use a macro that only its includer's other headers define. That macro is not expanded in it.
-  const macros = unique(bindings!.map(({unit}) => unit)).flatMap(({entities}) =>
-    entities.filter(({kind}) => kind === 'macro'),
-  );
-  for (const word of named)
-    for (const {mentions = []} of macros.filter(({name}) => name === word))
-      for (const {name} of mentions) named.add(name.split('.')[0]);
   const isKnown = ({name}: OutsideEvent): boolean => !/^\w+$/.test(name) || isUnderstood(dialect)(name);
   const isWhole = reached.every(
     (summary) => eventsOf(summary, 'gap').length === 0 && eventsOf(summary, 'outside').every(isKnown),

@@ -4,6 +4,7 @@ import {folderOf, shortNameOf} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
 import type {DialectId} from '../model/types.js';
+import {linesOf} from '../sources/lines.js';
 import type {Row} from './row.js';
 
 const isBelow = (path: string, folder: string): boolean => !folder || path.startsWith(`${folder}/`);
@@ -20,6 +21,14 @@ function homeOf(own: string[], others: string[]): string | undefined {
   return home;
 }
 
+/** `ADD` for `case Op::ADD:` at the start of one of the function's lines. */
+function caseLabelsIn(fn: RefSymbol, index: ReferenceIndex): Set<string> {
+  const file = index.fileOf(fn);
+  const lines = linesOf(file);
+  const code = file.text.slice(lines.startOf(fn.lines[0]), lines.startOf(fn.lines[1] + 1));
+  return new Set(code.match(/(?<=^[ \t]*case\s+(?:\w+::)*)\w+(?=\s*:(?!:))/gm));
+}
+
 /** Gives the rows a handler in each such back end. Returns those whose whole list of operations is then known. */
 export function addUntracedHandlers(
   rows: Row[],
@@ -32,21 +41,13 @@ export function addUntracedHandlers(
     const others = kernels.filter(({dialect}) => dialect !== backEnd);
     const home = traced.has(backEnd) ? undefined : homeOf(unique(own.map(pathOf)), unique(others.map(pathOf)));
     const files = home === undefined ? [] : index.reference.files.filter(({path}) => isBelow(path, home));
-    const switches = files.flatMap(({text, symbols}) => {
-      const lines = text.split('\n');
-      return index
-        .symbolsAt(symbols)
-        .filter(({role, hasBody}) => role === 'host' && hasBody)
-        .map((fn) => {
-          const labels = new Set(
-            lines
-              .slice(fn.lines[0] - 1, fn.lines[1])
-              .join('\n')
-              .match(/(?<=^[ \t]*case\s+(?:\w+::)*)\w+(?=\s*:(?!:))/gm),
-          );
-          return {fn, handled: rows.filter(({selector = ''}) => labels.has(shortNameOf(selector)))};
-        });
-    });
+    const switches = files
+      .flatMap(({symbols}) => index.symbolsAt(symbols))
+      .filter(({role, hasBody}) => role === 'host' && hasBody)
+      .map((fn) => {
+        const labels = caseLabelsIn(fn, index);
+        return {fn, handled: rows.filter(({selector = ''}) => labels.has(shortNameOf(selector)))};
+      });
     const [widest] = highest(switches, ({handled}) => handled.length);
     // A `switch` is the back end's list of operations only if it has at least half of the rows.
     if (!widest || 2 * widest.handled.length < rows.length) return [];
