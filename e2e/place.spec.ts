@@ -58,6 +58,8 @@ test('a reload and then Back keep each place, though the host redirects addresse
 });
 
 test("an inventory's address, which names index.html, leads to its entry", async ({page}) => {
+  // The test's server redirects such an address, and most hosts do not.
+  await page.route(`${url}index.html`, async (route) => route.fulfill({response: await route.fetch({url})}));
   await open(page, `${url}index.html#step40`);
   await expect(page.locator('[data-wd-target]')).toBeInViewport();
 });

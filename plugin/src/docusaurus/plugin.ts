@@ -62,6 +62,7 @@ export function createPlugin(
     getThemePath: () => beside('../theme'),
     getTypeScriptThemePath: () => beside('../theme-source'),
     getClientModules: () => [
+      beside('../theme/dropIndexFile.js'),
       ...STYLES.map((name) => beside(`../theme/styles/${name}.css`)),
       // Under `start`, the first formula may come with any edit.
       ...(hasMath || process.env.NODE_ENV === 'development'

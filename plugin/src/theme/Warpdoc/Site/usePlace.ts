@@ -72,8 +72,7 @@ export default function usePlace(): void {
     // On a very long page, a member lies in its class's fold.
     const fold = target?.closest('details:not([open])');
     fold?.setAttribute('open', '');
-    // Docusaurus draws a page anew if its address ends in `.html`, as those in an inventory do, and so loses the anchor.
-    if ((fold || window.location.pathname.endsWith('.html')) && !place) target?.scrollIntoView();
+    if (fold && !place) target!.scrollIntoView();
     const {href} = window.location;
     const save = (): void => {
       if (signal.aborted || isRestoring || window.location.href !== href) return;
