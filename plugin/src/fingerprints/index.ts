@@ -5,7 +5,7 @@ import {memoize, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import {isSymbol, type RefPiece} from '../model/reference.js';
 import {Meanings, type Meant} from './meanings.js';
-import {readOwnedCode} from './owners.js';
+import {readOwnedCode, type OwnedCode} from './owners.js';
 import {cutIntoPieces, hashOf, type FilePieces, type Piece} from './pieces.js';
 import {findSites, type Site} from './sites.js';
 import {Uses} from './uses.js';
@@ -24,7 +24,17 @@ interface Naming {
 }
 
 class Fingerprints {
-  private readonly piecesOf = memoize((unit: Unit): FilePieces => cutIntoPieces(unit, readOwnedCode(unit)));
+  private readonly pieces = new Map<Unit, FilePieces>();
+  /** A file's tokens take too much memory to keep, so its pieces are cut whenever they are at hand. */
+  private readonly codeOf = (unit: Unit): OwnedCode => {
+    const code = readOwnedCode(unit);
+    if (!this.pieces.has(unit)) this.pieces.set(unit, cutIntoPieces(unit, code));
+    return code;
+  };
+  private readonly piecesOf = (unit: Unit): FilePieces => {
+    if (!this.pieces.has(unit)) this.codeOf(unit);
+    return this.pieces.get(unit)!;
+  };
   private readonly meanings: Meanings;
   private readonly uses: Uses;
   private readonly gpuNames: Set<string>;
@@ -91,6 +101,7 @@ class Fingerprints {
   /** Finds what these rest on, and so on down. */
   private follow(starts: Node[]): void {
     const reached = new Set(starts);
+    const reachMembers = memoize((name: string) => this.meanings.members.get(name)!.forEach((one) => reached.add(one)));
     for (const node of reached) {
       const {entities, statements, members} = isUnit(node)
         ? {entities: [], statements: this.pervasiveIn(node), members: []}
@@ -99,8 +110,8 @@ class Fingerprints {
       const symbols = entities.flatMap((entity) => entity.definitions ?? entity).filter(isSymbol);
       const nodes = unique([...symbols, ...statements, ...home]).filter((other) => other !== node);
       this.restsOn.set(node, {nodes, members: unique(members)});
-      for (const other of [...nodes, ...members.flatMap((name) => this.meanings.members.get(name)!)])
-        reached.add(other);
+      for (const other of nodes) reached.add(other);
+      for (const name of members) reachMembers(name);
     }
   }
 
@@ -116,7 +127,7 @@ class Fingerprints {
   freeze({keyOf, hasPage, isPublic}: Naming): RefPiece[] {
     const {program, restsOn} = this;
     const {units, functions, roleOf} = program;
-    const sites = findSites(program, this.meanings, readOwnedCode);
+    const sites = findSites(program, this.meanings, this.codeOf);
     this.launchers = new Set(sites.flatMap(({from, runs}) => [from, runs]));
     this.follow([...functions.filter((fn) => roleOf(fn) === 'kernel'), ...sites]);
     const touched = new Set(

@@ -61,9 +61,13 @@ export class Meanings {
   macrosBehind(names: string[], unit: Unit): Piece[] {
     const behind = this.macrosUnder(unit);
     const macros = new Set<Piece>();
-    for (const name of names) for (const macro of behind(name)) macros.add(macro);
+    for (const name of names) if (this.mayBeMacro(name)) for (const macro of behind(name)) macros.add(macro);
     return [...macros];
   }
+
+  private readonly mayBeMacro = memoize((name: string): boolean =>
+    name.split('::').some((word) => this.freestanding.get(word)?.some(({kind}) => kind === 'macro')),
+  );
 
   private readonly macrosUnder = memoize((unit: Unit) => {
     const named = (name: string): Piece[] => name.split('::').flatMap((word) => this.macrosNamed(word, unit));
@@ -117,6 +121,10 @@ export class Meanings {
     memoize((name: string) => this.settersOf(name.split('.'), unit)),
   );
 
+  private settersOfName(name: string, first: string, {unit, dialect}: Entity): Piece[] {
+    return dialect.language.isDynamic ? this.settersFor(unit)(name) : (this.settersIn(unit).get(first) ?? []);
+  }
+
   /** For a function that is no template: the names whose every call has been settled. Its edges have those callees. */
   private readonly settledIn = memoize((fn: Entity): Set<string> => {
     const calls =
@@ -150,7 +158,7 @@ export class Meanings {
     for (const name of unique([...written, ...macros.flatMap((macro) => namesInMacro(macro))])) {
       const parts = name.split(separator);
       const isFree = parts[0] !== '' && !hidden.has(parts[0]!);
-      const setters = isFree ? this.settersFor(from.unit)(isDynamic ? name : parts[0]!) : [];
+      const setters = isFree ? this.settersOfName(name, parts[0]!, from) : [];
       meant.statements.push(...setters);
       const isImported = isDynamic && setters.some(({statement}) => statement!.binds);
       let isHeld = !isImported;

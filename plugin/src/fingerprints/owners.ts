@@ -2,7 +2,7 @@
 import type {CodeStatement, CodeToken} from '../facts/code.js';
 import {languageOf} from '../languages/index.js';
 import type {Entity, Unit} from '../meaning/entity.js';
-import {countUpTo, firstIndex, groupBy} from '../model/collections.js';
+import {addAll, countUpTo, firstIndex, groupBy} from '../model/collections.js';
 
 export const NOBODY: Entity[] = [];
 
@@ -40,7 +40,10 @@ function endOfCall(tokens: CodeToken[], offset: number): number {
 export function readOwnedCode(unit: Unit): OwnedCode {
   const statements = languageOf(unit.dialect).split(unit.text);
   openStrings(statements, unit);
-  const tokens = statements.flatMap((statement) => statement.tokens).sort((a, b) => a.at - b.at);
+  const tokens: CodeToken[] = [];
+  if (!unit.dialect.language.isDynamic || unit.facts.embedded)
+    for (const statement of statements) addAll(tokens, statement.tokens);
+  tokens.sort((a, b) => a.at - b.at);
   const ranges = unit.entities.flatMap((entity) => {
     const [from, last] = entity.span ?? [];
     if (from === undefined) return [];
