@@ -6,6 +6,7 @@ import {constant, listOf, operand, valuesIn, type Value} from '../meaning/values
 import {decide} from '../meaning/when.js';
 import {jump} from './loops.js';
 import {detach} from './places.js';
+import {withPrimes} from './primes.js';
 import type {RefusalEvent} from './summary.js';
 import type {Walk} from './walk.js';
 
@@ -25,7 +26,7 @@ export function refuse(walk: Walk, line: number, {test, text, message, isStatic}
     within: scope.fn,
     line,
     test: isCertain ? undefined : test && detach(walk, test),
-    text: isCertain && /^(0|false)\b/i.test(text ?? '') ? undefined : text,
+    text: isCertain && /^(0|false)\b/i.test(text ?? '') ? undefined : text && withPrimes(walk, text),
     message: said && detach(walk, said),
     isStatic,
   });

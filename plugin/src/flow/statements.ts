@@ -19,6 +19,7 @@ import {locateLocal} from './names.js';
 import {copyOfSnippet} from './operands.js';
 import {outOfTry, turn} from './paths.js';
 import {detach, peek} from './places.js';
+import {withPrimes} from './primes.js';
 import {check, raise} from './refusals.js';
 import {copyOf, DEAD, merge, widen, type State} from './state.js';
 import {unreadAt} from './summary.js';
@@ -39,18 +40,6 @@ function returnFrom(walk: Walk, written: Snippet | undefined): void {
   if (!walk.state.isDead)
     exits.push({value: walk.outerFrames.length === 0 ? detach(walk, value) : value, state: walk.state});
   walk.state = copyOf(DEAD);
-}
-
-/** After `if (mode < 0) mode = pick();`, a test of `mode` is not one of what the caller gave. */
-function withPrimes({body, state, summary, outerFrames}: Walk, text: string): string {
-  const changed = (outerFrames.length > 0 ? [] : summary.inputs).flatMap((_, slot) =>
-    /^(choice|unknown|term)$/.test(state.locals[slot]?.value.kind ?? '') && body.locals[slot]?.isAssigned
-      ? body.locals[slot].name
-      : [],
-  );
-  return changed.length > 0
-    ? text.replace(/(?<![\w."'>])\w+/g, (word) => (changed.includes(word) ? `${word}′` : word))
-    : text;
 }
 
 function branch(walk: Walk, {test, text, yes, no, isStatic, spans, build}: Statement & {op: 'if'}): void {
