@@ -218,7 +218,9 @@ export function evaluate(walk: Walk, expr: Expr): Value {
       });
     case 'local': {
       const value = load(walk, locate(walk, expr));
-      return value === NOT_KNOWN ? labelled(walk, value, walk.body.locals[expr.index]!.name) : value;
+      // Where branches meet, a variable holds a choice that no assignment has named.
+      const isNameless = value === NOT_KNOWN || (value.kind === 'choice' && !value.label);
+      return isNameless ? labelled(walk, value, walk.body.locals[expr.index]!.name) : value;
     }
     default:
       return load(walk, locate(walk, expr));

@@ -106,6 +106,11 @@ function joinRecords(records: RecordValue[], join: (values: Value[]) => Value): 
   });
 }
 
+/** `ctx.has_bias = True` decides what autograd's backward pass runs. */
+export function isSavedForBackward({parent, step}: Input): boolean {
+  return isField(step) && !!parent?.isArgument && parent.root.kind === 'argument' && parent.root.name === 'ctx';
+}
+
 const UNSET = operand(NOT_KNOWN);
 
 function joinStates(states: State[], when: When, join: (values: Value[]) => Value): State {
@@ -142,7 +147,7 @@ function joinStates(states: State[], when: When, join: (values: Value[]) => Valu
       input,
       joinOperands(
         states.map((state) => state.stores.get(input) ?? {...UNSET, value: input}),
-        joinStored,
+        isSavedForBackward(input) ? join : joinStored,
       ),
     ]),
   );

@@ -15,7 +15,7 @@ import {
 import {escape} from './escapes.js';
 import {holdsElements} from './fields.js';
 import {detach, noteAwaited, peek, put, slotAt, touch} from './places.js';
-import {gather} from './state.js';
+import {gather, isSavedForBackward} from './state.js';
 import {TOUCH, type Deposit} from './summary.js';
 import type {Walk} from './walk.js';
 
@@ -140,7 +140,8 @@ export function store(walk: Walk, place: Value, assigned: Operand): void {
     }
     const isVariable = option.slot !== undefined && option.path.length === 0;
     // A field or an element may also be changed through a pointer that is not followed.
-    const own = isVariable
+    const isKept = isVariable || (option.at?.kind === 'input' && isSavedForBackward(option.at));
+    const own = isKept
       ? assigned.value
       : walk.side === 'device'
         ? essenceOf(assigned.value.kind === 'constant' ? NOT_KNOWN : assigned.value)

@@ -11,6 +11,7 @@ import {copyOfSnippet} from './operands.js';
 import {bindInputs} from './parameters.js';
 import {detach, enter} from './places.js';
 import type {Routines} from './routines.js';
+import {isSavedForBackward} from './state.js';
 import {essenceOf, store} from './stores.js';
 import {TOUCH, type Summary} from './summary.js';
 import {Walk, type Context} from './walk.js';
@@ -128,10 +129,10 @@ export function summarise(context: Context, summary: Summary, count: number | un
   if (waiting)
     summary.events.push({kind: 'gap', gap: walk.gapAt(fn.line, `\`${waiting[0]}\` leads into another statement`)});
   summary.returns = summary.side === 'device' ? essenceOf(returns) : trim(returns);
-  const stores = Array.from(
-    walk.state.stores,
-    ([input, {value, text, rests}]) => [input, {value: trim(detach(walk, value)), text, rests}] as const,
-  );
+  const stores = Array.from(walk.state.stores, ([input, {value, text, rests}]) => {
+    const own = detach(walk, value);
+    return [input, {value: isSavedForBackward(input) ? own : trim(own), text, rests}] as const;
+  });
   summary.stores = new Map(stores.filter(([, {value}]) => !isUnknown(value)));
   if (summary.side === 'host') coarsen(summary);
   if (summary.side === 'host') publish(walk);

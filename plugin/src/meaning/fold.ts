@@ -1,6 +1,6 @@
 /** Arithmetic, comparisons and strings on values. What is constant is folded, and the rest stays a term. */
 import type {Test} from '../facts/conditions.js';
-import {calculate} from '../model/arithmetic.js';
+import {calculate, isConnective} from '../model/arithmetic.js';
 import {agreed} from '../model/collections.js';
 import {anyOf, blur, choose, drift, DRIFT, LARGEST_TERM, mapOptions, optionsOf, partOf} from './choices.js';
 import {HAS, STEP} from './inputs.js';
@@ -25,13 +25,22 @@ export const ATTRIBUTE = '.';
 /** An operator is applied to each option of a choice of up to so many constants. */
 const WIDEST_CHOICE = 8;
 
+/** `a == 1 && b == 8 && c == 8` may be larger than other terms, since a reader is shown each of its parts. */
+const LARGEST_TEST = 3 * LARGEST_TERM;
+
 export function term(operator: string, operands: Value[]): Value {
   const bases = basesIn(operator, operands);
   const [left, right] = operands as [Value, Value?];
   const size = 1 + left.size + (right?.size ?? 0);
-  return size > LARGEST_TERM
-    ? drift(bases ?? [])
-    : {kind: 'term', operator, operands, bases, has: left.has | (right?.has ?? 0), size};
+  if (size <= (isConnective(operator) ? LARGEST_TEST : LARGEST_TERM))
+    return {kind: 'term', operator, operands, bases, has: left.has | (right?.has ?? 0), size};
+  // `blocks == 4` is still a test of `blocks`, however long the way to that value.
+  const named = bases ? operands : operands.map(byName);
+  return named.some((one, i) => one !== operands[i]) ? term(operator, named) : drift(bases ?? []);
+}
+
+function byName(value: Value): Value {
+  return value.label && value.size > 1 && !(value.has & HAS.callable) ? {...NOT_KNOWN, label: value.label} : value;
 }
 
 /** Whether a value counts as true. A setting decides only where `trustsSettings`, as in `if constexpr`. */

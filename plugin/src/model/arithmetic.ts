@@ -32,3 +32,8 @@ export function calculate(operator: string, left: number, right: number): number
   const result = Object.hasOwn(BINARY, operator) ? BINARY[operator]!(left, right) : undefined;
   return typeof result === 'boolean' || Number.isSafeInteger(result) ? (result === 0 ? 0 : result) : undefined;
 }
+
+/** Whether an operator makes one test of others. */
+export function isConnective(operator: string): boolean {
+  return operator === '&&' || operator === '||' || operator === '!';
+}

@@ -29,3 +29,4 @@ export {leavesUnder, MOST_LEAVES, openDepthOf} from '../query/folding.js';
 export async function loadPlanReader(): Promise<typeof openPlans> {
   return (await import('../query/browser.js')).openPlans;
 }
+export {byCondition} from '../query/need-groups.js';

@@ -1,10 +1,10 @@
 /** A plan's terms in those of the outermost caller, with the given values put in. */
-import {calculate} from '../model/arithmetic.js';
+import {calculate, isConnective} from '../model/arithmetic.js';
 import {allTerms, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
 import type {Given} from './given.js';
 import {compare, connect, flag, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {spell, spellText} from './spelling.js';
-import {isSurelyTrue, normalise, sourceOf} from './tensors.js';
+import {isInherited, isSurelyTrue, normalise, sourceOf} from './tensors.js';
 
 /** One call of a plan. */
 export interface Activation {
@@ -49,6 +49,13 @@ export function isHardToSpell(term: Term): boolean {
   return term.kind === 'choice' || term.kind === 'unknown' || termsIn(term).some(isHardToSpell);
 }
 
+/** Whether each thing that it may be has a name. */
+function isPlain(term: Term): boolean {
+  return term.kind === 'choice' && !term.label
+    ? term.options.every(({value}) => isPlain(value))
+    : term.kind === 'record' || !isHardToSpell(term);
+}
+
 /** `(64 when a, 128 when b) == 64` is `a`. */
 function toTest(term: Term): Term {
   if (term.kind !== 'choice' || term.label) return term;
@@ -91,21 +98,22 @@ function operate(operator: string, operands: Term[]): Term {
     return {kind: 'constant', value: result < 0 ? 2 ** 32 + result : result, numbers: 'unsigned'};
   if (result !== undefined) return {kind: 'constant', value: result};
   // `(n > 0) == 1` is `n > 0`.
-  const isTest =
-    left.kind === 'operation' && /^(!|&&|\|\|)$/.test(left.operator)
-      ? true
-      : left.kind === 'operation' && isComparison(left.operator);
+  const isTest = left.kind === 'operation' && (isConnective(left.operator) || isComparison(left.operator));
   if (isTest && operator === '==' && y !== undefined) return y === 1 ? left : y === 0 ? not(left) : flag(false);
   const mirrored = isLiteral(left) && !isLiteral(right) ? MIRRORED[operator] : undefined;
   return {kind: 'operation', operator: mirrored ?? operator, operands: mirrored ? [right, left] : operands};
 }
 
 function partOf(of: Term, name: string, given: Given): Term {
-  const source = name === 'dtype' ? sourceOf(of) : of;
+  const source = isInherited(name) ? sourceOf(of) : of;
   if (source !== of) return partOf(source, name, given);
   return mapOptions(of, (whole) => {
-    if (whole.kind === 'record')
-      return whole.fields[name] ?? (whole.base ? partOf(whole.base, name, given) : UNKNOWN_TERM);
+    if (whole.kind === 'record') {
+      const [own, named] = [whole.fields[name], whole.base && partOf(whole.base, name, given)];
+      // A field that says too little goes by its name, as `ctx.mode` does.
+      const isVague = !own || (!isPlain(own) && named && !isHardToSpell(named));
+      return isVague ? (named ?? UNKNOWN_TERM) : own;
+    }
     return whole.kind === 'constant' ? UNKNOWN_TERM : orGiven({kind: 'part', of: whole, name}, given);
   });
 }
@@ -135,8 +143,8 @@ function argumentOf(param: Term & {kind: 'param'}, {args, self, given, nameOf}: 
   const passed = param.position < 0 ? self : args[param.position];
   if (passed && isLiteral(passed)) return passed;
   const name = nameOf(param.name, true);
-  const isNamed = passed && (passed.kind === 'choice' || passed.kind === 'record' || !isHardToSpell(passed));
-  return given.valueOf(name) ?? (isNamed ? passed : {kind: 'unknown', label: name});
+  if (passed && isPlain(passed)) return given.valueOf(name) ?? passed;
+  return given.valueOf(name) ?? {...(passed?.kind === 'choice' ? passed : UNKNOWN_TERM), label: name};
 }
 
 function compute(term: Term, at: Activation): Term {
@@ -169,13 +177,26 @@ function compute(term: Term, at: Activation): Term {
   }
 }
 
+/** After `if (n < 0) n = 8;`, a test of `n` is best told by what the caller gave. */
+function isWorthTakingApart({options}: Choice): boolean {
+  const isShort = (term: Term | undefined): boolean =>
+    !!term && !isHardToSpell(term) && spell(term).length < LONGEST_SPELLING / 2;
+  return (
+    options.every(({value}) => isLiteral(value)) ||
+    (options.length === 2 &&
+      options.every(({when, value}) => isShort(when) && (isLiteral(value) || value.kind === 'param')))
+  );
+}
+
 /** Whether a term says less to a reader than the name of its variable, or than the words that it is written in. */
 function isPlainerAsLabel(result: Term, {kind, label, isWritten}: Term): boolean {
-  if (result.kind === 'part' && result.name === 'dtype' && !isHardToSpell(result)) return false;
+  if (result.kind === 'part' && isInherited(result.name) && !isHardToSpell(result)) return false;
   if (!isWritten && kind !== 'operation' && kind !== 'choice') return true;
-  if (result.kind === 'choice' && !isWritten && result.options.every(({value}) => isLiteral(value))) return false;
+  if (result.kind === 'choice' && !isWritten && isWorthTakingApart(result)) return false;
   const isOpaque = !isWritten && allTerms([result]).some((part) => part.kind === 'unknown' || part.kind === 'call');
-  return isOpaque || isHardToSpell(result) || spell(result).length > Math.max(LONGEST_SPELLING, label!.length);
+  // `a and b` is longer than `a && b`, and can be taken apart.
+  const longest = Math.max(LONGEST_SPELLING, label!.length * (isWritten ? 1.5 : 1));
+  return isOpaque || isHardToSpell(result) || spell(result).length > longest;
 }
 
 export function evaluate(term: Term, at: Activation): Term {
@@ -184,7 +205,8 @@ export function evaluate(term: Term, at: Activation): Term {
   const given = label && at.given.valueOf(label);
   if (given) return given.kind === 'constant' && term.kind === 'unknown' ? {...given, numbers: 'any'} : given;
   const computed = isWritten ? toTest(compute(term, at)) : compute(term, at);
-  const result = term.kind === 'operation' && allTerms([computed]).length > LARGEST ? UNKNOWN_TERM : computed;
+  const largest = term.kind === 'operation' && isConnective(term.operator) ? 3 * LARGEST : LARGEST;
+  const result = term.kind === 'operation' && allTerms([computed]).length > largest ? UNKNOWN_TERM : computed;
   // After `x = x.contiguous()`, it is still `x` to a reader.
   if (result.kind === 'param' && result.name === term.label) return result;
   if (!label || isLiteral(result) || (isWritten && result.label)) return result;

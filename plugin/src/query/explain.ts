@@ -8,6 +8,7 @@ import {plural} from '../model/diagnostics.js';
 import {mapProse, plainText, summaryOf, type Prose} from '../model/doc.js';
 import {arraysOf, type RefSymbol} from '../model/reference.js';
 import {heading, list, paragraph, type Item} from './markdown.js';
+import {byCondition} from './need-groups.js';
 import type {Need} from './needs.js';
 import type {Outline, RunLine} from './outline.js';
 import {symbolsOn} from './python-paths.js';
@@ -267,7 +268,9 @@ export function explain(
       ? [paragraph(text('It was not seen to run anything on the GPU.'))]
       : []),
     ...section('Needs', [
-      ...needs.slice(0, brevity.needs).map(toNeedItem),
+      ...byCondition(needs.slice(0, brevity.needs)).flatMap(({when: condition, needs: own}): Item | Item[] =>
+        condition ? {words: [text('when '), inlineCode(condition)], items: own.map(toNeedItem)} : own.map(toNeedItem),
+      ),
       ...(hidden > 0 ? [{words: [text(`${hidden} more, deeper in its callees`)]}] : []),
     ]),
     ...(lines.length > 0 && terms.length > 0

@@ -2,7 +2,7 @@
 import {calculate} from '../model/arithmetic.js';
 import {agreed, memoizeWeakly, uniqueBy} from '../model/collections.js';
 import {allTerms, termsIn, type Term} from '../model/plans.js';
-import {spell} from './spelling.js';
+import {spell, withoutBrackets} from './spelling.js';
 import {dtypeNamed, isFixedProperty, plainNameOf} from './tensors.js';
 
 const OPPOSITES = new Map(
@@ -11,6 +11,7 @@ const OPPOSITES = new Map(
     ['<', '>='],
     ['>', '<='],
     ['in', 'not in'],
+    ['is', 'is not'],
   ].flatMap(([a, b]) => [[a!, b!] as const, [b!, a!] as const]),
 );
 
@@ -80,8 +81,7 @@ export function isComparison(operator: string): boolean {
 /** The `n > 0` of `!(n > 0)`, and the `ready(x)` of `not ready(x)`. */
 function negatedIn(written: string): string | undefined {
   const rest = /^(?:!|not )(.+)$/.exec(written)?.[1] ?? '';
-  let outline = rest;
-  for (let before; before !== outline;) [before, outline] = [outline, outline.replace(/\([^()]*\)/g, '#')];
+  const outline = withoutBrackets(rest);
   return outline === '#' ? rest.slice(1, -1) : /^[\w.:#]+$/.test(outline) ? rest : undefined;
 }
 
@@ -94,7 +94,8 @@ function oppositeOf(term: Term): Term {
   const {operator = '', operands = []} = term.kind === 'operation' && !term.label ? term : {};
   const inner = term.isWritten && negatedIn(term.label!);
   if (inner) return {...not({...term, label: undefined, isWritten: undefined}), label: inner, isWritten: true};
-  const [, left, sign = '', right] = (term.isWritten && /^([\w.]+) ([<>=!]=|[<>]) ([\w.]+)$/.exec(term.label!)) || [];
+  const [, left, sign = '', right] =
+    (term.isWritten && /^([\w.′]+) ([<>=!]=|[<>]|is not|is) ([\w.′]+)$/.exec(term.label!)) || [];
   if (left)
     return {
       ...not({...term, label: undefined, isWritten: undefined}),
@@ -193,9 +194,10 @@ export function connect(operator: '&&' | '||', tests: Term[]): Term {
   if (parts.some((part) => truthOf(part) === decisive)) return flag(decisive);
   let open = parts.filter((part) => truthOf(part) === undefined);
   // `n != 1 and n != 2 and … and n == 30` is its last test.
-  const equality =
-    !decisive && open.length > MOST_COMPARED && open.findLast((test) => comparisonIn(test)?.operator === '==');
-  if (equality) open = open.filter((test) => test === equality || !implies(equality, test));
+  if (!decisive && open.length > MOST_COMPARED) {
+    const equalities = open.filter((test) => comparisonIn(test)?.operator === '==').slice(-MOST_COMPARED);
+    open = open.filter((test) => equalities.includes(test) || !equalities.some((one) => implies(one, test)));
+  }
   if (open.length > 1 && open.length <= MOST_COMPARED) {
     // `a or b` is the opposite of `not a and not b`.
     const all = decisive ? open.map(not) : open;

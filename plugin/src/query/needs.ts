@@ -18,9 +18,14 @@ export interface Need {
   at: Named;
 }
 
+/** `if (x.is_cuda()) { CHECK_CUDA(x); ... }` asks nothing of a caller. */
+function mayHappen({context, causes}: Refusal): boolean {
+  return !causes.some((cause) => !isHardToSpell(cause) && context.some((test) => spell(test) === spell(not(cause))));
+}
+
 /** One for each check. A check that is reached in several ways is under what those have in common. */
 export function toNeeds(refusals: Refusal[], book: Book): Need[] {
-  const byCheck = groupBy(refusals, ({at, causes}) => `${at.file} ${at.line} ${causes.map(spell)}`);
+  const byCheck = groupBy(refusals.filter(mayHappen), ({at, causes}) => `${at.file} ${at.line} ${causes.map(spell)}`);
   const sorted = [...byCheck.values()].sort(
     (a, b) => Number(b[0]!.isCertain) - Number(a[0]!.isCertain) || a[0]!.depth - b[0]!.depth,
   );

@@ -1,4 +1,5 @@
 /** What a reader could give values for. */
+import {isConnective} from '../model/arithmetic.js';
 import {groupBy, unique} from '../model/collections.js';
 import {termsIn, type Term} from '../model/plans.js';
 import {isHardToSpell} from './evaluate.js';
@@ -22,7 +23,7 @@ export function findOpenTerms(tests: Term[]): OpenTerm[] {
     const [left, right] = term.operands as [Term, Term?];
     const literals = right?.kind === 'record' ? termsIn(right) : right ? [right] : [];
     if (isComparison(term.operator) && literals.every(isLiteral)) return visit(left, term.operator, literals);
-    for (const part of term.operands) visit(part, /^(!|&&|\|\|)$/.test(term.operator) ? 'truth' : '', []);
+    for (const part of term.operands) visit(part, isConnective(term.operator) ? 'truth' : '', []);
   };
   for (const test of tests) visit(test, 'truth', []);
   const spellValue = (value: Term): string =>

@@ -6,8 +6,9 @@ import {nameOfPlace, seenOf, type Book, type Named, type Seen} from './book.js';
 import {connect, spellCondition} from './logic.js';
 import {toNeeds, type Need} from './needs.js';
 import {findOpenTerms, type OpenTerm} from './open-terms.js';
+import {withoutBrackets} from './spelling.js';
 import {leavesOf, type Run, type Trace} from './trace.js';
-import {countVariants, findChoices, spellChoices, type VariantRow} from './variants.js';
+import {countVariants, findChoices, findSharedTests, spellChoices, type VariantRow} from './variants.js';
 
 export interface RunLine extends Named {
   kind: 'kernel' | 'library' | 'call' | 'case' | 'loop' | 'note';
@@ -63,7 +64,8 @@ const isStep = ({kind}: RunLine): boolean => kind === 'kernel' || kind === 'libr
 
 function both(outer: string, inner: string | undefined): string {
   const parts = unique(inner ? [outer, inner] : [outer]);
-  return parts.map((part) => (parts.length > 1 && / or |\|\|/.test(part) ? `(${part})` : part)).join(' and ');
+  const isChoice = (part: string): boolean => / or |\|\|/.test(withoutBrackets(part));
+  return parts.map((part) => (parts.length > 1 && isChoice(part) ? `(${part})` : part)).join(' and ');
 }
 
 class Outliner {
@@ -92,7 +94,7 @@ class Outliner {
     const ladder = openLadderOf(branch);
     return {
       kind: 'kernel',
-      when: ladder && spellCondition([connect('||', ladder)]),
+      when: spellCondition([...findSharedTests(rows), ...(ladder ? [connect('||', ladder)] : [])]),
       ...this.nameOf(first.kernel),
       seen: launches.some((one) => seenOf(this.book, one.kernel, one.arguments))
         ? seenOf(this.book, first.kernel)

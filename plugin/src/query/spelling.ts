@@ -8,8 +8,22 @@ const SIGNS: Record<string, string> = {'<=': '≤', '>=': '≥', '!=': '≠', '&
 /** From the operators that bind least to those that bind most. */
 const LEVELS = [/^\|\|$/, /^&&$/, /^!$/, /^([<>]=?|[=!]=|(not )?in)$/, /^[|^&]$|^(<<|>>)$/, /^[-+]$/];
 
+/** `f(a, (b)) + c` is `f# + c`. */
+export function withoutBrackets(text: string): string {
+  let outline = text;
+  for (let before; before !== outline;) [before, outline] = [outline, outline.replace(/\([^()]*\)/g, '#')];
+  return outline;
+}
+
+/** How tightly a test binds that keeps its author's words. */
+function levelOfWords(words: string): number {
+  if (!/\s/.test(words)) return Infinity;
+  const outline = withoutBrackets(words);
+  return /\|\||\b(or|if)\b|\?/.test(outline) ? 0 : /&&|\band\b/.test(outline) ? 1 : 2;
+}
+
 function levelOf(term: Term): number {
-  if (term.label) return /\s/.test(term.label) ? Number(!/\|\||\b(or|if)\b|\?/.test(term.label)) : Infinity;
+  if (term.label) return levelOfWords(term.label);
   if (term.kind === 'choice') return -1;
   if (term.kind !== 'operation' || /^(min|max|join)$/.test(term.operator)) return Infinity;
   const level = LEVELS.findIndex((pattern) => pattern.test(term.operator));

@@ -39,6 +39,8 @@ export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undef
   if (name === 'size' && first?.kind === 'constant')
     return {kind: 'part', of: {kind: 'part', of, name: 'shape'}, name: `[${first.value}]`};
   if (first) return undefined;
+  // `x.device().is_cuda()` is `x.is_cuda`.
+  if (name === 'is_cuda' && of.kind === 'part' && of.name === 'device') return {kind: 'part', of: of.of, name};
   if (PROPERTIES.has(name)) return {kind: 'part', of, name: PROPERTIES.get(name)!};
   if (name === 'has_value') return {kind: 'operation', operator: '!=', operands: [of, {kind: 'constant', value: null}]};
   return /^(contiguous|detach|clone|value)$/.test(name) ? of : undefined;
@@ -64,12 +66,17 @@ export function normaliseText(text: string): string {
 
 /** Whether a part of a parameter is the same each time that it is asked for. */
 export function isFixedProperty(name: string): boolean {
-  return /^(dtype|ndim|shape|is_cuda|\[-?\d+\])$/.test(name);
+  return /^(dtype|ndim|shape|device|is_cuda|\[-?\d+\])$/.test(name);
 }
 
-const RESHAPES = /(^|\.)(pad|view|reshape|transpose|permute|(un)?squeeze|expand|flatten|narrow|\w+_like)$/;
+const RESHAPES = /(^|\.)(pad|view|contiguous|reshape|transpose|permute|(un)?squeeze|expand|flatten|narrow|\w+_like)$/;
 
-/** The tensor that this one has its element type from: `q` for `pad(q, ...)`, and for a choice of that and `q`. */
+/** Whether a view or a padded copy of a tensor has this property from it. */
+export function isInherited(name: string): boolean {
+  return /^(dtype|device|is_cuda)$/.test(name);
+}
+
+/** The tensor that this one has its element type and its device from: `q` for `pad(q, ...)`, and for a choice of that and `q`. */
 export function sourceOf(tensor: Term): Term {
   if (tensor.kind === 'choice') {
     const [first, ...others] = tensor.options.map(({value}) => sourceOf(value));

@@ -1,5 +1,5 @@
 /** Many variants of one kernel, told by what chooses each parameter: `Width 64 when width ≤ 64, else 128`. */
-import {groupBy, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, memoizeWeakly, unique, uniqueBy} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
 import {connect, not, partsOf, spellCondition} from './logic.js';
 import {spell} from './spelling.js';
@@ -14,24 +14,31 @@ export type Choices = {value: string; when?: Term[]}[];
 
 const byValue = new Intl.Collator('en', {numeric: true});
 
+/** The tests that all hold in a row, by their spellings. */
+const testsIn = memoizeWeakly(({when}: VariantRow): Map<string, Term> => {
+  const own = partsOf(connect('&&', when), '&&').filter((test) => test.kind !== 'constant' && spell(test) !== '…');
+  return new Map(own.map((test) => [spell(test), test]));
+});
+
+const holdsIn = (row: VariantRow, test: Term): boolean => testsIn(row).has(spell(test));
+
+/** The tests without which none of these rows is reached. */
+export function findSharedTests(rows: VariantRow[]): Term[] {
+  return [...testsIn(rows[0]!).values()].filter((test) => rows.every((row) => holdsIn(row, test)));
+}
+
 /** For each column. */
 export function findChoices(rows: VariantRow[]): Choices[] {
-  const known = new Map<string, Term>();
-  const tests = rows.map(({when}) => {
-    const own = partsOf(connect('&&', when), '&&').filter((test) => test.kind !== 'constant' && spell(test) !== '…');
-    return new Set(own.map((test) => (known.set(spell(test), test), spell(test))));
-  });
-  const sharedBy = (some: number[]): string[] =>
-    [...tests[some[0]!]!].filter((test) => some.every((row) => tests[row]!.has(test)));
-  const all = rows.map((_, i) => i);
-  const everywhere = sharedBy(all);
+  const everywhere = findSharedTests(rows).map(spell);
   return rows[0]!.values.map((_, column) =>
-    [...groupBy(all, (row) => rows[row]!.values[column] ?? 'not known')]
+    [...groupBy(rows, ({values}) => values[column] ?? 'not known')]
       .map(([value, own]) => {
-        const shared = sharedBy(own).filter((test) => !everywhere.includes(test));
-        const decides =
-          shared.length > 0 && all.filter((row) => shared.every((test) => tests[row]!.has(test))).length === own.length;
-        return {value, when: decides ? shared.map((test) => known.get(test)!) : undefined};
+        const shared = findSharedTests(own).filter((test) => !everywhere.includes(spell(test)));
+        const decides = (tests: Term[]): boolean =>
+          tests.length > 0 && rows.filter((row) => tests.every((test) => holdsIn(row, test))).length === own.length;
+        // `rows == 2` may be enough, though all launches with 2 rows also have `cols == 16`.
+        const direct = shared.find((test) => spell(test).endsWith(` == ${value}`) && decides([test]));
+        return {value, when: direct ? [direct] : decides(shared) ? shared : undefined};
       })
       .sort((a, b) => byValue.compare(a.value, b.value)),
   );

@@ -3,6 +3,7 @@ import {threadsPerBlock} from '../analyze/extents.js';
 import type {Analysis} from '../analyze/index.js';
 import {isSurelyLaunch} from '../flow/launches.js';
 import {turnsSince, type Path} from '../flow/paths.js';
+import {isSavedForBackward} from '../flow/state.js';
 import {
   eventsOf,
   type CallEvent,
@@ -17,7 +18,6 @@ import {templateArgumentsOf} from '../link/instances.js';
 import {toLaunch} from '../link/launches.js';
 import type {Program} from '../link/program.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
-import {isField} from '../meaning/inputs.js';
 import type {Value} from '../meaning/values.js';
 import {memoize} from '../model/collections.js';
 import {allSteps, allTerms, termsOf, type Case, type Place, type Plan, type Step, type Term} from '../model/plans.js';
@@ -54,9 +54,9 @@ function toRefusal(event: RefusalEvent, {scope}: Summary): Step[] {
 }
 
 /** What an autograd `forward` leaves for its backward pass: `ctx.scale = scale`. */
-function savedBy({scope: {fn}, inputs, stores}: Summary): Plan['saves'] {
+function savedBy({scope: {fn}, stores}: Summary): Plan['saves'] {
   if (fn.name !== 'forward' || fn.params?.[0]?.name !== 'ctx') return undefined;
-  const own = [...stores].filter(([{parent, step}]) => parent === inputs[0] && isField(step));
+  const own = [...stores].filter(([input]) => isSavedForBackward(input));
   return Object.fromEntries(own.map(([{step}, {value}]) => [step, toTerm(value)]));
 }
 

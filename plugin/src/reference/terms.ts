@@ -6,6 +6,7 @@ import {isField, STEP, type Input} from '../meaning/inputs.js';
 import type {Scope} from '../meaning/scope.js';
 import {NOT_KNOWN, TRUE, type Made, type Value} from '../meaning/values.js';
 import {since} from '../meaning/when.js';
+import {isConnective} from '../model/arithmetic.js';
 import {shortNameOf} from '../model/ids.js';
 import {UNKNOWN_TERM, type Term} from '../model/plans.js';
 
@@ -75,8 +76,9 @@ function convert(value: Value): Term {
 }
 
 export function toTerm(value: Value): Term {
-  // A struct is passed on whole, and its fields are small.
-  const term = value.size > (value.kind === 'record' ? 10 * LARGEST : LARGEST) ? UNKNOWN_TERM : convert(value);
+  // A struct is passed on whole, and its fields are small. So are the parts of `a && b`.
+  const isWhole = value.kind === 'record' || (value.kind === 'term' && isConnective(value.operator));
+  const term = value.size > (isWhole ? 10 * LARGEST : LARGEST) ? UNKNOWN_TERM : convert(value);
   return value.label ? {...term, label: value.label.name, isWritten: value.label.isParam} : term;
 }
 

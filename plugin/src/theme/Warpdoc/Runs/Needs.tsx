@@ -1,34 +1,50 @@
 import type {ReactNode} from 'react';
 import Badge from '@theme/Warpdoc/Badge';
 import Link from '@theme/Warpdoc/Link';
-import type {Need} from 'docusaurus-plugin-warpdoc/client';
+import {byCondition, type Need} from 'docusaurus-plugin-warpdoc/client';
 
 export interface Props {
   needs: Need[];
+}
+
+function Check({test, when, isPartial, message, isCertain, isBackward, at}: Need): ReactNode {
+  return (
+    <li data-refused={isCertain}>
+      {isBackward && <Badge kind="backward" />}
+      {isCertain && <b>Refused: </b>}
+      {test && <code>{test}</code>}
+      {message ? <q>{message}</q> : !test && 'A check'}
+      {when && (
+        <small>
+          {' when '}
+          <code>{when}</code>
+        </small>
+      )}
+      {isPartial && <small> in some cases</small>}
+      <Link href={at.href} className="wd-run-at">
+        {at.text}
+      </Link>
+    </li>
+  );
 }
 
 /** What a function or a kernel refuses, in its author's words. */
 export default function Needs({needs}: Props): ReactNode {
   return (
     <ul className="wd-plain wd-needs">
-      {needs.map(({test, when, isPartial, message, isCertain, isBackward, at}, i) => (
-        <li key={i} data-refused={isCertain}>
-          {isBackward && <Badge kind="backward" />}
-          {isCertain && <b>Refused: </b>}
-          {test && <code>{test}</code>}
-          {message ? <q>{message}</q> : !test && 'A check'}
-          {when && (
+      {byCondition(needs).map(({when, needs: own}, i) =>
+        when ? (
+          <li key={i}>
             <small>
-              {' when '}
-              <code>{when}</code>
+              {'When '}
+              <code>{when}</code>:
             </small>
-          )}
-          {isPartial && <small> in some cases</small>}
-          <Link href={at.href} className="wd-run-at">
-            {at.text}
-          </Link>
-        </li>
-      ))}
+            <Needs needs={own} />
+          </li>
+        ) : (
+          <Check key={i} {...own[0]!} />
+        ),
+      )}
     </ul>
   );
 }

@@ -1,0 +1,76 @@
+import {expect, test} from 'vitest';
+import {askerOf} from './ask';
+
+const TRITON = 'import torch, triton\n@triton.jit\ndef up(x): pass\n@triton.jit\ndef down(x): pass\n';
+
+test('a check of a parameter that has been changed is no check of what the caller gave', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+def run(x, batches=None):
+    if batches is None:
+        batches = int(x.max()) + lib.offset(x, some_long_name=1)
+    assert batches > 0
+    up[(1,)](x)`,
+  });
+  expect(ask('run').json.refusals.map(({when}) => when)).toEqual(['batches′ ≤ 0']);
+});
+
+test('a dispatch keeps the condition that all of its variants share', async () => {
+  const ask = await askerOf(`template <int N> __global__ void k() {}
+void pick(int n) { if (n == 1) k<1><<<1,1>>>(); else k<2><<<1,1>>>(); }
+void onGpu(bool gpu, int n) { if (gpu) pick(n); }
+void run(bool gpu, bool a, int n) { if (a) onGpu(gpu, n); else onGpu(gpu, n + 1); }`);
+  expect(ask('run').text).toContain('(one of 2 variants, 1 thread) when `gpu`');
+});
+
+test('a ladder over several derived values says what chooses each parameter', async () => {
+  const ask = await askerOf(`template <int Rows, int Cols, int Depth> __global__ void k() {}
+#define TRY(R, C, D) else if (rows == R && cols == C && depth == D) k<R, C, D><<<1,1>>>();
+void run(int m, int n, int z) {
+  if (n == -1 || z == -1) { if (m <= 16) { n = 128; z = 128; } else { n = 256; z = 64; } }
+  int cols = n / 16, depth = z / 16;
+  for (int i = 0; i < m; i += 4) {
+    int rows = m - i;
+    if (rows > 3) rows = 3;
+    if (false) {} TRY(1, 8, 8) TRY(1, 16, 4) TRY(2, 16, 4) TRY(3, 16, 4)
+  }
+}`);
+  expect(ask('run').text).toContain('Rows = rows (1, 2, 3)');
+  expect(ask('run', {m: '8', n: '-1'}).runs).toEqual(['k<1, 8, 8> when rows == 1']);
+});
+
+test('what a forward pass leaves in ctx on each of its paths decides the backward pass', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+class Drop(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, training):
+        ctx.active = True
+        if not training:
+            ctx.active = False
+            return x
+        up[(1,)](x)
+    @staticmethod
+    def backward(ctx, grad):
+        if ctx.active:
+            down[(1,)](grad)
+def run(x, training):
+    return Drop.apply(x, training)`,
+  });
+  expect(ask('run').runs).toEqual(['up when training', 'down (backward) when training']);
+  expect(ask('run', {training: 'false'}).runs).toEqual([]);
+});
+
+test('a view is on its tensor’s device, and a check that its branch has made is no need', async () => {
+  const ask = await askerOf(`__global__ void k() {}
+void launch(at::Tensor x) { TORCH_CHECK(x.device().is_cuda(), "not on a GPU"); k<<<1,1>>>(); }
+void run(at::Tensor x) { x = x.dim() == 1 ? x.view({-1, 1}) : x; if (x.is_cuda()) launch(x); }`);
+  expect(ask('run').runs).toEqual(['k when x.is_cuda']);
+  expect(ask('run').text).not.toContain('Needs');
+});
+
+test('checks under one condition say it once', async () => {
+  const ask = await askerOf(`__global__ void k() {}
+void run(bool strict, int n) { if (strict) { assert(n > 0); assert(n < 9); } k<<<1,1>>>(); }`);
+  expect(ask('run').text).toMatch(/- when `strict`\n {2}- `n > 0` at .*\n {2}- `n < 9` at /);
+});
