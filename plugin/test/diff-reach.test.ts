@@ -259,3 +259,24 @@ describe('the summary', () => {
     expect(await namedIn(files)).toEqual([]);
   });
 });
+
+test('a kernel of a registered backward pass is run by the forward op and its callers', async () => {
+  const changes = await changesIn({
+    'ops.cu': `__global__ void up() {}
+__global__ void down(int* p) { *p = [[1|2]]; }
+void dim() { up<<<1, 1>>>(); }
+void dim_bwd() { down<<<1, 1>>>(0); }
+TORCH_LIBRARY(photo, m) { m.def("dim", dim); m.def("dim_bwd", dim_bwd); }`,
+    'api.py': `import torch
+def _backward(ctx, grad): return torch.ops.photo.dim_bwd()
+torch.library.register_autograd("photo::dim", _backward)
+def dim(x): return torch.ops.photo.dim()`,
+  });
+  expect(changes[0].ops).toEqual(['torch.ops.photo.dim', 'torch.ops.photo.dim_bwd']);
+  expect(changes[0].entries.map(({name}) => name)).toEqual(['dim']);
+});
+
+test('backticks in changed code are kept, and end no code', async () => {
+  const changes = await changesIn(`${K('')} void run(int n) { TORCH_CHECK(f(n), "[[n|\`\`\`n\`]]"); k<<<1, 1>>>(0); }`);
+  expect(toMarkdown(changes)).toMatch(/ ````diff\n.*\n.*"```n`".*\n +````\n/);
+});

@@ -84,6 +84,8 @@ export function sourceOf(tensor: Term): Term {
       ? first
       : tensor;
   }
+  // After `out = grad.colors.contiguous()`, `out` is `grad.colors`.
+  if (tensor.kind === 'part' && tensor.label && tensor.of.kind === 'param') return {...tensor, label: undefined};
   // `x.view(torch.int8)` gives it another type.
   const isReshape =
     tensor.kind === 'call' && RESHAPES.test(tensor.name) && !tensor.args.some(({kind}) => kind === 'symbol');

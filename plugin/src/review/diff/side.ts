@@ -3,6 +3,7 @@ import {dialectById} from '../../libraries/index.js';
 import {append, groupBy, memoize, reachable} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
 import type {Aspect} from '../../model/migrations.js';
+import {allSteps} from '../../model/plans.js';
 import type {Reference} from '../../model/reference.js';
 import type {
   DialectId,
@@ -51,6 +52,20 @@ export class Side {
     for (const {from, to, reference} of model.calls)
       if (!reference || this.symbols.get(to)?.role !== 'kernel') append(this.callers, to, from);
     for (const {from, kernel} of model.launches) if (from) append(this.callers, kernel, from);
+    if (reference) this.addBackwardPasses(reference);
+  }
+
+  /** No call leads to what `register_autograd` is given, and yet an op and its callers run it. */
+  private addBackwardPasses({plans, symbols}: Reference): void {
+    const idOf = (plan: number): string => symbols[plans[plan]!.symbol]!.id;
+    plans.forEach(({steps}, plan) =>
+      allSteps(steps).forEach((step, i, all) => {
+        if (step.kind !== 'call' || !step.isBackward) return;
+        const forward = all[i - 1];
+        const ops = forward?.kind === 'call' ? this.callersOf(idOf(forward.plan)).filter(({op}) => op) : [];
+        for (const caller of [idOf(plan), ...ops.map(({id}) => id)]) append(this.callers, idOf(step.plan), caller);
+      }),
+    );
   }
 
   dialectOf({file}: {file: string}): SideDialect {

@@ -17,11 +17,18 @@ function labelOfPlace({role, kind}: Place): string {
 
 /** All of the project's text goes in code spans, where GitHub reads no markup and no mention. */
 function code(text: string): string {
-  return `\`${inert(text.replace(/\s+/g, ' ').trim()) || ' '}\``;
+  const flat = inert(text.replace(/\s+/g, ' ').trim()) || ' ';
+  const fence = fenceFor(flat, 1);
+  return flat.includes('`') ? `${fence} ${flat} ${fence}` : fence + flat + fence;
+}
+
+/** More backticks than the text has in a row, so that nothing in it ends the code. */
+function fenceFor(text: string, least: number): string {
+  return '`'.repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map(({length}) => length + 1)));
 }
 
 function inert(text: string): string {
-  const flat = text.replace(/[\p{C}\p{Z}]/gu, ' ').replaceAll('`', "'");
+  const flat = text.replace(/[\p{C}\p{Z}]/gu, ' ');
   return flat.length > MAX_CODE_LENGTH ? `${flat.slice(0, MAX_CODE_LENGTH)}…` : flat;
 }
 
@@ -50,7 +57,9 @@ function spellLines(lines: string[]): string[] {
   const kept =
     lines.length <= MAX_LINES ? lines : [...first('-'), ...first('+')].sort((a, b) => a - b).map((i) => lines[i]!);
   const more = lines.length > kept.length ? [` … and ${plural(lines.length - kept.length, 'more line')}`] : [];
-  return ['```diff', ...kept.map(inert), ...more, '```'];
+  const shown = kept.map(inert);
+  const fence = fenceFor(shown.join('\n'), 3);
+  return [`${fence}diff`, ...shown, ...more, fence];
 }
 
 export interface Addresses {
