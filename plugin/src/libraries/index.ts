@@ -78,8 +78,11 @@ export function recogniseDialect(byPath: Dialect, found: string[], includes: str
   return DIALECTS.find(shows) ?? byPath;
 }
 
+/** `Makefile.hip` and `make.defs.cuda` are named after the platform that they build for. */
+const MAKEFILE = /(^|\/)((gnu)?makefile|make(\.\w+)*(?=\.cuda$|\.opencl$)|make\.\w+)\.(cuda|hip|opencl|ocl|metal)$/i;
+
 export function isSourceFile(path: string): boolean {
-  return dialectOfPath(path) !== undefined;
+  return dialectOfPath(path) !== undefined && !MAKEFILE.test(path);
 }
 
 /** The dialect whose runtime API has this name: `hipMalloc`. */
