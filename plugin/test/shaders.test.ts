@@ -122,7 +122,7 @@ test.each([
   ],
 ])("a dispatch through Vulkan's %s interface is its launch", async (_, host) => {
   const {launches, kernel} = await shaderOf('void main() {}', {'a.cpp': `VkPipeline pipeline;\n${host}`});
-  expect(launches).toMatchObject([{kernel: kernel.id, grid: 'n / 64, 1, 1'}]);
+  expect(launches).toMatchObject([{kernel: kernel.id, grid: 'n / 64, 1, 1', threadsPerBlock: 64}]);
 });
 
 describe('a pipeline', () => {
@@ -168,3 +168,116 @@ test("what another header's macro names is not called unused", async () => {
   });
   expect(accessOf('blur')).toEqual({source: 'read'});
 });
+
+describe('shaders that share a header', () => {
+  const BRANCHES = `#ifndef RUN_H\n#define RUN_H\n${BUFFERS}
+    #if defined(FAST) && FAST >= 1
+    layout(local_size_x = 256) in; shared float s[16]; buffer C { float c[]; };
+    #define SUM(x) subgroupAdd(x)
+    #else
+    layout(local_size_x = 2 * WIDTH) in; shared float s[WIDTH];
+    #define SUM(x) (x)
+    #endif
+    void run() { s[0] = SUM(a[0]);
+    #if FAST
+      b[0] = s[0];
+    #endif
+    }\n#endif`;
+  const factsOf = ({launchBounds, sharedBytes, uses, params}) =>
+    [launchBounds, sharedBytes, uses, params.map(({name, access}) => `${name} ${access}`)].join(' | ');
+
+  test.each([
+    ['its own main', '', 'void main() { run(); }'],
+    ["the header's main", '\nvoid main() { run(); }', ''],
+  ])('each have the facts that their macros give, with %s', async (_, shared, own) => {
+    const {symbols, symbol, diagnostics} = await read({
+      'run.glsl': BRANCHES + shared,
+      'fast.comp': `#version 460\n#define FAST 1\n#include "run.glsl"\n#include "run.glsl"\n${own}`,
+      'slow.comp': `#version 460\n#define FAST 0\n#define WIDTH 32\n#include "run.glsl"\n${own}`,
+    });
+    expect([diagnostics, symbols.filter(({role}) => role === 'kernel').length]).toEqual([[], 2]);
+    expect(factsOf(symbol('fast'))).toBe('256, 1, 1 | 64 | warp | a read,b write,c unused');
+    expect(factsOf(symbol('slow'))).toBe('64, 1, 1 | 128 |  | a read,b unused');
+  });
+
+  test('and one that leaves a macro to its build says so', async () => {
+    const files = {
+      'run.glsl': BRANCHES,
+      'fast.comp': '#define FAST 1\n#include "run.glsl"\nvoid main() { run(); }',
+      'open.comp': '#ifndef FAST\n#define FAST 0\n#endif\n#include "run.glsl"\nvoid main() { run(); }',
+    };
+    const {launchBounds, sharedBytes, incomplete} = (await read(files)).symbol('open');
+    expect([launchBounds, sharedBytes]).toEqual(['256, 1, 1 or 2 * WIDTH, 1, 1', undefined]);
+    expect(incomplete.uses).toContain('`SUM`');
+    expect((await askerOf(files))('open').text).toContain('may define: `FAST`, `WIDTH`');
+  });
+
+  test('each have only the function that they give it', async () => {
+    const shader = (body) => `${HEAD}${BUFFERS}void op() { ${body} }\n#include "main.glsl"`;
+    const {accessOf} = await read({
+      'main.glsl': 'void main() { op(); }',
+      'one.comp': shader('a[0] = 1;'),
+      'two.comp': shader('b[0] = a[0];'),
+    });
+    expect([accessOf('one'), accessOf('two')]).toEqual([
+      {a: 'write', b: 'unused'},
+      {a: 'read', b: 'write'},
+    ]);
+  });
+});
+
+test.each([
+  ['A * 2 == 8 && !defined(GONE)', '1'],
+  ['(A >> 1) > 2 || GONE', '2'],
+  ['B == 0x5', '1'],
+  ['OPEN || A', '1'],
+  ['OPEN && A', '1, 1, 1 or 2'],
+  ['OPEN(A) && 0', '1, 1, 1 or 2'],
+])('`#if %s` gives the local size %s', async (condition, size) => {
+  const sizes = `#if ${condition}\nlayout(local_size_x = 1) in;\n#else\nlayout(local_size_x = 2) in;\n#endif`;
+  const {symbol} = await read({'a.comp': `#define A 4\n#define B A + 1\n#undef GONE\n${sizes}\nvoid main() {}`});
+  expect(symbol('a').launchBounds).toBe(`${size}, 1, 1`);
+});
+
+test("a header has the features and sizes of another header's macros", async () => {
+  const {symbol} = await read({
+    'a.comp': '#include "setup.glsl"\n#include "work.glsl"\nvoid main() { work(); }',
+    'setup.glsl': '#define WIDTH 32\nuniform sampler2D source;\n#define LOAD(at) texelFetch(source, at, 0)',
+    'work.glsl': 'layout(local_size_x = WIDTH) in;\nvoid work() { vec4 v = LOAD(ivec2(0)); }',
+  });
+  expect(symbol('a')).toMatchObject({launchBounds: '32, 1, 1', uses: ['texture']});
+});
+
+test("a buffer in a macro's other definition is not called unused", async () => {
+  const macros = '#if SWAP\n#define PUT a[0] = 1\n#else\n#define PUT b[0] = a[0]\n#endif\n';
+  const {kernel} = await shaderOf(`${BUFFERS}${macros}void main() { PUT; }`);
+  expect(kernel.incomplete.params).toContain('`a` and `b`');
+});
+
+test.each([
+  ['uint flags[W / 32];', 8192],
+  ['vec2 at; float mass; uint id;', 4096],
+  ['float mass; vec4 at;', undefined],
+])('a shared array of structs with `%s`', async (fields, bytes) => {
+  const {kernel} = await shaderOf(
+    `#define W 256\nstruct B { ${fields} };\nshared B[W] b;\nvoid main() { B c = b[0]; }`,
+  );
+  expect(kernel.sharedBytes).toBe(bytes);
+});
+
+test('an atomic counter is read and written', async () => {
+  const {accessOf} = await shaderOf(
+    'layout(binding = 0) uniform atomic_uint n;\nvoid main() { atomicCounterIncrement(n); }',
+  );
+  expect(accessOf('blur')).toEqual({n: 'read-write'});
+});
+
+test("a header's function is found though a local takes its name", async () => {
+  const {accessOf} = await shaderOf(`${BUFFERS}#include "at.glsl"\nvoid main() { uint at = at(); b[at] = 1; }`, {
+    'at.glsl': 'uint at() { return 0; }',
+  });
+  expect(accessOf('blur')).toEqual({a: 'unused', b: 'write'});
+});
+
+test('a local size may be given one axis at a time', async () =>
+  expect((await shaderOf('layout(local_size_y = 4) in;\nvoid main() {}')).kernel.launchBounds).toBe('64, 4, 1'));

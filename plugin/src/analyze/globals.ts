@@ -4,14 +4,15 @@ import type {Entity} from '../meaning/entity.js';
 import {groupBy, reachable, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {accessesIn, mergeAccess} from './access.js';
+import type {RivalMacro} from './rival-macros.js';
 import type {FieldRow} from './structs.js';
 import {isUnderstood} from './traits.js';
 
 /** What its qualifiers leave possible. */
 function declaredAccessOf({binding, type}: Entity): Access | undefined {
   if (/\bwriteonly$/.test(binding!)) return 'write';
-  const isImage = /image/.test(type?.text ?? '');
-  return /\b(readonly|push_constant)\b/.test(binding!) || (!isImage && /\buniform\b/.test(binding!))
+  const isWritable = /image|atomic_uint/.test(type?.text ?? '');
+  return /\b(readonly|push_constant)\b/.test(binding!) || (!isWritable && /\buniform\b/.test(binding!))
     ? 'read'
     : undefined;
 }
@@ -32,7 +33,7 @@ function namesUsedBy(reached: Summary[], bindings: Entity[]): Set<string> {
 }
 
 /** A header that several shaders include means each one's own buffer by a name, so these go by their names. */
-function findBindings({bindings, dialect}: Entity, reached: Summary[]): FieldRow[] {
+function findBindings({bindings, dialect}: Entity, reached: Summary[], macros: RivalMacro[]): FieldRow[] {
   const uses = groupBy(
     reached.flatMap((summary) => accessesIn(summary).ofVariables()),
     ({variable}) => variable.name,
@@ -49,15 +50,19 @@ function findBindings({bindings, dialect}: Entity, reached: Summary[]): FieldRow
       const [field] = rivals as [Entity];
       const {isConstant} = field;
       const seen = uses.get(name) && mergeAccess(uses.get(name)!.map(({access}) => access));
-      const access = seen ?? (uses.has(name) || named.has(name) || !isWhole ? declaredAccessOf(field) : 'unused');
+      // The definition that is not expanded may do anything else with it.
+      const isInRival = macros.some(({names}) => names.some((own) => own.has(name)));
+      const mayBeUsed = uses.has(name) || named.has(name) || isInRival || !isWhole;
+      const access =
+        seen && (!isInRival || seen === 'read-write') ? seen : mayBeUsed ? declaredAccessOf(field) : 'unused';
       return {name, field, rivals, isPointer: !isConstant, access: isConstant ? undefined : access};
     },
   );
 }
 
 /** `reached` is all the code that the kernel may run. */
-export function findGlobals(kernel: Entity, reached: Summary[]): FieldRow[] {
-  if (kernel.bindings) return findBindings(kernel, reached);
+export function findGlobals(kernel: Entity, reached: Summary[], macros: RivalMacro[]): FieldRow[] {
+  if (kernel.bindings) return findBindings(kernel, reached, macros);
   const uses = reached
     .flatMap((summary) => accessesIn(summary).ofVariables())
     .filter(({isArray, variable}) => isArray || !variable.isConstant);

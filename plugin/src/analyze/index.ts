@@ -16,6 +16,7 @@ import {findUnfollowedVariants, findUnreadCode, lostFromSight} from './gaps.js';
 import {findGlobals} from './globals.js';
 import {inferType} from './infer.js';
 import {findMemory, mergeMemory, type Memory} from './memory.js';
+import {findRivalFeatures, findRivalMacros, type RivalMacro} from './rival-macros.js';
 import {findFields, findMembers, type FieldRow} from './structs.js';
 import {findTraits} from './traits.js';
 import {findTwins} from './twins.js';
@@ -110,6 +111,7 @@ export class Analysis {
       ? findGlobals(
           kernel,
           [...this.reachedBy(kernel)].filter(({scope}) => scope.fn.body),
+          this.rivalMacrosOf(kernel),
         )
       : []),
   ]);
@@ -133,6 +135,14 @@ export class Analysis {
     );
   });
 
+  functionsRunBy(kernel: Entity): Entity[] {
+    return Array.from(this.reachedBy(kernel), ({scope}) => scope.fn);
+  }
+
+  private readonly rivalMacrosOf = memoize((kernel: Entity): RivalMacro[] =>
+    kernel.bindings ? findRivalMacros(kernel, this.functionsRunBy(kernel), this.program) : [],
+  );
+
   /** Why each of a function's lists may lack something. */
   gapsOf(fn: Entity): Partial<Record<Fact, Gap>> {
     const {gaps, roleOf} = this.program;
@@ -142,7 +152,7 @@ export class Analysis {
     const lost = fn.params!.flatMap(({name, type}, position) => {
       const isNumberIn = ({scope}: Summary): boolean => scope.shapeOf(type).isNumber;
       const isAlwaysNumber = agreed(this.code.allInstancesOf(fn).map(isNumberIn));
-      if (isAlwaysNumber || this.accessOf(fn, position) === 'unused') return [];
+      if (isAlwaysNumber || fn.privates?.includes(name) || this.accessOf(fn, position) === 'unused') return [];
       const written = this.code.of(fn);
       const fields = this.fieldsOf(fn)[position]!;
       const isOpaque = fields.length === 0 && hasUnknownMethods(written, position);
@@ -154,6 +164,7 @@ export class Analysis {
       params: lostFromSight(this.code.of(fn), [...lost, ...this.membersOf(fn).filter(isLost)]),
       uses:
         findUnreadCode(this.reachedBy(fn)) ??
+        findRivalFeatures(this.rivalMacrosOf(fn), fn) ??
         findUnfollowedVariants(this.code.of(fn), this.program.instancesOf(fn)) ??
         this.doubtsOf(fn)[0]?.gap,
     };

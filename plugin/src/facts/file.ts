@@ -91,6 +91,8 @@ export interface Declaration {
   bases?: TypeRef[];
   init?: Snippet;
   isConstant?: boolean;
+  /** A macro that stands right below its own `#ifndef`, so that the build may give it another value. */
+  isDefault?: boolean;
   /** A variable that keeps its first value, though something is put into it: `KERNELS[name] = kernel`. */
   isFilled?: boolean;
   space?: MemorySpace;
@@ -106,6 +108,8 @@ export interface Declaration {
   binding?: string;
   /** For a region: what its directives say of each variable, such as `map(to)`. */
   mappings?: [name: string, clause: string][];
+  /** For a region: the variables from outside it of which it has its own copies, such as its loops' counters. */
+  privates?: string[];
   /** The pragmas and `#if` lines inside it. */
   directives?: string[];
   /** Of a function's body, or of a value whose text is cut short. */
@@ -142,12 +146,18 @@ export type StringLiteral = {from: number; to: number; isRaw: boolean}[];
 /** No shorter string holds a kernel. */
 export const MIN_SOURCE_LENGTH = 20;
 
+/** One `layout(local_size_x = …) in;`. An extent is undefined where it gives none, and has no `expr` if the host may set it. */
+export interface LocalSize {
+  extents: ({text: string; expr?: Expr} | undefined)[];
+  condition?: Condition;
+}
+
 export interface FileFacts {
   dialect: DialectId;
   /** The dialects whose runtime it calls, in every build that has its GPU code. */
   runtimes?: DialectId[];
   /** The local sizes that a shader's file declares. */
-  blockSizes?: string[];
+  localSizes?: LocalSize[];
   lineCount: number;
   doc?: Doc;
   silenced?: string[];

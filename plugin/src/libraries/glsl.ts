@@ -1,7 +1,8 @@
 import type {Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
 
-// GLSL 4.60, with its extensions for subgroups, memory scopes and cooperative matrices. Access was compared with glslang's output.
+// The built-in functions were checked by name against the chapter on them in GLSL 4.60, and against Khronos's extensions for
+// subgroups, memory scopes and cooperative matrices. Those that only draw are left out. Access was compared with glslang's output.
 
 const TYPE_WORDS = `in out inout uniform buffer readonly writeonly coherent precise invariant highp mediump lowp
   nonprivate devicecoherent queuefamilycoherent workgroupcoherent subgroupcoherent spirv_by_reference spirv_literal`.split(
@@ -15,6 +16,7 @@ const VALUE_FUNCTIONS = [
   /length|distance|cross|normalize|faceforward|reflect|refract|matrixCompMult|outerProduct|transpose|determinant|inverse/,
   /(less|greater)Than(Equal)?|(equal|notEqual)|any|all|not|bit(field\w+|Count)|find[LM]SB|nonuniformEXT|(all|any)Invocation\w*/,
   /u?int(\d+_t)?|b?float(\w+_t)?|double|bool|\w*vec[234]|\w*mat[234](x[234])?|[fiu]?coopmat(NV)?|\w*[tT]ensor(Layout|View)\w*/,
+  /dFd[xy](Fine|Coarse)?|fwidth(Fine|Coarse)?|noise[1-4]/,
   /subgroup\w+|coopMatMulAdd(NV)?|debugPrintfEXT|rayQuery\w+EXT/,
   // The build gives such a macro a type: `D_TYPE(sum)`.
   /[A-Z_\d]*TYPE\w*/,
@@ -38,7 +40,7 @@ export const glsl: Dialect = {
   },
   qualifiers: {shared: 'shared', ...Object.fromEntries(TYPE_WORDS.map((word) => [word, 'type']))},
   attributes: {layout: 'none', spirv_instruction: 'none'},
-  arrayTypes: /^[iu]?(image|sampler|texture)([123]D|Cube|Buffer)\w*$/,
+  arrayTypes: /^([iu](64)?)?(image|sampler|texture)([123]D|Cube|Buffer)\w*$|^atomic_uint$/,
   sizes: [
     [/^(bool|[fiu]16vec2|[iu]8vec4)$/, 4],
     [/^(b?float16_t|[iu]8vec2)$/, 2],

@@ -108,6 +108,7 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
 
   const uses = {units, functions, edges, launches, classRunners, tunings: findTunings(project)};
   const roles = decideRoles(uses);
+  const ownReadings = new Map(sources.map(({path, program}) => [path, program]));
   const problems = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
@@ -115,6 +116,10 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
     ...project,
     ...uses,
     entities,
+    programOf: ({path}) => {
+      const files = ownReadings.get(path)?.();
+      return files && link(files, search);
+    },
     roleOf: (entity) => roles.get(entity),
     callsOf: (fn) => fn.body?.calls.filter((_, index) => isOwn(fn, index)) ?? [],
     reachesOf,

@@ -108,6 +108,8 @@ export interface HostTables {
 }
 
 export interface Program extends Sources {
+  /** Links a shader and its includes apart from all else, as read with its own macros. */
+  programOf(shader: Unit): Program | undefined;
   /** The symbols: definitions, and declarations that have none. */
   entities: Entity[];
   /** Those of them that are functions. A pass over these is far shorter. */

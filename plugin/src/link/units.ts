@@ -11,6 +11,8 @@ import type {Sources} from './program.js';
 
 export interface ParsedSource extends Source {
   facts: FileFacts;
+  /** For a shader: it and its includes, as read with its own macros. */
+  program?: () => ParsedSource[];
 }
 
 function toEntities({declarations, dialect}: FileFacts, unit: Unit): Draft<Entity>[] {

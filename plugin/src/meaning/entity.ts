@@ -1,5 +1,5 @@
 /** Files and symbols that point at each other. A language completes its own before any other stage sees them. */
-import type {Declaration, FileFacts, Include, Param} from '../facts/file.js';
+import type {Declaration, FileFacts, Include, LocalSize, Param} from '../facts/file.js';
 import {isBasedOn, nameOfType, outlineOf} from '../facts/types.js';
 import type {Role} from '../model/types.js';
 import type {Dialect} from './dialect.js';
@@ -32,6 +32,8 @@ export interface Entity extends Readonly<Declaration> {
   readonly enclosing?: Entity;
   /** For a shader: the global variables that its host binds. */
   readonly bindings?: Entity[];
+  /** For a shader: the sizes that its files declare. */
+  readonly localSizes?: LocalSize[];
   /** For a lambda that runs on the GPU: the lambdas that it calls, by the variables that hold them. */
   readonly helpers?: ReadonlyMap<string, Entity>;
   /** It is written in a string literal. */

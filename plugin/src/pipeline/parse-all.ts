@@ -1,17 +1,19 @@
 import {deserialize, serialize} from 'node:v8';
 import type {FileFacts} from '../facts/file.js';
 import {IncludeGraph, type IncludeSearch} from '../languages/cpp/includes/graph.js';
+import {copyUsedCode} from '../languages/cpp/lowering/used-code.js';
 import {projectWideMacros, type Directives, type MacroTable} from '../languages/cpp/preprocess/macros.js';
 import {scanOperators} from '../languages/cpp/preprocess/operators.js';
 import {languageOf} from '../languages/index.js';
 import {dialectOfPath} from '../libraries/index.js';
 import type {ParsedSource} from '../link/units.js';
-import {append} from '../model/collections.js';
+import {append, unique} from '../model/collections.js';
 import type {Options} from '../model/options.js';
 import {digest, type Cache} from '../sources/cache.js';
 import type {Source} from '../sources/read.js';
 import type {ParseJob, ParseSetup} from './parse-job.js';
 import {runJobs} from './pool.js';
+import {planShaderPrograms, type ProgramFile} from './shader-programs.js';
 import {endStage} from './stages.js';
 
 export interface ParseControls {
@@ -38,11 +40,7 @@ function lentExtensions(sources: Source[], graph: IncludeGraph): (path: string) 
   return (path) => lent.get(path)?.replace(/.*\./, '.');
 }
 
-function planJobs(sources: Source[], scans: Directives[], search: IncludeSearch, {macros}: Options): ParseJob[] {
-  const graph = new IncludeGraph(
-    sources.map(({path}, i) => ({path, includes: scans[i]!.includes})),
-    search,
-  );
+function planJobs(sources: Source[], scans: Directives[], graph: IncludeGraph, {macros}: Options): ParseJob[] {
   const operators = sources.map(({text}, file) =>
     scanOperators(
       text,
@@ -96,12 +94,13 @@ function keysOf(jobs: ParseJob[], scans: Directives[], setup: ParseSetup, {macro
   const shared = digest(JSON.stringify([setup.options, macros, everywhere]));
   const defineKeys = scans.map(({defines}) => digest(JSON.stringify(defines)).slice(0, 11));
   return new Map(
-    jobs.map(({path, text, readAs = '', visible, operators}) => [
+    jobs.map(({path, text, readAs = '', visible, operators, defines = []}) => [
       path,
       digest(
         shared + readAs,
         text,
         operators.join(' '),
+        defines.join('\n'),
         visible.map((files) => files.map((other) => defineKeys[other])).join(';'),
       ),
     ]),
@@ -118,7 +117,13 @@ export async function parseAll(
   const scans = sources.map(({path, text, readAs}) => languageOf(dialectOfPath(readAs ?? path)!).scan(text));
   const options = withFallbackMacros(given, scans);
   const setup = setupOf(scans, options);
-  const jobs = planJobs(sources, scans, search, options);
+  const graph = new IncludeGraph(
+    sources.map(({path}, i) => ({path, includes: scans[i]!.includes})),
+    search,
+  );
+  const ofFiles = planJobs(sources, scans, graph, options);
+  const programs = planShaderPrograms(ofFiles, scans, graph, options);
+  const jobs = [...ofFiles, ...unique([...programs.values()].flat().map(({job}) => job))];
   const keys = cache && keysOf(jobs, scans, setup, options);
   const done = new Map<string, FileFacts>();
   for (const [path, key] of keys ?? []) {
@@ -135,8 +140,18 @@ export async function parseAll(
       const isSkipped = facts.problems.some(({rule}) => rule === 'skipped-file');
       if (!isSkipped) cache?.write(path, keys!.get(path)!, serialized ?? serialize(facts));
       done.set(path, facts);
-      onProgress?.(done.size, sources.length);
+      onProgress?.(Math.floor((done.size * sources.length) / jobs.length), sources.length);
     },
   );
-  return sources.map((source) => ({...source, facts: done.get(source.path)!}));
+  // Linking uses facts up, and several shaders may share these.
+  const copyOf = (files: ProgramFile[]): ParsedSource[] =>
+    copyUsedCode(files.map(({job}) => done.get(job.path)!)).map((facts, i) => ({
+      path: files[i]!.path,
+      text: files[i]!.job.text,
+      facts,
+    }));
+  return sources.map((source) => {
+    const files = programs.get(source.path);
+    return {...source, facts: done.get(source.path)!, program: files && ((): ParsedSource[] => copyOf(files))};
+  });
 }

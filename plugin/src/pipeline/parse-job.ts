@@ -1,5 +1,6 @@
+import {append} from '../model/collections.js';
 import type {ParseOptions} from '../model/options.js';
-import type {MacroTable} from '../languages/cpp/preprocess/macros.js';
+import type {Directives, MacroTable} from '../languages/cpp/preprocess/macros.js';
 import type {FileFacts} from '../facts/file.js';
 import {parseFile} from '../languages/parse.js';
 
@@ -17,11 +18,24 @@ export interface ParseJob {
   visible: number[][];
   /** The operators that the files compiled with it may overload. */
   operators: string[];
+  /** For a file as one shader sees it: all the macros that it has from other files. */
+  defines?: Directives['defines'];
+}
+
+/** The macros of the options, and these as those of file 0. */
+function tableOf(defines: Directives['defines'], project: MacroTable): MacroTable {
+  const table: MacroTable = new Map();
+  for (const [name, [first]] of project) if (first![0] < 0) table.set(name, [first!]);
+  for (const [name, definition] of defines) append(table, name, [0, definition]);
+  return table;
 }
 
 export function runJob(
-  {path, text, readAs, visible, operators}: ParseJob,
+  {path, text, readAs, visible, operators, defines}: ParseJob,
   {table, options}: ParseSetup,
 ): Promise<FileFacts> {
-  return parseFile(readAs ?? path, text, {table, visible: visible.map((files) => new Set(files)), operators}, options);
+  const macros = defines
+    ? {table: tableOf(defines, table), visible: [new Set([0])]}
+    : {table, visible: visible.map((files) => new Set(files))};
+  return parseFile(readAs ?? path, text, {...macros, operators}, options);
 }

@@ -1,7 +1,7 @@
 import type {Analysis} from '../analyze/index.js';
 import type {Audience} from '../link/audience.js';
 import type {Program} from '../link/program.js';
-import type {Entity} from '../meaning/entity.js';
+import type {Entity, Unit} from '../meaning/entity.js';
 import type {SymbolKey} from '../model/reference.js';
 import type {Addresses} from './addresses.js';
 import type {Descriptions} from './descriptions.js';
@@ -16,4 +16,5 @@ export interface Freezing {
   descriptions: Descriptions;
   plans: Plans;
   keyOf(entity: Entity): SymbolKey;
+  fileOf(unit: Unit): number;
 }

@@ -63,7 +63,16 @@ export function freeze(
   const descriptions = new Descriptions(program, analysis, addresses, folder, outside);
   const plans = new Plans({program, analysis, keyOf});
   const audience = findAudience(program, folder.options.auxiliary);
-  const freezing: Freezing = {program, audience, analysis, addresses, descriptions, plans, keyOf};
+  const freezing: Freezing = {
+    program,
+    audience,
+    analysis,
+    addresses,
+    descriptions,
+    plans,
+    keyOf,
+    fileOf: ({index}) => index,
+  };
   const {linker} = descriptions;
 
   const files = program.units.map((unit) => freezeFile(unit, freezing));

@@ -2,6 +2,7 @@ import {spellArchitectures} from '../analyze/architectures.js';
 import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
 import {definitionsBehind, valuesOf} from '../analyze/launch-values.js';
+import {countInvocations} from '../analyze/local-size.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
 import {ownParamsOf} from '../languages/cpp/link/templates.js';
 import {isTelling} from '../link/instances.js';
@@ -15,6 +16,7 @@ import {FEATURES, LAUNCH_SETTINGS} from '../model/constants.js';
 import type {RefArgument, RefInstance, RefKernel, RefLaunch, RefUse, SymbolKey} from '../model/reference.js';
 import {freezeCompiled, shapesOf} from './compiled.js';
 import type {Freezing} from './freezing.js';
+import {readingOf} from './shaders.js';
 import {nicknamesOf} from './titles.js';
 
 /** Each setting is shown with so many of the definitions that it rests on. */
@@ -87,7 +89,7 @@ function toExampleKernel(kernel: Entity, {program, analysis}: Freezing): Example
   };
 }
 
-export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
+export function freezeKernel(kernel: Entity, freezing: Freezing): Omit<RefKernel, 'twins'> {
   const {analysis, keyOf} = freezing;
   const {allocations, variables, sharedBytes} = analysis.memoryOf(kernel);
   const runner = analysis.runnerOf(kernel);
@@ -112,14 +114,20 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): RefKernel {
     })),
     variables: variables.map(keyOf),
     sharedBytes,
-    buildMacros: kernel.bindings && findBuildMacros(kernel, freezing.program),
-    twins: analysis.twinsOf(kernel).map(keyOf),
+    buildMacros: kernel.bindings && findBuildMacros(kernel, analysis.functionsRunBy(kernel), freezing.program),
     signatureKey: signatureOf(kernel),
     example: kernel.isDeclaration || runner ? undefined : kernel.dialect.example?.(toExampleKernel(kernel, freezing)),
   };
 }
 
-export function freezeLaunch(launch: Launch, {keyOf}: Freezing): RefLaunch {
+/** A shader sets its own block. */
+function threadsOf(launch: Launch, freezing: Freezing): number | undefined {
+  const [kernel, {program}] = readingOf(launch.kernel, freezing);
+  return kernel.localSizes ? countInvocations(kernel, program) : threadsPerBlock(launch);
+}
+
+export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
+  const {keyOf} = freezing;
   const {kernel, from, via, call, isAmbiguous, settings} = launch;
   const nearby = Object.values(settings)
     .flatMap(definitionsBehind)
@@ -148,7 +156,7 @@ export function freezeLaunch(launch: Launch, {keyOf}: Freezing): RefLaunch {
         },
       ]),
     ),
-    threadsPerBlock: threadsPerBlock(launch),
+    threadsPerBlock: threadsOf(launch, freezing),
     values: valuesOf(launch),
     definitions: uniqueBy(definitions, ({name}) => name).map(({name, text, within, line}) => ({
       name,

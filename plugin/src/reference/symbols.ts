@@ -1,3 +1,4 @@
+import {spellLocalSize} from '../analyze/local-size.js';
 import {findOpenCalls} from '../analyze/open-calls.js';
 import {languageOf} from '../languages/index.js';
 import {basesOf} from '../link/bases.js';
@@ -8,6 +9,7 @@ import {unique} from '../model/collections.js';
 import type {RefParam, RefSymbol, SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {freezeKernel, freezeUses} from './kernels.js';
+import {readingOf} from './shaders.js';
 import {borrowsName} from './symbol-index.js';
 import {shownTitleOf} from './titles.js';
 
@@ -71,7 +73,8 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
     }),
   );
   return (
-    own && [
+    own &&
+    [
       ...own,
       ...members.map(({name, field, rivals = [], access, isPointer}) => ({
         name,
@@ -83,14 +86,14 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
         isPlainNumber: !isPointer || undefined,
         access,
       })),
-    ]
+    ].filter(({name}) => !fn.privates?.includes(name))
   );
 }
 
-function freezeGaps(fn: Entity, {analysis}: Freezing): RefSymbol['gaps'] {
+function freezeGaps(fn: Entity, {analysis, fileOf}: Freezing): RefSymbol['gaps'] {
   const gaps = analysis.gapsOf(fn);
   const all = FACTS.flatMap((fact) =>
-    gaps[fact] ? {fact, reason: gaps[fact].reason, file: gaps[fact].within.unit.index, line: gaps[fact].line} : [],
+    gaps[fact] ? {fact, reason: gaps[fact].reason, file: fileOf(gaps[fact].within.unit), line: gaps[fact].line} : [],
   );
   return all.length > 0 ? all : undefined;
 }
@@ -102,6 +105,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
   const {id, anchor, url} = addresses.of(entity);
   const {doc, launchNote} = descriptions.ofSymbol(entity);
   const isFunction = kind === 'function';
+  const [own, ofOwn] = readingOf(entity, freezing);
   return {
     id,
     anchor,
@@ -159,20 +163,23 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     type: entity.type?.text,
     value: isFunction ? undefined : entity.init?.text,
     space: entity.space,
-    params: freezeParams(entity, freezing),
-    launchBounds: entity.launchBounds,
+    params: freezeParams(own, ofOwn),
+    launchBounds: own.localSizes ? spellLocalSize(own, ofOwn.program) : entity.launchBounds,
     aliases: entity.aliases,
     tuning,
     bodyHash: entity.bodyHash,
     directives: entity.directives ?? entity.decorators?.map(({text}) => `@${text}`),
     meanings: addresses.ofFile(unit) ? meaningsIn(entity, freezing) : undefined,
     calledNames: url && entity.body ? calledNames(program.callsOf(entity)) : undefined,
-    uses: isFunction ? freezeUses(entity, freezing) : undefined,
+    uses: isFunction ? freezeUses(own, ofOwn) : undefined,
     openCalls: freezeOpenCalls(entity, freezing),
     op: op && freezeOp(op, freezing),
-    axes: isOnGpu(entity, program) ? analysis.axesOf(entity) : undefined,
+    axes: isOnGpu(entity, program) ? ofOwn.analysis.axesOf(own) : undefined,
     plan: isFunction ? freezing.plans.of(entity) : undefined,
-    gaps: isFunction ? freezeGaps(entity, freezing) : undefined,
-    kernel: role === 'kernel' && !entity.definitions ? freezeKernel(entity, freezing) : undefined,
+    gaps: isFunction ? freezeGaps(own, ofOwn) : undefined,
+    kernel:
+      role === 'kernel' && !entity.definitions
+        ? {...freezeKernel(own, ofOwn), twins: analysis.twinsOf(entity).map(keyOf)}
+        : undefined,
   };
 }

@@ -1,4 +1,5 @@
 import type {TypeRef} from '../../../facts/expressions.js';
+import type {Entity} from '../../../meaning/entity.js';
 import type {Layout, Scope} from '../../../meaning/scope.js';
 import {layoutOfBuiltIn} from './built-in-layout.js';
 import type {CppTypes} from './types.js';
@@ -17,7 +18,17 @@ function isAlwaysOutside(type: TypeRef & {kind: 'name'}, {fn}: Scope, types: Cpp
   return outside.get(type)!;
 }
 
-/** The size and alignment of a type, through aliases and arrays. Those of a class are not known. */
+/** Fields one after another. Where they would need padding, how much is the driver's choice. */
+function packed(fields: (Layout | undefined)[]): Layout | undefined {
+  let [bytes, alignment] = [0, 1];
+  for (const field of fields) {
+    if (!field || bytes % field.alignment) return undefined;
+    [bytes, alignment] = [bytes + field.bytes, Math.max(alignment, field.alignment)];
+  }
+  return bytes > 0 && bytes % alignment === 0 ? {bytes, alignment} : undefined;
+}
+
+/** The size and alignment of a type, through aliases and arrays. Those of a C++ class are not known. */
 export function layoutOf(
   type: TypeRef,
   from: Scope,
@@ -44,6 +55,13 @@ export function layoutOf(
       // Resolving an alias counts its dimensions and drops their sizes, so those are read from the alias itself.
       const alias = resolved.isArray ? types.plainAliasOf(type, from.fn) : undefined;
       if (resolved.isArray) return alias && inner(alias.type!, from.resolver.scopeOf(alias));
+      // A shader's struct has no bases and no attributes.
+      if (from.fn.dialect.isShading && resolved.classes?.length) {
+        const [own, rival] = resolved.classes;
+        const layoutOfField = (field: Entity): Layout | undefined =>
+          field.condition?.text === own!.condition?.text ? inner(field.type!, from.resolver.scopeOf(field)) : undefined;
+        return rival ? undefined : packed(from.fieldsOf(type).map(layoutOfField));
+      }
       return resolved.pointers > 0
         ? POINTER
         : resolved.isOpen

@@ -1,8 +1,8 @@
 /** A shader's stage, its local size and its bindings may lie in its includes, so its `main` becomes a kernel only once those are known. */
 import {cpp} from '../../../libraries/host.js';
-import type {Draft, Unit} from '../../../meaning/entity.js';
-import {reachable, unique} from '../../../model/collections.js';
+import type {Draft, Entity, Unit} from '../../../meaning/entity.js';
 import {fileNameOf} from '../../../model/ids.js';
+import {INCLUDED_MAIN} from './shaders.js';
 
 /** A file after those that it includes, as a compiler meets them. */
 function withIncludes(unit: Unit, seen: Set<Unit> = new Set()): Unit[] {
@@ -16,26 +16,31 @@ const COMPUTE_FILE = /\.(comp|cs)(\.glsl)?$/i;
 
 export function nameEntryPoints(units: Draft<Unit>[]): void {
   const shaders = units.filter(({dialect}) => dialect.isShading);
-  const includersOf = (header: Unit): Unit[] =>
-    shaders.filter(({includes}) => includes.some(({unit}) => unit === header));
+  const included = new Set(shaders.flatMap(({includes}) => includes.map(({unit}) => unit)));
+  const mainsIn = ({entities}: Unit): Entity[] => entities.filter(({name, body}) => name === 'main' && body);
   const used = new Set<Unit>();
   for (const unit of shaders) {
-    const mains = unit.entities.filter(({name, body}) => name === 'main' && body);
-    // Several shaders may share one `main`, and each set its macros and its size before including that.
-    const programs = mains.length > 0 ? [...reachable([unit as Unit], includersOf)] : [];
-    const files = unique(programs.flatMap((program) => withIncludes(program)));
-    const sizes = unique(files.flatMap(({facts}) => facts.blockSizes ?? []));
-    if (sizes.length === 0 && !programs.some(({path}) => COMPUTE_FILE.test(path))) continue;
+    const files = included.has(unit) ? [] : withIncludes(unit);
+    const mains = files.flatMap(mainsIn);
+    const localSizes = files.flatMap(({facts}) => facts.localSizes ?? []);
+    const isCompute = [unit, ...mains.map((main) => main.unit)].some(({path}) => COMPUTE_FILE.test(path));
+    const isShader = mains.length > 0 && (isCompute || localSizes.length > 0);
+    const caller = unit.entities.find(({name}) => name === INCLUDED_MAIN);
+    if (!isShader) {
+      unit.entities = unit.entities.filter((entity) => entity !== caller);
+      continue;
+    }
     for (const file of files) used.add(file);
     const name = fileNameOf(unit.path).replace(/(?<=.)\..*/, '');
     const bindings = files.flatMap(({entities}) => entities.filter(({binding}) => binding));
-    for (const main of mains)
+    for (const main of caller ? [caller] : mainsIn(unit))
       Object.assign(main, {
         name,
         qualified: name,
         markedAs: 'kernel',
-        docAt: main.span![0],
-        launchBounds: sizes.join(' or ') || undefined,
+        doc: (caller ? mains[0]! : main).doc,
+        docAt: caller ? undefined : main.span![0],
+        localSizes,
         bindings,
       });
   }

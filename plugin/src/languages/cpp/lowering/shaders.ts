@@ -1,8 +1,12 @@
 /** Rewrites a GLSL file as C++: its blocks become global variables, and its `out` parameters references. */
-import type {FileFacts} from '../../../facts/file.js';
+import type {FileFacts, LocalSize} from '../../../facts/file.js';
 import {addAll} from '../../../model/collections.js';
 import {AXES} from '../../../model/types.js';
+import type {Directive} from '../preprocess/lexer.js';
 import {spellAsWritten, type Token} from '../preprocess/tokens.js';
+import type {FileContext} from '../read/context.js';
+import {readConstant} from '../read/functions.js';
+import {Stream} from '../syntax/stream.js';
 import {after, inside, splitAt, write, type Lowering} from './lowering.js';
 
 /** What only a stage that draws has. */
@@ -70,21 +74,36 @@ function withReferences(tokens: Token[]): Token[] {
   return tokens.flatMap((token, i) => (names.has(i) ? [{...write(token.at, '&')[0]!, hasSpace: false}, token] : token));
 }
 
-/** `64, 1, 1` for `local_size_x = 64`. */
-function spellLocalSize(layout: Token[][]): string {
-  const valueOf = (name: string): string | undefined => {
-    const item = layout.find(([first]) => first?.text === name);
-    return item && spellAsWritten(item.slice(2));
-  };
-  return AXES.map((axis) => {
-    const id = valueOf(`local_size_${axis}_id`);
-    return id ? `(specialization constant ${id})` : (valueOf(`local_size_${axis}`) ?? '1');
-  }).join(', ');
+function readLocalSize(layout: Token[][], {reader, annotator}: FileContext): LocalSize {
+  const valueOf = (name: string): Token[] | undefined => layout.find(([first]) => first?.text === name)?.slice(2);
+  const extents = AXES.map((axis) => {
+    const [id, size] = [valueOf(`local_size_${axis}_id`), valueOf(`local_size_${axis}`)];
+    if (id || !size) return id && {text: `(specialization constant ${spellAsWritten(id)})`};
+    const own = reader.over(new Stream(size, reader.stream.lines, size.length));
+    const isUnsure = size.some(({origin}) => origin.isUnsure);
+    return {
+      text: spellAsWritten(size),
+      expr: isUnsure ? undefined : readConstant(own, {from: 0, to: size.length})?.expr,
+    };
+  });
+  return {extents, condition: annotator.describeDirective({from: layout[0]![0]!.at, to: layout[0]![0]!.at}).condition};
+}
+
+/** Stands for a `main` that lies in an include. No source can spell a name with a space in it. */
+export const INCLUDED_MAIN = 'included main';
+
+/** Several shaders may share one `main`, and each set its macros before including that. Each gets a function that calls it. */
+function callOfMain(tokens: Token[], directives: Directive[]): Token[] {
+  if (!directives.some(({name}) => name === 'include') || tokens.some(({text}) => text === 'main')) return [];
+  // At the file's end it is under no `#if`.
+  const at = Math.max(directives.at(-1)!.to, tokens.at(-1)?.at ?? 0);
+  return write(at, 'void', INCLUDED_MAIN, '(', ')', '{', 'main', '(', ')', ';', '}');
 }
 
 class ShaderWriter {
   readonly bound: Bound[] = [];
-  readonly blockSizes: string[] = [];
+  /** The qualifiers of each `layout` that gives a local size. */
+  readonly sizes: Token[][][] = [];
 
   rewrite(statement: Token[]): Token[] {
     const layout: Token[][] = [];
@@ -102,7 +121,7 @@ class ShaderWriter {
       rest.findIndex(({text}) => /^[({=;]$/.test(text)),
     );
     const storage = head.find(({text}) => /^(buffer|uniform|shared)$/.test(text))?.text;
-    if (has(/^local_size_/)) this.blockSizes.push(spellLocalSize(layout));
+    if (has(/^local_size_/)) this.sizes.push(layout.filter(({length}) => length > 0));
     // `layout(std430) buffer;` only sets a default.
     if (has(/^local_size_/) || rest[0]?.text === 'precision' || (rest.length === 2 && layout.length > 0)) return [];
     const [from, to] = [statement[0]!.at, statement.at(-1)!.at];
@@ -131,15 +150,15 @@ function hideReferences({declarations}: FileFacts): void {
     if (param.type?.kind === 'reference') param.type = {...param.type, text: param.type.text.replace(/ ?&$/, '')};
 }
 
-export const lowerShader: Lowering = ({dialect, tokens}) => {
+export const lowerShader: Lowering = ({dialect, tokens, directives}) => {
   if (!dialect.isShading) return undefined;
   const writer = new ShaderWriter();
   const rewritten = statementsIn(tokens).flatMap((statement) => writer.rewrite(statement));
-  const draws = writer.blockSizes.length === 0 && tokens.some(({text}) => DRAWING.test(text));
+  const draws = writer.sizes.length === 0 && tokens.some(({text}) => DRAWING.test(text));
   return {
-    tokens: draws ? [] : withReferences(withPlainArrays(rewritten)),
-    complete(facts) {
-      facts.blockSizes = writer.blockSizes;
+    tokens: draws ? [] : [...withReferences(withPlainArrays(rewritten)), ...callOfMain(tokens, directives)],
+    complete(facts, file) {
+      facts.localSizes = writer.sizes.map((layout) => readLocalSize(layout, file));
       hideReferences(facts);
       for (const variable of facts.declarations.filter(({kind}) => kind === 'variable')) {
         const [at] = variable.span!;

@@ -241,7 +241,7 @@ export class DeclarationReader extends DeclarationBuilder {
     const kind = site.node.type === 'type_definition' ? 'alias' : scope.parent === undefined ? 'variable' : 'field';
     const variable = this.add(kind, name!, site, scope, specifiers);
     const sizes =
-      kind === 'alias' || space === 'shared'
+      kind === 'alias' || space === 'shared' || this.file.reader.dialect.isShading
         ? (size: Span): Snippet | undefined => readSize(this.file, size)
         : undefined;
     variable.type = readDeclaredType(this.file.reader, [base, span], [name, ...site.unknown], sizes);

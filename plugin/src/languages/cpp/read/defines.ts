@@ -46,9 +46,8 @@ export function readDefines(
   directives.forEach((directive, i) => {
     const macro = scope.definedBy(directive);
     const before = i > 0 ? directives[i - 1] : undefined;
-    const isGuard =
-      macro?.body.length === 0 && before?.name.startsWith('if') && before.tokens.some(({text}) => text === macro.name);
-    if (!macro || isGuard) return;
+    const isTested = before?.name.startsWith('if') && before.tokens.some(({text}) => text === macro?.name);
+    if (!macro || (isTested && macro.body.length === 0)) return;
     const line = lines.lineAt(directive.from);
     const text = spell(macro.body);
     const {doc, condition} = file.annotator.describeDirective(directive);
@@ -67,6 +66,7 @@ export function readDefines(
       params: macro.params?.map((param) => ({name: param === '__VA_ARGS__' ? '...' : param})),
       init,
       bodyHash: text.length > MAX_MACRO_TEXT ? hashBody(macro.body, false).bodyHash : undefined,
+      isDefault: isTested || undefined,
       isConstant: scope.isConstant(macro, directive.to) || undefined,
     };
     readMacroBody(declaration, macro, file, maxNesting);
