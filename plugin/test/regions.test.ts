@@ -48,6 +48,8 @@ describe('a region is a kernel', () => {
     'omp target update to(x[:n])',
     'acc data copy(x)',
     'acc loop',
+    'acc parallel loop self',
+    'omp target device(ancestor: 1)',
   ])('and `%s` is none', async (directive) =>
     expect((await regionsOf(`#pragma ${directive}\n${LOOP}`)).kernels).toEqual([]),
   );
@@ -68,6 +70,12 @@ describe('its launch', () => {
     ['omp target teams loop num_teams(4 : m) thread_limit(TILE)', {grid: 'm', threadsPerBlock: 64, range: 'n'}],
     ['omp target teams distribute collapse(2)', {range: 'n, m - 1'}],
     ['acc parallel loop num_gangs(m) num_workers(2) vector_length(32)', {grid: 'm', threadsPerBlock: 64}],
+    ['acc parallel loop num_workers(4)', {block: "compiler's choice, 4"}],
+    ['acc parallel loop worker vector_length(32)', {block: "32, compiler's choice"}],
+    ['acc parallel loop num_gangs(m, 2) async(m + 1)', {grid: 'm, 2', stream: 'm + 1'}],
+    ['acc kernels loop gang(8, static: 4) async', {grid: '8', stream: 'acc_async_noval'}],
+    ['omp target parallel for thread_limit(32) num_threads(64)', {block: 'min(64, 32)'}],
+    ['acc kernels', {range: 'n'}],
     ['acc parallel loop tile(32, 8)', {range: 'n, m - 1'}],
     ['acc kernels loop gang(num: 8) vector(16)', {grid: '8', block: '16'}],
   ])('%s', async (directive, launch) => {
@@ -99,8 +107,8 @@ test('its parameters are the arrays that it touches, global ones too, with how t
   const {kernels} = await regionsOf(code, 'float total[4];\nvoid add() {\n#pragma acc atomic\ntotal[0]++;\n}');
   expect(kernels[0].params.map(({name, access, attributes}) => `${name} ${access} ${attributes}`)).toEqual([
     'y write present',
-    'x read copyin',
-    'total read-write copy',
+    'x read copyin on data',
+    'total read-write copy on data',
   ]);
   expect(kernels[0].uses).toEqual(['atomic']);
 });
@@ -131,7 +139,9 @@ test.each([
   ['omp target teams loop map(tofrom: m) reduction(+: m)', 'm += x[i];', 'm read-write map(tofrom) reduction(+)'],
   ['omp target map(from: m)', 'm = x[i];', 'm write map(from)'],
   ['acc kernels loop', 'm = max(m, x[i]);', 'm read-write undefined'],
-  ['acc kernels loop private(m)', 'm = x[i];', 'm undefined private'],
+  ['acc parallel loop pcopy(m)', 'm = x[i];', 'm write pcopy'],
+  ['omp target defaultmap(tofrom: scalar)', 'm += x[i];', 'm read-write undefined'],
+  ['omp target teams loop lastprivate(m)', 'm = x[i];', 'm write lastprivate'],
   ['acc parallel loop', 'm = x[i];', 'm undefined undefined'],
   ['omp target', 'x[i] = step;', 'step undefined undefined'],
 ])('a number under `%s`, in `%s`', async (directive, statement, expected) => {
@@ -150,4 +160,73 @@ test('nested loops that each give a size leave the launch open, and their clause
     for (int i = 0; i < n; ++i) {\n#pragma acc loop gang(16) vector(32) reduction(+: m)\nfor (int j = 0; j < n; ++j) m += x[j]; }`);
   expect([launches[0].grid, launches[0].block]).toEqual([undefined, undefined]);
   expect(kernels[0].params.find(({name}) => name === 'm').attributes).toBe('reduction(+)');
+});
+
+const paramsOf = async (code, before) =>
+  (await regionsOf(code, before)).kernels[0].params.map(({name, attributes}) => [name, attributes].join(' ').trim());
+
+test.each([
+  ['acc parallel loop', 'for (i = 0; i < n; i++) for (j = 0; j < i; j++) y[i] += j;', ['y', 'n']],
+  ['omp target teams loop private(m, j)', 'for (i = 0; i < n; i++) { m = i; y[i] = m; }', ['y', 'n']],
+  ['omp target', '{ y[0] = i; for (i = 0; i < n; i++) y[i]++; }', ['y', 'n', 'i']],
+  ['omp target', '{ y[0] = m;\n#pragma omp parallel private(m)\n{ m = 1; } }', ['y', 'm private']],
+  ['omp target map(from: i)', 'for (i = 0; i < n; i++) y[i]++;', ['y', 'n', 'i map(from)']],
+])('what is private is no parameter, under `%s` in %j', async (directive, code, params) =>
+  expect(await paramsOf(`int i, j;\n#pragma ${directive}\n${code}`)).toEqual(params),
+);
+
+test.each([
+  ['#pragma acc enter data copyin(x[:n])', 'x present, copyin on enter data'],
+  ['#pragma acc data copy(x[:n])', 'x present, copy on data'],
+  [
+    '#if A\n#pragma acc data copyin(x)\n#else\n#pragma acc data copy(x)\n#endif',
+    'x present, copyin on data or copy on data',
+  ],
+  ['#pragma acc enter data copyin(x[:n])\n#pragma acc exit data delete(x)', 'x present'],
+  ['if (m) {\n#pragma acc enter data copyin(x[:n])\n}', 'x present'],
+])('a region below %j', async (data, x) =>
+  expect(await paramsOf(`${data}\n#pragma acc parallel loop present(x)\n${LOOP}`)).toContain(x),
+);
+
+test("a number that OpenACC's data directive holds is written for all to see", async () => {
+  const {kernels} = await regionsOf('#pragma acc data copy(m)\n#pragma acc serial\nm = x[0];');
+  expect(kernels[0].params.at(-1)).toMatchObject({name: 'm', access: 'write'});
+});
+
+test("a variable that only a macro's other definition names is a parameter", async () => {
+  const macros = '#if FIXED\n#define PICK(a, b) a\n#else\n#define PICK(a, b) b\n#endif\n#define BOUND PICK(64, n)';
+  const code = '#pragma acc parallel loop\nfor (int i = 0; i < BOUND; ++i) y[i] = 0;';
+  expect(await paramsOf(code, macros)).toEqual(['y', 'n']);
+});
+
+test.each([
+  ['i = 1; i < n - 1', 'n - 2'],
+  ['i = 0; i <= n - 1', 'n'],
+  ['i = 2; i <= n + 4', 'n + 3'],
+  ['i = 1; i < n * -1', 'n * -1 - 1'],
+  ['i = m; i <= n', 'n - m + 1'],
+])('the range of `%s`', async (head, range) =>
+  expect((await regionsOf(`#pragma acc parallel loop\nfor (int ${head}; i++) y[i] = 0;`)).launches).toMatchObject([
+    {range},
+  ]),
+);
+
+test('a self clause keeps a region on the host while it holds', async () => {
+  const explain = await askerOf(inHost(`#pragma acc parallel loop self(m)\n${LOOP}`));
+  expect(explain('run').runs).toEqual(['run when not m']);
+});
+
+test('a makefile that is named after a platform is no source', async () => {
+  const {files} = await read({
+    ...inHost(''),
+    'make.defs.cuda': 'CC = nvcc',
+    'Makefile.hip': 'CC = hipcc',
+    'make.cu': '',
+  });
+  expect(files.map(({path}) => path)).toEqual(['a.cpp', 'make.cu']);
+});
+
+test('a loop whose head the build chooses has no range', async () => {
+  const heads = '#if A\nfor (int i = 0; i < n; i++)\n#else\nfor (int i = 0; i < m; i++)\n#endif';
+  expect((await regionsOf(`#pragma acc parallel loop\n${heads}\ny[i] = 0;`)).launches[0].range).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 import type {Dialect} from '../meaning/dialect.js';
 import {openmp} from './openmp.js';
 
-// Read against the directives and clauses that LLVM's front end lists for OpenACC 3.1.
+// Read against the directives and clauses that LLVM's `ACC.td` lists for OpenACC 3.1, and not against the specification's text.
 
 export const openacc: Dialect = {
   ...openmp,
@@ -12,14 +12,22 @@ export const openacc: Dialect = {
     prefix: 'acc',
     compute: /^(parallel|kernels|serial)\b/,
     data: /^data\b/,
-    loop: /\bloop\b/,
+    loop: /\bloop\b|^kernels\b/,
+    enters: /^enter data\b/,
+    exits: /^exit data\b/,
+    staysOnHost: /\sself(\s(?!\()|,|$)/,
+    hostClause: 'self',
+    queue: {clause: 'async', byDefault: 'acc_async_noval'},
     deviceCode: {lists: /^routine\b/},
     grid: [['num_gangs', 'gang']],
     block: [
       ['vector_length', 'vector'],
       ['num_workers', 'worker'],
     ],
-    moves: /^((p|present_or_)?(copy(in|out)?|create)|no_create|present|deviceptr|attach|reduction|(first)?private)$/,
-    copiesScalars: /^kernels\b/,
+    moves:
+      /^((p|present_or_)?(copy(in|out)?|create)|no_create|present|deviceptr|attach|delete|detach|reduction|(first)?private)$/,
+    movesBack: /^((p|present_or_)?copy(out)?\b|present$)/,
+    copiesScalars: /^#pragma acc kernels\b/,
+    sharesHeldScalars: true,
   },
 };

@@ -2,7 +2,7 @@ import type {Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
 import {MATH} from './cuda.js';
 
-// The clauses that move data or give sizes were read against those of LLVM's front end, in `OMP.td`.
+// Read against the clauses in LLVM's `OMP.td`, which has those of OpenMP 5.2 and some of 6.0, and not against the specification's text.
 
 export const openmp: Dialect = {
   id: 'openmp',
@@ -30,6 +30,9 @@ export const openmp: Dialect = {
     compute: /^target\b(?! (data|enter|exit|update)\b)/,
     data: /^target[ _]data\b/,
     loop: /\b(for|distribute|loop|simd|taskloop)\b/,
+    enters: /^target[ _]enter[ _]data\b/,
+    exits: /^target[ _]exit[ _]data\b/,
+    staysOnHost: /\bdevice ?\(ancestor\b/,
     deviceCode: {
       opens: /^(begin )?declare[ _]target( (device_type|indirect))*$/,
       closes: /^end declare[ _]target$/,
@@ -37,7 +40,10 @@ export const openmp: Dialect = {
     },
     grid: [['num_teams']],
     block: [['num_threads', 'thread_limit']],
-    moves: /^(map|is_device_ptr|has_device_addr|(in_)?reduction|(first|last)?private)$/,
+    blockLimit: 'thread_limit',
+    moves: /^(map|is_device_ptr|has_device_addr|(in_|task_)?reduction|(first|last)?private|linear)$/,
+    movesBack: /from|^map$|^lastprivate/,
+    copiesScalars: /\bdefaultmap ?\((to)?from( ?: ?(scalar|all))?\)/,
   },
   features: {printf: /^(std::)?printf$/},
   effects: [[MATH, ['read']]],

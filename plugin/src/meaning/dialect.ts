@@ -32,7 +32,7 @@ export interface Decorator {
   opens?: RegExp;
 }
 
-/** The pragmas of a dialect whose kernels are regions of host code. Each pattern is for the names of a directive and its clauses. */
+/** The pragmas of a dialect whose kernels are regions of host code. Unless it says otherwise, a pattern is for the names of a directive and its clauses. */
 export interface DirectiveRules {
   /** The word after `#pragma`. */
   prefix: string;
@@ -40,15 +40,30 @@ export interface DirectiveRules {
   compute: RegExp;
   data: RegExp;
   loop: RegExp;
+  /** Data stays on the GPU from one of these to the other. */
+  enters: RegExp;
+  exits: RegExp;
+  /** Matches the text of a compute directive whose statement never runs on the GPU. */
+  staysOnHost: RegExp;
+  /** The clause whose condition keeps the statement on the host. */
+  hostClause?: string;
+  /** The clause that names a queue, and the queue that it means with no argument. */
+  queue?: {clause: string; byDefault: string};
   /** Functions are device code between two directives, or if one lists them. One that lists none means the next. */
   deviceCode: {opens?: RegExp; closes?: RegExp; lists: RegExp};
   /** For each extent, the clauses that may give it. The first that is there counts. */
   grid: string[][];
   block: string[][];
+  /** The clause that caps the block, whatever another asks for. */
+  blockLimit?: string;
   /** The clauses that say how a variable gets to the GPU, or back. */
   moves: RegExp;
-  /** The compute directives that copy a number back though no clause names it. */
-  copiesScalars?: RegExp;
+  /** Those of them after which other code sees what the region has written. Each is spelt with its modifier: `map(from)`. */
+  movesBack: RegExp;
+  /** Matches the text of a compute directive that copies a number back though no clause names it. */
+  copiesScalars: RegExp;
+  /** A number that a data directive holds is shared by the regions inside it. */
+  sharesHeldScalars?: boolean;
 }
 
 /** All that is particular to one kernel language. Python names are in full, whatever the import: `numba.cuda.grid`. */

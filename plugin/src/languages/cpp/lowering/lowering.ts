@@ -2,6 +2,7 @@
 import type {FileFacts} from '../../../facts/file.js';
 import type {Dialect} from '../../../meaning/dialect.js';
 import type {Directive} from '../preprocess/lexer.js';
+import type {Macro} from '../preprocess/macros.js';
 import {makeToken, type Origin, type Token} from '../preprocess/tokens.js';
 import type {FileContext} from '../read/context.js';
 
@@ -9,9 +10,12 @@ export interface Preprocessed {
   /** The dialect of the file's extension. */
   dialect: Dialect;
   tokens: Token[];
+  /** The code of the `#if` branches that are not read. */
+  dropped: Token[];
   /** The directives that stand before code which is read. */
   directives: Directive[];
   expand(tokens: Token[]): Token[];
+  macroAt(name: string, at: number): Macro | undefined;
 }
 
 export interface Lowered {

@@ -1,6 +1,6 @@
 /** How a region's variables are moved to the GPU and back, going by its clauses. */
 import type {Declaration, Param} from '../../../facts/file.js';
-import {groupBy, unique, uniqueBy} from '../../../model/collections.js';
+import {groupBy, unique} from '../../../model/collections.js';
 import {spell, type Token} from '../preprocess/tokens.js';
 import {splitAt} from './lowering.js';
 import type {Pragma} from './pragmas.js';
@@ -9,7 +9,7 @@ import type {Pragma} from './pragmas.js';
 export type Results = Map<string, Param['copiedBack']>;
 
 /** `a` and `b` in `map(to: a[:n], b)`, each with `map(to)`. */
-function movesIn({rules, clauses}: Pragma): {name: string; clause: string; isWhole: boolean}[] {
+export function movesIn({rules, clauses}: Pragma): {name: string; clause: string; isWhole: boolean}[] {
   return clauses
     .filter(({name}) => rules.moves.test(name))
     .flatMap(({name, args = []}) => {
@@ -22,13 +22,40 @@ function movesIn({rules, clauses}: Pragma): {name: string; clause: string; isWho
     });
 }
 
-/** All of its own clauses for each variable, or else that of the innermost data directive around it. */
-export function mappingsOf(own: Pragma[], around: Pragma[]): Declaration['mappings'] {
-  const stated = Array.from(
-    groupBy(own.flatMap(movesIn), ({name}) => name),
-    ([name, same]) => ({name, clause: unique(same.map(({clause}) => clause)).join(' ')}),
-  );
-  return uniqueBy([...stated, ...around.flatMap(movesIn)], ({name}) => name).map(({name, clause}) => [name, clause]);
+/** `map(to)` and `target enter data` make `map(to) on target enter data`. */
+function movesOfData(pragma: Pragma): {name: string; clause: string; pragma: Pragma}[] {
+  const {data, enters, exits} = pragma.rules;
+  const [directive] = [data, enters, exits].flatMap((pattern) => pattern.exec(pragma.names) ?? []);
+  return movesIn(pragma).map(({name, clause}) => ({name, clause: `${clause} on ${directive}`, pragma}));
+}
+
+/** `earlier` are the data directives around a region, and the `enter data` and `exit data` on the way to it, in order. */
+function heldBy(earlier: Pragma[]): Map<string, string> {
+  const entered = new Map<string, string>();
+  const around = new Map<string, string>();
+  // Directives at one place are taken together, since rival `#if` branches may each have one.
+  for (const together of groupBy(earlier, ({before}) => before).values()) {
+    for (const [name, moves] of groupBy(together.flatMap(movesOfData), (move) => move.name)) {
+      const {
+        pragma: {rules, names, branch},
+      } = moves.at(-1)!;
+      const clauses = moves.filter((move) => move === moves.at(-1) || move.pragma.branch !== branch);
+      const text = unique(clauses.map(({clause}) => clause)).join(' or ');
+      if (rules.exits.test(names)) entered.delete(name);
+      else (rules.data.test(names) ? around : entered).set(name, text);
+    }
+  }
+  return new Map([...entered, ...around]);
+}
+
+/** All of a region's own clauses for each variable, and that of the nearest data directive which holds it. */
+export function mappingsOf(own: Pragma[], earlier: Pragma[]): Declaration['mappings'] {
+  const stated = groupBy(own.flatMap(movesIn), ({name}) => name);
+  const held = heldBy(earlier);
+  return unique([...stated.keys(), ...held.keys()]).map((name) => {
+    const clauses = unique(stated.get(name)?.map(({clause}) => clause) ?? []).join(' ');
+    return [name, [clauses, held.get(name)].filter(Boolean).join(', ')];
+  });
 }
 
 /** The variables that `sum = 0` or `count++` changes. A loop's counter is each thread's own. */
@@ -47,17 +74,18 @@ function assignedIn(code: Token[]): Results {
   );
 }
 
-/** `pragmas` are a region's own directives and those inside it, and `code` is its statement. */
-export function resultsOf(pragmas: Pragma[], code: Token[]): Results {
-  const {rules, names} = pragmas[0]!;
+/** `pragmas` are a region's own directives and those inside it, `around` the data directives around it, and `code` is its statement. */
+export function resultsOf(pragmas: Pragma[], around: Pragma[], code: Token[]): Results {
+  const {rules, text} = pragmas[0]!;
   const assigned = assignedIn(code);
   const moves = pragmas.flatMap(movesIn);
-  const results: Results = new Map(
-    rules.copiesScalars?.test(names) ? [...assigned].filter(([own]) => !moves.some(({name}) => name === own)) : [],
-  );
+  const held = rules.sharesHeldScalars ? around.flatMap(movesIn).filter(({isWhole}) => isWhole) : [];
+  const isShared = (own: string): boolean =>
+    (rules.copiesScalars.test(text) || held.some(({name}) => name === own)) && !moves.some(({name}) => name === own);
+  const results: Results = new Map([...assigned].filter(([name]) => isShared(name)));
   for (const {name, clause} of moves.filter(({isWhole}) => isWhole)) {
     if (clause.includes('reduction')) results.set(name, 'read-write');
-    else if (/from|^copy(out)?$|^map$/.test(clause)) results.set(name, results.get(name) ?? assigned.get(name));
+    else if (rules.movesBack.test(clause)) results.set(name, results.get(name) ?? assigned.get(name));
   }
   return results;
 }

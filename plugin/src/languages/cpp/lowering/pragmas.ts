@@ -1,6 +1,7 @@
 /** Finds the pragmas of OpenMP and OpenACC, and reads their clauses. */
 import {DIALECTS} from '../../../libraries/index.js';
 import type {Dialect, DirectiveRules} from '../../../meaning/dialect.js';
+import {countUpTo} from '../../../model/collections.js';
 import {lex} from '../preprocess/lexer.js';
 import {spell, spellAsWritten, type Token} from '../preprocess/tokens.js';
 import {after, inside, splitAt, type Preprocessed} from './lowering.js';
@@ -40,8 +41,8 @@ function toPragma(
   [prefix, ...rest]: Token[],
   at: number,
   before: number,
-  {expand, directives}: Preprocessed,
-): Pragma[] {
+  {expand}: Preprocessed,
+): Omit<Pragma, 'branch'>[] {
   const dialect = dialectOf(prefix);
   if (!dialect) return [];
   const rules = dialect.directives!;
@@ -53,8 +54,7 @@ function toPragma(
     own[0]?.name === 'metadirective' ? own.map(({args = []}) => readClauses(splitAt(':', args).at(-1)!)) : [];
   const clauses = variants.find((variant) => rules.compute.test(namesOf(variant))) ?? own;
   const text = `#pragma ${rules.prefix} ${spellAsWritten(expanded)}`;
-  const branch = directives.filter(({name, from}) => from < at && name.startsWith('el')).length;
-  return [{dialect, rules, at, before, branch, text, clauses, names: namesOf(clauses)}];
+  return [{dialect, rules, at, before, text, clauses, names: namesOf(clauses)}];
 }
 
 /** What `_Pragma("omp target")` or `__pragma(omp target)` holds. */
@@ -79,13 +79,14 @@ export function findPragmas(file: Preprocessed): Pragma[] {
     while (next < tokens.length && tokens[next]!.at < from) next++;
     return toPragma(words, from, next, file);
   });
-  const operators: Pragma[] = [];
+  const operators: Omit<Pragma, 'branch'>[] = [];
   tokens.forEach(({text, at}, i) => {
     if ((text === '_Pragma' || text === '__pragma') && /^"?\s*(\w+)/.test(tokens[i + 2]?.text ?? ''))
       operators.push(...toPragma(operandAt(tokens, i + 1), at, endOfOperators(tokens, i), file));
   });
+  const turns = directives.flatMap(({name, from}) => (name.startsWith('el') ? from : []));
   return [...written, ...operators]
-    .map((pragma) => ({...pragma, before: endOfOperators(tokens, pragma.before)}))
+    .map((pragma) => ({...pragma, before: endOfOperators(tokens, pragma.before), branch: countUpTo(turns, pragma.at)}))
     .sort((a, b) => a.before - b.before || a.at - b.at);
 }
 

@@ -21,6 +21,26 @@ export function endOfStatement(tokens: Token[], start: number): number {
   return tokens[i]?.text === ';' ? i + 1 : i;
 }
 
+/** The index of the brace that closes the block around this token. */
+export function endOfBlock(tokens: Token[], from: number): number {
+  let i = from;
+  while (i < tokens.length && tokens[i]!.text !== '}') i = after(tokens, i);
+  return i;
+}
+
+const wholeNumberIn = (tokens: Token[]): number | undefined =>
+  tokens.length === 1 && /^(0|[1-9]\d{0,8})$/.test(tokens[0]!.text) ? Number(tokens[0]!.text) : undefined;
+
+/** Adds a number to a sum, and to its last term if that is one too: `n - 1` and -1 make `n - 2`. */
+function plus(sum: Token[], offset: number): Token[] {
+  const [before, sign] = [sum.at(-3), sum.at(-2)?.text ?? ''];
+  const isBinary = before && /^[-+]$/.test(sign) && (before.kind !== 'punctuation' || /^[)\]]$/.test(before.text));
+  const last = isBinary ? wholeNumberIn(sum.slice(-1)) : undefined;
+  const rest = last === undefined ? sum : sum.slice(0, -2);
+  const total = offset + (sign === '-' ? -1 : 1) * (last ?? 0);
+  return total === 0 ? rest : write(sum[0]!.at, rest, total < 0 ? '-' : '+', `${Math.abs(total)}`);
+}
+
 const inParens = (tokens: Token[]): Token[] => {
   const [open, close] = write(tokens[0]!.at, '(', ')') as [Token, Token];
   return tokens.length > 1 ? [open, ...tokens, close] : tokens;
@@ -34,16 +54,23 @@ function roundsOf(head: Token[]): Token[] | undefined {
   const spelt = step.map(({text}) => text).join('');
   const isUnit = [`++${name}`, `${name}++`, `${name}+=1`, `${name}=${name}+1`].includes(spelt);
   const isPlain = !end.some(({text}) => /^(&&|\|\|)$/.test(text)) && !first?.some(({text}) => text === ',');
-  if (!first?.length || other || !isUnit || !isPlain || counter?.text !== name || !/^<=?$/.test(sign?.text ?? ''))
+  if (
+    !first?.length ||
+    !end.length ||
+    other ||
+    !isUnit ||
+    !isPlain ||
+    counter?.text !== name ||
+    !/^<=?$/.test(sign?.text ?? '')
+  )
     return undefined;
-  const isFrom = (number: string): boolean => first.length === 1 && first[0]!.text === number;
-  const isInclusive = sign!.text === '<=';
+  const extra = Number(sign!.text === '<=');
+  const firstNumber = wholeNumberIn(first);
+  if (firstNumber === extra) return end;
   const bound = end.some(({text}) => /^(<<|>|[&|^?])$/.test(text)) ? inParens(end) : end;
-  const {at} = counter!;
-  if (isFrom(isInclusive ? '1' : '0')) return end;
+  if (firstNumber !== undefined) return plus(bound, extra - firstNumber);
   const [taken, ...rest] = inParens(first);
-  const span = isFrom('0') ? bound : write(at, bound, '-', [{...taken!, hasSpace: true}, ...rest]);
-  return isInclusive ? write(at, span, '+', '1') : span;
+  return plus(write(counter!.at, bound, '-', [{...taken!, hasSpace: true}, ...rest]), extra);
 }
 
 /** How many rounds each of these nested loops has. Empty unless that is plain for all of them. */

@@ -25,6 +25,8 @@ export interface Macro {
   body: Token[];
   /** Another definition may be the one in force. */
   isUnsure?: boolean;
+  /** All the definitions that may be, itself among them. */
+  rivals?: Macro[];
   hasRivalLaunch?: boolean;
   /** Each of its definitions names a call of a GPU library: cuBLAS's in one build, and hipBLAS's in another. */
   libraryCalls?: string[];
@@ -224,7 +226,13 @@ export class MacroScope {
       ({body}) => body.some(({text}) => text === '<<<') && !spell(chosen.body).includes(spell(body)),
     );
     const names = rivals.map(({body}) => spell(body));
-    return {...chosen, isUnsure: true, hasRivalLaunch, libraryCalls: names.every(gpuLibraryOf) ? names : undefined};
+    return {
+      ...chosen,
+      isUnsure: true,
+      rivals,
+      hasRivalLaunch,
+      libraryCalls: names.every(gpuLibraryOf) ? names : undefined,
+    };
   }
 
   /** A project's `#define KOKKOS_LAMBDA [=]` is for builds without the library, and the library's own is the one to document. */

@@ -99,8 +99,10 @@ export function readCpp(
   const lowered = lower({
     dialect: byPath,
     tokens: chosen,
+    dropped,
     directives: beforeReadCode(directives, lexed.tokens, dropped),
     expand: (words) => expander.expand(words),
+    macroAt: (name, at) => (scope.mayDefine(name) ? scope.find(name, at) : undefined),
   });
   const tokens = lowered?.tokens ?? chosen;
   const stream = new Stream(tokens, lines, options.maxNesting);
