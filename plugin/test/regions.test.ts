@@ -230,3 +230,10 @@ test('a loop whose head the build chooses has no range', async () => {
   const heads = '#if A\nfor (int i = 0; i < n; i++)\n#else\nfor (int i = 0; i < m; i++)\n#endif';
   expect((await regionsOf(`#pragma acc parallel loop\n${heads}\ny[i] = 0;`)).launches[0].range).toBeUndefined();
 });
+
+test('a number of threads that only one of two parallel regions has is no block', async () => {
+  const {launches} = await regionsOf(
+    `#pragma omp target teams\n{\n#pragma omp parallel for num_threads(8)\n${LOOP}\n#pragma omp parallel for\n${LOOP}\n}`,
+  );
+  expect(launches.map(({block}) => block)).toEqual([undefined]);
+});

@@ -150,7 +150,7 @@ describe('a pipeline', () => {
 test("what the build's macro may name is not called unused", async () => {
   const {accessOf, kernel} = await shaderOf(`${BUFFERS}layout(push_constant) uniform P { uint n; } p;
     void main() { b[pushed(n)] = 1.0; }`);
-  expect(accessOf('blur')).toEqual({b: 'write', p: 'read'});
+  expect(accessOf('blur')).toEqual({b: 'write'});
   expect(kernel.incomplete.params).toContain('`a`');
 });
 

@@ -1,8 +1,9 @@
 /** The sizes that a value stands for. */
 import type {Launch} from '../link/program.js';
-import {optionsOf, partOf} from '../meaning/choices.js';
+import {optionsOf} from '../meaning/choices.js';
 import {numberOf} from '../meaning/fold.js';
 import {subscript} from '../meaning/inputs.js';
+import {partOf} from '../meaning/parts.js';
 import type {Operand, RecordValue, Value} from '../meaning/values.js';
 import {agreed} from '../model/collections.js';
 import {AXES, type LaunchSetting} from '../model/types.js';

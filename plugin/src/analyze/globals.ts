@@ -52,9 +52,9 @@ function findBindings({bindings, dialect}: Entity, reached: Summary[], macros: R
       const seen = uses.get(name) && mergeAccess(uses.get(name)!.map(({access}) => access));
       // The definition that is not expanded may do anything else with it.
       const isInRival = macros.some(({names}) => names.some((own) => own.has(name)));
-      const mayBeUsed = uses.has(name) || named.has(name) || isInRival || !isWhole;
-      const access =
-        seen && (!isInRival || seen === 'read-write') ? seen : mayBeUsed ? declaredAccessOf(field) : 'unused';
+      const isNamed = uses.has(name) || named.has(name) || isInRival;
+      const unseen = isNamed ? declaredAccessOf(field) : isWhole ? 'unused' : undefined;
+      const access = seen && (!isInRival || seen === 'read-write') ? seen : unseen;
       return {name, field, rivals, isPointer: !isConstant, access: isConstant ? undefined : access};
     },
   );

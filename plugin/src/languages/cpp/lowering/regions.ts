@@ -60,6 +60,10 @@ function extentsOf(wanted: string[][], pragmas: Pragma[]): Token[][] {
 /** `num_threads(64) thread_limit(32)` gives a team 32 threads. */
 function blockOf(pragmas: Pragma[]): Token[][] {
   const [{rules, at}] = pragmas as [Pragma];
+  // Of two `parallel` regions in one team, only one may have a `num_threads`.
+  const forks = pragmas.filter(({clauses}) => clauses.some(({name}) => name === 'parallel'));
+  const isSized = ({name}: Clause): boolean => name !== rules.blockLimit && rules.block.flat().includes(name);
+  if (forks.length > 1 && clausesOf(forks).some(isSized)) return [];
   const block = extentsOf(rules.block, pragmas);
   const [limit] = rules.blockLimit ? extentsOf([[rules.blockLimit]], pragmas) : [];
   const call = write(at, 'min', '(').map((token) => ({...token, hasSpace: false}));

@@ -1,8 +1,8 @@
 import type {Call} from '../../../facts/body.js';
 import {UNKNOWN, type Expr} from '../../../facts/expressions.js';
-import {itemsOf} from '../../../meaning/choices.js';
 import type {Entity} from '../../../meaning/entity.js';
 import {textOf} from '../../../meaning/fold.js';
+import {itemsOf} from '../../../meaning/parts.js';
 import type {Resolver} from '../../../meaning/scope.js';
 import {keywordIn, partsOf, type Evaluate, type Made, type Operand, type Value} from '../../../meaning/values.js';
 import {reachable, unique, uniqueBy} from '../../../model/collections.js';
