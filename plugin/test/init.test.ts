@@ -26,6 +26,17 @@ function init(files, pages) {
   return [folders[0], stderr.match(/(?<=warning: ).*/)?.[0]];
 }
 
+test.each([
+  ['git+file:///home/me/warpdoc', true],
+  ['file:../warpdoc', true],
+  ['file:vendor/warpdoc.tgz', false],
+])('a package from %s that CI cannot reach gets a warning', (source, isLocal) => {
+  const [, warning = ''] = init({
+    'package.json': JSON.stringify({devDependencies: {'docusaurus-plugin-warpdoc': source}}),
+  });
+  expect(warning.includes("CI can't reach")).toBe(isLocal);
+});
+
 const WITH_PLUGIN = {
   'index.html': '<script src=/lib/assets/js/main.1a2b.js>',
   'assets/js/main.1a2b.js': 'docusaurus-plugin-warpdoc',

@@ -3,11 +3,12 @@ import path from 'node:path';
 import {UsageError} from '../model/diagnostics.js';
 import {say} from '../pipeline/report.js';
 import {askWorkTree, git} from '../sources/git.js';
+import {fromFolder} from '../sources/paths.js';
 import {PIPELINE} from './gitlab-pipeline.js';
 import {setUpGitHub} from './init-github.js';
 import {setUpGitLab} from './init-gitlab.js';
 import {openFolder} from './open.js';
-import {hasWarpdoc} from './package-manager.js';
+import {findLocalSource, hasWarpdoc} from './package-manager.js';
 import {packTo} from './templates.js';
 
 const HOSTS = {github: setUpGitHub, gitlab: setUpGitLab};
@@ -35,7 +36,7 @@ export async function run(dir: string, flags: InitFlags): Promise<void> {
   const archive = flags.package || hasWarpdoc(root) ? undefined : `.${host}/warpdoc.tgz`;
   const {files, notes, addition} = HOSTS[host]({
     root,
-    sources: path.relative(root, realpathSync(folder)).split(path.sep).join('/') || '.',
+    sources: fromFolder(root, realpathSync(folder)) || '.',
     base: reference.base,
     source: archive ? `./${archive}` : (flags.package ?? ''),
   });
@@ -55,6 +56,11 @@ export async function run(dir: string, flags: InitFlags): Promise<void> {
     const ignored = askWorkTree(root, 'check-ignore', '--', ...names)?.split('\n');
     if (ignored) say(`warpdoc: warning: git ignores ${ignored.join(' and ')}. Use "git add --force".`);
   }
+  const local = findLocalSource(root);
+  if (local)
+    say(
+      `warpdoc: warning: package.json takes warpdoc from ${local}, which CI can't reach. Run "npm pack" in warpdoc's clone, move the archive into this repository, install it from there, and commit it.`,
+    );
   for (const note of notes) say(`warpdoc: ${note}`);
   if (addition) process.stdout.write(addition);
 }

@@ -62,6 +62,12 @@ export function hasWarpdoc(root: string): boolean {
   return readManifest(root).includes('"docusaurus-plugin-warpdoc"');
 }
 
+/** Where `package.json` takes warpdoc from, if that is a place on this machine outside the repository. */
+export function findLocalSource(root: string): string | undefined {
+  const source = /"docusaurus-plugin-warpdoc"\s*:\s*"([^"]*)"/.exec(readManifest(root))?.[1] ?? '';
+  return /^(git\+file:|(file:|link:)?(\/|\.\.\/|~\/))/.test(source) ? source : undefined;
+}
+
 /** Whether the repository's root is a Docusaurus site, which its jobs then build in the place of the command's. */
 export function hasDocusaurus(root: string): boolean {
   return readdirSync(root).some((name) => name.startsWith('docusaurus.config.'));
