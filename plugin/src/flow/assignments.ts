@@ -2,9 +2,10 @@
 import type {Local} from '../facts/body.js';
 import {localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
 import {isArray, isReference} from '../facts/types.js';
-import {isObject, itemsOf, mapOptions, partOf} from '../meaning/choices.js';
+import {mapOptions} from '../meaning/choices.js';
 import {binary} from '../meaning/fold.js';
 import {STEP, subscript} from '../meaning/inputs.js';
+import {isObject, itemsOf, partOf} from '../meaning/parts.js';
 import type {Type} from '../meaning/type.js';
 import {
   isUnknown,

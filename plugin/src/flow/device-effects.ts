@@ -1,9 +1,10 @@
 /** What library functions and views do with the data that device code gives them. */
 import {effectsNamed, isArrayQuery, isArrayType, isSlicing, isViewCall} from '../libraries/device-names.js';
-import {anyOf, basesOf, drift, partOf} from '../meaning/choices.js';
+import {anyOf, basesOf, drift} from '../meaning/choices.js';
 import type {Effect} from '../meaning/dialect.js';
 import type {Entity} from '../meaning/entity.js';
 import {HAS, STEP, type Input} from '../meaning/inputs.js';
+import {partOf} from '../meaning/parts.js';
 import {isSurelyPointer} from '../meaning/pointers.js';
 import {addressOf, NOT_KNOWN, type Operand, type Value} from '../meaning/values.js';
 import {shortNameOf} from '../model/ids.js';

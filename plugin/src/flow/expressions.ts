@@ -1,9 +1,10 @@
 /** The value of each kind of expression, and the place of each that has one. */
 import {UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
 import {isReference} from '../facts/types.js';
-import {anyOf, drift, itemsOf, mapOptions, partOf, stepTo, withEntriesOf, withPart} from '../meaning/choices.js';
+import {anyOf, drift, mapOptions} from '../meaning/choices.js';
 import {binary, connect, format, isTest, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
 import {HAS, STEP, subscript} from '../meaning/inputs.js';
+import {itemsOf, partOf, stepTo, withEntriesOf, withPart} from '../meaning/parts.js';
 import {isArithmetic} from '../meaning/type.js';
 import {
   constant,

@@ -1,11 +1,12 @@
 /** Launches of kernels that are functions. */
 import {excludes} from '../facts/conditions.js';
 import {KERNEL_CALL, type Settings} from '../libraries/recognisers/recogniser.js';
-import {anyOf, DRIFT, partOf} from '../meaning/choices.js';
+import {anyOf, DRIFT} from '../meaning/choices.js';
 import type {Dialect} from '../meaning/dialect.js';
 import {isGeneric, markedRoleOf, takesAnyType, type Entity} from '../meaning/entity.js';
 import {rebuild} from '../meaning/fold.js';
 import {HAS, STEP} from '../meaning/inputs.js';
+import {partOf} from '../meaning/parts.js';
 import {NO_BINDINGS, type Bindings} from '../meaning/type.js';
 import {
   keywordIn,

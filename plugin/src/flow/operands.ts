@@ -1,8 +1,8 @@
 /** Arguments, and other values that keep how they were written. */
 import type {Call} from '../facts/body.js';
 import type {Expr, Snippet} from '../facts/expressions.js';
-import {itemsOf, partOf} from '../meaning/choices.js';
 import {STEP} from '../meaning/inputs.js';
+import {itemsOf, partOf} from '../meaning/parts.js';
 import type {Type} from '../meaning/type.js';
 import {isPack, operand, type Arguments, type Operand} from '../meaning/values.js';
 import {addAll, unique} from '../model/collections.js';

@@ -4,10 +4,11 @@ import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {handleInUnreadCall, isHarmlessCall, rulesFor} from '../libraries/host-names.js';
 import {decoratorsNamed} from '../libraries/index.js';
 import {KERNEL_CALL, type LibraryCall, type Outcome} from '../libraries/recognisers/recogniser.js';
-import {drift, itemsOf, LARGEST_TERM, mapOptions} from '../meaning/choices.js';
+import {drift, LARGEST_TERM, mapOptions} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, STEP} from '../meaning/inputs.js';
+import {itemsOf} from '../meaning/parts.js';
 import type {Selection} from '../meaning/scope.js';
 import {
   make,

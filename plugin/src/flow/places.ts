@@ -1,7 +1,8 @@
 /** Where values lie. A place is an address, or a choice of addresses, so a pointer's value is the place that it points to. */
-import {anyOf, choose, drift, isObject, mapOptions, optionsOf, partOf, stepTo, withPart} from '../meaning/choices.js';
+import {anyOf, choose, drift, mapOptions, optionsOf} from '../meaning/choices.js';
 import {binary, rebuild, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
+import {isObject, partOf, stepTo, withPart} from '../meaning/parts.js';
 import {shrink} from '../meaning/shrink.js';
 import {
   lostAt,

@@ -2,9 +2,9 @@
 import {isReference} from '../facts/types.js';
 import {carriedBy} from '../libraries/host-names.js';
 import type {Route} from '../libraries/recognisers/recogniser.js';
-import {itemsOf} from '../meaning/choices.js';
 import {isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {Input} from '../meaning/inputs.js';
+import {itemsOf} from '../meaning/parts.js';
 import {NO_TARGET} from '../meaning/scope.js';
 import {NOT_KNOWN, operand, type Closure, type Operand, type Value} from '../meaning/values.js';
 import {callBlindly, escape, lambdaOf} from './escapes.js';

@@ -1,7 +1,8 @@
 /** What is known at one point of a walk, and how the knowledge of several paths is joined. */
-import {anyOf, basesOf, blur, choose, DRIFT, isSame, optionsOf, partOf, pool} from '../meaning/choices.js';
+import {anyOf, basesOf, blur, choose, DRIFT, isSame, optionsOf, pool} from '../meaning/choices.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, isField, STEP, type Input} from '../meaning/inputs.js';
+import {partOf} from '../meaning/parts.js';
 import {isSurelyPointer} from '../meaning/pointers.js';
 import {shrink} from '../meaning/shrink.js';
 import {

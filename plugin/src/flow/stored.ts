@@ -1,8 +1,9 @@
 /** What the project's functions put in fields and global variables for each other. Such a place may hold any of its stores. */
-import {isObject, isSame, optionsOf} from '../meaning/choices.js';
+import {isSame, optionsOf} from '../meaning/choices.js';
 import type {Entity, Unit} from '../meaning/entity.js';
 import {rebuild} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP} from '../meaning/inputs.js';
+import {isObject} from '../meaning/parts.js';
 import {NOT_KNOWN, recordOf, type Value} from '../meaning/values.js';
 import {append, highest, reachable} from '../model/collections.js';
 import {sharedFolders} from '../model/ids.js';

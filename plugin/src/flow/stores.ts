@@ -1,7 +1,8 @@
 /** What a store does to a place: a local, a part of one, or an input. `assignments.ts` finds the place and the value. */
-import {anyOf, basesOf, drift, mapOptions, optionsOf, withPart} from '../meaning/choices.js';
+import {anyOf, basesOf, drift, mapOptions, optionsOf} from '../meaning/choices.js';
 import {isText, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, STEP} from '../meaning/inputs.js';
+import {withPart} from '../meaning/parts.js';
 import {isSurelyPointer, likenessToPointer, POINTER} from '../meaning/pointers.js';
 import {
   NOT_KNOWN,

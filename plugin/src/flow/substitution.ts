@@ -1,8 +1,9 @@
 /** Puts a callee's summary into its caller's terms. */
-import {anyOf, fieldOf, mapOptions, optionsOf, work} from '../meaning/choices.js';
+import {anyOf, mapOptions, optionsOf, work} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import {rebuild} from '../meaning/fold.js';
 import {HAS, isField, STEP, type FieldSite, type Input, type Root} from '../meaning/inputs.js';
+import {fieldOf} from '../meaning/parts.js';
 import {shrink} from '../meaning/shrink.js';
 import {addressOf, lostAt, NOT_KNOWN, operand, type Operand, type Value} from '../meaning/values.js';
 import {assume, decide, type When} from '../meaning/when.js';

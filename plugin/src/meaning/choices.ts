@@ -1,19 +1,8 @@
-/** Values that may be one of several, and the parts of a value. */
-import {agreed, reachable, unique, uniqueBy} from '../model/collections.js';
-import {HAS, isField, STEP, subscript, type FieldSite} from './inputs.js';
+/** Values that may be one of several. */
+import {reachable, unique, uniqueBy} from '../model/collections.js';
+import {HAS} from './inputs.js';
 import type {Type} from './type.js';
-import {
-  listOf,
-  make,
-  NOT_KNOWN,
-  operand,
-  outside,
-  partsOf,
-  type Choice,
-  type Operand,
-  type RecordValue,
-  type Value,
-} from './values.js';
+import {make, NOT_KNOWN, partsOf, type Choice, type Value} from './values.js';
 
 /** Past this size a value keeps what it may call or point into, and loses how it was worked out. */
 export const LARGEST_TERM = 60;
@@ -203,97 +192,4 @@ export function mapOptions(value: Value, change: (option: Value) => Value): Valu
   return value.kind === 'choice'
     ? choose(value.options.map(({when, value: option}) => ({when, value: mapOptions(option, change)})))
     : change(value);
-}
-
-/** An object of a class, which a pointer to it stands for too. */
-export function isObject(value: Value): boolean {
-  return value.kind === 'record' && !value.form && !value.rest && value.type !== undefined;
-}
-
-function elementsOf({fields, rest, base}: RecordValue): Value {
-  const listed = [...fields].flatMap(([key, {value}]) => (isField(key) ? [] : value));
-  return anyOf([...listed, ...(rest ? [rest] : []), ...(base ? [partOf(base, STEP.element)] : [])]);
-}
-
-/** A field or an element of a value. A pointer to an object stands for that object. */
-export function partOf(value: Value, step: string, site?: FieldSite): Value {
-  switch (value.kind) {
-    case 'input':
-      return value.child(step, site);
-    case 'choice':
-      return mapOptions(value, (option) => partOf(option, step, site));
-    case 'record': {
-      const {fields, rest, base} = value;
-      const own = fields.get(step)?.value;
-      if (step === STEP.slice) return listOf([], 'list', elementsOf(value));
-      if (own) return own;
-      if (isField(step)) return base ? partOf(base, step, site) : NOT_KNOWN;
-      if (isObject(value)) return value;
-      return step === STEP.element
-        ? elementsOf(value)
-        : anyOf([...(rest ? [rest] : []), ...(base ? [partOf(base, step)] : [])]);
-    }
-    case 'outside':
-    case 'made':
-      if (isField(step)) return outside(`${value.name}.${step}`, value.kind === 'made' ? value : value.of && value);
-      return value.has & HAS.callable ? value : NOT_KNOWN;
-    case 'term':
-      return value.bases ? anyOf(value.bases.map((base) => partOf(base, step, site))) : NOT_KNOWN;
-    case 'function':
-    case 'closure':
-    case 'handle':
-      // `*kernel` is the kernel.
-      return isField(step) ? outside(`.${step}`, value) : value;
-    default:
-      return value.kind === 'unknown' && value.gap ? value : NOT_KNOWN;
-  }
-}
-
-/** The value with one part replaced. What goes to an element whose subscript is not known may be in any of them. */
-export function withPart(value: Value | undefined, [step, ...deeper]: string[], part: Operand): Value {
-  if (step === undefined) return part.value;
-  const base = value?.kind === 'unknown' || value === undefined ? undefined : value;
-  const record: Omit<RecordValue, 'has' | 'size'> =
-    value?.kind === 'record'
-      ? value
-      : {
-          kind: 'record',
-          fields: new Map(),
-          base,
-          type: base && agreed(optionsOf(base).map((option) => (option.kind === 'record' ? option.type : undefined))),
-        };
-  const old = record.fields.get(step)?.value ?? (record.base && partOf(record.base, step));
-  const inner = deeper.length > 0 ? operand(withPart(old, deeper, part)) : part;
-  const fields = new Map(record.fields);
-  if (step !== STEP.element && step !== STEP.slice) return make({...record, fields: fields.set(step, inner)});
-  for (const [key, {value: held}] of record.fields)
-    if (!isField(key))
-      fields.set(key, operand(pool([deeper.length > 0 ? withPart(held, deeper, part) : inner.value, held])));
-  return make({...record, fields, rest: pool([...(record.rest ? [record.rest] : []), inner.value])});
-}
-
-/** A field of a struct, with how it was written where it was set. */
-export function fieldOf({value, text, rests}: Operand, name: string): Operand {
-  const own = value.kind === 'record' ? value.fields.get(name) : undefined;
-  const part = partOf(value, name);
-  return own ?? {value: part, text: text && part.kind === 'input' ? `${text}.${name}` : '', rests};
-}
-
-/** The items of a list whose length is known. */
-export function itemsOf(value: Value | undefined): Operand[] | undefined {
-  return value?.kind === 'record' && value.form && !value.rest && !value.base ? [...value.fields.values()] : undefined;
-}
-
-/** The step to the element with this subscript. */
-export function stepTo(key: Value): string {
-  return key.kind === 'constant'
-    ? subscript(typeof key.value === 'boolean' ? Number(key.value) : key.value)
-    : STEP.element;
-}
-
-/** `{**a, **b}` */
-export function withEntriesOf(table: Value, other: Value): Value {
-  const entries: [string, Operand][] =
-    other.kind === 'record' && !other.rest ? [...other.fields] : [[STEP.element, operand(partOf(other, STEP.element))]];
-  return entries.reduce((all, [step, entry]) => withPart(all, [step], entry), table);
 }

@@ -2,8 +2,9 @@
 import type {Test} from '../facts/conditions.js';
 import {calculate, isConnective} from '../model/arithmetic.js';
 import {agreed} from '../model/collections.js';
-import {anyOf, blur, choose, drift, DRIFT, LARGEST_TERM, mapOptions, optionsOf, partOf} from './choices.js';
+import {anyOf, blur, choose, drift, DRIFT, LARGEST_TERM, mapOptions, optionsOf} from './choices.js';
 import {HAS, STEP} from './inputs.js';
+import {partOf} from './parts.js';
 import {basesIn} from './pointers.js';
 import {isConcrete, unify} from './type.js';
 import {

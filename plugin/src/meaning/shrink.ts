@@ -1,6 +1,7 @@
 import {groupBy, reachable} from '../model/collections.js';
-import {anyOf, isObject, LARGEST_TERM, optionsOf} from './choices.js';
+import {anyOf, LARGEST_TERM, optionsOf} from './choices.js';
 import {HAS, isField} from './inputs.js';
+import {isObject} from './parts.js';
 import {
   listOf,
   NOT_KNOWN,

@@ -1,4 +1,4 @@
-import {fieldOf} from '../../meaning/choices.js';
+import {fieldOf} from '../../meaning/parts.js';
 import {isArithmetic} from '../../meaning/type.js';
 import {constant, NOT_KNOWN, operand, recordOf, type Operand} from '../../meaning/values.js';
 import {AXES} from '../../model/types.js';

@@ -1,5 +1,6 @@
-import {basesOf, partOf} from '../../meaning/choices.js';
+import {basesOf} from '../../meaning/choices.js';
 import {STEP} from '../../meaning/inputs.js';
+import {partOf} from '../../meaning/parts.js';
 import {addressOf, make, NOT_KNOWN, operand, type Operand, type Term, type Value} from '../../meaning/values.js';
 import type {LibraryCall, Outcome, Recogniser, Rule} from './recogniser.js';
 

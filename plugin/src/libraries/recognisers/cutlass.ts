@@ -1,4 +1,4 @@
-import {fieldOf, itemsOf} from '../../meaning/choices.js';
+import {fieldOf, itemsOf} from '../../meaning/parts.js';
 import {launching, structOf} from './forms.js';
 import type {Recogniser, Rule} from './recogniser.js';
 

@@ -1,7 +1,7 @@
 /** Compiled modules that Python imports, whichever library has made them. */
-import {itemsOf} from '../../meaning/choices.js';
 import type {Entity, Unit} from '../../meaning/entity.js';
 import {textOf} from '../../meaning/fold.js';
+import {itemsOf} from '../../meaning/parts.js';
 import {keywordIn, type Arguments} from '../../meaning/values.js';
 import {memoizeWeakly, prefer} from '../../model/collections.js';
 import {fileNameOf, shortNameOf} from '../../model/ids.js';

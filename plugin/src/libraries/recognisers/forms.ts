@@ -1,6 +1,7 @@
 /** Ready-made rules, and ways to read arguments, that several recognisers use. */
-import {fieldOf, itemsOf, optionsOf} from '../../meaning/choices.js';
+import {optionsOf} from '../../meaning/choices.js';
 import type {Dialect} from '../../meaning/dialect.js';
+import {fieldOf, itemsOf} from '../../meaning/parts.js';
 import type {Type} from '../../meaning/type.js';
 import {
   listOf,

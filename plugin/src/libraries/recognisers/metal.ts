@@ -1,4 +1,4 @@
-import {fieldOf} from '../../meaning/choices.js';
+import {fieldOf} from '../../meaning/parts.js';
 import {operand, recordOf} from '../../meaning/values.js';
 import {metal} from '../metal.js';
 import {handleOf, launching, passing} from './forms.js';

@@ -1,6 +1,6 @@
-import {fieldOf, isObject, itemsOf, partOf, stepTo, withPart} from '../../meaning/choices.js';
 import {binary, format, isText, join, soften} from '../../meaning/fold.js';
 import {HAS, STEP} from '../../meaning/inputs.js';
+import {fieldOf, isObject, itemsOf, partOf, stepTo, withPart} from '../../meaning/parts.js';
 import {openType, type Type} from '../../meaning/type.js';
 import {
   addressOf,

@@ -1,7 +1,8 @@
-import {anyOf, DRIFT, isObject, mapOptions, partOf, stepTo, withEntriesOf} from '../../meaning/choices.js';
+import {anyOf, DRIFT, mapOptions} from '../../meaning/choices.js';
 import {ATTRIBUTE, binary, format, isText, join} from '../../meaning/fold.js';
 import {HAS, STEP, subscript} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
+import {isObject, partOf, stepTo, withEntriesOf} from '../../meaning/parts.js';
 import {listOf, make, NOT_KNOWN, operand, recordOf, type Operand, type Value} from '../../meaning/values.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
