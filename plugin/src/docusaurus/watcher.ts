@@ -7,6 +7,7 @@ import {isInput} from '../pipeline/inputs.js';
 import {say} from '../pipeline/report.js';
 import {FOREIGN_FOLDERS} from '../sources/discover.js';
 import {Gitignore, repositoryOf} from '../sources/gitignore.js';
+import {fromFolder} from '../sources/paths.js';
 
 /** Saving a file is several events, and Docusaurus's watcher drops a change that follows another within 50 ms. */
 const QUIET_MS = 60;
@@ -35,7 +36,7 @@ function watchedIn(folder: string): (file: string, stats?: Stats) => boolean {
   const hides = (file: string, {ctimeMs}: Stats): boolean => {
     // Git answers only for what is there, so a new folder needs a new answer. A file system's clock may lag a little.
     if (ctimeMs > askedAt - CLOCK_LAG_MS) [gitignore, askedAt] = [new Gitignore(folder), Date.now()];
-    return gitignore.hides(`${path.relative(folder, file).split(path.sep).join('/')}/`);
+    return gitignore.hides(`${fromFolder(folder, file)}/`);
   };
   return (file, stats) => {
     const name = path.basename(file);

@@ -1,8 +1,8 @@
 /** `objects.inv`, through which Sphinx links to the reference. */
 import {deflateSync} from 'node:zlib';
 import {uniqueBy} from '../model/collections.js';
-import type {RefSymbol} from '../model/reference.js';
 import type {SymbolKind} from '../model/types.js';
+import {pythonNamesOf} from '../query/python-names.js';
 import {namedSymbols, type Export} from './export.js';
 
 const CPP_ROLES: Record<SymbolKind, string> = {
@@ -18,20 +18,6 @@ const CPP_ROLES: Record<SymbolKind, string> = {
 
 export const inventory: Export = (context) => {
   const {index, title, folderName, fileOf} = context;
-  const paths = new Set(index.reference.files.map(({path}) => `${folderName}/${path}`));
-  // A module's name starts at the outermost folder that is a package.
-  const moduleOf = (path: string): string[] => {
-    const names = [folderName, ...path.replace(/\.\w+$/, '').split('/')];
-    const first = names.findIndex((_, i) => paths.has(`${names.slice(0, i + 1).join('/')}/__init__.py`));
-    return names.slice(first < 0 ? 1 : first).filter((name) => name !== '__init__');
-  };
-  /** `pkg.blur` as well as `pkg.filters.blur`. A method goes by each name of its class. */
-  const pythonNamesOf = (symbol: RefSymbol): string[] => {
-    const owner = index.ownerOf(symbol);
-    if (owner) return pythonNamesOf(owner).map((name) => `${name}.${symbol.name}`);
-    const homes = [[symbol.file, symbol.qualified] as const, ...(symbol.exportedAs ?? [])];
-    return homes.map(([file, name]) => [...moduleOf(index.reference.files[file]!.path), name].join('.'));
-  };
   const entries = namedSymbols(context).flatMap((symbol) => {
     const {kind, qualified, op, owner} = symbol;
     const address = fileOf(symbol.url!);
@@ -39,7 +25,7 @@ export const inventory: Export = (context) => {
     if (!index.dialectOf(symbol).isImported) return [[qualified, CPP_ROLES[kind], address]];
     const role =
       kind === 'class' ? 'class' : kind !== 'function' ? 'data' : owner === undefined ? 'function' : 'method';
-    return pythonNamesOf(symbol).map((name) => [name, `py:${role}`, address]);
+    return pythonNamesOf(symbol, index, folderName).map((name) => [name, `py:${role}`, address]);
   });
   const ops = index.symbols.flatMap(({op, url}) => (op && url ? [[op.name, 'py:function', fileOf(url)]] : []));
   // A line is: name, role, search priority, address, and `-` for a title that is the name.

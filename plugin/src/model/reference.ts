@@ -294,6 +294,8 @@ export type RefSymbol = Readonly<{
   meanings?: [name: string, symbol: SymbolKey][];
   /** The last part of the name of all that it calls or launches, in the project or outside. */
   calledNames?: string[];
+  /** For a host function: the enumerators that it has a `case` for, without their qualifiers. */
+  caseLabels?: string[];
   uses?: RefUse[];
   /** The calls that depend on a template parameter, with what the project passes for it. Known in files with a page. */
   openCalls?: {name: string; param: string; passed: SymbolKey[]}[];

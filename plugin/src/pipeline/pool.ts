@@ -12,6 +12,9 @@ const MAX_THREADS = 8;
 /** A worker has jobs waiting, since the main thread can hand out none while it parses. */
 const JOBS_PER_WORKER = 4;
 
+/** Why a file is skipped whose worker has died. Another run may well read it. */
+export const READER_FAILED = 'the reader failed on it';
+
 /** How many threads are worth starting beside this one. */
 function workersFor(jobs: ParseJob[]): number {
   const worthwhile = Math.floor(jobs.reduce((sum, {text}) => sum + text.length, 0) / BYTES_PER_THREAD);
@@ -47,9 +50,7 @@ export async function runJobs(
   ): Promise<void> => {
     for (let job; (job = next());) {
       const {id} = dialectOfPath(job.readAs ?? job.path)!;
-      const read = await parse(job).catch((error: Error) =>
-        skippedFacts(id, `the reader failed on it (${error.message})`),
-      );
+      const read = await parse(job).catch((error: Error) => skippedFacts(id, `${READER_FAILED} (${error.message})`));
       if (read instanceof Uint8Array) take(job, deserialize(read) as FileFacts, read);
       else take(job, read);
     }

@@ -9,6 +9,7 @@ import type {Reference} from '../model/reference.js';
 import {digest, type Cache} from '../sources/cache.js';
 import {digestOfFile, type Source} from '../sources/read.js';
 import {isInput} from './inputs.js';
+import {READER_FAILED} from './pool.js';
 
 export interface Inputs {
   folder: string;
@@ -63,8 +64,7 @@ export async function storedOr(
     return hasPieces ? reference : {...reference, pieces: undefined};
   }
   const reference = await make();
-  // A file may have been skipped because its worker died. These are the words of `runJobs`.
-  const isWhole = !reference.diagnostics.some(({message}) => message.includes('the reader failed on it'));
+  const isWhole = !reference.diagnostics.some(({message}) => message.includes(READER_FAILED));
   if (isWhole) cache.write(slot, hasPieces ? `${key} with pieces` : key, serialize(reference));
   return reference;
 }

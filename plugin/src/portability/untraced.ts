@@ -4,7 +4,6 @@ import {folderOf, shortNameOf} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
 import type {DialectId} from '../model/types.js';
-import {linesOf} from '../sources/lines.js';
 import type {Row} from './row.js';
 
 const isBelow = (path: string, folder: string): boolean => !folder || path.startsWith(`${folder}/`);
@@ -21,14 +20,6 @@ function homeOf(own: string[], others: string[]): string | undefined {
   return home;
 }
 
-/** `ADD` for `case Op::ADD:` at the start of one of the function's lines. */
-function caseLabelsIn(fn: RefSymbol, index: ReferenceIndex): Set<string> {
-  const file = index.fileOf(fn);
-  const lines = linesOf(file);
-  const code = file.text.slice(lines.startOf(fn.lines[0]), lines.startOf(fn.lines[1] + 1));
-  return new Set(code.match(/(?<=^[ \t]*case\s+(?:\w+::)*)\w+(?=\s*:(?!:))/gm));
-}
-
 /** Gives the rows a handler in each such back end. Returns those whose whole list of operations is then known. */
 export function addUntracedHandlers(
   rows: Row[],
@@ -43,9 +34,9 @@ export function addUntracedHandlers(
     const files = home === undefined ? [] : index.reference.files.filter(({path}) => isBelow(path, home));
     const switches = files
       .flatMap(({symbols}) => index.symbolsAt(symbols))
-      .filter(({role, hasBody}) => role === 'host' && hasBody)
+      .filter(({caseLabels}) => caseLabels)
       .map((fn) => {
-        const labels = caseLabelsIn(fn, index);
+        const labels = new Set(fn.caseLabels);
         return {fn, handled: rows.filter(({selector = ''}) => labels.has(shortNameOf(selector)))};
       });
     const [widest] = highest(switches, ({handled}) => handled.length);

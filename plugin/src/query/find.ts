@@ -2,6 +2,7 @@ import {prefer, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
+import {pythonNamesOf} from './python-names.js';
 
 const MAX_CANDIDATES = 5;
 
@@ -12,14 +13,11 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
   const inFile = (symbol: RefSymbol): boolean =>
     (symbol.url !== undefined || (!needsPage && !symbol.definitions)) &&
     (!file || `/${index.fileOf(symbol).path}`.endsWith(`/${file}`));
-  // `torch.ops.photo.blur`, and `photo.blur` where a package exports it.
-  const isCalledSo = ({op, exportedAs = []}: RefSymbol): boolean =>
-    op?.name === name ||
-    exportedAs.some(([home, own]) =>
-      `/${index.reference.files[home]!.path}/${own}`
-        .replace('/__init__.py', '')
-        .endsWith(`/${name.replaceAll('.', '/')}`),
-    );
+  // `torch.ops.photo.blur`, and `photo.blur` where that is how it is imported.
+  const isCalledSo = (symbol: RefSymbol): boolean =>
+    symbol.op?.name === name ||
+    (!!index.dialectOf(symbol).isImported &&
+      pythonNamesOf(symbol, index).some((own) => `.${own}`.endsWith(`.${name}`)));
   const own = names.ending(name).filter(inFile);
   const named = own.length > 0 ? own : index.symbols.filter(isCalledSo).filter(inFile);
   const candidates =

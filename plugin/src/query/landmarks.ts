@@ -29,6 +29,9 @@ export interface Evidence {
   share: number;
 }
 
+/** A rank is a sum of points. Each doubling of a count gives one, so 4 points weigh as much as sixteen times the kernels. */
+const POINTS = {inReadme: 4, exported: 4, inner: -8, isRun: 2, tensorCores: 2};
+
 /** Folders whose headers are there for the project itself. */
 const INNER = /(^|\/)(impl|details?|internal|private|utils?)\//;
 
@@ -67,9 +70,9 @@ export class Landmarks {
     this.kernels = all.sort(byWeight);
     for (const {kernels} of entryPoints) kernels.sort(byWeight);
     const standingOf = ({symbol, kernels, isInReadme, tries}: EntryPoint): number =>
-      4 * Number(isInReadme) +
-      4 * Number(symbol.audience === 'exported') -
-      8 * Number(INNER.test(index.fileOf(symbol).path) || isDeprecated(symbol)) +
+      POINTS.inReadme * Number(isInReadme) +
+      POINTS.exported * Number(symbol.audience === 'exported') +
+      POINTS.inner * Number(INNER.test(index.fileOf(symbol).path) || isDeprecated(symbol)) +
       Math.log2(1 + tries) +
       Math.log2(kernels.length) +
       this.evidenceOf(kernels[0]!).weight / 2;
@@ -180,8 +183,8 @@ export class Landmarks {
         ? 0
         : Math.log2(1 + entryPoints.length) +
           (Math.log2(lines) + Math.log2(linesOf(kernel))) +
-          2 * Number(isRun) +
-          2 * Number(featuresOf(kernel).includes('tensor-core'));
+          POINTS.isRun * Number(isRun) +
+          POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.timings.peakOf(kernel);
     return {
       entryPoints,

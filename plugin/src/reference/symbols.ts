@@ -1,11 +1,13 @@
 import {spellLocalSize} from '../analyze/local-size.js';
 import {findOpenCalls} from '../analyze/open-calls.js';
+import {innerStatementsOf} from '../facts/body.js';
 import {languageOf} from '../languages/index.js';
 import {basesOf} from '../link/bases.js';
 import {calledNames, isOnGpu, type Op} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
 import {FACTS} from '../model/constants.js';
-import {unique} from '../model/collections.js';
+import {orNone, reachable, unique} from '../model/collections.js';
+import {shortNameOf} from '../model/ids.js';
 import type {RefParam, RefSymbol, SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
 import {freezeKernel, freezeUses} from './kernels.js';
@@ -90,6 +92,13 @@ function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   );
 }
 
+function caseLabelsIn({body}: Entity): string[] | undefined {
+  const labels = [...reachable(body?.statements ?? [], innerStatementsOf)].flatMap((statement) =>
+    statement.op === 'case' && statement.value?.op === 'name' ? shortNameOf(statement.value.name) : [],
+  );
+  return orNone(unique(labels));
+}
+
 function freezeGaps(fn: Entity, {analysis, fileOf}: Freezing): RefSymbol['gaps'] {
   const gaps = analysis.gapsOf(fn);
   const all = FACTS.flatMap((fact) =>
@@ -171,6 +180,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     directives: entity.directives ?? entity.decorators?.map(({text}) => `@${text}`),
     meanings: addresses.ofFile(unit) ? meaningsIn(entity, freezing) : undefined,
     calledNames: url && entity.body ? calledNames(program.callsOf(entity)) : undefined,
+    caseLabels: role === 'host' ? caseLabelsIn(entity) : undefined,
     uses: isFunction ? freezeUses(own, ofOwn) : undefined,
     openCalls: freezeOpenCalls(entity, freezing),
     op: op && freezeOp(op, freezing),

@@ -102,7 +102,14 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
         </pre>
         <Prose nodes={entry.isFolded ? doc?.slice(0, 1) : doc} />
         {level && !entry.foldsMembers && <Members entry={entry} />}
-        {lambda && <Listing text={lambda.code} language="cpp" firstLine={lambda.firstLine} viewHref={viewHref} />}
+        {lambda && (
+          <Listing
+            text={lambda.code}
+            language={entry.isPython ? 'python' : 'cpp'}
+            firstLine={lambda.firstLine}
+            viewHref={viewHref}
+          />
+        )}
         {entry.runs && !kernel && (
           <dl className="wd-facts">
             <Runs anchor={anchor} runs={entry.runs} />
