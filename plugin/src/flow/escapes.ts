@@ -34,8 +34,20 @@ export interface Loss {
   gap?: Gap;
 }
 
-/** What is left of a value that may have been changed: what it may call or point into. */
+const spoilt = new WeakMap<Value, Value>();
+
+/**
+ * What is left of a value that may have been changed: what it may call or point into. An object that goes to one call
+ * after another stays the very same value, so that paths which meet have nothing to join.
+ */
 export function spoil(value: Value): Value {
+  if (value.kind !== 'record' && value.kind !== 'choice') return spoilAfresh(value);
+  let rest = spoilt.get(value);
+  if (!rest) spoilt.set(value, (rest = spoilAfresh(value))).set(rest, rest);
+  return rest;
+}
+
+function spoilAfresh(value: Value): Value {
   if (value.kind === 'record') {
     const fields = [...value.fields].map(([step, field]): [string, Operand] => [step, operand(spoil(field.value))]);
     const items = value.form && value.form !== 'pack' ? fields.map(([, item]) => item.value) : undefined;

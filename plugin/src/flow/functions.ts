@@ -127,6 +127,20 @@ function toCallEvent(
   };
 }
 
+function withObject(walk: Walk, invocation: Invocation, {self}: Callee): Invocation {
+  return {...invocation, object: self && {...invocation.object, value: peek(walk, self), text: '', place: self}};
+}
+
+function handsOnCallables({requests, returns, stores}: Summary): boolean {
+  return (
+    requests.length > 0 ||
+    [returns, ...Array.from(stores.values(), ({value}) => value)].some(({has}) => has & HAS.callable)
+  );
+}
+
+/** `index->search(...)` may run any of dozens of methods. Past so many, what each returns and stores is not told apart. */
+const MANY_OVERRIDES = 8;
+
 function callOne(
   walk: Walk,
   callee: Entity,
@@ -134,10 +148,12 @@ function callOne(
   fn: Callee,
   invocation: Invocation,
   way: CallEvent['way'],
+  isOneOfMany?: boolean,
 ): Value {
   const {site} = invocation;
   const given = givenTo(walk, callee, fn, invocation);
   if (!isWorthFollowing(walk, callee, given)) {
+    if (isOneOfMany) return NOT_KNOWN;
     const folded =
       callee.isConstexpr && given.args.every(({value}) => value.kind === 'constant')
         ? fold(walk, scopeFor(walk, callee, selection, invocation), {args: given.args})
@@ -161,13 +177,9 @@ function callOne(
         ? summary
         : callee.body && walk.gapAt(callee.line, 'its wrappers call each other in a cycle', callee);
     if (gap) walk.summary.loss ??= gap;
-    return callUnread(
-      walk,
-      callee,
-      {...invocation, object: fn.self && {...invocation.object, value: peek(walk, fn.self), text: '', place: fn.self}},
-      gap,
-    );
+    return isOneOfMany ? NOT_KNOWN : callUnread(walk, callee, withObject(walk, invocation, fn), gap);
   }
+  if (isOneOfMany && !handsOnCallables(summary)) return NOT_KNOWN;
   given.args.forEach((arg, i) => {
     const {root} = summary.inputs[i] ?? {};
     if (root?.kind !== 'argument' || !root.isReference) consume(walk, arg);
@@ -236,6 +248,7 @@ export function callFunctions(
   if (walk.side === 'constant' && isAmbiguous) return NOT_KNOWN;
   const call = (callee: Entity): Value => {
     const methods = methodsBehind(walk, callee, fn, invocation);
+    const areMany = walk.side === 'host' && methods.length > MANY_OVERRIDES && !isCarrying();
     const callMethod = (method: Entity): Value =>
       callOne(
         walk,
@@ -244,8 +257,11 @@ export function callFunctions(
         fn,
         invocation,
         method === callee ? way : 'virtual',
+        areMany,
       );
-    return methods.length === 1 ? callMethod(methods[0]!) : walk.forkAny(methods, callMethod);
+    const result = methods.length === 1 ? callMethod(methods[0]!) : walk.forkAny(methods, callMethod);
+    if (areMany) callUnread(walk, methods[0]!, withObject(walk, invocation, fn));
+    return result;
   };
   if (callees.length === 1) return call(callees[0]!);
   if (selection.target.hasBackward) {

@@ -64,6 +64,9 @@ function walkVariable(walk: Walk, self: Value): void {
 /** Every caller pays for what a summary holds, so a value that calls nothing is kept only while it is small. */
 const LARGEST_RESULT = 24;
 
+/** Objects that wrap each other would hand on ever more paths: `index->base->base->scan = f`. A deeper store reaches its readers through `stored.ts`. */
+const DEEPEST_STORE = 3;
+
 function trim(value: Value): Value {
   if (value.size <= LARGEST_RESULT || value.has & HAS.callable) return value;
   if (value.kind === 'record')
@@ -133,7 +136,8 @@ export function summarise(context: Context, summary: Summary, count: number | un
     const own = detach(walk, value);
     return [input, {value: isSavedForBackward(input) ? own : trim(own), text, rests}] as const;
   });
-  summary.stores = new Map(stores.filter(([, {value}]) => !isUnknown(value)));
+  const isNear = (input: Input): boolean => summary.side !== 'host' || input.depth <= DEEPEST_STORE;
+  summary.stores = new Map(stores.filter(([input, {value}]) => !isUnknown(value) && isNear(input)));
   if (summary.side === 'host') coarsen(summary);
   if (summary.side === 'host') publish(walk);
   supposeCalls(walk);
