@@ -155,10 +155,10 @@ test('a bound that the build chooses among several has no value', async () => {
   expect([launches[0].range, launches[0].values]).toEqual(['N', undefined]);
 });
 
-test('nested loops that each give a size leave the launch open, and their clauses count', async () => {
+test('nested loops that each give a size are said to, and their clauses count', async () => {
   const {launches, kernels} = await regionsOf(`#pragma acc kernels loop gang(32) vector(16)
     for (int i = 0; i < n; ++i) {\n#pragma acc loop gang(16) vector(32) reduction(+: m)\nfor (int j = 0; j < n; ++j) m += x[j]; }`);
-  expect([launches[0].grid, launches[0].block]).toEqual([undefined, undefined]);
+  expect([launches[0].grid, launches[0].block]).toEqual(['set on several loops', 'set on several loops']);
   expect(kernels[0].params.find(({name}) => name === 'm').attributes).toBe('reduction(+)');
 });
 
@@ -236,4 +236,28 @@ test('a number of threads that only one of two parallel regions has is no block'
     `#pragma omp target teams\n{\n#pragma omp parallel for num_threads(8)\n${LOOP}\n#pragma omp parallel for\n${LOOP}\n}`,
   );
   expect(launches.map(({block}) => block)).toEqual([undefined]);
+});
+
+test.each([
+  ['a macro of a generated header', 'OFFLOAD("omp target teams distribute map(from: y[:n])")'],
+  ['a backslash and a space', '#pragma omp target teams distribute \\ \n map(from: y[:n])'],
+])('a directive that is written with %s is read', async (_, directive) => {
+  const {kernels, launches} = await regionsOf(`${directive}\n${LOOP}`);
+  expect([kernels.length, launches[0].range, kernels[0].params[0].attributes]).toEqual([1, 'n', 'map(from)']);
+});
+
+test('a message that starts like a directive is none', async () => {
+  expect((await regionsOf(`LOG("omp target failed"); ${LOOP}`)).kernels).toEqual([]);
+});
+
+test('an array with no declaration is a gap', async () => {
+  const {kernels} = await regionsOf('#pragma acc parallel loop copy(w[0:n])\nfor (int i = 0; i < n; ++i) w[i] = x[i];');
+  expect(kernels[0].incomplete.params).toContain('no declaration of `w`');
+});
+
+test('a size that a call has set is not said to have only its first value', async () => {
+  const {launches} = await regionsOf(
+    'int rows = 1; scanf("%d", &rows);\n#pragma acc parallel loop\nfor (int i = 0; i < rows; ++i) y[i] = 0;',
+  );
+  expect(launches[0].values).toContain('rows = <set by a call>');
 });

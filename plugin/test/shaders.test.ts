@@ -281,3 +281,9 @@ test("a header's function is found though a local takes its name", async () => {
 
 test('a local size may be given one axis at a time', async () =>
   expect((await shaderOf('layout(local_size_y = 4) in;\nvoid main() {}')).kernel.launchBounds).toBe('64, 4, 1'));
+
+test("a shader's own assert is a macro like any other", async () => {
+  const {kernel} = await shaderOf(`#define assert(test) if (!(test)) debugPrintfEXT("failed");
+    void main() { assert(gl_LocalInvocationIndex < 64); }`);
+  expect(kernel.uses).toContain('printf');
+});

@@ -1,6 +1,8 @@
 /** Which facts of a kernel the gaps in its device code spoil. */
 import {eventsOf, reachedFrom, type Summary} from '../flow/summary.js';
 import type {Instance} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
+import type {Resolver} from '../meaning/scope.js';
 import type {Gap} from '../meaning/values.js';
 import {unknownCallsIn} from './unknown-calls.js';
 
@@ -25,6 +27,17 @@ export function lostFromSight(
       line: lossLines.get(first.position ?? -1) ?? fn.line,
     }
   );
+}
+
+/** `copy(w[0:n])` names an array that a header from outside the folder declares. */
+export function findUndeclared(region: Entity, resolver: Resolver): Gap | undefined {
+  const {mappings = [], mentions = [], params = [], line} = region;
+  const isLost = (name: string): boolean =>
+    mentions.some((mention) => mention.name === name) &&
+    !params.some((param) => param.name === name) &&
+    resolver.lookup(name, region).length === 0;
+  const names = mappings.map(([name]) => name).filter(isLost);
+  return names[0] ? {reason: `no declaration of ${listOf(names)} was found`, within: region, line} : undefined;
 }
 
 /** The first code among all that a kernel may run that could not be read, or that lies in a library with no table. */

@@ -12,7 +12,7 @@ import {accessesIn} from './access.js';
 import {offer, type Traits} from './causes.js';
 import {DeviceCode} from './device-code.js';
 import {Doubts, type Doubt} from './doubts.js';
-import {findUnfollowedVariants, findUnreadCode, lostFromSight} from './gaps.js';
+import {findUndeclared, findUnfollowedVariants, findUnreadCode, lostFromSight} from './gaps.js';
 import {findGlobals} from './globals.js';
 import {inferType} from './infer.js';
 import {findMemory, mergeMemory, type Memory} from './memory.js';
@@ -161,7 +161,9 @@ export class Analysis {
     });
     return {
       ...own,
-      params: lostFromSight(this.code.of(fn), [...lost, ...this.membersOf(fn).filter(isLost)]),
+      params:
+        lostFromSight(this.code.of(fn), [...lost, ...this.membersOf(fn).filter(isLost)]) ??
+        findUndeclared(fn, this.program.resolverOf(fn)),
       uses:
         findUnreadCode(this.reachedBy(fn)) ??
         findRivalFeatures(this.rivalMacrosOf(fn), fn) ??

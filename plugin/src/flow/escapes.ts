@@ -70,8 +70,10 @@ export function forget(walk: Walk, place: Value, bits: number = TOUCH.lent): voi
     if (option.slot !== undefined) {
       const [old, whole] = [peek(walk, option), walk.state.locals[option.slot]];
       const value = spoil(old);
-      // With `undefined` among them, the definitions are gathered into one with no text, which no launch shows.
-      if (value !== old) put(walk, option, {value, text: '', rests: gather([whole?.rests, undefined])});
+      // After `int n = 1; scanf("%d", &n);`, a launch must not say only that `n = 1`.
+      const [earlier] = option.path.length === 0 && old.kind === 'constant' ? (whole?.rests ?? []) : [];
+      const later = earlier && [{...earlier, text: '<set by a call>', line: walk.line, isLiteral: false, rests: []}];
+      if (value !== old) put(walk, option, {value, text: '', rests: gather([whole?.rests, later])});
     } else if (option.at!.kind === 'input' && stores.has(option.at!))
       walk.state.stores = new Map(stores).set(option.at!, operand(spoil(stores.get(option.at!)!.value)));
   }

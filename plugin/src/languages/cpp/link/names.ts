@@ -77,7 +77,7 @@ export class CppNames {
       if (this.homes.get(name)?.at(-1) !== index) append(this.homes, name, index);
     };
     for (const entity of entitiesOf(units)) {
-      if (entity.kind === 'macro' && isReserved(entity.name)) continue;
+      if (entity.kind === 'macro' && isReserved(entity.name, entity.dialect)) continue;
       addHome(entity.name, entity.unit);
       if (entity.owner?.head === 'enum' && !entity.owner.owner)
         append(this.byName, join(entity.owner.scope, entity.name), entity);

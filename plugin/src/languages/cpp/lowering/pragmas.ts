@@ -70,6 +70,22 @@ function operandAt(tokens: Token[], open: number): Token[] {
   return text === undefined ? given : lex(text).tokens.map((token) => ({...token, at: first!.at}));
 }
 
+/** A macro that a generated header defines counts too, if its string is a directive: `OFFLOAD("omp target teams")`. */
+export function isForeignOperatorAt(tokens: Token[], i: number): boolean {
+  if (tokens[i + 1]?.text !== '(') return false;
+  const [name, operand] = [tokens[i]!, tokens[i + 2]];
+  const prefix =
+    operand?.kind === 'string' && /^[A-Z][A-Z_\d]+$/.test(name.text) && /^"(\w+) \w/.exec(operand.text)?.[1];
+  // `LOG("omp target failed");` is a statement.
+  return (
+    !!prefix && !!dialectOf({...operand, text: prefix}) && !/^[;,)]$/.test(tokens[after(tokens, i + 1)]?.text ?? ';')
+  );
+}
+
+function isOperatorAt(tokens: Token[], i: number): boolean {
+  return /^(_Pragma|__pragma)$/.test(tokens[i]?.text ?? '') || isForeignOperatorAt(tokens, i);
+}
+
 /** In the order of the code. */
 export function findPragmas(file: Preprocessed): Pragma[] {
   const {tokens, directives} = file;
@@ -80,8 +96,8 @@ export function findPragmas(file: Preprocessed): Pragma[] {
     return toPragma(words, from, next, file);
   });
   const operators: Omit<Pragma, 'branch'>[] = [];
-  tokens.forEach(({text, at}, i) => {
-    if ((text === '_Pragma' || text === '__pragma') && /^"?\s*(\w+)/.test(tokens[i + 2]?.text ?? ''))
+  tokens.forEach(({at}, i) => {
+    if (isOperatorAt(tokens, i))
       operators.push(...toPragma(operandAt(tokens, i + 1), at, endOfOperators(tokens, i), file));
   });
   const turns = directives.flatMap(({name, from}) => (name.startsWith('el') ? from : []));
@@ -92,5 +108,5 @@ export function findPragmas(file: Preprocessed): Pragma[] {
 
 /** The first token from here on that is no part of a `_Pragma(...)`. */
 export function endOfOperators(tokens: Token[], from: number): number {
-  return /^(_Pragma|__pragma)$/.test(tokens[from]?.text ?? '') ? endOfOperators(tokens, after(tokens, from + 1)) : from;
+  return isOperatorAt(tokens, from) ? endOfOperators(tokens, after(tokens, from + 1)) : from;
 }

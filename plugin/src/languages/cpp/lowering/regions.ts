@@ -5,9 +5,9 @@ import {EXTENTS, RIVAL_USE} from '../../../libraries/recognisers/regions.js';
 import {addAll, groupBy} from '../../../model/collections.js';
 import {spell, type Token} from '../preprocess/tokens.js';
 import type {FileContext} from '../read/context.js';
-import {splitAt, write, type Lowering, type Preprocessed} from './lowering.js';
+import {after, splitAt, write, type Lowering, type Preprocessed} from './lowering.js';
 import {mappingsOf, resultsOf, type Results} from './moves.js';
-import {findPragmas, type Clause, type Pragma} from './pragmas.js';
+import {findPragmas, isForeignOperatorAt, type Clause, type Pragma} from './pragmas.js';
 import {privatesOf} from './privates.js';
 import {rivalNamesIn} from './rival-names.js';
 import {markRoutines} from './routines.js';
@@ -49,7 +49,7 @@ function extentsOf(wanted: string[][], pragmas: Pragma[]): Token[][] {
       .map(sizesIn)
       .filter(({length}) => length > 0);
   // `gang(32)` on an outer loop and `gang(16)` on an inner one multiply, and on two loops in a row they do not.
-  if (wanted.flat().some((name) => sizesOf(name).length > 1)) return [];
+  if (wanted.flat().some((name) => sizesOf(name).length > 1)) return [write(pragmas[0]!.at, 'set on several loops')];
   const given = wanted.map((names) => names.flatMap(sizesOf)[0]);
   if (!given.some(Boolean)) return [];
   // `num_workers(4)` leaves the vector's length open, and `worker vector_length(32)` the number of workers.
@@ -127,7 +127,8 @@ class RegionWriter {
       const end = isLaunch || markers.length > 0 ? endOfStatement(this.tokens, i) : i;
       if (end === i) {
         addAll(output, markers);
-        output.push(this.tokens[i++]!);
+        if (isForeignOperatorAt(this.tokens, i)) i = after(this.tokens, i + 1);
+        else output.push(this.tokens[i++]!);
         continue;
       }
       // The braces keep it one statement, below an `if` or a `for`.

@@ -26,6 +26,8 @@ const TABLE_ITEMS = /(?:[-+,\s]+|\d[\w.]*)*/y;
 const MAX_TABLE_TOKENS = 5000;
 
 const WORD = /[\w$\xA1-\uFFFF]+/y;
+/** Compilers let spaces follow the backslash. */
+const CONTINUATION = /\\[ \t]*\n/y;
 const SPACES = /[\s\p{Cc}]+/uy;
 
 function endOfMatch(pattern: RegExp, text: string, at: number): number {
@@ -71,7 +73,7 @@ class Lexer {
     const [first, second] = [text[at]!, text[at + 1]];
     if (first <= ' ' || first === '\xA0' || first === '\uFEFF') return this.spaces(at);
     if (first === '/' && (second === '/' || second === '*')) return this.comment(at);
-    if (first === '\\' && second === '\n') return this.skipTo(at + 2);
+    if (first === '\\' && endOfMatch(CONTINUATION, text, at) > at) return this.skipTo(CONTINUATION.lastIndex);
     if (first === '#' && this.startsLine) return this.startDirective(at);
     if (first === '"' || first === "'") return this.literal('string', STRING, at);
     if (first === '.' || (first >= '0' && first <= '9')) return this.literal('number', NUMBER, at);

@@ -1,3 +1,4 @@
+import type {Dialect} from '../../../meaning/dialect.js';
 import {
   append,
   firstIndex,
@@ -100,8 +101,9 @@ const RESERVED_WORDS = new Set([...GPU_WORDS, ...KEYWORDS, ...PLAIN_SPECIFIERS, 
 const RESERVED_PATTERNS = unique(DIALECTS.flatMap(({reserved}) => reserved ?? []));
 
 /** `#define __device__` and `#define cudaMalloc hipMalloc` port code to another platform. The code means the originals. */
-export function isReserved(name: string): boolean {
-  return RESERVED_WORDS.has(name) || RESERVED_PATTERNS.some((pattern) => pattern.test(name));
+export function isReserved(name: string, {isShading}: Dialect): boolean {
+  // A shader has no `assert` but its own.
+  return RESERVED_WORDS.has(name) || (!isShading && RESERVED_PATTERNS.some((pattern) => pattern.test(name)));
 }
 
 /** `kernel<<<__blocks, __threads>>>()` rests on what one form of another macro declares, which may not be the form that is read. */
@@ -168,6 +170,7 @@ export class MacroScope {
     private readonly table: MacroTable,
     /** The files that it includes, and then those included beside it. */
     private readonly visible: ReadonlySet<number>[],
+    private readonly dialect: Dialect,
   ) {
     for (const {name, tokens, from} of directives) {
       if (tokens[0] && (name === 'define' || name === 'undef'))
@@ -182,7 +185,7 @@ export class MacroScope {
 
   /** The definitions from the `macros` option, or else from the nearest files that have any. */
   private readonly visibleDefinitions = memoize((name: string): Macro[] => {
-    const all = isReserved(name) ? [] : (this.table.get(name) ?? []);
+    const all = isReserved(name, this.dialect) ? [] : (this.table.get(name) ?? []);
     const tiers = [
       all.filter(([file]) => file < 0),
       ...this.visible.map((files) => all.filter(([file]) => files.has(file))),
@@ -242,7 +245,7 @@ export class MacroScope {
   }
 
   private findForeign(name: string): Macro | undefined {
-    if (isReserved(name)) return undefined;
+    if (isReserved(name, this.dialect)) return undefined;
     const known = this.orLibrary(name, this.choose(this.visibleDefinitions(name)));
     if (known) return known;
     const definitions = projectWideIn(this.table).get(name) ?? [];
@@ -261,7 +264,7 @@ export class MacroScope {
   find(name: string, at: number): Macro | undefined {
     const history = this.own.get(name);
     if (!history) return this.foreign(name);
-    if (isReserved(name)) return undefined;
+    if (isReserved(name, this.dialect)) return undefined;
     const count =
       history[history.length - 1]!.at < at ? history.length : firstIndex(history, (event) => event.at >= at);
     const isGiven = this.table.get(name)?.[0]?.[0] === -1;

@@ -92,7 +92,7 @@ export function readCpp(
   const conditions = new Conditions(whole.directives, lines, options.maxNesting);
   const lexed = conditions.withoutDead(whole);
   const {directives} = lexed;
-  const scope = new MacroScope(directives, project.table, project.visible);
+  const scope = new MacroScope(directives, project.table, project.visible, byPath);
   const expander = new Expander(scope, options, lines);
   const expanded = expander.expand(lexed.tokens);
   const {tokens: chosen, dropped} = conditions.hasRivals ? chooseBranches(expanded) : {tokens: expanded, dropped: []};
