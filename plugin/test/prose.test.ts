@@ -22,6 +22,7 @@ test.each([
   ['// This file is part of the Tide solver. It sums rows.', 'This file is part of the Tide solver. It sums rows.'],
   ['// Stamps the copyright notice onto each frame.', 'Stamps the copyright notice onto each frame.'],
   ['// Copyright 2020 A. Lab\n//\n// Produced at the Lab.\n//\n// Sums rows.', 'Sums rows.'],
+  ['// Copyright 2020 A. Lab\n//\n// For inquiries contact a@example.org\n//\n// Sums rows.', 'Sums rows.'],
   ['// @lint-ignore-every CLANGTIDY', undefined],
   ['// LCOV_EXCL_START\n// Sums rows.', 'Sums rows.'],
   ['// Contact forces between two bodies.', 'Contact forces between two bodies.'],
@@ -99,3 +100,11 @@ test.each([
 ])('the summary of %j', (comment, summary) =>
   expect(summaryOf(readComment(`/** ${comment} */`, {}).doc.body)).toBe(summary),
 );
+
+test("a README's links may have their addresses elsewhere", () => {
+  const prose = readMarkdown(
+    '[badge]: https://example.org/a.svg\n[Home]: https://example.org\n\nSee [the site][home], [home] and a[i][j].\n\n<pre><code>x</code></pre>',
+  );
+  expect(linksIn(prose)).toEqual(['the site https://example.org', 'home https://example.org']);
+  expect([plainText([prose[0]]), prose[1].value]).toEqual(['See the site, home and a[i][j].', 'x']);
+});

@@ -131,7 +131,10 @@ const TAGS: Record<string, Convert> = {
   abbr: words,
   blockquote: (inner, composer) =>
     ({type: 'blockquote', children: composer.blocks(dedentAfterFirstLine(inner))}) as RootContent,
-  pre: (inner, composer) => ({type: 'code', value: dedent(unescaped(composer.asWritten(inner)))}),
+  pre: (inner, composer) => ({
+    type: 'code',
+    value: dedent(unescaped(composer.asWritten(inner).replace(/^\s*<code\b[^<>]*>|<\/code>\s*$/gi, ''))),
+  }),
   a: (inner, composer, attributes) => {
     const children: PhrasingContent[] = composer.inline(inner);
     const url = composer.asWritten(attribute(attributes, 'href'));

@@ -2,6 +2,7 @@ import type {ListItem, PhrasingContent, RootContent} from 'mdast';
 import {plainText, type Doc, type ParamDoc, type Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
 import {holdHtml} from './html.js';
+import {withInlineLinks} from './link-definitions.js';
 import {Composer, text} from './markdown.js';
 import {holdBareCode, holdCodeAndMath} from './markdown-code.js';
 
@@ -34,7 +35,7 @@ const HAS_ENTRIES: Section[] = ['components', 'kernels', 'device', 'other', 'var
 export function readMarkdown(source: string): Prose {
   const composer = new Composer();
   const held = holdCodeAndMath(source.replace(/^---\n[^]*?\n---\n/, ''), composer).replace(/<!--[^]*?-->/g, '');
-  return composer.blocks(holdHtml(holdBareCode(held, composer), composer));
+  return composer.blocks(holdHtml(holdBareCode(withInlineLinks(held), composer), composer));
 }
 
 function sectionOf(title: string): Section | undefined {
