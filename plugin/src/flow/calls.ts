@@ -3,7 +3,7 @@ import {CONVERSION, type Call} from '../facts/body.js';
 import {UNKNOWN, type Expr} from '../facts/expressions.js';
 import {isSlicing} from '../libraries/device-names.js';
 import {KERNEL_CALL} from '../libraries/recognisers/recogniser.js';
-import {anyOf, DRIFT, mapOptions} from '../meaning/choices.js';
+import {anyOf, DRIFT, mapOptions, optionsOf} from '../meaning/choices.js';
 import {ATTRIBUTE} from '../meaning/fold.js';
 import {HAS, STEP, type FieldSite, type Input} from '../meaning/inputs.js';
 import {isObject, partOf} from '../meaning/parts.js';
@@ -57,6 +57,13 @@ function methodOf(walk: Walk, object: Operand, name: string, site: FieldSite): V
     if (field.has & HAS.callable && field.kind !== 'outside') return field;
     if (isOwnField) return recallField(walk, field, name, site);
     if (field.kind === 'outside' && walk.language.isDynamic) return field;
+    // `self.net(x)`, where a library's object holds the project's: `nn.Sequential(Gate())`.
+    if (
+      field.kind === 'made' &&
+      walk.language.isDynamic &&
+      field.args.some(({value}) => optionsOf(value).some(isObject))
+    )
+      return field;
     if (field.kind === 'input' && walk.side === 'host') noteAwaited(walk, field);
     // `self.gate(x)` calls the object that some method has put in that field.
     const objects = field.kind === 'input' && walk.language.isDynamic ? walk.context.stored.at(field) : [field];

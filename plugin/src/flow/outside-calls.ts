@@ -142,6 +142,7 @@ function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Inv
     if (held.kind === 'input') put(walk, outcome.changes, operand(drift([held])));
   }
   if (fills?.place) store(walk, enter(walk, fills.place, fills.step), fills.value);
+  for (const {callee: callback, ...args} of outcome.callsInTurn ?? []) walk.apply(callback, {...plain, ...args});
   const result =
     callsOneOf &&
     walk.fork(

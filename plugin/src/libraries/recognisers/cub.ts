@@ -16,7 +16,7 @@ function runAlgorithm({name: through, args}: LibraryCall): Outcome {
 export const cub: Recogniser = {
   id: 'cub',
   label: 'CUB',
-  calls: [[/^(hip)?cub::Device\w+::\w+$/, runAlgorithm]],
+  calls: [[/^(hip)?cub::(Device\w+::\w+|Dispatch\w+::Dispatch)$/, runAlgorithm]],
   namespace: [
     'cub',
     /^((Block|Warp)(Load|Store|Reduce|Scan|Exchange|MergeSort)|BlockRadix(Sort|Rank)|(BLOCK|WARP)_(LOAD|STORE)_\w+)$/,

@@ -13,6 +13,7 @@ import {cutileLaunch} from './cutile.js';
 import {cutlass} from './cutlass.js';
 import {dpexCall} from './dpex.js';
 import {googletest} from './googletest.js';
+import {kernelPackages} from './kernel-packages.js';
 import {keywordArguments} from './keyword-arguments.js';
 import {kokkos} from './kokkos.js';
 import {libcudacxx} from './libcudacxx.js';
@@ -34,6 +35,7 @@ import {syclQueue} from './sycl.js';
 import {thrust} from './thrust.js';
 import {tilelangGrid} from './tilelang.js';
 import {pythonTorchLibrary, torchLibrary} from './torch-library.js';
+import {torchModules} from './torch-modules.js';
 import {tritonWrappers} from './triton.js';
 import {tvmFfi} from './tvm-ffi.js';
 import {shaderFiles, vulkan} from './vulkan.js';
@@ -78,6 +80,8 @@ export const RECOGNISERS: Recogniser[] = [
   checks,
   pythonChecks,
   pythonTorchLibrary,
+  torchModules,
+  kernelPackages,
   ctypes,
   pybind,
   tvmFfi,

@@ -87,6 +87,8 @@ export interface Outcome {
   calls?: Callback;
   /** The same, where the arguments leave open which of several calls is made. */
   callsOneOf?: Callback[];
+  /** It calls each of these, one after the other. */
+  callsInTurn?: Callback[];
   registers?: Registration;
   /** It ends the call that it stands in, unless `test` holds. */
   refuses?: {test?: Operand; message?: Value};
@@ -94,7 +96,7 @@ export interface Outcome {
   prints?: Value;
   /** It launches kernels of its own, beside what it `runs`. */
   isOnGpu?: boolean;
-  /** The label of its recogniser, which is filled in for such a call. */
+  /** The label of the library whose kernels those are. For `isOnGpu`, that of its recogniser is filled in. */
   library?: string;
   /** It calls the op that Python knows by this name. */
   callsOp?: Arguments & {name: string};

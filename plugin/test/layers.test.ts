@@ -1,0 +1,47 @@
+// What a PyTorch model runs through its containers, its weights and other packages.
+import {expect, test} from 'vitest';
+import {askerOf} from './ask';
+
+const LAYERS = `import torch, triton
+from torch import nn
+@triton.jit
+def up(x): pass
+@triton.jit
+def down(x): pass
+class Up(nn.Module):
+    def forward(self, x):
+        assert x.dtype == torch.float16, "half only"
+        up[(1,)](x)
+class Down(nn.Module):
+    def forward(self, x): down[(1,)](x)
+`;
+
+async function modelWith(setUp, call, given) {
+  const model = `class Model(nn.Module):\n    def __init__(self, n):\n        ${setUp}\n    def forward(self, x):\n        ${call}`;
+  return (await askerOf({'a.py': LAYERS + model}))('Model.forward', given);
+}
+
+test.each([
+  ['self.all = nn.ModuleList([Up() for _ in range(n)])', 'for layer in self.all: x = layer(x)', ['up']],
+  ['self.all = nn.ModuleList(); self.all.append(Up())', 'for i, layer in enumerate(self.all): layer(x)', ['up']],
+  ['self.all = nn.ModuleList([Up(), Down()])', 'self.all[1](x)', ['down']],
+  ['self.all = nn.ModuleDict({"a": Up(), "b": Down()})', 'self.all["a"](x)', ['up']],
+  ['self.all = nn.Sequential(Down(), nn.ReLU(), Up())', 'return self.all(x)', ['down', 'up']],
+])('%s', async (setUp, call, runs) => {
+  expect((await modelWith(setUp, call)).runs).toEqual(runs);
+});
+
+test('a weight goes by its field', async () => {
+  const {refused} = await modelWith('self.w = nn.Parameter(n)', 'Up()(self.w)', {'self.w.dtype': 'float32'});
+  expect(refused).toEqual(['half only']);
+});
+
+test('a package of kernels is a leaf', async () => {
+  const ask = await askerOf({
+    'a.py': `${LAYERS}from flash_attn import flash_attn_func
+def run(q, window):
+    down[(1,)](q)
+    if window > 0: flash_attn_func(q, q, q)`,
+  });
+  expect(ask('run').runs).toEqual(['down', 'flash_attn.flash_attn_func when window > 0']);
+});
