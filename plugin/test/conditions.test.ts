@@ -74,3 +74,51 @@ test('checks under one condition say it once', async () => {
 void run(bool strict, int n) { if (strict) { assert(n > 0); assert(n < 9); } k<<<1,1>>>(); }`);
   expect(ask('run').text).toMatch(/- when `strict`\n {2}- `n > 0` at .*\n {2}- `n < 9` at /);
 });
+
+test('a parameter is said to be chosen by a test only where that test is enough', async () => {
+  const ask = await askerOf(`template <int Rows, int Cols> __global__ void k() {}
+void run(int m, int n) { if (m == 2 && n % 8 == 0) k<2, 8><<<1,1>>>(); else if (n % 8 == 0) k<1, 8><<<1,1>>>(); else k<1, 1><<<1,1>>>(); }`);
+  expect(ask('run').text).toContain('2 when m == 2 and n % 8 == 0');
+});
+
+test('a subscript of a shape outlasts a lambda', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+def run(q, v, flip):
+    if flip:
+        q, v = map(lambda x: lib.turn(x), (q, v))
+    assert q.shape[2] == 8
+    up[(1,)](q)`,
+  });
+  expect(ask('run', {flip: 'true'}).json.refusals[0].when).toContain('q′.shape[2] ');
+});
+
+test('an object of a class of the project is no tensor', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+class Sparse:
+    def __init__(self): pass
+def multiply(b):
+    if isinstance(b, torch.Tensor): up[(1,)](b)
+    if isinstance(b, Sparse): down[(1,)](b)
+def run(): multiply(Sparse())`,
+  });
+  expect(ask('run').runs).toEqual(['down']);
+});
+
+test('an error that a handler passes on is no need, and one of its own is under that handler', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+def run(x):
+    try: up[(1,)](x)
+    except KeyError as error: raise error
+    except ImportError: raise RuntimeError("no backend")`,
+  });
+  expect(ask('run').json.refusals.map(({message}) => message)).toEqual(['no backend']);
+  expect(ask('run').text).toContain('- "no backend" when `an exception is caught`');
+});
+
+test('values that rule out every launch say so', async () => {
+  const ask = await askerOf('__global__ void k() {} void run(bool go) { if (go) k<<<1,1>>>(); }');
+  expect(ask('run', {go: 'false'}).text).toContain('With these values, nothing runs.');
+});

@@ -1,6 +1,7 @@
 import {expect, test} from 'vitest';
 import {ReferenceIndex} from '../src/model/reference-index.js';
 import {Landmarks} from '../src/query/landmarks.js';
+import {Questions} from '../src/query/questions.js';
 import {projectOf} from './read';
 
 const body = (lines) => '  a[0] += 1;\n'.repeat(lines);
@@ -16,7 +17,9 @@ const FILES = {
 };
 
 async function mapOf(files, options) {
-  const {kernels, entryPoints} = new Landmarks(new ReferenceIndex((await projectOf(files, options)).reference));
+  const {kernels, entryPoints} = new Landmarks(
+    new Questions(new ReferenceIndex((await projectOf(files, options)).reference)),
+  );
   const names = (symbols) => symbols.map(({name}) => name);
   return {kernels: names(kernels), entries: entryPoints.map(({symbol, kernels}) => [symbol.name, names(kernels)])};
 }
@@ -55,4 +58,22 @@ test('a class that is reached through a virtual method is no entry point, and an
     ['Index', ['sweep']],
     ['blur', ['blur_kernel']],
   ]);
+});
+
+test('an entry point does not run what its own arguments rule out', async () => {
+  const {entries} = await mapOf({
+    'lib.cu': `__global__ void dense() {}\n__global__ void sparse() {}
+      static void multiply(bool isSparse) { if (isSparse) sparse<<<1, 1>>>(); else dense<<<1, 1>>>(); }
+      void square() { multiply(true); }`,
+  });
+  expect(entries).toEqual([['square', ['sparse']]]);
+});
+
+test('a kernel that the product launches is no experiment', async () => {
+  const {kernels} = await mapOf({
+    ...FILES,
+    'dev/draft.cu': `__global__ void draft(float* a) {\n${body(90)}}`,
+    'src/more.cu': '#include "../dev/draft.cu"\nvoid polish(float* a) { draft<<<1, 32>>>(a); }',
+  });
+  expect(kernels[0]).toBe('draft');
 });

@@ -137,3 +137,41 @@ def run(x): return F.apply(x)
     expect((await explain({'a.py': code})).json.refusals).toMatchObject([{backward: true}]);
   });
 });
+
+test("a call of one of CUB's dispatch classes is a leaf", async () => {
+  const ask = await askerOf(`__global__ void k() {}
+void run(void* t, size_t n) { using Sort = cub::DispatchRadixSort<false, int, int, int>; k<<<1,1>>>(); Sort::Dispatch(t, n); }`);
+  expect(ask('run').json.runs.map(({library}) => library)).toEqual([undefined, 'CUB']);
+});
+
+test('overloads that differ in a type from outside the project are told apart', async () => {
+  const ask = await askerOf(`template <int N> __global__ void k(const c10::complex<at::Half>* x) {}
+template <int N> __global__ void k(const c10::complex<at::BFloat16>* x) {}
+void run(c10::complex<at::BFloat16>* x) { k<4><<<1,1>>>(x); }`);
+  expect(ask('run').runs).toEqual(['k<4>']);
+});
+
+test('a block that a caller gives is known in its tree', async () => {
+  const ask = await askerOf(`__global__ void k() {}
+void launch(dim3 block) { k<<<1, block>>>(); }
+void run() { dim3 tile(16, 8, 1); launch(tile); launch(32); }`);
+  expect(ask('run').json.runs.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([128, 32]);
+});
+
+test('a virtual call with many overrides runs the kernel of any', async () => {
+  const heirs = Array.from(
+    {length: 12},
+    (_, i) => `struct Heir${i} : Base { void go() override { k<${i}><<<1,1>>>(); } };`,
+  );
+  const ask = await askerOf(`template <int N> __global__ void k() {}
+struct Base { virtual void go() = 0; }; ${heirs.join(' ')} void run(Base* any) { any->go(); }`);
+  expect(ask('run').runs).toHaveLength(12);
+});
+
+test('a kernel that is stored deep in an object reaches its launch', async () => {
+  const ask = await askerOf(`__global__ void k() {}
+struct Inner { void (*kernel)(); }; struct Middle { Inner* inner; }; struct Outer { Middle* middle; };
+void choose(Outer* outer) { outer->middle->inner->kernel = k; }
+void run(Outer* outer) { choose(outer); outer->middle->inner->kernel<<<1,1>>>(); }`);
+  expect(ask('run').runs).toEqual(['k']);
+});

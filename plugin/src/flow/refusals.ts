@@ -51,8 +51,9 @@ function messageIn(error: Value): Value | undefined {
 
 export function raise(walk: Walk, {error, line}: Statement & {op: 'throw'}): void {
   const value = error && walk.evaluate(error.expr);
-  // A bare `throw;` passes on what another place has refused, and a handler may yet catch this one.
-  if (value && walk.catches === 0) refuse(walk, line, {message: messageIn(value) ?? constant(error.text)});
+  // A bare `throw;` and `raise error` pass on what another place has refused, and a handler may yet catch this one.
+  const isPassedOn = !value || (/^[a-z_]\w*$/.test(error.text) && /^(unknown|outside)$/.test(value.kind));
+  if (!isPassedOn && walk.catches === 0) refuse(walk, line, {message: messageIn(value) ?? constant(error.text)});
 }
 
 export function check(walk: Walk, {test, text, message, line}: Statement & {op: 'check'}): void {

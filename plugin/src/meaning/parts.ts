@@ -35,7 +35,8 @@ export function partOf(value: Value, step: string, site?: FieldSite): Value {
     case 'outside':
     case 'made':
       if (isField(step)) return outside(`${value.name}.${step}`, value.kind === 'made' ? value : value.of && value);
-      return value.has & HAS.callable ? value : NOT_KNOWN;
+      // `q.shape[2]` is no function, though a lambda went into the making of `q`.
+      return value.has & HAS.callable && (value.kind === 'made' || !/^\[-?\d/.test(step)) ? value : NOT_KNOWN;
     case 'term':
       return value.bases ? anyOf(value.bases.map((base) => partOf(base, step, site))) : NOT_KNOWN;
     case 'function':

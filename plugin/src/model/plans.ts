@@ -21,8 +21,8 @@ export type Term = Readonly<
       | {kind: 'operation'; operator: string; operands: Term[]}
       /** An option with no `when` may be the one at any time. */
       | {kind: 'choice'; options: {when?: Term; value: Term}[]}
-      /** A struct, or a list, whose items go by `[0]` and so on. */
-      | {kind: 'record'; fields: Record<string, Term>; base?: Term; isList?: boolean}
+      /** A struct, or a list, whose items go by `[0]` and so on. `className` is set for a class with no bases. */
+      | {kind: 'record'; fields: Record<string, Term>; base?: Term; isList?: boolean; className?: string}
       | {kind: 'unknown'}
     )
 >;
@@ -39,7 +39,8 @@ export type Place = Readonly<{file: number; line: number}>;
 export type Case = Readonly<{when?: Term; isOtherwise?: boolean; steps: Step[]}>;
 
 export type Step = Readonly<
-  | {kind: 'launch'; kernel: number; arguments?: string[]; threads?: number; at: Place}
+  /** `block` is set where its caller decides the number of threads. */
+  | {kind: 'launch'; kernel: number; arguments?: string[]; threads?: number; block?: Term; at: Place}
   | {kind: 'library'; name: string; library: string; at: Place}
   /** `fills` are what the callee's slots stand for in this call, where that is known. */
   | {
@@ -116,7 +117,9 @@ export function termsOf(step: Step): Term[] {
           ? [step.test, step.message]
           : step.kind === 'loop'
             ? [step.enters]
-            : [];
+            : step.kind === 'launch'
+              ? [step.block]
+              : [];
   return own.filter((term) => !!term);
 }
 

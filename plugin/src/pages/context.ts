@@ -30,7 +30,8 @@ export interface Host {
 const MAX_LINKS = 40;
 
 export function toLinkList(links: LinkTo[], limit: number = MAX_LINKS): LinkList {
-  return links.length > limit
+  // "and 1 more" takes the room of the link that it hides.
+  return links.length > limit + 1
     ? {links: links.slice(0, limit), more: links.length - limit, rest: links.slice(limit)}
     : {links};
 }
@@ -65,7 +66,7 @@ export class PageContext {
       hrefOf: (symbol) => this.hrefOf(symbol),
       nameOf: ({path, url}) => ({text: fileNameOf(path), href: url && this.href(`${url}?view=source#L`)}),
     });
-    this.landmarks = new Landmarks(index, this.questions.timings);
+    this.landmarks = new Landmarks(this.questions);
     this.classes = new Classes(index);
     this.outside = new Map(index.reference.outside);
     this.folders = new Map(folders.map((folder) => [folder.path, folder]));
@@ -74,7 +75,8 @@ export class PageContext {
       ...changes.flatMap(({before, after}) => (after ? [[after.id, before ? 'changed' : 'added'] as const] : [])),
       ...[...affectedBy(changes)].map((id) => [id, 'affected'] as const),
     ]);
-    for (const file of files) for (const included of index.includedBy(file)) append(this.includers, included, file);
+    for (const file of files)
+      for (const included of index.includedBy(file)) if (included !== file) append(this.includers, included, file);
     for (const fn of index.symbols.filter((symbol) => symbol.kind === 'function' && index.fileOf(symbol).url)) {
       for (const used of this.meanings(fn).values())
         if (used.kind === 'variable' || used.kind === 'macro') append(this.users, used, fn);

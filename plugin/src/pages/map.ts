@@ -21,11 +21,18 @@ const GENERIC = /^_*(kernel|forward|run)_*$/;
 /** Links of one name are told apart by their files. Overloads are one link. */
 export function withFiles(symbols: RefSymbol[], textOf: (symbol: RefSymbol) => string, context: PageContext): LinkList {
   const namesakes = groupBy(symbols, textOf);
-  const links = uniqueBy(symbols, (symbol) => `${symbol.file} ${textOf(symbol)}`).map((symbol): LinkTo => {
+  const links = uniqueBy(
+    symbols,
+    (symbol) => `${symbol.file} ${GENERIC.test(textOf(symbol)) ? symbol.qualified : textOf(symbol)}`,
+  ).map((symbol): LinkTo => {
     const isAlike =
       GENERIC.test(textOf(symbol)) || namesakes.get(textOf(symbol))!.some(({file}) => file !== symbol.file);
     return {
-      text: textOf(symbol),
+      // One file may have a `kernel` in each of its namespaces.
+      text:
+        GENERIC.test(textOf(symbol)) && symbol.scope
+          ? symbol.qualified.split('::').slice(-2).join('::')
+          : textOf(symbol),
       href: context.hrefOf(symbol),
       note: isAlike ? context.linkTo(symbol).note : undefined,
     };
@@ -74,7 +81,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
     evidence: [
       ...(peak ? [`${spellShare(shareOf(peak))} of GPU time in ${peak.profile.name}`] : []),
       ...(own.size > 0 ? [plural(own.size, 'entry point')] : []),
-      plural(lines, 'line'),
+      `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
     ].join(' · '),
     isUnsure: (own.size > 0 && [...own].every(({unsure}) => unsure.has(kernel))) || undefined,
     runBy: withFiles([...new Set(runners)], (symbol) => nameOf(symbol, context), context),

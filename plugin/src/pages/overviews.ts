@@ -66,7 +66,7 @@ export function toIndexPage(context: PageContext, records: Map<string, number>):
       dialect: kernel.dialect,
       library: kernel.kernel!.library,
       isTrampoline: kernel.kernel!.isTrampoline,
-      isAuxiliary: index.fileOf(kernel).isAuxiliary,
+      isAuxiliary: context.landmarks.evidenceOf(kernel).isAuxiliary || undefined,
       file: fileIndex.get(index.fileOf(kernel))!,
       launches: index.launchesOf(kernel).length,
       uses: featuresOf(kernel),

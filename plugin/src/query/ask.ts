@@ -20,6 +20,9 @@ export function ask(questions: Questions, name: string, values: GivenValues): Ex
   const trace = traceGiven(questions, symbol, values);
   return {
     toJson: () => toAnswer(questions, symbol, trace),
-    toText: (brevity) => writeMarkdown(explain(questions, symbol, toOutline(trace, questions.book), brevity)),
+    toText: (brevity) =>
+      writeMarkdown(
+        explain(questions, symbol, toOutline(trace, questions.book), brevity, Object.keys(values).length > 0),
+      ),
   };
 }

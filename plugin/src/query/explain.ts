@@ -249,6 +249,7 @@ export function explain(
   symbol: RefSymbol,
   outline: Outline | undefined,
   brevity: Brevity,
+  hasValues?: boolean,
 ): Prose {
   const {index} = questions;
   const {lines = [], needs = [], terms = []} = outline ?? {};
@@ -265,7 +266,15 @@ export function explain(
     ...list(describeFacts(symbol, questions, brevity)),
     ...section('Runs', toItems(lines, new Set(), brevity.depth)),
     ...(isHost && lines.length === 0 && !needs[0]?.isCertain
-      ? [paragraph(text('It was not seen to run anything on the GPU.'))]
+      ? [
+          paragraph(
+            text(
+              hasValues && symbol.plan !== undefined
+                ? 'With these values, nothing runs.'
+                : 'It was not seen to run anything on the GPU.',
+            ),
+          ),
+        ]
       : []),
     ...section('Needs', [
       ...byCondition(needs.slice(0, brevity.needs)).flatMap(({when: condition, needs: own}): Item | Item[] =>

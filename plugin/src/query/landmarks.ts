@@ -4,7 +4,10 @@ import {plainText} from '../model/doc.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {featuresOf, isGpuFunction, isScript, type RefSymbol} from '../model/reference.js';
 import {isCarrier} from './carriers.js';
-import {shareOf, Timings} from './timings.js';
+import {Given} from './given.js';
+import type {Questions} from './questions.js';
+import {shareOf} from './timings.js';
+import {GLANCE, leavesOf, trace} from './trace.js';
 
 export interface EntryPoint {
   symbol: RefSymbol;
@@ -46,10 +49,10 @@ export class Landmarks {
   readonly kernels: RefSymbol[];
   private readonly evidence = new Map<RefSymbol, Evidence>();
 
-  constructor(
-    private readonly index: ReferenceIndex,
-    private readonly timings: Timings = new Timings(index),
-  ) {
+  private readonly index: ReferenceIndex;
+
+  constructor(private readonly questions: Questions) {
+    const index = (this.index = questions.index);
     const all = index.symbols.filter(({role, url}) => role === 'kernel' && url);
     const runs = new Map<RefSymbol, RefSymbol[]>();
     for (const kernel of all.filter(({kernel: facts}) => !facts!.isTrampoline))
@@ -142,6 +145,17 @@ export class Landmarks {
       : undefined;
   }
 
+  /** `matmul(a, b, sparse=True)` does not run the dense kernel, though its callee may. */
+  private withoutRuledOut({plan}: RefSymbol, kernels: RefSymbol[]): RefSymbol[] {
+    const {book} = this.questions;
+    if (plan === undefined) return kernels;
+    const {runs, isCut} = trace(book, plan, new Given({}), GLANCE);
+    const leaves = leavesOf(runs).map(({run}) => run);
+    if (isCut || leaves.some(({kind}) => kind !== 'launch' && kind !== 'library')) return kernels;
+    const launched = new Set(leaves.flatMap((run) => (run.kind === 'launch' ? this.index.symbol(run.kernel) : [])));
+    return kernels.filter((kernel) => launched.has(kernel) || !book.leavesOf(plan).includes(kernel.title));
+  }
+
   /** A class stands for its methods, and a function for its overloads. */
   private findEntryPoints(runs: Map<RefSymbol, RefSymbol[]>): EntryPoint[] {
     const {index} = this;
@@ -151,13 +165,14 @@ export class Landmarks {
     );
     const subjectOf = (fn: RefSymbol): RefSymbol =>
       index.ownerOf(fn)?.kind === 'class' && index.ownerOf(fn)!.url && !fn.op ? index.ownerOf(fn)! : fn;
-    const entered = [...runs.keys()].filter((fn) => this.kindOf(fn));
+    const kernelsOf = memoize((fn: RefSymbol) => this.withoutRuledOut(fn, runs.get(fn)!));
+    const entered = [...runs.keys()].filter((fn) => this.kindOf(fn) && kernelsOf(fn).length > 0);
     return Array.from(
       groupBy(entered, (fn) => `${subjectOf(fn).file} ${subjectOf(fn).qualified}`).values(),
       (same): EntryPoint => {
         const [symbol, kind] = [subjectOf(same[0]!), this.kindOf(same[0]!)!];
         const name = kind === 'program' ? /(\w+)\.\w+$/.exec(index.fileOf(symbol).path)?.[1] : symbol.name;
-        const kernels = unique(same.flatMap((fn) => runs.get(fn)!));
+        const kernels = unique(same.flatMap(kernelsOf));
         return {
           symbol,
           kind,
@@ -185,13 +200,14 @@ export class Landmarks {
           (Math.log2(lines) + Math.log2(linesOf(kernel))) +
           POINTS.isRun * Number(isRun) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
-    const peak = this.timings.peakOf(kernel);
+    const peak = this.questions.timings.peakOf(kernel);
     return {
       entryPoints,
       lines,
       weight,
       share: peak ? shareOf(peak) : 0,
-      isAuxiliary: !!index.fileOf(kernel).isAuxiliary,
+      // What the product launches is a part of it, even in a folder called `prototype`.
+      isAuxiliary: !!index.fileOf(kernel).isAuxiliary && this.sureCallersOf(kernel).length === 0,
     };
   }
 }

@@ -95,7 +95,7 @@ function oppositeOf(term: Term): Term {
   const inner = term.isWritten && negatedIn(term.label!);
   if (inner) return {...not({...term, label: undefined, isWritten: undefined}), label: inner, isWritten: true};
   const [, left, sign = '', right] =
-    (term.isWritten && /^([\w.′]+) ([<>=!]=|[<>]|is not|is) ([\w.′]+)$/.exec(term.label!)) || [];
+    (term.isWritten && /^([\w.′[\]]+) ([<>=!]=|[<>]|is not|is) ([\w.′[\]]+)$/.exec(term.label!)) || [];
   if (left)
     return {
       ...not({...term, label: undefined, isWritten: undefined}),

@@ -1,10 +1,11 @@
 /** Follows a plan through its callees, and keeps what the given values leave possible. */
 import {agreed} from '../model/collections.js';
-import {UNKNOWN_TERM, type Case, type Place, type Step, type Term} from '../model/plans.js';
+import {CAUGHT, UNKNOWN_TERM, type Case, type Place, type Step, type Term} from '../model/plans.js';
+import {AXES} from '../model/types.js';
 import type {Book} from './book.js';
 import {evaluate, evaluateMessage, evaluateTest, type Activation} from './evaluate.js';
 import type {Given} from './given.js';
-import {flag, implies, isSteady, not, truthOf} from './logic.js';
+import {flag, implies, isSteady, not, numberOf, truthOf} from './logic.js';
 import {spell} from './spelling.js';
 
 export type Run =
@@ -83,6 +84,15 @@ function namingIn(book: Book, plan: number, callers: Frame[]): Activation['nameO
   };
 }
 
+/** A number, or the product of a `dim3`'s extents. */
+function threadsIn(block: Term): number | undefined {
+  const extentOf = (own: Term, axis: string): Term =>
+    own.kind === 'record' ? (own.fields[axis] ?? extentOf(own.base ?? UNKNOWN_TERM, axis)) : UNKNOWN_TERM;
+  const extents = block.kind === 'record' ? AXES.map((axis) => extentOf(block, axis)) : [block];
+  const count = extents.reduce((product, extent) => product * (numberOf(extent) ?? NaN), 1);
+  return count > 0 ? count : undefined;
+}
+
 function shapeOf(runs: Run[]): string {
   return JSON.stringify(leavesOf(runs).map(({run, when, isBackward}) => [run, when.map(spell), isBackward]));
 }
@@ -140,6 +150,9 @@ class Tracer {
           ? this.follow(fill, frame.caller!, around, runs)
           : this.follow(step.guesses ?? [], frame, around, runs);
       }
+      case 'launch':
+        runs.push(step.block ? {...step, block: undefined, threads: threadsIn(evaluate(step.block, frame))} : step);
+        return true;
       case 'try':
         this.follow(step.steps, frame, {...around, isTried: true}, runs);
         return true;
@@ -191,10 +204,13 @@ class Tracer {
     if (truthOf(holds)) return true;
     const isEnd = truthOf(holds) === false;
     const isOwnFault = around.isSettled || (test && test.kind !== 'constant');
-    const split = isEnd && !isOwnFault ? Math.min(around.ladder, around.tests.length - 1) : around.tests.length;
+    // That a handler is reached is nothing that a caller could avoid.
+    const handler = around.tests.findLastIndex(({label}) => label === CAUGHT);
+    const start = isEnd && !isOwnFault ? Math.min(around.ladder, around.tests.length - 1) : around.tests.length;
+    const split = Math.max(start, handler + 1);
     this.trace.refusals.push({
-      context: [...around.tests.slice(0, Math.max(0, split)), ...(around.isTried ? [UNCAUGHT] : [])],
-      causes: isEnd ? around.tests.slice(Math.max(0, split)) : [not(holds)],
+      context: [...around.tests.slice(0, split), ...(around.isTried ? [UNCAUGHT] : [])],
+      causes: isEnd ? around.tests.slice(split) : [not(holds)],
       message: message && evaluateMessage(message, frame).trim(),
       isCertain: isEnd && around.tests.length === 0 && !around.isUnsure && !around.isTried,
       at,

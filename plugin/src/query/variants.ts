@@ -1,7 +1,7 @@
 /** Many variants of one kernel, told by what chooses each parameter: `Width 64 when width ≤ 64, else 128`. */
 import {groupBy, memoizeWeakly, unique, uniqueBy} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
-import {connect, not, partsOf, spellCondition} from './logic.js';
+import {connect, implies, not, partsOf, spellCondition} from './logic.js';
 import {spell} from './spelling.js';
 
 export interface VariantRow {
@@ -22,6 +22,16 @@ const testsIn = memoizeWeakly(({when}: VariantRow): Map<string, Term> => {
 
 const holdsIn = (row: VariantRow, test: Term): boolean => testsIn(row).has(spell(test));
 
+/** Whether a row can't be reached where all these hold. That it does not test them is not enough. */
+function excluding(tests: Term[]): (row: VariantRow) => boolean {
+  const opposite = not(connect('&&', tests));
+  const spellings = new Set([opposite, ...tests.map(not)].map(spell));
+  const known = new Map<string, boolean>();
+  const excludes = ([text, test]: [string, Term]): boolean =>
+    known.get(text) ?? known.set(text, spellings.has(text) || implies(test, opposite)).get(text)!;
+  return (row) => [...testsIn(row)].some(excludes);
+}
+
 /** The tests without which none of these rows is reached. */
 export function findSharedTests(rows: VariantRow[]): Term[] {
   return [...testsIn(rows[0]!).values()].filter((test) => rows.every((row) => holdsIn(row, test)));
@@ -34,8 +44,8 @@ export function findChoices(rows: VariantRow[]): Choices[] {
     [...groupBy(rows, ({values}) => values[column] ?? 'not known')]
       .map(([value, own]) => {
         const shared = findSharedTests(own).filter((test) => !everywhere.includes(spell(test)));
-        const decides = (tests: Term[]): boolean =>
-          tests.length > 0 && rows.filter((row) => tests.every((test) => holdsIn(row, test))).length === own.length;
+        const others = rows.filter(({values}) => (values[column] ?? 'not known') !== value);
+        const decides = (tests: Term[]): boolean => tests.length > 0 && others.every(excluding(tests));
         // `rows == 2` may be enough, though all launches with 2 rows also have `cols == 16`.
         const direct = shared.find((test) => spell(test).endsWith(` == ${value}`) && decides([test]));
         return {value, when: direct ? [direct] : decides(shared) ? shared : undefined};

@@ -161,7 +161,10 @@ export class Plans {
         const scope = bindings.size > 0 ? program.resolverOf(kernel).scopeOf(kernel, bindings) : undefined;
         const args = scope && templateArgumentsOf(scope).map(({text}) => text);
         const threads = threadsPerBlock(toLaunch(event));
-        return [{kind: 'launch', kernel: keyOf(kernel), arguments: args, threads, at: placeOf(site)}];
+        const {block, rank} = event.settings;
+        const isGiven = block?.value.kind === 'input' && !rank && !kernel.dialect.terms.blockUnit;
+        const open = isGiven ? toTerm(block.value) : undefined;
+        return [{kind: 'launch', kernel: keyOf(kernel), arguments: args, threads, block: open, at: placeOf(site)}];
       }
       case 'run': {
         const {callable, site} = event;

@@ -53,6 +53,16 @@ function freezeOp(op: Op, {keyOf}: Freezing): RefSymbol['op'] {
   return {name: op.binding.spell(op), schema: op.schema, implementations, isRegistration: op.isRegistration};
 }
 
+/** An op with no schema takes the arguments of its one function. A method's object is none of them. */
+function spellOpCall(op: Op): string {
+  const [only, other] = op.implementations.map(({fn}) => fn);
+  const params = only && !other && !only.owner && op.path.length === 1 ? only.params : undefined;
+  const list = params?.map(({name, type}) => [type?.text, name].filter(Boolean).join(' '));
+  const name = op.binding.spell(op);
+  if (!list) return name;
+  return list.join().length > 60 ? `${name}(\n    ${list.join(',\n    ')})` : `${name}(${list.join(', ')})`;
+}
+
 function freezeParams(fn: Entity, freezing: Freezing): RefParam[] | undefined {
   const {analysis, program} = freezing;
   const hasFacts = isOnGpu(fn, program) && !fn.isDeclaration;
@@ -164,7 +174,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     signature:
       url && (isFunction || kind === 'class' || kind === 'enum')
         ? op?.isRegistration
-          ? (op.schema ?? op.binding.spell(op))
+          ? (op.schema ?? spellOpCall(op))
           : languageOf(entity.dialect).spellSignature(entity, !!tuning?.rows.length).join('\n')
         : undefined,
     template: entity.template,

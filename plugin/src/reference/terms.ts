@@ -4,6 +4,7 @@ import {templateArgumentsOf} from '../link/instances.js';
 import {DRIFT} from '../meaning/choices.js';
 import {isField, STEP, type Input} from '../meaning/inputs.js';
 import type {Scope} from '../meaning/scope.js';
+import type {Type} from '../meaning/type.js';
 import {NOT_KNOWN, TRUE, type Made, type Value} from '../meaning/values.js';
 import {since} from '../meaning/when.js';
 import {isConnective} from '../model/arithmetic.js';
@@ -29,6 +30,13 @@ function fromCall({name, callee, args, keywords}: Made): Term {
   const of = callee.kind === 'outside' && callee.of ? toTerm(callee.of) : undefined;
   const given = args.map(({value}) => toTerm(value));
   return name && !keywords ? {kind: 'call', of, name: of ? shortNameOf(name) : name, args: given} : UNKNOWN_TERM;
+}
+
+/** Python asks for an object's class with `isinstance`. */
+function plainClassOf(type: Type | undefined): string | undefined {
+  const [own, rival] = type?.classes ?? [];
+  const isPlain = own?.dialect.language.isDynamic && !rival && (own.bases ?? []).every(({text}) => text === 'object');
+  return isPlain ? type!.name : undefined;
 }
 
 function convert(value: Value): Term {
@@ -69,6 +77,7 @@ function convert(value: Value): Term {
             fields: Object.fromEntries(Array.from(value.fields, ([step, field]) => [step, toTerm(field.value)])),
             base: value.base && toTerm(value.base),
             isList: value.form && true,
+            className: plainClassOf(value.type),
           };
     default:
       return UNKNOWN_TERM;

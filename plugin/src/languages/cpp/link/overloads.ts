@@ -104,7 +104,10 @@ function compareArgument(a: Match, b: Match, i: number): 'better' | 'equal' | 'w
   const [fitA, fitB, paramA, paramB] = [a.fits[i], b.fits[i], a.params[i], b.params[i]];
   if (fitA !== undefined && fitB !== undefined)
     return fitA > fitB ? 'better' : fitA === fitB ? 'equal' : 'worse or unknown';
-  if (fitA === Fit.exact && !paramA?.isDeduced) return 'better';
+  // If `b` took the very same type, the two would not be overloads.
+  const isSameType =
+    fitA === Fit.exact || (fitA === Fit.qualification && paramA && !!paramA.isConst === !!paramB?.isConst);
+  if (isSameType && !paramA?.isDeduced) return 'better';
   return paramA && paramA.name === paramB?.name && paramA.pointers === paramB.pointers ? 'equal' : 'worse or unknown';
 }
 
