@@ -175,3 +175,11 @@ void choose(Outer* outer) { outer->middle->inner->kernel = k; }
 void run(Outer* outer) { choose(outer); outer->middle->inner->kernel<<<1,1>>>(); }`);
   expect(ask('run').runs).toEqual(['k']);
 });
+
+test("a method of an op's result does not run the op again", async () => {
+  const ask = await askerOf({
+    'ops.cu': '__global__ void k() {} void dim() { k<<<1,1>>>(); } TORCH_LIBRARY(photo, m) { m.def("dim", dim); }',
+    'api.py': 'import torch\ndef run():\n    out = torch.ops.photo.dim()\n    return out.sum()',
+  });
+  expect(ask('run').runs).toEqual(['k']);
+});

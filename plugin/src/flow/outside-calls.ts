@@ -31,7 +31,7 @@ import {halt, refuse} from './refusals.js';
 import {defer} from './requests.js';
 import {copyOf} from './state.js';
 import {store} from './stores.js';
-import {TOUCH, type Callee, type Invocation} from './summary.js';
+import {TOUCH, type Callee, type Invocation, type OutsideEvent} from './summary.js';
 import type {Walk} from './walk.js';
 
 function toLibraryCall(
@@ -93,10 +93,16 @@ function toMade(callee: Value, {args, keywords, object, origin}: Invocation, nam
   });
 }
 
-function noteOutside(walk: Walk, {site}: Invocation, name: string, given: Arguments, isAmbiguous?: boolean): void {
+function noteOutside(
+  walk: Walk,
+  {site}: Invocation,
+  name: string,
+  given: Arguments,
+  more?: Pick<OutsideEvent, 'isAmbiguous' | 'isOnResult'>,
+): void {
   const away = ({value, text}: Operand): Operand => operand(detach(walk, value), text);
   const own = walk.side === 'host' ? mapArguments(given, away) : undefined;
-  walk.emit({kind: 'outside', ...walk.occurrenceAt(site), name, isAmbiguous, given: own});
+  walk.emit({kind: 'outside', ...walk.occurrenceAt(site), name, ...more, given: own});
 }
 
 /** What a library's call adds to the list of what its function runs and refuses. */
@@ -237,7 +243,9 @@ export function callOutside(
   name: string,
   isAmbiguous?: boolean,
 ): Value {
-  if (walk.side === 'device' || walk.language.isDynamic) noteOutside(walk, invocation, name, invocation, isAmbiguous);
+  const isOnResult = callee.value.kind === 'outside' && !!callee.value.of;
+  if (walk.side === 'device' || walk.language.isDynamic)
+    noteOutside(walk, invocation, name, invocation, {isAmbiguous, isOnResult});
   else noteSteps(walk, {library: gpuLibraryOf(name)}, invocation, name);
   // `cuda.jit(fn)` stands for `fn`.
   const [first] = invocation.args;

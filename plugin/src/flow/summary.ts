@@ -119,6 +119,8 @@ export interface OutsideEvent extends Occurrence {
   kind: 'outside';
   name: string;
   isAmbiguous?: boolean;
+  /** It is a method of what another such call has returned. */
+  isOnResult?: boolean;
   /** In host code, where it may turn out to be an op. */
   given?: Arguments;
 }

@@ -59,13 +59,20 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
   );
   const calls = ops.size + exported.size > 0 ? eventsIn(summaries, 'outside') : [];
   const callsOf = outsideCallsIn(calls, flow);
-  const find = (path: string[], from: Entity): Entity[] | undefined =>
+  const find = (path: string[], from: Entity, isOnResult?: boolean): Entity[] | undefined =>
     BINDINGS.reduce((found: Entity[] | undefined, binding) => {
       const opsNamed: OpSearch['opsNamed'] = (name) => byName.get(name)?.filter(({op}) => op.binding === binding) ?? [];
       const isLibrary = (dotted: string): boolean => libraryOf(dotted, from.dialect.language.id) !== undefined;
       return (
         found ??
-        binding.find(path, {from, opsNamed, exportsNamed: (name) => exported.get(name) ?? [], callsOf, isLibrary})
+        binding.find(path, {
+          from,
+          isOnResult,
+          opsNamed,
+          exportsNamed: (name) => exported.get(name) ?? [],
+          callsOf,
+          isLibrary,
+        })
       );
     }, undefined);
   const targets = new Map<OutsideEvent, Entity[]>();
@@ -78,7 +85,9 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
     const isOfLibrary = !name.startsWith('.') && libraryOf(name, language.id) !== undefined;
     const isSpelt = language.isDynamic && !isOfLibrary && from.body?.calls.includes(call);
     const reached =
-      find(path, from) ?? (isSpelt ? find(spellingOf(call.callee, from, resolverOf(from)), from) : undefined) ?? [];
+      find(path, from, event.isOnResult) ??
+      (isSpelt ? find(spellingOf(call.callee, from, resolverOf(from)), from) : undefined) ??
+      [];
     if (reached.length === 0) continue;
     targets.set(event, reached);
     reaches.push({

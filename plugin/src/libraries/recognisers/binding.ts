@@ -31,6 +31,8 @@ export interface Registration extends OpName {
 export interface OpSearch {
   /** The function that uses the name. */
   readonly from: Entity;
+  /** The name ends in a method of what a call has returned. */
+  readonly isOnResult?: boolean;
   /** Its own ops, and the C functions that a loaded library has, by their last names. */
   opsNamed(name: string): {entity: Entity; op: OpName}[];
   exportsNamed(name: string): Entity[];

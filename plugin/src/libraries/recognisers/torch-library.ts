@@ -21,6 +21,8 @@ const binding: Binding = {
   // `torch.ops.photo.dim.default` names an overload, and `torch.classes.photo.Grid.fill` a method.
   find([torch, kind, namespace, ...rest], search) {
     if (torch !== 'torch' || (kind !== 'ops' && kind !== 'classes') || rest.length === 0) return undefined;
+    // `torch.ops.photo.dim(x).sum()` runs the op once.
+    if (kind === 'ops' && rest.length > 1 && search.isOnResult) return [];
     const wanted = kind === 'ops' ? rest.slice(0, 1) : rest;
     const ops = search.opsNamed(wanted.at(-1)!).filter(({op}) => `${op.path}` === `${wanted}`);
     const exact = prefer(
