@@ -280,3 +280,55 @@ test('backticks in changed code are kept, and end no code', async () => {
   const changes = await changesIn(`${K('')} void run(int n) { TORCH_CHECK(f(n), "[[n|\`\`\`n\`]]"); k<<<1, 1>>>(0); }`);
   expect(toMarkdown(changes)).toMatch(/ ````diff\n.*\n.*"```n`".*\n +````\n/);
 });
+
+describe('a launch rests on what sets', () => {
+  const KERNEL = `${TRITON}@triton.jit\ndef k(p, BLOCK: tl.constexpr): pass\n`;
+  test.each([
+    [
+      "a class's attribute",
+      'class Cfg:\n    BLOCK = 64\ndef tune(n):\n    Cfg.BLOCK = [[n|2 * n]]\ndef run(x):\n    k[(1,)](x, Cfg.BLOCK)',
+    ],
+    [
+      "an object's field from outside",
+      'class L:\n    def run(self, x):\n        k[(1,)](x, self.block)\ndef tune(layer):\n    layer.block = [[1|2]]',
+    ],
+    [
+      'a field in a base class',
+      'class B:\n    def tune(self):\n        self.block = [[1|2]]\nclass L(B):\n    def run(self, x):\n        k[(1,)](x, self.block)',
+    ],
+  ])('%s', async (_, code) => {
+    expect(await namedIn({'a.py': KERNEL + code})).toEqual(['~k']);
+  });
+});
+
+test("a pruner that names a class does not rest on that class's launches", async () => {
+  const code = `${TRITON}CACHE = {}
+def prune(configs): return CACHE.get("c", configs)
+@triton.autotune(configs=[], key=[], prune_configs_by={"early_config_prune": prune})
+@triton.jit
+def tuned(p): pass
+@triton.jit
+def other(p): pass
+class Layer:
+    def __init__(self): self.go(0)
+    def go(self, x): other[([[1|2]],)](x)
+    @staticmethod
+    def load(c):
+        global CACHE
+        CACHE = c`;
+  expect(await namedIn({'a.py': code})).toEqual(['~other']);
+});
+
+test('a fallback for the CPU runs no kernel, though it has a check', async () => {
+  const [change] = await changesIn(`${K('')}
+void onCpu(at::Tensor x) { TORCH_CHECK(x.is_cpu()); x.fill_([[1|2]]); }
+void run(at::Tensor x) { if (x.is_cuda()) k<<<1, 1>>>(0); else onCpu(x); }`);
+  expect([change.after.name, change.runs]).toEqual(['onCpu', undefined]);
+});
+
+test('an excerpt marks the lines that it leaves out, and has only the new name of an import', async () => {
+  const changes = await changesIn({
+    'a.py': `${TRITON}from lib import (\n    a,\n[[|    b,\n]])\n@triton.jit\ndef k(p):\n    x = [[1|2]]\n    y = x\n    z = [[1|2]]`,
+  });
+  expect(changes.map(({lines}) => lines)).toEqual([['-x = 1', '+x = 2', ' ⋮', '-z = 1', '+z = 2'], ['+b,']]);
+});

@@ -78,7 +78,8 @@ export function cutIntoPieces(unit: Unit, code: OwnedCode): FilePieces {
         loose.push({
           unit,
           hash: hashOf(all),
-          lines: [lines.lineAt(tokens[0]!.at), lines.lineAt(tokens.at(-1)!.end - 1)],
+          // One name of a long `from a import (...)` is a statement of its own.
+          lines: [lines.lineAt(tokens.at(isDynamic && binds ? -1 : 0)!.at), lines.lineAt(tokens.at(-1)!.end - 1)],
           names: namesAmong(kind === 'include' ? all.slice(0, -tokens.length) : all, separator),
           sets: binds ? [binds] : isDynamic ? assignedIn(tokens, true) : undefined,
           statement,

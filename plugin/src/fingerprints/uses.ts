@@ -92,14 +92,21 @@ export class Uses {
     );
   }
 
-  /** Whether a function assigns to this variable, from its own file or as in `config.BLOCK = 256`. */
+  /** Whether a function assigns to this variable, from its own file or class, or as in `config.BLOCK = 256`. */
   private assignsTo(fn: Entity, variable: Entity): boolean {
     const means = (name: string): boolean =>
       this.program
         .resolverOf(fn)
         .lookup(name, fn)
         .some((one) => (one.definitions?.[0] ?? one) === variable);
-    return variable.owner ? fn.owner === variable.owner : fn.unit === variable.unit || writtenBy(fn).some(means);
+    return (variable.owner ? fn.owner === variable.owner : fn.unit === variable.unit) || writtenBy(fn).some(means);
+  }
+
+  /** Whether a function may set a field of this class's objects: as a method of its line, or as in `def tune(layer): layer.block = 128`. */
+  private mayHandle(fn: Entity, type: Entity): boolean {
+    const lineOf = (own: Entity): Set<Entity> => reachable([own], (one) => this.program.resolverOf(one).basesOf(one));
+    if (fn.owner?.kind === 'class') return lineOf(type).has(fn.owner) || lineOf(fn.owner).has(type);
+    return fn.dialect.language.isDynamic && fn.unit === type.unit && !isScript(fn);
   }
 
   /** Host code sees what other functions have put in a variable or a field, and so what their callers have given them. */
@@ -112,7 +119,7 @@ export class Uses {
       ),
     );
     const indirect = direct.flatMap(({fn, variable}) =>
-      variable.kind === 'variable' && fn.params?.length
+      (variable.kind === 'variable' || fn.owner !== variable.owner) && fn.params?.length
         ? (this.callers.get(fn) ?? []).map((edge) => ({fn: edge.from, name: fn.name}))
         : [],
     );
@@ -120,7 +127,7 @@ export class Uses {
     const ownFields =
       from.owner?.kind === 'class' ? names.flatMap((name) => /^(?:self\.|::)(\w+)/.exec(name)?.[1] ?? []) : [];
     const ofFields = ownFields.flatMap(
-      (name) => this.writers.get(name)?.filter((fn) => fn.owner === from.owner && fn !== from) ?? [],
+      (name) => this.writers.get(name)?.filter((fn) => fn !== from && this.mayHandle(fn, from.owner!)) ?? [],
     );
     // At a module's top level, each statement is a piece. Those that set the variable by its own name are known already.
     const statementsIn = ({fn, name}: (typeof all)[number]): Piece[] =>

@@ -45,7 +45,7 @@ export interface Change {
   /** Code that uses it may have to change. */
   breaking?: boolean;
   details?: Detail[];
-  /** The lines that differ, each after a `-` or a `+`. */
+  /** The lines that differ, each after a `-` or a `+`. Any other starts with a space. */
   lines?: string[];
   affects?: Affected[];
   /** It is host code that runs these kernels, and the change feeds none of their launches. */

@@ -69,12 +69,15 @@ export class Graph {
     const reached = new Map<ModelPiece, ModelPiece | undefined>([[root, undefined]]);
     const waiting = new Map<ModelPiece | undefined, [member: ModelPiece, user: ModelPiece][]>();
     const named = new Set<string>();
+    // A pruner that names a class does not run what that class's methods launch.
+    const isBehindClass = (piece: ModelPiece | undefined): boolean =>
+      !!piece && (this.symbolOf(piece)?.kind === 'class' || isBehindClass(reached.get(piece)));
     const reach = (piece: ModelPiece, user: ModelPiece): void => {
       // What another launcher does is the business of its own sites.
       const isKernel = this.symbolOf(piece)?.role === 'kernel';
       const isElsewhere = isKernel
         ? isSite || !isGpuFunction(this.symbolOf(user) ?? {})
-        : isSite && user !== root && this.sitesIn(piece).length > 0;
+        : this.sitesIn(piece).length > 0 && (isSite ? user !== root : isBehindClass(user));
       if (!reached.has(piece) && !isElsewhere) reached.set(piece, user);
     };
     for (const piece of reached.keys()) {

@@ -5,6 +5,9 @@ import {essence} from './change.js';
 const MAX_EDITS = 2000;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|$)/;
 
+/** Stands for the unchanged lines between two changes, which would otherwise read as neighbours. */
+export const SKIPPED = ' ⋮';
+
 /** The lines of code that differ in more than their layout, each after a `-` or a `+`, without their common indentation. */
 export function changedLines(before: string[], after: string[]): string[] {
   const [old, current] = [before, after].map((lines) => lines.filter((line) => !COMMENT.test(line))) as [
@@ -23,13 +26,15 @@ export function changedLines(before: string[], after: string[]): string[] {
     const isChanged = (line: string | undefined): boolean => !!line && line[0] !== ' ';
     // A brace that has moved says nothing without its neighbours.
     const needsContext = !all.some((line) => isChanged(line) && /\w/.test(line));
-    return all.filter(
-      (line, i) => isChanged(line) || (needsContext && (isChanged(all[i - 1]) || isChanged(all[i + 1]))),
+    const kept = [...all.keys()].filter(
+      (i) => isChanged(all[i]) || (needsContext && (isChanged(all[i - 1]) || isChanged(all[i + 1]))),
     );
+    return kept.flatMap((i, k) => (k > 0 && kept[k - 1]! < i - 1 ? [SKIPPED, all[i]!] : all[i]!));
   };
   const essential = compare(essence);
   // In Python, the indentation may be all that has changed.
   const lines = essential.length > 0 ? essential : compare((line) => line);
-  const indent = lines.reduce((least, line) => Math.min(least, line.slice(1).search(/\S/)), Infinity);
-  return lines.map((line) => line[0] + line.slice(1 + indent).trimEnd());
+  const code = lines.filter((line) => line !== SKIPPED);
+  const indent = code.reduce((least, line) => Math.min(least, line.slice(1).search(/\S/)), Infinity);
+  return lines.map((line) => (line === SKIPPED ? line : line[0] + line.slice(1 + indent).trimEnd()));
 }

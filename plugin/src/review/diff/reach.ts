@@ -5,7 +5,7 @@ import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {changesCode, subjectOf, toPlace, type Affected, type Change, type Place} from './change.js';
 import {compareSites, kernelsRunBy, type Located} from './code.js';
 import type {Hit} from './graph.js';
-import {refusalsIn} from './runs.js';
+import {isFallback, refusalsIn} from './runs.js';
 import type {Side, Sides} from './side.js';
 
 /** A new name may hide another symbol, or stop hiding one. */
@@ -28,7 +28,10 @@ function toAffected(hits: Hit[], {after}: Change, {lasting}: Sides): Affected[] 
 function kernelsBehind(place: Place, side: Side): ModelSymbol[] {
   const own = kernelsRunBy(place, side);
   const isCheck = own.length === 0 && refusalsIn(side.reference, place).length > 0;
-  const callersOfCheck = (fn: Place): Place[] => (kernelsRunBy(fn, side).length > 0 ? [] : side.callersOf(fn.id));
+  const callersOfCheck = (fn: Place): Place[] =>
+    kernelsRunBy(fn, side).length > 0
+      ? []
+      : side.callersOf(fn.id).filter((caller) => !isFallback(side.reference, fn, caller));
   return isCheck
     ? unique([...reachable([place], callersOfCheck)].flatMap((caller) => kernelsRunBy(caller, side)))
     : own;

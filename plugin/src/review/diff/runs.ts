@@ -1,6 +1,6 @@
 /** What the plans of two versions say differently: when a kernel is launched and with which block, and what a function refuses. */
 import {groupBy, memoizeWeakly, unique} from '../../model/collections.js';
-import {CAUGHT, type Term} from '../../model/plans.js';
+import {allSteps, CAUGHT, type Step, type Term} from '../../model/plans.js';
 import {ReferenceIndex} from '../../model/reference-index.js';
 import type {Reference, RefSymbol} from '../../model/reference.js';
 import {Given} from '../../query/given.js';
@@ -9,7 +9,7 @@ import {Questions} from '../../query/questions.js';
 import {spell} from '../../query/spelling.js';
 import {trace, WHOLE} from '../../query/trace.js';
 import {differenceOf, type Detail, type Place} from './change.js';
-import type {Sides} from './side.js';
+import type {Side, Sides} from './side.js';
 
 /** A launch of one kernel, with the tests that all hold for it. */
 interface Way {
@@ -98,25 +98,60 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
 interface Cause {
   text: string;
   test?: Term;
+  /** The line of code that makes the check. */
+  code?: string;
 }
 
 export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, 'id'>): Cause[] {
   const plan = reference && askerOf(reference).plans.get(id);
   if (plan === undefined) return [];
   const {refusals} = trace(askerOf(reference!).questions.book, plan, new Given({}), {...WHOLE, isLocal: true});
-  return refusals.flatMap(({causes, context, message}): Cause[] => {
+  return refusals.flatMap(({causes, context, message, at}): Cause[] => {
     // A handler only passes on what something else has refused.
     if ([...context, ...causes].some((test) => spell(test) === CAUGHT)) return [];
     const text = spellCondition(causes);
-    return text && !text.includes('…') ? [{text, test: connect('&&', causes)}] : message ? [{text: message}] : [];
+    const code = reference!.files[at.file]!.text.split('\n', at.line)[at.line - 1]?.trim();
+    return text && !text.includes('…')
+      ? [{text, code, test: connect('&&', causes)}]
+      : message
+        ? [{text: message, code}]
+        : [];
   });
+}
+
+/** Whether a caller runs kernels only in other branches than the one that calls this: `if (x.is_cuda()) onGpu(x); else onCpu(x);` */
+export function isFallback(reference: Reference | undefined, fn: Place, caller: Place): boolean {
+  const plan = reference && askerOf(reference).plans.get(caller.id);
+  if (plan === undefined) return false;
+  const {plans, symbols} = reference!;
+  const calls = (step: Step): boolean =>
+    allSteps([step]).some((own) => own.kind === 'call' && symbols[plans[own.plan]!.symbol]!.id === fn.id);
+  const runs = (step: Step): boolean =>
+    allSteps([step]).some((own) =>
+      own.kind === 'call' ? plans[own.plan]!.runs : /^(launch|slot|gap)$/.test(own.kind),
+    );
+  const mayDoBoth = (steps: Step[]): boolean =>
+    steps.some(
+      (step) =>
+        calls(step) &&
+        (steps.some((other) => other !== step && runs(other)) ||
+          (step.kind === 'branch' ? step.cases.some((own) => mayDoBoth(own.steps)) : runs(step))),
+    );
+  const {steps} = plans[plan]!;
+  return steps.some(calls) && steps.some(runs) && !mayDoBoth(steps);
 }
 
 const textsOf = (causes: Cause[]): string[] => causes.map(({text}) => text);
 
 export function compareChecks(before: Place, after: Place, {old, current}: Sides): Detail[] {
   if (!old.reference || !current.reference) return [];
-  const [olds, news] = [refusalsIn(old.reference, before), refusalsIn(current.reference, after)];
+  // A function that leads to no kernel may be followed in one version only, and have had its checks all along.
+  const causesIn = (side: Side, fn: Place, other: Side, counterpart: Place): Cause[] => {
+    const piece = !askerOf(other.reference!).plans.has(counterpart.id) && other.graph.pieceOf(counterpart);
+    const lines = new Set(piece ? other.linesOf(piece)?.map((line) => line.trim()) : []);
+    return refusalsIn(side.reference, fn).filter(({code}) => !lines.has(code!));
+  };
+  const [olds, news] = [causesIn(old, before, current, after), causesIn(current, after, old, before)];
   // After `CHECK(a)` has become `CHECK(a || b)`, nothing new is refused.
   const relaxed = news.flatMap((is) => {
     const isNew = is.test && !textsOf(olds).includes(is.text);

@@ -1,6 +1,7 @@
 import {groupBy} from '../../model/collections.js';
 import {plural} from '../../model/diagnostics.js';
 import {subjectOf, type Affected, type Change, type Detail, type Place} from './change.js';
+import {SKIPPED} from './lines.js';
 import {countChanges, KIND_LABELS, PARTIAL, runnersOf, toSections, UNTRACED, type Limits} from './sections.js';
 
 /** GitHub takes 65,536 characters in a comment. This leaves room for a workflow's own lines. */
@@ -54,9 +55,16 @@ function spellLines(lines: string[]): string[] {
   // Of a long change, the start of both what goes and what comes is shown.
   const first = (sign: string): number[] =>
     lines.flatMap((line, i) => (line[0] === sign ? i : [])).slice(0, MAX_LINES / 2);
+  const countOf = (some: string[]): number => some.filter((line) => line !== SKIPPED).length;
+  const starts = [...first('-'), ...first('+')].sort((a, b) => a - b);
   const kept =
-    lines.length <= MAX_LINES ? lines : [...first('-'), ...first('+')].sort((a, b) => a - b).map((i) => lines[i]!);
-  const more = lines.length > kept.length ? [` … and ${plural(lines.length - kept.length, 'more line')}`] : [];
+    countOf(lines) <= MAX_LINES
+      ? lines
+      : starts.flatMap((i, k) =>
+          k > 0 && lines.slice(starts[k - 1], i).includes(SKIPPED) ? [SKIPPED, lines[i]!] : lines[i]!,
+        );
+  const hidden = countOf(lines) - countOf(kept);
+  const more = hidden > 0 ? [` … and ${plural(hidden, 'more line')}`] : [];
   const shown = kept.map(inert);
   const fence = fenceFor(shown.join('\n'), 3);
   return [`${fence}diff`, ...shown, ...more, fence];
