@@ -119,9 +119,9 @@ function decoratedOps({units}: Sources): [Entity, Op][] {
 
 export function findOps(project: Sources, summaries: Summary[]): Ops {
   const events = eventsIn(summaries, 'registration');
-  // A module with no name is told from others by its file.
+  // Extensions that are built apart may all be called `_C`, so a module is told from others by its file.
   const keyOf = ({registration: {binding, home, path}, site}: Registered): string =>
-    `${!!binding.isGlobal} ${home ?? (binding.isGlobal ? '' : site.scope.fn.unit.path)} ${path}`;
+    `${binding.isGlobal ? '' : site.scope.fn.unit.path} ${home} ${path}`;
   const callsOf = outsideCallsIn(events.length > 0 ? eventsIn(summaries, 'outside') : [], project.flow);
   const owners = new Map<Call, Entity>();
   const registered = Array.from(groupBy(events, keyOf).values(), (group) => {

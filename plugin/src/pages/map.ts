@@ -1,5 +1,5 @@
 /** The front page's map: the ways into a project, and its main kernels. */
-import {groupBy, prefer, uniqueBy} from '../model/collections.js';
+import {groupBy, prefer, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
@@ -88,6 +88,17 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
   };
 }
 
+/** A map should not show one place twice. An entry point that adds no kernel to those above it goes last, and each names first what it adds. */
+function withNewsFirst(entryPoints: EntryPoint[]): EntryPoint[] {
+  const shown = new Set<RefSymbol>();
+  const rows = entryPoints.map((entry) => {
+    const news = entry.kernels.filter((kernel) => !shown.has(kernel) && !entry.unsure.has(kernel));
+    for (const kernel of news) shown.add(kernel);
+    return {entry: {...entry, kernels: unique([...news, ...entry.kernels])}, isRepeat: news.length === 0};
+  });
+  return rows.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat)).map(({entry}) => entry);
+}
+
 export function toMap(context: PageContext): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'auxiliary'> {
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
@@ -97,7 +108,9 @@ export function toMap(context: PageContext): Pick<FrontPage, 'entryPoints' | 'ma
     context.index.fileOf(kernel).path.replace(/(?<=^[^/]+\/[^/]+\/).*|(?<=\/)[^/]*$/, ''),
   );
   return {
-    entryPoints: landmarks.entryPoints.slice(0, MOST_ENTRY_POINTS).map((entry) => toEntryPointRow(entry, context)),
+    entryPoints: withNewsFirst(landmarks.entryPoints)
+      .slice(0, MOST_ENTRY_POINTS)
+      .map((entry) => toEntryPointRow(entry, context)),
     mainKernels: own.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),
     auxiliary: Array.from(folders, ([path, kernels]) => ({
       text: path,

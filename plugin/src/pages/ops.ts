@@ -1,5 +1,5 @@
 import {withBodies} from '../query/carriers.js';
-import {compareText, groupBy} from '../model/collections.js';
+import {compareText, groupBy, uniqueBy} from '../model/collections.js';
 import {summaryOf} from '../model/doc.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import {toLinkList, type PageContext} from './context.js';
@@ -45,7 +45,11 @@ export function toOpRelations(fn: RefSymbol, here: RefFile | undefined, context:
     list(index.symbolsAt(own.map(({symbol}) => symbol))),
   ]);
   const callers = isRegistration ? [...index.callsThrough(fn), ...index.callsTo(fn)].map(({from}) => from) : [];
-  return [['In Python', {links: [{text: name}]}], ...byKey, ['Called by', list(callers)]];
+  return [
+    ...(fn.signature?.startsWith(name) ? [] : [['In Python', {links: [{text: name}]}] as [string, LinkList]]),
+    ...byKey,
+    ['Called by', list(callers)],
+  ];
 }
 
 /** Undefined for a project with no ops. */
@@ -53,27 +57,39 @@ export function toOpsPage(context: PageContext): OpsPage | undefined {
   const ops = context.index.symbols.filter(({op, url}) => op && url);
   if (ops.length === 0) return undefined;
   const weightOf = (kernel: RefSymbol): number => (kernel.url ? context.landmarks.evidenceOf(kernel).weight : 0);
-  const rows = ops.map((op) => ({
-    ...context.linkTo(op),
-    text: op.op!.name,
-    summary: summaryOf(op.doc?.body),
-    kernels: withFiles(
-      withBodies(
-        op,
-        (context.questions.paths.toKernels.get(op) ?? [])
-          .map((start) => symbolsOn(start).at(-1)!)
-          .filter(({kernel}) => !kernel?.isTrampoline)
-          .sort((a, b) => weightOf(b) - weightOf(a)),
-        context.questions,
+  const rows = ops
+    .map((op) => ({
+      ...context.linkTo(op),
+      text: op.op!.name,
+      note: ops.some((other) => other !== op && other.op!.name === op.op!.name)
+        ? context.index.fileOf(op).path
+        : undefined,
+      summary: summaryOf(op.doc?.body),
+      kernels: withFiles(
+        withBodies(
+          op,
+          (context.questions.paths.toKernels.get(op) ?? [])
+            .map((start) => symbolsOn(start).at(-1)!)
+            .filter(({kernel}) => !kernel?.isTrampoline)
+            .sort((a, b) => weightOf(b) - weightOf(a)),
+          context.questions,
+        ),
+        ({title}) => title,
+        context,
       ),
-      ({title}) => title,
-      context,
-    ),
-  }));
+    }))
+    .sort((a, b) => compareText(a.text, b.text));
   return {
     title: 'Python ops',
     description: 'The functions that are bound to Python, and the kernels that each can launch.',
     crumbs: context.crumbsTo(''),
-    rows: rows.sort((a, b) => compareText(a.text, b.text)),
+    // Those that launch nothing come last, and each name among them once.
+    rows: [
+      ...rows.filter(({kernels}) => kernels.links.length > 0),
+      ...uniqueBy(
+        rows.filter(({kernels}) => kernels.links.length === 0),
+        ({text}) => text,
+      ),
+    ],
   };
 }

@@ -81,7 +81,7 @@ export function toSearchables(file: RefFile, {chunks, starts}: SourceInfo, conte
   const symbols = shown.map((symbol): Searchable => ({
     name: symbol.kernel ? unnumberedTitleOf(symbol) : symbol.name,
     nicknames: [...(symbol.aliases ?? []), ...(symbol.kernel ? [symbol.name, ...symbol.kernel.nicknames] : [])],
-    isAuxiliary: file.isAuxiliary,
+    isAuxiliary: symbol.role === 'kernel' ? context.landmarks.evidenceOf(symbol).isAuxiliary : file.isAuxiliary,
     kind: kindOf(symbol),
     record: {
       scope: symbol.scope,

@@ -11,7 +11,7 @@ export default function OpsPage({page}: Props): ReactNode {
   return (
     <Frame {...page}>
       <p>{page.description}</p>
-      <table className="wd-table wd-stacked">
+      <table className="wd-table wd-stacked wd-ops">
         <thead>
           <tr>
             <th>Op</th>
@@ -19,10 +19,10 @@ export default function OpsPage({page}: Props): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {page.rows.map(({text, href, summary, kernels}, i) => (
+          {page.rows.map(({text, href, note, summary, kernels}, i) => (
             <tr key={i}>
               <td>
-                <Links links={[{text, href}]} />
+                <Links links={[{text, href, note}]} />
                 {summary && <p>{summary}</p>}
               </td>
               <td className="wd-summary">
