@@ -1,5 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {projectOf, read} from './read';
+import {POINTER_KERNELS} from './samples';
 import {siteOf} from './site';
 
 const calledBy = (model, name) => model.callsOf(name).map((call) => call.replace(/:\d+/, ''));
@@ -91,35 +92,23 @@ def h(): lib.plain()`,
   expect(model.launches).toMatchObject([{from: 'ext.cu#native-fast-run-op'}]);
 });
 
-describe('kernels in strings', () => {
-  test.each([
-    ['an f-string', 'f"""\n{preamble}\nextern "C" __global__ void k({dtype}* a) {{\n  a[0] = {value};\n}}"""', 4],
-    ['a percent format', '"""\n__global__ void k(%(T)s* a) {\n  a[0] = %(value)s;\n}""" % names', 3],
-    ['adjacent parts', '("extern \\"C\\" __global__ void k(float* a) {\\n"\n  "  a[0] = 1;\\n}")', 2],
-  ])('survive %s', async (_, literal, line) => {
-    const model = await read({'a.py': `import cupy\nsource = ${literal}`});
-    expect(model.symbol('k')).toMatchObject({id: 'a.py#k-kernel', line, params: [{name: 'a', access: 'write'}]});
-    expect(model.diagnostics).toEqual([]);
-  });
+test('an op that a variable template wraps leads to the function inside', async () => {
+  const {symbols} = await read(`${POINTER_KERNELS}void dim(float* p) { a<<<1, 1>>>(p); }
+template <auto F> struct Wrapper { static void call(float* p) { F(p); } };
+template <auto F> constexpr auto wrapped = &Wrapper<F>::call;
+PYBIND11_MODULE(photo, m) { m.def("dim", wrapped<&dim>); }`);
+  expect(symbols.find(({op}) => op).op.implementations).toEqual([{symbol: 'a.cu#dim'}]);
+});
 
-  test('are launched by PyCUDA, PyOpenCL and the driver API', async () => {
-    const {launches} = await read({
-      'a.py': `
-import pyopencl as cl
-from pycuda.compiler import SourceModule
-module = SourceModule("__global__ void one(float* a) { a[0] = 1; }")
-program = cl.Program(context, "__kernel void two(__global float* a) { a[0] = 2; }").build()
-def run(a):
-    module.get_function("one")(a, block=(32, 1, 1), grid=(1, 1))
-    program.two(queue, (64,), (16,), a)
-    raise ValueError("Mark it __global__ void three(float* a) { like this }")`,
-      'b.cpp': `const char* source = R"(extern "C" __global__ void four() {})";
-void run() { CUfunction f; cuModuleGetFunction(&f, module, "four"); cuLaunchKernel(f, 1, 1, 1, 8, 1, 1, 0, 0, 0, 0); }`,
-    });
-    expect(launches.map(({kernel, threadsPerBlock}) => `${kernel} ${threadsPerBlock}`).sort()).toEqual([
-      'a.py#one-kernel 32',
-      'a.py#two-kernel 16',
-      'b.cpp#four-kernel 8',
-    ]);
-  });
+test('an op leads to the function that a generic kernel is given', async () => {
+  const {pages} = await siteOf(
+    await projectOf(`template <auto Body> __global__ void carry(float* p) { Body(p); }
+      __device__ void blur(float* p) { p[0] = 1; }
+      __device__ void sharpen(float* p) { p[0] = 2; }
+      void run_blur(float* p) { carry<blur><<<1, 1>>>(p); }
+      void run_sharpen(float* p) { carry<sharpen><<<1, 1>>>(p); }
+      PYBIND11_MODULE(ext, m) { m.def("a", &run_blur); m.def("b", &run_sharpen); }`),
+  );
+  const {rows} = pages.get('/kernels/python--ops');
+  expect(rows.map(({kernels}) => kernels.links.map(({text}) => text))).toEqual([['blur'], ['sharpen']]);
 });

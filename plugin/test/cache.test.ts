@@ -1,9 +1,10 @@
-import {rmSync} from 'node:fs';
+import {readdirSync, rmSync, truncateSync} from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {folderOf, writeFiles} from './folder';
 import {modelAt, modelOf, projectAt} from './read';
+import {SAMPLES} from './samples';
 
 test('an edit parses one file, and a changed macro those that see it', async () => {
   const folder = folderOf({
@@ -162,4 +163,16 @@ test.each([
   const cached = await modelAt(writeFiles(folder, edit), {cache: true});
   expect(cached.symbols.find(({name}) => name === 'k').params[0].access).toBe(access);
   expect(cached).toEqual(await modelOf({...files, ...edit}));
+});
+
+test('the model is the same whatever the file order, the number of workers and the state of the cache', async () => {
+  const folder = folderOf(Object.fromEntries(Object.entries(SAMPLES).reverse()));
+  const print = async (options, controls) => JSON.stringify(await modelAt(folder, options, controls));
+  const clean = JSON.stringify(await modelOf(SAMPLES));
+  expect(await print({}, {workers: 2})).toBe(clean);
+  expect(await print({cache: true})).toBe(clean);
+  expect(await print({cache: true})).toBe(clean);
+  for (const entry of readdirSync(process.env.XDG_CACHE_HOME, {recursive: true, withFileTypes: true}))
+    if (entry.isFile()) truncateSync(path.join(entry.parentPath, entry.name), 60);
+  expect(await print({cache: true})).toBe(clean);
 });

@@ -1,9 +1,13 @@
+import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {readComment} from '../src/comments/comment.js';
 import {readDocstring} from '../src/comments/docstring.js';
-import {plainText} from '../src/model/doc.js';
+import {Composer} from '../src/comments/markdown.js';
+import {partsOfDoc, plainText} from '../src/model/doc.js';
 import {outline} from './outline';
 import {projectOf, read} from './read';
+import {seeded} from './seeded';
+import {siteOf} from './site';
 
 async function linked(comment, files = {}, options = {}) {
   const project = await projectOf(
@@ -149,4 +153,116 @@ describe('after linking', () => {
     ]);
     expect(diagnostics.map(({file, line}) => `${file}:${line}`)).toEqual(['a.md:10', 'a.md:11']);
   });
+});
+
+test("Doxygen's commands for requirements, diagrams and other formats leave no markup", async () => {
+  const comment = '/** Runs.\n@latexinclude a.tex\n@mermaid\nA --> B\n@endmermaid\n@satisfies R1 */';
+  const {symbol} = await read(`${comment}\n__global__ void k() {}`);
+  expect(symbol('k').doc.text).toMatch(/^Runs\.\s+A --> B\s+Satisfies:?\s+R1$/);
+});
+
+test('a structural command reaches a symbol in another file', async () => {
+  const {symbol} = await read({
+    'a.cu': 'namespace n { struct Tile {}; __global__ void k(Tile t) {} }',
+    'notes.h': '/** @fn void n::k(Tile t)\n * Runs. */',
+    'more.dox': '/** @struct Tile\n * A square. */',
+  });
+  expect([symbol('n::k').doc.text, symbol('n::Tile').doc.text]).toEqual(['Runs.', 'A square.']);
+});
+
+test('an indented example is code, and reStructuredText has tables', async () => {
+  const {symbol} = await read({
+    'a.cu': '/** Runs.\n\nAs in:\n\n  a = *p * 2;\n  b = *q;\n*/\n__global__ void k() {}',
+    'b.py':
+      'import triton\n@triton.jit\ndef j():\n    """Runs.\n\n    Sizes\n    ^^^^^\n\n    === ====\n    n   time\n    === ====\n    1   slow\n    === ====\n    """',
+  });
+  expect(symbol('k').doc.text).toContain('a = *p * 2;\nb = *q;');
+  expect(symbol('j').doc.text).toBe('Runs.\n\nSizes\n\nn\ntime\n1\nslow');
+});
+
+test.each([
+  ['// contiguous kernels', undefined],
+  ['// Launches kernels.', 'Launches kernels.'],
+  ['/// One for each of #rows, under #pragma unroll.', 'One for each of #rows, under #pragma unroll.'],
+])('%s describes %s', async (comment, text) => {
+  const {symbol} = await read(`struct Grid { int rows; };\n${comment}\n__global__ void k() {}`);
+  expect(symbol('k').doc?.text).toBe(text);
+});
+
+test('a commented-out decorator is no description', async () => {
+  const comment = '# Rounds.\n# @triton.autotune(\n#     configs=[\n#         # triton.Config({}),\n#     ],\n# )';
+  expect((await read({'a.py': `import triton\n${comment}\n@triton.jit\ndef k(): pass`})).symbol('k').doc).toEqual({
+    text: 'Rounds.',
+  });
+});
+
+test("a comment inside a template's brackets describes that parameter", async () => {
+  const {pages} = await siteOf(
+    await projectOf(
+      '/// Multiplies.\ntemplate <\n  /// The element.\n  class A,\n  bool B ///< Whether to add.\n>\n__global__ void k() {}',
+    ),
+  );
+  const [{doc, templateParams}] = pages.get('/kernels/a-cu').kernels;
+  expect([plainText(doc), ...templateParams.map((row) => `${row.names} ${plainText(row.doc)}`)]).toEqual([
+    'Multiplies.',
+    'A The element.',
+    'B Whether to add.',
+  ]);
+});
+
+test('no word of a comment is lost', () => {
+  const forms = [
+    'W',
+    'W.',
+    '\n\nW',
+    '@p W',
+    '\\b W',
+    '`W`',
+    '*W*',
+    '<W>',
+    '<tt>W</tt>',
+    '<i>W',
+    '\n- W',
+    '\n@note W',
+    '\n@param n W',
+    '\n@return W',
+    '\n@retval W',
+    '\n@par W\n',
+    '\n@see W',
+    '@W',
+    '\\f$W\\f$',
+    '$W$',
+    '\n@code\nW\n@endcode\n',
+    '@ref W',
+    '[W]',
+    '\n[W]: x\n',
+    '\n<ul><li>W</ul>',
+    '\n# W\n',
+    '| W |',
+    '{W}',
+    '\n@author W',
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...forms), {minLength: 1, maxLength: 10}), (chosen) => {
+      const {doc} = readComment(`/** ${chosen.map((form, i) => form.replace('W', `word${i}x`)).join(' ')} */`, {});
+      const text = partsOfDoc(doc).map(plainText).join(' ');
+      expect(chosen.map((_, i) => `word${i}x`).filter((word) => !text.includes(word))).toEqual([]);
+    }),
+    seeded(1500),
+  );
+});
+
+test('a comment reads the same whether or not the Markdown parser sees it', () => {
+  const piece = fc.constantFrom(
+    ...['word', 'a_b', '_', '*', '[i]', '(j)', '&&', '#', '-', '+', '1.', '|', '<', '>', '=', ':', '!'],
+    ...[' ', ' ', ' ', '\n', '\n\n', '\n    '],
+  );
+  fc.assert(
+    fc.property(fc.array(piece, {minLength: 1, maxLength: 12}), (pieces) => {
+      const source = `Start ${pieces.join('')}`;
+      // A paragraph with markup sends the whole comment to the parser.
+      expect(new Composer().blocks(source)).toEqual(new Composer().blocks(`${source}\n\n*end*`).slice(0, -1));
+    }),
+    seeded(2000),
+  );
 });

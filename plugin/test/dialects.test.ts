@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {describeModel, modelAt, projectOf, read} from './read';
+import {projectOf, read} from './read';
 import {siteOf} from './site';
 
 const firstKernelOf = async (files) =>
@@ -204,14 +204,6 @@ template [[host_name("sum_f32")]] kernel sum_t sum<float>;`,
   expect(reference.symbols[0].kernel.example).toMatch(/"sum_f32"[^]*setBuffer\(out, 0, 3\)/);
 });
 
-test("the sample library's reduction is paired across six back ends, each with its atomic addition", async () => {
-  const {symbols} = describeModel(await modelAt('src/kernels'));
-  const sums = symbols.filter(({name, role}) => role === 'kernel' && name.endsWith('reduce_sum'));
-  expect(sums.map(({twins, uses, axes}) => [twins.length, uses.includes('atomic'), axes])).toEqual(
-    Array(6).fill([5, true, ['x']]),
-  );
-});
-
 test.each([
   [
     'an OpenCL array whose size is a product',
@@ -276,9 +268,15 @@ void run() { Fill fill; submit(sycl::nd_range<1>(256, 64), fill); }`,
   expect(model.symbol('Idle::operator()').role).toBe('kernel');
 });
 
-test('a commented-out decorator is no description', async () => {
-  const comment = '# Rounds.\n# @triton.autotune(\n#     configs=[\n#         # triton.Config({}),\n#     ],\n# )';
-  expect((await read({'a.py': `import triton\n${comment}\n@triton.jit\ndef k(): pass`})).symbol('k').doc).toEqual({
-    text: 'Rounds.',
+test('HIP is told by its runtime, and a header by the files that include it', async () => {
+  const {files} = await read({
+    'a.cpp': '#include <hip/hip_runtime.h>\n#include "b.h"\n__global__ void k() {}',
+    'b.h': '__device__ void f() {}',
+    'c.cpp': 'int main() {}',
   });
+  expect(files.map(({dialect, url}) => [dialect, url])).toEqual([
+    ['hip', '/kernels/a-cpp'],
+    ['hip', '/kernels/b-h'],
+    ['cpp', undefined],
+  ]);
 });

@@ -139,15 +139,3 @@ void f(Box x, Box y) {
     expect(launches.map(({range}) => range)).toEqual(['x', 'y']);
   });
 });
-
-test('a reference that is initialised in parentheses and a cast to rows are read', async () => {
-  const model = await read(`
-__device__ float* rows();
-__global__ void k(float* a, float* b) {
-  const auto& first(rows());
-  float (*tile)[4] = (float (*)[4]) a;
-  tile[0][1] = b[0];
-}`);
-  expect(model.diagnostics).toEqual([]);
-  expect(model.callsOf('k')).toEqual(['rows:2']);
-});

@@ -54,6 +54,7 @@ test('cycles of includes, imports, calls, aliases, bases and macros end', async 
 });
 
 const lines = (count, write) => Array.from({length: count}, (_, i) => write(i)).join('\n');
+
 test.each([
   ['a line of 1 MB', `//${' '.repeat(1_000_000)}a`],
   [
@@ -146,4 +147,20 @@ test('a host call with too many candidates leaves a gap', async () => {
   const overloads = Array.from({length: 14}, (_, i) => `void go(lib::T${i} x) { k<<<1, 1>>>(); }`).join('\n');
   const {symbol} = await read(`__global__ void k() {}\n${overloads}\nvoid run() { go(lib::make()); }`);
   expect(symbol('run').incomplete.runs).toContain('too many functions');
+});
+
+test('in a large Python package, what leads to a kernel is still followed, also through a class and a table', async () => {
+  const model = await read({
+    'kernels.py': 'import triton\n@triton.jit\ndef scale(x):\n    pass\n@triton.jit\ndef shift(x):\n    pass\n',
+    'table.py': 'KERNELS = {}\n',
+    'fill.py': 'from table import KERNELS\nfrom kernels import shift\ndef fill():\n    KERNELS["a"] = shift\n',
+    'use.py': 'from table import KERNELS\ndef use(x):\n    KERNELS["a"][(1,)](x)\n',
+    'layer.py':
+      'from kernels import scale\nclass Layer:\n    def __init__(self):\n        self.kernel = scale\n    def run(self, x):\n        self.kernel[(1,)](x)\n',
+    'server.py': `${'\n'.repeat(60_000)}def serve():\n    pass\n`,
+  });
+  expect(model.launches.map(({from, kernel}) => `${from} ${kernel}`)).toEqual([
+    'layer.py#layer-run kernels.py#scale',
+    'use.py#use kernels.py#shift',
+  ]);
 });

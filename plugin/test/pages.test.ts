@@ -1,5 +1,4 @@
 import {expect, test} from 'vitest';
-import {plainText} from '../src/model/doc.js';
 import {projectAt, projectOf} from './read';
 import {siteOf} from './site';
 
@@ -80,18 +79,4 @@ test('libraries come with the names that the file uses', async () => {
 test('a long file is cut into chunks outside its comments', async () => {
   const {source} = await pageOf(`${'int;\n'.repeat(595)}/*${'\n'.repeat(20)}*/\n__global__ void k() {}\n`);
   expect(source.starts).toEqual([1, 617, 618]);
-});
-
-test("a comment inside a template's brackets describes that parameter", async () => {
-  const {pages} = await siteOf(
-    await projectOf(
-      '/// Multiplies.\ntemplate <\n  /// The element.\n  class A,\n  bool B ///< Whether to add.\n>\n__global__ void k() {}',
-    ),
-  );
-  const [{doc, templateParams}] = pages.get('/kernels/a-cu').kernels;
-  expect([plainText(doc), ...templateParams.map((row) => `${row.names} ${plainText(row.doc)}`)]).toEqual([
-    'Multiplies.',
-    'A The element.',
-    'B Whether to add.',
-  ]);
 });

@@ -52,3 +52,7 @@ export function describeModel(model) {
 export async function read(files, options = {}) {
   return describeModel(await modelOf(files, options));
 }
+
+/** The access of each field of a kernel's parameter. */
+export const fieldsOf = (kernel, param) =>
+  Object.fromEntries(kernel.params.find(({name}) => name === param).fields.map(({name, access}) => [name, access]));

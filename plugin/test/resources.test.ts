@@ -3,11 +3,9 @@ import {describe, expect, test} from 'vitest';
 import {occupancyOf} from '../src/model/occupancy.js';
 import {diffModels} from '../src/review/diff/index.js';
 import {toMarkdown} from '../src/review/diff/summary.js';
-import {SearchEngine} from '../src/search/engine.js';
 import {folderOf} from './folder';
-import {projectOf, read, warpdoc} from './read';
+import {read, warpdoc} from './read';
 import {repositoryOf} from './repository';
-import {siteOf} from './site';
 
 const logOf = (name) => readFileSync(`plugin/test/logs/${name}`, 'utf8');
 const withLog = (files, log) => read({...files, 'build.log': log}, {buildLogs: ['*.log']});
@@ -169,19 +167,4 @@ test('check finds spills and launches that cannot fit, and with --since only new
   expect(rulesIn(folder)).toEqual(['spills:1', 'spills:2', 'launch-cannot-fit:3']);
   expect(rulesIn(folder, '--since', 'main')).toEqual(['spills:1', 'launch-cannot-fit:3']);
   expect(rulesIn(folder, '--since', 'main', '--base-build-log', `${folderOf({log: after})}/log`)).toEqual([]);
-});
-
-test('search takes a name as a profiler shows it, and fetches the demangler only for a mangled one', async () => {
-  const {data} = await siteOf(
-    await projectOf('namespace image { template <class T, int N> __global__ void smooth(T* a) {} }'),
-  );
-  const fetched = [];
-  const engine = await SearchEngine.open(
-    async (address) => fetched.push(address) && JSON.parse(data.get(address)),
-    '/kernels/warpdoc-data/search',
-  );
-  const first = async (query) => (await engine.search(query, 1)).hits[0].name;
-  expect(await first('void image::smooth<float, (int)4>(float *)')).toBe('smooth');
-  expect(fetched.join()).not.toContain('demangler');
-  expect(await first('_ZN5image6smoothIfLi4EEEvPT_')).toBe('smooth');
 });

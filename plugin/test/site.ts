@@ -2,6 +2,7 @@ import {ReferenceIndex} from '../src/model/reference-index.js';
 import {PageContext} from '../src/pages/context.js';
 import {makeSite} from '../src/pages/site.js';
 import {SearchEngine} from '../src/search/engine.js';
+import {projectOf} from './read';
 
 /** A project's pages by their URLs, and its data files by their addresses, without Docusaurus. */
 export async function siteOf({reference, options}) {
@@ -28,3 +29,10 @@ export async function searchIn(project) {
   );
   return (query, limit) => engine.search(query, limit);
 }
+
+export const pagesOf = async (files, options) => (await siteOf(await projectOf(files, options))).pages;
+
+export const entryOf = async (files, name) =>
+  [...(await siteOf(await projectOf(files))).pages.values()]
+    .flatMap((page) => (page.source ? page.kernels : []))
+    .find((entry) => entry.name === name);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import leven from 'leven';
 import {expect, test} from 'vitest';
 import {Speller} from '../src/model/spelling.js';
+import {seeded} from './seeded';
 
 test('the speller finds the names that comparing with each of them finds', () => {
   const name = fc.string({unit: fc.constantFrom(...'abAc_'), maxLength: 7});
@@ -11,6 +12,6 @@ test('the speller finds the names that comparing with each of them finds', () =>
       const near = names.filter((other) => distance(other) <= edits).sort();
       expect(new Speller(names).within(wrong, edits)).toEqual(near.sort((a, b) => distance(a) - distance(b)));
     }),
-    {seed: 2026, numRuns: 500},
+    seeded(500),
   );
 });

@@ -1,12 +1,9 @@
 import {describe, expect, test} from 'vitest';
-import {projectOf, read} from './read';
-import {siteOf} from './site';
+import {read} from './read';
+import {entryOf} from './site';
 
 const argumentsIn = ({instances}) => instances.map((instance) => instance.arguments).sort();
-const entryOf = async (files, name) =>
-  [...(await siteOf(await projectOf(files))).pages.values()]
-    .flatMap((page) => (page.source ? page.kernels : []))
-    .find((entry) => entry.name === name);
+
 const PICK =
   '#define PICK(flag, B, ...) [&] { if (flag) { constexpr bool B = true; return __VA_ARGS__(); } else { constexpr bool B = false; return __VA_ARGS__(); } }()\n';
 
@@ -144,49 +141,53 @@ void run(float* a) { k<Fast><<<1, 1>>>(a); }`,
   });
 });
 
-test('a class that has all that a generic kernel uses is a kernel through it', async () => {
-  const model = await read(`
-template <class Op> __global__ void entry(typename Op::Params params) { Op op; op(params); }
-/// Multiplies two matrices.
-struct Gemm { struct Params {}; __device__ void operator()(const Params& params) {} };
-struct Plus { __device__ void operator()(int n) {} };`);
-  expect(model.symbol('Gemm::operator()')).toMatchObject({
-    role: 'kernel',
-    through: 'entry',
-    doc: {text: 'Multiplies two matrices.'},
-  });
-  expect(model.symbol('Plus::operator()').role).toBe('device');
-});
+describe('variants', () => {
+  const argumentsIn = ({instances}) => instances.map((instance) => instance.arguments);
 
-test('a struct’s pointers have access through aliases, bases and callees, unless the struct is lost', async () => {
-  const model = await read(`
-struct Inputs { const float* x; };
-struct Params : Inputs { float* y; float* z; int n; };
-template <class P> __device__ void clear(const P* p) { float* row = p->y + 4; row[0] = p->x[0]; }
-__global__ void k(Params p) { clear(&p); }
-__global__ void lost(Params p) { other::use(p); p.y[0] = 0; }`);
-  const fieldsOf = (name) => model.symbol(name).params[0].fields.map((field) => `${field.name} ${field.access}`);
-  expect(fieldsOf('k')).toEqual(['x read', 'y write', 'z unused']);
-  expect(fieldsOf('lost')).toEqual(['x undefined', 'y undefined', 'z undefined']);
-});
-
-test('a feature under an #if says so, whatever its flag is called', async () => {
-  const code = `
-__device__ void log(int* count) {
-#ifdef ENABLE_SYNC_LOG
-  atomicAdd(count, 1);
-#endif
+  test('come through a dispatcher that passes a pack of types to a generic lambda', async () => {
+    const model = await read(`template <int N> __global__ void k() {}
+template <int... Sizes> struct OneOf { int value; };
+template <class... Types, class F> void invoke(F&& f) { f.template operator()<Types...>(); }
+template <int... Sizes, class... Rest> void choose(OneOf<Sizes...> size, Rest&&... rest) {
+  ((size.value == Sizes ? invoke<std::integral_constant<int, Sizes>>(rest...) : void()), ...);
 }
-__global__ void k(int* count) {
-  log(count);
-#if __CUDA_ARCH__ >= 800
-  __syncwarp();
-  __syncthreads();
-#else
-  __syncthreads();
-#endif
-}`;
-  expect((await read(code)).symbol('k').uses).toContain('atomic');
-  const conditions = Object.fromEntries((await entryOf(code, 'k')).uses.map((use) => [use.feature, use.condition]));
-  expect(conditions).toEqual({barrier: undefined, atomic: 'defined(ENABLE_SYNC_LOG)', warp: '__CUDA_ARCH__ >= 800'});
+template <class... Args> void dispatch(Args&&... args) { choose(std::forward<Args>(args)...); }
+void run(int n) { dispatch(OneOf<2, 4>{n}, [&]<class Size>() { k<Size::value><<<1, 1>>>(); }); }`);
+    expect(argumentsIn(model)).toEqual(['2', '4']);
+  });
+
+  test('come from the methods that an instantiated class defines outside itself', async () => {
+    const model = await read(`template <class T> __global__ void k() {}
+template <class T = void> struct Camera;
+template <> struct Camera<> {};
+template <class T> struct Camera : Camera<> { void run(); };
+template <class T> void Camera<T>::run() { k<T><<<1, 1>>>(); }
+template struct Camera<float>;`);
+    expect(argumentsIn(model)).toEqual(['float']);
+  });
+
+  test('that the model leaves out, since an argument is open, are a gap', async () => {
+    const model = await read(
+      'template <class T, int N> __global__ void k() {}\ntemplate <class T> void run() { k<T, 4><<<1, 1>>>(); }',
+    );
+    expect(model.instances).toEqual([]);
+    expect(model.symbol('k').incomplete.instances).toContain('a.cu:2');
+  });
+});
+
+test('2,048 variants are all listed, or the kernel says that they are not', async () => {
+  const flags = [...'ABCDEFGHIJK'];
+  const {instances, symbol} =
+    await read(`#define PICK(X, NAME, ...) [&] { if (X) { constexpr bool NAME = true; return __VA_ARGS__(); } else { constexpr bool NAME = false; return __VA_ARGS__(); } }()
+template <${flags.map((flag) => `bool ${flag}`)}> __global__ void k() {}
+void run(bool* on) { ${flags.map((flag) => `PICK(*on++, ${flag}, [&] {`).join('')} k<${flags}><<<1, 32>>>(); ${'});'.repeat(11)} }`);
+  expect(instances.length === 2048 || symbol('k').incomplete?.instances !== undefined).toBe(true);
+});
+
+test("what a library's function gives is of no known type", async () => {
+  const model = await read(`
+      template <class S> __global__ void k(S s) {}
+      void run(float* p) { k<<<1, 32>>>(lib::shrink(p)); }`);
+  expect(model.instances).toEqual([]);
+  expect(model.symbol('k').incomplete.instances).toContain('not known');
 });

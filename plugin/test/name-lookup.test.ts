@@ -95,84 +95,6 @@ describe('name lookup', () => {
   });
 });
 
-describe('overloads', () => {
-  const overloads = `struct Cell { float2 v; __device__ int id() const { return 0; } };
-    __device__ void f(int) {}
-    __device__ void f(float) {}
-    __device__ void f(float2) {}
-    __device__ void f(int, int, int = 0) {}
-    __device__ float2 operator+(float2 a, float2 b) { return a; }
-    __device__ float fminf(float2 a, float2 b) { return 0; }\n`;
-  test.each([
-    ['f(1)', ['f:2']],
-    ['f(1.0f)', ['f:3']],
-    ['f(c->v)', ['f:4']],
-    ['f(c[0].v.x)', ['f:3']],
-    ['f(1, 2)', ['f:5']],
-    ['f(c->id())', ['Cell::id:1', 'f:2']],
-    ['f(c->v + c->v)', ['operator+:6', 'f:4']],
-    ['f(t)', ['f:2?', 'f:3?', 'f:4?']],
-    ['fminf(1.0f, t)', []],
-  ])('%s', async (call, expected) => {
-    expect(
-      (await read(`${overloads}template <class T> __global__ void k(Cell* c, T t) { ${call}; }`)).callsOf('k'),
-    ).toEqual(expected);
-  });
-
-  test('that differ by #if are a choice', async () => {
-    const model = await read(`${overloads}__global__ void k() {\n#if A\nf(1);\n#else\nf(1.0f);\n#endif\n}`);
-    expect(model.callsOf('k')).toEqual(['f:2?', 'f:3?']);
-  });
-});
-
-test('a function passed as a template argument is a reference', async () => {
-  const {calls} = await read(
-    '__device__ float add(float v) { return v; }\ntemplate <auto op> __device__ void fold() {}\n__global__ void k() { fold<add>(); }',
-  );
-  expect(calls).toEqual([
-    {from: 'a.cu#k', to: 'a.cu#fold'},
-    {from: 'a.cu#k', to: 'a.cu#add', reference: true},
-  ]);
-});
-
-describe('launches', () => {
-  test.each([
-    ['hipLaunchKernelGGL(HIP_KERNEL_NAME(k), dim3(2), 64, 0, s);', {grid: 'dim3(2)', block: '64', stream: 's'}],
-    ['k << <2, 64 >> >();', {grid: '2', block: '64'}],
-    ['k<<<n < 8 ? 1 : 2, 64>>>();', {grid: 'n < 8 ? 1 : 2'}],
-    ['cudaLaunchCooperativeKernel((void*)&k, 2, 64, args);', {block: '64'}],
-    ['cudaLaunchConfig_t c = {}; c.blockDim = 64; cudaLaunchKernelEx(&c, k);', {threadsPerBlock: 64}],
-    ['cudaKernelNodeParams p; p.func = (void*)k; p.gridDim = 2; cudaGraphAddKernelNode(&n, g, 0, 0, &p);', {grid: '2'}],
-    [
-      'CUfunction f; cuModuleGetFunction(&f, m, "k"); cuLaunchKernel(f, 2, 1, 1, 8, 8, 1, 0, 0, a, 0);',
-      {block: '8, 8, 1', threadsPerBlock: 64},
-    ],
-    ['auto go = [&](auto kernel) { kernel<<<2, 64>>>(); }; go(k);', {grid: '2'}],
-    ['Shape shape(2, 64); start(k, shape);', {grid: '2', threadsPerBlock: 64}],
-  ])('%s', async (code, expected) => {
-    const {launches} = await read(`__global__ void k() {}
-      struct Shape { dim3 blocks, threads; Shape(dim3 b, dim3 t) : blocks(b), threads(t) {} };
-      template <class K> void start(K kernel, const Shape& s) { kernel<<<s.blocks, s.threads>>>(); }
-      void run() { ${code} }`);
-    expect(launches).toMatchObject([{kernel: 'a.cu#k', from: 'a.cu#run', ...expected}]);
-  });
-
-  test('a variable that is set again launches only its later kernel', async () => {
-    const model = await read(
-      '__global__ void a() {}\n__global__ void b() {}\nvoid run() {\n  auto k = a;\n  k<<<1, 1>>>();\n  k = b;\n  k<<<2, 1>>>();\n}',
-    );
-    expect(model.launched).toEqual(['a:1', 'b:2']);
-  });
-
-  test('CuPy finds a CUDA kernel by its name', async () => {
-    const {launches} = await read({
-      'a.cu': 'extern "C" __global__ void add(float* p) {}',
-      'b.py': 'import cupy as cp\ndef run(code, x):\n    add = cp.RawKernel(code, "add")\n    add((4,), (32,), (x,))',
-    });
-    expect(launches).toMatchObject([{kernel: 'a.cu#add', file: 'b.py', threadsPerBlock: 32}]);
-  });
-});
-
 describe('Python', () => {
   test('follows aliases, relative imports and re-exports', async () => {
     const model = await read({
@@ -204,16 +126,6 @@ describe('Python', () => {
   });
 });
 
-test('anchors survive moved lines and a changed signature, and overloads differ', async () => {
-  const urlsOf = async (code) => (await read({'Src/My File.CU': code})).symbols.map(({url}) => url);
-  expect(await urlsOf('namespace n { __global__ void k(int) {} }')).toEqual(
-    await urlsOf('\n\nnamespace n { __global__ void k(float*) {} }'),
-  );
-  expect(await urlsOf('__global__ void k(int) {}\n__global__ void k(const float*) {}\nvoid overview() {}')).toEqual(
-    ['k-int', 'k-float-ptr', 'overview-2'].map((anchor) => `/kernels/src/my-file-cu#${anchor}`),
-  );
-});
-
 test('a call under #else does not reach a function whose condition is one of those that failed', async () => {
   const model = await read(
     '#if A\n__device__ void f() {}\n#else\n__device__ void f() {}\n#endif\n__global__ void k() {\n#if A || B\n#else\nf();\n#endif\n}',
@@ -221,14 +133,22 @@ test('a call under #else does not reach a function whose condition is one of tho
   expect(model.callsOf('k')).toEqual(['f:4']);
 });
 
-test('a pointer among template arguments does not make the object a pointer', async () => {
-  const model = await read(
-    'template <class T> struct Pool { Pool(int n) {} };\nvoid f() { Pool<float*> pool(4); }\n__global__ void k() {}',
-  );
-  expect(model.callsOf('f')).toEqual(['Pool::Pool:1']);
-});
-
-test('an assignment in parentheses after an operator is read', async () => {
-  const model = await read('__global__ void k(int z, int w) { z = ((z << 16) + (w = 18 * (w & 65) + (w >> 16))); }');
-  expect(model.diagnostics).toEqual([]);
+test('a header that is included inside a namespace or a class is a part of it', async () => {
+  const model = await read({
+    'lib.cuh': `namespace lib {
+        template <int N> struct Op;
+        #include "ops.inl"
+        struct Warp {
+          #include "members.inl"
+        };
+        __device__ void wait() {}
+      }`,
+    'ops.inl': 'template <> struct Op<8> { __device__ static void run() { __syncwarp(); } };',
+    'members.inl': '__device__ static void wait() { __syncthreads(); }',
+    'a.cu': `#include "lib.cuh"
+      using namespace lib;
+      __global__ void k() { lib::Op<8>::run(); wait(); }`,
+  });
+  expect(model.symbol('k').uses).toEqual(['warp']);
+  expect(model.symbol('k').incomplete).toBeUndefined();
 });

@@ -1,5 +1,4 @@
 import {describe, expect, test} from 'vitest';
-import {askerOf} from './ask';
 import {projectOf} from './read';
 import {searchIn} from './site';
 
@@ -41,14 +40,4 @@ void gelu_backward() { gelu_backward_kernel<<<1, 1>>>(); }`),
   ])('%s offers %s', async (query, other) => {
     expect((await search(query, 8)).advice.queries).toEqual([other]);
   });
-});
-
-test('a function is found by the name of its op, and by the name that its package exports', async () => {
-  const explain = await askerOf({
-    'ops.cu': `__global__ void k() {}\nvoid tile() { k<<<1, 1>>>(); }
-      TORCH_LIBRARY(photo, m) { m.def("tile() -> ()"); m.impl("tile", &tile); }`,
-    'photo/__init__.py': 'from .api import cut',
-    'photo/api.py': 'import torch\ndef cut(): torch.ops.photo.tile()',
-  });
-  expect([explain('torch.ops.photo.tile').runs, explain('photo.cut').runs]).toEqual([['k'], ['k']]);
 });

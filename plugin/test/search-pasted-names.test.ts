@@ -1,6 +1,7 @@
 import {expect, test} from 'vitest';
+import {SearchEngine} from '../src/search/engine.js';
 import {projectOf} from './read';
-import {searchIn} from './site';
+import {searchIn, siteOf} from './site';
 
 const search = await searchIn(
   await projectOf({
@@ -62,4 +63,19 @@ test.each([
 
 test('template arguments select the variant', async () => {
   expect((await first('void gpu::scale<float, (int)8>(float *)')).href).toContain('?variant=float%3B8#');
+});
+
+test('search takes a name as a profiler shows it, and fetches the demangler only for a mangled one', async () => {
+  const {data} = await siteOf(
+    await projectOf('namespace image { template <class T, int N> __global__ void smooth(T* a) {} }'),
+  );
+  const fetched = [];
+  const engine = await SearchEngine.open(
+    async (address) => fetched.push(address) && JSON.parse(data.get(address)),
+    '/kernels/warpdoc-data/search',
+  );
+  const first = async (query) => (await engine.search(query, 1)).hits[0].name;
+  expect(await first('void image::smooth<float, (int)4>(float *)')).toBe('smooth');
+  expect(fetched.join()).not.toContain('demangler');
+  expect(await first('_ZN5image6smoothIfLi4EEEvPT_')).toBe('smooth');
 });

@@ -1,5 +1,5 @@
-import {expect, test} from 'vitest';
-import {read} from './read';
+import {describe, expect, test} from 'vitest';
+import {modelOf, read} from './read';
 
 const VALID = [
   'template <class T> concept Num = requires(T a) { a + a; } && sizeof(T) > 1; void f();',
@@ -74,47 +74,122 @@ struct S { int n; S() try : n(one()) { run(); } catch (...) {} };`);
   ]);
 });
 
-test('a structural command reaches a symbol in another file', async () => {
-  const {symbol} = await read({
-    'a.cu': 'namespace n { struct Tile {}; __global__ void k(Tile t) {} }',
-    'notes.h': '/** @fn void n::k(Tile t)\n * Runs. */',
-    'more.dox': '/** @struct Tile\n * A square. */',
+describe('code that the grammar alone cannot read', () => {
+  test.each([
+    'auto v = typename T::U{};',
+    'if (a < b || c >= d) p[0] = 1;',
+    'using L = Layout<Shape <Shape < _4,_8>,_2>, Stride<_1>>;',
+    'using P = Pick<N >= 4, A, B>;',
+    'int q = i < n >> 1;',
+    'unsigned bits = (unsigned(x) << 16);',
+    'float** rows = new float*[n];',
+    'this->operator++();',
+    'asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));',
+    'UNROLL\n for (int i = 0; i < 4; ++i) {}',
+    'int n = (values + ...);',
+    '{ int inner = 0; }',
+  ])('%s', async (statement) => {
+    const model = await read(`__device__ void after() {}\n__global__ void k(int* p) {\n${statement}\nafter();\n}`);
+    expect(model.diagnostics).toEqual([]);
+    expect(model.callsOf('k')).toEqual(['after:1']);
   });
-  expect([symbol('n::k').doc.text, symbol('n::Tile').doc.text]).toEqual(['Runs.', 'A square.']);
+
+  test('declarations', async () => {
+    const model = await read(`namespace lib {
+      template __global__ void made<float>(float*);
+      struct API_EXPORT Box : public Base {
+        DECLARE_MEMBERS(Box)
+        Box(const Box&) = delete;
+        __device__ void fill(Tile t = {});
+        explicit operator bool() const { return true; };
+        unsigned low : 14, : 2;
+      };
+      UNKNOWN_MACRO(x)
+      __global__ void last() {};
+    }`);
+    expect(model.diagnostics).toEqual([]);
+    expect(model.names).toEqual([
+      'lib::Box',
+      'lib::Box::Box',
+      'lib::Box::fill',
+      'lib::Box::operator bool',
+      'lib::Box::low',
+      'lib::last',
+    ]);
+    expect(model.symbol('lib::last').declarationOnly).toBeUndefined();
+  });
 });
 
-test('the macros option is suggested only where a macro may be at fault', async () => {
-  const {diagnostics} = await read('int int = ;\nint VENDOR_X(1) = = ;\n__global__ void k() {}');
-  expect(diagnostics.map(({message}) => message.includes('"macros"'))).toEqual([false, true]);
+test('a statement that does not parse is reported on its line, and the rest is kept', async () => {
+  const model = await read('__device__ void f() {}\n__global__ void k() {\n  int = = 3;\n  f();\n}');
+  expect(model.diagnostics).toMatchObject([{rule: 'syntax', line: 3}]);
+  expect(model.callsOf('k')).toEqual(['f:1']);
 });
 
-test("a licence header's odd bytes are one line for the whole run", async () => {
-  const file = Buffer.from('// Copyright \xa9 Acme\n__global__ void k() {}', 'latin1');
-  expect((await read({'a.cu': file, 'b.cu': file})).diagnostics).toMatchObject([
-    {message: expect.stringContaining('2 files')},
+test('enums, constants, macros and aliases are symbols, and an include guard is not', async () => {
+  const model = await read(
+    '#ifndef A_H\n#define A_H\n#define TILE 16\nenum class Side {left, right = 4};\n__constant__ float taps[3];\ntypedef struct { int n; } Size;\nusing Real = double;\n#endif',
+  );
+  expect(
+    model.symbols.map(({kind, name, value, condition}) => [kind, name, value, condition].join(' ').trim()),
+  ).toEqual([
+    'enum Side',
+    'enumerator Side::left',
+    'enumerator Side::right 4',
+    'variable taps',
+    'class Size',
+    'field Size::n',
+    'alias Real',
+    'macro TILE 16',
   ]);
 });
 
-test('an indented example is code, and reStructuredText has tables', async () => {
-  const {symbol} = await read({
-    'a.cu': '/** Runs.\n\nAs in:\n\n  a = *p * 2;\n  b = *q;\n*/\n__global__ void k() {}',
-    'b.py':
-      'import triton\n@triton.jit\ndef j():\n    """Runs.\n\n    Sizes\n    ^^^^^\n\n    === ====\n    n   time\n    === ====\n    1   slow\n    === ====\n    """',
-  });
-  expect(symbol('k').doc.text).toContain('a = *p * 2;\nb = *q;');
-  expect(symbol('j').doc.text).toBe('Runs.\n\nSizes\n\nn\ntime\n1\nslow');
-});
-
-test("a nameless struct's field keeps the anchor of its class", async () => {
-  const {symbol} = await read('struct Texel { struct { int row; } place; };');
-  expect(symbol('Texel::place::row').id).toBe('a.cu#texel-row');
-});
-
 test.each([
-  ['// contiguous kernels', undefined],
-  ['// Launches kernels.', 'Launches kernels.'],
-  ['/// One for each of #rows, under #pragma unroll.', 'One for each of #rows, under #pragma unroll.'],
-])('%s describes %s', async (comment, text) => {
-  const {symbol} = await read(`struct Grid { int rows; };\n${comment}\n__global__ void k() {}`);
-  expect(symbol('k').doc?.text).toBe(text);
+  ['a literal with a suffix', 'void f() { format("{n}", "n"_a = 4, "s"s); }'],
+  ['a template that is compared', 'bool f() { return bits_v<T> > 8 && bits_v<U> >= 4; }'],
+  ['a cast to a template with a condition', 'int f(int* p) { return *(Vec<T, A ? 4 : 8>*)&p[0]; }'],
+  ['a body or none, by #if', 'struct S { virtual void f()\n#if A\n{ g(); }\n#else\n= 0;\n#endif\n};'],
+  ['a defaulted override', 'struct S { ~S() override = default; void f() const override = 0; };'],
+  ['unnamed bit fields and pointers', 'struct S { uint8_t : 1, a : 3, : 4; void f(T* = nullptr); };'],
+  [
+    'a stand-in for static_assert',
+    '#define static_assert(e, m) typedef int a[(e) ? 1 : -1]\nvoid f() { static_assert(N >= 2); }',
+  ],
+])('%s is read', async (_, source) => {
+  expect((await read(source)).diagnostics).toEqual([]);
+});
+
+test('a fold over an assignment is read', async () => {
+  const model = await read(
+    'template <class... T> __device__ void add(float& sum, T... terms) { (sum += ... += terms); }',
+  );
+  expect([model.diagnostics, model.accessOf('add').sum]).toEqual([[], 'read-write']);
+});
+
+test('an assignment in parentheses after an operator is read', async () => {
+  const model = await read('__global__ void k(int z, int w) { z = ((z << 16) + (w = 18 * (w & 65) + (w >> 16))); }');
+  expect(model.diagnostics).toEqual([]);
+});
+
+test('a reference that is initialised in parentheses and a cast to rows are read', async () => {
+  const model = await read(`
+__device__ float* rows();
+__global__ void k(float* a, float* b) {
+  const auto& first(rows());
+  float (*tile)[4] = (float (*)[4]) a;
+  tile[0][1] = b[0];
+}`);
+  expect(model.diagnostics).toEqual([]);
+  expect(model.callsOf('k')).toEqual(['rows:2']);
+});
+
+test('code after a long table of numbers is read, on its own line', async () => {
+  const {symbols, diagnostics} = await modelOf({
+    'a.cu': `int table[][2] = {\n${'{1, -0x2},\n'.repeat(4000)}};\n__global__ void after() {}`,
+  });
+  expect(symbols.map(({name, line}) => [name, line])).toEqual([
+    ['table', 1],
+    ['after', 4003],
+  ]);
+  expect(diagnostics).toEqual([]);
 });

@@ -28,9 +28,3 @@ test("Metal's coherent qualifier is read", async () => {
   const code = 'namespace n {}\n[[kernel]] void k(volatile coherent(device) device int* a [[buffer(0)]]) { *a = 1; }';
   expect(await accessIn({'a.metal': code})).toBe('write');
 });
-
-test("Doxygen's commands for requirements, diagrams and other formats leave no markup", async () => {
-  const comment = '/** Runs.\n@latexinclude a.tex\n@mermaid\nA --> B\n@endmermaid\n@satisfies R1 */';
-  const {symbol} = await read(`${comment}\n__global__ void k() {}`);
-  expect(symbol('k').doc.text).toMatch(/^Runs\.\s+A --> B\s+Satisfies:?\s+R1$/);
-});

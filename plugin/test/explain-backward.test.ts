@@ -1,0 +1,71 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {runsOf, TRITON} from './explain';
+
+describe('backward passes', () => {
+  test.each([
+    [
+      'autograd.Function',
+      `class Lift(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, on):
+        if on: up[(1,)](x)
+    @staticmethod
+    def backward(ctx, g): down[(1,)](g)
+def model(x): Lift.apply(x, True)`,
+    ],
+    [
+      'register_autograd',
+      `@torch.library.custom_op("demo::lift", mutates_args=())
+def lift(x): up[(1,)](x)
+def back(ctx, g): down[(1,)](g)
+lift.register_autograd(back)
+def model(x): torch.ops.demo.lift(x)`,
+    ],
+    [
+      'a helper that registers a class of hooks',
+      `@torch.library.custom_op("demo::lift", mutates_args=())
+def lift(x): up[(1,)](x)
+class Hooks:
+    base = "lift"
+    @classmethod
+    def backward(cls, ctx, g): getattr(torch.ops.demo, f"{cls.base}_back")(g)
+@torch.library.custom_op("demo::lift_back", mutates_args=())
+def back(g): down[(1,)](g)
+def register(hooks): torch.library.register_autograd(f"demo::{hooks.base}", hooks.backward)
+register(Hooks)
+def model(x): lift(x)`,
+    ],
+  ])('%s', async (_, code) => {
+    expect((await askerOf({'ops.py': `${TRITON}${code}\n`}))('model').runs).toEqual(['up', 'down (backward)']);
+  });
+
+  test('in C++, through the dispatcher', async () => {
+    const runs = await runsOf(`#include <torch/library.h>
+      void lift_cuda(int n) { if (n == 1) a<<<1,1>>>(); else c<<<1,1>>>(); }
+      void lift(int n) { static auto op = c10::Dispatcher::singleton().findSchemaOrThrow("demo::lift", "").typed<void(int)>(); op.call(n); }
+      struct Lift : torch::autograd::Function<Lift> {
+        static void forward(AutogradContext* ctx, int n) { lift(n); }
+        static void backward(AutogradContext* ctx) { b<<<1,1>>>(); }
+      };
+      TORCH_LIBRARY_IMPL(demo, CUDA, m) { m.impl("lift", &lift_cuda); }
+      void run() { Lift::apply(1); }`);
+    expect(runs).toEqual(['a', 'b (backward)']);
+  });
+});
+
+test('a backward pass has what its forward pass has saved', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}class Fn(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, sparse):
+        ctx.sparse = sparse
+        up[(1,)](x)
+    @staticmethod
+    def backward(ctx, g):
+        if ctx.sparse: down[(1,)](g)
+def run(x, thin): return Fn.apply(x, thin)
+`,
+  });
+  expect([ask('run').runs, ask('run', {thin: 'false'}).runs]).toEqual([['up', 'down (backward) when thin'], ['up']]);
+});

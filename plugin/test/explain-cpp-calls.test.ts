@@ -1,0 +1,79 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {explainRun, KERNELS, runsOf} from './explain';
+
+describe('in C', () => {
+  const LAYERS = `struct Layer { void (*forward)(); }; struct Net { Layer* layers; };
+    void first() { a<<<1,1>>>(); } void idle() {}
+    Layer make() { Layer layer; layer.forward = first; return layer; }`;
+
+  test.each([
+    ['void run(Layer layer) { layer.forward(); }', ['a when …']],
+    ['void run(Net net) { net.layers[0].forward(); }', ['a when …']],
+    ['void step(Layer l) { l.forward(); } void run() { Layer l; l.forward = idle; step(l); b<<<1,1>>>(); }', ['b']],
+  ])('a call through a field: %s', async (code, runs) => expect(await runsOf(`${LAYERS}\n${code}`)).toEqual(runs));
+
+  test('a function whose header lies outside the folder', async () => {
+    const ask = await askerOf({
+      'net.c': '#include "api.h"\nvoid run(int n) { fill(n); }',
+      'fill.cu': `#include "api.h"\n${KERNELS}\nextern "C" void fill(int n) { a<<<1,1>>>(); }`,
+    });
+    expect(ask('run').runs).toEqual(['a']);
+  });
+});
+
+test('a prototype stands for the definition of each back end, whether or not that includes it', async () => {
+  const {json} = await explainRun({
+    'f.h': 'void f();',
+    'f.cu': `${KERNELS}\nvoid f() { a<<<1, 1>>>(); }`,
+    'g.cpp': '#include <sycl/sycl.hpp>\n#include "f.h"\nvoid f() { sycl::queue q; q.single_task([=] {}); }',
+    'run.cpp': '#include "f.h"\nvoid run() { f(); }',
+  });
+  expect(json.runs).toHaveLength(2);
+});
+
+test('a method is called even if none of its overloads seems to take the arguments', async () => {
+  const code = `${KERNELS}\nstruct A {}; struct B {};
+    struct Net { void back(A x, int n) { a<<<1, 1>>>(); } void back(A x) { b<<<1, 1>>>(); } };
+    void run(Net net, B x) { net.back(x, 1); }`;
+  expect((await explainRun(code)).runs).toEqual(['a']);
+});
+
+test("a long header of another library is not followed for names that it shares with the project's launchers", async () => {
+  const files = {
+    'json.hpp': `${'\n'.repeat(4000)}template <class F> void each(F f) { f(); }\ninline void parse() { throw "bad"; }`,
+    'a.cu': `#include "json.hpp"\n${KERNELS}\nvoid run(int n) { if (n) parse(); each([] { a<<<1, 1>>>(); }); }`,
+  };
+  expect((await explainRun(files)).json).toMatchObject({runs: [{name: 'a'}], refusals: []});
+});
+
+test("a call of one of CUB's dispatch classes is a leaf", async () => {
+  const ask = await askerOf(`__global__ void k() {}
+void run(void* t, size_t n) { using Sort = cub::DispatchRadixSort<false, int, int, int>; k<<<1,1>>>(); Sort::Dispatch(t, n); }`);
+  expect(ask('run').json.runs.map(({library}) => library)).toEqual([undefined, 'CUB']);
+});
+
+test('overloads that differ in a type from outside the project are told apart', async () => {
+  const ask = await askerOf(`template <int N> __global__ void k(const c10::complex<at::Half>* x) {}
+template <int N> __global__ void k(const c10::complex<at::BFloat16>* x) {}
+void run(c10::complex<at::BFloat16>* x) { k<4><<<1,1>>>(x); }`);
+  expect(ask('run').runs).toEqual(['k<4>']);
+});
+
+test('a virtual call with many overrides runs the kernel of any', async () => {
+  const heirs = Array.from(
+    {length: 12},
+    (_, i) => `struct Heir${i} : Base { void go() override { k<${i}><<<1,1>>>(); } };`,
+  );
+  const ask = await askerOf(`template <int N> __global__ void k() {}
+struct Base { virtual void go() = 0; }; ${heirs.join(' ')} void run(Base* any) { any->go(); }`);
+  expect(ask('run').runs).toHaveLength(12);
+});
+
+test('a kernel that is stored deep in an object reaches its launch', async () => {
+  const ask = await askerOf(`__global__ void k() {}
+struct Inner { void (*kernel)(); }; struct Middle { Inner* inner; }; struct Outer { Middle* middle; };
+void choose(Outer* outer) { outer->middle->inner->kernel = k; }
+void run(Outer* outer) { choose(outer); outer->middle->inner->kernel<<<1,1>>>(); }`);
+  expect(ask('run').runs).toEqual(['k']);
+});

@@ -1,0 +1,85 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {KERNELS, runsOf, TRITON} from './explain';
+
+describe('what given values decide', () => {
+  const python = (body) => askerOf({'a.py': `${TRITON}${body}`});
+
+  test.each([
+    [
+      'an unsigned number wraps round',
+      'void run(unsigned n) { if (n - 1 < 8) a<<<1,1>>>(); else b<<<1,1>>>(); }',
+      {n: '0'},
+      ['b'],
+    ],
+    [
+      'a float is not divided as a whole number',
+      'void run(float s) { if (s / 2 > 0) a<<<1,1>>>(); }',
+      {s: '1'},
+      ['a when s / 2 > 0'],
+    ],
+    [
+      'a number in any notation',
+      'void run(int n) { if (n == 16) a<<<1,1>>>(); else b<<<1,1>>>(); }',
+      {n: '0x10'},
+      ['a'],
+    ],
+    [
+      'a parameter that unread code may set',
+      'void run(int n) { parse(&n); if (n) a<<<1,1>>>(); }',
+      {n: '0'},
+      ['a when n′'],
+    ],
+  ])('%s', async (_, code, given, runs) => expect(await runsOf(code, given)).toEqual(runs));
+
+  test.each([
+    [
+      'finally',
+      'try:\n        if n: return up[(1,)](x)\n    finally:\n        down[(1,)](x)',
+      {n: '1'},
+      ['up', 'down'],
+    ],
+    ['match', 'match n:\n        case 1 | 2: up[(1,)](x)\n        case _: down[(1,)](x)', {n: '2'}, ['up']],
+    ['a guard', 'match n:\n        case k if k > 5: up[(1,)](x)\n        case _: down[(1,)](x)', {n: '2'}, ['down']],
+    ['an empty range', 'for i in range(n): up[(1,)](x)', {n: '0'}, []],
+    ['0 is not None', 'if n is None: n = 8\n    if n > 0: up[(1,)](x)', {n: '0'}, []],
+    [
+      'a contiguous copy',
+      'x = x.contiguous()\n    if x.dtype == torch.half: up[(1,)](x)',
+      {'x.dtype': 'float16'},
+      ['up'],
+    ],
+  ])('%s', async (_, body, given, runs) => {
+    expect((await python(`def run(x, n):\n    ${body}\n`))('run', given).runs).toEqual(runs);
+  });
+
+  test('a refusal that a handler may catch ends only the try', async () => {
+    const ask = await askerOf(`${KERNELS}
+      void need(int n) { if (n > 4) throw "big"; }
+      void run(int n) { try { need(n); a<<<1,1>>>(); } catch (...) { b<<<1,1>>>(); } c<<<1,1>>>(); }`);
+    expect(ask('run', {n: '9'})).toMatchObject({runs: ['b when an exception is caught', 'c'], refused: []});
+  });
+
+  test('a forward pass records no backward pass of its own', async () => {
+    const pass = (name, forward, kernel) =>
+      `class ${name}(torch.autograd.Function):\n    @staticmethod\n    def forward(ctx, x): return ${forward}\n    @staticmethod\n    def backward(ctx, g): return ${kernel}[(1,)](g)\n`;
+    const ask = await python(
+      `${pass('In', 'x', 'up')}${pass('Out', 'In.apply(x)', 'down')}def run(x): return Out.apply(x)\n`,
+    );
+    expect(ask('run').runs).toEqual(['down (backward)']);
+  });
+});
+
+test("a tensor's device can be given as Python spells it", async () => {
+  const explain = await askerOf({
+    'a.cu': '__global__ void k() {}\nvoid run(at::Tensor x) { if (x.device().is_cuda()) k<<<1, 1>>>(); }',
+  });
+  expect(explain('run', {'x.is_cuda': 'false'}).runs).toEqual([]);
+});
+
+test('a block that a caller gives is known in its tree', async () => {
+  const ask = await askerOf(`__global__ void k() {}
+void launch(dim3 block) { k<<<1, block>>>(); }
+void run() { dim3 tile(16, 8, 1); launch(tile); launch(32); }`);
+  expect(ask('run').json.runs.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([128, 32]);
+});

@@ -1,0 +1,53 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {runsOf, TRITON} from './explain';
+import {folderOf} from './folder';
+import {warpdoc} from './read';
+
+describe('work that must end', () => {
+  test('a recursive dispatch that passes on arguments of unknown types', async () => {
+    const ask = await askerOf(`
+      template <int N> __global__ void k() {}
+      template <int N, class... Args> struct Try {
+        static void go(int n, Args... args) { if (n == N) k<N><<<1,1>>>(); else Try<N + 1, Args...>::go(n, args...); } };
+      template <class... Args> struct Try<4, Args...> { static void go(int n, Args... args) {} };
+      template <class... Args> void start(int n, Args... args) { Try<1, Args...>::go(n, args...); }
+      void run(int n, at::Tensor t) { auto size = t.size(0); start(n, size); }`);
+    expect(ask('run', {n: '3'}).runs).toEqual(['k<3>']);
+  });
+
+  test('a field that is set from itself', async () => {
+    const ask = await askerOf({
+      'a.py': `${TRITON}class Data:
+    def __init__(self): self.rows = torch.load("rows")
+    def run(self, x):
+        self.rows = self.rows.items()
+        up[(1,)](x)
+`,
+    });
+    expect(ask('run').runs).toEqual(['up']);
+  });
+
+  test('long messages in a lambda', async () => {
+    const check =
+      'if (bad) { std::stringstream s; s << 1 << 2 << 3 << 4; s << 5 << bad; throw std::runtime_error(s.str()); }';
+    const code = `void run(int bad) { [&] { ${check.repeat(5)} a<<<1,1>>>(); }(); }`;
+    expect(await runsOf(code, {bad: '0'})).toEqual(['a']);
+  });
+});
+
+test('explain leaves out only the callee that is too large, and says so', () => {
+  const branches = Array.from({length: 900}, (_, i) => `if (flags[${i}]) fill<<<${i + 1}, 1>>>();`).join('\n');
+  const source = `__global__ void fill() {}\n__global__ void scale() {}
+    void huge(bool* flags) {\n${branches}\n}
+    void inner() { scale<<<1, 1>>>(); }
+    void small() { inner(); }
+    void run(bool* flags) { ${'huge(flags); '.repeat(150)} small(); }`;
+  const {runs, incomplete} = JSON.parse(
+    warpdoc('explain', 'run', folderOf({'a.cu': source}), '--format', 'json').stdout,
+  );
+  expect([runs.map(({name}) => name), incomplete]).toEqual([
+    ['scale'],
+    [expect.stringContaining('`huge` was not followed')],
+  ]);
+});

@@ -1,0 +1,92 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {explainRun, KERNELS, runsOf, TRITON} from './explain';
+import {modelOf} from './read';
+
+describe('needs', () => {
+  test.each([
+    ['assert(n > 0 && "too few");', '`n > 0`: "too few"'],
+    ['if (n % 4) throw std::invalid_argument("uneven");', '`not n % 4`: "uneven"'],
+    ['if (n > 9) { fprintf(stderr, "%d is too many\\n", n); exit(1); }', '`n ≤ 9`: "{n} is too many"'],
+    ['CHECK_LE(n, 8);', '`n ≤ 8`'],
+    ['if (n > 8) LIB_ABORT("too many");', '`n ≤ 8`: "too many"'],
+    ['checkAll(n + 1);', '`n + 1 ≠ 3`: "three"'],
+  ])('%s', async (statement, expected) => {
+    const explain = await askerOf(`${KERNELS}
+      void checkAll(int m) { TORCH_CHECK(m != 3, "three"); f(); f(); f(); f(); f(); }
+      void run(int n) { ${statement} a<<<1,1>>>(); }`);
+    expect(explain('run').text).toContain(expected);
+  });
+
+  test.each(['abort()', 'LIB_ABORT("none")', 'fatalError("none")'])(
+    'a case that ends in %s does not fall through',
+    async (end) => {
+      const code = `void fatalError(const char* why) { puts(why); exit(1); }
+      void run(int n) { switch (n) { case 0: ${end}; case 1: a<<<1,1>>>(); } }`;
+      expect(await runsOf(code)).toEqual(['a when n == 1']);
+    },
+  );
+
+  test('a stub that throws does not hide what follows its call', async () => {
+    const code =
+      'struct Base { virtual void prepare() { throw 1; } }; void run(Base& b) { b.prepare(); a<<<1,1>>>(); }';
+    expect((await modelOf({'a.cu': `${KERNELS}\n${code}`})).launches).toHaveLength(1);
+  });
+
+  test('a macro from outside that takes a condition is not taken to end the call', async () => {
+    expect(await runsOf('void run(int n) { CHECK_FATAL(n > 0, "empty"); a<<<1,1>>>(); }')).toHaveLength(1);
+  });
+
+  test('neither an error of the runtime nor a throw that is caught is one', async () => {
+    const explain = await askerOf(`${KERNELS}
+      void run(int n) { try { if (n) throw 1; } catch (int) {} a<<<1,1>>>(); if (cudaGetLastError() != cudaSuccess) exit(1); }`);
+    expect(explain('run').json.refusals).toEqual([]);
+  });
+});
+
+describe('refusals', () => {
+  test('a key that a table of kernels lacks', async () => {
+    const files = {'a.py': `${TRITON}TABLE = {"up": up, "down": down}\ndef run(x, name): TABLE[name][(1,)](x)\n`};
+    expect(await explainRun(files, {name: 'left'})).toMatchObject({runs: [], refused: ['KeyError']});
+  });
+
+  test("ATen's checks of tensors", async () => {
+    const {text} = await explainRun(
+      `${KERNELS}\nvoid run(T x, T y) { at::checkSameType("run", x, y); a<<<1, 1>>>(); }`,
+    );
+    expect(text).toContain('`checkSameType(x, y)`');
+  });
+
+  test('one in a backward pass is marked', async () => {
+    const code = `${TRITON}class F(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): up[(1,)](x)
+    @staticmethod
+    def backward(ctx, g):
+        assert g.is_cuda
+        down[(1,)](g)
+def run(x): return F.apply(x)
+`;
+    expect((await explainRun({'a.py': code})).json.refusals).toMatchObject([{backward: true}]);
+  });
+});
+
+test.each(['TORCH_CHECK(n <= 100, "too many");', 'if (n > 100) throw std::runtime_error("too many");'])(
+  'a value that `%s` refuses does not blame the #if around its caller',
+  async (check) => {
+    const explain = await askerOf({
+      'a.cu': `__global__ void k() {}\nvoid go(int n) { ${check} k<<<1, 1>>>(); }\nvoid run(int n) {\n#ifdef GPU\ngo(n);\n#endif\n}`,
+    });
+    const {text} = explain('run', {n: '200'});
+    expect(text).toMatch(/too many.*when `defined\(GPU\)`/);
+    expect(text).not.toContain('not defined');
+  },
+);
+
+test('a helper that handles an error asks nothing of a caller', async () => {
+  const ask = await askerOf(`${KERNELS}
+      void fail() { exit(1); }
+      void check(cudaError_t status) { if (status != cudaSuccess) fail(); }
+      void run() { a<<<1,1>>>(); check(cudaGetLastError()); }`);
+  expect(ask('run').json.refusals).toEqual([]);
+});

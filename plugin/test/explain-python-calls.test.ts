@@ -1,0 +1,116 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {explainRun, KERNELS, TRITON} from './explain';
+import {read} from './read';
+
+const EXPORTED = {'k.cu': `${KERNELS}\nextern "C" void crun() { a<<<1, 1>>>(); }`};
+
+describe('a Python call reaches its kernel', () => {
+  const WRAPPER = `import ctypes
+class Native:
+    def __init__(self, lib): self._lib = lib
+    def __getattr__(self, name): return getattr(self._lib, name)
+lib = Native(ctypes.CDLL("k.so"))
+`;
+
+  test.each(['lib.crun()', 'fn = lib.crun; fn()'])('through a class that wraps a loaded library: %s', async (call) => {
+    const files = {...EXPORTED, 'ext.py': WRAPPER, 'api.py': `from ext import lib\ndef run():\n    ${call}\n`};
+    expect((await explainRun(files)).runs).toEqual(['a']);
+  });
+
+  test.each([
+    ['a decorator', '@torch.library.register_kernel("ns::op", "cuda")\ndef on_gpu(x): up[(1,)](x)'],
+    ['a call', 'def on_gpu(x): up[(1,)](x)\ntorch.library.register_kernel("ns::op", "cuda")(on_gpu)'],
+  ])('through an op that %s registers for the GPU, beside one for the CPU', async (_, registration) => {
+    const files = {
+      'api.py': 'import torch\ndef run(x): torch.ops.ns.op.default(x)\n',
+      'cpu.py': 'import torch\n@torch.library.register_kernel("ns::op", "cpu")\ndef on_cpu(x): return x\n',
+      'gpu.py': `${TRITON}${registration}\n`,
+    };
+    expect((await explainRun(files)).runs).toEqual(['up']);
+  });
+
+  test('past a loop that walks a tree of unknown objects', async () => {
+    const step = '        if node.a: node = node.parent\n        if node.b: node = node.children[0].next()\n';
+    const code = `${TRITON}def run(x):\n    node = make(up)\n    while node:\n${step.repeat(8)}    down[(1,)](x)\n`;
+    expect((await explainRun({'a.py': code})).runs).toContain('down');
+  });
+});
+
+describe('extensions that are built apart', () => {
+  const sourceFor = (arch) => ({
+    [`bind${arch}.cpp`]:
+      '#include <pybind11/pybind11.h>\nvoid go();\n' + `PYBIND11_MODULE(_sm${arch}, m) { m.def("go", &go); }`,
+    [`sm${arch}.cu`]: `__global__ void k${arch}() {} void go() { k${arch}<<<1,1>>>(); }`,
+  });
+  const files = {...sourceFor(89), ...sourceFor(90), 'api.py': 'from . import _sm90\ndef run(): _sm90.go()\n'};
+
+  test('are told apart by their sources', async () => {
+    const setup = [89, 90].map((arch) => `CUDAExtension("_sm${arch}", ["bind${arch}.cpp", "sm${arch}.cu"])`).join('\n');
+    const explain = await askerOf({
+      ...files,
+      'setup.py': `from torch.utils.cpp_extension import CUDAExtension\n${setup}\n`,
+    });
+    expect(explain('run').runs).toEqual(['k90']);
+  });
+
+  test('are a choice where no build script says', async () => {
+    expect((await read(files)).callsOf('run')).toEqual(['go:1?', 'go:1?']);
+  });
+});
+
+describe('PyTorch', () => {
+  const EXTENSION = `#include <torch/extension.h>\n${KERNELS}\n`;
+
+  test('the number of arguments chooses among overloaded bindings', async () => {
+    const ask = await askerOf({
+      'api.py': 'import ext\ndef run(x): ext.scale(x, 2)\n',
+      'ext.cu': `${EXTENSION}void one(at::Tensor x) { a<<<1,1>>>(); } void two(at::Tensor x, int n) { b<<<1,1>>>(); }
+        PYBIND11_MODULE(ext, m) { m.def("scale", &one); m.def("scale", &two); }`,
+    });
+    expect(ask('run').runs).toEqual(['b']);
+  });
+
+  test('RegisterOperators', async () => {
+    const ask = await askerOf({
+      'api.py': 'import torch\ndef run(x): torch.ops.demo.twice(x)\n',
+      'ext.cu': `${EXTENSION}void first(at::Tensor x) { a<<<1,1>>>(); } void second(at::Tensor x) { b<<<1,1>>>(); }
+        static auto registry = torch::RegisterOperators().op("demo::once", &first).op("demo::twice", &second);`,
+    });
+    expect(ask('run').runs).toEqual(['b']);
+  });
+
+  test("a tensor's typed pointer gives a kernel its argument", async () => {
+    const ask = await askerOf(`${EXTENSION}template <class T> __global__ void fill(T* p) {}
+      void run(at::Tensor t) { fill<<<1,1>>>(t.data_ptr<float>()); }`);
+    expect(ask('run').runs).toEqual(['fill<float>']);
+  });
+});
+
+test('a TileLang kernel runs where it is called, and has one launch', async () => {
+  const files = {
+    'a.py': `import tilelang
+import tilelang.language as T
+def make(n):
+    @T.prim_func
+    def fill(A):
+        with T.Kernel(n, threads=64) as i:
+            A[i] = 0
+    return fill
+def run(a, wanted):
+    kernel = tilelang.compile(make(3))
+    if wanted:
+        kernel(a)
+`,
+  };
+  expect((await askerOf(files))('run').runs).toEqual(['make.fill when wanted']);
+  expect((await read(files)).launches).toMatchObject([{grid: 'n', threadsPerBlock: 64}]);
+});
+
+test("a method of an op's result does not run the op again", async () => {
+  const ask = await askerOf({
+    'ops.cu': '__global__ void k() {} void dim() { k<<<1,1>>>(); } TORCH_LIBRARY(photo, m) { m.def("dim", dim); }',
+    'api.py': 'import torch\ndef run():\n    out = torch.ops.photo.dim()\n    return out.sum()',
+  });
+  expect(ask('run').runs).toEqual(['k']);
+});

@@ -1,0 +1,58 @@
+import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
+import {explainRun, KERNELS} from './explain';
+
+describe('variants', () => {
+  const DISPATCH = {
+    'api.py': `from . import _C
+def attend(q, width, causal=False):
+    if width > 128:
+        raise ValueError(f"{width} is too wide")
+    return _C.attend(q, 64 if width <= 64 else 128, causal)
+`,
+    'ext.cu': `#include <torch/extension.h>
+      #define ON(flag, NAME, ...) if (flag) { constexpr bool NAME = true; __VA_ARGS__ } else { constexpr bool NAME = false; __VA_ARGS__ }
+      template <int Width, bool Causal> __global__ void k() { static_assert(Width % 32 == 0, "whole warps"); }
+      template <int Width> void launch(bool causal) { ON(causal, C, k<Width, C><<<1, 32>>>();) }
+      void attend(torch::Tensor q, int width, bool causal) {
+        TORCH_CHECK(q.is_contiguous(), "q must be contiguous");
+        switch (width) { case 64: launch<64>(causal); break; case 128: launch<128>(causal); break; default: AT_ERROR("no such width"); }
+      }
+      PYBIND11_MODULE(_C, m) { m.def("attend", &attend); }`,
+  };
+
+  test('are told by parameter', async () => {
+    const explain = await askerOf(DISPATCH);
+    expect(explain('api.attend').text).toContain('`Width: 64 when width ≤ 64, else 128`');
+    expect(explain('api.attend').text).toContain('`Causal = causal`');
+    expect(explain('api.attend').text).not.toContain('no such width');
+    expect(explain('k').text).toContain('`Width = width (64, 128)`');
+    expect(explain('k').text).toContain('`Width % 32 == 0`: "whole warps"');
+  });
+
+  test('given values leave one, or a refusal after which nothing runs', async () => {
+    const explain = await askerOf(DISPATCH);
+    expect(explain('api.attend', {width: '96', causal: 'True'}).runs).toEqual(['k<128, true>']);
+    expect(explain('api.attend', {width: '64'}).runs).toEqual([
+      'k<64, true> when causal',
+      'k<64, false> when not causal',
+    ]);
+    expect(explain('api.attend', {width: '200'})).toMatchObject({runs: [], refused: ['200 is too wide']});
+  });
+});
+
+describe('templates', () => {
+  test('one that is only instantiated explicitly runs what its instances do', async () => {
+    const code = `${KERNELS}\ntemplate <int N> void run() { if (N == 1) a<<<1, 1>>>(); else b<<<1, 1>>>(); }
+      template void run<1>(); template void run<2>();`;
+    expect((await explainRun(code)).runs).toEqual(['a when N == 1', 'b when N == 2']);
+    expect((await explainRun(code, {N: '2'})).runs).toEqual(['b']);
+    expect((await explainRun(code, {N: 'SECOND'})).runs).toHaveLength(2);
+  });
+
+  test('their arguments choose among library calls too', async () => {
+    const code = `${KERNELS}\ntemplate <int N> void mm() { if (N == 8) cublasLtMatmul(0); else cublasGemmEx(0); }
+      void run() { mm<8>(); }`;
+    expect((await explainRun(code)).runs).toEqual(['cublasLtMatmul']);
+  });
+});

@@ -1,0 +1,89 @@
+import {describe, expect, test} from 'vitest';
+import {read} from './read';
+import {CUDA_YES_NO, POINTER_KERNELS, TRITON_YES_NO} from './samples';
+
+describe('threads per block', () => {
+  test.each([
+    ['const int side = TILE / 2; dim3 b(side, side, 2);', 128],
+    ['int b; b = TILE << 2;', 64],
+    ['dim3 b(32); b.y = 4;', 128],
+    ['int b = 32; b *= 2;', 64],
+    ['int b = 32; choose(b);', undefined],
+    ['int b = 32; cudaOccupancyMaxPotentialBlockSize(&g, &b, k);', undefined],
+    ['int b = WIDE;', undefined],
+    ['dim3 b(16, 16); std::cin >> b.x;', undefined],
+    ['int b = 64; int& r = b; r = 32;', 32],
+    ['dim3 b(16, 16); auto& [x, y, z] = b; x = 1;', undefined],
+    ['\n#define PADDED TILE + 8\nint b = PADDED * 2;', 32],
+  ])('%s', async (code, threads) => {
+    const {launches} = await read(`#define TILE 16\n#if A\n#define WIDE 64\n#else\n#define WIDE 32\n#endif
+      __global__ void k() {}\nvoid choose(int& n);\nvoid run() { ${code} k<<<1, b>>>(); }`);
+    expect(launches[0].threadsPerBlock).toBe(threads);
+  });
+});
+
+test('a block size keeps its value in a type from outside the project', async () => {
+  const {launches} = await read(
+    `${POINTER_KERNELS}void run(float* p) { index_type threads = 256; a<<<1, threads>>>(p); }`,
+  );
+  expect(launches).toMatchObject([{threadsPerBlock: 256}]);
+});
+
+test.each([
+  ['int size; options.add("size", &size); size = 256; options.parse(); yes<<<1, size>>>();', undefined],
+  [
+    'cudaLaunchConfig_t c = {0}; c.blockDim = 64; int n; cudaOccupancyMaxActiveClusters(&n, yes, &c); cudaLaunchKernelEx(&c, yes);',
+    64,
+  ],
+])('the block size after `%s` is %s', async (body, threads) => {
+  const {launches} = await read(`${CUDA_YES_NO}void run(Options& options) { ${body} }`);
+  expect(launches.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([threads]);
+});
+
+test.each([
+  ['int n = 0; for (int i = 0; i < m; i++) n++; yes<<<n, 1>>>();', 'n = 0'],
+  ['int n = m; while (n > 1) { yes<<<n, 1>>>(); n = n / 2; }', 'n = m'],
+  ['for (int n = 1; n < m; n++) yes<<<n, 1>>>();', 'n = 1'],
+])('a first value does not pass for the only one: %s', async (code, first) => {
+  const {launches} = await read(`${CUDA_YES_NO}void run(int m) { ${code} }`);
+  expect(launches[0].values).toEqual([first, 'n = <changed in a loop>']);
+});
+
+test('an assignment to an item is not shown as one to the whole', async () => {
+  const {launches} = await read({
+    'a.py': `${TRITON_YES_NO}def run(n):\n    sizes = [1, 1]\n    sizes[0] = n\n    yes[tuple(sizes)]()\n`,
+  });
+  expect(launches[0].values).toEqual(['sizes = [1, 1]', 'sizes[0] = n']);
+});
+
+test('a local with an upper-case name has its value in Python', async () => {
+  const {launches} = await read({
+    'a.py': 'from numba import cuda\n@cuda.jit\ndef k(): pass\ndef run():\n    THREADS = 128\n    k[1, THREADS]()\n',
+  });
+  expect(launches[0]).toMatchObject({threadsPerBlock: 128, values: ['THREADS = 128']});
+});
+
+test("a launch macro's sizes are never the locals of its other form", async () => {
+  const {launches} = await read(`
+#ifndef OLD
+#define SETUP(sms, threads) cudaLaunchConfig_t cfg = {(sms), (threads), 0, 0, nullptr, 0}; cfg.attrs = nullptr; cfg.numAttrs = 0
+#define LAUNCH(config, kernel) cudaLaunchKernelEx(config, kernel)
+#else
+#define SETUP(sms, threads) int __sms = (sms); int __threads = (threads)
+#define LAUNCH(config, kernel) kernel<<<__sms, __threads>>>()
+#endif
+__global__ void k() {}
+void run(int n) { SETUP(n, 768); LAUNCH(&cfg, k); }`);
+  expect(launches.map(({kernel, grid}) => [kernel, grid])).toEqual([['a.cu#k', undefined]]);
+});
+
+test('a class that converts to its launch configuration has its sizes', async () => {
+  const {launches} = await read(`struct Config {
+      cudaLaunchConfig_t config = {0};
+      Config(dim3 grid, dim3 block) { config.gridDim = grid; config.blockDim = block; }
+      operator cudaLaunchConfig_t*() { return &config; }
+    };
+    __global__ void k() {}
+    void run(int n) { Config c(n, 128); cudaLaunchKernelEx(c, k); }`);
+  expect(launches).toMatchObject([{threadsPerBlock: 128}]);
+});
