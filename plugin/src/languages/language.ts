@@ -9,7 +9,7 @@ import type {Evaluate} from '../meaning/values.js';
 import type {ParseOptions} from '../model/options.js';
 import type {Tuning} from '../model/types.js';
 import type {IncludeSearch} from './cpp/includes/graph.js';
-import type {Directives} from './cpp/preprocess/macros.js';
+import type {Directives} from './cpp/preprocess/scan.js';
 import type {ProjectView} from './cpp/read/file.js';
 
 /** What a language is linked with. `units` are all the project's files, and `own` those of the language, with sources in strings. */

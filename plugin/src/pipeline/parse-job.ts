@@ -1,6 +1,7 @@
 import {append} from '../model/collections.js';
 import type {ParseOptions} from '../model/options.js';
-import type {Directives, MacroTable} from '../languages/cpp/preprocess/macros.js';
+import type {MacroTable} from '../languages/cpp/preprocess/macro-table.js';
+import type {Directives} from '../languages/cpp/preprocess/scan.js';
 import type {FileFacts} from '../facts/file.js';
 import {parseFile} from '../languages/parse.js';
 

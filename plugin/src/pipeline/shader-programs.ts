@@ -1,6 +1,6 @@
 /** A shader's macros decide what its headers hold, so each shader's files are also read as that shader alone sees them. */
 import type {IncludeGraph} from '../languages/cpp/includes/graph.js';
-import type {Directives} from '../languages/cpp/preprocess/macros.js';
+import type {Directives} from '../languages/cpp/preprocess/scan.js';
 import {translatorOf} from '../languages/cpp/preprocess/translation.js';
 import {dialectOfPath} from '../libraries/index.js';
 import type {Options} from '../model/options.js';

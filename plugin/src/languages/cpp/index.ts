@@ -7,7 +7,7 @@ import {splitCpp} from './code.js';
 import {IncludeGraph} from './includes/graph.js';
 import {CppResolver} from './link/resolver.js';
 import {nameEntryPoints} from './lowering/entry-points.js';
-import {scanDirectives} from './preprocess/macros.js';
+import {scanDirectives} from './preprocess/scan.js';
 import {readCpp} from './read/file.js';
 import {spellCpp} from './signature.js';
 

@@ -1,5 +1,5 @@
 import {not, type Condition, type Test} from '../../../facts/conditions.js';
-import {addAll, countUpTo, firstIndex, highest} from '../../../model/collections.js';
+import {countUpTo, firstIndex} from '../../../model/collections.js';
 import type {Lines} from '../../../sources/lines.js';
 import {tooDeep} from '../../grammars.js';
 import type {Directive, Lexed} from './lexer.js';
@@ -11,12 +11,19 @@ interface Branch extends Span {
   isDead: boolean;
 }
 
-/** Conditions that hold, or never hold, for all code that is documented. */
+/** Conditions that hold, or never hold, for all code that is documented: `#ifdef __cplusplus`, and `#if 0 && FAST`. */
 const ALWAYS = /^\(?(1|true|(defined\()?__cplusplus\)?)\)?$/;
 const NEVER = /^\(?(0|false)\)?( ?&&[^|]*)?$|^!defined\(__cplusplus\)$/;
 
 const ELSE: Condition = {text: '1', test: {kind: 'atom', text: '1'}};
 
+/** From the one that binds less tightly. */
+const CONNECTIVES = [
+  ['||', 'or'],
+  ['&&', 'and'],
+] as const;
+
+/** `defined A` and `defined (A)` are both spelt `defined(A)`. */
 function spellTest(tokens: Token[]): string {
   return spell(tokens).replace(/\bdefined\s*(?:\((\w+)\)|(\w+))/g, 'defined($1$2)');
 }
@@ -40,12 +47,9 @@ function isParenthesized(tokens: Token[]): boolean {
 
 function readTest(tokens: Token[]): Test {
   if (isParenthesized(tokens)) return readTest(tokens.slice(1, -1));
-  for (const [operator, kind] of splitAt(tokens, '?').length > 1
-    ? []
-    : ([
-        ['||', 'or'],
-        ['&&', 'and'],
-      ] as const)) {
+  // `A || B ? C : D` is no `or`, since `?` binds less tightly.
+  const isTernary = splitAt(tokens, '?').length > 1;
+  for (const [operator, kind] of isTernary ? [] : CONNECTIVES) {
     const parts = splitAt(tokens, operator);
     if (parts.length > 1) return {kind, of: parts.map(readTest)};
   }
@@ -88,8 +92,9 @@ function isGuard({text}: Condition, next: Directive | undefined): boolean {
 /** A file's `#if` branches: which are dead, and under what condition each place is compiled. */
 export class Conditions {
   private readonly branches: Branch[] = [];
+  /** A token for each `#if`, `#else` and `#endif` of the conditionals that have several branches. */
   private readonly marks: Token[] = [];
-  /** Where conditionals turn, and the whole condition before the first turn and after each. */
+  /** A turn is the offset of an `#if`, `#elif`, `#else` or `#endif`. `conditions[i]` holds after `i` turns. */
   private readonly turns: number[] = [];
   private readonly conditions: (Condition | undefined)[] = [undefined];
 
@@ -97,7 +102,7 @@ export class Conditions {
     const open: {earlier: Condition[]; branch: Branch; mark: Token}[] = [];
     directives.forEach((directive, i) => {
       const {name, from} = directive;
-      if (name === 'define' || !/^(if|el|endif)/.test(name)) return;
+      if (!/^(if|el|endif)/.test(name)) return;
       const previous = name.startsWith('if') ? undefined : open.pop();
       if (!previous && !name.startsWith('if')) return;
       if (previous) previous.branch.to = from;
@@ -161,94 +166,4 @@ export class Conditions {
       directives: lexed.directives.filter(({from}) => isLive(from)),
     };
   }
-}
-
-function bracesOpenedBy(tokens: Token[], {from, to}: Span): number {
-  return tokens.slice(from, to).reduce((count, {text}) => count + Number(text === '{') - Number(text === '}'), 0);
-}
-
-/** Half a template line, a variable's `{1, 2};`, or a constructor's last `size{n}`. */
-function continuesOneConstruct(tokens: Token[], from: number, to: number): boolean {
-  const [first, last] = [tokens[from]!.text, tokens[to - 1]!.text];
-  if (first === 'template') return last === ',';
-  return first === '{'
-    ? last === ';'
-    : last === '}' && tokens[from + 1]?.text === '{' && /^(?!else|do|try|namespace)\w+$/.test(first);
-}
-
-/** `void f() #if A {...} #else {...} #endif` has two bodies, where the two blocks after `if (a)` can both be read. */
-function isFunctionBody(tokens: Token[], from: number): boolean {
-  if (tokens[from]!.text !== '{' || !/^(\)|const|noexcept|override|final)$/.test(tokens[from - 1]?.text ?? ''))
-    return false;
-  let i = from - 1;
-  for (let depth = 0; i > 0; i--) {
-    depth += Number(tokens[i]!.text === ')') - Number(tokens[i]!.text === '(');
-    if (depth === 0) break;
-  }
-  return !/^(if|for|while|constexpr)$/.test(tokens[i - 1]?.text ?? '');
-}
-
-/** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
-function standsAlone(tokens: Token[], from: number, to: number): boolean {
-  let depth = 0;
-  for (let i = from; i < to && depth >= 0; i++) {
-    const {kind, text} = tokens[i]!;
-    if (kind === 'punctuation') depth += '({['.includes(text) ? 1 : ')}]'.includes(text) ? -1 : 0;
-  }
-  return (
-    depth === 0 &&
-    /^([;},:]|[A-Z_][A-Z_\d]*)$/.test(tokens[to - 1]!.text) &&
-    !/^(else|=)$/.test(tokens[from]!.text) &&
-    !continuesOneConstruct(tokens, from, to)
-  );
-}
-
-function markUnsure(tokens: Token[], from: number, to: number): void {
-  for (let i = from; i < to; i++) tokens[i] = {...tokens[i]!, origin: {...tokens[i]!.origin, isUnsure: true}};
-}
-
-/**
- * Keeps every branch, except where the branches are rival halves of one construct, such as two first lines for one
- * body. There only one is kept, and the others are returned as `dropped`.
- */
-export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Token[]} {
-  const tokens: Token[] = [];
-  const dropped: Token[] = [];
-  const open: number[][] = [];
-  const close = (starts: number[]): void => {
-    const filled = starts
-      .map((from, i): Span => ({from, to: starts[i + 1] ?? tokens.length}))
-      .filter(({from, to}) => to > from);
-    // The items of `{32, #if A 8, #else 4, #endif}` are all read, and no build has them all.
-    for (const {from, to} of filled.length < 2 ? [] : filled)
-      if (!tokens.slice(from, to).some(({text}) => text === ';' || text === '}')) markUnsure(tokens, from, to);
-    if (filled.length < 2) return;
-    const isWhole =
-      !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
-      !isFunctionBody(tokens, filled[0]!.from) &&
-      filled.every(({from, to}) => standsAlone(tokens, from, to));
-    // `#if A  if (a) {...} else  #else  if (b) {...} else  #endif` reads as one chain.
-    if (
-      isWhole ||
-      filled.every(
-        (span) =>
-          tokens[span.from]!.text === 'if' &&
-          tokens[span.to - 1]!.text === 'else' &&
-          bracesOpenedBy(tokens, span) === 0,
-      )
-    )
-      return;
-    // A loop over a third axis is opened in one `#if` and closed in another, so both must keep the branch that has it.
-    const kept = highest(filled, (span) => Math.abs(bracesOpenedBy(tokens, span)))[0]!;
-    const first = filled[0]!.from;
-    addAll(dropped, tokens.splice(kept.to));
-    addAll(dropped, tokens.splice(first, kept.from - first));
-  };
-  marked.forEach((token) => {
-    if (token.kind !== 'branch') tokens.push(token);
-    else if (token.text === '#if') open.push([tokens.length]);
-    else if (token.text === '#else') open.at(-1)?.push(tokens.length);
-    else close(open.pop() ?? []);
-  });
-  return {tokens, dropped};
 }

@@ -36,6 +36,7 @@ function addPiece(
   origin: Origin,
 ): void {
   const first = piece[0];
+  // `f(a, ##__VA_ARGS__)` loses its comma if there are no more arguments.
   if (left?.text === ',' && !first) output.pop();
   if (!first) return;
   if (left && left.text !== ',')
@@ -44,7 +45,7 @@ function addPiece(
   for (let i = 1; i < piece.length; i++) output.push(piece[i]!);
 }
 
-/** `__VA_OPT__(,)` is taken as empty or not by the last argument. */
+/** `__VA_OPT__(,)` becomes `,` if the call has variadic arguments, and else nothing. */
 function settleOptions(tokens: Token[], hasRest: boolean): void {
   for (let at; (at = tokens.findIndex(({text}) => text === '__VA_OPT__')) >= 0;) {
     const inside = readArguments(tokens, at + 1, {name: '', params: [''], isVariadic: true, body: []});
@@ -66,6 +67,7 @@ export class Expander {
     this.budget = limits.maxMacroTokens;
   }
 
+  /** `active` names the macros that are being expanded, which are not expanded again. */
   expand(tokens: Token[], active: string[] = [], depth: number = 0): Token[] {
     const output: Token[] = [];
     for (let i = 0; i < tokens.length;) {

@@ -10,6 +10,7 @@ export interface KnownMacro {
 
 type Value = number | undefined;
 
+/** From the operators that bind least to those that bind most. */
 const LEVELS = ['||', '&&', '|', '^', '&', '== !=', '< > <= >=', '<< >>', '+ -', '* / %'].map((signs) =>
   signs.split(' '),
 );

@@ -62,7 +62,7 @@ class Lexer {
   private directive: Directive | undefined;
   private hasSpace = false;
   private startsLine = true;
-  /** How many tokens there were at the last word. */
+  /** How many tokens there were at the last word. A long run with no word is a table of numbers. */
   private lastWord = 0;
 
   constructor(private readonly text: string) {}
@@ -137,7 +137,7 @@ class Lexer {
     return (directive.to = end);
   }
 
-  /** In `source = #include "scale.cl" ;`, the included file is a value, and so it is in a list. */
+  /** Names a directive. An `#include` that stands for a value leaves `""` in its place: `source = #include "scale.cl" ;`, or an item of a list. */
   private name(directive: Directive, name: string): void {
     const {tokens} = this.lexed;
     directive.name = name;

@@ -1,19 +1,10 @@
 import type {Dialect} from '../../../meaning/dialect.js';
-import {
-  append,
-  firstIndex,
-  highest,
-  memoize,
-  memoizeWeakly,
-  prefer,
-  reachable,
-  unique,
-  uniqueBy,
-} from '../../../model/collections.js';
+import {append, firstIndex, highest, memoize, prefer, reachable, unique, uniqueBy} from '../../../model/collections.js';
 import {gpuLibraryOf} from '../../../libraries/gpu-calls.js';
 import {DIALECTS} from '../../../libraries/index.js';
 import {RECOGNISERS} from '../../../libraries/recognisers/index.js';
 import {lex, type Directive} from './lexer.js';
+import {isGivenByOption, preludesIn, projectWideIn, type MacroTable} from './macro-table.js';
 import {spell, type Token} from './tokens.js';
 import {IS_CLUE} from './vocabulary.js';
 import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
@@ -26,16 +17,14 @@ export interface Macro {
   body: Token[];
   /** Another definition may be the one in force. */
   isUnsure?: boolean;
-  /** All the definitions that may be, itself among them. */
+  /** All the definitions that may be in force, itself among them. */
   rivals?: Macro[];
+  /** One of the rivals has a `<<<>>>` launch that this definition lacks. */
   hasRivalLaunch?: boolean;
   /** Each of its definitions names a call of a GPU library: cuBLAS's in one build, and hipBLAS's in another. */
   libraryCalls?: string[];
   isOfLibrary?: boolean;
 }
-
-/** What follows `#define`, by macro name, with the index of its file. The `macros` option is file -1. */
-export type MacroTable = Map<string, [file: number, definition: string][]>;
 
 function toMacro(tokens: Token[]): Macro | undefined {
   const name = tokens.at(0);
@@ -64,35 +53,14 @@ const libraryMacro = memoize((name: string): Macro => {
   return {...macro, isOfLibrary: true, body: macro.body.map((token) => ({...token, traits: token.traits & ~IS_CLUE}))};
 });
 
-/** It starts with the `#`, which is far quicker to find than the start of each line. */
-const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)|include[ \t]*(["<])([^">\n]+))/gm;
-
-const RAW_STRING = /\bR"(\w{0,16})\([^]*?(\)\1"|$)/g;
-
-export interface Directives {
-  defines: [name: string, definition: string][];
-  includes: {name: string; isQuoted: boolean}[];
-}
-
-/** A file's `#define`s and `#include`s, found without lexing, since every file waits for all of them. */
-export function scanDirectives(text: string): Directives {
-  const found: ReturnType<typeof scanDirectives> = {defines: [], includes: []};
-  // A kernel in a raw string has macros of its own.
-  const code = text.includes('R"') ? text.replace(RAW_STRING, '') : text;
-  for (let match; (match = DIRECTIVE.exec(code));) {
-    if (match[2]) found.defines.push([match[2], match[1]!]);
-    else found.includes.push({name: match[4]!, isQuoted: match[3] === '"'});
-  }
-  return found;
-}
-
+/** The dialects' qualifiers and attributes that can be no ordinary name, such as `__device__`. */
 const GPU_WORDS = new Set(
   DIALECTS.flatMap(({qualifiers, attributes}) => Object.keys({...qualifiers, ...attributes})).filter((word) =>
     word.startsWith('__'),
   ),
 );
 
-/** The libraries' macros that stand for such a word. */
+/** The libraries' macros that stand for `__device__` or `__global__`, such as `KOKKOS_LAMBDA`. */
 const LIBRARY_GPU_WORDS = new Set(
   [...LIBRARY_DEFINITIONS].filter(([, definition]) => /__(device|global)__/.test(definition)).map(([name]) => name),
 );
@@ -106,7 +74,10 @@ export function isReserved(name: string, {isShading}: Dialect): boolean {
   return RESERVED_WORDS.has(name) || (!isShading && RESERVED_PATTERNS.some((pattern) => pattern.test(name)));
 }
 
-/** `kernel<<<__blocks, __threads>>>()` rests on what one form of another macro declares, which may not be the form that is read. */
+/**
+ * Whether it launches with variables that another macro declares: `#define LAUNCH(k) k<<<__blocks, __threads>>>()`.
+ * That macro may have rivals too, and the one that is chosen may not declare them.
+ */
 function launchesByLocals({body, params = []}: Macro): boolean {
   const grid = body[body.findIndex(({text}) => text === '<<<') + 1];
   return body.some(({text}) => text === '<<<') && !!grid?.text.startsWith('_') && !params.includes(grid.text);
@@ -120,35 +91,7 @@ function gpuWeight({body}: Macro): number {
   );
 }
 
-/**
- * The files with a macro that marks a kernel, as in `#define KERNEL extern "C" __global__`. Host code may put such a file
- * in front of the sources that it compiles at run time, so their other macros count wherever that one does.
- */
-const preludesIn = memoizeWeakly((table: MacroTable): number[] =>
-  unique(
-    [...table.values()].flat().flatMap(([file, text]) => (/^[A-Z_\d]+\s.*\b__global__\s*$/.test(text) ? file : [])),
-  ).sort((a, b) => a - b),
-);
-
-/**
- * The macros that count even in a file that does not include them, since a header that nothing includes still relies on
- * the project's `KERNEL` and `BEGIN_NAMESPACE`. The cache's key holds all of these, and no file can see any other
- * macro from outside its includes.
- */
-export function projectWideMacros(table: MacroTable): MacroTable {
-  const preludes = preludesIn(table);
-  return new Map(
-    [...table].filter(
-      ([name, definitions]) =>
-        /^[A-Z_\d]+$/.test(name) &&
-        definitions.some(([file, text]) => preludes.includes(file) || /__|namespace/.test(text.slice(name.length))),
-    ),
-  );
-}
-
-const projectWideIn = memoizeWeakly(projectWideMacros);
-
-/** The first, or a rival that only adds to it: `#define TERMS(x, y) x y` loses none of its user's code, and `x` alone does. */
+/** The first, or a rival that only adds to it. Of `#define TERMS(x, y) x` and `#define TERMS(x, y) x y`, the second drops no argument. */
 function fullestOf(rivals: Macro[]): Macro {
   const {params, body: start} = rivals[0]!;
   const fuller = rivals.filter(({body}) => params && start.every(({text}, i) => text === body[i]?.text));
@@ -161,6 +104,7 @@ function parseAll(definitions: [file: number, definition: string][]): Macro[] {
 
 /** The macros in force at each place of one file. */
 export class MacroScope {
+  /** The file's own `#define`s and `#undef`s of each name, in order. An `#undef` has no `macro`. */
   private readonly own = new Map<string, {at: number; macro?: Macro; inForce?: Macro}[]>();
   private readonly constants = new Map<Macro, boolean>();
   private readonly foreign = memoize((name: string) => this.findForeign(name));
@@ -201,7 +145,7 @@ export class MacroScope {
     return [...used].some(({body}) => body.some(({text}) => GPU_WORDS.has(text) || LIBRARY_GPU_WORDS.has(text)));
   }
 
-  /** How often it declares a constant that its caller names, also by way of `#define DROPOUT_SWITCH BOOL_SWITCH`. */
+  /** How often `SWITCH(flag, NAME, ...)` has `constexpr bool NAME =`. An alias is followed: `#define DROPOUT_SWITCH BOOL_SWITCH`. */
   private countCases(macro: Macro): number {
     const {params = [], body} = (macro.body.length === 1 && this.visibleDefinitions(macro.body[0]!.text)[0]) || macro;
     const declares = ({text}: Token, i: number): boolean =>
@@ -211,6 +155,7 @@ export class MacroScope {
     return body.filter(declares).length;
   }
 
+  /** The one to expand, where `#if` branches or several headers define a name differently. */
   private choose(definitions: Macro[]): Macro | undefined {
     const rivals = definitions.length < 2 ? definitions : uniqueBy(definitions, ({body}) => spell(body));
     if (rivals.length < 2) return rivals[0];
@@ -240,10 +185,11 @@ export class MacroScope {
 
   /** A project's `#define KOKKOS_LAMBDA [=]` is for builds without the library, and the library's own is the one to document. */
   private orLibrary(name: string, macro: Macro | undefined): Macro | undefined {
-    if (!LIBRARY_DEFINITIONS.has(name) || this.table.get(name)?.[0]?.[0] === -1) return macro;
+    if (!LIBRARY_DEFINITIONS.has(name) || isGivenByOption(this.table, name)) return macro;
     return !macro || (LIBRARY_GPU_WORDS.has(name) && !this.leadsToGpu(macro)) ? libraryMacro(name) : macro;
   }
 
+  /** A macro that the file does not define itself: from the option, an include, a library, or else anywhere in the project. */
   private findForeign(name: string): Macro | undefined {
     if (isReserved(name, this.dialect)) return undefined;
     const known = this.orLibrary(name, this.choose(this.visibleDefinitions(name)));
@@ -251,6 +197,7 @@ export class MacroScope {
     const definitions = projectWideIn(this.table).get(name) ?? [];
     const prelude = preludesIn(this.table).find((file) => definitions.some(([own]) => own === file));
     if (prelude !== undefined) return this.choose(parseAll(definitions.filter(([file]) => file === prelude)));
+    // From a file that is not included, only the likes of `#define HD __host__ __device__` are taken.
     const stray = this.choose(parseAll(definitions));
     return stray && !stray.params && stray.body.some(({text}) => GPU_WORDS.has(text) || text === 'namespace')
       ? stray
@@ -267,9 +214,9 @@ export class MacroScope {
     if (isReserved(name, this.dialect)) return undefined;
     const count =
       history[history.length - 1]!.at < at ? history.length : firstIndex(history, (event) => event.at >= at);
-    const isGiven = this.table.get(name)?.[0]?.[0] === -1;
-    if (count === 0 || isGiven) return this.foreign(name);
+    if (count === 0 || isGivenByOption(this.table, name)) return this.foreign(name);
     const last = history[count - 1]!;
+    // The definitions since the last `#undef` are rivals, since each may stand under an `#if`.
     const past = (): Macro[] =>
       history.slice(history.findLastIndex(({macro}, i) => i < count && !macro) + 1, count).map(({macro}) => macro!);
     return last.macro && (last.inForce ??= this.orLibrary(name, this.choose(past())));

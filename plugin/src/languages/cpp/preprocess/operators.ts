@@ -1,6 +1,6 @@
 import {unique} from '../../../model/collections.js';
 
-/** Stands for every operator, where one is hidden behind a comment or a macro's parameter. */
+/** Stands for every operator, where one is hidden behind a comment or a macro's parameter: `#define BINARY(OP) V operator OP(V, V)`. */
 const ANY = 'any';
 const DECLARED = /\boperator\b\s*(?:(\/\*|\\\n|##)|([-+*/%^&|~!=<>]+|\[)|\w)/g;
 

@@ -14,6 +14,7 @@ function standInFor(code: Token[], at: number): Token[] {
     : [makeToken('word', '_', at, true, origin)];
 }
 
+/** Marks the copy that is kept: a row such as `f(); g();` on its first token, and a lambda or a block on its first brace. */
 function markFirstCopy(tokens: Token[], first: number, code: Token[], at: number): void {
   const isRow = !/^[[({]$/.test(code[0]!.text);
   const marked = first + (isRow ? 0 : code.findIndex(({text}) => text === '{'));

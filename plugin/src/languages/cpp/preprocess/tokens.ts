@@ -1,4 +1,3 @@
-import {addAll} from '../../../model/collections.js';
 import {traitsOf} from './vocabulary.js';
 
 export interface Token {
@@ -15,13 +14,15 @@ export interface Token {
 
 /** What macros had to do with a token. Most tokens share one, which keeps them small. */
 export interface Origin {
+  /** It comes from a macro's body, and not from the file's own text. */
   readonly isMade?: boolean;
   /** It is no part of the source, and stands for a directive or a qualifier. */
   readonly isLowered?: boolean;
+  /** Another build may have something else here, by another definition of its macro or another `#if` branch. */
   readonly isUnsure?: boolean;
-  /** That other definition has a launch that this one lacks. */
+  /** Another definition of its macro has a launch that this one lacks. */
   readonly hasRivalLaunch?: boolean;
-  /** What each definition of its macro names. */
+  /** The library call that each definition of its macro names: `cublasSgemm` and `hipblasSgemm`. */
   readonly libraryCalls?: string[];
   /** Names a macro inside that macro's own expansion, so it is never expanded. */
   readonly isFinal?: boolean;
@@ -42,7 +43,8 @@ export interface Repeat {
   isStandIn?: boolean;
 }
 
-export const AUTHOR: Origin = {};
+/** No macro had a part in it. */
+const AUTHOR: Origin = {};
 
 export function makeToken(
   kind: Token['kind'],
@@ -59,7 +61,9 @@ export function makeToken(
 export interface Written extends Span {
   name: string;
   tokens: Token[];
+  /** How many tokens it expands to. */
   length: number;
+  /** The call of another macro that its expansion starts with. */
   inner?: Written;
   /** For a library's macro: the span with the project's macros expanded. */
   libraryArguments?: () => Token[];
@@ -95,31 +99,4 @@ export function spellAsWritten(tokens: Token[], from: number = 0, to: number = t
 function needsSpace(before: Token, token: Token): boolean {
   if (before.kind !== 'punctuation' && token.kind !== 'punctuation') return true;
   return token.hasSpace && before.text !== '(' && token.text !== ')' && token.text !== ',';
-}
-
-/** The libraries' macros that the first saved models had expanded. */
-const HASHED_EXPANDED =
-  /^(AT_DISPATCH_(?!V2)|AMREX_(GPU_|D_(DECL|TERM)|\w*(FOR_\dD|INLINE))|KOKKOS_\w*(LAMBDA|FUNCTION|RESTRICT)$|RAJA_(HOST|DEVICE|INLINE|RESTRICT|TEAM|UNUSED|UNROLL$)|TORCH_|TVM_|(CUTE|CUTLASS|C10)_(HOST_)?DEVICE$|GPU_LAMBDA)/;
-
-/** The outermost macro call that starts at a token, and that is hashed as a call. */
-function keptCallAt({origin}: Token): Written | undefined {
-  let {written} = origin;
-  while (written && (!written.libraryArguments || HASHED_EXPANDED.test(written.name))) written = written.inner;
-  return written;
-}
-
-/** The tokens of a body's `bodyHash`. Any other macro of a library stays a call, so that learning one changes no hash. */
-export function tokensToHash(all: Token[]): Pick<Token, 'kind' | 'text'>[] {
-  const tokens = all.filter(({origin}) => !origin.isLowered);
-  if (!tokens.some(keptCallAt)) return tokens;
-  const kept: Pick<Token, 'kind' | 'text'>[] = [];
-  for (let i = 0; i < tokens.length; i++) {
-    const call = keptCallAt(tokens[i]!);
-    if (call) {
-      kept.push({kind: 'word', text: call.name});
-      addAll(kept, tokensToHash(call.libraryArguments!()));
-      i += call.length - 1;
-    } else kept.push(tokens[i]!);
-  }
-  return kept;
 }

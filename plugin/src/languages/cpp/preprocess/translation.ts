@@ -39,7 +39,7 @@ function scan(text: string): {directives: Directive[]; words: Set<string>} {
   return {directives, words: new Set(wordsIn([...tokens, ...bodies]))};
 }
 
-/** The macro in `#ifndef X` with `#define X` right below. */
+/** What follows `#define`, in `#ifndef X` with `#define X` right below. */
 function guardedBy({name, tokens}: Directive, next: Directive | undefined): Token[] | undefined {
   const test = (name === 'ifndef' ? '!defined' : '') + tokens.map(({text}) => text.replace(/[()]/, '')).join('');
   return next?.name === 'define' && test === `!defined${next.tokens[0]?.text}` ? next.tokens : undefined;
@@ -86,7 +86,7 @@ class Translation {
 
   private test(directive: Directive, next: Directive | undefined): Truth {
     const {name, tokens} = directive;
-    // No build defines an include guard. It may well override `#ifndef TILE`, `#define TILE 16`.
+    // No build defines an include guard, which has no value. A build may well define the `TILE` of `#ifndef TILE`, `#define TILE 16`.
     const isFirstInclusion = guardedBy(directive, next)?.length === 1 && !this.known.has(next!.tokens[0]!.text);
     const value = name.endsWith('def')
       ? this.known.get(tokens[0]?.text ?? '')?.isDefined

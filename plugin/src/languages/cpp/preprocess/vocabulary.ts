@@ -6,7 +6,7 @@ import {KEYWORDS, PLAIN_ATTRIBUTES, PLAIN_SPECIFIERS, TYPE_QUALIFIERS, UNEVALUAT
 
 export const IS_KEYWORD = 1;
 export const IS_UNEVALUATED = 2;
-/** The grammar does without it, in some dialect. */
+/** In some dialect it is a word like `static` or `__device__`, which may be left out of what the grammar parses. */
 export const MAY_BE_DISPENSABLE = 4;
 /** It is a clue to some dialect. */
 export const IS_CLUE = 8;

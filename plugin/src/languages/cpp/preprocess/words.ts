@@ -33,6 +33,7 @@ export const UNEVALUATED: ReadonlySet<string> = new Set([
   ...words('sizeof alignof __alignof__ typeid static_assert _Static_assert offsetof va_arg'),
 ]);
 
+/** `MY_API`, `EXPORT`, `__host` or `_In_`, but not `T` or `T1`. */
 export function looksLikeMacro(name: string): boolean {
   return /^(_*[A-Z][A-Z\d]*(_[A-Z\d]*)+|[A-Z][A-Z\d]{2,}|__\w+|_[A-Z]\w*_)$/.test(name);
 }

@@ -1,0 +1,89 @@
+/** Decides which branches of an `#if` are parsed, where it has several. */
+import {addAll, highest} from '../../../model/collections.js';
+import type {Span, Token} from './tokens.js';
+
+function bracesOpenedBy(tokens: Token[], {from, to}: Span): number {
+  return tokens.slice(from, to).reduce((count, {text}) => count + Number(text === '{') - Number(text === '}'), 0);
+}
+
+/** Whether a branch is only a part of a declaration: `template <class T,`, a variable's `{1, 2};`, or a constructor's last `size{n}`. */
+function continuesOneConstruct(tokens: Token[], from: number, to: number): boolean {
+  const [first, last] = [tokens[from]!.text, tokens[to - 1]!.text];
+  if (first === 'template') return last === ',';
+  return first === '{'
+    ? last === ';'
+    : last === '}' && tokens[from + 1]?.text === '{' && /^(?!else|do|try|namespace)\w+$/.test(first);
+}
+
+/** `void f() #if A {...} #else {...} #endif` has two bodies, where the two blocks after `if (a)` can both be read. */
+function isFunctionBody(tokens: Token[], from: number): boolean {
+  if (tokens[from]!.text !== '{' || !/^(\)|const|noexcept|override|final)$/.test(tokens[from - 1]?.text ?? ''))
+    return false;
+  let i = from - 1;
+  for (let depth = 0; i > 0; i--) {
+    depth += Number(tokens[i]!.text === ')') - Number(tokens[i]!.text === '(');
+    if (depth === 0) break;
+  }
+  return !/^(if|for|while|constexpr)$/.test(tokens[i - 1]?.text ?? '');
+}
+
+/** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
+function standsAlone(tokens: Token[], from: number, to: number): boolean {
+  let depth = 0;
+  for (let i = from; i < to && depth >= 0; i++) {
+    const {kind, text} = tokens[i]!;
+    if (kind === 'punctuation') depth += '({['.includes(text) ? 1 : ')}]'.includes(text) ? -1 : 0;
+  }
+  return (
+    depth === 0 &&
+    /^([;},:]|[A-Z_][A-Z_\d]*)$/.test(tokens[to - 1]!.text) &&
+    !/^(else|=)$/.test(tokens[from]!.text) &&
+    !continuesOneConstruct(tokens, from, to)
+  );
+}
+
+/** `#if A  if (a) {...} else  #else  if (b) {...} else  #endif` reads as one chain. */
+function isLinkOfChain(tokens: Token[], span: Span): boolean {
+  return tokens[span.from]!.text === 'if' && tokens[span.to - 1]!.text === 'else' && bracesOpenedBy(tokens, span) === 0;
+}
+
+function markUnsure(tokens: Token[], from: number, to: number): void {
+  for (let i = from; i < to; i++) tokens[i] = {...tokens[i]!, origin: {...tokens[i]!.origin, isUnsure: true}};
+}
+
+/**
+ * Keeps every branch, except where the branches are rival halves of one construct, such as two first lines for one
+ * body. There only one is kept, and the others are returned as `dropped`.
+ */
+export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Token[]} {
+  const tokens: Token[] = [];
+  const dropped: Token[] = [];
+  const open: number[][] = [];
+  const close = (starts: number[]): void => {
+    const filled = starts
+      .map((from, i): Span => ({from, to: starts[i + 1] ?? tokens.length}))
+      .filter(({from, to}) => to > from);
+    if (filled.length < 2) return;
+    // The items of `{32, #if A 8, #else 4, #endif}` are all read, and no build has them all.
+    for (const {from, to} of filled)
+      if (!tokens.slice(from, to).some(({text}) => text === ';' || text === '}')) markUnsure(tokens, from, to);
+    // After `int n =` or `return`, each branch is another value for one statement.
+    const isWhole =
+      !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
+      !isFunctionBody(tokens, filled[0]!.from) &&
+      filled.every(({from, to}) => standsAlone(tokens, from, to));
+    if (isWhole || filled.every((span) => isLinkOfChain(tokens, span))) return;
+    // `#if DIM == 3  for (...) {  #else ...` is closed under a later `#if`. Both must keep the branch with the brace.
+    const kept = highest(filled, (span) => Math.abs(bracesOpenedBy(tokens, span)))[0]!;
+    const first = filled[0]!.from;
+    addAll(dropped, tokens.splice(kept.to));
+    addAll(dropped, tokens.splice(first, kept.from - first));
+  };
+  marked.forEach((token) => {
+    if (token.kind !== 'branch') tokens.push(token);
+    else if (token.text === '#if') open.push([tokens.length]);
+    else if (token.text === '#else') open.at(-1)?.push(tokens.length);
+    else close(open.pop() ?? []);
+  });
+  return {tokens, dropped};
+}
