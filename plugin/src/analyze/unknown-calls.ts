@@ -1,6 +1,6 @@
 import {localBehind} from '../facts/expressions.js';
 import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
-import {MATH} from '../libraries/cuda.js';
+import {MATH} from '../libraries/c-math.js';
 import {featuresNamed} from '../libraries/device-names.js';
 import type {Dialect} from '../meaning/dialect.js';
 import {memoize, memoizeWeakly, uniqueBy} from '../model/collections.js';

@@ -1,7 +1,8 @@
 /** Which host functions may lead to the GPU. It goes by names, since what a name means is not known before its user is instantiated. */
 import type {Call} from '../facts/body.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
-import {isGpuLibraryCall, namesKernelsInStrings} from '../libraries/host-names.js';
+import {isGpuLibraryCall} from '../libraries/host-names.js';
+import {namesKernelsInStrings} from '../libraries/kernel-names.js';
 import {isGeneric, markedRoleOf, type Entity, type Unit} from '../meaning/entity.js';
 import {append, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';

@@ -1,7 +1,8 @@
 /** Calls of code that is not read. A library may say what one means, and any other may do anything with what it is given. */
 import {isMutableReference} from '../facts/types.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
-import {handleInUnreadCall, isHarmlessCall, rulesFor} from '../libraries/host-names.js';
+import {isHarmlessCall, rulesFor} from '../libraries/host-names.js';
+import {handleInUnreadCall} from '../libraries/kernel-names.js';
 import {decoratorsNamed} from '../libraries/index.js';
 import {KERNEL_CALL, type LibraryCall, type Outcome} from '../libraries/recognisers/recogniser.js';
 import {drift, LARGEST_TERM, mapOptions} from '../meaning/choices.js';

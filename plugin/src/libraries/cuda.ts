@@ -1,12 +1,10 @@
 import type {Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
+import {MATH} from './c-math.js';
 import {writeCudaExample} from './examples/cuda.js';
 import {PTX_EFFECTS} from './ptx.js';
 
 // Read against the headers of CUDA 13.0 and HIP 7.1, without cuRAND.
-
-export const MATH =
-  /^((std|cuda::std)::)?(a?(sin|cos|tan)h?|(sin|cos)pi|atan2|exp(2|10|m1)?|log(2|10|1p)?|i?logb|scalbl?n|r?sqrt|r?cbrt|pow|erfc?(inv)?|erfcx|normcdf(inv)?|r?norm[34]d|[jy][01n]|cyl_bessel_i[01]|[lt]gamma|r?hypot|(f|ll?)?abs|f?min|f?max|fdim|fmod|remainder|nextafter|fma|floor|ceil|trunc|l{0,2}(round|rint)|nearbyint|copysign|ldexp|is(nan|inf|finite)|signbit|clamp|(u|ll|ull)(min|max)|cuC(add|sub|mul|div|abs|onj|fma|real|imag|omplex\w+)|h2?((exp|log)(2|10)?|r?sqrt|rcp|sin|cos|tanh(_approx)?|ceil|floor|rint|trunc))f?$/;
 
 /** The intrinsics that take and give only values. Many others, such as `__match_all_sync`, write through a pointer. */
 const VALUE_INTRINSICS = [
@@ -18,6 +16,7 @@ const VALUE_INTRINSICS = [
   /(brev|byte_perm|clz|ffs|fns|popc|funnelshift|u?mul|u?r?hadd|u?sad|dp[24]a|bit(extract|insert)|v(?!ib))\w*/,
 ];
 
+/** The names that kernels use with no header. They count as the runtime's. */
 export const BUILT_INS = /^(__sync|__shfl|__ballot|__ld|__st[cw]|atomic[A-Z]|dim3$)/;
 
 export const cuda: Dialect = {

@@ -25,7 +25,7 @@ export const cutile: Dialect = {
   axisCalls: [[/^cuda\.tile\.bid$/, numberedAxis]],
   gridSize: /^cuda\.tile\.num_blocks$/,
   effects: [
-    // A view has them as methods: `array.tiled_view(shape).load(index)`.
+    // A view has loads, stores and atomics as methods: `array.tiled_view(shape).load(index)`.
     [/^(cuda\.tile[\w.]*)?\.(load\w*|gather)$/, ['read', 'inspect']],
     [/^(cuda\.tile[\w.]*)?\.(store\w*|scatter)$/, ['write', 'inspect']],
     [/^(cuda\.tile[\w.]*)?\.atomic_\w+$/, ['update', 'inspect']],

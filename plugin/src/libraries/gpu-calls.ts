@@ -1,6 +1,7 @@
 /** The calls of GPU libraries that launch kernels of their own. Those that make handles, descriptors and plans do not. */
 import {memoize} from '../model/collections.js';
 
+/** `cublasCreate`, `cublasSetStream` and `rocblas_create_handle`. */
 const BOOKKEEPING =
   /Create|Destroy|[GS]et[A-Z_]|Init|Plan|Estimate|[bB]uffer_?[sS]ize|Workspace|Size$|Logger|Find|Heuristic|Check$|Query|_(create|destroy|[gs]et|initialize|status)(_|$)/;
 

@@ -1,10 +1,10 @@
-import {BUILT_INS, cuda} from './cuda.js';
 import type {Dialect} from '../meaning/dialect.js';
+import {BUILT_INS, cuda} from './cuda.js';
 import {writeCudaExample} from './examples/cuda.js';
 
 // Read against the headers of HIP 7.1.
 
-/** HIP spells kernels as CUDA does, and the tables there hold both runtimes' names, since projects mix them. */
+/** HIP spells kernels as CUDA does, and CUDA's table holds both runtimes' names, since projects mix them. */
 export const hip: Dialect = {
   ...cuda,
   id: 'hip',

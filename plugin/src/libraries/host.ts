@@ -2,7 +2,7 @@ import type {Dialect} from '../meaning/dialect.js';
 import {PYTHON} from '../meaning/language-traits.js';
 import {cuda} from './cuda.js';
 
-/** C and C++ with no GPU code of its own. It is read with CUDA's words, which is how it turns out to have some. */
+/** C and C++ with no GPU code of its own. It is read with CUDA's words, so that a `__global__` in a `.h` file is noticed. */
 export const cpp: Dialect = {
   ...cuda,
   id: 'cpp',

@@ -1,3 +1,4 @@
+/** The well-known libraries, each with the headers or modules and the names that show that a file uses it. */
 import type {LanguageId} from '../model/types.js';
 import {RECOGNISERS} from './recognisers/index.js';
 
@@ -163,6 +164,7 @@ function toLibraries(rows: Row[], language: LanguageId): Library[] {
   return rows.map(([name, about, url, includes, names]) => ({name, about, url, includes, names, language}));
 }
 
+/** The rows above. A recogniser's library, such as Kokkos, is not among them. */
 const INSTALLED = [...toLibraries(CPP_ROWS, 'cpp'), ...toLibraries(PYTHON_ROWS, 'python')];
 
 export const LIBRARIES: Library[] = [

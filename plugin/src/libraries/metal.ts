@@ -1,6 +1,6 @@
 import type {Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
-import {MATH} from './cuda.js';
+import {mathIn} from './c-math.js';
 import {writeMetalExample} from './examples/metal.js';
 import {VALUE_FUNCTIONS} from './opencl.js';
 
@@ -65,6 +65,6 @@ export const metal: Dialect = {
       /^(metal::)?((length|distance)_squared|reflect|refract|transpose|determinant|(extract|insert|reverse)_bits)$/,
       ['read'],
     ],
-    [new RegExp(MATH.source.replace('std|', 'metal|std|')), ['read']],
+    [mathIn('metal|std'), ['read']],
   ],
 };

@@ -1,13 +1,13 @@
 import {numberedAxis, type Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
-import {MATH} from './cuda.js';
+import {MATH} from './c-math.js';
 import {writeOpenClExample} from './examples/opencl.js';
 
 // Read against the OpenCL C 3.1 specification.
 
 const TYPE_WORDS = ['global', 'local', 'constant', 'private', 'generic', 'read_only', 'write_only', 'read_write'];
 
-/** The built-ins beyond C's that take and give only values. SYCL has them too. */
+/** The built-ins beyond C's that take and give only values. SYCL and Metal use this list too. */
 export const VALUE_FUNCTIONS = [
   /a?(sin|cos|tan)pi|atan2pi|fdim|i?logb|mad|m(ax|in)mag|nan|nextafter|pow[nr]|remainder|rootn/,
   /abs_diff|(add|sub|mad)_sat|r?hadd|c[lt]z|(mad|mul)(24|_hi)|popcount|rotate|upsample/,
@@ -72,7 +72,7 @@ export const opencl: Dialect = {
     [/^(read_image(f|i|ui|h)|intel_sub_group_block_read\w*)$/, ['read', 'read']],
     [/^(write_image(f|i|ui|h)|intel_sub_group_block_write\w*)$/, ['write', 'read']],
     [/^get_image_\w+$/, ['inspect']],
-    // A reservation and an index may come before the packet.
+    // A reservation and an index may come before the packet: `read_pipe(pipe, reservation, i, &packet)`.
     [/^read_pipe\/4$/, ['inspect', 'read', 'read', 'write']],
     [/^read_pipe$/, ['inspect', 'write']],
     [/^write_pipe$/, ['inspect', 'read']],

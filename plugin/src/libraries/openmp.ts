@@ -1,6 +1,6 @@
 import type {Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
-import {MATH} from './cuda.js';
+import {MATH} from './c-math.js';
 
 // Read against the clauses in LLVM's `OMP.td`, which has those of OpenMP 5.2 and some of 6.0, and not against the specification's text.
 

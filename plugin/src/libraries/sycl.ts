@@ -1,6 +1,6 @@
 import {numberedAxis, type Dialect} from '../meaning/dialect.js';
 import {CPP} from '../meaning/language-traits.js';
-import {MATH} from './cuda.js';
+import {mathIn} from './c-math.js';
 import {opencl, VALUE_FUNCTIONS} from './opencl.js';
 
 // Read against the working draft of the specification that follows SYCL 2020.
@@ -41,13 +41,14 @@ export const sycl: Dialect = {
   axisCalls: [
     [
       /^(\.|((cl::)?sycl::)?(nd_item|h_item|item|group)::)get_((global|local|group)_id|id|group)$/,
+      // `item.get_global_id()`, with no argument, names no one axis.
       (index) => (index < 0 ? [] : numberedAxis(index)),
     ],
   ],
   gridSize: /[.:]get_(global|group)_range$/,
   effects: [
     [/^dpct::atomic_(fetch_\w+|exchange|compare_exchange_strong)$/, ['update', 'read']],
-    // What is done with the element depends on how the reference is used afterwards.
+    // What is done with the element depends on how the reference is used afterwards: `atomic_ref(a[i]).load()`.
     [/^((cl::)?sycl::)?atomic_ref$|^dpct::atomic_\w+$/, ['unknown', 'inspect']],
     [/[.:]combine\/1$/, ['unknown', 'read']],
     [/[.:]fetch_(add|sub|and|or|xor|min|max)$|\batomic(_ref)?::(store|exchange)$/, ['unknown', 'read']],
@@ -66,6 +67,6 @@ export const sycl: Dialect = {
     [inSycl(/(native|half_precision)::\w+|bit_cast|plus|multiplies|m(in|ax)imum|(bit|logical)_(and|or|xor)/), ['read']],
     [inSycl(/id|range|vec|(u?(char|short|int|long)|half|float|double)\d*/), ['read']],
     [inSycl(new RegExp(VALUE_FUNCTIONS)), ['read']],
-    [new RegExp(MATH.source.replace('std|', '(cl::)?sycl|std|')), ['read']],
+    [mathIn('(cl::)?sycl|std'), ['read']],
   ],
 };

@@ -6,6 +6,7 @@ import {cuda} from './cuda.js';
 
 const named = (names: string): RegExp => new RegExp(`^tilelang\\.(\\w+\\.)?language\\.(${names})$`);
 
+/** `with T.Kernel(blocks, threads=128) as bx:` */
 export const OPENS_GRID = named('(Cluster)?Kernel');
 
 const HINTS = 'annotate_\\w+|use_swizzle|Layout|Fragment|make_\\w+_layout|attr|ws_op|WS\\w+(\\.\\w+)?';
@@ -37,7 +38,7 @@ export const tilelang: Dialect = {
     {name: /^tilelang\.((lazy_)?jit|(\w+\.)?language\.prim_func)$/, role: 'host', opens: OPENS_GRID},
     {name: named('macro'), role: 'device', opens: OPENS_GRID},
   ],
-  // A pipelined loop has several copies of each shared buffer.
+  // The source does not give the size of shared memory, since `T.Pipelined` makes several copies of each buffer.
   hidesShared: true,
   isLaunchedByCall: true,
   opensOwnGrid: true,

@@ -38,7 +38,7 @@ export const triton: Dialect = {
   axisCalls: [[/^triton\.language\.program_id$/, numberedAxis]],
   gridSize: /^triton\.language\.num_programs$/,
   effects: [
-    // A descriptor has them as methods too: `desc.load([row, column])`.
+    // A descriptor has loads, stores and atomics as methods too: `desc.load([row, column])`.
     [/^(triton\.[\w.]+)?\.(load(_tensor_descriptor|_ragged)?|_experimental_descriptor_load)$/, ['read', 'inspect']],
     [
       /^(triton\.[\w.]+)?\.(store(_tensor_descriptor|_ragged)?|_experimental_descriptor_store|scatter)$/,

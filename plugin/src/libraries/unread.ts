@@ -20,11 +20,12 @@ const TARGET = String.raw`(target\b(?![\s\\]+(data|enter|exit|update)\b)|(begin\
 const OPENMP = String.raw`omp[\s\\&]+(metadirective(.|\\\n)*?[:(]\s*)?${TARGET}`;
 const OPENACC = String.raw`acc[\s\\]+(parallel|kernels|serial|routine)\b`;
 
-const stage =
+/** A shader with a stage that draws, and none that computes. */
+const onlyDraws =
   (draws: RegExp, computes: RegExp) =>
   (text: string): boolean =>
     draws.test(text) && !computes.test(text);
-const HLSL_DRAWING = stage(/:\s*SV_(Position|Target)/i, /\bnumthreads\b|"compute"/i);
+const HLSL_DRAWING = onlyDraws(/:\s*SV_(Position|Target)/i, /\bnumthreads\b|"compute"/i);
 
 export const UNREAD: UnreadLanguage[] = [
   // `const char* source = "layout(local_size_x = 64) in; ..."`
@@ -40,7 +41,7 @@ export const UNREAD: UnreadLanguage[] = [
     sign: /\[numthreads\s*\([^,)]+,[^,)]+,[^,)]+\)\]/,
   },
   {label: 'Slang', extension: /\.slangh?$/i, drawing: HLSL_DRAWING},
-  {label: 'WGSL', extension: /\.wgsl$/i, drawing: stage(/@(vertex|fragment)\b/, /@compute\b/)},
+  {label: 'WGSL', extension: /\.wgsl$/i, drawing: onlyDraws(/@(vertex|fragment)\b/, /@compute\b/)},
   {label: 'WGSL', extension: HOST, sign: /@compute\s+@workgroup_size\b/},
   // `scale.cu.in` is no valid code until the build has filled it in.
   {label: 'build templates', extension: /\.(in|jinja2?|j2|tmpl|tpl|mako)$/i, sign: /\b(__global__|__kernel)\s/},

@@ -37,7 +37,7 @@ export const warp: Dialect = {
     [/^warp\.tile_store(_indexed)?$/, ['write', 'read']],
     [/^warp\.(lower_bound|sample_cdf|volume_sample_index)$/, ['read', 'read']],
     [/^(warp\.)?len$/, ['inspect']],
-    // These change none of their arguments, as `mesh_query_next(query, index)` does.
+    // These start a query, and change no argument. Those that step through one do: `mesh_query_next(query, index)`.
     [
       /^warp\.((hash_grid|(tile_)?(bvh|mesh))_query(_(aabb|sphere|capsule))?|(tile_)?bvh_query_ray)(_tiled)?$/,
       ['read'],

@@ -1,5 +1,6 @@
 import {fromType, operand, type Operand} from '../../meaning/values.js';
-import {isLambda, mathIn, swapping, together} from './forms.js';
+import {mathIn} from '../c-math.js';
+import {isLambda, swapping, together} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser, Settings} from './recogniser.js';
 
 // Read against AMReX 24.10.

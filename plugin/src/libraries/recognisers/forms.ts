@@ -15,7 +15,6 @@ import {
 } from '../../meaning/values.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
 import type {LaunchSetting} from '../../model/types.js';
-import {MATH} from '../cuda.js';
 import type {LibraryCall, Rule, Settings} from './recogniser.js';
 
 /** An argument by position, a field of the struct that one points to, or several arguments that are the extents of one setting. */
@@ -43,11 +42,6 @@ export function together(parts: Operand[]): Operand | undefined {
 /** A type and all its template arguments, at any depth. */
 export function typesIn(type: Type | undefined): Type[] {
   return type ? [type, ...(type.args ?? []).flatMap(typesIn)] : [];
-}
-
-/** The dialect's pattern for math functions, for a library that has them in a namespace of its own. */
-export function mathIn(namespace: string): RegExp {
-  return new RegExp(MATH.source.replace('std|', `${namespace}|`));
 }
 
 export function isLambda({value, type}: Operand): boolean {

@@ -3,7 +3,8 @@ import {isText, numberOf} from '../../meaning/fold.js';
 import {STEP} from '../../meaning/inputs.js';
 import {isArithmetic, openType} from '../../meaning/type.js';
 import {NOT_KNOWN, recordOf, type Value} from '../../meaning/values.js';
-import {isLambda, madeBy, mathIn, swapping, together, typesIn} from './forms.js';
+import {mathIn} from '../c-math.js';
+import {isLambda, madeBy, swapping, together, typesIn} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 // Read against Kokkos 4.6.99, the development version before 4.7.
