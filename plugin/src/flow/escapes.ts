@@ -2,10 +2,10 @@
 import type {Lambda} from '../facts/body.js';
 import {UNKNOWN} from '../facts/expressions.js';
 import {isHarmlessCall} from '../libraries/host-names.js';
-import {anyOf, blur, drift, optionsOf} from '../meaning/choices.js';
+import {anyOf, blur, drift, mapOptions, optionsOf} from '../meaning/choices.js';
 import {markedRoleOf} from '../meaning/entity.js';
 import {soften} from '../meaning/fold.js';
-import {HAS} from '../meaning/inputs.js';
+import {HAS, isField} from '../meaning/inputs.js';
 import {
   addressOf,
   listOf,
@@ -14,6 +14,7 @@ import {
   operand,
   partsOf,
   valuesIn,
+  type Address,
   type Closure,
   type Gap,
   type Operand,
@@ -79,12 +80,26 @@ export function forget(walk: Walk, place: Value, bits: number = TOUCH.lent): voi
   }
 }
 
-/** After `parse(&size)`, a parameter that is a number or a struct no longer holds what the caller gave. */
-function forgetArgument(walk: Walk, place: Value): void {
-  if (walk.side !== 'host' || place.kind !== 'address' || place.slot === undefined || place.isFixed) return;
+/** After `parse(&size)` or `cudaMalloc(&data, n)`, a variable or a field no longer holds `NULL`, or what the caller gave. */
+function forgetHeld(walk: Walk, place: Address): void {
+  if (walk.side !== 'host' || walk.language.isDynamic || place.isFixed) return;
+  const {slot, at} = place;
   const held = peek(walk, place);
-  const shape = held.kind === 'input' && held.root.kind === 'argument' ? held.root.shape() : undefined;
-  if (shape?.rank === 0 && !shape.isReference) put(walk, place, operand(NOT_KNOWN));
+  if (held.has & HAS.callable) return;
+  const shape =
+    held.kind === 'input' && held.isArgument && held.root.kind === 'argument' ? held.root.shape() : undefined;
+  // A pointer may still point where it did.
+  const rest = (one: Value): Value =>
+    one.kind === 'outside' || (shape?.rank === 0 && !shape.isReference)
+      ? NOT_KNOWN
+      : one.kind === 'input'
+        ? drift([one])
+        : one;
+  const value = mapOptions(held, rest);
+  if (!optionsOf(held).some((one) => rest(one) !== one)) return;
+  if (slot !== undefined) put(walk, place, {value, text: '', rests: walk.state.locals[slot]?.rests});
+  else if (at?.kind === 'input' && at.step && isField(at.step))
+    walk.state.stores = new Map(walk.state.stores).set(at, operand(value));
 }
 
 export function lambdaOf({scope, lambda}: Closure): Lambda {
@@ -134,7 +149,7 @@ export function escape(walk: Walk, value: Value, loss: Loss, seen: Set<Value | n
       const held = peek(walk, value);
       if (value.slot !== undefined && !value.isFixed) walk.lent.add(value.slot);
       forget(walk, value);
-      forgetArgument(walk, value);
+      forgetHeld(walk, value);
       return next(held);
     }
     case 'term':
