@@ -69,3 +69,19 @@ def run(x, thin): return Fn.apply(x, thin)
   });
   expect([ask('run').runs, ask('run', {thin: 'false'}).runs]).toEqual([['up', 'down (backward) when thin'], ['up']]);
 });
+
+test.each([
+  ['def run(x):\n    with torch.no_grad():\n        Scale.apply(x)'],
+  ['def scale(x): Scale.apply(x)\n@torch.inference_mode()\ndef run(x): scale(x)'],
+])('with autograd off there is no backward pass: %s', async (code) => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+class Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): up[(1,)](x)
+    @staticmethod
+    def backward(ctx, x): down[(1,)](x)
+${code}`,
+  });
+  expect(ask('run').runs).toEqual(['up']);
+});

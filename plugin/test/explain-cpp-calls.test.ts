@@ -77,3 +77,12 @@ void choose(Outer* outer) { outer->middle->inner->kernel = k; }
 void run(Outer* outer) { choose(outer); outer->middle->inner->kernel<<<1,1>>>(); }`);
   expect(ask('run').runs).toEqual(['k']);
 });
+
+test("a specialization chooses a library's call, and a query of its size through a wrapper runs nothing", async () => {
+  const ask = await askerOf(`struct Inclusive {};
+template <class T> struct Sum { static void go(void* t, size_t& n) { cub::DeviceScan::ExclusiveSum(t, n); } };
+template <> struct Sum<Inclusive> { static void go(void* t, size_t& n) { cub::DeviceScan::InclusiveSum(t, n); } };
+template <class T> void scan() { size_t n; Sum<T>::go(nullptr, n); Sum<T>::go(malloc(n), n); }
+void run() { scan<Inclusive>(); }`);
+  expect(ask('run').json.runs.map(({name}) => name)).toEqual(['cub::DeviceScan::InclusiveSum']);
+});

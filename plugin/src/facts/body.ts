@@ -19,6 +19,8 @@ export interface Call {
   at?: number;
   /** Its `#if`. */
   condition?: Condition;
+  /** What the `with` statements around it call: `torch.no_grad`. */
+  managers?: string[];
   /** No call is spelt out: an operator, or the constructor of a declared variable. */
   isImplicit?: boolean;
   /** It is a launch in a macro that launches otherwise under another `#if`. */

@@ -43,12 +43,13 @@ function touchesGpu({body, binds}: Entity): boolean {
   );
 }
 
-/** `template <int Bits> void gemm() { if (Bits == 8) cublasLtMatmul(...); ... }` */
-function choosesLibraryCall({templateParams, body}: Entity): boolean {
-  return (
-    !!templateParams?.some(({isType}) => !isType) &&
-    !!body?.calls.some(({callee}) => callee.op === 'name' && gpuLibraryOf(callee.name))
-  );
+/** `template <int Bits> void gemm() { if (Bits == 8) cublasLtMatmul(...); ... }`, and a specialization with a library call of its own. */
+function choosesLibraryCall({templateParams, body, owner, specializes}: Entity): boolean {
+  const calls = (test: (name: string) => unknown): boolean =>
+    !!body?.calls.some(({callee}) => callee.op === 'name' && test(callee.name));
+  return (specializes ?? owner?.specializes)
+    ? calls(isGpuLibraryCall)
+    : !!templateParams?.some(({isType}) => !isType) && calls(gpuLibraryOf);
 }
 
 const LEAST_LINES_OF_LIBRARY = 4000;

@@ -109,7 +109,7 @@ function noteOutside(
 /** What a library's call adds to the list of what its function runs and refuses. */
 function noteSteps(
   walk: Walk,
-  {refuses, prints, library, callsOp}: Outcome,
+  {refuses, prints, library, onlyIf, callsOp}: Outcome,
   invocation: Invocation,
   name: string,
 ): void {
@@ -119,7 +119,12 @@ function noteSteps(
     refuse(walk, site.call.line, {test: refuses.test?.value, text: refuses.test?.text, message: refuses.message});
   if (refuses && !refuses.test) halt(walk);
   if (prints) walk.printed = {message: prints, path: walk.state.path};
-  if (library) walk.emit({kind: 'library', ...walk.occurrenceAt(site), name, library});
+  const run = (holds: boolean): Value => {
+    if (holds) walk.emit({kind: 'library', ...walk.occurrenceAt(site), name, library: library!});
+    return NOT_KNOWN;
+  };
+  if (library && onlyIf) walk.branch(onlyIf, run);
+  else if (library) run(true);
   if (callsOp) noteOutside(walk, invocation, callsOp.name, callsOp);
 }
 

@@ -12,7 +12,7 @@ export type Term = Readonly<
     (
       | {kind: 'constant'; value: Scalar; isGiven?: boolean; isNone?: boolean; numbers?: Numbers}
       /** An enumerator, or a constant from outside the project: `Mode::Fast`, `torch.float16`. */
-      | {kind: 'symbol'; name: string; value?: number}
+      | {kind: 'symbol'; name: string; value?: number; isClass?: boolean}
       /** The object of a method has the position -1. */
       | {kind: 'param'; position: number; name: string; numbers?: Numbers}
       /** `q.dtype`, and with `[1]` for a name, `q.shape[1]`. */
@@ -21,8 +21,15 @@ export type Term = Readonly<
       | {kind: 'operation'; operator: string; operands: Term[]}
       /** An option with no `when` may be the one at any time. */
       | {kind: 'choice'; options: {when?: Term; value: Term}[]}
-      /** A struct, or a list, whose items go by `[0]` and so on. `className` is set for a class with no bases. */
-      | {kind: 'record'; fields: Record<string, Term>; base?: Term; isList?: boolean; className?: string}
+      /** A struct, or a list, whose items go by `[0]` and so on. `className` is set for an object of Python's, and `hasBases` if its class has any. */
+      | {
+          kind: 'record';
+          fields: Record<string, Term>;
+          base?: Term;
+          isList?: boolean;
+          className?: string;
+          hasBases?: boolean;
+        }
       | {kind: 'unknown'}
     )
 >;
@@ -50,6 +57,8 @@ export type Step = Readonly<
       self?: Term;
       fills?: (Step[] | null)[];
       isBackward?: boolean;
+      /** Autograd is off, so nothing in the callee adds a backward pass. */
+      isUnrecorded?: boolean;
       at: Place;
     }
   /** The function calls or launches something that it is given. For a launch, `name` is what it has that in. `guesses` stand in where no caller says what it is. */

@@ -75,6 +75,13 @@ interface Around {
 
 const UNCAUGHT: Term = {kind: 'unknown', label: 'no handler catches it', isWritten: true};
 
+const isSure = ({tests, isUnsure, isTried}: Around): boolean => tests.length === 0 && !isUnsure && !isTried;
+
+/** The first so many tests. */
+function contextOf({tests, isTried}: Around, count: number): Term[] {
+  return [...tests.slice(0, count), ...(isTried ? [UNCAUGHT] : [])];
+}
+
 function namingIn(book: Book, plan: number, callers: Frame[]): Activation['nameOf'] {
   const {params} = book.data.symbols[book.data.plans[plan]!.symbol]!;
   return (name, isParam) => {
@@ -179,14 +186,22 @@ class Tracer {
       const isSettled = sure.steps.every(({kind}) => kind === 'refusal');
       return this.follow(sure.steps, frame, {...around, isSettled}, runs);
     }
+    const ends: Refusal[] = [];
     const taken = possible.map(({when: test, isOtherwise, steps}) => {
       const when = test && truthOf(test) === undefined ? test : undefined;
       const own: Run[] = [];
       const tests = [...around.tests, when ?? UNKNOWN_TERM];
       const continues = isOtherwise || steps.every(({kind}) => kind === 'refusal');
-      this.follow(steps, frame, {...around, tests, ladder: continues ? around.ladder : tests.length}, own);
+      const goesOn = this.follow(
+        steps,
+        frame,
+        {...around, tests, ladder: continues ? around.ladder : tests.length},
+        own,
+      );
+      if (!goesOn) ends.push(this.trace.refusals.at(-1)!);
       return {when, isOtherwise, runs: own};
     });
+    const isRefused = cases.length === 2 && !!cases[1]!.isOtherwise && ends.length === 2 && this.joinEnds(ends, around);
     // Two overloads that can't be told apart may well run the same.
     const isMoot =
       taken.length > 1 &&
@@ -196,6 +211,15 @@ class Tracer {
       agreed(taken.map((own) => shapeOf(own.runs))) !== undefined;
     if (isMoot) runs.push(...taken[0]!.runs);
     else if (taken.some((own) => own.runs.length > 0)) runs.push({kind: 'branch', cases: taken});
+    return !isRefused;
+  }
+
+  /** One check that ends both ways of an `if` ends the call, whichever is taken. */
+  private joinEnds([first, second]: Refusal[], around: Around): boolean {
+    if (first!.at.file !== second!.at.file || first!.at.line !== second!.at.line) return false;
+    const {refusals} = this.trace;
+    refusals.splice(refusals.indexOf(first!), 1);
+    Object.assign(second!, {context: contextOf(around, around.tests.length), causes: [], isCertain: isSure(around)});
     return true;
   }
 
@@ -204,15 +228,16 @@ class Tracer {
     if (truthOf(holds)) return true;
     const isEnd = truthOf(holds) === false;
     const isOwnFault = around.isSettled || (test && test.kind !== 'constant');
+    // In `if (fast) { if (n == 32) ... else if (n == 64) ... else throw ...; }`, the ladder is the cause and `fast` the context.
     // That a handler is reached is nothing that a caller could avoid.
     const handler = around.tests.findLastIndex(({label}) => label === CAUGHT);
     const start = isEnd && !isOwnFault ? Math.min(around.ladder, around.tests.length - 1) : around.tests.length;
     const split = Math.max(start, handler + 1);
     this.trace.refusals.push({
-      context: [...around.tests.slice(0, split), ...(around.isTried ? [UNCAUGHT] : [])],
+      context: contextOf(around, split),
       causes: isEnd ? around.tests.slice(split) : [not(holds)],
       message: message && evaluateMessage(message, frame).trim(),
-      isCertain: isEnd && around.tests.length === 0 && !around.isUnsure && !around.isTried,
+      isCertain: isEnd && isSure(around),
       at,
       isBackward: frame.isBackward,
       depth: frame.depth,
@@ -221,7 +246,7 @@ class Tracer {
   }
 
   private call(
-    {plan, args, self, fills, isBackward, at}: Step & {kind: 'call'},
+    {plan, args, self, fills, isBackward, isUnrecorded, at}: Step & {kind: 'call'},
     frame: Frame,
     around: Around,
     runs: Run[],
@@ -250,7 +275,7 @@ class Tracer {
       caller: frame,
       fills,
       depth: frame.depth + 1,
-      isUnrecorded: frame.isUnrecorded || !!saves || isBackward,
+      isUnrecorded: frame.isUnrecorded || isUnrecorded || !!saves || isBackward,
       isBackward: frame.isBackward ?? isBackward,
     };
     if (saves)

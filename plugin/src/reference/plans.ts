@@ -14,6 +14,7 @@ import {
   type Summary,
 } from '../flow/summary.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
+import {isWithoutAutograd} from '../libraries/recognisers/autograd.js';
 import {templateArgumentsOf} from '../link/instances.js';
 import {toLaunch} from '../link/launches.js';
 import type {Program} from '../link/program.js';
@@ -234,6 +235,8 @@ export class Plans {
 
   private toCall({summary, args, self, isBackward}: Callee, site: Site, given: Fills | undefined): Step[] {
     const fills = isBackward ? undefined : given;
+    const isUnrecorded = isWithoutAutograd(site.call, site.scope.fn) || undefined;
+    if (isBackward && isUnrecorded) return [];
     if (!fills && !this.callees.runs(summary) && (isBackward || !this.callees.refuses(summary))) return [];
     const plan = this.keyOf(summary);
     const done = this.all[plan];
@@ -249,6 +252,7 @@ export class Plans {
         self: termAt(self, -1) ?? undefined,
         fills,
         isBackward,
+        isUnrecorded,
         at: placeOf(site),
       },
     ];

@@ -1,3 +1,5 @@
+import type {Call} from '../../facts/body.js';
+import type {Entity} from '../../meaning/entity.js';
 import {isText, textOf} from '../../meaning/fold.js';
 import {HAS} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
@@ -60,6 +62,13 @@ function register(call: LibraryCall): Outcome | undefined {
   const waitsFor = inputIn(op.value) ?? (fn.kind === 'input' ? fn : undefined);
   if (waitsFor) return {waitsFor};
   return isText(op.value) || op.value.has & HAS.callable ? {backward: {fn, op: op.value}} : undefined;
+}
+
+/** Whether a call stands under `with torch.no_grad():`, or in a function that is decorated so. */
+export function isWithoutAutograd({managers = []}: Call, {decorators = []}: Entity): boolean {
+  return [...managers, ...decorators.map(({text}) => text)].some((name) =>
+    /\b(no_grad|inference_mode)(\(\))?$/.test(name),
+  );
 }
 
 export const pythonAutograd: Recogniser = {

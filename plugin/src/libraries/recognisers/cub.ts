@@ -1,4 +1,5 @@
-import {NOT_KNOWN, operand} from '../../meaning/values.js';
+import {binary} from '../../meaning/fold.js';
+import {constant, NOT_KNOWN, operand} from '../../meaning/values.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 // Read against CUB 3.0.
@@ -7,9 +8,14 @@ function runAlgorithm({name: through, args}: LibraryCall): Outcome {
   // With no temporary storage, it only writes how much it needs.
   const [storage, bytes] = args;
   const isQuery = storage?.value.kind === 'constant' && storage.value.value === null;
+  const isGiven = storage?.value.kind === 'input' && storage.value.isArgument;
   return isQuery
     ? {stores: [[bytes?.place, operand(NOT_KNOWN)]]}
-    : {isOnGpu: true, runs: args.map((callable) => ({callable, through, settings: {}}))};
+    : {
+        isOnGpu: true,
+        onlyIf: isGiven ? binary('!=', storage.value, constant(null)) : undefined,
+        runs: args.map((callable) => ({callable, through, settings: {}})),
+      };
 }
 
 /** CUB and hipCUB: `cub::DeviceFor::Bulk(n, [=] __device__ (int i) {...})`, and the collectives of a block or a warp. */

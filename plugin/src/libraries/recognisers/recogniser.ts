@@ -96,6 +96,8 @@ export interface Outcome {
   prints?: Value;
   /** It launches kernels of its own, beside what it `runs`. */
   isOnGpu?: boolean;
+  /** It launches those only if this holds. */
+  onlyIf?: Value;
   /** The label of the library whose kernels those are. For `isOnGpu`, that of its recogniser is filled in. */
   library?: string;
   /** It calls the op that Python knows by this name. */

@@ -69,9 +69,7 @@ export class PythonBodyReader extends PythonExpressionReader {
       case 'try_statement':
         return this.attempt(node);
       case 'with_statement':
-        // After `with suppress(Error): return fast(x)`, the code goes on.
-        if (!/\b(suppress|raises|assertRaises\w*)\(/.test(node.namedChildren[0]?.text ?? '')) return this.parts(node);
-        return builder.emit({op: 'try', body: builder.collect(() => this.parts(node)), handlers: [[]]});
+        return this.managed(node);
       default:
         if (node.type === 'ERROR')
           builder.emit({op: 'unread', line: node.line, locals: [], text: node.text.slice(0, 20).trim()});
@@ -82,6 +80,17 @@ export class PythonBodyReader extends PythonExpressionReader {
 
   private parts(node: Node): void {
     for (const child of childrenOf(node)) this.statement(child);
+  }
+
+  private managed(node: Node): void {
+    const {builder} = this;
+    const first = builder.body.calls.length;
+    const managers = node.namedChildren[0]?.text.match(/[\w.]+(?=\()/g) ?? [];
+    // After `with suppress(Error): return fast(x)`, the code goes on.
+    if (managers.some((name) => /\b(suppress|raises|assertRaises\w*)$/.test(name)))
+      builder.emit({op: 'try', body: builder.collect(() => this.parts(node)), handlers: [[]]});
+    else this.parts(node);
+    for (const call of builder.body.calls.slice(first)) call.managers = [...managers, ...(call.managers ?? [])];
   }
 
   private inner(node: Node | null | undefined): Statement[] {

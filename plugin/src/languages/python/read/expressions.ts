@@ -139,11 +139,23 @@ export class PythonExpressionReader {
       }
       case 'comparison_operator': {
         const parts = this.expressions(node);
-        const operator =
-          parts.length === 2 ? node.childForFieldName('operators')!.text.replace(/\s+/g, ' ') : undefined;
-        return operator
-          ? {op: 'binary', operator: OPERATORS[operator] ?? operator, left: parts[0]!, right: parts[1]!}
-          : {op: 'unknown', parts};
+        const signs = node.childrenForFieldName('operators').map(({text}) => text.replace(/\s+/g, ' '));
+        // `a < b <= c` is two tests. A call in the middle must not count twice.
+        if (
+          signs.length !== parts.length - 1 ||
+          childrenOf(node)
+            .slice(1, -1)
+            .some(({text}) => text.includes('('))
+        )
+          return {op: 'unknown', parts};
+        return signs
+          .map((sign, i): Expr => ({
+            op: 'binary',
+            operator: OPERATORS[sign] ?? sign,
+            left: parts[i]!,
+            right: parts[i + 1]!,
+          }))
+          .reduce((left, right) => ({op: 'binary', operator: '&&', left, right}));
       }
       case 'conditional_expression': {
         const [chosen = UNKNOWN, test = UNKNOWN, other = UNKNOWN] = this.expressions(node);
