@@ -122,3 +122,43 @@ test('values that rule out every launch say so', async () => {
   const ask = await askerOf('__global__ void k() {} void run(bool go) { if (go) k<<<1,1>>>(); }');
   expect(ask('run', {go: 'false'}).text).toContain('With these values, nothing runs.');
 });
+
+test.each([
+  'void run(float* given) { float* p = NULL; cudaMalloc((void**)&p, 4); if (!p) return; k<<<1,1>>>(); }',
+  'void run(float* given) { float* p = given; if (!given) cudaMalloc(&p, 4); if (p != nullptr) k<<<1,1>>>(); }',
+  `struct Image { float* p; void take(float* own) { p = own; if (own == NULL) cudaMalloc(&p, 4); } };
+   void run(float* given) { Image image; image.take(given); if (image.p != NULL) k<<<1,1>>>(); }`,
+])('a pointer that a call may have set is no longer null: %s', async (code) => {
+  const ask = await askerOf(`__global__ void k() {}\n${code}`);
+  expect(ask('run', {given: 'none'}).json.runs.map(({name}) => name)).toEqual(['k']);
+});
+
+test('a given number has a class, and a chain of comparisons is each of them', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+def run(shift):
+    if isinstance(shift, int):
+        assert 0 <= shift < 8, "too far"
+    up[(1,)](shift)`,
+  });
+  expect(['-1', '3', '9.5'].map((shift) => ask('run', {shift}).refused)).toEqual([['too far'], [], []]);
+});
+
+test('a check that both ways of a branch meet is sure', async () => {
+  const ask = await askerOf(`__global__ void k() {}
+void go(int n) { TORCH_CHECK(n > 0, "empty"); k<<<1,1>>>(); }
+void run(bool flat, int n) { if (flat) go(n); else go(n); }`);
+  expect(ask('run', {n: '0'}).refused).toEqual(['empty']);
+});
+
+test('an object whose class has a base may be a tensor', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+class Wrapped(torch.Tensor):
+    def __init__(self): pass
+def multiply(b):
+    if isinstance(b, torch.Tensor): up[(1,)](b)
+def run(): multiply(Wrapped())`,
+  });
+  expect(ask('run').json.runs.map(({name}) => name)).toEqual(['up']);
+});

@@ -1,5 +1,4 @@
 /** Calls of the project's functions. */
-import {optionsOf} from '../meaning/choices.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
 import {buildTest} from '../meaning/fold.js';
 import {HAS, subscript} from '../meaning/inputs.js';
@@ -7,13 +6,13 @@ import type {Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, NO_BINDINGS} from '../meaning/type.js';
 import {listOf, NOT_KNOWN, operand, recordOf, type Gap, type Operand, type Value} from '../meaning/values.js';
 import {assume} from '../meaning/when.js';
-import {prefer} from '../model/collections.js';
 import {BUDGET} from './budget.js';
 import {bindParameter} from './closures.js';
 import {noteHandover} from './escapes.js';
 import {isWorthFollowing, scopeFor} from './following.js';
 import {consume, MORE_KEYWORDS, operandsIn} from './operands.js';
 import {callOutside, callOwnLibrary, callUnread} from './outside-calls.js';
+import {forkOnClass, methodsBehind} from './overrides.js';
 import {packIn} from './parameters.js';
 import {allocate, detach, peek} from './places.js';
 import {halt} from './refusals.js';
@@ -203,23 +202,6 @@ function callOne(
   return folded.kind === 'constant' ? folded : result;
 }
 
-/** The methods that a virtual call may run: that of the object's own class, or where that is not known, any. */
-function methodsBehind(walk: Walk, method: Entity, {self}: Callee, {site}: Invocation): Entity[] {
-  const {resolver} = walk.scope;
-  const {callee} = site.call;
-  const isQualified = callee.op === 'name' && callee.name !== method.name;
-  const overriders = self && !isQualified && walk.side !== 'constant' ? resolver.overridersOf(method) : [];
-  if (overriders.length === 0) return [method];
-  const types = optionsOf(peek(walk, self!)).map((object) => (object.kind === 'record' ? object.type : undefined));
-  const own = types.every((type) => type?.classes)
-    ? types.flatMap((type) => resolver.membersOf(type!, method.name))
-    : undefined;
-  return prefer(
-    prefer([method, ...overriders], (fn) => own?.includes(fn)),
-    ({body}) => body,
-  );
-}
-
 export function callFunctions(
   walk: Walk,
   selection: Selection,
@@ -259,7 +241,7 @@ export function callFunctions(
         method === callee ? way : 'virtual',
         areMany,
       );
-    const result = methods.length === 1 ? callMethod(methods[0]!) : walk.forkAny(methods, callMethod);
+    const result = forkOnClass(walk, methods, fn, callMethod);
     if (areMany) callUnread(walk, methods[0]!, withObject(walk, invocation, fn));
     return result;
   };

@@ -128,6 +128,8 @@ export interface Resolver {
   membersOf(type: Type, name: string): Entity[];
   /** The classes that a class derives from, directly. */
   basesOf(type: Entity): Entity[];
+  /** The classes that derive from it, at any depth. */
+  heirsOf(type: Entity): Entity[];
   /** The methods that a call of this one may run in its place. */
   overridersOf(method: Entity): Entity[];
   /** What runs when an object of the class is made, and when one is called. */

@@ -12,11 +12,11 @@ import {leavesOf, trace, WHOLE, type Trace} from './trace.js';
 const MOST_SUGGESTED = 30;
 const NOTHING: Trace = {runs: [], refusals: []};
 
-/** Throws if a given name is neither a parameter nor anything that a condition tests. */
-export function traceGiven({book}: Questions, symbol: RefSymbol, values: GivenValues): Trace {
+/** Throws if a given name is neither a parameter nor anything that a condition tests. A `presumed` one need be neither. */
+export function traceGiven({book}: Questions, symbol: RefSymbol, values: GivenValues, presumed?: GivenValues): Trace {
   const follow = (given: Given): Trace =>
     symbol.plan === undefined ? NOTHING : trace(book, symbol.plan, given, WHOLE);
-  const given = new Given(values);
+  const given = new Given({...presumed, ...values});
   const result = follow(given);
   const isParam = (name: string): boolean => !!symbol.params?.some((param) => param.name === name);
   // One value may rule out the branch that tests another.

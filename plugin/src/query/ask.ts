@@ -2,7 +2,7 @@
 import {UsageError} from '../model/diagnostics.js';
 import {toAnswer, traceGiven} from './answer.js';
 import {explain, type Brevity} from './explain.js';
-import {findMentioned} from './find.js';
+import {findInherited, findMentioned} from './find.js';
 import type {GivenValues} from './given.js';
 import {writeMarkdown} from './markdown.js';
 import {toOutline} from './outline.js';
@@ -17,7 +17,9 @@ export interface Explanation {
 export function ask(questions: Questions, name: string, values: GivenValues): Explanation {
   const symbol = findMentioned(name, questions.index, false);
   if (typeof symbol === 'string') throw new UsageError(symbol);
-  const trace = traceGiven(questions, symbol, values);
+  // Whoever asks about `Sparse.forward` has an object of that class.
+  const heir = findInherited(name, questions.index)?.heir;
+  const trace = traceGiven(questions, symbol, values, heir && {'type(self)': heir.qualified});
   return {
     toJson: () => toAnswer(questions, symbol, trace),
     toText: (brevity) =>

@@ -31,12 +31,16 @@ export function withBodies(fn: RefSymbol, kernels: RefSymbol[], {index, book}: Q
   const launches = leavesOf(trace(book, fn.plan, new Given({}), WHOLE).runs).flatMap(({run}) =>
     run.kind === 'launch' ? run : [],
   );
+  // Variants go by their spelling, and programs that are built apart may each have a body of that name.
+  const nearby = (body: RefSymbol): RefSymbol =>
+    index.symbolsAt(index.fileOf(fn).symbols).find(({qualified, hasBody}) => hasBody && qualified === body.qualified) ??
+    body;
   const bodiesOf = (carrier: RefSymbol): RefSymbol[] => {
     const given = launches
       .filter(({kernel}) => index.symbol(kernel) === carrier)
       .map((launch) => `${launch.arguments}`);
     const own = carrier.kernel!.instances.filter(({args}) => given.includes(`${args.map(({text}) => text)}`));
-    return own.length > 0 ? own.flatMap((instance) => bodiesIn(instance, index)) : [carrier];
+    return own.length > 0 ? own.flatMap((instance) => bodiesIn(instance, index)).map(nearby) : [carrier];
   };
   return unique(kernels.flatMap((kernel) => (carriers.includes(kernel) ? bodiesOf(kernel) : kernel)));
 }

@@ -1,7 +1,7 @@
 /** A plan's terms in those of the outermost caller, with the given values put in. */
 import {calculate, isConnective} from '../model/arithmetic.js';
 import {allTerms, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
-import {testClass} from './classes.js';
+import {askClass} from './classes.js';
 import type {Given} from './given.js';
 import {compare, connect, flag, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {spell, spellText} from './spelling.js';
@@ -124,8 +124,8 @@ function orGiven(term: Term, given: Given): Term {
 }
 
 function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
-  const isOfClass = testClass(call);
-  if (isOfClass !== undefined) return flag(isOfClass);
+  const ofClass = askClass(call);
+  if (ofClass) return ofClass;
   const plain = normalise(call);
   if (plain?.kind === 'operation') return operate(plain.operator, plain.operands);
   // The parts that it has made are new, and a reader may have given them.
@@ -169,13 +169,7 @@ function compute(term: Term, at: Activation): Term {
       return choose(term.options.map(({when, value}) => ({when: when && evaluateTest(when, at), value: inner(value)})));
     case 'record': {
       const fields = Object.fromEntries(Object.entries(term.fields).map(([name, field]) => [name, inner(field)]));
-      return {
-        kind: 'record',
-        fields,
-        base: term.base && inner(term.base),
-        isList: term.isList,
-        className: term.className,
-      };
+      return {...term, fields, base: term.base && inner(term.base), label: undefined, isWritten: undefined};
     }
     case 'constant':
       return term.value === null && at.isPython ? {...term, isNone: true} : term;

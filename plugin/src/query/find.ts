@@ -1,10 +1,26 @@
-import {prefer, unique} from '../model/collections.js';
+import {prefer, reachable, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
 import {pythonNamesOf} from './python-names.js';
 
 const MAX_CANDIDATES = 5;
+
+/** `Sparse.forward`, where only a base of `Sparse` has that method. */
+export function findInherited(
+  written: string,
+  index: ReferenceIndex,
+): {heir: RefSymbol; method: RefSymbol} | undefined {
+  const [, holder, name] = /^(.+)(?:\.|::)(\w+)$/.exec(written) ?? [];
+  const [heir, rival] = holder
+    ? index.names.ending(holder.replace(/.*#/, '')).filter(({kind}) => kind === 'class')
+    : [];
+  if (!heir || rival) return undefined;
+  const method = [...reachable([heir], ({bases = []}) => index.symbolsAt(bases.flatMap(({symbol}) => symbol ?? [])))]
+    .flatMap(({members}) => index.symbolsAt(members))
+    .find((member) => member.name === name && member.kind === 'function');
+  return method && {heir, method: index.definitionOf(method)};
+}
 
 /** The symbol that a guide or a command means by `name` or `path#name`, or else a sentence that says why there is none. */
 export function findMentioned(written: string, index: ReferenceIndex, needsPage: boolean = true): RefSymbol | string {
@@ -31,6 +47,8 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
     ({kind}) => kind === 'class',
   );
   if (found.length === 1) return found[0]!;
+  const inherited = found.length === 0 && !needsPage && findInherited(written, index);
+  if (inherited) return inherited.method;
   const exact = found.find(({id}) => id === written);
   if (exact && found.some(({qualified}) => qualified !== exact.qualified)) return exact;
   const spell = (symbol: RefSymbol): string => {

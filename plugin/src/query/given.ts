@@ -19,7 +19,10 @@ export class Given {
     this.values = new Map(
       Object.entries(values).map(([name, text]) => [
         normaliseText(name),
-        [name, {kind: 'constant', value: parse(text.trim()), isGiven: true}],
+        [
+          name,
+          {kind: 'constant', value: parse(text.trim()), isGiven: true, numbers: /\d\./.test(text) ? 'any' : undefined},
+        ],
       ]),
     );
   }

@@ -37,6 +37,8 @@ export function truthOf(term: Term): boolean | undefined {
 export function areEqual(a: Term, b: Term): boolean | undefined {
   const [x, y] = [numberOf(a), numberOf(b)];
   if (x !== undefined && y !== undefined) return x === y;
+  // `out = empty_like(x); assert out.dtype == x.dtype`
+  if (a.kind === 'part' && isSteady(a) && isSteady(b) && spell(a) === spell(b)) return true;
   // A reader's `LION` may well be the name of the number 5.
   if (
     (x ?? y) !== undefined &&
@@ -55,16 +57,22 @@ export function areEqual(a: Term, b: Term): boolean | undefined {
     return plainNameOf(other.value) === plainNameOf(symbol.name);
   if (other.kind === 'constant') return other.value === null && dtypeNamed(symbol.name) ? false : undefined;
   if (other.kind !== 'symbol') return undefined;
+  if (symbol.isClass && other.isClass) return symbol.name === other.name;
   const areDtypes = dtypeNamed(symbol.name) && dtypeNamed(other.name);
   return areDtypes ? dtypeNamed(symbol.name) === dtypeNamed(other.name) : symbol.name === other.name || undefined;
+}
+
+/** Undefined if none holds and some are not known. */
+export function anyHolds(truths: (boolean | undefined)[]): boolean | undefined {
+  return truths.includes(true) || (truths.includes(undefined) ? undefined : false);
 }
 
 export function compare(operator: string, a: Term, b: Term): boolean | undefined {
   if (operator === '==') return areEqual(a, b);
   if (operator === 'in') {
-    const each =
-      b.kind === 'record' && b.isList ? Object.values(b.fields).map((item) => areEqual(a, item)) : [undefined];
-    return each.includes(true) || (each.includes(undefined) ? undefined : false);
+    return b.kind === 'record' && b.isList
+      ? anyHolds(Object.values(b.fields).map((item) => areEqual(a, item)))
+      : undefined;
   }
   if (operator === '!=' || operator === 'not in') {
     const opposite = compare(OPPOSITES.get(operator)!, a, b);

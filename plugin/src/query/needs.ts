@@ -1,5 +1,5 @@
 /** What a function needs of its caller, from the checks that may refuse it. */
-import {groupBy} from '../model/collections.js';
+import {groupBy, uniqueBy} from '../model/collections.js';
 import {nameOfPlace, type Book, type Named} from './book.js';
 import {isHardToSpell} from './evaluate.js';
 import {connect, not, spellCondition} from './logic.js';
@@ -29,7 +29,7 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
   const sorted = [...byCheck.values()].sort(
     (a, b) => Number(b[0]!.isCertain) - Number(a[0]!.isCertain) || a[0]!.depth - b[0]!.depth,
   );
-  return sorted.map((same) => {
+  const needs = sorted.map((same): Need => {
     const {causes, message, isCertain, at} = same[0]!;
     const contexts = same.map(({context}) => new Set(context.map(spell)));
     const common = same[0]!.context.filter((test) => contexts.every((own) => own.has(spell(test))));
@@ -48,4 +48,6 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
       at: nameOfPlace(book, at),
     };
   });
+  // Each layer of wrappers may check the same again.
+  return uniqueBy(needs, (need) => (need.test ? JSON.stringify({...need, message: '', at: ''}) : need));
 }

@@ -17,7 +17,7 @@ export function withoutBrackets(text: string): string {
 
 /** How tightly a test binds that keeps its author's words. */
 function levelOfWords(words: string): number {
-  if (!/\s/.test(words)) return Infinity;
+  if (!/[\s=<]|[^-]>/.test(withoutBrackets(words))) return Infinity;
   const outline = withoutBrackets(words);
   return /\|\||\b(or|if)\b|\?/.test(outline) ? 0 : /&&|\band\b/.test(outline) ? 1 : 2;
 }

@@ -29,7 +29,14 @@ export function dtypeNamed(name: string): string | undefined {
 }
 
 const PROPERTIES = new Map(
-  Object.entries({dtype: 'dtype', scalar_type: 'dtype', dim: 'ndim', is_cuda: 'is_cuda', device: 'device'}),
+  Object.entries({
+    dtype: 'dtype',
+    scalar_type: 'dtype',
+    dim: 'ndim',
+    ndimension: 'ndim',
+    is_cuda: 'is_cuda',
+    device: 'device',
+  }),
 );
 
 /** A call as the plainer term that it stands for, if there is one. */
@@ -46,13 +53,6 @@ export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undef
   return /^(contiguous|detach|clone|value)$/.test(name) ? of : undefined;
 }
 
-/** `x.contiguous().is_contiguous()` */
-export function isSurelyTrue({of, name, args}: Term & {kind: 'call'}): boolean {
-  return (
-    name === 'is_contiguous' && of?.kind === 'call' && of.name === 'contiguous' && args.length + of.args.length === 0
-  );
-}
-
 /** The same for a term that a reader has typed. */
 export function normaliseText(text: string): string {
   return text
@@ -62,6 +62,13 @@ export function normaliseText(text: string): string {
     .replace(/\.device(\(\))?\.is_cuda/g, '.is_cuda')
     .replace(/\.size\((-?\d+)\)/g, '.shape[$1]')
     .replace(/\.(\w+)\(\)/g, (call, name: string) => (PROPERTIES.has(name) ? `.${PROPERTIES.get(name)}` : call));
+}
+
+/** `x.contiguous().is_contiguous()` */
+export function isSurelyTrue({of, name, args}: Term & {kind: 'call'}): boolean {
+  return (
+    name === 'is_contiguous' && of?.kind === 'call' && of.name === 'contiguous' && args.length + of.args.length === 0
+  );
 }
 
 /** Whether a part of a parameter is the same each time that it is asked for. */

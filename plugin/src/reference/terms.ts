@@ -32,11 +32,11 @@ function fromCall({name, callee, args, keywords}: Made): Term {
   return name && !keywords ? {kind: 'call', of, name: of ? shortNameOf(name) : name, args: given} : UNKNOWN_TERM;
 }
 
-/** Python asks for an object's class with `isinstance`. */
-function plainClassOf(type: Type | undefined): string | undefined {
+/** Python asks for an object's class with `isinstance` and `type`. */
+function classOf(type: Type | undefined): {className?: string; hasBases?: boolean} {
   const [own, rival] = type?.classes ?? [];
-  const isPlain = own?.dialect.language.isDynamic && !rival && (own.bases ?? []).every(({text}) => text === 'object');
-  return isPlain ? type!.name : undefined;
+  if (!own?.dialect.language.isDynamic || rival) return {};
+  return {className: type!.name, hasBases: own.bases?.some(({text}) => text !== 'object') || undefined};
 }
 
 function convert(value: Value): Term {
@@ -50,7 +50,9 @@ function convert(value: Value): Term {
     case 'input':
       return fromInput(value);
     case 'type':
-      return value.type.isOpen ? {kind: 'unknown', label: value.type.name} : {kind: 'symbol', name: value.type.name};
+      return value.type.isOpen
+        ? {kind: 'unknown', label: value.type.name}
+        : {kind: 'symbol', name: value.type.name, isClass: !!classOf(value.type).className || undefined};
     case 'outside':
       if (/^(NULL|(std|c10|at)::nullopt)$/.test(value.name)) return {kind: 'constant', value: null};
       return value.of
@@ -77,7 +79,7 @@ function convert(value: Value): Term {
             fields: Object.fromEntries(Array.from(value.fields, ([step, field]) => [step, toTerm(field.value)])),
             base: value.base && toTerm(value.base),
             isList: value.form && true,
-            className: plainClassOf(value.type),
+            ...classOf(value.type),
           };
     default:
       return UNKNOWN_TERM;

@@ -16,7 +16,7 @@ export const pythonLanguage: Language = {
   read: readPython,
   split: splitPython,
   link({own, search, evaluate}) {
-    const resolver = new PythonResolver(new PythonNames(own, search.root));
+    const resolver = new PythonResolver(new PythonNames(own, search.root), own);
     markImportedTables(own, resolver);
     readDecorators(own, resolver, evaluate);
     return resolver;

@@ -91,14 +91,15 @@ export class CppResolver implements CppRules {
     return this.names.classesBehind(type);
   }
 
+  heirsOf(type: Entity): Entity[] {
+    return [...reachable([type], (own) => this.derived.get(own) ?? [])].slice(1);
+  }
+
   readonly overridersOf = memoize((method: Entity): Entity[] => {
     const isVirtual = [method, ...(method.declarations ?? [])].some(({head, tail}) =>
       /\b(virtual|override)\b/.test(`${head} ${tail}`),
     );
-    const heirs =
-      isVirtual && method.owner
-        ? [...reachable([method.owner], (owner) => this.derived.get(owner) ?? [])].slice(1)
-        : [];
+    const heirs = isVirtual && method.owner ? this.heirsOf(method.owner) : [];
     return unique(heirs.flatMap((heir) => this.names.membersOf(heir, method.name))).filter(
       (fn) => fn !== method && fn.body && fn.params?.length === method.params?.length,
     );

@@ -1,6 +1,6 @@
 import type {Call} from '../../../facts/body.js';
 import type {Expr, NameExpr, TypeRef} from '../../../facts/expressions.js';
-import type {Entity} from '../../../meaning/entity.js';
+import {entitiesOf, type Entity, type Unit} from '../../../meaning/entity.js';
 import type {
   DataShape,
   Layout,
@@ -12,7 +12,7 @@ import type {
   Target,
 } from '../../../meaning/scope.js';
 import {NO_BINDINGS, type Bindings, type Type} from '../../../meaning/type.js';
-import {memoizeWeakly, unique} from '../../../model/collections.js';
+import {append, memoize, memoizeWeakly, reachable, unique} from '../../../model/collections.js';
 import type {PythonNames} from './names.js';
 
 const typeOfClass = (type: Entity): Type => ({name: type.qualified, pointers: 0, classes: [type]});
@@ -156,7 +156,12 @@ class PythonScope implements Scope {
 export class PythonResolver implements Resolver {
   readonly scopeOf: Resolver['scopeOf'] = memoizeWeakly((fn: Entity): Scope => new PythonScope(this, this.names, fn));
 
-  constructor(private readonly names: PythonNames) {}
+  private derived: Map<Entity, Entity[]> | undefined;
+
+  constructor(
+    private readonly names: PythonNames,
+    private readonly units: readonly Unit[],
+  ) {}
 
   lookup(name: string, from: Entity): Entity[] {
     return this.names.find(name, from).entities;
@@ -178,10 +183,23 @@ export class PythonResolver implements Resolver {
     return this.names.basesOf(type);
   }
 
-  /** Any method may be overridden, and a base's `self.step()` is listed as calling its own. */
-  overridersOf(): Entity[] {
-    return [];
+  heirsOf(type: Entity): Entity[] {
+    if (!this.derived) {
+      this.derived = new Map();
+      for (const heir of entitiesOf(this.units).filter(({kind}) => kind === 'class'))
+        for (const base of this.basesOf(heir)) append(this.derived, base, heir);
+    }
+    return [...reachable([type], (own) => this.derived!.get(own) ?? [])].slice(1);
   }
+
+  /** Any method may be overridden. A class is made by its own name, so another's `__init__` never stands in. */
+  readonly overridersOf = memoize((method: Entity): Entity[] => {
+    const {owner, name} = method;
+    const heirs = owner?.kind === 'class' && name !== '__init__' ? this.heirsOf(owner) : [];
+    return unique(heirs.flatMap((heir) => this.names.membersOf(heir, name))).filter(
+      (fn) => isFunction(fn) && fn.owner !== owner,
+    );
+  });
 
   constructorsOf(type: Type): Entity[] {
     return this.membersOf(type, '__init__').filter(isFunction);

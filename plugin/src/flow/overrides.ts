@@ -1,0 +1,63 @@
+/** Calls of methods that other classes override. */
+import {optionsOf} from '../meaning/choices.js';
+import type {Entity} from '../meaning/entity.js';
+import {binary} from '../meaning/fold.js';
+import {fromType, isUnknown, listOf, make, operand, outside, type Value} from '../meaning/values.js';
+import {prefer} from '../model/collections.js';
+import {peek} from './places.js';
+import type {Callee, Invocation} from './summary.js';
+import type {Walk} from './walk.js';
+
+/** In Python, only a method's own `self` is taken to be of any heir. Other objects go by what the project has made. */
+function isSelf(object: Value): boolean {
+  return object.kind === 'input' && object.isArgument && object.root.kind === 'argument' && object.root.name === 'self';
+}
+
+/** The methods that a virtual call may run: that of the object's own class, or where that is not known, any. */
+export function methodsBehind(walk: Walk, method: Entity, {self}: Callee, {site}: Invocation): Entity[] {
+  const {resolver} = walk.scope;
+  const {callee} = site.call;
+  const isQualified = callee.op === 'name' && callee.name !== method.name;
+  const overriders = self && !isQualified && walk.side !== 'constant' ? resolver.overridersOf(method) : [];
+  if (overriders.length === 0) return [method];
+  const object = peek(walk, self!);
+  // After `self.step = self.once`, the method has outlived what was known of its object.
+  const isStored = isUnknown(object) && 'name' in callee && callee.name !== method.name;
+  if (walk.language.isDynamic && (walk.side !== 'host' || !(isSelf(object) || isStored))) return [method];
+  const types = optionsOf(object).map((one) => (one.kind === 'record' ? one.type : undefined));
+  const own = types.every((type) => type?.classes)
+    ? types.flatMap((type) => resolver.membersOf(type!, method.name))
+    : undefined;
+  return prefer(
+    prefer([method, ...overriders], (fn) => own?.includes(fn)),
+    ({body}) => body,
+  );
+}
+
+/** `type(self) in (Sparse, Grouped)`, for the classes that have this method. */
+function testOfClass({scope: {resolver}}: Walk, object: Value, method: Entity): Value {
+  const types = [method.owner!, ...resolver.heirsOf(method.owner!)]
+    .map((own) => ({name: own.qualified, pointers: 0, classes: [own]}))
+    .filter((type) => resolver.membersOf(type, method.name).includes(method))
+    .map(fromType);
+  const type = make({kind: 'made', name: 'type', callee: outside('type'), args: [operand(object)]});
+  return types.length === 1
+    ? binary('==', type, types[0]!)
+    : binary('in', type, listOf(types.map((one) => operand(one))));
+}
+
+/** Calls one of these methods. In Python a test says which, so that a caller who knows the class is shown only its own. */
+export function forkOnClass(walk: Walk, methods: Entity[], {self}: Callee, call: (method: Entity) => Value): Value {
+  const [inherited, ...overrides] = methods as [Entity, ...Entity[]];
+  if (overrides.length === 0) return call(inherited);
+  const object = peek(walk, self!);
+  if (!walk.language.isDynamic || !isSelf(object)) return walk.forkAny(methods, call);
+  const choose = ([first, ...rest]: Entity[]): Value =>
+    first
+      ? walk.branch(testOfClass(walk, object, first), (holds) => (holds ? call(first) : choose(rest)))
+      : call(inherited);
+  return overrides.length < MOST_TESTED ? choose(overrides) : walk.forkAny(methods, call);
+}
+
+/** A longer ladder of tests would be of no use to a reader. */
+const MOST_TESTED = 8;

@@ -1,0 +1,40 @@
+import {expect, test} from 'vitest';
+import {askerOf} from './ask';
+
+const ask = await askerOf({
+  'a.py': `import triton
+@triton.jit
+def dense(x): pass
+@triton.jit
+def sparse(x): pass
+class Base:
+    def __init__(self): self.later = self.once
+    def forward(self, x): self.once(x)
+    def replay(self, x): self.later(x)
+    def once(self, x): dense[(1,)](x)
+class Sparse(Base):
+    def once(self, x): sparse[(1,)](x)
+class Both(Base):
+    def once(self, x):
+        super().once(x)
+        sparse[(1,)](x)
+class Grouped(Sparse): pass
+def plain(x): Base().forward(x)
+def grouped(x): Grouped().forward(x)
+def both(x): Both().forward(x)`,
+});
+
+test.each([
+  ['plain', ['dense']],
+  ['grouped', ['sparse']],
+  ['both', ['dense', 'sparse']],
+  ['Sparse.forward', ['sparse']],
+])('%s runs the method of its own class', (name, runs) => {
+  expect(ask(name).runs).toEqual(runs);
+});
+
+test("a base's method says which class runs what", () => {
+  expect(ask('Base.forward', {'type(self)': 'Base'}).runs).toEqual(['dense']);
+  expect(ask('Base.once').runs).toEqual(['dense']);
+  expect(ask('Sparse.replay').json.runs.map(({name}) => name)).toContain('sparse');
+});
