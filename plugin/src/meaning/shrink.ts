@@ -23,6 +23,12 @@ function isStruct(value: Value): boolean {
   return value.kind === 'record' && [...value.fields.keys()].some(isField);
 }
 
+/** Objects that lead back to their pool nest without end. The functions in such a struct are still found by their fields. */
+function toField(value: Value): Operand {
+  const rest = shrink(value);
+  return operand(rest.size > LARGEST_VALUE / 4 && optionsOf(rest).some(isStruct) ? NOT_KNOWN : rest);
+}
+
 export function shrink(value: Value): Value {
   const width = value.kind === 'record' ? value.fields.size : value.kind === 'choice' ? value.options.length : 0;
   if (value.size <= LARGEST_VALUE + LARGEST_TERM * width) return value;
@@ -43,7 +49,7 @@ export function shrink(value: Value): Value {
       [...one.fields].filter(([, field]) => field.value.has & HAS.callable),
     );
     const joined = (same: typeof fields): Operand =>
-      operand(shrink(anyOf(same.flatMap(([, field]) => optionsOf(field.value)))));
+      toField(anyOf(same.flatMap(([, field]) => optionsOf(field.value))));
     return recordOf(
       Array.from(
         groupBy(fields, ([step]) => step),
@@ -62,7 +68,7 @@ export function shrink(value: Value): Value {
       field.value.size <= LARGEST_TERM
         ? [[step, field]]
         : field.value.has & HAS.callable
-          ? [[step, operand(shrink(field.value))]]
+          ? [[step, toField(field.value)]]
           : [],
     ),
     {type: value.type},
