@@ -87,3 +87,13 @@ test('a class that converts to its launch configuration has its sizes', async ()
     void run(int n) { Config c(n, 128); cudaLaunchKernelEx(c, k); }`);
   expect(launches).toMatchObject([{threadsPerBlock: 128}]);
 });
+
+test('a static member may get its value outside its class', async () => {
+  const {launches} = await read(`constexpr int twice(int n) { return 2 * n; }
+template <class T> struct Tile { static const int size; };
+template <class T> const int Tile<T>::size = twice(8) * twice(2);
+struct Scale {}; Scale operator*(Scale, Scale);
+__global__ void k() {}
+void run() { k<<<1, Tile<float>::size>>>(); }`);
+  expect(launches.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([64]);
+});

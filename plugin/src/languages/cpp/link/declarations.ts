@@ -80,6 +80,8 @@ const INHERITED = ['visibility', 'memberGroup', 'isHidden', 'isExternC', 'launch
 function merge(declaration: Draft<Entity>, definition: Draft<Entity>): void {
   (declaration.definitions ??= []).push(definition);
   (definition.declarations ??= []).push(declaration);
+  // A first value's calls are in its variable's body.
+  if (declaration.init && !definition.init) definition.body = declaration.body;
   for (const key of INHERITED)
     if (declaration[key] !== undefined) Object.assign(definition, {[key]: definition[key] ?? declaration[key]});
   definition.params?.forEach((param, i) => {
