@@ -1,11 +1,11 @@
 /** Which host functions may lead to the GPU. It goes by names, since what a name means is not known before its user is instantiated. */
-import type {Call} from '../facts/body.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isGpuLibraryCall} from '../libraries/host-names.js';
 import {namesKernelsInStrings} from '../libraries/kernel-names.js';
-import {isGeneric, markedRoleOf, type Entity, type Unit} from '../meaning/entity.js';
+import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {append, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
+import {isStandalone, touchesGpu} from './standalone.js';
 
 const memberNamesOf = memoizeWeakly(({members = []}: Entity) => new Set(members.map(({name}) => name)));
 
@@ -32,17 +32,6 @@ const namesUsedBy = memoizeWeakly(({body, mentions = [], init, owner}: Entity): 
   return [...names];
 });
 
-/** Whether its own code launches, or has something to do with a library that does. */
-function touchesGpu({body, binds}: Entity): boolean {
-  const isOfLibrary = ({callee}: Call): boolean =>
-    'name' in callee && isGpuLibraryCall(callee.op === 'member' ? `.${callee.name}` : callee.name);
-  return (
-    !!binds ||
-    !!body?.lambdas?.some(({markedAs}) => markedAs) ||
-    !!body?.calls.some((call) => call.config ?? isOfLibrary(call))
-  );
-}
-
 /** `template <int Bits> void gemm() { if (Bits == 8) cublasLtMatmul(...); ... }`, and a specialization with a library call of its own. */
 function choosesLibraryCall({templateParams, body, owner, specializes}: Entity): boolean {
   const calls = (test: (name: string) => unknown): boolean =>
@@ -51,24 +40,6 @@ function choosesLibraryCall({templateParams, body, owner, specializes}: Entity):
     ? calls(isGpuLibraryCall)
     : !!templateParams?.some(({isType}) => !isType) && calls(gpuLibraryOf);
 }
-
-const LEAST_LINES_OF_LIBRARY = 4000;
-
-/**
- * A long header that includes nothing of the project's, and has no GPU code, is a copy of some library: `json.hpp`. Its
- * `get` and `add` are not the project's. It leads to the GPU only through a function that it is given.
- */
-export const isStandalone = memoizeWeakly(
-  ({dialect, facts, includes, entities}: Unit): boolean =>
-    !!dialect.isHost &&
-    !dialect.language.isDynamic &&
-    facts.lineCount >= LEAST_LINES_OF_LIBRARY &&
-    includes.every(({unit}) => !unit) &&
-    !entities.some((fn) => fn.name === 'main' && !fn.condition) &&
-    !entities.some(
-      (fn) => fn.definitions?.some(({unit}) => unit !== fn.unit) || touchesGpu(fn) || namesKernelsInStrings(fn),
-    ),
-);
 
 export class NameGraph {
   private readonly users = new Map<string, Entity[]>();

@@ -130,6 +130,9 @@ function storeInLocal(walk: Walk, place: Address, given: Operand): void {
   put(walk, place, part);
 }
 
+/** Past so many places that a pointer may lead to, it is not kept which of them is written when. */
+const MANY_PLACES = 8;
+
 /** A place that may be one of several keeps what it held, as one more choice. */
 export function store(walk: Walk, place: Value, assigned: Operand): void {
   touch(walk, place, TOUCH.written);
@@ -147,7 +150,9 @@ export function store(walk: Walk, place: Value, assigned: Operand): void {
       : walk.side === 'device'
         ? essenceOf(assigned.value.kind === 'constant' ? NOT_KNOWN : assigned.value)
         : soften(assigned.value);
-    const value = mapOptions(place, (taken) => (taken === option ? own : peek(walk, option)));
+    const old = options.length > 1 ? peek(walk, option) : own;
+    const value =
+      options.length > MANY_PLACES ? anyOf([own, old]) : mapOptions(place, (taken) => (taken === option ? own : old));
     const part = {value, text: options.length > 1 || isVariable ? '' : assigned.text, rests: assigned.rests};
     if (option.slot !== undefined) storeInLocal(walk, option, part);
     else for (const input of optionsOf(option.at!)) if (input.kind === 'input') storeInInput(walk, input, part);

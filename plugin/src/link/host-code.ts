@@ -1,7 +1,7 @@
 /** Where the evaluator starts in host code, and which of its summaries count. */
 import type {Call} from '../facts/body.js';
-import {isStandalone} from '../flow/name-graph.js';
 import {findRelevantScripts} from '../flow/script-graph.js';
+import {isStandalone} from '../flow/standalone.js';
 import {eventsOf, reachedFrom, type FlowEvent, type Occurrence, type Summary} from '../flow/summary.js';
 import {entitiesOf, isGeneric, markedRoleOf, toEntity, type Entity} from '../meaning/entity.js';
 import type {Scope} from '../meaning/scope.js';

@@ -1,0 +1,47 @@
+/** Copies of other projects' libraries that have no GPU code. Their `get` and `read` are not the project's. */
+import type {Call} from '../facts/body.js';
+import {isGpuLibraryCall} from '../libraries/host-names.js';
+import {namesKernelsInStrings} from '../libraries/kernel-names.js';
+import type {Entity, Unit} from '../meaning/entity.js';
+import {memoizeWeakly, reachable, unique} from '../model/collections.js';
+
+/** Whether its own code launches, or has something to do with a library that does. */
+export function touchesGpu({body, binds}: Entity): boolean {
+  const isOfLibrary = ({callee}: Call): boolean =>
+    'name' in callee && isGpuLibraryCall(callee.op === 'member' ? `.${callee.name}` : callee.name);
+  return (
+    !!binds ||
+    !!body?.lambdas?.some(({markedAs}) => markedAs) ||
+    !!body?.calls.some((call) => call.config ?? isOfLibrary(call))
+  );
+}
+
+const isPlainHostCode = memoizeWeakly(
+  ({dialect, entities}: Unit): boolean =>
+    !!dialect.isHost &&
+    !dialect.language.isDynamic &&
+    !entities.some((fn) => touchesGpu(fn) || namesKernelsInStrings(fn)),
+);
+
+/** The files that it includes, and those that define what it declares. */
+const needsOf = memoizeWeakly(({includes, entities}: Unit): Unit[] =>
+  unique([...includes, ...entities.flatMap(({definitions = []}) => definitions)].flatMap(({unit}) => unit ?? [])),
+);
+
+const LEAST_LINES_OF_LIBRARY = 4000;
+/** `third_party/mesher/` */
+const VENDORED = /^(.*\/)?(third[-_]?party|3rd[-_]?party|extern(al)?|vendor)\/[^/]+\//i;
+
+/**
+ * A file of a vendored folder that needs nothing outside it, or a long header that needs no other file: `json.hpp`. It
+ * leads to the GPU only through a function that it is given.
+ */
+export const isStandalone = memoizeWeakly((unit: Unit): boolean => {
+  const [folder] = VENDORED.exec(unit.path) ?? [];
+  const isProgram = (): boolean => unit.entities.some((fn) => fn.name === 'main' && !fn.condition);
+  if (!folder && (unit.facts.lineCount < LEAST_LINES_OF_LIBRARY || isProgram())) return false;
+  const isInside = (other: Unit): boolean => other === unit || (!!folder && other.path.startsWith(folder));
+  return [...reachable([unit], (own) => (isInside(own) ? needsOf(own) : []))].every(
+    (other) => isInside(other) && isPlainHostCode(other),
+  );
+});
