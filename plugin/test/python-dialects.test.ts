@@ -111,3 +111,12 @@ def run(name): KERNELS[name][(1,)]()`,
   expect(model.symbol('slow').condition).toBe('not FAST');
   expect(model.launched).toEqual(['k:10']);
 });
+
+test("a kernel language's own repository has kernels too", async () => {
+  const {symbols, launches} = await read({
+    'warp/__init__.py': 'from .context import kernel, launch',
+    'warp/context.py': 'def kernel(fn): return fn\ndef launch(kernel, dim): pass',
+    'warp/fem/sums.py': 'import warp as wp\n@wp.kernel\ndef add(x): pass\ndef run(): wp.launch(add, dim=8)',
+  });
+  expect([symbols.find(({name}) => name === 'add').role, launches.length]).toEqual(['kernel', 1]);
+});

@@ -1,4 +1,9 @@
+import {featuresNamed} from '../../../libraries/device-names.js';
+import {isGpuLibraryCall} from '../../../libraries/host-names.js';
+import {decoratorsNamed, DIALECTS} from '../../../libraries/index.js';
+import {libraryOf} from '../../../libraries/libraries.js';
 import {entitiesOf, type Draft, type Entity, type Unit} from '../../../meaning/entity.js';
+import {PYTHON} from '../../../meaning/language-traits.js';
 import {groupBy, memoize, reachable, unique} from '../../../model/collections.js';
 import {joinDotted} from '../../../model/ids.js';
 import {isScript} from '../../../model/reference.js';
@@ -18,6 +23,15 @@ export interface Found {
 const DEEPEST_IMPORT = 200;
 const LONGEST_NAME = 200;
 const NOTHING: Found = {entities: []};
+
+/** In a kernel language's own repository, `warp.kernel` and `warp.launch` mean what they mean anywhere, and not their Python code. */
+const isLanguageWord = memoize(
+  (dotted: string): boolean =>
+    !!libraryOf(dotted, 'python') &&
+    (decoratorsNamed(dotted).length > 0 ||
+      isGpuLibraryCall(dotted, PYTHON) ||
+      DIALECTS.some((dialect) => dialect.language === PYTHON && featuresNamed(dialect, dotted).length > 0)),
+);
 
 /** Name lookup as Python does it, through imports, classes and the functions around a nested one. */
 export class PythonNames {
@@ -92,6 +106,7 @@ export class PythonNames {
 
   /** Follows an import's target to the longest module that the project has. A star import's names lie in or below its `star` module. */
   private imported(dotted: string, unit: Unit, star: string = ''): Found {
+    if (isLanguageWord(dotted)) return {entities: [], external: dotted};
     const [, dots = '', name = ''] = /^(\.*)(.*)/.exec(dotted)!;
     const parts = name.split('.');
     const shortest = Math.max(dots ? 0 : 1, star.split('.').filter(Boolean).length);
