@@ -45,3 +45,20 @@ def run(q, window):
   });
   expect(ask('run').runs).toEqual(['down', 'flash_attn.flash_attn_func when window > 0']);
 });
+
+test('modules of its own that hold each other come to an end', async () => {
+  const ask = await askerOf({
+    'a.py': `${LAYERS}
+class Module:
+    def __call__(self, x):
+        return self.forward(x)
+    def forward(self, x): pass
+class Tree(Module):
+    def __init__(self): self.child = Tree()
+    def forward(self, x):
+        down[(1,)](x)
+        return self.child(x)
+def run(x): Tree()(x)`,
+  });
+  expect(ask('run').json.runs.map(({name}) => name)).toContain('down');
+});

@@ -14,6 +14,8 @@ export const BUDGET = {
   /** How deep calls, lambdas and blocks may nest, and how much deeper those of a constant. The stack has room for no more. */
   depth: 200,
   depthForConstant: 60,
+  /** How often one wrapper may stand inside itself, around what its caller gives it. */
+  wrappings: 4,
   /** The sets of template arguments that one function is walked with. */
   instances: 4096,
   /** How often one function is walked, as more is found in the fields that it reads. */

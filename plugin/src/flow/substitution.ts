@@ -193,7 +193,14 @@ export function applySummary(walk: Walk, summary: Summary, given: Given, site: S
   const {requests, touches, scope, loss} = summary;
   const substitution = new Substitution(walk, given);
   for (const request of requests) {
+    // A module's `__call__` calls its layers, whose `__call__` is the same function.
+    if (walk.settling.filter((other) => other === request).length >= BUDGET.wrappings) {
+      walk.cut(walk.gapAt(site.call.line, 'its wrappers call each other in a cycle', site.scope.fn));
+      continue;
+    }
+    walk.settling.push(request);
     const fill = walk.mayRepeat(site.call.line) && settle(walk, substitution, request, site, scope.fn);
+    walk.settling.pop();
     if (fill && walk.side === 'host') (event.fills ??= []).push(fill);
   }
   const result = substitution.value(summary.returns);

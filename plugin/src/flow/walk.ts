@@ -28,6 +28,7 @@ import {
   type FlowEvent,
   type Invocation,
   type Occurrence,
+  type Request,
   type Side,
   type Site,
   type Summary,
@@ -111,6 +112,8 @@ export class Walk {
   readonly entered = new Set<Lambda | Statement[]>();
   /** The lambdas that are being called as unknown code would. */
   readonly blind = new Set<Lambda>();
+  /** The callees' requests that are being settled, one inside the other. */
+  readonly settling: Request[] = [];
   /** How often it has done something that another instance may do otherwise: left a branch out, jumped, or called what an argument chooses. */
   instanceChoices = 0;
   /** Set while `routines.ts` watches a statement, to learn whether every instance does the same there. */

@@ -1,5 +1,6 @@
 /** Values that may be one of several. */
 import {reachable, unique, uniqueBy} from '../model/collections.js';
+import {withoutCopies} from './copies.js';
 import {HAS} from './inputs.js';
 import type {Type} from './type.js';
 import {make, NOT_KNOWN, partsOf, type Choice, type Value} from './values.js';
@@ -125,7 +126,7 @@ function isMember(value: Value): boolean {
 
 /** What is left of a value once its conditions and its arithmetic are dropped. `keeps` says which of its options stay as they are. */
 export function blur(value: Value, keeps: (option: Value) => boolean = isWorthKeeping): Value {
-  const options = distinct(optionsOf(value));
+  const options = withoutCopies(distinct(optionsOf(value)));
   // Records and strings that differ on each path would double in number at each branch.
   const isBuilt = (option: Value): boolean =>
     (option.kind === 'record' || option.kind === 'term') && !(option.has & HAS.callable);
