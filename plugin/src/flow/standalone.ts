@@ -30,7 +30,7 @@ const needsOf = memoizeWeakly(({includes, entities}: Unit): Unit[] =>
 
 const LEAST_LINES_OF_LIBRARY = 4000;
 /** `third_party/mesher/` */
-const VENDORED = /^(.*\/)?(third[-_]?party|3rd[-_]?party|extern(al)?|vendor)\/[^/]+\//i;
+const VENDORED = /^(.*\/)?(third[-_]?party|3rd[-_]?party|vendor)\/[^/]+\//i;
 
 /**
  * A file of a vendored folder that needs nothing outside it, or a long header that needs no other file: `json.hpp`. It
