@@ -244,6 +244,12 @@ describe('the summary', () => {
     expect(summary).not.toContain('now refuses');
   });
 
+  test('does not say that a tightened check refuses less', async () => {
+    const summary = await summaryOf(`${K('')} void run(int n) { assert(n <= [[32|16]]); ${START} }`);
+    expect(summary).toContain('checks: now refuses `n > 16`');
+    expect(summary).not.toContain('no longer refuses');
+  });
+
   test('says what a new check refuses', async () => {
     const summary = await summaryOf(
       `${K('')} [[|void check(int n) { assert(n <= 4); }]] void run(int n) { [[|check(n);]] ${START} }`,

@@ -83,3 +83,25 @@ void launch(dim3 block) { k<<<1, block>>>(); }
 void run() { dim3 tile(16, 8, 1); launch(tile); launch(32); }`);
   expect(ask('run').json.runs.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([128, 32]);
 });
+
+describe('a comparison of something that is not known', () => {
+  const LADDER = `struct P { int n; };
+    template <int N> __global__ void k() {}
+    void go(P& p) {
+      if (p.n == 1) k<1><<<1, 32>>>(); else if (p.n == 2) k<2><<<1, 64>>>();
+      else if (p.n == 3) k<3><<<1, 64>>>();
+    }
+    void run() { P p; fill(p); go(p); }`;
+
+  test('goes by its written name, which can be given', async () => {
+    expect(await runsOf(LADDER, {'p.n': '2'})).toEqual(['k<2>']);
+  });
+
+  test('tells a value that several rungs share by all of them', async () => {
+    expect((await askerOf(LADDER))('run').text).toContain('threads: 32 when p.n == 1, 64 when p.n in (2, 3)');
+  });
+
+  test('does not repeat the earlier tests of a ladder', async () => {
+    expect(await runsOf(LADDER)).toEqual(['k<1> when p.n == 1', 'k<2> when p.n == 2', 'k<3> when p.n == 3']);
+  });
+});

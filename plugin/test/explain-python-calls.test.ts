@@ -114,3 +114,37 @@ test("a method of an op's result does not run the op again", async () => {
   });
   expect(ask('run').runs).toEqual(['k']);
 });
+
+describe('names that stand for another function', () => {
+  const MODULE = `${TRITON}
+class Up(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): up[(1,)](x)
+def plain(x): down[(1,)](x)
+lift = Up.apply
+lower = plain
+class Base(torch.nn.Module):
+    def forward(self, x): lift(x)
+class Heir(Base): pass
+class Idle(Base):
+    def forward(self, x): return x
+`;
+
+  test('a variable is explained as the function that it holds', async () => {
+    const explain = await askerOf({'a.py': MODULE});
+    expect([explain('lift').runs, explain('lower').runs]).toEqual([['up'], ['down']]);
+  });
+
+  test('a class points to an inherited method, unless it overrides it', async () => {
+    const explain = await askerOf({'a.py': MODULE});
+    expect(explain('Heir').text).toContain('ask about: `Heir.forward`');
+    expect(explain('Idle').text).not.toContain('ask about');
+  });
+});
+
+test('a call into a module of the project that is missing is said not to be followed', async () => {
+  const {json} = await explainRun({
+    'pkg/a.py': `${TRITON}from .gone import pack\ndef run(x):\n    pack(x.view(-1).float())\n    up[(1,)](x)\n`,
+  });
+  expect(json.incomplete).toEqual(['`.gone.pack` is imported from a module that was not found (pkg/a.py:8)']);
+});

@@ -1,11 +1,20 @@
 import {groupBy} from '../model/collections.js';
 import {UNTITLED_MAIN_PAGE} from '../model/constants.js';
-import {summaryOf} from '../model/doc.js';
+import {summaryOf, type Prose} from '../model/doc.js';
 import type {PageContext} from './context.js';
 import {toMap} from './map.js';
 import {countFigures} from './overviews.js';
 import type {FrontPage} from './props.js';
 import {toTimeCharts} from './timings.js';
+
+/** "Features:" and "Install it with:" lead to what follows, and say nothing alone. A list may be all that opens a README. */
+function taglineOf(intro: Prose): string {
+  const blocks = intro.flatMap((node) =>
+    node.type === 'list' && node === intro[0] ? node.children[0]!.children : node,
+  );
+  const summary = summaryOf(blocks);
+  return summary.endsWith(':') ? '' : summary;
+}
 
 /** Its introduction is the main page, or else the folder's README. */
 export function toFrontPage(context: PageContext): FrontPage {
@@ -18,7 +27,7 @@ export function toFrontPage(context: PageContext): FrontPage {
     library ? `library:${library.toLowerCase()}` : `dialect:${dialect}`;
   return {
     title: host.title,
-    description: summaryOf(intro) || `A reference of the GPU kernels of ${host.title}`,
+    description: taglineOf(intro) || `A reference of the GPU kernels of ${host.title}`,
     crumbs: [],
     introTitle: main && ![host.title, UNTITLED_MAIN_PAGE].includes(main.title) ? main.title : undefined,
     intro: context.prose(intro),

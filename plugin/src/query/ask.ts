@@ -2,7 +2,7 @@
 import {UsageError} from '../model/diagnostics.js';
 import {toAnswer, traceGiven} from './answer.js';
 import {explain, type Brevity} from './explain.js';
-import {findInherited, findMentioned} from './find.js';
+import {findAliased, findInherited, findMentioned} from './find.js';
 import type {GivenValues} from './given.js';
 import {writeMarkdown} from './markdown.js';
 import {toOutline} from './outline.js';
@@ -15,8 +15,9 @@ export interface Explanation {
 
 /** Throws a `UsageError` that lists the candidates if the name, or one of the given terms, is not known. */
 export function ask(questions: Questions, name: string, values: GivenValues): Explanation {
-  const symbol = findMentioned(name, questions.index, false);
-  if (typeof symbol === 'string') throw new UsageError(symbol);
+  const named = findMentioned(name, questions.index, false);
+  if (typeof named === 'string') throw new UsageError(named);
+  const symbol = findAliased(named, questions.index) ?? named;
   // Whoever asks about `Sparse.forward` has an object of that class.
   const heir = findInherited(name, questions.index)?.heir;
   const trace = traceGiven(questions, symbol, values, heir && {'type(self)': heir.qualified});

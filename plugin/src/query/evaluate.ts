@@ -5,7 +5,7 @@ import {askClass} from './classes.js';
 import type {Given} from './given.js';
 import {compare, connect, flag, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {spell, spellText} from './spelling.js';
-import {isInherited, isSurelyTrue, normalise, sourceOf} from './tensors.js';
+import {isInherited, isSurelyTrue, normalise, normaliseText, sourceOf} from './tensors.js';
 
 /** One call of a plan. */
 export interface Activation {
@@ -202,6 +202,22 @@ function isPlainerAsLabel(result: Term, {kind, label, isWritten}: Term): boolean
   return isOpaque || isHardToSpell(result) || spell(result).length > longest;
 }
 
+const WRITTEN_COMPARISON = /^([A-Za-z_](?:[\w.[\]]|->|\(-?\d*\))*) ?([<>=!]=|[<>]) ?([\w:.]+|"\w*"|'\w*')$/;
+
+/** `params.size == 8` stays a comparison, of whatever its author calls `params.size`, where no more is known of that. */
+function toWrittenComparison(term: Term, at: Activation): Term | undefined {
+  const [, subject, operator, written] = WRITTEN_COMPARISON.exec(term.label!) ?? [];
+  if (!subject) return undefined;
+  const label = normaliseText(subject);
+  const right: Term | undefined = /^(0|[1-9]\d*)$/.test(written!)
+    ? {kind: 'constant', value: Number(written)}
+    : term.kind === 'operation' && term.operator === operator
+      ? evaluate(term.operands[1]!, at)
+      : undefined;
+  if (!right || !isLiteral(right)) return undefined;
+  return operate(operator!, [at.given.valueOf(label) ?? {kind: 'unknown', label, isWritten: true}, right]);
+}
+
 export function evaluate(term: Term, at: Activation): Term {
   const {isWritten} = term;
   const label = isWritten ? term.label : term.label && at.nameOf(term.label);
@@ -213,6 +229,8 @@ export function evaluate(term: Term, at: Activation): Term {
   // After `x = x.contiguous()`, it is still `x` to a reader.
   if (result.kind === 'param' && result.name === term.label) return result;
   if (!label || isLiteral(result) || (isWritten && result.label)) return result;
+  const comparison = isWritten && isHardToSpell(result) && toWrittenComparison(term, at);
+  if (comparison) return comparison;
   return isPlainerAsLabel(result, term) ? {...result, label, isWritten} : result;
 }
 

@@ -7,6 +7,7 @@ import {variantOf} from '../model/demangled.js';
 import {plural} from '../model/diagnostics.js';
 import {mapProse, plainText, summaryOf, type Prose} from '../model/doc.js';
 import {arraysOf, type RefSymbol} from '../model/reference.js';
+import {allMembersOf} from './find.js';
 import {heading, list, paragraph, type Item} from './markdown.js';
 import {byCondition} from './need-groups.js';
 import type {Need} from './needs.js';
@@ -181,6 +182,14 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
   ];
 }
 
+/** An inherited method goes by the heir's name, unless the heir overrides it. */
+function runningMethodsOf(type: RefSymbol, {index}: Questions): string[] {
+  const members = allMembersOf(type, index);
+  return members
+    .filter((one) => one.plan !== undefined && one.scope === members.find(({name}) => name === one.name)!.scope)
+    .map(({qualified, scope}) => type.qualified + qualified.slice(scope.length));
+}
+
 function describeFacts(symbol: RefSymbol, questions: Questions, {isSummary}: Brevity): Item[] {
   const {index} = questions;
   const arrays = arraysOf(symbol);
@@ -207,10 +216,7 @@ function describeFacts(symbol: RefSymbol, questions: Questions, {isSummary}: Bre
       ),
     ),
     ...(symbol.kernel ? describeKernel(symbol, questions) : []),
-    ...fact(
-      'For what it runs, ask about',
-      namesOf(index.symbolsAt(symbol.kind === 'class' ? symbol.members : []).filter(({plan}) => plan !== undefined)),
-    ),
+    ...fact('For what it runs, ask about', symbol.kind === 'class' ? runningMethodsOf(symbol, questions) : []),
     ...fact(
       'In Python',
       [symbol, ...callers.map(({from}) => from)].flatMap(({op}) => op?.name ?? []),

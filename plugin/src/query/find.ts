@@ -6,6 +6,13 @@ import {pythonNamesOf} from './python-names.js';
 
 const MAX_CANDIDATES = 5;
 
+/** A class's members, and then those of its bases. */
+export function allMembersOf(type: RefSymbol, index: ReferenceIndex): RefSymbol[] {
+  return [...reachable([type], ({bases = []}) => index.symbolsAt(bases.flatMap(({symbol}) => symbol ?? [])))].flatMap(
+    ({members}) => index.symbolsAt(members),
+  );
+}
+
 /** `Sparse.forward`, where only a base of `Sparse` has that method. */
 export function findInherited(
   written: string,
@@ -16,10 +23,18 @@ export function findInherited(
     ? index.names.ending(holder.replace(/.*#/, '')).filter(({kind}) => kind === 'class')
     : [];
   if (!heir || rival) return undefined;
-  const method = [...reachable([heir], ({bases = []}) => index.symbolsAt(bases.flatMap(({symbol}) => symbol ?? [])))]
-    .flatMap(({members}) => index.symbolsAt(members))
-    .find((member) => member.name === name && member.kind === 'function');
+  const method = allMembersOf(heir, index).find((member) => member.name === name && member.kind === 'function');
   return method && {heir, method: index.definitionOf(method)};
+}
+
+/** The function that a variable is another name for: `Scan.forward` after `scan = Scan.apply`. */
+export function findAliased(variable: RefSymbol, index: ReferenceIndex): RefSymbol | undefined {
+  if (variable.kind !== 'variable' || !/^[A-Za-z_][\w.]*$/.test(variable.value ?? '')) return undefined;
+  const {path} = index.fileOf(variable);
+  return unique([variable.value!, variable.value!.replace(/\.apply$/, '.forward')])
+    .flatMap((name) => [`${path}#${name}`, name])
+    .map((name) => findMentioned(name, index, false))
+    .find((found): found is RefSymbol => typeof found !== 'string' && found.kind === 'function');
 }
 
 /** The symbol that a guide or a command means by `name` or `path#name`, or else a sentence that says why there is none. */

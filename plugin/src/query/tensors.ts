@@ -76,7 +76,7 @@ export function isFixedProperty(name: string): boolean {
   return /^(dtype|ndim|shape|device|is_cuda|\[-?\d+\])$/.test(name);
 }
 
-const RESHAPES = /(^|\.)(pad|view|contiguous|reshape|transpose|permute|(un)?squeeze|expand|flatten|narrow|\w+_like)$/;
+const RESHAPES = /(^|[.:])(pad|view|contiguous|reshape|transpose|permute|(un)?squeeze|expand|flatten|narrow|\w+_like)$/;
 
 /** Whether a view or a padded copy of a tensor has this property from it. */
 export function isInherited(name: string): boolean {

@@ -37,6 +37,20 @@ export function findSharedTests(rows: VariantRow[]): Term[] {
   return [...testsIn(rows[0]!).values()].filter((test) => rows.every((row) => holdsIn(row, test)));
 }
 
+const subjectOf = (test: Term): string | undefined =>
+  test.kind === 'operation' && test.operator === '==' && !test.label ? spell(test.operands[0]!) : undefined;
+
+/** `n == 8 or n == 9`, for each `n` that has one value in each of these rows. */
+function findAlternatives(rows: VariantRow[]): Term[] {
+  return [...testsIn(rows[0]!).values()].flatMap((first) => {
+    const subject = subjectOf(first);
+    const each = subject
+      ? rows.map((row) => [...testsIn(row).values()].find((test) => subjectOf(test) === subject))
+      : [];
+    return subject && each.every((test) => test !== undefined) ? connect('||', uniqueBy(each, spell)) : [];
+  });
+}
+
 /** For each column. */
 export function findChoices(rows: VariantRow[]): Choices[] {
   const everywhere = findSharedTests(rows).map(spell);
@@ -48,7 +62,9 @@ export function findChoices(rows: VariantRow[]): Choices[] {
         const decides = (tests: Term[]): boolean => tests.length > 0 && others.every(excluding(tests));
         // `rows == 2` may be enough, though all launches with 2 rows also have `cols == 16`.
         const direct = shared.find((test) => spell(test).endsWith(` == ${value}`) && decides([test]));
-        return {value, when: direct ? [direct] : decides(shared) ? shared : undefined};
+        if (direct || decides(shared)) return {value, when: direct ? [direct] : shared};
+        const either = findAlternatives(own).find((test) => decides([test]));
+        return {value, when: either && [either]};
       })
       .sort((a, b) => byValue.compare(a.value, b.value)),
   );
@@ -66,7 +82,11 @@ export function spellChoices(choices: Choices): string {
   const subjects = unique(choices.map(({value, when}) => when && spellCondition(when)?.replace(` == ${value}`, '\0')));
   if (second && subjects.length === 1 && subjects[0]?.endsWith('\0'))
     return `= ${subjects[0].slice(0, -1)} (${choices.map(({value}) => value).join(', ')})`;
-  return choices.map(({value, when}) => (when ? `${value} when ${spellCondition(when)}` : value)).join(', ');
+  const decided = choices.flatMap(({value, when}) => (when ? `${value} when ${spellCondition(when)}` : []));
+  const others = choices.flatMap(({value, when}) => (when ? [] : value));
+  return decided.length === 0
+    ? others.join(', ')
+    : [...decided, ...(others.length > 0 ? [`else ${others.join(' or ')}`] : [])].join(', ');
 }
 
 export function countVariants(rows: VariantRow[]): number {

@@ -29,6 +29,9 @@ import {conditionOf, toInstanceTest, toTerm, toTest} from './terms.js';
 /** `if (status != cudaSuccess) exit(1);` handles an error, and asks nothing of a caller. */
 const STATUS = /^(cuda|hip|nccl)Success$|_SUCCESS$|_status_success$/;
 
+/** After `from .blocks import pack`, a call of `.blocks.pack` is the project's own code, so it should have been read. */
+const MISSING_IMPORT = /^\.+\w+\.\w/;
+
 /** The steps that a call puts in each of its callee's slots, or null where it leaves one open. */
 type Fills = (Step[] | null)[];
 
@@ -214,6 +217,16 @@ export class Plans {
         const ways = this.callees
           .of(event, summary)
           .map((way) => way.flatMap((callee) => this.toCall(callee, event.site, fills)));
+        if (event.kind === 'outside' && ways.length === 0 && MISSING_IMPORT.test(event.name) && !event.isOnResult)
+          return this.callees.runs(summary)
+            ? [
+                {
+                  kind: 'gap',
+                  reason: `\`${event.name}\` is imported from a module that was not found`,
+                  at: placeOf(event.site),
+                },
+              ]
+            : [];
         const cases = ways.filter((steps) => steps.length > 0).map((steps) => ({steps}));
         return ways.length < 2 || cases.length === 0 ? (ways[0] ?? []) : [{kind: 'branch', cases}];
       }

@@ -16,6 +16,8 @@ const INCLUDED_TEXT = /[@\\](?:\w*include\w*|snippet\w*)(?:\{[^}]*\})?[ \t]+"?([
 interface Blob {
   repository: string;
   id: string;
+  /** Its path in the repository. */
+  file: string;
   target: string;
   isLink: boolean;
 }
@@ -55,10 +57,11 @@ function readBlobs(folder: string, blobs: Blob[]): Buffer[] {
   const input = blobs.map(({id}) => `${id}\n`).join('');
   const batch = execFileSync('git', ['-C', folder, 'cat-file', '--batch=%(objectsize)'], {input, maxBuffer: Infinity});
   let at = 0;
-  return blobs.map(({id}) => {
+  return blobs.map(({id, file}) => {
     const start = batch.indexOf('\n', at) + 1;
     const size = Number(batch.toString('latin1', at, start));
-    if (Number.isNaN(size)) throw new UsageError(`This clone lacks the object ${id}. Run "git fetch --refetch".`);
+    if (Number.isNaN(size))
+      throw new UsageError(`This clone lacks the object ${id}, which is ${file}. Run "git fetch --refetch".`);
     at = start + size + 1;
     return batch.subarray(start, start + size);
   });
@@ -71,7 +74,7 @@ function listBlobs(repository: string, commit: string, prefix: string, root: str
     ([, mode, type, id, file]): Blob[] => {
       const target = path.join(root, file!);
       if (!file!.startsWith(prefix) || !target.startsWith(root + path.sep)) return [];
-      if (type === 'blob') return [{repository, id: id!, target, isLink: mode === LINK_MODE}];
+      if (type === 'blob') return [{repository, id: id!, file: file!, target, isLink: mode === LINK_MODE}];
       const submodule = path.join(repository, file!);
       if (!existsSync(path.join(submodule, '.git'))) return [];
       // A shallow submodule may lack the commit, and is then taken as it stands.

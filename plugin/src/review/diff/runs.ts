@@ -160,8 +160,12 @@ export function compareChecks(before: Place, after: Place, {old, current}: Sides
   });
   const rest = (causes: Cause[]): string[] =>
     textsOf(causes.filter((one) => !relaxed.some(({was, is}) => one === was || one === is)));
+  // After `CHECK(n <= 32)` has become `CHECK(n <= 16)`, all that was refused still is.
+  const dropped = olds.filter(
+    ({text, test}) => textsOf(news).includes(text) || !news.some((is) => test && is.test && implies(test, is.test)),
+  );
   return [
-    ...differenceOf('checks', rest(olds), rest(news)),
+    ...differenceOf('checks', rest(dropped), rest(news)),
     ...relaxed.map(({was, is}): Detail => {
       const added = partsOf(is.test!, '&&').filter((part) => !implies(was.test!, part));
       return {
