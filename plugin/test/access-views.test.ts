@@ -80,7 +80,11 @@ __global__ void k(Grid<float, 2> in, Grid<float, 2> out, Grid<float, 2> sums) {
   auto row = out[blockIdx.x];
   for (int i = 0; i < out.size(1); i++) row[i] = in[blockIdx.x][i];
   sums[0].data()[1] += 1;
+}
+__global__ void guarded(Grid<float, 1> out) {
+  for (int i = 0; i < 8; ++i) if (i < out.size(0)) out[i] = 1;
 }`);
+  expect(accessOf('guarded')).toEqual({out: 'write'});
   expect(accessOf('k')).toEqual({in: 'read', out: 'write', sums: 'read-write'});
 });
 

@@ -90,3 +90,14 @@ test('a helper that handles an error asks nothing of a caller', async () => {
       void run() { a<<<1,1>>>(); check(cudaGetLastError()); }`);
   expect(ask('run').json.refusals).toEqual([]);
 });
+
+test("an error of the project's own class has the message that it is made from", async () => {
+  const {json} = await explainRun(`${KERNELS}
+struct Failure { Failure(const std::string& what, int line); };
+#define FAIL(...) do { std::string s; if (snprintf(nullptr, 0, __VA_ARGS__) > 0) snprintf(&s[0], 99, __VA_ARGS__); throw Failure(s, __LINE__); } while (0)
+void run(int n) {
+  if (n > 8) FAIL("%d is too many", n); if (n == 3) throw Failure("three", __LINE__);
+  a<<<1, 1>>>();
+}`);
+  expect(json.refusals.map(({message}) => message)).toEqual(['{n} is too many', 'three']);
+});

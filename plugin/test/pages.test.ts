@@ -1,4 +1,7 @@
 import {expect, test} from 'vitest';
+import {ReferenceIndex} from '../src/model/reference-index.js';
+import {PageContext} from '../src/pages/context.js';
+import {toFrontPage} from '../src/pages/front-page.js';
 import {projectAt, projectOf} from './read';
 import {siteOf} from './site';
 
@@ -79,4 +82,13 @@ test('libraries come with the names that the file uses', async () => {
 test('a long file is cut into chunks outside its comments', async () => {
   const {source} = await pageOf(`${'int;\n'.repeat(595)}/*${'\n'.repeat(20)}*/\n__global__ void k() {}\n`);
   expect(source.starts).toEqual([1, 617, 618]);
+});
+
+test.each([
+  ['# Lib\n\n- Fast sorts on the GPU.\n- More.\n\nInstall it with:', 'Fast sorts on the GPU.'],
+  ['# Lib\n\nFeatures:\n\n- Sorts', 'A reference of the GPU kernels of Kernels'],
+])('the front page is not described by words that only lead to others: %j', async (readme, description) => {
+  const {reference, options} = await projectOf({'a.cu': '__global__ void k() {}', 'README.md': readme});
+  const host = {options, title: 'Kernels', baseUrl: '/', imageUrl: () => undefined, guides: new Map()};
+  expect(toFrontPage(new PageContext(new ReferenceIndex(reference), host)).description).toBe(description);
 });

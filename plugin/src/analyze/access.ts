@@ -80,7 +80,8 @@ function effectThroughProxies([steps, bits]: Touch, dataField: string, all: Touc
   const lent = bits & (TOUCH.lost | TOUCH.lent) ? TOUCH.lent : 0;
   const field = steps.findIndex((link, i) => isField(link.step) && !(steps[i + 1] && isField(steps[i + 1]!.step)));
   if (field >= 0) {
-    const holds = holdsElements(steps[field]!);
+    // The view has one pointer, so `size[0]` is none of its data, even where the declaration of `size` is not at hand.
+    const holds = holdsElements(steps[field]!) ?? (field === 0 && steps[0]!.step !== dataField ? true : undefined);
     if (field < steps.length - 1) return holds ? 0 : bits & (TOUCH.read | TOUCH.written | TOUCH.lent);
     return holds === false || steps[field]!.step === dataField ? lent : 0;
   }

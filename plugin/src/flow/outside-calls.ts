@@ -109,7 +109,7 @@ function noteOutside(
 /** What a library's call adds to the list of what its function runs and refuses. */
 function noteSteps(
   walk: Walk,
-  {refuses, prints, library, onlyIf, callsOp}: Outcome,
+  {refuses, prints, formats, library, onlyIf, callsOp}: Outcome,
   invocation: Invocation,
   name: string,
 ): void {
@@ -119,6 +119,7 @@ function noteSteps(
     refuse(walk, site.call.line, {test: refuses.test?.value, text: refuses.test?.text, message: refuses.message});
   if (refuses && !refuses.test) halt(walk);
   if (prints) walk.printed = {message: prints, path: walk.state.path};
+  if (formats) walk.formatted = {text: formats, line: site.call.line};
   const run = (holds: boolean): Value => {
     if (holds) walk.emit({kind: 'library', ...walk.occurrenceAt(site), name, library: library!});
     return NOT_KNOWN;

@@ -1,5 +1,6 @@
 /** What a function refuses: its `throw`s and its checks. */
 import type {Statement} from '../facts/body.js';
+import type {Expr} from '../facts/expressions.js';
 import {binary, isText, truthOf} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
 import {constant, listOf, operand, valuesIn, type Value} from '../meaning/values.js';
@@ -49,11 +50,21 @@ function messageIn(error: Value): Value | undefined {
   return parts.find(isText);
 }
 
+/** Where the error's value has no text: the `"too wide"` of `throw Error("too wide", __LINE__)`, or what the same macro has just formatted. */
+function messageBeside(walk: Walk, error: Expr, line: number): Value | undefined {
+  const {formatted} = walk;
+  walk.formatted = undefined;
+  if (formatted?.line === line) return formatted.text;
+  const args = error.op === 'call' ? walk.body.calls[error.index]!.args : [];
+  return args.flatMap((arg) => (arg.op === 'literal' ? walk.evaluate(arg) : [])).find(isText);
+}
+
 export function raise(walk: Walk, {error, line}: Statement & {op: 'throw'}): void {
   const value = error && walk.evaluate(error.expr);
   // A bare `throw;` and `raise error` pass on what another place has refused, and a handler may yet catch this one.
   const isPassedOn = !value || (/^[a-z_]\w*$/.test(error.text) && /^(unknown|outside)$/.test(value.kind));
-  if (!isPassedOn && walk.catches === 0) refuse(walk, line, {message: messageIn(value) ?? constant(error.text)});
+  if (!isPassedOn && walk.catches === 0)
+    refuse(walk, line, {message: messageIn(value) ?? messageBeside(walk, error.expr, line) ?? constant(error.text)});
 }
 
 export function check(walk: Walk, {test, text, message, line}: Statement & {op: 'check'}): void {

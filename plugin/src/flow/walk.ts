@@ -123,6 +123,8 @@ export class Walk {
     {perform(walk: Walk, statement: Statement, act: (walk: Walk, statement: Statement) => void): void} | undefined;
   /** The latest message that was printed, which an `exit` after it refuses with. */
   printed: {message: Value; path: Path} | undefined;
+  /** The latest text that was formatted into a buffer, which a macro may go on to throw. */
+  formatted: {text: Value; line: number} | undefined;
   /** How many handlers stand around this place. */
   catches = 0;
   /** Set while the lambdas that nothing was seen to call are walked. */

@@ -144,6 +144,10 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
   const {instances, templateParams, sharedBytes, mayUse, buildMacros} = kernel.kernel!;
   const ways = questions.waysTo(kernel);
   const choices = choicesOf(kernel, ways);
+  const runners = Array.from(
+    groupBy(ways, ({from}) => from),
+    ([from, own]) => [from.qualified, commonConditionOf(own)] as const,
+  );
   const entries = questions.paths.fromPython.get(kernel)?.filter(({length}) => length > 1) ?? [];
   const variants = templateParams.flatMap((param, i) => {
     const values = choices[i] ?? unique(instances.map(({args}) => args[i]?.text)).join(', ');
@@ -164,9 +168,9 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
       : []),
     ...describeTimings(kernel, questions),
     ...describeLaunches(kernel, questions),
-    ...[...groupBy(ways, ({from}) => from)]
+    ...uniqueBy(runners, (runner) => `${runner}`)
       .slice(0, MOST_LISTED)
-      .map(([from, own]) => ({words: [text('Run by '), inlineCode(from.qualified), ...when(commonConditionOf(own))]})),
+      .map(([name, condition]) => ({words: [text('Run by '), inlineCode(name), ...when(condition)]})),
     ...(instances.length > 0 ? [{words: [text(`Variants: ${instances.length}`)], items: variants}] : []),
     ...entries.slice(0, MOST_LISTED).map((start) => ({
       words: [

@@ -94,6 +94,8 @@ export interface Outcome {
   refuses?: {test?: Operand; message?: Value};
   /** The message that it prints. */
   prints?: Value;
+  /** The text that it writes to a buffer. */
+  formats?: Value;
   /** It launches kernels of its own, beside what it `runs`. */
   isOnGpu?: boolean;
   /** It launches those only if this holds. */

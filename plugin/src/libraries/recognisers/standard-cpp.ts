@@ -97,13 +97,10 @@ function find({name, object, args: [key]}: LibraryCall): Outcome | undefined {
 function print(skipped: number): Rule {
   return ({args}) => {
     const [pattern, ...values] = args.slice(skipped).map(({value}) => value);
-    return (
-      pattern && {
-        stores: [
-          [args[0]!.value.kind === 'address' ? args[0]!.value : args[0]!.place, operand(format(pattern, values))],
-        ],
-      }
-    );
+    if (!pattern) return undefined;
+    const text = format(pattern, values);
+    const buffer = args[0]!.value.kind === 'address' ? args[0]!.value : args[0]!.place;
+    return {formats: text, stores: [[buffer, operand(text)]]};
   };
 }
 
