@@ -98,3 +98,6 @@ export function numbering<V>(): (value: V) => number {
 export function orNone<V>(list: V[]): V[] | undefined {
   return list.length > 0 ? list : undefined;
 }
+
+/** Orders the numbers in text by their values: `sm_80` before `sm_100`. */
+export const compareNaturally: (a: string, b: string) => number = new Intl.Collator('en', {numeric: true}).compare;

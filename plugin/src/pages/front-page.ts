@@ -9,10 +9,8 @@ import {toTimeCharts} from './timings.js';
 
 /** "Features:" and "Install it with:" lead to what follows, and say nothing alone. A list may be all that opens a README. */
 function taglineOf(intro: Prose): string {
-  const blocks = intro.flatMap((node) =>
-    node.type === 'list' && node === intro[0] ? node.children[0]!.children : node,
-  );
-  const summary = summaryOf(blocks);
+  const [first, ...rest] = intro;
+  const summary = summaryOf(first?.type === 'list' ? [...first.children[0]!.children, ...rest] : intro);
   return summary.endsWith(':') ? '' : summary;
 }
 

@@ -1,4 +1,4 @@
-import {compareText, groupBy, unique, uniqueBy} from '../model/collections.js';
+import {compareNaturally, compareText, groupBy, unique, uniqueBy} from '../model/collections.js';
 import {variantOf} from '../model/demangled.js';
 import {spillOf} from '../model/figures.js';
 import {MAX_THREADS, occupancyOf, WARP_SIZE} from '../model/occupancy.js';
@@ -8,7 +8,6 @@ import type {KernelRow, OccupancyCurve, ResourceRow, Resources} from './props.js
 
 const MAX_CURVES = 3;
 const MAX_ROWS = 512;
-const byValue = new Intl.Collator('en', {numeric: true});
 
 const percent = (share: number): number => Math.round(share * 100);
 
@@ -37,8 +36,8 @@ export function toResources(kernel: RefSymbol, context: PageContext): Resources 
     }))
     .sort(
       (a, b) =>
-        byValue.compare(a.variant, b.variant) ||
-        byValue.compare(a.resource.arch, b.resource.arch) ||
+        compareNaturally(a.variant, b.variant) ||
+        compareNaturally(a.resource.arch, b.resource.arch) ||
         compareText(a.resource.instance, b.resource.instance),
     );
   if (labelled.length === 0) return undefined;

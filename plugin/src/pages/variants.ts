@@ -1,4 +1,4 @@
-import {agreed, groupBy, unique, uniqueBy} from '../model/collections.js';
+import {agreed, compareNaturally, groupBy, unique, uniqueBy} from '../model/collections.js';
 import type {RefArgument, RefFile, RefInstance, RefSymbol} from '../model/reference.js';
 import type {Way} from '../query/questions.js';
 import {choicesOf} from '../query/ways.js';
@@ -12,12 +12,8 @@ const LAUNCHER = 'Launcher';
 
 type Column = [title: string, cells: VariantCell[]];
 
-const collator = new Intl.Collator('en', {numeric: true});
 /** "1,024" is one number. */
-const byValue = (a: string, b: string): number =>
-  collator.compare(
-    ...([a, b].map((text) => (/^[\d,]+$/.test(text) ? text.replaceAll(',', '') : text)) as [string, string]),
-  );
+const ungrouped = (text: string): string => (/^[\d,]+$/.test(text) ? text.replaceAll(',', '') : text);
 
 /** An argument that is one class throughout, such as `Traits<64, float>`, gets a column for each of that class's parameters. */
 function argumentColumns(title: string, args: RefArgument[], toCell: (arg: RefArgument) => VariantCell): Column[] {
@@ -73,7 +69,7 @@ export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context
   const hasMoreInstances = kernel.gaps?.some(({fact}) => fact === 'instances') || undefined;
   if (found.length === 0) return undefined;
   const keyOf = ({args}: RefInstance): string => args.map(({text}) => text).join();
-  const instances = found.toSorted((a, b) => collator.compare(keyOf(a), keyOf(b)));
+  const instances = found.toSorted((a, b) => compareNaturally(keyOf(a), keyOf(b)));
   const toCell = ({text, isOpen, symbol}: RefArgument): VariantCell => ({
     text: text || 'none',
     isOpen,
@@ -90,7 +86,9 @@ export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context
   const choices = choicesOf(kernel, ways);
   const columns = [...ofArguments, ...factColumns(instances), ...launcherColumn(instances, ways, here, context)].map(
     ([title, cells], i): VariantColumn => {
-      const values = uniqueBy(cells, ({text}) => text).sort((a, b) => byValue(a.text, b.text));
+      const values = uniqueBy(cells, ({text}) => text).sort((a, b) =>
+        compareNaturally(ungrouped(a.text), ungrouped(b.text)),
+      );
       const rows = cells.slice(0, MAX_ROWS).map(({text}) => values.findIndex((value) => value.text === text));
       return {
         title,

@@ -1,5 +1,5 @@
 /** Many variants of one kernel, told by what chooses each parameter: `Width 64 when width ≤ 64, else 128`. */
-import {groupBy, memoizeWeakly, unique, uniqueBy} from '../model/collections.js';
+import {compareNaturally, groupBy, memoizeWeakly, unique, uniqueBy} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
 import {connect, implies, not, partsOf, spellCondition} from './logic.js';
 import {spell} from './spelling.js';
@@ -11,8 +11,6 @@ export interface VariantRow {
 
 /** The values that one parameter takes, each with its condition where one alone decides it. */
 export type Choices = {value: string; when?: Term[]}[];
-
-const byValue = new Intl.Collator('en', {numeric: true});
 
 /** The tests that all hold in a row, by their spellings. */
 const testsIn = memoizeWeakly(({when}: VariantRow): Map<string, Term> => {
@@ -66,7 +64,7 @@ export function findChoices(rows: VariantRow[]): Choices[] {
         const either = findAlternatives(own).find((test) => decides([test]));
         return {value, when: either && [either]};
       })
-      .sort((a, b) => byValue.compare(a.value, b.value)),
+      .sort((a, b) => compareNaturally(a.value, b.value)),
   );
 }
 
