@@ -1,6 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {askerOf} from './ask';
 import {explainRun, KERNELS} from './explain';
+import {projectOf} from './read';
 
 describe('variants', () => {
   const DISPATCH = {
@@ -48,6 +49,25 @@ describe('templates', () => {
     expect((await explainRun(code)).runs).toEqual(['a when N == 1', 'b when N == 2']);
     expect((await explainRun(code, {N: '2'})).runs).toEqual(['b']);
     expect((await explainRun(code, {N: 'SECOND'})).runs).toHaveLength(2);
+  });
+
+  test('steps under one test stay together in each instance of a long template', async () => {
+    const code = `${KERNELS}\nvoid note(int);
+      void check(int n) { if (n > 9) throw "long"; }
+      template <int N> void step(int* p) {
+        ${'note(1); '.repeat(12)}
+        if (p[1] > 0) { check(p[2]); check(p[3]); } else { check(p[4]); }
+        a<<<1, N>>>();
+      }
+      void first(int* p) { step<32>(p); }
+      void run(int* p) { step<64>(p); }`;
+    const branches = (await projectOf(code)).reference.plans
+      .filter(({isInstance}) => isInstance)
+      .map(({steps}) => steps[0]);
+    expect(branches.map(({cases}) => cases.map(({steps}) => steps.length))).toEqual([
+      [2, 1],
+      [2, 1],
+    ]);
   });
 
   test('their arguments choose among library calls too', async () => {

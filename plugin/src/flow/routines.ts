@@ -7,18 +7,20 @@ import type {Statement} from '../facts/body.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, type Input} from '../meaning/inputs.js';
 import {addressOf, NOT_KNOWN, partsOf, type Operand, type Value} from '../meaning/values.js';
-import {turn, turnsSince, type Path} from './paths.js';
+import {memoize} from '../model/collections.js';
+import {commonPath, turn, type Path} from './paths.js';
 import {touch} from './places.js';
 import {labelled} from './stores.js';
 import type {CallEvent, RefusalEvent, Summary} from './summary.js';
 import type {Walk} from './walk.js';
 
+type Plain = CallEvent | RefusalEvent;
+
 interface Routine {
   /** What it leaves in the variables that it sets. */
   sets: [slot: number, held: Operand][];
-  /** With their paths, which start at `path`. */
-  calls: (CallEvent | RefusalEvent)[];
-  path: Path;
+  /** What it calls and checks, where it stands at the end of this path. */
+  callsUnder: (path: Path) => Plain[];
   touches: [Input, number][];
   awaited: Input[];
 }
@@ -44,6 +46,22 @@ function translate({inputs}: Summary, self: Value | undefined, {root, chain}: In
   return start && chain.reduce((input, {step, site}) => input.child(step, site), start);
 }
 
+/** The same calls under another path. The first instance's values may not be another's, so the tests go by their words. */
+function moveCalls(calls: Plain[], from: Path, to: Path): Plain[] {
+  // Calls that shared a turn must still share one, or they would read as each other's alternatives.
+  const move = memoize((path: Path): Path => {
+    if (!path || commonPath(path, from) === path) return to;
+    const outer = move(path.outer);
+    if (path.kind === 'any') return turn(outer, {...path, paths: path.paths.map(move)});
+    return turn(outer, path.kind === 'case' ? {...path, test: NOT_KNOWN, start: path.when} : path);
+  });
+  return calls.map((event) =>
+    event.kind === 'call'
+      ? {...event, path: move(event.path), given: event.given && {args: []}}
+      : {...event, path: move(event.path), test: event.test && NOT_KNOWN},
+  );
+}
+
 export class Routines {
   /** Null for a statement that has turned out to be no routine. */
   private readonly known = new WeakMap<Statement, Routine | null>();
@@ -53,17 +71,7 @@ export class Routines {
     if (routine === undefined) return void this.known.set(statement, this.observe(walk, statement, act));
     if (!routine) return act(walk, statement);
     for (const [slot, held] of routine.sets) walk.state.locals[slot] = held;
-    const {path, when} = walk.state;
-    for (const event of routine.calls) {
-      // The first instance's values may not be this one's, so its tests go by their words.
-      const turns = turnsSince(event.path, routine.path).map((own) =>
-        own.kind === 'case' ? {...own, test: NOT_KNOWN, when, start: when} : own,
-      );
-      const own = {...event, path: turns.reduce(turn, path)};
-      walk.summary.events.push(
-        own.kind === 'call' ? {...own, given: own.given && {args: []}} : {...own, test: own.test && NOT_KNOWN},
-      );
-    }
+    walk.summary.events.push(...routine.callsUnder(walk.state.path));
     for (const input of routine.awaited) walk.summary.awaited.add(input);
     for (const [input, bits] of routine.touches) {
       const own = translate(walk.summary, walk.frame.self, input);
@@ -103,7 +111,7 @@ export class Routines {
     // `convert = converterFor(type); convert(x);` calls the same in each instance, unless the instance has chosen a callee before.
     const hasCallees = before.some((held) => held && held.value.has & HAS.callable);
     const isPlain = calls.every(
-      (event): event is CallEvent | RefusalEvent =>
+      (event): event is Plain =>
         event.kind === 'refusal' ||
         (event.kind === 'call' &&
           (event.way === 'value' ? !hasCallees : !walk.context.leadsToKernel(event.summary.scope.fn))),
@@ -120,8 +128,7 @@ export class Routines {
         slot,
         {...held, value: labelled(walk, NOT_KNOWN, walk.body.locals[slot]?.name ?? '')},
       ]),
-      calls,
-      path,
+      callsUnder: memoize((outer: Path) => moveCalls(calls, path, outer)),
       touches: touched,
       awaited: [...awaited].slice(awaitedBefore),
     };
