@@ -4,7 +4,14 @@ import path from 'node:path';
 import {build} from 'rolldown';
 
 /** Each keeps its place. The shared chunks lie as deep, so that paths from `import.meta.url` still hold. */
-const ENTRIES = ['cli/main', 'cli/hand-over', 'pipeline/worker', 'docusaurus/plugin', 'docusaurus/remark'];
+const ENTRIES = [
+  'cli/main',
+  'cli/hand-over',
+  'pipeline/worker',
+  'pipeline/reference-worker',
+  'docusaurus/plugin',
+  'docusaurus/remark',
+];
 /** These find files beside themselves, or are the site's own. */
 const EXTERNAL = [/^@docusaurus\//, 'prism-react-renderer', 'tinypool', 'web-tree-sitter'];
 

@@ -31,7 +31,7 @@ test('no module imports itself through others, not even for a type', () => {
     else if (seen.size < seen.add(name).size) for (const next of importsOf(name)) visit(next, [...trail, name]);
   };
   for (const name of SOURCES.keys()) visit(name, []);
-  expect(importsOf('pipeline/project')).toContain('link/index');
+  expect(importsOf('pipeline/make-reference')).toContain('link/index');
   expect(cycles).toEqual([]);
 });
 

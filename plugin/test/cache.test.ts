@@ -1,9 +1,10 @@
 import {readdirSync, rmSync, truncateSync} from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import {expect, test} from 'vitest';
+import {describe, expect, test} from 'vitest';
+import {UsageError} from '../src/model/diagnostics.js';
 import {folderOf, writeFiles} from './folder';
-import {modelAt, modelOf, projectAt} from './read';
+import {modelAt, modelOf, projectAt, projectOf} from './read';
 import {SAMPLES} from './samples';
 
 test('an edit parses one file, and a changed macro those that see it', async () => {
@@ -175,4 +176,19 @@ test('the model is the same whatever the file order, the number of workers and t
   for (const entry of readdirSync(process.env.XDG_CACHE_HOME, {recursive: true, withFileTypes: true}))
     if (entry.isFile()) truncateSync(path.join(entry.parentPath, entry.name), 60);
   expect(await print({cache: true})).toBe(clean);
+});
+
+describe('a project that is large enough for a thread of its own', () => {
+  const padding = `// ${'x'.repeat(96)}\n`.repeat(9000);
+  const files = {'a.cu': '__global__ void k(float* p) { p[0] = 1; }', 'x.h': padding, 'y.h': padding, 'z.h': padding};
+
+  test('gives the same symbols, with and without the cache', async () => {
+    const {symbols} = await modelOf({'a.cu': files['a.cu']});
+    const folder = folderOf(files);
+    for (const cache of [false, true, true]) expect((await modelAt(folder, {cache})).symbols).toEqual(symbols);
+  });
+
+  test('still tells a fault in its options from a crash', async () => {
+    await expect(projectOf(files, {inventories: {'missing.inv': 'https://example.org/'}})).rejects.toThrow(UsageError);
+  });
 });

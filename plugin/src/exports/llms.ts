@@ -6,18 +6,17 @@ import {plural} from '../model/diagnostics.js';
 import {summaryOf, type Prose} from '../model/doc.js';
 import {isDeviceFunction, type RefFile, type RefSymbol} from '../model/reference.js';
 import {explain} from '../query/explain.js';
-import {Given} from '../query/given.js';
 import {heading, list, paragraph, writeMarkdown} from '../query/markdown.js';
 import {toOutline, type Outline} from '../query/outline.js';
 import {Questions} from '../query/questions.js';
-import {GLANCE, trace} from '../query/trace.js';
+import {glance} from '../query/trace.js';
 import type {Export} from './export.js';
 
 export const llms: Export = (context) => {
   const {index, title, addressOf} = context;
   const questions = new Questions(index);
   const glanceAt = ({plan}: RefSymbol): Outline | undefined =>
-    plan === undefined ? undefined : toOutline(trace(questions.book, plan, new Given({}), GLANCE), questions.book);
+    plan === undefined ? undefined : toOutline(glance(questions.book, plan), questions.book);
   const shownIn = (file: RefFile): RefSymbol[] =>
     index.symbolsAt(file.symbols).filter(({url, definitions}) => url && !definitions);
   const kernelsIn = (file: RefFile): RefSymbol[] => shownIn(file).filter(({kernel}) => kernel);

@@ -1,9 +1,8 @@
 /** What an entry says of what it runs and needs, before a reader unfolds anything. */
 import {isGpuFunction, type RefSymbol} from '../model/reference.js';
 import {openDepthOf, withoutFolded} from '../query/folding.js';
-import {Given} from '../query/given.js';
 import {toOutline} from '../query/outline.js';
-import {GLANCE, trace} from '../query/trace.js';
+import {glance} from '../query/trace.js';
 import type {PageContext} from './context.js';
 import type {Runs} from './props.js';
 
@@ -13,7 +12,7 @@ const MOST_NEEDS = 3;
 export function toRuns(fn: RefSymbol, context: PageContext): Runs | undefined {
   if (fn.plan === undefined) return undefined;
   const {book} = context.questions;
-  const {lines, needs, terms, isCut} = toOutline(trace(book, fn.plan, new Given({}), GLANCE), book);
+  const {lines, needs, terms, isCut} = toOutline(glance(book, fn.plan), book);
   const depth = openDepthOf(lines);
   if (lines.length === 0 && !isGpuFunction(fn)) return undefined;
   return {

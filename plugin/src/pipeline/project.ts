@@ -1,21 +1,19 @@
 import path from 'node:path';
-import {Analysis} from '../analyze/index.js';
+import {deserialize} from 'node:v8';
 import {isSourceFile} from '../libraries/index.js';
-import {link} from '../link/index.js';
 import {withMeasurements} from '../measurements/index.js';
 import {unique} from '../model/collections.js';
 import {formatDiagnostic, plural, UsageError} from '../model/diagnostics.js';
 import type {Options} from '../model/options.js';
 import {isGpuFunction, type Reference} from '../model/reference.js';
-import {findOperations} from '../portability/index.js';
-import {freeze} from '../reference/index.js';
 import {Cache} from '../sources/cache.js';
 import {listFiles} from '../sources/discover.js';
 import {Gitignore} from '../sources/gitignore.js';
 import {readSources} from '../sources/read.js';
-import {parseAll, type ParseControls} from './parse-all.js';
+import type {JobControls, ReferenceJob} from './make-reference.js';
+import {isWorthThread, makeInThread} from './reference-thread.js';
 import {endStage} from './stages.js';
-import {storedOr} from './stored-reference.js';
+import {storedOr, type Made} from './stored-reference.js';
 import {findUnread, reportUnread} from './unread.js';
 
 /** A folder that has been read. */
@@ -27,22 +25,20 @@ export interface Project {
   notes: string[];
 }
 
-interface LoadControls extends Omit<ParseControls, 'cache'> {
+interface LoadControls extends JobControls, Pick<ReferenceJob, 'workers'> {
   /** Names the cache, for a folder whose own path is temporary. */
   cacheName?: string;
   /** The folder is a copy of a commit. All that a commit holds is tracked, so git ignores none of it. */
   isCommitted?: boolean;
   /** The model will be printed or compared, and so needs the fingerprints of the code. */
   hasPieces?: boolean;
-  /** Reorders the files that are linked. Tests show with it that the order does not matter. */
-  shuffle?: <T>(items: T[]) => T[];
 }
 
-/** The stages in order: read, plan, parse, link, analyze, freeze. */
+/** Reads a folder. The code that links is loaded only if this thread needs it. */
 export async function loadProject(
   folder: string,
   options: Options,
-  {cacheName = folder, isCommitted, hasPieces = !!options.since, shuffle, ...controls}: LoadControls = {},
+  {cacheName = folder, isCommitted, hasPieces = !!options.since, workers, ...controls}: LoadControls = {},
 ): Promise<Project> {
   const {doxygen} = options;
   const mappedOf = (file: string): string | undefined =>
@@ -59,19 +55,22 @@ export async function loadProject(
   endStage('read');
   const cache = options.cache ? new Cache(cacheName) : undefined;
   const reading = {unread, diagnostics: [...unlisted, ...skipped, ...reportUnread(unread)]};
-  const make = async (): Promise<Reference> => {
-    const search = {root: folder.split(path.sep).join('/'), includeRoots: options.includeRoots};
-    const parsed = await parseAll(sources, search, options, {...controls, cache});
-    endStage('parse');
-    const program = link(shuffle?.(parsed) ?? parsed, search);
-    endStage('link');
-    const analysis = new Analysis(program);
-    endStage('analyze');
-    const frozen = freeze(program, analysis, {path: folder, files, assets, options}, reading, hasPieces);
-    return {...frozen, operations: findOperations(frozen, options.operations)};
+  const job = {
+    folder: {path: folder, files, assets, options},
+    sources,
+    reading,
+    hasPieces,
+    cacheName: cache && cacheName,
+    workers,
+  };
+  const make = async (): Promise<Made> => {
+    if (!isWorthThread(job))
+      return {reference: await (await import('./make-reference.js')).makeReference(job, controls)};
+    const serialized = await makeInThread(job, controls);
+    return {reference: deserialize(serialized) as Reference, serialized};
   };
   const inputs = {folder, options, files: [...files, ...assets], sources, findings: reading, isCommitted};
-  const linked = await (cache ? storedOr(cache, inputs, hasPieces, make) : make());
+  const linked = cache ? await storedOr(cache, inputs, hasPieces, make) : (await make()).reference;
   endStage('freeze');
   const {reference, notes} = await withMeasurements(linked, folder, options);
   const doxyfile = files.find((file) => /(^|\/)doxyfile(\.in)?$/i.test(file));

@@ -1,7 +1,7 @@
 import {channel} from 'node:diagnostics_channel';
 
 /** `plan` finds what each file depends on, and takes from the cache what still holds. */
-type Stage = 'read' | 'plan' | 'parse' | 'link' | 'analyze' | 'freeze';
+export type Stage = 'read' | 'plan' | 'parse' | 'link' | 'analyze' | 'freeze';
 
 /** The benchmark listens by this name. */
 const stages = channel('warpdoc:stage');
@@ -10,6 +10,10 @@ export function endStage(stage: Stage): void {
   stages.publish(stage);
 }
 
+export function afterEachStage(act: (stage: Stage) => void): void {
+  stages.subscribe((stage) => act(stage as Stage));
+}
+
 export function afterStage(wanted: Stage, act: () => void): void {
-  stages.subscribe((stage) => stage === wanted && act());
+  afterEachStage((stage) => stage === wanted && act());
 }

@@ -23,6 +23,11 @@ export interface Inputs {
   isCommitted?: boolean;
 }
 
+export interface Made {
+  reference: Reference;
+  serialized?: Uint8Array;
+}
+
 /** The commits that are compared take turns in so many slots. A work tree has one. */
 const SLOTS_FOR_COMMITS = 4;
 
@@ -53,7 +58,7 @@ export async function storedOr(
   cache: Cache,
   inputs: Inputs,
   hasPieces: boolean,
-  make: () => Promise<Reference>,
+  make: () => Promise<Made>,
 ): Promise<Reference> {
   const key = await keyOf(inputs);
   // No source has a path that starts with a slash.
@@ -63,8 +68,8 @@ export async function storedOr(
     const reference = deserialize(stored) as Reference;
     return hasPieces ? reference : {...reference, pieces: undefined};
   }
-  const reference = await make();
+  const {reference, serialized} = await make();
   const isWhole = !reference.diagnostics.some(({message}) => message.includes(READER_FAILED));
-  if (isWhole) cache.write(slot, hasPieces ? `${key} with pieces` : key, serialize(reference));
+  if (isWhole) cache.write(slot, hasPieces ? `${key} with pieces` : key, serialized ?? serialize(reference));
   return reference;
 }

@@ -4,10 +4,9 @@ import {plainText} from '../model/doc.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {featuresOf, isGpuFunction, isScript, type RefSymbol} from '../model/reference.js';
 import {isCarrier} from './carriers.js';
-import {Given} from './given.js';
 import type {Questions} from './questions.js';
 import {shareOf} from './timings.js';
-import {GLANCE, leavesOf, trace} from './trace.js';
+import {glance, leavesOf} from './trace.js';
 
 export interface EntryPoint {
   symbol: RefSymbol;
@@ -149,7 +148,7 @@ export class Landmarks {
   private withoutRuledOut({plan}: RefSymbol, kernels: RefSymbol[]): RefSymbol[] {
     const {book} = this.questions;
     if (plan === undefined) return kernels;
-    const {runs, isCut} = trace(book, plan, new Given({}), GLANCE);
+    const {runs, isCut} = glance(book, plan);
     const leaves = leavesOf(runs).map(({run}) => run);
     if (isCut || leaves.some(({kind}) => kind !== 'launch' && kind !== 'library')) return kernels;
     const launched = new Set(leaves.flatMap((run) => (run.kind === 'launch' ? this.index.symbol(run.kernel) : [])));

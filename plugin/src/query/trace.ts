@@ -1,10 +1,10 @@
 /** Follows a plan through its callees, and keeps what the given values leave possible. */
 import {agreed} from '../model/collections.js';
-import {CAUGHT, UNKNOWN_TERM, type Case, type Place, type Step, type Term} from '../model/plans.js';
+import {CAUGHT, UNKNOWN_TERM, type Case, type Place, type Plan, type Step, type Term} from '../model/plans.js';
 import {AXES} from '../model/types.js';
 import type {Book} from './book.js';
 import {evaluate, evaluateMessage, evaluateTest, type Activation} from './evaluate.js';
-import type {Given} from './given.js';
+import {Given} from './given.js';
 import {flag, implies, isSteady, not, numberOf, truthOf} from './logic.js';
 import {spell} from './spelling.js';
 
@@ -46,7 +46,7 @@ export interface Limits {
 
 /** For one question, and for each of a site's thousands of entries. */
 export const WHOLE: Limits = {steps: 200_000, heaviest: 1500};
-export const GLANCE: Limits = {steps: 1500};
+const GLANCE: Limits = {steps: 1500};
 
 interface Frame extends Activation {
   plan: number;
@@ -312,6 +312,14 @@ export function trace(book: Book, plan: number, given: Given, limits: Limits): T
     }
   }
   throw new Error('A trace that follows no call has no limit.');
+}
+
+const glances = new WeakMap<Plan, Trace>();
+
+/** What an entry shows before a reader picks values. A page, the front page and `llms.txt` all ask for it. */
+export function glance(book: Book, key: number): Trace {
+  const plan = book.data.plans[key]!;
+  return glances.get(plan) ?? glances.set(plan, trace(book, key, new Given({}), GLANCE)).get(plan)!;
 }
 
 /** One thing that runs, with the conditions around it. */
