@@ -101,3 +101,16 @@ void run(int n) {
 }`);
   expect(json.refusals.map(({message}) => message)).toEqual(['{n} is too many', 'three']);
 });
+
+test.each([
+  ['x.data_ptr<c10::BFloat16>()', 'bfloat16'],
+  ['x.contiguous().data_ptr<float>()', 'float32'],
+  ['x.const_data_ptr<int64_t>()', 'int64'],
+  ['x.packed_accessor32<int, 2>()', 'int32'],
+])('%s needs a tensor of %s', async (pointer, dtype) => {
+  const explain = await askerOf(`template <class P> __global__ void k(P p, float* q) {}
+    void run(torch::Tensor x) { auto out = torch::empty({1}); k<<<1, 1>>>(${pointer}, out.data_ptr<float>()); }`);
+  expect(explain('run').json.refusals.map(({when}) => when)).toEqual([`x.dtype is not ${dtype}`]);
+  expect(explain('run', {'x.dtype': 'float16'})).toMatchObject({runs: [], refused: [undefined]});
+  expect(explain('run', {'x.dtype': dtype}).runs).toHaveLength(1);
+});

@@ -32,6 +32,7 @@ import {regions} from './regions.js';
 import {standardCpp} from './standard-cpp.js';
 import {standardPython} from './standard-python.js';
 import {syclQueue} from './sycl.js';
+import {tensorTypes} from './tensor-types.js';
 import {thrust} from './thrust.js';
 import {tilelangGrid} from './tilelang.js';
 import {pythonTorchLibrary, torchLibrary} from './torch-library.js';
@@ -78,6 +79,7 @@ export const RECOGNISERS: Recogniser[] = [
   autograd,
   pythonAutograd,
   checks,
+  tensorTypes,
   pythonChecks,
   pythonTorchLibrary,
   torchModules,
