@@ -128,3 +128,18 @@ test.each([
   });
   expect(explain('choose').runs).toEqual(runs);
 });
+
+test('a name that goes to unread code in several ways is one run, of the kernel in that language', async () => {
+  const explain = await askerOf({
+    'k.metal': `template <class T> kernel void scale_impl(device T* p) {}
+      template [[host_name("scale_f32")]] kernel void scale_impl<float>(device float*);`,
+    'k.cl': '__kernel void scale_f32_4(__global float* p) {}',
+    'metal-host.cpp': `void* find(const char* name); void* compile(const char* name, const char* label);
+      void run(const char* type) {
+        char name[64];
+        snprintf(name, 64, "scale_f32%s", type);
+        if (!find(name)) compile(name, name);
+      }`,
+  });
+  expect(explain('run').runs).toEqual(['scale_impl']);
+});

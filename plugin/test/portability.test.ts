@@ -32,6 +32,13 @@ describe('operations by what leads to them', () => {
   });
   const HIP = backEnd('b', {ADD: ['plus'], SUB: ['minus'], SORT: ['radix']});
 
+  test('a kernel that is launched for something else does not join a row by its name', async () => {
+    const fused = '__global__ void sort_and_pad() {}\nvoid fuse() { sort_and_pad<<<1, 1>>>(); }';
+    expect(tableOf(await pageOf({'a.cu': CUDA, 'b.hip': `${HIP}\n${fused}`}))).toContain(
+      'sort: bitonic_sort,fill_indices | radix',
+    );
+  });
+
   test('an enumerator joins kernels whose names have nothing in common, and a helper is no row', async () => {
     const page = await pageOf({'a.cu': CUDA, 'b.hip': `${HIP}\n__global__ void pad() {}`});
     expect(tableOf(page)).toEqual([

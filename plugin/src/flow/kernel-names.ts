@@ -18,6 +18,12 @@ export function patternsOf(name: Value): string[] {
   return isText(name) ? unique(spell(name)).filter((pattern) => /^([^*]+$|\w{4})/.test(pattern)) : [];
 }
 
+/** `rope_*` stands for `rope_f32`. It does not for `rope_back_f32` too, if that is a longer kernel's name. */
+function isVariantOf(name: string, pattern: string): boolean {
+  const stem = pattern.replace(/_?\*.*/, '');
+  return name.startsWith(stem) && !/_[a-z]{2,}(_|$)/.test(name.slice(stem.length).replace(/_impl$/, ''));
+}
+
 /** The kernels that host code asks for by name: `clCreateKernel(program, "scale", 0)`. */
 export class KernelNames {
   private readonly byName = new Map<string, Entity[]>();
@@ -31,20 +37,16 @@ export class KernelNames {
   private readonly fitting = memoize((pattern: string): Entity[] => {
     if (!pattern.includes('*')) return this.byName.get(pattern) ?? [];
     const fits = new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '\\w*')}$`);
-    const kernels = unique([...this.byName].flatMap(([name, own]) => (fits.test(name) ? own : [])));
-    // `rope_*` stands for `rope_f32`. It does not for `rope_back_f32` too, if that is a longer kernel's name.
-    const stem = pattern.replace(/_?\*.*/, '');
-    return prefer(
-      kernels,
-      ({name}) => name.startsWith(stem) && !/_[a-z]{2,}(_|$)/.test(name.slice(stem.length).replace(/_impl$/, '')),
-    );
+    return unique([...this.byName].flatMap(([name, own]) => (fits.test(name) ? own : [])));
   });
 
   /** `*` in the pattern is any part of a name. Of namesakes, the nearest is meant. */
   find({dialects, near}: Handle, pattern: string): Entity[] {
-    const kernels = this.fitting(pattern.replace(/<.*/, '').replace(/.*::/, '')).filter(
+    const own = pattern.replace(/<.*/, '').replace(/.*::/, '');
+    const fitting = this.fitting(own).filter(
       ({dialect}) => dialects.includes(dialect) || (dialect.isHost && dialects.length > 0),
     );
+    const kernels = own.includes('*') ? prefer(fitting, ({name}) => isVariantOf(name, own)) : fitting;
     return [...groupBy(kernels, ({name}) => name).values()].flatMap((namesakes) =>
       highest(
         prefer(

@@ -28,6 +28,9 @@ function findRows(names: Named[], chosen: Row[], index: ReferenceIndex): Row[] {
   const known = [...dispatched, ...chosen];
   const placed = new Set(known.flatMap(({kernels}) => kernels));
   const byKey = new Map(known.map((row) => [keyOf(ownWordsOf(row.name)), row]));
+  const traced = new Map(
+    dispatched.map((row) => [row, new Set([...row.kernels, ...row.borrowed].map(({dialect}) => dialect))]),
+  );
   const rest: Named[] = [];
   for (const name of names.filter(({kernel}) => !placed.has(kernel))) {
     const {dialect} = name.kernel;
@@ -35,7 +38,10 @@ function findRows(names: Named[], chosen: Row[], index: ReferenceIndex): Row[] {
     // With only names to go by, `mul_mm` is no variant of `mul` where there is a `mul` itself.
     const isApart = untraced.includes(dialect) && stem !== keyOf(name.words) && exact.has(`${dialect} ${stem}`);
     const row = isApart ? undefined : byKey.get(stem);
+    // `top_k_moe` is launched somewhere, and not for `top_k`, whose own kernels are known.
+    const isTraced = !!row && traced.get(row)?.has(dialect) && index.launchesOf(name.kernel).length > 0;
     // Where a back end has a list of its operations, a name adds none to it.
+    if (isTraced && dispatching.has(dialect)) continue;
     if (row && (!dispatching.has(dialect) || !row.selector || row.handlers.has(dialect))) row.kernels.push(name.kernel);
     else if (dispatching.size === 0) rest.push(name);
   }

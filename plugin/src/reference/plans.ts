@@ -2,7 +2,7 @@
 import {threadsPerBlock} from '../analyze/extents.js';
 import type {Analysis} from '../analyze/index.js';
 import {isSurelyLaunch} from '../flow/launches.js';
-import {turnsSince, type Path} from '../flow/paths.js';
+import {commonPath, turnsSince, type Path} from '../flow/paths.js';
 import {isSavedForBackward} from '../flow/state.js';
 import {
   eventsOf,
@@ -62,6 +62,23 @@ function savedBy({scope: {fn}, stores}: Summary): Plan['saves'] {
   if (fn.name !== 'forward' || fn.params?.[0]?.name !== 'ctx') return undefined;
   const own = [...stores].filter(([input]) => isSavedForBackward(input));
   return Object.fromEntries(own.map(([{step}, {value}]) => [step, toTerm(value)]));
+}
+
+/** In `find("scale") ?? compile("scale")`, a name goes twice to code that is not read, and the kernel still runs once. */
+function isNamedAgain(event: FlowEvent, events: FlowEvent[]): boolean {
+  const isUntraced = (own: FlowEvent): own is FlowEvent & {kind: 'launch'} =>
+    own.kind === 'launch' && own.invocation.launch?.untracedIn !== undefined;
+  if (!isUntraced(event)) return false;
+  const calleeOf = ({invocation}: typeof event): string | undefined => invocation.launch!.untracedIn;
+  return events
+    .slice(0, events.indexOf(event))
+    .some(
+      (earlier) =>
+        isUntraced(earlier) &&
+        earlier.kernel === event.kernel &&
+        (earlier.site.call === event.site.call || calleeOf(earlier) !== calleeOf(event)) &&
+        commonPath(earlier.path, event.path) === earlier.path,
+    );
 }
 
 export class Plans {
@@ -137,7 +154,10 @@ export class Plans {
     const isVague = (event: FlowEvent): boolean => 'site' in event && !!(event.isSupposed ?? event.isBlind);
     const seen = new Set(events.flatMap((event) => ('site' in event && !isVague(event) ? event.site.call : [])));
     const own = events.filter(
-      (event) => !filled.has(event) && !('site' in event && isVague(event) && seen.has(event.site.call)),
+      (event) =>
+        !filled.has(event) &&
+        !isNamedAgain(event, events) &&
+        !('site' in event && isVague(event) && seen.has(event.site.call)),
     );
     const handsOn = new Set(own.flatMap((event) => (event.kind === 'run' ? event.site.call : [])));
     const placed = own.flatMap((event): Placed[] => {
