@@ -31,6 +31,20 @@ def attend(q, width, causal=False):
     expect(explain('k').text).toContain('`Width % 32 == 0`: "whole warps"');
   });
 
+  test('a traits class is told by its own parameters', async () => {
+    const explain = await askerOf(`template <int Rows, class T, bool Fast = true> struct Traits {};
+      template <class K> __global__ void k() {}
+      template <class T> void bySize(int n) {
+        if (n <= 64) k<Traits<64, T>><<<1, 32>>>(); else k<Traits<128, T>><<<1, 32>>>();
+      }
+      void run(int n, bool isWide) { if (isWide) bySize<double>(n); else bySize<float>(n); }`);
+    for (const name of ['run', 'k']) {
+      expect(explain(name).text).toContain('`Rows: 64 when n ≤ 64, else 128`');
+      expect(explain(name).text).toContain('`T: double when isWide, else float`');
+      expect(explain(name).text).not.toContain('Fast');
+    }
+  });
+
   test('given values leave one, or a refusal after which nothing runs', async () => {
     const explain = await askerOf(DISPATCH);
     expect(explain('api.attend', {width: '96', causal: 'True'}).runs).toEqual(['k<128, true>']);

@@ -1,5 +1,6 @@
 import {agreed, compareNaturally, groupBy, unique, uniqueBy} from '../model/collections.js';
 import type {RefArgument, RefFile, RefInstance, RefSymbol} from '../model/reference.js';
+import {partNamesOf, partOf, templateOf} from '../query/columns.js';
 import type {Way} from '../query/questions.js';
 import {choicesOf} from '../query/ways.js';
 import type {PageContext} from './context.js';
@@ -15,20 +16,12 @@ type Column = [title: string, cells: VariantCell[]];
 /** "1,024" is one number. */
 const ungrouped = (text: string): string => (/^[\d,]+$/.test(text) ? text.replaceAll(',', '') : text);
 
-/** An argument that is one class throughout, such as `Traits<64, float>`, gets a column for each of that class's parameters. */
 function argumentColumns(title: string, args: RefArgument[], toCell: (arg: RefArgument) => VariantCell): Column[] {
-  const names =
-    agreed(args.map(({symbol}) => symbol)) === undefined
-      ? []
-      : unique(args.flatMap(({parts = []}) => parts.map(([name]) => name)));
+  const names = partNamesOf(args);
   if (names.length === 0) return [[title, args.map(toCell)]];
-  const [first] = args as [RefArgument];
-  const template = toCell({...first, text: `${first.text.split('<')[0]}<…>`, isOpen: undefined});
-  const partOf = ({parts}: RefArgument, name: string): VariantCell =>
-    toCell(parts?.find(([own]) => own === name)?.[1] ?? {text: 'default'});
   return [
-    [title, args.map(() => template)],
-    ...names.map((name): Column => [name, args.map((arg) => partOf(arg, name))]),
+    [title, args.map((arg) => toCell({...arg, text: templateOf(arg), isOpen: undefined}))],
+    ...names.map((name): Column => [name, args.map((arg) => toCell(partOf(arg, name)))]),
   ];
 }
 
@@ -93,7 +86,10 @@ export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context
       return {
         title,
         values,
-        choices: i < ofArguments.length ? choices[templateParams.indexOf(title)] : undefined,
+        choices:
+          i < ofArguments.length
+            ? agreed(choices.flatMap((own) => (own.title === title ? [own.choices] : [])))
+            : undefined,
         rows: values.length > 1 ? rows : undefined,
         isFact: i >= ofArguments.length || undefined,
         isOfRows: title === LAUNCHER || undefined,

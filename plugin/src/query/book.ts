@@ -1,6 +1,7 @@
 /** All the plans, with the names of what they refer to. A page fetches this as one file, so it needs no reference. */
 import {memoize, reachable, unique} from '../model/collections.js';
 import {allSteps, allTerms, termsOf, type Place, type Plan} from '../model/plans.js';
+import type {Column} from './columns.js';
 
 export interface Named {
   text: string;
@@ -15,8 +16,11 @@ export interface Seen {
 
 export interface BookData {
   plans: Plan[];
-  /** By their positions in the reference. `params` are a function's own, and a kernel's template parameters. */
-  symbols: Record<number, Named & {params: string[]; seen?: Seen; seenVariants?: Record<string, Seen | null>}>;
+  /** By their positions in the reference. `params` are a function's own, and a kernel's template parameters. A kernel that has some has `columns` too. */
+  symbols: Record<
+    number,
+    Named & {params: string[]; columns?: Column[]; seen?: Seen; seenVariants?: Record<string, Seen | null>}
+  >;
   /** With a line's number after it, `href` leads to that line. */
   files: Record<number, Named>;
 }

@@ -141,18 +141,16 @@ function describeTimings(kernel: RefSymbol, {timings}: Questions): Item[] {
 }
 
 function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
-  const {instances, templateParams, sharedBytes, mayUse, buildMacros} = kernel.kernel!;
+  const {instances, sharedBytes, mayUse, buildMacros} = kernel.kernel!;
   const ways = questions.waysTo(kernel);
-  const choices = choicesOf(kernel, ways);
   const runners = Array.from(
     groupBy(ways, ({from}) => from),
     ([from, own]) => [from.qualified, commonConditionOf(own)] as const,
   );
   const entries = questions.paths.fromPython.get(kernel)?.filter(({length}) => length > 1) ?? [];
-  const variants = templateParams.flatMap((param, i) => {
-    const values = choices[i] ?? unique(instances.map(({args}) => args[i]?.text)).join(', ');
-    return values ? {words: [inlineCode(spellParam(param, values))]} : [];
-  });
+  const variants = choicesOf(kernel, ways).flatMap(({title, values, choices = values.join(', ')}) =>
+    choices ? {words: [inlineCode(spellParam(title, choices))]} : [],
+  );
   return [
     ...fact('May use', mayUse),
     ...(sharedBytes

@@ -2,7 +2,7 @@
 import {calculate} from '../model/arithmetic.js';
 import {agreed, memoizeWeakly, uniqueBy} from '../model/collections.js';
 import {allTerms, termsIn, type Term} from '../model/plans.js';
-import {spell, withoutBrackets} from './spelling.js';
+import {isUnsaid, spell, withoutBrackets} from './spelling.js';
 import {dtypeNamed, isFixedProperty, plainNameOf} from './tensors.js';
 
 const OPPOSITES = new Map(
@@ -170,6 +170,12 @@ export function withoutImplied(tests: Term[]): Term[] {
   return tests.filter(
     (test, i) => !tests.some((other, j) => j !== i && implies(other, test) && (j < i || !implies(test, other))),
   );
+}
+
+/** The tests that stand in each of these lists, but for those that say nothing. */
+export function commonTests([first = [], ...others]: Term[][]): Term[] {
+  const each = others.map((tests) => new Set(tests.map(spell)));
+  return first.filter((test) => !isUnsaid(test) && each.every((tests) => tests.has(spell(test))));
 }
 
 /** `x == 1 or x == 2` is `x in (1, 2)`. */

@@ -2,7 +2,7 @@
 import {groupBy, uniqueBy} from '../model/collections.js';
 import {nameOfPlace, type Book, type Named} from './book.js';
 import {isHardToSpell} from './evaluate.js';
-import {connect, not, spellCondition} from './logic.js';
+import {commonTests, connect, not, spellCondition} from './logic.js';
 import {spell} from './spelling.js';
 import type {Refusal} from './trace.js';
 
@@ -31,11 +31,10 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
   );
   const needs = sorted.map((same): Need => {
     const {causes, message, isCertain, at} = same[0]!;
-    const contexts = same.map(({context}) => new Set(context.map(spell)));
-    const common = same[0]!.context.filter((test) => contexts.every((own) => own.has(spell(test))));
-    const isPartial =
-      contexts.every(({size}) => size > new Set(common.map(spell)).size) || common.some((test) => spell(test) === '…');
-    const when = spellCondition(common.filter((test) => spell(test) !== '…'));
+    const common = commonTests(same.map(({context}) => context));
+    const told = new Set(common.map(spell));
+    const isPartial = same.every(({context}) => context.some((test) => !told.has(spell(test))));
+    const when = spellCondition(common);
     const test = causes.length > 0 ? not(connect('&&', causes)) : undefined;
     return {
       test: test && !isHardToSpell(test) ? spellCondition([test]) : undefined,

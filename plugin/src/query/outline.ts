@@ -1,14 +1,15 @@
 /** A trace as a reader is shown it: a short tree of lines, the same on a page and in a terminal. */
-import {unique, uniqueBy} from '../model/collections.js';
+import {groupBy, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import type {Term} from '../model/plans.js';
 import {nameOfPlace, seenOf, type Book, type Named, type Seen} from './book.js';
+import {valuesIn} from './columns.js';
 import {connect, spellCondition} from './logic.js';
 import {toNeeds, type Need} from './needs.js';
 import {findOpenTerms, type OpenTerm} from './open-terms.js';
-import {withoutBrackets} from './spelling.js';
+import {UNSAID, withoutBrackets} from './spelling.js';
 import {leavesOf, type Run, type Trace} from './trace.js';
-import {countVariants, findChoices, findSharedTests, spellChoices, type VariantRow} from './variants.js';
+import {countVariants, findChoices, findSharedTests, spellChoices, type Choices, type VariantRow} from './variants.js';
 
 export interface RunLine extends Named {
   kind: 'kernel' | 'library' | 'call' | 'case' | 'loop' | 'note';
@@ -60,6 +61,15 @@ function openLadderOf({cases}: Run & {kind: 'branch'}): Term[] | undefined {
   return tests.every((own) => own !== undefined) ? tests.flat() : undefined;
 }
 
+/** Parameters that are chosen alike share a line. */
+function toVariantLines(choices: Choices[], titles: string[]): RunLine['variants'] {
+  const varying = choices.flatMap((own, i) =>
+    own.length > 1 ? {title: titles[i]!, text: spellChoices(own), own} : [],
+  );
+  const alike = groupBy(varying, (one) => (one.own.every(({when}) => when) ? one.text : one));
+  return Array.from(alike.values(), (same) => [same.map(({title}) => title).join(', '), same[0]!.text]);
+}
+
 const isStep = ({kind}: RunLine): boolean => kind === 'kernel' || kind === 'library' || kind === 'call';
 
 function both(outer: string, inner: string | undefined): string {
@@ -82,9 +92,9 @@ class Outliner {
     const first = leaves[0]?.run;
     if (first?.kind !== 'launch' || !launchesOnce([branch], first.kernel)) return undefined;
     const launches = leaves.flatMap(({run, when}) => (run.kind === 'launch' ? {...run, when} : []));
-    const params = first.arguments?.map((_, i) => this.book.data.symbols[first.kernel]!.params[i] || `#${i + 1}`) ?? [];
+    const {columns = []} = this.book.data.symbols[first.kernel]!;
     const rows = launches.map(({arguments: args, threads, when}): VariantRow => ({
-      values: [...params.map((_, i) => args?.[i]), threads?.toString()],
+      values: [...valuesIn(columns, args), threads?.toString()],
       when,
     }));
     const count = countVariants(rows);
@@ -100,9 +110,7 @@ class Outliner {
         ? seenOf(this.book, first.kernel)
         : undefined,
       note: `one of ${count} variants${threads && otherThreads === undefined && choices.at(-1)!.length === 1 ? `, ${plural(threads, 'thread')}` : ''}`,
-      variants: choices.flatMap((own, i) =>
-        own.length > 1 ? [[params[i] ?? 'threads', spellChoices(own)] as [string, string]] : [],
-      ),
+      variants: toVariantLines(choices, [...columns.map(({title}) => title), 'threads']),
       at: nameOfPlace(this.book, first.at),
     };
   }
@@ -117,7 +125,7 @@ class Outliner {
     return distinct.flatMap(({when, isOtherwise, runs, lines}, i): RunLine[] => {
       const [only, other] = lines;
       const code = when && spellCondition([when]);
-      if (!code || code === '…')
+      if (!code || code === UNSAID)
         return [
           {
             kind: 'case',

@@ -4,6 +4,7 @@ import {allSteps, type Place, type Step, type Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import {Book, type BookData, type Named, type Seen} from './book.js';
+import {columnsOf} from './columns.js';
 import {Given} from './given.js';
 import {PythonPaths} from './python-paths.js';
 import {shareOf, spellProfile, spellShare, sumUp, Timings, type Measured} from './timings.js';
@@ -61,6 +62,8 @@ function toBook(index: ReferenceIndex, timings: Timings, {hrefOf, nameOf}: Namin
       text: isMethod ? `${owner.name}${index.dialectOf(symbol).separator}${symbol.name}` : symbol.title,
       href: hrefOf(symbol),
       params: symbol.kernel?.templateParams ?? symbol.params?.map(({name}) => name) ?? [],
+      columns:
+        symbol.kernel?.templateParams.length || symbol.kernel?.instances.length ? columnsOf(symbol.kernel) : undefined,
       ...seenIn(symbol, timings),
     };
   };

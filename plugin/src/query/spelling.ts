@@ -8,6 +8,11 @@ const SIGNS: Record<string, string> = {'<=': '≤', '>=': '≥', '!=': '≠', '&
 /** From the operators that bind least to those that bind most. */
 const LEVELS = [/^\|\|$/, /^&&$/, /^!$/, /^([<>]=?|[=!]=|(not )?in)$/, /^[|^&]$|^(<<|>>)$/, /^[-+]$/];
 
+/** How a term is spelt of which nothing is known. */
+export const UNSAID = '…';
+
+export const isUnsaid = ({kind, label}: Term): boolean => kind === 'unknown' && !label;
+
 /** `f(a, (b)) + c` is `f# + c`. */
 export function withoutBrackets(text: string): string {
   let outline = text;
@@ -91,6 +96,6 @@ function spellAfresh(term: Term): string {
     case 'record':
       return term.isList ? spellList(Object.values(term.fields)) : '{…}';
     case 'unknown':
-      return '…';
+      return UNSAID;
   }
 }

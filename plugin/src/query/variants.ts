@@ -2,7 +2,7 @@
 import {compareNaturally, groupBy, memoizeWeakly, unique, uniqueBy} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
 import {connect, implies, not, partsOf, spellCondition} from './logic.js';
-import {spell} from './spelling.js';
+import {isUnsaid, spell} from './spelling.js';
 
 export interface VariantRow {
   values: (string | undefined)[];
@@ -14,7 +14,7 @@ export type Choices = {value: string; when?: Term[]}[];
 
 /** The tests that all hold in a row, by their spellings. */
 const testsIn = memoizeWeakly(({when}: VariantRow): Map<string, Term> => {
-  const own = partsOf(connect('&&', when), '&&').filter((test) => test.kind !== 'constant' && spell(test) !== '…');
+  const own = partsOf(connect('&&', when), '&&').filter((test) => test.kind !== 'constant' && !isUnsaid(test));
   return new Map(own.map((test) => [spell(test), test]));
 });
 

@@ -4,9 +4,9 @@ import {allSteps, CAUGHT, type Step, type Term} from '../../model/plans.js';
 import {ReferenceIndex} from '../../model/reference-index.js';
 import type {Reference, RefSymbol} from '../../model/reference.js';
 import {Given} from '../../query/given.js';
-import {connect, implies, not, partsOf, spellCondition, withoutImplied} from '../../query/logic.js';
+import {commonTests, connect, implies, not, partsOf, spellCondition, withoutImplied} from '../../query/logic.js';
 import {Questions} from '../../query/questions.js';
-import {spell} from '../../query/spelling.js';
+import {isUnsaid, spell, UNSAID} from '../../query/spelling.js';
 import {trace, WHOLE} from '../../query/trace.js';
 import {differenceOf, type Detail, type Place} from './change.js';
 import type {Side, Sides} from './side.js';
@@ -14,7 +14,7 @@ import type {Side, Sides} from './side.js';
 /** A launch of one kernel, with the tests that all hold for it. */
 interface Way {
   from: string;
-  tests: string[];
+  tests: Term[];
   threads?: number;
 }
 
@@ -31,33 +31,29 @@ function waysIn(reference: Reference, {id}: Place): Way[] {
     .waysTo(symbols.get(id)!)
     .map(({from, when, threads}) => ({
       from: from.qualified,
-      tests: unique(withoutImplied(when.flatMap((test) => partsOf(test, '&&'))).map(spell)).filter(
-        (test) => test !== '…',
-      ),
+      tests: withoutImplied(when.flatMap((test) => partsOf(test, '&&'))).filter((test) => !isUnsaid(test)),
       threads,
     }));
 }
 
-/** The tests that all these ways have. */
-function commonTests([first, ...others]: Way[]): string[] {
-  return first?.tests.filter((test) => others.every(({tests}) => tests.includes(test))) ?? [];
-}
+const spellAll = (tests: Term[]): string[] => unique(tests.map(spell));
+const sharedBy = (ways: Way[]): string[] => spellAll(commonTests(ways.map(({tests}) => tests)));
 
 /** `block 64 → 256 when tile_size == 16` */
 function compareBlocks(about: string, olds: Way[], news: Way[]): Detail[] {
-  const earlier = groupBy(olds, ({tests}) => `${tests}`);
+  const earlier = groupBy(olds, ({tests}) => `${spellAll(tests)}`);
   const blocksOf = (ways: Way[] | undefined): string =>
     unique(ways?.flatMap(({threads}) => threads ?? []) ?? [])
       .sort((a, b) => a - b)
       .join(' or ');
   const pairs = Array.from(
-    groupBy(news, ({tests}) => `${tests}`),
+    groupBy(news, ({tests}) => `${spellAll(tests)}`),
     ([key, ways]) => ({ways, was: blocksOf(earlier.get(key)), is: blocksOf(ways)}),
   );
   const changed = pairs.filter(({was, is}) => was && is && was !== is);
-  const everywhere = commonTests(news);
+  const everywhere = sharedBy(news);
   const details = Array.from(groupBy(changed, ({was, is}) => `${was} ${is}`).values(), (same): Detail => {
-    const when = commonTests(same.flatMap(({ways}) => ways)).filter((test) => !everywhere.includes(test));
+    const when = sharedBy(same.flatMap(({ways}) => ways)).filter((test) => !everywhere.includes(test));
     return {
       what: 'launch',
       about,
@@ -72,7 +68,7 @@ function compareBlocks(about: string, olds: Way[], news: Way[]): Detail[] {
     Array.from(
       groupBy(ways, ({threads}) => threads),
       ([threads, own]) => {
-        const when = commonTests(own).filter((test) => !commonTests(ways).includes(test));
+        const when = sharedBy(own).filter((test) => !sharedBy(ways).includes(test));
         return threads ? `block ${threads}${when.length > 0 ? ` when ${when.join(' and ')}` : ''}` : '';
       },
     );
@@ -84,7 +80,7 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
   const olds = groupBy(waysIn(old.reference, before), ({from}) => from);
   return [...groupBy(waysIn(current.reference, after), ({from}) => from)].flatMap(([from, news]) => {
     const earlier = olds.get(from);
-    const conditionsOf = (ways: Way[]): string[] => ways.flatMap(({tests}) => tests);
+    const conditionsOf = (ways: Way[]): string[] => ways.flatMap(({tests}) => spellAll(tests));
     return earlier
       ? [
           ...compareBlocks(from, earlier, news),
@@ -111,7 +107,7 @@ export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, '
     if ([...context, ...causes].some((test) => spell(test) === CAUGHT)) return [];
     const text = spellCondition(causes);
     const code = reference!.files[at.file]!.text.split('\n', at.line)[at.line - 1]?.trim();
-    return text && !text.includes('…')
+    return text && !text.includes(UNSAID)
       ? [{text, code, test: connect('&&', causes)}]
       : message
         ? [{text: message, code}]
