@@ -86,3 +86,17 @@ template <class T> void scan() { size_t n; Sum<T>::go(nullptr, n); Sum<T>::go(ma
 void run() { scan<Inclusive>(); }`);
   expect(ask('run').json.runs.map(({name}) => name)).toEqual(['cub::DeviceScan::InclusiveSum']);
 });
+
+test.each(['step<float, 32>(x);', 'const auto call = [&](const auto& fn) { fn(x); }; call(step<float, 32>);'])(
+  'a template that is only declared runs the specialization that a build script fills in: %s',
+  async (call) => {
+    const {runs} = await explainRun({
+      'step.h': 'template <class T, int N> void step(T* x);',
+      'steps.cu': `#include "step.h"\n${KERNELS}
+        template <> void step<GEN_TYPE, GEN_SIZE>(GEN_TYPE* x) { a<<<1, GEN_SIZE>>>(); }
+        template <> void step<double, 32>(double* x) { b<<<1, 32>>>(); }`,
+      'run.cu': `#include "step.h"\nvoid run(float* x) { ${call} }`,
+    });
+    expect(runs).toEqual(['a']);
+  },
+);

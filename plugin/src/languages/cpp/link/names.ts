@@ -8,6 +8,7 @@ import {splitName} from '../../../model/ids.js';
 import type {IncludeGraph} from '../includes/graph.js';
 import {isReserved} from '../preprocess/macros.js';
 import {findIncludedMembers, findIncludedScopes} from './included-members.js';
+import {isBareTemplate} from './signatures.js';
 
 /** A namespace by its name, or a class. */
 type Home = string | Entity;
@@ -239,8 +240,14 @@ export class CppNames {
     const first = parts[0]!;
     const full = join(scope, first);
     const declared = this.visible(this.byName.get(full), unit).filter(isFreestanding);
-    if (parts.length === 1) addAll(found, declared.length > 0 ? declared.flatMap(asDefined) : this.linked(full, unit));
-    else {
+    if (parts.length === 1) {
+      addAll(found, declared.length > 0 ? declared.flatMap(asDefined) : this.linked(full, unit));
+      if (declared.some(isBareTemplate))
+        addAll(
+          found,
+          this.byName.get(full)!.filter(({kind, specializes, body}) => kind === 'function' && specializes && body),
+        );
+    } else {
       if (this.namespaces.has(full)) addAll(found, this.inNamespace(full, parts.slice(1), unit));
       addAll(found, this.within(declared, parts.slice(1)));
     }

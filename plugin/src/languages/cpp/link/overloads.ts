@@ -21,6 +21,7 @@ import {
 } from '../../../meaning/type.js';
 import {memoize, memoizeWeakly, prefer} from '../../../model/collections.js';
 import {Fit, fitOf} from './fit.js';
+import {isBareTemplate} from './signatures.js';
 import {ownParamsOf} from './templates.js';
 import type {CppTypes} from './types.js';
 
@@ -154,6 +155,10 @@ function isEvident({fits, params}: Match, {types}: ArgumentTypes): boolean {
   );
 }
 
+function withoutBareTemplates(matches: Match[]): Match[] {
+  return matches.some(({fn}) => fn.specializes && fn.body) ? matches.filter(({fn}) => !isBareTemplate(fn)) : matches;
+}
+
 /** Overload resolution on the types that are evident. It rules a candidate out only when it is sure. */
 export class Overloads {
   private readonly patternsOf = memoize((fn: Entity): Type[] =>
@@ -214,8 +219,8 @@ export class Overloads {
   /** The candidates that may be chosen, and whether the arguments' types make each of them evident. */
   choose(candidates: Entity[], args: ArgumentTypes): {chosen: Entity[]; isEvident: boolean} {
     const counted = candidates.filter((fn) => takesCount(fn, args.types.length));
-    const matches = prefer(counted, (fn) => takesTemplateArgs(fn, args.explicit)).flatMap(
-      (fn) => this.match(fn, args) ?? [],
+    const matches = withoutBareTemplates(
+      prefer(counted, (fn) => takesTemplateArgs(fn, args.explicit)).flatMap((fn) => this.match(fn, args) ?? []),
     );
     const best = matches.filter((match) => !matches.some((other) => other !== match && beats(other, match, args)));
     return {chosen: best.map(({fn}) => fn), isEvident: best.every((match) => isEvident(match, args))};

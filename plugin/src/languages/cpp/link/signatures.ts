@@ -38,3 +38,8 @@ export function passingOf({params = []}: Entity): string {
     .map(({type, isVariadic}) => `${/&+(?=[ .]*$)/.exec(type?.text ?? '') ?? ''}${isVariadic ? '...' : ''}`)
     .join();
 }
+
+/** A template that is only declared, as `template <int N> void run();` is, can be called only through a specialization, in any file. */
+export function isBareTemplate({kind, templateParams, isDeclaration, definitions}: Entity): boolean {
+  return kind === 'function' && !!templateParams?.length && !!isDeclaration && !definitions;
+}
