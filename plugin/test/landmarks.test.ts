@@ -77,3 +77,24 @@ test('a kernel that the product launches is no experiment', async () => {
   });
   expect(kernels[0]).toBe('draft');
 });
+
+test('a class surely runs what the objects that it makes run, and an heir with no methods is an entry point', async () => {
+  const {reference} = await projectOf({
+    'index.h': `struct Lists { virtual void scan() = 0; };
+      struct Flat : Lists { Flat() {} void scan() override; };
+      struct Packed : Lists { Packed() {} void scan() override; };
+      struct FlatIndex { Lists* lists; FlatIndex() { lists = new Flat(); } void search() { lists->scan(); } };`,
+    'index.cu': `#include "index.h"\n__global__ void sweep() {}\n__global__ void unpack() {}
+      void Flat::scan() { sweep<<<1, 1>>>(); }\nvoid Packed::scan() { unpack<<<1, 1>>>(); }`,
+    'pkg/__init__.py': 'from .layers import Sparse\n',
+    'pkg/layers.py': `import triton\n@triton.jit\ndef k(x): pass
+class _Layer:\n    def forward(self, x): k[(1,)](x)\nclass Sparse(_Layer): pass\n`,
+  });
+  const {entryPoints} = new Landmarks(new Questions(new ReferenceIndex(reference)));
+  const sureOf = (name) => {
+    const {kernels, unsure} = entryPoints.find(({symbol}) => symbol.name === name);
+    return kernels.filter((kernel) => !unsure.has(kernel)).map((kernel) => kernel.name);
+  };
+  expect(sureOf('FlatIndex')).toEqual(['sweep']);
+  expect(sureOf('Sparse')).toEqual(['k']);
+});

@@ -4,7 +4,7 @@ import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
 import {withBodies} from '../query/carriers.js';
-import type {EntryPoint} from '../query/landmarks.js';
+import type {EntryPoint} from '../query/entry-points.js';
 import {shareOf, spellShare} from '../query/timings.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {EntryPointRow, FrontPage, LinkList, LinkTo, MainKernel} from './props.js';

@@ -7,7 +7,7 @@ import {variantOf} from '../model/demangled.js';
 import {plural} from '../model/diagnostics.js';
 import {mapProse, plainText, summaryOf, type Prose} from '../model/doc.js';
 import {arraysOf, type RefSymbol} from '../model/reference.js';
-import {allMembersOf} from './find.js';
+import {methodsOf} from './find.js';
 import {heading, list, paragraph, type Item} from './markdown.js';
 import {byCondition} from './need-groups.js';
 import type {Need} from './needs.js';
@@ -186,9 +186,8 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
 
 /** An inherited method goes by the heir's name, unless the heir overrides it. */
 function runningMethodsOf(type: RefSymbol, {index}: Questions): string[] {
-  const members = allMembersOf(type, index);
-  return members
-    .filter((one) => one.plan !== undefined && one.scope === members.find(({name}) => name === one.name)!.scope)
+  return methodsOf(type, index)
+    .filter(({plan}) => plan !== undefined)
     .map(({qualified, scope}) => type.qualified + qualified.slice(scope.length));
 }
 

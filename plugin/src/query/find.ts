@@ -6,11 +6,20 @@ import {pythonNamesOf} from './python-names.js';
 
 const MAX_CANDIDATES = 5;
 
-/** A class's members, and then those of its bases. */
+/** A class, and then its bases. */
+export function lineageOf(type: RefSymbol, index: ReferenceIndex): RefSymbol[] {
+  return [...reachable([type], ({bases = []}) => index.symbolsAt(bases.flatMap(({symbol}) => symbol ?? [])))];
+}
+
 export function allMembersOf(type: RefSymbol, index: ReferenceIndex): RefSymbol[] {
-  return [...reachable([type], ({bases = []}) => index.symbolsAt(bases.flatMap(({symbol}) => symbol ?? [])))].flatMap(
-    ({members}) => index.symbolsAt(members),
-  );
+  return lineageOf(type, index).flatMap(({members}) => index.symbolsAt(members));
+}
+
+/** A class's methods, with those that it inherits and does not override. */
+export function methodsOf(type: RefSymbol, index: ReferenceIndex): RefSymbol[] {
+  const members = allMembersOf(type, index).filter(({kind}) => kind === 'function');
+  const isNearest = (one: RefSymbol): boolean => one.scope === members.find(({name}) => name === one.name)!.scope;
+  return unique(members.filter(isNearest).map((method) => index.definitionOf(method)));
 }
 
 /** `Sparse.forward`, where only a base of `Sparse` has that method. */

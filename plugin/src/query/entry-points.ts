@@ -1,0 +1,96 @@
+/** Where a project is entered: what its users call, with the kernels that each runs. */
+import {append, groupBy, memoize, unique} from '../model/collections.js';
+import {plainText} from '../model/doc.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import {isScript, type RefSymbol} from '../model/reference.js';
+import {methodsOf} from './find.js';
+import type {HostCalls} from './host-calls.js';
+import type {Questions} from './questions.js';
+import {glance, leavesOf} from './trace.js';
+
+export interface EntryPoint {
+  symbol: RefSymbol;
+  kind: 'python' | 'op' | 'program' | 'function';
+  /** The weightiest first. */
+  kernels: RefSymbol[];
+  /** Those of them that only a virtual call leads to, which may go elsewhere. */
+  unsure: Set<RefSymbol>;
+  isInReadme: boolean;
+  /** How many tests and examples call it. */
+  tries: number;
+}
+
+/** Folders whose headers are there for the project itself. */
+export const INNER = /(^|\/)(impl|details?|internal|private|utils?)\//;
+
+/** How many tests and examples call a function, as its users would. */
+function triesOf(fn: RefSymbol, index: ReferenceIndex): number {
+  return unique(
+    index.callsTo(fn).flatMap(({from, isAmbiguous}) => (!isAmbiguous && index.fileOf(from).isAuxiliary ? from : [])),
+  ).length;
+}
+
+function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPoint['kind'] | undefined {
+  const isPython = index.dialectOf(fn).isImported;
+  if (!fn.url || isScript(fn)) return undefined;
+  if (fn.name === 'main') return 'program';
+  const {audience} = (isPython && index.ownerOf(fn)) || fn;
+  const isOutermost = (): boolean =>
+    !calls.callersAbove(fn).some((caller) => caller.audience && caller.url && caller.name !== 'main');
+  if (fn.op) return isOutermost() ? 'op' : undefined;
+  const isTried = triesOf(fn, index) > 0 && !INNER.test(index.fileOf(fn).path);
+  const isEntered = audience === 'exported' || (audience && (isTried || isOutermost()));
+  return isEntered ? (isPython ? 'python' : 'function') : undefined;
+}
+
+/** `matmul(a, b, sparse=True)` does not run the dense kernel, though its callee may. */
+function withoutRuledOut({plan}: RefSymbol, kernels: RefSymbol[], {book, index}: Questions): RefSymbol[] {
+  if (plan === undefined) return kernels;
+  const {runs, isCut} = glance(book, plan);
+  const leaves = leavesOf(runs).map(({run}) => run);
+  if (isCut || leaves.some(({kind}) => kind !== 'launch' && kind !== 'library')) return kernels;
+  const launched = new Set(leaves.flatMap((run) => (run.kind === 'launch' ? index.symbol(run.kernel) : [])));
+  return kernels.filter((kernel) => launched.has(kernel) || !book.leavesOf(plan).includes(kernel.title));
+}
+
+function wordsOfReadme({reference: {folders, topics}}: ReferenceIndex): Set<string> {
+  const prose = [...(folders[0]?.intro ?? []), ...(topics.find(({isMain}) => isMain)?.body ?? [])];
+  return new Set(plainText(prose).match(/\w+/g));
+}
+
+/** A class stands for its methods, and a function for its overloads. */
+export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Questions): EntryPoint[] {
+  const {index} = questions;
+  const runs = new Map<RefSymbol, RefSymbol[]>();
+  for (const kernel of all.filter(({kernel: facts}) => !facts!.isTrampoline))
+    for (const caller of calls.callersAbove(kernel)) append(runs, caller, kernel);
+  const kernelsOf = memoize((fn: RefSymbol) => withoutRuledOut(fn, runs.get(fn) ?? [], questions));
+  const subjectOf = (fn: RefSymbol): RefSymbol =>
+    index.ownerOf(fn)?.kind === 'class' && index.ownerOf(fn)!.url && !fn.op ? index.ownerOf(fn)! : fn;
+  const readme = wordsOfReadme(index);
+  const toEntryPoint = (symbol: RefSymbol, kind: EntryPoint['kind'], same: RefSymbol[]): EntryPoint => {
+    const name = kind === 'program' ? /(\w+)\.\w+$/.exec(index.fileOf(symbol).path)?.[1] : symbol.name;
+    const kernels = unique(same.flatMap(kernelsOf));
+    const unsure = kernels.filter((kernel) => !same.some((fn) => calls.sureCallersAbove(kernel).has(fn)));
+    const own = symbol.kind === 'class' && unsure.length > 0 ? calls.kernelsOfClass(symbol) : undefined;
+    return {
+      symbol,
+      kind,
+      kernels,
+      unsure: new Set(unsure.filter((kernel) => !own?.has(kernel))),
+      isInReadme: readme.has(name ?? ''),
+      tries: same.reduce((sum, fn) => sum + triesOf(fn, index), 0),
+    };
+  };
+  const entered = [...runs.keys()].filter((fn) => kindOf(fn, calls, index) && kernelsOf(fn).length > 0);
+  const found = Array.from(
+    groupBy(entered, (fn) => `${subjectOf(fn).file} ${subjectOf(fn).qualified}`).values(),
+    (same) => toEntryPoint(subjectOf(same[0]!), kindOf(same[0]!, calls, index)!, same),
+  );
+  // `class Sparse(Layer)` may be exported, and have all its methods from `Layer`.
+  const subjects = new Set(found.map(({symbol}) => symbol));
+  const heirs = index.symbols
+    .filter((type) => type.bases && type.audience === 'exported' && type.url && index.dialectOf(type).isImported)
+    .flatMap((type) => (subjects.has(type) ? [] : toEntryPoint(type, 'python', methodsOf(type, index))));
+  return [...found, ...heirs.filter(({kernels}) => kernels.length > 0)];
+}

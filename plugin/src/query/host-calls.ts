@@ -1,0 +1,66 @@
+/** Which host functions lead to which kernels, by the calls that the project's own code makes. */
+import {append, memoize, reachable, unique} from '../model/collections.js';
+import type {ReferenceIndex} from '../model/reference-index.js';
+import {isGpuFunction, type RefSymbol} from '../model/reference.js';
+import {lineageOf, methodsOf} from './find.js';
+
+export class HostCalls {
+  private readonly overriders = new Map<RefSymbol, RefSymbol[]>();
+
+  constructor(private readonly index: ReferenceIndex) {
+    for (const method of index.symbols.filter(({kind, hasBody}) => kind === 'function' && hasBody))
+      for (const overridden of this.overriddenBy(method)) append(this.overriders, overridden, method);
+  }
+
+  /** `Index::search` for `FlatIndex::search`. A call of the first may run the second. */
+  private readonly overriddenBy = memoize((method: RefSymbol): RefSymbol[] => {
+    const {index} = this;
+    const owner = index.ownerOf(method);
+    return (owner?.bases ? lineageOf(owner, index).slice(1) : [])
+      .flatMap(({members}) => index.symbolsAt(members))
+      .filter(({name}) => name === method.name)
+      .map((own) => index.definitionOf(own));
+  });
+
+  /** The product's host functions that call or launch a function. */
+  readonly sureCallersOf = memoize((fn: RefSymbol): RefSymbol[] => {
+    const {index} = this;
+    const uses = [...index.launchesOf(fn), ...index.callsTo(fn), ...index.callsThrough(fn)];
+    return unique(uses.map(({from}) => from)).filter(
+      (from) => from !== fn && !isGpuFunction(from) && !index.fileOf(from).isAuxiliary,
+    );
+  });
+
+  private readonly callersOf = memoize((fn: RefSymbol): RefSymbol[] =>
+    unique([fn, ...this.overriddenBy(fn)].flatMap(this.sureCallersOf)).filter((from) => from !== fn),
+  );
+
+  /** All that lead to a kernel with no virtual call on the way. */
+  readonly sureCallersAbove = memoize((kernel: RefSymbol): Set<RefSymbol> => reachable([kernel], this.sureCallersOf));
+
+  callersAbove(fn: RefSymbol): RefSymbol[] {
+    return [...reachable(this.callersOf(fn), this.callersOf)];
+  }
+
+  /** What an object of a class runs. A virtual call goes only to that class, and to those of which its own methods make objects. */
+  kernelsOfClass(type: RefSymbol): Set<RefSymbol> {
+    const {index} = this;
+    const methods = methodsOf(type, index);
+    const calledBy = (fn: RefSymbol): RefSymbol[] =>
+      index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous ? [] : to));
+    const constructors = methods
+      .flatMap(calledBy)
+      .filter((fn) => [index.ownerOf(fn)?.name, '__init__'].includes(fn.name));
+    const made = new Set([...lineageOf(type, index), ...constructors.map((fn) => index.ownerOf(fn))]);
+    const reached = reachable(methods, (fn) =>
+      isGpuFunction(fn)
+        ? []
+        : [
+            ...index.launchesFrom(fn).map(({kernel}) => kernel),
+            ...calledBy(fn),
+            ...(this.overriders.get(fn) ?? []).filter((method) => made.has(index.ownerOf(method))),
+          ],
+    );
+    return new Set([...reached].filter(({kernel}) => kernel));
+  }
+}
