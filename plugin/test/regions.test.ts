@@ -76,6 +76,15 @@ describe('its launch', () => {
     ['acc kernels loop gang(8, static: 4) async', {grid: '8', stream: 'acc_async_noval'}],
     ['omp target parallel for thread_limit(32) num_threads(64)', {block: 'min(64, 32)'}],
     ['acc kernels', {range: 'n'}],
+    ['omp target parallel for num_threads(8, 4)', {threadsPerBlock: 8}],
+    ['omp target parallel for num_threads(64) if(parallel: m)', {block: '(m) ? 64 : 1'}],
+    ['omp target thread_limit(256)\n#pragma omp teams loop thread_limit(64)', {threadsPerBlock: 64}],
+    ['omp target\n#pragma omp metadirective when(device={kind(gpu)}: teams loop num_teams(8))', {grid: '8'}],
+    [
+      'acc parallel loop vector_length(32) device_type(nvidia) vector_length(128) collapse((2))',
+      {block: '128', range: 'n, m - 1'},
+    ],
+    ['acc serial loop', {grid: '1', threadsPerBlock: 1}],
     ['acc parallel loop tile(32, 8)', {range: 'n, m - 1'}],
     ['acc kernels loop gang(num: 8) vector(16)', {grid: '8', block: '16'}],
   ])('%s', async (directive, launch) => {
@@ -158,7 +167,7 @@ test('a bound that the build chooses among several has no value', async () => {
 test('nested loops that each give a size are said to, and their clauses count', async () => {
   const {launches, kernels} = await regionsOf(`#pragma acc kernels loop gang(32) vector(16)
     for (int i = 0; i < n; ++i) {\n#pragma acc loop gang(16) vector(32) reduction(+: m)\nfor (int j = 0; j < n; ++j) m += x[j]; }`);
-  expect([launches[0].grid, launches[0].block]).toEqual(['set on several loops', 'set on several loops']);
+  expect([launches[0].grid, launches[0].block]).toEqual(['set in several places', 'set in several places']);
   expect(kernels[0].params.find(({name}) => name === 'm').attributes).toBe('reduction(+)');
 });
 
@@ -260,4 +269,48 @@ test('a size that a call has set is not said to have only its first value', asyn
     'int rows = 1; scanf("%d", &rows);\n#pragma acc parallel loop\nfor (int i = 0; i < rows; ++i) y[i] = 0;',
   );
   expect(launches[0].values).toContain('rows = <set by a call>');
+});
+
+test.each(['omp target device_type(host)', 'omp target device(omp_initial_device)'])(
+  '%s stays on the host',
+  async (directive) => {
+    expect((await regionsOf(`#pragma ${directive}\n${LOOP}`)).kernels).toEqual([]);
+  },
+);
+
+test.each([
+  ['omp target teams loop\n#pragma omp unroll partial(4)', 'range'],
+  ['omp target teams loop collapse(1 + 1)', 'range'],
+  ['acc parallel loop device_type(host) num_gangs(4)', 'grid'],
+])('%s has no known %s', async (directive, setting) => {
+  expect((await regionsOf(`#pragma ${directive}\n${LOOP}`)).launches.map((launch) => launch[setting])).toEqual([
+    undefined,
+  ]);
+});
+
+test("a region survives another build's directives around it and on its prototype", async () => {
+  const routine = '#ifdef ACC\n#pragma acc routine\n#endif\nvoid run(float* y, float* x, int n, int m);';
+  expect((await regionsOf(`#pragma omp target\n${LOOP}`, routine)).kernels).toHaveLength(1);
+  const nested = `#ifdef ACC\n#pragma acc parallel\n#endif\n{\n#ifdef OMP\n#pragma omp target teams loop\n#endif\n${LOOP}\n}`;
+  expect((await regionsOf(nested)).launches.map(({range}) => range)).toEqual([undefined, 'n']);
+});
+
+test.each([
+  ['struct { int x; } v;\n#pragma omp target\nv.x = n;', 'write'],
+  ['int v;\n#pragma omp target map(always: v)\nv = n;', 'write'],
+  ['int v;\n#pragma omp target map(always, to: v)\nv = n;', undefined],
+])('%s gives v the access %s', async (code, access) => {
+  expect((await regionsOf(code)).kernels[0].params.find(({name}) => name === 'v').access).toBe(access);
+});
+
+test('a reduction into a private variable is no output', async () => {
+  const code = `int s;\n#pragma acc parallel private(s)\n{ s = 0;\n#pragma acc loop reduction(+: s)\nfor (int i = 0; i < n; ++i) s += x[i];\ny[0] = s; }`;
+  expect((await regionsOf(code)).kernels[0].params.map(({name}) => name)).not.toContain('s');
+});
+
+test("declare target nests, and a routine's own clauses name no function", async () => {
+  const before = `#pragma omp begin declare target\n#pragma omp begin declare target\nvoid one() {}\n#pragma omp end declare target
+void two() {}\n#pragma omp end declare target\nvoid three() {}\n#pragma acc routine gang(dim: 2)\nvoid four() {}`;
+  const {symbols} = await regionsOf('', before);
+  expect(symbols.filter(({role}) => role === 'host-device').map(({name}) => name)).toEqual(['one', 'two', 'four']);
 });

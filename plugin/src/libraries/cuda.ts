@@ -23,6 +23,7 @@ export const cuda: Dialect = {
   id: 'cuda',
   label: 'CUDA',
   language: CPP,
+  hasHostStubs: true,
   family: 'cuda',
   runtime: {library: 'CUDA runtime', builtIns: BUILT_INS, api: /^cuda[A-Z]/},
   exportsKernels: true,

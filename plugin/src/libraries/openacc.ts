@@ -16,6 +16,8 @@ export const openacc: Dialect = {
     enters: /^enter data\b/,
     exits: /^exit data\b/,
     staysOnHost: /\sself(\s(?!\()|,|$)/,
+    deviceClause: 'device_type',
+    isSerial: /^serial\b/,
     hostClause: 'self',
     queue: {clause: 'async', byDefault: 'acc_async_noval'},
     deviceCode: {lists: /^routine\b/},
@@ -26,7 +28,7 @@ export const openacc: Dialect = {
     ],
     moves:
       /^((p|present_or_)?(copy(in|out)?|create)|no_create|present|deviceptr|attach|delete|detach|reduction|(first)?private)$/,
-    movesBack: /^((p|present_or_)?copy(out)?\b|present$)/,
+    movesBack: /^((p|present_or_)?copy(out)?\b|present$|no_create)/,
     copiesScalars: /^#pragma acc kernels\b/,
     sharesHeldScalars: true,
   },

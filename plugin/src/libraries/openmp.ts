@@ -32,7 +32,7 @@ export const openmp: Dialect = {
     loop: /\b(for|distribute|loop|simd|taskloop)\b/,
     enters: /^target[ _]enter[ _]data\b/,
     exits: /^target[ _]exit[ _]data\b/,
-    staysOnHost: /\bdevice ?\(ancestor\b/,
+    staysOnHost: /\bdevice ?\( ?(ancestor|omp_(get_)?initial_device)\b|\bdevice_type ?\( ?host ?\)/,
     deviceCode: {
       opens: /^(begin )?declare[ _]target( (device_type|indirect))*$/,
       closes: /^end declare[ _]target$/,
@@ -42,7 +42,8 @@ export const openmp: Dialect = {
     block: [['num_threads', 'thread_limit']],
     blockLimit: 'thread_limit',
     moves: /^(map|is_device_ptr|has_device_addr|(in_|task_)?reduction|(first|last)?private|linear)$/,
-    movesBack: /from|^map$|^lastprivate/,
+    // A `map` that names no direction is `tofrom`.
+    movesBack: /from|^map(?!.*\b(to|alloc|storage|release|delete)\b)|^(lastprivate|linear|has_device_addr)/,
     copiesScalars: /\bdefaultmap ?\((to)?from( ?: ?(scalar|all))?\)/,
   },
   features: {printf: /^(std::)?printf$/},

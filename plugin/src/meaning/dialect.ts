@@ -45,6 +45,10 @@ export interface DirectiveRules {
   exits: RegExp;
   /** Matches the text of a compute directive whose statement never runs on the GPU. */
   staysOnHost: RegExp;
+  /** The clauses after this one hold only on the devices that it names. */
+  deviceClause?: string;
+  /** Matches a compute directive that has one thread. */
+  isSerial?: RegExp;
   /** The clause whose condition keeps the statement on the host. */
   hostClause?: string;
   /** The clause that names a queue, and the queue that it means with no argument. */
@@ -73,6 +77,8 @@ export interface Dialect {
   /** What headings call it, if not its label. */
   shortLabel?: string;
   language: LanguageTraits;
+  /** Each kernel has a host function of the same name, whose address launches it. */
+  hasHostStubs?: boolean;
   /** It is a language with no GPU code in it. */
   isHost?: boolean;
   /** Dialects of one family spell a kernel alike, so their signatures can be compared. */

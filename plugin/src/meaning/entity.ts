@@ -58,10 +58,10 @@ export function entitiesOf(units: readonly Unit[]): Entity[] {
 }
 
 /** What the source says that a function is: by a decorator, or by a qualifier on it or on one of its declarations. */
-export function markedRoleOf({markedAs, declarations}: Entity): Role | undefined {
-  return (
-    (markedAs === 'host' ? declarations?.find((other) => other.markedAs !== 'host')?.markedAs : undefined) ?? markedAs
-  );
+export function markedRoleOf({markedAs, declarations, lambdaFunctions}: Entity): Role | undefined {
+  // A function with an offload region is host code, whatever another build's `acc routine` says of its prototype.
+  if (markedAs !== 'host' || !declarations || lambdaFunctions?.some(({mappings}) => mappings)) return markedAs;
+  return declarations.find((other) => other.markedAs !== 'host')?.markedAs ?? markedAs;
 }
 
 export function isMarkedForGpu(entity: Entity): boolean {

@@ -59,7 +59,9 @@ export class CppCalls {
   settle(candidates: Entity[], under: Condition | undefined = this.from.condition): Target {
     let callees = prefer(candidates, ({condition}) => !excludes(condition, under));
     callees = prefer(callees, (fn) =>
-      markedRoleOf(this.from) === 'host' ? markedRoleOf(fn) !== 'device' : isMarkedForGpu(fn),
+      markedRoleOf(this.from) === 'host' || (this.from.dialect.directives && !fn.dialect.directives)
+        ? markedRoleOf(fn) !== 'device'
+        : isMarkedForGpu(fn),
     );
     // A `.cu` and a `.hip` file may both define what one header declares.
     if (!this.from.dialect.isHost)

@@ -13,13 +13,23 @@ export function movesIn({rules, clauses}: Pragma): {name: string; clause: string
   return clauses
     .filter(({name}) => rules.moves.test(name))
     .flatMap(({name, args = []}) => {
-      const parts = splitAt(':', args);
+      // Only `linear(i: 2)` has its variables before the colon.
+      const parts = splitAt(':', args).slice(0, name === 'linear' ? 1 : undefined);
       const clause = parts[1] ? `${name}(${spell(parts[0]!).trim()})` : name;
       return splitAt(',', parts.at(-1)!).flatMap((item) => {
         const word = item.find(({kind, text}) => kind === 'word' && text !== 'this');
         return word ? {name: word.text, clause, isWhole: item.length === 1} : [];
       });
     });
+}
+
+/** `pragmas` are a region's. What an inner directive does with the region's own copy of a variable is not seen outside. */
+export function outerMovesIn(pragma: Pragma, pragmas: Pragma[]): ReturnType<typeof movesIn> {
+  const {before} = pragmas[0]!;
+  const copied = pragmas.flatMap((outer) => (outer.before === before && pragma.before > before ? movesIn(outer) : []));
+  return movesIn(pragma).filter(
+    ({name}) => !copied.some((move) => move.name === name && /^(first)?private$/.test(move.clause)),
+  );
 }
 
 /** `map(to)` and `target enter data` make `map(to) on target enter data`. */
@@ -50,7 +60,10 @@ function heldBy(earlier: Pragma[]): Map<string, string> {
 
 /** All of a region's own clauses for each variable, and that of the nearest data directive which holds it. */
 export function mappingsOf(own: Pragma[], earlier: Pragma[]): Declaration['mappings'] {
-  const stated = groupBy(own.flatMap(movesIn), ({name}) => name);
+  const stated = groupBy(
+    own.flatMap((pragma) => outerMovesIn(pragma, own)),
+    ({name}) => name,
+  );
   const held = heldBy(earlier);
   return unique([...stated.keys(), ...held.keys()]).map((name) => {
     const clauses = unique(stated.get(name)?.map(({clause}) => clause) ?? []).join(' ');
@@ -58,30 +71,35 @@ export function mappingsOf(own: Pragma[], earlier: Pragma[]): Declaration['mappi
   });
 }
 
-/** The variables that `sum = 0` or `count++` changes. A loop's counter is each thread's own. */
-function assignedIn(code: Token[]): Results {
+/** The variables that `sum = 0` or `count++` changes, or with `isOfFields` those that `box.width = 0` does. A loop's counter is each thread's own. */
+function assignedIn(code: Token[], isOfFields: boolean): Results {
   const textAt = (i: number): string => code[i]?.text ?? '';
+  const endOf = (i: number): number => (isOfFields && textAt(i + 1) === '.' ? endOf(i + 2) : i + 1);
   const places = code.flatMap(({kind, text}, i) =>
-    kind === 'word' && !/^(\.|->)$/.test(textAt(i - 1)) ? {text, i} : [],
+    kind === 'word' && !/^(\.|->)$/.test(textAt(i - 1)) ? {text, i, next: textAt(endOf(i))} : [],
   );
-  const isChanged = ({i}: {i: number}): boolean =>
-    (textAt(i - 1) !== '*' && /^([-+*/%&|^]?=|<<=|>>=|\+\+|--)$/.test(textAt(i + 1))) ||
-    (/^(\+\+|--)$/.test(textAt(i - 1)) && !/^(\[|\.|->)$/.test(textAt(i + 1)));
+  const isChanged = ({i, next}: {i: number; next: string}): boolean =>
+    (textAt(i + 1) === '.') === isOfFields &&
+    ((textAt(i - 1) !== '*' && /^([-+*/%&|^]?=|<<=|>>=|\+\+|--)$/.test(next)) ||
+      (/^(\+\+|--)$/.test(textAt(i - 1)) && !/^([[(]|->)$/.test(next)));
   return new Map(
     [...groupBy(places, ({text}) => text)]
       .filter(([, uses]) => uses.some(isChanged) && !uses.some(({i}) => textAt(i - 2) === 'for'))
-      .map(([name, uses]) => [name, uses.every(({i}) => textAt(i + 1) === '=') ? 'write' : 'read-write']),
+      .map(([name, uses]) => [name, uses.every(({next}) => next === '=') ? 'write' : 'read-write']),
   );
 }
 
 /** `pragmas` are a region's own directives and those inside it, `around` the data directives around it, and `code` is its statement. */
 export function resultsOf(pragmas: Pragma[], around: Pragma[], code: Token[]): Results {
   const {rules, text} = pragmas[0]!;
-  const assigned = assignedIn(code);
-  const moves = pragmas.flatMap(movesIn);
+  const structs = assignedIn(code, true);
+  const assigned = new Map([...structs, ...assignedIn(code, false)]);
+  const moves = pragmas.flatMap((pragma) => outerMovesIn(pragma, pragmas));
   const held = rules.sharesHeldScalars ? around.flatMap(movesIn).filter(({isWhole}) => isWhole) : [];
+  // A struct is copied both ways unless a clause says otherwise.
   const isShared = (own: string): boolean =>
-    (rules.copiesScalars.test(text) || held.some(({name}) => name === own)) && !moves.some(({name}) => name === own);
+    (structs.has(own) || rules.copiesScalars.test(text) || held.some(({name}) => name === own)) &&
+    !moves.some(({name}) => name === own);
   const results: Results = new Map([...assigned].filter(([name]) => isShared(name)));
   for (const {name, clause} of moves.filter(({isWhole}) => isWhole)) {
     if (clause.includes('reduction')) results.set(name, 'read-write');

@@ -1,7 +1,7 @@
 /** Finds the pragmas of OpenMP and OpenACC, and reads their clauses. */
 import {DIALECTS} from '../../../libraries/index.js';
 import type {Dialect, DirectiveRules} from '../../../meaning/dialect.js';
-import {countUpTo} from '../../../model/collections.js';
+import {countUpTo, uniqueBy} from '../../../model/collections.js';
 import {lex} from '../preprocess/lexer.js';
 import {spell, spellAsWritten, type Token} from '../preprocess/tokens.js';
 import {after, inside, splitAt, type Preprocessed} from './lowering.js';
@@ -37,6 +37,36 @@ function readClauses(tokens: Token[]): Clause[] {
   return clauses;
 }
 
+const namesOf = (clauses: Clause[]): string => clauses.map(({name}) => name).join(' ');
+
+/** The directive that `metadirective when(device={kind(gpu)}: target teams) otherwise(parallel for)` is on a GPU. */
+function variantIn(own: Clause[], {compute}: DirectiveRules): Clause[] {
+  if (!/^(begin )?metadirective\b/.test(namesOf(own))) return own;
+  const variants = own.map(({args = []}) => {
+    const parts = splitAt(':', args);
+    return {selector: parts[1] ? parts[0]! : [], clauses: readClauses(parts.at(-1)!)};
+  });
+  const [first, ...others] = variants.filter(({clauses}) => compute.test(namesOf(clauses)));
+  if (!first)
+    return variants.find(({selector}) => /\b(gpu|nohost|nvptx\w*|amdgcn)\b/.test(spell(selector)))?.clauses ?? own;
+  // `when(user={condition(n > 9)}: target)` is `target if(n > 9)`.
+  const at = others.length > 0 ? -1 : first.selector.findIndex(({text}) => text === 'condition');
+  const condition = at < 0 ? [] : [{name: 'if', args: inside(first.selector, at + 1)}];
+  const spellClause = ({name, args = []}: Clause): string => `${name}(${spell(args).trim()})`;
+  return uniqueBy([...first.clauses, ...condition, ...others.flatMap(({clauses}) => clauses)], spellClause);
+}
+
+/** In `vector_length(32) device_type(nvidia) vector_length(128) device_type(host) async`, a GPU has 128 and no queue. */
+function forGpu(clauses: Clause[], {deviceClause}: DirectiveRules): Clause[] {
+  const groups: Clause[][] = [[]];
+  for (const clause of clauses)
+    if (clause.name === deviceClause) groups.push([clause]);
+    else groups.at(-1)!.push(clause);
+  const isOfGpu = ({args = []}: Clause): boolean => args.some(({text}) => !/^(host|multicore|,)$/.test(text));
+  const special = groups.slice(1).flatMap(([devices, ...own]) => (isOfGpu(devices!) ? own : []));
+  return [...groups[0]!.filter(({name}) => !special.some((other) => other.name === name)), ...special];
+}
+
 function toPragma(
   [prefix, ...rest]: Token[],
   at: number,
@@ -47,12 +77,7 @@ function toPragma(
   if (!dialect) return [];
   const rules = dialect.directives!;
   const expanded = expand(rest);
-  const own = readClauses(expanded);
-  const namesOf = (clauses: Clause[]): string => clauses.map(({name}) => name).join(' ');
-  // `metadirective when(device={kind(gpu)}: target teams) otherwise(parallel for)`
-  const variants =
-    own[0]?.name === 'metadirective' ? own.map(({args = []}) => readClauses(splitAt(':', args).at(-1)!)) : [];
-  const clauses = variants.find((variant) => rules.compute.test(namesOf(variant))) ?? own;
+  const clauses = forGpu(variantIn(readClauses(expanded), rules), rules);
   const text = `#pragma ${rules.prefix} ${spellAsWritten(expanded)}`;
   return [{dialect, rules, at, before, text, clauses, names: namesOf(clauses)}];
 }

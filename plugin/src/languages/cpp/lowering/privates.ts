@@ -2,7 +2,7 @@
 import {groupBy} from '../../../model/collections.js';
 import type {Span, Token} from '../preprocess/tokens.js';
 import {inside, splitAt} from './lowering.js';
-import {movesIn} from './moves.js';
+import {outerMovesIn} from './moves.js';
 import type {Pragma} from './pragmas.js';
 import {endOfStatement} from './statements.js';
 
@@ -17,7 +17,9 @@ function countersAt(tokens: Token[], loop: number): string[] {
 /** `pragmas` are the region's own directives and those inside it. */
 export function privatesOf(pragmas: Pragma[], tokens: Token[], {from, to}: Span): string[] {
   const places = Array.from({length: to - from}, (_, i) => from + i);
-  const moves = pragmas.flatMap((pragma) => movesIn(pragma).map((move) => ({...move, start: pragma.before})));
+  const moves = pragmas.flatMap((pragma) =>
+    outerMovesIn(pragma, pragmas).map((move) => ({...move, start: pragma.before})),
+  );
   const scopes = [
     ...moves.filter(({clause}) => clause === 'private'),
     ...places.flatMap((start) =>

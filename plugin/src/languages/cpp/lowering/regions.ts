@@ -3,14 +3,15 @@ import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {dialectById} from '../../../libraries/index.js';
 import {EXTENTS, RIVAL_USE} from '../../../libraries/recognisers/regions.js';
 import {addAll, groupBy} from '../../../model/collections.js';
-import {spell, type Token} from '../preprocess/tokens.js';
+import type {Token} from '../preprocess/tokens.js';
 import type {FileContext} from '../read/context.js';
-import {after, splitAt, write, type Lowering, type Preprocessed} from './lowering.js';
+import {after, write, type Lowering, type Preprocessed} from './lowering.js';
 import {mappingsOf, resultsOf, type Results} from './moves.js';
-import {findPragmas, isForeignOperatorAt, type Clause, type Pragma} from './pragmas.js';
+import {findPragmas, isForeignOperatorAt, type Pragma} from './pragmas.js';
 import {privatesOf} from './privates.js';
 import {rivalNamesIn} from './rival-names.js';
 import {markRoutines} from './routines.js';
+import {blockOf, commaSeparated, conditionsOf, depthOf, gridOf, queueOf} from './settings.js';
 import {endOfBlock, endOfStatement, roundsOfLoops} from './statements.js';
 
 interface Region {
@@ -27,73 +28,6 @@ interface Region {
 }
 
 const isCompute = ({rules, names, text}: Pragma): boolean => rules.compute.test(names) && !rules.staysOnHost.test(text);
-const clausesOf = (pragmas: Pragma[]): Clause[] => pragmas.flatMap(({clauses}) => clauses);
-
-function commaSeparated(parts: Token[][]): (string | Token[])[] {
-  return parts.flatMap((part, i) => (i > 0 ? [',', [{...part[0]!, hasSpace: true}, ...part.slice(1)]] : [part]));
-}
-
-/** The sizes in `num_teams(8 : 64)`, `num_gangs(4, 8)` and `gang(num: 32, static: 1)`. */
-function sizesIn({args = []}: Clause): Token[][] {
-  return splitAt(',', args).flatMap((item) => {
-    const parts = item.some(({text}) => text === '?') ? [item] : splitAt(':', item);
-    const isSize = parts.at(-1)!.length > 0 && !(parts[1] && /^(static|dim)$/.test(item[0]!.text));
-    return isSize ? [parts.at(-1)!] : [];
-  });
-}
-
-function extentsOf(wanted: string[][], pragmas: Pragma[]): Token[][] {
-  const named = (name: string): Clause[] => clausesOf(pragmas).filter((clause) => clause.name === name);
-  const sizesOf = (name: string): Token[][][] =>
-    named(name)
-      .map(sizesIn)
-      .filter(({length}) => length > 0);
-  // `gang(32)` on an outer loop and `gang(16)` on an inner one multiply, and on two loops in a row they do not.
-  if (wanted.flat().some((name) => sizesOf(name).length > 1)) return [write(pragmas[0]!.at, 'set on several loops')];
-  const given = wanted.map((names) => names.flatMap(sizesOf)[0]);
-  if (!given.some(Boolean)) return [];
-  // `num_workers(4)` leaves the vector's length open, and `worker vector_length(32)` the number of workers.
-  const isOpen = (i: number): boolean => i === 0 || wanted[i]!.flatMap(named).length > 0;
-  return given.flatMap((sizes, i) => sizes ?? (isOpen(i) ? [write(pragmas[0]!.at, "compiler's choice")] : []));
-}
-
-/** `num_threads(64) thread_limit(32)` gives a team 32 threads. */
-function blockOf(pragmas: Pragma[]): Token[][] {
-  const [{rules, at}] = pragmas as [Pragma];
-  // Of two `parallel` regions in one team, only one may have a `num_threads`.
-  const forks = pragmas.filter(({clauses}) => clauses.some(({name}) => name === 'parallel'));
-  const isSized = ({name}: Clause): boolean => name !== rules.blockLimit && rules.block.flat().includes(name);
-  if (forks.length > 1 && clausesOf(forks).some(isSized)) return [];
-  const block = extentsOf(rules.block, pragmas);
-  const [limit] = rules.blockLimit ? extentsOf([[rules.blockLimit]], pragmas) : [];
-  const call = write(at, 'min', '(').map((token) => ({...token, hasSpace: false}));
-  return limit && block[0] && spell(limit) !== spell(block[0])
-    ? [write(at, call, ...commaSeparated([block[0], limit]), ')')]
-    : block;
-}
-
-/** The queue in `async(2)`. */
-function queueOf({rules: {queue}, clauses, at}: Pragma): Token[][] {
-  const clause = clauses.find(({name}) => name === queue?.clause);
-  return clause ? [clause.args?.length ? clause.args : write(at, queue!.byDefault)] : [];
-}
-
-/** `collapse(2)` and `tile(32, 8)` each share out two nested loops. */
-function depthOf(pragmas: Pragma[]): number {
-  const {name, args} = clausesOf(pragmas).find((clause) => /^(collapse|tile)$/.test(clause.name)) ?? {};
-  return !args ? 1 : name === 'tile' ? splitAt(',', args).length : Number(args.at(-1)?.text);
-}
-
-/** `if(big)`, `if(target: big)` and `self(small)` decide whether it runs on the GPU, and `if(parallel: big)` does not. */
-function conditionsOf({rules, clauses, at}: Pragma): Token[][] {
-  return clauses.flatMap(({name, args = []}) => {
-    if (name === rules.hostClause) return [write(at, '!', '(', args, ')')];
-    const hasModifier = args[1]?.text === ':';
-    return name === 'if' && (!hasModifier || args[0]!.text === clauses[0]!.name)
-      ? [args.slice(hasModifier ? 2 : 0)]
-      : [];
-  });
-}
 
 /** The calls that stand for what a directive adds to a kernel's features. */
 function markersOf({rules, at, clauses}: Pragma, isOnGpu: boolean): Token[] {
@@ -104,7 +38,6 @@ function markersOf({rules, at, clauses}: Pragma, isOnGpu: boolean): Token[] {
 }
 
 class RegionWriter {
-  readonly regions: Region[] = [];
   private readonly byPlace: Map<number, Pragma[]>;
 
   private readonly tokens: Token[];
@@ -112,6 +45,7 @@ class RegionWriter {
   constructor(
     private readonly file: Preprocessed,
     private readonly pragmas: Pragma[],
+    readonly regions: Region[] = [],
   ) {
     this.tokens = file.tokens;
     this.byPlace = groupBy(pragmas, ({before}) => before);
@@ -143,19 +77,29 @@ class RegionWriter {
 
   /** One loop may have a directive of each dialect, under rival `#if`s. It is a kernel of each. */
   private launches(here: Pragma[], from: number, to: number): Token[] {
-    return here.filter(isCompute).flatMap((pragma) => {
+    const dialects = here.filter(isCompute).map(({dialect}) => dialect);
+    // A build with only the other dialect runs this statement on the host, and launches what is inside it.
+    const others = this.pragmas.filter(({dialect}) => !dialects.includes(dialect));
+    const hasOthers = others.some((other) => from < other.before && other.before < to && isCompute(other));
+    const inner = hasOthers ? new RegionWriter(this.file, others, this.regions).rewrite(from, to, false, true) : [];
+    const own = here.filter(isCompute).flatMap((pragma) => {
       const below = here
         .slice(here.indexOf(pragma) + 1)
         .filter(({dialect, branch}) => dialect === pragma.dialect && branch === pragma.branch);
       const rival = below.findIndex(isCompute);
       return this.launch([pragma, ...(rival < 0 ? below : below.slice(0, rival))], from, to);
     });
+    return [...own, ...inner];
   }
 
   /** The rounds of the loops that it shares out. Braces around nothing but such a loop make no difference. */
   private rangeOf(own: Pragma[], from: number, to: number): Token[][] {
     if (this.tokens[from]!.text === '{' && endOfStatement(this.tokens, from + 1) === to - 1)
-      return this.rangeOf([...own, ...(this.byPlace.get(from + 1) ?? [])], from + 1, to - 1);
+      return this.rangeOf(
+        [...own, ...(this.byPlace.get(from + 1) ?? []).filter(({dialect}) => dialect === own[0]!.dialect)],
+        from + 1,
+        to - 1,
+      );
     return own.some(({rules, names}) => rules.loop.test(names)) ? roundsOfLoops(this.tokens, from, depthOf(own)) : [];
   }
 
@@ -180,12 +124,7 @@ class RegionWriter {
     const hasRivalLoop = this.file.dropped.some(
       (token) => token.text === 'for' && at < token.at && token.at < code.at(-1)!.at,
     );
-    const settings = [
-      extentsOf(rules.grid, all),
-      blockOf(all),
-      hasRivalLoop ? [] : this.rangeOf(own, from, to),
-      queueOf(pragma),
-    ];
+    const settings = [gridOf(all), blockOf(all), hasRivalLoop ? [] : this.rangeOf(own, from, to), queueOf(pragma)];
     const results = resultsOf(all, around, code);
     const head = write(
       at,

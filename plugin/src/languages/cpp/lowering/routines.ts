@@ -6,11 +6,14 @@ function markedBy(pragma: Pragma, later: Pragma[], functions: Declaration[]): De
   const {opens, closes, lists} = pragma.rules.deviceCode;
   const below = functions.filter(({span}) => span![1] > pragma.at);
   // `declare target(f)`, `declare target enter(f)` and `routine(f) seq`.
-  const listed = pragma.clauses.flatMap(({name, args = []}, i) =>
-    i < 2 || /^(to|enter)$/.test(name) ? (name === 'bind' ? [] : args) : [],
+  const listed = pragma.clauses.flatMap(({name, args = []}) =>
+    /^(routine|(declare_)?target|to|enter)$/.test(name) ? args : [],
   );
   if (opens?.test(pragma.names) && listed.length === 0) {
-    const end = later.find(({names}) => closes!.test(names))?.at ?? Infinity;
+    let depth = 0;
+    const isEnd = ({names, clauses}: Pragma): boolean =>
+      (depth += Number(opens.test(names) && !clauses[1]?.args) - Number(closes!.test(names))) === 0;
+    const end = later.find(isEnd)?.at ?? Infinity;
     return below.filter(({span}) => span![0] < end);
   }
   if (!lists.test(pragma.names)) return [];
