@@ -59,3 +59,12 @@ __global__ void lost(Params p) { other::use(p); p.y[0] = 0; }`);
   expect(fieldsOf('k')).toEqual(['x read', 'y write', 'z unused']);
   expect(fieldsOf('lost')).toEqual(['x undefined', 'y undefined', 'z undefined']);
 });
+
+test('an array that is written behind another is listed beside it', async () => {
+  const {symbol} = await read(`struct Tally { int* counts; }; struct Model { Tally* tally; };
+    __global__ void k(Model* model) { model->tally->counts[0] = 1; }`);
+  expect(symbol('k').params[0].fields).toEqual([
+    {name: 'tally', access: 'read'},
+    {name: 'tally.counts', access: 'write'},
+  ]);
+});

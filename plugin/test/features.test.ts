@@ -1,4 +1,5 @@
 import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
 import {projectOf, read} from './read';
 import {entryOf} from './site';
 
@@ -128,4 +129,10 @@ void run() { ${Array.from({length: 1000}, (_, i) => `k<${i}><<<1, 1>>>();`).join
 test('a kernel that calls a function with no code says that it may use more', async () => {
   const {symbol} = await read('__device__ void wait_for_all();\n__global__ void k() { wait_for_all(); }');
   expect(symbol('k').incomplete.uses).toContain('`wait_for_all`');
+});
+
+test("a feature is under both its caller's #if and its callee's", async () => {
+  const explain = await askerOf(`__device__ void wait() {\n#if B\n__syncthreads();\n#endif\n}
+    __global__ void k() {\n#if A || C\nwait();\n#endif\n}`);
+  expect(explain('k').text).toContain('barrier under #if (A || C) && B');
 });

@@ -147,12 +147,13 @@ function exitOf([steps, bits]: Touch): number {
   });
 }
 
+const fieldsAmong = (steps: Input[]): string[] => steps.flatMap(({step}) => (isField(step) ? step : []));
+
 /** The arrays that these touches of a struct lead to. */
 function partsIn(touches: Touch[], language: LanguageTraits): Part[] {
-  const pathOf = (steps: Input[]): string[] => steps.flatMap(({step}) => (isField(step) ? step : []));
   const leaving = touches.flatMap((touch) => {
     const exit = exitOf(touch);
-    return exit < 0 ? [] : {touch, exit, path: pathOf(touch[0].slice(0, exit + 1))};
+    return exit < 0 ? [] : {touch, exit, path: fieldsAmong(touch[0].slice(0, exit + 1))};
   });
   const lost = touches.filter(([steps, bits]) => bits & (TOUCH.lost | TOUCH.lent) && !steps.some(isSubscript));
   return Array.from(groupBy(leaving, ({path}) => `${path}`).values(), (same): Part | undefined => {
@@ -170,6 +171,24 @@ function partsIn(touches: Touch[], language: LanguageTraits): Part[] {
     const access = toAccess(own, shape, language, lost.some(isAround));
     return access || own.some((one) => effectOf(one, shape, language, own)) ? {path, access} : undefined;
   }).filter((part) => part !== undefined);
+}
+
+/** Past so many pointers in a row, as in a list's `next.next.next`, the arrays are not told apart. */
+const DEEPEST_CHAIN = 3;
+
+/** The arrays that are written behind another: `counts` in `model->tally->counts[i]++`, which only reads `tally`. */
+function writtenBehind(touches: Touch[], language: LanguageTraits, depth: number = 1): Part[] {
+  const leaving = touches.filter((touch) => touch[1] & TOUCH.written && exitOf(touch) >= 0);
+  const pathOf = (touch: Touch): string[] => fieldsAmong(touch[0].slice(0, exitOf(touch) + 1));
+  return unique(leaving.map((touch) => pathOf(touch).join('.'))).flatMap((name) => {
+    const own = touches.flatMap((touch): Touch[] =>
+      pathOf(touch).join('.') === name ? [[touch[0].slice(exitOf(touch) + 1), touch[1]]] : [],
+    );
+    const further = depth < DEEPEST_CHAIN ? writtenBehind(own, language, depth + 1) : [];
+    return [...partsIn(own, language).filter(({access}) => access?.includes('write')), ...further].map(
+      ({path, access}) => ({path: [name, ...path], access}),
+    );
+  });
 }
 
 /** One function's parameters, as far as their data goes. */
@@ -264,6 +283,10 @@ export class Accesses {
     const {language} = this.summary.scope.fn.dialect;
     const isPlain = isIndex || isVariadic || language.isDynamic || this.shapes[index]!.isView;
     return isPlain ? [] : partsIn(this.touchesOf(index), language);
+  }
+
+  writtenBehind(index: number): Part[] {
+    return writtenBehind(this.touchesOf(index), this.summary.scope.fn.dialect.language);
   }
 
   /** The arrays that a method's own object leads to through its fields. */

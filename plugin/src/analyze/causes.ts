@@ -1,4 +1,4 @@
-import {eitherOf, implies, type Condition} from '../facts/conditions.js';
+import {bothOf, eitherOf, implies, type Condition} from '../facts/conditions.js';
 import type {Summary} from '../flow/summary.js';
 import type {Entity} from '../meaning/entity.js';
 import type {Axis, Feature} from '../model/types.js';
@@ -20,9 +20,12 @@ export type Traits = Map<Trait, Cause>;
 /** It holds in all device code. */
 const ON_DEVICE = /^defined\((__CUDA_ARCH__|__HIP_DEVICE_COMPILE__|__CUDACC__)\)$/;
 
-/** The first of the conditions on the way to a trait that narrows where a function has it. */
+/** The conditions on the way to a trait, as far as they narrow where a function has it. */
 export function narrowest(fn: Entity, ...conditions: (Condition | undefined)[]): Condition | undefined {
-  return conditions.find((condition) => !implies(fn.condition, condition) && !ON_DEVICE.test(condition!.text));
+  const [first, second] = conditions.filter(
+    (condition) => !implies(fn.condition, condition) && !ON_DEVICE.test(condition!.text),
+  );
+  return second ? bothOf(first!, second) : first;
 }
 
 /** `mma.sync` for `mma.sync.m16n8k16` under one condition and `mma.sync.m16n8k8` under another. */

@@ -63,14 +63,23 @@ export function findFields(kernel: Entity, param: number, code: DeviceCode, prog
         ? partsOf(kernel, code, ask)
         : ask(accessesIn(code.of(kernel)));
   const nested = toRows(parts);
+  const deeper = (parts.length > 0 ? accessesIn(code.of(kernel)).writtenBehind(param) : []).map(
+    ({path, access}): FieldRow => ({name: path.join('.'), isPointer: true, access}),
+  );
   const rows = fields.flatMap((field): FieldRow[] => {
     const {rank, isView} = program.scopeOf(field).shapeOf(field.type);
     const own = {name: field.name, field, isPointer: !!isView || (!!rank && !isArray(field.type))};
-    if (own.isPointer) return [{...own, access: code.settle(kernel, (accesses) => accesses.ofField(param, field))}];
+    const behind = deeper.filter(({name}) => name.startsWith(`${field.name}.`));
+    if (own.isPointer)
+      return [{...own, access: code.settle(kernel, (accesses) => accesses.ofField(param, field))}, ...behind];
     const inner = rowsWithin(field, nested);
-    return inner.length > 0 ? inner : [own];
+    return inner.length > 0 ? [...inner, ...behind] : [own];
   });
-  return fields.length === 0 ? nested.filter(({name}) => name) : rows.some(({isPointer}) => isPointer) ? rows : [];
+  return fields.length === 0
+    ? [...nested.filter(({name}) => name), ...deeper]
+    : rows.some(({isPointer}) => isPointer)
+      ? rows
+      : [];
 }
 
 /** The arrays among a function object's fields that its kernel touches. They are its parameters, as a lambda's captures are. */

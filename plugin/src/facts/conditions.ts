@@ -72,3 +72,11 @@ export function eitherOf(a: Condition, b: Condition): Condition | undefined {
     atoms.length <= MOST_ATOMS && Array.from({length: 2 ** atoms.length}, (_, bits) => bits).some(failsAt);
   return mayFail ? {text: `${a.text} || ${b.text}`, test} : undefined;
 }
+
+/** The condition that both hold, or only the first if that would be too long. */
+export function bothOf(a: Condition, b: Condition): Condition {
+  const test: Test = {kind: 'and', of: [a.test, b.test]};
+  if (implies(a, b) || atomsIn(test).length > MOST_ATOMS) return a;
+  const spell = (own: Condition): string => (own.test.kind === 'or' ? `(${own.text})` : own.text);
+  return implies(b, a) ? b : {text: `${spell(a)} && ${spell(b)}`, test};
+}
