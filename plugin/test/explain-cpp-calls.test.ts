@@ -100,3 +100,22 @@ test.each(['step<float, 32>(x);', 'const auto call = [&](const auto& fn) { fn(x)
     expect(runs).toEqual(['a']);
   },
 );
+
+test('a kernel that host code declares with no __global__ is launched by its address', async () => {
+  const {runs} = await explainRun({
+    'k.cu': '__global__ void scale(int n) {}',
+    'run.cpp':
+      'void scale(int n);\nvoid run(int n) { void* args[] = {&n}; cudaLaunchKernel((void*)scale, 1, 32, args, 0, 0); }',
+  });
+  expect(runs).toEqual(['scale']);
+});
+
+test('a field that a long setter fills goes by what the setter was given', async () => {
+  const code = `struct Params { int width; long rows, cols, depth; };
+    void fill(Params& p, int width, at::Tensor x) {
+      memset(&p, 0, sizeof(p)); p.width = width; p.rows = x.stride(0); p.cols = x.stride(1); p.depth = x.stride(2);
+    }
+    void launch(Params& p) { if (p.width == 2) a<<<1, 1>>>(); else b<<<1, 1>>>(); }
+    void run(int width, at::Tensor x) { Params p; fill(p, width, x); launch(p); }`;
+  expect(await runsOf(code, {width: '2'})).toEqual(['a']);
+});

@@ -97,3 +97,10 @@ __global__ void k() {}
 void run() { k<<<1, Tile<float>::size>>>(); }`);
   expect(launches.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([64]);
 });
+
+test('a size that a callee changes through a reference does not keep only its first value', async () => {
+  const {launches} = await read(`__global__ void k() {}
+    void widen(dim3& grid, int n) { if (n > 9) grid.x = n; }
+    void run(int n) { dim3 grid(1, 1); widen(grid, n); k<<<grid, 32>>>(); }`);
+  expect(launches[0].values).toEqual(['grid = dim3(1, 1)', 'grid = <set by a call>']);
+});

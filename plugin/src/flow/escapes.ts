@@ -62,6 +62,15 @@ function spoilAfresh(value: Value): Value {
   return value.kind === 'term' && value.operator !== 'join' ? drift([value]) : value;
 }
 
+/** After `int n = 1; scanf("%d", &n);`, a launch must not say only that `n = 1`. */
+export function noteSetByCall({state: {locals}, line}: Walk, slot: number): void {
+  const whole = locals[slot];
+  const [earlier] = whole?.rests ?? [];
+  if (!earlier) return;
+  const later = {...earlier, text: '<set by a call>', line, isLiteral: false, rests: []};
+  locals[slot] = {...whole!, rests: gather([whole!.rests, [later]])};
+}
+
 /** Code that is not followed may have changed what lies at a place. */
 export function forget(walk: Walk, place: Value, bits: number = TOUCH.lent): void {
   touch(walk, place, bits);
@@ -71,10 +80,9 @@ export function forget(walk: Walk, place: Value, bits: number = TOUCH.lent): voi
     if (option.slot !== undefined) {
       const [old, whole] = [peek(walk, option), walk.state.locals[option.slot]];
       const value = spoil(old);
-      // After `int n = 1; scanf("%d", &n);`, a launch must not say only that `n = 1`.
-      const [earlier] = option.path.length === 0 && old.kind === 'constant' ? (whole?.rests ?? []) : [];
-      const later = earlier && [{...earlier, text: '<set by a call>', line: walk.line, isLiteral: false, rests: []}];
-      if (value !== old) put(walk, option, {value, text: '', rests: gather([whole?.rests, later])});
+      if (value === old) continue;
+      put(walk, option, {value, text: '', rests: whole?.rests});
+      if (old.kind === 'constant' || old.kind === 'record') noteSetByCall(walk, option.slot);
     } else if (option.at!.kind === 'input' && stores.has(option.at!))
       walk.state.stores = new Map(stores).set(option.at!, operand(spoil(stores.get(option.at!)!.value)));
   }

@@ -1,3 +1,4 @@
+import {isMutableReference} from '../facts/types.js';
 import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {HAS} from '../meaning/inputs.js';
 import type {Scope, Selection} from '../meaning/scope.js';
@@ -58,6 +59,7 @@ export function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given
     !callee.body ||
     walk.context.isRelevant(callee) ||
     isCheck(callee) ||
+    (isSetter(callee) && walk.context.isRelevant(walk.scope.fn)) ||
     (callee.body.calls.length <= FEW_CALLS &&
       (markedRoleOf(callee) === 'host' || !isGeneric(callee.owner)) &&
       !(isGeneric(callee) && isGeneric(walk.scope.fn) && walk.scope.bindings.size === 0)) ||
@@ -72,5 +74,17 @@ function isCheck(fn: Entity): boolean {
     /check|valid|verif|assert|require|ensure|expect/i.test(fn.name) &&
     markedRoleOf(fn) === 'host' &&
     !isGeneric(fn.owner)
+  );
+}
+
+/** After `setParams(params, width)`, a test of `params.width` is one of `width`. */
+function isSetter(fn: Entity): boolean {
+  const [first, second] = fn.params ?? [];
+  return (
+    !!second &&
+    isMutableReference(first!.type) &&
+    !!fn.body!.locals[0]?.isAssigned &&
+    markedRoleOf(fn) === 'host' &&
+    !isGeneric(fn)
   );
 }

@@ -8,7 +8,7 @@ import {shrink} from '../meaning/shrink.js';
 import {addressOf, lostAt, NOT_KNOWN, operand, type Operand, type Value} from '../meaning/values.js';
 import {assume, decide, type When} from '../meaning/when.js';
 import {BUDGET, tooManySteps} from './budget.js';
-import {escape, forget} from './escapes.js';
+import {escape, forget, noteSetByCall} from './escapes.js';
 import {locateMember} from './names.js';
 import {consume} from './operands.js';
 import {enter, peek, temporary} from './places.js';
@@ -225,5 +225,9 @@ export function applySummary(walk: Walk, summary: Summary, given: Given, site: S
     if (lost && loss && lost.has & HAS.input) walk.summary.loss ??= loss;
   }
   for (const [place, held] of stores) store(walk, place, held);
+  const changed = stores.flatMap(([place]) =>
+    place.kind === 'address' && place.path.length > 0 ? (place.slot ?? []) : [],
+  );
+  for (const slot of walk.reads ? new Set(changed) : []) noteSetByCall(walk, slot);
   return result;
 }

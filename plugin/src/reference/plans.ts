@@ -28,6 +28,8 @@ import {conditionOf, toInstanceTest, toTerm, toTest} from './terms.js';
 
 /** `if (status != cudaSuccess) exit(1);` handles an error, and asks nothing of a caller. */
 const STATUS = /^(cuda|hip|nccl)Success$|_SUCCESS$|_status_success$/;
+/** So does `CHECK(!cudaMemset(...))`. */
+const GIVES_STATUS = /^(cuda|hip|nccl|cu|cublas|cudnn)[A-Z]/;
 
 /** After `from .blocks import pack`, a call of `.blocks.pack` is the project's own code, so it should have been read. */
 const MISSING_IMPORT = /^\.+\w+\.\w/;
@@ -40,7 +42,12 @@ const placeOf = ({scope, call}: Site): Place => ({file: scope.fn.unit.index, lin
 function testsStatus({test, path}: Pick<RefusalEvent, 'test' | 'path'>): boolean {
   const innermost = path && conditionOf(path);
   const terms = allTerms([...(test ? [toTerm(test)] : []), ...(innermost ? [innermost] : [])]);
-  return terms.some((term) => term.kind === 'symbol' && STATUS.test(term.name));
+  const [whole, inner] = terms;
+  const tested = whole?.kind === 'operation' && whole.operator === '!' ? inner : undefined;
+  return (
+    terms.some((term) => term.kind === 'symbol' && STATUS.test(term.name)) ||
+    (tested?.kind === 'call' && GIVES_STATUS.test(tested.name))
+  );
 }
 
 function toRefusal(event: RefusalEvent, {scope}: Summary): Step[] {

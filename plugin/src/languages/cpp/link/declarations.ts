@@ -39,6 +39,15 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
   const named = owner
     ? owner.members!.filter(({name}) => name === declaration.name)
     : names.named(declaration.qualified);
+  // Host code that launches by address may declare a kernel as `void scale(float*);`, since its compiler has no `__global__`.
+  const isHostStub =
+    declaration.markedAs === 'host' &&
+    named.every(
+      (other) =>
+        other.isDeclaration ||
+        other.dialect.language !== unit.dialect.language ||
+        (other.dialect.hasHostStubs && other.markedAs === 'kernel'),
+    );
   const namesakes = named.filter(
     (other) =>
       other.kind === kind &&
@@ -46,7 +55,7 @@ function definitionsOf(declaration: Entity, names: CppNames, graph: IncludeGraph
       other.params?.length === params?.length &&
       (owner ? other.qualifier : !other.owner) &&
       (isRelated(other) || !(other.isInternal || declaration.isInternal)) &&
-      (other.markedAs === 'kernel') === (declaration.markedAs === 'kernel') &&
+      ((other.markedAs === 'kernel') === (declaration.markedAs === 'kernel') || isHostStub) &&
       (other.template === 'template <>') === (declaration.template === 'template <>' && !owner),
   );
   if (namesakes.length === 0) return namesakes;

@@ -101,6 +101,16 @@ function findSuspects(words: Word[], stream: Stream): Span[] {
   });
 }
 
+/** A check such as `TORCH_CHECK(n > 0)` expands to a whole statement, so it needs no semicolon. Undefined if none lacks one. */
+function withEndedChecks(words: Word[], suspects: Span[]): Word[] | undefined {
+  const ends = suspects.flatMap(({from, to}) =>
+    to > from + 1 && /CHECK|ASSERT/.test(words[from]!.name!) && /^\w|^$/.test(words[to]?.mask ?? '') ? to - 1 : [],
+  );
+  return ends.length > 0
+    ? words.flatMap((word, i) => (ends.includes(i) ? [word, makeWord(';', word.to, word.to)] : word))
+    : undefined;
+}
+
 /** Parses statements, and takes unknown macros out of those that do not parse. */
 export class StatementParser {
   constructor(
@@ -163,6 +173,9 @@ export class StatementParser {
 
   private repair(words: Word[], context: Context): ParsedStatement | undefined {
     const all = findSuspects(words, this.stream);
+    const ended = context === 'body' && withEndedChecks(words, all);
+    const whole = ended && this.parse(ended, context);
+    if (whole) return {nodes: whole, dropped: NO_WORDS};
     const suspects = all.slice(0, MAX_REPAIRS);
     const isLoose = ({from, to}: Span): boolean =>
       /^\w/.test(words[to]?.mask ?? '') ||
