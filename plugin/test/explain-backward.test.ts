@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {askerOf} from './ask';
-import {runsOf, TRITON} from './explain';
+import {explainRun, runsOf, TRITON} from './explain';
 
 describe('backward passes', () => {
   test.each([
@@ -84,4 +84,23 @@ class Scale(torch.autograd.Function):
 ${code}`,
   });
   expect(ask('run').runs).toEqual(['up']);
+});
+
+test('a saved tensor is the one that the forward pass was given', async () => {
+  const code = `${TRITON}
+class Fn(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, mode):
+        ctx.save_for_backward(x)
+        ctx.mode = mode
+        up[(1,)](x)
+    @staticmethod
+    def backward(ctx, grad):
+        (kept,) = ctx.saved_tensors
+        if kept.dtype == torch.float16 and "fast" in ctx.mode: down[(1,)](grad)
+def run(x, mode): return Fn.apply(x, mode)
+`;
+  const runsWith = async (given) => (await explainRun({'a.py': code}, given)).runs;
+  expect(await runsWith({'x.dtype': 'float32'})).toEqual(['up']);
+  expect(await runsWith({'x.dtype': 'float16', mode: 'fastest'})).toEqual(['up', 'down (backward)']);
 });

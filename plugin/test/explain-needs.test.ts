@@ -114,3 +114,30 @@ test.each([
   expect(explain('run', {'x.dtype': 'float16'})).toMatchObject({runs: [], refused: [undefined]});
   expect(explain('run', {'x.dtype': dtype}).runs).toHaveLength(1);
 });
+
+test.each([
+  ['before a statement', 'TORCH_CHECK(n > 0, "positive")\n'],
+  ['at the end of a block', 'do { TORCH_CHECK(n > 0, "positive") } while (0);'],
+])('a check needs no semicolon %s', async (_, check) => {
+  const explain = await askerOf(`${KERNELS}\nvoid run(int n) { ${check} a<<<1, 1>>>(); }`);
+  expect(explain('run', {n: '0'})).toMatchObject({runs: [], refused: ['positive'], json: {incomplete: []}});
+});
+
+test('a failed check with no message is told by its test, and a status is no need', async () => {
+  const explain = await askerOf(`${KERNELS}
+    void run(int n) { auto error = cudaMemset(0, 0, n); TORCH_CHECK(!error); TORCH_CHECK((n & 7) == 0); a<<<1, 1>>>(); }`);
+  expect(explain('run').json.refusals.map(({when}) => when)).toEqual(['(n & 7) ≠ 0']);
+  expect(explain('run', {n: '3'}).text).toContain('Refused: `(n & 7) == 0`');
+});
+
+test('a contiguous copy does not have the strides that were given', async () => {
+  const code = `${TRITON}
+def inner(x):
+    assert x.stride(1) == 1, "unit stride"
+    up[(1,)](x)
+def run(x):
+    if x.stride(1) != 1: x = x.contiguous()
+    inner(x)
+`;
+  expect(await explainRun({'a.py': code}, {'x.stride(1)': '2'})).toMatchObject({runs: ['up'], refused: []});
+});

@@ -45,6 +45,17 @@ def attend(q, width, causal=False):
     }
   });
 
+  test('a dispatch that ends in two kernels for each type has one line for each kernel', async () => {
+    const explain =
+      await askerOf(`template <class T> __global__ void rows() {}\ntemplate <class T> __global__ void cols() {}
+      template <class T> void pick(bool isWide) { if (isWide) rows<T><<<1, 32>>>(); else cols<T><<<1, 32>>>(); }
+      void run(int bits, bool isWide) { if (bits == 32) pick<float>(isWide); else pick<double>(isWide); }`);
+    expect(explain('run').text.match(/^- `(rows|cols)` .*? at /gm)).toEqual([
+      '- `rows` (one of 2 variants, 32 threads) when `isWide` at ',
+      '- `cols` (one of 2 variants, 32 threads) when `not isWide` at ',
+    ]);
+  });
+
   test('given values leave one, or a refusal after which nothing runs', async () => {
     const explain = await askerOf(DISPATCH);
     expect(explain('api.attend', {width: '96', causal: 'True'}).runs).toEqual(['k<128, true>']);

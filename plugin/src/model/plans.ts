@@ -5,9 +5,10 @@ export type Scalar = number | boolean | string | null;
 /** A number's arithmetic, unless it is that of signed whole numbers. With `any`, it may be a float's, where `1 / 2` is not 0. */
 export type Numbers = 'unsigned' | 'any';
 
-/** A value, as far as it is known before the program runs. `label` is the variable that holds it, or with `isWritten` the words of a test. */
+/** A value, as far as it is known before the program runs. `label` is the variable that holds it, or with `isWritten` the words of a test.
+ * With `isPacked` it may be a contiguous copy of that tensor, with other strides. */
 export type Term = Readonly<
-  {label?: string; isWritten?: boolean} &
+  {label?: string; isWritten?: boolean; isPacked?: boolean} &
     /** A reader's `float16` may stand for a symbol, where a string of the code is only a string. */
     (
       | {kind: 'constant'; value: Scalar; isGiven?: boolean; isNone?: boolean; numbers?: Numbers}

@@ -33,7 +33,8 @@ function choose(options: Choice['options']): Term {
   if (!first) return UNKNOWN_TERM;
   const isSame = ({value}: {value: Term}): boolean =>
     value === first.value || (!isHardToSpell(value) && spell(value) === spell(first.value));
-  return possible.every(isSame) ? first.value : {kind: 'choice', options: possible};
+  if (!possible.every(isSame)) return {kind: 'choice', options: possible};
+  return (possible.find(({value}) => value.isPacked) ?? first).value;
 }
 
 /** A choice that goes by its variable's name is not taken apart. */
@@ -127,10 +128,12 @@ function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
   const ofClass = askClass(call);
   if (ofClass) return ofClass;
   const plain = normalise(call);
+  if (plain?.kind === 'call' && isSurelyTrue(plain)) return flag(true);
+  if (call.of?.kind === 'constant' && call.of.value === null && !plain) return UNKNOWN_TERM;
   if (plain?.kind === 'operation') return operate(plain.operator, plain.operands);
   // The parts that it has made are new, and a reader may have given them.
   const remake = (term: Term): Term =>
-    term.kind === 'part' && term !== call.of ? partOf(remake(term.of), term.name, at.given) : term;
+    term.kind === 'part' && term !== call.of && !term.isPacked ? partOf(remake(term.of), term.name, at.given) : term;
   return plain ? remake(plain) : orGiven(call, at.given);
 }
 

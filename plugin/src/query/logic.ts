@@ -70,6 +70,8 @@ export function anyHolds(truths: (boolean | undefined)[]): boolean | undefined {
 export function compare(operator: string, a: Term, b: Term): boolean | undefined {
   if (operator === '==') return areEqual(a, b);
   if (operator === 'in') {
+    if (a.kind === 'constant' && b.kind === 'constant' && typeof a.value === 'string' && typeof b.value === 'string')
+      return b.value.includes(a.value);
     return b.kind === 'record' && b.isList
       ? anyHolds(Object.values(b.fields).map((item) => areEqual(a, item)))
       : undefined;

@@ -27,15 +27,18 @@ function mayHappen({context, causes}: Refusal): boolean {
 export function toNeeds(refusals: Refusal[], book: Book): Need[] {
   const byCheck = groupBy(refusals.filter(mayHappen), ({at, causes}) => `${at.file} ${at.line} ${causes.map(spell)}`);
   const sorted = [...byCheck.values()].sort(
-    (a, b) => Number(b[0]!.isCertain) - Number(a[0]!.isCertain) || a[0]!.depth - b[0]!.depth,
+    (a, b) =>
+      Number(b[0]!.isCertain) - Number(a[0]!.isCertain) ||
+      Number(!!b[0]!.failed) - Number(!!a[0]!.failed) ||
+      a[0]!.depth - b[0]!.depth,
   );
   const needs = sorted.map((same): Need => {
-    const {causes, message, isCertain, at} = same[0]!;
+    const {causes, failed, message, isCertain, at} = same[0]!;
     const common = commonTests(same.map(({context}) => context));
     const told = new Set(common.map(spell));
     const isPartial = same.every(({context}) => context.some((test) => !told.has(spell(test))));
     const when = spellCondition(common);
-    const test = causes.length > 0 ? not(connect('&&', causes)) : undefined;
+    const test = causes.length > 0 ? not(connect('&&', causes)) : message ? undefined : failed;
     return {
       test: test && !isHardToSpell(test) ? spellCondition([test]) : undefined,
       when,

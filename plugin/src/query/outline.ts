@@ -7,7 +7,7 @@ import {valuesIn} from './columns.js';
 import {connect, spellCondition} from './logic.js';
 import {toNeeds, type Need} from './needs.js';
 import {findOpenTerms, type OpenTerm} from './open-terms.js';
-import {UNSAID, withoutBrackets} from './spelling.js';
+import {spell, UNSAID, withoutBrackets} from './spelling.js';
 import {leavesOf, type Run, type Trace} from './trace.js';
 import {countVariants, findChoices, findSharedTests, spellChoices, type Choices, type VariantRow} from './variants.js';
 
@@ -43,14 +43,16 @@ export interface Outline {
   isCut?: boolean;
 }
 
-/** Whether these launch one kernel once, however their branches go. */
-function launchesOnce(runs: Run[], kernel: number): boolean {
+/** Whether these make at most one launch, however their branches go. */
+function launchesOnce(runs: Run[]): boolean {
   const [only, other] = runs;
   if (!only || other) return !only;
-  if (only.kind === 'branch') return only.cases.every((own) => launchesOnce(own.runs, kernel));
-  if (only.kind === 'call') return !only.isBackward && !!only.runs && launchesOnce(only.runs, kernel);
-  return only.kind === 'launch' && only.kernel === kernel;
+  if (only.kind === 'branch') return only.cases.every((own) => launchesOnce(own.runs));
+  if (only.kind === 'call') return !only.isBackward && !!only.runs && launchesOnce(only.runs);
+  return only.kind === 'launch';
 }
+
+type Launch = Run & {kind: 'launch'; when: Term[]};
 
 /** The tests of a ladder such as `if (n == 32) ... else if (n == 64) ...`, if it runs nothing for any other value. */
 function openLadderOf({cases}: Run & {kind: 'branch'}): Term[] | undefined {
@@ -86,12 +88,31 @@ class Outliner {
     return {text, href};
   }
 
-  /** A dispatch that ends in variants of one kernel is one line. */
-  private asVariants(branch: Run & {kind: 'branch'}): RunLine | undefined {
-    const leaves = branch.cases.filter(({runs}) => runs.length > 0).length > 1 ? leavesOf([branch]) : [];
-    const first = leaves[0]?.run;
-    if (first?.kind !== 'launch' || !launchesOnce([branch], first.kernel)) return undefined;
-    const launches = leaves.flatMap(({run, when}) => (run.kind === 'launch' ? {...run, when} : []));
+  /** A dispatch that ends in variants of one kernel is one line. One that ends in a few kernels, each in many ways, has a line for each. */
+  private asVariants(branch: Run & {kind: 'branch'}): RunLine[] | undefined {
+    if (branch.cases.filter(({runs}) => runs.length > 0).length < 2 || !launchesOnce([branch])) return undefined;
+    const launches = leavesOf([branch]).flatMap(({run, when}) => (run.kind === 'launch' ? {...run, when} : []));
+    const byKernel = groupBy(launches, ({kernel}) => `${kernel}`);
+    const isCrossed = branch.cases.every(
+      ({runs}) =>
+        runs.length === 0 ||
+        unique(leavesOf(runs).map(({run}) => run.kind === 'launch' && run.kernel)).length === byKernel.size,
+    );
+    if (!isCrossed) return undefined;
+    const ladder = openLadderOf(branch);
+    const around = ladder ? [connect('||', ladder)] : [];
+    const choices =
+      byKernel.size > 1 ? findChoices(launches.map(({kernel, when}) => ({values: [`${kernel}`], when})))[0]! : [];
+    if (choices.some(({when}) => !when)) return undefined;
+    const lines = Array.from(byKernel, ([kernel, own]) =>
+      this.toVariantLine(own, [...(choices.find(({value}) => value === kernel)?.when ?? []), ...around]),
+    );
+    return lines.every((line) => line !== undefined) ? lines : undefined;
+  }
+
+  /** Undefined if these launches of one kernel are all alike. */
+  private toVariantLine(launches: Launch[], around: Term[]): RunLine | undefined {
+    const [first] = launches as [Launch];
     const {columns = []} = this.book.data.symbols[first.kernel]!;
     const rows = launches.map(({arguments: args, threads, when}): VariantRow => ({
       values: [...valuesIn(columns, args), threads?.toString()],
@@ -101,10 +122,9 @@ class Outliner {
     if (count < 2) return undefined;
     const choices = findChoices(rows);
     const [threads, otherThreads] = unique(launches.map((launch) => launch.threads));
-    const ladder = openLadderOf(branch);
     return {
       kind: 'kernel',
-      when: spellCondition([...findSharedTests(rows), ...(ladder ? [connect('||', ladder)] : [])]),
+      when: spellCondition(uniqueBy([...findSharedTests(rows), ...around], spell)),
       ...this.nameOf(first.kernel),
       seen: launches.some((one) => seenOf(this.book, one.kernel, one.arguments))
         ? seenOf(this.book, first.kernel)
@@ -122,6 +142,9 @@ class Outliner {
       JSON.stringify(lines, (key, value: unknown) => (key === 'at' ? undefined : value));
     if (second?.isOtherwise && shapeOf(first!.lines) === shapeOf(second.lines)) return first!.lines;
     const distinct = uniqueBy(taken, ({when, lines}) => (when ? lines : shapeOf(lines)));
+    // `table[i]<<<…>>>` may be any of dozens.
+    if (distinct.length > 2 && distinct.every(({when, lines}) => !when && lines.length === 1 && isStep(lines[0]!)))
+      return [{kind: 'case', text: `one of these ${distinct.length}`, lines: distinct.map(({lines}) => lines[0]!)}];
     return distinct.flatMap(({when, isOtherwise, runs, lines}, i): RunLine[] => {
       const [only, other] = lines;
       const code = when && spellCondition([when]);

@@ -60,8 +60,8 @@ function spellOperation(term: Term & {kind: 'operation'}): string {
   const isIdentity =
     (right.kind === 'constant' && right.value === null) || (right.kind === 'symbol' && dtypeNamed(right.name));
   const sign = (isIdentity && {'==': 'is', '!=': 'is not'}[operator]) || (SIGNS[operator] ?? operator);
-  // "a or b and c" is clear only to a compiler.
-  const inner = (i: number): number => (level < 2 ? 2 : level + Number(i > 0 || level === 3));
+  // "a or b and c" is clear only to a compiler, and C++ and Python disagree on `n & 7 == 0`.
+  const inner = (i: number): number => (level < 2 ? 2 : level === 3 ? 5 : level === 4 ? 7 : level + Number(i > 0));
   return operands.map((part, i) => spellWithin(part, inner(i))).join(` ${sign} `);
 }
 

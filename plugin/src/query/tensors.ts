@@ -43,6 +43,13 @@ const PROPERTIES = new Map(
 export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undefined {
   const [first] = args;
   if (!of) return name === 'bool' || name === 'int' ? first : undefined;
+  if (of.isPacked && /^(strides?|is_contiguous|storage_offset|data_ptr)$/.test(name))
+    return {
+      kind: 'call',
+      name,
+      args,
+      of: {kind: 'call', name: 'contiguous', args: [], of: {...of, isPacked: undefined}},
+    };
   if (name === 'size' && first?.kind === 'constant')
     return {kind: 'part', of: {kind: 'part', of, name: 'shape'}, name: `[${first.value}]`};
   if (first) return undefined;
@@ -50,7 +57,8 @@ export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undef
   if (name === 'is_cuda' && of.kind === 'part' && of.name === 'device') return {kind: 'part', of: of.of, name};
   if (PROPERTIES.has(name)) return {kind: 'part', of, name: PROPERTIES.get(name)!};
   if (name === 'has_value') return {kind: 'operation', operator: '!=', operands: [of, {kind: 'constant', value: null}]};
-  return /^(contiguous|detach|clone|value)$/.test(name) ? of : undefined;
+  if (name === 'contiguous') return {...of, isPacked: true};
+  return /^(detach|clone|value)$/.test(name) ? of : undefined;
 }
 
 /** The same for a term that a reader has typed. */

@@ -21,6 +21,8 @@ export interface Refusal {
   /** The conditions under which the check is reached, and then those under which it refuses. */
   context: Term[];
   causes: Term[];
+  /** The check's own test, where the values at hand have settled that it fails. */
+  failed?: Term;
   message?: string;
   isCertain: boolean;
   isBackward?: boolean;
@@ -236,6 +238,7 @@ class Tracer {
     this.trace.refusals.push({
       context: contextOf(around, split),
       causes: isEnd ? around.tests.slice(split) : [not(holds)],
+      failed: isEnd && test && test.kind !== 'constant' ? test : undefined,
       message: message && evaluateMessage(message, frame).trim(),
       isCertain: isEnd && isSure(around),
       at,

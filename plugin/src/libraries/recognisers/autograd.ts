@@ -3,7 +3,17 @@ import type {Entity} from '../../meaning/entity.js';
 import {isText, textOf} from '../../meaning/fold.js';
 import {HAS} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
-import {keywordIn, make, NOT_KNOWN, operand, partsOf, type Operand, type Value} from '../../meaning/values.js';
+import {
+  addressOf,
+  keywordIn,
+  listOf,
+  make,
+  NOT_KNOWN,
+  operand,
+  partsOf,
+  type Operand,
+  type Value,
+} from '../../meaning/values.js';
 import {reachable} from '../../model/collections.js';
 import {madeBy} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
@@ -64,6 +74,12 @@ function register(call: LibraryCall): Outcome | undefined {
   return isText(op.value) || op.value.has & HAS.callable ? {backward: {fn, op: op.value}} : undefined;
 }
 
+/** The backward pass finds these in `ctx.saved_tensors`. */
+function save({object, args}: LibraryCall): Outcome | undefined {
+  const ctx = object?.value;
+  return ctx?.kind === 'input' ? {stores: [[addressOf(ctx.child('saved_tensors')), operand(listOf(args))]]} : undefined;
+}
+
 /** Whether a call stands under `with torch.no_grad():`, or in a function that is decorated so. */
 export function isWithoutAutograd({managers = []}: Call, {decorators = []}: Entity): boolean {
   return [...managers, ...decorators.map(({text}) => text)].some((name) =>
@@ -74,5 +90,8 @@ export function isWithoutAutograd({managers = []}: Call, {decorators = []}: Enti
 export const pythonAutograd: Recogniser = {
   id: 'python-autograd',
   language: PYTHON,
-  calls: [[/^(torch\.library)?\.register_autograd$/, register]],
+  calls: [
+    [/^(torch\.library)?\.register_autograd$/, register],
+    [/^\.save_for_backward$/, save],
+  ],
 };
