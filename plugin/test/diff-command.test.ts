@@ -1,4 +1,4 @@
-import {readFileSync} from 'node:fs';
+import {readFileSync, rmSync} from 'node:fs';
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
 import {describeChanges, K} from './diff';
@@ -31,6 +31,16 @@ describe('the command', () => {
   test('compares a saved model with a folder', () => {
     const saved = folderOf({'model.json': `\uFEFF${warpdoc('json', folderOf({'a.cu': K})).stdout}`});
     expect(changesOf(path.join(saved, 'model.json'), folderOf({'a.cu': K.replace('1', '2')}))).toEqual(['k: body']);
+  });
+
+  test.each([
+    ['logo.png', 0],
+    ['b.cu', 2],
+  ])('with %s missing from the clone, it exits with %i', (file, status) => {
+    const partial = repositoryOf({'a.cu': K, [file]: 'gone'}, {'a.cu': K.replace('1', '2')});
+    const id = git(partial, 'rev-parse', `main:${file}`);
+    rmSync(path.join(partial, '.git/objects', id.slice(0, 2), id.slice(2)));
+    expect(warpdoc('diff', 'main', 'topic', '--dir', partial).status).toBe(status);
   });
 
   const shallow = () => {

@@ -9,6 +9,7 @@ import {makeTemporaryFolder} from './temporary.js';
 const DEEPEN = 'This clone is shallow: run "git fetch --unshallow", or give actions/checkout "fetch-depth: 0".';
 
 const LINK_MODE = '120000';
+const PICTURE = /\.(png|jpe?g|gif|webp|svg)$/i;
 
 /** `@include example.txt` and its kin. */
 const INCLUDED_TEXT = /[@\\](?:\w*include\w*|snippet\w*)(?:\{[^}]*\})?[ \t]+"?([^\s"]+)/g;
@@ -53,17 +54,21 @@ export function findBase(folder: string, revision: string): string {
   );
 }
 
-function readBlobs(folder: string, blobs: Blob[]): Buffer[] {
+/** A partial clone may lack large files. Only a picture can be done without. */
+function readBlobs(folder: string, blobs: Blob[]): [Blob, Buffer][] {
   const input = blobs.map(({id}) => `${id}\n`).join('');
   const batch = execFileSync('git', ['-C', folder, 'cat-file', '--batch=%(objectsize)'], {input, maxBuffer: Infinity});
   let at = 0;
-  return blobs.map(({id, file}) => {
+  return blobs.flatMap((blob): [Blob, Buffer][] => {
+    const {id, file} = blob;
     const start = batch.indexOf('\n', at) + 1;
     const size = Number(batch.toString('latin1', at, start));
+    at = start;
+    if (Number.isNaN(size) && PICTURE.test(file)) return [];
     if (Number.isNaN(size))
       throw new UsageError(`This clone lacks the object ${id}, which is ${file}. Run "git fetch --refetch".`);
     at = start + size + 1;
-    return batch.subarray(start, start + size);
+    return [[blob, batch.subarray(start, start + size)]];
   });
 }
 
@@ -85,9 +90,7 @@ function listBlobs(repository: string, commit: string, prefix: string, root: str
 
 function readAll(blobs: Blob[]): Map<Blob, Buffer> {
   return new Map(
-    [...groupBy(blobs, ({repository}) => repository)].flatMap(([repository, own]) =>
-      readBlobs(repository, own).map((bytes, i) => [own[i]!, bytes] as const),
-    ),
+    [...groupBy(blobs, ({repository}) => repository)].flatMap(([repository, own]) => readBlobs(repository, own)),
   );
 }
 

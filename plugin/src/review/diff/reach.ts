@@ -57,7 +57,7 @@ export function withReach(all: Located[], sides: Sides): Change[] {
     const affects = toAffected(hits, change, sides);
     const {before, after} = change;
     const runs = after
-      ? kernelsBehind(after, current)
+      ? kernelsBehind(after, current).filter(({id}) => id !== after.id)
       : kernelsRunBy(before!, old).flatMap(({id}) => successors.get(id) ?? []);
     const symbol = before && after && hits.length === 0 ? current.symbols.get(after.id) : undefined;
     // Code outside the project may call it, or a call that was not followed may.
