@@ -98,3 +98,11 @@ class _Layer:\n    def forward(self, x): k[(1,)](x)\nclass Sparse(_Layer): pass\
   expect(sureOf('FlatIndex')).toEqual(['sweep']);
   expect(sureOf('Sparse')).toEqual(['k']);
 });
+
+test('kernels that are all called "kernel" go by their namespaces or their files', async () => {
+  const {reference} = await projectOf({
+    'gemm.cu': '__global__ void kernel() {}',
+    'sort.cu': '__global__ void kernel(int n) {}\nnamespace scan { __global__ void kernel() {} }',
+  });
+  expect(reference.symbols.map(({title}) => title)).toEqual(['kernel (gemm)', 'kernel (sort)', 'kernel (scan)']);
+});

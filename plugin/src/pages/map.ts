@@ -5,6 +5,7 @@ import {summaryOf} from '../model/doc.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
 import {withBodies} from '../query/carriers.js';
 import type {EntryPoint} from '../query/entry-points.js';
+import type {Landmarks} from '../query/landmarks.js';
 import {shareOf, spellShare} from '../query/timings.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {EntryPointRow, FrontPage, LinkList, LinkTo, MainKernel} from './props.js';
@@ -12,6 +13,8 @@ import type {EntryPointRow, FrontPage, LinkList, LinkTo, MainKernel} from './pro
 const MAIN_KERNELS = 10;
 const MOST_ENTRY_POINTS = 60;
 const NAMED = 3;
+/** A kernel that ranks this many points below another is a helper beside it, with about an eighth of the code. */
+const NOTABLE_WITHIN = 6;
 
 const KINDS: Record<EntryPoint['kind'], string> = {python: 'Python', op: 'op', program: 'program', function: 'host'};
 
@@ -89,12 +92,14 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
 }
 
 /** A map should not show one place twice. An entry point that adds no kernel to those above it goes last, and each names first what it adds. */
-function withNewsFirst(entryPoints: EntryPoint[]): EntryPoint[] {
+function withNewsFirst(landmarks: Landmarks): EntryPoint[] {
+  const weightOf = (kernel: RefSymbol): number => landmarks.evidenceOf(kernel).weight;
   const shown = new Set<RefSymbol>();
-  const rows = entryPoints.map((entry) => {
+  const rows = landmarks.entryPoints.map((entry) => {
     const news = entry.kernels.filter((kernel) => !shown.has(kernel) && !entry.unsure.has(kernel));
     for (const kernel of news) shown.add(kernel);
-    return {entry: {...entry, kernels: unique([...news, ...entry.kernels])}, isRepeat: news.length === 0};
+    const notable = news.filter((kernel) => weightOf(kernel) > weightOf(entry.kernels[0]!) - NOTABLE_WITHIN);
+    return {entry: {...entry, kernels: unique([...notable, ...entry.kernels])}, isRepeat: news.length === 0};
   });
   return rows.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat)).map(({entry}) => entry);
 }
@@ -108,7 +113,7 @@ export function toMap(context: PageContext): Pick<FrontPage, 'entryPoints' | 'ma
     context.index.fileOf(kernel).path.replace(/(?<=^[^/]+\/[^/]+\/).*|(?<=\/)[^/]*$/, ''),
   );
   return {
-    entryPoints: withNewsFirst(landmarks.entryPoints)
+    entryPoints: withNewsFirst(landmarks)
       .slice(0, MOST_ENTRY_POINTS)
       .map((entry) => toEntryPointRow(entry, context)),
     mainKernels: own.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),

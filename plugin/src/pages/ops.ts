@@ -57,13 +57,12 @@ export function toOpsPage(context: PageContext): OpsPage | undefined {
   const ops = context.index.symbols.filter(({op, url}) => op && url);
   if (ops.length === 0) return undefined;
   const weightOf = (kernel: RefSymbol): number => (kernel.url ? context.landmarks.evidenceOf(kernel).weight : 0);
+  const namesakes = groupBy(ops, ({op}) => op!.name);
   const rows = ops
     .map((op) => ({
       ...context.linkTo(op),
       text: op.op!.name,
-      note: ops.some((other) => other !== op && other.op!.name === op.op!.name)
-        ? context.index.fileOf(op).path
-        : undefined,
+      note: namesakes.get(op.op!.name)!.length > 1 ? context.index.fileOf(op).path : undefined,
       summary: summaryOf(op.doc?.body),
       kernels: withFiles(
         withBodies(

@@ -1,6 +1,7 @@
 /** What an entry says of what it runs and needs, before a reader unfolds anything. */
 import {isGpuFunction, type RefSymbol} from '../model/reference.js';
 import {openDepthOf, withoutFolded} from '../query/folding.js';
+import type {Need} from '../query/needs.js';
 import {toOutline} from '../query/outline.js';
 import {glance} from '../query/trace.js';
 import type {PageContext} from './context.js';
@@ -8,6 +9,10 @@ import type {Runs} from './props.js';
 
 export const PLANS_FILE = 'plans.json';
 const MOST_NEEDS = 3;
+
+/** Nearly every extension asks for this, so an element type or a size says more. */
+const isRoutine = ({test = ''}: Need): boolean =>
+  /^[\w.′]+\.(is_cuda|is_contiguous\(\))$|^isinstance\([\w.]+, torch\.Tensor\)$/.test(test);
 
 export function toRuns(fn: RefSymbol, context: PageContext): Runs | undefined {
   if (fn.plan === undefined) return undefined;
@@ -20,7 +25,7 @@ export function toRuns(fn: RefSymbol, context: PageContext): Runs | undefined {
     plan: fn.plan,
     lines: withoutFolded(lines, depth),
     depth,
-    needs: needs.slice(0, MOST_NEEDS),
+    needs: needs.toSorted((a, b) => Number(isRoutine(a)) - Number(isRoutine(b))).slice(0, MOST_NEEDS),
     hasMoreNeeds: needs.length > MOST_NEEDS || isCut,
     hasConditions: lines.length > 0 && (terms.length > 0 || isCut),
   };

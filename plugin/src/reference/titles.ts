@@ -4,7 +4,7 @@ import {titleOf, type Launch, type Program} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
 import {textOf} from '../meaning/fold.js';
 import {groupBy, memoizeWeakly, unique} from '../model/collections.js';
-import {shortNameOf} from '../model/ids.js';
+import {fileNameOf, shortNameOf} from '../model/ids.js';
 
 export const launchesIn = memoizeWeakly(({launches}: Program): Map<Entity, Launch[]> =>
   groupBy(launches, ({kernel}) => kernel),
@@ -27,11 +27,30 @@ function plainTitleOf(entity: Entity, program: Program): string {
   return tag ? `${titleOf(entity)} (${tag})` : titleOf(entity);
 }
 
+const kernelsNamed = memoizeWeakly(({functions, roleOf}: Program): Map<string, Entity[]> =>
+  groupBy(
+    functions.filter((fn) => roleOf(fn) === 'kernel' && fn.body),
+    ({name}) => name,
+  ),
+);
+
+/** Where several kernels are just called `kernel`, each goes with its namespace or its file: `kernel (gemm_fp8)`. */
+function homeOf(entity: Entity, program: Program): string | undefined {
+  const {name, scope, owner, enclosing, unit} = entity;
+  const isPlain = !owner && !enclosing && /^_*(main_?)?kernel_*$/i.test(name);
+  const namesakes = (isPlain && kernelsNamed(program).get(name)) || [];
+  if (!namesakes.includes(entity) || namesakes.every((other) => other.unit === unit && other.scope === scope))
+    return undefined;
+  const isOwnScope = namesakes.every((other) => other.unit === unit || other.scope !== scope);
+  return (isOwnScope && shortNameOf(scope)) || fileNameOf(unit.path).replace(/\.\w+$/, '');
+}
+
 /** Lambdas of one name in one function are numbered: `advance [2/3]`. */
 export function shownTitleOf(entity: Entity, program: Program): string {
   const {enclosing, name} = entity;
   const [label, other] = name === 'operator()' && !enclosing ? labelsOf(entity, program) : [];
-  const title = label && !other ? label : plainTitleOf(entity, program);
+  const home = homeOf(entity, program);
+  const title = label && !other ? label : home ? `${name} (${home})` : plainTitleOf(entity, program);
   const namesakes = (enclosing && program.gpuLambdas.get(enclosing)!.filter((lambda) => lambda.name === name)) ?? [];
   return namesakes.length > 1 ? `${title} [${namesakes.indexOf(entity) + 1}/${namesakes.length}]` : title;
 }

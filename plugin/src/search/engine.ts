@@ -62,6 +62,8 @@ interface Candidate {
   places?: number[];
 }
 
+/** The tier of a guess at a typo where the word is in the code as it was typed. It comes after the tests' own matches. */
+const UNLIKELY = 2 * Tier.text + 1;
 const SNIPPET_LENGTH = 160;
 /** How many records are read to test a phrase before the search gives up. */
 const MAX_TESTED = 300;
@@ -93,7 +95,8 @@ function excerpt(text: string, marks: string[]): string {
 
 /** The entry shows the variant that the address names. */
 function withVariant(hit: Hit, {name, variant}: Pasted): Hit {
-  const isNamed = hit.kind === 'kernel' && `::${name}`.endsWith(`::${hit.name}`) && hit.line === undefined;
+  const isNamed =
+    hit.kind === 'kernel' && `::${name}`.endsWith(`::${hit.name.replace(/ \(.*/, '')}`) && hit.line === undefined;
   return isNamed ? {...hit, href: hit.href.replace('#', `?variant=${encodeURIComponent(variant!.join(';'))}#`)} : hit;
 }
 
@@ -239,6 +242,9 @@ export class SearchEngine {
       ),
     ]);
     const candidates = new Map<number, Candidate>();
+    // Unless it is named exactly, a test or an example comes after all that the product has.
+    const tierOf = (id: number, tier: number): number =>
+      tier > Tier.exact && this.kinds[id]! >= KINDS.length ? Tier.text + tier : tier;
     const add = (id: number, tier: number, distance: number, where?: number): unknown =>
       !candidates.has(id) &&
       isAllowed(id) &&
@@ -246,7 +252,7 @@ export class SearchEngine {
         id,
         where,
         // The lowest comes first: by tier, then by kind (twice over, for tests and examples), then by distance.
-        score: (tier * 2 * KINDS.length + this.kinds[id]!) * 1000 + Math.min(distance, 999),
+        score: (tierOf(id, tier) * 2 * KINDS.length + this.kinds[id]!) * 1000 + Math.min(distance, 999),
       });
     const [nicknamed, reaching] = await Promise.all([
       Promise.all(names.map((name) => this.postingsOf(`=${nicknameTermOf(name)}`))),
@@ -264,7 +270,7 @@ export class SearchEngine {
       ? this.matcher.match(words.map((word) => word.replace(/.*::(?=.)|\(\)$/g, '')))
       : []) {
       // A word that the code has just as it was typed is no typo.
-      const rank = tier !== Tier.partTypo ? tier : isSpeltRight ? Tier.text + 1 : Tier.typo;
+      const rank = tier !== Tier.partTypo ? tier : isSpeltRight ? UNLIKELY : Tier.typo;
       for (let id = this.firsts[name]!; id < this.firsts[name]! + this.manifest.kinds[name]!.length; id++)
         if (isInScope(id) && (rank <= Tier.text || !inText.has(id))) add(id, rank, distance);
     }

@@ -38,6 +38,7 @@ export default function ScopePage({page}: Props): ReactNode {
       </tbody>
     </table>
   );
+  const hasSummaries = classes.some(({summary, specializations}) => summary || specializations);
   return (
     <Frame {...page}>
       {page.doc ? <Prose nodes={page.doc} /> : <p className="wd-path">{page.description}</p>}
@@ -47,7 +48,7 @@ export default function ScopePage({page}: Props): ReactNode {
           <thead>
             <tr>
               <th>Class</th>
-              <th>Summary</th>
+              {hasSummaries && <th>Summary</th>}
             </tr>
           </thead>
           <tbody>
@@ -56,15 +57,17 @@ export default function ScopePage({page}: Props): ReactNode {
                 <td>
                   <Links links={[row]} />
                 </td>
-                <td className="wd-summary">
-                  {row.summary}
-                  {row.specializations && (
-                    <p>
-                      {'Specialized for '}
-                      <Links {...row.specializations} />
-                    </p>
-                  )}
-                </td>
+                {hasSummaries && (
+                  <td className="wd-summary">
+                    {row.summary}
+                    {row.specializations && (
+                      <p>
+                        {'Specialized for '}
+                        <Links {...row.specializations} />
+                      </p>
+                    )}
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>

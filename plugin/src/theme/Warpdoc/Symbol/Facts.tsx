@@ -6,6 +6,7 @@ import Gaps from '@theme/Warpdoc/Symbol/Gaps';
 import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
+import Name from '@theme/Warpdoc/Text/Name';
 import OpenCalls from '@theme/Warpdoc/Symbol/OpenCalls';
 import Params from '@theme/Warpdoc/Symbol/Params';
 import Paths from '@theme/Warpdoc/Symbol/Paths';
@@ -61,7 +62,9 @@ export default function Facts({entry}: Props): ReactNode {
       {entry.paths && <Paths paths={entry.paths} />}
       {relations?.map(([label, list], i) => (
         <Fragment key={i}>
-          <dt>{label}</dt>
+          <dt>
+            <Name>{label}</Name>
+          </dt>
           <dd>
             <Links {...list} separator={label.endsWith('one of') ? ' or ' : undefined} />
           </dd>
