@@ -84,3 +84,19 @@ test('the macros option is suggested only where a macro may be at fault', async 
   const {diagnostics} = await read('int int = ;\nint VENDOR_X(1) = = ;\n__global__ void k() {}');
   expect(diagnostics.map(({message}) => message.includes('"macros"'))).toEqual([false, true]);
 });
+
+test('a macro that recurses through deferred calls reaches all its items, within the budget', async () => {
+  const {instances} = await read(
+    `template <int N> __global__ void k() {}
+#define EVAL0(...) __VA_ARGS__
+${[1, 2, 3, 4, 5, 6, 7].map((n) => `#define EVAL${n}(...) EVAL${n - 1}(EVAL${n - 1}(EVAL${n - 1}(__VA_ARGS__)))`).join('\n')}
+#define EACH(f, ...) __VA_OPT__(EVAL7(STEP(f, __VA_ARGS__)))
+#define EMPTY
+#define STEP(f, x, ...) f(x) __VA_OPT__(AGAIN EMPTY ()(f, __VA_ARGS__))
+#define AGAIN() STEP
+#define CASE(n) case n: k<n><<<1, 1>>>(); break;
+void run(int d) { switch (d) { EACH(CASE, 1, 2, 3, 4, 5) } }`,
+    {maxMacroTokens: 5000},
+  );
+  expect(instances.map((instance) => `${instance.arguments}`)).toEqual(['1', '2', '3', '4', '5']);
+});

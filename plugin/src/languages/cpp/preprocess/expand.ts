@@ -7,6 +7,9 @@ import type {Macro, MacroScope} from './macros.js';
 import {withoutRepeats} from './repeats.js';
 import {makeToken, spell, type Origin, type Token} from './tokens.js';
 
+/** How deep the macros that only rescan may call each other. */
+const MOST_STEPS = 8;
+
 /** The arguments of the call that opens at `open`, and the index after it. */
 function readArguments(tokens: Token[], open: number, macro: Macro): {args: Token[][]; end: number} | undefined {
   let arg: Token[] = [];
@@ -53,6 +56,11 @@ function settleOptions(tokens: Token[], hasRest: boolean): void {
   }
 }
 
+function markLast(tokens: Token[], mark: Origin): void {
+  const last = tokens.pop()!;
+  tokens.push({...last, origin: {...last.origin, ...mark}});
+}
+
 /** Replaces macro calls as the preprocessor does, within limits, and remembers where each stood. */
 export class Expander {
   /** The macro names in the file's own text that were replaced. */
@@ -75,11 +83,12 @@ export class Expander {
       if (i === 0 && at === tokens.length) return tokens;
       for (const end = Math.min(at + 1, tokens.length); i < end; i++) output.push(tokens[i]!);
       if (at === tokens.length) break;
+      if (tokens[at]!.origin.isDeferred) markLast(output, {isDeferred: undefined});
       // An expansion may end in the name of a macro whose arguments follow it: `CAT(LAUNCH_, 2)(x)`.
       for (let next = this.replaceLast(output, tokens, i, active, depth); next !== undefined;) {
         i = next;
         next =
-          tokens[i]?.text === '(' && output.at(-1)?.at === tokens[at]!.at
+          tokens[i]?.text === '(' && output.at(-1)?.at === tokens[at]!.at && !output.at(-1)!.origin.isDeferred
             ? this.replaceLast(output, tokens, i, active, depth)
             : undefined;
       }
@@ -113,7 +122,7 @@ export class Expander {
     const isScope = following === '::' || output.at(-2)?.text === 'namespace';
     if (isScope && /^[a-z]/.test(name.text) && macro.body[1]?.text === '(') return undefined;
     if (active.includes(name.text)) {
-      output[output.length - 1] = {...name, origin: {...name.origin, isFinal: true}};
+      markLast(output, {isFinal: true});
       return undefined;
     }
     const call = !macro.params
@@ -124,7 +133,10 @@ export class Expander {
     if (!call || call.args.length > Math.max(1, macro.params?.length ?? 0)) return undefined;
     if (depth > this.limits.maxNesting) throw tooDeep(this.limits.maxNesting, this.lines.lineAt(name.at));
 
-    const {substituted, expandedArgs} = this.substitute(macro, name, call.args, active, depth + 1);
+    const isRescan = this.onlyRescans(macro, name.at);
+    const {substituted, expandedArgs} = isRescan
+      ? {substituted: this.settle(call.args[0]!, active, depth + 1), expandedArgs: []}
+      : this.substitute(macro, name, call.args, active, depth + 1);
     const expansion = withoutRepeats(
       this.expand(substituted, active.concat(name.text), depth + 1),
       expandedArgs,
@@ -158,8 +170,33 @@ export class Expander {
       expansion[0] = {...first, hasSpace: name.hasSpace, origin: {...first.origin, written}};
     }
     output.pop();
+    const before = output.at(-1);
+    if (!first && before?.kind === 'word' && this.macros.mayDefine(before.text)) markLast(output, {isDeferred: true});
     addAll(output, expansion);
     return call.end;
+  }
+
+  /** `#define EVAL(...) STEP(STEP(__VA_ARGS__))`, where `STEP` gives back its arguments, lets a macro recurse. */
+  private onlyRescans({params, isVariadic, body}: Macro, at: number, depth: number = 0): boolean {
+    const calls = (body.length - 1) / 3;
+    const isStep = (i: number): boolean => {
+      const step = depth < MOST_STEPS && body[2 * i + 1]!.text === '(' && this.macros.find(body[2 * i]!.text, at);
+      return !!step && this.onlyRescans(step, at, depth + 1);
+    };
+    return (
+      !!isVariadic &&
+      params!.length === 1 &&
+      body[2 * calls]?.text === params![0] &&
+      (depth > 0 || calls > 1) &&
+      Array.from({length: calls}, (_, i) => i).every(isStep)
+    );
+  }
+
+  /** Scans until nothing is left to expand. Such a macro's hundreds of scans would use up the file's budget. */
+  private settle(tokens: Token[], active: string[], depth: number): Token[] {
+    let settled = tokens;
+    for (let before; before !== this.budget; settled = this.expand(settled, active, depth)) before = this.budget;
+    return settled;
   }
 
   private substitute(

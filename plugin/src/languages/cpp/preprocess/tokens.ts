@@ -26,6 +26,8 @@ export interface Origin {
   readonly libraryCalls?: string[];
   /** Names a macro inside that macro's own expansion, so it is never expanded. */
   readonly isFinal?: boolean;
+  /** A macro that expands to nothing stood after this name, so it is no call until it is scanned again: `NEXT EMPTY (x)`. */
+  readonly isDeferred?: boolean;
   /** Set on the first token of an expansion: the macro call that the next `length` tokens replace. */
   readonly written?: Written;
   /** Set on one token of each copy of some code that a macro repeats. */
