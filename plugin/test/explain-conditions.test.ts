@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
 import {askerOf} from './ask';
+import {runsOf} from './explain';
 
 const TRITON = 'import torch, triton\n@triton.jit\ndef up(x): pass\n@triton.jit\ndef down(x): pass\n';
 
@@ -162,3 +163,15 @@ def run(): multiply(Wrapped())`,
   });
   expect(ask('run').json.runs.map(({name}) => name)).toEqual(['up']);
 });
+
+test.each(['m->data == NULL', 'm->width == 2'])(
+  '%s is open after a call that may have changed the field',
+  async (test) => {
+    const code = `struct Model { void* data; int width; };
+    void load(Model* m);
+    void init(Model* m, int width) { m->data = NULL; m->width = width; }
+    void step(Model* m) { if (${test}) exit(1); a<<<1, 1>>>(); }
+    void run(int width) { Model m; init(&m, width); load(&m); step(&m); }`;
+    expect(await runsOf(code, {width: '2'})).toEqual(['a']);
+  },
+);

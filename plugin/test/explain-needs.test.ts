@@ -141,3 +141,35 @@ def run(x):
 `;
   expect(await explainRun({'a.py': code}, {'x.stride(1)': '2'})).toMatchObject({runs: ['up'], refused: []});
 });
+
+test.each([
+  [
+    'after a search that may return',
+    `def find(items):
+    for item in items:
+        if item.fits(): return item
+    raise ValueError("none fits")
+def run(x):
+    find(x)`,
+  ],
+  [
+    'for a member of an enum that is made from its value',
+    `import enum
+class Mode(enum.Enum):
+    FAST = "fast"
+def pick(mode):
+    if mode != Mode.FAST: raise ValueError("unreachable")
+def run(x):
+    pick(Mode(x))`,
+  ],
+])('a raise %s does not refuse every call', async (_, code) => {
+  expect(await explainRun({'a.py': `${TRITON}${code}\n    up[(1,)](x)\n`})).toMatchObject({runs: ['up'], refused: []});
+});
+
+test("a field that a callee fills before it checks it is not the caller's", async () => {
+  const code = `struct Model { void* weights; };
+    void fill(Model* m);
+    void load(Model* m) { fill(m); assert(m->weights != NULL); a<<<1, 1>>>(); }
+    void run() { Model m; m.weights = NULL; load(&m); }`;
+  expect(await runsOf(code)).toEqual(['a']);
+});

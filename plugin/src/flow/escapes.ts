@@ -59,7 +59,15 @@ function spoilAfresh(value: Value): Value {
   }
   if (value.kind === 'choice') return anyOf(optionsOf(value).map(spoil));
   if (value.kind === 'constant') return typeof value.value === 'string' ? soften(value) : NOT_KNOWN;
+  if (isPlainDatum(value)) return NOT_KNOWN;
   return value.kind === 'term' && value.operator !== 'join' ? drift([value]) : value;
+}
+
+/** `NULL`, a library's enumerator, a number that a caller gives, or a tensor's size. None leads to code or to data. */
+function isPlainDatum(value: Value): boolean {
+  if (value.kind === 'outside') return !value.of && !value.name.includes('.');
+  if (value.kind === 'made') return /[.:](size|stride|dim|numel)$/.test(value.name);
+  return value.kind === 'input' && value.isArgument && value.root.kind === 'argument' && value.root.shape().isNumber;
 }
 
 /** After `int n = 1; scanf("%d", &n);`, a launch must not say only that `n = 1`. */

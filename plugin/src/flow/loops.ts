@@ -109,6 +109,7 @@ export function loop(walk: Walk, statement: Loop): void {
   const {test, text, testsLast, each, step, assigned} = statement;
   const {path} = walk.state;
   const ends: State[] = [];
+  const returns = walk.frame.exits.length;
   // `do {...} while (0)` is no loop, and a constant's loop runs as often as it says.
   if (testsLast && test?.op === 'literal' && test.value === 0) {
     const [start, {leaps}] = [walk.state, walk];
@@ -128,6 +129,7 @@ export function loop(walk: Walk, statement: Loop): void {
   }
   walk.state = merge([...ends, walk.state]);
   walk.state.path = path;
+  if (walk.frame.exits.length > returns) walk.afterSearch = {path};
 }
 
 export function switchOn(walk: Walk, {test, text, body}: Statement & {op: 'switch'}): void {

@@ -3,7 +3,7 @@ import type {Statement} from '../facts/body.js';
 import type {Expr} from '../facts/expressions.js';
 import {binary, isText, truthOf} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
-import {constant, listOf, operand, valuesIn, type Value} from '../meaning/values.js';
+import {constant, listOf, NOT_KNOWN, operand, valuesIn, type Value} from '../meaning/values.js';
 import {decide} from '../meaning/when.js';
 import {jump} from './loops.js';
 import {detach} from './places.js';
@@ -21,12 +21,13 @@ export function refuse(walk: Walk, line: number, {test, text, message, isStatic}
   const isCertain = test && truthOf(test) === false;
   // `printf("No such size"); exit(1);`
   const said = message ?? (!text && printed?.path === state.path ? printed?.message : undefined);
+  const unless = walk.afterSearch && walk.afterSearch.path === state.path ? NOT_KNOWN : undefined;
   walk.emit({
     kind: 'refusal',
     path: state.path,
     within: scope.fn,
     line,
-    test: isCertain ? undefined : test && detach(walk, test),
+    test: isCertain || !test ? unless : detach(walk, test),
     text: isCertain && /^(0|false)\b/i.test(text ?? '') ? undefined : text && withPrimes(walk, text),
     message: said && detach(walk, said),
     isStatic,

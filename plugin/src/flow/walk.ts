@@ -121,6 +121,8 @@ export class Walk {
   /** Set while an instance of a host template is walked. */
   routines:
     {perform(walk: Walk, statement: Statement, act: (walk: Walk, statement: Statement) => void): void} | undefined;
+  /** The path after a loop that may have returned. A `throw` there is reached only if it did not. */
+  afterSearch: {path: Path} | undefined;
   /** The latest message that was printed, which an `exit` after it refuses with. */
   printed: {message: Value; path: Path} | undefined;
   /** The latest text that was formatted into a buffer, which a macro may go on to throw. */

@@ -47,8 +47,8 @@ export type Place = Readonly<{file: number; line: number}>;
 export type Case = Readonly<{when?: Term; isOtherwise?: boolean; steps: Step[]}>;
 
 export type Step = Readonly<
-  /** `block` is set where its caller decides the number of threads. */
-  | {kind: 'launch'; kernel: number; arguments?: string[]; threads?: number; block?: Term; at: Place}
+  /** `block` is set where its caller decides the number of threads. `through` is the library's function that runs a lambda or a functor. */
+  | {kind: 'launch'; kernel: number; arguments?: string[]; threads?: number; block?: Term; through?: string; at: Place}
   | {kind: 'library'; name: string; library: string; at: Place}
   /** `fills` are what the callee's slots stand for in this call, where that is known. */
   | {

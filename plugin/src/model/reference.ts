@@ -463,3 +463,8 @@ export function arraysOf({params = []}: RefSymbol): {name: string; access?: Acce
     );
   });
 }
+
+/** The files and folders that could not be read, such as one that is past a limit. */
+export function skippedFilesOf({diagnostics}: Reference): string[] {
+  return diagnostics.flatMap(({rule, file}) => (rule === 'skipped-file' ? file : []));
+}

@@ -83,7 +83,9 @@ function operate(operator: string, operands: Term[]): Term {
     return finish(mapOptions(left, (one) => operate(operator, [one, right])));
   if (isOpenChoice(right) && !isOpenChoice(left))
     return finish(mapOptions(right, (one) => operate(operator, [left, one])));
-  const [x, y] = [numberOf(left), numberOf(right)];
+  // `(size_t)NULL % 16` is 0.
+  const isNull = left.kind === 'constant' && left.value === null && !left.isNone && !isComparison(operator);
+  const [x, y] = [isNull ? 0 : numberOf(left), numberOf(right)];
   const areWhole = Number.isInteger(x) && Number.isInteger(y);
   const result = isComparison(operator)
     ? compare(operator, left, right)

@@ -52,7 +52,12 @@ export function areEqual(a: Term, b: Term): boolean | undefined {
       ? undefined
       : a.value === b.value;
   const [symbol, other] = a.kind === 'symbol' ? [a, b] : [b, a];
-  if (symbol.kind !== 'symbol') return [a.kind, b.kind].sort().join() === 'constant,record' ? false : undefined;
+  if (symbol.kind !== 'symbol') {
+    const [whole, plain] = a.kind === 'record' ? [a, b] : [b, a];
+    // `Mode("fast")` equals `Mode.FAST`, whose value is a string.
+    const isOther = whole.kind === 'record' && plain.kind === 'constant' && (!whole.hasBases || plain.value === null);
+    return isOther ? false : undefined;
+  }
   if (other.kind === 'constant' && other.isGiven && typeof other.value === 'string')
     return plainNameOf(other.value) === plainNameOf(symbol.name);
   if (other.kind === 'constant') return other.value === null && dtypeNamed(symbol.name) ? false : undefined;

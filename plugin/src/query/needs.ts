@@ -2,7 +2,7 @@
 import {groupBy, uniqueBy} from '../model/collections.js';
 import {nameOfPlace, type Book, type Named} from './book.js';
 import {isHardToSpell} from './evaluate.js';
-import {commonTests, connect, not, spellCondition} from './logic.js';
+import {commonTests, connect, not, spellCondition, truthOf} from './logic.js';
 import {spell} from './spelling.js';
 import type {Refusal} from './trace.js';
 
@@ -20,13 +20,16 @@ export interface Need {
 
 /** `if (x.is_cuda()) { CHECK_CUDA(x); ... }` asks nothing of a caller. */
 function mayHappen({context, causes}: Refusal): boolean {
+  if (truthOf(connect('&&', context)) === false) return false;
   return !causes.some((cause) => !isHardToSpell(cause) && context.some((test) => spell(test) === spell(not(cause))));
 }
 
 /** One for each check. A check that is reached in several ways is under what those have in common. */
 export function toNeeds(refusals: Refusal[], book: Book): Need[] {
   const byCheck = groupBy(refusals.filter(mayHappen), ({at, causes}) => `${at.file} ${at.line} ${causes.map(spell)}`);
-  const sorted = [...byCheck.values()].sort(
+  const surestFirst = (same: Refusal[]): Refusal[] =>
+    same.toSorted((a, b) => Number(b.isCertain) - Number(a.isCertain));
+  const sorted = Array.from(byCheck.values(), surestFirst).sort(
     (a, b) =>
       Number(b[0]!.isCertain) - Number(a[0]!.isCertain) ||
       Number(!!b[0]!.failed) - Number(!!a[0]!.failed) ||

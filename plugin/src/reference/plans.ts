@@ -23,6 +23,7 @@ import type {Value} from '../meaning/values.js';
 import {memoize} from '../model/collections.js';
 import {allSteps, allTerms, termsOf, type Case, type Place, type Plan, type Step, type Term} from '../model/plans.js';
 import {Callees, type Callee} from './callees.js';
+import {withoutChanged} from './changed-fields.js';
 import {nest, type Placed} from './nesting.js';
 import {conditionOf, toInstanceTest, toTerm, toTest} from './terms.js';
 
@@ -203,7 +204,14 @@ export class Plans {
           callable.kind === 'closure' ? program.host.lambdaAt(callable.scope.fn, callable.lambda) : callable;
         const isOwn = kernel && program.roleOf(kernel) === 'kernel' && (!event.route.isForValue || !event.route.kernel);
         return isOwn && !analysis.isTrampoline(kernel)
-          ? [{kind: 'launch', kernel: keyOf(kernel), at: placeOf(site)}]
+          ? [
+              {
+                kind: 'launch',
+                kernel: keyOf(kernel),
+                through: event.route.library && event.route.through,
+                at: placeOf(site),
+              },
+            ]
           : [];
       }
       case 'handover': {
@@ -221,7 +229,8 @@ export class Plans {
       }
       case 'request': {
         const {request, site} = event;
-        const name = isLaunchRequest(request) ? request.callee.text || 'a kernel' : undefined;
+        const name =
+          isLaunchRequest(request) || request.invocation.route ? request.callee.text || 'a kernel' : undefined;
         const slot = summary.requests.indexOf(request);
         const cases = this.callees
           .guessesFor(request)
@@ -254,7 +263,9 @@ export class Plans {
                 },
               ]
             : [];
-        const cases = ways.filter((steps) => steps.length > 0).map((steps) => ({steps}));
+        const taken = ways.filter((steps) => steps.length > 0);
+        // One of an op's overloads is called, so the last is if no other is.
+        const cases = taken.map((steps, i) => ({steps, isOtherwise: i === ways.length - 1 || undefined}));
         return ways.length < 2 || cases.length === 0 ? (ways[0] ?? []) : [{kind: 'branch', cases}];
       }
       default:
@@ -282,7 +293,7 @@ export class Plans {
     const done = this.all[plan];
     if (done?.steps.length === 0) return [];
     const termAt = (value: Value | undefined, position: number): Term | null =>
-      value && (!done || this.usedBy(done).has(position)) ? toTerm(value) : null;
+      value && (!done || this.usedBy(done).has(position)) ? withoutChanged(toTerm(value), position, summary) : null;
     const terms = args.map(termAt);
     return [
       {

@@ -42,7 +42,9 @@ const checkingTensors: Rule = ({name, args, isInProject}) => {
   return isInProject ? undefined : {refuses: {test: {value: NOT_KNOWN, text}}};
 };
 
-const failing: Rule = ({args, isInProject}) => (isInProject ? undefined : {refuses: {message: messageOf(args)}});
+/** `exit(isRight ? EXIT_SUCCESS : EXIT_FAILURE)` is how a program ends, and refuses nothing. */
+const failing: Rule = ({args, isInProject}) =>
+  isInProject || args[0]?.text.includes('EXIT_SUCCESS') ? undefined : {refuses: {message: messageOf(args)}};
 
 /** `LIB_ABORT("no kernel")` is a macro from outside the folder. `CHECK_FATAL(n > 0, "empty")` may let the call go on. */
 const failingWithMessage: Rule = (call) => (call.args[0] && isText(call.args[0].value) ? failing(call) : undefined);
