@@ -104,3 +104,19 @@ def run(x, mode): return Fn.apply(x, mode)
   expect(await runsWith({'x.dtype': 'float32'})).toEqual(['up']);
   expect(await runsWith({'x.dtype': 'float16', mode: 'fastest'})).toEqual(['up', 'down (backward)']);
 });
+
+test('a checkpointed layer runs, and autograd can be switched on again', async () => {
+  const code = `${TRITON}
+from torch.utils.checkpoint import checkpoint
+class Fn(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): up[(1,)](x)
+    @staticmethod
+    def backward(ctx, grad): down[(1,)](grad)
+def layer(x): return Fn.apply(x)
+@torch.no_grad()
+def run(x):
+    with torch.enable_grad(): return checkpoint(layer, x)
+`;
+  expect((await explainRun({'a.py': code})).runs).toEqual(['up', 'down (backward)']);
+});

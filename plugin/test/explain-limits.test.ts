@@ -1,8 +1,11 @@
 import {describe, expect, test} from 'vitest';
+import {ReferenceIndex} from '../src/model/reference-index.js';
+import {ask} from '../src/query/ask.js';
+import {Questions} from '../src/query/questions.js';
 import {askerOf} from './ask';
 import {runsOf, TRITON} from './explain';
 import {folderOf} from './folder';
-import {warpdoc} from './read';
+import {projectOf, warpdoc} from './read';
 
 describe('work that must end', () => {
   test('a recursive dispatch that passes on arguments of unknown types', async () => {
@@ -50,4 +53,14 @@ test('explain leaves out only the callee that is too large, and says so', () => 
     ['scale'],
     [expect.stringContaining('`huge` was not followed')],
   ]);
+});
+
+test('a function that seems to run nothing names the files that were skipped', async () => {
+  const {reference} = await projectOf(
+    {'a.cu': 'void step();\nvoid run() { step(); }', 'b.cu': 'void step() {}'.padEnd(2000)},
+    {maxFileBytes: 1000},
+  );
+  const answer = ask(new Questions(new ReferenceIndex(reference)), 'run', {});
+  expect(answer.toJson().incomplete).toEqual(['b.cu was skipped']);
+  expect(answer.toText({depth: 1, needs: 1})).toContain('What was skipped may hold more: `b.cu`');
 });

@@ -314,3 +314,15 @@ void two() {}\n#pragma omp end declare target\nvoid three() {}\n#pragma acc rout
   const {symbols} = await regionsOf('', before);
   expect(symbols.filter(({role}) => role === 'host-device').map(({name}) => name)).toEqual(['one', 'two', 'four']);
 });
+
+test('a function whose region only calls what it is given says so', async () => {
+  const explain = await askerOf({
+    'a.cpp': `template <class F> void each(int n, F body) {
+#pragma omp target teams loop
+  for (int i = 0; i < n; i++) body(i);
+}
+void run(float* a, int n) { each(n, [=](int i) { a[i] = 0; }); }`,
+  });
+  expect(explain('each').text).toContain('Whichever kernel is in `body`');
+  expect(explain('a.cpp#run').runs).toHaveLength(1);
+});

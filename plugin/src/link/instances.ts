@@ -20,7 +20,11 @@ function toArgument(resolver: Resolver, param: string, type: Type | undefined, i
       ? resolver.argumentsOf(entity, type).filter(([name, arg], i) => name && (i < args.length || !arg?.args))
       : undefined;
   return {
-    text: resolver.spell(type) || (type.isPack ? '' : param),
+    // Of a library's `make_iterator(p)`, only the function is known.
+    text:
+      (type.isVague && !type.classes && /\bmake_\w+$/.test(type.name)
+        ? `decltype(${type.name}(…))`
+        : resolver.spell(type)) || (type.isPack ? '' : param),
     isOpen: !isConcrete(type),
     isExact: isClosed(type) && !args,
     value: type.value,

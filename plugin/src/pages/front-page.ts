@@ -1,6 +1,6 @@
 import {groupBy} from '../model/collections.js';
 import {UNTITLED_MAIN_PAGE} from '../model/constants.js';
-import {summaryOf, type Prose} from '../model/doc.js';
+import {plainText, summaryOf, type Prose} from '../model/doc.js';
 import type {PageContext} from './context.js';
 import {toMap} from './map.js';
 import {countFigures} from './overviews.js';
@@ -9,8 +9,9 @@ import {toTimeCharts} from './timings.js';
 
 /** "Features:" and "Install it with:" lead to what follows, and say nothing alone. A list may be all that opens a README. */
 function taglineOf(intro: Prose): string {
-  const [first, ...rest] = intro;
-  const summary = summaryOf(first?.type === 'list' ? [...first.children[0]!.children, ...rest] : intro);
+  const about = intro.filter((node) => node.type !== 'paragraph' || !/^\W*(news|updates?)\b/i.test(plainText([node])));
+  const [first, ...rest] = about;
+  const summary = summaryOf(first?.type === 'list' ? [...first.children[0]!.children, ...rest] : about);
   return summary.endsWith(':') ? '' : summary;
 }
 

@@ -1,7 +1,7 @@
 /** What a function runs and refuses for some given values. */
 import {unique} from '../model/collections.js';
 import {UsageError} from '../model/diagnostics.js';
-import type {RefSymbol} from '../model/reference.js';
+import {skippedFilesOf, type RefSymbol} from '../model/reference.js';
 import {nameOfPlace, seenOf} from './book.js';
 import {Given, type GivenValues} from './given.js';
 import {spellCondition} from './logic.js';
@@ -70,8 +70,9 @@ export function toAnswer({index, book}: Questions, symbol: RefSymbol, {runs, ref
       backward: isBackward,
       at: nameOfPlace(book, at).text,
     })),
-    incomplete: unique(
-      leaves.flatMap(({run}) => {
+    incomplete: unique([
+      ...(leaves.length === 0 ? skippedFilesOf(index.reference).map((file) => `${file} was skipped`) : []),
+      ...leaves.flatMap(({run}) => {
         const reason =
           run.kind === 'call'
             ? `the call of \`${book.data.symbols[book.data.plans[run.plan]!.symbol]!.text}\` was not followed`
@@ -80,6 +81,6 @@ export function toAnswer({index, book}: Questions, symbol: RefSymbol, {runs, ref
               : run.kind === 'gap' && run.reason;
         return reason ? `${reason} (${nameOfPlace(book, run.at).text})` : [];
       }),
-    ),
+    ]),
   };
 }

@@ -6,7 +6,7 @@ import {LAUNCH_SETTINGS} from '../model/constants.js';
 import {variantOf} from '../model/demangled.js';
 import {plural} from '../model/diagnostics.js';
 import {mapProse, plainText, summaryOf, type Prose} from '../model/doc.js';
-import {arraysOf, type RefSymbol} from '../model/reference.js';
+import {arraysOf, skippedFilesOf, type RefSymbol} from '../model/reference.js';
 import {methodsOf} from './find.js';
 import {heading, list, paragraph, type Item} from './markdown.js';
 import {byCondition} from './need-groups.js';
@@ -264,6 +264,7 @@ export function explain(
     items.length > 0 ? [heading(4, title), ...list(items)] : [];
   const body = mapProse(symbol.doc?.body ?? [], (node) => (node.type === 'heading' ? {...node, depth: 4} : node));
   const hidden = needs.length - brevity.needs;
+  const skipped = skippedFilesOf(index.reference);
   const isHost = symbol.role === 'host' && symbol.hasBody;
   return [
     heading(3, symbol.title),
@@ -280,6 +281,7 @@ export function explain(
                 ? 'With these values, nothing runs.'
                 : 'It was not seen to run anything on the GPU.',
             ),
+            ...(skipped.length > 0 ? [text(' What was skipped may hold more: '), ...codes(skipped), text('.')] : []),
           ),
         ]
       : []),

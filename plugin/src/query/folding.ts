@@ -4,10 +4,17 @@ import type {RunLine} from './outline.js';
 
 const MOST_ROWS = 20;
 
+/** A line that is longer than this wraps, even on a desktop. */
+const ROW_LENGTH = 90;
+
+function rowsOf({through, text, code, arguments: args, note, when}: RunLine): number {
+  return Math.ceil([through?.[0]?.text, text, code, args, note, when].join(' ').length / ROW_LENGTH);
+}
+
 function countRows(lines: RunLine[], depth: number): number {
   return lines.reduce(
     (count, line) =>
-      count + 1 + (depth > 0 ? countRows(line.lines ?? [], depth - 1) + (line.variants?.length ?? 0) : 0),
+      count + rowsOf(line) + (depth > 0 ? countRows(line.lines ?? [], depth - 1) + (line.variants?.length ?? 0) : 0),
     0,
   );
 }

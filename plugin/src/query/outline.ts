@@ -204,7 +204,9 @@ class Outliner {
       if (run.kind === 'gap') return {kind: 'note', text: `It may run more: ${run.reason.replaceAll('`', '')}`, at};
       if (run.kind === 'open') return {kind: 'note', text: 'Whichever kernel is in', code: run.name, at};
       const args = run.arguments?.filter(Boolean).join(', ');
-      const note = run.threads ? plural(run.threads, 'thread') : undefined;
+      const note =
+        [run.through && `in ${run.through}`, run.threads && plural(run.threads, 'thread')].filter(Boolean).join(', ') ||
+        undefined;
       return {
         kind: 'kernel',
         ...this.nameOf(run.kernel),

@@ -154,7 +154,9 @@ class Tracer {
         return this.refuse(step, frame, around);
       case 'slot': {
         const fill = frame.fills?.[step.slot];
-        if (!frame.caller && step.name) runs.push({kind: 'open', name: step.name, at: step.at});
+        const isOutermost =
+          !frame.caller || (frame.depth === 1 && this.book.data.plans[frame.caller.plan]!.isChoiceOfInstances);
+        if (isOutermost && step.name) runs.push({kind: 'open', name: step.name, at: step.at});
         return fill
           ? this.follow(fill, frame.caller!, around, runs)
           : this.follow(step.guesses ?? [], frame, around, runs);

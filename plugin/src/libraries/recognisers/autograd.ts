@@ -80,11 +80,11 @@ function save({object, args}: LibraryCall): Outcome | undefined {
   return ctx?.kind === 'input' ? {stores: [[addressOf(ctx.child('saved_tensors')), operand(listOf(args))]]} : undefined;
 }
 
-/** Whether a call stands under `with torch.no_grad():`, or in a function that is decorated so. */
+/** Whether a call stands under `with torch.no_grad():`, or in a function that is decorated so. The innermost switch counts. */
 export function isWithoutAutograd({managers = []}: Call, {decorators = []}: Entity): boolean {
-  return [...managers, ...decorators.map(({text}) => text)].some((name) =>
-    /\b(no_grad|inference_mode)(\(\))?$/.test(name),
-  );
+  const switches = [...decorators.map(({text}) => text), ...managers];
+  const last = switches.findLast((name) => /\b(no_grad|inference_mode|enable_grad|set_grad_enabled)\b/.test(name));
+  return /\b(no_grad|inference_mode)(\(\))?$/.test(last ?? '');
 }
 
 export const pythonAutograd: Recogniser = {

@@ -23,10 +23,11 @@ export function movesIn({rules, clauses}: Pragma): {name: string; clause: string
     });
 }
 
-/** `pragmas` are a region's. What an inner directive does with the region's own copy of a variable is not seen outside. */
+/** `pragmas` are a region's. What an inner directive does with an outer one's own copy of a variable is not seen outside. */
 export function outerMovesIn(pragma: Pragma, pragmas: Pragma[]): ReturnType<typeof movesIn> {
-  const {before} = pragmas[0]!;
-  const copied = pragmas.flatMap((outer) => (outer.before === before && pragma.before > before ? movesIn(outer) : []));
+  const copied = pragmas.flatMap((outer) =>
+    outer.before < pragma.before && pragma.before < outer.end! ? movesIn(outer) : [],
+  );
   return movesIn(pragma).filter(
     ({name}) => !copied.some((move) => move.name === name && /^(first)?private$/.test(move.clause)),
   );

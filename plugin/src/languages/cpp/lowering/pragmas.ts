@@ -17,6 +17,8 @@ export interface Pragma {
   /** Its offset, and the index of the token that it stands before. */
   at: number;
   before: number;
+  /** The index after its statement, for the directives of a region. */
+  end?: number;
   /** How many `#else` and `#elif` lines come before it. Two pragmas with one between them never apply together. */
   branch: number;
   text: string;

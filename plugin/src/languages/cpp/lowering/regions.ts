@@ -115,7 +115,10 @@ class RegionWriter {
     const [pragma] = own as [Pragma];
     const {at, rules, dialect, names} = pragma;
     const ofDialect = this.pragmas.filter((other) => other.dialect === dialect);
-    const all = [...own, ...ofDialect.filter(({before}) => from < before && before < to)];
+    const all = [...own, ...ofDialect.filter(({before}) => from < before && before < to)].map((one) => ({
+      ...one,
+      end: endOfStatement(tokens, one.before),
+    }));
     const earlier = ofDialect.filter((other) => other.at <= at && this.bearsOn(other, to));
     const around = earlier.filter((other) => rules.data.test(other.names));
     const code = tokens.slice(from, to);
