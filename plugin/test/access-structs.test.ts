@@ -68,3 +68,9 @@ test('an array that is written behind another is listed beside it', async () => 
     {name: 'tally.counts', access: 'write'},
   ]);
 });
+
+test("a method of a field's unknown class is no array", async () => {
+  const {symbol} = await read(`template <class P> __global__ void k(P params, int i) {
+    auto tile = params.loader.slice(0).partition(i); tile(i) = 1; }`);
+  expect(symbol('k').params[0].fields).toEqual([{name: 'loader'}]);
+});

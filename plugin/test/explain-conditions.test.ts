@@ -175,3 +175,11 @@ test.each(['m->data == NULL', 'm->width == 2'])(
     expect(await runsOf(code, {width: '2'})).toEqual(['a']);
   },
 );
+
+test('a field that is worked out by a call keeps its name in a ladder', async () => {
+  const code = `struct Params { int steps; };
+    void launch(Params& p) { if (p.steps == 3) a<<<1, 1>>>(); else if (p.steps == 4) b<<<1, 1>>>(); }
+    void run(int n) { Params p; p.steps = ceil(log2(n)); launch(p); }`;
+  expect(await runsOf(code)).toEqual(['a when p.steps == 3', 'b when p.steps == 4']);
+  expect(await runsOf(code, {'p.steps': '4'})).toEqual(['b']);
+});

@@ -162,6 +162,9 @@ function partsIn(touches: Touch[], language: LanguageTraits): Part[] {
     const declared = shapeOfField(touch[0][exit]!);
     const isApplied = own.some(([[first]]) => first?.step === STEP.application);
     const shape = declared?.rank || declared?.isView ? declared : {...OPEN_SHAPE, isView: isApplied};
+    // What `tma.get_slice(0).partition(tile)(i)` leads to is no element of `get_slice`.
+    if (!declared && isApplied && own.some(([steps]) => steps.slice(1).some(isSubscript)))
+      return {path: path.slice(0, -1)};
     // What is assigned to is an element, and was no call after all.
     if (!declared && isApplied && own.some(([, bits]) => bits & TOUCH.written))
       return {path, access: own.some(([, bits]) => bits & TOUCH.read) ? 'read-write' : 'write'};
@@ -178,7 +181,9 @@ const DEEPEST_CHAIN = 3;
 
 /** The arrays that are written behind another: `counts` in `model->tally->counts[i]++`, which only reads `tally`. */
 function writtenBehind(touches: Touch[], language: LanguageTraits, depth: number = 1): Part[] {
-  const leaving = touches.filter((touch) => touch[1] & TOUCH.written && exitOf(touch) >= 0);
+  const leaving = touches.filter(
+    (touch) => touch[1] & TOUCH.written && exitOf(touch) >= 0 && !touch[0].some(({step}) => step === STEP.application),
+  );
   const pathOf = (touch: Touch): string[] => fieldsAmong(touch[0].slice(0, exitOf(touch) + 1));
   return unique(leaving.map((touch) => pathOf(touch).join('.'))).flatMap((name) => {
     const own = touches.flatMap((touch): Touch[] =>

@@ -160,8 +160,14 @@ function compute(term: Term, at: Activation): Term {
   switch (term.kind) {
     case 'param':
       return paramOf(term, at);
-    case 'part':
-      return partOf(inner(term.of), term.name, at.given);
+    case 'part': {
+      const of = inner(term.of);
+      const part = partOf(of, term.name, at.given);
+      // After `params.steps = ceil(log2(n))`, a test is still told of `params.steps`.
+      const isComputed =
+        of.kind === 'record' && !part.label && allTerms([part]).some((one) => one.kind === 'call' && !one.of);
+      return isComputed ? (at.given.valueOf(spell(term)) ?? {...part, label: spell(term)}) : part;
+    }
     case 'call': {
       if (isSurelyTrue(term)) return flag(true);
       const args = term.args.map(inner);

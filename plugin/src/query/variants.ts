@@ -68,6 +68,9 @@ export function findChoices(rows: VariantRow[]): Choices[] {
   );
 }
 
+/** Past so many characters of conditions, only the values are listed. A reader can still try values. */
+const LONGEST_CONDITIONS = 400;
+
 export function spellChoices(choices: Choices): string {
   const [first, second, third] = choices;
   const [a, b] = [first?.when && connect('&&', first.when), second?.when && connect('&&', second.when)];
@@ -82,9 +85,9 @@ export function spellChoices(choices: Choices): string {
     return `= ${subjects[0].slice(0, -1)} (${choices.map(({value}) => value).join(', ')})`;
   const decided = choices.flatMap(({value, when}) => (when ? `${value} when ${spellCondition(when)}` : []));
   const others = choices.flatMap(({value, when}) => (when ? [] : value));
-  return decided.length === 0
-    ? others.join(', ')
-    : [...decided, ...(others.length > 0 ? [`else ${others.join(' or ')}`] : [])].join(', ');
+  const whole = [...decided, ...(others.length > 0 ? [`else ${others.join(' or ')}`] : [])].join(', ');
+  const values = choices.map(({value}) => value).join(', ');
+  return decided.length > 0 && whole.length - values.length <= LONGEST_CONDITIONS ? whole : values;
 }
 
 export function countVariants(rows: VariantRow[]): number {

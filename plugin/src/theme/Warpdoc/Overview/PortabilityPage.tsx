@@ -56,7 +56,8 @@ function Cell({kernels, handler, match, signature}: Row['cells'][number]): React
 export default function PortabilityPage({page}: Props): ReactNode {
   const [view, setView] = useUrlState('view');
   const [query, setQuery] = useUrlState('q');
-  const views = viewsOf(page);
+  // A view with no row, or with all of them, would filter nothing.
+  const views = viewsOf(page).filter(([id, , test]) => !id || (page.rows.some(test) && !page.rows.every(test)));
   const words = query.toLowerCase().split(/\s+/);
   const matching = page.rows.filter(({name, cells}) => {
     const names = cells.flatMap(({kernels, match}) => (match ? [] : kernels.links.map(({text}) => text)));
