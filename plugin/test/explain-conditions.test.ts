@@ -183,3 +183,8 @@ test('a field that is worked out by a call keeps its name in a ladder', async ()
   expect(await runsOf(code)).toEqual(['a when p.steps == 3', 'b when p.steps == 4']);
   expect(await runsOf(code, {'p.steps': '4'})).toEqual(['b']);
 });
+
+test('a test that only one build has is told with its #if', async () => {
+  const code = `bool pick(int n);\nvoid run(int n) {\n#if FAST\nif (pick(n) == 0 || pick(n + 1)) a<<<1, 1>>>(); else\n#endif\n{ b<<<1, 1>>>(); }\n}`;
+  expect((await runsOf(code))[0]).toMatch(/^a when FAST (&&|and) \(/);
+});

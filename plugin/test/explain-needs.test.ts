@@ -173,3 +173,20 @@ test("a field that a callee fills before it checks it is not the caller's", asyn
     void run() { Model m; m.weights = NULL; load(&m); }`;
   expect(await runsOf(code)).toEqual(['a']);
 });
+
+test.each([
+  ['LIB_THROW_IF_NOT_MSG(n > 0, "empty");', ['empty']],
+  ['LIB_THROW_IF_MSG(n <= 0, "empty");', ['empty']],
+  ['if (n == 0) LIB_THROW_MSG("empty");', ['empty']],
+  ['CUDA_CHECK(n);', []],
+])('%s from outside the folder refuses %j', async (check, refused) => {
+  expect(await explainRun(`${KERNELS}\nvoid run(int n) { ${check} a<<<1, 1>>>(); }`, {n: '0'})).toMatchObject({
+    refused,
+  });
+});
+
+test('a size that is checked against itself is no need', async () => {
+  const {json} = await explainRun(`${KERNELS}
+    void run(at::Tensor q, at::Tensor k) { auto batch = q.size(0); TORCH_CHECK(q.size(0) == batch); TORCH_CHECK(k.size(0) == batch); a<<<1, 1>>>(); }`);
+  expect(json.refusals.map(({when}) => when)).toEqual(['k.shape[0] ≠ batch']);
+});

@@ -10,9 +10,11 @@ import type {Runs} from './props.js';
 export const PLANS_FILE = 'plans.json';
 const MOST_NEEDS = 3;
 
-/** Nearly every extension asks for this, so an element type or a size says more. */
-const isRoutine = ({test = ''}: Need): boolean =>
-  /^[\w.′]+\.(is_cuda|is_contiguous\(\))$|^isinstance\([\w.]+, torch\.Tensor\)$/.test(test);
+/** Nearly every extension asks for tensors on the GPU, and for sizes that agree. An element type or a limit says more. */
+function routineOf({test = ''}: Need): number {
+  if (/^[\w.′]+\.(is_cuda|is_contiguous\(\))$|^isinstance\([\w.]+, torch\.Tensor\)$/.test(test)) return 2;
+  return Number(/^[\w.′]+\.shape\[-?\d+\] == [A-Za-z_]/.test(test));
+}
 
 export function toRuns(fn: RefSymbol, context: PageContext): Runs | undefined {
   if (fn.plan === undefined) return undefined;
@@ -25,7 +27,7 @@ export function toRuns(fn: RefSymbol, context: PageContext): Runs | undefined {
     plan: fn.plan,
     lines: withoutFolded(lines, depth),
     depth,
-    needs: needs.toSorted((a, b) => Number(isRoutine(a)) - Number(isRoutine(b))).slice(0, MOST_NEEDS),
+    needs: needs.toSorted((a, b) => routineOf(a) - routineOf(b)).slice(0, MOST_NEEDS),
     hasMoreNeeds: needs.length > MOST_NEEDS || isCut,
     hasConditions: lines.length > 0 && (terms.length > 0 || isCut),
   };

@@ -34,11 +34,14 @@ export function truthOf(term: Term): boolean | undefined {
   return numberOf(term) === undefined ? undefined : numberOf(term) !== 0;
 }
 
+/** After `batch = q.size(0)`, `batch` is `q.shape[0]`. */
+const spellWhole = (term: Term): string => spell({...term, label: undefined});
+
 export function areEqual(a: Term, b: Term): boolean | undefined {
   const [x, y] = [numberOf(a), numberOf(b)];
   if (x !== undefined && y !== undefined) return x === y;
   // `out = empty_like(x); assert out.dtype == x.dtype`
-  if (a.kind === 'part' && isSteady(a) && isSteady(b) && spell(a) === spell(b)) return true;
+  if (a.kind === 'part' && isSteady(a) && isSteady(b) && spellWhole(a) === spellWhole(b)) return true;
   // A reader's `LION` may well be the name of the number 5.
   if (
     (x ?? y) !== undefined &&

@@ -69,7 +69,10 @@ function toVariantLines(choices: Choices[], titles: string[]): RunLine['variants
     own.length > 1 ? {title: titles[i]!, text: spellChoices(own), own} : [],
   );
   const alike = groupBy(varying, (one) => (one.own.every(({when}) => when) ? one.text : one));
-  return Array.from(alike.values(), (same) => [same.map(({title}) => title).join(', '), same[0]!.text]);
+  return Array.from(alike.values(), (same) => [
+    same.map(({title}) => title).join(', '),
+    same[0]!.text === `= ${same[0]!.title}` ? 'as given' : same[0]!.text,
+  ]);
 }
 
 const isStep = ({kind}: RunLine): boolean => kind === 'kernel' || kind === 'library' || kind === 'call';

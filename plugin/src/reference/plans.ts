@@ -44,7 +44,7 @@ function testsStatus({test, path}: Pick<RefusalEvent, 'test' | 'path'>): boolean
   const innermost = path && conditionOf(path);
   const terms = allTerms([...(test ? [toTerm(test)] : []), ...(innermost ? [innermost] : [])]);
   const [whole, inner] = terms;
-  const tested = whole?.kind === 'operation' && whole.operator === '!' ? inner : undefined;
+  const tested = whole?.kind === 'operation' && whole.operator === '!' ? inner : whole;
   return (
     terms.some((term) => term.kind === 'symbol' && STATUS.test(term.name)) ||
     (tested?.kind === 'call' && GIVES_STATUS.test(tested.name))

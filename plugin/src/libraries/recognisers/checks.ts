@@ -1,4 +1,4 @@
-import {binary, format, isText, join, textOf} from '../../meaning/fold.js';
+import {binary, format, isText, join, negate, textOf} from '../../meaning/fold.js';
 import {PYTHON} from '../../meaning/language-traits.js';
 import {constant, NOT_KNOWN, type Operand, type Value} from '../../meaning/values.js';
 import {shortNameOf} from '../../model/ids.js';
@@ -18,6 +18,14 @@ function messageOf(args: Operand[]): Value | undefined {
 }
 
 const requiring: Rule = ({args: [test, ...rest]}) => test && {refuses: {test, message: messageOf(rest)}};
+
+/** `LIB_THROW_IF_NOT(n > 0)` and `LIB_THROW_IF(n < 0)` are macros from outside the folder, whose names say what they do. */
+const requiringByName: Rule = (call) => {
+  const [test, ...rest] = call.args;
+  if (!test || call.isInProject) return undefined;
+  const own = /THROW_IF(?!_NOT)/.test(call.name) ? {value: negate(test.value), text: `!(${test.text})`} : test;
+  return {refuses: {test: own, message: messageOf(rest)}};
+};
 
 /** `assert(n > 0 && "n is too small")` */
 const asserting: Rule = ({args: [test]}) => {
@@ -69,7 +77,8 @@ export const checks: Recogniser = {
       /^(AT_ERROR|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,
       failing,
     ],
-    [/^[A-Z\d]+_(ABORT|FATAL)$/, failingWithMessage],
+    [/^[A-Z\d]+_(THROW_IF(_NOT)?|ASSERT|ENFORCE|EXPECTS)(_MSG|_FMT)?$/, requiringByName],
+    [/^[A-Z\d]+_(ABORT|FATAL|THROW(_MSG|_FMT)?)$/, failingWithMessage],
     [/^(std::)?f?(printf|puts)$/, ({args}) => ({prints: messageOf(args)})],
   ],
 };

@@ -367,15 +367,18 @@ export class BodyReader extends LocalReader {
     const [yes, no] = branches.map((branch) => this.inner(branch)) as [Statement[], Statement[]];
     // `#if A  if (a) {...} else  #else  if (b) {...} else  #endif` reads as one chain, though no build has both tests.
     const isRival = branches[1] && excludes(this.condition, this.file.conditionAt(branches[1].from + 1));
+    const build = this.buildOfTest(node);
+    const written = this.textIn(node.field('condition'));
+    const both = build && written && [this.file.conditionAt(node.from)!.text, written];
     this.builder.emit({
       op: 'if',
       test,
-      text: this.textIn(node.field('condition')),
+      text: both ? both.map((part) => (/\|\||\?/.test(part) ? `(${part})` : part)).join(' && ') : written,
       yes,
       no: isRival ? [] : no,
       isStatic,
       spans,
-      build: this.buildOfTest(node),
+      build,
     });
     for (const statement of isRival ? no : []) this.builder.emit(statement);
   }
