@@ -39,7 +39,7 @@ function readerOf(name: string, flags: DiffFlags): () => Promise<Version> {
   });
   if (isFolder(name))
     return async () =>
-      toVersion(await loadProject(path.resolve(name), optionsFor(name), {hasPieces: true, onProgress: showProgress()}));
+      toVersion(await loadProject(path.resolve(name), optionsFor(name), {hasPieces: true, ...showProgress()}));
   if (existsSync(name)) return () => Promise.resolve({model: readSavedModel(name)});
   const folder = path.resolve(flags.dir ?? '.');
   try {

@@ -41,7 +41,7 @@ export function toOverrides(
 /** Reads a folder that must have GPU code. */
 export async function openFolder(dir: string, overrides: OptionsInput, hasPieces?: boolean): Promise<Project> {
   const folder = path.resolve(dir);
-  const project = await loadProject(folder, loadOptions(folder, overrides), {hasPieces, onProgress: showProgress()});
+  const project = await loadProject(folder, loadOptions(folder, overrides), {hasPieces, ...showProgress()});
   requireGpuCode(project);
   return project;
 }

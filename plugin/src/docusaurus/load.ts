@@ -20,7 +20,7 @@ export interface Loaded {
 }
 
 async function readProject(folder: string, options: Options): Promise<Project> {
-  const project = await loadProject(folder, options, {onProgress: showProgress()});
+  const project = await loadProject(folder, options, showProgress());
   requireGpuCode(project);
   reportProject(project);
   return project;

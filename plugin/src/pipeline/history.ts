@@ -22,7 +22,7 @@ export function loadRevision(folder: string, commit: string, optionsFor: (copy: 
         cacheName: `${folder}@git`,
         isCommitted: true,
         hasPieces: true,
-        onProgress: showProgress(),
+        ...showProgress(),
       }),
   );
 }

@@ -22,6 +22,8 @@ export interface ReferenceJob {
 }
 
 export interface JobControls extends Pick<ParseControls, 'onProgress'> {
+  /** Is called once a large project's files are parsed, since linking them takes longer still. */
+  onLinking?: () => void;
   /** Reorders the files that are linked. Tests show with it that the order does not matter. */
   shuffle?: <T>(items: T[]) => T[];
 }

@@ -25,7 +25,7 @@ export function isWorthThread({sources}: ReferenceJob): boolean {
 }
 
 /** Returns the reference as the cache stores it. */
-export function makeInThread(job: ReferenceJob, {onProgress}: JobControls): Promise<Uint8Array> {
+export function makeInThread(job: ReferenceJob, {onProgress, onLinking}: JobControls): Promise<Uint8Array> {
   const worker = new Worker(new URL('../pipeline/reference-worker.js', import.meta.url), {
     workerData: job,
     resourceLimits: {maxYoungGenerationSizeMb: YOUNG_MEGABYTES},
@@ -35,6 +35,7 @@ export function makeInThread(job: ReferenceJob, {onProgress}: JobControls): Prom
       reject(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? new UsageError(OUT_OF_MEMORY) : error),
     );
     worker.on('message', (message: ThreadMessage) => {
+      if (message.kind === 'stage' && message.stage === 'parse') onLinking?.();
       if (message.kind === 'progress') onProgress?.(message.done, message.total);
       else if (message.kind === 'stage') endStage(message.stage);
       else if (message.kind === 'refusal') reject(new UsageError(message.message));

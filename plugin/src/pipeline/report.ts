@@ -1,5 +1,6 @@
 import {formatDiagnostic, plural, toInertLine} from '../model/diagnostics.js';
 import {classesWithNoPage} from '../model/reference.js';
+import type {JobControls} from './make-reference.js';
 import type {Project} from './project.js';
 
 const MAX_SHOWN = 15;
@@ -11,12 +12,15 @@ export function say(line: string): void {
 }
 
 /** Says how far parsing is, but only once it has taken a while. */
-export function showProgress(): (done: number, total: number) => void {
+export function showProgress(): Pick<JobControls, 'onProgress' | 'onLinking'> {
   let last = performance.now();
-  return (done, total) => {
-    if (performance.now() - last < PROGRESS_INTERVAL_MS) return;
-    last = performance.now();
-    say(`warpdoc: read ${done} of ${plural(total, 'file')}`);
+  return {
+    onProgress(done, total) {
+      if (performance.now() - last < PROGRESS_INTERVAL_MS) return;
+      last = performance.now();
+      say(`warpdoc: read ${done} of ${plural(total, 'file')}`);
+    },
+    onLinking: () => say('warpdoc: following calls and launches'),
   };
 }
 

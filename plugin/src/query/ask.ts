@@ -1,12 +1,13 @@
 /** `explain`, from a name and some values to the text that is printed. */
 import {UsageError} from '../model/diagnostics.js';
-import {toAnswer, traceGiven} from './answer.js';
+import {toAnswer} from './answer.js';
 import {explain, type Brevity} from './explain.js';
 import {findAliased, findInherited, findMentioned} from './find.js';
 import type {GivenValues} from './given.js';
 import {writeMarkdown} from './markdown.js';
 import {toOutline} from './outline.js';
 import type {Questions} from './questions.js';
+import {traceGiven} from './trace-given.js';
 
 export interface Explanation {
   toJson(): object;

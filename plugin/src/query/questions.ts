@@ -1,23 +1,17 @@
 /** What can be asked of a reference about what runs. The command, the server and the pages all ask here. */
-import {append, highest, reachable} from '../model/collections.js';
+import {append, reachable} from '../model/collections.js';
 import {allSteps, type Place, type Step, type Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
-import type {RefFile, RefSymbol} from '../model/reference.js';
-import {Book, type BookData, type Named, type Seen} from './book.js';
-import {columnsOf} from './columns.js';
+import type {RefSymbol} from '../model/reference.js';
+import type {Book} from './book.js';
 import {Given} from './given.js';
 import {PythonPaths} from './python-paths.js';
-import {shareOf, spellProfile, spellShare, sumUp, Timings, type Measured} from './timings.js';
+import {Timings} from './timings.js';
+import {toBook, type Naming} from './to-book.js';
 import {leavesOf, trace, WHOLE} from './trace.js';
 
 /** A dispatch of more steps has tens of thousands of paths, whose conditions nobody could read. */
 const HEAVIEST_LAUNCHER = 10_000;
-
-/** How symbols and files are named and linked. */
-export interface Naming {
-  hrefOf(symbol: RefSymbol): string | undefined;
-  nameOf(file: RefFile): Named;
-}
 
 /** A launch of a kernel, in the terms of the nearest function that is no instance of a template. */
 export interface Way {
@@ -27,54 +21,6 @@ export interface Way {
   when: Term[];
   /** The launch itself, which may lie in a template that `from` calls. */
   at: Place;
-}
-
-function seenIn(kernel: RefSymbol, timings: Timings): Pick<BookData['symbols'][number], 'seen' | 'seenVariants'> {
-  const peak = timings.peakOf(kernel);
-  if (!peak) return {};
-  const toSeen = (own: Measured): Seen => ({share: spellShare(shareOf(own)), profile: spellProfile(own.profile)});
-  const all = timings.of(kernel);
-  if (all.some((own) => own.timings.some(({variant}) => variant === undefined))) return {seen: toSeen(peak)};
-  const variants = kernel.kernel!.instances.flatMap(({args}, i) => {
-    const runs = all.map(({profile, timings: own}) =>
-      sumUp(
-        profile,
-        own.filter(({variant}) => variant === i),
-      ),
-    );
-    const [most] = highest(runs, shareOf);
-    const key = `<${args.map(({text}) => text)}>`;
-    return most!.calls === 0 && args.some(({isOpen}) => isOpen)
-      ? []
-      : [[key, most!.calls > 0 ? toSeen(most!) : null] as const];
-  });
-  return {seen: toSeen(peak), seenVariants: Object.fromEntries(variants)};
-}
-
-function toBook(index: ReferenceIndex, timings: Timings, {hrefOf, nameOf}: Naming): Book {
-  const {plans} = index.reference;
-  const data: BookData = {plans, symbols: {}, files: {}};
-  const addSymbol = (key: number): void => {
-    const symbol = index.symbol(key);
-    const owner = index.ownerOf(symbol);
-    const isMethod = owner?.kind === 'class' && !symbol.kernel;
-    data.symbols[key] ??= {
-      text: isMethod ? `${owner.name}${index.dialectOf(symbol).separator}${symbol.name}` : symbol.title,
-      href: hrefOf(symbol),
-      params: symbol.kernel?.templateParams ?? symbol.params?.map(({name}) => name) ?? [],
-      columns:
-        symbol.kernel?.templateParams.length || symbol.kernel?.instances.length ? columnsOf(symbol.kernel) : undefined,
-      ...seenIn(symbol, timings),
-    };
-  };
-  for (const {symbol, steps} of plans) {
-    addSymbol(symbol);
-    for (const step of allSteps(steps)) {
-      if (step.kind === 'launch') addSymbol(step.kernel);
-      if ('at' in step) data.files[step.at.file] ??= nameOf(index.fileOf(step.at));
-    }
-  }
-  return new Book(data);
 }
 
 export class Questions {

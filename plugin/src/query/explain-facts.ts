@@ -1,0 +1,182 @@
+/** What `explain` says of a symbol itself: its arrays, features, launches, variants and callers. */
+import {inlineCode, text} from '../comments/markdown.js';
+import {groupBy, unique, uniqueBy} from '../model/collections.js';
+import {LAUNCH_SETTINGS} from '../model/constants.js';
+import {variantOf} from '../model/demangled.js';
+import {plural} from '../model/diagnostics.js';
+import {plainText, summaryOf, type Prose} from '../model/doc.js';
+import {arraysOf, type RefSymbol} from '../model/reference.js';
+import {methodsOf} from './find.js';
+import type {Item} from './markdown.js';
+import {codes, MOST_LISTED, place, spellParam, when} from './phrases.js';
+import {symbolsOn} from './python-paths.js';
+import type {Questions} from './questions.js';
+import {shareOf, spellProfile, spellShape, spellShare, spellTime} from './timings.js';
+import {choicesOf, commonConditionOf} from './ways.js';
+
+const MOST_SHAPES = 3;
+const RATES = [
+  ['occupancy', 'occupancy'],
+  ['compute', 'compute throughput'],
+  ['memory', 'memory throughput'],
+] as const;
+const ACCESS = {read: 'Reads', write: 'Writes', 'read-write': 'Reads and writes'};
+
+const fact = (label: string, names: string[]): Item[] =>
+  names.length > 0 ? [{words: [text(`${label}: `), ...codes(unique(names))]}] : [];
+
+function sharedNamesOf({kernel}: RefSymbol, {index}: Questions): string[] {
+  const {allocations, variables} = kernel!;
+  return [...allocations, ...index.symbolsAt(variables)].filter(({space}) => space === 'shared').map(({name}) => name);
+}
+
+const oneLine = (prose: Prose | undefined): string => plainText(prose).replace(/\s+/g, ' ').trim();
+
+function describeLaunches(kernel: RefSymbol, questions: Questions): Item[] {
+  const {index} = questions;
+  const {terms} = index.dialectOf(kernel);
+  const launches = index.launchesOf(kernel).map(({from, line, settings, definitions, threadsPerBlock, isAmbiguous}) => {
+    const sizes = LAUNCH_SETTINGS.flatMap((name) => {
+      const written = settings[name]?.text;
+      const value = definitions.find((definition) => definition.name === written)?.text ?? written;
+      const count =
+        name === 'block' && threadsPerBlock && value !== `${threadsPerBlock}` ? ` = ${threadsPerBlock}` : '';
+      return value && name !== 'stream' && value !== '0'
+        ? `${(terms[name] ?? name).toLowerCase()} ${value}${count}`
+        : [];
+    });
+    return {from, isAmbiguous, sizes, at: `${index.fileOf(from).path}:${line}`};
+  });
+  return Array.from(groupBy(launches, ({sizes}) => `${sizes}`).values(), (same) => ({
+    words: [
+      text(`${same.every(({isAmbiguous}) => isAmbiguous) ? 'May be launched' : 'Launched'} `),
+      ...(same[0]!.sizes.length > 0 ? [text('with '), ...codes(same[0]!.sizes), text(' ')] : []),
+      text('at '),
+      ...codes(unique(same.map(({at}) => at))),
+    ],
+  }));
+}
+
+function describeTimings(kernel: RefSymbol, {timings}: Questions): Item[] {
+  return [false, true].flatMap((isChoice) =>
+    timings.of(kernel, isChoice).map((own) => ({
+      words: [
+        text(
+          `${isChoice ? 'It or a namesake was measured' : 'Measured'} in ${spellProfile(own.profile)}: ${plural(own.calls, 'call')}, ${spellTime(own.nanoseconds)}, ${spellShare(shareOf(own))} of GPU time`,
+        ),
+      ],
+      items: own.timings.slice(0, MOST_LISTED).flatMap((timing) => {
+        const rates = RATES.flatMap(([rate, label]) => (timing[rate] === undefined ? [] : `${label} ${timing[rate]}%`));
+        const facts = [...timing.shapes.slice(0, MOST_SHAPES).map(spellShape), ...rates];
+        const variant =
+          own.timings.length > 1
+            ? [inlineCode(`<${variantOf(timing.instance)}>`), text(`: ${spellTime(timing.nanoseconds)}; `)]
+            : [];
+        return facts.length + variant.length > 0 ? {words: [...variant, text(facts.join('; '))]} : [];
+      }),
+    })),
+  );
+}
+
+function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
+  const {instances, sharedBytes, mayUse, buildMacros} = kernel.kernel!;
+  const ways = questions.waysTo(kernel);
+  const runners = Array.from(
+    groupBy(ways, ({from}) => from),
+    ([from, own]) => [from.qualified, commonConditionOf(own)] as const,
+  );
+  const entries = questions.paths.fromPython.get(kernel)?.filter(({length}) => length > 1) ?? [];
+  const variants = choicesOf(kernel, ways).flatMap(({title, values, choices = values.join(', ')}) =>
+    choices ? {words: [inlineCode(spellParam(title, choices))]} : [],
+  );
+  return [
+    ...fact('May use', mayUse),
+    ...(sharedBytes
+      ? [{words: [text(`Static shared memory: ${sharedBytes} bytes`)]}]
+      : fact('Static shared memory, of a size that is not known', sharedNamesOf(kernel, questions))),
+    ...fact(
+      questions.index.dialectOf(kernel).terms.bounds ?? 'Launch bounds',
+      kernel.launchBounds ? [kernel.launchBounds] : [],
+    ),
+    ...fact('Its build may define', buildMacros ?? []),
+    ...(buildMacros && questions.index.launchesOf(kernel).length === 0
+      ? [{words: [text('Where it is dispatched is not known.')]}]
+      : []),
+    ...describeTimings(kernel, questions),
+    ...describeLaunches(kernel, questions),
+    ...uniqueBy(runners, (runner) => `${runner}`)
+      .slice(0, MOST_LISTED)
+      .map(([name, condition]) => ({words: [text('Run by '), inlineCode(name), ...when(condition)]})),
+    ...(instances.length > 0 ? [{words: [text(`Variants: ${instances.length}`)], items: variants}] : []),
+    ...entries.slice(0, MOST_LISTED).map((start) => ({
+      words: [
+        text('From Python: '),
+        ...codes(
+          symbolsOn(start)
+            .slice(0, -1)
+            .map((fn) => fn.op?.name ?? fn.qualified),
+          ' → ',
+        ),
+      ],
+    })),
+  ];
+}
+
+/** An inherited method goes by the heir's name, unless the heir overrides it. */
+function runningMethodsOf(type: RefSymbol, {index}: Questions): string[] {
+  return methodsOf(type, index)
+    .filter(({plan}) => plan !== undefined)
+    .map(({qualified, scope}) => type.qualified + qualified.slice(scope.length));
+}
+
+export function describeFacts(symbol: RefSymbol, questions: Questions, isSummary?: boolean): Item[] {
+  const {index} = questions;
+  const arrays = arraysOf(symbol);
+  const described = (symbol.doc?.params ?? []).flatMap(({name, body}) =>
+    oneLine(body) ? {words: [inlineCode(name), text(`: ${isSummary ? summaryOf(body) : oneLine(body)}`)]} : [],
+  );
+  const callers = index.callsTo(symbol);
+  const namesOf = (symbols: RefSymbol[]): string[] => symbols.flatMap(({qualified}) => qualified || []);
+  return [
+    ...described,
+    ...(symbol.doc?.returns
+      ? [{words: [text(`Returns: ${isSummary ? summaryOf(symbol.doc.returns) : oneLine(symbol.doc.returns)}`)]}]
+      : []),
+    ...Object.entries(ACCESS).flatMap(([wanted, label]) =>
+      fact(
+        label,
+        arrays.flatMap(({name, access}) => (access === wanted ? name : [])),
+      ),
+    ),
+    ...fact(
+      'Uses',
+      (symbol.uses ?? []).map(({feature, condition, architectures}) =>
+        architectures ? `${feature} on ${architectures}` : condition ? `${feature} under #if ${condition}` : feature,
+      ),
+    ),
+    ...(symbol.kernel ? describeKernel(symbol, questions) : []),
+    ...fact('For what it runs, ask about', symbol.kind === 'class' ? runningMethodsOf(symbol, questions) : []),
+    ...fact(
+      'In Python',
+      [symbol, ...callers.map(({from}) => from)].flatMap(({op}) => op?.name ?? []),
+    ),
+    ...fact(
+      'Called by',
+      namesOf(callers.flatMap(({from, isAmbiguous}) => (isAmbiguous || from.op?.isRegistration ? [] : from))),
+    ),
+    ...fact('May be called by', namesOf(callers.flatMap(({from, isAmbiguous}) => (isAmbiguous ? from : [])))),
+    ...fact(
+      'Calls',
+      symbol.role === 'host' && symbol.plan !== undefined
+        ? []
+        : namesOf(index.callsFrom(symbol).flatMap(({to, isAmbiguous}) => (isAmbiguous ? [] : to))),
+    ),
+    ...uniqueBy(symbol.gaps ?? [], ({reason}) => reason).map((gap) => ({
+      words: [
+        text('Not followed: '),
+        ...gap.reason.split('`').map((part, i) => (i % 2 ? inlineCode(part) : text(part))),
+        ...place(`${index.fileOf(gap).path}:${gap.line}`),
+      ],
+    })),
+  ];
+}
