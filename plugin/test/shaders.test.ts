@@ -287,3 +287,18 @@ test("a shader's own assert is a macro like any other", async () => {
     void main() { assert(gl_LocalInvocationIndex < 64); }`);
   expect(kernel.uses).toContain('printf');
 });
+
+test('a switch that only a sibling sets before the same body is off', async () => {
+  const {accessOf} = await read({
+    'body.glsl': `layout(local_size_x = 8) in;
+layout(binding = 0) buffer A { float a[]; };
+layout(binding = 1) buffer B { float b[]; };
+void main() {\n#ifdef DEPTH\nb[0] = 1.0;\n#else\na[0] = 1.0;\n#endif\n}`,
+    'depth.comp': '#version 450\n#define DEPTH\n#include "body.glsl"',
+    'plain.comp': '#version 450\n#include "body.glsl"',
+  });
+  expect([accessOf('depth'), accessOf('plain')]).toEqual([
+    {a: 'unused', b: 'write'},
+    {a: 'write', b: 'unused'},
+  ]);
+});

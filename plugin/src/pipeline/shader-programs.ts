@@ -22,18 +22,20 @@ export function planShaderPrograms(
 ): Map<string, ProgramFile[]> {
   const isShading = ({path, readAs = path}: ParseJob): unknown => dialectOfPath(readAs)?.isShading;
   const included = new Set(jobs.flatMap((job, file) => (isShading(job) ? graph.targets[file]! : [])));
+  const roots = new Set(jobs.flatMap((job, file) => (isShading(job) && !included.has(file) ? file : [])));
   const translate = translatorOf(
     {
       textOf: (file) => jobs[file]!.text,
       targetOf: (file, include) => graph.targets[file]![scans[file]!.includes.findIndex(({name}) => name === include)],
     },
     Object.entries(macros).map(([head, body]) => `${head} ${body}`),
+    [...roots],
   );
   const shared = new Map<string, ParseJob>();
   const readings = new Map<string, number>();
   const programs = new Map<string, ProgramFile[]>();
   jobs.forEach((shader, root) => {
-    const files = isShading(shader) && !included.has(root) ? translate(root) : [];
+    const files = roots.has(root) ? translate(root) : [];
     if (files.length < 2 && (files[0] ?? shader).text === shader.text) return;
     const own = files.map(({file, text, defines}) => {
       const {path} = jobs[file]!;

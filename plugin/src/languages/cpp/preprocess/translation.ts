@@ -33,10 +33,10 @@ const MAX_INCLUSIONS = 500;
 const both = (a: Truth, b: Truth): Truth => (a === false || b === false ? false : a && b);
 const wordsIn = (tokens: Token[]): string[] => tokens.flatMap(({kind, text}) => (kind === 'word' ? text : []));
 
-function scan(text: string): {directives: Directive[]; words: Set<string>} {
+function scan(text: string): {directives: Directive[]; words: Set<string>; hasCode: boolean} {
   const {directives, tokens} = lex(text);
   const bodies = directives.flatMap((directive) => (directive.name === 'define' ? directive.tokens : []));
-  return {directives, words: new Set(wordsIn([...tokens, ...bodies]))};
+  return {directives, words: new Set(wordsIn([...tokens, ...bodies])), hasCode: tokens.length > 0};
 }
 
 /** What follows `#define`, in `#ifndef X` with `#define X` right below. */
@@ -60,7 +60,9 @@ class Translation {
     private readonly files: Files,
     private readonly scanOf: (file: number) => ReturnType<typeof scan>,
     given: Token[][],
+    switchedOff: string[],
   ) {
+    for (const name of switchedOff) this.undefine(name, true);
     for (const tokens of given) this.learn(tokens);
   }
 
@@ -162,12 +164,17 @@ class Translation {
 }
 
 /** `given` are the macros of the options. A translation lists its own file first, and is empty if it was given up. */
-export function translatorOf(files: Files, given: string[]): (file: number) => TranslatedFile[] {
+export function translatorOf(files: Files, given: string[], roots: number[]): (root: number) => TranslatedFile[] {
   const scanOf = memoize((file: number) => scan(files.textOf(file)));
   const macros = given.map((definition) => lex(definition).tokens);
-  return (file) => {
-    const translation = new Translation(files, scanOf, macros);
-    translation.read(file, true);
+  // Where files only set switches and include a body, as `#define DEPTH` does, a switch that one does not set is off there.
+  const wrappers = roots.filter((file) => !scanOf(file).hasCode);
+  const switches = wrappers.flatMap((file) =>
+    scanOf(file).directives.flatMap(({name, tokens}) => (name === 'define' && tokens[0]?.text) || []),
+  );
+  return (root) => {
+    const translation = new Translation(files, scanOf, macros, wrappers.includes(root) ? switches : []);
+    translation.read(root, true);
     return translation.result();
   };
 }
