@@ -326,3 +326,22 @@ void run(float* a, int n) { each(n, [=](int i) { a[i] = 0; }); }`,
   expect(explain('each').text).toContain('Whichever kernel is in `body`');
   expect(explain('a.cpp#run').runs).toHaveLength(1);
 });
+
+test('a region has no directive of another #if branch, and a variable that it changes is not known after it', async () => {
+  const {kernels, launches} = await regionsOf(`int count = 0;
+#ifdef GPU
+#pragma omp target teams map(count) thread_limit(64)
+#endif
+{
+#ifdef GPU
+#pragma omp distribute parallel for num_threads(32)
+#else
+#pragma omp parallel for reduction(+: count)
+#endif
+for (int i = 0; i < n; ++i) count = i;
+}
+#pragma omp target teams loop
+for (int i = 0; i < count; ++i) y[i] = 0;`);
+  expect(kernels[0].uses).toEqual([]);
+  expect(launches).toMatchObject([{threadsPerBlock: 32}, {values: ['count = 0', 'count = <set by a call>']}]);
+});

@@ -302,3 +302,22 @@ void main() {\n#ifdef DEPTH\nb[0] = 1.0;\n#else\na[0] = 1.0;\n#endif\n}`,
     {a: 'write', b: 'unused'},
   ]);
 });
+
+test('a header that a shader shares with C++ gives it its bindings', async () => {
+  const {accessOf, diagnostics} = await read({
+    'shared.h':
+      '#ifndef __cplusplus\nlayout(binding = 0) buffer B { float d[]; };\nlayout(local_size_x = 32) in;\n#endif',
+    'fill.comp': '#version 450\n#include "shared.h"\nvoid main() { d[0] = 1.0; }',
+  });
+  expect([accessOf('fill'), diagnostics]).toEqual([{d: 'write'}, []]);
+});
+
+test("a generator's lines leave a gap, or a warning where they hide the shader", async () => {
+  const {symbol, diagnostics} = await read({
+    'fill.glsl':
+      '${declare("out")}\nlayout(push_constant) uniform P { float alpha; };\nlayout(local_size_x = 64) in;\nvoid main() {}',
+    'lost.glsl': 'layout(local_size_x = 64) in;\n$if INDICES:\nvoid main() {}',
+  });
+  expect(symbol('fill').incomplete.params).toContain('could not be read');
+  expect(diagnostics).toContainEqual(expect.objectContaining({rule: 'unread-kernel', file: 'lost.glsl'}));
+});

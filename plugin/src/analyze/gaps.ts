@@ -40,6 +40,13 @@ export function findUndeclared(region: Entity, resolver: Resolver): Gap | undefi
   return names[0] ? {reason: `no declaration of ${listOf(names)} was found`, within: region, line} : undefined;
 }
 
+/** A shader's parameters are declared outside its code, where a generator's `${declare("out")}` may stand. */
+export function findUnreadBindings(kernel: Entity): Gap | undefined {
+  const problem =
+    kernel.bindings && kernel.unit.facts.problems.find(({rule, line}) => rule === 'syntax' && line < kernel.line);
+  return problem && {reason: 'code that could not be read may declare more', within: kernel, line: problem.line};
+}
+
 /** The first code among all that a kernel may run that could not be read, or that lies in a library with no table. */
 export function findUnreadCode(reached: Set<Summary>): Gap | undefined {
   const [gap] = [...reached].flatMap((summary) => eventsOf(summary, 'gap')).map((event) => event.gap);

@@ -12,7 +12,7 @@ import {accessesIn} from './access.js';
 import {offer, type Traits} from './causes.js';
 import {DeviceCode} from './device-code.js';
 import {Doubts, type Doubt} from './doubts.js';
-import {findUndeclared, findUnfollowedVariants, findUnreadCode, lostFromSight} from './gaps.js';
+import {findUndeclared, findUnfollowedVariants, findUnreadBindings, findUnreadCode, lostFromSight} from './gaps.js';
 import {findGlobals} from './globals.js';
 import {inferType} from './infer.js';
 import {findMemory, mergeMemory, type Memory} from './memory.js';
@@ -163,7 +163,8 @@ export class Analysis {
       ...own,
       params:
         lostFromSight(this.code.of(fn), [...lost, ...this.membersOf(fn).filter(isLost)]) ??
-        findUndeclared(fn, this.program.resolverOf(fn)),
+        findUndeclared(fn, this.program.resolverOf(fn)) ??
+        findUnreadBindings(fn),
       uses:
         findUnreadCode(this.reachedBy(fn)) ??
         findRivalFeatures(this.rivalMacrosOf(fn), fn) ??

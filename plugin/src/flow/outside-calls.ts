@@ -24,7 +24,7 @@ import {
 } from '../meaning/values.js';
 import {assume} from '../meaning/when.js';
 import {applyEffects} from './device-effects.js';
-import {escape, forget, type Loss} from './escapes.js';
+import {escape, forget, noteSetByCall, type Loss} from './escapes.js';
 import {consume, operandsIn} from './operands.js';
 import {packIn} from './parameters.js';
 import {detach, enter, FIRST, peek, pointeeOf, put, recall, slotAt, touch} from './places.js';
@@ -129,6 +129,13 @@ function noteSteps(
   if (callsOp) noteOutside(walk, invocation, callsOp.name, callsOp);
 }
 
+/** Where a call leaves a value that is not known, a launch that rests on the variable says so. */
+function storeForLibrary(walk: Walk, place: Value, given: Operand): void {
+  const slot = place.kind === 'address' && given.value === NOT_KNOWN && walk.reads ? place.slot : undefined;
+  store(walk, place, slot === undefined ? given : {...given, rests: walk.state.locals[slot]?.rests});
+  if (slot !== undefined) noteSetByCall(walk, slot);
+}
+
 function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Invocation, name: string): Value {
   const {waitsFor, stores = [], fills, launch, runs = [], calls, callsOneOf = calls && [calls], registers} = outcome;
   if (waitsFor) {
@@ -149,7 +156,7 @@ function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Inv
   }
   for (const {callable, ...route} of runs) walk.apply(callable, {...plain, args: [], route});
   if (registers) walk.emit({kind: 'registration', ...walk.occurrenceAt(invocation.origin), registration: registers});
-  for (const [place, value] of stores) if (place) store(walk, place, value);
+  for (const [place, value] of stores) if (place) storeForLibrary(walk, place, value);
   if (outcome.changes?.kind === 'address' && outcome.changes.slot !== undefined) {
     const held = peek(walk, outcome.changes);
     if (held.kind === 'input') put(walk, outcome.changes, operand(drift([held])));

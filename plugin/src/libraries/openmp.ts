@@ -46,6 +46,6 @@ export const openmp: Dialect = {
     movesBack: /from|^map(?!.*\b(to|alloc|storage|release|delete)\b)|^(lastprivate|linear|has_device_addr)/,
     copiesScalars: /\bdefaultmap ?\((to)?from( ?: ?(scalar|all))?\)/,
   },
-  features: {printf: /^(std::)?printf$/},
+  features: {atomic: /^__(sync|atomic)_(?!synchronize|\w*fence)\w+$/, printf: /^(std::)?printf$/},
   effects: [[MATH, ['read']]],
 };

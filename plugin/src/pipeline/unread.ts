@@ -1,8 +1,9 @@
 /** Finds the GPU code that is in a language that is not read. */
+import {dialectOfPath} from '../libraries/index.js';
 import {UNREAD} from '../libraries/unread.js';
 import {compareText, groupBy, uniqueBy} from '../model/collections.js';
 import {plural, warning} from '../model/diagnostics.js';
-import {folderOf} from '../model/ids.js';
+import {fileNameOf, folderOf} from '../model/ids.js';
 import type {Options} from '../model/options.js';
 import type {RefUnread} from '../model/reference.js';
 import type {Diagnostic} from '../model/types.js';
@@ -24,9 +25,16 @@ function withoutComments(text: string): string {
 export function findUnread(folder: string, files: string[], sources: Source[], options: Options): RefUnread[] {
   const known = new Map(sources.map(({path, text}) => [path, text]));
   const mapped = new Map(sources.map(({path, readAs}) => [path, readAs]));
+  // A header that a shader shares with the host is read as a part of that shader.
+  const shaders = sources.filter(({path, readAs = path}) => dialectOfPath(readAs)?.isShading);
+  const inShaders = new Set(
+    shaders.flatMap(({text}) =>
+      Array.from(text.matchAll(/include ?["<]([^">\n]+\.h)[">]/g), ([, name]) => fileNameOf(name!)),
+    ),
+  );
   const found = files.flatMap((file) => {
     const languages = UNREAD.filter(({extension}) => extension.test(mapped.get(file) ?? file));
-    if (languages.length === 0) return [];
+    if (languages.length === 0 || inShaders.has(fileNameOf(file))) return [];
     const text = known.get(file) ?? readSources(folder, [file], options).sources[0]?.text ?? '';
     return languages.flatMap(({label, sign, drawing}): RefUnread[] => {
       if (drawing?.(text) || (sign && !sign.test(text))) return [];

@@ -74,7 +74,7 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
   const inherited = found.length === 0 && !needsPage && findInherited(written, index);
   if (inherited) return inherited.method;
   const exact = found.find(({id}) => id === written);
-  if (exact && found.some(({qualified}) => qualified !== exact.qualified)) return exact;
+  if (exact) return exact;
   const spell = (symbol: RefSymbol): string => {
     const {path, symbols} = index.fileOf(symbol);
     const isOverloaded = index

@@ -44,6 +44,10 @@ export function findLostKernel(
   if (brace && mayHoldKernel(stream.tokens)) return stream.lines.lineAt(brace.at);
   if (unclosed && mayHoldKernel(lex(unclosed.text.replaceAll('/*', '  ')).tokens))
     return stream.lines.lineAt(unclosed.at);
+  const main = dialect.isShading
+    ? stream.tokens.findIndex(({text}, i) => text === 'main' && stream.text(i - 1) === 'void')
+    : -1;
+  if (main >= 0 && !declarations.some(({name}) => name === 'main')) return stream.line(main);
   let read: Set<number> | undefined;
   const lost = stream.tokens.findIndex(({traits}, i) => {
     const mark = traits === 0 ? undefined : markOf(stream.tokens, i, dialect);

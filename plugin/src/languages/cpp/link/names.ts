@@ -242,11 +242,10 @@ export class CppNames {
     const declared = this.visible(this.byName.get(full), unit).filter(isFreestanding);
     if (parts.length === 1) {
       addAll(found, declared.length > 0 ? declared.flatMap(asDefined) : this.linked(full, unit));
-      if (declared.some(isBareTemplate))
-        addAll(
-          found,
-          this.byName.get(full)!.filter(({kind, specializes, body}) => kind === 'function' && specializes && body),
-        );
+      const bare = declared.filter(isBareTemplate);
+      const specializesBare = ({kind, specializes, body, unit: home}: Entity): boolean =>
+        kind === 'function' && !!specializes && !!body && this.visible(bare, home).length > 0;
+      if (bare.length > 0) addAll(found, this.byName.get(full)!.filter(specializesBare));
     } else {
       if (this.namespaces.has(full)) addAll(found, this.inNamespace(full, parts.slice(1), unit));
       addAll(found, this.within(declared, parts.slice(1)));

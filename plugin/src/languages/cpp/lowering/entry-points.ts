@@ -14,6 +14,9 @@ function withIncludes(unit: Unit, seen: Set<Unit> = new Set()): Unit[] {
 /** `blur.comp` and `blur.cs.glsl` say their stage. Any other `main` is of a compute shader if it has a local size. */
 const COMPUTE_FILE = /\.(comp|cs)(\.glsl)?$/i;
 
+const hasLostMain = ({facts}: Unit): boolean =>
+  !!facts.localSizes?.length && facts.problems.some(({rule}) => rule === 'unread-kernel');
+
 export function nameEntryPoints(units: Draft<Unit>[]): void {
   const shaders = units.filter(({dialect}) => dialect.isShading);
   const included = new Set(shaders.flatMap(({includes}) => includes.map(({unit}) => unit)));
@@ -45,6 +48,8 @@ export function nameEntryPoints(units: Draft<Unit>[]): void {
       });
   }
   // Code that only draws is no concern of a reference of kernels.
-  for (const unit of shaders.filter((other) => !used.has(other) && !COMPUTE_FILE.test(other.path)))
+  for (const unit of shaders.filter(
+    (other) => !used.has(other) && !COMPUTE_FILE.test(other.path) && !hasLostMain(other),
+  ))
     Object.assign(unit, {dialect: cpp, entities: [], facts: {...unit.facts, problems: []}});
 }

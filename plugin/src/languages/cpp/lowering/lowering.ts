@@ -1,4 +1,5 @@
 /** A dialect that is not quite C++ is rewritten into C++, token by token, once its macros are expanded. */
+import type {Condition} from '../../../facts/conditions.js';
 import type {FileFacts} from '../../../facts/file.js';
 import type {Dialect} from '../../../meaning/dialect.js';
 import type {Directive} from '../preprocess/lexer.js';
@@ -14,6 +15,7 @@ export interface Preprocessed {
   dropped: Token[];
   /** The directives that stand before code which is read. */
   directives: Directive[];
+  conditionAt(at: number): Condition | undefined;
   expand(tokens: Token[]): Token[];
   macroAt(name: string, at: number): Macro | undefined;
 }

@@ -1,4 +1,5 @@
 /** Rewrites each compute region of OpenMP or OpenACC as a call that is given a lambda, which is then read as any other. */
+import {excludes} from '../../../facts/conditions.js';
 import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {dialectById} from '../../../libraries/index.js';
 import {EXTENTS, RIVAL_USE} from '../../../libraries/recognisers/regions.js';
@@ -52,10 +53,12 @@ class RegionWriter {
   }
 
   /** These tokens, with the directives among them rewritten. Those before the first are left to the caller if `isDone`. */
-  rewrite(from: number, to: number, isOnGpu: boolean, isDone?: boolean): Token[] {
+  rewrite(from: number, to: number, region: Pragma | undefined, isDone?: boolean): Token[] {
+    const isOnGpu = region !== undefined;
     const output: Token[] = [];
     for (let i = from; i < to;) {
-      const here = isDone && i === from ? [] : (this.byPlace.get(i) ?? []);
+      const written = isDone && i === from ? [] : (this.byPlace.get(i) ?? []);
+      const here = region ? written.filter((other) => this.areBuiltTogether(region, other)) : written;
       const isLaunch = !isOnGpu && here.some(isCompute);
       const markers = isLaunch ? [] : here.flatMap((pragma) => markersOf(pragma, isOnGpu));
       const end = isLaunch || markers.length > 0 ? endOfStatement(this.tokens, i) : i;
@@ -68,11 +71,16 @@ class RegionWriter {
       // The braces keep it one statement, below an `if` or a `for`.
       const needsBraces = /^(\)|else|do)$/.test(this.tokens[i - 1]?.text ?? '');
       if (needsBraces) addAll(output, write(this.tokens[i - 1]!.at, '{'));
-      addAll(output, isLaunch ? this.launches(here, i, end) : [...markers, ...this.rewrite(i, end, isOnGpu, true)]);
+      addAll(output, isLaunch ? this.launches(here, i, end) : [...markers, ...this.rewrite(i, end, region, true)]);
       if (needsBraces) addAll(output, write(this.tokens[end - 1]!.at, '}'));
       i = end;
     }
     return output;
+  }
+
+  /** A region under `#ifdef GPU` has none of the directives under that `#else`. */
+  private areBuiltTogether(a: Pragma, b: Pragma): boolean {
+    return !excludes(this.file.conditionAt(a.at), this.file.conditionAt(b.at));
   }
 
   /** One loop may have a directive of each dialect, under rival `#if`s. It is a kernel of each. */
@@ -81,7 +89,7 @@ class RegionWriter {
     // A build with only the other dialect runs this statement on the host, and launches what is inside it.
     const others = this.pragmas.filter(({dialect}) => !dialects.includes(dialect));
     const hasOthers = others.some((other) => from < other.before && other.before < to && isCompute(other));
-    const inner = hasOthers ? new RegionWriter(this.file, others, this.regions).rewrite(from, to, false, true) : [];
+    const inner = hasOthers ? new RegionWriter(this.file, others, this.regions).rewrite(from, to, undefined, true) : [];
     const own = here.filter(isCompute).flatMap((pragma) => {
       const below = here
         .slice(here.indexOf(pragma) + 1)
@@ -96,7 +104,12 @@ class RegionWriter {
   private rangeOf(own: Pragma[], from: number, to: number): Token[][] {
     if (this.tokens[from]!.text === '{' && endOfStatement(this.tokens, from + 1) === to - 1)
       return this.rangeOf(
-        [...own, ...(this.byPlace.get(from + 1) ?? []).filter(({dialect}) => dialect === own[0]!.dialect)],
+        [
+          ...own,
+          ...(this.byPlace.get(from + 1) ?? []).filter(
+            (other) => other.dialect === own[0]!.dialect && this.areBuiltTogether(own[0]!, other),
+          ),
+        ],
         from + 1,
         to - 1,
       );
@@ -114,7 +127,7 @@ class RegionWriter {
     const {tokens} = this;
     const [pragma] = own as [Pragma];
     const {at, rules, dialect, names} = pragma;
-    const ofDialect = this.pragmas.filter((other) => other.dialect === dialect);
+    const ofDialect = this.pragmas.filter((other) => other.dialect === dialect && this.areBuiltTogether(pragma, other));
     const all = [...own, ...ofDialect.filter(({before}) => from < before && before < to)].map((one) => ({
       ...one,
       end: endOfStatement(tokens, one.before),
@@ -152,7 +165,7 @@ class RegionWriter {
       ...lambda,
       ...own.flatMap((one) => markersOf(one, true)),
       ...(rivalNames.length > 0 ? write(at, RIVAL_USE, '(', ...commaSeparated(rivalNames), ')', ';') : []),
-      ...this.rewrite(from, to, true, true),
+      ...this.rewrite(from, to, pragma, true),
       ...write(tokens[to - 1]!.at, '}', ...[...results.keys()].flatMap((name) => [',', name]), ')', ';'),
     ];
   }
@@ -186,7 +199,7 @@ export const lowerRegions: Lowering = (file) => {
     return undefined;
   const writer = new RegionWriter(file, pragmas);
   return {
-    tokens: writer.rewrite(0, tokens.length, false),
+    tokens: writer.rewrite(0, tokens.length, undefined),
     complete(facts, context) {
       describeRegions(writer.regions, facts, context);
       markRoutines(pragmas, facts);

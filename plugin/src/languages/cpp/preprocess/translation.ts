@@ -62,7 +62,7 @@ class Translation {
     given: Token[][],
     switchedOff: string[],
   ) {
-    for (const name of switchedOff) this.undefine(name, true);
+    for (const name of ['__cplusplus', ...switchedOff]) this.undefine(name, true);
     for (const tokens of given) this.learn(tokens);
   }
 

@@ -103,6 +103,7 @@ export function readCpp(
     tokens: chosen,
     dropped,
     directives: beforeReadCode(directives, lexed.tokens, dropped),
+    conditionAt: (at) => conditions.conditionAt(at),
     expand: (words) => expander.expand(words),
     macroAt: (name, at) => (scope.mayDefine(name) ? scope.find(name, at) : undefined),
   });
