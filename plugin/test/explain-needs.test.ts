@@ -190,3 +190,10 @@ test('a size that is checked against itself is no need', async () => {
     void run(at::Tensor q, at::Tensor k) { auto batch = q.size(0); TORCH_CHECK(q.size(0) == batch); TORCH_CHECK(k.size(0) == batch); a<<<1, 1>>>(); }`);
   expect(json.refusals.map(({when}) => when)).toEqual(['k.shape[0] ≠ batch']);
 });
+
+test("a check of a method's result names its object", async () => {
+  const {json} = await explainRun(`${KERNELS}
+    struct Matrix { int rows(int axis) const; };
+    void run(const Matrix& left, int n) { assert(left.rows(1) == n); a<<<1, 1>>>(); }`);
+  expect(json.refusals[0].when).toContain('left.rows(1)');
+});

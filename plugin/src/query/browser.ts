@@ -2,10 +2,14 @@
 import {readBook, type BookFile} from './book-file.js';
 import {Book} from './book.js';
 import {Given, type GivenValues} from './given.js';
+import {tellingFirst} from './need-groups.js';
 import {toOutline, type Outline} from './outline.js';
 import {trace, WHOLE} from './trace.js';
 
 export function openPlans(file: BookFile): (plan: number, values: GivenValues) => Outline {
   const book = new Book(readBook(file));
-  return (plan, values) => toOutline(trace(book, plan, new Given(values), WHOLE), book);
+  return (plan, values) => {
+    const outline = toOutline(trace(book, plan, new Given(values), WHOLE), book);
+    return {...outline, needs: tellingFirst(outline.needs)};
+  };
 }

@@ -18,6 +18,9 @@ export interface Need {
   at: Named;
 }
 
+/** A longer test around a check would bury the check, which is then only said to be made in some cases. */
+const LONGEST_CONTEXT = 100;
+
 /** `if (x.is_cuda()) { CHECK_CUDA(x); ... }` asks nothing of a caller. */
 function mayHappen({context, causes}: Refusal): boolean {
   if (truthOf(connect('&&', context)) === false) return false;
@@ -37,7 +40,7 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
   );
   const needs = sorted.map((same): Need => {
     const {causes, failed, message, isCertain, at} = same[0]!;
-    const common = commonTests(same.map(({context}) => context));
+    const common = commonTests(same.map(({context}) => context)).filter((one) => spell(one).length <= LONGEST_CONTEXT);
     const told = new Set(common.map(spell));
     const isPartial = same.every(({context}) => context.some((test) => !told.has(spell(test))));
     const when = spellCondition(common);

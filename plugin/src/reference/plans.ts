@@ -54,7 +54,12 @@ function testsStatus({test, path}: Pick<RefusalEvent, 'test' | 'path'>): boolean
 function toRefusal(event: RefusalEvent, {scope}: Summary): Step[] {
   const {test, text, message, isStatic, within, line} = event;
   // The compiler has made its checks of all but a template as it is written.
-  if (testsStatus(event) || (isStatic && (scope.bindings.size > 0 || !isGeneric(within)))) return [];
+  if (
+    testsStatus(event) ||
+    STATUS.test(/[=!]= ?(\w+)$/.exec(text ?? '')?.[1] ?? '') ||
+    (isStatic && (scope.bindings.size > 0 || !isGeneric(within)))
+  )
+    return [];
   return [
     {
       kind: 'refusal',

@@ -26,8 +26,10 @@ function fromInput({root, parent, step}: Input): Term {
   return isField(step) || /^\[[^:\]]/.test(step) ? {kind: 'part', of, name: step} : UNKNOWN_TERM;
 }
 
-function fromCall({name, callee, args, keywords}: Made): Term {
+function fromCall({name, callee, args, keywords, call}: Made): Term {
   const of = callee.kind === 'outside' && callee.of ? toTerm(callee.of) : undefined;
+  // `Tensor::size(1)` would not say whose size it is, so the test keeps its author's words.
+  if (!of && call?.callee.op === 'member' && name.includes('::')) return UNKNOWN_TERM;
   const given = args.map(({value}) => toTerm(value));
   return name && !keywords ? {kind: 'call', of, name: of ? shortNameOf(name) : name, args: given} : UNKNOWN_TERM;
 }
