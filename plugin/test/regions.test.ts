@@ -271,7 +271,7 @@ test('a size that a call has set is not said to have only its first value', asyn
   expect(launches[0].values).toContain('rows = <set by a call>');
 });
 
-test.each(['omp target device_type(host)', 'omp target device(omp_initial_device)'])(
+test.each(['omp target device_type(host)', 'omp target device(omp_initial_device)', 'omp target variant dispatch'])(
   '%s stays on the host',
   async (directive) => {
     expect((await regionsOf(`#pragma ${directive}\n${LOOP}`)).kernels).toEqual([]);
@@ -344,4 +344,15 @@ for (int i = 0; i < n; ++i) count = i;
 for (int i = 0; i < count; ++i) y[i] = 0;`);
   expect(kernels[0].uses).toEqual([]);
   expect(launches).toMatchObject([{threadsPerBlock: 32}, {values: ['count = 0', 'count = <set by a call>']}]);
+});
+
+test("a directive's macro names no variable, a stride divides the range, and C's complex numbers are read", async () => {
+  const before = `#define SAY(x) #x
+#ifdef ACC\n#define acc(x) _Pragma(SAY(acc x))\n#else\n#define acc(x)\n#endif
+float* other;\nvoid update() { other[0] = 1; }`;
+  const code =
+    'float complex* z = 0;\nacc(parallel loop)\nfor (int i = 1; i < n; i += 32) { acc(atomic update) z[i] += 1; }';
+  const {kernels, launches} = await regionsOf(code, before);
+  expect(kernels[0].params.map(({name}) => name).sort()).toEqual(['n', 'z']);
+  expect(launches[0].range).toBe('ceil((n - 1) / 32)');
 });

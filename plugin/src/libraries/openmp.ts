@@ -26,8 +26,8 @@ export const openmp: Dialect = {
   hidesShared: true,
   directives: {
     prefix: 'omp',
-    // `target data`, `target enter data` and `target update` only move data.
-    compute: /^target\b(?! (data|enter|exit|update)\b)/,
+    // `target data`, `target enter data` and `target update` only move data. Intel's `target variant` calls a library from the host.
+    compute: /^target\b(?! (data|enter|exit|update|variant)\b)/,
     data: /^target[ _]data\b/,
     loop: /\b(for|distribute|loop|simd|taskloop)\b/,
     enters: /^target[ _]enter[ _]data\b/,

@@ -62,3 +62,5 @@ export function splitAt(sign: string, tokens: Token[]): Token[][] {
     else parts.at(-1)!.push(...tokens.slice(i, after(tokens, i)));
   return parts;
 }
+
+export const spaced = ([first, ...rest]: Token[]): Token[] => [{...first!, hasSpace: true}, ...rest];

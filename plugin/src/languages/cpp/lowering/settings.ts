@@ -1,12 +1,10 @@
 /** What a region's clauses say of its launch: its sizes, its queue and its conditions. */
 import {uniqueBy} from '../../../model/collections.js';
 import {spell, type Token} from '../preprocess/tokens.js';
-import {splitAt, write} from './lowering.js';
+import {spaced, splitAt, write} from './lowering.js';
 import type {Clause, Pragma} from './pragmas.js';
 
 const clausesOf = (pragmas: Pragma[]): Clause[] => pragmas.flatMap(({clauses}) => clauses);
-
-const spaced = ([first, ...rest]: Token[]): Token[] => [{...first!, hasSpace: true}, ...rest];
 
 export function commaSeparated(parts: Token[][]): (string | Token[])[] {
   return parts.flatMap((part, i) => (i > 0 ? [',', spaced(part)] : [part]));

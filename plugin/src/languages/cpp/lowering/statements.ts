@@ -1,6 +1,6 @@
 /** Statements and loops among tokens that have not been parsed yet. */
 import type {Token} from '../preprocess/tokens.js';
-import {after, inside, splitAt, write} from './lowering.js';
+import {after, inside, spaced, splitAt, write} from './lowering.js';
 import {endOfOperators} from './pragmas.js';
 
 /** The index after the statement that starts here. */
@@ -73,13 +73,32 @@ function roundsOf(head: Token[]): Token[] | undefined {
   return plus(write(counter!.at, bound, '-', [{...taken!, hasSpace: true}, ...rest]), extra);
 }
 
+/** `ceil(n / 32)` for `for (int i = 0; i < n; i += 32)`. */
+function roundsWithStride(head: Token[]): Token[] | undefined {
+  const [start = [], test = [], [counter, sign, ...stride] = []] = splitAt(';', head);
+  if (sign?.text !== '+=' || stride.length === 0 || stride.some(({text}) => text === ',')) return undefined;
+  const {at} = sign;
+  const span = roundsOf(write(at, start, ';', test, ';', [counter!], '++'));
+  if (!span) return undefined;
+  const tight = (tokens: Token[]): Token[] => tokens.map((token, i) => (i === 0 ? {...token, hasSpace: false} : token));
+  return write(
+    at,
+    'ceil',
+    tight(write(at, '(')),
+    tight(inParens(span)),
+    '/',
+    spaced(inParens(stride)),
+    tight(write(at, ')')),
+  );
+}
+
 /** How many rounds each of these nested loops has. Empty unless that is plain for all of them. */
 export function roundsOfLoops(tokens: Token[], from: number, depth: number): Token[][] {
   const all: (Token[] | undefined)[] = [];
   for (let i = from; all.length < depth; i = after(tokens, i + 1)) {
     while (all.length > 0 && tokens[i]?.text === '{') i++;
     if (tokens[i]?.text !== 'for') return [];
-    all.push(roundsOf(inside(tokens, i + 1)));
+    all.push(roundsOf(inside(tokens, i + 1)) ?? roundsWithStride(inside(tokens, i + 1)));
   }
   return all.every((rounds) => rounds !== undefined) ? all : [];
 }

@@ -112,6 +112,14 @@ class Lexer {
     if ((text[end] === '"' || text[end] === "'") && /^(u8|[uUL])?R?$/.test(text.slice(at, end)))
       return this.add('string', at, text[end - 1] === 'R' ? endOfRawString(text, end) : endOfMatch(STRING, text, end));
     this.lastWord = this.lexed.tokens.length;
+    // C's `<complex.h>` lets `float complex` stand for `float _Complex`.
+    if (
+      end - at === 7 &&
+      text.startsWith('complex', at) &&
+      /\b(float|double) $/.test(text.slice(Math.max(0, at - 8), at)) &&
+      /^\s*[\w*]/.test(text.slice(end, end + 4))
+    )
+      return this.add('word', at, end, '_Complex');
     return this.add('word', at, end);
   }
 
