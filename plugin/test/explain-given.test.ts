@@ -105,3 +105,27 @@ describe('a comparison of something that is not known', () => {
     expect(await runsOf(LADDER)).toEqual(['k<1> when p.n == 1', 'k<2> when p.n == 2', 'k<3> when p.n == 3']);
   });
 });
+
+test.each(['at::Tensor& x', 'at::Tensor x'])('a value for %s says nothing of it once it is reshaped', async (param) => {
+  const explain = await askerOf(`__global__ void k() {}
+    void run(${param}) {
+      TORCH_CHECK(x.stride(1) > 0);
+      x = x.reshape({-1, 8}); if (x.stride(-1) != 1) x = x.contiguous();
+      TORCH_CHECK(x.stride(1) == 1); k<<<1, 1>>>();
+    }`);
+  expect(explain('run', {'x.stride(1)': '137'})).toMatchObject({runs: ['k'], refused: []});
+});
+
+test('an autograd class is asked about by its apply, and its own answer points there', async () => {
+  const explain = await askerOf({
+    'a.py': `import torch, triton
+@triton.jit
+def k(x): pass
+class Fn(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): k[(1,)](x)
+`,
+  });
+  expect(explain('Fn.apply').runs).toEqual(['k']);
+  expect(explain('Fn').json.incomplete).toEqual(['it is a class, so ask about `Fn.forward`']);
+});

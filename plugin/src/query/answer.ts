@@ -1,6 +1,7 @@
 import {unique} from '../model/collections.js';
 import {skippedFilesOf, type RefSymbol} from '../model/reference.js';
 import {nameOfPlace, seenOf} from './book.js';
+import {methodsOf} from './find.js';
 import {spellCondition} from './logic.js';
 import type {Questions} from './questions.js';
 import {leavesOf, type Trace} from './trace.js';
@@ -42,6 +43,9 @@ export function toAnswer({index, book}: Questions, symbol: RefSymbol, {runs, ref
       at: nameOfPlace(book, at).text,
     })),
     incomplete: unique([
+      ...(symbol.kind === 'class' ? methodsOf(symbol, index) : []).flatMap(({plan, qualified}) =>
+        plan === undefined ? [] : `it is a class, so ask about \`${qualified}\``,
+      ),
       ...(leaves.length === 0 ? skippedFilesOf(index.reference).map((file) => `${file} was skipped`) : []),
       ...leaves.flatMap(({run}) => {
         const reason =

@@ -2,7 +2,7 @@
 import {UsageError} from '../model/diagnostics.js';
 import {toAnswer} from './answer.js';
 import {explain, type Brevity} from './explain.js';
-import {findAliased, findInherited, findMentioned} from './find.js';
+import {findAliased, findApplied, findInherited, findMentioned} from './find.js';
 import type {GivenValues} from './given.js';
 import {writeMarkdown} from './markdown.js';
 import {toOutline} from './outline.js';
@@ -16,7 +16,8 @@ export interface Explanation {
 
 /** Throws a `UsageError` that lists the candidates if the name, or one of the given terms, is not known. */
 export function ask(questions: Questions, name: string, values: GivenValues): Explanation {
-  const named = findMentioned(name, questions.index, false);
+  const written = findMentioned(name, questions.index, false);
+  const named = typeof written === 'string' ? (findApplied(name, questions.index) ?? written) : written;
   if (typeof named === 'string') throw new UsageError(named);
   const symbol = findAliased(named, questions.index) ?? named;
   // Whoever asks about `Sparse.forward` has an object of that class.

@@ -116,7 +116,9 @@ function partOf(of: Term, name: string, given: Given): Term {
       const [own, named] = [whole.fields[name], whole.base && partOf(whole.base, name, given)];
       // A field that says too little goes by its name, as `ctx.mode` does.
       const isVague = !own || (!isPlain(own) && named && !isHardToSpell(named));
-      return isVague ? (named ?? UNKNOWN_TERM) : own;
+      return isVague || (named?.kind === 'constant' && named.isGiven && !isLiteral(own))
+        ? (named ?? UNKNOWN_TERM)
+        : own;
     }
     return whole.kind === 'constant' ? UNKNOWN_TERM : orGiven({kind: 'part', of: whole, name}, given);
   });
@@ -131,7 +133,7 @@ function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
   if (ofClass) return ofClass;
   const plain = normalise(call);
   if (plain?.kind === 'call' && isSurelyTrue(plain)) return flag(true);
-  if (call.of?.kind === 'constant' && call.of.value === null && !plain) return UNKNOWN_TERM;
+  if (call.of?.kind === 'constant' && typeof call.of.value !== 'string' && !plain) return UNKNOWN_TERM;
   if (plain?.kind === 'operation') return operate(plain.operator, plain.operands);
   // The parts that it has made are new, and a reader may have given them.
   const remake = (term: Term): Term =>

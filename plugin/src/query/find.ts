@@ -36,14 +36,25 @@ export function findInherited(
   return method && {heir, method: index.definitionOf(method)};
 }
 
+function findFunction(name: string, index: ReferenceIndex): RefSymbol | undefined {
+  const found = findMentioned(name, index, false);
+  return typeof found !== 'string' && found.kind === 'function' ? found : undefined;
+}
+
+/** Autograd's `Scan.apply` runs `Scan.forward`. */
+export function findApplied(name: string, index: ReferenceIndex): RefSymbol | undefined {
+  return name.endsWith('.apply') ? findFunction(name.replace(/apply$/, 'forward'), index) : undefined;
+}
+
 /** The function that a variable is another name for: `Scan.forward` after `scan = Scan.apply`. */
 export function findAliased(variable: RefSymbol, index: ReferenceIndex): RefSymbol | undefined {
   if (variable.kind !== 'variable' || !/^[A-Za-z_][\w.]*$/.test(variable.value ?? '')) return undefined;
   const {path} = index.fileOf(variable);
-  return unique([variable.value!, variable.value!.replace(/\.apply$/, '.forward')])
-    .flatMap((name) => [`${path}#${name}`, name])
-    .map((name) => findMentioned(name, index, false))
-    .find((found): found is RefSymbol => typeof found !== 'string' && found.kind === 'function');
+  const names = [`${path}#${variable.value}`, variable.value!];
+  return (
+    names.map((name) => findFunction(name, index)).find(Boolean) ??
+    names.map((name) => findApplied(name, index)).find(Boolean)
+  );
 }
 
 /** The symbol that a guide or a command means by `name` or `path#name`, or else a sentence that says why there is none. */
