@@ -356,3 +356,11 @@ float* other;\nvoid update() { other[0] = 1; }`;
   expect(kernels[0].params.map(({name}) => name).sort()).toEqual(['n', 'z']);
   expect(launches[0].range).toBe('ceil((n - 1) / 32)');
 });
+
+test('a global pointer to rows is a parameter, and a constant that decides an if constexpr is not unused', async () => {
+  const code =
+    'constexpr bool fast = true;\n#pragma acc parallel loop\nfor (int i = 0; i < n; i = i + 2) if constexpr (fast) rows[i][0] = 1;';
+  const {kernels, launches} = await regionsOf(code, 'extern float (*rows)[3];');
+  expect(Object.fromEntries(kernels[0].params.map(({name, access}) => [name, access]))).toEqual({rows: 'write'});
+  expect(launches[0].range).toBe('ceil(n / 2)');
+});

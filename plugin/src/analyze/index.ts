@@ -93,10 +93,13 @@ export class Analysis {
   );
 
   accessOf(fn: Entity, param: number): Access | undefined {
-    const {copiedBack} = fn.params![param]!;
+    const {copiedBack, isCaptured} = fn.params![param]!;
     if (copiedBack) return copiedBack;
+    // A number is captured because the code names it, if only in an `if constexpr`.
     return this.isByValue(fn, param)
-      ? fn.body && accessesIn(this.code.of(fn)).of(param)
+      ? isCaptured
+        ? undefined
+        : fn.body && accessesIn(this.code.of(fn)).of(param)
       : this.code.settle(fn, (accesses) => accesses.of(param));
   }
 

@@ -75,8 +75,11 @@ function roundsOf(head: Token[]): Token[] | undefined {
 
 /** `ceil(n / 32)` for `for (int i = 0; i < n; i += 32)`. */
 function roundsWithStride(head: Token[]): Token[] | undefined {
-  const [start = [], test = [], [counter, sign, ...stride] = []] = splitAt(';', head);
-  if (sign?.text !== '+=' || stride.length === 0 || stride.some(({text}) => text === ',')) return undefined;
+  const [start = [], test = [], [counter, sign, ...rest] = []] = splitAt(';', head);
+  const isSum = sign?.text === '=' && rest[0]?.text === counter!.text && rest[1]?.text === '+';
+  const stride = isSum ? rest.slice(2) : rest;
+  if (!sign || (sign.text !== '+=' && !isSum) || stride.length === 0 || stride.some(({text}) => text === ','))
+    return undefined;
   const {at} = sign;
   const span = roundsOf(write(at, start, ';', test, ';', [counter!], '++'));
   if (!span) return undefined;

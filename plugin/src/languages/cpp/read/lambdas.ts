@@ -1,4 +1,4 @@
-import type {Lambda} from '../../../facts/body.js';
+import type {Lambda, Local} from '../../../facts/body.js';
 import type {Declaration, Param} from '../../../facts/file.js';
 import {namedType} from '../../../facts/types.js';
 import {unique} from '../../../model/collections.js';
@@ -18,9 +18,14 @@ function capturesOf(stream: Stream, block: Span, own: string[], outer: BodyBuild
     .filter(({kind}, i) => kind === 'word' && !/^(\.|->|::)$/.test(stream.text(block.from + i - 1)))
     .map(({text}) => text)
     .filter((text) => !own.includes(text));
+  // Of `#if GPU  double w;  #else  double w[16];`, the first is the one that is documented.
+  const firstRivalOf = (index: number): Local => {
+    const local = outer.body.locals[index]!;
+    return local.rival === undefined || !local.condition ? local : firstRivalOf(local.rival);
+  };
   return unique(names.flatMap((name) => outer.find(name) ?? []))
     .sort((a, b) => a - b)
-    .map((index) => outer.body.locals[index]!)
+    .map((index) => firstRivalOf(index))
     .map(({name, type = namedType('auto')}) => ({name, type, isCaptured: true}));
 }
 

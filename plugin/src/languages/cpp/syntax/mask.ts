@@ -326,5 +326,9 @@ export function mask(stream: Stream, {from, to}: Span, context: Context, dialect
     }
     i = (traits !== 0 || text === '[' ? skipMasked(stream, i, dialect) : undefined) ?? Math.max(masker.step(i), i + 1);
   }
-  return context === 'body' ? disambiguate(masker.words, from) : masker.words;
+  const {words} = masker;
+  if (context === 'body') return disambiguate(words, from);
+  // Outside a function, `real (*rows)[3];` can only declare.
+  const declaresRows = context === 'file' && /^\w+ \( \* x \) \[/.test(startOf(words));
+  return declaresRows ? [makeWord('const', words[0]!.from, words[0]!.to), ...words] : words;
 }
