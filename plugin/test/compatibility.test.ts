@@ -1,7 +1,9 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {pack} from '../src/docusaurus/data-folder.js';
+import {upgradeModel} from '../src/model/migrations.js';
 import {openSearch} from '../src/pages/client.js';
+import {diffModels} from '../src/review/diff/index.js';
 import {readSavedModel} from '../src/sources/saved-model.js';
 import {modelOf, projectOf, warpdoc} from './read';
 import {siteOf} from './site';
@@ -37,4 +39,22 @@ test("a library's macro in a body is hashed as a call of unknown code would be",
   expect(await hashOf(macros, 'UNROLL(4) while (n) n = RAJA_MIN(n, HALF);')).toBe(
     await hashOf('', 'RAJA_UNROLL_COUNT(4) while (n) n = RAJA_MIN(n, (n / 2));'),
   );
+});
+
+test('a constant that starts an asm is hashed by its name', async () => {
+  const hashOf = async (text) =>
+    (await modelOf(`#define LOAD "${text}"\n__global__ void k(int* p) { asm(LOAD " [%0];" :: "l"(p)); }`)).symbols.find(
+      ({name}) => name === 'k',
+    ).bodyHash;
+  expect(await hashOf('prefetch.global.L1')).toBe(await hashOf('prefetch.global.L2'));
+});
+
+test('a kind of file that an earlier release did not read is no change', async () => {
+  const files = {'a.cu': '__global__ void k() {}'};
+  const saved = upgradeModel({...(await modelOf(files)), pieces: undefined});
+  const more = {
+    ...files,
+    'main.impl': '#include "a.cu"\n__device__ int one() { return 1; }\nint main() { k<<<1, 1>>>(); }',
+  };
+  expect(diffModels(saved, await modelOf(more))).toEqual([]);
 });

@@ -114,7 +114,7 @@ export interface Declaration {
   directives?: string[];
   /** Of a function's body, or of a value whose text is cut short. */
   bodyHash?: string;
-  /** A macro in its body repeats some code, as a dispatch macro does. */
+  /** A macro in its body repeats some code, as a dispatch macro does, or is a launch with rival definitions. */
   repeatsCode?: boolean;
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;

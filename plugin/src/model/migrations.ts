@@ -48,3 +48,8 @@ export function upgradeModel(saved: Model): LoadedModel {
     notComparable: [...notComparable, 'directives', 'value hashes'],
   };
 }
+
+/** Whether a model with no fingerprints lacks this file only because its release did not read such files. */
+export function isOfNewKind(file: string): boolean {
+  return /\.(comp|cppm|cuda|cuinl|glsl|icc|impl|ixx|ocl|txx)$/i.test(file);
+}

@@ -1,7 +1,7 @@
 /** What has changed between two models. */
 import {compareText, unique, uniqueBy} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
-import type {Aspect, LoadedModel} from '../../model/migrations.js';
+import {isOfNewKind, type Aspect, type LoadedModel} from '../../model/migrations.js';
 import type {Reference} from '../../model/reference.js';
 import type {Diagnostic, Model, ModelPiece, ModelSymbol} from '../../model/types.js';
 import {
@@ -91,8 +91,8 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
       ? compareMeanings(before, after, sides)
       : []),
     ...(was === is ? [] : compareChecks(before, after, sides)),
-    // An earlier release may have left the comment with a prototype.
-    ...(compares('pieces') || docsOf(before)[0] ? both('docs', docsOf) : []),
+    // An earlier release read comments otherwise.
+    ...(compares('pieces') ? both('docs', docsOf) : []),
   ];
 }
 
@@ -167,8 +167,16 @@ function isReadAnew(symbol: ModelSymbol, earlier: ModelSymbol | undefined, {old,
     (symbol.through ?? symbol.op) !== undefined ||
     /-(kernel|lambda)(-\d+)?$/.test(symbol.id) ||
     symbol.file.endsWith('.opencl') ||
+    (oldDialect === undefined && isOfNewKind(symbol.file)) ||
     (oldDialect !== undefined && oldDialect !== current.dialects.get(symbol.file));
-  return earlier ? earlier.bodyHash === symbol.bodyHash && (isNewKind || earlier.role !== symbol.role) : isNewKind;
+  // Overloads that differ only in `&` or `&&` were one.
+  const wasMerged = (): boolean =>
+    [...old.symbols.values()].some(
+      (one) => one.name === symbol.name && one.file === symbol.file && one.bodyHash === symbol.bodyHash,
+    );
+  return earlier
+    ? earlier.bodyHash === symbol.bodyHash && (isNewKind || earlier.role !== symbol.role)
+    : isNewKind || wasMerged();
 }
 
 /** Whether one of the models was saved by a release that had no fingerprints. */

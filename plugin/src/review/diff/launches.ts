@@ -1,5 +1,6 @@
 import {groupBy, highest, unique} from '../../model/collections.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
+import {isOfNewKind} from '../../model/migrations.js';
 import type {ModelLaunch, ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
 import type {Side, Sides} from './side.js';
@@ -82,7 +83,10 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: 
   const isSameCode = (key: string): boolean => {
     const launcher = current.symbols.get(key);
     return (
-      !launcher || old.symbols.get(key)?.bodyHash === launcher.bodyHash || !!current.graph.pieceOf(launcher)?.repeats
+      !launcher ||
+      isOfNewKind(launcher.file) ||
+      old.symbols.get(key)?.bodyHash === launcher.bodyHash ||
+      !!current.graph.pieceOf(launcher)?.repeats
     );
   };
   const launchers = unique([...olds.keys(), ...news.keys()]).filter(

@@ -162,9 +162,10 @@ export class Expander {
             to: call.end,
             length: expansion.length,
             inner,
-            libraryArguments: macro.isOfLibrary
-              ? () => new Expander(this.macros, this.limits, this.lines).expand(input.slice(next, call.end), active)
-              : undefined,
+            libraryArguments:
+              macro.isOfLibrary || this.macros.isConstant(macro, name.at)
+                ? () => new Expander(this.macros, this.limits, this.lines).expand(input.slice(next, call.end), active)
+                : undefined,
           }
         : undefined;
       expansion[0] = {...first, hasSpace: name.hasSpace, origin: {...first.origin, written}};

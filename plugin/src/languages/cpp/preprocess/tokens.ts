@@ -67,7 +67,7 @@ export interface Written extends Span {
   length: number;
   /** The call of another macro that its expansion starts with. */
   inner?: Written;
-  /** For a library's macro: the span with the project's macros expanded. */
+  /** For a library's macro, and for a constant that starts an `asm`: the span with the project's macros expanded. */
   libraryArguments?: () => Token[];
 }
 
