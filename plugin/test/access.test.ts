@@ -106,3 +106,23 @@ test('a pointer that is aligned by its low bits still leads into its array', asy
   const model = await read('__global__ void k(char* out) { *(int*)(out - ((size_t)out & 3)) = 1; }');
   expect(model.accessOf('k').out).toBe('write');
 });
+
+test.each([
+  ['a parameter', 'put(p[0]);'],
+  ['a local', 'Cell cell = p[0]; cell = 1;'],
+  ['what a method returns', 'Row<float> row{p}; row.at(0) = 1;'],
+  ['a member of a template argument', 'Row<float> row{p}; first(row) = 1;'],
+])('an alias for a reference is one, as the type of %s', async (_, code) => {
+  const model = await read(`using Cell = float&;
+    template <class T> struct Row { using reference = T&; using item = reference; T* data; __device__ item at(int i) { return data[i]; } };
+    template <class R> __device__ typename R::reference first(R& row) { return row.data[0]; }
+    __device__ void put(Cell to) { to = 1; }
+    __global__ void k(float* p) { ${code} }`);
+  expect(model.accessOf('k').p).toBe('write');
+});
+
+test('an #include in a body may do anything', async () => {
+  const model = await read({'a.cu': '__global__ void k(float* p) {\n#include "step.inc"\n}', 'step.inc': 'p[0] = 1;'});
+  expect(model.accessOf('k').p).toBeUndefined();
+  expect(model.symbols.find(({name}) => name === 'k').incomplete.uses).toContain('`#include`');
+});

@@ -364,3 +364,18 @@ test('a global pointer to rows is a parameter, and a constant that decides an if
   expect(Object.fromEntries(kernels[0].params.map(({name, access}) => [name, access]))).toEqual({rows: 'write'});
   expect(launches[0].range).toBe('ceil(n / 2)');
 });
+
+test("what a rival branch declares is not a directive's statement", async () => {
+  const {kernels} = await regionsOf(
+    `#if OMP\n#pragma omp target teams loop\n#elif ACC\nint size = n;\n#pragma acc parallel loop present(y[0:size])\n#endif\n${LOOP}`,
+  );
+  expect(kernels.map(({params}) => params[0])).toMatchObject([{access: 'write'}, {access: 'write'}]);
+});
+
+test('a global container is touched through its subscript', async () => {
+  const {kernels} = await regionsOf(
+    '#pragma omp target teams loop\nfor (int i = 0; i < n; i++) out[i] = in[i];',
+    'struct Array { int* data; int& operator[](int i) { return data[i]; } };\nArray in, out;',
+  );
+  expect(kernels[0].params).toMatchObject([{name: 'n'}, {name: 'in', access: 'read'}, {name: 'out', access: 'write'}]);
+});

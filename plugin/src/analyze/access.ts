@@ -39,7 +39,7 @@ function actsAsView(
   // A view's own subscript leads to its elements through a field.
   if (operators.length > 0)
     return (
-      operators.some((fn) => isReference(fn.type)) &&
+      operators.some((fn) => scope.resolver.scopeOf(fn).isReference(fn.type)) &&
       touches.some(([steps]) =>
         steps.some((link, i) => i > 0 && isSubscript(link) && holdsElements(steps[i - 1]!) === false),
       )
@@ -343,9 +343,14 @@ export class Accesses {
       const own = isData ? shape : {...shape, isReference: true};
       const effects = touches.some((touch) => effectOf(touch, own, fn.dialect.language, touches));
       const isIndexed = touches.some(([steps]) => steps.some(isSubscript));
-      return effects
-        ? {variable: root.variable, isArray: isData || isIndexed, access: toAccess(touches, own, fn.dialect.language)}
-        : [];
+      // A container's data lies behind its fields.
+      const parts = isData || fn.dialect.isShading ? [] : partsIn(touches, fn.dialect.language);
+      const direct = toAccess(touches, own, fn.dialect.language);
+      const access =
+        parts.length > 0
+          ? mergeAccess([...parts.map((part) => part.access), ...(direct === 'read' ? [] : [direct])])
+          : direct;
+      return effects ? {variable: root.variable, isArray: isData || isIndexed, access} : [];
     });
   }
 

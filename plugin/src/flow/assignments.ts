@@ -1,7 +1,7 @@
 /** Declarations and assignments. */
 import type {Local} from '../facts/body.js';
 import {localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
-import {isArray, isReference} from '../facts/types.js';
+import {isArray} from '../facts/types.js';
 import {mapOptions} from '../meaning/choices.js';
 import {binary} from '../meaning/fold.js';
 import {STEP, subscript} from '../meaning/inputs.js';
@@ -64,11 +64,11 @@ export function declare(walk: Walk, index: number): void {
   if (space ?? /\bvolatile\b/.test(type?.text ?? '')) walk.lent.add(slot);
   else walk.lent.delete(slot);
   if (!init) return declareEmpty(walk, slot, local);
-  const own = isReference(type) ? operandOf(walk, init.expr, init.text) : valueFor(walk, init, type);
+  const own = walk.scope.isReference(type) ? operandOf(walk, init.expr, init.text) : valueFor(walk, init, type);
   if ((own.value.kind === 'made' || isUnknown(own.value)) && isLeftEmpty(walk, local))
     return declareEmpty(walk, slot, local);
   // A static variable may have any value that an earlier call left in it.
-  const value = isReference(type) ? own.place! : isStatic && isAssigned ? spoil(own.value) : own.value;
+  const value = walk.scope.isReference(type) ? own.place! : isStatic && isAssigned ? spoil(own.value) : own.value;
   define(walk, slotAt(slot), name, {...own, value}, line, {isLiteral: init.expr.op === 'literal'});
   // Each template argument that names it would otherwise work it out again.
   const isSettled = local.isConstexpr

@@ -1,6 +1,5 @@
 /** Lambdas. A lambda's code is walked where it is called, as a part of the walk that calls it. */
 import type {Expr, Meanings} from '../facts/expressions.js';
-import {isReference} from '../facts/types.js';
 import type {Scope} from '../meaning/scope.js';
 import {spread} from '../meaning/type.js';
 import {
@@ -60,8 +59,8 @@ export function bindParameter(walk: Walk, index: number, arg: Operand): void {
   const isTag = arg.value.kind === 'made' || (arg.value.kind === 'record' && arg.value.fields.size === 0);
   const tag = isTag ? walk.scope.tagOf(index) : undefined;
   const value = tag ? fromType(tag) : arg.value;
-  if (!isReference(type)) consume(walk, arg);
-  const held = isReference(type)
+  if (!walk.scope.isReference(type)) consume(walk, arg);
+  const held = walk.scope.isReference(type)
     ? (!tag && arg.place) || temporary(value)
     : isPack(value)
       ? value

@@ -1,6 +1,5 @@
 /** The value of each kind of expression, and the place of each that has one. */
 import {UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
-import {isReference} from '../facts/types.js';
 import {anyOf, drift, mapOptions} from '../meaning/choices.js';
 import {binary, connect, format, isTest, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
 import {HAS, STEP, subscript} from '../meaning/inputs.js';
@@ -300,7 +299,7 @@ export function locate(walk: Walk, expr: Expr): Value {
     case 'choice':
       return choice(walk, expr, (option) => locate(walk, option));
     case 'cast':
-      return isReference(expr.type) ? locate(walk, expr.of) : temporary(evaluate(walk, expr));
+      return walk.scope.isReference(expr.type) ? locate(walk, expr.of) : temporary(evaluate(walk, expr));
     default:
       return temporary(evaluate(walk, expr));
   }

@@ -1,7 +1,6 @@
 /** Loops and `switch`: the statements that `break` leaves. */
 import type {Loop, Statement} from '../facts/body.js';
 import {innerExpressionsOf, type Expr, type Generator} from '../facts/expressions.js';
-import {isReference} from '../facts/types.js';
 import {blur} from '../meaning/choices.js';
 import {binary, connect, truthOf} from '../meaning/fold.js';
 import {STEP} from '../meaning/inputs.js';
@@ -41,7 +40,8 @@ export function takeItem(walk: Walk, {target}: Generator, items: Operand): void 
   const isIndex = dialect.loopsOverIndexes && walk.side === 'device' && items.value.kind === 'input';
   const place = isIndex ? temporary(NOT_KNOWN) : enter(walk, items.place!, STEP.element);
   const local = target.op === 'local' ? walk.body.locals[target.index]! : undefined;
-  if (target.op === 'local' && isReference(local!.type)) walk.state.locals[walk.slotOf(target.index)] = operand(place);
+  if (target.op === 'local' && walk.scope.isReference(local!.type))
+    walk.state.locals[walk.slotOf(target.index)] = operand(place);
   else assignTo(walk, target, {...items, value: load(walk, place)}, local?.line ?? line, {isRange: true});
 }
 
@@ -50,7 +50,7 @@ export function loosen(walk: Walk, locals: number[]): void {
   for (const local of locals) {
     const slot = walk.slotOf(local);
     const held = walk.state.locals[slot];
-    if (!held || isReference(walk.body.locals[local]!.type) || held.value.kind === 'record') continue;
+    if (!held || walk.scope.isReference(walk.body.locals[local]!.type) || held.value.kind === 'record') continue;
     const {name, line} = walk.body.locals[local]!;
     const later = {name, text: '<changed in a loop>', line, within: walk.scope.fn, rests: []};
     walk.state.locals[slot] = {

@@ -1,6 +1,5 @@
 /** The places of variables, and what other names stand for. */
 import type {Expr, NameExpr} from '../facts/expressions.js';
-import {isReference} from '../facts/types.js';
 import {FORWARDS} from '../libraries/recognisers/ctypes.js';
 import {anyOf, mapOptions, optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
@@ -44,7 +43,7 @@ export function locateLocal(walk: Walk, index: number): Value {
   const slot = walk.slotOf(index);
   if (slot < walk.summary.inputs.length) walk.summary.named.add(slot);
   if (walk.side === 'constant' && !walk.state.locals[slot]) declareLate(walk, index);
-  if (!isReference(type)) return slotAt(slot, [], isConstant && !walk.language.isDynamic);
+  if (!walk.scope.isReference(type)) return slotAt(slot, [], isConstant && !walk.language.isDynamic);
   const held = walk.state.locals[slot];
   if (held?.rests) walk.reads?.push(...held.rests);
   // One member of a pack, while a fold is expanded.

@@ -1,6 +1,6 @@
 /** What a function's parameters hold when a walk of it starts. */
 import type {Param} from '../facts/file.js';
-import {isReference, withoutReference} from '../facts/types.js';
+import {withoutReference} from '../facts/types.js';
 import {takesAnyType, type Entity} from '../meaning/entity.js';
 import {Input, STEP, type Root} from '../meaning/inputs.js';
 import type {DataShape} from '../meaning/scope.js';
@@ -32,10 +32,10 @@ export function bindInputs(walk: Walk, count?: number): void {
     return (summary.inputs[position] = new Input(root));
   };
   params.forEach((param, i) => {
-    const input = inputAt(i, param, isReference(param.type) && !param.isCaptured && !param.isVariadic);
+    const input = inputAt(i, param, scope.isReference(param.type) && !param.isCaptured && !param.isVariadic);
     const isFloating = !language.isDynamic && /^(const )?(float|double)$/.test(param.type?.text ?? '');
     const value =
-      isReference(param.type) && !param.isVariadic
+      scope.isReference(param.type) && !param.isVariadic
         ? param.isCaptured
           ? temporary(input)
           : addressOf(input.child(STEP.referent))
@@ -50,7 +50,7 @@ export function bindInputs(walk: Walk, count?: number): void {
   if (pack >= 0 && count !== undefined) {
     const param = params[pack]!;
     // In `f(Args&&... args)`, each member may be written through.
-    const isAlias = walk.side === 'device' && isReference(param.type);
+    const isAlias = walk.side === 'device' && scope.isReference(param.type);
     const members = listOf(
       Array.from({length: count}, (_, i): Operand => {
         const input = inputAt(params.length + i, param, isAlias);

@@ -1,5 +1,4 @@
 /** Lambdas and function objects that a kernel or a library runs on the GPU. */
-import {isReference} from '../facts/types.js';
 import {carriedBy} from '../libraries/host-names.js';
 import type {Route} from '../libraries/recognisers/recogniser.js';
 import {isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
@@ -35,7 +34,7 @@ function isLeftToCaller({value, type}: Operand): boolean {
 function calledCaptures(walk: Walk, closure: Closure): [callee: Operand, isForValue: boolean][] {
   const {locals} = closure.scope.fn.body!;
   const captures = [...closure.captured].map(([local, held]): [number, Operand] => {
-    const value = isReference(locals[local]!.type) ? peek(walk, held.value) : held.value;
+    const value = closure.scope.isReference(locals[local]!.type) ? peek(walk, held.value) : held.value;
     return [local, {value, text: locals[local]!.name, type: () => closure.scope.typeOf({op: 'local', index: local})}];
   });
   const foreign = captures.filter(

@@ -1,7 +1,6 @@
 /** What each kind of statement does to the state of a walk. */
 import {innerStatementsOf, type Statement} from '../facts/body.js';
 import type {Snippet} from '../facts/expressions.js';
-import {isReference} from '../facts/types.js';
 import {mapOptions} from '../meaning/choices.js';
 import {buildTest, connect, truthOf} from '../meaning/fold.js';
 import {HAS} from '../meaning/inputs.js';
@@ -31,7 +30,7 @@ function returnFrom(walk: Walk, written: Snippet | undefined): void {
   let value: Value = NOT_KNOWN;
   // `decltype(auto) at(int i) { return data[i]; }` returns the element itself.
   const isDeduced = type?.text.endsWith('decltype(auto)') && written?.expr.op !== 'local';
-  if (written && (lambda?.returnsReference ?? (isReference(type) || isDeduced)))
+  if (written && (lambda?.returnsReference ?? (scope.isReference(type) || isDeduced)))
     value = mapOptions(walk.locate(written.expr), (place) =>
       place.kind === 'address' ? {...place, isReference: true} : place,
     );

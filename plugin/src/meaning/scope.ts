@@ -89,6 +89,8 @@ export interface Scope {
   /** The constant that a variable's type stands for, as `integral_constant<int, 4>` does, or that a member of it holds. */
   tagOf(local: number, member?: string): Type | undefined;
   resolve(type: TypeRef): Type;
+  /** Whether it is a reference, as written or through an alias: `using reference = T&`. */
+  isReference(type: TypeRef | undefined): boolean;
   shapeOf(type: TypeRef | undefined): DataShape;
   /** The fields of a class and of its bases. */
   fieldsOf(type: TypeRef): Entity[];

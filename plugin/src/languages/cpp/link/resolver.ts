@@ -15,6 +15,7 @@ import {joinDeclarations} from './declarations.js';
 import {pointeeOf} from './expression-types.js';
 import {CppNames} from './names.js';
 import {Overloads, takesCount} from './overloads.js';
+import {ReferenceAliases} from './references.js';
 import {CppScope, type CppRules} from './scope.js';
 import {bindingKeyOf, ownParamsOf} from './templates.js';
 import {CppTypes, isTemplateParam} from './types.js';
@@ -26,6 +27,7 @@ export class CppResolver implements CppRules {
   readonly names: CppNames;
   readonly types: CppTypes;
   readonly overloads: Overloads;
+  readonly references: ReferenceAliases;
   private readonly targets = new Map<Entity, Target[]>();
   readonly sharedMeaningsOf = memoize<Entity, Map<string, Meaning>>(() => new Map());
   private readonly derived = new Map<Entity, Entity[]>();
@@ -37,6 +39,7 @@ export class CppResolver implements CppRules {
       graph,
       (type, from) => this.types.resolve(type, from).classes ?? [],
     ));
+    this.references = new ReferenceAliases(entities, names);
     const fold: Fold = (expr, from, bindings, calls) =>
       toType(evaluate(expr, this.scopeOf(from, bindings), calls).value);
     const create = (): [CppTypes, Overloads] => {

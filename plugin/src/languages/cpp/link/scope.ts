@@ -43,6 +43,7 @@ import {ExpressionTypes, pointeeOf, type Site} from './expression-types.js';
 import {layoutOf} from './layout.js';
 import type {CppNames} from './names.js';
 import {takesCount, takesTemplateArgs, type ArgumentTypes, type Overloads} from './overloads.js';
+import type {ReferenceAliases} from './references.js';
 import {isTemplateParam, type CppTypes} from './types.js';
 import {dataFieldOf} from './views.js';
 
@@ -54,6 +55,7 @@ export interface CppRules extends Resolver {
   /** The targets of a function's calls as it is written, with its template parameters open. */
   writtenTargetsOf(fn: Entity): Target[];
   sharedMeaningsOf(fn: Entity): Map<string, Meaning>;
+  readonly references: ReferenceAliases;
 }
 
 /** One C++ function with one set of template arguments. It keeps what it has found out about its own expressions. */
@@ -239,6 +241,10 @@ export class CppScope implements Scope, Site {
     return {kind: 'type', type, constant: isVariable || isOneMacro || first?.kind === 'enumerator' ? first : undefined};
   }
 
+  isReference(type: TypeRef | undefined): boolean {
+    return isReference(type) || this.resolver.references.has(type, this.fn);
+  }
+
   shapeOf(written: TypeRef | undefined): DataShape {
     if (!written) return {isReference: false, isConst: false, isNumber: false};
     const {names} = this.resolver;
@@ -247,15 +253,15 @@ export class CppScope implements Scope, Site {
     const dataField = dataFieldOf(resolved, this.resolver.types);
     const isView = !!dataField || [resolved.name, ...namesIn(written)].some(isArrayType(this.fn.dialect));
     // A plain `T` may be a pointer itself.
-    const rank = isView || (resolved.isOpen && pointers === 0 && !isReference(written)) ? undefined : pointers;
+    const rank = isView || (resolved.isOpen && pointers === 0 && !this.isReference(written)) ? undefined : pointers;
     const isValue = rank === 0 && !resolved.isOpen;
     return {
       rank,
-      isReference: isReference(written) && rank === 0,
+      isReference: this.isReference(written) && rank === 0,
       // The `const` of a view's elements stands in its first argument: `View<const float*>`.
       isConst: isView
         ? !!resolved.args?.[0]?.isConst
-        : !!isConst && (rank === 1 || (isReference(written) && rank === 0)),
+        : !!isConst && (rank === 1 || (this.isReference(written) && rank === 0)),
       isView,
       dataField,
       isOpen: resolved.isOpen && pointers === 0,

@@ -1,4 +1,5 @@
 /** Finds the pragmas of OpenMP and OpenACC, and reads their clauses. */
+import {excludes} from '../../../facts/conditions.js';
 import {DIALECTS} from '../../../libraries/index.js';
 import type {Dialect, DirectiveRules} from '../../../meaning/dialect.js';
 import {countUpTo, uniqueBy} from '../../../model/collections.js';
@@ -120,7 +121,10 @@ export function findPragmas(file: Preprocessed): Pragma[] {
   const written = directives.flatMap(({name, from, tokens: words}) => {
     if (name !== 'pragma' || !dialectOf(words[0])) return [];
     while (next < tokens.length && tokens[next]!.at < from) next++;
-    return toPragma(words, from, next, file);
+    // What a rival branch declares before its own directive is not this one's statement.
+    let before = next;
+    while (before < tokens.length && excludes(file.conditionAt(from), file.conditionAt(tokens[before]!.at))) before++;
+    return toPragma(words, from, before, file);
   });
   const operators: Omit<Pragma, 'branch'>[] = [];
   tokens.forEach(({at}, i) => {

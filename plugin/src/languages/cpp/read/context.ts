@@ -8,4 +8,6 @@ export interface FileContext {
   annotator: Annotator;
   /** The tokens of `#if` branches that had to be left out. */
   dropped: Token[];
+  /** Where its `#include` lines start. */
+  includes: number[];
 }

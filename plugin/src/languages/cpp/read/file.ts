@@ -144,6 +144,7 @@ export function readCpp(
     ),
     annotator,
     dropped,
+    includes: includes.map(({at}) => at),
   };
   facts.strings = stringsIn(lexed.tokens);
   if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});

@@ -120,7 +120,7 @@ export function readBody(
   initializers?: Syntax[],
   outer?: BodyReader,
 ): {typeNames: string[]; lambdas: Span[]} {
-  const {reader, annotator, dropped} = file;
+  const {reader, annotator, dropped, includes} = file;
   const {stream, dialect} = reader;
   const {params = [], markedAs, line} = declaration;
   const runsOnGpu = markedAs !== 'host' || dialect.defaultRole !== undefined;
@@ -139,6 +139,12 @@ export function readBody(
     const locals = params.flatMap(({name}, index) => (unread.some(({text}) => text === name) ? index : []));
     builder.emit({op: 'unread', line: stream.lines.lineAt(unread[0]!.at), locals, text: '#if'});
   }
+  // The statements of an `#include "step.inc"` inside a body are not read, and may use any parameter.
+  const included = includes.find((at) => at > stream.at(open) && at < stream.at(span.to));
+  if (included !== undefined) {
+    const locals = runsOnGpu || outer ? params.map((_, index) => index) : [];
+    builder.emit({op: 'unread', line: stream.lines.lineAt(included), locals, text: '#include'});
+  }
   const catches: Span[] = [];
   for (let i = stream.after(open); stream.text(i) === 'catch' && !outer; i = stream.after(stream.after(i + 1)))
     catches.push(stream.inside(stream.after(i + 1)));
@@ -150,7 +156,7 @@ export function readBody(
   builder.body.indexUses = (dialect.indexParam ?? runsOnGpu) ? findIndexUses(reader, params, span) : undefined;
 
   const {bodyHash, shapeHash} = hashBody(tokensToHash(tokens), runsOnGpu);
-  declaration.repeatsCode = tokens.some(({origin}) => origin.repeat) || undefined;
+  declaration.repeatsCode = tokens.some(({origin}) => origin.repeat ?? origin.hasRivalLaunch) || undefined;
   declaration.body = builder.body;
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;

@@ -122,6 +122,10 @@ class PythonScope implements Scope {
     return {name: text, pointers: 0};
   }
 
+  isReference(): boolean {
+    return false;
+  }
+
   shapeOf(type: TypeRef | undefined): DataShape {
     const text = type?.text ?? '';
     const isNumber = !text.includes('[:') && /^(u?int|float|complex|bool)|constexpr/.test(text);
