@@ -379,3 +379,45 @@ test('a global container is touched through its subscript', async () => {
   );
   expect(kernels[0].params).toMatchObject([{name: 'n'}, {name: 'in', access: 'read'}, {name: 'out', access: 'write'}]);
 });
+
+test.each([
+  ['a directive', 'PAR', (text) => `PAR _Pragma("${text}")`, LOOP],
+  ['a directive with clauses', 'PAR(collapse(1))', (text) => `PAR(...) SAY(${text} __VA_ARGS__)`, LOOP],
+  [
+    'a directive with its loop',
+    'PAR(i, n)',
+    (text) => `PAR(k, end) SAY(${text}) for (int k = 0; k < end; k++)`,
+    'y[i] = x[i];',
+  ],
+])('a macro that each build defines as %s gives a kernel of each dialect', async (_, use, define, rest) => {
+  const [cpu, acc, omp] = ['omp parallel for', 'acc parallel loop', 'omp target teams loop'].map(define);
+  const {kernels, launches} = await regionsOf(
+    `${use}\n${rest}`,
+    `#define SAY(x) _Pragma(#x)\n#if CPU\n#define ${cpu}\n#elif ACC\n#define ${acc}\n#else\n#define ${omp}\n#endif`,
+  );
+  expect(kernels.map(({params}) => params[0])).toMatchObject([{access: 'write'}, {access: 'write'}]);
+  expect(launches.map(({range}) => range)).toEqual(['n', 'n']);
+});
+
+test("a region touches a library's containers, and the members of its object", async () => {
+  const {symbols} = await read({
+    'a.cpp': `struct Grid { float dt, sum, weights[3]; void step(std::vector<float>& out, const other::Array<float>& in); };
+      void Grid::step(std::vector<float>& out, const other::Array<float>& in) {
+      #pragma acc parallel loop reduction(+: sum)
+        for (int i = 0; i < 9; i++) sum += out[i] = dt * weights[0] * in[i];
+      }`,
+  });
+  const {params} = symbols.find(({role}) => role === 'kernel');
+  expect(Object.fromEntries(params.map(({name, access}) => [name, access]))).toEqual({
+    out: 'write',
+    in: 'read',
+    dt: undefined,
+    sum: 'read-write',
+    weights: 'read',
+  });
+});
+
+test('a loop that is `seq` is no range', async () => {
+  const {launches} = await regionsOf(`#pragma acc parallel\n{\n#pragma acc loop seq\n${LOOP}\n}`);
+  expect(launches.map(({range}) => range)).toEqual([undefined]);
+});

@@ -29,13 +29,17 @@ function stepsAfter(steps: Input[], all: Touch[]): Input[] {
 /** Whether `a(i, j)` is an element of the parameter, and not the result of calling it. */
 function actsAsView(
   user: Scope,
-  {name, type}: Param,
-  {isView, isOpen, rank}: DataShape,
+  {name, type, isCaptured}: Param,
+  {isView, isOpen, isNumber, rank}: DataShape,
   touches: Touch[],
   scope: Scope = user,
 ): boolean {
   if (isView || rank || !type || scope.fn.dialect.language.isDynamic) return !!isView;
-  const operators = scope.resolver.membersOf(scope.resolve(type), 'operator()');
+  const resolved = scope.resolve(type);
+  // A region shares a container with its function, also one whose class is not at hand: `values[i] = 0`.
+  const isShared = isCaptured && scope.fn.dialect.directives && !isNumber && !resolved.classes;
+  if (isShared && touches.some(([[first]]) => first?.step === STEP.element)) return true;
+  const operators = scope.resolver.membersOf(resolved, 'operator()');
   // A view's own subscript leads to its elements through a field.
   if (operators.length > 0)
     return (
@@ -196,6 +200,12 @@ function writtenBehind(touches: Touch[], language: LanguageTraits, depth: number
   });
 }
 
+export interface VariableUse {
+  variable: Entity;
+  isArray: boolean;
+  access?: Access;
+}
+
 /** One function's parameters, as far as their data goes. */
 export class Accesses {
   private readonly touches = new Map<Root, Touch[]>();
@@ -322,7 +332,7 @@ export class Accesses {
   ofMember(field: Entity): {access?: Access} | undefined {
     const {resolver, fn} = this.summary.scope;
     const all = this.ownTouches;
-    const own = all.flatMap(([[first, ...rest], bits]): Touch[] => (first?.step === field.name ? [[rest, bits]] : []));
+    const own = this.touchesOfMember(field);
     const isLost = all.some(([steps, bits]) => steps.length === 0 && bits & (TOUCH.lost | TOUCH.lent));
     const scope = resolver.scopeOf(field);
     const shape = scope.shapeOf(field.type);
@@ -333,25 +343,38 @@ export class Accesses {
     return {access: toAccess(own, isView ? {...shape, isView, rank: undefined} : shape, fn.dialect.language, isLost)};
   }
 
-  /** What it does with each global variable that it touches, or with the data behind that. */
-  ofVariables(): {variable: Entity; isArray: boolean; access?: Access}[] {
+  /** What these touches do with a variable or a field itself, or with the data behind it. */
+  private useOf(variable: Entity, touches: Touch[]): VariableUse[] {
     const {resolver, fn} = this.summary.scope;
-    return [...this.touches].flatMap(([root, touches]) => {
-      if (root.kind !== 'variable') return [];
-      const shape = resolver.scopeOf(root.variable).shapeOf(root.variable.type);
-      const isData = !!shape.rank || !!shape.isView;
-      const own = isData ? shape : {...shape, isReference: true};
-      const effects = touches.some((touch) => effectOf(touch, own, fn.dialect.language, touches));
-      const isIndexed = touches.some(([steps]) => steps.some(isSubscript));
-      // A container's data lies behind its fields.
-      const parts = isData || fn.dialect.isShading ? [] : partsIn(touches, fn.dialect.language);
-      const direct = toAccess(touches, own, fn.dialect.language);
-      const access =
-        parts.length > 0
-          ? mergeAccess([...parts.map((part) => part.access), ...(direct === 'read' ? [] : [direct])])
-          : direct;
-      return effects ? {variable: root.variable, isArray: isData || isIndexed, access} : [];
-    });
+    const {language, isShading} = fn.dialect;
+    const shape = resolver.scopeOf(variable).shapeOf(variable.type);
+    const isData = !!shape.rank || !!shape.isView;
+    const own = isData ? shape : {...shape, isReference: true};
+    if (!touches.some((touch) => effectOf(touch, own, language, touches))) return [];
+    // A container's data lies behind its fields.
+    const parts = isData || isShading ? [] : partsIn(touches, language);
+    const direct = toAccess(touches, own, language);
+    const access =
+      parts.length > 0
+        ? mergeAccess([...parts.map((part) => part.access), ...(direct === 'read' ? [] : [direct])])
+        : direct;
+    return [{variable, isArray: isData || touches.some(([steps]) => steps.some(isSubscript)), access}];
+  }
+
+  /** What it does with each global variable that it touches. */
+  ofVariables(): VariableUse[] {
+    return [...this.touches].flatMap(([root, touches]) =>
+      root.kind === 'variable' ? this.useOf(root.variable, touches) : [],
+    );
+  }
+
+  /** What a method does with a field that is a number or a small array, and so lies inside its own object. */
+  ofInlineMember(field: Entity): VariableUse[] {
+    return this.useOf(field, this.touchesOfMember(field));
+  }
+
+  private touchesOfMember({name}: Entity): Touch[] {
+    return this.ownTouches.flatMap(([[first, ...rest], bits]): Touch[] => (first?.step === name ? [[rest, bits]] : []));
   }
 
   /** The steps to each place that it touches in a parameter. `isElement` if nothing goes on from there. */

@@ -5,7 +5,7 @@ import {groupBy, reachable, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {accessesIn, mergeAccess} from './access.js';
 import type {RivalMacro} from './rival-macros.js';
-import type {FieldRow} from './structs.js';
+import {toVariableRow, type FieldRow} from './structs.js';
 import {isUnderstood} from './traits.js';
 
 /** What its qualifiers leave possible. */
@@ -68,15 +68,6 @@ export function findGlobals(kernel: Entity, reached: Summary[], macros: RivalMac
     .filter(({isArray, variable}) => isArray || !variable.isConstant);
   return Array.from(
     groupBy(uses, ({variable}) => variable),
-    ([field, same]) => {
-      // A number that is only read is an input, as it is among a function's parameters.
-      const isPointer = same.some(({isArray, access}) => isArray || access !== 'read');
-      return {
-        name: field.name,
-        field,
-        isPointer,
-        access: isPointer ? mergeAccess(same.map(({access}) => access)) : undefined,
-      };
-    },
+    ([field, same]) => toVariableRow(field, same),
   ).sort((a, b) => a.field.unit.index - b.field.unit.index || a.field.line - b.field.line);
 }

@@ -5,7 +5,7 @@ import type {Program} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
 import {agreed, groupBy, reachable} from '../model/collections.js';
 import type {Access} from '../model/types.js';
-import {accessesIn, mergeAccess, type Accesses, type Part} from './access.js';
+import {accessesIn, mergeAccess, type Accesses, type Part, type VariableUse} from './access.js';
 import type {DeviceCode} from './device-code.js';
 
 export interface FieldRow {
@@ -82,6 +82,17 @@ export function findFields(kernel: Entity, param: number, code: DeviceCode, prog
       : [];
 }
 
+/** A number that is only read is an input, as it is among a function's parameters. */
+export function toVariableRow(field: Entity, uses: VariableUse[]): FieldRow & {field: Entity} {
+  const isPointer = uses.some((use) => use.isArray || use.access !== 'read');
+  return {
+    name: field.name,
+    field,
+    isPointer,
+    access: isPointer ? mergeAccess(uses.map(({access}) => access)) : undefined,
+  };
+}
+
 /** The arrays among a function object's fields that its kernel touches. They are its parameters, as a lambda's captures are. */
 export function findMembers(kernel: Entity, code: DeviceCode, program: Program): FieldRow[] {
   const {owner, body, enclosing, dialect} = kernel;
@@ -93,11 +104,12 @@ export function findMembers(kernel: Entity, code: DeviceCode, program: Program):
   // A lambda in a method may have its object's fields among its captures already.
   const isListed = ({name}: Entity): boolean => !!enclosing && kernel.params!.some((param) => param.name === name);
   return fields.flatMap((field) => {
-    const found = !isListed(field) && accesses.ofMember(field);
-    return found
-      ? {name: field.name, field, isPointer: true, ...found}
-      : isListed(field)
-        ? []
-        : rowsWithin(field, nested);
+    if (isListed(field)) return [];
+    const found = accesses.ofMember(field);
+    if (found) return {name: field.name, field, isPointer: true, ...found};
+    const rows = rowsWithin(field, nested);
+    // A functor is a copy, but a region works on the object itself.
+    const inline = rows.length === 0 && dialect.directives ? accesses.ofInlineMember(field) : [];
+    return inline.length > 0 ? toVariableRow(field, inline) : rows;
   });
 }

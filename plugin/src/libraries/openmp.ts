@@ -47,5 +47,7 @@ export const openmp: Dialect = {
     copiesScalars: /\bdefaultmap ?\((to)?from( ?: ?(scalar|all))?\)/,
   },
   features: {atomic: /^__(sync|atomic)_(?!synchronize|\w*fence)\w+$/, printf: /^(std::)?printf$/},
+  arrayTypes: /^std::(vector|array|valarray)$/,
+  viewCalls: /^std::(vector|array|valarray)::(data|begin|end)$/,
   effects: [[MATH, ['read']]],
 };

@@ -113,6 +113,8 @@ class RegionWriter {
         from + 1,
         to - 1,
       );
+    // `acc loop seq` shares nothing out.
+    if (own.some(({clauses}) => clauses.some(({name}) => name === 'seq'))) return [];
     return own.some(({rules, names}) => rules.loop.test(names)) ? roundsOfLoops(this.tokens, from, depthOf(own)) : [];
   }
 

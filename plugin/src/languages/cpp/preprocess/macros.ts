@@ -3,6 +3,7 @@ import {append, firstIndex, highest, memoize, prefer, reachable, unique, uniqueB
 import {gpuLibraryOf} from '../../../libraries/gpu-calls.js';
 import {DIALECTS} from '../../../libraries/index.js';
 import {RECOGNISERS} from '../../../libraries/recognisers/index.js';
+import {joinDirectives} from './directive-macros.js';
 import {lex, type Directive} from './lexer.js';
 import {isGivenByOption, preludesIn, projectWideIn, type MacroTable} from './macro-table.js';
 import {spell, type Token} from './tokens.js';
@@ -169,7 +170,7 @@ export class MacroScope {
       ),
       (macro) => this.leadsToGpu(macro),
     );
-    const chosen = fullestOf(forGpu);
+    const chosen = (!forGpu.some((macro) => this.leadsToGpu(macro)) && joinDirectives(rivals)) || fullestOf(forGpu);
     const hasRivalLaunch = rivals.some(
       ({body}) => body.some(({text}) => text === '<<<') && !spell(chosen.body).includes(spell(body)),
     );
