@@ -2,8 +2,8 @@
 import type {Condition} from '../../../facts/conditions.js';
 import type {FileFacts} from '../../../facts/file.js';
 import type {Dialect} from '../../../meaning/dialect.js';
+import type {Macro} from '../preprocess/definition.js';
 import type {Directive} from '../preprocess/lexer.js';
-import type {Macro} from '../preprocess/macros.js';
 import {makeToken, type Origin, type Token} from '../preprocess/tokens.js';
 import type {FileContext} from '../read/context.js';
 

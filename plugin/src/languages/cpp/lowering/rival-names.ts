@@ -1,6 +1,6 @@
 /** Of a macro's rival definitions only one is expanded, and another may name other variables. */
 import {uniqueBy} from '../../../model/collections.js';
-import type {Macro} from '../preprocess/macros.js';
+import type {Macro} from '../preprocess/definition.js';
 import {makeToken, type Token, type Written} from '../preprocess/tokens.js';
 import {IS_KEYWORD} from '../preprocess/vocabulary.js';
 import type {Preprocessed} from './lowering.js';

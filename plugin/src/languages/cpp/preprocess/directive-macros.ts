@@ -1,7 +1,7 @@
 /** A portable code has one macro for a directive, which each build defines for its own dialect or for the CPU. */
 import {DIALECTS} from '../../../libraries/index.js';
 import {groupBy} from '../../../model/collections.js';
-import type {Macro} from './macros.js';
+import type {Macro} from './definition.js';
 import {spell, type Token} from './tokens.js';
 
 interface Written {

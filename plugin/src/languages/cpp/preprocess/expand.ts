@@ -3,7 +3,8 @@ import {LimitError} from '../../../model/diagnostics.js';
 import type {ParseOptions} from '../../../model/options.js';
 import type {Lines} from '../../../sources/lines.js';
 import {tooDeep} from '../../grammars.js';
-import type {Macro, MacroScope} from './macros.js';
+import type {Macro} from './definition.js';
+import type {MacroScope} from './macros.js';
 import {withoutRepeats} from './repeats.js';
 import {makeToken, spell, type Origin, type Token} from './tokens.js';
 

@@ -1,8 +1,9 @@
 import {UNKNOWN} from '../../../facts/expressions.js';
 import type {Declaration} from '../../../facts/file.js';
 import {hashBody} from '../../../model/body-hash.js';
+import type {Macro} from '../preprocess/definition.js';
 import type {Directive} from '../preprocess/lexer.js';
-import type {Macro, MacroScope} from '../preprocess/macros.js';
+import type {MacroScope} from '../preprocess/macros.js';
 import {spell} from '../preprocess/tokens.js';
 import {Stream} from '../syntax/stream.js';
 import type {FileContext} from './context.js';
