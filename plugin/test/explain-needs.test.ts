@@ -197,3 +197,10 @@ test("a check of a method's result names its object", async () => {
     void run(const Matrix& left, int n) { assert(left.rows(1) == n); a<<<1, 1>>>(); }`);
   expect(json.refusals[0].when).toContain('left.rows(1)');
 });
+
+test('a refusal of two negated tests needs either of them', async () => {
+  const {text} = await explainRun({
+    'a.py': `${TRITON}def run(x, fast):\n    x = unknown(x)\n    if not fast and not isinstance(x, Config):\n        raise ValueError("no")\n    up[(1,)](x)\n`,
+  });
+  expect(text).toContain('`fast or isinstance(x′, Config)`');
+});

@@ -1,4 +1,7 @@
 import {describe, expect, test} from 'vitest';
+import {Book} from '../src/query/book.js';
+import {withoutFolded} from '../src/query/folding.js';
+import {spellLeaves, withMains} from '../src/query/leaves.js';
 import {askerOf} from './ask';
 import {explainRun, KERNELS} from './explain';
 import {projectOf} from './read';
@@ -100,4 +103,18 @@ describe('templates', () => {
       void run() { mm<8>(); }`;
     expect((await explainRun(code)).runs).toEqual(['cublasLtMatmul']);
   });
+});
+
+test('a parameter that one term chooses among many values is a table', async () => {
+  const {text} = await explainRun(`template <int N> __global__ void k() {}
+    void run(int n) { if (n == 1) k<8><<<1,1>>>(); else if (n == 2 || n == 3) k<16><<<1,1>>>(); else if (n == 4) k<64><<<1,1>>>(); }`);
+  expect(text).toContain('N: by n: 1 → 8; 2, 3 → 16; 4 → 64');
+});
+
+test('a folded line names its longest kernel first', () => {
+  const kernel = (text) => ({kind: 'kernel', text});
+  const symbols = {0: {text: 'pad', size: 3}, 1: {text: 'attend', size: 90}};
+  const lines = [{kind: 'case', text: 'when', lines: ['pad', 'a', 'b', 'attend'].map(kernel)}];
+  const [folded] = withoutFolded(withMains(lines, new Book({plans: [], symbols, files: {}})), 0);
+  expect(spellLeaves(folded)).toBe('attend, with pad, a and 1 more');
 });

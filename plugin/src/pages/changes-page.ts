@@ -71,6 +71,10 @@ export function toChangesPage({changes, skipped, base}: Comparison, context: Pag
       what: what.map((kind) => KIND_LABELS[kind]),
       details: (change.details ?? []).map((detail) => ({
         ...detail,
+        ...(detail.what === 'instances' && {
+          before: detail.before.replaceAll('; ', '\n'),
+          after: detail.after.replaceAll('; ', '\n'),
+        }),
         what: detail.what === 'checks' ? 'refuses' : KIND_LABELS[detail.what],
       })),
       code: texts

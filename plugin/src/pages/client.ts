@@ -23,7 +23,8 @@ export type {BookFile} from '../query/book-file.js';
 export type {Need} from '../query/needs.js';
 export type {OpenTerm} from '../query/open-terms.js';
 export type {Outline, RunLine} from '../query/outline.js';
-export {leavesUnder, MOST_LEAVES, openDepthOf} from '../query/folding.js';
+export {openDepthOf} from '../query/folding.js';
+export {spellLeaves} from '../query/leaves.js';
 
 /** Loads the code that follows plans, which no page needs until a reader unfolds a tree or tries values. */
 export async function loadPlanReader(): Promise<typeof openPlans> {

@@ -1,6 +1,7 @@
 /** What an entry says of what it runs and needs, before a reader unfolds anything. */
 import {isGpuFunction, type RefSymbol} from '../model/reference.js';
 import {openDepthOf, withoutFolded} from '../query/folding.js';
+import {withMains} from '../query/leaves.js';
 import {FIRST_NEEDS, tellingFirst} from '../query/need-groups.js';
 import {toOutline} from '../query/outline.js';
 import {glance} from '../query/trace.js';
@@ -18,7 +19,7 @@ export function toRuns(fn: RefSymbol, context: PageContext): Runs | undefined {
   return {
     plans: context.dataHref(PLANS_FILE),
     plan: fn.plan,
-    lines: withoutFolded(lines, depth),
+    lines: withoutFolded(withMains(lines, book), depth),
     depth,
     needs: tellingFirst(needs).slice(0, FIRST_NEEDS),
     hasMoreNeeds: needs.length > FIRST_NEEDS || isCut,

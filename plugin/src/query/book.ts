@@ -1,5 +1,5 @@
 /** All the plans, with the names of what they refer to. A page fetches this as one file, so it needs no reference. */
-import {memoize, reachable, unique} from '../model/collections.js';
+import {highest, memoize, reachable, unique} from '../model/collections.js';
 import {allSteps, allTerms, termsOf, type Place, type Plan} from '../model/plans.js';
 import type {Column} from './columns.js';
 
@@ -14,13 +14,20 @@ export interface Seen {
   profile: string;
 }
 
+export interface BookSymbol extends Named {
+  /** A function's own, or a kernel's template parameters. A kernel that has some has `columns` too. */
+  params: string[];
+  columns?: Column[];
+  /** How many lines a kernel has. */
+  size?: number;
+  seen?: Seen;
+  seenVariants?: Record<string, Seen | null>;
+}
+
 export interface BookData {
   plans: Plan[];
-  /** By their positions in the reference. `params` are a function's own, and a kernel's template parameters. A kernel that has some has `columns` too. */
-  symbols: Record<
-    number,
-    Named & {params: string[]; columns?: Column[]; seen?: Seen; seenVariants?: Record<string, Seen | null>}
-  >;
+  /** By their positions in the reference. */
+  symbols: Record<number, BookSymbol>;
   /** With a line's number after it, `href` leads to that line. */
   files: Record<number, Named>;
 }
@@ -48,6 +55,16 @@ export class Book {
       ),
     };
   });
+
+  private sizes: Map<string, number> | undefined;
+
+  /** The longest of these kernels, which is most likely the one that does the work. */
+  mainAmong(leaves: string[]): string | undefined {
+    const sizes = (this.sizes ??= new Map(
+      Object.values(this.data.symbols).flatMap(({text, size}) => (size ? [[text, size]] : [])),
+    ));
+    return highest(leaves, (name) => sizes.get(name) ?? 0)[0];
+  }
 
   private readonly weights = new Map<number, number>();
 

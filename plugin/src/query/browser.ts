@@ -2,6 +2,7 @@
 import {readBook, type BookFile} from './book-file.js';
 import {Book} from './book.js';
 import {Given, type GivenValues} from './given.js';
+import {withMains} from './leaves.js';
 import {tellingFirst} from './need-groups.js';
 import {toOutline, type Outline} from './outline.js';
 import {trace, WHOLE} from './trace.js';
@@ -10,6 +11,6 @@ export function openPlans(file: BookFile): (plan: number, values: GivenValues) =
   const book = new Book(readBook(file));
   return (plan, values) => {
     const outline = toOutline(trace(book, plan, new Given(values), WHOLE), book);
-    return {...outline, needs: tellingFirst(outline.needs)};
+    return {...outline, lines: withMains(outline.lines, book), needs: tellingFirst(outline.needs)};
   };
 }

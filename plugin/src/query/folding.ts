@@ -1,5 +1,5 @@
 /** How much of a tree is shown before a reader unfolds anything. */
-import {unique} from '../model/collections.js';
+import {leavesUnder, MOST_LEAVES} from './leaves.js';
 import type {RunLine} from './outline.js';
 
 const MOST_ROWS = 20;
@@ -29,14 +29,6 @@ export function openDepthOf(lines: RunLine[]): number {
   for (const height = heightOf(lines); depth < height && countRows(lines, depth + 1) <= MOST_ROWS;) depth++;
   return depth;
 }
-
-/** The names of all that runs under a line. */
-export function leavesUnder({kind, text, leaves, lines = []}: RunLine): string[] {
-  return leaves ?? (kind === 'kernel' || kind === 'library' ? [text] : unique(lines.flatMap(leavesUnder)));
-}
-
-/** A folded line shows so many of its leaves, and counts the rest. */
-export const MOST_LEAVES = 3;
 
 /** The tree without what lies under its folded lines, which is fetched when one is opened. */
 export function withoutFolded(lines: RunLine[], depth: number): RunLine[] {

@@ -120,6 +120,12 @@ function oppositeOf(term: Term): Term {
       label: `${left} ${OPPOSITES.get(sign)} ${right}`,
       isWritten: true,
     };
+  // `not a and not b` is refused, so `a or b` is needed.
+  const written = term.isWritten ? term.label!.split(/ and | && /).map(negatedIn) : [];
+  if (written.length > 1 && written.every(Boolean)) {
+    const label = written.join(term.label!.includes(' && ') ? ' || ' : ' or ');
+    return {...not({...term, label: undefined, isWritten: undefined}), label, isWritten: true};
+  }
   if (operator === '!') return operands[0]!;
   if (operator === '&&' || operator === '||') return connect(operator === '&&' ? '||' : '&&', operands.map(not));
   return OPPOSITES.has(operator)

@@ -33,6 +33,8 @@ export interface RunLine extends Named {
   leaves?: string[];
   /** Set where `leaves` has only the first few. */
   leafCount?: number;
+  /** The chief kernel among those under it, unless that runs first. A folded line names it before the others. */
+  main?: string;
   lines?: RunLine[];
 }
 

@@ -3,7 +3,7 @@ import {highest} from '../model/collections.js';
 import {allSteps} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
-import {Book, type BookData, type Named, type Seen} from './book.js';
+import {Book, type BookData, type BookSymbol, type Named, type Seen} from './book.js';
 import {columnsOf} from './columns.js';
 import {shareOf, spellProfile, spellShare, sumUp, type Measured, type Timings} from './timings.js';
 
@@ -13,7 +13,7 @@ export interface Naming {
   nameOf(file: RefFile): Named;
 }
 
-function seenIn(kernel: RefSymbol, timings: Timings): Pick<BookData['symbols'][number], 'seen' | 'seenVariants'> {
+function seenIn(kernel: RefSymbol, timings: Timings): Pick<BookSymbol, 'seen' | 'seenVariants'> {
   const peak = timings.peakOf(kernel);
   if (!peak) return {};
   const toSeen = (own: Measured): Seen => ({share: spellShare(shareOf(own)), profile: spellProfile(own.profile)});
@@ -48,6 +48,7 @@ export function toBook(index: ReferenceIndex, timings: Timings, {hrefOf, nameOf}
       params: symbol.kernel?.templateParams ?? symbol.params?.map(({name}) => name) ?? [],
       columns:
         symbol.kernel?.templateParams.length || symbol.kernel?.instances.length ? columnsOf(symbol.kernel) : undefined,
+      size: symbol.kernel && symbol.lines[1] - symbol.lines[0] + 1,
       ...seenIn(symbol, timings),
     };
   };

@@ -1,5 +1,5 @@
 /** Many variants of one kernel, told by what chooses each parameter: `Width 64 when width ≤ 64, else 128`. */
-import {compareNaturally, groupBy, memoizeWeakly, unique, uniqueBy} from '../model/collections.js';
+import {agreed, compareNaturally, groupBy, memoizeWeakly, unique, uniqueBy} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
 import {connect, implies, not, partsOf, spellCondition} from './logic.js';
 import {isUnsaid, spell} from './spelling.js';
@@ -71,6 +71,16 @@ export function findChoices(rows: VariantRow[]): Choices[] {
 /** Past so many characters of conditions, only the values are listed. A reader can still try values. */
 const LONGEST_CONDITIONS = 400;
 
+/** `by log_n: 3 → 1; 4, 5 → 2`, where one term's value chooses among three or more. */
+function asTable(choices: Choices): string | undefined {
+  const tests = choices.map(({when}) =>
+    /^([^\s]+) (?:(?:==|is) ([^\s]+)|in \(([^()]+)\))$/.exec((when && spellCondition(when)) ?? ''),
+  );
+  const subject = agreed(tests.map((test) => test?.[1]));
+  if (!subject || choices.length < 3) return undefined;
+  return `by ${subject}: ${choices.map(({value}, i) => `${tests[i]![2] ?? tests[i]![3]} → ${value}`).join('; ')}`;
+}
+
 export function spellChoices(choices: Choices): string {
   const [first, second, third] = choices;
   const [a, b] = [first?.when && connect('&&', first.when), second?.when && connect('&&', second.when)];
@@ -85,7 +95,8 @@ export function spellChoices(choices: Choices): string {
     return `= ${subjects[0].slice(0, -1)} (${choices.map(({value}) => value).join(', ')})`;
   const decided = choices.flatMap(({value, when}) => (when ? `${value} when ${spellCondition(when)}` : []));
   const others = choices.flatMap(({value, when}) => (when ? [] : value));
-  const whole = [...decided, ...(others.length > 0 ? [`else ${others.join(' or ')}`] : [])].join(', ');
+  const whole =
+    asTable(choices) ?? [...decided, ...(others.length > 0 ? [`else ${others.join(' or ')}`] : [])].join(', ');
   const values = choices.map(({value}) => value).join(', ');
   return decided.length > 0 && whole.length - values.length <= LONGEST_CONDITIONS ? whole : values;
 }

@@ -2,7 +2,7 @@ import {Fragment, useState, type ReactNode} from 'react';
 import Badge from '@theme/Warpdoc/Badge';
 import Link from '@theme/Warpdoc/Link';
 import Name from '@theme/Warpdoc/Text/Name';
-import {leavesUnder, MOST_LEAVES, type RunLine} from 'docusaurus-plugin-warpdoc/client';
+import {spellLeaves, type RunLine} from 'docusaurus-plugin-warpdoc/client';
 
 export interface Props {
   lines: RunLine[];
@@ -67,8 +67,7 @@ function Line({line, depth, onWant}: Omit<Props, 'lines'> & {line: RunLine}): Re
         <Words line={line} />
       </li>
     );
-  const leaves = variants || isOpen ? [] : leavesUnder(line);
-  const more = (line.leafCount ?? leaves.length) - MOST_LEAVES;
+  const leaves = variants ? '' : spellLeaves(line);
   const toggle = (): void => {
     setChosen(!isOpen);
     if (!isOpen && !lines && !variants) onWant();
@@ -83,9 +82,7 @@ function Line({line, depth, onWant}: Omit<Props, 'lines'> & {line: RunLine}): Re
         onClick={toggle}
       />
       <Words line={line} />
-      {leaves.length > 0 && (
-        <small className="wd-run-leaves">{`${leaves.slice(0, MOST_LEAVES).join(', ')}${more > 0 ? ` and ${more} more` : ''}`}</small>
-      )}
+      {!isOpen && leaves && <small className="wd-run-leaves">{leaves}</small>}
       {isOpen && variants && (
         <dl className="wd-sets">
           {variants.map(([param, choices]) => (
@@ -99,9 +96,7 @@ function Line({line, depth, onWant}: Omit<Props, 'lines'> & {line: RunLine}): Re
         </dl>
       )}
       {isOpen && lines && <RunTree lines={lines} depth={depth - 1} onWant={onWant} />}
-      {isOpen && !lines && !variants && (
-        <small className="wd-run-waiting">{`It may run ${leavesUnder(line).join(', ')}${more > 0 && line.leafCount ? ' and more' : ''}.`}</small>
-      )}
+      {isOpen && !lines && !variants && <small className="wd-run-waiting">{`It may run ${leaves}.`}</small>}
     </li>
   );
 }
