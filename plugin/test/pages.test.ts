@@ -3,7 +3,7 @@ import {ReferenceIndex} from '../src/model/reference-index.js';
 import {PageContext} from '../src/pages/context.js';
 import {toFrontPage} from '../src/pages/front-page.js';
 import {projectAt, projectOf} from './read';
-import {siteOf} from './site';
+import {entryOf, siteOf} from './site';
 
 const pageOf = async (files) => (await siteOf(await projectOf(files))).pages.get('/kernels/a-cu');
 const texts = ({links}) => links.map(({text}) => text);
@@ -55,7 +55,7 @@ test('a launch shows its traced sizes, and only a kernel with none gets a genera
   );
   expect(kernels[0].kernel.launches[0].settings[1]).toEqual([
     'Block',
-    {text: 'threads', value: '16 × 16 = 256 threads'},
+    {text: 'dim3(16, 16)', value: '16 × 16 = 256 threads'},
   ]);
   expect(examples).toMatchObject([
     {kind: 'launch', firstLine: 4},
@@ -87,8 +87,37 @@ test('a long file is cut into chunks outside its comments', async () => {
 test.each([
   ['# Lib\n\n- Fast sorts on the GPU.\n- More.\n\nInstall it with:', 'Fast sorts on the GPU.'],
   ['# Lib\n\nFeatures:\n\n- Sorts', 'A reference of the GPU kernels of Kernels'],
+  ['[Install](#a) | [Cite](#b)\n\nFast kernels.', 'Fast kernels.'],
 ])('the front page is not described by words that only lead to others: %j', async (readme, description) => {
   const {reference, options} = await projectOf({'a.cu': '__global__ void k() {}', 'README.md': readme});
   const host = {options, title: 'Kernels', baseUrl: '/', imageUrl: () => undefined, guides: new Map()};
   expect(toFrontPage(new PageContext(new ReferenceIndex(reference), host)).description).toBe(description);
+});
+
+test('a launch shows what a variable holds in its place, unless something else names that variable', async () => {
+  const entry = await entryOf(
+    `__global__ void k() {}
+    void run(int n, int m) { dim3 grid(n, m); int threads = n * 2; int bytes = threads * 4; k<<<grid, threads, bytes>>>(); }`,
+    'k',
+  );
+  const [{settings, where}] = entry.kernel.launches;
+  expect(settings.map(([, {text}]) => text)).toEqual(['dim3(n, m)', 'threads', 'threads * 4']);
+  expect(where.map(({text}) => text)).toEqual(['threads = n * 2']);
+});
+
+test('a template parameter that never varies has no condition', async () => {
+  const entry = await entryOf(
+    `template <int A, int B> __global__ void k() {}
+    void run(int n) { if (n == 1) k<8, 1><<<1, 1>>>(); else if (n == 2) k<8, 2><<<1, 1>>>(); }`,
+    'k',
+  );
+  expect(entry.kernel.variants.columns.slice(0, 2).map(({choices}) => choices)).toEqual([undefined, '= n (1, 2)']);
+});
+
+test.each([
+  ['dim3 grid(n);\ngrid.y = m;', ['grid = dim3(n)', 'grid.y = m']],
+  ['int grid = n;\nif (m) grid = n * 2;', ['grid = n (line 2)', 'grid = n * 2 (line 3)']],
+])('a launch lists each assignment to its variable: %j', async (code, expected) => {
+  const entry = await entryOf(`__global__ void k() {}\nvoid run(int n, int m) { ${code} k<<<grid, 1>>>(); }`, 'k');
+  expect(entry.kernel.launches[0].where.map(({text}) => text)).toEqual(expected);
 });

@@ -39,6 +39,15 @@ export function definitionsBehind(setting: Operand | undefined): Definition[] {
   return behind(setting?.rests ?? [], ({text, isRange}) => text !== '' && !isRange);
 }
 
+/** For a setting that is a variable with no one definition: all that set it, in the order of the code. `grid.y = m` is one. */
+export function assignmentsTo(setting: Operand | undefined): Definition[] {
+  const isOwn = ({name, isRange}: Definition): boolean => !isRange && name.split('.')[0] === setting!.text;
+  return behind(setting?.rests ?? [], () => true)
+    .filter(isOwn)
+    .reverse()
+    .sort((a, b) => a.line - b.line);
+}
+
 /** All that a launch's settings rest on, each as `name = value`. A variable that may have either of two values has both. */
 export function valuesOf(launch: Launch): string[] {
   const {range, grid, block, sharedMemory} = launch.settings;

@@ -7,9 +7,12 @@ import {countFigures} from './overviews.js';
 import type {FrontPage} from './props.js';
 import {toTimeCharts} from './timings.js';
 
+/** What a README may open with that does not describe the project: its news, and a row of links such as `Install | Cite`. */
+const NO_TAGLINE = /^\W*((latest|recent) )?(news|updates?)\b|^[^|•·]{0,30}([|•·][^|•·]{0,30})+$/i;
+
 /** "Features:" and "Install it with:" lead to what follows, and say nothing alone. A list may be all that opens a README. */
 function taglineOf(intro: Prose): string {
-  const about = intro.filter((node) => node.type !== 'paragraph' || !/^\W*(news|updates?)\b/i.test(plainText([node])));
+  const about = intro.filter((node) => node.type !== 'paragraph' || !NO_TAGLINE.test(plainText([node])));
   const [first, ...rest] = about;
   const summary = summaryOf(first?.type === 'list' ? [...first.children[0]!.children, ...rest] : about);
   return summary.endsWith(':') ? '' : summary;

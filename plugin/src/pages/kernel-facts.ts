@@ -23,6 +23,21 @@ function toSetting(setting: LaunchSetting, value: RefSetting, {thread, blockUnit
   return {text: value.text, value: count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined};
 }
 
+/** `grid`, where `grid = dim3(n, m)`, is shown as `dim3(n, m)`, unless something else speaks of that variable. */
+function withoutPlainNames({settings, definitions}: LaunchEdge): Pick<LaunchEdge, 'settings' | 'definitions'> {
+  const texts = [...Object.values(settings), ...definitions.map(({name, text}) => ({text: `${name} ${text}`}))];
+  const words = texts.flatMap(({text}) => text.split(/\W+/));
+  const plain = definitions.filter(
+    ({name}) =>
+      words.filter((word) => word === name).length === 2 && Object.values(settings).some(({text}) => text === name),
+  );
+  const inPlace = Object.entries(settings).map(([setting, value]): [string, RefSetting] => [
+    setting,
+    {...value, text: plain.find(({name}) => name === value.text)?.text ?? value.text},
+  ]);
+  return {settings: Object.fromEntries(inPlace), definitions: definitions.filter((one) => !plain.includes(one))};
+}
+
 /** One row for each configuration, with all the functions and lines that launch so. */
 function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: PageContext): LaunchRow[] {
   const {index} = context;
@@ -31,12 +46,17 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
   const rows = index
     .launchesOf(kernel)
     .toSorted((a, b) => isAuxiliary(a) - isAuxiliary(b))
+    .map((launch) => ({...launch, ...withoutPlainNames(launch)}))
     .map((launch) => ({
       launch,
-      where: launch.definitions.map((definition) => ({
-        text: `${definition.name} = ${definition.text}`,
-        href: context.lineHref(index.fileOf(definition), definition.line),
-      })),
+      where: launch.definitions.map((definition, _, all) => {
+        const {name, text, line} = definition;
+        const hasRivals = all.some((other) => other !== definition && other.name === name);
+        return {
+          text: `${name} = ${text}${hasRivals ? ` (line ${line})` : ''}`,
+          href: context.lineHref(index.fileOf(definition), line),
+        };
+      }),
       settings: LAUNCH_SETTINGS.flatMap((setting): LaunchRow['settings'] => {
         const value = launch.settings[setting];
         const isDefault = setting !== 'grid' && setting !== 'range' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');

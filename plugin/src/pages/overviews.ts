@@ -11,6 +11,10 @@ import type {IndexPage, KernelRow, SearchPage} from './props.js';
 import {worstFiguresOf} from './resources.js';
 import {toTimeCharts} from './timings.js';
 
+/** How many of the arrays that a kernel reads, or writes, a row of the index names, and in how many characters. */
+const MOST_NAMES = 4;
+const LONGEST_NAMES = 32;
+
 export function countFigures(context: PageContext): IndexPage['figures'] {
   const {index} = context;
   const figure = (count: number, one: string, many?: string): [number, string] => [
@@ -29,9 +33,11 @@ export function countFigures(context: PageContext): IndexPage['figures'] {
 function factsOf(kernel: RefSymbol, {index}: PageContext): string {
   const sentence = (verb: string, wanted: Access): string[] => {
     const names = arraysOf(kernel).flatMap(({name, access}) => (access === wanted ? name : []));
-    return names.length > 0
-      ? [`${verb} ${names.slice(0, 4).join(', ')}${names.length > 4 ? ` and ${names.length - 4} more` : ''}.`]
-      : [];
+    const fitting = names
+      .slice(0, MOST_NAMES)
+      .filter((_, i) => i === 0 || `${names.slice(0, i + 1)}`.length <= LONGEST_NAMES);
+    const more = names.length - fitting.length;
+    return names.length > 0 ? [`${verb} ${fitting.join(', ')}${more > 0 ? ` and ${more} more` : ''}.`] : [];
   };
   const [threads, ...others] = unique(index.launchesOf(kernel).map(({threadsPerBlock}) => threadsPerBlock));
   const facts = [...sentence('Reads', 'read'), ...sentence('Writes', 'write'), ...sentence('Updates', 'read-write')];

@@ -1,5 +1,5 @@
 /** All the plans, with the names of what they refer to. A page fetches this as one file, so it needs no reference. */
-import {highest, memoize, reachable, unique} from '../model/collections.js';
+import {highest, memoize, prefer, reachable, unique} from '../model/collections.js';
 import {allSteps, allTerms, termsOf, type Place, type Plan} from '../model/plans.js';
 import type {Column} from './columns.js';
 
@@ -63,7 +63,9 @@ export class Book {
     const sizes = (this.sizes ??= new Map(
       Object.values(this.data.symbols).flatMap(({text, size}) => (size ? [[text, size]] : [])),
     ));
-    return highest(leaves, (name) => sizes.get(name) ?? 0)[0];
+    // A tree has the backward pass too, whose kernels tend to be longer.
+    const forward = prefer(leaves, (name) => sizes.has(name) && !/bwd|backward/i.test(name));
+    return highest(forward, (name) => sizes.get(name) ?? 0)[0];
   }
 
   private readonly weights = new Map<number, number>();

@@ -26,7 +26,8 @@ export function choicesOf({kernel}: RefSymbol, ways: Way[]): (Column & {values: 
   const rows = known.map((args) => valuesIn(columns, args));
   return columns.map((column, i) => {
     const values = unique(rows.flatMap((row) => row[i] ?? []));
-    const isDecided = each.every((own) => own[i]?.length === values.length && own[i].every(({when}) => when));
+    const isDecided =
+      values.length > 1 && each.every((own) => own[i]?.length === values.length && own[i].every(({when}) => when));
     return {...column, values, choices: isDecided ? agreed(each.map((own) => spellChoices(own[i]!))) : undefined};
   });
 }

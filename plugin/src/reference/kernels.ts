@@ -1,7 +1,7 @@
 import {spellArchitectures} from '../analyze/architectures.js';
 import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
-import {definitionsBehind, valuesOf} from '../analyze/launch-values.js';
+import {assignmentsTo, definitionsBehind, valuesOf} from '../analyze/launch-values.js';
 import {countInvocations} from '../analyze/local-size.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
 import {ownParamsOf} from '../languages/cpp/link/templates.js';
@@ -132,12 +132,14 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
   const nearby = Object.values(settings)
     .flatMap(definitionsBehind)
     .filter(({within, line}) => within === from && line <= call.line && line >= call.line - MAX_LEAD_LINES);
-  const definitions = [settings.range, settings.grid, settings.block, settings.sharedMemory].flatMap((value) =>
-    definitionsBehind(value)
-      // `threads = 256` adds nothing to "threads, 256 threads".
+  const definitions = [settings.range, settings.grid, settings.block, settings.sharedMemory].flatMap((value) => {
+    const assignments = assignmentsTo(value);
+    if (assignments.length > 1) return assignments;
+    // `threads = 256` adds nothing to "threads, 256 threads".
+    return definitionsBehind(value)
       .filter(({name, text, isLiteral}) => name !== text && (name !== value!.text || !isLiteral))
-      .slice(0, MAX_DEFINITIONS),
-  );
+      .slice(0, MAX_DEFINITIONS);
+  });
   return {
     kernel: keyOf(kernel),
     from: keyOf(from),
@@ -158,7 +160,7 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     ),
     threadsPerBlock: threadsOf(launch, freezing),
     values: valuesOf(launch),
-    definitions: uniqueBy(definitions, ({name}) => name).map(({name, text, within, line}) => ({
+    definitions: uniqueBy(definitions, ({name, text}) => `${name} = ${text}`).map(({name, text, within, line}) => ({
       name,
       text,
       file: within.unit.index,

@@ -68,7 +68,9 @@ const Row = memo(function Row({
       )}
       <td>
         <small>
-          <Link href={fileHref}>{path.replaceAll('/', '/\u200b')}</Link>
+          <Link href={fileHref}>
+            <Name>{path}</Name>
+          </Link>
         </small>
       </td>
       {hasUses && (

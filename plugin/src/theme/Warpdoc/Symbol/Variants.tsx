@@ -11,6 +11,9 @@ export interface Props {
 
 const MAX_OPEN_ROWS = 8;
 
+/** So many parameters that never vary share a row, below those that do. */
+const FIXED_IN_ONE_ROW = 3;
+
 function Cell({cell: {text, href, isOpen}}: {cell: VariantCell}): ReactNode {
   const link = <Link href={href}>{text}</Link>;
   return isOpen ? <i>{link}</i> : link;
@@ -43,7 +46,12 @@ export default function Variants({anchor, variants: {count, columns, isPartial}}
   const isLong = count > MAX_OPEN_ROWS;
   // One column says no more than the set of its values.
   const hasTable = varying.length > 1;
-  const sets = columns.filter((column) => !column.isOfRows && (isLong || !hasTable || !column.rows || column.choices));
+  const listed = columns.filter(
+    (column) => !column.isOfRows && (isLong || !hasTable || !column.rows || column.choices),
+  );
+  const constants = listed.filter(({values, isFact}) => values.length === 1 && !isFact);
+  const fixed = constants.length >= FIXED_IN_ONE_ROW ? constants : [];
+  const sets = listed.filter((column) => !fixed.includes(column));
   const table = (
     <table className="wd-table wd-variants" tabIndex={0}>
       <thead>
@@ -82,7 +90,7 @@ export default function Variants({anchor, variants: {count, columns, isPartial}}
             ))}
           </p>
         )}
-        {sets.length > 0 && (
+        {listed.length > 0 && (
           <dl className="wd-sets">
             {sets.map(({title, values, choices, isFact}, i) => (
               <Fragment key={i}>
@@ -98,6 +106,19 @@ export default function Variants({anchor, variants: {count, columns, isPartial}}
                 </dd>
               </Fragment>
             ))}
+            {fixed.length > 0 && (
+              <>
+                <dt>Always</dt>
+                <dd>
+                  {fixed.map(({title, values: [cell]}, i) => (
+                    <Fragment key={i}>
+                      {`${i > 0 ? ', ' : ''}${title}\u00a0=\u00a0`}
+                      <Cell cell={cell!} />
+                    </Fragment>
+                  ))}
+                </dd>
+              </>
+            )}
           </dl>
         )}
         {isLong && hasTable ? (
