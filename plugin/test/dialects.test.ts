@@ -84,10 +84,9 @@ def run(n):
     expect(launches).toMatchObject([
       {
         settings: [
-          ['Grid', {text: 'grid'}],
+          ['Grid', {text: 'lambda meta: (n // meta["B"],)'}],
           ['num_warps', {text: '8'}],
         ],
-        where: [{text: 'grid = lambda meta: (n // meta["B"],)'}],
       },
     ]);
     expect((await read(files)).launches[0].threadsPerBlock).toBeUndefined();

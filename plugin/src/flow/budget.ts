@@ -20,6 +20,8 @@ export const BUDGET = {
   instances: 4096,
   /** How often one function is walked, as more is found in the fields that it reads. */
   revisions: 40,
+  /** The options of the choices that all those later walks may make together. */
+  optionsForRevisions: 10_000_000,
   /** The calls that the instances of one kernel may take together, to find the features of each. */
   outlines: 6000,
 } as const;

@@ -22,6 +22,7 @@ import {classMemberOf, locateMember, locateName} from './names.js';
 import {argumentsOf, consume, copyOfSnippet, operandOf, operandsIn, typesOf} from './operands.js';
 import {callOutside} from './outside-calls.js';
 import {allocate, enter, locateElement, noteAwaited, noteRead, peek, recall, recallField, temporary} from './places.js';
+import {hasProperty, readProperty} from './properties.js';
 import {defer} from './requests.js';
 import {run} from './runs.js';
 import type {Invocation} from './summary.js';
@@ -52,7 +53,7 @@ function methodOf(walk: Walk, object: Operand, name: string, site: FieldSite): V
       ?.some((owner) => site.scope.resolver.membersOf({name: '', pointers: 0, classes: [owner]}, name).length > 0);
   return mapOptions(object.value, (option) => {
     const member = classMemberOf(walk, option, object.place!, name, site);
-    if (member) return member;
+    if (member) return hasProperty(member) ? readProperty(walk, member, () => partOf(option, name, site)) : member;
     const field = recall(walk, partOf(option, name, site));
     if (field.has & HAS.callable && field.kind !== 'outside') return field;
     if (isOwnField) return recallField(walk, field, name, site);

@@ -6,9 +6,20 @@ import type {Entity} from '../meaning/entity.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, STEP, type FieldSite} from '../meaning/inputs.js';
 import type {Meaning} from '../meaning/scope.js';
-import {addressOf, fromType, lostAt, make, NOT_KNOWN, operand, outside, type Value} from '../meaning/values.js';
+import {
+  addressOf,
+  fromType,
+  lostAt,
+  make,
+  NOT_KNOWN,
+  operand,
+  outside,
+  type Operand,
+  type Value,
+} from '../meaning/values.js';
 import {groupBy, reachable, unique} from '../model/collections.js';
 import {enter, peek, pointeeOf, recall, slotAt, temporary} from './places.js';
+import {hasProperty, readProperty, writeProperty} from './properties.js';
 import type {Walk} from './walk.js';
 
 function tagIn({scope}: Walk, local: number, member?: string): Value | undefined {
@@ -183,10 +194,29 @@ export function classMemberOf(
     : undefined;
 }
 
+/** What the classes of a Python object have under this name, if each of them has something. */
+function sharedMemberOf(walk: Walk, object: Value, name: string, site: FieldSite): Value | undefined {
+  const members = optionsOf(peek(walk, object)).map((option) => classMemberOf(walk, option, object, name, site));
+  return members.every((member) => member !== undefined) ? anyOf(members) : undefined;
+}
+
 /** The place of `object.name`. */
 export function locateMember(walk: Walk, object: Value, name: string, site: FieldSite): Value {
-  if (!walk.language.isDynamic) return enter(walk, object, name, site);
-  const held = peek(walk, object);
-  const members = optionsOf(held).map((option) => classMemberOf(walk, option, object, name, site));
-  return members.every((member) => member !== undefined) ? temporary(anyOf(members)) : enter(walk, object, name, site);
+  const member = walk.language.isDynamic && sharedMemberOf(walk, object, name, site);
+  if (!member) return enter(walk, object, name, site);
+  const field = (): Value => peek(walk, enter(walk, object, name, site));
+  return temporary(hasProperty(member) ? readProperty(walk, member, field) : member);
+}
+
+/** Where Python's `object.name = value` stores. Undefined if a setter has taken the value. */
+export function locateTarget(
+  walk: Walk,
+  object: Value,
+  name: string,
+  site: FieldSite,
+  given: Operand,
+): Value | undefined {
+  const member = sharedMemberOf(walk, object, name, site);
+  if (member && !hasProperty(member)) return temporary(member);
+  return member && writeProperty(walk, member, given) ? undefined : enter(walk, object, name, site);
 }

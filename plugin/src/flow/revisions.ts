@@ -1,4 +1,5 @@
 /** What one function stores in a field, another may have read already. This finds the summaries that are out of date. */
+import {work} from '../meaning/choices.js';
 import {HAS} from '../meaning/inputs.js';
 import {BUDGET} from './budget.js';
 import type {StoredValues} from './stored.js';
@@ -26,6 +27,7 @@ export class Revisions {
   /** Callees come before their callers. */
   private readonly known = new Map<Summary, Revision>();
   private changes = 0;
+  private optionsMade = 0;
 
   constructor(private readonly stored: StoredValues) {}
 
@@ -59,14 +61,16 @@ export class Revisions {
     let hasRevised = false;
     for (const [summary, revision] of [...this.known]) {
       if (!this.isStale(summary, revision)) continue;
-      if (revision.walks >= BUDGET.revisions) {
+      if (revision.walks >= BUDGET.revisions || this.optionsMade > BUDGET.optionsForRevisions) {
         const {fn} = summary.scope;
         const gap = {reason: 'what the fields that it reads may hold was not settled', within: fn, line: fn.line};
         summary.events.push({kind: 'gap', gap, isCut: true});
         this.known.delete(summary);
         continue;
       }
+      const before = work.options;
       revision.walkAgain();
+      this.optionsMade += work.options - before;
       hasRevised = true;
     }
     return hasRevised;

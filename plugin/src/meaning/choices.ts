@@ -124,6 +124,10 @@ function isMember(value: Value): boolean {
   return value.kind === 'made' ? isMember(value.callee) : value.kind === 'outside' && value.of !== undefined;
 }
 
+function isTangled(options: Value[]): boolean {
+  return options.length > MANY_MEMBERS && options.filter(isMember).length > MANY_MEMBERS;
+}
+
 /** What is left of a value once its conditions and its arithmetic are dropped. `keeps` says which of its options stay as they are. */
 export function blur(value: Value, keeps: (option: Value) => boolean = isWorthKeeping): Value {
   const options = withoutCopies(distinct(optionsOf(value)));
@@ -133,9 +137,9 @@ export function blur(value: Value, keeps: (option: Value) => boolean = isWorthKe
   const isCrowded =
     options.reduce((size, option) => size + (isBuilt(option) && keeps(option) ? option.size : 0), 0) >
       4 * LARGEST_TERM && options.length > 1;
-  const isTangled = options.filter(isMember).length > MANY_MEMBERS;
+  const hasTangle = isTangled(options);
   const stays = (option: Value): boolean =>
-    keeps(option) && !(isCrowded && isBuilt(option)) && !(isTangled && isMember(option));
+    keeps(option) && !(isCrowded && isBuilt(option)) && !(hasTangle && isMember(option));
   const [kept, rest] = [options.filter(stays), options.filter((option) => !stays(option))];
   // What a record that is dropped points into is still pointed into.
   const inside = rest.flatMap((option) =>
@@ -173,11 +177,10 @@ export function choose(given: Choice['options']): Value {
   if (options.every(({value}) => value === first.value || isSame(value, first.value))) return first.value;
   const choice = make({kind: 'choice', options});
   // A long ladder or table of kernels or of classes keeps its conditions.
-  const isLadder = (): boolean =>
-    !!(choice.has & HAS.callable) || optionsOf(choice).every((one) => one.kind === 'type' && one.type.classes);
-  const isLarge =
-    choice.size > LARGEST_TERM && (!isLadder() || choice.size > LARGEST_TERM * new Set(optionsOf(choice)).size);
-  if (!isLarge) return choice;
+  const isLadder = (rungs: Value[]): boolean =>
+    (choice.has & HAS.callable ? !isTangled(rungs) : rungs.every((one) => one.kind === 'type' && one.type.classes)) &&
+    choice.size <= LARGEST_TERM * new Set(rungs).size;
+  if (choice.size <= LARGEST_TERM || isLadder(optionsOf(choice))) return choice;
   // Its conditions go first. Places must stay places, since something is about to be read or written there.
   const all = distinct(optionsOf(choice));
   const plain = all.length === 1 ? all[0]! : make({kind: 'choice', options: all.map((value) => ({value}))});
