@@ -421,3 +421,28 @@ test('a loop that is `seq` is no range', async () => {
   const {launches} = await regionsOf(`#pragma acc parallel\n{\n#pragma acc loop seq\n${LOOP}\n}`);
   expect(launches.map(({range}) => range)).toEqual([undefined]);
 });
+
+test('a region in a block of bindings is named after its file', async () => {
+  const model = await read({
+    'fill.cpp': `PYBIND11_MODULE(demo, m) { m.def("f", [](float* y, float* x, int n) {\n#pragma omp target teams loop\n${LOOP} }); }`,
+  });
+  expect(model.accessOf('fill')).toMatchObject({y: 'write'});
+});
+
+test('a `deviceptr` that a region points elsewhere is not written by that', async () => {
+  const {kernels} = await regionsOf(
+    'float* row;\n#pragma acc data deviceptr(row)\n#pragma acc parallel loop\nfor (int i = 0; i < n; i++) { row = x + 1; y[i] = row[i]; }',
+  );
+  expect(kernels[0].params.find(({name}) => name === 'row').access ?? '').not.toContain('write');
+});
+
+test("an array inside a region's struct has its access", async () => {
+  const {kernels} = await regionsOf(
+    'Vars v;\n#pragma acc parallel loop\nfor (int i = 0; i < n; i++) v.p[i] = v.small[0];',
+    'struct Vars { float* p; float small[8]; };',
+  );
+  expect(kernels[0].params.find(({name}) => name === 'v').fields).toMatchObject([
+    {access: 'write'},
+    {name: 'small', access: 'read'},
+  ]);
+});

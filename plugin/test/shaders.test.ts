@@ -321,3 +321,32 @@ test("a generator's lines leave a gap, or a warning where they hide the shader",
   expect(symbol('fill').incomplete.params).toContain('could not be read');
   expect(diagnostics).toContainEqual(expect.objectContaining({rule: 'unread-kernel', file: 'lost.glsl'}));
 });
+
+test.each([
+  ['under `#ifndef __cplusplus`', `#ifndef __cplusplus\n${BUFFERS}void main() { b[0] = a[0]; }\n#endif`],
+  ['with an include of an odd kind', '#include "data.decl"\nvoid main() { b[0] = a[0]; }', {'data.decl': BUFFERS}],
+  ['with an include in another case', '#include "Data.glsl"\nvoid main() { b[0] = a[0]; }', {'data.glsl': BUFFERS}],
+  [
+    'with `nonuniformEXT` as a qualifier',
+    `${BUFFERS}void main() { nonuniformEXT uint i = 0; b[i] = a[nonuniformEXT(i)]; }`,
+  ],
+])('a shader %s is read whole', async (_, code, others) => {
+  const {accessOf} = await shaderOf(code, others);
+  expect(accessOf('blur')).toEqual({a: 'read', b: 'write'});
+});
+
+test('a shader says which include was not read', async () => {
+  const {kernel} = await shaderOf('#include "made.glsl"\nvoid main() { data[0] = 1; }');
+  expect(kernel.incomplete.params).toContain('`made.glsl` was not read');
+});
+
+test.each(['images[0]', 'Handle(0)'])(
+  'an overload of a built-in for a struct leaves the built-in: %s',
+  async (image) => {
+    const {accessOf} = await shaderOf(`layout(binding = 0, rgba8) uniform image2D images[4];
+    struct Handle { uint i; };
+    void imageStore(Handle h, ivec2 p, vec4 v) { imageStore(images[h.i], p, v); }
+    void main() { ivec2 p = ivec2(0); vec4 v = vec4(1); imageStore(${image}, p, v); }`);
+    expect(accessOf('blur')).toEqual({images: 'write'});
+  },
+);

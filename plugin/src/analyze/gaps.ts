@@ -42,9 +42,13 @@ export function findUndeclared(region: Entity, resolver: Resolver): Gap | undefi
 
 /** A shader's parameters are declared outside its code, where a generator's `${declare("out")}` may stand. */
 export function findUnreadBindings(kernel: Entity): Gap | undefined {
-  const problem =
-    kernel.bindings && kernel.unit.facts.problems.find(({rule, line}) => rule === 'syntax' && line < kernel.line);
-  return problem && {reason: 'code that could not be read may declare more', within: kernel, line: problem.line};
+  if (!kernel.bindings) return undefined;
+  const problem = kernel.unit.facts.problems.find(({rule, line}) => rule === 'syntax' && line < kernel.line);
+  if (problem) return {reason: 'code that could not be read may declare more', within: kernel, line: problem.line};
+  const missing = kernel.unit.includes.find(({unit}) => !unit);
+  return (
+    missing && {reason: `\`${missing.name}\` was not read, and may declare more`, within: kernel, line: missing.line}
+  );
 }
 
 /** The first code among all that a kernel may run that could not be read, or that lies in a library with no table. */

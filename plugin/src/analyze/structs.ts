@@ -68,7 +68,12 @@ export function findFields(kernel: Entity, param: number, code: DeviceCode, prog
   );
   const rows = fields.flatMap((field): FieldRow[] => {
     const {rank, isView} = program.scopeOf(field).shapeOf(field.type);
-    const own = {name: field.name, field, isPointer: !!isView || (!!rank && !isArray(field.type))};
+    // A region works on the struct itself, so an array inside that counts too.
+    const own = {
+      name: field.name,
+      field,
+      isPointer: !!isView || (!!rank && (!isArray(field.type) || !!kernel.dialect.directives)),
+    };
     const behind = deeper.filter(({name}) => name.startsWith(`${field.name}.`));
     if (own.isPointer)
       return [{...own, access: code.settle(kernel, (accesses) => accesses.ofField(param, field))}, ...behind];

@@ -56,7 +56,7 @@ export const glsl: Dialect = {
     atomic: /^(atomic|imageAtomic)(?!Load|Store|Counter$)[A-Z]\w+$/,
     warp: /^subgroup(?!MemoryBarrier)[A-Z]\w+$|^(all|any)Invocation\w*$|^(shuffle(Up|Down|Xor)?|(ballot|active|any|all)Threads?(Equal)?)NV$|^(ballot|read(First)?Invocation)ARB$/,
     'tensor-core': /^coop(MatMulAdd|VecMatMul(Add)?)(NV)?$/,
-    texture: /^(texture(?!Size|Query|Samples|[123]D$)\w*|texelFetch\w*|image(Load|Store))$/,
+    texture: /^(texture(?!Size|Query|Samples|[123]D$)\w*|texelFetch\w*|image(Load|Store|Atomic\w+))$/,
     printf: /^debugPrintfEXT$/,
   },
   groupBarriers: {barriers: /^controlBarrier$/, warps: /^gl_ScopeSubgroup$/},

@@ -7,6 +7,7 @@ import {textOf} from '../meaning/fold.js';
 import type {Closure} from '../meaning/values.js';
 import {addAll, agreed, append, groupBy, uniqueBy} from '../model/collections.js';
 import {warning} from '../model/diagnostics.js';
+import {stemOf} from '../model/ids.js';
 import type {Diagnostic} from '../model/types.js';
 import {eventsIn} from './host-code.js';
 import {commonSettings} from './launches.js';
@@ -47,7 +48,7 @@ function launchesOf(kernel: Entity, events: RunEvent[]): Launch[] {
   });
 }
 
-/** A lambda with no name of its own takes that of the function around it. */
+/** A lambda with no name of its own takes that of the function around it, or in a block of bindings that of its file. */
 function lift(
   host: Entity,
   index: number,
@@ -61,7 +62,7 @@ function lift(
   const mentions = host.mentions?.filter(({lambda}) => isInside(host.body!.lambdas!, lambda, index));
   const declaration = {
     ...host.lambdaFunctions![index]!,
-    name: isOwnName ? name : host.name,
+    name: isOwnName ? name : host.name || stemOf(host.unit.path),
     scope,
     parent,
     template,

@@ -162,3 +162,8 @@ export function sharedFolders(a: string, b: string): number {
   for (let i = 0; i < a.length && a[i] === b[i]; i++) if (a[i] === '/') count++;
   return count;
 }
+
+/** `blur` for `shaders/blur.comp.glsl`. */
+export function stemOf(path: string): string {
+  return fileNameOf(path).replace(/(?<=.)\..*/, '');
+}

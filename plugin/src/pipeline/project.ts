@@ -9,9 +9,10 @@ import {isGpuFunction, type Reference} from '../model/reference.js';
 import {Cache} from '../sources/cache.js';
 import {listFiles} from '../sources/discover.js';
 import {Gitignore} from '../sources/gitignore.js';
-import {readSources} from '../sources/read.js';
+import {readSources, type Source} from '../sources/read.js';
 import type {JobControls, ReferenceJob} from './make-reference.js';
 import {isWorthThread, makeInThread} from './reference-thread.js';
+import {readShaderIncludes} from './shader-includes.js';
 import {endStage} from './stages.js';
 import {storedOr, type Made} from './stored-reference.js';
 import {findUnread, reportUnread} from './unread.js';
@@ -48,6 +49,18 @@ export async function loadProject(
   const {files, diagnostics: unlisted} = await listFiles(folder, options, ignored, isSource);
   const {sources, diagnostics: skipped} = readSources(folder, files.filter(isSource), options);
   for (const source of sources) source.readAs = mappedOf(source.path);
+  const readMore = (more: string[]): Source[] => {
+    const read = readSources(folder, more, options);
+    skipped.push(...read.diagnostics);
+    return read.sources;
+  };
+  sources.push(
+    ...readShaderIncludes(
+      sources,
+      files.filter((file) => !isSource(file)),
+      readMore,
+    ),
+  );
   const assets = doxygen?.assets.length
     ? (await listFiles(folder, {include: doxygen.assets, exclude: []}, ignored, () => false)).files
     : [];

@@ -11,7 +11,7 @@ export interface Source {
   /** Relative to the documented folder, with `/`. */
   path: string;
   text: string;
-  /** The extension to read it by, where a Doxyfile gives it one. */
+  /** The extension to read it by, where a Doxyfile gives it one or a shader includes it. */
   readAs?: string;
 }
 

@@ -41,9 +41,18 @@ export class IncludeGraph {
     const byName = groupBy(paths.keys(), (index) => fileNameOf(paths[index]!));
     const roots = includeRoots.map((folder) => posix.join('/', root, folder));
 
+    const byLowerName = groupBy(paths.keys(), (index) => fileNameOf(paths[index]!).toLowerCase());
+    const inOtherCase = (name: string, from: number): number[] =>
+      byLowerName
+        .get(fileNameOf(name).toLowerCase())
+        ?.filter(
+          (index) => index !== from && paths[index]!.toLowerCase() === join(folderOf(paths[from]!), name).toLowerCase(),
+        ) ?? [];
+
     const candidatesOf = ({name: written, isQuoted}: Named, from: number): number[] => {
       const name = written.replaceAll('\\', '/');
-      if (!byName.has(fileNameOf(name))) return [];
+      // On Windows and macOS, `"Data.h"` finds `data.h`.
+      if (!byName.has(fileNameOf(name))) return isQuoted ? inOtherCase(name, from) : [];
       for (const folder of isQuoted ? [folderOf(paths[from]!), ...roots] : roots) {
         const exact = byPath.get(join(folder, name));
         if (exact !== undefined) return [exact];

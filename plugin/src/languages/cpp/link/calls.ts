@@ -87,8 +87,13 @@ export class CppCalls {
       return mayHaveDefaults ? {callees: candidates} : NO_TARGET;
     }
     const possible = prefer(candidates, ({condition}) => !excludes(condition, call.condition));
-    const {chosen, isEvident} = this.overloads.choose(possible, this.expressions.argumentsOf(call));
-    return isContested && !isEvident ? NO_TARGET : this.settle(chosen, call.condition);
+    const args = this.expressions.argumentsOf(call);
+    const {chosen, isEvident} = this.overloads.choose(possible, args);
+    // A shader overloads a built-in for a struct of its own, and nothing converts to a struct: `imageStore(Handle, ...)`.
+    const lacksStruct = ({params}: Entity): boolean =>
+      params!.some(({type}, i) => type && this.site.resolve(type).classes && !args.types[i]?.classes);
+    const isOwn = isEvident && !(isContested && this.from.dialect.isShading && chosen.every(lacksStruct));
+    return isContested && !isOwn ? NO_TARGET : this.settle(chosen, call.condition);
   }
 
   methods(type: Type | undefined, name: string): Entity[] {

@@ -1,7 +1,7 @@
 /** A shader's stage, its local size and its bindings may lie in its includes, so its `main` becomes a kernel only once those are known. */
 import {cpp} from '../../../libraries/host.js';
 import type {Draft, Entity, Unit} from '../../../meaning/entity.js';
-import {fileNameOf} from '../../../model/ids.js';
+import {stemOf} from '../../../model/ids.js';
 import {INCLUDED_MAIN} from './shaders.js';
 
 /** A file after those that it includes, as a compiler meets them. */
@@ -34,7 +34,7 @@ export function nameEntryPoints(units: Draft<Unit>[]): void {
       continue;
     }
     for (const file of files) used.add(file);
-    const name = fileNameOf(unit.path).replace(/(?<=.)\..*/, '');
+    const name = stemOf(unit.path);
     const bindings = files.flatMap(({entities}) => entities.filter(({binding}) => binding));
     for (const main of caller ? [caller] : mainsIn(unit))
       Object.assign(main, {

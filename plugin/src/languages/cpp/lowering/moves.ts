@@ -96,7 +96,9 @@ export function resultsOf(pragmas: Pragma[], around: Pragma[], code: Token[]): R
   const structs = assignedIn(code, true);
   const assigned = new Map([...structs, ...assignedIn(code, false)]);
   const moves = pragmas.flatMap((pragma) => outerMovesIn(pragma, pragmas));
-  const held = rules.sharesHeldScalars ? around.flatMap(movesIn).filter(({isWhole}) => isWhole) : [];
+  const held = rules.sharesHeldScalars
+    ? around.flatMap(movesIn).filter(({isWhole, clause}) => isWhole && !clause.startsWith('deviceptr'))
+    : [];
   // A struct is copied both ways unless a clause says otherwise.
   const isShared = (own: string): boolean =>
     (structs.has(own) || rules.copiesScalars.test(text) || held.some(({name}) => name === own)) &&

@@ -153,7 +153,9 @@ function hideReferences({declarations}: FileFacts): void {
 export const lowerShader: Lowering = ({dialect, tokens, directives}) => {
   if (!dialect.isShading) return undefined;
   const writer = new ShaderWriter();
-  const rewritten = statementsIn(tokens).flatMap((statement) => writer.rewrite(statement));
+  // `nonuniformEXT` is a function, and also a qualifier that says nothing of use here.
+  const plain = tokens.filter(({text}, i) => text !== 'nonuniformEXT' || tokens[i + 1]?.text === '(');
+  const rewritten = statementsIn(plain).flatMap((statement) => writer.rewrite(statement));
   const draws = writer.sizes.length === 0 && tokens.some(({text}) => DRAWING.test(text));
   return {
     tokens: draws ? [] : [...withReferences(withPlainArrays(rewritten)), ...callOfMain(tokens, directives)],

@@ -11,9 +11,11 @@ interface Branch extends Span {
   isDead: boolean;
 }
 
-/** Conditions that hold, or never hold, for all code that is documented: `#ifdef __cplusplus`, and `#if 0 && FAST`. */
-const ALWAYS = /^\(?(1|true|(defined\()?__cplusplus\)?)\)?$/;
-const NEVER = /^\(?(0|false)\)?( ?&&[^|]*)?$|^!defined\(__cplusplus\)$/;
+/** Conditions that hold, or never hold, for all code that is documented: `#if 1`, and `#if 0 && FAST`. */
+const TRUE = /^\(?(1|true)\)?$/;
+const FALSE = /^\(?(0|false)\)?( ?&&[^|]*)?$/;
+const IN_CPP = /^\(?(defined\()?__cplusplus\)?\)?$/;
+const OUTSIDE_CPP = /^!defined\(__cplusplus\)$/;
 
 const ELSE: Condition = {text: '1', test: {kind: 'atom', text: '1'}};
 
@@ -98,7 +100,10 @@ export class Conditions {
   private readonly turns: number[] = [];
   private readonly conditions: (Condition | undefined)[] = [undefined];
 
-  constructor(directives: Directive[], lines: Lines, maxNesting: number) {
+  constructor(directives: Directive[], lines: Lines, maxNesting: number, isShading: boolean = false) {
+    const [holding, failing] = isShading ? [OUTSIDE_CPP, IN_CPP] : [IN_CPP, OUTSIDE_CPP];
+    const isAlways = ({text}: Condition): boolean => TRUE.test(text) || holding.test(text);
+    const isNever = ({text}: Condition): boolean => FALSE.test(text) || failing.test(text);
     const open: {earlier: Condition[]; branch: Branch; mark: Token}[] = [];
     directives.forEach((directive, i) => {
       const {name, from} = directive;
@@ -120,17 +125,9 @@ export class Conditions {
       if (name === 'endif') return turn();
       const earlier = previous?.earlier ?? [];
       const test = name === 'else' ? ELSE : conditionOf(directive);
-      const tests = [
-        ...earlier.filter((other) => !NEVER.test(other.text)).map(negate),
-        ...(ALWAYS.test(test.text) ? [] : [test]),
-      ];
+      const tests = [...earlier.filter((other) => !isNever(other)).map(negate), ...(isAlways(test) ? [] : [test])];
       const condition = isGuard(test, directives[i + 1]) ? undefined : conjoin(tests);
-      const branch = {
-        from,
-        to: Infinity,
-        condition,
-        isDead: NEVER.test(test.text) || earlier.some((other) => ALWAYS.test(other.text)),
-      };
+      const branch = {from, to: Infinity, condition, isDead: isNever(test) || earlier.some(isAlways)};
       this.branches.push(branch);
       if (open.push({earlier: [...earlier, test], branch, mark}) > maxNesting)
         throw tooDeep(maxNesting, lines.lineAt(from));

@@ -91,7 +91,7 @@ export function readCpp(
   const budget = new Budget(options.maxParseSeconds);
   const lines = new Lines(text);
   const whole = lex(text);
-  const conditions = new Conditions(whole.directives, lines, options.maxNesting);
+  const conditions = new Conditions(whole.directives, lines, options.maxNesting, byPath.isShading);
   const lexed = conditions.withoutDead(whole);
   const {directives} = lexed;
   const scope = new MacroScope(directives, project.table, project.visible, byPath);
