@@ -148,34 +148,3 @@ test('a call into a module of the project that is missing is said not to be foll
   });
   expect(json.incomplete).toEqual(['`.gone.pack` is imported from a module that was not found (pkg/a.py:8)']);
 });
-
-describe('a property', () => {
-  const ask = async (code) =>
-    (
-      await explainRun({
-        'a.py': `${TRITON}
-class Layer:
-    @property
-    def fast(self): return self.width > 4
-    @property
-    def kernel(self): return up
-    @functools.cached_property
-    def table(self): down[(1,)](0)
-    @property
-    def size(self): return unknown()
-    @size.setter
-    def size(self, value): up[(1,)](value)
-    def run(self, x):
-        ${code}
-`,
-      })
-    ).runs;
-
-  test.each([
-    ['(up if self.fast else down)[(1,)](x)', ['up when self.width > 4', 'down when self.width ≤ 4']],
-    ['self.kernel[(1,)](x)', ['up']],
-    ['return self.table', ['down']],
-    ['self.size = 3', ['up']],
-    ['self.table = 3', []],
-  ])('%s', async (code, runs) => expect(await ask(code)).toEqual(runs));
-});

@@ -153,3 +153,7 @@ export function innerExpressionsOf(expr: Expr): Expr[] {
       return 'of' in expr ? [expr.of] : 'parts' in expr ? (expr.parts ?? []) : [];
   }
 }
+
+/** The unary operators that stand for the two ends of Python's `with`. They are named after its special methods. */
+export const ENTER = 'enter';
+export const EXIT = 'exit';

@@ -1,6 +1,6 @@
 /** Declarations and assignments. */
 import type {Local} from '../facts/body.js';
-import {localBehind, UNKNOWN, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
+import {localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
 import {isArray} from '../facts/types.js';
 import {mapOptions} from '../meaning/choices.js';
 import {binary} from '../meaning/fold.js';
@@ -21,9 +21,9 @@ import {
 import {unique} from '../model/collections.js';
 import {convert, convertTo} from './conversions.js';
 import {escape, spoil} from './escapes.js';
-import {locateTarget} from './names.js';
 import {copyOfSnippet, operandOf} from './operands.js';
-import {noteRead, FIRST, load, recall, slotAt} from './places.js';
+import {FIRST, load, recall, slotAt} from './places.js';
+import {callOperator} from './special-methods.js';
 import {define, essenceOf} from './stores.js';
 import type {Walk} from './walk.js';
 
@@ -82,20 +82,10 @@ function nameOf(walk: Walk, target: Expr): string {
   return walk.body.locals[localBehind(target) ?? -1]?.name ?? '';
 }
 
-function locateAttribute(walk: Walk, {of, name}: Expr & {op: 'member'}, given: Operand): Value | undefined {
-  const object = walk.locate(of);
-  noteRead(walk, object);
-  return locateTarget(walk, object, name, {scope: walk.scope, object: walk.frame.calls ? UNKNOWN : of}, given);
-}
-
 /** Assigns to a variable or a part of one, or unpacks the value into several. */
 export function assignTo(walk: Walk, target: Expr, given: Operand, line: number, more?: Partial<Definition>): void {
   if (target.op === 'spread') return assignTo(walk, target.of, operand(listOf([], 'list', given.value)), line);
-  if (target.op !== 'list') {
-    const place =
-      target.op === 'member' && walk.language.isDynamic ? locateAttribute(walk, target, given) : walk.locate(target);
-    return place && define(walk, place, nameOf(walk, target), given, line, more);
-  }
+  if (target.op !== 'list') return define(walk, walk.locate(target, given), nameOf(walk, target), given, line, more);
   const {value} = given;
   const isShifted = target.items.some(({expr}) => expr.op === 'spread');
   const own =
@@ -150,7 +140,9 @@ export function assign(walk: Walk, {operator, target, value: written, line, isPo
   const [own, place] = [copyOfSnippet(walk, written), walk.locate(target)];
   const [start, name, sign] = [walk.reads?.length, nameOf(walk, target), operator.slice(0, -1)];
   const before = load(walk, place);
-  const value = convert(walk, operand(binary(sign, before, own.value)), declared);
+  const result =
+    callOperator(walk, sign, {value: before, place, expr: target}, own, true) ?? binary(sign, before, own.value);
+  const value = convert(walk, operand(result), declared);
   // `n *= 2` is no definition that could stand by itself.
   const step: Definition = {
     name,

@@ -25,6 +25,7 @@ import {allocate, enter, locateElement, noteAwaited, noteRead, peek, recall, rec
 import {hasProperty, readProperty} from './properties.js';
 import {defer} from './requests.js';
 import {run} from './runs.js';
+import {callSpecial} from './special-methods.js';
 import type {Invocation} from './summary.js';
 import type {Walk} from './walk.js';
 
@@ -114,6 +115,14 @@ function invocationAt(walk: Walk, call: Call, target: Target, object?: Operand, 
   };
 }
 
+/** A data class may work out more of its fields in `__post_init__`. */
+function finished(walk: Walk, object: Value): Value {
+  if (!walk.language.isDynamic || !walk.context.hasFunction('__post_init__')) return object;
+  const place = allocate(walk, object);
+  callSpecial(walk, {place}, 'post_init');
+  return peek(walk, place);
+}
+
 /** Makes an object: as a copy, by a constructor, or from its fields in order. */
 function construct(walk: Walk, type: Type, invocation: Invocation, chosen?: Selection): Value {
   const {scope, language} = walk;
@@ -126,7 +135,7 @@ function construct(walk: Walk, type: Type, invocation: Invocation, chosen?: Sele
   const overloads = isCopy || chosen ? [] : scope.resolver.constructorsOf(type);
   if (!chosen && overloads.length === 0) {
     for (const arg of operandsIn(invocation)) consume(walk, arg);
-    return isCopy ? first.value : toAggregate(walk, type, invocation);
+    return isCopy ? first.value : finished(walk, toAggregate(walk, type, invocation));
   }
   if (isCopy) return first.value;
   const self = allocate(walk, recordOf([], {type}));

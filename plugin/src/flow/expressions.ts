@@ -1,5 +1,5 @@
 /** The value of each kind of expression, and the place of each that has one. */
-import {UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
+import {ENTER, EXIT, UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
 import {anyOf, drift, mapOptions} from '../meaning/choices.js';
 import {binary, connect, format, isTest, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
 import {HAS, STEP, subscript} from '../meaning/inputs.js';
@@ -29,6 +29,7 @@ import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
 import {argumentsOf, consume, operandOf} from './operands.js';
 import {enter, load, locateElement, noteRead, peek, recallField, temporary} from './places.js';
 import {requireKey} from './refusals.js';
+import {callOperator, callSpecial} from './special-methods.js';
 import {isNumberOnDevice, labelled, store} from './stores.js';
 import type {Walk} from './walk.js';
 
@@ -81,10 +82,12 @@ function shortCircuit(walk: Walk, operator: '&&' | '||', left: Value, evaluateRi
   return walk.language.isDynamic && !(isTest(left) && isTest(right)) ? either : connect(operator, left, right);
 }
 
-function operate(walk: Walk, operator: string, left: Value, evaluateRight: () => Value): Value {
+function operate(walk: Walk, operator: string, left: Value, evaluateRight: () => Value, written?: Expr): Value {
   if (operator === '&&' || operator === '||') return shortCircuit(walk, operator, left, evaluateRight);
   const right = evaluateRight();
   if (operator === ',') return right;
+  const own = callOperator(walk, operator, {value: left, expr: written}, {value: right});
+  if (own) return own;
   if (operator === '%' && isText(left)) return format(left, itemsOf(right)?.map(({value}) => value) ?? [right]);
   const result = binary(operator, left, right);
   // `0u - 1` is a large number, and values do not know their types.
@@ -161,6 +164,13 @@ function choice(walk: Walk, {test, options}: Expr & {op: 'choice'}, take: (optio
   return anyOf(options.map(take));
 }
 
+/** The two ends of Python's `with`. A generator under `@contextmanager` gives what it yields. */
+function manage(walk: Walk, {operator, of}: Expr & {op: 'unary'}): Value {
+  const value = evaluate(walk, of);
+  const isGenerator = value.kind === 'record' && value.form === 'list';
+  return callSpecial(walk, {value}, operator) ?? (isGenerator ? partOf(value, STEP.element) : value);
+}
+
 export function evaluate(walk: Walk, expr: Expr): Value {
   if (overloadIn(walk, expr) !== undefined) return load(walk, locate(walk, expr));
   switch (expr.op) {
@@ -173,7 +183,9 @@ export function evaluate(walk: Walk, expr: Expr): Value {
         ? load(walk, locate(walk, expr))
         : expr.operator === '&'
           ? addressIn(walk, expr.of)
-          : unary(expr.operator, evaluate(walk, expr.of));
+          : expr.operator === ENTER || expr.operator === EXIT
+            ? manage(walk, expr)
+            : unary(expr.operator, evaluate(walk, expr.of));
     case 'binary':
       if (!walk.language.isDynamic && walk.side === 'host' && (expr.operator === '<<' || expr.operator === '>>'))
         return shift(walk, expr);
@@ -182,6 +194,7 @@ export function evaluate(walk: Walk, expr: Expr): Value {
         expr.operator,
         evaluate(walk, expr.left),
         () => boundOf(walk, expr) ?? evaluate(walk, expr.right),
+        expr.left,
       );
     case 'assign':
       return assign(walk, expr);
@@ -236,10 +249,19 @@ function addressIn(walk: Walk, of: Expr): Value {
   );
 }
 
-function locateIndex(walk: Walk, {of, by}: Expr & {op: 'index'}): Value {
+/** `assigned` is what is about to be stored there. */
+function locateIndex(walk: Walk, {of, by}: Expr & {op: 'index'}, assigned?: Operand): Value {
   const start = locate(walk, of);
   const keys = by.map((key) => evaluate(walk, key));
   noteRead(walk, start);
+  const key = operand(keys.length === 1 ? keys[0]! : listOf(keys.map((one) => operand(one))));
+  const own = callSpecial(
+    walk,
+    {place: start, expr: of},
+    assigned ? 'setitem' : 'getitem',
+    assigned ? [key, assigned] : [key],
+  );
+  if (own) return temporary(own);
   const held = walk.language.isDynamic ? peek(walk, start) : NOT_KNOWN;
   if (of.op === 'name' && keys[0]) requireKey(walk, held, keys[0]);
   // `run = kernel[grid, block]`
@@ -270,7 +292,7 @@ function locateNamed(walk: Walk, expr: NameExpr): Value {
   );
 }
 
-export function locate(walk: Walk, expr: Expr): Value {
+export function locate(walk: Walk, expr: Expr, assigned?: Operand): Value {
   const call = expr.op === 'call' ? expr.index : overloadIn(walk, expr);
   if (call !== undefined)
     return mapOptions(callAt(walk, call), (result) =>
@@ -283,15 +305,11 @@ export function locate(walk: Walk, expr: Expr): Value {
       return locateNamed(walk, expr);
     case 'member': {
       const tag = tagBehind(walk, expr);
-      return tag
-        ? temporary(tag)
-        : locateMember(walk, locateObject(walk, expr), expr.name, {
-            scope: walk.scope,
-            object: walk.frame.calls ? UNKNOWN : expr.of,
-          });
+      const site = {scope: walk.scope, object: walk.frame.calls ? UNKNOWN : expr.of};
+      return tag ? temporary(tag) : locateMember(walk, locateObject(walk, expr), expr.name, site, assigned);
     }
     case 'index':
-      return locateIndex(walk, expr);
+      return locateIndex(walk, expr, assigned);
     case 'unary':
       return expr.operator === '*'
         ? enter(walk, locate(walk, expr.of), STEP.referent)

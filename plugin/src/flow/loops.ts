@@ -11,6 +11,7 @@ import {operandOf} from './operands.js';
 import {turn, type Path} from './paths.js';
 import {enter, load, temporary} from './places.js';
 import {repeat} from './repeat.js';
+import {callSpecial} from './special-methods.js';
 import {copyOf, DEAD, gather, given, merge, type Exit, type State} from './state.js';
 import {labelled} from './stores.js';
 import type {Walk} from './walk.js';
@@ -38,7 +39,10 @@ export function catching(walk: Walk, to: string, act: () => void): State[] {
 export function takeItem(walk: Walk, {target}: Generator, items: Operand): void {
   const {dialect, line} = walk.scope.fn;
   const isIndex = dialect.loopsOverIndexes && walk.side === 'device' && items.value.kind === 'input';
-  const place = isIndex ? temporary(NOT_KNOWN) : enter(walk, items.place!, STEP.element);
+  const iterator = callSpecial(walk, items, 'iter');
+  const place = isIndex
+    ? temporary(NOT_KNOWN)
+    : enter(walk, iterator ? temporary(iterator) : items.place!, STEP.element);
   const local = target.op === 'local' ? walk.body.locals[target.index]! : undefined;
   if (target.op === 'local' && walk.scope.isReference(local!.type))
     walk.state.locals[walk.slotOf(target.index)] = operand(place);

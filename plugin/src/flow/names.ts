@@ -195,28 +195,17 @@ export function classMemberOf(
 }
 
 /** What the classes of a Python object have under this name, if each of them has something. */
-function sharedMemberOf(walk: Walk, object: Value, name: string, site: FieldSite): Value | undefined {
+export function sharedMemberOf(walk: Walk, object: Value, name: string, site: FieldSite): Value | undefined {
   const members = optionsOf(peek(walk, object)).map((option) => classMemberOf(walk, option, object, name, site));
   return members.every((member) => member !== undefined) ? anyOf(members) : undefined;
 }
 
-/** The place of `object.name`. */
-export function locateMember(walk: Walk, object: Value, name: string, site: FieldSite): Value {
+/** The place of `object.name`. `assigned` is what is about to be stored there, which a property's setter takes instead. */
+export function locateMember(walk: Walk, object: Value, name: string, site: FieldSite, assigned?: Operand): Value {
   const member = walk.language.isDynamic && sharedMemberOf(walk, object, name, site);
-  if (!member) return enter(walk, object, name, site);
-  const field = (): Value => peek(walk, enter(walk, object, name, site));
-  return temporary(hasProperty(member) ? readProperty(walk, member, field) : member);
-}
-
-/** Where Python's `object.name = value` stores. Undefined if a setter has taken the value. */
-export function locateTarget(
-  walk: Walk,
-  object: Value,
-  name: string,
-  site: FieldSite,
-  given: Operand,
-): Value | undefined {
-  const member = sharedMemberOf(walk, object, name, site);
-  if (member && !hasProperty(member)) return temporary(member);
-  return member && writeProperty(walk, member, given) ? undefined : enter(walk, object, name, site);
+  const field = (): Value => enter(walk, object, name, site);
+  if (!member) return field();
+  if (!hasProperty(member)) return temporary(member);
+  if (assigned) return writeProperty(walk, member, assigned) ? temporary(NOT_KNOWN) : field();
+  return temporary(readProperty(walk, member, () => peek(walk, field())));
 }

@@ -1,4 +1,5 @@
 /** Calls of code that is not read. A library may say what one means, and any other may do anything with what it is given. */
+import {UNKNOWN} from '../facts/expressions.js';
 import {isMutableReference} from '../facts/types.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isHarmlessCall, rulesFor} from '../libraries/host-names.js';
@@ -12,6 +13,7 @@ import {HAS, STEP} from '../meaning/inputs.js';
 import {itemsOf} from '../meaning/parts.js';
 import type {Selection} from '../meaning/scope.js';
 import {
+  addressOf,
   make,
   mapArguments,
   NOT_KNOWN,
@@ -25,9 +27,10 @@ import {
 import {assume} from '../meaning/when.js';
 import {applyEffects} from './device-effects.js';
 import {escape, forget, noteSetByCall, type Loss} from './escapes.js';
+import {locateMember} from './names.js';
 import {consume, operandsIn} from './operands.js';
 import {packIn} from './parameters.js';
-import {detach, enter, FIRST, peek, pointeeOf, put, recall, slotAt, touch} from './places.js';
+import {detach, enter, FIRST, peek, pointeeOf, put, recall, slotAt, temporary, touch} from './places.js';
 import {halt, refuse} from './refusals.js';
 import {defer} from './requests.js';
 import {copyOf} from './state.js';
@@ -65,6 +68,8 @@ function toLibraryCall(
           ? peek(walk, one.path.at(-1) === FIRST ? {...one, path: one.path.slice(0, -1)} : one)
           : one,
       ),
+    memberOf: ({value, place}, member) =>
+      peek(walk, locateMember(walk, place ?? temporary(value), member, {scope: origin.scope, object: UNKNOWN})),
     placeAt: ({value}) => pointeeOf(walk, value, STEP.referent),
     pack: () => itemsOf(walk.state.locals[packIn(walk.summary.scope.fn)]?.value),
     functionsNamed: (wanted) =>
@@ -159,6 +164,8 @@ function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Inv
   for (const [place, value] of stores) if (place) storeForLibrary(walk, place, value);
   if (outcome.changes?.kind === 'address' && outcome.changes.slot !== undefined) {
     const held = peek(walk, outcome.changes);
+    // The caller's list is changed too.
+    if (held.kind === 'input' && walk.language.sharesObjects) touch(walk, addressOf(held), TOUCH.lent);
     if (held.kind === 'input') put(walk, outcome.changes, operand(drift([held])));
   }
   if (fills?.place) store(walk, enter(walk, fills.place, fills.step), fills.value);

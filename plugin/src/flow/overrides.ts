@@ -13,8 +13,16 @@ function isSelf(object: Value): boolean {
   return object.kind === 'input' && object.isArgument && object.root.kind === 'argument' && object.root.name === 'self';
 }
 
+/** A function under `@singledispatch`, with those under its `@scale.register`. */
+function withRegistered(fn: Entity): Entity[] {
+  const isRegistered = ({decorators}: Entity): unknown =>
+    decorators?.some(({text}) => text.startsWith(`${fn.name}.register`));
+  return [fn, ...fn.unit.entities.filter(isRegistered)];
+}
+
 /** The methods that a virtual call may run: that of the object's own class, or where that is not known, any. */
 export function methodsBehind(walk: Walk, method: Entity, {self}: Callee, {site}: Invocation): Entity[] {
+  if (method.decorators?.some(({text}) => /\bsingledispatch(method)?$/.test(text))) return withRegistered(method);
   const {resolver} = walk.scope;
   const {callee} = site.call;
   const isQualified = callee.op === 'name' && callee.name !== method.name;
@@ -50,8 +58,9 @@ function testOfClass({scope: {resolver}}: Walk, object: Value, method: Entity): 
 export function forkOnClass(walk: Walk, methods: Entity[], {self}: Callee, call: (method: Entity) => Value): Value {
   const [inherited, ...overrides] = methods as [Entity, ...Entity[]];
   if (overrides.length === 0) return call(inherited);
-  const object = peek(walk, self!);
-  if (!walk.language.isDynamic || !isSelf(object)) return walk.forkAny(methods, call);
+  const object = self && peek(walk, self);
+  if (!walk.language.isDynamic || !object || !isSelf(object) || overrides[0]!.owner === inherited.owner)
+    return walk.forkAny(methods, call);
   const choose = ([first, ...rest]: Entity[]): Value =>
     first
       ? walk.branch(testOfClass(walk, object, first), (holds) => (holds ? call(first) : choose(rest)))

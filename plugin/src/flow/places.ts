@@ -247,6 +247,12 @@ export function isAtHome({frame, outerFrames}: Walk, {home}: Closure): boolean {
 
 /** The entry of a table that a key chooses. With each entry goes the key for it, which a caller may know. */
 export function locateElement(walk: Walk, place: Value, key: Value): Value {
+  // Python's `kernels[-1]` counts from the end.
+  if (walk.language.isDynamic && key.kind === 'constant' && Number(key.value) < 0) {
+    const list = peek(walk, place);
+    if (list.kind === 'record' && list.form)
+      return enter(walk, place, list.rest ? STEP.element : subscript(list.fields.size + Number(key.value)));
+  }
   const table = key.kind === 'constant' ? undefined : peek(walk, place);
   if (key.kind === 'choice' && table?.kind === 'record')
     return mapOptions(key, (option) => locateElement(walk, place, option));

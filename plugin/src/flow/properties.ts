@@ -25,12 +25,15 @@ export function hasProperty(member: Value): boolean {
   return optionsOf(member).some((one) => accessorOf(one, GETTER));
 }
 
-function callAccessor(walk: Walk, method: FunctionValue, accessor: Entity, args: Operand[]): Value {
-  const {scope} = walk;
-  const {name} = accessor;
+/** Calls a method that the code does not spell out as a call. */
+export function implicitCall(walk: Walk, method: Value, name: string, args: Operand[]): Value {
   const call = {callee: {op: 'member', of: UNKNOWN, name} as const, args: [], line: walk.line, isImplicit: true};
-  const site = {scope, call};
-  return walk.apply(operand(make({...method, overloads: [accessor]})), {site, origin: site, args});
+  const site = {scope: walk.scope, call};
+  return walk.apply(operand(method), {site, origin: site, args});
+}
+
+function callAccessor(walk: Walk, method: FunctionValue, accessor: Entity, args: Operand[]): Value {
+  return implicitCall(walk, make({...method, overloads: [accessor]}), accessor.name, args);
 }
 
 /** What reading the member gives. `field` stands for a result that is not known, so that a condition can still name it. */

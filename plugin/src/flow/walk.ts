@@ -55,7 +55,7 @@ export interface Frame {
 export interface Rules {
   evaluate(walk: Walk, expr: Expr): Value;
   /** The place that an expression stands for. One that is no variable is a temporary copy. */
-  locate(walk: Walk, expr: Expr): Value;
+  locate(walk: Walk, expr: Expr, assigned?: Operand): Value;
   execute(walk: Walk, statements: Statement[]): void;
   apply(walk: Walk, callee: Operand, invocation: Invocation): Value;
   callBackward(walk: Walk, backward: Entity, invocation: Invocation): void;
@@ -168,8 +168,9 @@ export class Walk {
     return this.context.rules.evaluate(this, expr);
   }
 
-  locate(expr: Expr): Value {
-    return this.context.rules.locate(this, expr);
+  /** `assigned` is what is about to be stored there, which a setter in Python takes instead. */
+  locate(expr: Expr, assigned?: Operand): Value {
+    return this.context.rules.locate(this, expr, assigned);
   }
 
   execute(statements: Statement[]): void {

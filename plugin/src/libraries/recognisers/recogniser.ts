@@ -30,6 +30,8 @@ export interface LibraryCall extends Arguments {
   /** What a pointer points to, and the whole array if that is its first element. */
   pointee(pointer: Operand): Operand;
   arrayAt(pointer: Operand): Value;
+  /** A field, a method or a property of a Python object. */
+  memberOf(object: Operand, name: string): Value;
   /** Where it points, for a call that stores there. */
   placeAt(pointer: Operand): Value;
   /** The members of that function's own pack of arguments, if it has one. */

@@ -1,4 +1,5 @@
 import {anyOf, DRIFT, mapOptions} from '../../meaning/choices.js';
+import {markedRoleOf} from '../../meaning/entity.js';
 import {ATTRIBUTE, binary, format, isText, join} from '../../meaning/fold.js';
 import {HAS, STEP, subscript} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
@@ -52,13 +53,31 @@ function add({name, object, args}: LibraryCall): Outcome | undefined {
 const anyItemOf = ({value}: Operand): Operand => operand(partOf(value, STEP.element));
 const listOfAny = (item: Value): Outcome => ({returns: listOf([], 'list', item)});
 
+function getAttribute({args: [object, name], memberOf}: LibraryCall): Outcome | undefined {
+  if (!object || !name) return undefined;
+  const isOwn = isObject(object.value) || (object.value.kind === 'input' && object.text === 'self');
+  const take = (one: Value): Value =>
+    isOwn && one.kind === 'constant' ? memberOf(object, `${one.value}`) : binary(ATTRIBUTE, object.value, one);
+  return {returns: isOwn ? mapOptions(name.value, take) : take(name.value)};
+}
+
+/** `map(run, rows)` and `pool.submit(run, x)` call `run`. A lambda is followed wherever it is given. */
+function callGiven({args: [fn]}: LibraryCall): Outcome | undefined {
+  const named = fn?.value.kind === 'function' ? fn.value.overloads[0]! : undefined;
+  const args = named?.params?.map(() => operand(NOT_KNOWN)) ?? [];
+  return fn && named && markedRoleOf(named) === 'host'
+    ? {callsInTurn: [{callee: fn, args}], returns: NOT_KNOWN}
+    : undefined;
+}
+
 /** The parts of Python's standard library that kernels and their names pass through. */
 export const standardPython: Recogniser = {
   id: 'standard-python',
   language: PYTHON,
   isGeneral: true,
   calls: [
-    [/^getattr$/, ({args: [object, name]}) => name && {returns: binary(ATTRIBUTE, object!.value, name.value)}],
+    [/^getattr$/, getAttribute],
+    [/^(map|functools\.reduce|[\w.]*\.(map|submit|tree_map|do_bench\w*))$/, callGiven],
     [/^functools\.partial$/, bindArguments],
     [
       /^functools\.(lru_)?cache$|^torch\.compile$/,

@@ -1,5 +1,5 @@
 import type {Statement} from '../../../facts/body.js';
-import {UNKNOWN, type Expr, type Snippet} from '../../../facts/expressions.js';
+import {ENTER, EXIT, UNKNOWN, type Expr, type Snippet} from '../../../facts/expressions.js';
 import {PythonExpressionReader} from './expressions.js';
 import {childrenOf, oneLine} from './nodes.js';
 import type {Node} from './tree.js';
@@ -28,7 +28,9 @@ export class PythonBodyReader extends PythonExpressionReader {
         return;
       case 'return_statement': {
         const [result] = childrenOf(node);
-        return builder.emit({op: 'return', value: result && this.value(result)});
+        const value = result && this.value(result);
+        if (this.yielded && value) builder.evaluate(value.expr);
+        return builder.emit({op: 'return', value: this.yielded ? {expr: this.yielded, text: ''} : value});
       }
       case 'raise_statement': {
         const [error] = childrenOf(node);
@@ -88,9 +90,39 @@ export class PythonBodyReader extends PythonExpressionReader {
     const managers = node.namedChildren[0]?.text.match(/[\w.]+(?=\()/g) ?? [];
     // After `with suppress(Error): return fast(x)`, the code goes on.
     if (managers.some((name) => /\b(suppress|raises|assertRaises\w*)$/.test(name)))
-      builder.emit({op: 'try', body: builder.collect(() => this.parts(node)), handlers: [[]]});
-    else this.parts(node);
+      builder.emit({op: 'try', body: builder.collect(() => this.withinManagers(node)), handlers: [[]]});
+    else this.withinManagers(node);
     for (const call of builder.body.calls.slice(first)) call.managers = [...managers, ...(call.managers ?? [])];
+  }
+
+  /** `with a as b: ...` enters `a`, runs the block, and leaves `a`. */
+  private withinManagers(node: Node): void {
+    const {builder} = this;
+    const items = childrenOf(node.namedChildren[0]).flatMap((item) => childrenOf(item).slice(0, 1));
+    const held = items.map((item) => {
+      const alias = item.type === 'as_pattern' ? childrenOf(item.childForFieldName('alias'))[0] : undefined;
+      const value = this.value(alias ? childrenOf(item)[0]! : item);
+      const manager = builder.local(builder.declare({name: '', line: item.line}));
+      builder.evaluate({op: 'assign', operator: '=', target: manager, value, line: item.line});
+      const entered = {expr: {op: 'unary', operator: ENTER, of: manager} as const, text: value.text};
+      builder.evaluate(alias ? {...this.assign(alias, value), value: entered} : entered.expr);
+      return manager;
+    });
+    for (const block of childrenOf(node).slice(1)) this.statement(block);
+    for (const manager of held.reverse()) builder.evaluate({op: 'unary', operator: EXIT, of: manager});
+  }
+
+  /** A generator is read as a function that returns the list of all that it yields. */
+  functionBody(statements: Node[], isGenerator: boolean): void {
+    const {builder} = this;
+    const line = statements[0]?.line ?? 1;
+    if (isGenerator) {
+      this.yielded = builder.local(builder.declare({name: '', line}));
+      const value = {expr: {op: 'list' as const, items: []}, text: ''};
+      builder.evaluate({op: 'assign', operator: '=', target: this.yielded, value, line});
+    }
+    for (const statement of statements) this.statement(statement);
+    if (this.yielded) builder.emit({op: 'return', value: {expr: this.yielded, text: ''}});
   }
 
   private inner(node: Node | null | undefined): Statement[] {

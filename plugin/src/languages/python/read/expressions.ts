@@ -23,6 +23,8 @@ export class PythonExpressionReader {
   readonly mentioned = new Map<string, number>();
   /** The names that `global` and `nonlocal` keep from becoming locals. */
   protected readonly outerNames = new Set<string>();
+  /** In a generator: the variable that gathers what it yields. */
+  protected yielded: Expr | undefined;
   private enclosingLambda: number | undefined;
 
   value(node: Node): Snippet {
@@ -46,7 +48,7 @@ export class PythonExpressionReader {
     return target;
   }
 
-  protected assign(node: Node, value: Snippet): Expr {
+  protected assign(node: Node, value: Snippet): Expr & {op: 'assign'} {
     const target = this.target(node, value);
     if (value.expr.op === 'call')
       this.builder.body.calls[value.expr.index]!.results =
@@ -179,6 +181,8 @@ export class PythonExpressionReader {
         const alias = childrenOf(node.childForFieldName('alias'))[0];
         return alias ? this.assign(alias, value) : value.expr;
       }
+      case 'yield':
+        return this.yield(node);
       case 'call':
         return this.call(node);
       case 'lambda':
@@ -191,6 +195,16 @@ export class PythonExpressionReader {
       default:
         return {op: 'unknown', parts: this.expressions(node)};
     }
+  }
+
+  private yield(node: Node): Expr {
+    const {builder, yielded} = this;
+    const [item] = childrenOf(node);
+    const {expr, text} = item ? this.value(item) : toSnippet(UNKNOWN);
+    if (!yielded) return {op: 'unknown', parts: [expr]};
+    const anyOf = (of: Expr): Expr => ({op: 'index', of, by: [UNKNOWN]});
+    const value = {expr: /^yield\s+from\b/.test(node.text) ? anyOf(expr) : expr, text};
+    return {op: 'sequence', parts: [builder.assign(anyOf(yielded), '=', value, node.line), UNKNOWN]};
   }
 
   private string(node: Node): Expr {

@@ -270,9 +270,13 @@ class ModuleReader {
     const reader = new PythonBodyReader();
     for (const {name, type} of params) reader.builder.declare({name, type, line: fn.line});
     const docstring = docstringOf(block);
-    for (const statement of childrenOf(block).slice(docstring ? 1 : 0)) reader.statement(statement);
+    const inner = block.descendantsOfType('function_definition');
+    const isOwn = ({startIndex}: Node): boolean =>
+      !inner.some((one) => one.startIndex <= startIndex && startIndex < one.endIndex);
+    const isGenerator = block.text.includes('yield') && block.descendantsOfType('yield').some(isOwn);
+    reader.functionBody(childrenOf(block).slice(docstring ? 1 : 0), isGenerator);
     // A nested function may do anything with the parameters it closes over.
-    for (const nested of block.descendantsOfType('function_definition')) {
+    for (const nested of inner) {
       const locals = params.flatMap(({name}, index) =>
         new RegExp(`\\b${name.replace(/\W/g, '')}\\b`).test(nested.text) ? index : [],
       );

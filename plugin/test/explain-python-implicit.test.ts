@@ -1,0 +1,180 @@
+import {describe, expect, test} from 'vitest';
+import {explainRun, TRITON} from './explain';
+
+describe('a property', () => {
+  const ask = async (code) =>
+    (
+      await explainRun({
+        'a.py': `${TRITON}
+class Layer:
+    @property
+    def fast(self): return self.width > 4
+    @property
+    def kernel(self): return up
+    @functools.cached_property
+    def table(self): down[(1,)](0)
+    @property
+    def size(self): return unknown()
+    @size.setter
+    def size(self, value): up[(1,)](value)
+    def run(self, x):
+        ${code}
+`,
+      })
+    ).runs;
+
+  test.each([
+    ['(up if self.fast else down)[(1,)](x)', ['up when self.width > 4', 'down when self.width ≤ 4']],
+    ['self.kernel[(1,)](x)', ['up']],
+    ['return self.table', ['down']],
+    ['self.size = 3', ['up']],
+    ['self.table = 3', []],
+  ])('%s', async (code, runs) => expect(await ask(code)).toEqual(runs));
+});
+
+test.each([
+  [
+    'a subscript',
+    `
+class T:
+    def __getitem__(self, k): up[(1,)](k)
+def run(x): T()[3]
+`,
+    ['up'],
+  ],
+  [
+    'an assignment to a subscript',
+    `
+class T:
+    def __setitem__(self, k, v): up[(1,)](k)
+def run(x):
+    t = T()
+    t[3] = 1
+`,
+    ['up'],
+  ],
+  [
+    'an operator',
+    `
+class T:
+    def __matmul__(self, o): up[(1,)](o)
+def run(x): T() @ x
+`,
+    ['up'],
+  ],
+  [
+    'an operator that assigns',
+    `
+class T:
+    def __iadd__(self, o):
+        up[(1,)](o)
+        return self
+def run(x):
+    t = T()
+    t += x
+`,
+    ['up'],
+  ],
+  [
+    'a `with`',
+    `
+class T:
+    def __enter__(self): up[(1,)](0)
+    def __exit__(self, *a): down[(1,)](0)
+def run(x):
+    with T(): side[(1,)](x)
+`,
+    ['up', 'side', 'down'],
+  ],
+  [
+    'a loop over an object',
+    `
+class C:
+    def __iter__(self):
+        side[(1,)](0)
+        return iter([1])
+def run(x):
+    for _ in C(): up[(1,)](x)
+`,
+    ['side', 'up'],
+  ],
+  [
+    '`map`',
+    `
+def g(x): up[(1,)](x)
+def run(x): list(map(g, [1]))
+`,
+    ['up'],
+  ],
+  [
+    '`getattr` with a known name',
+    `
+class C:
+    def go_a(self): up[(1,)](0)
+    def go_b(self): down[(1,)](0)
+def run(x): getattr(C(), 'go_' + 'b')()
+`,
+    ['down'],
+  ],
+  [
+    'a negative subscript',
+    `
+def run(x): [up, down][-1][(1,)](x)
+`,
+    ['down'],
+  ],
+  [
+    'a generator',
+    `
+def g():
+    yield up
+    yield down
+def run(x):
+    for k in g(): k[(1,)](x)
+`,
+    ['up', 'down'],
+  ],
+  [
+    '`__post_init__`',
+    `
+import dataclasses
+@dataclasses.dataclass
+class C:
+    n: int = 1
+    def __post_init__(self):
+        self.n = 5
+        side[(1,)](0)
+def run(x):
+    if C(1).n == 5: up[(1,)](x)
+    else: down[(1,)](x)
+`,
+    ['side', 'up', 'down'],
+  ],
+  [
+    'a list that a callee fills',
+    `
+def fill(l): l.append(1)
+def run(x):
+    l = []
+    fill(l)
+    if l: up[(1,)](x)
+    else: down[(1,)](x)
+`,
+    ['up', 'down'],
+  ],
+  [
+    '`singledispatch`',
+    `
+import functools
+@functools.singledispatch
+def g(x): up[(1,)](x)
+@g.register
+def _(x: int): down[(1,)](x)
+def run(x): g(1)
+`,
+    ['up', 'down'],
+  ],
+])('%s leads to its kernels', async (_, code, expected) => {
+  const {json} = await explainRun({'a.py': `${TRITON}@triton.jit\ndef side(x): pass${code}`});
+  expect(json.runs.map(({name}) => name)).toEqual(expected);
+});
