@@ -350,3 +350,13 @@ test.each(['images[0]', 'Handle(0)'])(
     expect(accessOf('blur')).toEqual({images: 'write'});
   },
 );
+
+test.each([
+  ['uint64_t', 'Out out_ = Out(address); out_.data[0] = 1;'],
+  ['Out', 'Out out_ = address; out_.data[0] = 1;'],
+])('a buffer reference that is made from a %s leaves a gap', async (type, code) => {
+  const {kernel} = await shaderOf(`layout(buffer_reference) buffer Out { uint data[]; };
+    layout(push_constant) uniform P { ${type} address; };
+    void main() { ${code} }`);
+  expect(kernel.incomplete.params).toMatch(/`Out`|`address`/);
+});

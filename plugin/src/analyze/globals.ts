@@ -1,6 +1,8 @@
 /** The global variables by which a kernel gets its data: a shader's buffers, and those that a region touches. */
+import {nameOfType, outlineOf} from '../facts/types.js';
 import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
 import type {Entity} from '../meaning/entity.js';
+import type {Gap} from '../meaning/values.js';
 import {groupBy, reachable, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {accessesIn, mergeAccess} from './access.js';
@@ -32,8 +34,30 @@ function namesUsedBy(reached: Summary[], bindings: Entity[]): Set<string> {
   return reachable(direct, (name) => macros.get(name)?.flatMap(namesIn) ?? []);
 }
 
+/** `Out out = Out(address);` reaches a buffer by its address, where the evaluator sees a copy of a struct. */
+export function findBufferReference(kernel: Entity, reached: Summary[]): Gap | undefined {
+  if (!kernel.bindings) return undefined;
+  const functions = reached.map(({scope}) => scope.fn);
+  const names = namesUsedBy(reached, kernel.bindings);
+  for (const {type} of functions.flatMap(({body}) => body!.locals))
+    if (type) names.add(nameOfType(outlineOf(type).base));
+  const files = reachable([kernel.unit], ({includes}) => includes.flatMap(({unit}) => unit ?? []));
+  const used = [...files]
+    .flatMap(({entities}) => entities)
+    .find((type) => type.isBufferReference && names.has(type.name));
+  return (
+    used && {
+      reason: `what it touches through the buffer reference \`${used.name}\` was not followed`,
+      within: used,
+      line: used.line,
+    }
+  );
+}
+
 /** A header that several shaders include means each one's own buffer by a name, so these go by their names. */
-function findBindings({bindings, dialect}: Entity, reached: Summary[], macros: RivalMacro[]): FieldRow[] {
+function findBindings(kernel: Entity, reached: Summary[], macros: RivalMacro[]): FieldRow[] {
+  const {bindings, dialect} = kernel;
+  const reference = findBufferReference(kernel, reached)?.within;
   const uses = groupBy(
     reached.flatMap((summary) => accessesIn(summary).ofVariables()),
     ({variable}) => variable.name,
@@ -55,7 +79,9 @@ function findBindings({bindings, dialect}: Entity, reached: Summary[], macros: R
       const isNamed = uses.has(name) || named.has(name) || isInRival;
       const unseen = isNamed ? declaredAccessOf(field) : isWhole ? 'unused' : undefined;
       const access = seen && (!isInRival || seen === 'read-write') ? seen : unseen;
-      return {name, field, rivals, isPointer: !isConstant, access: isConstant ? undefined : access};
+      // That a buffer reference is read says nothing of the data behind it.
+      const isFollowed = access !== 'read' || !reference || field.type?.text !== reference.name;
+      return {name, field, rivals, isPointer: !isConstant, access: isConstant || !isFollowed ? undefined : access};
     },
   );
 }

@@ -13,7 +13,7 @@ import {offer, type Traits} from './causes.js';
 import {DeviceCode} from './device-code.js';
 import {Doubts, type Doubt} from './doubts.js';
 import {findUndeclared, findUnfollowedVariants, findUnreadBindings, findUnreadCode, lostFromSight} from './gaps.js';
-import {findGlobals} from './globals.js';
+import {findBufferReference, findGlobals} from './globals.js';
 import {inferType} from './infer.js';
 import {findMemory, mergeMemory, type Memory} from './memory.js';
 import {findRivalFeatures, findRivalMacros, type RivalMacro} from './rival-macros.js';
@@ -167,7 +167,11 @@ export class Analysis {
       params:
         lostFromSight(this.code.of(fn), [...lost, ...this.membersOf(fn).filter(isLost)]) ??
         findUndeclared(fn, this.program.resolverOf(fn)) ??
-        findUnreadBindings(fn),
+        findUnreadBindings(fn) ??
+        findBufferReference(
+          fn,
+          [...this.reachedBy(fn)].filter(({scope}) => scope.fn.body),
+        ),
       uses:
         findUnreadCode(this.reachedBy(fn)) ??
         findRivalFeatures(this.rivalMacrosOf(fn), fn) ??

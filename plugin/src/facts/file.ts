@@ -114,6 +114,8 @@ export interface Declaration {
   directives?: string[];
   /** Of a function's body, or of a value whose text is cut short. */
   bodyHash?: string;
+  /** For a shader's block: an object of it is a pointer, `layout(buffer_reference)`. */
+  isBufferReference?: boolean;
   /** A macro in its body repeats some code, as a dispatch macro does, or is a launch with rival definitions. */
   repeatsCode?: boolean;
   /** Equal for bodies that differ only in their names. */

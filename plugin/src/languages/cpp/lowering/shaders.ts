@@ -102,6 +102,8 @@ function callOfMain(tokens: Token[], directives: Directive[]): Token[] {
 
 class ShaderWriter {
   readonly bound: Bound[] = [];
+  /** The names of the blocks that are buffer references. */
+  readonly references = new Set<string>();
   /** The qualifiers of each `layout` that gives a local size. */
   readonly sizes: Token[][][] = [];
 
@@ -125,8 +127,10 @@ class ShaderWriter {
     // `layout(std430) buffer;` only sets a default.
     if (has(/^local_size_/) || rest[0]?.text === 'precision' || (rest.length === 2 && layout.length > 0)) return [];
     const [from, to] = [statement[0]!.at, statement.at(-1)!.at];
-    if (storage === 'buffer' && has(/^buffer_reference$/))
+    if (storage === 'buffer' && has(/^buffer_reference$/)) {
+      this.references.add(head.at(-1)!.text);
       return [...write(from, 'struct'), ...rest.slice(head.length - 1)];
+    }
     if (storage === 'buffer' || storage === 'uniform' || has(/^constant_id$/)) {
       const items = layout.filter(([first]) =>
         /^(set|binding|push_constant|constant_id|location)$/.test(first?.text ?? ''),
@@ -162,6 +166,8 @@ export const lowerShader: Lowering = ({dialect, tokens, directives}) => {
     complete(facts, file) {
       facts.localSizes = writer.sizes.map((layout) => readLocalSize(layout, file));
       hideReferences(facts);
+      for (const type of facts.declarations)
+        if (type.kind === 'class' && writer.references.has(type.name)) type.isBufferReference = true;
       for (const variable of facts.declarations.filter(({kind}) => kind === 'variable')) {
         const [at] = variable.span!;
         variable.binding = writer.bound.find(({from, to}) => from <= at && at <= to)?.binding;
