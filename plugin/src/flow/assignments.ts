@@ -19,6 +19,7 @@ import {
   type Value,
 } from '../meaning/values.js';
 import {unique} from '../model/collections.js';
+import {callAssignment, initializeField} from './construction.js';
 import {convert, convertTo} from './conversions.js';
 import {escape, spoil} from './escapes.js';
 import {copyOfSnippet, operandOf} from './operands.js';
@@ -126,15 +127,16 @@ function typeOfTarget(walk: Walk, target: Expr, value: Value): Type | undefined 
     : undefined;
 }
 
-export function assign(walk: Walk, {operator, target, value: written, line, isPostfix}: Expr & {op: 'assign'}): Value {
+export function assign(walk: Walk, assignment: Expr & {op: 'assign'}): Value {
+  const {operator, target, value: written, line, isPostfix} = assignment;
   const declared = target.op === 'local' ? walk.body.locals[target.index]!.type : undefined;
   if (operator === '=') {
     const own = valueFor(walk, written, declared);
     if (initialiseBase(walk, target, own, line)) return NOT_KNOWN;
+    callAssignment(walk, assignment, own);
     const type = typeOfTarget(walk, target, own.value);
-    assignTo(walk, target, type ? {...own, value: convertTo(walk, own, type)} : own, line, {
-      isLiteral: written.expr.op === 'literal',
-    });
+    const value = initializeField(walk, assignment, own) ?? (type && convertTo(walk, own, type));
+    assignTo(walk, target, value ? {...own, value} : own, line, {isLiteral: written.expr.op === 'literal'});
     return own.value;
   }
   const [own, place] = [copyOfSnippet(walk, written), walk.locate(target)];

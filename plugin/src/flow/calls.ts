@@ -13,6 +13,7 @@ import {isArithmetic, type Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, outside, recordOf, type Operand, type Value} from '../meaning/values.js';
 import {unique} from '../model/collections.js';
 import {callClosure} from './closures.js';
+import {makeParts} from './construction.js';
 import {build, convertTo, toAggregate} from './conversions.js';
 import {assignThroughProxy, elementOfView, isViewAccess} from './device-effects.js';
 import {escape} from './escapes.js';
@@ -135,6 +136,8 @@ function construct(walk: Walk, type: Type, invocation: Invocation, chosen?: Sele
   const overloads = isCopy || chosen ? [] : scope.resolver.constructorsOf(type);
   if (!chosen && overloads.length === 0) {
     for (const arg of operandsIn(invocation)) consume(walk, arg);
+    const [owner] = isCopy ? [] : (type.classes ?? []);
+    if (owner) makeParts(walk, owner, scope.resolver.scopeOf(owner), invocation.site.call.line, invocation.args);
     return isCopy ? first.value : finished(walk, toAggregate(walk, type, invocation));
   }
   if (isCopy) return first.value;

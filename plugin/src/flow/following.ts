@@ -1,7 +1,7 @@
-import {isMutableReference} from '../facts/types.js';
+import {isMutableReference, namesIn} from '../facts/types.js';
 import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {HAS} from '../meaning/inputs.js';
-import type {Scope, Selection} from '../meaning/scope.js';
+import type {Resolver, Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
 import type {Value} from '../meaning/values.js';
 import {operandsIn} from './operands.js';
@@ -16,12 +16,19 @@ import {Walk} from './walk.js';
 /** A function with no more calls than this may be a getter or a constructor. */
 const FEW_CALLS = 4;
 
+/** `struct Sparse : Solver<Sparse>` lets `Solver` call the methods of `Sparse`. */
+function isGivenItsHeir(owner: Entity | undefined, resolver: Resolver): boolean {
+  const namesItself = ({name, bases = []}: Entity): boolean => bases.some((base) => namesIn(base).includes(name));
+  return owner?.kind === 'class' && resolver.heirsOf(owner).some(namesItself);
+}
+
 /** Whether it matters which instance of a template is called. Otherwise its summary as it is written will do. */
 function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): boolean {
   return (
     walk.side !== 'host' ||
     !!callee.isConstexpr ||
     walk.context.leadsToKernel(callee) ||
+    (isGivenItsHeir(callee.owner, walk.scope.resolver) && walk.context.isRelevant(callee)) ||
     operandsIn(invocation).some(
       ({value}) =>
         value.has & HAS.callable || (value.kind === 'input' && value.isOpenArgument && walk.scope.bindings.size > 0),

@@ -66,6 +66,14 @@ export class Flow implements Context {
     return (this.byName ??= groupBy(entitiesOf(this.units), (entity) => entity.name)).get(name) ?? [];
   }
 
+  isCostlyToMake({name}: Entity): boolean {
+    return this.graph.costlyToMake.has(name);
+  }
+
+  get hasCostlyAssignment(): boolean {
+    return this.graph.hasCostlyAssignment;
+  }
+
   hasFunction(name: string): boolean {
     return this.named(name).some(({kind}) => kind === 'function');
   }

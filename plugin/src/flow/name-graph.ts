@@ -1,4 +1,5 @@
 /** Which host functions may lead to the GPU. It goes by names, since what a name means is not known before its user is instantiated. */
+import {hasPointer, isReference, nameOfType, outlineOf} from '../facts/types.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isGpuLibraryCall} from '../libraries/host-names.js';
 import {namesKernelsInStrings} from '../libraries/kernel-names.js';
@@ -41,13 +42,29 @@ function choosesLibraryCall({templateParams, body, owner, specializes}: Entity):
     : !!templateParams?.some(({isType}) => !isType) && calls(gpuLibraryOf);
 }
 
+const isConstructor = ({name, owner}: Entity): boolean => name === owner?.name;
+
+/** The names of the classes that are made with an object of this one. */
+function partsOf({kind, bases = [], members = [], dialect}: Entity): string[] {
+  if (kind !== 'class' || dialect.language.isDynamic) return [];
+  const fields = members.flatMap((field) => (field.kind === 'field' && field.type) || []);
+  return [...bases, ...fields]
+    .filter((type) => !hasPointer(type) && !isReference(type))
+    .map((type) => shortNameOf(nameOfType(outlineOf(type).base)));
+}
+
 export class NameGraph {
   private readonly users = new Map<string, Entity[]>();
   /** The kernels, and the templates that may lead to one or to a choice of library calls through other templates. */
   readonly leaders: Set<Entity>;
   /** All that may lead to a launch, or to a kernel's name. */
   readonly relevant: Set<Entity>;
+  /** The names of the classes that have a relevant constructor, or a part that has one. */
+  readonly costlyToMake: Set<string>;
+  readonly hasCostlyAssignment: boolean;
   private readonly byName: Map<string, Entity[]>;
+  /** By a class's name: the classes that have it as a base or as a field. */
+  private readonly wholes = new Map<string, Entity[]>();
 
   constructor(entities: Entity[]) {
     const hosts = entities.filter(
@@ -59,6 +76,7 @@ export class NameGraph {
     );
     for (const fn of hosts)
       if (!fn.dialect.language.isDynamic) for (const name of namesUsedBy(fn)) append(this.users, name, fn);
+    for (const type of entities) for (const part of partsOf(type)) append(this.wholes, part, type);
     const kernels = entities.filter((fn) => markedRoleOf(fn) === 'kernel');
     const onHost = (fn: Entity): Entity[] =>
       this.usersOf(fn).filter((user) => markedRoleOf(user) !== 'host-device' || touchesGpu(user));
@@ -68,9 +86,35 @@ export class NameGraph {
         ...kernels,
         ...hosts.filter((fn) => (markedRoleOf(fn) !== 'host-device' && touchesGpu(fn)) || namesKernelsInStrings(fn)),
       ],
-      onHost,
+      (fn) => [...onHost(fn), ...this.unaskedCallersOf(fn).filter((user) => markedRoleOf(user) === 'host')],
     );
+    const constructors = [...this.relevant].filter(isConstructor);
+    this.costlyToMake = this.withWholes(constructors.map(({name}) => name));
+    this.hasCostlyAssignment = [...this.relevant].some(({name}) => name === 'operator=');
     this.byName = groupBy(this.leaders, ({name}) => name);
+  }
+
+  private withWholes(names: string[]): Set<string> {
+    return reachable(names, (name) => this.wholes.get(name)?.map((whole) => whole.name) ?? []);
+  }
+
+  /** A constructor runs where a whole is made, and an operator where its class is named or held. */
+  private unaskedCallersOf(fn: Entity): Entity[] {
+    const {name, owner, params = []} = fn;
+    const withBodies = (name: string): Entity[] =>
+      this.wholes.get(name)?.flatMap(({members = []}) => members.filter(({body}) => body)) ?? [];
+    if (isConstructor(fn))
+      return [...this.withWholes([name])].flatMap((part) => [
+        ...(this.users.get(part) ?? []),
+        ...withBodies(part).filter(isConstructor),
+      ]);
+    if (!/^operator(?!\()\W/.test(name)) return [];
+    const classes = owner
+      ? [owner.name]
+      : params.flatMap(({type}) => (type ? shortNameOf(nameOfType(outlineOf(type).base)) : []));
+    const mayCall = ({body}: Entity): boolean =>
+      name === 'operator=' || !!body?.calls.some(({callee}) => callee.op === 'name' && callee.name === name);
+    return classes.flatMap((own) => [...(this.users.get(own) ?? []), ...withBodies(own)]).filter(mayCall);
   }
 
   /** A function object is called where its class is named. */

@@ -5,6 +5,7 @@ import {addressOf, isUnknown, make, NOT_KNOWN, operand, type Operand, type Value
 import {groupBy} from '../model/collections.js';
 import {isScript} from '../model/reference.js';
 import {supposeCalls} from './closures.js';
+import {makeParts} from './construction.js';
 import {convert} from './conversions.js';
 import {spoil} from './escapes.js';
 import {copyOfSnippet} from './operands.js';
@@ -124,6 +125,7 @@ export function summarise(context: Context, summary: Summary, count: number | un
     walk.routines = routines;
   bindInputs(walk, count);
   lendShared(walk);
+  if (fn.body && fn.name === fn.owner?.name) makeParts(walk, fn.owner, summary.scope, fn.line);
   if (fn.kind === 'function') walk.execute(walk.body.statements);
   else walkVariable(walk, self);
   const [waiting] = [...walk.frame.jumps].filter(([name, states]) => name.startsWith('goto ') && states.length > 0);

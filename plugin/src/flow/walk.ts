@@ -77,6 +77,10 @@ export interface Context {
   leadsToKernel(fn: Entity): boolean;
   /** Whether a host function may lead to a launch. */
   isRelevant(fn: Entity): boolean;
+  /** Whether making an object of this class may, through its constructors or those of its parts. */
+  isCostlyToMake(type: Entity): boolean;
+  /** Whether any `operator=` may. */
+  readonly hasCostlyAssignment: boolean;
   kernelsNamed(handle: Handle, name: string): Entity[];
   /** Whether the project has a function or a method of this name anywhere. */
   hasFunction(name: string): boolean;

@@ -1,3 +1,4 @@
+import {markedRoleOf} from '../../meaning/entity.js';
 import {binary, format, isText, join, soften} from '../../meaning/fold.js';
 import {HAS, STEP} from '../../meaning/inputs.js';
 import {fieldOf, isObject, itemsOf, partOf, stepTo, withPart} from '../../meaning/parts.js';
@@ -7,6 +8,7 @@ import {
   constant,
   fromType,
   listOf,
+  make,
   NOT_KNOWN,
   operand,
   recordOf,
@@ -124,6 +126,30 @@ function visit({args: [callee, ...variants]}: LibraryCall): Outcome | undefined 
   return callee && {callsOneOf: cases.map((args) => ({callee, args}))};
 }
 
+/** The position of an argument that is a host function by its name. A lambda is followed wherever it is given. */
+function namedFunctionIn(args: Operand[]): number {
+  return args.findIndex(({value}) => value.kind === 'function' && markedRoleOf(value.overloads[0]!) === 'host');
+}
+
+/** `std::thread(run, n)` calls `run(n)`, and `std::thread(&Solver::run, this, n)` calls a method. */
+function callNamed({name, args}: LibraryCall): Outcome | undefined {
+  const at = namedFunctionIn(args);
+  const callee = args[at];
+  if (callee?.value.kind !== 'function') return undefined;
+  const {params = []} = callee.value.overloads[0]!;
+  const given = name.includes('for_each')
+    ? [operand(NOT_KNOWN)]
+    : args.slice(Math.max(at + 1, args.length - params.length));
+  return {callsInTurn: [{callee, args: given}], returns: NOT_KNOWN};
+}
+
+/** What `std::bind(run, _1, 4)` makes calls `run`, with arguments that are not followed. */
+function bind({args}: LibraryCall): Outcome | undefined {
+  const {value} = args[0] ?? {};
+  if (value?.kind !== 'function') return undefined;
+  return {returns: make({...value, bound: {args: value.overloads[0]!.params!.map(() => operand(NOT_KNOWN))}})};
+}
+
 const extreme: Rule = ({name, args: [a, b, more], isOnDevice}) =>
   b && !more && (!isOnDevice || (a!.value.kind === 'constant' && b.value.kind === 'constant'))
     ? {returns: binary(name.slice(-3), a!.value, b.value)}
@@ -161,6 +187,8 @@ export const standardCpp: Recogniser = {
         },
     ],
     [/^std::visit$/, visit],
+    [/^std::(j?thread|async|call_once|for_each(_n)?)$/, callNamed],
+    [/^std::bind$/, bind],
     [/^(std::)?sprintf$/, print(1)],
     [/^(std::)?(snprintf|sprintf_s)$/, print(2)],
     [

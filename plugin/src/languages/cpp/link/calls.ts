@@ -7,7 +7,7 @@ import {NO_TARGET, type Target} from '../../../meaning/scope.js';
 import {isArithmetic, type Type} from '../../../meaning/type.js';
 import {memoize, prefer, unique} from '../../../model/collections.js';
 import {typeNamedBy} from './built-ins.js';
-import {pointeeOf, type ExpressionTypes, type Site} from './expression-types.js';
+import {type ExpressionTypes, type Site} from './expression-types.js';
 import {segmentsOf, type CppNames} from './names.js';
 import {takesCount, type Overloads} from './overloads.js';
 import {isTemplateParam, type CppTypes} from './types.js';
@@ -120,7 +120,7 @@ export class CppCalls {
         : this.callByName(callee, call);
     if (callee.op !== 'member') return this.callMethod(callee, 'operator()', args);
     const written = this.expressions.typeOf(callee.of);
-    const object = written && callee.arrow ? pointeeOf(written) : written;
+    const object = written && callee.arrow ? this.expressions.behindArrow(written) : written;
     if (object && !object.classes && !object.isOpen && !call.isImplicit)
       return outsideCall(`${object.name}::${callee.name}`);
     const methods = this.methods(object, callee.name);

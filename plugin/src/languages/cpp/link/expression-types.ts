@@ -43,7 +43,7 @@ const STRING: Type = {name: 'char', pointers: 1, isConst: true};
 
 /** What a smart pointer points to. Any other type stands for itself. */
 export function pointeeOf(type: Type): Type {
-  return (/^(std::)?(unique|shared)_ptr$/.test(type.name) && type.args?.[0]) || type;
+  return (/(^|::)(unique|shared|intrusive|scoped)_ptr$/.test(type.name) && type.args?.[0]) || type;
 }
 
 function arithmeticResult(left: Type, right: Type): Type {
@@ -161,6 +161,13 @@ export class ExpressionTypes {
       : undefined;
   }
 
+  /** The object in `handle->run()`: what a pointer points to, or what a class's `operator->` gives. */
+  behindArrow(type: Type): Type {
+    const [arrow] = type.pointers === 0 && type.classes ? this.types.membersOf(type, 'operator->') : [];
+    const held = arrow?.type && this.types.resolve(arrow.type, arrow, this.types.bindingsOf(type, arrow.owner));
+    return held?.classes ? held : pointeeOf(type);
+  }
+
   private compute(expr: Expr): Type | undefined {
     switch (expr.op) {
       case 'literal':
@@ -186,7 +193,7 @@ export class ExpressionTypes {
       }
       case 'member': {
         const written = this.typeOf(expr.of);
-        const object = written && expr.arrow ? pointeeOf(written) : written;
+        const object = written && expr.arrow ? this.behindArrow(written) : written;
         const element =
           object &&
           (object.name === 'dim3'

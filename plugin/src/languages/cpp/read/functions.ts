@@ -131,6 +131,7 @@ export function readBody(
   params.forEach(({name, type}) => builder.declare({name, type, line}));
 
   initializers?.forEach((initializer) => readInitializer(body, initializer, stream));
+  if (initializers?.length) builder.body.initializers = builder.body.statements.length;
   const span = stream.inside(open);
   if (!declaration.doc?.body.length) declaration.doc = mergeDocs(annotator.describeBody(open), declaration.doc);
   const tokens = stream.tokens.slice(span.from, span.to);
