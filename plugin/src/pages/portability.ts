@@ -36,7 +36,10 @@ function likeness(a: string, b: string): number {
 /** Undefined for a project with one back end, or with back ends that have hardly anything in common. */
 export function toPortabilityPage(context: PageContext): PortabilityPage | undefined {
   const {index} = context;
-  const {backEnds, rows} = toOperationRows(index);
+  const {backEnds: all, rows} = toOperationRows(index);
+  const countIn = (id: DialectId): number => rows.filter(({missing}) => !missing.includes(id)).length;
+  // The fullest back end comes first, since a narrow screen shows few of them.
+  const backEnds = all.toSorted((a, b) => countIn(b) - countIn(a));
   const paired = rows.filter(({missing}) => backEnds.length - missing.length > 1);
   if (backEnds.length < 2 || paired.length < rows.length * LEAST_PAIRED) return undefined;
   const list = (kernels: RefSymbol[]): LinkList =>
@@ -91,11 +94,7 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
       languages.length > 0
         ? `Not read, and so not shown: ${plural(unique(unread.map(({file}) => file)).length, 'file')} in ${languages.join(', ')}.`
         : undefined,
-    backEnds: backEnds.map((id) => ({
-      id,
-      label: index.dialectOf({dialect: id}).label,
-      count: rows.filter(({missing}) => !missing.includes(id)).length,
-    })),
+    backEnds: backEnds.map((id) => ({id, label: index.dialectOf({dialect: id}).label, count: countIn(id)})),
     rows: rows.map((row) => ({name: row.name, cells: backEnds.map((id) => toCell(row, id))})),
     others: Array.from(
       groupBy(others, ({dialect}) => dialect),

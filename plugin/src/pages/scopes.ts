@@ -47,6 +47,14 @@ export function toScopePages(context: PageContext): [url: string, page: ScopePag
       byScope.get(name)!.filter(({kind}) => kind === wanted),
       (one) => one.name,
     ).length;
+  // The library's own namespace comes first, with those inside it, and those of its tests come last.
+  const rootOf = (scope: string): string => scope.split('::')[0]!;
+  const byRoot = groupBy(
+    tops.filter((one) => !index.fileOf(one).isAuxiliary),
+    ({scope}) => rootOf(scope),
+  );
+  const sizeOf = (name: string): number => byRoot.get(rootOf(name))?.length ?? 0;
+  const listed = names.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   const missing = classesWithNoPage(index.reference).length;
   const about = `The project's namespaces and classes.${missing > 0 ? ` There is no page for ${plural(missing, 'documented class', 'documented classes')} that GPU code does not use. The option pages: "all" adds them.` : ''}`;
   return ['', ...names].map((scope) => {
@@ -59,7 +67,7 @@ export function toScopePages(context: PageContext): [url: string, page: ScopePag
         description: scope ? `What the namespace ${scope} holds.` : about,
         doc: context.prose(described.get(scope)),
         crumbs: [...context.crumbsTo(''), ...(scope ? [{text: 'Classes', href: context.href(urlOf(''))}] : [])],
-        namespaces: names
+        namespaces: listed
           .filter((name) => !scope || name.startsWith(`${scope}::`))
           .map((name) => ({
             text: name,
