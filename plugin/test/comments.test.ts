@@ -266,3 +266,11 @@ test('a comment reads the same whether or not the Markdown parser sees it', () =
     seeded(2000),
   );
 });
+
+test.each([
+  ['// The loop cannot be unrolled.', undefined],
+  ['/// Scales a row.', 'Scales a row.'],
+])('only a doc comment above a pragma on warnings describes the kernel: %s', async (comment, expected) => {
+  const model = await read(`#include <a.h>\n\n${comment}\n#pragma clang diagnostic push\n__global__ void k() {}`);
+  expect(model.symbol('k').doc?.text).toBe(expected);
+});

@@ -11,7 +11,7 @@ import {findLostKernel} from '../lost-kernels.js';
 import {lower} from '../lowering/index.js';
 import {Conditions} from '../preprocess/conditions.js';
 import {Expander} from '../preprocess/expand.js';
-import {lex, type Directive} from '../preprocess/lexer.js';
+import {lex, type Directive, type Lexed} from '../preprocess/lexer.js';
 import type {MacroTable} from '../preprocess/macro-table.js';
 import {MacroScope} from '../preprocess/macros.js';
 import {chooseBranches} from '../preprocess/rival-branches.js';
@@ -33,6 +33,15 @@ export interface ProjectView {
   visible: ReadonlySet<number>[];
   /** The operators that may be overloaded there. */
   operators: string[];
+}
+
+/** Whether the comment above a directive is about that. A plain one above `#pragma clang diagnostic` excuses the warning. */
+function takesComment({name, tokens, from}: Directive, {comments}: Lexed, text: string): boolean {
+  if (name === 'include' || name === 'define' || tokens[0]?.text === 'once') return true;
+  const isAboutWarnings =
+    name === 'pragma' && tokens.slice(0, 2).some((word) => /^(warning|(nv_)?diag\w+)$/.test(word.text));
+  const above = isAboutWarnings ? comments.findLast(({to}) => to <= from) : undefined;
+  return !!above && !/^\/[/*][*/!]/.test(text.slice(above.from, above.to));
 }
 
 function readIncludes(directives: Directive[], text: string, lines: Lines): (Include & {at: number})[] {
@@ -129,9 +138,7 @@ export function readCpp(
   }
 
   const comments = new CommentIndex(text, lines, lexed.comments, options.aliases);
-  const barriers = directives
-    .filter(({name, tokens: rest}) => name === 'include' || name === 'define' || rest[0]?.text === 'once')
-    .map(({to}) => to);
+  const barriers = directives.filter((directive) => takesComment(directive, lexed, text)).map(({to}) => to);
   const annotator = new Annotator(stream, comments, conditions, barriers, facts.problems);
   const file: FileContext = {
     reader: new StatementParser(

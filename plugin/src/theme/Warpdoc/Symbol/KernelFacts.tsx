@@ -18,6 +18,20 @@ const OPEN_LAUNCHES = 2;
 
 const bytes = (count: number): string => `${count.toLocaleString('en-US')} bytes`;
 
+const OPEN_MACROS = 8;
+
+function BuildMacros({names}: {names: string[]}): ReactNode {
+  const list = <code>{names.join(', ')}</code>;
+  return names.length <= OPEN_MACROS ? (
+    <p>Its build may define {list}.</p>
+  ) : (
+    <details className="wd-fold">
+      <summary>{`Its build may define ${names.length} macros`}</summary>
+      {list}
+    </details>
+  );
+}
+
 /** How a kernel is launched, and the memory that it keeps. */
 export default function KernelFacts({anchor, facts}: Props): ReactNode {
   const {heading, note, launches, moreLaunches, launchBounds, launchGuide, tuning, memory, sharedBytes, memoryGuide} =
@@ -50,12 +64,7 @@ export default function KernelFacts({anchor, facts}: Props): ReactNode {
           {launches.length === 0 &&
             (facts.isShader ? ' Where it is dispatched is not known.' : ' No launch of it was found.')}
         </p>
-        {!!facts.buildMacros?.length && (
-          <p>
-            {'Its build may define '}
-            <code>{facts.buildMacros.join(', ')}</code>.
-          </p>
-        )}
+        {!!facts.buildMacros?.length && <BuildMacros names={facts.buildMacros} />}
         {launches.slice(0, OPEN_LAUNCHES).map((launch, i) => (
           <Launch key={i} launch={launch} />
         ))}
