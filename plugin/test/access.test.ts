@@ -126,3 +126,18 @@ test('an #include in a body may do anything', async () => {
   expect(model.accessOf('k').p).toBeUndefined();
   expect(model.symbols.find(({name}) => name === 'k').incomplete.uses).toContain('`#include`');
 });
+
+test.each(['(float*)(p) + 2 * n', '(p) + 2 * n', '(p) - n / 2', '(rows[0]) + 2 * n'])(
+  'a name in parentheses before a sign is no cast: %s',
+  async (sum) => {
+    const model = await read(`__global__ void k(float* p, int n) { float* rows[] = {p}; float* q = ${sum}; *q = 1; }`);
+    expect(model.accessOf('k').p).toBe('write');
+  },
+);
+
+test('a pointer that is named and has no access leaves a gap', async () => {
+  const model = await read(
+    'struct Out { float* p; __device__ ~Out() { *p = 1; } };\n__global__ void k(float* p) { Out out{p}; }',
+  );
+  expect(model.symbol('k').incomplete.params).toContain('no read or write through `p` was found');
+});

@@ -104,3 +104,11 @@ test('a size that a callee changes through a reference does not keep only its fi
     void run(int n) { dim3 grid(1, 1); widen(grid, n); k<<<grid, 32>>>(); }`);
   expect(launches[0].values).toEqual(['grid = dim3(1, 1)', 'grid = <set by a call>']);
 });
+
+test.each([
+  ['(N) + 2 * 4', 16],
+  ['(N) - N / 2', 4],
+])('a constant in parentheses is no cast: %s', async (size, threads) => {
+  const {launches} = await read(`constexpr int N = 8; __global__ void k() {} void run() { k<<<1, ${size}>>>(); }`);
+  expect(launches[0].threadsPerBlock).toBe(threads);
+});

@@ -29,6 +29,13 @@ export function lostFromSight(
   );
 }
 
+/** A pointer that a kernel names may be only compared, or be used in a way that the evaluator missed. */
+export function noUseFound(kernel: Entity, names: string[]): Gap | undefined {
+  return names[0]
+    ? {reason: `no read or write through ${listOf(names)} was found`, within: kernel, line: kernel.line}
+    : undefined;
+}
+
 /** `copy(w[0:n])` names an array that a header from outside the folder declares. */
 export function findUndeclared(region: Entity, resolver: Resolver): Gap | undefined {
   const {mappings = [], mentions = [], params = [], line} = region;

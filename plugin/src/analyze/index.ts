@@ -1,4 +1,4 @@
-import {withoutReference} from '../facts/types.js';
+import {hasPointer, withoutReference} from '../facts/types.js';
 import type {Request, Summary} from '../flow/summary.js';
 import {isOnGpu, type Launch, type Program, type Runner} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
@@ -12,7 +12,14 @@ import {accessesIn} from './access.js';
 import {offer, type Traits} from './causes.js';
 import {DeviceCode} from './device-code.js';
 import {Doubts, type Doubt} from './doubts.js';
-import {findUndeclared, findUnfollowedVariants, findUnreadBindings, findUnreadCode, lostFromSight} from './gaps.js';
+import {
+  findUndeclared,
+  findUnfollowedVariants,
+  findUnreadBindings,
+  findUnreadCode,
+  lostFromSight,
+  noUseFound,
+} from './gaps.js';
 import {findBufferReference, findGlobals} from './globals.js';
 import {inferType} from './infer.js';
 import {findMemory, mergeMemory, type Memory} from './memory.js';
@@ -162,12 +169,23 @@ export class Analysis {
       if (!this.accessOf(fn, position) && (isOpaque || accessesIn(written).isLost(position))) return {name, position};
       return fields.filter(isLost).map((field) => ({name: `${name}.${field.name}`, position}));
     });
+    const idle = fn.params!.filter(
+      ({name, type}, position) =>
+        hasPointer(type) &&
+        !fn.privates?.includes(name) &&
+        !this.accessOf(fn, position) &&
+        !this.fieldsOf(fn)[position]!.some(({access}) => access),
+    );
     return {
       ...own,
       params:
         lostFromSight(this.code.of(fn), [...lost, ...this.membersOf(fn).filter(isLost)]) ??
         findUndeclared(fn, this.program.resolverOf(fn)) ??
         findUnreadBindings(fn) ??
+        noUseFound(
+          fn,
+          idle.map(({name}) => name),
+        ) ??
         findBufferReference(
           fn,
           [...this.reachedBy(fn)].filter(({scope}) => scope.fn.body),

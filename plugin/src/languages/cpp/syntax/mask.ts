@@ -33,12 +33,27 @@ const SPELT_OPERATORS = new Map(
 );
 const BEFORE_OPERAND = new Set(['(', '=', ',', 'return', '', '+', '-', '^', '|', '?', ':']);
 
+/** Whether the parenthesis opens something that starts with a name, is no type, and is added to or subtracted from. */
+function isOperandOfSum(stream: Stream, open: number, before: string): boolean {
+  const close = stream.closer[open];
+  if (!close || !/^[-+]$/.test(stream.text(close + 1)) || /^[a-z\]]/.test(before.replace('return', ''))) return false;
+  const inside = stream.inside(open);
+  const last = stream.text(close - 1);
+  // `(size_t)-1` is a cast. A type that is not known by its name only loses its value.
+  const isType = /^[*&>]$|_t$|^[TU]$|[Tt]ype$/.test(last);
+  const {kind, traits} = stream.tokens[open + 1]!;
+  const isPlain = ['=', ',', '...'].every((sign) => stream.find(inside, sign) >= inside.to);
+  return kind === 'word' && !(traits & IS_KEYWORD) && !isType && isPlain;
+}
+
 /** Masks one statement. Each step adds the words for the token at `i`, and returns the index to go on from. */
 class Masker {
   readonly words: Word[] = [];
   /** The mask of the last word. */
   private before = '';
   private parens = 0;
+  /** The closing parentheses that are masked as two. */
+  private readonly doubled = new Set<number>();
 
   constructor(
     private readonly stream: Stream,
@@ -76,6 +91,7 @@ class Masker {
       return traits === 0 && this.before !== '""'
         ? this.push(readName(this.stream, i, this.to))
         : this.word(i, text, hasSpace, traits);
+    if (this.doubled.has(i)) this.add(')', i);
     if (kind === 'number') return this.add('0', i);
     if (kind === 'string') return this.string(i, text);
     if (text === '(') return this.parenthesis(i);
@@ -174,6 +190,11 @@ class Masker {
     if (context === 'body' && before === 'x' && this.parens === 0) this.keepFromDeclaring(i);
     this.parens++;
     this.add('(', i);
+    // The grammar takes `(rows) + 2 * i` for a cast of `+2`. With two parentheses it cannot.
+    if (isOperandOfSum(stream, i, before)) {
+      this.doubled.add(stream.closer[i]!);
+      return this.add('(', i);
+    }
     if (before === 'x' || context === 'file' || context === 'class' || !BEFORE_OPERAND.has(before)) return i + 1;
     if (castsToRows(stream, i)) {
       this.add('int', i + 1);
