@@ -64,3 +64,10 @@ test('a function that seems to run nothing names the files that were skipped', a
   expect(answer.toJson().incomplete).toEqual(['b.cu was skipped']);
   expect(answer.toText({depth: 1, needs: 1})).toContain('What was skipped may hold more: `b.cu`');
 });
+
+test('given values that lead past a limit keep its notice', async () => {
+  const ask = await askerOf(`template <int N> __global__ void k() {}
+    template <int N> void pick(int n) { if (n == N) k<N><<<1, 1>>>(); else if constexpr (N < 300) pick<N + 1>(n); }
+    void run(int n) { pick<1>(n); }`);
+  expect(ask('run', {n: '299'}).text).toContain('It may run more');
+});

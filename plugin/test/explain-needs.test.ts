@@ -204,3 +204,17 @@ test('a refusal of two negated tests needs either of them', async () => {
   });
   expect(text).toContain('`fast or isinstance(x′, Config)`');
 });
+
+test.each([
+  ['a long constructor', 'Plan plan(n);'],
+  ['a bare throw', 'if (n != 64) throw;'],
+  ["OpenCV's assert", 'CV_Assert(n == 64);'],
+])('%s refuses', async (_, statement) => {
+  const {runs, refused} = await explainRun(
+    `${KERNELS}
+    struct Plan { Plan(int n) { if (n != 64) throw Error("no"); f(); f(); f(); f(); f(); } };
+    void run(int n) { ${statement} a<<<1, 1>>>(); }`,
+    {n: '100'},
+  );
+  expect([runs, refused.length]).toEqual([[], 1]);
+});

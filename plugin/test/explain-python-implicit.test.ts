@@ -178,3 +178,21 @@ def run(x): g(1)
   const {json} = await explainRun({'a.py': `${TRITON}@triton.jit\ndef side(x): pass${code}`});
   expect(json.runs.map(({name}) => name)).toEqual(expected);
 });
+
+test.each([
+  ['made', 'def run(x): outer(x, Cache())', ['up']],
+  ['annotated', 'def run(x, cache: Cache): outer(x, cache)', ['up']],
+  ['of another class', 'def run(x): outer(x, Idle())', []],
+])("a method of a parameter is its caller's object's: %s", async (_, code, expected) => {
+  const {runs} = await explainRun({
+    'a.py': `${TRITON}
+class Cache:
+    def update(self, x): up[(1,)](x)
+class Idle:
+    def update(self, x): pass
+def inner(x, cache): cache.update(x)
+def outer(x, cache): inner(x, cache)
+${code}`,
+  });
+  expect(runs).toEqual(expected);
+});

@@ -1,4 +1,5 @@
 /** A function's body, in any language: a tree of statements, with its locals, calls and lambdas in lists beside it. */
+import {reachable} from '../model/collections.js';
 import type {Doc} from '../model/doc.js';
 import type {Axis} from '../model/types.js';
 import type {Condition, Test} from './conditions.js';
@@ -200,4 +201,8 @@ export function expressionsIn(statement: Statement): (Expr | undefined)[] {
   if (statement.op === 'loop') return [statement.each?.of.expr, statement.test, statement.step];
   if (statement.op === 'assembly') return statement.operands.map(({expr}) => expr);
   return statement.op === 'if' || statement.op === 'switch' ? [statement.test] : [];
+}
+
+export function hasStatement({statements}: Body, wanted: Statement['op']): boolean {
+  return [...reachable(statements, innerStatementsOf)].some(({op}) => op === wanted);
 }

@@ -22,6 +22,7 @@ import {launch} from './launches.js';
 import {classMemberOf, locateMember, locateName} from './names.js';
 import {argumentsOf, consume, copyOfSnippet, operandOf, operandsIn, typesOf} from './operands.js';
 import {callOutside} from './outside-calls.js';
+import {callPassed, leaveToCallers} from './passed-objects.js';
 import {allocate, enter, locateElement, noteAwaited, noteRead, peek, recall, recallField, temporary} from './places.js';
 import {hasProperty, readProperty} from './properties.js';
 import {defer} from './requests.js';
@@ -223,6 +224,8 @@ export function callAt(walk: Walk, index: number): Value {
     call.config ? NO_TARGET : {...NO_TARGET, external: target.external},
     object,
   );
+  if (walk.language.isDynamic && object && call.callee.op === 'member' && callee.value.kind === 'outside')
+    leaveToCallers(walk, object, call.callee.name, invocation);
   // The project's functions of that name do not take these arguments, so it is a library's.
   const isOfOthers =
     !calls &&
@@ -300,6 +303,7 @@ function entryFor(walk: Walk, {value}: Operand, {config = []}: Invocation): Valu
 
 function applyOne(walk: Walk, callee: Operand, invocation: Invocation): Value {
   const {value} = callee;
+  if (invocation.method) return callPassed(walk, callee, invocation);
   if (invocation.route) return run(walk, callee, invocation, invocation.route);
   const entry = invocation.config && entryFor(walk, callee, invocation);
   if (entry) return apply(walk, operand(entry), {...invocation, config: undefined, name: undefined});

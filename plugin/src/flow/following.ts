@@ -1,9 +1,11 @@
+import {hasStatement} from '../facts/body.js';
 import {isMutableReference, namesIn} from '../facts/types.js';
 import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {HAS} from '../meaning/inputs.js';
 import type {Resolver, Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
 import type {Value} from '../meaning/values.js';
+import {memoizeWeakly} from '../model/collections.js';
 import {operandsIn} from './operands.js';
 import {peek} from './places.js';
 import {isStandalone} from './standalone.js';
@@ -75,14 +77,14 @@ export function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given
   );
 }
 
-/** `void checkInputs(Tensor a) { TORCH_CHECK(a.is_cuda()); ... }` is called for what it refuses. */
-function isCheck(fn: Entity): boolean {
-  return (
-    /check|valid|verif|assert|require|ensure|expect/i.test(fn.name) &&
+/** `void checkInputs(Tensor a) { TORCH_CHECK(a.is_cuda()); ... }` is called for what it refuses, and so is a constructor that throws. */
+const isCheck = memoizeWeakly(
+  (fn: Entity): boolean =>
+    (/check|valid|verif|assert|require|ensure|expect/i.test(fn.name) ||
+      (fn.name === fn.owner?.name && hasStatement(fn.body!, 'throw'))) &&
     markedRoleOf(fn) === 'host' &&
-    !isGeneric(fn.owner)
-  );
-}
+    !isGeneric(fn.owner),
+);
 
 /** After `setParams(params, width)`, a test of `params.width` is one of `width`. */
 function isSetter(fn: Entity): boolean {

@@ -15,6 +15,7 @@ import {KernelNames} from './kernel-names.js';
 import {NameGraph} from './name-graph.js';
 import {operandOf} from './operands.js';
 import {outline} from './outline.js';
+import {findLaunchingMethods} from './passed-objects.js';
 import {detach} from './places.js';
 import {Revisions} from './revisions.js';
 import {Routines} from './routines.js';
@@ -39,6 +40,7 @@ export class Flow implements Context {
   nesting = 0;
   /** How many events all summaries have had so far, as a measure of the work done. */
   eventCount = 0;
+  private launchingMethods: Set<string> | undefined;
   private knownGraph: NameGraph | undefined;
   private byName: Map<string, Entity[]> | undefined;
   private knownKernels: KernelNames | undefined;
@@ -72,6 +74,11 @@ export class Flow implements Context {
 
   get hasCostlyAssignment(): boolean {
     return this.graph.hasCostlyAssignment;
+  }
+
+  mayLaunch(method: string): boolean {
+    const isForeign = (name: string): boolean => this.named(name).some((fn) => this.graph.relevant.has(fn));
+    return (this.launchingMethods ??= findLaunchingMethods(entitiesOf(this.units), isForeign)).has(method);
   }
 
   hasFunction(name: string): boolean {

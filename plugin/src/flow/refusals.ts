@@ -1,5 +1,5 @@
 /** What a function refuses: its `throw`s and its checks. */
-import type {Statement} from '../facts/body.js';
+import {hasStatement, type Statement} from '../facts/body.js';
 import type {Expr} from '../facts/expressions.js';
 import {binary, isText, truthOf} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
@@ -63,6 +63,9 @@ function messageBeside(walk: Walk, error: Expr, line: number): Value | undefined
 export function raise(walk: Walk, {error, line}: Statement & {op: 'throw'}): void {
   const value = error && walk.evaluate(error.expr);
   // A bare `throw;` and `raise error` pass on what another place has refused, and a handler may yet catch this one.
+  // With no handler near, C++'s `else throw;` ends the program.
+  const isFatal = !value && !walk.language.isDynamic && walk.state.path && !hasStatement(walk.body, 'try');
+  if (isFatal) return refuse(walk, line, {});
   const isPassedOn = !value || (/^[a-z_]\w*$/.test(error.text) && /^(unknown|outside)$/.test(value.kind));
   if (!isPassedOn && walk.catches === 0)
     refuse(walk, line, {message: messageIn(value) ?? messageBeside(walk, error.expr, line) ?? constant(error.text)});

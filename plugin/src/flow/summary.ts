@@ -50,6 +50,8 @@ export interface Invocation extends Arguments {
   /** The full name that the types give it, if it lies outside the project. */
   name?: string;
   object?: Operand;
+  /** What is called is this method of the callee, which is a Python object whose class only a caller knows. */
+  method?: string;
   templateArgs?: Operand[];
   /** What stands in `<<<...>>>`, or in the brackets of `kernel[...](...)`. */
   config?: Operand[];

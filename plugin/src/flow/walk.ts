@@ -81,6 +81,8 @@ export interface Context {
   isCostlyToMake(type: Entity): boolean;
   /** Whether any `operator=` may. */
   readonly hasCostlyAssignment: boolean;
+  /** Whether a Python method of this name may. */
+  mayLaunch(method: string): boolean;
   kernelsNamed(handle: Handle, name: string): Entity[];
   /** Whether the project has a function or a method of this name anywhere. */
   hasFunction(name: string): boolean;

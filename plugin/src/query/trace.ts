@@ -291,7 +291,8 @@ class Tracer {
     const own: Run[] = [];
     const inside = {...around, ladder: around.tests.length, isUnsure: around.isUnsure || isBackward};
     const goesOn = this.follow(steps, callee, inside, own);
-    if (own.some(({kind}) => kind !== 'gap') || (own.length > 0 && !isInstance))
+    // The gaps of a template's many instances would bury the tree, unless given values have chosen among those.
+    if (own.some(({kind}) => kind !== 'gap') || (own.length > 0 && !(isInstance && frame.given.isEmpty)))
       runs.push({kind: 'call', plan, runs: own, isBackward, at});
     return goesOn || !!isBackward;
   }

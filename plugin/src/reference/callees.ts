@@ -137,7 +137,7 @@ export class Callees {
     // What is stored in an object that others see has been called already.
     if (
       value.kind !== 'input' ||
-      (invocation.launch ?? invocation.config ?? invocation.route) ||
+      (invocation.launch ?? invocation.config ?? invocation.route ?? invocation.method) ||
       stored.at(value).length > 0
     )
       return [];

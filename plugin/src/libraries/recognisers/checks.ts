@@ -57,14 +57,14 @@ const failing: Rule = ({args, isInProject}) =>
 /** `LIB_ABORT("no kernel")` is a macro from outside the folder. `CHECK_FATAL(n > 0, "empty")` may let the call go on. */
 const failingWithMessage: Rule = (call) => (call.args[0] && isText(call.args[0].value) ? failing(call) : undefined);
 
-/** The checks of C, PyTorch, glog and TVM, and the calls that end a program. A project's own macros expand to these, or to `throw`. */
+/** The checks of C, PyTorch, OpenCV, glog and TVM, and the calls that end a program. A project's own macros expand to these, or to `throw`. */
 export const checks: Recogniser = {
   id: 'checks',
   isGeneral: true,
   anywhere: [[/^assert$/, asserting]],
   calls: [
     [
-      /^((STD_)?TORCH_CHECK(_(VALUE|TYPE|INDEX|NOT_IMPLEMENTED))?|TORCH_INTERNAL_ASSERT|AT_(ASSERTM?|CHECK))$/,
+      /^((STD_)?TORCH_CHECK(_(VALUE|TYPE|INDEX|NOT_IMPLEMENTED))?|TORCH_INTERNAL_ASSERT|AT_(ASSERTM?|CHECK)|CV_Assert)$/,
       requiring,
     ],
     [/^(TORCH_|TVM_FFI_)?I?CHECK_(EQ|NE|LT|LE|GT|GE)$/, comparing],
@@ -74,7 +74,7 @@ export const checks: Recogniser = {
     ],
     [/^(TVM_FFI_)?ICHECK$/, requiring],
     [
-      /^(AT_ERROR|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,
+      /^(AT_ERROR|CV_Error|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,
       failing,
     ],
     [/^[A-Z\d]+_(THROW_IF(_NOT)?|ASSERT|ENFORCE|EXPECTS)(_MSG|_FMT)?$/, requiringByName],
