@@ -196,3 +196,29 @@ ${code}`,
   });
   expect(runs).toEqual(expected);
 });
+
+test.each([
+  [
+    'a class that is passed on',
+    'class P(Function):\n    @staticmethod\n    def forward(ctx, x): f(x)\ndef go(op, x): op.apply(x)\ndef run(x): go(P, x)',
+  ],
+  [
+    "an heir's attribute",
+    'class B:\n    def go(self, x): self.fn(x)\nclass D(B):\n    fn, n = staticmethod(f), 1\ndef run(x): D().go(x)',
+  ],
+])('%s leads to its kernel', async (_, code) => {
+  const {runs} = await explainRun({
+    'a.py': `${TRITON}from torch.autograd import Function\ndef f(x): up[(1,)](x)\n${code}`,
+  });
+  expect(runs).toEqual(['up']);
+});
+
+test("an heir's attribute may be an op", async () => {
+  const {runs} = await explainRun({
+    'a.cu':
+      '__global__ void k() {}\nvoid expm() { k<<<1, 1>>>(); }\nPYBIND11_MODULE(backend, m) { m.def("expm", &expm); }',
+    'a.py':
+      'import backend\nclass Op:\n    @classmethod\n    def go(cls): cls.op()\nclass Exp(Op):\n    op = backend.expm\nclass Log(Op):\n    op = backend.logm\ndef run(): Exp.go()',
+  });
+  expect(runs).toEqual(['k when …']);
+});

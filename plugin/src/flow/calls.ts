@@ -60,7 +60,8 @@ function methodOf(walk: Walk, object: Operand, name: string, site: FieldSite): V
     const field = recall(walk, partOf(option, name, site));
     if (field.has & HAS.callable && field.kind !== 'outside') return field;
     if (isOwnField) return recallField(walk, field, name, site);
-    if (field.kind === 'outside' && walk.language.isDynamic) return field;
+    // After `class Exp(Op): run = backend.exp`, `cls.run(x)` may call that op, or another heir's.
+    if (walk.language.isDynamic && optionsOf(field).every(({kind}) => kind === 'outside')) return field;
     // `self.net(x)`, where a library's object holds the project's: `nn.Sequential(Gate())`.
     if (
       field.kind === 'made' &&

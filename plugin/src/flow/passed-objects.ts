@@ -22,7 +22,8 @@ export function findLaunchingMethods(entities: Entity[], isForeign: (name: strin
     }
   }
   const launching = [...reachable(starts, ({name}) => callers.get(name) ?? [])];
-  return new Set(launching.flatMap(({name, owner}) => (owner?.kind === 'class' ? name : [])));
+  // `apply` runs the passes of an `autograd.Function`.
+  return new Set(['apply', ...launching.flatMap(({name, owner}) => (owner?.kind === 'class' ? name : []))]);
 }
 
 const isArgument = (value: Value): boolean => value.kind === 'input' && value.isArgument;

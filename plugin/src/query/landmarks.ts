@@ -21,7 +21,7 @@ export interface Evidence {
 }
 
 /** A rank is a sum of points. Each doubling of a count gives one, so 4 points weigh as much as sixteen times the kernels. */
-const POINTS = {inReadme: 4, exported: 4, inner: -8, isRun: 2, tensorCores: 2};
+const POINTS = {inReadme: 4, exported: 4, inner: -8, isRun: 2, fromPython: 3, tensorCores: 2};
 
 const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
   /\bdeprecated\b/i.test(`${signature} ${plainText(doc?.body ?? [])}`) ||
@@ -85,6 +85,7 @@ export class Landmarks {
         : Math.log2(1 + entryPoints.length) +
           (Math.log2(lines) + Math.log2(linesOf(kernel))) +
           POINTS.isRun * Number(isRun) +
+          POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'python')) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);
     return {

@@ -80,7 +80,7 @@ export const standardPython: Recogniser = {
     [/^(map|functools\.reduce|[\w.]*\.(map|submit|tree_map|do_bench\w*))$/, callGiven],
     [/^functools\.partial$/, bindArguments],
     [
-      /^functools\.(lru_)?cache$|^torch\.compile$/,
+      /^functools\.(lru_)?cache$|^torch\.compile$|^staticmethod$/,
       ({args: [fn]}) => (fn && fn.value.has & HAS.callable ? {returns: fn.value} : undefined),
     ],
     [

@@ -202,7 +202,22 @@ class ModuleReader {
 
   private variable(node: Node, scope: string, parent: number | undefined): void {
     const [name, right, type] = ['left', 'right', 'type'].map((field) => node.childForFieldName(field));
-    if (!node.type.endsWith('assignment') || name?.type !== 'identifier') return;
+    if (!node.type.endsWith('assignment')) return;
+    // `forward_op, backward_op = ops.exp, ops.exp_backward`
+    const [names, values] = [childrenOf(name), childrenOf(right)];
+    const isPaired =
+      name?.type === 'pattern_list' && right?.type === 'expression_list' && names.length === values.length;
+    if (isPaired) names.forEach((one, i) => this.declareVariable(node, [one, values[i]], scope, parent));
+    else this.declareVariable(node, [name, right, type], scope, parent);
+  }
+
+  private declareVariable(
+    node: Node,
+    [name, right, type]: (Node | null | undefined)[],
+    scope: string,
+    parent: number | undefined,
+  ): void {
+    if (name?.type !== 'identifier') return;
     const earlier = this.facts.declarations.find(
       (other) =>
         other.name === name.text && other.parent === parent && other.kind !== 'function' && other.kind !== 'class',

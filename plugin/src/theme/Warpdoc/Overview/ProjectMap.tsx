@@ -66,7 +66,7 @@ export default function ProjectMap({charts, entryPoints, mainKernels, auxiliary,
         <section>
           <h2>Main kernels</h2>
           <p className="wd-status">
-            {`Ranked by ${charts.length > 0 ? 'GPU time, and then by ' : ''}their lines of device code, the entry points that run them, and tensor cores. `}
+            {`Ranked by ${charts.length > 0 ? 'GPU time, and then by ' : ''}a mix of their own lines, their callees' lines, the entry points that run them, and tensor cores. `}
             <Link href={indexHref}>All kernels</Link>
           </p>
           <ul className="wd-map">
