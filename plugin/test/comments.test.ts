@@ -274,3 +274,8 @@ test.each([
   const model = await read(`#include <a.h>\n\n${comment}\n#pragma clang diagnostic push\n__global__ void k() {}`);
   expect(model.symbol('k').doc?.text).toBe(expected);
 });
+
+test('indented rows below a heading stay on their own lines', async () => {
+  const model = await read('/* Scales.\n   Shapes:\n       rows: [B, H]\n       out: [B] */\n__global__ void k() {}');
+  expect(model.symbol('k').doc.text).toContain('rows: [B, H]\nout: [B]');
+});

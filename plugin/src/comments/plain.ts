@@ -8,12 +8,17 @@ const WRAP_WIDTH = 64;
 export function keepLineBreaks(source: string, composer: Composer): string {
   const lines = source.split('\n');
   const width = lines.reduce((widest, line) => Math.max(widest, composer.asWritten(line).length), WRAP_WIDTH);
+  let heading = '';
   return lines
     .map((line, i) => {
+      if (!/^ {4}\s*\S/.test(line)) heading = line;
       const next = lines[i + 1]?.trim();
-      if (!next || !line.trim() || /^([-*+|#]|\d+[.)])/.test(next) || /^( {4}|[|#])/.test(line)) return line;
+      if (!next || !line.trim() || /^([-*+|#]|\d+[.)])/.test(next) || /^[|#]/.test(line)) return line;
+      const isLabelled = /^\w+(, ?\w+)* ?[:=] /.test(next);
+      // An indented line is code, unless it is a row such as `points: [B, 3]` right below its heading.
+      if (line.startsWith('    ') && !(isLabelled && heading.trim())) return line;
       const short = composer.asWritten(line).length + next.search(/\s|$/) < width * 0.8;
-      return short || /^\w+(, ?\w+)* ?[:=] /.test(next) ? line + composer.hold({type: 'break'}, '') : line;
+      return short || isLabelled ? line + composer.hold({type: 'break'}, '') : line;
     })
     .join('\n');
 }

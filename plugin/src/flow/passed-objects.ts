@@ -45,7 +45,8 @@ export function callPassed(walk: Walk, object: Operand, {method, ...invocation}:
   const member =
     classMemberOf(walk, object.value, self, method!, {scope, object: UNKNOWN}) ??
     (overloads.length > 0 ? make({kind: 'function', overloads, self}) : undefined);
-  if (member) walk.apply(operand(member), {...invocation, object, name: undefined});
+  // The caller does not name the method, so this counts as its own call.
+  if (member) walk.apply(operand(member), {...invocation, object, name: undefined, via: undefined});
   else leaveToCallers(walk, object, method!, invocation);
   return NOT_KNOWN;
 }
