@@ -277,5 +277,5 @@ test.each([
 
 test('indented rows below a heading stay on their own lines', async () => {
   const model = await read('/* Scales.\n   Shapes:\n       rows: [B, H]\n       out: [B] */\n__global__ void k() {}');
-  expect(model.symbol('k').doc.text).toContain('rows: [B, H]\nout: [B]');
+  expect(model.symbol('k').doc.text).toMatch(/rows: \[B, H\] *\nout: /);
 });

@@ -1,7 +1,7 @@
 /** What a function does with the data behind its parameters, from the places that its summary touches. */
 import {localBehind} from '../facts/expressions.js';
 import type {Param} from '../facts/file.js';
-import {isArray, isBasedOn, isReference} from '../facts/types.js';
+import {isArray, isBasedOn} from '../facts/types.js';
 import {holdsElements, leadsToArray, shapeOfField} from '../flow/fields.js';
 import {operandsIn} from '../flow/operands.js';
 import {eventsOf, TOUCH, type OutsideEvent, type Summary} from '../flow/summary.js';
