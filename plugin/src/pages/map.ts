@@ -16,7 +16,7 @@ const NAMED = 3;
 /** A kernel that ranks this many points below another is a helper beside it, with about an eighth of the code. */
 const NOTABLE_WITHIN = 6;
 
-const KINDS: Record<EntryPoint['kind'], string> = {python: 'Python', op: 'op', program: 'program', function: 'host'};
+const KINDS: Record<EntryPoint['kind'], string> = {imported: 'Python', op: 'op', program: 'program', function: 'host'};
 
 /** These say nothing without their file. */
 const GENERIC = /^_*(kernel|forward|run)_*$/;

@@ -10,7 +10,7 @@ import {glance, leavesOf} from './trace.js';
 
 export interface EntryPoint {
   symbol: RefSymbol;
-  kind: 'python' | 'op' | 'program' | 'function';
+  kind: 'imported' | 'op' | 'program' | 'function';
   /** The weightiest first. */
   kernels: RefSymbol[];
   /** Those of them that only a virtual call leads to, which may go elsewhere. */
@@ -40,7 +40,7 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
   if (fn.op) return isOutermost() ? 'op' : undefined;
   const isTried = triesOf(fn, index) > 0 && !INNER.test(index.fileOf(fn).path);
   const isEntered = audience === 'exported' || (audience && (isTried || isOutermost()));
-  return isEntered ? (isPython ? 'python' : 'function') : undefined;
+  return isEntered ? (isPython ? 'imported' : 'function') : undefined;
 }
 
 /** `matmul(a, b, sparse=True)` does not run the dense kernel, though its callee may. */
@@ -91,6 +91,6 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
   const subjects = new Set(found.map(({symbol}) => symbol));
   const heirs = index.symbols
     .filter((type) => type.bases && type.audience === 'exported' && type.url && index.dialectOf(type).isImported)
-    .flatMap((type) => (subjects.has(type) ? [] : toEntryPoint(type, 'python', methodsOf(type, index))));
+    .flatMap((type) => (subjects.has(type) ? [] : toEntryPoint(type, 'imported', methodsOf(type, index))));
   return [...found, ...heirs.filter(({kernels}) => kernels.length > 0)];
 }

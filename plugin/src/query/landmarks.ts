@@ -85,7 +85,7 @@ export class Landmarks {
         : Math.log2(1 + entryPoints.length) +
           (Math.log2(lines) + Math.log2(linesOf(kernel))) +
           POINTS.isRun * Number(isRun) +
-          POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'python')) +
+          POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'imported')) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);
     return {
