@@ -84,6 +84,74 @@ test.each([
     'struct B { B() { a<<<1, 1>>>(); } }; struct D { B* part; }; void run() { D d; }',
     [],
   ],
+  [
+    'fields, in the order of their declarations',
+    'struct A { A() { a<<<1, 1>>>(); } }; struct N { N(int) { b<<<1, 1>>>(); } }; struct D { N n; A x; D() : n(1) {} }; void run() { D d; }',
+    ['b', 'a'],
+  ],
+  [
+    'a base beside one that is named',
+    'struct A { A() { a<<<1, 1>>>(); } }; struct N { N(int) { b<<<1, 1>>>(); } }; struct D : A, N { D() : N(1) {} }; void run() { D d; }',
+    ['a', 'b'],
+  ],
+  [
+    'a defaulted constructor',
+    'struct A { A() { a<<<1, 1>>>(); } }; struct D { A x; D() = default; }; void run() { D d; }',
+    ['a'],
+  ],
+  [
+    "a field's own initializer",
+    'struct N { N(int) { b<<<1, 1>>>(); } }; struct D { N n{3}; }; void run() { D d; }',
+    ['b'],
+  ],
+  [
+    'the rest of an aggregate',
+    'struct A { A() { a<<<1, 1>>>(); } }; struct D { int k; A x; }; void run() { D d{1}; }',
+    ['a'],
+  ],
+  [
+    'a field of an alias',
+    'struct A { A() { a<<<1, 1>>>(); } }; using Alias = A; struct D { Alias x[2]; }; void run() { D d; }',
+    ['a'],
+  ],
+  [
+    "a field of a template's argument",
+    'struct A { A() { a<<<1, 1>>>(); } }; template <class T> struct D { T x; }; void run() { D<A> d; }',
+    ['a'],
+  ],
+  [
+    'a class that derives from itself',
+    'struct A { A() { a<<<1, 1>>>(); } }; template <int N> struct D : D<N - 1> { A x; }; template <> struct D<0> {}; void run() { D<2> d; }',
+    ['a', 'a'],
+  ],
+  ['a union', 'struct A { A() { a<<<1, 1>>>(); } }; union U { int k; A x; U() {} }; void run() { U u; }', []],
+  [
+    "the compiler's `operator=`",
+    'struct S { int n; S& operator=(float) { if (n > 0) a<<<1, 1>>>(); return *this; } }; void run(S& x, S& y) { x = y; }',
+    [],
+  ],
+  [
+    '`operator=` with its object',
+    'struct S { int n; S& operator=(float) { if (n > 0) a<<<1, 1>>>(); return *this; } }; void run() { S x{0}; x = 1.f; }',
+    [],
+  ],
+  [
+    "a global variable's `operator=`",
+    'struct S { S& operator=(float) { a<<<1, 1>>>(); return *this; } }; S all; void run() { all = 1.f; }',
+    ['a'],
+  ],
+  [
+    'a cast before a sign',
+    'typedef int Index; void run() { int n = (Index)-1; if (n < 0) a<<<1, 1>>>(); else b<<<1, 1>>>(); }',
+    ['a'],
+  ],
 ])('%s runs what the compiled program does', async (_, code, expected) => {
   expect(await runsOf(code)).toEqual(expected);
+});
+
+test('a tuple that derives from its own tail comes to an end', async () => {
+  const runs = await runsOf(`struct A { A() { a<<<1, 1>>>(); } }; 
+    template <class... T> struct Tuple {}; template <class H, class... T> struct Tuple<H, T...> : Tuple<T...> { A x; };
+    void run() { Tuple<int, float> pair; }`);
+  expect([...new Set(runs)]).toEqual(['a']);
 });

@@ -222,3 +222,60 @@ test("an heir's attribute may be an op", async () => {
   });
   expect(runs).toEqual(['k when …']);
 });
+
+test.each([
+  [
+    'a `with` that returns',
+    'class M:\n    def __enter__(self): pass\n    def __exit__(self, *error): down[(1,)](0)\ndef run(x):\n    with M():\n        up[(1,)](x)\n        return x',
+    ['up', 'down'],
+  ],
+  [
+    'a `with` that breaks',
+    'class M:\n    def __enter__(self): pass\n    def __exit__(self, *error): down[(1,)](0)\ndef run(x):\n    while True:\n        with M():\n            up[(1,)](x)\n            break',
+    ['up', 'down'],
+  ],
+  [
+    'a generator that raises at its end',
+    'def items():\n    yield 1\n    raise ValueError("empty")\ndef run(x):\n    up[(1,)](next(items()))',
+    ['up'],
+  ],
+  [
+    '`+=` on a subscript',
+    'class V:\n    def __getitem__(self, i): up[(1,)](i)\n    def __setitem__(self, i, v): down[(1,)](v)\ndef run():\n    v = V()\n    v[0] += 1',
+    ['up', 'down'],
+  ],
+  ['a sign', 'class V:\n    def __neg__(self): up[(1,)](0)\ndef run(): return -V()', ['up']],
+  [
+    'a parameter with a fallback',
+    'class Cache:\n    def update(self, x): up[(1,)](x)\ndef step(x, cache=None):\n    if cache is None: cache = {}\n    cache.update(x)\ndef run(x): step(x, Cache())',
+    ['up'],
+  ],
+  [
+    'the items of a parameter',
+    'class Cache:\n    def update(self, x): up[(1,)](x)\ndef step(x, caches):\n    for cache in caches: cache.update(x)\ndef run(x): step(x, [Cache()])',
+    ['up'],
+  ],
+  [
+    "a module's own subscript",
+    'class Layer(torch.nn.Module):\n    def forward(self, x): up[(1,)](x)\nclass Net(torch.nn.Module):\n    def __init__(self): self.layers = torch.nn.ModuleList([Layer()])\n    def __getitem__(self, i): return self.layers[i]\n    def forward(self, x): self[0](x)\ndef run(x): Net()(x)',
+    ['up'],
+  ],
+  [
+    "a module's own iterator",
+    'class Layer(torch.nn.Module):\n    def forward(self, x): up[(1,)](x)\nclass Net(torch.nn.Module):\n    def __init__(self): self.layers = torch.nn.ModuleList([Layer()])\n    def __iter__(self): return iter(self.layers)\n    def forward(self, x):\n        for layer in self: layer(x)\ndef run(x): Net()(x)',
+    ['up'],
+  ],
+])('%s runs what Python does', async (_, code, expected) => {
+  const {runs} = await explainRun({'a.py': TRITON + code});
+  expect(runs.map((run) => run.split(' ')[0])).toEqual(expected);
+});
+
+test.each(['pop()', 'reverse()', 'remove(down)'])(
+  'after `%s`, an index may give any item of the list',
+  async (change) => {
+    const {runs} = await explainRun({
+      'a.py': `${TRITON}def run(x):\n    all = [up, down]\n    all.${change}\n    all[-1][(1,)](x)`,
+    });
+    expect(runs.map((run) => run.split(' ')[0])).toContain('up');
+  },
+);

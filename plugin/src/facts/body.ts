@@ -164,8 +164,6 @@ export interface Using {
 }
 
 export interface Body {
-  /** How many of its first statements are a constructor's initializers, which read as assignments. */
-  initializers?: number;
   /** The parameters come first. */
   locals: Local[];
   calls: Call[];

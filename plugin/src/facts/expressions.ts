@@ -96,7 +96,16 @@ export type Expr =
   | ({op: 'unary'; operator: string; of: Expr} & Operator)
   | ({op: 'binary'; operator: string; left: Expr; right: Expr} & Operator)
   /** `a = b` and `a += b`. `a++` adds one, and gives the value from before. */
-  | ({op: 'assign'; operator: string; target: Expr; value: Snippet; line: number; isPostfix?: boolean} & Operator)
+  /** A constructor's initializer reads as an assignment too. */
+  | ({
+      op: 'assign';
+      operator: string;
+      target: Expr;
+      value: Snippet;
+      line: number;
+      isPostfix?: boolean;
+      isInitializer?: boolean;
+    } & Operator)
   /** `test ? a : b`, or with no test, the locals of one name in rival `#if` branches. */
   | {op: 'choice'; options: Expr[]; test?: Expr}
   | {op: 'cast'; type: TypeRef; of: Expr}
@@ -157,3 +166,8 @@ export function innerExpressionsOf(expr: Expr): Expr[] {
 /** The unary operators that stand for the two ends of Python's `with`. They are named after its special methods. */
 export const ENTER = 'enter';
 export const EXIT = 'exit';
+
+/** Whether evaluating it once more changes nothing. */
+export function isPure(expr: Expr): boolean {
+  return !/^(call|assign|lambda|block)$/.test(expr.op) && innerExpressionsOf(expr).every(isPure);
+}

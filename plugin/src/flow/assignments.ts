@@ -1,8 +1,9 @@
 /** Declarations and assignments. */
 import type {Local} from '../facts/body.js';
-import {localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
+import {isPure, localBehind, type Expr, type Snippet, type TypeRef} from '../facts/expressions.js';
 import {isArray} from '../facts/types.js';
 import {mapOptions} from '../meaning/choices.js';
+import {isConstructor} from '../meaning/entity.js';
 import {binary} from '../meaning/fold.js';
 import {STEP, subscript} from '../meaning/inputs.js';
 import {isObject, itemsOf, partOf} from '../meaning/parts.js';
@@ -19,9 +20,11 @@ import {
   type Value,
 } from '../meaning/values.js';
 import {unique} from '../model/collections.js';
-import {callAssignment, initializeField} from './construction.js';
+import {callAssignmentOperator} from './assignment-operators.js';
+import {hasNoBody, initializeField, makeParts} from './construction.js';
 import {convert, convertTo} from './conversions.js';
 import {escape, spoil} from './escapes.js';
+import {callImplicitly} from './implicit-calls.js';
 import {copyOfSnippet, operandOf} from './operands.js';
 import {FIRST, load, recall, slotAt} from './places.js';
 import {callOperator} from './special-methods.js';
@@ -106,18 +109,14 @@ export function assignTo(walk: Walk, target: Expr, given: Operand, line: number,
 /** A constructor's `Base(n)` reads as an assignment to `Base`. */
 function initialiseBase(walk: Walk, target: Expr, {value, text}: Operand, line: number): boolean {
   const {fn} = walk.scope;
-  const meaning = target.op === 'name' && fn.name === fn.owner?.name ? walk.scope.meaningOf(target) : undefined;
+  const meaning = target.op === 'name' && isConstructor(fn) ? walk.scope.meaningOf(target) : undefined;
   if (meaning?.kind !== 'type' || !meaning.type.classes || !walk.frame.self) return false;
   const overloads = walk.scope.resolver.constructorsOf(meaning.type);
-  const site = {scope: walk.scope, call: {callee: target, args: [], line, isImplicit: true}};
   const args = itemsOf(value) ?? [{value, text}];
-  if (overloads.length > 0)
-    walk.apply(operand(make({kind: 'function', overloads, self: walk.frame.self, outer: meaning.type})), {
-      site,
-      origin: site,
-      args,
-    });
+  const callee = make({kind: 'function', overloads, self: walk.frame.self, outer: meaning.type});
+  if (overloads.length > 0) callImplicitly(walk, callee, args, line, target);
   else escape(walk, value, {name: ''});
+  if (hasNoBody(overloads)) makeParts(walk, meaning.type, args, line);
   return true;
 }
 
@@ -133,7 +132,7 @@ export function assign(walk: Walk, assignment: Expr & {op: 'assign'}): Value {
   if (operator === '=') {
     const own = valueFor(walk, written, declared);
     if (initialiseBase(walk, target, own, line)) return NOT_KNOWN;
-    callAssignment(walk, assignment, own);
+    if (callAssignmentOperator(walk, assignment, own)) return own.value;
     const type = typeOfTarget(walk, target, own.value);
     const value = initializeField(walk, assignment, own) ?? (type && convertTo(walk, own, type));
     assignTo(walk, target, value ? {...own, value} : own, line, {isLiteral: written.expr.op === 'literal'});
@@ -153,6 +152,15 @@ export function assign(walk: Walk, assignment: Expr & {op: 'assign'}): Value {
     within: walk.scope.fn,
     rests: unique([...(walk.reads?.slice(start) ?? []), ...(own.rests ?? [])]),
   };
-  define(walk, place, name, {value, text: '', rests: [step]}, line);
+  const changed = {value, text: '', rests: [step]};
+  // In Python, `table[i] += 1` calls `__setitem__` too, and `layer.size += 1` calls a property's setter.
+  const isByMethod = walk.language.isDynamic && walk.side === 'host' && target.op !== 'local' && isPure(target);
+  define(
+    walk,
+    isByMethod && place.kind === 'address' && place.isFixed ? walk.locate(target, changed) : place,
+    name,
+    changed,
+    line,
+  );
   return isPostfix ? before : value;
 }

@@ -16,6 +16,8 @@ export const BUDGET = {
   depthForConstant: 60,
   /** How often one wrapper may stand inside itself, around what its caller gives it. */
   wrappings: 4,
+  /** How often a class template may be a part of itself, with other arguments. */
+  levels: 32,
   /** The sets of template arguments that one function is walked with. */
   instances: 4096,
   /** How often one function is walked, as more is found in the fields that it reads. */

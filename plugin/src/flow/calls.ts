@@ -13,7 +13,7 @@ import {isArithmetic, type Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, outside, recordOf, type Operand, type Value} from '../meaning/values.js';
 import {unique} from '../model/collections.js';
 import {callClosure} from './closures.js';
-import {makeParts} from './construction.js';
+import {hasNoBody, makeParts} from './construction.js';
 import {build, convertTo, toAggregate} from './conversions.js';
 import {assignThroughProxy, elementOfView, isViewAccess} from './device-effects.js';
 import {escape} from './escapes.js';
@@ -119,10 +119,10 @@ function invocationAt(walk: Walk, call: Call, target: Target, object?: Operand, 
 }
 
 /** A data class may work out more of its fields in `__post_init__`. */
-function finished(walk: Walk, object: Value): Value {
+function afterPostInit(walk: Walk, object: Value): Value {
   if (!walk.language.isDynamic || !walk.context.hasFunction('__post_init__')) return object;
   const place = allocate(walk, object);
-  callSpecial(walk, {place}, 'post_init');
+  callSpecial(walk, {value: object, place}, 'post_init');
   return peek(walk, place);
 }
 
@@ -138,19 +138,15 @@ function construct(walk: Walk, type: Type, invocation: Invocation, chosen?: Sele
   const overloads = isCopy || chosen ? [] : scope.resolver.constructorsOf(type);
   if (!chosen && overloads.length === 0) {
     for (const arg of operandsIn(invocation)) consume(walk, arg);
-    const [owner] = isCopy ? [] : (type.classes ?? []);
-    if (owner) makeParts(walk, owner, scope.resolver.scopeOf(owner), invocation.site.call.line, invocation.args);
-    return isCopy ? first.value : finished(walk, toAggregate(walk, type, invocation));
+    if (!isCopy) makeParts(walk, type, invocation.args, invocation.site.call.line);
+    return isCopy ? first.value : afterPostInit(walk, toAggregate(walk, type, invocation));
   }
   if (isCopy) return first.value;
   const self = allocate(walk, recordOf([], {type}));
-  const result = callFunctions(
-    walk,
-    chosen ?? scope.select({overloads, outer: type}, () => typesOf(invocation)),
-    {self},
-    invocation,
-    'name',
-  );
+  const selection = chosen ?? scope.select({overloads, outer: type}, () => typesOf(invocation));
+  const {callees} = selection.target;
+  if (!first && callees.length > 0 && hasNoBody(callees)) makeParts(walk, type, [], invocation.site.call.line);
+  const result = callFunctions(walk, selection, {self}, invocation, 'name');
   const value = peek(walk, self);
   if (!(value.has & HAS.local) && walk.top === self.slot! + 1)
     walk.state.locals.length = Math.min(walk.state.locals.length, --walk.top);
@@ -225,8 +221,6 @@ export function callAt(walk: Walk, index: number): Value {
     call.config ? NO_TARGET : {...NO_TARGET, external: target.external},
     object,
   );
-  if (walk.language.isDynamic && object && call.callee.op === 'member' && callee.value.kind === 'outside')
-    leaveToCallers(walk, object, call.callee.name, invocation);
   // The project's functions of that name do not take these arguments, so it is a library's.
   const isOfOthers =
     !calls &&
@@ -291,9 +285,11 @@ function callInput(walk: Walk, callee: Operand, input: Input, invocation: Invoca
 }
 
 /** In Python, `table[key](x)` is written as a launch is. */
-function entryFor(walk: Walk, {value}: Operand, {config = []}: Invocation): Value | undefined {
+function entryFor(walk: Walk, {value, place}: Operand, {config = [], site, via}: Invocation): Value | undefined {
   if (!walk.language.isDynamic || (value.kind !== 'record' && value.kind !== 'input')) return undefined;
   const key = config.length === 1 ? config[0]!.value : NOT_KNOWN;
+  const own = callSpecial(walk, {value, place, expr: via ? undefined : site.call.callee}, 'getitem', [operand(key)]);
+  if (own) return own;
   const entry = peek(walk, locateElement(walk, temporary(value), key));
   return value.kind === 'record' ||
     entry.kind !== 'input' ||
@@ -305,6 +301,8 @@ function entryFor(walk: Walk, {value}: Operand, {config = []}: Invocation): Valu
 function applyOne(walk: Walk, callee: Operand, invocation: Invocation): Value {
   const {value} = callee;
   if (invocation.method) return callPassed(walk, callee, invocation);
+  if (walk.language.isDynamic && invocation.object && value.kind === 'outside' && value.of && !invocation.via)
+    leaveToCallers(walk, {...invocation.object, value: value.of}, value.name.replace(/^.*\./, ''), invocation);
   if (invocation.route) return run(walk, callee, invocation, invocation.route);
   const entry = invocation.config && entryFor(walk, callee, invocation);
   if (entry) return apply(walk, operand(entry), {...invocation, config: undefined, name: undefined});

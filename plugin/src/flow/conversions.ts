@@ -1,9 +1,9 @@
 /** What a value becomes in a variable of some type. */
-import {UNKNOWN, type TypeRef} from '../facts/expressions.js';
+import type {TypeRef} from '../facts/expressions.js';
 import {hasPointer, isArray, isBasedOn} from '../facts/types.js';
 import {buildObject} from '../libraries/host-names.js';
 import {mapOptions} from '../meaning/choices.js';
-import type {Entity} from '../meaning/entity.js';
+import {fieldsOf} from '../meaning/entity.js';
 import {negate, soften} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
 import {isSurelyPointer} from '../meaning/pointers.js';
@@ -15,7 +15,6 @@ import {
   listOf,
   make,
   NOT_KNOWN,
-  operand,
   recordOf,
   toType,
   type Arguments,
@@ -23,15 +22,11 @@ import {
   type RecordValue,
   type Value,
 } from '../meaning/values.js';
-import {memoizeWeakly} from '../model/collections.js';
 import {escape} from './escapes.js';
+import {callImplicitly} from './implicit-calls.js';
 import type {Walk} from './walk.js';
 
 const FLOATING = /float|double|half/;
-
-const fieldsOf = memoizeWeakly(({members = []}: Entity): Entity[] =>
-  members.filter(({kind, head}) => kind === 'field' && !/\bstatic\b/.test(head ?? '')),
-);
 
 /** A struct from its fields in order, or by name. */
 export function toAggregate(walk: Walk, type: Type, {args, keywords = []}: Arguments): Value {
@@ -74,8 +69,7 @@ function fromList(walk: Walk, list: RecordValue, type: Type, narrow?: (value: Va
     return build(walk, type, {args, keywords}, true) ?? (isArithmetic(type) ? (args[0]?.value ?? constant(0)) : list);
   if (keywords.length > 0 || walk.scope.resolver.constructorsOf(type).length === 0)
     return toAggregate(walk, type, {args, keywords});
-  const site = {scope: walk.scope, call: {callee: UNKNOWN, args: [], line: walk.scope.fn.line, isImplicit: true}};
-  return walk.apply(operand(fromType(type)), {site, origin: site, args});
+  return callImplicitly(walk, fromType(type), args, walk.scope.fn.line);
 }
 
 /** A map that has been built, or an array that was filled item by item, is no braced list any more. */

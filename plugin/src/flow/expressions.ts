@@ -21,7 +21,7 @@ import {unique} from '../model/collections.js';
 import {assign} from './assignments.js';
 import {callAt, locateObject} from './calls.js';
 import {toClosure} from './closures.js';
-import {convert} from './conversions.js';
+import {convert, convertTo} from './conversions.js';
 import {escape, forget, spoil} from './escapes.js';
 import {noteInstance} from './launches.js';
 import {takeItem} from './loops.js';
@@ -29,7 +29,7 @@ import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
 import {argumentsOf, consume, operandOf} from './operands.js';
 import {enter, load, locateElement, noteRead, peek, recallField, temporary} from './places.js';
 import {requireKey} from './refusals.js';
-import {callOperator, callSpecial} from './special-methods.js';
+import {callOperator, callSpecial, callUnaryOperator} from './special-methods.js';
 import {isNumberOnDevice, labelled, store} from './stores.js';
 import type {Walk} from './walk.js';
 
@@ -82,10 +82,18 @@ function shortCircuit(walk: Walk, operator: '&&' | '||', left: Value, evaluateRi
   return walk.language.isDynamic && !(isTest(left) && isTest(right)) ? either : connect(operator, left, right);
 }
 
+const isNumberType = (value: Value): value is Value & {kind: 'type'} =>
+  value.kind === 'type' && (isArithmetic(value.type) || !!value.type.enumeration);
+
 function operate(walk: Walk, operator: string, left: Value, evaluateRight: () => Value, written?: Expr): Value {
   if (operator === '&&' || operator === '||') return shortCircuit(walk, operator, left, evaluateRight);
   const right = evaluateRight();
   if (operator === ',') return right;
+  // The parser can't tell `(Index) -1` from `(count) - 1`.
+  if (/^[-+]$/.test(operator) && !walk.language.isDynamic) {
+    if (isNumberType(left)) return convertTo(walk, operand(unary(operator, right)), left.type);
+    if (isNumberType(right)) return NOT_KNOWN;
+  }
   const own = callOperator(walk, operator, {value: left, expr: written}, {value: right});
   if (own) return own;
   if (operator === '%' && isText(left)) return format(left, itemsOf(right)?.map(({value}) => value) ?? [right]);
@@ -94,6 +102,11 @@ function operate(walk: Walk, operator: string, left: Value, evaluateRight: () =>
   const mayWrap =
     operator === '-' && walk.side !== 'constant' && !walk.language.isDynamic && (numberOf(result) ?? 0) < 0;
   return mayWrap ? soften(result) : result;
+}
+
+function operateOnOne(walk: Walk, {operator, of}: Expr & {op: 'unary'}): Value {
+  const value = evaluate(walk, of);
+  return callUnaryOperator(walk, operator, {value, expr: of}) ?? unary(operator, value);
 }
 
 /** The `0.5f` of `threshold > 0.5f`, which a reader's value is compared with. */
@@ -185,7 +198,7 @@ export function evaluate(walk: Walk, expr: Expr): Value {
           ? addressIn(walk, expr.of)
           : expr.operator === ENTER || expr.operator === EXIT
             ? manage(walk, expr)
-            : unary(expr.operator, evaluate(walk, expr.of));
+            : operateOnOne(walk, expr);
     case 'binary':
       if (!walk.language.isDynamic && walk.side === 'host' && (expr.operator === '<<' || expr.operator === '>>'))
         return shift(walk, expr);
@@ -257,7 +270,7 @@ function locateIndex(walk: Walk, {of, by}: Expr & {op: 'index'}, assigned?: Oper
   const key = operand(keys.length === 1 ? keys[0]! : listOf(keys.map((one) => operand(one))));
   const own = callSpecial(
     walk,
-    {place: start, expr: of},
+    {value: NOT_KNOWN, place: start, expr: of},
     assigned ? 'setitem' : 'getitem',
     assigned ? [key, assigned] : [key],
   );

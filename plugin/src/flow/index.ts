@@ -68,12 +68,12 @@ export class Flow implements Context {
     return (this.byName ??= groupBy(entitiesOf(this.units), (entity) => entity.name)).get(name) ?? [];
   }
 
-  isCostlyToMake({name}: Entity): boolean {
-    return this.graph.costlyToMake.has(name);
+  mayLaunchWhenMade({name}: Entity): boolean {
+    return this.graph.launchingWhenMade.has(name);
   }
 
-  get hasCostlyAssignment(): boolean {
-    return this.graph.hasCostlyAssignment;
+  get mayLaunchByAssignment(): boolean {
+    return this.graph.mayLaunchByAssignment;
   }
 
   mayLaunch(method: string): boolean {

@@ -1,6 +1,6 @@
 /** Loops and `switch`: the statements that `break` leaves. */
 import type {Loop, Statement} from '../facts/body.js';
-import {innerExpressionsOf, type Expr, type Generator} from '../facts/expressions.js';
+import {isPure, type Expr, type Generator} from '../facts/expressions.js';
 import {blur} from '../meaning/choices.js';
 import {binary, connect, truthOf} from '../meaning/fold.js';
 import {STEP} from '../meaning/inputs.js';
@@ -36,10 +36,10 @@ export function catching(walk: Walk, to: string, act: () => void): State[] {
 }
 
 /** Gives the variable of `for x in items` any one of them. */
-export function takeItem(walk: Walk, {target}: Generator, items: Operand): void {
+export function takeItem(walk: Walk, {target, of}: Generator, items: Operand): void {
   const {dialect, line} = walk.scope.fn;
   const isIndex = dialect.loopsOverIndexes && walk.side === 'device' && items.value.kind === 'input';
-  const iterator = callSpecial(walk, items, 'iter');
+  const iterator = callSpecial(walk, {...items, expr: of.expr}, 'iter');
   const place = isIndex
     ? temporary(NOT_KNOWN)
     : enter(walk, iterator ? temporary(iterator) : items.place!, STEP.element);
@@ -96,11 +96,6 @@ function noteStrides(walk: Walk, step: Expr | undefined, items: Value | undefine
 }
 
 const toExits = (states: State[]): Exit[] => states.map((state) => ({state, value: NOT_KNOWN}));
-
-/** Whether evaluating it once more changes nothing. */
-function isPure(expr: Expr): boolean {
-  return !/^(call|assign|lambda|block)$/.test(expr.op) && innerExpressionsOf(expr).every(isPure);
-}
 
 /** When `range(start, end)` has any items. */
 function isFilled(items: Value | undefined): Value | undefined {

@@ -1,9 +1,10 @@
 /** Which host functions may lead to the GPU. It goes by names, since what a name means is not known before its user is instantiated. */
-import {hasPointer, isReference, nameOfType, outlineOf} from '../facts/types.js';
+import type {TypeRef} from '../facts/expressions.js';
+import {hasPointer, isArray, isReference, nameOfType, outlineOf} from '../facts/types.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isGpuLibraryCall} from '../libraries/host-names.js';
 import {namesKernelsInStrings} from '../libraries/kernel-names.js';
-import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
+import {isConstructor, isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {append, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import {isStandalone, touchesGpu} from './standalone.js';
@@ -42,15 +43,15 @@ function choosesLibraryCall({templateParams, body, owner, specializes}: Entity):
     : !!templateParams?.some(({isType}) => !isType) && calls(gpuLibraryOf);
 }
 
-const isConstructor = ({name, owner}: Entity): boolean => name === owner?.name;
+const classNameIn = (type: TypeRef): string => shortNameOf(nameOfType(outlineOf(type).base));
 
-/** The names of the classes that are made with an object of this one. */
-function partsOf({kind, bases = [], members = [], dialect}: Entity): string[] {
-  if (kind !== 'class' || dialect.language.isDynamic) return [];
+/** The names of the classes that a class is made of, or that an alias or a global variable stands for. */
+function partsOf({kind, type, bases = [], members = [], dialect}: Entity): string[] {
+  if (dialect.language.isDynamic) return [];
   const fields = members.flatMap((field) => (field.kind === 'field' && field.type) || []);
-  return [...bases, ...fields]
-    .filter((type) => !hasPointer(type) && !isReference(type))
-    .map((type) => shortNameOf(nameOfType(outlineOf(type).base)));
+  const types =
+    kind === 'class' ? [...bases, ...fields] : type && (kind === 'alias' || kind === 'variable') ? [type] : [];
+  return types.filter((one) => (!hasPointer(one) || isArray(one)) && !isReference(one)).map(classNameIn);
 }
 
 export class NameGraph {
@@ -60,10 +61,10 @@ export class NameGraph {
   /** All that may lead to a launch, or to a kernel's name. */
   readonly relevant: Set<Entity>;
   /** The names of the classes that have a relevant constructor, or a part that has one. */
-  readonly costlyToMake: Set<string>;
-  readonly hasCostlyAssignment: boolean;
+  readonly launchingWhenMade: Set<string>;
+  readonly mayLaunchByAssignment: boolean;
   private readonly byName: Map<string, Entity[]>;
-  /** By a class's name: the classes that have it as a base or as a field. */
+  /** By a class's name: the classes that have it as a base or as a field, and its aliases and global variables. */
   private readonly wholes = new Map<string, Entity[]>();
 
   constructor(entities: Entity[]) {
@@ -89,8 +90,8 @@ export class NameGraph {
       (fn) => [...onHost(fn), ...this.unaskedCallersOf(fn).filter((user) => markedRoleOf(user) === 'host')],
     );
     const constructors = [...this.relevant].filter(isConstructor);
-    this.costlyToMake = this.withWholes(constructors.map(({name}) => name));
-    this.hasCostlyAssignment = [...this.relevant].some(({name}) => name === 'operator=');
+    this.launchingWhenMade = this.withWholes(constructors.map(({name}) => name));
+    this.mayLaunchByAssignment = [...this.relevant].some(({name}) => name === 'operator=');
     this.byName = groupBy(this.leaders, ({name}) => name);
   }
 
@@ -109,12 +110,11 @@ export class NameGraph {
         ...withBodies(part).filter(isConstructor),
       ]);
     if (!/^operator(?!\()\W/.test(name)) return [];
-    const classes = owner
-      ? [owner.name]
-      : params.flatMap(({type}) => (type ? shortNameOf(nameOfType(outlineOf(type).base)) : []));
+    const classes = owner ? [owner.name] : params.flatMap(({type}) => (type ? classNameIn(type) : []));
     const mayCall = ({body}: Entity): boolean =>
       name === 'operator=' || !!body?.calls.some(({callee}) => callee.op === 'name' && callee.name === name);
-    return classes.flatMap((own) => [...(this.users.get(own) ?? []), ...withBodies(own)]).filter(mayCall);
+    const holders = classes.flatMap((own) => [own, ...(this.wholes.get(own) ?? []).map((whole) => whole.name)]);
+    return [...holders.flatMap((own) => this.users.get(own) ?? []), ...classes.flatMap(withBodies)].filter(mayCall);
   }
 
   /** A function object is called where its class is named. */

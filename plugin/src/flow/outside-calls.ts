@@ -10,7 +10,7 @@ import {drift, LARGEST_TERM, mapOptions} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, STEP} from '../meaning/inputs.js';
-import {itemsOf} from '../meaning/parts.js';
+import {itemsOf, partOf} from '../meaning/parts.js';
 import type {Selection} from '../meaning/scope.js';
 import {
   addressOf,
@@ -168,6 +168,8 @@ function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Inv
     if (held.kind === 'input' && walk.language.sharesObjects) touch(walk, addressOf(held), TOUCH.lent);
     if (held.kind === 'input') put(walk, outcome.changes, operand(drift([held])));
   }
+  const list = outcome.reorders && peek(walk, outcome.reorders);
+  if (list?.kind === 'record' && list.form) store(walk, outcome.reorders!, operand(partOf(list, STEP.slice)));
   if (fills?.place) store(walk, enter(walk, fills.place, fills.step), fills.value);
   for (const {callee: callback, ...args} of outcome.callsInTurn ?? []) walk.apply(callback, {...plain, ...args});
   const result =

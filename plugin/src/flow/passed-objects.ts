@@ -26,7 +26,9 @@ export function findLaunchingMethods(entities: Entity[], isForeign: (name: strin
   return new Set(['apply', ...launching.flatMap(({name, owner}) => (owner?.kind === 'class' ? name : []))]);
 }
 
-const isArgument = (value: Value): boolean => value.kind === 'input' && value.isArgument;
+/** An argument, or a part of one. What lies in `self` is found through the project's stores. */
+const isArgument = (value: Value): boolean =>
+  value.kind === 'input' && value.root.kind === 'argument' && (value.isArgument || value.root.name !== 'self');
 
 /** For a call of a method that was not found. */
 export function leaveToCallers(walk: Walk, object: Operand, method: string, invocation: Invocation): void {

@@ -1,9 +1,9 @@
 /** Python's properties. To read `self.is_fast` calls its getter, and to assign to it calls its setter. */
-import {UNKNOWN} from '../facts/expressions.js';
 import {optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import {HAS} from '../meaning/inputs.js';
-import {isUnknown, make, NOT_KNOWN, operand, type FunctionValue, type Operand, type Value} from '../meaning/values.js';
+import {isUnknown, make, NOT_KNOWN, type FunctionValue, type Operand, type Value} from '../meaning/values.js';
+import {callMethodImplicitly} from './implicit-calls.js';
 import {peek} from './places.js';
 import type {Walk} from './walk.js';
 
@@ -25,15 +25,8 @@ export function hasProperty(member: Value): boolean {
   return optionsOf(member).some((one) => accessorOf(one, GETTER));
 }
 
-/** Calls a method that the code does not spell out as a call. */
-export function implicitCall(walk: Walk, method: Value, name: string, args: Operand[]): Value {
-  const call = {callee: {op: 'member', of: UNKNOWN, name} as const, args: [], line: walk.line, isImplicit: true};
-  const site = {scope: walk.scope, call};
-  return walk.apply(operand(method), {site, origin: site, args});
-}
-
 function callAccessor(walk: Walk, method: FunctionValue, accessor: Entity, args: Operand[]): Value {
-  return implicitCall(walk, make({...method, overloads: [accessor]}), accessor.name, args);
+  return callMethodImplicitly(walk, make({...method, overloads: [accessor]}), accessor.name, args);
 }
 
 /** What reading the member gives. `field` stands for a result that is not known, so that a condition can still name it. */

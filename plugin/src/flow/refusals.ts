@@ -62,10 +62,10 @@ function messageBeside(walk: Walk, error: Expr, line: number): Value | undefined
 
 export function raise(walk: Walk, {error, line}: Statement & {op: 'throw'}): void {
   const value = error && walk.evaluate(error.expr);
-  // A bare `throw;` and `raise error` pass on what another place has refused, and a handler may yet catch this one.
   // With no handler near, C++'s `else throw;` ends the program.
   const isFatal = !value && !walk.language.isDynamic && walk.state.path && !hasStatement(walk.body, 'try');
   if (isFatal) return refuse(walk, line, {});
+  // A bare `throw;` and `raise error` pass on what another place has refused, and a handler may yet catch this one.
   const isPassedOn = !value || (/^[a-z_]\w*$/.test(error.text) && /^(unknown|outside)$/.test(value.kind));
   if (!isPassedOn && walk.catches === 0)
     refuse(walk, line, {message: messageIn(value) ?? messageBeside(walk, error.expr, line) ?? constant(error.text)});

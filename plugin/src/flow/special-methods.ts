@@ -1,9 +1,9 @@
 /** Python's special methods. On an object of the project, `a @ b` calls `a.__matmul__(b)`, and `a[i]` calls `a.__getitem__(i)`. */
 import {UNKNOWN, type Expr} from '../facts/expressions.js';
 import {operand, type Operand, type Value} from '../meaning/values.js';
+import {callMethodImplicitly} from './implicit-calls.js';
 import {sharedMemberOf} from './names.js';
 import {temporary} from './places.js';
-import {implicitCall} from './properties.js';
 import type {Walk} from './walk.js';
 
 const BINARY: Record<string, string | undefined> = {
@@ -26,9 +26,11 @@ const BINARY: Record<string, string | undefined> = {
   '>=': 'ge',
 };
 
+const UNARY: Record<string, string | undefined> = {'-': 'neg', '~': 'invert'};
+
 /** An object, where it lies, and how it is written. */
 export interface Subject {
-  value?: Value;
+  value: Value;
   place?: Value;
   expr?: Expr;
 }
@@ -42,8 +44,8 @@ export function callSpecial(
 ): Value | undefined {
   if (!walk.language.isDynamic || walk.side !== 'host' || !walk.context.hasFunction(`__${name}__`)) return undefined;
   const site = {scope: walk.scope, object: (!walk.frame.calls && expr) || UNKNOWN};
-  const method = sharedMemberOf(walk, place ?? temporary(value!), `__${name}__`, site);
-  return method && implicitCall(walk, method, `__${name}__`, args);
+  const method = sharedMemberOf(walk, place ?? temporary(value), `__${name}__`, site);
+  return method && callMethodImplicitly(walk, method, `__${name}__`, args);
 }
 
 /** The left operand's method is tried first, and then the right one's reflection of it. `a += b` prefers `__iadd__`. */
@@ -57,8 +59,13 @@ export function callOperator(
   const name = walk.language.isDynamic && BINARY[operator];
   if (!name) return undefined;
   return (
-    (isInPlace ? callSpecial(walk, left, `i${name}`, [operand(right.value!)]) : undefined) ??
-    callSpecial(walk, left, name, [operand(right.value!)]) ??
-    callSpecial(walk, right, `r${name}`, [operand(left.value!)])
+    (isInPlace ? callSpecial(walk, left, `i${name}`, [operand(right.value)]) : undefined) ??
+    callSpecial(walk, left, name, [operand(right.value)]) ??
+    callSpecial(walk, right, `r${name}`, [operand(left.value)])
   );
+}
+
+export function callUnaryOperator(walk: Walk, operator: string, subject: Subject): Value | undefined {
+  const name = UNARY[operator];
+  return name ? callSpecial(walk, subject, name) : undefined;
 }

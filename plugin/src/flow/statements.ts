@@ -91,6 +91,8 @@ function attempt(walk: Walk, {body, handlers, last}: Statement & {op: 'try'}): v
   const {leaps} = walk;
   walk.catches += handlers.length;
   if (walk.side === 'host' && handlers.length > 0) walk.state.path = turn(start.path, {kind: 'try'});
+  const jumpsOut = (): State[] => ['break', 'continue'].flatMap((to) => walk.frame.jumps.get(to) ?? []);
+  const earlier = new Set(jumpsOut());
   const thrown = catching(walk, 'throw', () => execute(walk, body));
   walk.catches -= handlers.length;
   const ends = [walk.state];
@@ -108,15 +110,24 @@ function attempt(walk: Walk, {body, handlers, last}: Statement & {op: 'try'}): v
   }
   walk.state = merge(ends);
   walk.state.path = walk.leaps === leaps ? start.path : outOfTry(walk.state.path, start.path);
-  if (last) finish(walk, last, start, [...thrown, ...exits.slice(returned).map(({state}) => state)]);
+  const jumped = jumpsOut().filter((state) => !earlier.has(state));
+  if (last) finish(walk, last, start, [...thrown, ...jumped, ...exits.slice(returned).map(({state}) => state)]);
 }
 
 /** `finally` runs on the paths that have left too. Only those that have not go on after it. */
 function finish(walk: Walk, last: Statement[], start: State, left: State[]): void {
-  const {when, path, isDead} = walk.state;
-  if (left.length > 0) walk.state = {...copyOf(merge([walk.state, ...left])), path: start.path};
+  if (left.length === 0) return execute(walk, last);
+  const own = walk.state;
+  const {length} = walk.summary.events;
+  walk.state = {...copyOf(merge([own, ...left])), path: start.path};
   execute(walk, last);
-  if (left.length > 0) walk.state = isDead || walk.state.isDead ? copyOf(DEAD) : {...walk.state, when, path};
+  if (own.isDead || walk.state.isDead) walk.state = copyOf(DEAD);
+  else if (walk.summary.events.length > length) walk.state = {...walk.state, when: own.when, path: own.path};
+  else {
+    // It called nothing, so it can be walked again without the values of the paths that have left.
+    walk.state = own;
+    if (walk.mayRepeat()) execute(walk, last);
+  }
 }
 
 /** A `goto` may lead back to a label, which is then the head of a loop. */

@@ -1,11 +1,12 @@
 /** Walks one function, or the value of one variable, from its start to its end. */
 import {blur, drift, LARGEST_TERM} from '../meaning/choices.js';
+import {isConstructor} from '../meaning/entity.js';
 import {HAS, Input, STEP} from '../meaning/inputs.js';
 import {addressOf, isUnknown, make, NOT_KNOWN, operand, type Operand, type Value} from '../meaning/values.js';
 import {groupBy} from '../model/collections.js';
 import {isScript} from '../model/reference.js';
 import {supposeCalls} from './closures.js';
-import {makeParts} from './construction.js';
+import {initializeParts} from './construction.js';
 import {convert} from './conversions.js';
 import {spoil} from './escapes.js';
 import {copyOfSnippet} from './operands.js';
@@ -125,8 +126,8 @@ export function summarise(context: Context, summary: Summary, count: number | un
     walk.routines = routines;
   bindInputs(walk, count);
   lendShared(walk);
-  if (fn.body && fn.name === fn.owner?.name) makeParts(walk, fn.owner, summary.scope, fn.line);
-  if (fn.kind === 'function') walk.execute(walk.body.statements);
+  if (fn.body && isConstructor(fn)) walk.execute(initializeParts(walk, fn.owner!));
+  else if (fn.kind === 'function') walk.execute(walk.body.statements);
   else walkVariable(walk, self);
   const [waiting] = [...walk.frame.jumps].filter(([name, states]) => name.startsWith('goto ') && states.length > 0);
   const returns = walk.leave();

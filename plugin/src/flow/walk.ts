@@ -6,7 +6,7 @@ import {term} from '../meaning/fold.js';
 import {Input, type Root} from '../meaning/inputs.js';
 import type {LanguageTraits} from '../meaning/language-traits.js';
 import type {Resolver, Scope} from '../meaning/scope.js';
-import type {Bindings} from '../meaning/type.js';
+import type {Bindings, Type} from '../meaning/type.js';
 import {
   NOT_KNOWN,
   type Closure,
@@ -77,11 +77,11 @@ export interface Context {
   leadsToKernel(fn: Entity): boolean;
   /** Whether a host function may lead to a launch. */
   isRelevant(fn: Entity): boolean;
-  /** Whether making an object of this class may, through its constructors or those of its parts. */
-  isCostlyToMake(type: Entity): boolean;
-  /** Whether any `operator=` may. */
-  readonly hasCostlyAssignment: boolean;
-  /** Whether a Python method of this name may. */
+  /** Whether a constructor of this class, or of one of its parts, may lead to a launch. */
+  mayLaunchWhenMade(type: Entity): boolean;
+  /** Whether any `operator=` may lead to a launch. */
+  readonly mayLaunchByAssignment: boolean;
+  /** Whether a Python method of this name may lead to a launch. */
   mayLaunch(method: string): boolean;
   kernelsNamed(handle: Handle, name: string): Entity[];
   /** Whether the project has a function or a method of this name anywhere. */
@@ -120,6 +120,8 @@ export class Walk {
   readonly blind = new Set<Lambda>();
   /** The callees' requests that are being settled, one inside the other. */
   readonly settling: Request[] = [];
+  /** The classes whose parts are being made, one inside the other. */
+  readonly making: Type[] = [];
   /** How often it has done something that another instance may do otherwise: left a branch out, jumped, or called what an argument chooses. */
   instanceChoices = 0;
   /** Set while `routines.ts` watches a statement, to learn whether every instance does the same there. */

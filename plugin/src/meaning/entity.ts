@@ -1,6 +1,7 @@
 /** Files and symbols that point at each other. A language completes its own before any other stage sees them. */
 import type {Declaration, FileFacts, Include, LocalSize, Param} from '../facts/file.js';
 import {isBasedOn, nameOfType, outlineOf} from '../facts/types.js';
+import {memoizeWeakly} from '../model/collections.js';
 import type {Role} from '../model/types.js';
 import type {Dialect} from './dialect.js';
 
@@ -96,3 +97,10 @@ export function takesAnyType(param: Param, fn: Entity): boolean {
   }
   return openParams.get(param)!;
 }
+
+/** The fields that each object of a class has, without those of its bases. */
+export const fieldsOf = memoizeWeakly(({members = []}: Entity): Entity[] =>
+  members.filter(({kind, head}) => kind === 'field' && !/\bstatic\b/.test(head ?? '')),
+);
+
+export const isConstructor = ({name, owner}: Entity): boolean => name === owner?.name;

@@ -82,6 +82,8 @@ export interface Outcome {
   fills?: {place: Value | undefined; step: string; value: Operand};
   /** The place of a container whose length it changes, so that an earlier test of it says nothing now. */
   changes?: Value;
+  /** The place of a list whose items it moves or removes, so that any index may now give any of them. */
+  reorders?: Value;
   launch?: LaunchSite;
   /** The arguments that run on the GPU, if they are lambdas or function objects. */
   runs?: (Route & {callable: Operand})[];

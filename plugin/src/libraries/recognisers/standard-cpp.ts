@@ -126,9 +126,11 @@ function visit({args: [callee, ...variants]}: LibraryCall): Outcome | undefined 
   return callee && {callsOneOf: cases.map((args) => ({callee, args}))};
 }
 
-/** The position of an argument that is a host function by its name. A lambda is followed wherever it is given. */
+/** The position of the first callable argument, if that is a host function by its name. A lambda is followed wherever it is given. */
 function namedFunctionIn(args: Operand[]): number {
-  return args.findIndex(({value}) => value.kind === 'function' && markedRoleOf(value.overloads[0]!) === 'host');
+  const at = args.findIndex(({value}) => value.kind === 'function' || value.kind === 'closure');
+  const value = args[at]?.value;
+  return value?.kind === 'function' && markedRoleOf(value.overloads[0]!) === 'host' ? at : -1;
 }
 
 /** `std::thread(run, n)` calls `run(n)`, and `std::thread(&Solver::run, this, n)` calls a method. */

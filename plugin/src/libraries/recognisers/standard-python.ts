@@ -35,6 +35,7 @@ function lookUp({name, object, args: [key, otherwise]}: LibraryCall): Outcome | 
   return {
     returns,
     changes: name.endsWith('get') ? undefined : object.place,
+    reorders: name.includes('pop') ? object.place : undefined,
     fills:
       otherwise && name.endsWith('setdefault')
         ? {place: object.place, step: STEP.element, value: otherwise}
@@ -46,7 +47,11 @@ function add({name, object, args}: LibraryCall): Outcome | undefined {
   const last = args.at(-1);
   const value = last && (/(extend|update)$/.test(name) ? operand(partOf(last.value, STEP.element)) : last);
   return isTable(object) && value
-    ? {fills: {place: object.place, step: STEP.element, value}, changes: object.place}
+    ? {
+        fills: {place: object.place, step: STEP.element, value},
+        changes: object.place,
+        reorders: name.endsWith('insert') ? object.place : undefined,
+      }
     : undefined;
 }
 
@@ -92,7 +97,11 @@ export const standardPython: Recogniser = {
         ),
       }),
     ],
-    [/^(list|tuple)$/, ({args: [items]}) => ({returns: items?.value ?? listOf([])})],
+    [
+      /^next$/,
+      ({args: [items, otherwise]}) => (isTable(items) && !otherwise ? {returns: anyItemOf(items).value} : undefined),
+    ],
+    [/^(list|tuple|iter)$/, ({args: [items]}) => ({returns: items?.value ?? listOf([])})],
     [
       /^(sorted|reversed|set|filter)$/,
       ({args}) => (args.at(-1)?.value.kind === 'record' ? listOfAny(anyItemOf(args.at(-1)!).value) : undefined),
@@ -120,7 +129,11 @@ export const standardPython: Recogniser = {
     [/^\.(get|pop|popleft|setdefault)$/, lookUp],
     [
       /^\.(clear|remove|discard|popitem)$/,
-      ({object}) => (object?.value.kind === 'input' ? {changes: object.place} : undefined),
+      ({object}) => (isTable(object) ? {changes: object.place, reorders: object.place} : undefined),
+    ],
+    [
+      /^\.(sort|reverse)$/,
+      ({object}) => (object?.value.kind === 'record' && isTable(object) ? {reorders: object.place} : undefined),
     ],
     [/^\.(append|add|insert|extend|update)$/, add],
     [/^\.values$/, ({object}) => (isTable(object) ? listOfAny(anyItemOf(object).value) : undefined)],

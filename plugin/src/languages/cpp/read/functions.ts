@@ -87,7 +87,10 @@ function readInitializer(body: BodyReader, initializer: Syntax, stream: Stream):
   const {items} = body.braces(span);
   const value = items.length === 1 ? items[0]! : body.value(span, {op: 'list', items});
   const target: Expr = {op: 'name', name: initializer.first.name ?? ''};
-  body.builder.evaluate(body.builder.assign(target, '=', value, stream.line(initializer.from)));
+  body.builder.evaluate({
+    ...body.builder.assign(target, '=', value, stream.line(initializer.from)),
+    isInitializer: true,
+  });
 }
 
 /** Template arguments, `sizeof` and array sizes are not read as expressions, but may use a parameter. */
@@ -131,7 +134,6 @@ export function readBody(
   params.forEach(({name, type}) => builder.declare({name, type, line}));
 
   initializers?.forEach((initializer) => readInitializer(body, initializer, stream));
-  if (initializers?.length) builder.body.initializers = builder.body.statements.length;
   const span = stream.inside(open);
   if (!declaration.doc?.body.length) declaration.doc = mergeDocs(annotator.describeBody(open), declaration.doc);
   const tokens = stream.tokens.slice(span.from, span.to);

@@ -39,7 +39,7 @@ function isOperandOfSum(stream: Stream, open: number, before: string): boolean {
   if (!close || !/^[-+]$/.test(stream.text(close + 1)) || /^[a-z\]]/.test(before.replace('return', ''))) return false;
   const inside = stream.inside(open);
   const last = stream.text(close - 1);
-  // `(size_t)-1` is a cast. A type that is not known by its name only loses its value.
+  // `(size_t)-1` is a cast. With a type that can't be told by its name, the evaluator makes the cast.
   const isType = /^[*&>]$|_t$|^[TU]$|[Tt]ype$/.test(last);
   const {kind, traits} = stream.tokens[open + 1]!;
   const isPlain = ['=', ',', '...'].every((sign) => stream.find(inside, sign) >= inside.to);

@@ -1,5 +1,6 @@
-import type {Statement} from '../../../facts/body.js';
+import {innerStatementsOf, type Statement} from '../../../facts/body.js';
 import {ENTER, EXIT, UNKNOWN, type Expr, type Snippet} from '../../../facts/expressions.js';
+import {reachable} from '../../../model/collections.js';
 import {PythonExpressionReader} from './expressions.js';
 import {childrenOf, oneLine} from './nodes.js';
 import type {Node} from './tree.js';
@@ -13,6 +14,8 @@ function headOf(loop: Node): string {
 
 /** Reads the statements of one Python function, or of a module's top level. */
 export class PythonBodyReader extends PythonExpressionReader {
+  private isManager = false;
+
   statement(node: Node): void {
     const {builder} = this;
     switch (node.type) {
@@ -34,7 +37,11 @@ export class PythonBodyReader extends PythonExpressionReader {
       }
       case 'raise_statement': {
         const [error] = childrenOf(node);
-        return builder.emit({op: 'throw', error: error && this.value(error), line: node.line});
+        const thrown: Statement = {op: 'throw', error: error && this.value(error), line: node.line};
+        // A generator gets this far only if its caller asks for more.
+        return builder.emit(
+          this.yielded && !this.isManager ? {op: 'if', test: UNKNOWN, yes: [thrown], no: []} : thrown,
+        );
       }
       case 'assert_statement': {
         const [test, message] = childrenOf(node);
@@ -47,6 +54,9 @@ export class PythonBodyReader extends PythonExpressionReader {
           line: node.line,
         });
       }
+      case 'expression_statement':
+        this.parts(node);
+        return this.isManager && /\byield\b/.test(node.text) ? this.pause() : undefined;
       case 'break_statement':
         return builder.emit({op: 'break'});
       case 'continue_statement':
@@ -84,6 +94,12 @@ export class PythonBodyReader extends PythonExpressionReader {
     for (const child of childrenOf(node)) this.statement(child);
   }
 
+  /** What follows the `yield` of a `@contextmanager` has not happened yet inside the `with`, and has happened after it. */
+  private pause(): void {
+    const no: Statement[] = [{op: 'return', value: this.yielded && {expr: this.yielded, text: ''}}];
+    this.builder.emit({op: 'if', test: UNKNOWN, yes: [], no});
+  }
+
   private managed(node: Node): void {
     const {builder} = this;
     const first = builder.body.calls.length;
@@ -108,13 +124,21 @@ export class PythonBodyReader extends PythonExpressionReader {
       builder.evaluate(alias ? {...this.assign(alias, value), value: entered} : entered.expr);
       return manager;
     });
-    for (const block of childrenOf(node).slice(1)) this.statement(block);
-    for (const manager of held.reverse()) builder.evaluate({op: 'unary', operator: EXIT, of: manager});
+    const body = builder.collect(() =>
+      childrenOf(node)
+        .slice(1)
+        .forEach((block) => this.statement(block)),
+    );
+    const last = held.reverse().map((of): Statement => ({op: 'do', expr: {op: 'unary', operator: EXIT, of}}));
+    const leaves = [...reachable(body, innerStatementsOf)].some(({op}) => /^(return|break|continue)$/.test(op));
+    for (const statement of leaves ? [{op: 'try' as const, body, handlers: [], last}] : [...body, ...last])
+      builder.emit(statement);
   }
 
   /** A generator is read as a function that returns the list of all that it yields. */
-  functionBody(statements: Node[], isGenerator: boolean): void {
+  functionBody(statements: Node[], isGenerator: boolean, decorators: Snippet[] = []): void {
     const {builder} = this;
+    this.isManager = isGenerator && decorators.some(({text}) => text.endsWith('contextmanager'));
     const line = statements[0]?.line ?? 1;
     if (isGenerator) {
       this.yielded = builder.local(builder.declare({name: '', line}));

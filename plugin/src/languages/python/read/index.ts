@@ -289,7 +289,7 @@ class ModuleReader {
     const isOwn = ({startIndex}: Node): boolean =>
       !inner.some((one) => one.startIndex <= startIndex && startIndex < one.endIndex);
     const isGenerator = block.text.includes('yield') && block.descendantsOfType('yield').some(isOwn);
-    reader.functionBody(childrenOf(block).slice(docstring ? 1 : 0), isGenerator);
+    reader.functionBody(childrenOf(block).slice(docstring ? 1 : 0), isGenerator, fn.decorators);
     // A nested function may do anything with the parameters it closes over.
     for (const nested of inner) {
       const locals = params.flatMap(({name}, index) =>
