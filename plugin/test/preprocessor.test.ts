@@ -100,3 +100,11 @@ void run(int d) { switch (d) { EACH(CASE, 1, 2, 3, 4, 5) } }`,
   );
   expect(instances.map((instance) => `${instance.arguments}`)).toEqual(['1', '2', '3', '4', '5']);
 });
+
+test("a macro that a source file defines after its includes is not its headers'", async () => {
+  const model = await read({
+    'a.cu': '#include "grid.h"\n#define cell(x, y) cells[(x) + (y)]',
+    'grid.h': '__device__ float& cell(int x, int y) { return all[x]; }',
+  });
+  expect(model.symbols.filter(({kind}) => kind === 'function').map(({name}) => name)).toEqual(['cell']);
+});

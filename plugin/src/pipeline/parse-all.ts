@@ -3,7 +3,7 @@ import type {FileFacts} from '../facts/file.js';
 import {IncludeGraph, type IncludeSearch} from '../languages/cpp/includes/graph.js';
 import {copyUsedCode} from '../languages/cpp/lowering/used-code.js';
 import {projectWideMacros, type MacroTable} from '../languages/cpp/preprocess/macro-table.js';
-import type {Directives} from '../languages/cpp/preprocess/scan.js';
+import {SOURCE_FILE, type Directives} from '../languages/cpp/preprocess/scan.js';
 import {scanOperators} from '../languages/cpp/preprocess/operators.js';
 import {languageOf} from '../languages/index.js';
 import {dialectOfPath} from '../libraries/index.js';
@@ -36,8 +36,7 @@ function lentExtensions(sources: Source[], graph: IncludeGraph): (path: string) 
         : [],
     );
   const lent = new Map(reachedBy((path) => dialectOfPath(path)?.lendsDialect));
-  for (const [header] of lent.size > 0 ? reachedBy((path) => /\.(c|cc|cpp|cxx|cu|hip)$/i.test(path)) : [])
-    lent.delete(header);
+  for (const [header] of lent.size > 0 ? reachedBy((path) => SOURCE_FILE.test(path)) : []) lent.delete(header);
   return (path) => lent.get(path)?.replace(/.*\./, '.');
 }
 
@@ -85,7 +84,9 @@ function setupOf(
 ): ParseSetup {
   const table: MacroTable = new Map();
   for (const [head, body] of Object.entries(macros)) append(table, /\w+/.exec(head)![0], [-1, `${head} ${body}`]);
-  scans.forEach(({defines}, file) => defines.forEach((define) => append(table, define[0], [file, define[1]])));
+  scans.forEach(({defines}, file) =>
+    defines.forEach(([name, text, isLate]) => append(table, name, [file, text, isLate])),
+  );
   return {table, options: {aliases, maxNesting, maxMacroTokens, maxParseSeconds}};
 }
 
@@ -115,7 +116,7 @@ export async function parseAll(
   given: Options,
   {cache, workers, onProgress}: ParseControls,
 ): Promise<ParsedSource[]> {
-  const scans = sources.map(({path, text, readAs}) => languageOf(dialectOfPath(readAs ?? path)!).scan(text));
+  const scans = sources.map(({path, text, readAs}) => languageOf(dialectOfPath(readAs ?? path)!).scan(text, path));
   const options = withFallbackMacros(given, scans);
   const setup = setupOf(scans, options);
   const graph = new IncludeGraph(

@@ -1,8 +1,11 @@
 /** The macros of the whole project, and those of them that every file sees. */
 import {memoizeWeakly, unique} from '../../../model/collections.js';
 
-/** What follows `#define`, by macro name, with the index of its file. The `macros` option is file -1. */
-export type MacroTable = Map<string, [file: number, definition: string][]>;
+/** What follows `#define`, with the index of its file. The `macros` option is file -1. No header sees a late one. */
+export type MacroDefinition = [file: number, definition: string, isLate?: true];
+
+/** By the macro's name. */
+export type MacroTable = Map<string, MacroDefinition[]>;
 
 /** Whether the `macros` option defines it. */
 export function isGivenByOption(table: MacroTable, name: string): boolean {

@@ -6,7 +6,7 @@ import {RECOGNISERS} from '../../../libraries/recognisers/index.js';
 import {toMacro, type Macro} from './definition.js';
 import {joinDirectives} from './directive-macros.js';
 import {lex, type Directive} from './lexer.js';
-import {isGivenByOption, preludesIn, projectWideIn, type MacroTable} from './macro-table.js';
+import {isGivenByOption, preludesIn, projectWideIn, type MacroDefinition, type MacroTable} from './macro-table.js';
 import {spell, type Token} from './tokens.js';
 import {IS_CLUE} from './vocabulary.js';
 import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
@@ -70,7 +70,7 @@ function fullestOf(rivals: Macro[]): Macro {
   return highest(fuller, ({body}) => body.filter(({text}) => params!.includes(text)).length)[0] ?? rivals[0]!;
 }
 
-function parseAll(definitions: [file: number, definition: string][]): Macro[] {
+function parseAll(definitions: MacroDefinition[]): Macro[] {
   return definitions.flatMap(([, definition]) => readDefinition(definition) ?? []);
 }
 
@@ -104,7 +104,7 @@ export class MacroScope {
     const all = isReserved(name, this.dialect) ? [] : (this.table.get(name) ?? []);
     const tiers = [
       all.filter(([file]) => file < 0),
-      ...this.visible.map((files) => all.filter(([file]) => files.has(file))),
+      ...this.visible.map((files, tier) => all.filter(([file, , isLate]) => files.has(file) && !(isLate && tier > 0))),
     ];
     return parseAll(tiers.find((tier) => tier.length > 0) ?? []);
   });

@@ -3,19 +3,28 @@ const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)
 
 const RAW_STRING = /\bR"(\w{0,16})\([^]*?(\)\1"|$)/g;
 
+/** A file that is compiled by itself, and is no header. */
+export const SOURCE_FILE = /\.(c|cc|cpp|cxx|cu|hip)$/i;
+
 export interface Directives {
-  defines: [name: string, definition: string][];
+  /** `isLate` if it follows the last `#include` of a source file, so that no header can see it. */
+  defines: [name: string, definition: string, isLate?: true][];
   includes: {name: string; isQuoted: boolean}[];
 }
 
 /** A file's `#define`s and `#include`s, found without lexing, since no file can be parsed until all have been scanned. */
-export function scanDirectives(text: string): Directives {
+export function scanDirectives(text: string, path: string): Directives {
   const found: Directives = {defines: [], includes: []};
   // A kernel in a raw string has macros of its own.
   const code = text.includes('R"') ? text.replace(RAW_STRING, '') : text;
+  let early = 0;
   for (let match; (match = DIRECTIVE.exec(code));) {
     if (match[2]) found.defines.push([match[2], match[1]!]);
-    else found.includes.push({name: match[4]!, isQuoted: match[3] === '"'});
+    else {
+      found.includes.push({name: match[4]!, isQuoted: match[3] === '"'});
+      early = found.defines.length;
+    }
   }
+  if (SOURCE_FILE.test(path)) for (const define of found.defines.slice(early)) define[2] = true;
   return found;
 }
