@@ -1,4 +1,5 @@
 import {describe, expect, test} from 'vitest';
+import {askerOf} from './ask';
 import {read} from './read';
 import {CUDA_YES_NO, POINTER_KERNELS, TRITON_YES_NO} from './samples';
 
@@ -111,4 +112,18 @@ test.each([
 ])('a constant in parentheses is no cast: %s', async (size, threads) => {
   const {launches} = await read(`constexpr int N = 8; __global__ void k() {} void run() { k<<<1, ${size}>>>(); }`);
   expect(launches[0].threadsPerBlock).toBe(threads);
+});
+
+test.each([
+  [`${CUDA_YES_NO}void run(int n) { dim3 grid; grid.x = n / 32; yes<<<grid, 32>>>(); }`, '`grid.x = n / 32`'],
+  [`${CUDA_YES_NO}void run(int n) { int b = 1;\nif (n) b = n;\nyes<<<b, 32>>>(); }`, '`grid b = 1; b = n`'],
+  [`${CUDA_YES_NO}void run(dim3 grid) { yes<<<grid, 32>>>(); }`, '`grid not worked out`'],
+  [
+    {
+      'a.py': `${TRITON_YES_NO}def run(n):\n    def size(meta):\n        rows = n // 2\n        return (rows,)\n    grid = size\n    yes[grid]()`,
+    },
+    '`grid def size(meta): rows = n // 2; return (rows,)`',
+  ],
+])('`explain` spells out what a grid is made of (%#)', async (files, expected) => {
+  expect((await askerOf(files))('yes').text).toContain(expected);
 });

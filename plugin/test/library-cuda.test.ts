@@ -229,3 +229,21 @@ void f(int a, int b, std::list<int> all) { thrust::max(a, b, Less()); thrust::re
     expect(symbols.filter(({role}) => role === 'kernel')).toEqual([]);
   });
 });
+
+test.each([
+  ['surf2Dwrite(tex2D<float>(image, 0, 0), out, 0, 0);', [R, W]],
+  ['float v; surf2Dread(&v, out, 0, 0); surf2Dwrite(v + tex1Dfetch<float>(image, 0), out, 0, 0);', [R, RW]],
+  ['tex3D<float>(image, 0, 0, 0); surf2Dread<float>(out, 0, 0);', [R, R]],
+])('textures and surfaces have their access: %s', async (body, access) => {
+  expect(await accessOf('cudaTextureObject_t image, cudaSurfaceObject_t out', body)).toEqual(access);
+});
+
+test.each([
+  'DeviceSelect::If(storage, bytes, in, out, selected, count, Odd())',
+  'DeviceScan::InclusiveScan(storage, bytes, in, out, Odd(), count)',
+  'DeviceScan::ExclusiveScan(storage, bytes, in, out, Odd(), 0, count)',
+])("a CUB algorithm's range is its number of items: %s", async (call) => {
+  const {launches} = await read(`struct Odd { __device__ int operator()(int a) const { return a % 2; } };
+void run(void* storage, size_t bytes, int* in, int* out, int* selected, int count) { cub::${call}; }`);
+  expect(launches.map(({range}) => range)).toEqual(['count']);
+});

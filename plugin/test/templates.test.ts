@@ -191,3 +191,11 @@ test("what a library's function gives is of no known type", async () => {
   expect(model.instances).toEqual([]);
   expect(model.symbol('k').incomplete.instances).toContain('not known');
 });
+
+test('a class whose method is one step of a kernel is no kernel', async () => {
+  const {symbols} = await read(`struct Norm { __device__ static void apply(float* row) { row[threadIdx.x] *= 2; } };
+__device__ float* rows;
+template <class T> __global__ void each() { T::apply(rows + blockIdx.x * 128); }
+void run() { each<Norm><<<4, 32>>>(); }`);
+  expect(symbols.filter(({role}) => role === 'kernel').map(({name}) => name)).toEqual(['each']);
+});

@@ -95,6 +95,7 @@ export const cuda: Dialect = {
   assemblyEffects: PTX_EFFECTS,
   axisNames: /^(?:threadIdx\.|blockIdx\.|hipThreadIdx_|hipBlockIdx_|%(?:tid|ctaid)\.)([xyz])$|^(?:thread|block)Idx$/,
   indexMethods: /^(thread|group|block)_index$/,
+  arrayTypes: /^(cuda|hip)(Texture|Surface)Object_t$|^CU(tex|surf)Object$/,
   gridSize: /^(gridDim|hipGridDim_[xyz])$/,
   effects: [
     [/^(unsafeA|safeA|gpuA|a)tomic[A-Z]\w*$|^(at::native::)?fast(Specialized)?AtomicAdd$/, ['update', 'read']],
@@ -108,10 +109,11 @@ export const cuda: Dialect = {
     [/^__((hip|nv)_)?atomic_compare_exchange(_n|_strong|_weak)?$/, ['update', 'update', 'read']],
     [/^__match_all(_sync)?$|^__vib(min|max)_\w+$/, ['unknown']],
     // With more arguments, the first may be where the texel goes: `tex2D(&texel, image, x, y)`.
-    [/^tex1D(fetch)?\/2$/, ['read']],
-    [/^tex(2D|1D(Lod|Layered))\/3$/, ['read']],
-    [/^tex(3D|Cubemap|2D(Lod|Layered))\/4$/, ['read']],
-    [/^tex[123C]\w+$|^surf\w+read$/, ['unknown']],
+    [/^(tex1D(fetch)?|surf1Dread)\/2$/, ['read', 'read']],
+    [/^(tex(2D(gather)?|1D(Lod|Layered))|surf(2D|1DLayered)read)\/3$/, ['read', 'read']],
+    [/^(tex(3D|Cubemap|2D(Lod|Layered)|1D(Grad|LayeredLod))|surf(3D|2DLayered|Cubemap)read)\/4$/, ['read', 'read']],
+    [/^tex(2DGrad|(3D|Cubemap|2DLayered)Lod|CubemapLayered)\/5$/, ['read', 'read']],
+    [/^tex[123C]\w+$|^surf\w+read$/, ['unknown', 'read', 'unknown']],
     [/^surf\w+write$/, ['read', 'write', 'read']],
     [/^(modf|frexp)f?$/, ['read', 'write']],
     [/^remquof?$/, ['read', 'read', 'write']],

@@ -64,6 +64,8 @@ function toGenericKernel(kernel: Entity, project: Sources): GenericKernel | unde
     if (!call || other || touchesElements(kernel, project)) continue;
     if (!kernel.params!.every((_, index) => call.args.some((arg) => arg.op === 'local' && arg.index === index)))
       continue;
+    // `Norm::apply(rows + blockIdx.x * 128)` is a step of a kernel that finds its own place in the data.
+    if (call.args.some(({op}) => op === 'binary')) continue;
     const members = body!.locals.flatMap(({type}) => {
       const base = type && outlineOf(type).base;
       return base?.kind === 'name' && base.path[0]!.name === param ? (base.path[1]?.name ?? []) : [];

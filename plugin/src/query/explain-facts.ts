@@ -6,6 +6,7 @@ import {variantOf} from '../model/demangled.js';
 import {plural} from '../model/diagnostics.js';
 import {plainText, summaryOf, type Prose} from '../model/doc.js';
 import {arraysOf, type RefSymbol} from '../model/reference.js';
+import type {LaunchEdge} from '../model/reference-index.js';
 import {methodsOf} from './find.js';
 import type {Item} from './markdown.js';
 import {codes, MOST_LISTED, place, spellParam, when} from './phrases.js';
@@ -32,18 +33,30 @@ function sharedNamesOf({kernel}: RefSymbol, {index}: Questions): string[] {
 
 const oneLine = (prose: Prose | undefined): string => plainText(prose).replace(/\s+/g, ' ').trim();
 
+/** A variable gives way to its one definition. Several are all listed: `grid.x = n; grid.y = 2`. */
+function spellSetting(written: string | undefined, definitions: LaunchEdge['definitions']): string | undefined {
+  const own = definitions.filter(({name}) => name === written || name.startsWith(`${written}.`));
+  if (own.length === 0) return written;
+  if (own.length === 1 && own[0]!.name === written)
+    return spellSetting(
+      own[0]!.text,
+      definitions.filter((other) => other !== own[0]),
+    );
+  return unique(own.map(({name, text: value}) => `${name} = ${value}`)).join('; ');
+}
+
 function describeLaunches(kernel: RefSymbol, questions: Questions): Item[] {
   const {index} = questions;
   const {terms} = index.dialectOf(kernel);
   const launches = index.launchesOf(kernel).map(({from, line, settings, definitions, threadsPerBlock, isAmbiguous}) => {
     const sizes = LAUNCH_SETTINGS.flatMap((name) => {
-      const written = settings[name]?.text;
-      const value = definitions.find((definition) => definition.name === written)?.text ?? written;
+      const value = name === 'stream' ? undefined : spellSetting(settings[name]?.text, definitions);
+      if (!value || value === '0') return [];
+      const label = (terms[name] ?? name).toLowerCase();
       const count =
         name === 'block' && threadsPerBlock && value !== `${threadsPerBlock}` ? ` = ${threadsPerBlock}` : '';
-      return value && name !== 'stream' && value !== '0'
-        ? `${(terms[name] ?? name).toLowerCase()} ${value}${count}`
-        : [];
+      if (value === label) return label + (count || ' not worked out');
+      return (value.startsWith(`${label}.`) || value.startsWith(`${label} = `) ? value : `${label} ${value}`) + count;
     });
     return {from, isAmbiguous, sizes, at: `${index.fileOf(from).path}:${line}`};
   });

@@ -134,7 +134,7 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     .filter(({within, line}) => within === from && line <= call.line && line >= call.line - MAX_LEAD_LINES);
   const definitions = [settings.range, settings.grid, settings.block, settings.sharedMemory].flatMap((value) => {
     const assignments = assignmentsTo(value);
-    if (assignments.length > 1) return assignments;
+    if (assignments.length > 1 || assignments[0]?.name.includes('.')) return assignments;
     // `threads = 256` adds nothing to "threads, 256 threads".
     return definitionsBehind(value)
       .filter(({name, text, isLiteral}) => name !== text && (name !== value!.text || !isLiteral))

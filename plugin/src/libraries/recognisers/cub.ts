@@ -1,8 +1,26 @@
 import {binary} from '../../meaning/fold.js';
-import {constant, NOT_KNOWN, operand} from '../../meaning/values.js';
+import {isObject} from '../../meaning/parts.js';
+import {constant, NOT_KNOWN, operand, type Operand} from '../../meaning/values.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 // Read against CUB 3.0.
+
+/** Where the number of items stands, counted from the operator: `DeviceSelect::If(..., count, select)`. */
+const COUNTS: [algorithm: RegExp, offset: number][] = [
+  [/::(If|Bulk|ForEach(Copy)?N)$|DeviceReduce::(Transform)?Reduce$|DeviceMergeSort::|DeviceTransform::/, -1],
+  [/DeviceReduce::ReduceByKey$|DeviceScan::InclusiveScan$/, 1],
+  [/DeviceScan::(ExclusiveScan|InclusiveScanInit)$/, 2],
+];
+
+const isOperator = ({value}: Operand): boolean => isObject(value) || value.kind === 'closure';
+
+function countBeside(algorithm: string, args: Operand[], position: number): Operand | undefined {
+  const offset = COUNTS.find(([name]) => name.test(algorithm))?.[1];
+  // An iterator may carry an operator too, and stands elsewhere.
+  if (!offset || !isOperator(args[position]!)) return undefined;
+  const count = args[position + offset];
+  return count && !isOperator(count) && position === args.findIndex(isOperator) ? count : undefined;
+}
 
 function runAlgorithm({name: through, args}: LibraryCall): Outcome {
   // With no temporary storage, it only writes how much it needs.
@@ -14,7 +32,7 @@ function runAlgorithm({name: through, args}: LibraryCall): Outcome {
     : {
         isOnGpu: true,
         onlyIf: isGiven ? binary('!=', storage.value, constant(null)) : undefined,
-        runs: args.map((callable) => ({callable, through, settings: {}})),
+        runs: args.map((callable, i) => ({callable, through, settings: {range: countBeside(through, args, i)}})),
       };
 }
 

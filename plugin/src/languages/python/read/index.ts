@@ -24,6 +24,7 @@ import {withTree} from '../../grammars.js';
 import {PythonBodyReader} from './body.js';
 import {branchesOf} from './conditions.js';
 import {filledBy} from './expressions.js';
+import {toFormula} from './formulas.js';
 import {childrenOf, oneLine, stringContent} from './nodes.js';
 import {scanModule, type Scan} from './scan.js';
 import {copyTree, type Node} from './tree.js';
@@ -298,15 +299,8 @@ class ModuleReader {
       if (locals.length > 0) reader.builder.body.statements.unshift({op: 'share', locals});
     }
     // `def grid(meta): return (...)` is how linters have a grid lambda written.
-    const [first] = childrenOf(block);
-    if (fn.parent !== undefined && first?.type === 'return_statement' && childrenOf(first)[0])
-      Object.assign(fn, {
-        isConstant: true,
-        init: {
-          expr: UNKNOWN,
-          text: `lambda ${params.map(({name}) => name).join(', ')}: ${oneLine(childrenOf(first)[0]!)}`,
-        },
-      });
+    const formula = fn.parent === undefined ? undefined : toFormula(fn.name, params, childrenOf(block));
+    if (formula) Object.assign(fn, {isConstant: true, init: {expr: UNKNOWN, text: formula}});
     const returnType = node.childForFieldName('return_type');
     const {body} = reader.builder;
     for (const local of body.locals.slice(params.length)) {
