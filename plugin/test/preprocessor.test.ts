@@ -108,3 +108,13 @@ test("a macro that a source file defines after its includes is not its headers'"
   });
   expect(model.symbols.filter(({kind}) => kind === 'function').map(({name}) => name)).toEqual(['cell']);
 });
+
+test('a header sees the macros of those before it, and not of those after it', async () => {
+  const model = await read({
+    'a.cu': '#include "types.h"\n#include "sum.h"\n#include "deck.h"',
+    'types.h': '#define on_gpu __device__',
+    'sum.h': 'on_gpu void sum(float* global) { *global = 0; }',
+    'deck.h': '#define global ((State*)state)',
+  });
+  expect(model.symbol('sum')).toMatchObject({role: 'device', params: [{name: 'global'}]});
+});

@@ -35,7 +35,7 @@ export interface LibraryRules {
 /** All that the rest of warpdoc asks of one programming language. */
 export interface Language {
   /** What other files need to know of a file before any is parsed: its includes and its macros. */
-  scan(text: string, path: string): Directives;
+  scan(text: string): Directives;
   read(parser: Parser, text: string, options: ParseOptions, byPath: Dialect, project: ProjectView): FileFacts;
   /** Every token of a file, in statements. It needs no grammar, and any text can be split. */
   split(text: string): CodeStatement[];

@@ -3,7 +3,7 @@ import type {FileFacts} from '../facts/file.js';
 import {IncludeGraph, type IncludeSearch} from '../languages/cpp/includes/graph.js';
 import {copyUsedCode} from '../languages/cpp/lowering/used-code.js';
 import {projectWideMacros, type MacroTable} from '../languages/cpp/preprocess/macro-table.js';
-import {SOURCE_FILE, type Directives} from '../languages/cpp/preprocess/scan.js';
+import type {Directives} from '../languages/cpp/preprocess/scan.js';
 import {scanOperators} from '../languages/cpp/preprocess/operators.js';
 import {languageOf} from '../languages/index.js';
 import {dialectOfPath} from '../libraries/index.js';
@@ -36,7 +36,8 @@ function lentExtensions(sources: Source[], graph: IncludeGraph): (path: string) 
         : [],
     );
   const lent = new Map(reachedBy((path) => dialectOfPath(path)?.lendsDialect));
-  for (const [header] of lent.size > 0 ? reachedBy((path) => SOURCE_FILE.test(path)) : []) lent.delete(header);
+  for (const [header] of lent.size > 0 ? reachedBy((path) => /\.(c|cc|cpp|cxx|cu|hip)$/i.test(path)) : [])
+    lent.delete(header);
   return (path) => lent.get(path)?.replace(/.*\./, '.');
 }
 
@@ -54,14 +55,15 @@ function planJobs(sources: Source[], scans: Directives[], graph: IncludeGraph, {
   return sources.map(({path, text, readAs = lent(path)}, file) => {
     const seen = new Set(given);
     const company = graph.company(file);
+    const {headers, includers} = graph.before(file);
     for (const [operator, files] of homes) if (files.some((home) => company.has(home))) seen.add(operator);
     return {
       path,
       text,
       readAs,
       // Each shader is a program of its own, and what one defines before it includes a header is not for the others.
-      visible: [graph.closure(file), ...(dialectOfPath(readAs ?? path)?.isShading ? [] : [company])].map((files) =>
-        files.list().filter((other) => other !== file && scans[other]!.defines.length > 0),
+      visible: [graph.closure(file), ...(dialectOfPath(readAs ?? path)?.isShading ? [] : [headers, includers])].map(
+        (files) => files.list().filter((other) => other !== file && scans[other]!.defines.length > 0),
       ),
       operators: [...seen].sort(),
     };
@@ -116,7 +118,7 @@ export async function parseAll(
   given: Options,
   {cache, workers, onProgress}: ParseControls,
 ): Promise<ParsedSource[]> {
-  const scans = sources.map(({path, text, readAs}) => languageOf(dialectOfPath(readAs ?? path)!).scan(text, path));
+  const scans = sources.map(({path, text, readAs}) => languageOf(dialectOfPath(readAs ?? path)!).scan(text));
   const options = withFallbackMacros(given, scans);
   const setup = setupOf(scans, options);
   const graph = new IncludeGraph(

@@ -15,7 +15,7 @@ export interface ParseJob {
   path: string;
   text: string;
   readAs?: string;
-  /** The files whose macros it sees, nearest tier first. */
+  /** The files whose macros it sees: those that it includes, those that are included before it, and those that include it. */
   visible: number[][];
   /** The operators that the files compiled with it may overload. */
   operators: string[];

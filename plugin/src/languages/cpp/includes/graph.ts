@@ -34,6 +34,24 @@ export class IncludeGraph {
   /** All that is compiled together with the file, wherever it is included. */
   readonly company = memoize((file: number) => new FileSet(new FileSet([file], this.includers).list(), this.direct));
 
+  /** The files that include this one, at any depth, and the headers that they include before it. */
+  before(file: number): {includers: FileSet; headers: FileSet} {
+    const includers = new FileSet([file], this.includers);
+    const earlier = includers.list().flatMap((from) => {
+      const list = this.direct[from]!;
+      // A guard keeps a header from being read twice, unless it is made to be included again and again.
+      return list.slice(
+        0,
+        Math.max(
+          0,
+          list.findIndex((to) => includers.has(to)),
+          list.lastIndexOf(file),
+        ),
+      );
+    });
+    return {includers, headers: new FileSet(earlier, this.direct)};
+  }
+
   constructor(files: {path: string; includes: Named[]}[], {root, includeRoots}: IncludeSearch) {
     const top = posix.join('/', root);
     const paths = files.map(({path}) => join(top, path));

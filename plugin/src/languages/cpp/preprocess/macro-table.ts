@@ -1,7 +1,7 @@
 /** The macros of the whole project, and those of them that every file sees. */
 import {memoizeWeakly, unique} from '../../../model/collections.js';
 
-/** What follows `#define`, with the index of its file. The `macros` option is file -1. No header sees a late one. */
+/** What follows `#define`, with the index of its file. The `macros` option is file -1. A late one follows its file's last include. */
 export type MacroDefinition = [file: number, definition: string, isLate?: true];
 
 /** By the macro's name. */

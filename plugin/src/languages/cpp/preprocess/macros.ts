@@ -84,7 +84,7 @@ export class MacroScope {
   constructor(
     directives: Directive[],
     private readonly table: MacroTable,
-    /** The files that it includes, and then those included beside it. */
+    /** The files that it includes, those that are included before it, and those that include it. */
     private readonly visible: ReadonlySet<number>[],
     private readonly dialect: Dialect,
   ) {
@@ -102,9 +102,11 @@ export class MacroScope {
   /** The definitions from the `macros` option, or else from the nearest files that have any. */
   private readonly visibleDefinitions = memoize((name: string): Macro[] => {
     const all = isReserved(name, this.dialect) ? [] : (this.table.get(name) ?? []);
+    const [included, earlier, includers] = this.visible;
     const tiers = [
       all.filter(([file]) => file < 0),
-      ...this.visible.map((files, tier) => all.filter(([file, , isLate]) => files.has(file) && !(isLate && tier > 0))),
+      all.filter(([file]) => included?.has(file)),
+      all.filter(([file, , isLate]) => earlier?.has(file) || (includers?.has(file) && !isLate)),
     ];
     return parseAll(tiers.find((tier) => tier.length > 0) ?? []);
   });

@@ -3,17 +3,14 @@ const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(?:define[ \t]+((\w+)(?:[^\n\\]+|\\\n?)*)
 
 const RAW_STRING = /\bR"(\w{0,16})\([^]*?(\)\1"|$)/g;
 
-/** A file that is compiled by itself, and is no header. */
-export const SOURCE_FILE = /\.(c|cc|cpp|cxx|cu|hip)$/i;
-
 export interface Directives {
-  /** `isLate` if it follows the last `#include` of a source file, so that no header can see it. */
+  /** `isLate` if it follows the last `#include` of its file, so that none of that file's headers sees it. */
   defines: [name: string, definition: string, isLate?: true][];
   includes: {name: string; isQuoted: boolean}[];
 }
 
 /** A file's `#define`s and `#include`s, found without lexing, since no file can be parsed until all have been scanned. */
-export function scanDirectives(text: string, path: string): Directives {
+export function scanDirectives(text: string): Directives {
   const found: Directives = {defines: [], includes: []};
   // A kernel in a raw string has macros of its own.
   const code = text.includes('R"') ? text.replace(RAW_STRING, '') : text;
@@ -25,6 +22,6 @@ export function scanDirectives(text: string, path: string): Directives {
       early = found.defines.length;
     }
   }
-  if (SOURCE_FILE.test(path)) for (const define of found.defines.slice(early)) define[2] = true;
+  for (const define of found.defines.slice(early)) define[2] = true;
   return found;
 }
