@@ -116,5 +116,5 @@ test('a folded line names its longest kernel first', () => {
   const symbols = {0: {text: 'pad', size: 3}, 1: {text: 'attend', size: 90}};
   const lines = [{kind: 'case', text: 'when', lines: ['pad', 'a', 'b', 'attend'].map(kernel)}];
   const [folded] = withoutFolded(withMains(lines, new Book({plans: [], symbols, files: {}})), 0);
-  expect(spellLeaves(folded)).toBe('attend, with pad, a and 1 more');
+  expect(spellLeaves(folded)).toBe('may run attend, pad, a and 1 more');
 });

@@ -122,8 +122,16 @@ test.each([
     {
       'a.py': `${TRITON_YES_NO}def run(n):\n    def size(meta):\n        rows = n // 2\n        return (rows,)\n    grid = size\n    yes[grid]()`,
     },
-    '`grid def size(meta): rows = n // 2; return (rows,)`',
+    '`grid lambda meta: (rows,) where rows = n // 2`',
   ],
 ])('`explain` spells out what a grid is made of (%#)', async (files, expected) => {
   expect((await askerOf(files))('yes').text).toContain(expected);
+});
+
+test("a variable template's general definition is not shown for a specialization", async () => {
+  const {launches} = await read(`${CUDA_YES_NO}template <class T> constexpr int WARPS = 8;
+struct Wide {}; template <> constexpr int WARPS<Wide> = 12;
+void run() { yes<<<1, WARPS<Wide> * 32>>>(); }`);
+  expect(launches[0].threadsPerBlock).toBe(384);
+  expect(launches[0].values ?? []).not.toContain('WARPS = 8');
 });

@@ -121,3 +121,33 @@ test.each([
   const entry = await entryOf(`__global__ void k() {}\nvoid run(int n, int m) { ${code} k<<<grid, 1>>>(); }`, 'k');
   expect(entry.kernel.launches[0].where.map(({text}) => text)).toEqual(expected);
 });
+
+test("a declaration's parameters go by the names in its own signature", async () => {
+  const {pages} = await siteOf(
+    await projectOf({
+      'a.cuh': '/** Fills.\n * @param pixels The image. */\n__device__ void fill(float* pixels);',
+      'b.cu': '#include "a.cuh"\n__device__ void fill(float* p) { p[0] = 0; }',
+    }),
+  );
+  const namesOn = (url) => pages.get(url).device[0].params.flatMap(({names}) => names);
+  expect([namesOn('/kernels/a-cuh'), namesOn('/kernels/b-cu')]).toEqual([['pixels'], ['p']]);
+});
+
+test('a feature that each build gets from another call names one of them', async () => {
+  const {uses} = await entryOf(
+    '__global__ void k(int* p) {\n#if NEW\n__syncwarp();\n#else\n*p = __shfl(*p, 0);\n#endif\n}',
+    'k',
+  );
+  expect(uses.map(({chain}) => chain.at(-1).text)).toEqual(['__syncwarp and others']);
+});
+
+test("a Triton kernel's program axes are spelt out", async () => {
+  const {kernel} = await entryOf(
+    {
+      'a.py':
+        'import triton, triton.language as tl\n@triton.jit\ndef k(p): tl.store(p + tl.program_id(0), tl.program_id(1))',
+    },
+    'k',
+  );
+  expect(JSON.stringify(kernel)).toContain('program axes 0 and 1');
+});

@@ -36,11 +36,18 @@ function sharedStart({name, callee}: Cause, other: Cause): string | undefined {
   return differing < 0 ? name : ours.slice(0, differing).join('.') || undefined;
 }
 
+const andOthers = ({name}: Cause): string | undefined => name?.replace(/( and others)?$/, ' and others');
+
 /** Keeps the cause if it is the first or the surest, and says whether that changed anything. */
 export function offer(traits: Traits, trait: Trait, cause: Cause): boolean {
   const known = traits.get(trait);
   if (known && implies(cause.condition, known.condition)) return false;
   const either = known?.condition && cause.condition && eitherOf(known.condition, cause.condition);
-  traits.set(trait, known && cause.condition ? {...known, name: sharedStart(known, cause), condition: either} : cause);
+  traits.set(
+    trait,
+    known && cause.condition
+      ? {...known, name: sharedStart(known, cause) ?? andOthers(known), condition: either}
+      : cause,
+  );
   return true;
 }

@@ -31,15 +31,23 @@ export function isValue({kind}: RefSymbol): boolean {
   return kind !== 'function' && kind !== 'class' && kind !== 'enum';
 }
 
-function toParamRows(fn: RefSymbol, context: PageContext): ParamRow[] {
+/** `written` is the declaration whose signature is shown, which may call the parameters otherwise. */
+function toParamRows(fn: RefSymbol, written: RefSymbol, context: PageContext): ParamRow[] {
   const described = fn.doc?.params ?? [];
   const {takesGlobals} = context.index.dialectOf(fn);
-  const rows = (fn.params ?? []).map(({name, access, inferredType, attributes, default: byDefault}): ParamRow => {
+  const rows = (fn.params ?? []).map(({name, access, inferredType, attributes, default: byDefault}, i): ParamRow => {
     const {direction, body} = described.find((param) => param.name === name) ?? {};
     // Other dialects have a parameter's attributes in the signature.
     const passing =
       takesGlobals && attributes ? attributes + (byDefault ? `, by default ${byDefault}` : '') : undefined;
-    return {names: [name], direction, doc: context.prose(body), access, inferredType, passing};
+    return {
+      names: [written.params?.[i]?.name || name],
+      direction,
+      doc: context.prose(body),
+      access,
+      inferredType,
+      passing,
+    };
   });
   // What an author wrote about a parameter that is gone is still shown.
   const strays = described
@@ -249,7 +257,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
           .filter(({body}) => body.length > 0)
           .map(({name: param, body}) => ({names: [param], doc: context.prose(body)})),
       ),
-      params: orNone(toParamRows(fn, context)),
+      params: orNone(toParamRows(fn, symbol, context)),
       fields: orNone(toFieldRows(fn, context)),
       openCalls: symbol.definitions ? undefined : orNone(toOpenCalls(fn, here, context)),
       paths: symbol.definitions ? undefined : toPaths(fn, here, context),

@@ -10,12 +10,12 @@ import {toTimeCharts} from './timings.js';
 /** What a README may open with that does not describe the project: its news, and a row of links such as `Install | Cite`. */
 const NO_TAGLINE = /^\W*((latest|recent) )?(news|updates?)\b|^[^|•·]{0,30}([|•·][^|•·]{0,30})+$/i;
 
-/** "Features:" and "Install it with:" lead to what follows, and say nothing alone. A list may be all that opens a README. */
+/** "Features:" and "Install it with:" lead to what follows, and say nothing alone. Nor does "See Solver". A list may be all that opens a README. */
 function taglineOf(intro: Prose): string {
   const about = intro.filter((node) => node.type !== 'paragraph' || !NO_TAGLINE.test(plainText([node])));
   const [first, ...rest] = about;
   const summary = summaryOf(first?.type === 'list' ? [...first.children[0]!.children, ...rest] : about);
-  return summary.endsWith(':') ? '' : summary;
+  return summary.endsWith(':') || /^See \S+$/.test(summary) ? '' : summary;
 }
 
 /** Its introduction is the main page, or else the folder's README. */

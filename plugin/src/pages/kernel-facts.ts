@@ -159,7 +159,7 @@ function describeIndexing({axes, kernel}: RefSymbol, {thread, axis, indexing}: T
   if (axes.length === 0) return `Uses no ${thread} index, so every ${thread} does the same work.`;
   const list = new Intl.ListFormat('en-GB').format(axes.map((name) => (axis ? String(AXES.indexOf(name)) : name)));
   const one = axis ?? 'axis';
-  const many = one === 'axis' ? 'axes' : `${one}s`;
+  const many = one.endsWith('axis') ? one.replace(/is$/, 'es') : `${one}s`;
   const noun = axes.length > 1 ? many : one;
   return `Indexes ${axis ? `${noun} ${list}` : `the ${list} ${noun}`}${kernel!.hasGridStride ? ', in a grid-stride loop' : ''}.`;
 }

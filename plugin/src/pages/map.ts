@@ -47,6 +47,11 @@ function nameOf(symbol: RefSymbol, {index}: PageContext): string {
   return symbol.name === 'main' ? index.fileOf(symbol).path : (symbol.op?.name ?? symbol.name);
 }
 
+/** At most two deep: `tests/unit/` for `tests/unit/gemm/a.cu`. */
+function topFolderOf(symbol: RefSymbol, {index}: PageContext): string {
+  return /^([^/]+\/){1,2}/.exec(index.fileOf(symbol).path)?.[0] ?? '';
+}
+
 function toEntryPointRow({symbol, kind, kernels, unsure}: EntryPoint, context: PageContext): EntryPointRow {
   const sure = kernels.filter((kernel) => !unsure.has(kernel));
   const list = (own: RefSymbol[]): LinkList =>
@@ -55,6 +60,7 @@ function toEntryPointRow({symbol, kind, kernels, unsure}: EntryPoint, context: P
     text: nameOf(symbol, context),
     href: context.hrefOf(symbol),
     note: kind === 'program' ? undefined : context.index.fileOf(symbol).path,
+    folder: topFolderOf(symbol, context),
     label: KINDS[kind],
     summary: summaryOf(symbol.doc?.body),
     kernels: list(sure.length > 0 ? sure : kernels),
@@ -108,10 +114,7 @@ export function toMap(context: PageContext): Pick<FrontPage, 'entryPoints' | 'ma
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
   const others = landmarks.kernels.slice(own.length);
-  // By folder, at most two deep: `tests/unit/` for `tests/unit/gemm/a.cu`.
-  const folders = groupBy(others, (kernel) =>
-    context.index.fileOf(kernel).path.replace(/(?<=^[^/]+\/[^/]+\/).*|(?<=\/)[^/]*$/, ''),
-  );
+  const folders = groupBy(others, (kernel) => topFolderOf(kernel, context) || context.index.fileOf(kernel).path);
   return {
     entryPoints: withNewsFirst(landmarks)
       .slice(0, MOST_ENTRY_POINTS)

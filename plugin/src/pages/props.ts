@@ -436,6 +436,8 @@ export interface ScopePage extends Frame {
 }
 
 export interface EntryPointRow extends LinkTo {
+  /** At most two deep, and empty at the top. */
+  folder: string;
   label: string;
   summary: string;
   kernels: LinkList;

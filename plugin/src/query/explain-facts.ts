@@ -102,6 +102,11 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
   const variants = choicesOf(kernel, ways).flatMap(({title, values, choices = values.join(', ')}) =>
     choices ? {words: [inlineCode(spellParam(title, choices))]} : [],
   );
+  const routes = entries.map((start) =>
+    symbolsOn(start)
+      .slice(0, -1)
+      .map((fn) => fn.op?.name ?? fn.qualified),
+  );
   return [
     ...fact('May use', mayUse),
     ...(sharedBytes
@@ -121,17 +126,9 @@ function describeKernel(kernel: RefSymbol, questions: Questions): Item[] {
       .slice(0, MOST_LISTED)
       .map(([name, condition]) => ({words: [text('Run by '), inlineCode(name), ...when(condition)]})),
     ...(instances.length > 0 ? [{words: [text(`Variants: ${instances.length}`)], items: variants}] : []),
-    ...entries.slice(0, MOST_LISTED).map((start) => ({
-      words: [
-        text('From Python: '),
-        ...codes(
-          symbolsOn(start)
-            .slice(0, -1)
-            .map((fn) => fn.op?.name ?? fn.qualified),
-          ' → ',
-        ),
-      ],
-    })),
+    ...uniqueBy(routes, (route) => route.join())
+      .slice(0, MOST_LISTED)
+      .map((route) => ({words: [text('From Python: '), ...codes(route, ' → ')]})),
   ];
 }
 

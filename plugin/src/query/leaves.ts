@@ -20,11 +20,12 @@ export function withMains(lines: RunLine[], book: Book): RunLine[] {
   });
 }
 
-/** What a folded line says of all that runs under it: `attention, with quantize and 2 more`. */
+/** What a folded line says of all that runs under it: `may run attention, quantize and 2 more`. */
 export function spellLeaves(line: RunLine): string {
   const all = leavesUnder(line);
   const {main, leafCount = all.length} = line;
   const shown = all.filter((name) => name !== main).slice(0, MOST_LEAVES - (main ? 1 : 0));
   const more = leafCount - shown.length - (main ? 1 : 0);
-  return `${main ? `${main}, with ` : ''}${shown.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+  // They may lie on different branches, so it must not read as if all of them run.
+  return `${leafCount > 1 ? 'may run ' : ''}${[...(main ? [main] : []), ...shown].join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }

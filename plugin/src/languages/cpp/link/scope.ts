@@ -238,7 +238,13 @@ export class CppScope implements Scope, Site {
     // Of `#define N 32` and `#define N 1024` under rival `#if`s, neither is the value.
     const isOneMacro =
       first?.kind === 'macro' && (type.value !== undefined || found.every(({init}) => init?.text === first.init?.text));
-    return {kind: 'type', type, constant: isVariable || isOneMacro || first?.kind === 'enumerator' ? first : undefined};
+    // A variable template's own definition may not be the one that its arguments choose.
+    const isOneVariable = isVariable && !found.some(({specializes}) => specializes);
+    return {
+      kind: 'type',
+      type,
+      constant: isOneVariable || isOneMacro || first?.kind === 'enumerator' ? first : undefined,
+    };
   }
 
   isReference(type: TypeRef | undefined): boolean {

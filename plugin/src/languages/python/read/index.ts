@@ -299,7 +299,7 @@ class ModuleReader {
       if (locals.length > 0) reader.builder.body.statements.unshift({op: 'share', locals});
     }
     // `def grid(meta): return (...)` is how linters have a grid lambda written.
-    const formula = fn.parent === undefined ? undefined : toFormula(fn.name, params, childrenOf(block));
+    const formula = fn.parent === undefined ? undefined : toFormula(params, childrenOf(block));
     if (formula) Object.assign(fn, {isConstant: true, init: {expr: UNKNOWN, text: formula}});
     const returnType = node.childForFieldName('return_type');
     const {body} = reader.builder;

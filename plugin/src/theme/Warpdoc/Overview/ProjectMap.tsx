@@ -9,6 +9,7 @@ import type {EntryPointRow, FrontPage, LinkTo} from 'docusaurus-plugin-warpdoc/c
 export type Props = Pick<FrontPage, 'charts' | 'entryPoints' | 'mainKernels' | 'auxiliary' | 'indexHref'>;
 
 const ENTRY_POINTS_AT_FIRST = 6;
+const MOST_FOLDERS = 5;
 
 function Subject({row, children}: {row: LinkTo & {summary: string}; children: ReactNode}): ReactNode {
   return (
@@ -21,6 +22,16 @@ function Subject({row, children}: {row: LinkTo & {summary: string}; children: Re
       {row.note && <small className="wd-map-file">{row.note.replaceAll('/', '/\u200b')}</small>}
     </div>
   );
+}
+
+/** Where the folded rows lie, so that a whole family of kernels does not go unseen: `, in parallel/ (13) and gemm/ (9)`. */
+function spellFolders(rows: EntryPointRow[]): string {
+  const counts = new Map<string, number>();
+  for (const {folder} of rows) if (folder) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  if (counts.size < 2) return '';
+  const largest = Array.from(counts).sort((a, b) => b[1] - a[1]);
+  const shown = largest.slice(0, MOST_FOLDERS).map(([folder, count]) => `${folder} (${count})`);
+  return `, in ${shown.join(', ')}${largest.length > MOST_FOLDERS ? ' and elsewhere' : ''}`;
 }
 
 function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
@@ -43,7 +54,7 @@ function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
       </ul>
       {!isWhole && (
         <button type="button" className="wd-more" onClick={() => setWhole(true)}>
-          {`Show ${rows.length - ENTRY_POINTS_AT_FIRST} more entry points`}
+          {`Show ${rows.length - ENTRY_POINTS_AT_FIRST} more entry points${spellFolders(rows.slice(ENTRY_POINTS_AT_FIRST))}`}
         </button>
       )}
     </section>

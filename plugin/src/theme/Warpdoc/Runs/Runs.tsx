@@ -36,7 +36,7 @@ export default function Runs({anchor, runs}: Props): ReactNode {
           <dd className="wd-wide">
             {runs.hasConditions && (
               <details
-                className="wd-fold"
+                className="wd-fold wd-trying"
                 open={isTrying || hasValues}
                 onToggle={({currentTarget}) => setTrying(currentTarget.open)}
               >

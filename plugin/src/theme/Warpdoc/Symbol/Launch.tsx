@@ -3,6 +3,7 @@ import type {Launcher, LaunchRow} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
+import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props {
   launch: LaunchRow;
@@ -72,8 +73,10 @@ export default function Launch({
             <Fragment key={label}>
               <dt>{label}</dt>
               <dd>
-                {value && <b>{value}</b>}
-                <code>{text}</code>
+                {value && <b>{value}</b>}{' '}
+                <code>
+                  <Name>{text}</Name>
+                </code>
               </dd>
             </Fragment>
           ))}

@@ -7,10 +7,10 @@ export interface Props {
 /** A shorter name fits on a phone's line. */
 const MAX_UNBROKEN = 24;
 
-/** A name that may break after `::`, `_`, `.` and `/`, and before a capital. */
+/** A name or an expression that may break after `::`, `_` and other signs, and before a capital. */
 export default function Name({children}: Props): ReactNode {
   if (children.length <= MAX_UNBROKEN) return children;
-  return children.match(/[^]{8,}?(?:::|[_./<]+|[a-z](?=[A-Z]))|[^]+/g)!.map((part, i) => (
+  return children.match(/[^]{8,}?(?:::|[_./<(*]+|[a-z](?=[A-Z]))|[^]+/g)!.map((part, i) => (
     <Fragment key={i}>
       {i > 0 && <wbr />}
       {part}
