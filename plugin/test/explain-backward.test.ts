@@ -120,3 +120,19 @@ def run(x):
 `;
   expect((await explainRun({'a.py': code})).runs).toEqual(['up', 'down (backward)']);
 });
+
+test('passes that several classes share run only what the class that is named holds', async () => {
+  const {runs} = await explainRun({
+    'a.py': `${TRITON}def raise_(x): up[(1,)](x)
+def lower(x): down[(1,)](x)
+class Op(torch.autograd.Function):
+    @classmethod
+    def forward(cls, ctx, x): cls.there(x)
+    @classmethod
+    def backward(cls, ctx, x): cls.back(x)
+class Raise(Op): there, back = raise_, lower
+class Lower(Op): there, back = lower, raise_
+def run(x): Raise.apply(x)`,
+  });
+  expect(runs).toEqual(['up', 'down (backward)']);
+});

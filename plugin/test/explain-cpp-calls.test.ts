@@ -119,3 +119,41 @@ test('a field that a long setter fills goes by what the setter was given', async
     void run(int width, at::Tensor x) { Params p; fill(p, width, x); launch(p); }`;
   expect(await runsOf(code, {width: '2'})).toEqual(['a']);
 });
+
+describe('a global table that is no constant', () => {
+  const TABLE = `void goA() { a<<<1, 1>>>(); } void goB() { b<<<1, 1>>>(); } void goC() { c<<<1, 1>>>(); }
+    using Launcher = void (*)(); static Launcher table[4] = {goA, goB};`;
+
+  test('gives the entry at its index', async () => {
+    expect(await runsOf(`${TABLE} void run() { table[1](); }`)).toEqual(['b']);
+    expect(await runsOf(`${TABLE} void run(int kind) { table[1 + kind](); }`, {kind: '-1'})).toEqual(['a']);
+  });
+
+  test('may give what is stored at any index', async () => {
+    const runs = await runsOf(`${TABLE} void run() { table[3](); } void add(int i) { table[i] = goC; }`);
+    expect(runs.map((run) => run[0])).toContain('c');
+  });
+});
+
+test("a functor's operators under rival #ifs are not run one after the other", async () => {
+  const code = `struct Fill {
+#if DIM == 2
+  KOKKOS_FUNCTION void operator()(int i) const {}
+#else
+  KOKKOS_FUNCTION void operator()(int j) const {}
+#endif
+};
+void run() { Kokkos::parallel_for("fill", 10, Fill{}); }`;
+  expect(await runsOf(code, {DIM: '2'})).toHaveLength(1);
+});
+
+test("a solver's size queries and CPU routines are no work on the GPU", async () => {
+  const code = 'void run() { cusolverSpXcsrmetisndHost(); cusolverSpDcsrcholBufferInfo(); cusolverSpDcsrcholSolve(); }';
+  expect(await runsOf(code)).toEqual(['cusolverSpDcsrcholSolve']);
+});
+
+test("a dispatch on a tensor's `type()` tests its dtype", async () => {
+  const code = `template <class T> __global__ void k() {}
+    void run(at::Tensor x) { AT_DISPATCH_FLOATING_TYPES(x.type(), "k", [&] { k<scalar_t><<<1, 1>>>(); }); }`;
+  expect(await runsOf(code, {'x.dtype': 'float32'})).toEqual(['k<float>']);
+});

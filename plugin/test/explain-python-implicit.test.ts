@@ -220,7 +220,7 @@ test("an heir's attribute may be an op", async () => {
     'a.py':
       'import backend\nclass Op:\n    @classmethod\n    def go(cls): cls.op()\nclass Exp(Op):\n    op = backend.expm\nclass Log(Op):\n    op = backend.logm\ndef run(): Exp.go()',
   });
-  expect(runs).toEqual(['k when …']);
+  expect(runs).toEqual(['k']);
 });
 
 test.each([
@@ -279,3 +279,10 @@ test.each(['pop()', 'reverse()', 'remove(down)'])(
     expect(runs.map((run) => run.split(' ')[0])).toContain('up');
   },
 );
+
+test.each(['self.__class__.op(x)', 'type(self).op(x)', 'type(self)().op(x)'])('`%s` calls the class', async (call) => {
+  const {runs} = await explainRun({
+    'a.py': `${TRITON}class Group:\n    @classmethod\n    def op(cls, x): up[(1,)](x)\n    def run(self, x): ${call}`,
+  });
+  expect(runs).toEqual(['up']);
+});

@@ -139,3 +139,22 @@ void f(Box x, Box y) {
     expect(launches.map(({range}) => range)).toEqual(['x', 'y']);
   });
 });
+
+test('a function object of a class template has the variants that are run', async () => {
+  const {instances} =
+    await read(`template <class T, int N> struct Fill { KOKKOS_FUNCTION void operator()(int i) const {} };
+void run() { Kokkos::parallel_for(10, Fill<float, 1>{}); Kokkos::parallel_for(10, Fill<int, 2>{}); }`);
+  expect(instances.map((instance) => instance.arguments)).toEqual(['float, 1', 'int, 2']);
+});
+
+test('a range that each build declares anew has both values', async () => {
+  const {launches} = await read(`void run(int n) {
+#if DIM == 2
+  auto cells = n * n;
+#else
+  auto cells = n;
+#endif
+  Kokkos::parallel_for("fill", cells, KOKKOS_LAMBDA(int i) {});
+}`);
+  expect(launches[0].values.toSorted()).toEqual(['cells = n', 'cells = n * n']);
+});

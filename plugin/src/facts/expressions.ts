@@ -171,3 +171,6 @@ export const EXIT = 'exit';
 export function isPure(expr: Expr): boolean {
   return !/^(call|assign|lambda|block)$/.test(expr.op) && innerExpressionsOf(expr).every(isPure);
 }
+
+/** The member of a Python object that is its class. */
+export const OWN_CLASS = '__class__';

@@ -290,7 +290,8 @@ function locateIndex(walk: Walk, {of, by}: Expr & {op: 'index'}, assigned?: Oper
   // Where arrays are plain pointers, a subscript only reshapes them: `offsets[:, None]`.
   if (walk.side === 'device' && walk.scope.fn.dialect.pointerCalls && held.kind !== 'record') return temporary(held);
   return keys.reduce(
-    (place, key, i) => (by[i]!.op === 'slice' ? enter(walk, place, STEP.slice) : locateElement(walk, place, key)),
+    (place, key, i) =>
+      by[i]!.op === 'slice' ? enter(walk, place, STEP.slice) : locateElement(walk, place, key, !!assigned),
     start,
   );
 }

@@ -1,11 +1,9 @@
 /** Calls of the project's functions. */
 import {isGeneric, type Entity} from '../meaning/entity.js';
-import {buildTest} from '../meaning/fold.js';
 import {HAS, subscript} from '../meaning/inputs.js';
 import type {Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, NO_BINDINGS} from '../meaning/type.js';
-import {listOf, NOT_KNOWN, operand, recordOf, type Gap, type Operand, type Value} from '../meaning/values.js';
-import {assume} from '../meaning/when.js';
+import {fromType, listOf, NOT_KNOWN, operand, recordOf, type Gap, type Operand, type Value} from '../meaning/values.js';
 import {BUDGET} from './budget.js';
 import {bindParameter} from './closures.js';
 import {noteHandover} from './escapes.js';
@@ -16,18 +14,33 @@ import {forkOnClass, methodsBehind} from './overrides.js';
 import {packIn} from './parameters.js';
 import {allocate, detach, peek} from './places.js';
 import {halt} from './refusals.js';
-import {callRivals, callRivalsBlindly} from './rivals.js';
+import {callRivals, callRivalsBlindly, forkOnBuild} from './rivals.js';
 import {copyOf} from './state.js';
 import {applySummary, type Given} from './substitution.js';
 import {emptySummary, rivalsIn, type Callee, type CallEvent, type Invocation, type Summary} from './summary.js';
 import {newFrame, Walk} from './walk.js';
+
+/** What a class method gets for `cls`: the `Exp` of `Exp.apply(x)`. */
+function classNamedIn({origin: {call, scope}, object}: Invocation, {params}: Entity): Value {
+  if (params?.[0]?.name !== 'cls') return NOT_KNOWN;
+  if (object?.value.kind === 'type') return object.value;
+  const name = call.callee.op === 'name' ? call.callee.name.replace(/\.\w+$/, '') : '';
+  const meaning = name ? scope.meaningOf({op: 'name', name}) : undefined;
+  return meaning?.kind === 'type' && !meaning.members?.length ? fromType(meaning.type) : NOT_KNOWN;
+}
 
 /** One operand for each parameter. The members of a pack follow after them all. */
 function givenTo(walk: Walk, callee: Entity, fn: Callee, invocation: Invocation): Given {
   const {params = []} = callee;
   const {self, captured, bound} = fn;
   const object = callee.dialect.language.takesObject(callee, !!self)
-    ? [{value: self ? peek(walk, self) : NOT_KNOWN, text: invocation.object?.text ?? '', place: self}]
+    ? [
+        {
+          value: self ? peek(walk, self) : classNamedIn(invocation, callee),
+          text: invocation.object?.text ?? '',
+          place: self,
+        },
+      ]
     : [];
   const positional = [...object, ...(bound?.args ?? []), ...invocation.args];
   const keywords = new Map([...(bound?.keywords ?? []), ...(invocation.keywords ?? [])]);
@@ -99,9 +112,9 @@ function isFailure({name}: Entity): boolean {
 }
 
 /** Notes the function that autograd will call later, with arguments of its own. */
-export function callBackward(walk: Walk, backward: Entity, {site, origin}: Invocation): void {
+export function callBackward(walk: Walk, backward: Entity, {site, origin, object}: Invocation): void {
   const selection = {target: {callees: [backward]}, bindingsOf: () => NO_BINDINGS};
-  callOne(walk, backward, selection, {}, {site, origin, args: [], isOpenEnded: true}, 'backward');
+  callOne(walk, backward, selection, {}, {site, origin, object, args: [], isOpenEnded: true}, 'backward');
 }
 
 function toCallEvent(
@@ -254,10 +267,5 @@ export function callFunctions(
   if (isAmbiguous && walk.side === 'device') return callRivals(walk, callees, invocation, call);
   if (isAmbiguous && !isCarrying() && !callees.some((callee) => walk.context.isRelevant(callee)))
     return callRivalsBlindly(walk, callees, invocation);
-  return walk.fork(
-    callees,
-    ({condition}, start) =>
-      copyOf(start, assume(start.when, condition && !isAmbiguous ? buildTest(condition.test) : NOT_KNOWN)),
-    call,
-  );
+  return isAmbiguous ? walk.forkAny(callees, call) : forkOnBuild(walk, callees, call);
 }

@@ -1,11 +1,12 @@
 /** The places of variables, and what other names stand for. */
-import type {Expr, NameExpr} from '../facts/expressions.js';
+import {OWN_CLASS, type Expr, type NameExpr} from '../facts/expressions.js';
 import {FORWARDS} from '../libraries/recognisers/ctypes.js';
-import {anyOf, mapOptions, optionsOf} from '../meaning/choices.js';
+import {anyOf, choose, mapOptions, optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
-import {isText} from '../meaning/fold.js';
+import {binary, isText} from '../meaning/fold.js';
 import {HAS, STEP, type FieldSite} from '../meaning/inputs.js';
 import type {Meaning} from '../meaning/scope.js';
+import type {Type} from '../meaning/type.js';
 import {
   addressOf,
   fromType,
@@ -147,15 +148,32 @@ export function locateName(walk: Walk, expr: NameExpr): {place: Value; members?:
   return {place: placeFor(walk, meaning, expr.name), members: meaning.members};
 }
 
-/** The methods of that name in the classes that an object may be of. */
-function membersIn(walk: Walk, object: Value, name: string, {object: written}: FieldSite): Entity[] {
+/** The classes that an object may be of. */
+function classesOf(walk: Walk, object: Value, {object: written}: FieldSite): Type[] {
   const {scope, context} = walk;
   const held = object.kind === 'input' && walk.language.isDynamic ? context.stored.at(object) : [object];
   const known = held.flatMap((one) =>
     (one.kind === 'record' || one.kind === 'type') && one.type?.classes ? one.type : [],
   );
   const declared = known.length === 0 && written && walk.language.isDynamic ? scope.typeOf(written) : undefined;
-  return unique((declared ? [declared] : known).flatMap((type) => scope.resolver.membersOf(type, name)));
+  return declared ? [declared] : known;
+}
+
+function membersIn(walk: Walk, object: Value, name: string, site: FieldSite): Entity[] {
+  return unique(classesOf(walk, object, site).flatMap((type) => walk.scope.resolver.membersOf(type, name)));
+}
+
+/** After `class Exp(Op): run = exp`, the `cls.run` in a method of `Op` is `exp` where `cls` is `Exp`. */
+function attributeOfHeirs({scope, context}: Walk, cls: Value, name: string): Value | undefined {
+  const {resolver, fn} = scope;
+  const heirs = fn.owner?.kind === 'class' ? resolver.heirsOf(fn.owner) : [];
+  const options = (heirs.length > 0 ? [fn.owner!, ...heirs] : []).flatMap((own) => {
+    const type = {name: own.qualified, pointers: 0, classes: [own]};
+    const [field] = resolver.membersOf(type, name);
+    const value = field?.kind === 'field' && field.init ? context.valueOf(field, resolver).value : undefined;
+    return value ? {when: binary('==', cls, fromType(type)), value} : [];
+  });
+  return options.some(({value}) => value.has & HAS.callable || value.kind === 'outside') ? choose(options) : undefined;
 }
 
 /** A method with its object, or what a class holds for all its objects. Undefined for a field of the object's own. */
@@ -167,6 +185,8 @@ export function classMemberOf(
   site: FieldSite,
 ): Value | undefined {
   if (object.kind === 'record' && object.fields.has(name)) return undefined;
+  const classes = name === OWN_CLASS ? classesOf(walk, object, site) : [];
+  if (classes.length > 0) return anyOf(classes.map(fromType));
   const members = membersIn(walk, object, name, site);
   const functions = members.filter(({kind}) => kind === 'function');
   const self = object.kind === 'type' ? undefined : place;
@@ -179,13 +199,10 @@ export function classMemberOf(
   const mayBeForwarded = members.length === 0 && walk.language.isDynamic && walk.context.isExported(name);
   if (mayBeForwarded && membersIn(walk, object, FORWARDS, site).length > 0) return outside(`${FORWARDS}.${name}`);
   // A class method's `cls.name` is its own class's, unless a subclass has another.
-  const isOwnClass =
-    object.kind === 'input' &&
-    object.isArgument &&
-    object.root.kind === 'argument' &&
-    object.root.name === 'cls' &&
-    !!members[0] &&
-    !walk.context.isOverridden(members[0], walk.scope.resolver);
+  const isClass =
+    object.kind === 'input' && object.isArgument && object.root.kind === 'argument' && object.root.name === 'cls';
+  const isOwnClass = isClass && !!members[0] && !walk.context.isOverridden(members[0], walk.scope.resolver);
+  if (isClass && !isOwnClass) return attributeOfHeirs(walk, object, name);
   const [shared] = object.kind === 'input' && !isOwnClass ? [] : members;
   const value =
     shared?.kind === 'field' && shared.init ? walk.context.valueOf(shared, walk.scope.resolver).value : undefined;

@@ -1,4 +1,5 @@
 /** Where values lie. A place is an address, or a choice of addresses, so a pointer's value is the place that it points to. */
+import {isArray} from '../facts/types.js';
 import {anyOf, choose, drift, mapOptions, optionsOf} from '../meaning/choices.js';
 import {binary, rebuild, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
@@ -128,7 +129,9 @@ export function touch(walk: Walk, place: Value, bits: number): void {
 }
 
 /** Notes the assignments that the value at a place rests on. */
-export function noteRead({reads, state}: Walk, place: Value): void {
+export function noteRead(walk: Walk, place: Value): void {
+  const {reads, state} = walk;
+  if (reads && place.kind === 'choice') for (const {value} of place.options) noteRead(walk, value);
   const rests =
     reads && place.kind === 'address' && place.slot !== undefined ? state.locals[place.slot]?.rests : undefined;
   if (rests) reads!.push(...rests);
@@ -246,7 +249,7 @@ export function isAtHome({frame, outerFrames}: Walk, {home}: Closure): boolean {
 }
 
 /** The entry of a table that a key chooses. With each entry goes the key for it, which a caller may know. */
-export function locateElement(walk: Walk, place: Value, key: Value): Value {
+export function locateElement(walk: Walk, place: Value, key: Value, isAssigned?: boolean): Value {
   // Python's `kernels[-1]` counts from the end.
   if (walk.language.isDynamic && key.kind === 'constant' && Number(key.value) < 0) {
     const list = peek(walk, place);
@@ -263,10 +266,23 @@ export function locateElement(walk: Walk, place: Value, key: Value): Value {
     !table.base &&
     !isObject(table) &&
     key.has & HAS.input;
-  if (!isKeyed) return enter(walk, place, stepTo(key));
-  return choose(
-    [...table.fields.keys()]
-      .filter((step) => !isField(step))
-      .map((step) => ({when: binary('==', key, constant(JSON.parse(step)[0])), value: enter(walk, place, step)})),
-  );
+  if (!isKeyed) return locateInGlobalTable(walk, place, key, isAssigned) ?? enter(walk, place, stepTo(key));
+  const steps = [...table.fields.keys()].filter((step) => !isField(step));
+  return chooseByKey(key, steps, (step) => enter(walk, place, step));
+}
+
+function chooseByKey(key: Value, steps: string[], entryAt: (step: string) => Value): Value {
+  return choose(steps.map((step) => ({when: binary('==', key, constant(JSON.parse(step)[0])), value: entryAt(step)})));
+}
+
+/** `static Launcher launchers[] = {small, large};` is no constant, but each of its entries has a known place. */
+function locateInGlobalTable(walk: Walk, place: Value, key: Value, isAssigned?: boolean): Value | undefined {
+  if (walk.side !== 'host' || place.kind !== 'address' || place.at?.kind !== 'input') return undefined;
+  const {root, depth} = place.at;
+  if (root.kind !== 'variable' || depth > 0 || !isArray(root.variable.type)) return undefined;
+  if (isAssigned) return partAt(place, stepTo(key));
+  const steps = key.kind === 'constant' || key.has & HAS.input ? walk.context.stored.keysAt(place.at) : [];
+  if (steps.length === 0 || (key.kind === 'constant' && !steps.includes(stepTo(key)))) return undefined;
+  noteAwaited(walk, place.at);
+  return chooseByKey(key, steps, (step) => partAt(place, step));
 }

@@ -1,11 +1,14 @@
 import {hasPointer, isMutableReference, outlineOf} from '../facts/types.js';
 import {optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
+import {buildTest} from '../meaning/fold.js';
 import type {Input, Root} from '../meaning/inputs.js';
 import {NOT_KNOWN, type Value} from '../meaning/values.js';
+import {assume} from '../meaning/when.js';
 import {agreed, uniqueBy} from '../model/collections.js';
 import {escape} from './escapes.js';
 import {callUnread} from './outside-calls.js';
+import {copyOf} from './state.js';
 import {TOUCH, type Invocation} from './summary.js';
 import {Walk} from './walk.js';
 
@@ -64,4 +67,13 @@ export function callRivalsBlindly(walk: Walk, callees: Entity[], invocation: Inv
   ))
     callUnread(walk, callee, invocation);
   return NOT_KNOWN;
+}
+
+/** Takes each of the forms that one function has under rival `#if`s. */
+export function forkOnBuild(walk: Walk, forms: Entity[], take: (form: Entity) => Value): Value {
+  return walk.fork(
+    forms,
+    ({condition}, start) => copyOf(start, assume(start.when, condition ? buildTest(condition.test) : NOT_KNOWN)),
+    take,
+  );
 }

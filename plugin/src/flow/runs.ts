@@ -5,11 +5,13 @@ import {isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {Input} from '../meaning/inputs.js';
 import {itemsOf} from '../meaning/parts.js';
 import {NO_TARGET} from '../meaning/scope.js';
+import type {Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, type Closure, type Operand, type Value} from '../meaning/values.js';
 import {callBlindly, escape, lambdaOf} from './escapes.js';
 import {settingsHere} from './launches.js';
 import {peek} from './places.js';
 import {defer} from './requests.js';
+import {forkOnBuild} from './rivals.js';
 import {emptySummary, type Invocation} from './summary.js';
 import {Walk} from './walk.js';
 
@@ -90,11 +92,12 @@ export function run(walk: Walk, callable: Operand, invocation: Invocation, given
   if (walk.side !== 'host' || markedRoleOf(invocation.site.scope.fn) === 'host-device') return NOT_KNOWN;
   if (isLeftToCaller(callable)) return defer(walk, callable, invocation);
   const route = {...given, settings: settingsHere(walk, given.refine?.(given.settings) ?? given.settings)};
-  const emit = (fn: Entity, isAmbiguous?: boolean): void =>
+  const emit = (fn: Entity, isAmbiguous?: boolean, type?: Type): void =>
     walk.emit({
       kind: 'run',
       ...walk.occurrenceAt(invocation.site),
       callable: fn,
+      type,
       route,
       via: invocation.via,
       isAmbiguous,
@@ -108,8 +111,13 @@ export function run(walk: Walk, callable: Operand, invocation: Invocation, given
   else {
     const type = (value.kind === 'record' && value.type) || callable.type?.();
     const {callees, isAmbiguous} = type?.classes ? walk.scope.resolver.callOperatorsOf(type, route) : NO_TARGET;
-    for (const operator of callees.filter((fn) => !route.isForValue || fn.type?.text === 'void'))
-      if (isMarkedForGpu(operator) || route.dialect?.infersDeviceCode) emit(operator, isAmbiguous);
+    const operators = callees.filter(
+      (fn) =>
+        (!route.isForValue || fn.type?.text === 'void') && (isMarkedForGpu(fn) || route.dialect?.infersDeviceCode),
+    );
+    const runOne = (fn: Entity): Value => (emit(fn, isAmbiguous, type), NOT_KNOWN);
+    if (operators.length > 1 && !isAmbiguous) forkOnBuild(walk, operators, runOne);
+    else operators.forEach(runOne);
   }
   return NOT_KNOWN;
 }

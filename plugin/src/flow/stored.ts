@@ -5,7 +5,7 @@ import {rebuild} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP} from '../meaning/inputs.js';
 import {isObject} from '../meaning/parts.js';
 import {NOT_KNOWN, recordOf, type Value} from '../meaning/values.js';
-import {append, highest, reachable} from '../model/collections.js';
+import {append, highest, reachable, unique} from '../model/collections.js';
 import {sharedFolders} from '../model/ids.js';
 import {patternsOf} from './kernel-names.js';
 import type {Deposit} from './summary.js';
@@ -169,6 +169,12 @@ export class StoredValues {
   /** What may lie at an input. A pointer stands for its elements, and with `isExact`, Python's `KERNELS` does not. */
   at(input: Input, isExact?: boolean): Value[] {
     return this.entriesFor(input, isExact).map(({value}) => value);
+  }
+
+  /** The subscripts of a global table of functions, if each of its entries was stored at a known one. */
+  keysAt(table: Input): string[] {
+    const keys = this.entriesFor(table).map(({steps}) => (steps.length === 1 ? steps[0]! : ''));
+    return keys.every((step) => /^\[[^:\]]/.test(step)) ? unique(keys) : [];
   }
 
   /** All that any object has in that place. */

@@ -140,6 +140,8 @@ export interface LaunchEvent extends Occurrence {
 export interface RunEvent extends Occurrence {
   kind: 'run';
   callable: Closure | Entity;
+  /** A function object's class, with its template arguments. */
+  type?: Type;
   route: Route;
   via?: Entity;
   isAmbiguous?: boolean;

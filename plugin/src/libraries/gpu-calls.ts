@@ -1,9 +1,9 @@
 /** The calls of GPU libraries that launch kernels of their own. Those that make handles, descriptors and plans do not. */
 import {memoize} from '../model/collections.js';
 
-/** `cublasCreate`, `cublasSetStream` and `rocblas_create_handle`. */
+/** `cublasCreate`, `cublasSetStream` and `rocblas_create_handle`. `cusolverSpScsrlsvluHost` works on the CPU. */
 const BOOKKEEPING =
-  /Create|Destroy|[GS]et[A-Z_]|Init|Plan|Estimate|[bB]uffer_?[sS]ize|Workspace|Size$|Logger|Find|Heuristic|Check$|Query|_(create|destroy|[gs]et|initialize|status)(_|$)/;
+  /Create|Destroy|[GS]et[A-Z_]|Init|Plan|Estimate|[bB]uffer_?[sS]ize|BufferInfo|Host$|Workspace|Size$|Logger|Find|Heuristic|Check$|Query|_(create|destroy|[gs]et|initialize|status)(_|$)/;
 
 const LIBRARIES: [label: string, calls: RegExp][] = [
   ['cuBLAS', /^cublas(Lt(Matmul|MatrixTransform)$|(?!Lt)[A-Z])/],

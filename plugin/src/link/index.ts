@@ -11,7 +11,7 @@ import type {Tuning} from '../model/types.js';
 import {findEdges} from './edges.js';
 import {findGaps} from './gaps.js';
 import {eventsIn, followHostCode} from './host-code.js';
-import {findDeviceInstances, findKernelInstances} from './instances.js';
+import {findDeviceInstances, findFunctorInstances, findKernelInstances} from './instances.js';
 import {findKernelClasses} from './kernel-classes.js';
 import {findCallables, isInside, type Callables} from './lambdas.js';
 import {joinLaunches, launchesByField, launchesByText, plainWaysOf, toLaunch} from './launches.js';
@@ -124,6 +124,7 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
     callsOf: (fn) => fn.body?.calls.filter((_, index) => isOwn(fn, index)) ?? [],
     reachesOf,
     instancesOf: (fn) => instances.get(fn) ?? [],
+    functorInstances: findFunctorInstances(project, host.all),
     gpuLambdas,
     genericKernels,
     ops,

@@ -2,6 +2,7 @@
 import {BUDGET} from '../flow/budget.js';
 import type {Flow} from '../flow/index.js';
 import {eventsOf, type Summary} from '../flow/summary.js';
+import {ownParamsOf} from '../languages/cpp/link/templates.js';
 import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import type {Resolver, Scope} from '../meaning/scope.js';
 import {isClosed, isConcrete, type Type} from '../meaning/type.js';
@@ -117,4 +118,25 @@ export function findDeviceInstances(summaries: Summary[]): Map<Entity, Instance[
       ([fn, own]) => [fn, own.map(toInstance)],
     ),
   );
+}
+
+/** The instances of class templates that are run as function objects, by their `operator()`. Their code is not walked again. */
+export function findFunctorInstances({resolverOf}: Sources, summaries: Summary[]): Map<Entity, Instance[]> {
+  const runs = eventsIn(summaries, 'run').filter(({type, isAmbiguous}) => type?.args && !isAmbiguous);
+  const table = new Map<Entity, Instance[]>();
+  for (const [operator, events] of groupBy(runs, ({callable}) => callable as Entity)) {
+    const {owner} = operator;
+    if (!owner?.templateParams?.length || owner.specializes || ownParamsOf(operator).length > 0) continue;
+    const resolver = resolverOf(operator);
+    const instances = events
+      .filter(({type}) => type!.classes!.includes(owner))
+      .map(({type}): Instance => ({
+        scope: resolver.scopeOf(operator),
+        args: resolver.argumentsOf(owner, type!).map(([name, arg]) => toArgument(resolver, name, arg)),
+        launches: [],
+      }));
+    // One whose arguments are all open stays beside the others, so that the list does not pass for the whole.
+    if (instances.some(isTelling)) table.set(operator, instances);
+  }
+  return table;
 }

@@ -121,6 +121,8 @@ export interface Program extends Sources {
   edges: Edge[];
   launches: Launch[];
   instancesOf(fn: Entity): Instance[];
+  /** For the `operator()` of a class template: the class's instances that are run. */
+  readonly functorInstances: ReadonlyMap<Entity, Instance[]>;
   /** The lambdas in each function that run on the GPU. */
   gpuLambdas: ReadonlyMap<Entity, Entity[]>;
   /** For the `operator()` of a kernel class: the name of the generic kernel that runs it. */

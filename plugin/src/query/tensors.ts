@@ -32,6 +32,7 @@ const PROPERTIES = new Map(
   Object.entries({
     dtype: 'dtype',
     scalar_type: 'dtype',
+    scalarType: 'dtype',
     dim: 'ndim',
     ndimension: 'ndim',
     is_cuda: 'is_cuda',
@@ -53,6 +54,9 @@ export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undef
   if (name === 'size' && first?.kind === 'constant')
     return {kind: 'part', of: {kind: 'part', of, name: 'shape'}, name: `[${first.value}]`};
   if (first) return undefined;
+  // `x.type().scalarType()` is the older form of `x.scalar_type()`.
+  if (PROPERTIES.has(name) && of.kind === 'call' && of.name === 'type' && of.of)
+    return {kind: 'part', of: of.of, name: PROPERTIES.get(name)!};
   // `x.device().is_cuda()` is `x.is_cuda`.
   if (name === 'is_cuda' && of.kind === 'part' && of.name === 'device') return {kind: 'part', of: of.of, name};
   if (PROPERTIES.has(name)) return {kind: 'part', of, name: PROPERTIES.get(name)!};

@@ -54,15 +54,14 @@ function freezeArgument(
 }
 
 function freezeInstances(kernel: Entity, {program, analysis, keyOf}: Freezing): RefInstance[] {
-  return uniqueBy(program.instancesOf(kernel).filter(isTelling), ({args}) => args.map(({text}) => text).join()).map(
-    ({args, summary, launches}) => ({
-      args: args.map((arg) => freezeArgument(arg, keyOf)),
-      shapes: shapesOf(launches),
-      uses: summary && analysis.usesIn(analysis.causesIn(summary)),
-      sharedBytes: summary && analysis.memoryIn(summary).sharedBytes,
-      threadsPerBlock: agreed(launches.map(threadsPerBlock)),
-    }),
-  );
+  const instances = program.functorInstances.get(kernel) ?? program.instancesOf(kernel).filter(isTelling);
+  return uniqueBy(instances, ({args}) => args.map(({text}) => text).join()).map(({args, summary, launches}) => ({
+    args: args.map((arg) => freezeArgument(arg, keyOf)),
+    shapes: shapesOf(launches),
+    uses: summary && analysis.usesIn(analysis.causesIn(summary)),
+    sharedBytes: summary && analysis.memoryIn(summary).sharedBytes,
+    threadsPerBlock: agreed(launches.map(threadsPerBlock)),
+  }));
 }
 
 function toExampleKernel(kernel: Entity, {program, analysis}: Freezing): ExampleKernel {
@@ -100,7 +99,9 @@ export function freezeKernel(kernel: Entity, freezing: Freezing): Omit<RefKernel
     isTrampoline: analysis.isTrampoline(kernel) || undefined,
     hasGridStride: analysis.traitsOf(kernel).has('grid-stride'),
     mayUse: FEATURES.filter((feature) => analysis.doubtsOf(kernel).some((doubt) => doubt.feature === feature)),
-    templateParams: ownParamsOf(kernel).map(({name}) => name),
+    templateParams: ownParamsOf(freezing.program.functorInstances.has(kernel) ? kernel.owner! : kernel).map(
+      ({name}) => name,
+    ),
     instances: freezeInstances(kernel, freezing),
     compiled: freezeCompiled(kernel, freezing),
     resources: [],

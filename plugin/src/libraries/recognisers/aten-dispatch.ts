@@ -1,3 +1,6 @@
+import {partOf} from '../../meaning/parts.js';
+import type {Value} from '../../meaning/values.js';
+import {madeBy} from './forms.js';
 import type {Recogniser} from './recogniser.js';
 
 // Read against PyTorch's `Dispatch_v2.h` at 1506036.
@@ -101,12 +104,18 @@ function listedForm(): Record<string, string> {
   };
 }
 
+/** Older code dispatches on `x.type()`, which stands for its element type. */
+function scalarTypeOf(type: Value): Value {
+  const tensor = /[.:]type$/.test(madeBy(type)?.name ?? '') ? madeBy(type)!.object : undefined;
+  return tensor ? partOf(tensor, 'dtype') : type;
+}
+
 /** `AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "scale", [&] { ... })` repeats its lambda for each `scalar_t`. */
 export const atenDispatch: Recogniser = {
   id: 'aten-dispatch',
   macros: {
     'AT_DISPATCH_SWITCH(type, name, ...)':
-      '[&] { switch (type) { __VA_ARGS__ default: AT_ERROR(name, " is not implemented for this type"); } }()',
+      '[&] { switch (::detail::scalar_type(type)) { __VA_ARGS__ default: AT_ERROR(name, " is not implemented for this type"); } }()',
     'AT_DISPATCH_CASE(scalar, ...)': `case scalar: { using scalar_t = ${TRAIT}<scalar>; __VA_ARGS__(); break; }`,
     'THO_DISPATCH_SWITCH(...)': 'AT_DISPATCH_SWITCH(__VA_ARGS__)',
     'THO_DISPATCH_CASE(...)': 'AT_DISPATCH_CASE(__VA_ARGS__)',
@@ -115,6 +124,7 @@ export const atenDispatch: Recogniser = {
     ...listedForm(),
     ...Object.fromEntries(Object.entries(FAMILIES).flatMap(([family, scalars]) => macrosOf(family, scalars))),
   },
+  calls: [[/^(::)?detail::scalar_type$/, ({args: [type]}) => type && {returns: scalarTypeOf(type.value)}]],
   typeOf(trait, argument) {
     const scalar = trait === TRAIT ? /(?:^|::)k?([A-Z]\w+)$/.exec(argument)?.[1] : undefined;
     return scalar && (CPP_TYPES.get(scalar) ?? `c10::${/^(QU?Int|Bits)/.test(scalar) ? scalar.toLowerCase() : scalar}`);

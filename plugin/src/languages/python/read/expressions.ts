@@ -1,5 +1,5 @@
 import type {Body, Lambda} from '../../../facts/body.js';
-import {UNKNOWN, type Expr, type Generator, type Snippet} from '../../../facts/expressions.js';
+import {OWN_CLASS, UNKNOWN, type Expr, type Generator, type Snippet} from '../../../facts/expressions.js';
 import {unique} from '../../../model/collections.js';
 import {splitName} from '../../../model/ids.js';
 import {BodyBuilder} from '../../body-builder.js';
@@ -265,13 +265,22 @@ export class PythonExpressionReader {
     };
   }
 
+  /** `type(x)(1)` makes an object of `x.__class__`, and `type(x).run(1)` calls what `x.run(1)` does. */
+  private callee(node: Node): Expr {
+    const [, first, second, method] = /^(?:type\((\w+)\)|(\w+)\.__class__)(?:\.(\w+))?$/.exec(node.text) ?? [];
+    const object = (first ?? second) && this.builder.find(first ?? second!);
+    return typeof object === 'number'
+      ? {op: 'member', of: this.builder.local(object), name: method ?? OWN_CLASS}
+      : this.expression(node);
+  }
+
   private call(node: Node): Expr {
     const written = node.childForFieldName('function')!;
     const hasConfig = written.type === 'subscript';
     const target = hasConfig ? written.childForFieldName('value')! : written;
     const list = node.childForFieldName('arguments')!;
     const all = list.type === 'argument_list' ? childrenOf(list) : [list];
-    const callee = this.expression(target);
+    const callee = this.callee(target);
     const config = hasConfig
       ? childrenOf(written)
           .slice(1)
