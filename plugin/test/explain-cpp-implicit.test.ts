@@ -155,3 +155,11 @@ test('a tuple that derives from its own tail comes to an end', async () => {
     void run() { Tuple<int, float> pair; }`);
   expect([...new Set(runs)]).toEqual(['a']);
 });
+
+test('an argument that a constructor converts is tested in its own terms', async () => {
+  const code = `struct Buffer { int count; };
+    struct Span { int size; Span(const Buffer& buffer) : size(buffer.count) {} };
+    void launch(const Span& span) { if (span.size > 0) a<<<1, 1>>>(); }
+    void run(const Buffer& buffer) { launch(buffer); }`;
+  expect(await runsOf(code)).toEqual(['a when buffer.count > 0']);
+});

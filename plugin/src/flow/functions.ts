@@ -1,11 +1,12 @@
 /** Calls of the project's functions. */
-import {isGeneric, type Entity} from '../meaning/entity.js';
+import {isConstructor, isGeneric, type Entity} from '../meaning/entity.js';
 import {HAS, subscript} from '../meaning/inputs.js';
 import type {Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, NO_BINDINGS} from '../meaning/type.js';
 import {fromType, listOf, NOT_KNOWN, operand, recordOf, type Gap, type Operand, type Value} from '../meaning/values.js';
 import {BUDGET} from './budget.js';
 import {bindParameter} from './closures.js';
+import {convertArgument} from './converting-constructors.js';
 import {noteHandover} from './escapes.js';
 import {isWorthFollowing, scopeFor} from './following.js';
 import {consume, MORE_KEYWORDS, operandsIn} from './operands.js';
@@ -57,8 +58,9 @@ function givenTo(walk: Walk, callee: Entity, fn: Callee, invocation: Invocation)
         ),
       );
     const own = (pack < 0 || i < pack ? positional[i] : undefined) ?? keywords.get(name);
-    if (own ?? (!defaultValue || keywords.has(MORE_KEYWORDS) || invocation.isOpenEnded))
-      return own ?? operand(NOT_KNOWN);
+    // A constructor takes its argument as it is, or the conversion would never end.
+    if (own) return isConstructor(callee) && params.length === 1 ? own : convertArgument(walk, own, params[i]!, callee);
+    if (!defaultValue || keywords.has(MORE_KEYWORDS) || invocation.isOpenEnded) return operand(NOT_KNOWN);
     return {...walk.context.evaluate(defaultValue!, walk.scope.resolver.scopeOf(callee), []), text: spelt};
   });
   return {args: pack < 0 ? args : [...args, ...positional.slice(pack)], self, captured};
