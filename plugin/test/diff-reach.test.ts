@@ -338,3 +338,51 @@ test('an excerpt marks the lines that it leaves out, and has only the new name o
   });
   expect(changes.map(({lines}) => lines)).toEqual([['-x = 1', '+x = 2', ' ⋮', '-z = 1', '+z = 2'], ['+b,']]);
 });
+
+describe('in Python', () => {
+  const LAUNCH = `${TRITON}@triton.jit\ndef k(p, B: tl.constexpr): pass\ndef launch(x, n):\n    k[(1,)](x, B=n)\n`;
+
+  test.each([
+    'runner = lambda x, n: launch(x, n)\ndef run(x):\n    runner(x, [[32|64]])',
+    'runner = lambda x: launch(x, [[32|64]])\ndef run(x):\n    runner(x)',
+    'runner = lambda x, n: k[(1,)](x, B=n)\ndef run(x):\n    runner(x, [[32|64]])',
+    'RUNNERS = {"a": lambda x, n: launch(x, n)}\ndef run(x):\n    RUNNERS["a"](x, [[32|64]])',
+  ])("a change reaches a launch through a module's lambda: %s", async (code) => {
+    expect(await namedIn({'a.py': LAUNCH + code})).toEqual(['~k']);
+  });
+
+  test.each([
+    'for t in "ab":\n    exec(f"""@triton.jit\ndef k_{t}(x): x[0] = [[1|2]]""")',
+    'SOURCE = """\n@triton.jit\ndef made(x): x[0] = [[1|2]]\n"""\nexec(SOURCE)',
+  ])('a change to a kernel that `exec` makes is not traced: %s', async (code) => {
+    expect(toMarkdown(await changesIn({'a.py': LAUNCH + code}))).not.toContain('No kernel changed');
+  });
+
+  test.each(['def run(x[[|, *rest]]):', 'def run(x[[|, **options]]):', 'def run(x) -> [[None|int]]:'])(
+    '`%s` breaks no caller',
+    async (head) => {
+      const changes = await changesIn({'a.py': `${LAUNCH}${head}\n    launch(x, 32)`});
+      expect(changes.map(({what, breaking}) => [`${what}`, breaking])).toEqual([['signature', undefined]]);
+    },
+  );
+
+  test('a function keeps its checks when it no longer leads to a kernel', async () => {
+    const changes = await changesIn({
+      'api.py': 'from m import launch\ndef run(x):\n    assert x.ndim == 2\n    launch(x, 1)',
+      'm.py': `[[${LAUNCH}|def launch(x, n): pass]]`,
+    });
+    expect(toMarkdown(changes)).not.toContain('no longer refuses');
+  });
+});
+
+test('a value that is no longer worked out is not said to be dropped', async () => {
+  const ladder = [1, 2, 3, 4].map((i) => `    if d == ${i}: return (${i * 16}, ${i})`).join('\n');
+  const changes = await changesIn({
+    'a.py': `${TRITON}@triton.jit\ndef k(p, B: tl.constexpr): pass
+def few(d):\n    B, W = 64, 4\n    return (B, W)
+def many(d):\n${ladder}\n    return other(d)
+def run(x, d):\n    B, W = [[few|many]](d)\n    k[(d // B,)](x, B=B, num_warps=W)`,
+  });
+  expect(toMarkdown(changes)).toContain('feeds the launch of `k`');
+  expect(toMarkdown(changes)).not.toMatch(/drops `[^`]*B = 64/);
+});

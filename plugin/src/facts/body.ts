@@ -204,3 +204,8 @@ export function expressionsIn(statement: Statement): (Expr | undefined)[] {
 export function hasStatement({statements}: Body, wanted: Statement['op']): boolean {
   return [...reachable(statements, innerStatementsOf)].some(({op}) => op === wanted);
 }
+
+/** The calls of a variable, or of something that it holds: `runner(x)` and `RUNNERS.small(x)`. */
+export function callsThrough(variable: string, body: Body | undefined): Call[] {
+  return body?.calls.filter(({callee}) => 'name' in callee && callee.name.split(/\.|::/).includes(variable)) ?? [];
+}

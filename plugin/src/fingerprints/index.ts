@@ -1,4 +1,5 @@
 /** A fingerprint for each piece of a project's code, and what each piece rests on. The diff compares these. */
+import {holdsUnreadCode} from '../libraries/unread.js';
 import type {Program} from '../link/program.js';
 import {entitiesOf, isGeneric, type Entity, type Unit} from '../meaning/entity.js';
 import {memoize, unique} from '../model/collections.js';
@@ -65,6 +66,9 @@ class Fingerprints {
       (piece) => !piece.sets && piece.statement!.kind !== 'include' && !this.isInstantiation(piece),
     ),
   );
+
+  /** Any token of such a file may be a part of a kernel. */
+  private readonly hidesKernels = memoize(({path, text}: Unit): boolean => holdsUnreadCode(path, text));
 
   private meantBy(node: Exclude<Node, Unit>): Meant {
     const {meanings, uses} = this;
@@ -170,7 +174,11 @@ class Fingerprints {
         public: (!!node.name && isPublic(node)) || undefined,
         open: (roleOf(node) === 'kernel' && this.isOpen(node)) || undefined,
         repeats: node.repeatsCode,
-        untraced: !node.name || (roleOf(node) === 'host' && this.touchesGpu(this.partsOf(node))) || undefined,
+        untraced:
+          !node.name ||
+          this.hidesKernels(node.unit) ||
+          (roleOf(node) === 'host' && this.touchesGpu(this.partsOf(node))) ||
+          undefined,
       };
     };
     return nodes.map((node) => {
@@ -192,7 +200,9 @@ class Fingerprints {
     const {unit, lines, sets, statement} = piece;
     const isOwnHeader =
       statement!.kind === 'include' && unit.includes.some((include) => include.line === lines[0] && include.unit);
-    return (!sets && !isOwnHeader) || (!statement!.binds && this.touchesGpu([piece])) || undefined;
+    return (
+      (!sets && !isOwnHeader) || this.hidesKernels(unit) || (!statement!.binds && this.touchesGpu([piece])) || undefined
+    );
   }
 }
 

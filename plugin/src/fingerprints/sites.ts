@@ -1,4 +1,5 @@
 /** The places where host code launches a kernel, or calls a function that leads to a launch, each with the code that feeds it. */
+import {callsThrough} from '../facts/body.js';
 import type {CodeToken} from '../facts/code.js';
 import {isMutableReference} from '../facts/types.js';
 import {isOnGpu, type Program} from '../link/program.js';
@@ -29,15 +30,27 @@ interface Occurrence {
   via?: Entity;
 }
 
+/** After `runner = lambda x: scale[grid](x)` outside any function, each `runner(x)` is a launch too. */
+function launchesThroughVariables({launches, functions}: Program): Occurrence[] {
+  return launches
+    .filter(({from}) => from.kind !== 'function')
+    .flatMap(({from: variable, kernel}) =>
+      functions.flatMap((from) =>
+        callsThrough(variable.name, from.body).map(({line, at}) => ({from, runs: kernel, line, at})),
+      ),
+    );
+}
+
 function findOccurrences(program: Program): Occurrence[] {
   const {launches, edges, reachesOf, resolverOf} = program;
   const isHost = (fn: Entity): boolean => !isOnGpu(fn, program);
   const calls = edges
     .filter(({from, to}) => isHost(from) && isHost(to))
     .flatMap(({from, to, line}) => [to, ...resolverOf(to).overridersOf(to)].map((runs) => ({from, to, runs, line})));
+  const indirect = launchesThroughVariables(program);
   const callers = groupBy(calls, ({runs}) => runs);
   const leading = reachable(
-    launches.map(({from}) => from).filter(isHost),
+    [...launches, ...indirect].map(({from}) => from).filter(isHost),
     (fn) => callers.get(fn)?.map(({from}) => from) ?? [],
   );
   const ofCalls = calls.flatMap(({from, to, runs, line}): Occurrence[] => {
@@ -51,7 +64,7 @@ function findOccurrences(program: Program): Occurrence[] {
     isHost(from) ? {from, runs: kernel, line: call.line, at: call.at, via} : [],
   );
   // What a test passes to the product is no change to the product.
-  return [...ofLaunches, ...ofCalls].filter(
+  return [...ofLaunches, ...indirect, ...ofCalls].filter(
     ({from, runs}) => !isTestPath(from.unit.path) || isTestPath(runs.unit.path),
   );
 }

@@ -68,5 +68,16 @@ export const UNREAD: UnreadLanguage[] = [
     sign: /^\s*(#\[(kernel\]|cube\b|spirv\(compute)|(pub )?(unsafe )?extern "(ptx|gpu)-kernel")/m,
   },
   {label: 'Mojo', extension: /\.mojo$/i, sign: /^\s*(from|import) (std\.)?gpu\b/m},
+  // `exec(f'''@cuda.jit ...''')`, or such a string in a variable of a file that calls `exec`.
+  {
+    label: 'Python that is made for `exec`',
+    extension: /\.py$/i,
+    sign: /(\bexec\(\s*([\w.]+\(\s*)?|=\s*)[rf]*("""|''')(?:(?!\3)[^])*?@[\w.]*\b(jit|kernel)\b(?:(?<=\bexec\([^]*)|(?=[^]*\bexec\())/,
+  },
   {label: 'JAX Pallas', extension: /\.py$/i, sign: /^[^#\n]*\bpallas_call\(/m},
 ];
+
+/** Whether a file that is read also holds GPU code that is not. */
+export function holdsUnreadCode(path: string, text: string): boolean {
+  return UNREAD.some(({extension, sign}) => extension.test(path) && sign?.test(text));
+}

@@ -18,7 +18,7 @@ import {joinLaunches, launchesByField, launchesByText, plainWaysOf, toLaunch} fr
 import {findOpCalls} from './op-calls.js';
 import {findOps} from './ops.js';
 import type {Instance, Program, Reach, Sources} from './program.js';
-import {findPassedFunctions, findReaches} from './reaches.js';
+import {findPassedFunctions, findReaches, findReachesThroughVariables} from './reaches.js';
 import {decideRoles, reportUnmarked} from './roles.js';
 import {addEntities, linkLanguages, type ParsedSource} from './units.js';
 
@@ -95,7 +95,7 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
     entitiesOf(units).filter(({body}) => body),
     isOwn,
     summaries,
-    opCalls.reaches,
+    [...opCalls.reaches, ...findReachesThroughVariables(host.all)],
   );
   const reachesOf = (fn: Entity): Reach[] => reaches.get(fn) ?? [];
   const ofOps = registered.flatMap(([from, {implementations, isAmbiguous}]) =>

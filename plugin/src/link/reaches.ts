@@ -1,6 +1,6 @@
 /** What each call reaches: by its text, in the instances of its function, and through the values of its callee. */
-import type {Call} from '../facts/body.js';
-import type {CallEvent, Summary} from '../flow/summary.js';
+import {callsThrough, type Call} from '../facts/body.js';
+import {eventsOf, type CallEvent, type Summary} from '../flow/summary.js';
 import {isMarkedForGpu, type Entity} from '../meaning/entity.js';
 import type {Target} from '../meaning/scope.js';
 import {groupBy, unique} from '../model/collections.js';
@@ -50,6 +50,21 @@ export function findReaches(
       return [fn, reaches];
     }),
   );
+}
+
+/** After `runner = lambda x: launch(x)` outside any function, `runner(x)` reaches `launch`. */
+export function findReachesThroughVariables(summaries: Summary[]): Reach[] {
+  return summaries.flatMap((summary) => {
+    const inVariables = eventsOf(summary, 'call').filter(({site}) => site.scope.fn.kind !== 'function');
+    return Array.from(
+      groupBy(inVariables, ({site}) => site.scope.fn),
+      ([variable, events]) => {
+        const callees = unique(events.map((event) => event.summary.scope.fn));
+        const calls = variable === summary.scope.fn ? [] : callsThrough(variable.name, summary.scope.fn.body);
+        return calls.map((call) => ({call, callees}));
+      },
+    ).flat();
+  });
 }
 
 /** A function that a kernel is given, and calls, is called by that kernel. */

@@ -44,6 +44,7 @@ const param = z.object({
   type: text.optional(),
   default: text.optional(),
   attributes: text.optional(),
+  variadic: z.boolean().optional(),
   condition: text.optional(),
   direction: z.enum(['in', 'out', 'in,out']).optional(),
   doc,

@@ -33,7 +33,7 @@ function toDoc(prose: Prose | undefined): ModelDoc | undefined {
 }
 
 function toParam(
-  {name, type, default: byDefault, attributes, access, inferredType, fields, condition}: RefParam,
+  {name, type, default: byDefault, isVariadic, attributes, access, inferredType, fields, condition}: RefParam,
   doc: Doc | undefined,
 ): ModelParam {
   const described = doc?.params?.find((param) => param.name === name);
@@ -41,6 +41,7 @@ function toParam(
     name,
     type,
     default: byDefault,
+    variadic: isVariadic || undefined,
     attributes,
     condition,
     direction: described?.direction,

@@ -24,6 +24,18 @@ function alignTo(fewer: string[][], more: string[][]): string[][] {
   return [...picked.map((place) => more[place]!), ...more.filter((_, place) => !picked.includes(place))];
 }
 
+/** A variable that the other site uses, and has no value for, may well keep the values that it has here. */
+function comparableWith(other: string[], parts: string[]): string[] {
+  const words = new Set(other.flatMap((part) => part.split(/\W+/)));
+  const isKnownThere = (name: string): boolean =>
+    other.some((part) => part.startsWith(`${name} = `) && part !== `${name} = ${name}`);
+  const isPassedOn = (name: string): boolean => [other, parts].some((all) => all.includes(`${name} = ${name}`));
+  return parts.filter((part) => {
+    const [, name] = /^(\w+) = /.exec(part) ?? [];
+    return !name || (part !== `${name} = ${name}` && (!words.has(name) || isKnownThere(name) || !isPassedOn(name)));
+  });
+}
+
 /** Sites that are the same on both sides are set aside, and the rest are paired. */
 function compareSettings(launcher: string, before: string[][], after: string[][]): Detail[] {
   const without = (ours: string[][], theirs: string[][]): string[][] => {
@@ -43,7 +55,7 @@ function compareSettings(launcher: string, before: string[][], after: string[][]
   return Array.from({length: Math.max(gone.length, come.length)}, (_, i) => {
     const [one, other] = [gone[i], come[i]];
     return one && other
-      ? differenceOf('launch', one, other, launcher)
+      ? differenceOf('launch', comparableWith(other, one), comparableWith(one, other), launcher)
       : differenceOf('launch', settingsOf(one), settingsOf(other), launcher);
   }).flat();
 }

@@ -143,9 +143,10 @@ export function compareChecks(before: Place, after: Place, {old, current}: Sides
   if (!old.reference || !current.reference) return [];
   // A function that leads to no kernel may be followed in one version only, and have had its checks all along.
   const causesIn = (side: Side, fn: Place, other: Side, counterpart: Place): Cause[] => {
-    const piece = !askerOf(other.reference!).plans.has(counterpart.id) && other.graph.pieceOf(counterpart);
-    const lines = new Set(piece ? other.linesOf(piece)?.map((line) => line.trim()) : []);
-    return refusalsIn(side.reference, fn).filter(({code}) => !lines.has(code!));
+    const isFollowed = askerOf(other.reference!).plans.has(counterpart.id);
+    const place = other.graph.pieceOf(counterpart) ?? {file: counterpart.file, lines: [1, Infinity]};
+    const lines = (!isFollowed && other.linesOf(place)?.map((line) => line.trim())) || [];
+    return refusalsIn(side.reference, fn).filter(({code}) => !code || !lines.some((line) => line.startsWith(code)));
   };
   const [olds, news] = [causesIn(old, before, current, after), causesIn(current, after, old, before)];
   // After `CHECK(a)` has become `CHECK(a || b)`, nothing new is refused.

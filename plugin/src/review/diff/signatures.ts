@@ -58,15 +58,21 @@ export function isBreaking(
       (!byDefault || param.default)
     );
   });
-  const rest = (symbol: ModelSymbol): string =>
-    essence(partsOfSignature({...symbol, role: undefined, params: [], aliases: []}, isDynamic).join());
+  // Nothing holds a Python function to its annotation of what it returns.
+  const rest = ({returns, ...symbol}: ModelSymbol): string =>
+    essence(
+      partsOfSignature(
+        {...symbol, returns: isDynamic ? undefined : returns, role: undefined, params: [], aliases: []},
+        isDynamic,
+      ).join(),
+    );
   return (
     before.name !== after.name ||
     (isImported && before.file !== after.file) ||
     (before.role !== after.role && after.role !== 'host-device') ||
     isKept === false ||
     !!before.aliases?.some((alias) => !after.aliases?.includes(alias)) ||
-    !!after.params?.slice(before.params?.length).some((param) => !param.default) ||
+    !!after.params?.slice(before.params?.length).some((param) => !param.default && !param.variadic) ||
     rest(before) !== rest(after)
   );
 }
