@@ -74,7 +74,7 @@ function ownersAt({site, parent, step}: Input): Entity[] {
   const {scope, object} = site ?? {};
   const owners = (object ? scope!.classesOf(object) : scope?.fn.owner && [scope.fn.owner]) ?? [];
   // In `struct { Kernel k; } compute;`, the field `k` belongs to the class around it.
-  return owners.length === 0 && parent && isField(parent.step) && !scope?.fn.dialect.language.isDynamic
+  return owners.length === 0 && parent && isField(parent.step) && scope && !scope.fn.dialect.language.isDynamic
     ? ownersAt(parent).filter(({members}) => members?.some(({name}) => name === step))
     : owners;
 }
