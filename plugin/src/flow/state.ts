@@ -193,7 +193,8 @@ function outlastsLoop(value: Value): boolean {
 function covers(wide: Value, value: Value): boolean {
   const [options, bases] = [optionsOf(wide), basesOf(wide)];
   const hasRoom = options.some((option) => isUnknown(option) || (option.kind === 'term' && option.operator === DRIFT));
-  const isAmong = (all: Value[], one: Value): boolean => all.some((other) => other === one || isSame(other, one));
+  const identical = new Set([...options, ...bases]);
+  const isAmong = (all: Value[], one: Value): boolean => identical.has(one) || all.some((other) => isSame(other, one));
   return optionsOf(blur(value, outlastsLoop)).every((option) =>
     isUnknown(option) || (option.kind === 'term' && option.operator === DRIFT)
       ? hasRoom && basesOf(option).every((base) => isAmong(bases, base))
