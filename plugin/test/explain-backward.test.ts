@@ -136,3 +136,18 @@ def run(x): Raise.apply(x)`,
   });
   expect(runs).toEqual(['up', 'down (backward)']);
 });
+
+test('an op that a saved tensor picks from a table only may run, in every backward pass', async () => {
+  const pass = (name) => `class ${name}(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): ctx.save_for_backward(x.sort())
+    @staticmethod
+    def backward(ctx, grad):
+        x, = ctx.saved_tensors
+        TABLE[x.device.type](grad)\n`;
+  const ask = await askerOf({
+    'a.cu': '__global__ void k() {}\nvoid back() { k<<<1, 1>>>(); }\nPYBIND11_MODULE(gpu, m) { m.def("back", &back); }',
+    'a.py': `import torch, gpu, cpu\nTABLE = {"cpu": cpu.other, "cuda": gpu.back}\n${pass('Rank')}${pass('Sort')}`,
+  });
+  expect([ask('Rank.backward').runs, ask('Sort.backward').runs]).toEqual([['k when …'], ['k when …']]);
+});

@@ -157,3 +157,25 @@ test("a dispatch on a tensor's `type()` tests its dtype", async () => {
     void run(at::Tensor x) { AT_DISPATCH_FLOATING_TYPES(x.type(), "k", [&] { k<scalar_t><<<1, 1>>>(); }); }`;
   expect(await runsOf(code, {'x.dtype': 'float32'})).toEqual(['k<float>']);
 });
+
+describe('a virtual method', () => {
+  const CLASSES =
+    'struct Base { virtual void go() = 0; }; struct Impl : Base { void go() override { a<<<1, 1>>>(); } };';
+
+  test("is reached through a library's smart pointer", async () => {
+    expect(await runsOf(`${CLASSES} void run(cv::Ptr<Base> p) { p->go(); }`)).toEqual(['a']);
+  });
+
+  test('that is pure names its overrides', async () => {
+    const {text} = (await askerOf(`${KERNELS}\n${CLASSES}`))('Base::go');
+    expect(text).toContain('ask about: `Impl::go`');
+  });
+});
+
+test('two tests that differ in a template argument are told apart', async () => {
+  const code = `void run(Value v) { if (std::holds_alternative<int>(v)) a<<<1, 1>>>(); if (std::holds_alternative<float>(v)) b<<<1, 1>>>(); }`;
+  expect(await runsOf(code)).toEqual([
+    'a when std::holds_alternative<int>(v)',
+    'b when std::holds_alternative<float>(v)',
+  ]);
+});

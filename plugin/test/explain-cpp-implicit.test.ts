@@ -163,3 +163,11 @@ test('an argument that a constructor converts is tested in its own terms', async
     void run(const Buffer& buffer) { launch(buffer); }`;
   expect(await runsOf(code)).toEqual(['a when buffer.count > 0']);
 });
+
+test('an argument that no constructor takes is not converted', async () => {
+  const code = `struct Mat { Mat() {} Mat(const Mat&) { b<<<1, 1>>>(); } };
+    template <class Base> struct Logged : Base {};
+    void use(const Mat&) { a<<<1, 1>>>(); }
+    void run(Logged<Mat>& mat) { use(mat); }`;
+  expect(await runsOf(code)).toEqual(['a']);
+});

@@ -286,3 +286,30 @@ test.each(['self.__class__.op(x)', 'type(self).op(x)', 'type(self)().op(x)'])('`
   });
   expect(runs).toEqual(['up']);
 });
+
+test('what follows a `with` that may return is no alternative to its block', async () => {
+  const {text} = await explainRun({
+    'a.py': `${TRITON}def run(n):\n    with torch.cuda.device(0):\n        if n == 0: return\n        up[(1,)](n)\n    down[(1,)](n)`,
+  });
+  expect(text).toMatch(/up[^]*down/);
+  expect(text).not.toContain('otherwise');
+});
+
+test.each([
+  ['a method', 'class B(A):\n    @staticmethod\n    def fn(x): down[(1,)](x)\ndef run(x): B.go(x)'],
+  ['a store', 'class B(A):\n    @classmethod\n    def setup(cls): cls.fn = lower\ndef run(x): B.go(x)'],
+])("%s may replace a class's attribute", async (_, code) => {
+  const {runs} = await explainRun({
+    'a.py': `${TRITON}def raise_(x): up[(1,)](x)\ndef lower(x): down[(1,)](x)
+class A:\n    fn = raise_\n    @classmethod\n    def go(cls, x): cls.fn(x)\nclass C(A): fn = raise_\n${code}`,
+  });
+  expect(runs.map((run) => run.split(' ')[0])).toContain('down');
+});
+
+test('a method that is called on its class takes its object as an argument', async () => {
+  const {runs} = await explainRun({
+    'a.py': `${TRITON}class A:\n    def work(self, x, fast=False):\n        if fast: up[(1,)](x)\n        else: down[(1,)](x)
+    def run(self, x): type(self).work(self, x)`,
+  });
+  expect(runs).toEqual(['down']);
+});

@@ -1,5 +1,6 @@
 // GPU code that is not read is never passed over in silence.
 import {expect, test} from 'vitest';
+import {holdsUnreadCode} from '../src/libraries/unread.js';
 import {folderOf} from './folder';
 import {read, warpdoc} from './read';
 
@@ -82,4 +83,10 @@ test('whatever is launched with <<<>>> is a kernel, also from another file, and 
   });
   expect([symbol('fill').role, symbol('next').role, launched]).toEqual(['kernel', 'device', ['fill:2']]);
   expect(accessOf('fill')).toEqual({p: 'write'});
+});
+
+test("a docstring's underline and an `app.exec()` are no kernel in a string", () => {
+  const text = '"""\nScale\n=====\n"""\nimport triton\n@triton.jit\ndef k(x): pass\napp.exec()';
+  expect(holdsUnreadCode('a.py', text)).toBe(false);
+  expect(holdsUnreadCode('a.py', 'exec("""@triton.jit\ndef k(x): pass""")')).toBe(true);
 });

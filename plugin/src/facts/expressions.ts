@@ -96,7 +96,6 @@ export type Expr =
   | ({op: 'unary'; operator: string; of: Expr} & Operator)
   | ({op: 'binary'; operator: string; left: Expr; right: Expr} & Operator)
   /** `a = b` and `a += b`. `a++` adds one, and gives the value from before. */
-  /** A constructor's initializer reads as an assignment too. */
   | ({
       op: 'assign';
       operator: string;
@@ -104,6 +103,7 @@ export type Expr =
       value: Snippet;
       line: number;
       isPostfix?: boolean;
+      /** A constructor's initializer reads as an assignment too. */
       isInitializer?: boolean;
     } & Operator)
   /** `test ? a : b`, or with no test, the locals of one name in rival `#if` branches. */

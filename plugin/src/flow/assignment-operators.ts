@@ -6,7 +6,7 @@ import {make, type Operand} from '../meaning/values.js';
 import {callImplicitly} from './implicit-calls.js';
 import type {Walk} from './walk.js';
 
-/** Returns whether such an operator took the place of the assignment. */
+/** Returns whether such an operator took the place of the assignment. After a copy, the target still has the source's fields. */
 export function callAssignmentOperator(walk: Walk, assignment: Expr & {op: 'assign'}, given: Operand): boolean {
   const {target, value, line, isInitializer} = assignment;
   const {scope, context} = walk;
@@ -21,8 +21,9 @@ export function callAssignmentOperator(walk: Walk, assignment: Expr & {op: 'assi
     return !!written && isOwnClass(scope.resolver.scopeOf(fn).resolve(written));
   };
   // A class that declares no operator for a copy has the compiler's.
-  const overloads = isOwnClass(scope.typeOf(value.expr)) ? all.filter(takesOwnClass) : all;
+  const isCopy = isOwnClass(scope.typeOf(value.expr));
+  const overloads = isCopy ? all.filter(takesOwnClass) : all;
   if (!overloads.some((fn) => context.isRelevant(fn))) return false;
   callImplicitly(walk, make({kind: 'function', overloads, outer, self: walk.locate(target)}), [given], line);
-  return true;
+  return !isCopy;
 }

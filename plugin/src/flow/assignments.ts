@@ -21,7 +21,7 @@ import {
 } from '../meaning/values.js';
 import {unique} from '../model/collections.js';
 import {callAssignmentOperator} from './assignment-operators.js';
-import {hasNoBody, initializeField, makeParts} from './construction.js';
+import {areAllDefaulted, initializeField, makeParts} from './construction.js';
 import {convert, convertTo} from './conversions.js';
 import {escape, spoil} from './escapes.js';
 import {callImplicitly} from './implicit-calls.js';
@@ -116,7 +116,7 @@ function initialiseBase(walk: Walk, target: Expr, {value, text}: Operand, line: 
   const callee = make({kind: 'function', overloads, self: walk.frame.self, outer: meaning.type});
   if (overloads.length > 0) callImplicitly(walk, callee, args, line, target);
   else escape(walk, value, {name: ''});
-  if (hasNoBody(overloads)) makeParts(walk, meaning.type, args, line);
+  if (areAllDefaulted(overloads)) makeParts(walk, meaning.type, args, line);
   return true;
 }
 

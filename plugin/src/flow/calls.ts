@@ -13,7 +13,7 @@ import {isArithmetic, type Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, outside, recordOf, type Operand, type Value} from '../meaning/values.js';
 import {unique} from '../model/collections.js';
 import {callClosure} from './closures.js';
-import {hasNoBody, makeParts} from './construction.js';
+import {areAllDefaulted, makeParts} from './construction.js';
 import {build, convertTo, toAggregate} from './conversions.js';
 import {assignThroughProxy, elementOfView, isViewAccess} from './device-effects.js';
 import {escape} from './escapes.js';
@@ -145,7 +145,7 @@ function construct(walk: Walk, type: Type, invocation: Invocation, chosen?: Sele
   const self = allocate(walk, recordOf([], {type}));
   const selection = chosen ?? scope.select({overloads, outer: type}, () => typesOf(invocation));
   const {callees} = selection.target;
-  if (!first && callees.length > 0 && hasNoBody(callees)) makeParts(walk, type, [], invocation.site.call.line);
+  if (!first && callees.length > 0 && areAllDefaulted(callees)) makeParts(walk, type, [], invocation.site.call.line);
   const result = callFunctions(walk, selection, {self}, invocation, 'name');
   const value = peek(walk, self);
   if (!(value.has & HAS.local) && walk.top === self.slot! + 1)

@@ -59,8 +59,8 @@ function makeByDefault(walk: Walk, {type, field}: Part, scope: Scope, line: numb
   if (type && args) callImplicitly(walk, fromType(type), args, line);
 }
 
-/** Whether the compiler writes each of these constructors: `Grid() = default;`. */
-export function hasNoBody(constructors: Entity[]): boolean {
+/** Whether the compiler writes each of these constructors, as in `Grid() = default;`. It does so too where there are none. */
+export function areAllDefaulted(constructors: Entity[]): boolean {
   return constructors.every(({tail}) => /=\s*default\b/.test(tail ?? ''));
 }
 

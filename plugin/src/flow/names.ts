@@ -1,10 +1,10 @@
 /** The places of variables, and what other names stand for. */
 import {OWN_CLASS, type Expr, type NameExpr} from '../facts/expressions.js';
 import {FORWARDS} from '../libraries/recognisers/ctypes.js';
-import {anyOf, choose, mapOptions, optionsOf} from '../meaning/choices.js';
+import {anyOf, choose, isSame, mapOptions, optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import {binary, isText} from '../meaning/fold.js';
-import {HAS, STEP, type FieldSite} from '../meaning/inputs.js';
+import {HAS, STEP, type FieldSite, type Input} from '../meaning/inputs.js';
 import type {Meaning} from '../meaning/scope.js';
 import type {Type} from '../meaning/type.js';
 import {
@@ -19,7 +19,7 @@ import {
   type Value,
 } from '../meaning/values.js';
 import {groupBy, reachable, unique} from '../model/collections.js';
-import {enter, peek, pointeeOf, recall, slotAt, temporary} from './places.js';
+import {enter, noteAwaited, peek, pointeeOf, recall, slotAt, temporary} from './places.js';
 import {hasProperty, readProperty, writeProperty} from './properties.js';
 import type {Walk} from './walk.js';
 
@@ -164,16 +164,25 @@ function membersIn(walk: Walk, object: Value, name: string, site: FieldSite): En
 }
 
 /** After `class Exp(Op): run = exp`, the `cls.run` in a method of `Op` is `exp` where `cls` is `Exp`. */
-function attributeOfHeirs({scope, context}: Walk, cls: Value, name: string): Value | undefined {
-  const {resolver, fn} = scope;
+function attributeOfHeirs(walk: Walk, cls: Input, name: string, site: FieldSite): Value | undefined {
+  const {resolver, fn} = walk.scope;
   const heirs = fn.owner?.kind === 'class' ? resolver.heirsOf(fn.owner) : [];
   const options = (heirs.length > 0 ? [fn.owner!, ...heirs] : []).flatMap((own) => {
     const type = {name: own.qualified, pointers: 0, classes: [own]};
-    const [field] = resolver.membersOf(type, name);
-    const value = field?.kind === 'field' && field.init ? context.valueOf(field, resolver).value : undefined;
+    const [member] = resolver.membersOf(type, name);
+    const value =
+      member?.kind === 'function'
+        ? make({kind: 'function', overloads: [member]})
+        : member?.init && walk.context.valueOf(member, resolver).value;
     return value ? {when: binary('==', cls, fromType(type)), value} : [];
   });
-  return options.some(({value}) => value.has & HAS.callable || value.kind === 'outside') ? choose(options) : undefined;
+  if (!options.some(({value}) => value.has & HAS.callable || value.kind === 'outside')) return undefined;
+  // After `cls.run = other` anywhere, the classes' own values are not all that it may be.
+  const field = cls.child(name, site);
+  noteAwaited(walk, field);
+  const declared = options.flatMap(({value}) => optionsOf(value));
+  const isReplaced = walk.context.stored.at(field).some((held) => !declared.some((one) => isSame(one, held)));
+  return isReplaced ? undefined : choose(options);
 }
 
 /** A method with its object, or what a class holds for all its objects. Undefined for a field of the object's own. */
@@ -202,7 +211,7 @@ export function classMemberOf(
   const isClass =
     object.kind === 'input' && object.isArgument && object.root.kind === 'argument' && object.root.name === 'cls';
   const isOwnClass = isClass && !!members[0] && !walk.context.isOverridden(members[0], walk.scope.resolver);
-  if (isClass && !isOwnClass) return attributeOfHeirs(walk, object, name);
+  if (isClass && !isOwnClass) return attributeOfHeirs(walk, object, name, site);
   const [shared] = object.kind === 'input' && !isOwnClass ? [] : members;
   const value =
     shared?.kind === 'field' && shared.init ? walk.context.valueOf(shared, walk.scope.resolver).value : undefined;

@@ -1,6 +1,7 @@
 /** Where values lie. A place is an address, or a choice of addresses, so a pointer's value is the place that it points to. */
 import {isArray} from '../facts/types.js';
 import {anyOf, choose, drift, mapOptions, optionsOf} from '../meaning/choices.js';
+import type {Entity} from '../meaning/entity.js';
 import {binary, rebuild, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
 import {isObject, partOf, stepTo, withPart} from '../meaning/parts.js';
@@ -257,7 +258,10 @@ export function locateElement(walk: Walk, place: Value, key: Value, isAssigned?:
       return enter(walk, place, list.rest ? STEP.element : subscript(list.fields.size + Number(key.value)));
   }
   const table = key.kind === 'constant' ? undefined : peek(walk, place);
-  if (key.kind === 'choice' && table?.kind === 'record')
+  // Keys of which nothing is known would each give all entries again.
+  const isTelling = ({kind, has}: Value): boolean =>
+    (kind !== 'input' && kind !== 'unknown' && kind !== 'outside') || !!(has & HAS.input && table!.has & HAS.callable);
+  if (key.kind === 'choice' && table?.kind === 'record' && optionsOf(key).some(isTelling))
     return mapOptions(key, (option) => locateElement(walk, place, option));
   const isKeyed =
     table?.kind === 'record' &&
@@ -275,6 +279,12 @@ function chooseByKey(key: Value, steps: string[], entryAt: (step: string) => Val
   return choose(steps.map((step) => ({when: binary('==', key, constant(JSON.parse(step)[0])), value: entryAt(step)})));
 }
 
+/** A null entry, a designator such as `[2] =` or an `#if` among its items leaves some index open. */
+function isPlainTable({init, unit, span}: Entity, count: number): boolean {
+  const items = init?.expr.op === 'list' ? init.expr.items : [];
+  return items.length === count && !!span && !/#|\]\s*=(?!\s*\{)/.test(unit.text.slice(...span));
+}
+
 /** `static Launcher launchers[] = {small, large};` is no constant, but each of its entries has a known place. */
 function locateInGlobalTable(walk: Walk, place: Value, key: Value, isAssigned?: boolean): Value | undefined {
   if (walk.side !== 'host' || place.kind !== 'address' || place.at?.kind !== 'input') return undefined;
@@ -282,7 +292,12 @@ function locateInGlobalTable(walk: Walk, place: Value, key: Value, isAssigned?: 
   if (root.kind !== 'variable' || depth > 0 || !isArray(root.variable.type)) return undefined;
   if (isAssigned) return partAt(place, stepTo(key));
   const steps = key.kind === 'constant' || key.has & HAS.input ? walk.context.stored.keysAt(place.at) : [];
-  if (steps.length === 0 || (key.kind === 'constant' && !steps.includes(stepTo(key)))) return undefined;
+  if (
+    steps.length === 0 ||
+    !isPlainTable(root.variable, steps.length) ||
+    (key.kind === 'constant' && !steps.includes(stepTo(key)))
+  )
+    return undefined;
   noteAwaited(walk, place.at);
   return chooseByKey(key, steps, (step) => partAt(place, step));
 }

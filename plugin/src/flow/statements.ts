@@ -109,7 +109,8 @@ function attempt(walk: Walk, {body, handlers, last}: Statement & {op: 'try'}): v
     ends.push(walk.state);
   }
   walk.state = merge(ends);
-  walk.state.path = walk.leaps === leaps ? start.path : outOfTry(walk.state.path, start.path);
+  if (walk.leaps === leaps) walk.state.path = start.path;
+  else if (handlers.length > 0) walk.state.path = outOfTry(walk.state.path, start.path);
   const jumped = jumpsOut().filter((state) => !earlier.has(state));
   if (last) finish(walk, last, start, [...thrown, ...jumped, ...exits.slice(returned).map(({state}) => state)]);
 }

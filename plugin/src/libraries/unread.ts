@@ -27,6 +27,13 @@ const onlyDraws =
     draws.test(text) && !computes.test(text);
 const HLSL_DRAWING = onlyDraws(/:\s*SV_(Position|Target)/i, /\bnumthreads\b|"compute"/i);
 
+const EXEC = String.raw`(?<![.\w])exec\(`;
+const KERNEL_STRING = String.raw`[rf]*(?:"""(?:(?!""")[^])*?|'''(?:(?!''')[^])*?)@[\w.]*\b(?:jit|kernel)\b`;
+const EXEC_SOURCE = new RegExp(
+  String.raw`${EXEC}\s*(?:[\w.]+\(\s*)?${KERNEL_STRING}|^[ \t]*\w+ ?= ?${KERNEL_STRING}(?=[^]*${EXEC})`,
+  'm',
+);
+
 export const UNREAD: UnreadLanguage[] = [
   // `const char* source = "layout(local_size_x = 64) in; ..."`
   {
@@ -69,11 +76,7 @@ export const UNREAD: UnreadLanguage[] = [
   },
   {label: 'Mojo', extension: /\.mojo$/i, sign: /^\s*(from|import) (std\.)?gpu\b/m},
   // `exec(f'''@cuda.jit ...''')`, or such a string in a variable of a file that calls `exec`.
-  {
-    label: 'Python that is made for `exec`',
-    extension: /\.py$/i,
-    sign: /(\bexec\(\s*([\w.]+\(\s*)?|=\s*)[rf]*("""|''')(?:(?!\3)[^])*?@[\w.]*\b(jit|kernel)\b(?:(?<=\bexec\([^]*)|(?=[^]*\bexec\())/,
-  },
+  {label: 'Python that is made for `exec`', extension: /\.py$/i, sign: EXEC_SOURCE},
   {label: 'JAX Pallas', extension: /\.py$/i, sign: /^[^#\n]*\bpallas_call\(/m},
 ];
 

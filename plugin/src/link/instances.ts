@@ -122,7 +122,7 @@ export function findDeviceInstances(summaries: Summary[]): Map<Entity, Instance[
 
 /** The instances of class templates that are run as function objects, by their `operator()`. Their code is not walked again. */
 export function findFunctorInstances({resolverOf}: Sources, summaries: Summary[]): Map<Entity, Instance[]> {
-  const runs = eventsIn(summaries, 'run').filter(({type, isAmbiguous}) => type?.args && !isAmbiguous);
+  const runs = eventsIn(summaries, 'run').filter(({type, isAmbiguous}) => type && !isAmbiguous);
   const table = new Map<Entity, Instance[]>();
   for (const [operator, events] of groupBy(runs, ({callable}) => callable as Entity)) {
     const {owner} = operator;

@@ -62,9 +62,10 @@ function planJobs(sources: Source[], scans: Directives[], graph: IncludeGraph, {
       text,
       readAs,
       // Each shader is a program of its own, and what one defines before it includes a header is not for the others.
-      visible: [graph.closure(file), ...(dialectOfPath(readAs ?? path)?.isShading ? [] : [headers, includers])].map(
-        (files) => files.list().filter((other) => other !== file && scans[other]!.defines.length > 0),
-      ),
+      visible: [
+        graph.closure(file),
+        ...(dialectOfPath(readAs ?? path)?.isShading ? [] : [headers, includers, company]),
+      ].map((files) => files.list().filter((other) => other !== file && scans[other]!.defines.length > 0)),
       operators: [...seen].sort(),
     };
   });

@@ -15,7 +15,7 @@ export interface ParseJob {
   path: string;
   text: string;
   readAs?: string;
-  /** The files whose macros it sees: those that it includes, those that are included before it, and those that include it. */
+  /** The files whose macros it sees: those that it includes, those that are included before it, those that include it, and all that are compiled with it. */
   visible: number[][];
   /** The operators that the files compiled with it may overload. */
   operators: string[];

@@ -7,7 +7,7 @@ import {plural} from '../model/diagnostics.js';
 import {plainText, summaryOf, type Prose} from '../model/doc.js';
 import {arraysOf, type RefSymbol} from '../model/reference.js';
 import type {LaunchEdge} from '../model/reference-index.js';
-import {methodsOf} from './find.js';
+import {lineageOf, methodsOf} from './find.js';
 import type {Item} from './markdown.js';
 import {codes, MOST_LISTED, place, spellParam, when} from './phrases.js';
 import {symbolsOn} from './python-paths.js';
@@ -139,6 +139,16 @@ function runningMethodsOf(type: RefSymbol, {index}: Questions): string[] {
     .map(({qualified, scope}) => type.qualified + qualified.slice(scope.length));
 }
 
+/** A pure virtual method runs nothing itself. */
+function runningOverridesOf(method: RefSymbol, {index}: Questions): string[] {
+  const base = method.kind === 'function' && method.plan === undefined ? index.ownerOf(method) : undefined;
+  const overrides = (other: RefSymbol): boolean => {
+    const owner = other.name === method.name && other.plan !== undefined ? index.ownerOf(other) : undefined;
+    return !!owner && owner !== base && lineageOf(owner, index).includes(base!);
+  };
+  return base ? index.symbols.filter(overrides).map(({qualified}) => qualified) : [];
+}
+
 export function describeFacts(symbol: RefSymbol, questions: Questions, isSummary?: boolean): Item[] {
   const {index} = questions;
   const arrays = arraysOf(symbol);
@@ -165,7 +175,10 @@ export function describeFacts(symbol: RefSymbol, questions: Questions, isSummary
       ),
     ),
     ...(symbol.kernel ? describeKernel(symbol, questions) : []),
-    ...fact('For what it runs, ask about', symbol.kind === 'class' ? runningMethodsOf(symbol, questions) : []),
+    ...fact(
+      'For what it runs, ask about',
+      symbol.kind === 'class' ? runningMethodsOf(symbol, questions) : runningOverridesOf(symbol, questions),
+    ),
     ...fact(
       'In Python',
       [symbol, ...callers.map(({from}) => from)].flatMap(({op}) => op?.name ?? []),

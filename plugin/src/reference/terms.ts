@@ -31,7 +31,10 @@ function fromCall({name, callee, args, keywords, call}: Made): Term {
   // `Tensor::size(1)` would not say whose size it is, so the test keeps its author's words.
   if (!of && call?.callee.op === 'member' && name.includes('::')) return UNKNOWN_TERM;
   const given = args.map(({value}) => toTerm(value));
-  return name && !keywords ? {kind: 'call', of, name: of ? shortNameOf(name) : name, args: given} : UNKNOWN_TERM;
+  // `holds_alternative<int>(v)` and `holds_alternative<float>(v)` are two tests.
+  const written = call?.callee.op === 'name' && !name.includes('<') ? call.callee.args : undefined;
+  const whole = written?.length ? `${name}<${written.map(({text}) => text).join(', ')}>` : name;
+  return name && !keywords ? {kind: 'call', of, name: of ? shortNameOf(name) : whole, args: given} : UNKNOWN_TERM;
 }
 
 /** Python asks for an object's class with `isinstance` and `type`. */

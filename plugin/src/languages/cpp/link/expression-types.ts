@@ -165,7 +165,9 @@ export class ExpressionTypes {
   behindArrow(type: Type): Type {
     const [arrow] = type.pointers === 0 && type.classes ? this.types.membersOf(type, 'operator->') : [];
     const held = arrow?.type && this.types.resolve(arrow.type, arrow, this.types.bindingsOf(type, arrow.owner));
-    return held?.classes ? held : pointeeOf(type);
+    // Whatever a library calls its smart pointer, `->` on `cv::Ptr<Detector>` leads to the `Detector`.
+    const [first] = type.pointers === 0 && !type.classes ? (type.args ?? []) : [];
+    return held?.classes ? held : first?.classes ? first : pointeeOf(type);
   }
 
   private compute(expr: Expr): Type | undefined {

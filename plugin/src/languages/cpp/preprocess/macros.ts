@@ -84,7 +84,7 @@ export class MacroScope {
   constructor(
     directives: Directive[],
     private readonly table: MacroTable,
-    /** The files that it includes, those that are included before it, and those that include it. */
+    /** The files that it includes, those that are included before it, those that include it, and all that are compiled with it. */
     private readonly visible: ReadonlySet<number>[],
     private readonly dialect: Dialect,
   ) {
@@ -102,11 +102,13 @@ export class MacroScope {
   /** The definitions from the `macros` option, or else from the nearest files that have any. */
   private readonly visibleDefinitions = memoize((name: string): Macro[] => {
     const all = isReserved(name, this.dialect) ? [] : (this.table.get(name) ?? []);
-    const [included, earlier, includers] = this.visible;
+    const [included, earlier, includers, company] = this.visible;
     const tiers = [
       all.filter(([file]) => file < 0),
       all.filter(([file]) => included?.has(file)),
       all.filter(([file, , isLate]) => earlier?.has(file) || (includers?.has(file) && !isLate)),
+      // An include under an `#if` may change the order. A name in capitals is a macro's wherever it stands.
+      /[a-z]/.test(name) ? [] : all.filter(([file]) => company?.has(file)),
     ];
     return parseAll(tiers.find((tier) => tier.length > 0) ?? []);
   });

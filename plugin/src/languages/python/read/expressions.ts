@@ -265,13 +265,15 @@ export class PythonExpressionReader {
     };
   }
 
-  /** `type(x)(1)` makes an object of `x.__class__`, and `type(x).run(1)` calls what `x.run(1)` does. */
-  private callee(node: Node): Expr {
-    const [, first, second, method] = /^(?:type\((\w+)\)|(\w+)\.__class__)(?:\.(\w+))?$/.exec(node.text) ?? [];
-    const object = (first ?? second) && this.builder.find(first ?? second!);
-    return typeof object === 'number'
-      ? {op: 'member', of: this.builder.local(object), name: method ?? OWN_CLASS}
-      : this.expression(node);
+  /** `type(x)(1)` makes an object of `x.__class__`. `type(x).run(1)` calls what `x.run(1)` does, unless it passes `x` itself. */
+  private callee(node: Node, firstArgument: Node | undefined): Expr {
+    const [, byCall, byMember, method] = /^(?:type\((\w+)\)|(\w+)\.__class__)(?:\.(\w+))?$/.exec(node.text) ?? [];
+    const name = byCall ?? byMember;
+    const local = name ? this.builder.find(name) : undefined;
+    if (local === undefined) return this.expression(node);
+    const object = this.builder.local(local);
+    const type: Expr = {op: 'member', of: object, name: OWN_CLASS};
+    return method ? {op: 'member', of: firstArgument?.text === name ? type : object, name: method} : type;
   }
 
   private call(node: Node): Expr {
@@ -280,7 +282,7 @@ export class PythonExpressionReader {
     const target = hasConfig ? written.childForFieldName('value')! : written;
     const list = node.childForFieldName('arguments')!;
     const all = list.type === 'argument_list' ? childrenOf(list) : [list];
-    const callee = this.callee(target);
+    const callee = this.callee(target, all[0]);
     const config = hasConfig
       ? childrenOf(written)
           .slice(1)
