@@ -298,6 +298,10 @@ test('what follows a `with` that may return is no alternative to its block', asy
 test.each([
   ['a method', 'class B(A):\n    @staticmethod\n    def fn(x): down[(1,)](x)\ndef run(x): B.go(x)'],
   ['a store', 'class B(A):\n    @classmethod\n    def setup(cls): cls.fn = lower\ndef run(x): B.go(x)'],
+  [
+    'a store in a base',
+    'class B:\n    fn = raise_\n    @classmethod\n    def setup(cls): cls.fn = lower\n    @classmethod\n    def go(cls, x): cls.fn(x)\nclass D(B): fn = raise_\ndef run(x): B.go(x)',
+  ],
 ])("%s may replace a class's attribute", async (_, code) => {
   const {runs} = await explainRun({
     'a.py': `${TRITON}def raise_(x): up[(1,)](x)\ndef lower(x): down[(1,)](x)

@@ -231,7 +231,7 @@ export function locateMember(walk: Walk, object: Value, name: string, site: Fiel
   const member = walk.language.isDynamic && sharedMemberOf(walk, object, name, site);
   const field = (): Value => enter(walk, object, name, site);
   if (!member) return field();
-  if (!hasProperty(member)) return temporary(member);
+  if (!hasProperty(member)) return assigned ? field() : temporary(member);
   if (assigned) return writeProperty(walk, member, assigned) ? temporary(NOT_KNOWN) : field();
   return temporary(readProperty(walk, member, () => peek(walk, field())));
 }
