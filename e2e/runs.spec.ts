@@ -37,7 +37,7 @@ test('a folded callee opens on a click, and only then are the plans fetched', as
   page.on('request', (request) => request.url().includes('plans.json') && fetched.push(request));
   await open(page, address);
   const entry = entryOf(page, 'attend');
-  await expect(entry.locator('.wd-run-leaves')).toHaveText('step, last_step');
+  await expect(entry.locator('.wd-run-leaves')).toHaveText('may run step, last_step');
   expect(fetched).toEqual([]);
   await entry.getByRole('button', {name: 'prepare'}).click();
   await entry.getByRole('link', {name: 'last_step'}).click();
