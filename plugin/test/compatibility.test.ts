@@ -58,3 +58,10 @@ test('a kind of file that an earlier release did not read is no change', async (
   };
   expect(diffModels(saved, await modelOf(more))).toEqual([]);
 });
+
+test('a variable that an earlier release did not read is no change', async () => {
+  const model = await modelOf({'a.py': 'import triton\nwidth, height = 64, 32\n@triton.jit\ndef k(x): x[width] = 0'});
+  const saved = {...model, pieces: undefined, symbols: model.symbols.filter(({kind}) => kind !== 'variable')};
+  expect(saved.symbols.length).toBeLessThan(model.symbols.length);
+  expect(diffModels(upgradeModel(saved), model)).toEqual([]);
+});

@@ -169,6 +169,8 @@ function isReadAnew(symbol: ModelSymbol, earlier: ModelSymbol | undefined, {old,
     symbol.file.endsWith('.opencl') ||
     (oldDialect === undefined && isOfNewKind(symbol.file)) ||
     (oldDialect !== undefined && oldDialect !== current.dialects.get(symbol.file));
+  // `width, height = 64, 64` declared nothing, and nor did a field with a `?` in its type.
+  const mayHaveBeenMissed = symbol.kind === 'variable' || symbol.kind === 'field';
   // Overloads that differ only in `&` or `&&` were one.
   const wasMerged = (): boolean =>
     [...old.symbols.values()].some(
@@ -176,7 +178,7 @@ function isReadAnew(symbol: ModelSymbol, earlier: ModelSymbol | undefined, {old,
     );
   return earlier
     ? earlier.bodyHash === symbol.bodyHash && (isNewKind || earlier.role !== symbol.role)
-    : isNewKind || wasMerged();
+    : isNewKind || mayHaveBeenMissed || wasMerged();
 }
 
 /** Whether one of the models was saved by a release that had no fingerprints. */
