@@ -22,6 +22,24 @@ describe('in C', () => {
   });
 });
 
+describe("the project's own function is followed, though a library has one of its name", () => {
+  const NAMES =
+    'dispatch enqueueTask enqueueNDRangeKernel newFunction newComputePipelineState setComputePipelineState def_all';
+
+  test.each(NAMES.split(' '))('%s', async (name) => {
+    const code = `namespace own { template <class F> void ${name}(int n, F f) { f(); } }
+      struct Pool { void ${name}(int n) { b<<<n, 1>>>(); } };
+      struct Tools { static void ${name}(int n) { c<<<n, 1>>>(); } };
+      void run(Pool& pool, int n) { own::${name}(n, [] { a<<<1, 1>>>(); }); pool.${name}(n); Tools::${name}(n); }`;
+    expect(await runsOf(code)).toEqual(['a', 'b', 'c']);
+  });
+
+  test('max', async () => {
+    const code = 'void max(float* p, int n) { a<<<n, 1>>>(); }\nvoid run(float* p, int n) { max(p, n); }';
+    expect(await runsOf(code)).toEqual(['a']);
+  });
+});
+
 test('a prototype stands for the definition of each back end, whether or not that includes it', async () => {
   const {json} = await explainRun({
     'f.h': 'void f();',

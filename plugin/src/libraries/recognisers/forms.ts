@@ -86,6 +86,14 @@ export function handleOf(name: Operand | undefined, dialects: Dialect[], {from}:
   return make({kind: 'handle', name: name?.value ?? NOT_KNOWN, dialects, near: from.unit});
 }
 
+/** The rule for a method that goes by its name alone. The project's own `Pool::enqueueTask` is followed like any function. */
+export function methodOf(library: RegExp, rule: Rule): Rule {
+  return (call) => {
+    const isOwn = call.callee.kind === 'function' && call.callee.overloads.some(({body}) => body);
+    return isOwn && !library.test(call.name) ? undefined : rule(call);
+  };
+}
+
 /** The rule for a function that gives back one of its arguments. */
 export function passing(position: number = 0): Rule {
   return ({args}) => args[position] && {returns: args[position].value};

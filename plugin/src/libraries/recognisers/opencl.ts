@@ -1,11 +1,12 @@
 import {operand, type Operand} from '../../meaning/values.js';
 import {opencl} from '../opencl.js';
-import {handleOf, launching, madeBy, passing} from './forms.js';
+import {handleOf, launching, madeBy, methodOf, passing} from './forms.js';
 import {IS_KERNEL_CALL, type LibraryCall, type Outcome, type Recogniser} from './recogniser.js';
 
 // Read against the OpenCL 3.1 API and the reference of its C++ bindings.
 
 const DIALECTS = [opencl];
+const NAMESPACE = /^cl::/;
 
 function isRange({value, type, text}: Operand): boolean {
   return [madeBy(value)?.name, type?.()?.name, text].some((name) => /\b(ND|Null)Range$/.test(name ?? ''));
@@ -28,8 +29,8 @@ export const openClHost: Recogniser = {
   calls: [
     [/^clEnqueueNDRangeKernel$/, launching({kernel: 1, grid: 4, block: 5, rank: 2})],
     [/^clEnqueueTask$/, launching({kernel: 1})],
-    [/[.:]enqueueNDRangeKernel$/, launching({kernel: 0, grid: 2, block: 3})],
-    [/[.:]enqueueTask$/, launching({kernel: 0})],
+    [/[.:]enqueueNDRangeKernel$/, methodOf(NAMESPACE, launching({kernel: 0, grid: 2, block: 3}))],
+    [/[.:]enqueueTask$/, methodOf(NAMESPACE, launching({kernel: 0}))],
     [
       /^(clCreateKernel|cl::Kernel)$/,
       (call) =>

@@ -3,10 +3,12 @@ import {make} from '../../meaning/values.js';
 import {prefer} from '../../model/collections.js';
 import {homeOf, registryOf, type Binding} from './binding.js';
 import {findInModules, spellInModule} from './extension-modules.js';
+import {methodOf} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 // Read against pybind11 3.1.
 
+const NAMESPACE = /^(py|pybind11|nb|nanobind)::/;
 const MODULE = /^(PYBIND11_(EMBEDDED_)?MODULE|NB_MODULE)$/;
 
 const binding: Binding = {blocks: [{macro: MODULE, holder: 1}], spell: spellInModule, find: findInModules};
@@ -48,7 +50,7 @@ export const pybind: Recogniser = {
     [/^(py|pybind11|nb|nanobind)::overload_cast$/, pickOverload],
     [/[.:]def(_static)?$/, define],
     // `.def_readonly("rows", &Grid::rows).def(...)` goes on with the same class.
-    [/[.:]def_(?!static$|submodule$)\w+$/, ({object}) => object && {returns: object.value}],
+    [/[.:]def_(?!static$|submodule$)\w+$/, methodOf(NAMESPACE, ({object}) => object && {returns: object.value})],
   ],
   harmless: /^(py|pybind11|nb|nanobind)::|[.:]def_\w+$/,
 };

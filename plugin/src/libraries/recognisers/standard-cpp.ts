@@ -1,3 +1,4 @@
+import {outlineOf} from '../../facts/types.js';
 import {markedRoleOf} from '../../meaning/entity.js';
 import {binary, format, isText, join, soften} from '../../meaning/fold.js';
 import {HAS, STEP} from '../../meaning/inputs.js';
@@ -152,8 +153,16 @@ function bind({args}: LibraryCall): Outcome | undefined {
   return {returns: make({...value, bound: {args: value.overloads[0]!.params!.map(() => operand(NOT_KNOWN))}})};
 }
 
-const extreme: Rule = ({name, args: [a, b, more], isOnDevice}) =>
-  b && !more && (!isOnDevice || (a!.value.kind === 'constant' && b.value.kind === 'constant'))
+/** The project's `max(const float* data, int n)` is a reduction, and not the larger of two numbers. */
+function takesPointer(callee: Value): boolean {
+  return (
+    callee.kind === 'function' &&
+    callee.overloads.every(({params}) => params?.some(({type}) => type && outlineOf(type).pointers > 0))
+  );
+}
+
+const extreme: Rule = ({name, callee, args: [a, b, more], isOnDevice}) =>
+  b && !more && !takesPointer(callee) && (!isOnDevice || (a!.value.kind === 'constant' && b.value.kind === 'constant'))
     ? {returns: binary(name.slice(-3), a!.value, b.value)}
     : undefined;
 const ofObject: Rule = ({object}) =>

@@ -53,8 +53,9 @@ function bind({object, args}: LibraryCall): Outcome | undefined {
 function dispatch({object, args, name}: LibraryCall): Outcome | undefined {
   const [buffer, ...rest] = object ? [object, ...args] : (args as [Operand?, ...Operand[]]);
   const grid = /Indirect$/.test(name) ? undefined : together(rest.slice(-3) as Operand[]);
-  // Other libraries have a `dispatch` too.
-  const isVulkan = buffer && (!object || optionsOf(buffer.value).some(({kind}) => kind === 'handle'));
+  // Other libraries have a `dispatch` too, and so may the project: `util::dispatch(n, launch)`.
+  const isVulkan =
+    buffer && (name.startsWith('vkCmd') || (object && optionsOf(object.value).some(({kind}) => kind === 'handle')));
   return isVulkan ? {launch: {kernel: buffer, settings: {grid}}} : undefined;
 }
 
