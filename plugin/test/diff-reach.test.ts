@@ -211,6 +211,18 @@ describe('the summary', () => {
     ['the changed lines', `${K('\n  p[0] = [[1|2]];\n')}`, '  -p[0] = 1;\n  +p[0] = 2;\n'],
   ])('tells of %s', async (_, sources, words) => expect(await summaryOf(sources)).toContain(words));
 
+  test.each([
+    ['[[KNOWN|UNKNOWN]]', '2 → an unknown number of variants\n'],
+    ['[[UNKNOWN|KNOWN]]', 'an unknown number → 2 variants\n'],
+  ])('takes no variant for gone or new when only one list is whole: %s', async (edit, words) => {
+    const code = edit
+      .replace('UNKNOWN', 'lib::pick(f, [&]<class C>() { k<C::value><<<1, 1>>>(); });')
+      .replace('KNOWN', 'if (f) k<1><<<1, 1>>>(); else k<2><<<1, 1>>>();');
+    const summary = await summaryOf(`template <int T> __global__ void k() {}\nvoid run(bool f) { ${code} }`);
+    expect(summary).toContain(words);
+    expect(summary).not.toContain('conditions');
+  });
+
   test('names the public functions and the ops, and calls only their changes breaking', async () => {
     const changes = await changesIn({
       'api.py': 'import torch\ndef blur(x[[|, n]]): torch.ops.lib.run(x)\ndef _helper(x[[|, n]]): blur(x)\n',

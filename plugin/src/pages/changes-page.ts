@@ -86,7 +86,7 @@ export function toChangesPage({changes, skipped, base}: Comparison, context: Pag
       reach: Object.entries({
         affects: affects.filter(({launch}) => !launch).map(withWay),
         'feeds the launch of': affects.filter(({launch}) => launch).map(withWay),
-        runs: runs?.map(linkTo) ?? [],
+        'on the way to': runs?.map(linkTo) ?? [],
         'run by': [...(entries?.map(linkTo) ?? []), ...(ops?.map((text) => ({text})) ?? [])],
       }).filter(([, links]) => links.length > 0),
       isUntraced: untraced,

@@ -48,7 +48,7 @@ export interface Change {
   /** The lines that differ, each after a `-` or a `+`. Any other starts with a space. */
   lines?: string[];
   affects?: Affected[];
-  /** It is host code that runs these kernels, and the change feeds none of their launches. */
+  /** It is host code that runs these kernels, or a check on the way to them, and the change feeds none of their launches. */
   runs?: Place[];
   /** It may reach kernels that are not named. */
   untraced?: boolean;

@@ -1,5 +1,6 @@
 import {groupBy, highest, unique} from '../../model/collections.js';
 import {LAUNCH_SETTINGS} from '../../model/constants.js';
+import {plural} from '../../model/diagnostics.js';
 import {isOfNewKind} from '../../model/migrations.js';
 import type {ModelLaunch, ModelSymbol} from '../../model/types.js';
 import {differenceOf, essence, type Detail} from './change.js';
@@ -114,6 +115,8 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: 
   ];
 }
 
+export const hasAllVariants = ({incomplete}: ModelSymbol): boolean => incomplete?.instances === undefined;
+
 export function compareInstances(before: ModelSymbol, after: ModelSymbol, {old, current, compares}: Sides): Detail[] {
   if (!compares('instances')) return [];
   const listOf = (side: Side, {id}: ModelSymbol): string[] =>
@@ -125,10 +128,13 @@ export function compareInstances(before: ModelSymbol, after: ModelSymbol, {old, 
   };
   const [olds, news] = [listOf(old, before), listOf(current, after)];
   const [was, is] = [olds, news].map((list) => new Set(list).size);
-  return differenceOf('instances', olds, news).map((detail) => ({
-    ...detail,
-    summary: was === is ? undefined : `${was} → ${is} variants`,
-    before: shorten(detail.before),
-    after: shorten(detail.after),
-  }));
+  return differenceOf('instances', olds, news).map((detail) => {
+    const [gone, come] = [shorten(detail.before), shorten(detail.after)];
+    if (hasAllVariants(before) === hasAllVariants(after))
+      return {...detail, before: gone, after: come, summary: was === is ? undefined : `${was} → ${is} variants`};
+    // A variant that is missing from a partial list may be there all the same.
+    return hasAllVariants(before)
+      ? {...detail, before: '', after: come, summary: `${was} → an unknown number of variants`}
+      : {...detail, before: gone, after: '', summary: `an unknown number → ${plural(is!, 'variant')}`};
+  });
 }

@@ -9,6 +9,7 @@ import {Questions} from '../../query/questions.js';
 import {isUnsaid, spell, UNSAID} from '../../query/spelling.js';
 import {trace, WHOLE} from '../../query/trace.js';
 import {differenceOf, type Detail, type Place} from './change.js';
+import {hasAllVariants} from './launches.js';
 import type {Side, Sides} from './side.js';
 
 /** A launch of one kernel, with the tests that all hold for it. */
@@ -77,6 +78,8 @@ function compareBlocks(about: string, olds: Way[], news: Way[]): Detail[] {
 
 export function compareWays(before: Place, after: Place, {old, current}: Sides): Detail[] {
   if (!old.reference || !current.reference) return [];
+  // Conditions seem to go when the dispatch that tests them can no longer be followed.
+  const isAsWhole = hasAllVariants(old.symbols.get(before.id)!) === hasAllVariants(current.symbols.get(after.id)!);
   const olds = groupBy(waysIn(old.reference, before), ({from}) => from);
   return [...groupBy(waysIn(current.reference, after), ({from}) => from)].flatMap(([from, news]) => {
     const earlier = olds.get(from);
@@ -84,7 +87,7 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
     return earlier
       ? [
           ...compareBlocks(from, earlier, news),
-          ...differenceOf('conditions', conditionsOf(earlier), conditionsOf(news), from),
+          ...(isAsWhole ? differenceOf('conditions', conditionsOf(earlier), conditionsOf(news), from) : []),
         ]
       : [];
   });

@@ -41,7 +41,7 @@ function shorten(list: string): string {
 }
 
 function spellDetail({what, before, after, summary, when}: Detail): string {
-  if (summary && what !== 'instances') return summary;
+  if (summary && (what !== 'instances' || !(before || after))) return summary;
   const [adds, drops] = what === 'checks' ? ['now refuses', 'no longer refuses'] : ['adds', 'drops'];
   const parts = [after && `${adds} ${code(shorten(after))}`, before && `${drops} ${code(shorten(before))}`].filter(
     Boolean,
@@ -127,7 +127,7 @@ function toItem(change: Change, addresses: Addresses): string {
       affects.filter(({launch}) => launch),
       addresses,
     ),
-    ...(runs ? [`runs ${listOf(runs, addresses)}`] : []),
+    ...(runs ? [`is on the way to ${listOf(runs, addresses)}`] : []),
     ...(untraced ? [UNTRACED] : []),
   ];
   const name = link(code(subject.name), after?.url, addresses);
