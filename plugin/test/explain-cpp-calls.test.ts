@@ -40,6 +40,24 @@ describe("the project's own function is followed, though a library has one of it
   });
 });
 
+describe('one trait may say different things of two types', () => {
+  const OWN =
+    'template <class T> struct own : std::false_type {}; template <class T> struct own<T*> : std::true_type {};';
+
+  test.each(['own<X>::value', 'lib::fast<X>::value', 'lib::fast_v<X>'])('%s', async (trait) => {
+    const of = (type) => trait.replace('X', type);
+    const run = (body) =>
+      runsOf(`${OWN}
+        template <class T> void inner(T) { if constexpr (!${of('T')}) a<<<1,1>>>(); }
+        template <class T, class U> void outer(T, U u) { ${body} }
+        void run() { outer(lib::one(), lib::other()); }`);
+    expect(await run(`if constexpr (${of('T')} && !${of('U')}) a<<<1,1>>>();`)).toEqual([
+      `a when ${of('T')} and not ${of('U')}`,
+    ]);
+    expect(await run(`if constexpr (${of('T')}) inner(u);`)).toEqual([`a when ${of('T')} and not ${of('T')}′`]);
+  });
+});
+
 test('a prototype stands for the definition of each back end, whether or not that includes it', async () => {
   const {json} = await explainRun({
     'f.h': 'void f();',

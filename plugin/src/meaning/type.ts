@@ -20,6 +20,8 @@ export interface Type {
   isByBuild?: boolean;
   /** The template parameter that keeps it open. */
   dependsOn?: string;
+  /** How an open type was written, where its name lacks template arguments. */
+  text?: string;
   /** It is a member of a template outside the project, whose arguments its name lacks. */
   isVague?: boolean;
   /** A template parameter of the function being called, to be deduced. */

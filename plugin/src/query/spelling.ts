@@ -20,9 +20,12 @@ export function withoutBrackets(text: string): string {
   return outline;
 }
 
+/** `is_fast<T>::value`, or `is_fast_v<T>`. */
+export const TRAIT = /^[\w:]+<[\w:,*<> ]*>(::\w+)*′?$/;
+
 /** How tightly a test binds that keeps its author's words. */
 function levelOfWords(words: string): number {
-  if (!/[\s=<]|[^-]>/.test(withoutBrackets(words))) return Infinity;
+  if (!/[\s=<]|[^-]>/.test(withoutBrackets(words)) || TRAIT.test(words)) return Infinity;
   const outline = withoutBrackets(words);
   return /\|\||\b(or|if)\b|\?/.test(outline) ? 0 : /&&|\band\b/.test(outline) ? 1 : 2;
 }

@@ -6,7 +6,7 @@ import type {Book} from './book.js';
 import {evaluate, evaluateMessage, evaluateTest, type Activation} from './evaluate.js';
 import {Given} from './given.js';
 import {flag, implies, isSteady, not, numberOf, truthOf} from './logic.js';
-import {spell} from './spelling.js';
+import {spell, TRAIT} from './spelling.js';
 
 export type Run =
   | Extract<Step, {kind: 'launch' | 'library' | 'gap'}>
@@ -89,7 +89,8 @@ function namingIn(book: Book, plan: number, callers: Frame[]): Activation['nameO
   return (name, isParam) => {
     const isTaken =
       (!isParam && params.includes(name)) || callers.some((caller) => book.namesIn(caller.plan).has(name));
-    return isTaken && /^\w+$/.test(name) ? `${name}′` : name;
+    // A callee's `is_fast<T>::value` has a `T` of its own.
+    return isTaken && (/^\w+$/.test(name) || TRAIT.test(name)) ? `${name}′` : name;
   };
 }
 

@@ -56,7 +56,7 @@ function convert(value: Value): Term {
       return fromInput(value);
     case 'type':
       return value.type.isOpen
-        ? {kind: 'unknown', label: value.type.name}
+        ? {kind: 'unknown', label: value.type.text ?? value.type.name}
         : {kind: 'symbol', name: value.type.name, isClass: !!classOf(value.type).className || undefined};
     case 'outside':
       if (/^(NULL|(std|c10|at)::nullopt)$/.test(value.name)) return {kind: 'constant', value: null};

@@ -233,6 +233,14 @@ export class CppScope implements Scope, Site {
         variable: first,
         bindings: outer ? types.bindingsOf(outer, first.owner) : types.bindingsAround(first, fn, bindings),
       };
+    // What a library's trait says depends on its arguments: `lib::is_fast<T>::value`, `lib::is_fast_v<T>`.
+    if (
+      !first &&
+      type.value === undefined &&
+      (type.isVague ? /::value$/ : /_v$/).test(name) &&
+      written.text.includes('<')
+    )
+      return {kind: 'type', type: {...openType(name), text: written.text}};
     if (!first && !isType && !type.isOpen && type.value === undefined && !type.classes && !type.args)
       return {kind: 'outside', name: type.name};
     // Of `#define N 32` and `#define N 1024` under rival `#if`s, neither is the value.

@@ -66,6 +66,12 @@ export function isTemplateParam(name: string, from: Entity | undefined): boolean
   return isOwn || isTemplateParam(name, from.owner);
 }
 
+/** `is_fast<A>::value` and `is_fast<B>::value` have one name, so their text has to tell them apart. */
+function undecided({name, text, path}: Name, outer: Type | undefined): Type {
+  const type = openType(name, outer?.dependsOn);
+  return path.some(({args}) => args) ? {...type, text} : type;
+}
+
 /** Resolves types and template arguments as written to the classes, built-in types and values that they mean. */
 export class CppTypes implements TypeSource {
   readonly templates: CppTemplates = new CppTemplates(this);
@@ -282,7 +288,7 @@ export class CppTypes implements TypeSource {
     if (first.kind === 'class' && !args && !outer && encloses(first, from)) return this.selfOf(first, bindings);
     const isMember = scope.size > 0 && !args && entities.length === 1 && !this.names.isSettling;
     const found = isMember ? this.meaningOfMember(entities, scope) : this.meaningOf(entities, args, scope);
-    return found ?? openType(name, outer?.dependsOn);
+    return found ?? undecided(written, outer);
   }
 
   /** Inside a class, its bare name is that class, and its name with arguments is the template: `Matrix<T, 3, 3>`. */
@@ -299,7 +305,7 @@ export class CppTypes implements TypeSource {
     if (written.name.startsWith('#') && !outer) return undefined;
     if (isOpenType(written.name)) return openType(written.name);
     if (outer?.isOpen ?? outer?.classes)
-      return this.inheritedTrait(outer!, written.path.at(-1)!.name) ?? openType(written.name, outer!.dependsOn);
+      return this.inheritedTrait(outer!, written.path.at(-1)!.name) ?? undecided(written, outer);
     const type = {
       name: this.names.externalName(canonicalName(written), from),
       pointers: 0,
