@@ -256,6 +256,26 @@ describe('the summary', () => {
     expect(summary).not.toContain('now refuses');
   });
 
+  test('sees that a check of a call is relaxed', async () => {
+    const summary = await summaryOf(
+      `${K('')} void run(at::Tensor x, bool flat) { TORCH_CHECK(x.numel() == 2[[| or flat]]); ${START} }`,
+    );
+    expect(summary).toContain('checks: no longer refuses `x.numel() ≠ 2` when `flat`');
+  });
+
+  test('does not take the check of a contiguous copy for a new one', async () => {
+    const summary = await summaryOf(`${K('')} void run(at::Tensor x) { at::Tensor y = x[[|.contiguous()]];
+      TORCH_CHECK(y.is_cuda() or y.is_xpu()); TORCH_CHECK(y.is_contiguous()); ${START} }`);
+    expect(summary).toContain('checks: no longer refuses `not x.is_contiguous()`\n');
+  });
+
+  test('tells a check of a local flag by its message', async () => {
+    const summary = await summaryOf(
+      `${K('')} void run(int n) { bool found = lookUp(n); [[|TORCH_CHECK(found, "No such size");]] ${START} }`,
+    );
+    expect(summary).toContain('now refuses `No such size`');
+  });
+
   test('does not say that a tightened check refuses less', async () => {
     const summary = await summaryOf(`${K('')} void run(int n) { assert(n <= [[32|16]]); ${START} }`);
     expect(summary).toContain('checks: now refuses `n > 16`');

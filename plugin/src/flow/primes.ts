@@ -1,11 +1,12 @@
 import {optionsOf} from '../meaning/choices.js';
 import {STEP} from '../meaning/inputs.js';
 import type {Value} from '../meaning/values.js';
+import {DEVICE_TESTS} from '../model/plans.js';
 import type {Walk} from './walk.js';
 
 /** After `x = x.reshape(...)`, `x` has other sizes, and the element type and the device that it had. */
 const RESHAPES = /\b(reshape|pad|view|contiguous|transpose|permute|flatten|(un)?squeeze)$/;
-const KEPT = /^\.(scalar_type|dtype|device|is_cuda)\b/;
+const KEPT = new RegExp(`^\\.(scalar_type|dtype|device|${DEVICE_TESTS.join('|')})\\b`);
 
 const isConverted = (value: Value): boolean =>
   optionsOf(value).some((one) => one.kind === 'made' && !RESHAPES.test(one.name));

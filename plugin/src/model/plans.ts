@@ -38,6 +38,9 @@ export type Term = Readonly<
 /** The condition of a handler. */
 export const CAUGHT = 'an exception is caught';
 
+/** What PyTorch asks of a tensor or a device to tell where it lies. */
+export const DEVICE_TESTS = ['is_cuda', 'is_cpu', 'is_xpu', 'is_mps', 'is_meta', 'is_privateuseone'];
+
 export const UNKNOWN_TERM: Term = {kind: 'unknown'};
 
 /** A line of a file, which goes by its position in the reference. */
@@ -47,7 +50,7 @@ export type Place = Readonly<{file: number; line: number}>;
 export type Case = Readonly<{when?: Term; isOtherwise?: boolean; steps: Step[]}>;
 
 export type Step = Readonly<
-  /** `block` is set where its caller decides the number of threads. `through` is the library's function that runs a lambda or a functor. */
+  /** `block` is set where its caller decides the number of threads. `through` is the library's function, or the kernel, that runs a lambda or a functor. */
   | {kind: 'launch'; kernel: number; arguments?: string[]; threads?: number; block?: Term; through?: string; at: Place}
   | {kind: 'library'; name: string; library: string; at: Place}
   /** `fills` are what the callee's slots stand for in this call, where that is known. */

@@ -1,6 +1,6 @@
 /** Python and C++ have different words for one property of a tensor. A condition goes by Python's, so that one value settles both. */
 import {shortNameOf} from '../model/ids.js';
-import type {Term} from '../model/plans.js';
+import {DEVICE_TESTS, type Term} from '../model/plans.js';
 
 const SYNONYMS = new Map(
   Object.entries({
@@ -35,8 +35,8 @@ const PROPERTIES = new Map(
     scalarType: 'dtype',
     dim: 'ndim',
     ndimension: 'ndim',
-    is_cuda: 'is_cuda',
     device: 'device',
+    ...Object.fromEntries(DEVICE_TESTS.map((name) => [name, name])),
   }),
 );
 
@@ -58,7 +58,7 @@ export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undef
   if (PROPERTIES.has(name) && of.kind === 'call' && of.name === 'type' && of.of)
     return {kind: 'part', of: of.of, name: PROPERTIES.get(name)!};
   // `x.device().is_cuda()` is `x.is_cuda`.
-  if (name === 'is_cuda' && of.kind === 'part' && of.name === 'device') return {kind: 'part', of: of.of, name};
+  if (DEVICE_TESTS.includes(name) && of.kind === 'part' && of.name === 'device') return {kind: 'part', of: of.of, name};
   if (PROPERTIES.has(name)) return {kind: 'part', of, name: PROPERTIES.get(name)!};
   if (name === 'has_value') return {kind: 'operation', operator: '!=', operands: [of, {kind: 'constant', value: null}]};
   if (name === 'contiguous') return {...of, isPacked: true};
@@ -71,7 +71,7 @@ export function normaliseText(text: string): string {
     .replace(/\s/g, '')
     .replaceAll('->', '.')
     .replace(/(?<=\w)'/g, '′')
-    .replace(/\.device(\(\))?\.is_cuda/g, '.is_cuda')
+    .replace(/\.device(\(\))?(?=\.is_)/g, '')
     .replace(/\.size\((-?\d+)\)/g, '.shape[$1]')
     .replace(/\.(\w+)\(\)/g, (call, name: string) => (PROPERTIES.has(name) ? `.${PROPERTIES.get(name)}` : call));
 }
@@ -85,14 +85,14 @@ export function isSurelyTrue({of, name, args}: Term & {kind: 'call'}): boolean {
 
 /** Whether a part of a parameter is the same each time that it is asked for. */
 export function isFixedProperty(name: string): boolean {
-  return /^(dtype|ndim|shape|device|is_cuda|\[-?\d+\])$/.test(name);
+  return isInherited(name) || /^(ndim|shape|\[-?\d+\])$/.test(name);
 }
 
 const RESHAPES = /(^|[.:])(pad|view|contiguous|reshape|transpose|permute|(un)?squeeze|expand|flatten|narrow|\w+_like)$/;
 
 /** Whether a view or a padded copy of a tensor has this property from it. */
 export function isInherited(name: string): boolean {
-  return /^(dtype|device|is_cuda)$/.test(name);
+  return name === 'dtype' || name === 'device' || DEVICE_TESTS.includes(name);
 }
 
 /** The tensor that this one has its element type and its device from: `q` for `pad(q, ...)`, and for a choice of that and `q`. */
@@ -104,7 +104,8 @@ export function sourceOf(tensor: Term): Term {
       : tensor;
   }
   // After `out = grad.colors.contiguous()`, `out` is `grad.colors`.
-  if (tensor.kind === 'part' && tensor.label && tensor.of.kind === 'param') return {...tensor, label: undefined};
+  if (tensor.label && (tensor.kind === 'part' ? tensor.of : tensor).kind === 'param')
+    return {...tensor, label: undefined};
   // `x.view(torch.int8)` gives it another type.
   const isReshape =
     tensor.kind === 'call' && RESHAPES.test(tensor.name) && !tensor.args.some(({kind}) => kind === 'symbol');

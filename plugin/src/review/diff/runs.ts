@@ -1,6 +1,6 @@
 /** What the plans of two versions say differently: when a kernel is launched and with which block, and what a function refuses. */
 import {groupBy, memoizeWeakly, unique} from '../../model/collections.js';
-import {allSteps, CAUGHT, type Step, type Term} from '../../model/plans.js';
+import {allSteps, allTerms, CAUGHT, type Step, type Term} from '../../model/plans.js';
 import {ReferenceIndex} from '../../model/reference-index.js';
 import type {Reference, RefSymbol} from '../../model/reference.js';
 import {Given} from '../../query/given.js';
@@ -101,6 +101,19 @@ interface Cause {
   code?: string;
 }
 
+/** Two versions of a function mean the same by `x.sizes()`, though two calls in one function need not. */
+function withNamedCalls(test: Term): Term {
+  if (test.label) return test;
+  if (test.kind === 'operation') return {...test, operands: test.operands.map(withNamedCalls)};
+  return allTerms([test]).some(({kind}) => kind === 'call') ? {...test, label: spell(test)} : test;
+}
+
+/** `if (!found) throw ...;` tests a local variable, which tells a reviewer less than the message does. */
+function isLocalFlag(test: Term): boolean {
+  const flag = test.kind === 'operation' && test.operator === '!' ? test.operands[0]! : test;
+  return /^(unknown|call|choice)$/.test(flag.kind) && /^(!|not )?\w+$/.test(spell(test));
+}
+
 export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, 'id'>): Cause[] {
   const plan = reference && askerOf(reference).plans.get(id);
   if (plan === undefined) return [];
@@ -110,11 +123,10 @@ export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, '
     if ([...context, ...causes].some((test) => spell(test) === CAUGHT)) return [];
     const text = spellCondition(causes);
     const code = reference!.files[at.file]!.text.split('\n', at.line)[at.line - 1]?.trim();
-    return text && !text.includes(UNSAID)
-      ? [{text, code, test: connect('&&', causes)}]
-      : message
-        ? [{text: message, code}]
-        : [];
+    const test = connect('&&', causes);
+    if (text && !text.includes(UNSAID) && !(message && isLocalFlag(test)))
+      return [{text, code, test: withNamedCalls(test)}];
+    return message ? [{text: message, code}] : [];
   });
 }
 
