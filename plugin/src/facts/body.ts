@@ -45,6 +45,8 @@ export interface Local {
   type?: TypeRef;
   /** Its first value. */
   init?: Snippet;
+  /** What it is an item or a member of: `for (auto x : items)`, `auto [a, b] = pair`. */
+  source?: {of: Expr; isItem?: boolean; position?: number};
   /** Some statement assigns to it or to a part of it, or takes its address. */
   isAssigned?: boolean;
   isConstant?: boolean;

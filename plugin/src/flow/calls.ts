@@ -169,6 +169,7 @@ function callDeclared(walk: Walk, index: number, target: Target): Value {
     walk.emit({
       kind: 'gap',
       gap: walk.gapAt(call.line, `a call of \`${fn!.name}\` may reach too many functions to follow`),
+      isRun: true,
     });
   const isMethod = fn?.owner?.kind === 'class';
   if (isMethod && callee.op === 'name' && fn.name === fn.owner!.name) {

@@ -81,6 +81,12 @@ export class Flow implements Context {
     return (this.launchingMethods ??= findLaunchingMethods(entitiesOf(this.units), isForeign)).has(method);
   }
 
+  launchingMethodsNamed(name: string, count: number): Entity[] {
+    return this.named(name).filter(
+      (fn) => fn.owner?.kind === 'class' && this.graph.relevant.has(fn) && count <= (fn.params?.length ?? 0),
+    );
+  }
+
   hasFunction(name: string): boolean {
     return this.named(name).some(({kind}) => kind === 'function');
   }

@@ -172,6 +172,7 @@ function launchHandle(walk: Walk, callee: Operand, handle: Handle, invocation: I
         'the name of a kernel that is launched could not be worked out',
         origin.scope.fn,
       ),
+      isRun: true,
     });
   for (const pattern of unique(names.flatMap(patternsOf))) {
     const kernels = walk.context.kernelsNamed(handle, pattern);
@@ -219,6 +220,6 @@ export function launch(walk: Walk, callee: Operand, invocation: Invocation): Val
       value.kind !== 'constant' &&
       !isTemplateParam &&
       walk.gapAt(invocation.site.call.line, reason, invocation.site.scope.fn));
-  if (gap && !(walk.isSupposing && !name)) walk.emit({kind: 'gap', gap});
+  if (gap && !(walk.isSupposing && !name)) walk.emit({kind: 'gap', gap, isRun: isSure});
   return NOT_KNOWN;
 }

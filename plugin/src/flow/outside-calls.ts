@@ -36,6 +36,7 @@ import {defer} from './requests.js';
 import {copyOf} from './state.js';
 import {store} from './stores.js';
 import {TOUCH, type Callee, type Invocation, type OutsideEvent} from './summary.js';
+import {noteUntypedCall} from './untyped-calls.js';
 import type {Walk} from './walk.js';
 
 function toLibraryCall(
@@ -114,7 +115,7 @@ function noteOutside(
 /** What a library's call adds to the list of what its function runs and refuses. */
 function noteSteps(
   walk: Walk,
-  {refuses, prints, formats, library, onlyIf, callsOp}: Outcome,
+  {refuses, prints, formats, library, onlyIf, callsOp, runsUnknown}: Outcome,
   invocation: Invocation,
   name: string,
 ): void {
@@ -123,6 +124,7 @@ function noteSteps(
   if (refuses)
     refuse(walk, site.call.line, {test: refuses.test?.value, text: refuses.test?.text, message: refuses.message});
   if (refuses && !refuses.test) halt(walk);
+  if (runsUnknown) walk.emit({kind: 'gap', gap: walk.gapAt(site.call.line, runsUnknown), isRun: true});
   if (prints) walk.printed = {message: prints, path: walk.state.path};
   if (formats) walk.formatted = {text: formats, line: site.call.line};
   const run = (holds: boolean): Value => {
@@ -295,6 +297,7 @@ export function callOutside(
         : NOT_KNOWN)
     );
   }
+  if (!walk.language.isDynamic && walk.side === 'host') noteUntypedCall(walk, invocation);
   const isHarmless = isHarmlessCall(walk.scope.fn.dialect, name);
   const {callee: written} = invocation.site.call;
   lend(

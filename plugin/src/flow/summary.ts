@@ -176,8 +176,8 @@ export type FlowEvent =
   | {kind: 'assembly'; assembly: Assembly}
   /** A shared array is declared. */
   | {kind: 'allocation'; local: Local; scope: Scope}
-  /** `isCut` if a limit ended the work, so that anything may be missing. */
-  | {kind: 'gap'; gap: Gap; isCut?: boolean; path?: Path};
+  /** `isCut` if a limit ended the work, so that anything may be missing. `isRun` if it stands for a launch, or for a call that leads to one. */
+  | {kind: 'gap'; gap: Gap; isCut?: boolean; isRun?: boolean; path?: Path};
 
 /** A function, a lambda or a kernel handle that is put where other functions may find it. */
 export interface Deposit {

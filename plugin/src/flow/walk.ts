@@ -83,6 +83,8 @@ export interface Context {
   readonly mayLaunchByAssignment: boolean;
   /** Whether a Python method of this name may lead to a launch. */
   mayLaunch(method: string): boolean;
+  /** The C++ methods of this name that take so many arguments, and may lead to a launch. */
+  launchingMethodsNamed(name: string, count: number): Entity[];
   kernelsNamed(handle: Handle, name: string): Entity[];
   /** Whether the project has a function or a method of this name anywhere. */
   hasFunction(name: string): boolean;

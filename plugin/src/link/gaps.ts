@@ -1,6 +1,6 @@
 /** Which facts of host code the evaluator's gaps spoil. */
 import {isSurelyLaunch} from '../flow/launches.js';
-import {eventsOf, type Summary} from '../flow/summary.js';
+import {eventsOf, type FlowEvent, type Summary} from '../flow/summary.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
 import type {Gap} from '../meaning/values.js';
 import {groupBy} from '../model/collections.js';
@@ -30,9 +30,16 @@ function openLaunchesIn(summaries: Summary[]): Gap[] {
 }
 
 /** A kernel that goes to code that is not read may be launched there. */
-function lostKernelsIn(summaries: Summary[], launches: Launch[]): Gap[] {
+export function findLostKernels(summaries: Summary[], launches: Launch[]): Map<FlowEvent, Gap> {
   const launchesAt = groupBy(launches, ({call}) => call);
-  return eventsIn(summaries, 'handover').flatMap(({callable, site: {scope, call}, name, isLost, gap}) => {
+  const lost = eventsIn(summaries, 'handover').flatMap((event): [FlowEvent, Gap][] => {
+    const {
+      callable,
+      site: {scope, call},
+      name,
+      isLost,
+      gap,
+    } = event;
     if (
       callable.kind === 'closure' ||
       !isLost ||
@@ -40,8 +47,9 @@ function lostKernelsIn(summaries: Summary[], launches: Launch[]): Gap[] {
     )
       return [];
     const reason = `\`${callable.name}\` is passed to ${name ? `\`${name}\`` : 'a call'}, ${gap ? `and ${gap.reason}` : 'where it could not be followed'}`;
-    return {reason, within: scope.fn, line: call.line};
+    return [[event, {reason, within: scope.fn, line: call.line}]];
   });
+  return new Map(lost);
 }
 
 function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {
@@ -51,11 +59,11 @@ function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {
 export function findGaps(
   {flow}: Sources,
   host: HostCode,
-  launches: Launch[],
+  lostKernels: Program['lostKernels'],
   instances: Map<Entity, Instance[]>,
 ): Program['gaps'] {
   const events = host.all.flatMap((summary) => eventsOf(summary, 'gap'));
-  const all = [...events.map(({gap}) => gap), ...openLaunchesIn(host.all), ...lostKernelsIn(host.all, launches)];
+  const all = [...events.map(({gap}) => gap), ...openLaunchesIn(host.all), ...lostKernels.values()];
   const cuts = host.instantiated.flatMap((summary) =>
     eventsOf(summary, 'gap').flatMap(({gap, isCut}) => (isCut ? gap : [])),
   );

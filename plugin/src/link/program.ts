@@ -1,7 +1,7 @@
 /** The linked project: its files and symbols, and a table for each thing that has been found out about them. */
 import type {Call} from '../facts/body.js';
 import type {Flow} from '../flow/index.js';
-import type {OutsideEvent, Summary} from '../flow/summary.js';
+import type {FlowEvent, OutsideEvent, Summary} from '../flow/summary.js';
 import type {OpName} from '../libraries/recognisers/binding.js';
 import type {Settings} from '../libraries/recognisers/recogniser.js';
 import {markedRoleOf, type Entity, type Unit} from '../meaning/entity.js';
@@ -133,6 +133,8 @@ export interface Program extends Sources {
   tunings: ReadonlyMap<Entity, Tuning>;
   /** Why a function may run more than is listed, why a kernel may have more instances, and where one of those has an open argument. */
   gaps: Record<'runs' | 'instances' | 'arguments', ReadonlyMap<Entity, Gap>>;
+  /** The handovers of a kernel to code that is not read, which may launch it. */
+  lostKernels: ReadonlyMap<FlowEvent, Gap>;
   diagnostics: Diagnostic[];
 }
 

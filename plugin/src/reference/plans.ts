@@ -1,6 +1,7 @@
 /** Makes plans of the host code's summaries. A plan is shared by all its callers. */
 import {threadsPerBlock} from '../analyze/extents.js';
 import type {Analysis} from '../analyze/index.js';
+import {isNamed} from '../facts/types.js';
 import {isSurelyLaunch} from '../flow/launches.js';
 import {commonPath, turnsSince, type Path} from '../flow/paths.js';
 import {isSavedForBackward} from '../flow/state.js';
@@ -68,6 +69,22 @@ function toRefusal(event: RefusalEvent, {scope}: Summary): Step[] {
       at: {file: within.unit.index, line},
     },
   ];
+}
+
+/** `void operator()(int i)` works by what it stores, where `int operator()(int x)` only gives its kernel a value. */
+const isMainWork = ({type}: Entity): boolean => !type || isNamed(type, 'void');
+
+/** `isinstance(n, torch.Tensor)`, for the argument that tells two overloads of an op apart. */
+function testsOfOverloads([first, second, third]: Callee[][]): Term[] | undefined {
+  const takesTensor = ([own]: Callee[], i: number): boolean =>
+    /^(const )?(at|torch)::Tensor ?&?$/.test(own!.summary.scope.fn.params![i]?.type?.text ?? '');
+  const position =
+    second && !third ? first![0]!.args.findIndex((_, i) => takesTensor(first!, i) !== takesTensor(second, i)) : -1;
+  const arg = first?.[0]!.args[position];
+  if (!arg) return undefined;
+  const test: Term = {kind: 'call', name: 'isinstance', args: [toTerm(arg), {kind: 'symbol', name: 'torch.Tensor'}]};
+  const opposite: Term = {kind: 'operation', operator: '!', operands: [test]};
+  return takesTensor(first, position) ? [test, opposite] : [opposite, test];
 }
 
 /** What an autograd `forward` leaves for its backward pass: `ctx.scale = scale`. */
@@ -208,12 +225,16 @@ export class Plans {
         const kernel =
           callable.kind === 'closure' ? program.host.lambdaAt(callable.scope.fn, callable.lambda) : callable;
         const isOwn = kernel && program.roleOf(kernel) === 'kernel' && (!event.route.isForValue || !event.route.kernel);
-        return isOwn && !analysis.isTrampoline(kernel)
+        // A kernel that does work of its own is the launch, and a function object only helps it.
+        const host = event.route.kernel && !analysis.isTrampoline(event.route.kernel) ? event.route.kernel : undefined;
+        const isHelper =
+          host && callable.kind !== 'closure' && !program.genericKernels.has(host) && !isMainWork(callable);
+        return isOwn && !isHelper && !analysis.isTrampoline(kernel)
           ? [
               {
                 kind: 'launch',
                 kernel: keyOf(kernel),
-                through: event.route.library && event.route.through,
+                through: (event.route.library ?? host) && event.route.through,
                 at: placeOf(site),
               },
             ]
@@ -221,6 +242,8 @@ export class Plans {
       }
       case 'handover': {
         const {callable, site} = event;
+        const lost = program.lostKernels.get(event);
+        if (lost) return [{kind: 'gap', reason: lost.reason, at: placeOf(site)}];
         const kernel = callable.kind === 'closure' && program.host.lambdaAt(callable.scope.fn, callable.lambda);
         const isLaunch = kernel && this.callees.isUntraced(kernel, site.call);
         return isLaunch ? [{kind: 'launch', kernel: keyOf(kernel), at: placeOf(site)}] : [];
@@ -255,9 +278,8 @@ export class Plans {
       case 'outside': {
         if (event.kind === 'call' && !this.callees.runs(event.summary) && testsStatus(event)) return [];
         const fills = event.kind === 'call' ? this.fillsOf(event, summary) : undefined;
-        const ways = this.callees
-          .of(event, summary)
-          .map((way) => way.flatMap((callee) => this.toCall(callee, event.site, fills)));
+        const callees = this.callees.of(event, summary);
+        const ways = callees.map((way) => way.flatMap((callee) => this.toCall(callee, event.site, fills)));
         if (event.kind === 'outside' && ways.length === 0 && MISSING_IMPORT.test(event.name) && !event.isOnResult)
           return this.callees.runs(summary)
             ? [
@@ -268,9 +290,10 @@ export class Plans {
                 },
               ]
             : [];
-        const taken = ways.filter((steps) => steps.length > 0);
+        const tests = summary.scope.fn.dialect.language.isDynamic ? testsOfOverloads(callees) : undefined;
+        const taken = ways.map((steps, i) => ({steps, when: tests?.[i]})).filter(({steps}) => steps.length > 0);
         // One of an op's overloads is called, so the last is if no other is.
-        const cases = taken.map((steps, i) => ({steps, isOtherwise: i === ways.length - 1 || undefined}));
+        const cases = taken.map((own, i) => ({...own, isOtherwise: i === ways.length - 1 || undefined}));
         return ways.length < 2 || cases.length === 0 ? (ways[0] ?? []) : [{kind: 'branch', cases}];
       }
       default:

@@ -77,6 +77,10 @@ export const cudaRuntime: Recogniser = {
     ],
     [/^(cuda|hip)LaunchKernelEx$/, launchingByConfig({...inConfig, kernel: 1, args: 2})],
     [/^(cuda|hip)LaunchKernelExC$/, launchingByConfig({...inConfig, kernel: 1, pointers: 2})],
+    [
+      /^(cuda|cu|hip)GraphLaunch$/,
+      () => ({runsUnknown: 'it replays a graph, whose kernels are listed where they are recorded'}),
+    ],
     [/^(cuda|hip)GraphAddKernelNode$/, launching(inNode(4))],
     [/^(cuda|hip)GraphKernelNodeSetParams$/, launching(inNode(1))],
     [/^(cuda|hip)GraphExecKernelNodeSetParams$/, launching(inNode(2))],

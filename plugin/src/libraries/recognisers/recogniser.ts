@@ -96,6 +96,8 @@ export interface Outcome {
   registers?: Registration;
   /** It ends the call that it stands in, unless `test` holds. */
   refuses?: {test?: Operand; message?: Value};
+  /** It launches kernels that can't be told, for this reason. */
+  runsUnknown?: string;
   /** The message that it prints. */
   prints?: Value;
   /** The text that it writes to a buffer. */

@@ -1,7 +1,7 @@
-import type {Call} from '../../../facts/body.js';
+import type {Call, Local} from '../../../facts/body.js';
 import type {Expr} from '../../../facts/expressions.js';
 import {isBasedOn, isReference, localTypeName, namedType, nameOfType, outlineOf} from '../../../facts/types.js';
-import {isGeneric, type Entity} from '../../../meaning/entity.js';
+import {fieldsOf, isGeneric, type Entity} from '../../../meaning/entity.js';
 import type {Scope, Target} from '../../../meaning/scope.js';
 import {
   isArithmetic,
@@ -17,6 +17,7 @@ import {memoize} from '../../../model/collections.js';
 import {canonicalName, typeNamedBy} from './built-ins.js';
 import type {CppNames} from './names.js';
 import type {ArgumentTypes, Overloads} from './overloads.js';
+import {entryOf, itemOf, pointeeOf, resultOfFunction, resultOfMethod, tupleMemberOf} from './standard-types.js';
 import type {CppTypes} from './types.js';
 
 const RANKS = ['int', 'unsigned int', 'long', 'unsigned long', 'long long', 'unsigned long long', 'float', 'double'];
@@ -40,11 +41,6 @@ const TYPED_POINTER = /^((const|mutable)_)?data(_ptr)?$/;
 
 const plain = memoize((name: string): Type => ({name: canonicalName(namedType(name)), pointers: 0}));
 const STRING: Type = {name: 'char', pointers: 1, isConst: true};
-
-/** What a smart pointer points to. Any other type stands for itself. */
-export function pointeeOf(type: Type): Type {
-  return (/(^|::)(unique|shared|intrusive|scoped)_ptr$/.test(type.name) && type.args?.[0]) || type;
-}
 
 function arithmeticResult(left: Type, right: Type): Type {
   return plain(RANKS[Math.max(0, RANKS.indexOf(left.name), RANKS.indexOf(right.name))]!);
@@ -167,7 +163,26 @@ export class ExpressionTypes {
     const held = arrow?.type && this.types.resolve(arrow.type, arrow, this.types.bindingsOf(type, arrow.owner));
     // Whatever a library calls its smart pointer, `->` on `cv::Ptr<Detector>` leads to the `Detector`.
     const [first] = type.pointers === 0 && !type.classes ? (type.args ?? []) : [];
-    return held?.classes ? held : first?.classes ? first : pointeeOf(type);
+    return held?.classes ? held : first?.classes ? first : type.pointers > 0 ? type : pointeeOf(type);
+  }
+
+  /** A class of the project's gives its items through `begin()`. */
+  private itemIn(items: Type): Type | undefined {
+    const resultOf = (object: Type | undefined, method: string): Type | undefined => {
+      const [fn] = object ? this.types.membersOf(object, method) : [];
+      return fn?.type && this.types.resolve(fn.type, fn, this.types.bindingsOf(object, fn.owner));
+    };
+    if (items.pointers > 0 || !items.classes) return itemOf(items);
+    const iterator = resultOf(items, 'begin');
+    return iterator?.pointers ? itemOf(iterator) : resultOf(iterator, 'operator*');
+  }
+
+  private takenFrom({of, isItem, position}: NonNullable<Local['source']>): Type | undefined {
+    const written = this.typeOf(of);
+    const whole = written && isItem ? this.itemIn(written) : written;
+    if (!whole || position === undefined) return whole;
+    const fields = whole.classes?.[0] && fieldsOf(whole.classes[0]);
+    return fields ? this.ofVariables(fields.slice(position, position + 1), whole) : tupleMemberOf(whole, position);
   }
 
   private compute(expr: Expr): Type | undefined {
@@ -180,8 +195,10 @@ export class ExpressionTypes {
         return this.site.resolve(expr.type);
       case 'local': {
         // Its type is `auto`, or is not written at all.
-        const {type, init} = this.site.fn.body!.locals[expr.index]!;
-        const found = this.site.bindings.get(localTypeName(expr.index)) ?? (init && this.typeOf(init.expr));
+        const {type, init, source} = this.site.fn.body!.locals[expr.index]!;
+        const found =
+          this.site.bindings.get(localTypeName(expr.index)) ??
+          (source ? this.takenFrom(source) : init && this.typeOf(init.expr));
         // A copy of a constant is not constant, and `const auto` makes it so.
         const staysConst = found?.isConst && (found.pointers > 0 || isReference(type));
         return found && qualify(found, found.pointers, (type && outlineOf(type).isConst) || staysConst);
@@ -204,6 +221,7 @@ export class ExpressionTypes {
                 ?.replace('longlong', 'long long')
                 .replace(/^ulong /, 'unsigned long '));
         if (element) return plain(element);
+        if (object?.name === 'std::pair') return tupleMemberOf(object, ['first', 'second'].indexOf(expr.name));
         if (object?.dependsOn) return openType(`${object.name}::${expr.name}`, object.dependsOn);
         const type = object && this.ofVariables(this.types.membersOf(object, expr.name), object);
         return type && object?.isConst && !type.pointers ? qualify(type, 0, true) : type;
@@ -216,8 +234,7 @@ export class ExpressionTypes {
         if (type === KERNEL) return type;
         if (!type || operator === '&') return type && qualify(type, type.pointers + 1, type.isConst);
         if (type.pointers > 0) return qualify(type, type.pointers - 1, type.isConst);
-        if (operator === '[]' && /^std::(vector|array|deque)$/.test(type.name)) return type.args?.[0];
-        if (operator === '[]' && /^std::(unordered_)?map$/.test(type.name)) return type.args?.[1];
+        if (operator === '[]' && entryOf(type)) return entryOf(type);
         if (operator === '*' && pointeeOf(type) !== type) return pointeeOf(type);
         return isArithmetic(type)
           ? type
@@ -263,6 +280,16 @@ export class ExpressionTypes {
     return target.callees.length > 0 ? this.ofCall(call, target) : undefined;
   }
 
+  private ofStandardCall({callee, args: [first]}: Call, name: string): Type | undefined {
+    if (callee.op === 'member') {
+      const written = this.typeOf(callee.of);
+      const object = written && callee.arrow ? this.behindArrow(written) : written;
+      return object && resultOfMethod(qualify(object, 0, object.isConst), callee.name);
+    }
+    const [told] = callee.op === 'name' && name.startsWith('std::') ? (callee.args ?? []) : [];
+    return told && resultOfFunction(name, this.site.resolve(told), first && this.typeOf(first));
+  }
+
   private ofCall(call: Call, {callees, external}: Target): Type | undefined {
     const [fn] = callees;
     const {callee} = call;
@@ -281,6 +308,8 @@ export class ExpressionTypes {
     // `tensor.data_ptr<float>()`
     const [element] = !fn && callee.op === 'member' && TYPED_POINTER.test(callee.name) ? (callee.args ?? []) : [];
     if (element) return qualify(this.site.resolve(element), 1, 'name' in callee && callee.name.startsWith('const'));
+    const standard = !fn && external && this.ofStandardCall(call, external);
+    if (standard) return standard;
     if (!fn) {
       const [pattern, result] = RESULTS.find(([name]) => name.test(external ?? '')) ?? [];
       if (result === 'explicit')

@@ -12,7 +12,7 @@ import {typeNamedBy} from './built-ins.js';
 import {areAlternatives, isFunction} from './calls.js';
 import type {Fold} from './constants.js';
 import {joinDeclarations} from './declarations.js';
-import {pointeeOf} from './expression-types.js';
+import {pointeeOf} from './standard-types.js';
 import {CppNames} from './names.js';
 import {Overloads, takesCount} from './overloads.js';
 import {ReferenceAliases} from './references.js';

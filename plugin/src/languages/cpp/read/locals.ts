@@ -30,13 +30,16 @@ export abstract class LocalReader extends ExpressionReader {
   }
 
   /** The names of `auto [a, b]`, as a list to assign to. */
-  protected declareBindings({from, to}: Span): Expr {
+  protected declareBindings({from, to}: Span, source: Local['source']): Expr {
     const {stream, builder} = this;
     const names = stream.tokens.slice(from, to).filter(({kind}) => kind === 'word');
     const line = stream.line(from);
     return {
       op: 'list',
-      items: names.map(({text}) => ({expr: builder.local(builder.declare({name: text, line})), text})),
+      items: names.map(({text}, position) => ({
+        expr: builder.local(builder.declare({name: text, line, source: source && {...source, position}})),
+        text,
+      })),
     };
   }
 
@@ -50,7 +53,7 @@ export abstract class LocalReader extends ExpressionReader {
       if (!name) {
         // `auto [a, b] = f();`
         const value = declarator.value && this.value(declarator.value, this.expression(declarator.value));
-        const target = this.declareBindings(span);
+        const target = this.declareBindings(span, value && {of: value.expr});
         if (value) builder.evaluate(builder.assign(target, '=', value, stream.line(span.from)));
         // Its names are read as copies, so what `auto& [a, b]` refers to may change unseen.
         if (value && /^(?!.*const).*&/.test(stream.spell({from: base.from, to: span.to})))

@@ -406,11 +406,12 @@ export class BodyReader extends LocalReader {
     const right = node.field('right')!;
     const of = this.value(right, this.expression(right));
     const type = name && readDeclaredType(this.reader, [{from: node.from + 2, to: span.to}], [name]);
+    const source = {of: of.expr, isItem: true};
     const target = name
       ? builder.local(
-          builder.declare({name: name.name ?? '', type, line: this.stream.line(node.from), isAssigned: true}),
+          builder.declare({name: name.name ?? '', type, line: this.stream.line(node.from), isAssigned: true, source}),
         )
-      : this.declareBindings(span);
+      : this.declareBindings(span, source);
     builder.loop(() => ({each: {target, of}, text: `for each of ${of.text}`, body: this.inner(node.field('body'))}));
   }
 
