@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {askerOf} from './ask';
-import {KERNELS, runsOf, TRITON} from './explain';
+import {explainRun, KERNELS, runsOf, TRITON} from './explain';
 
 describe('what given values decide', () => {
   const python = (body) => askerOf({'a.py': `${TRITON}${body}`});
@@ -128,4 +128,36 @@ class Fn(torch.autograd.Function):
   });
   expect(explain('Fn.apply').runs).toEqual(['k']);
   expect(explain('Fn').json.incomplete).toEqual(['it is a class, so ask about `Fn.forward`']);
+});
+
+const NESTED = `struct Inner { Inner(bool s) : sum(s) {} bool sum; };
+struct Outer { Outer(const Inner& i, bool s) : sum(s), in(i) {} bool sum; Inner in; };
+void encode(const Inner& config) { if (config.sum) a<<<1, 1>>>(); }
+void pack(const Outer& config) { if (config.sum) b<<<1, 1>>>(); encode(config.in); }`;
+
+test('a flag in a struct inside a struct settles its test', async () => {
+  expect(await runsOf(`${NESTED} void run(bool sum) { pack(Outer(Inner(false), sum)); }`)).toEqual(['b when sum']);
+});
+
+test("a field of a field does not go by the name of the outer struct's own", async () => {
+  const runs = await runsOf(`${NESTED} void run(bool* all, int i) { pack(Outer(Inner(all[i]), all[i + 1])); }`, {
+    'config.sum': 'false',
+  });
+  expect(runs).toEqual(['a when config′.sum']);
+});
+
+test('an op takes values by the names in its schema', async () => {
+  const ask =
+    await askerOf(`${KERNELS} void f(at::Tensor t, bool asFloat) { if (asFloat) a<<<1, 1>>>(); else b<<<1, 1>>>(); }
+    TORCH_LIBRARY(ns, m) { m.def("f(Tensor(a!) t, *, bool as_float=False) -> ()"); m.impl("f", f); }`);
+  expect(ask('torch.ops.ns.f', {as_float: 'false'}).runs).toEqual(['b']);
+});
+
+test('a number chooses the overload of an op that takes no tensor', async () => {
+  const files = {
+    'a.cu': `${KERNELS} void f(at::Tensor n) { a<<<1, 1>>>(); } void f(int n) { b<<<1, 1>>>(); }
+      PYBIND11_MODULE(ext, m) { m.def("f", py::overload_cast<at::Tensor>(&f)); m.def("f", py::overload_cast<int>(&f)); }`,
+    'a.py': 'import ext\ndef run(n): ext.f(n)',
+  };
+  expect((await explainRun(files, {n: '64'})).runs).toEqual(['b']);
 });

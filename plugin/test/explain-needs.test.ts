@@ -218,3 +218,11 @@ test.each([
   );
   expect([runs, refused.length]).toEqual([[], 1]);
 });
+
+test.each(['CHECK(bits == 10)', 'CHECK_EQ(bits, 10)', 'if (bits != 10) LOG(FATAL)'])(
+  "glog's `%s` refuses with the message that is streamed to it",
+  async (check) => {
+    const code = `#include <glog/logging.h>\n${KERNELS} void run(int bits) { ${check} << "No table for " << 12; a<<<1, 1>>>(); }`;
+    expect(await explainRun(code, {bits: '12'})).toMatchObject({runs: [], refused: ['No table for 12']});
+  },
+);

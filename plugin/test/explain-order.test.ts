@@ -143,3 +143,16 @@ test('a name that goes to unread code in several ways is one run, of the kernel 
   });
   expect(explain('run').runs).toEqual(['scale_impl']);
 });
+
+test('all the cases of a switch stand under the else that holds it', async () => {
+  const {text} = await explainRun(`${KERNELS} void run(bool fast, int t) { if (fast) { a<<<1, 1>>>(); a<<<1, 2>>>(); }
+    else switch (t) { case 1: b<<<1, 1>>>(); b<<<1, 2>>>(); break; case 2: c<<<1, 1>>>(); c<<<1, 2>>>(); } }`);
+  expect(text).toMatch(/\n- otherwise\n {2}- when `t == 1`[^]*\n {2}- when `t == 2`/);
+});
+
+test('a function object that only gives its kernel a value is no second launch', async () => {
+  const code = `struct Align { __device__ int operator()(int x) const { return x + 1; } };
+    template <class F> __global__ void scan(int* p, F fn) { *p = fn(*p); __syncthreads(); }
+    void run(int* p) { scan<<<1, 32>>>(p, Align()); }`;
+  expect(await runsOf(code)).toEqual(['scan<Align>']);
+});

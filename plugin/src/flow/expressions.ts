@@ -28,7 +28,7 @@ import {takeItem} from './loops.js';
 import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
 import {argumentsOf, consume, operandOf} from './operands.js';
 import {enter, load, locateElement, noteRead, peek, recallField, temporary} from './places.js';
-import {requireKey} from './refusals.js';
+import {noteStreamed, requireKey} from './refusals.js';
 import {callOperator, callSpecial, callUnaryOperator} from './special-methods.js';
 import {isNumberOnDevice, labelled, store} from './stores.js';
 import type {Walk} from './walk.js';
@@ -121,8 +121,10 @@ function shift(walk: Walk, {operator, left, right}: Expr & {op: 'binary'}): Valu
   if (operator === '<<' && isText(stream.value)) {
     const value = join([stream.value, other.value]);
     const holder = (expr: Expr): Expr => (expr.op === 'binary' ? holder(expr.left) : expr);
-    if (holder(left).op === 'local')
-      store(walk, locate(walk, holder(left)), {value, text: '', rests: walk.reads && unique(walk.reads)});
+    const start = holder(left);
+    if (start.op === 'call') noteStreamed(walk, start.index, value);
+    if (start.op === 'local')
+      store(walk, locate(walk, start), {value, text: '', rests: walk.reads && unique(walk.reads)});
     return value;
   }
   const type = operator === '>>' && stream.value.kind !== 'constant' ? stream.type?.() : undefined;

@@ -34,6 +34,12 @@ export function refuse(walk: Walk, line: number, {test, text, message, isStatic}
   });
 }
 
+/** `CHECK(n > 0) << "empty"` gives its message to the check that this call has just made. */
+export function noteStreamed(walk: Walk, call: number, message: Value): void {
+  const last = walk.summary.events.findLast(({kind}) => kind === 'refusal');
+  if (last?.kind === 'refusal' && last.line === walk.body.calls[call]?.line) last.message = detach(walk, message);
+}
+
 /** Nothing runs after `abort()`, so the `case` below it is not reached from here. */
 export function halt(walk: Walk): void {
   if (walk.side === 'host') jump(walk, 'throw');

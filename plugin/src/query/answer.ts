@@ -30,6 +30,7 @@ export function toAnswer({index, book}: Questions, symbol: RefSymbol, {runs, ref
           kernel: id,
           arguments: args,
           threadsPerBlock: run.threads,
+          within: run.through,
           seen: seenOf(book, run.kernel, run.arguments),
           ...rest,
         },

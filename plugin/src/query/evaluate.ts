@@ -14,6 +14,8 @@ export interface Activation {
   args?: (Term | null)[];
   self?: Term;
   isPython?: boolean;
+  /** The parameters that hold only a field of what a caller knows by the same name, as after `encode(config.inner)`. */
+  narrowed?: string[];
   /** What a reader calls one of its own names. A caller or a parameter that has the same name keeps it, and this one gets a prime. */
   nameOf(own: string, isParam?: boolean): string;
 }
@@ -215,7 +217,7 @@ function isPlainerAsLabel(result: Term, {kind, label, isWritten}: Term): boolean
   return isOpaque || isHardToSpell(result) || spell(result).length > longest;
 }
 
-const WRITTEN_COMPARISON = /^([A-Za-z_](?:[\w.[\]]|->|\(-?\d*\))*) ?([<>=!]=|[<>]) ?([\w:.]+|"\w*"|'\w*')$/;
+const WRITTEN_COMPARISON = /^([A-Za-z_](?:[\w.′[\]]|->|\(-?\d*\))*) ?([<>=!]=|[<>]) ?([\w:.]+|"\w*"|'\w*')$/;
 
 /** `params.size == 8` stays a comparison, of whatever its author calls `params.size`, where no more is known of that. */
 function toWrittenComparison(term: Term, at: Activation): Term | undefined {
@@ -231,7 +233,17 @@ function toWrittenComparison(term: Term, at: Activation): Term | undefined {
   return operate(operator!, [at.given.valueOf(label) ?? {kind: 'unknown', label, isWritten: true}, right]);
 }
 
-export function evaluate(term: Term, at: Activation): Term {
+/** A test's own words, with a prime on each name that means something else to a caller. */
+function withPrimes(term: Term, {narrowed}: Activation): Term {
+  if (!term.isWritten || !narrowed?.length) return term;
+  const label = term.label!.replace(/(?<![\w."'>])\w+(?![\w′])/g, (word) =>
+    narrowed.includes(word) ? `${word}′` : word,
+  );
+  return {...term, label};
+}
+
+export function evaluate(written: Term, at: Activation): Term {
+  const term = withPrimes(written, at);
   const {isWritten} = term;
   const label = isWritten ? term.label : term.label && at.nameOf(term.label);
   const given = label && at.given.valueOf(label);

@@ -93,7 +93,9 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
       .some((other) => other !== symbol && other.name === symbol.name && !other.definitions);
     return isOverloaded ? symbol.id : `${path}#${symbol.qualified}`;
   };
-  const list = (symbols: RefSymbol[]): string => symbols.slice(0, MAX_CANDIDATES).map(spell).join(', ');
+  const withLine = (symbol: RefSymbol): string =>
+    /-\w{4}$/.test(spell(symbol)) ? `${spell(symbol)} (line ${symbol.line})` : spell(symbol);
+  const list = (symbols: RefSymbol[]): string => symbols.slice(0, MAX_CANDIDATES).map(withLine).join(', ');
   if (found.length > 1) return `"${written}" is ambiguous. Write one of: ${list(found)}.`;
   const short = shortNameOf(name);
   const near = unique([

@@ -242,6 +242,14 @@ export function connect(operator: '&&' | '||', tests: Term[]): Term {
 /** All of these as a reader is told them. Undefined if there is none. */
 export function spellCondition(tests: Term[]): string | undefined {
   const all = connect('&&', tests);
+  // A field may change between `!cache.ready` and `cache.ready`.
+  if (
+    truthOf(all) === false &&
+    tests.length > 1 &&
+    tests.every((test) => truthOf(test) === undefined) &&
+    !tests.every(isSteady)
+  )
+    return spell({kind: 'operation', operator: '&&', operands: tests});
   const operator = all.kind === 'operation' && all.operator === '||' ? '||' : '&&';
   return truthOf(all) ? undefined : spell(asMembership(partsOf(all, operator), operator) ?? all);
 }

@@ -171,7 +171,11 @@ class Outliner {
       if (!other && only!.when)
         return [{kind: 'case', text: 'else when', code: only!.when, lines: [{...only!, when: undefined}]}];
       const isLadder =
-        runs.length === 1 && runs[0]!.kind === 'branch' && only!.text === 'when' && only!.kind === 'case';
+        runs.length === 1 &&
+        runs[0]!.kind === 'branch' &&
+        only!.text === 'when' &&
+        only!.kind === 'case' &&
+        lines.slice(1).every(({text}) => text === 'else when' || text === 'otherwise');
       return isLadder ? [{...only!, text: 'else when'}, ...lines.slice(1)] : [{kind: 'case', text: 'otherwise', lines}];
     });
   }

@@ -3,13 +3,32 @@ import type {RefSymbol} from '../model/reference.js';
 import {Given, type GivenValues} from './given.js';
 import {toOutline} from './outline.js';
 import type {Questions} from './questions.js';
+import {withoutBrackets} from './spelling.js';
 import {trace, WHOLE, type Trace} from './trace.js';
 
 const MOST_SUGGESTED = 30;
 const NOTHING: Trace = {runs: [], refusals: []};
 
+/** An op's schema may call a parameter `as_float`, where its function has `asFloat` in that place. */
+function byFunctionNames({book}: Questions, {op, plan}: RefSymbol, values: GivenValues): GivenValues {
+  if (!op?.schema || plan === undefined) return values;
+  const {params} = book.data.symbols[book.data.plans[plan]!.symbol]!;
+  const list = withoutBrackets(/\((.*)\)\s*->/.exec(op.schema)?.[1]?.replace(/\[[^\]]*\]/g, '') ?? '');
+  const names = list.split(',').flatMap((param) => /\s(\w+)\s*(=|$)/.exec(param)?.[1] ?? []);
+  const rename = (name: string): string =>
+    names.length === params.length && !params.includes(name) ? (params[names.indexOf(name)] ?? name) : name;
+  return Object.fromEntries(Object.entries(values).map(([term, value]) => [term.replace(/^\w+/, rename), value]));
+}
+
 /** Throws if a given name is neither a parameter nor anything that a condition tests. A `presumed` one need be neither. */
-export function traceGiven({book}: Questions, symbol: RefSymbol, values: GivenValues, presumed?: GivenValues): Trace {
+export function traceGiven(
+  questions: Questions,
+  symbol: RefSymbol,
+  written: GivenValues,
+  presumed?: GivenValues,
+): Trace {
+  const {book} = questions;
+  const values = byFunctionNames(questions, symbol, written);
   const follow = (given: Given): Trace =>
     symbol.plan === undefined ? NOTHING : trace(book, symbol.plan, given, WHOLE);
   const given = new Given({...presumed, ...values});

@@ -94,6 +94,11 @@ function namingIn(book: Book, plan: number, callers: Frame[]): Activation['nameO
   };
 }
 
+function isFieldOf(term: Term | null | undefined, param: string): boolean {
+  if (term?.kind !== 'part' || term.label === param) return false;
+  return term.of.kind === 'param' ? term.of.name === param : isFieldOf(term.of, param);
+}
+
 /** A number, or the product of a `dim3`'s extents. */
 function threadsIn(block: Term): number | undefined {
   const extentOf = (own: Term, axis: string): Term =>
@@ -271,11 +276,13 @@ class Tracer {
       if (leadsToGpu) runs.push({kind: 'call', plan, isBackward, at});
       return true;
     }
+    const {params} = this.book.data.symbols[this.book.data.plans[plan]!.symbol]!;
     const callee: Frame = {
       given: frame.given,
       args: isBackward && saved ? [saved] : args.map((arg) => arg && evaluate(arg, frame)),
       self: self && evaluate(self, frame),
       nameOf: namingIn(this.book, plan, callers),
+      narrowed: params.filter((name, i) => isFieldOf(args[i], name)),
       isPython,
       plan,
       caller: frame,

@@ -44,6 +44,12 @@ function classOf(type: Type | undefined): {className?: string; hasBases?: boolea
   return {className: type!.name, hasBases: own.bases?.some(({text}) => text !== 'object') || undefined};
 }
 
+/** After `options.exact = false` in C++, a callee that is given `options` sees that flag. */
+function fromField(value: Value, owner: Type | undefined): Term {
+  const isFlag = value.kind === 'constant' && typeof value.value === 'boolean' && !value.name;
+  return isFlag && owner?.classes && !classOf(owner).className ? {kind: 'constant', value: value.value} : toTerm(value);
+}
+
 function convert(value: Value): Term {
   switch (value.kind) {
     case 'constant':
@@ -81,7 +87,9 @@ function convert(value: Value): Term {
         ? UNKNOWN_TERM
         : {
             kind: 'record',
-            fields: Object.fromEntries(Array.from(value.fields, ([step, field]) => [step, toTerm(field.value)])),
+            fields: Object.fromEntries(
+              Array.from(value.fields, ([step, field]) => [step, fromField(field.value, value.type)]),
+            ),
             base: value.base && toTerm(value.base),
             isList: value.form && true,
             ...classOf(value.type),

@@ -19,6 +19,21 @@ function messageOf(args: Operand[]): Value | undefined {
 
 const requiring: Rule = ({args: [test, ...rest]}) => test && {refuses: {test, message: messageOf(rest)}};
 
+/** The check gives a stream, which takes its message: `CHECK(n > 0) << "empty"`. */
+function streaming(rule: Rule): Rule {
+  return (call) => {
+    const outcome = rule(call);
+    return outcome && {...outcome, returns: constant('')};
+  };
+}
+
+/** Without one of these headers, `CHECK(start())` may as well test a status, for which 0 is success. */
+const LOGGING = /^(glog\/logging|absl\/log\/check|dmlc\/logging|c10\/util\/Logging)\.h$/;
+
+const requiringIfLogged: Rule = (call) => (call.hasHeader(LOGGING) && !call.isInProject ? requiring(call) : undefined);
+
+const loggingFatally: Rule = ({args: [level]}) => (level?.text === 'FATAL' ? {refuses: {}} : undefined);
+
 /** `LIB_THROW_IF_NOT(n > 0)` and `LIB_THROW_IF(n < 0)` are macros from outside the folder, whose names say what they do. */
 const requiringByName: Rule = (call) => {
   const [test, ...rest] = call.args;
@@ -67,12 +82,14 @@ export const checks: Recogniser = {
       /^((STD_)?TORCH_CHECK(_(VALUE|TYPE|INDEX|NOT_IMPLEMENTED))?|TORCH_INTERNAL_ASSERT|AT_(ASSERTM?|CHECK)|CV_Assert)$/,
       requiring,
     ],
-    [/^(TORCH_|TVM_FFI_)?I?CHECK_(EQ|NE|LT|LE|GT|GE)$/, comparing],
+    [/^(TORCH_|TVM_FFI_)?I?CHECK_(EQ|NE|LT|LE|GT|GE)$/, streaming(comparing)],
     [
       /^at::check(All)?(Same\w+|Dim(Range)?|Contiguous|Size|Numel|ScalarTypes?|Defined|DeviceType|Layout)$/,
       checkingTensors,
     ],
-    [/^(TVM_FFI_)?ICHECK$/, requiring],
+    [/^(TVM_FFI_)?ICHECK$/, streaming(requiring)],
+    [/^CHECK$/, streaming(requiringIfLogged)],
+    [/^LOG$/, streaming(loggingFatally)],
     [
       /^(AT_ERROR|CV_Error|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,
       failing,
