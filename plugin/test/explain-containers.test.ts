@@ -3,6 +3,7 @@ import {explainRun, KERNELS, runsOf} from './explain';
 
 const LAYER = `struct Layer { void go() const { a<<<1, 32>>>(); } };
 struct Stack { Layer* begin(); Layer* end(); };
+template <class T> struct Vector : public std::vector<T> {};
 struct Named { int id; Layer layer; };
 using Layers = std::vector<std::shared_ptr<Layer>>;`;
 
@@ -13,6 +14,8 @@ describe('a method is followed on', () => {
     ['std::vector<std::vector<Layer>>& v', 'for (auto& row : v) for (const auto& x : row) x.go();'],
     ['std::map<int, Layer>& v', 'for (auto& [id, x] : v) x.go();'],
     ['std::map<int, Layer>& v', 'for (auto& pair : v) pair.second.go();'],
+    ['Vector<Layer>& v', 'for (auto& x : v) x.go();'],
+    ['Vector<Vector<Layer>>& v', 'v[0].back().go();'],
     ['Stack v', 'for (auto& x : v) x.go();'],
     ['', 'Layer v[3]; for (auto& x : v) x.go();'],
     ['Layers& v', 'v.front()->go();'],

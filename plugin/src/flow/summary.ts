@@ -176,6 +176,8 @@ export type FlowEvent =
   | {kind: 'assembly'; assembly: Assembly}
   /** A shared array is declared. */
   | {kind: 'allocation'; local: Local; scope: Scope}
+  /** A method is called on an object whose class is not known. It may be any of these. */
+  | (Occurrence & {kind: 'untyped'; methods: Entity[]})
   /** `isCut` if a limit ended the work, so that anything may be missing. `isRun` if it stands for a launch, or for a call that leads to one. */
   | {kind: 'gap'; gap: Gap; isCut?: boolean; isRun?: boolean; path?: Path};
 

@@ -15,11 +15,12 @@ function mayBeOfProject({scope}: Walk, {callee}: Call): boolean {
   return !type.classes && callee.op === 'member' && !!callee.arrow && (holdsClass(type) || !type.args);
 }
 
-/** Leaves a gap if the project has a method of that name that may lead to the GPU. */
-export function noteUntypedCall(walk: Walk, {site: {call, scope}, args, via}: Invocation): void {
+/** Notes the project's methods of that name, if any of them may lead to the GPU. */
+export function noteUntypedCall(walk: Walk, {site, args, via}: Invocation): void {
+  const {call, scope} = site;
   if (call.callee.op !== 'member' || call.isImplicit || via || scope !== walk.scope || walk.frame.calls) return;
-  const [method] = walk.context.launchingMethodsNamed(call.callee.name, args.length);
-  if (!method || !mayBeOfProject(walk, call)) return;
-  const reason = `\`${method.name}\` is called on an object whose class is not known, and may be \`${method.qualified}\``;
-  walk.emit({kind: 'gap', gap: walk.gapAt(call.line, reason), isRun: true});
+  const named = walk.context.launchingMethodsNamed(call.callee.name, args.length);
+  if (named.length === 0 || !mayBeOfProject(walk, call)) return;
+  const methods = named.filter(({owner}) => scope.resolver.lookup(owner!.qualified, scope.fn).length > 0);
+  if (methods.length > 0) walk.emit({kind: 'untyped', ...walk.occurrenceAt(site), methods});
 }

@@ -1,9 +1,9 @@
 /** Which facts of host code the evaluator's gaps spoil. */
 import {isSurelyLaunch} from '../flow/launches.js';
-import {eventsOf, type FlowEvent, type Summary} from '../flow/summary.js';
+import {eventsOf, reachedFrom, type FlowEvent, type Summary} from '../flow/summary.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
 import type {Gap} from '../meaning/values.js';
-import {groupBy} from '../model/collections.js';
+import {groupBy, memoize} from '../model/collections.js';
 import {eventsIn, type HostCode} from './host-code.js';
 import {isTelling} from './instances.js';
 import type {Instance, Launch, Program, Sources} from './program.js';
@@ -30,9 +30,9 @@ function openLaunchesIn(summaries: Summary[]): Gap[] {
 }
 
 /** A kernel that goes to code that is not read may be launched there. */
-export function findLostKernels(summaries: Summary[], launches: Launch[]): Map<FlowEvent, Gap> {
+function lostKernelsIn(summaries: Summary[], launches: Launch[]): [FlowEvent, Gap][] {
   const launchesAt = groupBy(launches, ({call}) => call);
-  const lost = eventsIn(summaries, 'handover').flatMap((event): [FlowEvent, Gap][] => {
+  return eventsIn(summaries, 'handover').flatMap((event): [FlowEvent, Gap][] => {
     const {
       callable,
       site: {scope, call},
@@ -49,7 +49,29 @@ export function findLostKernels(summaries: Summary[], launches: Launch[]): Map<F
     const reason = `\`${callable.name}\` is passed to ${name ? `\`${name}\`` : 'a call'}, ${gap ? `and ${gap.reason}` : 'where it could not be followed'}`;
     return [[event, {reason, within: scope.fn, line: call.line}]];
   });
-  return new Map(lost);
+}
+
+/** `layer->run()` on an object of unknown class may launch, if some `run` of the project's does. */
+function untypedCallsIn(summaries: Summary[]): [FlowEvent, Gap][] {
+  const byFunction = groupBy(summaries, ({scope}) => scope.fn);
+  const launches = memoize((method: Entity): boolean =>
+    [...reachedFrom(byFunction.get(method) ?? [])].some(({events}) =>
+      events.some(({kind}) => kind === 'launch' || kind === 'run' || kind === 'library'),
+    ),
+  );
+  return summaries.flatMap((summary) =>
+    eventsOf(summary, 'untyped').flatMap((event): [FlowEvent, Gap][] => {
+      const [method, rival] = event.methods.filter(launches);
+      if (!method) return [];
+      const candidate = rival ? "one of the project's methods" : `\`${method.qualified}\``;
+      const reason = `\`${method.name}\` is called on an object whose class is not known, and may be ${candidate}`;
+      return [[event, {reason, within: event.site.scope.fn, line: event.site.call.line}]];
+    }),
+  );
+}
+
+export function findUnsureRuns(summaries: Summary[], launches: Launch[]): Program['unsureRuns'] {
+  return new Map([...lostKernelsIn(summaries, launches), ...untypedCallsIn(summaries)]);
 }
 
 function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {
@@ -59,11 +81,11 @@ function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {
 export function findGaps(
   {flow}: Sources,
   host: HostCode,
-  lostKernels: Program['lostKernels'],
+  unsureRuns: Program['unsureRuns'],
   instances: Map<Entity, Instance[]>,
 ): Program['gaps'] {
   const events = host.all.flatMap((summary) => eventsOf(summary, 'gap'));
-  const all = [...events.map(({gap}) => gap), ...openLaunchesIn(host.all), ...lostKernels.values()];
+  const all = [...events.map(({gap}) => gap), ...openLaunchesIn(host.all), ...unsureRuns.values()];
   const cuts = host.instantiated.flatMap((summary) =>
     eventsOf(summary, 'gap').flatMap(({gap, isCut}) => (isCut ? gap : [])),
   );

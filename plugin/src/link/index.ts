@@ -9,7 +9,7 @@ import {warning} from '../model/diagnostics.js';
 import {isSymbol} from '../model/reference.js';
 import type {Tuning} from '../model/types.js';
 import {findEdges} from './edges.js';
-import {findGaps, findLostKernels} from './gaps.js';
+import {findGaps, findUnsureRuns} from './gaps.js';
 import {eventsIn, followHostCode} from './host-code.js';
 import {findDeviceInstances, findFunctorInstances, findKernelInstances} from './instances.js';
 import {findKernelClasses} from './kernel-classes.js';
@@ -112,7 +112,7 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
   const problems = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
-  const lostKernels = findLostKernels(host.all, launches);
+  const unsureRuns = findUnsureRuns(host.all, launches);
   return {
     ...project,
     ...uses,
@@ -135,8 +135,8 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
       owners,
       lambdaAt: (fn, index) => gpuLambdas.get(fn)?.[callables.indexes.get(fn)!.indexOf(index)],
     },
-    gaps: findGaps(project, host, lostKernels, ofKernels),
-    lostKernels,
+    gaps: findGaps(project, host, unsureRuns, ofKernels),
+    unsureRuns,
     diagnostics: [...problems, ...callables.diagnostics, ...reportUnmarked(uses, roles)],
   };
 }

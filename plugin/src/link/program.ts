@@ -133,8 +133,8 @@ export interface Program extends Sources {
   tunings: ReadonlyMap<Entity, Tuning>;
   /** Why a function may run more than is listed, why a kernel may have more instances, and where one of those has an open argument. */
   gaps: Record<'runs' | 'instances' | 'arguments', ReadonlyMap<Entity, Gap>>;
-  /** The handovers of a kernel to code that is not read, which may launch it. */
-  lostKernels: ReadonlyMap<FlowEvent, Gap>;
+  /** The events that may launch unseen: a kernel goes to code that is not read, or a method's class is not known. */
+  unsureRuns: ReadonlyMap<FlowEvent, Gap>;
   diagnostics: Diagnostic[];
 }
 

@@ -84,7 +84,7 @@ export class Callees {
   private isLaunch(event: FlowEvent): boolean {
     const {lambdaAt} = this.program.host;
     if (event.kind === 'gap') return !!event.isRun;
-    if (this.program.lostKernels.has(event)) return true;
+    if (this.program.unsureRuns.has(event)) return true;
     if (event.kind !== 'run' && event.kind !== 'handover') return event.kind === 'launch' || event.kind === 'library';
     const {callable} = event;
     return callable.kind === 'closure' ? !!lambdaAt(callable.scope.fn, callable.lambda) : event.kind === 'run';

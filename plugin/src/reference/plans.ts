@@ -207,6 +207,8 @@ export class Plans {
     const {program, analysis, keyOf} = this.freezing;
     if ('site' in event && (program.host.owners.get(event.site.call) ?? summary.scope.fn) !== summary.scope.fn)
       return [];
+    const unsure = program.unsureRuns.get(event);
+    if (unsure) return [{kind: 'gap', reason: unsure.reason, at: {file: unsure.within.unit.index, line: unsure.line}}];
     switch (event.kind) {
       case 'launch': {
         const {kernel, bindings, site} = event;
@@ -242,8 +244,6 @@ export class Plans {
       }
       case 'handover': {
         const {callable, site} = event;
-        const lost = program.lostKernels.get(event);
-        if (lost) return [{kind: 'gap', reason: lost.reason, at: placeOf(site)}];
         const kernel = callable.kind === 'closure' && program.host.lambdaAt(callable.scope.fn, callable.lambda);
         const isLaunch = kernel && this.callees.isUntraced(kernel, site.call);
         return isLaunch ? [{kind: 'launch', kernel: keyOf(kernel), at: placeOf(site)}] : [];

@@ -166,13 +166,21 @@ export class ExpressionTypes {
     return held?.classes ? held : first?.classes ? first : type.pointers > 0 ? type : pointeeOf(type);
   }
 
+  /** `template <class T> class Vector : public std::vector<T>` holds what its base does. */
+  private asStandard(type: Type): Type {
+    const [owner] = type.pointers === 0 ? (type.classes ?? []) : [];
+    const base = owner?.bases?.find(({text}) => text.startsWith('std::'));
+    return base ? this.types.resolve(base, owner!, this.types.bindingsOf(type, owner)) : type;
+  }
+
   /** A class of the project's gives its items through `begin()`. */
   private itemIn(items: Type): Type | undefined {
     const resultOf = (object: Type | undefined, method: string): Type | undefined => {
       const [fn] = object ? this.types.membersOf(object, method) : [];
       return fn?.type && this.types.resolve(fn.type, fn, this.types.bindingsOf(object, fn.owner));
     };
-    if (items.pointers > 0 || !items.classes) return itemOf(items);
+    const standard = itemOf(this.asStandard(items));
+    if (standard || !items.classes) return standard;
     const iterator = resultOf(items, 'begin');
     return iterator?.pointers ? itemOf(iterator) : resultOf(iterator, 'operator*');
   }
@@ -234,7 +242,8 @@ export class ExpressionTypes {
         if (type === KERNEL) return type;
         if (!type || operator === '&') return type && qualify(type, type.pointers + 1, type.isConst);
         if (type.pointers > 0) return qualify(type, type.pointers - 1, type.isConst);
-        if (operator === '[]' && entryOf(type)) return entryOf(type);
+        const entry = operator === '[]' && entryOf(this.asStandard(type));
+        if (entry) return entry;
         if (operator === '*' && pointeeOf(type) !== type) return pointeeOf(type);
         return isArithmetic(type)
           ? type
@@ -284,7 +293,7 @@ export class ExpressionTypes {
     if (callee.op === 'member') {
       const written = this.typeOf(callee.of);
       const object = written && callee.arrow ? this.behindArrow(written) : written;
-      return object && resultOfMethod(qualify(object, 0, object.isConst), callee.name);
+      return object && resultOfMethod(this.asStandard(qualify(object, 0, object.isConst)), callee.name);
     }
     const [told] = callee.op === 'name' && name.startsWith('std::') ? (callee.args ?? []) : [];
     return told && resultOfFunction(name, this.site.resolve(told), first && this.typeOf(first));
@@ -308,7 +317,7 @@ export class ExpressionTypes {
     // `tensor.data_ptr<float>()`
     const [element] = !fn && callee.op === 'member' && TYPED_POINTER.test(callee.name) ? (callee.args ?? []) : [];
     if (element) return qualify(this.site.resolve(element), 1, 'name' in callee && callee.name.startsWith('const'));
-    const standard = !fn && external && this.ofStandardCall(call, external);
+    const standard = !fn && this.ofStandardCall(call, external ?? '');
     if (standard) return standard;
     if (!fn) {
       const [pattern, result] = RESULTS.find(([name]) => name.test(external ?? '')) ?? [];
