@@ -106,3 +106,55 @@ test('kernels that are all called "kernel" go by their namespaces or their files
   });
   expect(reference.symbols.map(({title}) => title)).toEqual(['kernel (gemm)', 'kernel (sort)', 'kernel (scan)']);
 });
+
+test("what a README teaches is an entry point, and its kernels come before another build's", async () => {
+  const {kernels, entries} = await mapOf({
+    'README.md': 'Call *FindPoints()* on each frame.',
+    'points.h': 'void FindPoints(float* a);',
+    'points.cu': `#include "points.h"
+      __global__ void managed(float* a) {\n${body(40)}}
+      __global__ void plain(float* a) {\n${body(20)}}
+      void FindPoints(float* a) {
+      #ifdef MANAGED
+        managed<<<1, 1>>>(a);
+      #else
+        plain<<<1, 1>>>(a);
+      #endif
+      }
+      int main() { FindPoints(0); }`,
+  });
+  expect(kernels).toEqual(['plain', 'managed']);
+  expect(entries.map(([name]) => name)).toEqual(['FindPoints', 'main']);
+});
+
+test('an heir surely runs what it inherits, and not what it overrides', async () => {
+  const {reference} = await projectOf({
+    '__init__.py': 'from .layers import Sparse',
+    'layers.py': `import triton
+@triton.jit
+def dense(x): pass
+@triton.jit
+def sparse(x): pass
+@triton.jit
+def norm(x): pass
+class Layer:
+    def mix(self, x): dense[(1,)](x)
+    def forward(self, x):
+        norm[(1,)](x)
+        self.mix(x)
+class Sparse(Layer):
+    def mix(self, x): sparse[(1,)](x)`,
+  });
+  const {entryPoints} = new Landmarks(new Questions(new ReferenceIndex(reference)));
+  const {kernels, unsure} = entryPoints.find(({name}) => name === 'Sparse');
+  expect(kernels.flatMap((kernel) => (unsure.has(kernel) ? [] : kernel.name)).sort()).toEqual(['norm', 'sparse']);
+});
+
+test('an entry point runs what it reaches through a folder of experiments', async () => {
+  const {entries} = await mapOf({
+    ...FILES,
+    'prototype/frame.cuh': '__global__ void frame() {}\ninline void start() { frame<<<1, 1>>>(); }',
+    'src/gemm.cu': '#include "../prototype/frame.cuh"\nvoid gemm() { start(); }',
+  });
+  expect(entries).toContainEqual(['gemm', ['frame']]);
+});

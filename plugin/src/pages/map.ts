@@ -13,6 +13,7 @@ import type {EntryPointRow, FrontPage, LinkList, LinkTo, MainKernel} from './pro
 const MAIN_KERNELS = 10;
 const MOST_ENTRY_POINTS = 60;
 const NAMED = 3;
+const MOST_CLASSES = 5;
 /** A kernel that ranks this many points below another is a helper beside it, with about an eighth of the code. */
 const NOTABLE_WITHIN = 6;
 
@@ -22,7 +23,12 @@ const KINDS: Record<EntryPoint['kind'], string> = {imported: 'Python', op: 'op',
 const GENERIC = /^_*(kernel|forward|run)_*$/;
 
 /** Links of one name are told apart by their files. Overloads are one link. */
-export function withFiles(symbols: RefSymbol[], textOf: (symbol: RefSymbol) => string, context: PageContext): LinkList {
+export function withFiles(
+  symbols: RefSymbol[],
+  textOf: (symbol: RefSymbol) => string,
+  context: PageContext,
+  named: number = NAMED,
+): LinkList {
   const namesakes = groupBy(symbols, textOf);
   const links = uniqueBy(
     symbols,
@@ -40,11 +46,12 @@ export function withFiles(symbols: RefSymbol[], textOf: (symbol: RefSymbol) => s
       note: isAlike ? context.linkTo(symbol).note : undefined,
     };
   });
-  return toLinkList(links, NAMED);
+  return toLinkList(links, named);
 }
 
-function nameOf(symbol: RefSymbol, {index}: PageContext): string {
-  return symbol.name === 'main' ? index.fileOf(symbol).path : (symbol.op?.name ?? symbol.name);
+function nameOf(symbol: RefSymbol, {index, landmarks}: PageContext): string {
+  const entry = landmarks.entryPoints.find((own) => own.symbol === symbol);
+  return entry?.name ?? (symbol.name === 'main' ? index.fileOf(symbol).path : symbol.name);
 }
 
 /** At most two deep: `tests/unit/` for `tests/unit/gemm/a.cu`. */
@@ -54,8 +61,16 @@ function topFolderOf(symbol: RefSymbol, {index}: PageContext): string {
 
 function toEntryPointRow({symbol, kind, kernels, unsure}: EntryPoint, context: PageContext): EntryPointRow {
   const sure = kernels.filter((kernel) => !unsure.has(kernel));
-  const list = (own: RefSymbol[]): LinkList =>
-    withFiles(withBodies(symbol, own, context.questions), ({title}) => title, context);
+  const weightOf = (kernel: RefSymbol): number => context.landmarks.evidenceOf(kernel).weight;
+  const list = (own: RefSymbol[]): LinkList => {
+    const notable = own.filter((kernel) => weightOf(kernel) > weightOf(own[0]!) - NOTABLE_WITHIN);
+    return withFiles(
+      withBodies(symbol, own, context.questions),
+      ({title}) => title,
+      context,
+      Math.min(NAMED, notable.length),
+    );
+  };
   return {
     text: nameOf(symbol, context),
     href: context.hrefOf(symbol),
@@ -69,9 +84,19 @@ function toEntryPointRow({symbol, kind, kernels, unsure}: EntryPoint, context: P
   };
 }
 
+/** `template <class Op> __global__ void run() { Op::step(); }` is best told by the classes that it is given. */
+function describeFrame({kernel, openCalls = []}: RefSymbol, {index}: PageContext): string {
+  const {instances, templateParams} = kernel!;
+  const position = templateParams.findIndex((name) => openCalls.some(({param}) => param === name));
+  const classes = index.symbolsAt(instances.flatMap(({args}) => args[position]?.symbol ?? []));
+  const names = unique(classes.filter(({kind}) => kind === 'class').map(({name}) => name));
+  const more = names.length > MOST_CLASSES ? ` and ${names.length - MOST_CLASSES} more` : '';
+  return names.length > 0 ? `Calls the code of ${names.slice(0, MOST_CLASSES).join(', ')}${more}.` : '';
+}
+
 function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
   const {index, landmarks} = context;
-  const {entryPoints, lines} = landmarks.evidenceOf(kernel);
+  const {entryPoints, lines, needsMacro} = landmarks.evidenceOf(kernel);
   const own = new Set(prefer(entryPoints, ({unsure}) => !unsure.has(kernel)));
   const peak = context.questions.timings.peakOf(kernel);
   const runners =
@@ -85,12 +110,13 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
     text: kernel.title,
     href: context.hrefOf(kernel),
     note: index.fileOf(kernel).path,
-    summary: summaryOf(kernel.doc?.body),
+    summary: summaryOf(kernel.doc?.body) || describeFrame(kernel, context),
     uses: featuresOf(kernel).filter((feature) => feature === 'tensor-core'),
     evidence: [
       ...(peak ? [`${spellShare(shareOf(peak))} of GPU time in ${peak.profile.name}`] : []),
       ...(own.size > 0 ? [plural(own.size, 'entry point')] : []),
       `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
+      ...(needsMacro ? [`only with ${needsMacro}`] : []),
     ].join(' · '),
     isUnsure: (own.size > 0 && [...own].every(({unsure}) => unsure.has(kernel))) || undefined,
     runBy: withFiles([...new Set(runners)], (symbol) => nameOf(symbol, context), context),

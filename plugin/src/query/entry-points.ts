@@ -1,6 +1,6 @@
 /** Where a project is entered: what its users call, with the kernels that each runs. */
-import {append, groupBy, memoize, unique} from '../model/collections.js';
-import {plainText} from '../model/doc.js';
+import {append, groupBy, memoize, memoizeWeakly, unique} from '../model/collections.js';
+import {plainText, walkProse} from '../model/doc.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {isScript, type RefSymbol} from '../model/reference.js';
 import {methodsOf} from './find.js';
@@ -15,7 +15,11 @@ export interface EntryPoint {
   kernels: RefSymbol[];
   /** Those of them that only a virtual call leads to, which may go elsewhere. */
   unsure: Set<RefSymbol>;
+  /** What users call it, as in `scan = Scan.apply`. */
+  name: string;
   isInReadme: boolean;
+  /** The README can mean nothing else by its name. */
+  isTaught: boolean;
   /** How many tests and examples call it. */
   tries: number;
 }
@@ -30,6 +34,14 @@ function triesOf(fn: RefSymbol, index: ReferenceIndex): number {
   ).length;
 }
 
+/** `ExtractSift` and `extract_sift` can only mean the function, where `search` may be any word of a README. */
+const isDistinct = (name: string): boolean => /[a-z\d][A-Z_]/.test(name);
+
+/** A program's header may be the interface that its README teaches. */
+function isTaught(fn: RefSymbol, index: ReferenceIndex): boolean {
+  return fn.owner === undefined && !!fn.declarations && isDistinct(fn.name) && wordsOfReadme(index).has(fn.name);
+}
+
 function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPoint['kind'] | undefined {
   const isPython = index.dialectOf(fn).isImported;
   if (!fn.url || isScript(fn)) return undefined;
@@ -39,7 +51,7 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
     !calls.callersAbove(fn).some((caller) => caller.audience && caller.url && caller.name !== 'main');
   if (fn.op) return isOutermost() ? 'op' : undefined;
   const isTried = triesOf(fn, index) > 0 && !INNER.test(index.fileOf(fn).path);
-  const isEntered = audience === 'exported' || (audience && (isTried || isOutermost()));
+  const isEntered = audience === 'exported' || isTaught(fn, index) || (audience && (isTried || isOutermost()));
   return isEntered ? (isPython ? 'imported' : 'function') : undefined;
 }
 
@@ -53,10 +65,15 @@ function withoutRuledOut({plan}: RefSymbol, kernels: RefSymbol[], {book, index}:
   return kernels.filter((kernel) => launched.has(kernel) || !book.leavesOf(plan).includes(kernel.title));
 }
 
-function wordsOfReadme({reference: {folders, topics}}: ReferenceIndex): Set<string> {
+/** Its code, and those of its other words that can only be names. */
+const wordsOfReadme = memoizeWeakly(({reference: {folders, topics}}: ReferenceIndex): Set<string> => {
   const prose = [...(folders[0]?.intro ?? []), ...(topics.find(({isMain}) => isMain)?.body ?? [])];
-  return new Set(plainText(prose).match(/\w+/g));
-}
+  const words: string[] = plainText(prose).match(/\w+/g)?.filter(isDistinct) ?? [];
+  walkProse(prose, (node) => {
+    if (node.type === 'inlineCode' || node.type === 'code') words.push(...(node.value.match(/\w+/g) ?? []));
+  });
+  return new Set(words);
+});
 
 /** A class stands for its methods, and a function for its overloads. */
 export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Questions): EntryPoint[] {
@@ -68,17 +85,26 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
   const subjectOf = (fn: RefSymbol): RefSymbol =>
     index.ownerOf(fn)?.kind === 'class' && index.ownerOf(fn)!.url && !fn.op ? index.ownerOf(fn)! : fn;
   const readme = wordsOfReadme(index);
+  const aliases = groupBy(
+    index.symbols.filter(({value}) => value?.endsWith('.apply')),
+    ({file, value}) => `${file} ${value}`,
+  );
   const toEntryPoint = (symbol: RefSymbol, kind: EntryPoint['kind'], same: RefSymbol[]): EntryPoint => {
     const name = kind === 'program' ? /(\w+)\.\w+$/.exec(index.fileOf(symbol).path)?.[1] : symbol.name;
-    const kernels = unique(same.flatMap(kernelsOf));
-    const unsure = kernels.filter((kernel) => !same.some((fn) => calls.sureCallersAbove(kernel).has(fn)));
+    // An heir in Python runs what it inherits, and not what it has overridden.
+    const isHeir = !!symbol.bases?.some((base) => base.symbol !== undefined) && !!index.dialectOf(symbol).isImported;
+    const kernels = unique([...same, ...(isHeir ? methodsOf(symbol, index) : [])].flatMap(kernelsOf));
+    const unsure = kernels.filter((kernel) => isHeir || !same.some((fn) => calls.sureCallersAbove(kernel).has(fn)));
     const own = symbol.kind === 'class' && unsure.length > 0 ? calls.kernelsOfClass(symbol) : undefined;
+    const alias = aliases.get(`${symbol.file} ${symbol.name}.apply`)?.find(({name}) => !name.startsWith('_'));
     return {
       symbol,
       kind,
       kernels,
       unsure: new Set(unsure.filter((kernel) => !own?.has(kernel))),
+      name: kind === 'program' ? index.fileOf(symbol).path : (alias?.name ?? symbol.op?.name ?? symbol.name),
       isInReadme: readme.has(name ?? ''),
+      isTaught: kind !== 'program' && isDistinct(name!) && readme.has(name!),
       tries: same.reduce((sum, fn) => sum + triesOf(fn, index), 0),
     };
   };

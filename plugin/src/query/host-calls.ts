@@ -7,7 +7,14 @@ import {lineageOf, methodsOf} from './find.js';
 export class HostCalls {
   private readonly overriders = new Map<RefSymbol, RefSymbol[]>();
 
+  /** The product's host functions. What they call is a part of it, even in a folder called `prototype`. */
+  private readonly product: Set<RefSymbol>;
+
   constructor(private readonly index: ReferenceIndex) {
+    this.product = reachable(
+      index.symbols.filter((fn) => !isGpuFunction(fn) && !index.fileOf(fn).isAuxiliary),
+      (fn) => index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous || isGpuFunction(to) ? [] : to)),
+    );
     for (const method of index.symbols.filter(({kind, hasBody}) => kind === 'function' && hasBody))
       for (const overridden of this.overriddenBy(method)) append(this.overriders, overridden, method);
   }
@@ -26,9 +33,7 @@ export class HostCalls {
   readonly sureCallersOf = memoize((fn: RefSymbol): RefSymbol[] => {
     const {index} = this;
     const uses = [...index.launchesOf(fn), ...index.callsTo(fn), ...index.callsThrough(fn)];
-    return unique(uses.map(({from}) => from)).filter(
-      (from) => from !== fn && !isGpuFunction(from) && !index.fileOf(from).isAuxiliary,
-    );
+    return unique(uses.map(({from}) => from)).filter((from) => from !== fn && this.product.has(from));
   });
 
   private readonly callersOf = memoize((fn: RefSymbol): RefSymbol[] =>
@@ -48,18 +53,24 @@ export class HostCalls {
     const methods = methodsOf(type, index);
     const calledBy = (fn: RefSymbol): RefSymbol[] =>
       index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous ? [] : to));
-    const constructors = methods
-      .flatMap(calledBy)
-      .filter((fn) => [index.ownerOf(fn)?.name, '__init__'].includes(fn.name));
-    const made = new Set([...lineageOf(type, index), ...constructors.map((fn) => index.ownerOf(fn))]);
+    const isConstructor = (fn: RefSymbol): boolean => [index.ownerOf(fn)?.name, '__init__'].includes(fn.name);
+    const inherits = (heir: RefSymbol | undefined, method: RefSymbol): boolean =>
+      !!heir && lineageOf(heir, index).includes(index.ownerOf(method)!);
+    const constructors = methods.flatMap(calledBy).filter((fn) => isConstructor(fn) && !inherits(type, fn));
+    const made = unique([type, ...constructors.flatMap((fn) => index.ownerOf(fn) ?? [])]);
+    const targetsOf = (callee: RefSymbol, caller: RefSymbol): RefSymbol[] => {
+      // `super().forward(x)` names the very method.
+      const isSuper = caller.name === callee.name && inherits(index.ownerOf(caller), callee);
+      if (isSuper || isConstructor(callee) || !this.overriders.has(callee)) return [callee];
+      const own = made
+        .filter((one) => inherits(one, callee))
+        .flatMap((one) => methodsOf(one, index).filter(({name}) => name === callee.name));
+      return own.length > 0 ? own : [callee];
+    };
     const reached = reachable(methods, (fn) =>
       isGpuFunction(fn)
         ? []
-        : [
-            ...index.launchesFrom(fn).map(({kernel}) => kernel),
-            ...calledBy(fn),
-            ...(this.overriders.get(fn) ?? []).filter((method) => made.has(index.ownerOf(method))),
-          ],
+        : [...index.launchesFrom(fn).map(({kernel}) => kernel), ...calledBy(fn).flatMap((to) => targetsOf(to, fn))],
     );
     return new Set([...reached].filter(({kernel}) => kernel));
   }

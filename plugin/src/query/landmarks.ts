@@ -8,6 +8,7 @@ import {findEntryPoints, INNER, type EntryPoint} from './entry-points.js';
 import {HostCalls} from './host-calls.js';
 import type {Questions} from './questions.js';
 import {shareOf} from './timings.js';
+import {commonConditionOf} from './ways.js';
 
 /** Why a kernel ranks where it does. */
 export interface Evidence {
@@ -15,13 +16,24 @@ export interface Evidence {
   /** Its own, and those of the device functions that it calls. */
   lines: number;
   isAuxiliary: boolean;
+  /** The macro that a build must define to get it in place of another kernel. */
+  needsMacro?: string;
   weight: number;
   /** Its largest share of a profile's GPU time, which counts before all else. */
   share: number;
 }
 
 /** A rank is a sum of points. Each doubling of a count gives one, so 4 points weigh as much as sixteen times the kernels. */
-const POINTS = {inReadme: 4, exported: 4, inner: -8, isRun: 2, fromPython: 3, tensorCores: 2};
+const POINTS = {
+  inReadme: 4,
+  exported: 4,
+  inner: -8,
+  isRun: 2,
+  fromPython: 3,
+  tensorCores: 2,
+  isTaught: 4,
+  otherBuild: -6,
+};
 
 const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
   /\bdeprecated\b/i.test(`${signature} ${plainText(doc?.body ?? [])}`) ||
@@ -71,6 +83,17 @@ export class Landmarks {
     return this.evidence.get(kernel)!;
   }
 
+  /** `#ifdef MANAGED  slow<<<…>>>();  #else  fast<<<…>>>();  #endif` runs `fast` unless a build asks otherwise. */
+  private macroNeededBy(kernel: RefSymbol): string | undefined {
+    const {index, questions} = this;
+    const testsOf = (own: RefSymbol): string[] => commonConditionOf(questions.waysTo(own))?.split(' and ') ?? [];
+    const test = testsOf(kernel).find((one) => /^defined\(\w+\)$/.test(one));
+    const rivals = test ? index.launchesOf(kernel).flatMap(({from}) => index.launchesFrom(from)) : [];
+    return rivals.some((rival) => testsOf(rival.kernel).includes(`not ${test}`))
+      ? /\((.*)\)/.exec(test!)![1]
+      : undefined;
+  }
+
   /** A small kernel that everything uses, such as a copy, should not come before the large ones that do the work. */
   private weigh(kernel: RefSymbol, entryPoints: EntryPoint[]): Evidence {
     const {index} = this;
@@ -79,6 +102,7 @@ export class Landmarks {
     );
     const lines = [...code].reduce((sum, fn) => sum + linesOf(fn), 0);
     const isRun = entryPoints.length > 0 || index.launchesOf(kernel).length > 0;
+    const needsMacro = this.macroNeededBy(kernel);
     const weight =
       kernel.kernel!.isTrampoline || isCarrier(kernel, index)
         ? 0
@@ -86,11 +110,14 @@ export class Landmarks {
           (Math.log2(lines) + Math.log2(linesOf(kernel))) +
           POINTS.isRun * Number(isRun) +
           POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'imported')) +
+          POINTS.isTaught * Number(entryPoints.some(({isTaught}) => isTaught)) +
+          POINTS.otherBuild * Number(!!needsMacro) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);
     return {
       entryPoints,
       lines,
+      needsMacro,
       weight,
       share: peak ? shareOf(peak) : 0,
       // What the product launches is a part of it, even in a folder called `prototype`.

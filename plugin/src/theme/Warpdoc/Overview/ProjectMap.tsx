@@ -31,7 +31,7 @@ function spellFolders(rows: EntryPointRow[]): string {
   if (counts.size < 2) return '';
   const largest = Array.from(counts).sort((a, b) => b[1] - a[1]);
   const shown = largest.slice(0, MOST_FOLDERS).map(([folder, count]) => `${folder} (${count})`);
-  return `, in ${shown.join(', ')}${largest.length > MOST_FOLDERS ? ' and elsewhere' : ''}`;
+  return `, in ${shown.join(', ')}${largest.length > MOST_FOLDERS || rows.some(({folder}) => !folder) ? ' and elsewhere' : ''}`;
 }
 
 function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
@@ -77,7 +77,7 @@ export default function ProjectMap({charts, entryPoints, mainKernels, auxiliary,
         <section>
           <h2>Main kernels</h2>
           <p className="wd-status">
-            {`Ranked by ${charts.length > 0 ? 'GPU time, and then by ' : ''}a mix of their own lines, their callees' lines, the entry points that run them, and tensor cores. `}
+            {`Ranked by ${charts.length > 0 ? 'GPU time, and then by ' : ''}a mix of their own lines, their callees' lines, the entry points that run them, whether the README names those, and tensor cores. `}
             <Link href={indexHref}>All kernels</Link>
           </p>
           <ul className="wd-map">
