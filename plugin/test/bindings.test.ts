@@ -54,7 +54,7 @@ def blur(t): Blur.apply(t)`,
     const spell = ({text, through}) => [...through, {text}].map((step) => step.text).join(' ');
     const blur = pages.get('/kernels/api-py').other.find(({name}) => name === 'blur');
     expect(blur.runs.lines.map(spell)).toContain('Blur.forward by_alias blur_gpu blur_cells');
-    expect(pages.get('/kernels/ops-cu').kernels[0].paths.rows.map(({end}) => end.text)).toContain('blur');
+    expect(pages.get('/kernels/ops-cu').kernels[0].paths.rows.map(([start]) => start.text)).toContain('blur');
     expect(pages.get('/kernels/python--ops').rows).toMatchObject([
       {text: 'torch.ops.photo.blur', kernels: {links: [{text: 'blur_cells'}]}},
       {text: 'torch.ops.video.blur', kernels: {links: []}},

@@ -1,3 +1,4 @@
+import {nameToEmoji} from 'gemoji';
 import type {ListItem, PhrasingContent, RootContent} from 'mdast';
 import {plainText, type Doc, type ParamDoc, type Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
@@ -31,11 +32,18 @@ const SECTIONS: [RegExp, Section][] = [
 ];
 const HAS_ENTRIES: Section[] = ['components', 'kernels', 'device', 'other', 'variables', 'external'];
 
+/** GitHub draws `:rocket:`, and READMEs count on that. `std::link::to` and `a[i:x:2]` are code. */
+function withEmoji(source: string): string {
+  return source.replace(/(?<!\S):([\w+-]+):(?![\w:])/g, (code, name: string) =>
+    Object.hasOwn(nameToEmoji, name) ? nameToEmoji[name]! : code,
+  );
+}
+
 /** Reads a Markdown file. Comments in it are dropped, and HTML other than the harmless tags stays text. */
 export function readMarkdown(source: string): Prose {
   const composer = new Composer();
   const held = holdCodeAndMath(source.replace(/^---\n[^]*?\n---\n/, ''), composer).replace(/<!--[^]*?-->/g, '');
-  return composer.blocks(holdHtml(holdBareCode(withInlineLinks(held), composer), composer));
+  return composer.blocks(holdHtml(holdBareCode(withEmoji(withInlineLinks(held)), composer), composer));
 }
 
 function sectionOf(title: string): Section | undefined {

@@ -129,6 +129,15 @@ export function plainText(prose: Prose | undefined): string {
 
 const SUMMARY_LENGTH = 160;
 
+/** Lines such as `rows: (n, 3)` each describe one parameter, and none sums the function up. */
+function isLegend(parts: Prose): boolean {
+  const lines = parts
+    .map((part) => (part.type === 'break' ? '\n' : textOf(part)))
+    .join('')
+    .split(/\n+/);
+  return lines.length > 2 && lines.every((line) => /^[a-z_]\w*: /.test(line));
+}
+
 /** The first sentence, for tables and search hits. */
 export function summaryOf(prose: Prose | undefined): string {
   // A README often starts with a logo, a row of badges, a list of contents or an address.
@@ -136,7 +145,8 @@ export function summaryOf(prose: Prose | undefined): string {
     node.type === 'strong' || node.type === 'emphasis'
       ? node.children.some(isWords)
       : node.type !== 'image' && node.type !== 'link' && /[\p{L}\p{N}]/u.test(textOf(node));
-  const paragraphs = prose?.filter((node) => node.type === 'paragraph') ?? [];
+  const paragraphs =
+    prose?.filter((node) => node.type === 'paragraph').filter((node) => !isLegend(node.children)) ?? [];
   const first =
     paragraphs.find(({children}) => children.some(isWords)) ??
     paragraphs.find((node) =>

@@ -24,15 +24,21 @@ export function toFrontPage(context: PageContext): FrontPage {
   const main = index.reference.topics.find(({isMain}) => isMain);
   const written = main?.body ?? context.folders.get('')!.intro ?? [];
   const intro = written[0]?.type === 'heading' && written[0].depth === 1 ? written.slice(1) : written;
+  const tagline = taglineOf(intro);
+  const isRepeat = (node: Prose[number]): boolean =>
+    intro.length > 1 &&
+    node.type === 'paragraph' &&
+    node.children.every(({type}) => type !== 'link') &&
+    plainText([node]) === tagline;
   const {kernels} = context.landmarks;
   const filterOf = (library: string | undefined, dialect: string): string =>
     library ? `library:${library.toLowerCase()}` : `dialect:${dialect}`;
   return {
     title: host.title,
-    description: taglineOf(intro) || `A reference of the GPU kernels of ${host.title}`,
+    description: tagline || `A reference of the GPU kernels of ${host.title}`,
     crumbs: [],
     introTitle: main && ![host.title, UNTITLED_MAIN_PAGE].includes(main.title) ? main.title : undefined,
-    intro: context.prose(intro),
+    intro: context.prose(intro.filter((node) => !isRepeat(node))),
     changesHref: host.changes && context.href(`${base}/changes`),
     figures: countFigures(context),
     backEnds: [

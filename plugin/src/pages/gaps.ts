@@ -12,6 +12,7 @@ const LACKS: Record<Fact, string> = {
 
 export function toGapLines({gaps, kernel}: RefSymbol, context: PageContext): GapLine[] | undefined {
   return gaps?.map(({fact, reason, file, line}) => ({
+    fact,
     lacks:
       fact === 'uses' && kernel?.mayUse.length
         ? `It may also use ${new Intl.ListFormat('en-GB', {type: 'disjunction'}).format(kernel.mayUse)}`

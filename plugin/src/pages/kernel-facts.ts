@@ -7,7 +7,7 @@ import {AXES, type LaunchSetting, type Terms} from '../model/types.js';
 import type {Way} from '../query/questions.js';
 import {commonConditionOf} from '../query/ways.js';
 import {toLinkList, type PageContext} from './context.js';
-import type {KernelFacts, Launcher, LaunchRow, LinkTo, MemoryRow, Setting, Use} from './props.js';
+import type {KernelFacts, Launcher, LaunchRow, LinkList, LinkTo, MemoryRow, Setting, Use} from './props.js';
 import {toResources} from './resources.js';
 import {toTimingTables} from './timings.js';
 import {toVariants} from './variants.js';
@@ -38,6 +38,24 @@ function withoutPlainNames({settings, definitions}: LaunchEdge): Pick<LaunchEdge
   return {settings: Object.fromEntries(inPlace), definitions: definitions.filter((one) => !plain.includes(one))};
 }
 
+/** In `void start(dim3 grid) { k<<<grid, 32>>>(); }`, the grid is found where `start` is called. */
+function callsGiving({text, extents}: RefSetting, {from}: LaunchEdge, context: PageContext): LinkList | undefined {
+  if (extents || !from.params?.some(({name}) => name === text)) return undefined;
+  const callers = unique(context.index.callsTo(from).map((call) => call.from)).filter(({url}) => url);
+  return toLinkList(
+    callers.map((caller) => ({...context.linkTo(caller), note: undefined})),
+    3,
+  );
+}
+
+/** A Triton launch's `Causal = True`. */
+function constantsOf({values}: LaunchEdge, {params = []}: RefSymbol): string[] {
+  return values.filter((value) => {
+    const name = /^(\w+) = (True|False|None|\d+|"\w*"|'\w*')$/.exec(value)?.[1];
+    return params.some((param) => param.name === name);
+  });
+}
+
 /** One row for each configuration, with all the functions and lines that launch so. */
 function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: PageContext): LaunchRow[] {
   const {index} = context;
@@ -60,7 +78,17 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       settings: LAUNCH_SETTINGS.flatMap((setting): LaunchRow['settings'] => {
         const value = launch.settings[setting];
         const isDefault = setting !== 'grid' && setting !== 'range' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');
-        return value?.text && !isDefault ? [[terms[setting] ?? setting, toSetting(setting, value, terms)]] : [];
+        return value?.text && !isDefault
+          ? [
+              [
+                terms[setting] ?? setting,
+                {
+                  ...toSetting(setting, value, terms),
+                  givenAt: setting === 'stream' ? undefined : callsGiving(value, launch, context),
+                },
+              ],
+            ]
+          : [];
       }),
     }));
   // A template in a source file has its conditions only in the terms of its callers.
@@ -71,6 +99,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       ? own
       : ways.filter(({at}) => at.file === from.file && launches.some(({line}) => line === at.line));
   };
+  const isTelling = (constant: string): boolean => rows.some(({launch}) => !launch.values.includes(constant));
   const toLauncher = (from: RefSymbol, launches: LaunchEdge[]): Launcher => ({
     from: {...context.linkTo(from, here), note: undefined},
     sites: toLinkList(
@@ -80,11 +109,15 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       })),
       6,
     ),
+    constants:
+      constantsOf(launches[0]!, kernel)
+        .filter((constant) => isTelling(constant) && launches.every(({values}) => values.includes(constant)))
+        .join(', ') || undefined,
     when: commonConditionOf(waysThrough(from, launches)),
   });
   const keyOf = ({launch, settings, where}: (typeof rows)[number]): string =>
     JSON.stringify([launch.via, launch.isUntraced, launch.isAmbiguous, settings, where], (key, value: unknown) =>
-      key === 'href' ? undefined : value,
+      key === 'href' || key === 'givenAt' ? undefined : value,
     );
   return [...groupBy(rows, keyOf).values()].map((group) => {
     const {launch, settings, where} = group[0]!;

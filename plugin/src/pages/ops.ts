@@ -4,36 +4,8 @@ import {summaryOf} from '../model/doc.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import {toLinkList, type PageContext} from './context.js';
 import {withFiles} from './map.js';
-import type {Entry, LinkList, LinkTo, OpsPage} from './props.js';
+import type {LinkList, OpsPage} from './props.js';
 import {symbolsOn} from '../query/python-paths.js';
-
-/** Past this many, the rest are listed without their paths. */
-const MAX_PATHS = 4;
-const MAX_OTHERS = 200;
-
-/** The Python functions and ops that lead to a kernel. */
-export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageContext): Entry['paths'] {
-  const found = context.questions.paths.fromPython.get(fn) ?? [];
-  // A direct launch is shown as a launch already.
-  if (found.every(({length}) => length === 1)) return undefined;
-  const ways = found.map(symbolsOn);
-  const link = (symbol: RefSymbol): LinkTo => ({...context.linkTo(symbol, here), note: undefined});
-  const endOf = (way: RefSymbol[]): LinkTo => link(way[0]!);
-  // The ways to one kernel run together, and the part that they share is spelt out once.
-  const seen = new Set<RefSymbol>();
-  const stepsOf = (way: RefSymbol[]): LinkTo[] => {
-    // An op often has the name of its function.
-    const steps = way.slice(1, -1).filter((step, i) => step.name !== way[i]!.name);
-    const joins = steps.findIndex((step) => seen.has(step));
-    for (const step of way) seen.add(step);
-    return (joins < 0 ? steps : steps.slice(0, joins + 1)).map(link);
-  };
-  return {
-    title: 'From Python',
-    rows: ways.slice(0, MAX_PATHS).map((way) => ({end: endOf(way), through: stepsOf(way)})),
-    others: ways.length > MAX_PATHS ? toLinkList(ways.slice(MAX_PATHS).map(endOf), MAX_OTHERS) : undefined,
-  };
-}
 
 /** What an op's entry says in place of its calls. */
 export function toOpRelations(fn: RefSymbol, here: RefFile | undefined, context: PageContext): [string, LinkList][] {
@@ -50,6 +22,11 @@ export function toOpRelations(fn: RefSymbol, here: RefFile | undefined, context:
     ...byKey,
     ['Called by', list(callers)],
   ];
+}
+
+/** An op with no kernel of the project's may still run a library's, such as CUB's sort. */
+function libraryCallsOf({plan}: RefSymbol, {questions}: PageContext): LinkList {
+  return toLinkList(plan === undefined ? [] : questions.book.leavesOf(plan).map((text) => ({text})));
 }
 
 /** Undefined for a project with no ops. */
@@ -77,6 +54,7 @@ export function toOpsPage(context: PageContext): OpsPage | undefined {
         context,
       ),
     }))
+    .map((row, i) => (row.kernels.links.length > 0 ? row : {...row, kernels: libraryCallsOf(ops[i]!, context)}))
     .sort((a, b) => compareText(a.text, b.text));
   return {
     title: 'Python ops',

@@ -1,7 +1,7 @@
 /** What each theme component is given. Every `href` has the site's base URL in it already. No Node imports. */
 import type {Prose} from '../model/doc.js';
 import type {Section} from '../model/ids.js';
-import type {Access, Diagnostic, DialectId, Direction, Feature} from '../model/types.js';
+import type {Access, Diagnostic, DialectId, Direction, Fact, Feature} from '../model/types.js';
 import type {Need} from '../query/needs.js';
 import type {RunLine} from '../query/outline.js';
 import type {Uncounted} from '../review/coverage.js';
@@ -62,9 +62,13 @@ export interface Setting {
   text: string;
   /** Its extents, where they are constant: `16 × 16 = 256`. */
   value?: string;
+  /** The calls that give it, where it is a parameter of the function that launches. */
+  givenAt?: LinkList;
 }
 
 export interface Launcher {
+  /** The constants in which it differs from the kernel's other launchers: `Causal = True`. */
+  constants?: string;
   from: LinkTo;
   sites: LinkList;
   /** What holds wherever that function launches it. */
@@ -112,6 +116,8 @@ export interface VariantColumn {
   rows?: number[];
   /** What chooses among its values: `64 when width ≤ 64, else 128`. */
   choices?: string;
+  /** What stands for its values outside the table. */
+  summary?: string;
   /** It says something only of a row, so its values are not listed apart from the table. */
   isOfRows?: boolean;
   /** It is no template argument, but follows from them. */
@@ -246,7 +252,15 @@ export interface ValueRow {
 }
 
 /** Why one of an entry's lists may lack something, and the place that was not followed. */
+/** A function on the way to a kernel, with the condition under which it goes on. */
+export interface PathStep extends LinkTo {
+  when?: string;
+  /** It has a condition that is too long to show. */
+  isConditional?: boolean;
+}
+
 export interface GapLine {
+  fact: Fact;
   /** What may be missing. */
   lacks: string;
   /** Words and code in turn, starting with words. */
@@ -293,7 +307,7 @@ export interface Entry {
   fields?: [param: string, rows: ParamRow[]][];
   openCalls?: OpenCalls[];
   /** The ways from Python to a kernel: what lies at the far end of each, and what it passes through. */
-  paths?: {title: string; rows: {end: LinkTo; through: LinkTo[]}[]; others?: LinkList};
+  paths?: {title: string; rows: PathStep[][]; others?: LinkList};
   /** Set where `condition` is Python's `if`, and no `#if`. */
   isPython?: boolean;
   returns?: Prose;

@@ -10,6 +10,7 @@ import type {VariantCell, VariantColumn, Variants} from './props.js';
 const MAX_ROWS = 512;
 
 const LAUNCHER = 'Launcher';
+const ALSO_USES = 'Also uses';
 
 type Column = [title: string, cells: VariantCell[]];
 
@@ -30,7 +31,7 @@ function factColumns(instances: RefInstance[]): Column[] {
   const facts: [string, (instance: RefInstance) => string | undefined][] = [
     ['Threads', ({threadsPerBlock}) => threadsPerBlock?.toString()],
     ['Shared bytes', ({sharedBytes}) => sharedBytes?.toLocaleString('en-US')],
-    ['Also uses', ({uses}) => uses && (uses.filter((feature) => !common?.includes(feature)).join(', ') || 'nothing')],
+    [ALSO_USES, ({uses}) => uses && (uses.filter((feature) => !common?.includes(feature)).join(', ') || 'nothing')],
   ];
   return facts
     .map(([title, textOf]): [string, (string | undefined)[]] => [title, instances.map(textOf)])
@@ -39,6 +40,11 @@ function factColumns(instances: RefInstance[]): Column[] {
       title,
       texts.map((text) => ({text: text ?? 'not known', isOpen: text ? undefined : true})),
     ]);
+}
+
+function spellSomeUse(cells: VariantCell[]): string {
+  const features = cells.flatMap(({text, isOpen}) => (isOpen || text === 'nothing' ? [] : text.split(', ')));
+  return `${unique(features).join(', ')}, in some variants`;
 }
 
 function launcherColumn(
@@ -90,6 +96,7 @@ export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context
           i < ofArguments.length
             ? agreed(choices.flatMap((own) => (own.title === title ? [own.choices] : [])))
             : undefined,
+        summary: title === ALSO_USES ? spellSomeUse(values) : undefined,
         rows: values.length > 1 ? rows : undefined,
         isFact: i >= ofArguments.length || undefined,
         isOfRows: title === LAUNCHER || undefined,

@@ -268,7 +268,11 @@ export function evaluateTest(term: Term, at: Activation): Term {
 export function evaluateMessage(message: Term, at: Activation): string {
   const spellPart = (part: Term): string => {
     const value = evaluate(part, at);
-    return spellText(value.kind === 'constant' || part.kind === 'param' ? value : part);
+    return spellText(
+      value.kind === 'constant' || part.kind === 'param' || (value.kind === 'part' && !isHardToSpell(value))
+        ? value
+        : part,
+    );
   };
   const [first] = message.kind === 'choice' ? message.options : [];
   if (first) return evaluateMessage(first.value, at);

@@ -17,6 +17,18 @@ export function symbolsOn(step: Step | undefined): RefSymbol[] {
   return symbols;
 }
 
+/** Each host function that surely leads to a kernel, with its shortest way there. The nearest come first. */
+export function stepsTo(kernel: RefSymbol, index: ReferenceIndex): Step[] {
+  const steps = new Map<RefSymbol, Step>([[kernel, {fn: kernel, length: 0}]]);
+  for (const next of steps.values()) {
+    const calls = index.callsTo(next.fn).filter(({isAmbiguous, from}) => !isAmbiguous && !isGpuFunction(from));
+    const launches = index.launchesOf(next.fn).filter(({isAmbiguous}) => !isAmbiguous);
+    for (const {from} of [...launches, ...calls])
+      if (!steps.has(from)) steps.set(from, {fn: from, next, length: next.length + 1});
+  }
+  return [...steps.values()].slice(1);
+}
+
 export class PythonPaths {
   /** Each by the shortest way. */
   readonly toKernels = new Map<RefSymbol, Step[]>();
@@ -25,7 +37,7 @@ export class PythonPaths {
   constructor(private readonly index: ReferenceIndex) {
     if (!index.symbols.some((symbol) => this.isEntryPoint(symbol))) return;
     for (const kernel of index.symbols.filter(({role}) => role === 'kernel')) {
-      const starts = this.waysTo(kernel).filter(({fn}) => this.isEntryPoint(fn));
+      const starts = stepsTo(kernel, index).filter(({fn}) => this.isEntryPoint(fn));
       for (const start of starts) append(this.toKernels, start.fn, start);
       this.fromPython.set(
         kernel,
@@ -43,17 +55,5 @@ export class PythonPaths {
   private rankOf({fn}: Step): number {
     if (isTestPath(this.index.fileOf(fn).path)) return 3;
     return /(^|\.)_[^_]/.test(fn.qualified) ? 2 : fn.owner !== undefined || fn.op?.isRegistration ? 1 : 0;
-  }
-
-  private waysTo(kernel: RefSymbol): Step[] {
-    const {index} = this;
-    const steps = new Map<RefSymbol, Step>([[kernel, {fn: kernel, length: 0}]]);
-    for (const next of steps.values()) {
-      const calls = index.callsTo(next.fn).filter(({isAmbiguous, from}) => !isAmbiguous && !isGpuFunction(from));
-      const launches = index.launchesOf(next.fn).filter(({isAmbiguous}) => !isAmbiguous);
-      for (const {from} of [...launches, ...calls])
-        if (!steps.has(from)) steps.set(from, {fn: from, next, length: next.length + 1});
-    }
-    return [...steps.values()].slice(1);
   }
 }

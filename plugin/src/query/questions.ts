@@ -13,7 +13,7 @@ import {leavesOf, trace, WHOLE} from './trace.js';
 /** A dispatch of more steps has tens of thousands of paths, whose conditions nobody could read. */
 const HEAVIEST_LAUNCHER = 10_000;
 
-/** A launch of a kernel, in the terms of the nearest function that is no instance of a template. */
+/** A launch of a kernel or a call of a host function, in the terms of the nearest function that is no instance of a template. */
 export interface Way {
   from: RefSymbol;
   arguments?: string[];
@@ -61,6 +61,8 @@ export class Questions {
             when,
             at: run.at,
           });
+        else if (run.kind === 'call' && !run.isBackward)
+          append(ways, index.symbol(book.data.plans[run.plan]!.symbol), {from, when, at: run.at});
     // Some of a kernel's ways would be taken for all of them.
     const stepsOf = (plan: number): Step[] => allSteps(book.data.plans[plan]!.steps);
     const instancesIn = (plan: number): number[] =>
@@ -73,7 +75,7 @@ export class Questions {
     return ways;
   }
 
-  waysTo(kernel: RefSymbol): Way[] {
-    return (this.ways ??= this.findWays()).get(kernel) ?? [];
+  waysTo(fn: RefSymbol): Way[] {
+    return (this.ways ??= this.findWays()).get(fn) ?? [];
   }
 }

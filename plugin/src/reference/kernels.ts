@@ -20,7 +20,7 @@ import {readingOf} from './shaders.js';
 import {nicknamesOf} from './titles.js';
 
 /** Each setting is shown with so many of the definitions that it rests on. */
-const MAX_DEFINITIONS = 3;
+const MAX_DEFINITIONS = 8;
 /** A launch is shown from the first definition of its sizes, if that is this close. */
 const MAX_LEAD_LINES = 8;
 

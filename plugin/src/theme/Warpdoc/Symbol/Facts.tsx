@@ -22,6 +22,9 @@ export default function Facts({entry}: Props): ReactNode {
   const {anchor, templateParams, params, returns, kernel, uses, relations} = entry;
   if (!(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations ?? entry.openCalls ?? entry.gaps))
     return null;
+  // What the parameters' rows may lack stands right below them.
+  const ofParams = entry.gaps?.filter(({fact}) => fact === 'params') ?? [];
+  const others = entry.gaps?.filter(({fact}) => fact !== 'params') ?? [];
   return (
     <dl className="wd-facts">
       {templateParams && <Params title="Template parameters" rows={templateParams} />}
@@ -29,6 +32,7 @@ export default function Facts({entry}: Props): ReactNode {
       {entry.fields?.map(([param, rows]) => (
         <Fields key={param} param={param} rows={rows} />
       ))}
+      {ofParams.length > 0 && <Gaps gaps={ofParams} />}
       {returns && (
         <>
           <dt>Returns</dt>
@@ -37,6 +41,7 @@ export default function Facts({entry}: Props): ReactNode {
           </dd>
         </>
       )}
+      {entry.paths && <Paths paths={entry.paths} />}
       {kernel && <KernelFacts anchor={anchor} facts={kernel} />}
       {uses && (
         <>
@@ -58,8 +63,7 @@ export default function Facts({entry}: Props): ReactNode {
         </>
       )}
       {entry.runs && kernel && <Runs anchor={anchor} runs={entry.runs} />}
-      {entry.gaps && <Gaps gaps={entry.gaps} />}
-      {entry.paths && <Paths paths={entry.paths} />}
+      {others.length > 0 && <Gaps gaps={others} />}
       {relations?.map(([label, list], i) => (
         <Fragment key={i}>
           <dt>

@@ -9,16 +9,22 @@ export interface Props {
   launch: LaunchRow;
 }
 
-const OPEN_LAUNCHERS = 2;
+const OPEN_LAUNCHERS = 3;
 const OPEN_DEFINITIONS = 2;
 
-function By({launcher: {from, sites, when}}: {launcher: Launcher}): ReactNode {
+function By({launcher: {from, sites, constants, when}}: {launcher: Launcher}): ReactNode {
   return (
     <>
       {'Launched by '}
       <Links links={[from]} />
       {' at '}
       <Links {...sites} />
+      {constants && (
+        <>
+          {' with '}
+          <code>{constants}</code>
+        </>
+      )}
       {when && (
         <>
           {' when '}
@@ -58,7 +64,7 @@ export default function Launch({
       ))}
       {rest.length > 0 && (
         <details className="wd-fold">
-          <summary>{`The same in ${rest.length} more functions`}</summary>
+          <summary>{`The same sizes in ${rest.length} more functions`}</summary>
           {rest.map((launcher, i) => (
             <p key={i}>
               <By launcher={launcher} />
@@ -69,7 +75,7 @@ export default function Launch({
       {lacksSizes && <small>Its sizes could not be worked out.</small>}
       {settings.length > 0 && (
         <dl>
-          {settings.map(([label, {text, value}]) => (
+          {settings.map(([label, {text, value, givenAt}]) => (
             <Fragment key={label}>
               <dt>{label}</dt>
               <dd>
@@ -77,6 +83,12 @@ export default function Launch({
                 <code>
                   <Name>{text}</Name>
                 </code>
+                {givenAt && (
+                  <span>
+                    {givenAt.links.length > 0 ? 'as given by ' : 'as its caller gives it'}
+                    <Links {...givenAt} />
+                  </span>
+                )}
               </dd>
             </Fragment>
           ))}

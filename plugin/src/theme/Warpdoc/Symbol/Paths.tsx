@@ -1,27 +1,44 @@
-import type {ReactNode} from 'react';
-import type {Entry} from 'docusaurus-plugin-warpdoc/client';
+import {Fragment, type ReactNode} from 'react';
+import type {Entry, PathStep} from 'docusaurus-plugin-warpdoc/client';
 import Links from '@theme/Warpdoc/Text/Links';
 
 export interface Props {
   paths: NonNullable<Entry['paths']>;
 }
 
-/** The ways from Python to a kernel. */
+function Step({step}: {step: PathStep}): ReactNode {
+  return (
+    <>
+      <Links links={[step]} />
+      {step.isConditional && ' in some cases'}
+      {step.when && (
+        <>
+          {' when '}
+          <code>{step.when}</code>
+        </>
+      )}
+    </>
+  );
+}
+
+/** The ways from Python, or from entry points, to a kernel. */
 export default function Paths({paths: {title, rows, others}}: Props): ReactNode {
   return (
     <>
       <dt>{title}</dt>
       <dd>
         <ul className="wd-plain wd-paths">
-          {rows.map(({end, through}, i) => (
+          {rows.map(([start, ...through], i) => (
             <li key={i}>
-              <Links links={[end]} />
-              {through.length > 0 && (
-                <small>
-                  {' through '}
-                  <Links links={through} separator=" → " />
-                </small>
-              )}
+              <Step step={start!} />
+              <small>
+                {through.map((step, j) => (
+                  <Fragment key={j}>
+                    {' → '}
+                    <Step step={step} />
+                  </Fragment>
+                ))}
+              </small>
             </li>
           ))}
         </ul>

@@ -92,7 +92,7 @@ export default function Variants({anchor, variants: {count, columns, isPartial}}
         )}
         {listed.length > 0 && (
           <dl className="wd-sets">
-            {sets.map(({title, values, choices, isFact}, i) => (
+            {sets.map(({title, values, summary, choices = summary, isFact}, i) => (
               <Fragment key={i}>
                 <dt>{isFact ? title : <code>{title}</code>}</dt>
                 <dd>

@@ -1,0 +1,63 @@
+/** The ways to a kernel that its entry shows: from Python, or else from the project's entry points. */
+import type {RefFile, RefSymbol} from '../model/reference.js';
+import {stepsTo, symbolsOn, type Step} from '../query/python-paths.js';
+import {toStops, type Stop} from '../query/routes.js';
+import {toLinkList, type PageContext} from './context.js';
+import type {Entry, LinkTo, PathStep} from './props.js';
+
+/** Past this many, the rest are listed without their paths. */
+const MAX_PATHS = 4;
+const MAX_OTHERS = 200;
+/** A longer condition would bury the path. The function's own entry has it. */
+const LONGEST_CONDITION = 160;
+
+/** The weightiest entry point first. A class is entered by its nearest method. */
+function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): Step[] {
+  const entries = new Set(kernel.kernel && kernel.url ? landmarks.evidenceOf(kernel).entryPoints : []);
+  const steps = entries.size > 0 ? stepsTo(kernel, index) : [];
+  return landmarks.entryPoints
+    .filter((entry) => entries.has(entry))
+    .flatMap(
+      ({symbol}) =>
+        steps.find(({fn}) => fn === symbol) ??
+        steps.findLast(({fn}) => index.ownerOf(fn) === symbol && !fn.visibility) ??
+        [],
+    );
+}
+
+export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageContext): Entry['paths'] {
+  const fromPython = context.questions.paths.fromPython.get(fn) ?? [];
+  const found = fromPython.length > 0 ? fromPython : fromEntryPoints(fn, context);
+  // A direct launch is shown as a launch already.
+  if (found.every(({length}) => length === 1)) return undefined;
+  const ways = found.map(symbolsOn);
+  const link = (symbol: RefSymbol): LinkTo => {
+    const own = context.linkTo(symbol, here);
+    return {...own, note: symbol.name === 'main' ? own.note : undefined};
+  };
+  const toStep = ({fn: symbol, when}: Stop): PathStep => ({
+    ...link(symbol),
+    when: when && when.length <= LONGEST_CONDITION ? when : undefined,
+    isConditional: (when && when.length > LONGEST_CONDITION) || undefined,
+  });
+  // The ways to one kernel run together, and the part that they share is spelt out once.
+  const seen = new Set<RefSymbol>();
+  const stepsOf = (way: RefSymbol[]): PathStep[] => {
+    // An op often has the name of its function.
+    const stops = toStops(way, context.questions).filter((stop, i) => stop.when ?? stop.fn.name !== way[i - 1]?.name);
+    const joins = stops.findIndex((stop, i) => i > 0 && seen.has(stop.fn));
+    for (const symbol of way) seen.add(symbol);
+    return (joins < 0 ? stops : [...stops.slice(0, joins), {fn: stops[joins]!.fn}]).map(toStep);
+  };
+  return {
+    title: fromPython.length > 0 ? 'From Python' : 'From entry points',
+    rows: ways.slice(0, MAX_PATHS).map(stepsOf),
+    others:
+      ways.length > MAX_PATHS
+        ? toLinkList(
+            ways.slice(MAX_PATHS).map(([start]) => link(start!)),
+            MAX_OTHERS,
+          )
+        : undefined,
+  };
+}

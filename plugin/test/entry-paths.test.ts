@@ -1,0 +1,61 @@
+import {expect, test} from 'vitest';
+import {readMarkdown} from '../src/comments/sidecar.js';
+import {readPlain} from '../src/comments/plain.js';
+import {plainText, summaryOf} from '../src/model/doc.js';
+import {pagesOf} from './site';
+
+test("a kernel's entry shows the way from an entry point, with the condition of each step", async () => {
+  const pages = await pagesOf({
+    'a.h': 'void search(int metric, int n);',
+    'a.cu': `#include "a.h"
+      __global__ void general() {}
+      static void start(int n) { if (n > 0) general<<<1, 1>>>(); }
+      void search(int metric, int n) { if (metric != 2) start(n); }`,
+  });
+  expect(pages.get('/kernels/a-cu').kernels[0].paths).toMatchObject({
+    title: 'From entry points',
+    rows: [
+      [
+        {text: 'search', when: 'metric ≠ 2'},
+        {text: 'start', when: 'n > 0'},
+      ],
+    ],
+  });
+});
+
+test('a size that is a parameter leads to the caller that gives it', async () => {
+  const pages = await pagesOf(`__global__ void k() {}
+    void start(dim3 grid) { k<<<grid, 32>>>(); } void run(int n) { start(dim3(n)); }`);
+  const [[, grid]] = pages.get('/kernels/a-cu').kernels[0].kernel.launches[0].settings;
+  expect(grid.givenAt.links).toMatchObject([{text: 'run'}]);
+});
+
+test('launches of one size say in which constants they differ', async () => {
+  const pages = await pagesOf({
+    'a.py': `import triton, triton.language as tl
+@triton.jit
+def copy(x, Forward: tl.constexpr, Width: tl.constexpr): pass
+def gather(x): copy[(1,)](x, Forward=True, Width=4)
+def scatter(x): copy[(1,)](x, Forward=False, Width=4)`,
+  });
+  const {launchers} = pages.get('/kernels/a-py').kernels[0].kernel.launches[0];
+  expect(launchers.map(({constants}) => constants)).toEqual(['Forward = True', 'Forward = False']);
+});
+
+test("an op that runs only a library's kernels names those calls", async () => {
+  const pages = await pagesOf(`#include <cub/cub.cuh>
+    __global__ void k() {}
+    void total(float* p) { cub::DeviceReduce::Sum(p, 4, p, p, 8); }
+    PYBIND11_MODULE(ext, m) { m.def("total", &total); }`);
+  expect(pages.get('/kernels/python--ops').rows[0].kernels.links).toEqual([{text: 'cub::DeviceReduce::Sum'}]);
+});
+
+test('a README has its emoji, and emphasis around a call', () => {
+  expect(plainText(readMarkdown(':rocket: Call *start()* with `a :x: b` or a[i:x:2].'))).toBe(
+    '🚀 Call start() with a :x: b or a[i:x:2].',
+  );
+});
+
+test('a list of shapes is no summary', () => {
+  expect(summaryOf(readPlain('a: (n, m), real.\nb: (m), real.\nbins: (n), integer.').body)).toBe('');
+});
