@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {explainRun, KERNELS, runsOf} from './explain';
+import {explainRun, KERNELS, runsOf, TRITON} from './explain';
 
 const LAYER = `struct Layer { void go() const { a<<<1, 32>>>(); } };
 struct Stack { Layer* begin(); Layer* end(); };
@@ -49,6 +49,7 @@ describe('a caller is told what may be missing', () => {
     ['std::for_each(v.begin(), v.end(), [](auto& x) { x->go(); });', 'may be `Layer::go`'],
     ['elsewhere<<<1, 1>>>();', '`elsewhere` is not in the project'],
     ['lib::start(a);', '`a` is passed to `lib::start`'],
+    ['lib::Pool pool; pool.submit(&Layer::go);', '`go` is passed to `lib::Pool::submit`'],
     ['cudaGraphLaunch(graph, 0);', 'it replays a graph'],
   ])('after `%s`', async (code, reason) => {
     expect(await gapsOf(code)).toEqual([expect.stringContaining(reason)]);
@@ -57,4 +58,15 @@ describe('a caller is told what may be missing', () => {
   test("but not for a method of a library's own object", async () => {
     expect(await gapsOf('lib::Timer timer; timer.go();')).toEqual([]);
   });
+});
+
+test('a static method is found through a local alias', async () => {
+  expect(
+    await runsOf('struct Blur { static void go() { a<<<1, 1>>>(); } }; void run() { using Op = Blur; Op::go(); }'),
+  ).toEqual(['a']);
+});
+
+test.each(['Optional[Layer]', '"Layer | None"'])('a method is followed on a parameter of type %s', async (type) => {
+  const code = `${TRITON}class Layer:\n    def go(self, x): up[(1,)](x)\ndef run(layer: ${type}, x): layer.go(x)`;
+  expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
 });

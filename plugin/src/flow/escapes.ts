@@ -3,7 +3,7 @@ import type {Lambda} from '../facts/body.js';
 import {UNKNOWN} from '../facts/expressions.js';
 import {isHarmlessCall} from '../libraries/host-names.js';
 import {anyOf, blur, drift, mapOptions, optionsOf} from '../meaning/choices.js';
-import {markedRoleOf} from '../meaning/entity.js';
+import {markedRoleOf, type Entity} from '../meaning/entity.js';
 import {soften} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
 import {
@@ -151,6 +151,13 @@ export function noteHandover(walk: Walk, value: Value, {site, name, gap}: Loss, 
     walk.emit({kind: 'handover', ...walk.occurrenceAt(site), callable, name, isLost, gap});
 }
 
+/** `pool.submit(step)` may run a host function that launches. */
+function noteCallback(walk: Walk, overloads: readonly Entity[], {site, name}: Loss): void {
+  const functions = overloads.filter((fn) => markedRoleOf(fn) === 'host' && walk.context.isRelevant(fn));
+  if (site && name && functions.length > 0 && walk.side === 'host')
+    walk.emit({kind: 'possible', ...walk.occurrenceAt(site), functions, passedTo: name});
+}
+
 /** Anything may be done with the value, and with what it leads to. */
 export function escape(walk: Walk, value: Value, loss: Loss, seen: Set<Value | number> = new Set()): void {
   if (!value.has || walk.side === 'constant' || seen.has(value)) return;
@@ -174,6 +181,7 @@ export function escape(walk: Walk, value: Value, loss: Loss, seen: Set<Value | n
       noteHandover(walk, value, loss, !loss.isHarmless);
       return walk.side === 'host' && lambdaOf(value).markedAs ? undefined : callBlindly(walk, value);
     case 'function':
+      if (!loss.isHarmless) noteCallback(walk, value.overloads, loss);
       return loss.isHarmless ? undefined : noteHandover(walk, value, loss, true);
     case 'made':
       // What it was made of has escaped already, unless a library has kept it to call it.

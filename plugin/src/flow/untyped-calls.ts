@@ -22,5 +22,5 @@ export function noteUntypedCall(walk: Walk, {site, args, via}: Invocation): void
   const named = walk.context.launchingMethodsNamed(call.callee.name, args.length);
   if (named.length === 0 || !mayBeOfProject(walk, call)) return;
   const methods = named.filter(({owner}) => scope.resolver.lookup(owner!.qualified, scope.fn).length > 0);
-  if (methods.length > 0) walk.emit({kind: 'untyped', ...walk.occurrenceAt(site), methods});
+  if (methods.length > 0) walk.emit({kind: 'possible', ...walk.occurrenceAt(site), functions: methods});
 }

@@ -51,27 +51,30 @@ function lostKernelsIn(summaries: Summary[], launches: Launch[]): [FlowEvent, Ga
   });
 }
 
-/** `layer->run()` on an object of unknown class may launch, if some `run` of the project's does. */
-function untypedCallsIn(summaries: Summary[]): [FlowEvent, Gap][] {
+/** `layer->run()` on an object of unknown class, and `pool.submit(run)`, may launch if some `run` of the project's does. */
+function possibleCallsIn(summaries: Summary[]): [FlowEvent, Gap][] {
   const byFunction = groupBy(summaries, ({scope}) => scope.fn);
-  const launches = memoize((method: Entity): boolean =>
-    [...reachedFrom(byFunction.get(method) ?? [])].some(({events}) =>
+  const launches = memoize((fn: Entity): boolean =>
+    [...reachedFrom(byFunction.get(fn) ?? [])].some(({events}) =>
       events.some(({kind}) => kind === 'launch' || kind === 'run' || kind === 'library'),
     ),
   );
   return summaries.flatMap((summary) =>
-    eventsOf(summary, 'untyped').flatMap((event): [FlowEvent, Gap][] => {
-      const [method, rival] = event.methods.filter(launches);
-      if (!method) return [];
-      const candidate = rival ? "one of the project's methods" : `\`${method.qualified}\``;
-      const reason = `\`${method.name}\` is called on an object whose class is not known, and may be ${candidate}`;
-      return [[event, {reason, within: event.site.scope.fn, line: event.site.call.line}]];
+    eventsOf(summary, 'possible').flatMap((event): [FlowEvent, Gap][] => {
+      const {functions, passedTo, site} = event;
+      const [fn, rival] = functions.filter(launches);
+      if (!fn) return [];
+      const candidate = rival ? "one of the project's methods" : `\`${fn.qualified}\``;
+      const reason = passedTo
+        ? `\`${fn.name}\` is passed to \`${passedTo}\`, which may call it`
+        : `\`${fn.name}\` is called on an object whose class is not known, and may be ${candidate}`;
+      return [[event, {reason, within: site.scope.fn, line: site.call.line}]];
     }),
   );
 }
 
 export function findUnsureRuns(summaries: Summary[], launches: Launch[]): Program['unsureRuns'] {
-  return new Map([...lostKernelsIn(summaries, launches), ...untypedCallsIn(summaries)]);
+  return new Map([...lostKernelsIn(summaries, launches), ...possibleCallsIn(summaries)]);
 }
 
 function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {

@@ -133,7 +133,7 @@ export interface Program extends Sources {
   tunings: ReadonlyMap<Entity, Tuning>;
   /** Why a function may run more than is listed, why a kernel may have more instances, and where one of those has an open argument. */
   gaps: Record<'runs' | 'instances' | 'arguments', ReadonlyMap<Entity, Gap>>;
-  /** The events that may launch unseen: a kernel goes to code that is not read, or a method's class is not known. */
+  /** The events that may launch unseen: a kernel or its launcher goes to code that is not read, or a method's class is not known. */
   unsureRuns: ReadonlyMap<FlowEvent, Gap>;
   diagnostics: Diagnostic[];
 }

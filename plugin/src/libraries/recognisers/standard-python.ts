@@ -143,5 +143,5 @@ export const standardPython: Recogniser = {
     ],
     [/^\.copy$/, ({object}) => (object?.value.kind === 'record' ? {returns: object.value} : undefined)],
   ],
-  harmless: /^(print|isinstance|hasattr|id|len|type|repr|callable|inspect\.\w+)$/,
+  harmless: /^(print|isinstance|hasattr|id|len|type|repr|callable|inspect\.\w+|types\.MethodType)$/,
 };

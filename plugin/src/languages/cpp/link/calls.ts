@@ -170,7 +170,9 @@ export class CppCalls {
     const written = parts.length > 1 ? typeNamedBy(callee) : undefined;
     if (written && written.kind !== 'name') return NO_TARGET;
     const outer = written && this.types.qualifierOf(written, this.from, this.site.bindings);
-    const found = outer ? this.types.membersOf(outer, short) : isType ? [] : this.names.lookup(name, this.from);
+    // After `using Op = Blur;`, `Op::run()` is `Blur::run()`.
+    const spelt = written && callee.scope ? written.name : name;
+    const found = outer ? this.types.membersOf(outer, short) : isType ? [] : this.names.lookup(spelt, this.from);
 
     let functions = found.filter(isFunction);
     if (functions.length === 0 && (isType || found.length > 0)) {

@@ -15,6 +15,11 @@ import {NO_BINDINGS, type Bindings, type Type} from '../../../meaning/type.js';
 import {append, memoize, memoizeWeakly, reachable, unique} from '../../../model/collections.js';
 import type {PythonNames} from './names.js';
 
+/** The `Layer` of `"Layer"`, `Optional[Layer]` and `Layer | None`. */
+function classNameIn(annotation: string): string {
+  return annotation.replace(/["']/g, '').replace(/ *\| *None$|^None *\| *|^(?:\w+\.)?Optional\[(.*)\]$/, '$1');
+}
+
 const typeOfClass = (type: Entity): Type => ({name: type.qualified, pointers: 0, classes: [type]});
 const isFunction = ({kind}: Entity): boolean => kind === 'function';
 
@@ -102,7 +107,7 @@ class PythonScope implements Scope {
       return [owner];
     if (owner?.kind === 'class' && maker?.op === 'name' && maker.name === 'super') return this.names.basesOf(owner);
     const classes = local?.type
-      ? this.names.find(local.type.text.replace(/["']/g, ''), this.fn).entities.filter(({kind}) => kind === 'class')
+      ? this.names.find(classNameIn(local.type.text), this.fn).entities.filter(({kind}) => kind === 'class')
       : [];
     return classes.length > 0 ? classes : undefined;
   }
