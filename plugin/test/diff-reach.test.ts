@@ -418,3 +418,48 @@ def run(x, d):\n    B, W = [[few|many]](d)\n    k[(d // B,)](x, B=B, num_warps=W
   expect(toMarkdown(changes)).toContain('feeds the launch of `k`');
   expect(toMarkdown(changes)).not.toMatch(/drops `[^`]*B = 64/);
 });
+
+describe('no launch rests on', () => {
+  test.each([
+    [
+      'the other branch of its `if`',
+      {
+        'a.py': `${TRITON}@triton.jit\ndef k(x): pass\ndef cpu(x): return x + [[1|2]]\ndef gpu(x): k[(1,)](x)
+def run(x, slow):\n    if slow:\n        out = cpu(x)\n    else:\n        out = gpu(x)\n    return out`,
+      },
+    ],
+    [
+      'another op of its module',
+      `${K('')} void run() { k<<<1, 1>>>(0); }\nint version() { return [[1|2]]; }
+      PYBIND11_MODULE(ext, m) {\n m.def("version", &version);\n m.def("run", &run);\n }`,
+    ],
+    [
+      "a check macro's own variable",
+      `#define OK(x) do { int status = x; if (status) abort(); } while (0)\n${K('')}
+      void run(float* p) { int n = 1;\n OK(prepare([[1|2]]));\n OK(measure(&n));\n k<<<n, 1>>>(p); }`,
+    ],
+  ])('%s', async (_, sources) => {
+    expect(await namedIn(sources)).toEqual([]);
+  });
+});
+
+test('an earlier round of a loop may feed a launch from the other branch', async () => {
+  const code = `${K('')} void run() { int n = 1; for (int i = 0; i < 2; i++) { if (i == 0) { n = [[2|3]]; } else { k<<<n, 1>>>(0); } } }`;
+  expect(await namedIn(code)).toEqual(['~k']);
+});
+
+test("an autotuner's pruner feeds the launch, and is no code of the kernel", async () => {
+  const code = `${TRITON}def prune(configs): return configs[:[[1|2]] ]
+@triton.autotune(configs=[], key=[], prune_configs_by={'early_config_prune': prune})\n@triton.jit\ndef k(x): pass`;
+  expect(await namedIn({'a.py': code})).toEqual(['~k']);
+});
+
+test.each([
+  [
+    'void sum(void* t, float* x) { cub::DeviceScan::[[Inclusive|Exclusive]]Sum(t, 4, x, x, 8); }',
+    'is on the way to `cub::DeviceScan::ExclusiveSum`',
+  ],
+  [`${K('')} void run(float* p) { [[k<<<4, 32>>>(p);|]] k<<<4, 32>>>(p); }`, '2 → 1 launch'],
+])('the summary of `%s` has "%s"', async (code, words) => {
+  expect(toMarkdown(await changesIn(code))).toContain(words);
+});

@@ -5,7 +5,7 @@ import {hashBody} from '../model/body-hash.js';
 import {addAll, append} from '../model/collections.js';
 import {linesOf} from '../sources/lines.js';
 import {NOBODY, type OwnedCode} from './owners.js';
-import {assignedIn, namesAmong} from './words.js';
+import {assignedByMacro, assignedIn, namesAmong} from './words.js';
 
 export interface Piece {
   unit: Unit;
@@ -92,7 +92,7 @@ export function cutIntoPieces(unit: Unit, code: OwnedCode): FilePieces {
     for (const entity of owners) {
       // A new name is a change of its own kind.
       const own = tokens.filter(({at}) => at !== entity.at);
-      const sets = entity.kind === 'macro' ? assignedIn(own, false) : undefined;
+      const sets = entity.kind === 'macro' ? assignedByMacro(own) : undefined;
       const names = namesAmong(own, entity.dialect.language.separator);
       declared.set(entity, {unit, entity, hash: hashOf(own), lines: entity.lines, names, sets});
     }

@@ -30,6 +30,13 @@ function splitHead({tokens}: CodeStatement, {at}: Entity): CodeToken[][] {
   return parts;
 }
 
+/** In `if (slow) out = onCpu(x); else out = onGpu(x);`, the first assignment never comes before the second. */
+function isInOtherBranch(statement: CodeStatement, call: CodeStatement): boolean {
+  const isPassedOver = (head: CodeStatement): boolean =>
+    /^(if|elif|else)$/.test(head.tokens[0]!.text) && head !== call && !isWithin(call, head);
+  return headsOf(call).some((head) => isPassedOver(head) && isWithin(statement, head));
+}
+
 export class Slicer {
   private readonly positions: Map<CodeStatement, number>;
   private readonly setters = new Map<string, CodeStatement[]>();
@@ -121,7 +128,8 @@ export class Slicer {
     const loops = calls.flatMap((call) => headsOf(call).filter(({kind}) => kind === 'loop'));
     const last = Math.max(...calls.map((call) => positions.get(call)!));
     const mayPrecede = (statement: CodeStatement): boolean =>
-      positions.get(statement)! <= last || loops.some((loop) => isWithin(statement, loop));
+      (positions.get(statement)! <= last && !calls.every((call) => isInOtherBranch(statement, call))) ||
+      loops.some((loop) => isWithin(statement, loop));
     const whole = new Set([...this.always, ...calls]);
     const jumps = statements.filter(
       (jump) =>

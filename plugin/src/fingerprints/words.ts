@@ -74,7 +74,20 @@ function assignedInCpp(tokens: CodeToken[]): (string | undefined)[] {
 
 /** The variables that a statement may change: by assigning, by lending an address, or as in `configs.append(x)`. */
 export function assignedIn(tokens: CodeToken[], isPython: boolean): string[] {
-  const isMethodCall = /^(\.|->|<<|\[)$/.test(tokens[1]?.text ?? '') && tokens[0]!.kind === 'word';
+  // One `m.def(...)` has no say in the next.
+  const isBinding = !isPython && /^(def(_static)?|impl)$/.test(tokens[2]?.text ?? '');
+  const isMethodCall = /^(\.|->|<<|\[)$/.test(tokens[1]?.text ?? '') && tokens[0]!.kind === 'word' && !isBinding;
   const assigned = isPython ? assignedInPython(tokens) : assignedInCpp(tokens);
   return [...assigned, isMethodCall ? tokens[0]!.text : undefined].filter((name) => name !== undefined);
+}
+
+/** The variables outside a macro that it may change. The `status` of `do { int status = call; ... } while (0)` is its own. */
+export function assignedByMacro(tokens: CodeToken[]): string[] {
+  const isDeclared = (i: number): boolean =>
+    tokens[i + 1]?.text === '=' &&
+    tokens[i - 1]?.kind === 'word' &&
+    !/^(else|do|return)$/.test(tokens[i - 1]!.text) &&
+    tokens.slice(0, i).reduce((depth, {text}) => depth + Number(text === '{') - Number(text === '}'), 0) > 0;
+  const own = tokens.flatMap(({text}, i) => (isDeclared(i) ? text : []));
+  return assignedIn(tokens, false).filter((name) => !own.includes(name));
 }

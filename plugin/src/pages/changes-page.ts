@@ -61,7 +61,7 @@ export function toChangesPage({changes, skipped, base}: Comparison, context: Pag
     return dialects.find(({id}) => id === dialect)!.language;
   };
   const toRow = (change: Change): ChangeRow => {
-    const {before, after, what, lines, affects = [], runs, untraced, ops, entries} = change;
+    const {before, after, what, lines, affects = [], runs, libraryCalls, untraced, ops, entries} = change;
     const subject = subjectOf(change);
     const texts = before && after && subject.kind !== 'file' && ([oldTexts(before), newTexts(after)] as const);
     return {
@@ -86,7 +86,7 @@ export function toChangesPage({changes, skipped, base}: Comparison, context: Pag
       reach: Object.entries({
         affects: affects.filter(({launch}) => !launch).map(withWay),
         'feeds the launch of': affects.filter(({launch}) => launch).map(withWay),
-        'on the way to': runs?.map(linkTo) ?? [],
+        'on the way to': runs?.map(linkTo) ?? libraryCalls?.map((text) => ({text})) ?? [],
         'run by': [...(entries?.map(linkTo) ?? []), ...(ops?.map((text) => ({text})) ?? [])],
       }).filter(([, links]) => links.length > 0),
       isUntraced: untraced,

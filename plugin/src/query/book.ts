@@ -1,5 +1,5 @@
 /** All the plans, with the names of what they refer to. A page fetches this as one file, so it needs no reference. */
-import {highest, memoize, prefer, reachable, unique} from '../model/collections.js';
+import {highest, memoize, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
 import {allSteps, allTerms, termsOf, type Place, type Plan} from '../model/plans.js';
 import type {Column} from './columns.js';
 
@@ -48,6 +48,7 @@ export class Book {
     const steps = allSteps(this.data.plans[key]!.steps);
     return {
       callees: unique(steps.flatMap((step) => (step.kind === 'call' ? step.plan : []))),
+      libraryCalls: steps.filter((step) => step.kind === 'library'),
       leaves: unique(
         steps.flatMap((step) =>
           step.kind === 'launch' ? this.data.symbols[step.kernel]!.text : step.kind === 'library' ? step.name : [],
@@ -83,6 +84,15 @@ export class Book {
       );
     }
     return this.weights.get(key)!;
+  }
+
+  /** Each call of a GPU library that a plan may lead to, once. */
+  libraryCallsOf(key: number): {name: string; library: string}[] {
+    const plans = [...reachable([key], (own) => this.stepsOf(own).callees)];
+    return uniqueBy(
+      plans.flatMap((own) => this.stepsOf(own).libraryCalls),
+      ({name}) => name,
+    );
   }
 
   /** The names of all that a plan may run, whatever it is given. */

@@ -50,6 +50,8 @@ export interface Change {
   affects?: Affected[];
   /** It is host code that runs these kernels, or a check on the way to them, and the change feeds none of their launches. */
   runs?: Place[];
+  /** It is host code that leads to these calls of GPU libraries, and to no kernel of the project. */
+  libraryCalls?: string[];
   /** It may reach kernels that are not named. */
   untraced?: boolean;
   /** The Python ops that can launch it, or a kernel that it affects. */

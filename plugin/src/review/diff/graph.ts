@@ -118,6 +118,19 @@ export class Graph {
     return this.kernelsUnder(this.targetOf(site)).map((kernel) => ({kernel, through, isLaunch: true}));
   }
 
+  /** `@triton.autotune(configs=make_configs())` chooses how a kernel is launched, and is no part of its code. */
+  private isTuning(
+    root: ModelPiece,
+    piece: ModelPiece,
+    reached: Map<ModelPiece, ModelPiece | undefined>,
+  ): true | undefined {
+    const user = reached.get(piece)!;
+    if (user !== root) return this.isTuning(root, user, reached);
+    const {role, name = ''} = this.symbolOf(piece) ?? {};
+    const tuners = this.symbolOf(root)!.directives?.filter((line) => /^@[\w.]*(autotune|heuristics)\(/.test(line));
+    return (role === 'host' && tuners?.some((line) => line.split(/\W+/).includes(name))) || undefined;
+  }
+
   /** For each of these pieces, the kernels that rest on it, each by its shortest way. Those whose code does come first. */
   reach(changed: Set<ModelPiece>): Map<ModelPiece, Hit[]> {
     const hits = new Map<ModelPiece, Hit[]>();
@@ -129,7 +142,7 @@ export class Graph {
           through.unshift(...(this.symbolOf(user) ? [this.symbolOf(user)!.name] : []));
         const launcher = this.symbolOf(this.pieces[root.from ?? -1]);
         const own = root.symbol
-          ? [{kernel: this.symbolOf(root)!, through}]
+          ? [{kernel: this.symbolOf(root)!, through, isLaunch: this.isTuning(root, piece, reached)}]
           : this.hitsOf(root, unique([...(launcher ? [launcher.name] : []), ...through]));
         for (const hit of own) append(hits, piece, hit);
       }

@@ -55,6 +55,10 @@ function compareSettings(launcher: string, before: string[][], after: string[][]
       : [];
   return Array.from({length: Math.max(gone.length, come.length)}, (_, i) => {
     const [one, other] = [gone[i], come[i]];
+    // One of two launches that are alike has come or gone.
+    const isCopy = !(one && other) && (one ? after : before).some((site) => `${site}` === `${one ?? other}`);
+    const summary = `${before.length} → ${plural(after.length, 'launch', 'launches')}`;
+    if (isCopy) return [{what: 'launch' as const, about: launcher, before: '', after: '', summary}];
     return one && other
       ? differenceOf('launch', comparableWith(other, one), comparableWith(one, other), launcher)
       : differenceOf('launch', settingsOf(one), settingsOf(other), launcher);

@@ -5,7 +5,7 @@ import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {changesCode, subjectOf, toPlace, type Affected, type Change, type Place} from './change.js';
 import {compareSites, kernelsRunBy, type Located} from './code.js';
 import type {Hit} from './graph.js';
-import {isFallback, refusalsIn} from './runs.js';
+import {isFallback, libraryCallsOf, refusalsIn} from './runs.js';
 import type {Side, Sides} from './side.js';
 
 /** A new name may hide another symbol, or stop hiding one. */
@@ -68,6 +68,10 @@ export function withReach(all: Located[], sides: Sides): Change[] {
       ...change,
       affects: orNone(affects),
       runs: affects.length > 0 ? undefined : orNone(runs.map(toPlace)),
+      libraryCalls:
+        affects.length + runs.length > 0
+          ? undefined
+          : orNone(libraryCallsOf((after ? current : old).reference, subjectOf(change))),
       untraced: change.untraced ?? (isUnsure || undefined),
     };
   });
@@ -86,19 +90,30 @@ export function withMeanings(changes: Change[]): Change[] {
 }
 
 export function withEntries(change: Change, {current}: Sides): Change {
-  const {after, what, runs, affects = []} = change;
+  const {after, what, runs, libraryCalls, affects = []} = change;
   const isKernel = after && subjectOf(change).role === 'kernel' && `${what}` !== 'docs';
   // A change to one launcher does not reach what runs the same kernel through another.
   const isLauncher =
     after &&
     after.kind !== 'file' &&
-    (runs ?? (affects.length > 0 && affects.every(({launch, through}) => launch && !through)));
+    (runs ??
+      libraryCalls ??
+      (kernelsRunBy(after, current).length > 0 &&
+        affects.length > 0 &&
+        affects.every(({launch, through}) => launch && !through)));
   const ids = (isLauncher ? [after] : [...(isKernel ? [after] : []), ...affects]).map(({id}) => id);
   const own = isLauncher ? current.symbols.get(after.id) : undefined;
-  const entries = unique(ids.flatMap((id) => current.entriesRunning(id)));
+  const above = ids.flatMap((id) => current.entriesRunning(id));
+  // Python's public functions all count, where C++ has only the outermost.
+  const isEntry =
+    own &&
+    current.graph.pieceOf(own)?.public &&
+    (above.length === 0 ||
+      (current.dialectOf(own).language.isDynamic && !own.parent && kernelsRunBy(own, current).length > 0));
+  const entries = unique([...(isEntry ? [own] : []), ...above]);
   return {
     ...change,
     ops: orNone(unique([...(own?.op ? [own.op.name] : []), ...ids.flatMap((id) => current.opsRunning(id))]).sort()),
-    entries: orNone((entries.length === 0 && own && current.graph.pieceOf(own)?.public ? [own] : entries).map(toPlace)),
+    entries: orNone(entries.map(toPlace)),
   };
 }

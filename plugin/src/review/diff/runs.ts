@@ -152,6 +152,16 @@ export function isFallback(reference: Reference | undefined, fn: Place, caller: 
   return steps.some(calls) && steps.some(runs) && !mayDoBoth(steps);
 }
 
+/** For a function that leads to no kernel of the project: the calls of GPU libraries that it leads to. */
+export function libraryCallsOf(reference: Reference | undefined, {id}: Place): string[] {
+  const plan = reference && askerOf(reference).plans.get(id);
+  return plan === undefined
+    ? []
+    : askerOf(reference!)
+        .questions.book.libraryCallsOf(plan)
+        .map(({name}) => name);
+}
+
 const textsOf = (causes: Cause[]): string[] => causes.map(({text}) => text);
 
 export function compareChecks(before: Place, after: Place, {old, current}: Sides): Detail[] {

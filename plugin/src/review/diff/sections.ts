@@ -37,20 +37,21 @@ const TITLES = {
 
 const isKernel = (change: Change): boolean => subjectOf(change).role === 'kernel';
 const isOnlyDocs = ({what}: Change): boolean => `${what}` === 'docs';
+const isOnlyMoved = ({what}: Change): boolean => `${what}` === 'moved';
 const isOnlyLaunched = (change: Change): boolean =>
   isKernel(change) &&
   !isOnlyDocs(change) &&
   change.what.every((kind) => /^(launch|conditions|instances|docs)$/.test(kind));
 
 function sectionOf(change: Change): keyof typeof TITLES {
-  const {breaking, before, affects = [], runs, untraced} = change;
+  const {breaking, before, affects = [], runs, libraryCalls, untraced} = change;
   if (breaking) return 'breaking';
   if (isOnlyDocs(change)) return 'docs';
   if (!before && affects.length === 0) return 'added';
   if (isOnlyLaunched(change)) return 'launch';
+  if (isOnlyMoved(change) && affects.length === 0) return 'moved';
   if (isKernel(change) || affects.some(({launch}) => !launch)) return 'code';
-  if (`${change.what}` === 'moved' && affects.length === 0) return 'moved';
-  return affects.length > 0 ? 'launch' : untraced ? 'untraced' : runs ? 'host' : 'none';
+  return affects.length > 0 ? 'launch' : untraced ? 'untraced' : (runs ?? libraryCalls) ? 'host' : 'none';
 }
 
 /** The changes under the headings that they are shown with, the breaking ones first. */
@@ -93,11 +94,13 @@ function countKernels(changes: Change[]): string[] {
       (change) =>
         !isOnlyDocs(change) &&
         !isOnlyLaunched(change) &&
+        !isOnlyMoved(change) &&
         (changesCode(change) || !reached.some(({id}) => id === change.after!.id)),
     ),
     'affected by code beneath': reached.flatMap(({id, launch}) => (launch ? [] : id)),
     'launched differently': idsOf(isOnlyLaunched),
     'perhaps launched differently': reached.map(({id}) => id),
+    moved: idsOf(isOnlyMoved),
   }).flatMap(([verb, ids]) => {
     const earlier = counted.size;
     for (const id of ids) counted.add(id);
@@ -125,7 +128,7 @@ export function countChanges(changes: Change[], {skipped = [], isPartial}: Limit
   if (changes.length === 0 && isWhole) return 'No kernel or other documented symbol has changed.';
   const none = !isWhole
     ? 'No kernel is known to have changed'
-    : changes.some(({runs}) => runs)
+    : changes.some(({runs, libraryCalls}) => runs ?? libraryCalls)
       ? "No kernel's code changed, but code that runs kernels did"
       : 'No kernel changed';
   const sentence = [

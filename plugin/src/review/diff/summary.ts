@@ -102,7 +102,7 @@ function spellReach(verb: string, kernels: Affected[], addresses: Addresses): st
 }
 
 function toItem(change: Change, addresses: Addresses): string {
-  const {after, what, details = [], lines, affects = [], runs, untraced} = change;
+  const {after, what, details = [], lines, affects = [], runs, libraryCalls, untraced} = change;
   const subject = subjectOf(change);
   const more = details.length - MAX_DETAILS;
   const facts = [
@@ -128,6 +128,14 @@ function toItem(change: Change, addresses: Addresses): string {
       addresses,
     ),
     ...(runs ? [`is on the way to ${listOf(runs, addresses)}`] : []),
+    ...(libraryCalls
+      ? [
+          `is on the way to ${listOf(
+            libraryCalls.map((name) => ({name, url: undefined})),
+            addresses,
+          )}`,
+        ]
+      : []),
     ...(untraced ? [UNTRACED] : []),
   ];
   const name = link(code(subject.name), after?.url, addresses);
