@@ -215,3 +215,8 @@ test('two tests that differ in a template argument are told apart', async () => 
     'b when std::holds_alternative<float>(v)',
   ]);
 });
+
+test.each(['gemm.run(stream);', 'gemm(stream);'])("CUTLASS's `%s` is a library call", async (call) => {
+  const code = `using Gemm = cutlass::gemm::device::Gemm<float>; void run(cudaStream_t stream) { Gemm gemm; ${call} }`;
+  expect((await explainRun(`${KERNELS} ${code}`)).json.runs).toMatchObject([{library: 'CUTLASS'}]);
+});

@@ -161,3 +161,24 @@ test('a number chooses the overload of an op that takes no tensor', async () => 
   };
   expect((await explainRun(files, {n: '64'})).runs).toEqual(['b']);
 });
+
+test('a struct that may come from either of two overrides keeps both', async () => {
+  const code = `struct Options { int gpu; }; void start(Options o) { if (o.gpu == 1) a<<<1, 1>>>(); }
+    struct Base { virtual Options make() = 0; }; void run(Base& base) { start(base.make()); }
+    struct Cpu : Base { Options make() override { Options o{}; o.gpu = 0; return o; } };
+    struct Gpu : Base { Options make() override { Options o{}; o.gpu = 1; return o; } };`;
+  expect(await runsOf(code)).toEqual(['a when o.gpu == 1']);
+});
+
+test("a value for a parameter does not settle another object's field of that name", async () => {
+  const code = `struct P { int kind; }; P load();
+    struct Model { P param; void predict() const { if (param.kind == 1) a<<<1, 1>>>(); } };
+    void run(P param) { Model m; m.param = load(); m.predict(); if (param.kind == 0) b<<<1, 1>>>(); }`;
+  expect(await runsOf(code, {'param.kind': '0'})).toEqual(['a when param′.kind == 1', 'b']);
+});
+
+test("a CUDA file takes CUDA's branch of a portable name", async () => {
+  const code = `#ifdef __HIPCC__\n#define gpuDone hipSuccess\n#else\n#define gpuDone cudaSuccess\n#endif
+    void run(int status) { if (status == gpuDone) a<<<1, 1>>>(); }`;
+  expect(await runsOf(code, {status: 'cudaSuccess'})).toEqual(['a']);
+});

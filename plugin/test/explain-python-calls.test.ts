@@ -148,3 +148,29 @@ test('a call into a module of the project that is missing is said not to be foll
   });
   expect(json.incomplete).toEqual(['`.gone.pack` is imported from a module that was not found (pkg/a.py:8)']);
 });
+
+const TRAINS = '__global__ void k() {}\nextern "C" void train() { k<<<1, 1>>>(); }';
+
+test.each([
+  'from ctypes import *\nlib = CDLL("liba.so")',
+  `from ctypes import CDLL\nfrom os import path\nhere = path.dirname(path.abspath(__file__))
+if path.exists(path.abspath(path.join(here, 'a.so'))): found = path.abspath(path.join(here, 'a.so'))
+else: found = path.join(here, 'lib', 'a.so')
+if path.exists(found): lib = CDLL(found)
+else: lib = CDLL(path.join(here, '../build', path.basename(found)))`,
+  'from torch.utils.cpp_extension import load_inline\nlib = load_inline("m", [], [open("a.cu").read()], ["train"])',
+])('a library is followed however it is loaded: %#', async (start) => {
+  expect((await explainRun({'a.cu': TRAINS, 'a.py': `${start}\ndef run(): lib.train()`})).runs).toEqual(['k']);
+});
+
+test("a call of TensorFlow's op is said not to be followed", async () => {
+  const code = 'import tensorflow as tf\nops = tf.load_op_library("a.so")\ndef run(x): ops.blur(x)';
+  expect((await explainRun({'a.cu': TRAINS, 'a.py': code})).json.incomplete).toEqual([
+    expect.stringContaining('TensorFlow'),
+  ]);
+});
+
+test('an inherited method is found though C++ has a class of that name', async () => {
+  const python = `${TRITON}class Base:\n    def act(self, x): up[(1,)](x)\nclass Pose(Base): pass`;
+  expect((await askerOf({'a.h': 'struct Pose { int x; };', 'a.py': python}))('Pose.act').runs).toEqual(['up']);
+});

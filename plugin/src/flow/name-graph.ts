@@ -85,6 +85,7 @@ export class NameGraph {
     this.relevant = reachable(
       [
         ...kernels,
+        ...entities.filter((alias) => alias.kind === 'alias' && touchesGpu(alias)),
         ...hosts.filter((fn) => (markedRoleOf(fn) !== 'host-device' && touchesGpu(fn)) || namesKernelsInStrings(fn)),
       ],
       (fn) => [...onHost(fn), ...this.unaskedCallersOf(fn).filter((user) => markedRoleOf(user) === 'host')],

@@ -1,16 +1,18 @@
 /** Copies of other projects' libraries that have no GPU code. Their `get` and `read` are not the project's. */
 import type {Call} from '../facts/body.js';
+import {GPU_OBJECT} from '../libraries/gpu-calls.js';
 import {isGpuLibraryCall} from '../libraries/host-names.js';
 import {namesKernelsInStrings} from '../libraries/kernel-names.js';
 import type {Entity, Unit} from '../meaning/entity.js';
 import {memoizeWeakly, reachable, unique} from '../model/collections.js';
 
 /** Whether its own code launches, or has something to do with a library that does. */
-export function touchesGpu({body, binds}: Entity): boolean {
+export function touchesGpu({body, binds, type}: Entity): boolean {
   const isOfLibrary = ({callee}: Call): boolean =>
     'name' in callee && isGpuLibraryCall(callee.op === 'member' ? `.${callee.name}` : callee.name);
   return (
     !!binds ||
+    [type, ...(body?.locals.map((local) => local.type) ?? [])].some((own) => own && GPU_OBJECT.test(own.text)) ||
     !!body?.lambdas?.some(({markedAs}) => markedAs) ||
     !!body?.calls.some((call) => call.config ?? isOfLibrary(call))
   );

@@ -30,3 +30,6 @@ const LIBRARIES: [label: string, calls: RegExp][] = [
 export const gpuLibraryOf = memoize((name: string): string | undefined =>
   BOOKKEEPING.test(name) || name.endsWith('_t') ? undefined : LIBRARIES.find(([, calls]) => calls.test(name))?.[0],
 );
+
+/** The classes of libraries whose objects launch kernels of their own, and the members of those. */
+export const GPU_OBJECT = /\bcutlass::(gemm|conv|reduction|transform)::device::/;

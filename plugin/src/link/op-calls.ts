@@ -50,8 +50,8 @@ type OpCalls = Pick<HostTables, 'targets' | 'backwards'> & {reaches: Reach[]};
 
 /** The calls that go through an op, or to a function that a loaded library exports. */
 export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity, Op>, summaries: Summary[]): OpCalls {
-  const isExported = ({markedAs, body, isExternC, isEmbedded}: Entity): boolean =>
-    markedAs === 'host' && !!body && !!(isExternC ?? isEmbedded);
+  const isExported = ({markedAs, body, owner, dialect}: Entity): boolean =>
+    markedAs === 'host' && !!body && !owner && !dialect.language.isDynamic;
   const exported = groupBy(entitiesOf(units).filter(isExported), ({name}) => name);
   const byName = groupBy(
     Array.from(ops, ([entity, op]) => ({entity, op})),

@@ -14,8 +14,8 @@ export interface Activation {
   args?: (Term | null)[];
   self?: Term;
   isPython?: boolean;
-  /** The parameters that hold only a field of what a caller knows by the same name, as after `encode(config.inner)`. */
-  narrowed?: string[];
+  /** The names that mean something else to a caller: one of its parameters, or the whole of `encode(config.inner)`. */
+  hidden?: string[];
   /** What a reader calls one of its own names. A caller or a parameter that has the same name keeps it, and this one gets a prime. */
   nameOf(own: string, isParam?: boolean): string;
 }
@@ -29,12 +29,15 @@ const MIRRORED: Record<string, string> = {'==': '==', '!=': '!=', '<': '>', '>':
 
 type Choice = Term & {kind: 'choice'};
 
+/** All structs are spelt alike. */
+const hasStruct = (term: Term): boolean => allTerms([term]).some((one) => one.kind === 'record' && !one.isList);
+
 function choose(options: Choice['options']): Term {
   const possible = options.filter(({when}) => !when || truthOf(when) !== false);
   const [first] = possible;
   if (!first) return UNKNOWN_TERM;
   const isSame = ({value}: {value: Term}): boolean =>
-    value === first.value || (!isHardToSpell(value) && spell(value) === spell(first.value));
+    value === first.value || (!isHardToSpell(value) && spell(value) === spell(first.value) && !hasStruct(value));
   if (!possible.every(isSame)) return {kind: 'choice', options: possible};
   return (possible.find(({value}) => value.isPacked) ?? first).value;
 }
@@ -170,7 +173,8 @@ function compute(term: Term, at: Activation): Term {
       // After `params.steps = ceil(log2(n))`, a test is still told of `params.steps`.
       const isComputed =
         of.kind === 'record' && !part.label && allTerms([part]).some((one) => one.kind === 'call' && !one.of);
-      return isComputed ? (at.given.valueOf(spell(term)) ?? {...part, label: spell(term)}) : part;
+      const label = isComputed && withPrimes(spell(term), at);
+      return label ? (at.given.valueOf(label) ?? {...part, label}) : part;
     }
     case 'call': {
       if (isSurelyTrue(term)) return flag(true);
@@ -233,17 +237,16 @@ function toWrittenComparison(term: Term, at: Activation): Term | undefined {
   return operate(operator!, [at.given.valueOf(label) ?? {kind: 'unknown', label, isWritten: true}, right]);
 }
 
-/** A test's own words, with a prime on each name that means something else to a caller. */
-function withPrimes(term: Term, {narrowed}: Activation): Term {
-  if (!term.isWritten || !narrowed?.length) return term;
-  const label = term.label!.replace(/(?<![\w."'>])\w+(?![\w′])/g, (word) =>
-    narrowed.includes(word) ? `${word}′` : word,
-  );
-  return {...term, label};
+/** A callee's own words, with a prime on each name that means something else to a caller. */
+function withPrimes(words: string, {hidden}: Activation): string {
+  return hidden?.length
+    ? words.replace(/(?<![\w."'>])\w+(?![\w′])/g, (word) => (hidden.includes(word) ? `${word}′` : word))
+    : words;
 }
 
 export function evaluate(written: Term, at: Activation): Term {
-  const term = withPrimes(written, at);
+  const words = written.isWritten && withPrimes(written.label!, at);
+  const term = words && words !== written.label ? {...written, label: words} : written;
   const {isWritten} = term;
   const label = isWritten ? term.label : term.label && at.nameOf(term.label);
   const given = label && at.given.valueOf(label);

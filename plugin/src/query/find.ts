@@ -28,12 +28,16 @@ export function findInherited(
   index: ReferenceIndex,
 ): {heir: RefSymbol; method: RefSymbol} | undefined {
   const [, holder, name] = /^(.+)(?:\.|::)(\w+)$/.exec(written) ?? [];
-  const [heir, rival] = holder
-    ? index.names.ending(holder.replace(/.*#/, '')).filter(({kind}) => kind === 'class')
-    : [];
-  if (!heir || rival) return undefined;
-  const method = allMembersOf(heir, index).find((member) => member.name === name && member.kind === 'function');
-  return method && {heir, method: index.definitionOf(method)};
+  const [type = '', file = ''] = holder?.split('#').reverse() ?? [];
+  const [found, rival] = (type ? index.names.ending(type) : []).flatMap((heir) => {
+    const isMeant = heir.kind === 'class' && (!file || `/${index.fileOf(heir).path}`.endsWith(`/${file}`));
+    const method =
+      isMeant && allMembersOf(heir, index).find((member) => member.name === name && member.kind === 'function');
+    // Python and C++ may each have a class of that name.
+    const isOfLanguage = written.includes('::') !== !!index.dialectOf(heir).isImported;
+    return method && isOfLanguage ? {heir, method: index.definitionOf(method)} : [];
+  });
+  return rival ? undefined : found;
 }
 
 function findFunction(name: string, index: ReferenceIndex): RefSymbol | undefined {

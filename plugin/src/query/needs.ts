@@ -3,7 +3,7 @@ import {groupBy, uniqueBy} from '../model/collections.js';
 import {nameOfPlace, type Book, type Named} from './book.js';
 import {isHardToSpell} from './evaluate.js';
 import {commonTests, connect, not, spellCondition, truthOf} from './logic.js';
-import {spell} from './spelling.js';
+import {briefly, spell} from './spelling.js';
 import type {Refusal} from './trace.js';
 
 export interface Need {
@@ -46,7 +46,7 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
     const when = spellCondition(common);
     const test = causes.length > 0 ? not(connect('&&', causes)) : message ? undefined : failed;
     return {
-      test: test && !isHardToSpell(test) ? spellCondition([test]) : undefined,
+      test: test && !isHardToSpell(test) ? briefly(spellCondition([test])) : undefined,
       when,
       // A test that can't be shown must not read as a refusal of every call.
       isPartial: isPartial || (test && isHardToSpell(test)) || undefined,

@@ -7,7 +7,7 @@ import {valuesIn} from './columns.js';
 import {connect, spellCondition} from './logic.js';
 import {toNeeds, type Need} from './needs.js';
 import {findOpenTerms, type OpenTerm} from './open-terms.js';
-import {spell, UNSAID, withoutBrackets} from './spelling.js';
+import {briefly, spell, UNSAID, withoutBrackets} from './spelling.js';
 import {leavesOf, type Run, type Trace} from './trace.js';
 import {countVariants, findChoices, findSharedTests, spellChoices, type Choices, type VariantRow} from './variants.js';
 
@@ -73,7 +73,7 @@ function toVariantLines(choices: Choices[], titles: string[]): RunLine['variants
   const alike = groupBy(varying, (one) => (one.own.every(({when}) => when) ? one.text : one));
   return Array.from(alike.values(), (same) => [
     same.map(({title}) => title).join(', '),
-    same[0]!.text === `= ${same[0]!.title}` ? 'as given' : same[0]!.text,
+    same[0]!.text === `= ${same[0]!.title}` ? 'as given' : briefly(same[0]!.text),
   ]);
 }
 
@@ -129,7 +129,7 @@ class Outliner {
     const [threads, otherThreads] = unique(launches.map((launch) => launch.threads));
     return {
       kind: 'kernel',
-      when: spellCondition(uniqueBy([...findSharedTests(rows), ...around], spell)),
+      when: briefly(spellCondition(uniqueBy([...findSharedTests(rows), ...around], spell))),
       ...this.nameOf(first.kernel),
       seen: launches.some((one) => seenOf(this.book, one.kernel, one.arguments))
         ? seenOf(this.book, first.kernel)
@@ -152,7 +152,7 @@ class Outliner {
       return [{kind: 'case', text: `one of these ${distinct.length}`, lines: distinct.map(({lines}) => lines[0]!)}];
     return distinct.flatMap(({when, isOtherwise, runs, lines}, i): RunLine[] => {
       const [only, other] = lines;
-      const code = when && spellCondition([when]);
+      const code = when && briefly(spellCondition([when]));
       if (!code || code === UNSAID)
         return [
           {

@@ -42,6 +42,15 @@ function spellWithin(term: Term, level: number): string {
   return levelOf(term) < level ? `(${spell(term)})` : spell(term);
 }
 
+const LONGEST_CONDITION = 400;
+
+/** A switch of hundreds of cases is told by its first few. */
+export function briefly<Text extends string | undefined>(condition: Text): Text | string {
+  if (!condition || condition.length <= LONGEST_CONDITION) return condition;
+  const start = condition.slice(0, LONGEST_CONDITION / 2);
+  return `${/^.*(?: or| and|,)(?= )/.exec(start)?.[0] ?? start} ${UNSAID}`;
+}
+
 const LONGEST_PLACEHOLDER = 30;
 
 /** A message, with `{width}` for a part that is not known. */

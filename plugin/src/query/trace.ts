@@ -140,6 +140,10 @@ class Tracer {
     );
   }
 
+  private paramsOf(plan: number): string[] {
+    return this.book.data.symbols[this.book.data.plans[plan]!.symbol]!.params;
+  }
+
   private test(term: Term, frame: Frame, {tests}: Around): Term {
     const test = evaluateTest(term, frame);
     if (truthOf(test) !== undefined) return test;
@@ -276,13 +280,16 @@ class Tracer {
       if (leadsToGpu) runs.push({kind: 'call', plan, isBackward, at});
       return true;
     }
-    const {params} = this.book.data.symbols[this.book.data.plans[plan]!.symbol]!;
+    const params = this.paramsOf(plan);
     const callee: Frame = {
       given: frame.given,
       args: isBackward && saved ? [saved] : args.map((arg) => arg && evaluate(arg, frame)),
       self: self && evaluate(self, frame),
       nameOf: namingIn(this.book, plan, callers),
-      narrowed: params.filter((name, i) => isFieldOf(args[i], name)),
+      hidden: [
+        ...params.filter((name, i) => isFieldOf(args[i], name)),
+        ...this.paramsOf(callers.at(-1)!.plan).filter((name) => !params.includes(name)),
+      ],
       isPython,
       plan,
       caller: frame,

@@ -29,7 +29,9 @@ import {nest, type Placed} from './nesting.js';
 import {conditionOf, toInstanceTest, toTerm, toTest} from './terms.js';
 
 /** `if (status != cudaSuccess) exit(1);` handles an error, and asks nothing of a caller. */
-const STATUS = /^(cuda|hip|nccl)Success$|_SUCCESS$|_status_success$/;
+const isStatus = (name: string): boolean =>
+  /^(cuda|hip|nccl)(Success$|Error[A-Z])|(_SUCCESS|_status_success|::kSuccess)$/.test(name);
+const comparesStatus = (words: string = ''): boolean => isStatus(/[=!]= ?([\w:]+)$/.exec(words)?.[1] ?? '');
 /** So does `CHECK(!cudaMemset(...))`. */
 const GIVES_STATUS = /^(cuda|hip|nccl|cu|cublas|cudnn)[A-Z]/;
 
@@ -47,7 +49,7 @@ function testsStatus({test, path}: Pick<RefusalEvent, 'test' | 'path'>): boolean
   const [whole, inner] = terms;
   const tested = whole?.kind === 'operation' && whole.operator === '!' ? inner : whole;
   return (
-    terms.some((term) => term.kind === 'symbol' && STATUS.test(term.name)) ||
+    terms.some((term) => (term.kind === 'symbol' ? isStatus(term.name) : comparesStatus(term.label))) ||
     (tested?.kind === 'call' && GIVES_STATUS.test(tested.name))
   );
 }
@@ -55,11 +57,7 @@ function testsStatus({test, path}: Pick<RefusalEvent, 'test' | 'path'>): boolean
 function toRefusal(event: RefusalEvent, {scope}: Summary): Step[] {
   const {test, text, message, isStatic, within, line} = event;
   // The compiler has made its checks of all but a template as it is written.
-  if (
-    testsStatus(event) ||
-    STATUS.test(/[=!]= ?(\w+)$/.exec(text ?? '')?.[1] ?? '') ||
-    (isStatic && (scope.bindings.size > 0 || !isGeneric(within)))
-  )
+  if (testsStatus(event) || comparesStatus(text) || (isStatic && (scope.bindings.size > 0 || !isGeneric(within))))
     return [];
   return [
     {

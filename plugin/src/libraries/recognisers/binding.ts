@@ -33,7 +33,7 @@ export interface OpSearch {
   readonly from: Entity;
   /** The name ends in a method of what a call has returned. */
   readonly isOnResult?: boolean;
-  /** Its own ops, and the C functions that a loaded library has, by their last names. */
+  /** Its own ops, and the functions that a loaded library may have, by their last names. */
   opsNamed(name: string): {entity: Entity; op: OpName}[];
   exportsNamed(name: string): Entity[];
   /** The arguments of the project's Python calls of such a name. */

@@ -72,7 +72,7 @@ const failing: Rule = ({args, isInProject}) =>
 /** `LIB_ABORT("no kernel")` is a macro from outside the folder. `CHECK_FATAL(n > 0, "empty")` may let the call go on. */
 const failingWithMessage: Rule = (call) => (call.args[0] && isText(call.args[0].value) ? failing(call) : undefined);
 
-/** The checks of C, PyTorch, OpenCV, glog and TVM, and the calls that end a program. A project's own macros expand to these, or to `throw`. */
+/** The checks of C, PyTorch, OpenCV, TensorFlow, glog and TVM, and the calls that end a program. A project's own macros expand to these, or to `throw`. */
 export const checks: Recogniser = {
   id: 'checks',
   isGeneral: true,
@@ -89,6 +89,7 @@ export const checks: Recogniser = {
     ],
     [/^(TVM_FFI_)?ICHECK$/, streaming(requiring)],
     [/^CHECK$/, streaming(requiringIfLogged)],
+    [/^OP_REQUIRES$/, (call) => requiring({...call, args: call.args.slice(1)})],
     [/^LOG$/, streaming(loggingFatally)],
     [
       /^(AT_ERROR|CV_Error|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,

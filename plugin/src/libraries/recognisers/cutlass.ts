@@ -1,4 +1,5 @@
 import {fieldOf, itemsOf} from '../../meaning/parts.js';
+import {GPU_OBJECT} from '../gpu-calls.js';
 import {launching, structOf} from './forms.js';
 import type {Recogniser, Rule} from './recogniser.js';
 
@@ -13,6 +14,10 @@ const launchOnCluster: Rule = ({args: [params, kernel, ...args]}) => {
     itemsOf(params.value) ?? CLUSTER_FIELDS.map((name) => fieldOf(params, name));
   return {launch: {kernel, args, settings: {grid, block, sharedMemory, stream}}};
 };
+
+/** `gemm.run(stream)` and `gemm(stream)` both launch. */
+const runObject: Rule = ({name, callee}) =>
+  name.endsWith('::run') || (callee.kind === 'made' && callee.name === name) ? {library: 'CUTLASS'} : undefined;
 
 /** Where the project holds CUTLASS, its code is followed. */
 const unlessHeld =
@@ -34,6 +39,7 @@ export const cutlass: Recogniser = {
     CUTLASS_GEMM_LOOP: 'CUTLASS_PRAGMA_NO_UNROLL',
   },
   calls: [
+    [GPU_OBJECT, unlessHeld(runObject)],
     [/^cutlass::launch_kernel_on_cluster$/, unlessHeld(launchOnCluster)],
     [
       /^cutlass::ClusterLauncher::launch$/,

@@ -39,6 +39,7 @@ import {pythonTorchLibrary, torchLibrary} from './torch-library.js';
 import {torchModules} from './torch-modules.js';
 import {tritonWrappers} from './triton.js';
 import {tvmFfi} from './tvm-ffi.js';
+import {unreadBindings} from './unread-bindings.js';
 import {shaderFiles, vulkan} from './vulkan.js';
 import {warpLaunch} from './warp.js';
 
@@ -87,6 +88,7 @@ export const RECOGNISERS: Recogniser[] = [
   ctypes,
   pybind,
   tvmFfi,
+  unreadBindings,
   standardCpp,
   standardPython,
 ];

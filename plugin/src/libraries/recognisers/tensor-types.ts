@@ -36,5 +36,5 @@ const requireType: Rule = ({object, templateArgs, isInProject}) => {
 export const tensorTypes: Recogniser = {
   id: 'tensor-types',
   isGeneral: true,
-  calls: [[/(^|[.:])((const_|mutable_)?data_ptr|(generic_)?packed_accessor(32|64)?)$/, requireType]],
+  calls: [[/(^|[.:])(data|(const_|mutable_)?data_ptr|(generic_)?packed_accessor(32|64)?)$/, requireType]],
 };

@@ -22,6 +22,8 @@ const SYNONYMS = new Map(
     uintptr_t: 'unsigned long',
     half: '__half',
     half2: '__half2',
+    nv_half: '__half',
+    nv_half2: '__half2',
     nv_bfloat16: '__nv_bfloat16',
     nv_bfloat162: '__nv_bfloat162',
     cuComplex: 'float2',

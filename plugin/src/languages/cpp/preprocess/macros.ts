@@ -145,7 +145,12 @@ export class MacroScope {
       ),
       (macro) => this.leadsToGpu(macro),
     );
-    const chosen = (!forGpu.some((macro) => this.leadsToGpu(macro)) && joinDirectives(rivals)) || fullestOf(forGpu);
+    // A CUDA file's `gpuSuccess` is `cudaSuccess`, though HIP's branch may come first.
+    const isOfOwnRuntime = ({body}: Macro): boolean =>
+      /^hip[A-Z]/.test(body[0]?.text ?? '') === (this.dialect.toolchain === 'hipcc');
+    const chosen =
+      (!forGpu.some((macro) => this.leadsToGpu(macro)) && joinDirectives(rivals)) ||
+      fullestOf(prefer(forGpu, isOfOwnRuntime));
     const hasRivalLaunch = rivals.some(
       ({body}) => body.some(({text}) => text === '<<<') && !spell(chosen.body).includes(spell(body)),
     );
