@@ -59,7 +59,7 @@ function topFolderOf(symbol: RefSymbol, {index}: PageContext): string {
   return /^([^/]+\/){1,2}/.exec(index.fileOf(symbol).path)?.[0] ?? '';
 }
 
-function toEntryPointRow({symbol, kind, kernels, unsure}: EntryPoint, context: PageContext): EntryPointRow {
+function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint, context: PageContext): EntryPointRow {
   const sure = kernels.filter((kernel) => !unsure.has(kernel));
   const weightOf = (kernel: RefSymbol): number => context.landmarks.evidenceOf(kernel).weight;
   const list = (own: RefSymbol[]): LinkList => {
@@ -79,6 +79,7 @@ function toEntryPointRow({symbol, kind, kernels, unsure}: EntryPoint, context: P
     label: KINDS[kind],
     summary: summaryOf(symbol.doc?.body),
     kernels: list(sure.length > 0 ? sure : kernels),
+    libraries: libraries.length > 0 ? new Intl.ListFormat('en-GB').format(libraries) : undefined,
     isUnsure: sure.length === 0 || undefined,
     unsureCount: (sure.length > 0 && unsure.size) || undefined,
   };
@@ -110,7 +111,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
     text: kernel.title,
     href: context.hrefOf(kernel),
     note: index.fileOf(kernel).path,
-    summary: summaryOf(kernel.doc?.body) || describeFrame(kernel, context),
+    summary: summaryOf(kernel.doc?.body).replace(/^\w+ = .*/, '') || describeFrame(kernel, context),
     uses: featuresOf(kernel).filter((feature) => feature === 'tensor-core'),
     evidence: [
       ...(peak ? [`${spellShare(shareOf(peak))} of GPU time in ${peak.profile.name}`] : []),
@@ -127,13 +128,20 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
 function withNewsFirst(landmarks: Landmarks): EntryPoint[] {
   const weightOf = (kernel: RefSymbol): number => landmarks.evidenceOf(kernel).weight;
   const shown = new Set<RefSymbol>();
+  const [first] = landmarks.entryPoints;
+  const hasFrontEnd = !!first && first.kind !== 'function' && first.kernels.length * 2 > landmarks.kernels.length;
   const rows = landmarks.entryPoints.map((entry) => {
     const news = entry.kernels.filter((kernel) => !shown.has(kernel) && !entry.unsure.has(kernel));
     for (const kernel of news) shown.add(kernel);
     const notable = news.filter((kernel) => weightOf(kernel) > weightOf(entry.kernels[0]!) - NOTABLE_WITHIN);
-    return {entry: {...entry, kernels: unique([...notable, ...entry.kernels])}, isRepeat: news.length === 0};
+    // Beside a program or a Python package that runs most kernels, a function that nothing calls, tests or names may well be left over.
+    const isUnused = hasFrontEnd && entry.kind === 'function' && entry.tries === 0 && !entry.isInReadme;
+    return {
+      entry: {...entry, kernels: unique([...notable, ...entry.kernels])},
+      lateness: isUnused ? 2 : Number(news.length === 0),
+    };
   });
-  return rows.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat)).map(({entry}) => entry);
+  return rows.sort((a, b) => a.lateness - b.lateness).map(({entry}) => entry);
 }
 
 export function toMap(context: PageContext): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'auxiliary'> {

@@ -1,4 +1,5 @@
 /** The ways to a kernel that its entry shows: from Python, or else from the project's entry points. */
+import {uniqueBy} from '../model/collections.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
 import {stepsTo, symbolsOn, type Step} from '../query/python-paths.js';
 import {toStops, type Stop} from '../query/routes.js';
@@ -44,14 +45,18 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
   const seen = new Set<RefSymbol>();
   const stepsOf = (way: RefSymbol[]): PathStep[] => {
     // An op often has the name of its function.
-    const stops = toStops(way, context.questions).filter((stop, i) => stop.when ?? stop.fn.name !== way[i - 1]?.name);
+    const stops = toStops(way, context.questions).flatMap((stop, i, all) => {
+      const next = all[i + 1]?.fn.name === stop.fn.name ? all[i + 1] : undefined;
+      const isRepeat = stop.fn.name === way[i - 1]?.name && !(stop.when && all[i - 1]!.when);
+      return isRepeat ? [] : {...stop, when: stop.when ?? next?.when};
+    });
     const joins = stops.findIndex((stop, i) => i > 0 && seen.has(stop.fn));
     for (const symbol of way) seen.add(symbol);
     return (joins < 0 ? stops : [...stops.slice(0, joins), {fn: stops[joins]!.fn}]).map(toStep);
   };
   return {
     title: fromPython.length > 0 ? 'From Python' : 'From entry points',
-    rows: ways.slice(0, MAX_PATHS).map(stepsOf),
+    rows: uniqueBy(ways.slice(0, MAX_PATHS).map(stepsOf), (steps) => `${steps.map(({text}) => text)}`),
     others:
       ways.length > MAX_PATHS
         ? toLinkList(

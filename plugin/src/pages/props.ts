@@ -455,6 +455,8 @@ export interface EntryPointRow extends LinkTo {
   label: string;
   summary: string;
   kernels: LinkList;
+  /** The GPU libraries that it calls too: `cuBLAS and CUB`. */
+  libraries?: string;
   /** Only virtual calls lead to those kernels, or to so many more. */
   isUnsure?: boolean;
   unsureCount?: number;

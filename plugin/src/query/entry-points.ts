@@ -17,6 +17,8 @@ export interface EntryPoint {
   unsure: Set<RefSymbol>;
   /** What users call it, as in `scan = Scan.apply`. */
   name: string;
+  /** The GPU libraries that it calls, by their labels. */
+  libraries: string[];
   isInReadme: boolean;
   /** The README can mean nothing else by its name. */
   isTaught: boolean;
@@ -58,7 +60,9 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
 /** `matmul(a, b, sparse=True)` does not run the dense kernel, though its callee may. */
 function withoutRuledOut({plan}: RefSymbol, kernels: RefSymbol[], {book, index}: Questions): RefSymbol[] {
   if (plan === undefined) return kernels;
-  const {runs, isCut} = glance(book, plan);
+  const {runs, refusals, isCut} = glance(book, plan);
+  // `raise NotImplementedError` may stand before all that it would run.
+  if (runs.length === 0 && refusals.some(({isCertain}) => isCertain)) return [];
   const leaves = leavesOf(runs).map(({run}) => run);
   if (isCut || leaves.some(({kind}) => kind !== 'launch' && kind !== 'library')) return kernels;
   const launched = new Set(leaves.flatMap((run) => (run.kind === 'launch' ? index.symbol(run.kernel) : [])));
@@ -103,6 +107,11 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
       kernels,
       unsure: new Set(unsure.filter((kernel) => !own?.has(kernel))),
       name: kind === 'program' ? index.fileOf(symbol).path : (alias?.name ?? symbol.op?.name ?? symbol.name),
+      libraries: unique(
+        same
+          .flatMap(({plan}) => (plan === undefined ? [] : questions.book.libraryCallsOf(plan)))
+          .map(({library}) => library),
+      ),
       isInReadme: readme.has(name ?? ''),
       isTaught: kind !== 'program' && isDistinct(name!) && readme.has(name!),
       tries: same.reduce((sum, fn) => sum + triesOf(fn, index), 0),

@@ -1,12 +1,14 @@
 /** Ranks a project's entry points and kernels by how much they matter. */
-import {append, compareText, reachable} from '../model/collections.js';
+import {append, compareText, reachable, unique} from '../model/collections.js';
 import {plainText} from '../model/doc.js';
+import type {Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
 import {isCarrier} from './carriers.js';
 import {findEntryPoints, INNER, type EntryPoint} from './entry-points.js';
 import {HostCalls} from './host-calls.js';
-import type {Questions} from './questions.js';
+import {partsOf} from './logic.js';
+import type {Questions, Way} from './questions.js';
 import {shareOf} from './timings.js';
 import {commonConditionOf} from './ways.js';
 
@@ -33,11 +35,18 @@ const POINTS = {
   tensorCores: 2,
   isTaught: 4,
   otherBuild: -6,
+  fallback: -3,
+  backward: -1,
 };
 
 const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
   /\bdeprecated\b/i.test(`${signature} ${plainText(doc?.body ?? [])}`) ||
   !!doc?.body.some((node) => node.type === 'aside' && node.label === 'Deprecated');
+/** How many calls above a launch a ladder is looked for. */
+const NEAREST_CALLERS = 2;
+
+const excludesEnumerator = (test: Term): boolean =>
+  test.kind === 'operation' && test.operator === '!=' && test.operands[1]!.kind === 'symbol';
 const linesOf = ({lines: [first, last]}: RefSymbol): number => last - first + 1;
 
 export class Landmarks {
@@ -71,6 +80,7 @@ export class Landmarks {
       POINTS.inReadme * Number(isInReadme) +
       POINTS.exported * Number(symbol.audience === 'exported') +
       POINTS.inner * Number(INNER.test(index.fileOf(symbol).path) || isDeprecated(symbol)) +
+      POINTS.backward * Number(/bwd|backward/i.test(symbol.name)) +
       Math.log2(1 + tries) +
       Math.log2(kernels.length) +
       this.evidenceOf(kernels[0]!).weight / 2;
@@ -94,6 +104,15 @@ export class Landmarks {
       : undefined;
   }
 
+  /** After `if (metric == L2) … else if (metric == DOT) … else general();`, the cases with code of their own matter more. */
+  private isFallback(fn: RefSymbol, depth: number = 0): boolean {
+    const ways = this.questions.waysTo(fn).filter(({from}) => !this.index.fileOf(from).isAuxiliary);
+    const isLastElse = ({when}: Way): boolean =>
+      when.flatMap((test) => partsOf(test, '&&')).filter(excludesEnumerator).length > 1;
+    const callers = unique(ways.filter((way) => !isLastElse(way)).map(({from}) => from));
+    return ways.length > 0 && callers.every((from) => depth < NEAREST_CALLERS && this.isFallback(from, depth + 1));
+  }
+
   /** A small kernel that everything uses, such as a copy, should not come before the large ones that do the work. */
   private weigh(kernel: RefSymbol, entryPoints: EntryPoint[]): Evidence {
     const {index} = this;
@@ -111,6 +130,7 @@ export class Landmarks {
           POINTS.isRun * Number(isRun) +
           POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'imported')) +
           POINTS.isTaught * Number(entryPoints.some(({isTaught}) => isTaught)) +
+          POINTS.fallback * Number(this.isFallback(kernel)) +
           POINTS.otherBuild * Number(!!needsMacro) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);

@@ -1,6 +1,5 @@
 /** The ways from Python functions and ops to the kernels that they can launch. */
 import {append, compareText} from '../model/collections.js';
-import {isTestPath} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {isGpuFunction, isScript, type RefSymbol} from '../model/reference.js';
 
@@ -51,9 +50,9 @@ export class PythonPaths {
     return isCallable && symbol.role === 'host' && !isScript(symbol) && symbol.url !== undefined;
   }
 
-  /** A module's public functions come first, then methods, ops and private functions, and last the tests. */
+  /** A module's public functions come first, then methods, ops and private functions, and last the tests and examples. */
   private rankOf({fn}: Step): number {
-    if (isTestPath(this.index.fileOf(fn).path)) return 3;
+    if (this.index.fileOf(fn).isAuxiliary) return 3;
     return /(^|\.)_[^_]/.test(fn.qualified) ? 2 : fn.owner !== undefined || fn.op?.isRegistration ? 1 : 0;
   }
 }

@@ -47,6 +47,7 @@ function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
             <div>
               <small>{row.isUnsure ? 'By virtual calls it may run ' : 'Runs '}</small>
               <Links {...row.kernels} />
+              {row.libraries && <small>{`. It calls ${row.libraries} too${row.unsureCount ? '' : '.'}`}</small>}
               {row.unsureCount && <small>{`. Virtual calls may lead to ${row.unsureCount} more.`}</small>}
             </div>
           </li>

@@ -22,9 +22,6 @@ export default function Facts({entry}: Props): ReactNode {
   const {anchor, templateParams, params, returns, kernel, uses, relations} = entry;
   if (!(templateParams ?? params ?? returns ?? kernel ?? uses ?? relations ?? entry.openCalls ?? entry.gaps))
     return null;
-  // What the parameters' rows may lack stands right below them.
-  const ofParams = entry.gaps?.filter(({fact}) => fact === 'params') ?? [];
-  const others = entry.gaps?.filter(({fact}) => fact !== 'params') ?? [];
   return (
     <dl className="wd-facts">
       {templateParams && <Params title="Template parameters" rows={templateParams} />}
@@ -32,7 +29,14 @@ export default function Facts({entry}: Props): ReactNode {
       {entry.fields?.map(([param, rows]) => (
         <Fields key={param} param={param} rows={rows} />
       ))}
-      {ofParams.length > 0 && <Gaps gaps={ofParams} />}
+      {(params ?? entry.fields) && entry.gaps?.some(({fact}) => fact === 'params') && (
+        <>
+          <dt>Perhaps more</dt>
+          <dd>
+            <small>Some arrays were not followed. The reason is further down.</small>
+          </dd>
+        </>
+      )}
       {returns && (
         <>
           <dt>Returns</dt>
@@ -63,7 +67,7 @@ export default function Facts({entry}: Props): ReactNode {
         </>
       )}
       {entry.runs && kernel && <Runs anchor={anchor} runs={entry.runs} />}
-      {others.length > 0 && <Gaps gaps={others} />}
+      {entry.gaps && <Gaps gaps={entry.gaps} />}
       {relations?.map(([label, list], i) => (
         <Fragment key={i}>
           <dt>
