@@ -158,3 +158,20 @@ test('an entry point runs what it reaches through a folder of experiments', asyn
   });
   expect(entries).toContainEqual(['gemm', ['frame']]);
 });
+
+test('the last else of a ladder ranks below the cases that have kernels of their own', async () => {
+  const {kernels} = await mapOf(`enum Metric {L2, Dot, Other};
+    __global__ void general(float* a) {\n${body(30)}}
+    __global__ void euclid(float* a) {\n${body(20)}}
+    __global__ void dot(float* a) {\n${body(15)}}
+    void search(Metric m) { if (m == L2) euclid<<<1, 1>>>(0); else if (m == Dot) dot<<<1, 1>>>(0); else general<<<1, 1>>>(0); }`);
+  expect(kernels).toEqual(['euclid', 'dot', 'general']);
+});
+
+test('a function that always refuses is no entry point', async () => {
+  const {entries} = await mapOf({
+    '__init__.py': `import triton\n@triton.jit\ndef k(x): pass\ndef done(x): k[(1,)](x)
+def draft(x):\n    k[(1,)](x)\n    raise NotImplementedError("later")`,
+  });
+  expect(entries).toEqual([['done', ['k']]]);
+});

@@ -58,11 +58,11 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
 }
 
 /** `matmul(a, b, sparse=True)` does not run the dense kernel, though its callee may. */
-function withoutRuledOut({plan}: RefSymbol, kernels: RefSymbol[], {book, index}: Questions): RefSymbol[] {
+function withoutRuledOut({plan, name}: RefSymbol, kernels: RefSymbol[], {book, index}: Questions): RefSymbol[] {
   if (plan === undefined) return kernels;
   const {runs, refusals, isCut} = glance(book, plan);
-  // `raise NotImplementedError` may stand before all that it would run.
-  if (runs.length === 0 && refusals.some(({isCertain}) => isCertain)) return [];
+  // A function that always ends in `raise NotImplementedError` is no way in.
+  if (name !== 'main' && refusals.some(({isCertain}) => isCertain)) return [];
   const leaves = leavesOf(runs).map(({run}) => run);
   if (isCut || leaves.some(({kind}) => kind !== 'launch' && kind !== 'library')) return kernels;
   const launched = new Set(leaves.flatMap((run) => (run.kind === 'launch' ? index.symbol(run.kernel) : [])));

@@ -106,7 +106,11 @@ export class Landmarks {
 
   /** After `if (metric == L2) … else if (metric == DOT) … else general();`, the cases with code of their own matter more. */
   private isFallback(fn: RefSymbol, depth: number = 0): boolean {
-    const ways = this.questions.waysTo(fn).filter(({from}) => !this.index.fileOf(from).isAuxiliary);
+    const {questions, index} = this;
+    // A template's conditions are among those of its callers.
+    const ways = questions
+      .waysTo(fn)
+      .filter(({from}) => !index.fileOf(from).isAuxiliary && !questions.book.data.plans[from.plan!]!.isMachinery);
     const isLastElse = ({when}: Way): boolean =>
       when.flatMap((test) => partsOf(test, '&&')).filter(excludesEnumerator).length > 1;
     const callers = unique(ways.filter((way) => !isLastElse(way)).map(({from}) => from));
