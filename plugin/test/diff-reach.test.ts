@@ -183,7 +183,7 @@ describe('the summary', () => {
     [
       'a header from outside',
       `#include <[[a|b]].h>\n${RUN}`,
-      'No kernel is known to have changed; 1 other change; 1 change could not be traced.',
+      'No kernel is known to have changed; 1 other change; 1 of the changes could not be traced.',
     ],
     [
       'a block',
@@ -200,12 +200,12 @@ describe('the summary', () => {
     [
       'a file that is not read',
       {'a.cu': K('\n#include "body.def"\n'), 'body.def': 'p[0] = [[1|2]]'},
-      '1 change could not be traced',
+      '1 of the changes could not be traced',
     ],
     [
       "a kernel's attribute",
       `${RUN}void tune() { cudaFuncSetAttribute(k<1>, [[1|2]]); }`,
-      '1 change could not be traced',
+      '1 of the changes could not be traced',
     ],
     ['variants', `${RUN}void run() { start<1>(); [[|start<2>();]] }`, '1 → 2 variants'],
     ['the changed lines', `${K('\n  p[0] = [[1|2]];\n')}`, '  -p[0] = 1;\n  +p[0] = 2;\n'],
@@ -461,5 +461,29 @@ test.each([
   ],
   [`${K('')} void run(float* p) { [[k<<<4, 32>>>(p);|]] k<<<4, 32>>>(p); }`, '2 → 1 launch'],
 ])('the summary of `%s` has "%s"', async (code, words) => {
+  expect(toMarkdown(await changesIn(code))).toContain(words);
+});
+
+test.each([
+  [
+    `#define CHECK_SIZE(n) assert(n < [[8|9]])\n${K('')}\nvoid run(int n) {\n CHECK_SIZE(n);\n k<<<1, 1>>>(0);\n}`,
+    'is on the way to `k`',
+  ],
+  [
+    'using Tile = cutlass::gemm::GemmShape<[[64|128]]>;\nvoid run() { cutlass::gemm::device::Gemm<Tile> gemm; gemm.run(); }',
+    'is on the way to `cutlass::gemm::device::Gemm::run`',
+  ],
+  [
+    {'a.py': 'import tensorflow as tf\nops = tf.load_op_library("a.so")\ndef loss(x): return ops.loss(x, [[0|1]])'},
+    'Not traced',
+  ],
+  [
+    {
+      'a.py': `${TRITON}import torch\n@triton.jit\ndef k(x): tl.store(x, [[1|2]])\nclass _Op(torch.autograd.Function):
+    @staticmethod\n    def forward(ctx, x): k[(1,)](x)\nencode = _Op.apply`,
+    },
+    'Public functions that run them: `encode`',
+  ],
+])('a change that feeds no launch is still traced: %#', async (code, words) => {
   expect(toMarkdown(await changesIn(code))).toContain(words);
 });

@@ -7,6 +7,7 @@ import {compareSites, kernelsRunBy, type Located} from './code.js';
 import type {Hit} from './graph.js';
 import {isFallback, libraryCallsOf, refusalsIn} from './runs.js';
 import type {Side, Sides} from './side.js';
+import {hostUsersOf} from './users.js';
 
 /** A new name may hide another symbol, or stop hiding one. */
 const hasEffect = (change: Change): boolean => changesCode(change) || change.what.includes('renamed');
@@ -56,8 +57,9 @@ export function withReach(all: Located[], sides: Sides): Change[] {
     ];
     const affects = toAffected(hits, change, sides);
     const {before, after} = change;
+    const users = before && after && hits.length === 0 ? hostUsersOf(after, current) : [];
     const runs = after
-      ? kernelsBehind(after, current).filter(({id}) => id !== after.id)
+      ? unique([after, ...users].flatMap((fn) => kernelsBehind(fn, current))).filter(({id}) => id !== after.id)
       : kernelsRunBy(before!, old).flatMap(({id}) => successors.get(id) ?? []);
     const symbol = before && after && hits.length === 0 ? current.symbols.get(after.id) : undefined;
     // Code outside the project may call it, or a call that was not followed may.
@@ -71,7 +73,11 @@ export function withReach(all: Located[], sides: Sides): Change[] {
       libraryCalls:
         affects.length + runs.length > 0
           ? undefined
-          : orNone(libraryCallsOf((after ? current : old).reference, subjectOf(change))),
+          : orNone(
+              unique(
+                [subjectOf(change), ...users].flatMap((fn) => libraryCallsOf((after ? current : old).reference, fn)),
+              ),
+            ),
       untraced: change.untraced ?? (isUnsure || undefined),
     };
   });
@@ -101,12 +107,13 @@ export function withEntries(change: Change, {current}: Sides): Change {
       (kernelsRunBy(after, current).length > 0 &&
         affects.length > 0 &&
         affects.every(({launch, through}) => launch && !through)));
-  const ids = (isLauncher ? [after] : [...(isKernel ? [after] : []), ...affects]).map(({id}) => id);
+  const users = isLauncher ? hostUsersOf(after, current) : [];
+  const ids = (isLauncher ? [after, ...users] : [...(isKernel ? [after] : []), ...affects]).map(({id}) => id);
   const own = isLauncher ? current.symbols.get(after.id) : undefined;
   const above = ids.flatMap((id) => current.entriesRunning(id));
   // Python's public functions all count, where C++ has only the outermost.
   const isEntry =
-    own &&
+    own?.kind === 'function' &&
     current.graph.pieceOf(own)?.public &&
     (above.length === 0 ||
       (current.dialectOf(own).language.isDynamic && !own.parent && kernelsRunBy(own, current).length > 0));

@@ -5,6 +5,7 @@ import {ReferenceIndex} from '../../model/reference-index.js';
 import type {Reference, RefSymbol} from '../../model/reference.js';
 import {Given} from '../../query/given.js';
 import {commonTests, connect, implies, not, partsOf, spellCondition, withoutImplied} from '../../query/logic.js';
+import {mayHappen} from '../../query/needs.js';
 import {Questions} from '../../query/questions.js';
 import {isUnsaid, spell, UNSAID} from '../../query/spelling.js';
 import {trace, WHOLE} from '../../query/trace.js';
@@ -118,7 +119,7 @@ export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, '
   const plan = reference && askerOf(reference).plans.get(id);
   if (plan === undefined) return [];
   const {refusals} = trace(askerOf(reference!).questions.book, plan, new Given({}), {...WHOLE, isLocal: true});
-  return refusals.flatMap(({causes, context, message, at}): Cause[] => {
+  return refusals.filter(mayHappen).flatMap(({causes, context, message, at}): Cause[] => {
     // A handler only passes on what something else has refused.
     if ([...context, ...causes].some((test) => spell(test) === CAUGHT)) return [];
     const text = spellCondition(causes);

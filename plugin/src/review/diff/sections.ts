@@ -134,7 +134,7 @@ export function countChanges(changes: Change[], {skipped = [], isPartial}: Limit
   const sentence = [
     countKernels(changes).join(', ') || none,
     others > 0 && plural(others, 'other change'),
-    untraced > 0 && `${plural(untraced, 'change')} could not be traced`,
+    untraced > 0 && `${untraced} of the changes could not be traced`,
     skipped.length > 0 && `${plural(skipped.length, 'file')} skipped`,
   ];
   return `${sentence.filter(Boolean).join('; ')}.`;

@@ -28,6 +28,7 @@ export class Side {
   readonly occupancy: Map<string, ModelOccupancy[]>;
   readonly dialects: Map<string, DialectId>;
   private readonly members: Map<string, ModelSymbol[]>;
+  private readonly appliers: Map<string, ModelSymbol[]>;
   readonly graph: Graph;
   /** What calls or launches each function. */
   private readonly callers = new Map<string, string[]>();
@@ -46,6 +47,10 @@ export class Side {
     this.members = groupBy(
       model.symbols.filter(({kind}) => kind === 'field' || kind === 'enumerator'),
       ({file, name}) => `${file} ${splitName(name)[0]}`,
+    );
+    this.appliers = groupBy(
+      model.symbols.filter(({value}) => value?.endsWith('.apply')),
+      ({file, value}) => `${file} ${value}`,
     );
     this.graph = new Graph(model, this.symbols, (piece) => this.dialectOf(piece).language.id);
     // To name a kernel, as `cudaFuncGetAttributes` does, is not to run it.
@@ -94,6 +99,11 @@ export class Side {
       symbol.role === 'host' && !symbol.op && !!this.graph.pieceOf(symbol)?.public;
     const callers = this.callersAbove(id).filter(isPublic);
     const inPython = callers.filter((caller) => this.dialectOf(caller).language.isDynamic);
+    // After `blur = _Blur.apply`, users call `blur`.
+    const aliases = this.callersAbove(id).flatMap(
+      ({file, name}) => this.appliers.get(`${file} ${splitName(name)[0]}.apply`) ?? [],
+    );
+    inPython.push(...aliases.filter((alias) => this.graph.pieceOf(alias)?.public));
     const isOutermost = (caller: ModelSymbol): boolean => !this.callersAbove(caller.id).some(isPublic);
     return inPython.length > 0
       ? inPython.map((caller) => this.symbols.get(caller.parent ?? '') ?? caller)
