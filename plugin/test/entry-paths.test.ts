@@ -59,3 +59,10 @@ test('a README has its emoji, and emphasis around a call', () => {
 test('a list of shapes is no summary', () => {
   expect(summaryOf(readPlain('a: (n, m), real.\nb: (m), real.\nbins: (n), integer.').body)).toBe('');
 });
+
+test('a size that is a field has what its class assigns to it', async () => {
+  const pages = await pagesOf(`__global__ void k() {} struct Index { int blocks, cores;
+    void init(int n) { this->cores = n; blocks = 10 * cores; } void search() { k<<<2 * blocks, 32>>>(); } };`);
+  const {where} = pages.get('/kernels/a-cu').kernels[0].kernel.launches[0];
+  expect(where.map(({text}) => text)).toEqual(['blocks = 10 * cores', 'cores = n']);
+});

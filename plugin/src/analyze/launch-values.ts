@@ -1,7 +1,9 @@
 /** The assignments that a launch rests on. */
+import {innerStatementsOf} from '../facts/body.js';
+import type {Expr} from '../facts/expressions.js';
 import type {Launch} from '../link/program.js';
 import type {Definition, Operand} from '../meaning/values.js';
-import {unique} from '../model/collections.js';
+import {reachable, unique} from '../model/collections.js';
 
 /** The arguments that choose what is compiled: template arguments, and in Python `constexpr` ones and options. */
 function compiledArguments({kernel, call, given}: Launch): [name: string, value: Pick<Operand, 'text' | 'rests'>][] {
@@ -60,4 +62,36 @@ export function valuesOf(launch: Launch): string[] {
       ...spell(rests),
     ]),
   ]);
+}
+
+/** The `blocks` of `blocks` and of `this->blocks`. */
+function fieldNameOf(target: Expr): string | undefined {
+  const isOfThis = target.op === 'member' && target.of.op === 'name' && target.of.name === 'this';
+  return target.op === 'name' || isOfThis ? target.name : undefined;
+}
+
+/** More assignments to one field tell a reader nothing. */
+const MOST_ASSIGNMENTS = 3;
+
+/** For `k<<<blocks_, 32>>>()` in a method: what the methods of its class assign to `blocks_`, and to the fields in that. */
+export function fieldsBehind({from, settings}: Launch): Pick<Definition, 'name' | 'text' | 'line' | 'within'>[] {
+  const {members = []} = from.owner?.kind === 'class' && !from.dialect.language.isDynamic ? from.owner : {};
+  const isField = (name: string): boolean =>
+    members.some((one) => one.kind === 'field' && one.name === name) &&
+    !from.body?.locals.some((one) => one.name === name);
+  const assignedTo = (name: string): ReturnType<typeof fieldsBehind> => {
+    const all = members
+      .flatMap((member) => member.definitions ?? member)
+      .flatMap((within) =>
+        [...reachable(within.body?.statements ?? [], innerStatementsOf)].flatMap((statement) => {
+          const expr = statement.op === 'do' ? statement.expr : undefined;
+          const isOwn = expr?.op === 'assign' && fieldNameOf(expr.target) === name;
+          return isOwn ? {name, text: expr.operator === '=' ? expr.value.text : '', line: expr.line, within} : [];
+        }),
+      );
+    return all.length <= MOST_ASSIGNMENTS && all.every(({text}) => text) ? all : [];
+  };
+  const fieldsIn = (text: string = ''): string[] => text.match(/(?<![\w.>])\w+/g)?.filter(isField) ?? [];
+  const named = [settings.grid, settings.block].flatMap((setting) => fieldsIn(setting?.text));
+  return [...reachable(named, (name) => assignedTo(name).flatMap(({text}) => fieldsIn(text)))].flatMap(assignedTo);
 }

@@ -77,7 +77,8 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       }),
       settings: LAUNCH_SETTINGS.flatMap((setting): LaunchRow['settings'] => {
         const value = launch.settings[setting];
-        const isDefault = setting !== 'grid' && setting !== 'range' && /^(0|nullptr|NULL)$/.test(value?.text ?? '');
+        const isDefault =
+          setting !== 'grid' && setting !== 'range' && /^(0|nullptr|NULL|stream)$/.test(value?.text ?? '');
         return value?.text && !isDefault
           ? [
               [

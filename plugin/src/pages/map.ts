@@ -117,6 +117,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
       ...(peak ? [`${spellShare(shareOf(peak))} of GPU time in ${peak.profile.name}`] : []),
       ...(own.size > 0 ? [plural(own.size, 'entry point')] : []),
       `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
+      ...(index.launchesOf(kernel).length === 0 && index.launches.length > 0 ? ['no launch found'] : []),
       ...(needsMacro ? [`only with ${needsMacro}`] : []),
     ].join(' · '),
     isUnsure: (own.size > 0 && [...own].every(({unsure}) => unsure.has(kernel))) || undefined,

@@ -1,6 +1,7 @@
 /** The ways to a kernel that its entry shows: from Python, or else from the project's entry points. */
-import {uniqueBy} from '../model/collections.js';
+import {unique, uniqueBy} from '../model/collections.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
+import {methodsOf} from '../query/find.js';
 import {stepsTo, symbolsOn, type Step} from '../query/python-paths.js';
 import {toStops, type Stop} from '../query/routes.js';
 import {toLinkList, type PageContext} from './context.js';
@@ -12,18 +13,17 @@ const MAX_OTHERS = 200;
 /** A longer condition would bury the path. The function's own entry has it. */
 const LONGEST_CONDITION = 160;
 
-/** The weightiest entry point first. A class is entered by its nearest method. */
+/** The weightiest entry point first. A class is entered by its nearest public method, which may be inherited. */
 function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): Step[] {
   const entries = new Set(kernel.kernel && kernel.url ? landmarks.evidenceOf(kernel).entryPoints : []);
-  const steps = entries.size > 0 ? stepsTo(kernel, index) : [];
-  return landmarks.entryPoints
-    .filter((entry) => entries.has(entry))
-    .flatMap(
-      ({symbol}) =>
-        steps.find(({fn}) => fn === symbol) ??
-        steps.findLast(({fn}) => index.ownerOf(fn) === symbol && !fn.visibility) ??
-        [],
-    );
+  const steps = entries.size > 0 ? stepsTo(kernel, index, landmarks.calls.overriddenBy) : [];
+  const starts = landmarks.entryPoints
+    .filter((entry) => entries.has(entry) && !entry.unsure.has(kernel))
+    .flatMap(({symbol}) => {
+      const ways = symbol.kind === 'class' ? methodsOf(symbol, index).filter(({visibility}) => !visibility) : [symbol];
+      return steps.find(({fn}) => ways.includes(fn)) ?? [];
+    });
+  return unique(starts);
 }
 
 export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageContext): Entry['paths'] {
@@ -60,7 +60,7 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
     others:
       ways.length > MAX_PATHS
         ? toLinkList(
-            ways.slice(MAX_PATHS).map(([start]) => link(start!)),
+            ways.slice(MAX_PATHS).map(([start]) => context.linkTo(start!, here)),
             MAX_OTHERS,
           )
         : undefined,

@@ -20,7 +20,7 @@ export class HostCalls {
   }
 
   /** `Index::search` for `FlatIndex::search`. A call of the first may run the second. */
-  private readonly overriddenBy = memoize((method: RefSymbol): RefSymbol[] => {
+  readonly overriddenBy = memoize((method: RefSymbol): RefSymbol[] => {
     const {index} = this;
     const owner = index.ownerOf(method);
     return (owner?.bases ? lineageOf(owner, index).slice(1) : [])

@@ -55,7 +55,7 @@ export class Landmarks {
   readonly kernels: RefSymbol[];
   private readonly evidence = new Map<RefSymbol, Evidence>();
   private readonly index: ReferenceIndex;
-  private readonly calls: HostCalls;
+  readonly calls: HostCalls;
 
   constructor(private readonly questions: Questions) {
     const index = (this.index = questions.index);

@@ -16,11 +16,18 @@ export function symbolsOn(step: Step | undefined): RefSymbol[] {
   return symbols;
 }
 
-/** Each host function that surely leads to a kernel, with its shortest way there. The nearest come first. */
-export function stepsTo(kernel: RefSymbol, index: ReferenceIndex): Step[] {
+/** Each host function that surely leads to a kernel, with its shortest way there. The nearest come first.
+ * `overriddenBy` lets a way pass through a virtual call. */
+export function stepsTo(
+  kernel: RefSymbol,
+  index: ReferenceIndex,
+  overriddenBy: (method: RefSymbol) => RefSymbol[] = () => [],
+): Step[] {
   const steps = new Map<RefSymbol, Step>([[kernel, {fn: kernel, length: 0}]]);
   for (const next of steps.values()) {
-    const calls = index.callsTo(next.fn).filter(({isAmbiguous, from}) => !isAmbiguous && !isGpuFunction(from));
+    const calls = [next.fn, ...overriddenBy(next.fn)]
+      .flatMap((fn) => index.callsTo(fn))
+      .filter(({isAmbiguous, from}) => !isAmbiguous && !isGpuFunction(from));
     const launches = index.launchesOf(next.fn).filter(({isAmbiguous}) => !isAmbiguous);
     for (const {from} of [...launches, ...calls])
       if (!steps.has(from)) steps.set(from, {fn: from, next, length: next.length + 1});
