@@ -220,3 +220,25 @@ test.each(['gemm.run(stream);', 'gemm(stream);'])("CUTLASS's `%s` is a library c
   const code = `using Gemm = cutlass::gemm::device::Gemm<float>; void run(cudaStream_t stream) { Gemm gemm; ${call} }`;
   expect((await explainRun(`${KERNELS} ${code}`)).json.runs).toMatchObject([{library: 'CUTLASS'}]);
 });
+
+test("CUTLASS's class is followed into a template", async () => {
+  const code = `template <class Gemm> void start() { Gemm gemm; gemm.run(); }
+    using Own = cutlass::gemm::device::Gemm<float>; void run() { start<Own>(); }`;
+  expect(await runsOf(code)).toEqual(['cutlass::gemm::device::Gemm::run']);
+});
+
+test("an iterator's function object runs once for both ends of its range", async () => {
+  const code = `struct Twice { __device__ int operator()(int i) const { return 2 * i; } };
+    void run(thrust::device_vector<int>& v) {
+      thrust::reduce(thrust::make_transform_iterator(v.begin(), Twice()), thrust::make_transform_iterator(v.end(), Twice())); }`;
+  expect(await runsOf(code)).toEqual(['Twice::operator()']);
+});
+
+test('a configuration is followed through a constructor that delegates', async () => {
+  const {json} = await explainRun(`${KERNELS} template <bool C> struct Launch { cudaLaunchConfig_t config = {0};
+    Launch(dim3 grid, dim3 block, int) { config.gridDim = grid; config.blockDim = block; }
+    Launch(dim3 grid, dim3 block) : Launch(grid, block, 0) {}
+    operator cudaLaunchConfig_t*() { return &config; } };
+    void run() { Launch<true> launch(1, 64); cudaLaunchKernelEx(launch, a); }`);
+  expect(json.runs).toMatchObject([{threadsPerBlock: 64}]);
+});

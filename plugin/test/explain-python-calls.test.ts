@@ -174,3 +174,49 @@ test('an inherited method is found though C++ has a class of that name', async (
   const python = `${TRITON}class Base:\n    def act(self, x): up[(1,)](x)\nclass Pose(Base): pass`;
   expect((await askerOf({'a.h': 'struct Pose { int x; };', 'a.py': python}))('Pose.act').runs).toEqual(['up']);
 });
+
+describe('a kernel is not lost', () => {
+  const LAYER = 'class Own(torch.nn.Module):\n    def forward(self, x): up[(1,)](x)\n';
+
+  test.each(['lambda x: x', 'other.Layer()'])('where a field may hold a layer or `%s`', async (other) => {
+    const code = `${TRITON}import other\n${LAYER}def make(plain):\n    if plain: return ${other}\n    return Own()
+class Net:\n    def __init__(self, plain): self.layer = make(plain)\n    def run(self, x): return self.layer(x)`;
+    expect((await explainRun({'a.py': code})).json.runs).toMatchObject([{name: 'up'}]);
+  });
+
+  test('where a factory makes a class around a function', async () => {
+    const code = `${TRITON}def start(x): up[(1,)](x)\ndef make(step):\n    class Op(torch.autograd.Function):
+        @staticmethod\n        def forward(ctx, x): return step(x)\n    return Op\nScan = make(start)\ndef run(x): return Scan.apply(x)`;
+    expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
+  });
+
+  test('where a base class is asked about by its name', async () => {
+    const code = `${TRITON}class Base:\n    def step(self, x): raise NotImplementedError()\n    def run(self, x): self.step(x)
+class Heir(Base):\n    def step(self, x): up[(1,)](x)`;
+    expect((await askerOf({'a.py': code}))('Base.run').runs).toEqual(['up when type(self) == Heir']);
+  });
+
+  test.each([
+    [
+      'PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) {',
+      'from torch.utils.cpp_extension import load\next = load("e", ["a.cu"])',
+    ],
+    ['PYBIND11_PLUGIN(ext) { py::module m("ext");', 'import ext'],
+  ])('behind a class of `%s`', async (block, start) => {
+    const files = {
+      'a.cu': `${KERNELS} struct Cell { void step() { a<<<1, 1>>>(); } };\n${block} py::class_<Cell>(m, "Cell").def("step", &Cell::step); }`,
+      'a.py': `${start}\ndef run(): ext.Cell().step()`,
+    };
+    expect((await explainRun(files)).runs).toEqual(['a']);
+  });
+});
+
+test('an object that is named like an extension is taken for the bound class that its file makes', async () => {
+  const files = {
+    'a.cu': `${KERNELS} struct Cell { void step() { a<<<1, 1>>>(); } };
+      PYBIND11_MODULE(ext, m) { py::class_<Cell>(m, "Cell").def("step", &Cell::step); }`,
+    'a.py':
+      'import pool\ndef fill(module): pool.put(module.Cell())\ndef run():\n    cell_cuda = pool.take()\n    cell_cuda.step()',
+  };
+  expect((await explainRun(files)).runs).toEqual(['a']);
+});

@@ -71,7 +71,9 @@ function methodOf(walk: Walk, object: Operand, name: string, site: FieldSite): V
       return field;
     if (field.kind === 'input' && walk.side === 'host') noteAwaited(walk, field);
     // `self.gate(x)` calls the object that some method has put in that field.
-    const objects = field.kind === 'input' && walk.language.isDynamic ? walk.context.stored.at(field) : [field];
+    const objects = optionsOf(field).flatMap((one) =>
+      one.kind === 'input' && walk.language.isDynamic ? walk.context.stored.at(one) : one,
+    );
     if (objects.some((held) => isObject(held))) return field;
     return field.kind === 'unknown' && field.gap ? field : outside(`.${name}`, option);
   });

@@ -1,6 +1,6 @@
 import {hasStatement} from '../facts/body.js';
 import {isMutableReference, namesIn} from '../facts/types.js';
-import {isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
+import {isConstructor, isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {HAS} from '../meaning/inputs.js';
 import type {Resolver, Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
@@ -68,6 +68,8 @@ export function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given
     !callee.body ||
     walk.context.isRelevant(callee) ||
     isCheck(callee) ||
+    // `Config() : Config(64) {}` does all its work in the other constructor.
+    (isConstructor(callee) && isConstructor(walk.scope.fn) && callee.owner === walk.scope.fn.owner) ||
     (isSetter(callee) && walk.context.isRelevant(walk.scope.fn)) ||
     (callee.body.calls.length <= FEW_CALLS &&
       (markedRoleOf(callee) === 'host' || !isGeneric(callee.owner)) &&

@@ -218,6 +218,7 @@ export function launch(walk: Walk, callee: Operand, invocation: Invocation): Val
     (value.kind === 'unknown' && value.gap) ||
     (isSure &&
       value.kind !== 'constant' &&
+      name !== 'NULL' &&
       !isTemplateParam &&
       walk.gapAt(invocation.site.call.line, reason, invocation.site.scope.fn));
   if (gap && !(walk.isSupposing && !name)) walk.emit({kind: 'gap', gap, isRun: isSure});

@@ -1,5 +1,5 @@
 /** Which host functions may lead to the GPU. It goes by names, since what a name means is not known before its user is instantiated. */
-import type {TypeRef} from '../facts/expressions.js';
+import type {Expr, TypeRef} from '../facts/expressions.js';
 import {hasPointer, isArray, isReference, nameOfType, outlineOf} from '../facts/types.js';
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isGpuLibraryCall} from '../libraries/host-names.js';
@@ -7,7 +7,7 @@ import {namesKernelsInStrings} from '../libraries/kernel-names.js';
 import {isConstructor, isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {append, groupBy, memoizeWeakly, reachable} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
-import {isStandalone, touchesGpu} from './standalone.js';
+import {isStandalone, namesGpuObject, touchesGpu} from './standalone.js';
 
 const memberNamesOf = memoizeWeakly(({members = []}: Entity) => new Set(members.map(({name}) => name)));
 
@@ -41,6 +41,16 @@ function choosesLibraryCall({templateParams, body, owner, specializes}: Entity):
   return (specializes ?? owner?.specializes)
     ? calls(isGpuLibraryCall)
     : !!templateParams?.some(({isType}) => !isType) && calls(gpuLibraryOf);
+}
+
+/** `template <class Gemm> void start() { Gemm gemm; gemm.run(); }` may be given one of a library's kernel classes. */
+function runsGivenObject({templateParams = [], body}: Entity): boolean {
+  const isGiven = (expr: Expr): boolean =>
+    expr.op === 'local' &&
+    templateParams.some(({name}) => body!.locals[expr.index]!.type?.text.replace(/^typename |::.*/g, '') === name);
+  return !!body?.calls.some(({callee}) =>
+    isGiven(callee.op === 'member' && callee.name === 'run' ? callee.of : callee),
+  );
 }
 
 const classNameIn = (type: TypeRef): string => shortNameOf(nameOfType(outlineOf(type).base));
@@ -81,11 +91,15 @@ export class NameGraph {
     const kernels = entities.filter((fn) => markedRoleOf(fn) === 'kernel');
     const onHost = (fn: Entity): Entity[] =>
       this.usersOf(fn).filter((user) => markedRoleOf(user) !== 'host-device' || touchesGpu(user));
-    this.leaders = reachable([...kernels, ...hosts.filter(choosesLibraryCall)], (fn) => onHost(fn).filter(isGeneric));
+    const runners = entities.some(namesGpuObject) ? hosts.filter(runsGivenObject) : [];
+    this.leaders = reachable([...kernels, ...runners, ...hosts.filter(choosesLibraryCall)], (fn) =>
+      onHost(fn).filter(isGeneric),
+    );
     this.relevant = reachable(
       [
         ...kernels,
-        ...entities.filter((alias) => alias.kind === 'alias' && touchesGpu(alias)),
+        ...runners,
+        ...entities.filter((alias) => alias.kind === 'alias' && namesGpuObject(alias)),
         ...hosts.filter((fn) => (markedRoleOf(fn) !== 'host-device' && touchesGpu(fn)) || namesKernelsInStrings(fn)),
       ],
       (fn) => [...onHost(fn), ...this.unaskedCallersOf(fn).filter((user) => markedRoleOf(user) === 'host')],

@@ -21,6 +21,7 @@ import {
 import {groupBy, reachable, unique} from '../model/collections.js';
 import {enter, noteAwaited, peek, pointeeOf, recall, slotAt, temporary} from './places.js';
 import {hasProperty, readProperty, writeProperty} from './properties.js';
+import {store} from './stores.js';
 import type {Walk} from './walk.js';
 
 function tagIn({scope}: Walk, local: number, member?: string): Value | undefined {
@@ -98,6 +99,14 @@ function capturedBy(walk: Walk, fn: Entity): Map<string, Value> | undefined {
   );
 }
 
+/** A class that a factory makes calls what that factory was given: `def make(run): class Op: ...; return Op`. */
+function offerCaptures(walk: Walk, type: Entity | undefined): void {
+  if (type?.owner !== walk.scope.fn || !walk.language.isDynamic || walk.side !== 'host') return;
+  for (const [name, value] of capturedBy(walk, type) ?? [])
+    if (value.has & HAS.callable || optionsOf(value).some(({kind}) => kind === 'input' || kind === 'made'))
+      store(walk, addressOf(walk.inputFor({kind: 'captured', owner: type.owner, name})), operand(value));
+}
+
 /** A member of `class Mode(enum.Enum)` goes by its name. */
 function asEnumerator({owner, qualified}: Entity, value: Value): Value {
   const isMember = owner?.bases?.some(({text}) => /^(enum\.)?(Int)?Enum$/.test(text));
@@ -111,6 +120,7 @@ function placeFor(walk: Walk, meaning: Meaning, name: string): Value {
   switch (meaning.kind) {
     case 'type':
       if (meaning.constant) noteConstant(walk, meaning.constant);
+      offerCaptures(walk, meaning.type.classes?.[0]);
       return temporary(fromType(meaning.type));
     case 'functions': {
       const {overloads, explicit, outer} = meaning;

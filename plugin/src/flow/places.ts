@@ -59,12 +59,13 @@ export function recall(walk: Walk, value: Value): Value {
     value.root.kind === 'variable' ||
     ((walk.side === 'host' || walk.language.isDynamic) && (value.depth > 0 || value.root.kind === 'captured'));
   if (!isShared || !optionsOf(own).includes(value)) return own;
-  const found = walk.context.stored
-    .at(value, walk.language.isDynamic)
-    .filter(({kind, has}) => kind !== 'record' && (walk.side === 'host' || has & HAS.callable));
+  const all = walk.context.stored.at(value, walk.language.isDynamic);
+  const found = all.filter(({kind, has}) => kind !== 'record' && (walk.side === 'host' || has & HAS.callable));
   if (found.length > 0 || value.root.kind === 'variable') noteAwaited(walk, value);
   if (found.length === 0) return own;
-  return mapOptions(own, (option) => (option === value ? anyOf(found) : option));
+  // The objects that it may hold too are found through the input itself.
+  const hasObjects = walk.side === 'host' && walk.language.isDynamic && all.some(({kind}) => kind === 'record');
+  return mapOptions(own, (option) => (option === value ? anyOf(hasObjects ? [...found, value] : found) : option));
 }
 
 /** `context(device)->kernel` may be whatever the project stores in that field, though the object is not known. */

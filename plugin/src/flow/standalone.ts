@@ -6,13 +6,19 @@ import {namesKernelsInStrings} from '../libraries/kernel-names.js';
 import type {Entity, Unit} from '../meaning/entity.js';
 import {memoizeWeakly, reachable, unique} from '../model/collections.js';
 
+/** Whether it is an alias of a library's kernel class, or has a variable of one. */
+export function namesGpuObject({type, body}: Entity): boolean {
+  return GPU_OBJECT.test(type?.text ?? '') || !!body?.locals.some((local) => GPU_OBJECT.test(local.type?.text ?? ''));
+}
+
 /** Whether its own code launches, or has something to do with a library that does. */
-export function touchesGpu({body, binds, type}: Entity): boolean {
+export function touchesGpu(fn: Entity): boolean {
+  const {body, binds} = fn;
   const isOfLibrary = ({callee}: Call): boolean =>
     'name' in callee && isGpuLibraryCall(callee.op === 'member' ? `.${callee.name}` : callee.name);
   return (
     !!binds ||
-    [type, ...(body?.locals.map((local) => local.type) ?? [])].some((own) => own && GPU_OBJECT.test(own.text)) ||
+    namesGpuObject(fn) ||
     !!body?.lambdas?.some(({markedAs}) => markedAs) ||
     !!body?.calls.some((call) => call.config ?? isOfLibrary(call))
   );

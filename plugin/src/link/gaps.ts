@@ -82,7 +82,7 @@ function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {
 }
 
 export function findGaps(
-  {flow}: Sources,
+  {flow, resolverOf}: Sources,
   host: HostCode,
   unsureRuns: Program['unsureRuns'],
   instances: Map<Entity, Instance[]>,
@@ -112,7 +112,11 @@ export function findGaps(
     runs: firstOfEach(all.map((gap) => [gap.within, gap])),
     instances: firstOfEach([
       ...[...firstOfEach([...cuts.map((gap): [Entity, Gap] => [gap.within, gap]), ...doubts])].flatMap(([fn, gap]) =>
-        flow.graph.kernelsBehind(fn).map((kernel): [Entity, Gap] => [kernel, gap]),
+        // Other programs may have kernels of the same name.
+        flow.graph
+          .kernelsBehind(fn)
+          .filter((kernel) => resolverOf(fn).isCompiledWith(kernel, fn))
+          .map((kernel): [Entity, Gap] => [kernel, gap]),
       ),
       ...launchedAs((instance) => !isTelling(instance), 'the template arguments of a launch are not known'),
     ]),

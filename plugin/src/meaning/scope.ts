@@ -125,6 +125,8 @@ export interface Resolver {
   externalName(name: string, from: Entity): string;
   /** Whether a name that leads nowhere may stand for any code at all, as a macro from outside the project may. */
   mayHideCode(name: string, from: Entity): boolean;
+  /** Whether two functions may be a part of one compilation. */
+  isCompiledWith(one: Entity, other: Entity): boolean;
   scopeOf(fn: Entity, bindings?: Bindings): Scope;
   /** The members of that name, in the class or else in its bases. */
   membersOf(type: Type, name: string): Entity[];

@@ -20,8 +20,9 @@ export function ask(questions: Questions, name: string, values: GivenValues): Ex
   const named = typeof written === 'string' ? (findApplied(name, questions.index) ?? written) : written;
   if (typeof named === 'string') throw new UsageError(named);
   const symbol = findAliased(named, questions.index) ?? named;
-  // Whoever asks about `Sparse.forward` has an object of that class.
-  const heir = findInherited(name, questions.index)?.heir;
+  // Whoever asks about an inherited `Sparse.forward` has an object of that class.
+  const inherited = findInherited(name, questions.index);
+  const heir = inherited && questions.index.ownerOf(inherited.method) !== inherited.heir ? inherited.heir : undefined;
   const trace = traceGiven(questions, symbol, values, heir && {'type(self)': heir.qualified});
   return {
     toJson: () => toAnswer(questions, symbol, trace),

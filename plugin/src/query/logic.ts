@@ -98,7 +98,7 @@ export function isComparison(operator: string): boolean {
 
 /** The `n > 0` of `!(n > 0)`, and the `ready(x)` of `not ready(x)`. */
 function negatedIn(written: string): string | undefined {
-  const rest = /^(?:!|not )(.+)$/.exec(written)?.[1] ?? '';
+  const rest = /^(?:!|not |not(?=\())(.+)$/.exec(written)?.[1] ?? '';
   const outline = withoutBrackets(rest);
   return outline === '#' ? rest.slice(1, -1) : /^[\w.:#]+$/.test(outline) ? rest : undefined;
 }
@@ -241,7 +241,10 @@ export function connect(operator: '&&' | '||', tests: Term[]): Term {
 
 /** All of these as a reader is told them. Undefined if there is none. */
 export function spellCondition(tests: Term[]): string | undefined {
-  const all = connect('&&', tests);
+  const all = connect(
+    '&&',
+    uniqueBy(tests, (test) => (isUnsaid(test) ? test : spell(test))),
+  );
   // A field may change between `!cache.ready` and `cache.ready`.
   if (
     truthOf(all) === false &&

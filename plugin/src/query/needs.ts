@@ -22,7 +22,7 @@ export interface Need {
 const LONGEST_CONTEXT = 100;
 
 /** `if (x.is_cuda()) { CHECK_CUDA(x); ... }` asks nothing of a caller. */
-function mayHappen({context, causes}: Refusal): boolean {
+export function mayHappen({context, causes}: Refusal): boolean {
   if (truthOf(connect('&&', context)) === false) return false;
   return !causes.some((cause) => !isHardToSpell(cause) && context.some((test) => spell(test) === spell(not(cause))));
 }

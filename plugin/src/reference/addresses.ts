@@ -1,3 +1,4 @@
+import {eventsOf} from '../flow/summary.js';
 import {languageOf} from '../languages/index.js';
 import {isOnGpu, type Program} from '../link/program.js';
 import {isMarkedForGpu, type Entity, type Unit} from '../meaning/entity.js';
@@ -30,6 +31,13 @@ function pathsFromPython({edges, launches, ops}: Program): Entity[] {
   return [...reachable(starts, (fn) => outgoing.get(fn)?.flatMap(({to}) => (leading.has(to) ? to : [])) ?? [])];
 }
 
+/** The functions that run something that is not followed, such as an op of TensorFlow's. Their entries say so. */
+function unseenLaunchersIn({host}: Program): Entity[] {
+  return host.summaries.flatMap((summary) =>
+    eventsOf(summary, 'gap').flatMap(({gap, isRun}) => (isRun ? gap.within : [])),
+  );
+}
+
 function unitsWithPages(program: Program): Set<Unit> {
   const {units, edges, launches} = program;
   const gpu = new Set(units.filter((unit) => hasGpuCode(unit, program)));
@@ -38,7 +46,9 @@ function unitsWithPages(program: Program): Set<Unit> {
   return new Set([
     ...included,
     ...callers,
-    ...[...launches.map(({from}) => from), ...pathsFromPython(program)].map(({unit}) => unit),
+    ...[...launches.map(({from}) => from), ...pathsFromPython(program), ...unseenLaunchersIn(program)].map(
+      ({unit}) => unit,
+    ),
   ]);
 }
 

@@ -69,7 +69,7 @@ export function registryOf(value: Value | undefined, macro: RegExp): {block: Mad
 
 /** `TORCH_EXTENSION_NAME` is a macro that the build defines. */
 export function homeOf({args: [first]}: Made): string | undefined {
-  return /[A-Z]+_NAME/.test(first!.text) ? undefined : first!.text;
+  return !first || /[A-Z]+_NAME/.test(first.text) ? undefined : (textOf(first.value) ?? first.text);
 }
 
 export function nearestTo({unit}: Entity, found: Entity[]): Entity[] {

@@ -3,7 +3,7 @@ import type {Entity, Unit} from '../../meaning/entity.js';
 import {textOf} from '../../meaning/fold.js';
 import {itemsOf} from '../../meaning/parts.js';
 import {keywordIn, type Arguments} from '../../meaning/values.js';
-import {memoizeWeakly, prefer} from '../../model/collections.js';
+import {memoizeWeakly, orNone, prefer} from '../../model/collections.js';
 import {fileNameOf, shortNameOf} from '../../model/ids.js';
 import {nearestTo, type OpName, type OpSearch} from './binding.js';
 
@@ -37,11 +37,19 @@ export function spellInModule({home, path}: OpName): string {
   return [home, ...path].filter(Boolean).join('.');
 }
 
+/** `cell_cuda.forward(x)`, where the file makes a bound `Cell` and the object was not followed from there. */
+function findOnObject(path: string[], {from, opsNamed}: OpSearch): Entity[] | undefined {
+  const isMade = (name: string): boolean => from.unit.text.includes(`.${name}(`);
+  const methods = EXTENSION_LIKE.test(path.at(-2) ?? '') ? opsNamed(path.at(-1)!) : [];
+  return orNone(methods.flatMap(({op, entity}) => (op.path.length > 1 && isMade(op.path.at(-2)!) ? entity : [])));
+}
+
 export function findInModules(path: string[], search: OpSearch): Entity[] | undefined {
   const {from} = search;
   const ops = search.opsNamed(path.at(-1) ?? '').filter(({op}) => `,${path}`.endsWith(`,${op.path}`));
-  if (ops.length === 0 || (search.isLibrary(path.join('.')) && !BUILDS_EXTENSION.test(path.slice(0, -1).join('.'))))
-    return undefined;
+  if (ops.length === 0) return findOnObject(path, search);
+  const isBuiltHere = ops.some(({op}) => BUILDS_EXTENSION.test(path.slice(0, -op.path.length).join('.')));
+  if (search.isLibrary(path.join('.')) && !isBuiltHere) return undefined;
   const extensions = extensionsIn(search.callsOf(BUILDS_EXTENSION));
   // After `from ._C import *`, a bare name may be the extension's.
   const stars = from.unit.includes

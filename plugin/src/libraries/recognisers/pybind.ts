@@ -11,10 +11,20 @@ import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 const NAMESPACE = /^(py|pybind11|nb|nanobind)::/;
 const MODULE = /^(PYBIND11_(EMBEDDED_)?MODULE|NB_MODULE)$/;
 
-const binding: Binding = {blocks: [{macro: MODULE, holder: 1}], spell: spellInModule, find: findInModules};
+/** The older `PYBIND11_PLUGIN(photo) { py::module m("photo"); ... }` makes its module itself. */
+const REGISTRY = new RegExp(`${MODULE.source}|^(py|pybind11)::module_?$`);
+
+const binding: Binding = {
+  blocks: [
+    {macro: MODULE, holder: 1},
+    {macro: /^PYBIND11_PLUGIN$/, holder: 1},
+  ],
+  spell: spellInModule,
+  find: findInModules,
+};
 
 function define({object, args: [first, ...rest]}: LibraryCall): Outcome | undefined {
-  const registry = registryOf(object?.value, MODULE);
+  const registry = registryOf(object?.value, REGISTRY);
   if (!registry || !('block' in registry)) return registry && {waitsFor: registry};
   const name = textOf(first?.value);
   const values = rest.map(({value}) => value);

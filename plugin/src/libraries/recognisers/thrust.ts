@@ -40,7 +40,9 @@ function runAlgorithm({name: through, args}: LibraryCall): Outcome | undefined {
     !!first.type?.()?.pointers || isOnHost(first) || (/\bc?end\(/.test(last.text) && isOnHost(last));
   if (start === 0 && isHostRange(args[0]!, args[1]!)) return {};
   const range = together(args.slice(start, start + 2));
-  return {isOnGpu: true, runs: args.slice(start).map((callable) => ({callable, through, settings: {range}}))};
+  // The end of a range carries what its start does.
+  const given = args.filter((_, i) => i >= start && i !== start + 1);
+  return {isOnGpu: true, runs: given.map((callable) => ({callable, through, settings: {range}}))};
 }
 
 /** `thrust::transform(first, last, out, [] __device__ (float x) {...})` */

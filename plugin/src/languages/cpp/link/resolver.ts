@@ -32,7 +32,11 @@ export class CppResolver implements CppRules {
   readonly sharedMeaningsOf = memoize<Entity, Map<string, Meaning>>(() => new Map());
   private readonly derived = new Map<Entity, Entity[]>();
 
-  constructor(units: readonly Unit[], graph: IncludeGraph, evaluate: Evaluate) {
+  constructor(
+    units: readonly Unit[],
+    private readonly graph: IncludeGraph,
+    evaluate: Evaluate,
+  ) {
     const entities = entitiesOf(units);
     const names = (this.names = new CppNames(
       units,
@@ -71,6 +75,10 @@ export class CppResolver implements CppRules {
 
   mayHideCode(name: string, from: Entity): boolean {
     return /^[A-Z][A-Z_\d]{2,}$/.test(name) && !KNOWN_CONSTANT.test(name) && this.lookup(name, from).length === 0;
+  }
+
+  isCompiledWith(one: Entity, other: Entity): boolean {
+    return [one, ...(one.declarations ?? [])].some(({unit}) => this.graph.company(other.unit.index).has(unit.index));
   }
 
   scopeOf(fn: Entity, bindings: Bindings = NO_BINDINGS): Scope {

@@ -180,6 +180,10 @@ export class PythonResolver implements Resolver {
     return this.names.find(name, from).external ?? name;
   }
 
+  isCompiledWith(): boolean {
+    return true;
+  }
+
   mayHideCode(): boolean {
     return false;
   }
