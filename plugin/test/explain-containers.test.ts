@@ -70,3 +70,11 @@ test.each(['Optional[Layer]', '"Layer | None"'])('a method is followed on a para
   const code = `${TRITON}class Layer:\n    def go(self, x): up[(1,)](x)\ndef run(layer: ${type}, x): layer.go(x)`;
   expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
 });
+
+test.each([
+  'template <class T> struct Solver { T own; void step() { own.go(); } }; void run(Solver<Layer> s) { s.step(); }',
+  'template <class T> struct Solver : T { void step() { this->go(); } }; void run(Solver<Layer> s) { s.step(); }',
+  'template <class T> void step(T& own) { own.go(); } void run(Layer& layer) { step(layer); }',
+])("a template runs its argument's method: %s", async (code) => {
+  expect(await runsOf(`${LAYER} ${code}`)).toEqual(['a']);
+});

@@ -1,6 +1,7 @@
 // What a PyTorch model runs through its containers, its weights and other packages.
-import {expect, test} from 'vitest';
+import {describe, expect, test} from 'vitest';
 import {askerOf} from './ask';
+import {explainRun, TRITON} from './explain';
 
 const LAYERS = `import torch, triton
 from torch import nn
@@ -61,4 +62,37 @@ class Tree(Module):
 def run(x): Tree()(x)`,
   });
   expect(ask('run').json.runs.map(({name}) => name)).toContain('down');
+});
+
+describe('a layer still runs', () => {
+  const OWN = `${TRITON}import copy\nclass Own(torch.nn.Module):\n    def forward(self, x): up[(1,)](x)\n`;
+  const namesIn = async (code) => (await explainRun({'a.py': OWN + code})).json.runs.map(({name}) => name);
+
+  test.each([
+    'Own().cuda().half()',
+    'Own().to("cuda").eval()',
+    'torch.compile(Own())',
+    'torch.nn.DataParallel(Own())',
+    'copy.deepcopy(Own())',
+  ])('as `%s`', async (layer) => {
+    expect(await namesIn(`def run(x): ${layer}(x)`)).toEqual(['up']);
+  });
+
+  test.each(['self.add_module("own", Own())', 'setattr(self, "own", Own())'])('after `%s`', async (code) => {
+    expect(
+      await namesIn(`class Net(torch.nn.Module):\n    def __init__(self): ${code}\n    def run(self, x): self.own(x)`),
+    ).toEqual(['up']);
+  });
+
+  test('after it is appended to a sequence', async () => {
+    expect(await namesIn('def run(x):\n    net = torch.nn.Sequential()\n    net.append(Own())\n    net(x)')).toEqual([
+      'up',
+    ]);
+  });
+
+  test('after a decorator has put it in a table', async () => {
+    const code = `TABLE = {}\ndef register(name):\n    def add(fn):\n        TABLE[name] = fn\n        return fn\n    return add
+@register("own")\ndef start(x): Own()(x)\ndef run(x, name): TABLE[name](x)`;
+    expect(await namesIn(code)).toEqual(['up']);
+  });
 });

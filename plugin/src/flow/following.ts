@@ -1,4 +1,4 @@
-import {hasStatement} from '../facts/body.js';
+import {hasStatement, type Call} from '../facts/body.js';
 import {isMutableReference, namesIn} from '../facts/types.js';
 import {isConstructor, isGeneric, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {HAS} from '../meaning/inputs.js';
@@ -6,6 +6,7 @@ import type {Resolver, Scope, Selection} from '../meaning/scope.js';
 import {isConcrete, isSettled, NO_BINDINGS} from '../meaning/type.js';
 import type {Value} from '../meaning/values.js';
 import {memoizeWeakly} from '../model/collections.js';
+import {shortNameOf} from '../model/ids.js';
 import {operandsIn} from './operands.js';
 import {peek} from './places.js';
 import {isStandalone} from './standalone.js';
@@ -24,6 +25,24 @@ function isGivenItsHeir(owner: Entity | undefined, resolver: Resolver): boolean 
   return owner?.kind === 'class' && resolver.heirsOf(owner).some(namesItself);
 }
 
+/** The calls that reach nothing in a template as it is written, and are of nothing outside the project. */
+const dependentCalls = memoizeWeakly((resolver: Resolver) =>
+  memoizeWeakly((fn: Entity): Call[] => {
+    const scope = resolver.scopeOf(fn);
+    return (fn.body?.calls ?? []).filter(
+      (_, i) => scope.targetOf(i).callees.length === 0 && !scope.targetOf(i).external,
+    );
+  }),
+);
+
+/** `template <class Backend> void solve(Backend& own) { own.sweep(); }` launches whatever its argument's `sweep` does. */
+function callsMethodOfArgument({context, scope}: Walk, fn: Entity): boolean {
+  return dependentCalls(scope.resolver)(fn).some(
+    ({callee, args}) =>
+      'name' in callee && context.launchingMethodsNamed(shortNameOf(callee.name), args.length).length > 0,
+  );
+}
+
 /** Whether it matters which instance of a template is called. Otherwise its summary as it is written will do. */
 function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): boolean {
   return (
@@ -31,6 +50,7 @@ function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): bool
     !!callee.isConstexpr ||
     walk.context.leadsToKernel(callee) ||
     (isGivenItsHeir(callee.owner, walk.scope.resolver) && walk.context.isRelevant(callee)) ||
+    (walk.context.isRelevant(callee) && callsMethodOfArgument(walk, callee)) ||
     operandsIn(invocation).some(
       ({value}) =>
         value.has & HAS.callable || (value.kind === 'input' && value.isOpenArgument && walk.scope.bindings.size > 0),

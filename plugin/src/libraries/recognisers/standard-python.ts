@@ -1,6 +1,6 @@
 import {anyOf, DRIFT, mapOptions} from '../../meaning/choices.js';
 import {markedRoleOf} from '../../meaning/entity.js';
-import {ATTRIBUTE, binary, format, isText, join} from '../../meaning/fold.js';
+import {ATTRIBUTE, binary, format, isText, join, textOf} from '../../meaning/fold.js';
 import {HAS, STEP, subscript} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
 import {isObject, partOf, stepTo, withEntriesOf} from '../../meaning/parts.js';
@@ -66,8 +66,14 @@ function getAttribute({args: [object, name], memberOf}: LibraryCall): Outcome | 
   return {returns: isOwn ? mapOptions(name.value, take) : take(name.value)};
 }
 
+function setAttribute({args: [object, name, value]}: LibraryCall): Outcome | undefined {
+  const step = textOf(name?.value);
+  return step && value ? {fills: {place: object!.place, step, value}} : undefined;
+}
+
 /** `map(run, rows)` and `pool.submit(run, x)` call `run`. A lambda is followed wherever it is given. */
 function callGiven({args: [fn]}: LibraryCall): Outcome | undefined {
+  if (fn && isObject(fn.value)) return {callsInTurn: [{callee: fn, args: [operand(NOT_KNOWN)]}], returns: NOT_KNOWN};
   const named = fn?.value.kind === 'function' ? fn.value.overloads[0]! : undefined;
   const args = named?.params?.map(() => operand(NOT_KNOWN)) ?? [];
   return fn && named && markedRoleOf(named) === 'host'
@@ -82,6 +88,7 @@ export const standardPython: Recogniser = {
   isGeneral: true,
   calls: [
     [/^getattr$/, getAttribute],
+    [/^setattr$/, setAttribute],
     [/^(map|functools\.reduce|[\w.]*\.(map|submit|tree_map|do_bench\w*))$/, callGiven],
     [/^functools\.partial$/, bindArguments],
     [
@@ -104,7 +111,8 @@ export const standardPython: Recogniser = {
     [/^(list|tuple|iter)$/, ({args: [items]}) => ({returns: items?.value ?? listOf([])})],
     [
       /^(sorted|reversed|set|filter)$/,
-      ({args}) => (args.at(-1)?.value.kind === 'record' ? listOfAny(anyItemOf(args.at(-1)!).value) : undefined),
+      ({args}) =>
+        /^(record|input)$/.test(args.at(-1)?.value.kind ?? '') ? listOfAny(anyItemOf(args.at(-1)!).value) : undefined,
     ],
     [/^enumerate$/, ({args: [items]}) => items && listOfAny(listOf([operand(NOT_KNOWN), anyItemOf(items)]))],
     [/^zip$/, ({args}) => listOfAny(listOf(args.map(anyItemOf)))],

@@ -5,6 +5,9 @@ import {PythonExpressionReader} from './expressions.js';
 import {childrenOf, oneLine} from './nodes.js';
 import type {Node} from './tree.js';
 
+/** PyTorch's own, such as `@op.register_fake`, are read with its ops. */
+const REGISTERS = /^@(?!torch\.)([\w.]+\.)?register(?!_(fake|autograd|kernel|vmap)\b)\w*\b/;
+
 const FITS: Expr = {op: 'literal', type: 'bool', value: 1};
 
 function headOf(loop: Node): string {
@@ -19,9 +22,10 @@ export class PythonBodyReader extends PythonExpressionReader {
   statement(node: Node): void {
     const {builder} = this;
     switch (node.type) {
+      case 'decorated_definition':
+        return this.registrations(node);
       case 'function_definition':
       case 'class_definition':
-      case 'decorated_definition':
       case 'import_statement':
       case 'import_from_statement':
         return;
@@ -213,5 +217,16 @@ export class PythonBodyReader extends PythonExpressionReader {
     const otherwise = this.inner(ofType('else')[0]);
     const [last] = ofType('finally').map((clause) => this.inner(clause));
     this.builder.emit({op: 'try', body: [...body, ...otherwise], handlers, last});
+  }
+
+  /** `@register("blur")` above `def blur` is the call `register("blur")(blur)`, which puts it in some table. */
+  private registrations(node: Node): void {
+    const name = node.childForFieldName('definition')!.childForFieldName('name')!.text;
+    for (const decorator of childrenOf(node).filter(({type, text}) => type === 'decorator' && REGISTERS.test(text))) {
+      const callee = this.expression(childrenOf(decorator)[0]!);
+      this.builder.evaluate(
+        this.builder.call({callee, args: [{op: 'name', name}], texts: [name], line: decorator.line}),
+      );
+    }
   }
 }
