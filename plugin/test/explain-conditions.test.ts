@@ -188,3 +188,9 @@ test('a test that only one build has is told with its #if', async () => {
   const code = `bool pick(int n);\nvoid run(int n) {\n#if FAST\nif (pick(n) == 0 || pick(n + 1)) a<<<1, 1>>>(); else\n#endif\n{ b<<<1, 1>>>(); }\n}`;
   expect((await runsOf(code))[0]).toMatch(/^a when FAST (&&|and) \(/);
 });
+
+test('an #if around the last branch of a ladder is no condition of the others', async () => {
+  const code = `void run(int n) { if (n == 1) { a<<<1, 1>>>(); } else if (n == 2) { b<<<1, 1>>>(); }
+    #if LARGE\n else if (n == 3) { c<<<1, 1>>>(); }\n #endif\n }`;
+  expect(await runsOf(code)).toEqual(['a when n == 1', 'b when n == 2', 'c when LARGE and n == 3']);
+});

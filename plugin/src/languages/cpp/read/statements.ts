@@ -210,8 +210,14 @@ export class BodyReader extends LocalReader {
   }
 
   protected statement(node: Syntax): void {
-    const isShared = this.buildOfTest(node) ?? node.type === 'else_clause';
+    const isShared = this.buildOfTest(node) ?? (node.type === 'else_clause' && !this.endsUnderMore(node));
     this.underCondition(isShared ? node.to - 1 : node.from, () => this.plainStatement(node));
+  }
+
+  /** In `else if (a) {...}  #if B  else if (b) {...}  #endif`, only the last branch depends on the build. */
+  private endsUnderMore({from, to}: Syntax): boolean {
+    const [first, last] = [this.file.conditionAt(from), this.file.conditionAt(to - 1)];
+    return implies(last, first) && !implies(first, last);
   }
 
   /** In `#if A  if (small) {...} else  #endif  {...}`, every build has the last block, and only some have the test. */
