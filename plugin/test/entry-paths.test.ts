@@ -66,3 +66,24 @@ test('a size that is a field has what its class assigns to it', async () => {
   const {where} = pages.get('/kernels/a-cu').kernels[0].kernel.launches[0];
   expect(where.map(({text}) => text)).toEqual(['blocks = 10 * cores', 'cores = n']);
 });
+
+test('a size that a getter gives has what that returns', async () => {
+  const pages = await pagesOf(`__global__ void k() {} struct Params { int n; dim3 grid() { return dim3(n / 4); } };
+    void run(Params p) { k<<<p.grid(), 32>>>(); }`);
+  const {where} = pages.get('/kernels/a-cu').kernels[0].kernel.launches[0];
+  expect(where.map(({text}) => text)).toEqual(['grid() = dim3(n / 4)']);
+});
+
+test('each configuration of one launcher has its own condition', async () => {
+  const pages = await pagesOf(
+    '__global__ void k() {} void run(int n) {\n if (n > 8) k<<<1, 64>>>();\n else k<<<1, 32>>>(); }',
+  );
+  const {launches} = pages.get('/kernels/a-cu').kernels[0].kernel;
+  expect(launches.map(({launchers}) => launchers[0].when)).toEqual(['n > 8', 'n ≤ 8']);
+});
+
+test('a credit is no part of a summary', () => {
+  expect(summaryOf(readPlain('Based on https://example.org/gemm.py\nMultiplies two matrices.').body)).toBe(
+    'Multiplies two matrices.',
+  );
+});

@@ -1,7 +1,7 @@
 /** The assignments that a launch rests on. */
 import {innerStatementsOf} from '../facts/body.js';
 import type {Expr} from '../facts/expressions.js';
-import type {Launch} from '../link/program.js';
+import type {Launch, Program} from '../link/program.js';
 import type {Definition, Operand} from '../meaning/values.js';
 import {reachable, unique} from '../model/collections.js';
 
@@ -94,4 +94,19 @@ export function fieldsBehind({from, settings}: Launch): Pick<Definition, 'name' 
   const fieldsIn = (text: string = ''): string[] => text.match(/(?<![\w.>])\w+/g)?.filter(isField) ?? [];
   const named = [settings.grid, settings.block].flatMap((setting) => fieldsIn(setting?.text));
   return [...reachable(named, (name) => assignedTo(name).flatMap(({text}) => fieldsIn(text)))].flatMap(assignedTo);
+}
+
+/** For `k<<<params.grid(), 32>>>()`: what `grid()` returns, if that is all that it does. */
+export function gettersBehind({from, settings}: Launch, {reachesOf}: Program): ReturnType<typeof fieldsBehind> {
+  const texts = [settings.grid, settings.block, settings.sharedMemory].flatMap((setting) => [
+    setting?.text ?? '',
+    ...definitionsBehind(setting).map(({text}) => text),
+  ]);
+  const names = unique(texts.flatMap((text) => text.match(/\w+(?=\(\))/g) ?? []));
+  return names.flatMap((name) => {
+    const [within, rival] = unique(reachesOf(from).flatMap(({callees}) => callees.filter((fn) => fn.name === name)));
+    const [only, other] = within?.body?.statements ?? [];
+    const text = only?.op === 'return' && !other && !rival ? only.value?.text : undefined;
+    return text ? {name: `${name}()`, text, line: within!.line, within: within!} : [];
+  });
 }

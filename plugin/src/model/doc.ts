@@ -160,7 +160,10 @@ export function summaryOf(prose: Prose | undefined): string {
         ? []
         : node,
   );
-  const text = plainText(shown).replace(/\s+/g, ' ');
+  // `Based on https://example.org/gemm.py` gives credit, and does not say what it does.
+  const text = plainText(shown)
+    .replace(/\s+/g, ' ')
+    .replace(/^(?:\w+ (?:on|from):? )?https?:\S+ (?=\S)/, '');
   const sentence = /^.*?(?<!\b(?:e\.g|i\.e|vs|cf|al))[.!?](?= [A-Z]|$)/.exec(text)?.[0] ?? text;
   return sentence.length > SUMMARY_LENGTH ? `${sentence.slice(0, SUMMARY_LENGTH).replace(/\s+\S*$/, '')}…` : sentence;
 }

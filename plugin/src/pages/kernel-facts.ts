@@ -1,4 +1,4 @@
-import {groupBy, unique} from '../model/collections.js';
+import {groupBy, prefer, unique} from '../model/collections.js';
 import {LAUNCH_SETTINGS} from '../model/constants.js';
 import type {Options} from '../model/options.js';
 import type {LaunchEdge} from '../model/reference-index.js';
@@ -95,10 +95,9 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
   // A template in a source file has its conditions only in the terms of its callers.
   const waysThrough = (from: RefSymbol, launches: LaunchEdge[]): Way[] => {
     const ways = context.questions.waysTo(kernel);
+    const isHere = ({at}: Way): boolean => at.file === from.file && launches.some(({line}) => line === at.line);
     const own = ways.filter((way) => way.from === from);
-    return own.length > 0
-      ? own
-      : ways.filter(({at}) => at.file === from.file && launches.some(({line}) => line === at.line));
+    return own.length > 0 ? prefer(own, isHere) : ways.filter(isHere);
   };
   const isTelling = (constant: string): boolean => rows.some(({launch}) => !launch.values.includes(constant));
   const toLauncher = (from: RefSymbol, launches: LaunchEdge[]): Launcher => ({

@@ -81,27 +81,33 @@ export function toVariants(kernel: RefSymbol, here: RefFile | undefined, context
       toCell,
     ),
   );
+  // A kernel's `Threads` may well be one of its arguments.
+  const textsOf = ([, cells]: Column): string => `${cells.map(({text}) => text)}`;
+  const isNews = (fact: Column): boolean =>
+    instances.length < 2 || !ofArguments.some((own) => textsOf(own) === textsOf(fact));
   const ways = context.questions.waysTo(kernel);
   const choices = choicesOf(kernel, ways);
-  const columns = [...ofArguments, ...factColumns(instances), ...launcherColumn(instances, ways, here, context)].map(
-    ([title, cells], i): VariantColumn => {
-      const values = uniqueBy(cells, ({text}) => text).sort((a, b) =>
-        compareNaturally(ungrouped(a.text), ungrouped(b.text)),
-      );
-      const rows = cells.slice(0, MAX_ROWS).map(({text}) => values.findIndex((value) => value.text === text));
-      return {
-        title,
-        values,
-        choices:
-          i < ofArguments.length
-            ? agreed(choices.flatMap((own) => (own.title === title ? [own.choices] : [])))
-            : undefined,
-        summary: title === ALSO_USES ? spellSomeUse(values) : undefined,
-        rows: values.length > 1 ? rows : undefined,
-        isFact: i >= ofArguments.length || undefined,
-        isOfRows: title === LAUNCHER || undefined,
-      };
-    },
-  );
+  const columns = [
+    ...ofArguments,
+    ...factColumns(instances).filter(isNews),
+    ...launcherColumn(instances, ways, here, context),
+  ].map(([title, cells], i): VariantColumn => {
+    const values = uniqueBy(cells, ({text}) => text).sort((a, b) =>
+      compareNaturally(ungrouped(a.text), ungrouped(b.text)),
+    );
+    const rows = cells.slice(0, MAX_ROWS).map(({text}) => values.findIndex((value) => value.text === text));
+    return {
+      title,
+      values,
+      choices:
+        i < ofArguments.length
+          ? agreed(choices.flatMap((own) => (own.title === title ? [own.choices] : [])))
+          : undefined,
+      summary: title === ALSO_USES ? spellSomeUse(values) : undefined,
+      rows: values.length > 1 ? rows : undefined,
+      isFact: i >= ofArguments.length || undefined,
+      isOfRows: title === LAUNCHER || undefined,
+    };
+  });
   return {count: instances.length, columns, isPartial: hasMoreInstances};
 }

@@ -1,7 +1,7 @@
 import {spellArchitectures} from '../analyze/architectures.js';
 import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
-import {assignmentsTo, definitionsBehind, fieldsBehind, valuesOf} from '../analyze/launch-values.js';
+import {assignmentsTo, definitionsBehind, fieldsBehind, gettersBehind, valuesOf} from '../analyze/launch-values.js';
 import {countInvocations} from '../analyze/local-size.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
 import {ownParamsOf} from '../languages/cpp/link/templates.js';
@@ -161,8 +161,9 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     ),
     threadsPerBlock: threadsOf(launch, freezing),
     values: valuesOf(launch),
-    definitions: uniqueBy([...definitions, ...fieldsBehind(launch)], ({name, text}) => `${name} = ${text}`).map(
-      ({name, text, within, line}) => ({name, text, file: within.unit.index, line}),
-    ),
+    definitions: uniqueBy(
+      [...definitions, ...fieldsBehind(launch), ...gettersBehind(launch, freezing.program)],
+      ({name, text}) => `${name} = ${text}`,
+    ).map(({name, text, within, line}) => ({name, text, file: within.unit.index, line})),
   };
 }

@@ -33,7 +33,7 @@ export default function Facts({entry}: Props): ReactNode {
         <>
           <dt>Perhaps more</dt>
           <dd>
-            <small>Some arrays were not followed. The reason is further down.</small>
+            <small>Some arrays were not followed: see below.</small>
           </dd>
         </>
       )}

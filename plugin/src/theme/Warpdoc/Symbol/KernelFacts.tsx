@@ -32,10 +32,26 @@ function BuildMacros({names}: {names: string[]}): ReactNode {
   );
 }
 
+const OPEN_MEMORY_ROWS = 5;
+
+function MemoryRows({rows}: {rows: Facts['memory']}): ReactNode {
+  return (
+    <ul className="wd-plain">
+      {rows.map((row, i) => (
+        <li key={i}>
+          <Badge kind="memory">{row.space}</Badge> <Links links={[row]} /> <code>{row.type}</code>
+          {row.bytes ? ` ${bytes(row.bytes)}` : row.isStatic && <small> size not known</small>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 /** How a kernel is launched, and the memory that it keeps. */
 export default function KernelFacts({anchor, facts}: Props): ReactNode {
   const {heading, note, launches, moreLaunches, launchBounds, launchGuide, tuning, memory, sharedBytes, memoryGuide} =
     facts;
+  const openMemory = memory.length > OPEN_MEMORY_ROWS + 1 ? OPEN_MEMORY_ROWS : memory.length;
   const others =
     launches.length - OPEN_LAUNCHES + (moreLaunches ? moreLaunches.links.length + (moreLaunches.more ?? 0) : 0);
   return (
@@ -120,14 +136,13 @@ export default function KernelFacts({anchor, facts}: Props): ReactNode {
             <Link href={memoryGuide}>Memory</Link>
           </dt>
           <dd>
-            <ul className="wd-plain">
-              {memory.map((row, i) => (
-                <li key={i}>
-                  <Badge kind="memory">{row.space}</Badge> <Links links={[row]} /> <code>{row.type}</code>
-                  {row.bytes ? ` ${bytes(row.bytes)}` : row.isStatic && <small> size not known</small>}
-                </li>
-              ))}
-            </ul>
+            <MemoryRows rows={memory.slice(0, openMemory)} />
+            {memory.length > openMemory && (
+              <details className="wd-fold">
+                <summary>{`${memory.length - openMemory} more`}</summary>
+                <MemoryRows rows={memory.slice(openMemory)} />
+              </details>
+            )}
             {sharedBytes && !memory.some((row) => row.isStatic && row.bytes === sharedBytes) && (
               <p>{`${bytes(sharedBytes)} of these are allocated statically.`}</p>
             )}
