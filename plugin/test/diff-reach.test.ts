@@ -487,3 +487,36 @@ test.each([
 ])('a change that feeds no launch is still traced: %#', async (code, words) => {
   expect(toMarkdown(await changesIn(code))).toContain(words);
 });
+
+const entriesIn = async (files) => (await changesIn(files)).flatMap(({entries = []}) => entries.map(({name}) => name));
+
+test("a launch's helper concerns only the functions that launch with it", async () => {
+  const code = `${TRITON}@triton.jit\ndef _k(x): pass\ndef _size(n): return n + [[1|2]]
+def uses(x, n): _k[(_size(n),)](x)\ndef other(x): _k[(1,)](x)`;
+  expect(await entriesIn({'a.py': code})).toEqual(['uses']);
+});
+
+test('a class that reaches a kernel through an override runs it', async () => {
+  const code = `${TRITON}@triton.jit\ndef _k(x): tl.store(x, [[1|2]])
+class _Base:\n    def forward(self, x): self.step(x)\n    def step(self, x): pass
+class _Inner(_Base):\n    def step(self, x): _k[(1,)](x)\ndef run(x): _Inner().forward(x)`;
+  expect(await entriesIn({'a.py': code})).toEqual(['run']);
+});
+
+test('an op of the RegisterOperators constructor is followed from Python', async () => {
+  const files = {
+    'a.cu': `${K('')} void run(int64_t n) { k<<<n, 32>>>(0); }\nstatic auto ops = torch::RegisterOperators("my::run", &run);`,
+    'a.py': 'import torch\ndef f(): torch.ops.my.run([[1|2]])',
+  };
+  expect(await namedIn(files)).toEqual(['~k']);
+});
+
+test('what an example calls can break, though an op calls its class too', async () => {
+  const changes = await changesIn({
+    'p.h': 'struct P { void run(); void step([[|int n]]); };',
+    'p.cu': `#include "p.h"\n${K('')} void P::run() { k<<<1, 1>>>(0); } void P::step([[|int n]]) { k<<<1, 1>>>(0); }`,
+    'op.cc': '#include "p.h"\nvoid run() { P().run(); }\nPYBIND11_MODULE(ext, m) { m.def("run", &run); }',
+    'examples/a.cc': '#include "../p.h"\nint main() { P().step([[|1]]); }',
+  });
+  expect(changes.filter(({breaking}) => breaking).map(({after}) => after.name)).toEqual(['P::step']);
+});

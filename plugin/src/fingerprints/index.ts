@@ -3,7 +3,7 @@ import {holdsUnreadCode} from '../libraries/unread.js';
 import type {Program} from '../link/program.js';
 import {entitiesOf, isGeneric, type Entity, type Unit} from '../meaning/entity.js';
 import {memoize, unique} from '../model/collections.js';
-import {shortNameOf} from '../model/ids.js';
+import {shortNameOf, SOURCE_FILE} from '../model/ids.js';
 import {isSymbol, type RefPiece} from '../model/reference.js';
 import {Meanings, type Meant} from './meanings.js';
 import {readOwnedCode, type OwnedCode} from './owners.js';
@@ -198,10 +198,20 @@ class Fingerprints {
   /** A header of the project and a Python statement act only through names, which are followed. */
   private isUntraced(piece: Piece): true | undefined {
     const {unit, lines, sets, statement} = piece;
+    // `#include <vector>` in a plain C++ source is compiled with no kernel.
+    const isIdleHeader =
+      statement!.kind === 'include' &&
+      !!unit.dialect.isHost &&
+      SOURCE_FILE.test(unit.path) &&
+      !unit.entities.some(({markedAs = 'host'}) => markedAs !== 'host') &&
+      unit.includes.some(({line, name}) => line === lines[0] && /^[a-z_]+$/.test(name));
     const isOwnHeader =
       statement!.kind === 'include' && unit.includes.some((include) => include.line === lines[0] && include.unit);
     return (
-      (!sets && !isOwnHeader) || this.hidesKernels(unit) || (!statement!.binds && this.touchesGpu([piece])) || undefined
+      (!sets && !isOwnHeader && !isIdleHeader) ||
+      this.hidesKernels(unit) ||
+      (!statement!.binds && this.touchesGpu([piece])) ||
+      undefined
     );
   }
 }

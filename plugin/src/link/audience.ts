@@ -64,6 +64,12 @@ function findPublic(
     ({name, unit, dialect}) => name === 'main' && !isAuxiliary(unit) && !dialect.language.isDynamic,
   );
   const behindMain = reachable(mains, calleesOf);
+  // What a C++ example calls is there for users, whatever else calls it.
+  const shown = new Set(
+    edges.flatMap(({from: {unit, dialect}, to}) =>
+      /(^|\/)(examples?|samples?)\//.test(unit.path) && !dialect.language.isDynamic && isAuxiliary(unit) ? to : [],
+    ),
+  );
   const extensionFiles = new Set(
     [...behindOps].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit),
   );
@@ -86,6 +92,7 @@ function findPublic(
     // A kernel that the project launches is there for its launcher.
     if (roleOf(entity) === 'kernel') return !isInternal && (!used.has(entity) || !!isExternC);
     if (dialect.language.isDynamic) return true;
+    if (shown.has(entity) && [entity, ...declarations].some((one) => HEADER.test(one.unit.path))) return true;
     if (extensionFiles.has(unit)) return false;
     if (behindMain.has(entity)) return [entity, ...declarations].some((one) => /(^|\/)include\//.test(one.unit.path));
     const isInHeader = [entity, ...declarations].some((one) => HEADER.test(one.unit.path));

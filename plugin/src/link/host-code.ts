@@ -1,4 +1,5 @@
 /** Where the evaluator starts in host code, and which of its summaries count. */
+import {SOURCE_FILE} from '../model/ids.js';
 import type {Call} from '../facts/body.js';
 import {findRelevantScripts} from '../flow/script-graph.js';
 import {isStandalone} from '../flow/standalone.js';
@@ -14,8 +15,6 @@ export interface HostCode {
   /** Those of them that the project itself instantiates, or that nothing does. */
   instantiated: Summary[];
 }
-
-const SOURCE_FILE = /\.(c|cc|cpp|cxx|c\+\+|cu|hip)$/i;
 
 function isHostCode(entity: Entity): boolean {
   const {kind, body, init, isConstant, mayBe, dialect, definitions} = entity;

@@ -167,3 +167,6 @@ export function sharedFolders(a: string, b: string): number {
 export function stemOf(path: string): string {
   return fileNameOf(path).replace(/(?<=.)\..*/, '');
 }
+
+/** A file that is compiled, as a header is not. */
+export const SOURCE_FILE = /\.(c|cc|cpp|cxx|c\+\+|cu|hip)$/i;

@@ -65,14 +65,18 @@ function register({object, args: [first, ...rest]}: LibraryCall): Outcome | unde
   return {returns: object!.value, registers: name ? registers : undefined};
 }
 
-/** The older form: `static auto registry = torch::RegisterOperators().op("photo::dim", &dim);` */
-function registerOperator({object, args: [first, ...rest]}: LibraryCall): Outcome | undefined {
+/** The older form: `static auto registry = torch::RegisterOperators().op("photo::dim", &dim);`. Its constructor takes the same. */
+function registerOperator({name: called, object, args: [first, ...rest]}: LibraryCall): Outcome | undefined {
   const written = textOf(first?.value) ?? '';
   const [, home, name] = /^(\w+)::(\w+)/.exec(written) ?? [];
-  if (!name || object?.value.kind !== 'made' || !object.value.name.endsWith('RegisterOperators')) return undefined;
+  const registry = object?.value.kind === 'made' ? object.value.name : called;
+  if (!name || !registry.endsWith('RegisterOperators')) return undefined;
   const schema = written.includes('(') ? written : undefined;
   const implementation = rest.map(({value}) => value);
-  return {returns: object.value, registers: {binding, home, path: [name], overload: 'default', schema, implementation}};
+  return {
+    returns: object?.value,
+    registers: {binding, home, path: [name], overload: 'default', schema, implementation},
+  };
 }
 
 /** `TORCH_LIBRARY_IMPL(photo, CUDA, m) { m.impl("dim", &dim); }` */
@@ -87,7 +91,7 @@ export const torchLibrary: Recogniser = {
   binding,
   calls: [
     [/[.:](def(_static)?|impl)$/, register],
-    [/[.:]op$/, registerOperator],
+    [/[.:](op|RegisterOperators)$/, registerOperator],
   ],
 };
 

@@ -9,6 +9,8 @@ export interface Hit {
   kernel: ModelSymbol;
   through: string[];
   isLaunch?: boolean;
+  /** The id of the function whose launch or call rests on it. */
+  launcher?: string;
 }
 
 /** In host code, so few members of one name all count, though no class of theirs is in sight. */
@@ -115,7 +117,12 @@ export class Graph {
 
   /** The kernels that a site launches, or leads to. */
   hitsOf(site: ModelPiece, through: string[] = []): Hit[] {
-    return this.kernelsUnder(this.targetOf(site)).map((kernel) => ({kernel, through, isLaunch: true}));
+    return this.kernelsUnder(this.targetOf(site)).map((kernel) => ({
+      kernel,
+      through,
+      isLaunch: true,
+      launcher: this.pieces[site.from ?? -1]?.symbol,
+    }));
   }
 
   /** `@triton.autotune(configs=make_configs())` chooses how a kernel is launched, and is no part of its code. */

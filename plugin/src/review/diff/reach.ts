@@ -38,8 +38,11 @@ function kernelsBehind(place: Place, side: Side): ModelSymbol[] {
     : own;
 }
 
+/** A change on its way to `withEntries`. `starts` are the kernels, or for a launch its launchers, whose callers it concerns. */
+export type Reached = Change & {starts?: string[]};
+
 /** What is gone reached its kernels in the old model. */
-export function withReach(all: Located[], sides: Sides): Change[] {
+export function withReach(all: Located[], sides: Sides): Reached[] {
   const {old, current, successors} = sides;
   const compiled = all.filter(({change}) => hasEffect(change));
   const then = old.graph.reach(new Set(compiled.flatMap((located) => located.old)));
@@ -48,7 +51,7 @@ export function withReach(all: Located[], sides: Sides): Change[] {
     then
       .get(piece)
       ?.flatMap((hit) => (successors.has(hit.kernel.id) ? {...hit, kernel: successors.get(hit.kernel.id)!} : [])) ?? [];
-  return all.map(({change, ...pieces}): Change => {
+  return all.map(({change, ...pieces}): Reached => {
     if (!hasEffect(change)) return change;
     const hits = [
       ...pieces.current.flatMap((piece) => now.get(piece) ?? []),
@@ -69,6 +72,14 @@ export function withReach(all: Located[], sides: Sides): Change[] {
     return {
       ...change,
       affects: orNone(affects),
+      starts:
+        affects.length > 0
+          ? unique(
+              hits.flatMap(({kernel, launcher}) =>
+                !sides.lasting.has(kernel.id) ? [] : launcher && current.symbols.has(launcher) ? launcher : kernel.id,
+              ),
+            )
+          : undefined,
       runs: affects.length > 0 ? undefined : orNone(runs.map(toPlace)),
       libraryCalls:
         affects.length + runs.length > 0
@@ -95,7 +106,7 @@ export function withMeanings(changes: Change[]): Change[] {
   });
 }
 
-export function withEntries(change: Change, {current}: Sides): Change {
+export function withEntries({starts, ...change}: Reached, {current}: Sides): Change {
   const {after, what, runs, libraryCalls, affects = []} = change;
   const isKernel = after && subjectOf(change).role === 'kernel' && `${what}` !== 'docs';
   // A change to one launcher does not reach what runs the same kernel through another.
@@ -108,19 +119,19 @@ export function withEntries(change: Change, {current}: Sides): Change {
         affects.length > 0 &&
         affects.every(({launch, through}) => launch && !through)));
   const users = isLauncher ? hostUsersOf(after, current) : [];
-  const ids = (isLauncher ? [after, ...users] : [...(isKernel ? [after] : []), ...affects]).map(({id}) => id);
-  const own = isLauncher ? current.symbols.get(after.id) : undefined;
-  const above = ids.flatMap((id) => current.entriesRunning(id));
+  const ids = isLauncher
+    ? [after, ...users].map(({id}) => id)
+    : [...(isKernel ? [after.id] : []), ...(starts ?? affects.map(({id}) => id))];
+  const own = ids.flatMap((id) => current.symbols.get(id) ?? []).filter(({role}) => role === 'host');
   // Python's public functions all count, where C++ has only the outermost.
-  const isEntry =
-    own?.kind === 'function' &&
-    current.graph.pieceOf(own)?.public &&
-    (above.length === 0 ||
-      (current.dialectOf(own).language.isDynamic && !own.parent && kernelsRunBy(own, current).length > 0));
-  const entries = unique([...(isEntry ? [own] : []), ...above]);
-  return {
-    ...change,
-    ops: orNone(unique([...(own?.op ? [own.op.name] : []), ...ids.flatMap((id) => current.opsRunning(id))]).sort()),
-    entries: orNone(entries.map(toPlace)),
-  };
+  const isEntry = (fn: ModelSymbol): boolean =>
+    !fn.op &&
+    !!current.graph.pieceOf(fn)?.public &&
+    (current.entriesRunning(fn.id).length === 0 ||
+      (current.dialectOf(fn).language.isDynamic && kernelsRunBy(fn, current).length > 0));
+  const classOf = (fn: ModelSymbol): ModelSymbol =>
+    (current.dialectOf(fn).language.isDynamic && current.symbols.get(fn.parent ?? '')) || fn;
+  const entries = unique([...own.filter(isEntry).map(classOf), ...ids.flatMap((id) => current.entriesRunning(id))]);
+  const ops = [...own.flatMap(({op}) => op?.name ?? []), ...ids.flatMap((id) => current.opsRunning(id))];
+  return {...change, ops: orNone(unique(ops).sort()), entries: orNone(entries.map(toPlace))};
 }

@@ -57,15 +57,16 @@ export class Side {
     for (const {from, to, reference} of model.calls)
       if (!reference || this.symbols.get(to)?.role !== 'kernel') append(this.callers, to, from);
     for (const {from, kernel} of model.launches) if (from) append(this.callers, kernel, from);
-    if (reference) this.addBackwardPasses(reference);
+    if (reference) this.addPlannedCalls(reference);
   }
 
-  /** No call leads to what `register_autograd` is given, and yet an op and its callers run it. */
-  private addBackwardPasses({plans, symbols}: Reference): void {
+  /** No call of the model leads to an override, or to what `register_autograd` is given, and yet their callers run them. */
+  private addPlannedCalls({plans, symbols}: Reference): void {
     const idOf = (plan: number): string => symbols[plans[plan]!.symbol]!.id;
     plans.forEach(({steps}, plan) =>
       allSteps(steps).forEach((step, i, all) => {
-        if (step.kind !== 'call' || !step.isBackward) return;
+        if (step.kind !== 'call') return;
+        if (!step.isBackward) return append(this.callers, idOf(step.plan), idOf(plan));
         const forward = all[i - 1];
         const ops = forward?.kind === 'call' ? this.callersOf(idOf(forward.plan)).filter(({op}) => op) : [];
         for (const caller of [idOf(plan), ...ops.map(({id}) => id)]) append(this.callers, idOf(step.plan), caller);
