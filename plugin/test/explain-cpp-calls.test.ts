@@ -242,3 +242,19 @@ test('a configuration is followed through a constructor that delegates', async (
     void run() { Launch<true> launch(1, 64); cudaLaunchKernelEx(launch, a); }`);
   expect(json.runs).toMatchObject([{threadsPerBlock: 64}]);
 });
+
+test('a macro that calls another function under each #if may run either', async () => {
+  const code = `void direct() { a<<<1, 1>>>(); } void iterate() { b<<<1, 1>>>(); }
+    #ifdef DIRECT\n#define SOLVE() direct()\n#else\n#define SOLVE() iterate()\n#endif\nvoid run() { SOLVE(); }`;
+  expect(await runsOf(code)).toEqual(['a when …', 'b when …']);
+});
+
+test("what a long constructor stores chooses its object's kernel", async () => {
+  const code = `struct Pass { bool training; Pass(bool t) { training = t; f(); f(); f(); f(); f(); }
+    void go() { if (training) a<<<1, 1>>>(); else b<<<1, 1>>>(); } }; void run(bool t) { Pass(t).go(); }`;
+  expect(await runsOf(code, {t: 'false'})).toEqual(['b']);
+});
+
+test('a test of what a pointer points to is no test of the pointer', async () => {
+  expect(await runsOf('void run(const int* n) { if (*n > 4) a<<<1, 1>>>(); }')).toEqual(['a when n[0] > 4']);
+});

@@ -84,6 +84,12 @@ describe('a layer still runs', () => {
     ).toEqual(['up']);
   });
 
+  test('after it is returned in a list in a tuple', async () => {
+    const code = `def make(counts):\n    layers = []\n    for n in counts:\n        for _ in range(n): layers.append(Own())
+    return layers, 1\ndef run(x, counts):\n    layers, _ = make(counts)\n    for layer in layers: layer(x)`;
+    expect(await namesIn(code)).toEqual(['up']);
+  });
+
   test('after it is appended to a sequence', async () => {
     expect(await namesIn('def run(x):\n    net = torch.nn.Sequential()\n    net.append(Own())\n    net(x)')).toEqual([
       'up',

@@ -226,3 +226,27 @@ test.each(['CHECK(bits == 10)', 'CHECK_EQ(bits, 10)', 'if (bits != 10) LOG(FATAL
     expect(await explainRun(code, {bits: '12'})).toMatchObject({runs: [], refused: ['No table for 12']});
   },
 );
+
+test.each(['throw std::runtime_error("too large");', 'TORCH_CHECK(false, "too large");'])(
+  'a long helper refuses with `%s`',
+  async (end) => {
+    const code = `${KERNELS} void prepare(int n) { f(); f(); f(); f(); f(); if (n > 5) ${end} } void run(int n) { prepare(n); a<<<1, 1>>>(); }`;
+    expect(await explainRun(code, {n: '9'})).toMatchObject({runs: [], refused: ['too large']});
+  },
+);
+
+test("CPython's error is a refusal", async () => {
+  const code = `${KERNELS} PyObject* run(int n) { if (n < 2) { PyErr_SetString(PyExc_ValueError, "too few"); return NULL; } a<<<1, 1>>>(); }`;
+  expect((await explainRun(code, {n: '1'})).refused).toEqual(['too few']);
+});
+
+test('a call that is refused has no backward pass', async () => {
+  const code = `${TRITON}class Op(torch.autograd.Function):\n    @staticmethod\n    def forward(ctx, x): up[(1,)](x)
+    @staticmethod\n    def backward(ctx, g): down[(1,)](g)\ndef run(x, ok):\n    Op.apply(x)\n    assert ok`;
+  expect((await explainRun({'a.py': code}, {ok: 'false'})).runs).toEqual(['up']);
+});
+
+test('an argument after *args is taken for no parameter', async () => {
+  const code = `${TRITON}def start(a, b, g):\n    assert b == 1\n    up[(1,)](a)\ndef run(saved, grad): start(*saved, grad)`;
+  expect(await explainRun({'a.py': code}, {grad: '2'})).toMatchObject({runs: ['up'], refused: []});
+});

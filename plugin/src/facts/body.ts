@@ -26,8 +26,8 @@ export interface Call {
   isImplicit?: boolean;
   /** It is a launch in a macro that launches otherwise under another `#if`. */
   hasRival?: boolean;
-  /** Its callee is a macro that names one of these calls of GPU libraries, as the build decides. */
-  libraryCalls?: string[];
+  /** A macro wrote it, which calls one of these as the build decides: `cublasSgemm` or `hipblasSgemm`. */
+  rivalCallees?: string[];
   /** It is a statement by itself, so its result is not used. */
   isStatement?: boolean;
   /** The names that its result is assigned to or unpacked into: `i` and `_` in `i, _ = tid()`. */

@@ -4,13 +4,14 @@ import {UNKNOWN, type Expr} from '../facts/expressions.js';
 import {isSlicing} from '../libraries/device-names.js';
 import {KERNEL_CALL} from '../libraries/recognisers/recogniser.js';
 import {anyOf, DRIFT, mapOptions, optionsOf} from '../meaning/choices.js';
+import type {Entity} from '../meaning/entity.js';
 import {ATTRIBUTE} from '../meaning/fold.js';
 import {HAS, STEP, type FieldSite, type Input} from '../meaning/inputs.js';
 import {isObject, partOf} from '../meaning/parts.js';
 import {isSurelyPointer} from '../meaning/pointers.js';
 import {NO_TARGET, type Scope, type Selection, type Target} from '../meaning/scope.js';
 import {isArithmetic, type Type} from '../meaning/type.js';
-import {NOT_KNOWN, operand, outside, recordOf, type Operand, type Value} from '../meaning/values.js';
+import {make, NOT_KNOWN, operand, outside, recordOf, type Operand, type Value} from '../meaning/values.js';
 import {unique} from '../model/collections.js';
 import {callClosure} from './closures.js';
 import {areAllDefaulted, makeParts} from './construction.js';
@@ -18,6 +19,7 @@ import {build, convertTo, toAggregate} from './conversions.js';
 import {assignThroughProxy, elementOfView, isViewAccess} from './device-effects.js';
 import {escape} from './escapes.js';
 import {callFunctions} from './functions.js';
+import {callImplicitly} from './implicit-calls.js';
 import {launch} from './launches.js';
 import {classMemberOf, locateMember, locateName} from './names.js';
 import {argumentsOf, consume, copyOfSnippet, operandOf, operandsIn, typesOf} from './operands.js';
@@ -207,7 +209,26 @@ function isAsWritten({resolver, fn}: Scope, index: number, {callees}: Target): b
     : !resolver.dependenceOf(index, fn);
 }
 
+/** `#if A  #define SOLVE() direct()  #else  #define SOLVE() iterate()  #endif` may call either. */
 export function callAt(walk: Walk, index: number): Value {
+  const call = walk.side === 'host' && !walk.frame.calls ? walk.body.calls[index] : undefined;
+  const {resolver, fn} = walk.scope;
+  const rivals = call?.rivalCallees
+    ?.filter((name) => 'name' in call.callee && name !== call.callee.name)
+    .flatMap((name) => resolver.lookup(name, fn))
+    .filter((rival) => rival.kind === 'function' && walk.context.isRelevant(rival));
+  if (!rivals?.length) return callAsWritten(walk, index);
+  const callRival = (rival: Entity): Value =>
+    callImplicitly(
+      walk,
+      make({kind: 'function', overloads: [rival]}),
+      rival.params!.map(() => operand(NOT_KNOWN)),
+      call!.line,
+    );
+  return walk.forkAny([undefined, ...rivals], (rival) => (rival ? callRival(rival) : callAsWritten(walk, index)));
+}
+
+function callAsWritten(walk: Walk, index: number): Value {
   const {calls, scope} = walk.frame;
   const call = (calls ?? walk.body.calls)[index];
   if (!call) return NOT_KNOWN;

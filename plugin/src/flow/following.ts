@@ -90,7 +90,8 @@ export function isWorthFollowing(walk: Walk, callee: Entity, {args, self}: Given
     isCheck(callee) ||
     // `Config() : Config(64) {}` does all its work in the other constructor.
     (isConstructor(callee) && isConstructor(walk.scope.fn) && callee.owner === walk.scope.fn.owner) ||
-    (isSetter(callee) && walk.context.isRelevant(walk.scope.fn)) ||
+    ((isSetter(callee) || mayRefuse(callee) || makesLauncher(walk, callee)) &&
+      walk.context.isRelevant(walk.scope.fn)) ||
     (callee.body.calls.length <= FEW_CALLS &&
       (markedRoleOf(callee) === 'host' || !isGeneric(callee.owner)) &&
       !(isGeneric(callee) && isGeneric(walk.scope.fn) && walk.scope.bindings.size === 0)) ||
@@ -107,6 +108,23 @@ const isCheck = memoizeWeakly(
     markedRoleOf(fn) === 'host' &&
     !isGeneric(fn.owner),
 );
+
+/** A launcher's helper may throw, whatever it is called. */
+const mayRefuse = memoizeWeakly(
+  (fn: Entity): boolean =>
+    markedRoleOf(fn) === 'host' &&
+    !isGeneric(fn) &&
+    (hasStatement(fn.body!, 'throw') ||
+      fn.body!.calls.some(({callee}) => callee.op === 'name' && /^TORCH_CHECK/.test(callee.name))),
+);
+
+/** What `Pass pass(training)` stores decides what `pass.run()` launches. */
+function makesLauncher({context}: Walk, fn: Entity): boolean {
+  const methods = isConstructor(fn) && markedRoleOf(fn) === 'host' ? (fn.owner!.members ?? []) : [];
+  return methods.some((member) =>
+    (member.definitions ?? [member]).some((own) => own.kind === 'function' && context.isRelevant(own)),
+  );
+}
 
 /** After `setParams(params, width)`, a test of `params.width` is one of `width`. */
 function isSetter(fn: Entity): boolean {

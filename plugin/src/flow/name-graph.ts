@@ -21,6 +21,7 @@ const namesUsedBy = memoizeWeakly(({body, mentions = [], init, owner}: Entity): 
   const names = new Set<string>();
   for (const name of [
     ...called,
+    ...(body?.calls.flatMap(({rivalCallees = []}) => rivalCallees) ?? []),
     ...mentions.map((mention) => mention.name),
     ...(init?.expr.op === 'name' ? [init.expr.name] : []),
   ]) {

@@ -1,10 +1,10 @@
 /** Arguments, and other values that keep how they were written. */
 import type {Call} from '../facts/body.js';
 import type {Expr, Snippet} from '../facts/expressions.js';
-import {STEP} from '../meaning/inputs.js';
+import {HAS, STEP} from '../meaning/inputs.js';
 import {itemsOf, partOf} from '../meaning/parts.js';
 import type {Type} from '../meaning/type.js';
-import {isPack, operand, type Arguments, type Operand} from '../meaning/values.js';
+import {isPack, NOT_KNOWN, operand, type Arguments, type Operand} from '../meaning/values.js';
 import {addAll, unique} from '../model/collections.js';
 import {spoil} from './escapes.js';
 import {noteRead, peek, recallField, temporary, touch} from './places.js';
@@ -75,7 +75,9 @@ export function argumentsOf(
     } else if (expr.op === 'spread' || (isPack(arg.value) && !walk.language.isDynamic)) {
       addAll(args, itemsBehind(arg));
       isOpenEnded ||= !itemsOf(arg.value);
-    } else args.push(arg);
+      // After Python's `*saved`, an argument may be that of any parameter.
+    } else
+      args.push(isOpenEnded && walk.language.isDynamic && !(arg.value.has & HAS.callable) ? operand(NOT_KNOWN) : arg);
   });
   for (const [name, {expr, text}] of written) keywords.push([name, operandOf(walk, expr, text)]);
   return {args, keywords: keywords.length > 0 ? keywords : undefined, isOpenEnded};

@@ -2,8 +2,8 @@
 import {blur, drift, LARGEST_TERM} from '../meaning/choices.js';
 import {isConstructor} from '../meaning/entity.js';
 import {HAS, Input, STEP} from '../meaning/inputs.js';
-import {addressOf, isUnknown, make, NOT_KNOWN, operand, type Operand, type Value} from '../meaning/values.js';
-import {groupBy} from '../model/collections.js';
+import {partsOf, addressOf, isUnknown, make, NOT_KNOWN, operand, type Operand, type Value} from '../meaning/values.js';
+import {groupBy, reachable} from '../model/collections.js';
 import {isScript} from '../model/reference.js';
 import {supposeCalls} from './closures.js';
 import {initializeParts} from './construction.js';
@@ -66,8 +66,17 @@ function walkVariable(walk: Walk, self: Value): void {
 /** Every caller pays for what a summary holds, so a value that calls nothing is kept only while it is small. */
 const LARGEST_RESULT = 24;
 
+const LARGEST_LAYERS = 2000;
+
 /** Objects that wrap each other would hand on ever more paths: `index->base->base->scan = f`. A deeper store reaches its readers through `stored.ts`. */
 const DEEPEST_STORE = 3;
+
+/** `return layers, width` hands on a list of Python's objects, whose methods may launch. */
+function isListOfLayers(value: Value): boolean {
+  const isOwn = (item: Value): boolean =>
+    item.kind === 'record' && !!item.type?.classes?.[0]?.dialect.language.isDynamic;
+  return value.size <= LARGEST_LAYERS && [...reachable([value], partsOf)].some(isOwn);
+}
 
 function trim(value: Value): Value {
   if (value.size <= LARGEST_RESULT || value.has & HAS.callable) return value;
@@ -77,7 +86,7 @@ function trim(value: Value): Value {
       fields: new Map(
         Array.from(value.fields, ([step, field]) => [
           step,
-          field.value.size > 4
+          field.value.size > 4 && !isListOfLayers(field.value)
             ? operand(spoil(field.value).size > 4 ? drift([field.value]) : spoil(field.value))
             : field,
         ]),

@@ -43,7 +43,7 @@ const PROPERTIES = new Map(
 /** A call as the plainer term that it stands for, if there is one. */
 export function normalise({of, name, args}: Term & {kind: 'call'}): Term | undefined {
   const [first] = args;
-  if (!of) return name === 'bool' || name === 'int' ? first : undefined;
+  if (!of) return /^(bool|int|(::)?detail::scalar_type)$/.test(name) ? first : undefined;
   if (of.isPacked && /^(strides?|is_contiguous|storage_offset|data_ptr)$/.test(name))
     return {
       kind: 'call',

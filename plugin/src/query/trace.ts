@@ -313,6 +313,17 @@ class Tracer {
   }
 }
 
+/** A call that is refused has no result to take a gradient of. */
+function withoutBackward(runs: Run[]): Run[] {
+  return runs.flatMap((run): Run | Run[] => {
+    if (run.kind === 'branch')
+      return {...run, cases: run.cases.map((own) => ({...own, runs: withoutBackward(own.runs)}))};
+    if (run.kind === 'loop') return {...run, runs: withoutBackward(run.runs)};
+    if (run.kind !== 'call') return run;
+    return run.isBackward ? [] : {...run, runs: run.runs && withoutBackward(run.runs)};
+  });
+}
+
 /** A wrapper may be given a lambda that uses the same wrapper. Only so many of them are no recursion. */
 const MOST_CALLERS = 50;
 /** How many calls deep each try goes, until one fits in the steps that it has. */
@@ -326,8 +337,8 @@ export function trace(book: Book, plan: number, given: Given, limits: Limits): T
     const {isPython, saves, steps} = book.data.plans[plan]!;
     const frame: Frame = {given, nameOf: namingIn(book, plan, []), isPython, isUnrecorded: !!saves, plan, depth: 0};
     try {
-      tracer.follow(steps, frame, {tests: [], ladder: 0}, tracer.trace.runs);
-      return tracer.trace;
+      const goesOn = tracer.follow(steps, frame, {tests: [], ladder: 0}, tracer.trace.runs);
+      return goesOn ? tracer.trace : {...tracer.trace, runs: withoutBackward(tracer.trace.runs)};
     } catch (error) {
       if (!(error instanceof OutOfSteps)) throw error;
     }

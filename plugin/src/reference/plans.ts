@@ -250,7 +250,10 @@ export class Plans {
         const stepsOf = (name: string, library: string): Step[] => [
           {kind: 'library', name, library, at: placeOf(event.site)},
         ];
-        const cases = event.site.call.libraryCalls?.map((name) => ({steps: stepsOf(name, gpuLibraryOf(name)!)}));
+        const {rivalCallees} = event.site.call;
+        const cases = (rivalCallees?.every(gpuLibraryOf) ? rivalCallees : undefined)?.map((name) => ({
+          steps: stepsOf(name, gpuLibraryOf(name)!),
+        }));
         return cases ? [{kind: 'branch', cases}] : stepsOf(event.name, event.library);
       }
       case 'request': {

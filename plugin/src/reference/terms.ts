@@ -50,6 +50,17 @@ function fromField(value: Value, owner: Type | undefined): Term {
   return isFlag && owner?.classes && !classOf(owner).className ? {kind: 'constant', value: value.value} : toTerm(value);
 }
 
+/** `*count > 0` tests the number, and not the pointer to it. */
+function toOperand(value: Value): Term {
+  const isPointee =
+    value.kind === 'input' &&
+    value.step === STEP.referent &&
+    !!value.parent?.isArgument &&
+    value.root.kind === 'argument' &&
+    !value.root.isReference;
+  return isPointee && !value.label ? {kind: 'part', of: fromInput(value), name: '[0]'} : toTerm(value);
+}
+
 function convert(value: Value): Term {
   switch (value.kind) {
     case 'constant':
@@ -76,7 +87,7 @@ function convert(value: Value): Term {
     case 'term':
       if (value.operator === DRIFT) return UNKNOWN_TERM;
       if (value.text !== undefined) return {kind: 'unknown', label: value.text, isWritten: true};
-      return {kind: 'operation', operator: value.operator, operands: value.operands.map(toTerm)};
+      return {kind: 'operation', operator: value.operator, operands: value.operands.map(toOperand)};
     case 'choice':
       return {
         kind: 'choice',

@@ -90,6 +90,7 @@ export const checks: Recogniser = {
     [/^(TVM_FFI_)?ICHECK$/, streaming(requiring)],
     [/^CHECK$/, streaming(requiringIfLogged)],
     [/^OP_REQUIRES$/, (call) => requiring({...call, args: call.args.slice(1)})],
+    [/^PyErr_(SetString|Format)$/, failing],
     [/^LOG$/, streaming(loggingFatally)],
     [
       /^(AT_ERROR|CV_Error|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,

@@ -13,8 +13,8 @@ export interface Macro {
   rivals?: Macro[];
   /** One of the rivals has a `<<<>>>` launch that this definition lacks. */
   hasRivalLaunch?: boolean;
-  /** Each of its definitions names a call of a GPU library: cuBLAS's in one build, and hipBLAS's in another. */
-  libraryCalls?: string[];
+  /** Its definitions each name or call one function, and not the same: cuBLAS's in one build, and hipBLAS's in another. */
+  rivalCallees?: string[];
   isOfLibrary?: boolean;
 }
 

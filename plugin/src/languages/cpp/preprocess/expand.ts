@@ -208,8 +208,8 @@ export class Expander {
     active: string[],
     depth: number,
   ): {substituted: Token[]; expandedArgs: Token[][]} {
-    const {params = [], body, isUnsure, hasRivalLaunch, libraryCalls} = macro;
-    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure, hasRivalLaunch, libraryCalls};
+    const {params = [], body, isUnsure, hasRivalLaunch, rivalCallees} = macro;
+    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure, hasRivalLaunch, rivalCallees};
     const expanded: (Token[] | undefined)[] = [];
     const output: Token[] = [];
     let previousIsEmpty = false;

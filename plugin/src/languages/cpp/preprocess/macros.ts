@@ -1,6 +1,5 @@
 import type {Dialect} from '../../../meaning/dialect.js';
 import {append, firstIndex, highest, memoize, prefer, reachable, unique, uniqueBy} from '../../../model/collections.js';
-import {gpuLibraryOf} from '../../../libraries/gpu-calls.js';
 import {DIALECTS} from '../../../libraries/index.js';
 import {RECOGNISERS} from '../../../libraries/recognisers/index.js';
 import {toMacro, type Macro} from './definition.js';
@@ -154,13 +153,13 @@ export class MacroScope {
     const hasRivalLaunch = rivals.some(
       ({body}) => body.some(({text}) => text === '<<<') && !spell(chosen.body).includes(spell(body)),
     );
-    const names = rivals.map(({body}) => spell(body));
+    const names = rivals.map(({body}) => /^([\w:]+)(\(.*\);?)?$/.exec(spell(body))?.[1]);
     return {
       ...chosen,
       isUnsure: true,
       rivals,
       hasRivalLaunch,
-      libraryCalls: names.every(gpuLibraryOf) ? names : undefined,
+      rivalCallees: names.every((name) => name !== undefined) && unique(names).length > 1 ? unique(names) : undefined,
     };
   }
 

@@ -22,8 +22,8 @@ export interface Origin {
   readonly isUnsure?: boolean;
   /** Another definition of its macro has a launch that this one lacks. */
   readonly hasRivalLaunch?: boolean;
-  /** The library call that each definition of its macro names: `cublasSgemm` and `hipblasSgemm`. */
-  readonly libraryCalls?: string[];
+  /** What each definition of its macro calls: `cublasSgemm` and `hipblasSgemm`. */
+  readonly rivalCallees?: string[];
   /** Names a macro inside that macro's own expansion, so it is never expanded. */
   readonly isFinal?: boolean;
   /** A macro that expands to nothing stood after this name, so it is no call until it is scanned again: `NEXT EMPTY (x)`. */

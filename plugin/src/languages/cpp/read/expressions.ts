@@ -258,8 +258,8 @@ export abstract class ExpressionReader extends OperandReader {
     const name = target.last;
     const call = this.callAt(name, node.to - 1, callee, this.expressions(nodes));
     if (this.isHost) call.texts = nodes.map((arg) => (arg.type === 'string_literal' ? '' : this.textOf(arg)));
-    const {libraryCalls} = this.stream.tokens[target.from]!.origin;
-    if (libraryCalls) call.libraryCalls = libraryCalls;
+    const {rivalCallees} = this.stream.tokens[target.from]!.origin;
+    if (callee.op === 'name' && rivalCallees?.includes(callee.name)) call.rivalCallees = rivalCallees;
     if (name.launch !== undefined && this.stream.tokens[name.launch]!.origin.hasRivalLaunch) call.hasRival = true;
     if (name.launch !== undefined) call.config = this.list(this.stream.inside(name.launch));
     return this.builder.call(call);

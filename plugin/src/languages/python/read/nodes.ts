@@ -4,7 +4,7 @@ import type {Node} from './tree.js';
 const MAX_VALUE_LENGTH = 400;
 
 export function childrenOf(node: Node | null | undefined): Node[] {
-  return node?.namedChildren.filter(({type}) => type !== 'comment') ?? [];
+  return node?.namedChildren.filter(({type}) => type !== 'comment' && type !== 'line_continuation') ?? [];
 }
 
 /** The node's text on one line, without comments. */
