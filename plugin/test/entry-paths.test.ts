@@ -87,3 +87,19 @@ test('a credit is no part of a summary', () => {
     'Multiplies two matrices.',
   );
 });
+
+test('a constant of a dispatch macro has the value of each case', async () => {
+  const pages = await pagesOf(`__global__ void k() {}
+    #define CASE(n) case n: { constexpr int width = n; k<<<1, dim3(width, 2)>>>(); break; }
+    void run(int n) { switch (n) {\n#define ALL CASE(16) CASE(32)\n ALL } }`);
+  const {where} = pages.get('/kernels/a-cu').kernels[0].kernel.launches[0];
+  expect(where.map(({text}) => text)).toEqual(['width = 16 or 32']);
+});
+
+test.each([
+  ['TODO: make this an enum.', ''],
+  ['Sums each row as \\sum_{j=1}^m x', 'Sums each row as … x'],
+  ['Stereo on the GPU, D. Hernandez, 2016. More.', 'Stereo on the GPU, D. Hernandez, 2016.'],
+])('the summary of "%s" is "%s"', (comment, summary) => {
+  expect(summaryOf(readPlain(comment).body)).toBe(summary);
+});

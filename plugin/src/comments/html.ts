@@ -152,7 +152,7 @@ export function holdHtml(source: string, composer: Composer): string {
     .replace(EMBEDDED, (all, tag: string) => composer.hold(toEmbedded(tag, composer.asWritten(all)), all))
     .replace(/<source\s[^<>]*\bsrc(set)?=[^<>]*>|<a\s+(name|id)=[^<>]*\/>/gi, '')
     .replace(/<br\s*\/?>/gi, (all) => composer.hold({type: 'break'}, all))
-    .replace(/<img\s([^<>]*)>/gi, (all, attributes: string) =>
+    .replace(/<img\s([^<>]*)>(?:<\/img>)?/gi, (all, attributes: string) =>
       composer.hold(
         {type: 'image', url: composer.asWritten(attribute(attributes, 'src')), alt: attribute(attributes, 'alt')},
         all,

@@ -31,7 +31,16 @@ export function commonSettings(all: Settings[]): Settings {
     Object.entries(first).flatMap(([name, setting]) => {
       const each = all.map((settings) => settings[name as keyof Settings]);
       return each.every((other) => other?.text === setting.text)
-        ? [[name, {...setting, value: make({kind: 'choice', options: each.map((other) => ({value: other!.value}))})}]]
+        ? [
+            [
+              name,
+              {
+                ...setting,
+                rests: unique(each.flatMap((other) => other!.rests ?? [])),
+                value: make({kind: 'choice', options: each.map((other) => ({value: other!.value}))}),
+              },
+            ],
+          ]
         : [];
     }),
   );

@@ -146,7 +146,9 @@ export function summaryOf(prose: Prose | undefined): string {
       ? node.children.some(isWords)
       : node.type !== 'image' && node.type !== 'link' && /[\p{L}\p{N}]/u.test(textOf(node));
   const paragraphs =
-    prose?.filter((node) => node.type === 'paragraph').filter((node) => !isLegend(node.children)) ?? [];
+    prose
+      ?.filter((node) => node.type === 'paragraph')
+      .filter((node) => !isLegend(node.children) && !/^(TODO|FIXME)\b/.test(textOf(node))) ?? [];
   const first =
     paragraphs.find(({children}) => children.some(isWords)) ??
     paragraphs.find((node) =>
@@ -161,10 +163,12 @@ export function summaryOf(prose: Prose | undefined): string {
         : node,
   );
   // `Based on https://example.org/gemm.py` gives credit, and does not say what it does.
-  const text = plainText(shown)
+  const words = plainText(shown)
     .replace(/\s+/g, ' ')
     .replace(/^(?:\w+ (?:on|from):? )?https?:\S+ (?=\S)/, '');
-  const sentence = /^.*?(?<!\b(?:e\.g|i\.e|vs|cf|al))[.!?](?= [A-Z]|$)/.exec(text)?.[0] ?? text;
+  // Nor can TeX that its author has not marked as math: `\sum_{j=1}^m`.
+  const text = words.replace(/\\[a-z]+[_^{]\S*/g, '…');
+  const sentence = /^.*?(?<!\b(?:e\.g|i\.e|vs|cf|al)|, [A-Z])[.!?](?= [A-Z]|$)/.exec(text)?.[0] ?? text;
   return sentence.length > SUMMARY_LENGTH ? `${sentence.slice(0, SUMMARY_LENGTH).replace(/\s+\S*$/, '')}…` : sentence;
 }
 

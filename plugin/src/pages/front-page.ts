@@ -35,9 +35,7 @@ export function toFrontPage(context: PageContext): FrontPage {
     library ? `library:${library.toLowerCase()}` : `dialect:${dialect}`;
   return {
     title: host.title,
-    description:
-      (tagline.startsWith(`${host.title}: `) ? tagline.slice(host.title.length + 2) : tagline) ||
-      `A reference of the GPU kernels of ${host.title}`,
+    description: tagline || `A reference of the GPU kernels of ${host.title}`,
     crumbs: [],
     introTitle: main && ![host.title, UNTITLED_MAIN_PAGE].includes(main.title) ? main.title : undefined,
     intro: context.prose(intro.filter((node) => !isRepeat(node))),

@@ -38,6 +38,17 @@ function withoutPlainNames({settings, definitions}: LaunchEdge): Pick<LaunchEdge
   return {settings: Object.fromEntries(inPlace), definitions: definitions.filter((one) => !plain.includes(one))};
 }
 
+/** A dispatch macro defines one name at one place, with a value for each of its cases. */
+function byCase(definitions: LaunchEdge['definitions']): LaunchEdge['definitions'] {
+  const either = new Intl.ListFormat('en-GB', {type: 'disjunction'});
+  return Array.from(groupBy(definitions, ({name, file, line}) => `${name} ${file} ${line}`).values(), (same) => ({
+    ...same[0]!,
+    text: same.every(({text}) => /^\w+$/.test(text))
+      ? either.format(same.map(({text}) => text))
+      : same.map(({text}) => text).join('; '),
+  }));
+}
+
 /** In `void start(dim3 grid) { k<<<grid, 32>>>(); }`, the grid is found where `start` is called. */
 function callsGiving({text, extents}: RefSetting, {from}: LaunchEdge, context: PageContext): LinkList | undefined {
   if (extents || !from.params?.some(({name}) => name === text)) return undefined;
@@ -67,7 +78,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
     .map((launch) => ({...launch, ...withoutPlainNames(launch)}))
     .map((launch) => ({
       launch,
-      where: launch.definitions.map((definition, _, all) => {
+      where: byCase(launch.definitions).map((definition, _, all) => {
         const {name, text, line} = definition;
         const hasRivals = all.some((other) => other !== definition && other.name === name);
         return {

@@ -1,16 +1,17 @@
 /** The front page's map: the ways into a project, and its main kernels. */
-import {groupBy, prefer, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, highest, prefer, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
 import {withBodies} from '../query/carriers.js';
-import type {EntryPoint} from '../query/entry-points.js';
+import {INNER, type EntryPoint} from '../query/entry-points.js';
 import type {Landmarks} from '../query/landmarks.js';
 import {shareOf, spellShare} from '../query/timings.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {EntryPointRow, FrontPage, LinkList, LinkTo, MainKernel} from './props.js';
 
 const MAIN_KERNELS = 10;
+const NEXT_KERNELS = 10;
 const MOST_ENTRY_POINTS = 60;
 const NAMED = 3;
 const MOST_CLASSES = 5;
@@ -145,16 +146,38 @@ function withNewsFirst(landmarks: Landmarks): EntryPoint[] {
   return rows.sort((a, b) => a.lateness - b.lateness).map(({entry}) => entry);
 }
 
-export function toMap(context: PageContext): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'auxiliary'> {
+/** A folder with so large a share of many entry points is shown among the first, however small its kernels are. */
+const FAMILY = {share: 1 / 4, leastCount: 8, place: 3};
+
+function withLargestFamily(entries: EntryPoint[], context: PageContext): EntryPoint[] {
+  const [family = []] = highest(
+    [...groupBy(entries, ({symbol}) => topFolderOf(symbol, context)).values()],
+    ({length}) => length,
+  );
+  const isLarge = family.length >= Math.max(FAMILY.leastCount, entries.length * FAMILY.share);
+  if (!isLarge || entries.indexOf(family[0]!) <= FAMILY.place || INNER.test(topFolderOf(family[0]!.symbol, context)))
+    return entries;
+  return entries.filter((entry) => entry !== family[0]).toSpliced(FAMILY.place, 0, family[0]!);
+}
+
+export function toMap(
+  context: PageContext,
+): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'nextKernels' | 'auxiliary'> {
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
   const others = landmarks.kernels.slice(own.length);
   const folders = groupBy(others, (kernel) => topFolderOf(kernel, context) || context.index.fileOf(kernel).path);
   return {
-    entryPoints: withNewsFirst(landmarks)
+    entryPoints: withLargestFamily(withNewsFirst(landmarks), context)
       .slice(0, MOST_ENTRY_POINTS)
       .map((entry) => toEntryPointRow(entry, context)),
     mainKernels: own.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),
+    nextKernels: withFiles(
+      own.slice(MAIN_KERNELS, MAIN_KERNELS + NEXT_KERNELS),
+      ({title}) => title,
+      context,
+      NEXT_KERNELS,
+    ),
     auxiliary: Array.from(folders, ([path, kernels]) => ({
       text: path,
       href: context.href(`${context.base || '/'}?q=${encodeURIComponent(`in:"/${path}"`)}`),

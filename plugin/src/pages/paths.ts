@@ -8,7 +8,9 @@ import {toLinkList, type PageContext} from './context.js';
 import type {Entry, LinkTo, PathStep} from './props.js';
 
 /** Past this many, the rest are listed without their paths. */
-const MAX_PATHS = 4;
+const MAX_PATHS = 3;
+/** In a longer path, the functions that decide nothing are left out. */
+const MOST_STOPS = 4;
 const MAX_OTHERS = 200;
 /** A longer condition would bury the path. The function's own entry has it. */
 const LONGEST_CONDITION = 160;
@@ -24,6 +26,16 @@ function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): St
       return steps.find(({fn}) => ways.includes(fn)) ?? [];
     });
   return unique(starts);
+}
+
+/** A condition that an earlier step has is not said again. */
+function shorten(steps: PathStep[]): PathStep[] {
+  const isTold = (step: PathStep, i: number): boolean =>
+    steps.length <= MOST_STOPS ||
+    i === 0 ||
+    i === steps.length - 1 ||
+    (!!step.when && steps.findIndex(({when}) => when === step.when) === i);
+  return steps.flatMap((step, i) => (isTold(step, i) ? step : isTold(steps[i - 1]!, i - 1) ? {text: '…'} : []));
 }
 
 export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageContext): Entry['paths'] {
@@ -52,7 +64,7 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
     });
     const joins = stops.findIndex((stop, i) => i > 0 && seen.has(stop.fn));
     for (const symbol of way) seen.add(symbol);
-    return (joins < 0 ? stops : [...stops.slice(0, joins), {fn: stops[joins]!.fn}]).map(toStep);
+    return shorten((joins < 0 ? stops : [...stops.slice(0, joins), {fn: stops[joins]!.fn}]).map(toStep));
   };
   return {
     title: fromPython.length > 0 ? 'From Python' : 'From entry points',

@@ -484,6 +484,8 @@ export interface FrontPage extends Frame {
   charts: TimeChart[];
   entryPoints: EntryPointRow[];
   mainKernels: MainKernel[];
+  /** Those that rank just below them. */
+  nextKernels: LinkList;
   /** The folders of tests, benchmarks and examples, with how many kernels each has. */
   auxiliary: (LinkTo & {count: number})[];
   indexHref: string;

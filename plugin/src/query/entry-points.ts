@@ -79,6 +79,12 @@ const wordsOfReadme = memoizeWeakly(({reference: {folders, topics}}: ReferenceIn
   return new Set(words);
 });
 
+/** A method stands by itself where its class has no page. */
+function nameWithClass(symbol: RefSymbol, index: ReferenceIndex): string {
+  const owner = index.ownerOf(symbol);
+  return owner?.kind === 'class' ? owner.name + symbol.qualified.slice(owner.qualified.length) : symbol.name;
+}
+
 /** A class stands for its methods, and a function for its overloads. */
 export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Questions): EntryPoint[] {
   const {index} = questions;
@@ -106,7 +112,10 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
       kind,
       kernels,
       unsure: new Set(unsure.filter((kernel) => !own?.has(kernel))),
-      name: kind === 'program' ? index.fileOf(symbol).path : (alias?.name ?? symbol.op?.name ?? symbol.name),
+      name:
+        kind === 'program'
+          ? index.fileOf(symbol).path
+          : (alias?.name ?? symbol.op?.name ?? nameWithClass(symbol, index)),
       libraries: unique(
         same
           .flatMap(({plan}) => (plan === undefined ? [] : questions.book.libraryCallsOf(plan)))

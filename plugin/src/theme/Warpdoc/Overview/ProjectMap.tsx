@@ -6,7 +6,10 @@ import Name from '@theme/Warpdoc/Text/Name';
 import TimeCharts from '@theme/Warpdoc/Overview/TimeCharts';
 import type {EntryPointRow, FrontPage, LinkTo} from 'docusaurus-plugin-warpdoc/client';
 
-export type Props = Pick<FrontPage, 'charts' | 'entryPoints' | 'mainKernels' | 'auxiliary' | 'indexHref'>;
+export type Props = Pick<
+  FrontPage,
+  'charts' | 'entryPoints' | 'mainKernels' | 'nextKernels' | 'auxiliary' | 'indexHref'
+>;
 
 const ENTRY_POINTS_AT_FIRST = 6;
 const MOST_FOLDERS = 5;
@@ -63,7 +66,14 @@ function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
 }
 
 /** The ways into a project, and the kernels that matter most. */
-export default function ProjectMap({charts, entryPoints, mainKernels, auxiliary, indexHref}: Props): ReactNode {
+export default function ProjectMap({
+  charts,
+  entryPoints,
+  mainKernels,
+  nextKernels,
+  auxiliary,
+  indexHref,
+}: Props): ReactNode {
   const others = auxiliary.reduce((sum, {count}) => sum + count, 0);
   return (
     <>
@@ -103,6 +113,12 @@ export default function ProjectMap({charts, entryPoints, mainKernels, auxiliary,
               </li>
             ))}
           </ul>
+          {nextKernels.links.length > 0 && (
+            <p>
+              <small>Next come </small>
+              <Links {...nextKernels} />
+            </p>
+          )}
         </section>
       )}
       {others > 0 && (

@@ -20,7 +20,7 @@ export default function Home({page, sidebar}: Props): ReactNode {
   return (
     <Root sidebar={sidebar}>
       <Frame {...page} title={title}>
-        {page.intro && <p className="wd-lead">{page.description}</p>}
+        {page.intro && <p className="wd-lead">{page.description.replace(`${title}: `, '')}</p>}
         <Figures figures={page.figures} />
         {page.changesHref && (
           <Ways

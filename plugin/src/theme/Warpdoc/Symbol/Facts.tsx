@@ -9,7 +9,6 @@ import Links from '@theme/Warpdoc/Text/Links';
 import Name from '@theme/Warpdoc/Text/Name';
 import OpenCalls from '@theme/Warpdoc/Symbol/OpenCalls';
 import Params from '@theme/Warpdoc/Symbol/Params';
-import Paths from '@theme/Warpdoc/Symbol/Paths';
 import Prose from '@theme/Warpdoc/Text/Prose';
 import type {Entry} from 'docusaurus-plugin-warpdoc/client';
 
@@ -45,8 +44,7 @@ export default function Facts({entry}: Props): ReactNode {
           </dd>
         </>
       )}
-      {entry.paths && <Paths paths={entry.paths} />}
-      {kernel && <KernelFacts anchor={anchor} facts={kernel} />}
+      {kernel && <KernelFacts anchor={anchor} facts={kernel} paths={entry.paths} />}
       {uses && (
         <>
           <dt>Uses</dt>

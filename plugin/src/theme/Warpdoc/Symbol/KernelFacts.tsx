@@ -1,9 +1,10 @@
 import type {ReactNode} from 'react';
-import type {KernelFacts as Facts} from 'docusaurus-plugin-warpdoc/client';
+import type {Entry, KernelFacts as Facts} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
 import Launch from '@theme/Warpdoc/Symbol/Launch';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
+import Paths from '@theme/Warpdoc/Symbol/Paths';
 import Prose from '@theme/Warpdoc/Text/Prose';
 import Resources from '@theme/Warpdoc/Symbol/Resources';
 import Timings from '@theme/Warpdoc/Symbol/Timings';
@@ -12,6 +13,7 @@ import Variants from '@theme/Warpdoc/Symbol/Variants';
 export interface Props {
   anchor: string;
   facts: Facts;
+  paths?: Entry['paths'];
 }
 
 const OPEN_LAUNCHES = 2;
@@ -48,7 +50,7 @@ function MemoryRows({rows}: {rows: Facts['memory']}): ReactNode {
 }
 
 /** How a kernel is launched, and the memory that it keeps. */
-export default function KernelFacts({anchor, facts}: Props): ReactNode {
+export default function KernelFacts({anchor, facts, paths}: Props): ReactNode {
   const {heading, note, launches, moreLaunches, launchBounds, launchGuide, tuning, memory, sharedBytes, memoryGuide} =
     facts;
   const openMemory = memory.length > OPEN_MEMORY_ROWS + 1 ? OPEN_MEMORY_ROWS : memory.length;
@@ -94,6 +96,7 @@ export default function KernelFacts({anchor, facts}: Props): ReactNode {
           </details>
         )}
       </dd>
+      {paths && <Paths paths={paths} />}
       {facts.variants && <Variants anchor={anchor} variants={facts.variants} />}
       {facts.resources && <Resources resources={facts.resources} />}
       {tuning && (
