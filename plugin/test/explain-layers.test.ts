@@ -90,6 +90,12 @@ describe('a layer still runs', () => {
     expect(await namesIn(code)).toEqual(['up']);
   });
 
+  test('under a name that is built', async () => {
+    const code = `class Net(torch.nn.Module):\n    def __init__(self, n):\n        for i in range(n): setattr(self, f"b{i}", Own())
+    def run(self, x, i): getattr(self, f"b{i}")(x)`;
+    expect(await namesIn(code)).toEqual(['up']);
+  });
+
   test('after it is appended to a sequence', async () => {
     expect(await namesIn('def run(x):\n    net = torch.nn.Sequential()\n    net.append(Own())\n    net(x)')).toEqual([
       'up',

@@ -250,3 +250,12 @@ test('an argument after *args is taken for no parameter', async () => {
   const code = `${TRITON}def start(a, b, g):\n    assert b == 1\n    up[(1,)](a)\ndef run(saved, grad): start(*saved, grad)`;
   expect(await explainRun({'a.py': code}, {grad: '2'})).toMatchObject({runs: ['up'], refused: []});
 });
+
+test.each(['if (n < 0) { std::cerr << "negative" << std::endl; exit(1); }', 'assert(("negative", n >= 0));'])(
+  '`%s` has its message',
+  async (check) => {
+    expect((await explainRun(`${KERNELS} void run(int n) { ${check} a<<<1, 1>>>(); }`, {n: '-1'})).refused).toEqual([
+      'negative',
+    ]);
+  },
+);

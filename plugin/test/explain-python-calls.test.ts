@@ -220,3 +220,17 @@ test('an object that is named like an extension is taken for the bound class tha
   };
   expect((await explainRun(files)).runs).toEqual(['a']);
 });
+
+test('a function that calls very many lambdas is followed', async () => {
+  const lambdas = Array.from({length: 70}, (_, i) => `lambda: ${i}`).join(', ');
+  const code = `${TRITON}def each(*fns):\n    for fn in fns: fn()\ndef run(x):\n    each(${lambdas})\n    up[(1,)](x)`;
+  expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
+});
+
+test('an extension is followed through import_module', async () => {
+  const files = {
+    'a.cu': `${KERNELS} void scale() { a<<<1, 1>>>(); } PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("scale", &scale); }`,
+    'a.py': 'import importlib\nfrom version import NAME\npkg = importlib.import_module(NAME)\ndef run(): pkg.scale()',
+  };
+  expect((await explainRun(files)).runs).toEqual(['a']);
+});

@@ -3,7 +3,7 @@ import {CONVERSION, type Call} from '../facts/body.js';
 import {UNKNOWN, type Expr} from '../facts/expressions.js';
 import {isSlicing} from '../libraries/device-names.js';
 import {KERNEL_CALL} from '../libraries/recognisers/recogniser.js';
-import {anyOf, DRIFT, mapOptions, optionsOf} from '../meaning/choices.js';
+import {DRIFT, mapOptions, optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import {ATTRIBUTE} from '../meaning/fold.js';
 import {HAS, STEP, type FieldSite, type Input} from '../meaning/inputs.js';
@@ -355,7 +355,9 @@ function applyOne(walk: Walk, callee: Operand, invocation: Invocation): Value {
       // `size()` of an `integral_constant` is its value.
       return value.value === null ? NOT_KNOWN : value;
     case 'term':
-      if (value.operator === DRIFT) return apply(walk, {...callee, value: anyOf(value.operands)}, invocation);
+      // A choice of very many would be blurred into this same value again.
+      if (value.operator === DRIFT)
+        return walk.forkAny(value.operands, (one) => apply(walk, {...callee, value: one}, invocation));
       if (value.operator === ATTRIBUTE && value.has & HAS.input) return defer(walk, callee, invocation);
       break;
     case 'unknown':

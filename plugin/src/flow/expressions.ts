@@ -118,10 +118,14 @@ function boundOf({side}: Walk, {operator, right}: Expr & {op: 'binary'}): Value 
 /** `name << "_f32"` adds to a string stream, and `std::cin >> n` sets its operand. */
 function shift(walk: Walk, {operator, left, right}: Expr & {op: 'binary'}): Value {
   const [stream, other] = [operandOf(walk, left), operandOf(walk, right)];
-  if (operator === '<<' && isText(stream.value)) {
-    const value = join([stream.value, other.value]);
+  const isConsole = stream.value.kind === 'outside' && /^(std::)?c(err|out)$/.test(stream.value.name);
+  if (operator === '<<' && (isConsole || isText(stream.value))) {
+    const isFlush = other.value.kind === 'outside' && /\b(endl|flush)$/.test(other.value.name);
+    const value = join([isConsole ? constant('') : stream.value, isFlush ? constant('') : other.value]);
     const holder = (expr: Expr): Expr => (expr.op === 'binary' ? holder(expr.left) : expr);
     const start = holder(left);
+    // `std::cerr << "No such size"; exit(1);`
+    if (start.op === 'name') walk.printed = {message: value, path: walk.state.path};
     if (start.op === 'call') noteStreamed(walk, start.index, value);
     if (start.op === 'local')
       store(walk, locate(walk, start), {value, text: '', rests: walk.reads && unique(walk.reads)});

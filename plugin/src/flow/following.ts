@@ -115,7 +115,9 @@ const mayRefuse = memoizeWeakly(
     markedRoleOf(fn) === 'host' &&
     !isGeneric(fn) &&
     (hasStatement(fn.body!, 'throw') ||
-      fn.body!.calls.some(({callee}) => callee.op === 'name' && /^TORCH_CHECK/.test(callee.name))),
+      fn.body!.calls.some(
+        ({callee}) => callee.op === 'name' && /^(TORCH_CHECK|(std::)?(exit|abort)$)/.test(callee.name),
+      )),
 );
 
 /** What `Pass pass(training)` stores decides what `pass.run()` launches. */

@@ -202,7 +202,7 @@ export function launch(walk: Walk, callee: Operand, invocation: Invocation): Val
   if (value.kind === 'handle') return launchHandle(walk, callee, value, invocation);
   if (value.kind === 'address') return walk.apply({...callee, value: peek(walk, value)}, invocation);
   if (value.kind === 'term' && value.operator === DRIFT)
-    return walk.apply({...callee, value: anyOf(value.operands)}, invocation);
+    return walk.forkAny(value.operands, (one) => walk.apply({...callee, value: one}, invocation));
   if (value.kind === 'input' || (value.kind === 'term' && value.has & HAS.input))
     return defer(walk, callee, invocation);
   const isSure = isSurelyLaunch(invocation);

@@ -35,7 +35,8 @@ function isCallable(value: Value): boolean {
 
 /** The parts of a value that another function could call, each with the steps to it. */
 function leavesOf(value: Value, isDynamic: boolean, steps: string[] = []): [steps: string[], leaf: Value][] {
-  if (isCallable(value)) return [[steps, value]];
+  // `CACHE[key] = Op` keeps a class of Python's.
+  if (isCallable(value) || (isDynamic && value.kind === 'type' && value.type.classes)) return [[steps, value]];
   if (value.kind === 'choice') return optionsOf(value).flatMap((option) => leavesOf(option, isDynamic, steps));
   if (value.kind === 'address') return value.at ? leavesOf(value.at, isDynamic, steps) : [];
   const isNear = isDynamic && !steps.some(isField);
@@ -185,6 +186,7 @@ export class StoredValues {
 
 function isAlike(a: Value, b: Value): boolean {
   if (a.kind === 'closure' && b.kind === 'closure') return a.scope.fn === b.scope.fn && a.lambda === b.lambda;
+  if (a.kind === 'type' && b.kind === 'type') return a.type.classes?.[0] === b.type.classes?.[0];
   if (a.kind === 'record' && b.kind === 'record') return a.type?.classes?.[0] === b.type?.classes?.[0];
   if (a.kind === 'handle' && b.kind === 'handle')
     return a.dialects === b.dialects && `${patternsOf(a.name)}` === `${patternsOf(b.name)}`;

@@ -42,9 +42,12 @@ const requiringByName: Rule = (call) => {
   return {refuses: {test: own, message: messageOf(rest)}};
 };
 
-/** `assert(n > 0 && "n is too small")` */
+/** `assert(n > 0 && "n is too small")`, or `assert(("n is too small", n > 0))` */
 const asserting: Rule = ({args: [test]}) => {
-  const [, text, message] = /^(.*?)\s*&&\s*"(.*)"$/.exec(test?.text ?? '') ?? [];
+  const written = test?.text ?? '';
+  const {text, message} =
+    (/^(?<text>.*?)\s*&&\s*"(?<message>.*)"$/.exec(written) ?? /^\("(?<message>.*)", (?<text>.*)\)$/.exec(written))
+      ?.groups ?? {};
   return (
     test && {refuses: {test: {...test, text: text ?? test.text}, message: message ? constant(message) : undefined}}
   );

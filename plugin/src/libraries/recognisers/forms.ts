@@ -1,6 +1,7 @@
 /** Ready-made rules, and ways to read arguments, that several recognisers use. */
 import {optionsOf} from '../../meaning/choices.js';
 import type {Dialect} from '../../meaning/dialect.js';
+import {textOf} from '../../meaning/fold.js';
 import {fieldOf, itemsOf} from '../../meaning/parts.js';
 import type {Type} from '../../meaning/type.js';
 import {
@@ -132,3 +133,9 @@ export const swapping: Rule = ({args: [a, b]}) =>
       [b.place, a!],
     ],
   };
+
+/** All the attributes that `f"block{i}"` may name count as one field, `block…`. */
+export function attributeNamedBy(name: Value): string | undefined {
+  const start = name.kind === 'term' && name.operator === 'join' ? textOf(name.operands[0]) : undefined;
+  return start ? `${start}…` : textOf(name);
+}

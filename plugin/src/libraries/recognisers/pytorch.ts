@@ -22,6 +22,7 @@ export const pytorch: Recogniser = {
   label: 'PyTorch',
   macros: {
     GPU_LAMBDA: '__host__ __device__',
+    C10_UNUSED_DISPATCH_CUDA_WORKAROUND: '',
     C10_HOST_DEVICE: '__host__ __device__',
     C10_DEVICE: '__device__',
     C10_HOST: '__host__',

@@ -1,10 +1,11 @@
 import {anyOf, DRIFT, mapOptions} from '../../meaning/choices.js';
 import {markedRoleOf} from '../../meaning/entity.js';
-import {ATTRIBUTE, binary, format, isText, join, textOf} from '../../meaning/fold.js';
+import {ATTRIBUTE, binary, format, isText, join} from '../../meaning/fold.js';
 import {HAS, STEP, subscript} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
 import {isObject, partOf, stepTo, withEntriesOf} from '../../meaning/parts.js';
 import {listOf, make, NOT_KNOWN, operand, recordOf, type Operand, type Value} from '../../meaning/values.js';
+import {attributeNamedBy} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const isTable = (object: Operand | undefined): object is Operand =>
@@ -63,11 +64,13 @@ function getAttribute({args: [object, name], memberOf}: LibraryCall): Outcome | 
   const isOwn = isObject(object.value) || (object.value.kind === 'input' && object.text === 'self');
   const take = (one: Value): Value =>
     isOwn && one.kind === 'constant' ? memberOf(object, `${one.value}`) : binary(ATTRIBUTE, object.value, one);
-  return {returns: isOwn ? mapOptions(name.value, take) : take(name.value)};
+  const built = isOwn && name.value.kind === 'term' ? attributeNamedBy(name.value) : undefined;
+  const found = isOwn ? mapOptions(name.value, take) : take(name.value);
+  return {returns: built ? anyOf([memberOf(object, built), found]) : found};
 }
 
 function setAttribute({args: [object, name, value]}: LibraryCall): Outcome | undefined {
-  const step = textOf(name?.value);
+  const step = name && attributeNamedBy(name.value);
   return step && value ? {fills: {place: object!.place, step, value}} : undefined;
 }
 

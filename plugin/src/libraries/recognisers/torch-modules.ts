@@ -1,8 +1,8 @@
 import {optionsOf} from '../../meaning/choices.js';
-import {textOf} from '../../meaning/fold.js';
 import {PYTHON} from '../../meaning/language-traits.js';
 import {isObject} from '../../meaning/parts.js';
 import {listOf, make, NOT_KNOWN, operand, outside, type Operand, type Value} from '../../meaning/values.js';
+import {attributeNamedBy} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const SEQUENTIAL = 'torch.nn.Sequential';
@@ -33,7 +33,7 @@ function addLayer({object, args}: LibraryCall): Outcome | undefined {
     const longer = make({...held, args: [...held.args, operand(layer.value, layer.text)]});
     return {stores: isRepeat ? [] : [[object.place, operand(longer)]]};
   }
-  const name = args.length > 1 ? textOf(args[0]!.value) : undefined;
+  const name = args.length > 1 ? attributeNamedBy(args[0]!.value) : undefined;
   return name ? {fills: {place: object.place, step: name, value: layer}} : undefined;
 }
 
