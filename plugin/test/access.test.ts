@@ -141,3 +141,11 @@ test('a pointer that is named and has no access leaves a gap', async () => {
   );
   expect(model.symbol('k').incomplete.params).toContain('no read or write through `p` was found');
 });
+
+test('a base’s field is read where a method names it with its class', async () => {
+  const model = await read(`template <class T> struct Data { T* data; };
+    template <class T> struct Rows : Data<T> { int step; __device__ T* row(int y) { return Data<T>::data + y * step; } };
+    __global__ void k(Rows<float> from, Rows<float> to) { to.row(0)[0] = from.row(1)[0]; }`);
+  const dataOf = ({fields}) => fields.find(({name}) => name === 'data').access;
+  expect(model.symbol('k').params.map(dataOf)).toEqual(['read', 'write']);
+});

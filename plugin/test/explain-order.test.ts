@@ -101,6 +101,21 @@ describe('conditions', () => {
     expect((await explainRun(code, {t: '0.25'})).runs).toEqual(['b']);
   });
 
+  test.each([
+    ['step(0);', {p: '0.5'}, ['a']],
+    ['step(rate);', {rate: '0'}, ['a']],
+    ['step(rate);', {rate: '0.5', p: '0'}, ['b']],
+    ['step(isOn ? p : 0);', {p: '0.5', isOn: 'false'}, ['a']],
+    ['step(isOn ? p : 0);', {p: '0.5', isOn: 'true'}, ['b']],
+    ['step(next(p));', {p: '0'}, ['a when next(0) == 0', 'b when next(0) ≠ 0']],
+    ['int n = p; if (n == 0) c<<<1, 1>>>();', {p: '0.5'}, ['c when n == 0']],
+  ])('a floating-point parameter is what the caller passes: %s %o', async (call, given, runs) => {
+    const code = `${KERNELS}
+      void step(double p) { if (p == 0.0) a<<<1, 1>>>(); else b<<<1, 1>>>(); }
+      void run(double p, float rate, bool isOn) { ${call} }`;
+    expect((await explainRun(code, given)).runs).toEqual(runs);
+  });
+
   test('a parameter that has been changed gets a prime', async () => {
     const code = `${KERNELS}\nvoid run(int v) { while (next(v)) v++; if (v == 0) a<<<1, 1>>>(); }`;
     expect((await explainRun(code)).runs).toEqual(['a when v′ == 0']);

@@ -234,3 +234,31 @@ test('an extension is followed through import_module', async () => {
   };
   expect((await explainRun(files)).runs).toEqual(['a']);
 });
+
+test('a static method that is handed `ctx` gets its arguments in their places', async () => {
+  const code = `${TRITON}class Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, fast): return Scale.helper(ctx, x, fast)
+    @staticmethod
+    def helper(ctx, x, fast):
+        if fast: up[(1,)](x)
+def run(x, quick): return Scale.apply(x, quick)`;
+  expect((await explainRun({'a.py': `import torch\n${code}`})).runs).toEqual(['up when quick']);
+});
+
+test('a value that is given for a parameter is not put in for a callee’s namesake', async () => {
+  const files = {
+    'a.cu': `${KERNELS} enum class Mode {Fast, Exact, Off};
+      void step(Mode mode) { if (mode == Mode::Fast) a<<<1, 1>>>(); }
+      PYBIND11_MODULE(ext, m) { m.def("step", &step); }`,
+    'a.py': `import ext
+def parse(mode):
+    if mode == "quick": return ext.Mode.Fast
+    elif mode == "slow": return ext.Mode.Exact
+    elif mode == "off": return ext.Mode.Off
+    else: raise ValueError(mode)
+def run(mode, isPlain): ext.step(ext.Mode.Fast) if isPlain else ext.step(parse(mode))`,
+  };
+  expect((await explainRun(files, {isPlain: 'true'})).runs).toEqual(['a']);
+  expect((await explainRun(files, {mode: 'quick', isPlain: 'false'})).runs).toEqual(['a when mode′ == Mode::Fast']);
+});

@@ -88,6 +88,8 @@ test.each([
   ['# Lib\n\n- Fast sorts on the GPU.\n- More.\n\nInstall it with:', 'Fast sorts on the GPU.'],
   ['# Lib\n\nFeatures:\n\n- Sorts', 'A reference of the GPU kernels of Kernels'],
   ['[Install](#a) | [Cite](#b)\n\nFast kernels.', 'Fast kernels.'],
+  ['![Photo logo](gone.png)\n\nBlurs photos.', 'Blurs photos.'],
+  ['![](gone.png)\n\nBlurs photos.', 'Blurs photos.'],
 ])('the front page is not described by words that only lead to others: %j', async (readme, description) => {
   const {reference, options} = await projectOf({'a.cu': '__global__ void k() {}', 'README.md': readme});
   const host = {options, title: 'Kernels', baseUrl: '/', imageUrl: () => undefined, guides: new Map()};

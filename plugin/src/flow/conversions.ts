@@ -109,6 +109,8 @@ export function convertTo(
 
 export function convert(walk: Walk, given: Operand, written: TypeRef | undefined, scope: Scope = walk.scope): Value {
   const {value} = given;
+  // After `int n = rate;`, `n` is not the floating-point parameter any more.
+  if (value.label?.isParam && written && scope.shapeOf(written).isInteger) return NOT_KNOWN;
   if (
     !written ||
     walk.language.isDynamic ||

@@ -17,6 +17,7 @@ import {allocate, detach, peek} from './places.js';
 import {halt} from './refusals.js';
 import {callRivals, callRivalsBlindly, forkOnBuild} from './rivals.js';
 import {copyOf} from './state.js';
+import {shortNameOf} from '../model/ids.js';
 import {applySummary, type Given} from './substitution.js';
 import {emptySummary, rivalsIn, type Callee, type CallEvent, type Invocation, type Summary} from './summary.js';
 import {newFrame, Walk} from './walk.js';
@@ -34,7 +35,9 @@ function classNamedIn({origin: {call, scope}, object}: Invocation, {params}: Ent
 function givenTo(walk: Walk, callee: Entity, fn: Callee, invocation: Invocation): Given {
   const {params = []} = callee;
   const {self, captured, bound} = fn;
-  const object = callee.dialect.language.takesObject(callee, !!self)
+  const written = invocation.origin.call.callee;
+  const name = written.op === 'name' || written.op === 'member' ? shortNameOf(written.name) : '';
+  const object = callee.dialect.language.takesObject(callee, !!self, name)
     ? [
         {
           value: self ? peek(walk, self) : classNamedIn(invocation, callee),

@@ -10,8 +10,8 @@ export interface LanguageTraits {
   sharesObjects: boolean;
   /** Any name or member may hold any function, so values decide what a call reaches, and types do not. */
   isDynamic: boolean;
-  /** Whether a function's first parameter is filled for it, as `self` is. */
-  takesObject(fn: Declaration, hasObject: boolean): boolean;
+  /** Whether a function's first parameter is filled for it, as `self` is. `written` is the name that the call uses. */
+  takesObject(fn: Declaration, hasObject: boolean, written: string): boolean;
   /** The members that describe an array without reading it: `a.shape`. */
   metadata?: ReadonlySet<string>;
   /** Users import its functions and call them by their modules' names, so that is where their calls start. */
@@ -32,9 +32,11 @@ export const PYTHON: LanguageTraits = {
   separator: '.',
   sharesObjects: true,
   isDynamic: true,
-  takesObject: ({params, decorators, parent}, hasObject) =>
+  takesObject: ({name, params, decorators, parent}, hasObject, written) =>
     parent !== undefined &&
-    (/^(cls|ctx)$/.test(params?.[0]?.name ?? '') ||
+    (params?.[0]?.name === 'cls' ||
+      // `Scan.apply(x)` fills in `ctx`, and `Scan.helper(ctx, x)` passes it.
+      (params?.[0]?.name === 'ctx' && written !== name) ||
       (hasObject && !decorators?.some(({text}) => text === 'staticmethod'))),
   metadata: new Set(['shape', 'size', 'ndim', 'dtype', 'strides', 'itemsize', 'nbytes', 'type', 'element_type']),
   isImported: true,

@@ -13,6 +13,7 @@ export interface Activation {
   /** Absent for the outermost, whose parameters stand for themselves. */
   args?: (Term | null)[];
   self?: Term;
+  params?: string[];
   isPython?: boolean;
   /** The names that mean something else to a caller: one of its parameters, or the whole of `encode(config.inner)`. */
   hidden?: string[];
@@ -147,7 +148,9 @@ function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
 }
 
 function paramOf(param: Term & {kind: 'param'}, at: Activation): Term {
-  const value = argumentOf(param, at);
+  // A callee may hand its own floating-point parameter back, as in `return p;`.
+  const isForeign = param.numbers === 'any' && at.params && at.params[param.position] !== param.name;
+  const value = isForeign ? UNKNOWN_TERM : argumentOf(param, at);
   return value.kind === 'constant' && value.numbers !== param.numbers && value.numbers !== 'any'
     ? {...value, numbers: param.numbers}
     : value;

@@ -66,6 +66,9 @@ export function areEqual(a: Term, b: Term): boolean | undefined {
   if (other.kind === 'constant') return other.value === null && dtypeNamed(symbol.name) ? false : undefined;
   if (other.kind !== 'symbol') return undefined;
   if (symbol.isClass && other.isClass) return symbol.name === other.name;
+  // Python's `ext.Mode.Fast` is the binding of `Mode::Fast`.
+  const [one, another] = [symbol, other].map(({name}) => name.split(/\.|::/).slice(-2).join());
+  if (one === another && symbol.name.includes('::') !== other.name.includes('::')) return true;
   const areDtypes = dtypeNamed(symbol.name) && dtypeNamed(other.name);
   return areDtypes ? dtypeNamed(symbol.name) === dtypeNamed(other.name) : symbol.name === other.name || undefined;
 }

@@ -99,6 +99,15 @@ function isFieldOf(term: Term | null | undefined, param: string): boolean {
   return term.of.kind === 'param' ? term.of.name === param : isFieldOf(term.of, param);
 }
 
+/** In `forward(parse(mode))`, the callee's `mode` is not the caller's. */
+function isOther(term: Term | null | undefined, param: string): boolean {
+  return (
+    term?.kind === 'choice' &&
+    term.label !== param &&
+    term.options.every(({value}) => value.kind === 'symbol' || value.kind === 'constant')
+  );
+}
+
 /** A number, or the product of a `dim3`'s extents. */
 function threadsIn(block: Term): number | undefined {
   const extentOf = (own: Term, axis: string): Term =>
@@ -281,14 +290,16 @@ class Tracer {
       return true;
     }
     const params = this.paramsOf(plan);
+    const outermost = this.paramsOf(callers.at(-1)!.plan);
     const callee: Frame = {
       given: frame.given,
       args: isBackward && saved ? [saved] : args.map((arg) => arg && evaluate(arg, frame)),
       self: self && evaluate(self, frame),
+      params,
       nameOf: namingIn(this.book, plan, callers),
       hidden: [
-        ...params.filter((name, i) => isFieldOf(args[i], name)),
-        ...this.paramsOf(callers.at(-1)!.plan).filter((name) => !params.includes(name)),
+        ...params.filter((name, i) => isFieldOf(args[i], name) || (outermost.includes(name) && isOther(args[i], name))),
+        ...outermost.filter((name) => !params.includes(name)),
       ],
       isPython,
       plan,
@@ -334,8 +345,17 @@ export function trace(book: Book, plan: number, given: Given, limits: Limits): T
   const depths = heaviest < Infinity && !limits.isLocal ? [Infinity, ...DEPTHS] : DEPTHS;
   for (const [i, deepest] of depths.entries()) {
     const tracer = new Tracer(book, limits, deepest, i === 0 ? Infinity : heaviest);
-    const {isPython, saves, steps} = book.data.plans[plan]!;
-    const frame: Frame = {given, nameOf: namingIn(book, plan, []), isPython, isUnrecorded: !!saves, plan, depth: 0};
+    const {symbol, isPython, saves, steps} = book.data.plans[plan]!;
+    const {params} = book.data.symbols[symbol]!;
+    const frame: Frame = {
+      given,
+      params,
+      nameOf: namingIn(book, plan, []),
+      isPython,
+      isUnrecorded: !!saves,
+      plan,
+      depth: 0,
+    };
     try {
       const goesOn = tracer.follow(steps, frame, {tests: [], ladder: 0}, tracer.trace.runs);
       return goesOn ? tracer.trace : {...tracer.trace, runs: withoutBackward(tracer.trace.runs)};

@@ -214,8 +214,11 @@ export class CppScope implements Scope, Site {
       return {kind: 'functions', overloads: found.filter(isFunction), explicit, outer};
     }
     const isVariable = first?.kind === 'variable' || first?.kind === 'field';
+    // In a method, `Base<T>::data` is a field of its own object.
+    const basesOf = (owner: Entity): Entity[] => this.resolver.basesOf(owner);
+    const isOwn = (): boolean => !!fn.owner && [...reachable(basesOf(fn.owner), basesOf)].includes(first!.owner!);
     if (isVariable && !first.isConstant)
-      return first.kind === 'field' && !name.includes('::')
+      return first.kind === 'field' && (!name.includes('::') || isOwn())
         ? {kind: 'field', field: first}
         : {kind: 'variable', variable: first};
     if (!first && isBuiltInType(canonicalName(written))) return {kind: 'type', type: this.resolve(written)};

@@ -10,7 +10,7 @@ export interface Props {
 }
 
 const OPEN_LAUNCHERS = 3;
-const OPEN_DEFINITIONS = 2;
+const OPEN_DEFINITIONS = 3;
 
 function By({launcher: {from, sites, constants, when}}: {launcher: Launcher}): ReactNode {
   return (
