@@ -262,3 +262,16 @@ def run(mode, isPlain): ext.step(ext.Mode.Fast) if isPlain else ext.step(parse(m
   expect((await explainRun(files, {isPlain: 'true'})).runs).toEqual(['a']);
   expect((await explainRun(files, {mode: 'quick', isPlain: 'false'})).runs).toEqual(['a when mode′ == Mode::Fast']);
 });
+
+test('`apply` and a name for it show the backward pass, and `forward` does not', async () => {
+  const explain = await askerOf({
+    'a.py': `${TRITON}class Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x): up[(1,)](x)
+    @staticmethod
+    def backward(ctx, grad): down[(1,)](grad)
+scale = Scale.apply`,
+  });
+  expect(['scale', 'Scale.apply', 'Scale.forward'].map((name) => explain(name).runs.length)).toEqual([2, 2, 1]);
+  expect(explain('scale').text).toMatch(/backward/i);
+});

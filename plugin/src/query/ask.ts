@@ -1,17 +1,34 @@
 /** `explain`, from a name and some values to the text that is printed. */
 import {UsageError} from '../model/diagnostics.js';
+import type {RefSymbol} from '../model/reference.js';
 import {toAnswer} from './answer.js';
 import {explain, type Brevity} from './explain.js';
-import {findAliased, findApplied, findInherited, findMentioned} from './find.js';
+import {findAliased, findApplied, findInherited, findMentioned, methodsOf} from './find.js';
 import type {GivenValues} from './given.js';
 import {writeMarkdown} from './markdown.js';
 import {toOutline} from './outline.js';
 import type {Questions} from './questions.js';
 import {traceGiven} from './trace-given.js';
+import type {Trace} from './trace.js';
 
 export interface Explanation {
   toJson(): object;
   toText(brevity: Brevity): string;
+}
+
+/** `Scan.apply` also sets up `Scan.backward`, which `Scan.forward` alone does not. */
+function withBackward(trace: Trace, forward: RefSymbol, questions: Questions): Trace {
+  const {index} = questions;
+  const owner = index.ownerOf(forward);
+  const backward = owner && methodsOf(owner, index).find(({name}) => name === 'backward');
+  if (backward?.plan === undefined || trace.refusals.some(({isCertain}) => isCertain)) return trace;
+  const {runs, isCut} = traceGiven(questions, backward, {});
+  const at = {file: backward.file, line: backward.line};
+  return {
+    ...trace,
+    runs: [...trace.runs, {kind: 'call', plan: backward.plan, runs, isBackward: true, at}],
+    isCut: trace.isCut || isCut,
+  };
 }
 
 /** Throws a `UsageError` that lists the candidates if the name, or one of the given terms, is not known. */
@@ -23,7 +40,9 @@ export function ask(questions: Questions, name: string, values: GivenValues): Ex
   // Whoever asks about an inherited `Sparse.forward` has an object of that class.
   const inherited = findInherited(name, questions.index);
   const heir = inherited && questions.index.ownerOf(inherited.method) !== inherited.heir ? inherited.heir : undefined;
-  const trace = traceGiven(questions, symbol, values, heir && {'type(self)': heir.qualified});
+  const own = traceGiven(questions, symbol, values, heir && {'type(self)': heir.qualified});
+  const isApplied = symbol.name === 'forward' && [name, named.value].some((text) => text?.endsWith('.apply'));
+  const trace = isApplied ? withBackward(own, symbol, questions) : own;
   return {
     toJson: () => toAnswer(questions, symbol, trace),
     toText: (brevity) =>
