@@ -6,6 +6,8 @@ import {CLI, entryOf, open, startServer, test} from './site';
 
 // The tests share one server, and each goes on with the folder as the one before it left it.
 test.describe.configure({mode: 'serial'});
+// Docusaurus writes its routes and their chunks' names as two files. A hot update between the two throws, and the next mends it.
+test.use({expectedErrors: /Cannot convert undefined or null to object[^]*at (\S+\.)?flat [^]*ComponentCreator/});
 const parent = folderOf({'kernels (v2)/a.cu': '// Before.\n__global__ void k() {}'});
 const folder = path.join(parent, 'kernels (v2)');
 const described = (words) => ({'a.cu': `// ${words}\n__global__ void k() {}`});

@@ -52,7 +52,7 @@ export async function startServer(cwd, ...args) {
 
 /** Every test fails on a page error, a console error, a dialog or a request to another host. */
 export const test = base.extend({
-  /** Matches the console errors that a test brings about on purpose. */
+  /** Matches the console errors, or the stacks of the page errors, that a test brings about on purpose. */
   expectedErrors: [undefined, {option: true}],
   page: async ({page, expectedErrors}, use) => {
     const faults = [];
@@ -60,7 +60,7 @@ export const test = base.extend({
       if (message.type() === 'error' && !expectedErrors?.test(message.text()))
         faults.push(`${message.text()} ${message.location().url}`);
     });
-    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('pageerror', ({message, stack}) => expectedErrors?.test(stack) || faults.push(stack || message));
     page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
     await page.route(
       ({hostname}) => !/^(127\.0\.0\.1|localhost)$/.test(hostname),
