@@ -1,5 +1,5 @@
 /** The host functions that use a macro, an alias or a constant, where that feeds no launch: `CHECK_INPUT(x)`. */
-import {append, memoizeWeakly, reachable} from '../../model/collections.js';
+import {append, memoize, memoizeWeakly, reachable} from '../../model/collections.js';
 import {shortNameOf} from '../../model/ids.js';
 import type {ModelSymbol} from '../../model/types.js';
 import type {Place} from './change.js';
@@ -17,17 +17,16 @@ const usersByWord = memoizeWeakly((side: Side): Map<string, ModelSymbol[]> => {
   return users;
 });
 
-/** A name is seen in its own file, and in those that include that. */
-function isSeenFrom(file: string, user: string, {model}: Side): boolean {
-  const includedBy = (path: string): string[] =>
-    model.files.find((own) => own.path === path)?.includes.flatMap((include) => include.file ?? []) ?? [];
-  return reachable([user], includedBy).has(file);
-}
+/** A file sees its own names, and those of the files that it includes. */
+const filesSeenFrom = memoizeWeakly(({model}: Side) => {
+  const included = new Map(model.files.map(({path, includes}) => [path, includes.flatMap(({file}) => file ?? [])]));
+  return memoize((user: string): Set<string> => reachable([user], (path) => included.get(path) ?? []));
+});
 
 export function hostUsersOf(place: Place, side: Side): Place[] {
   const usersOf = (used: Place): Place[] =>
     (isNamedValue(used) ? (usersByWord(side).get(shortNameOf(used.name)) ?? []) : []).filter(({file}) =>
-      isSeenFrom(used.file, file, side),
+      filesSeenFrom(side)(file).has(used.file),
     );
   return [...reachable(usersOf(place), usersOf)].filter(({role}) => role === 'host');
 }
