@@ -251,7 +251,6 @@ export interface ValueRow {
   section?: string;
 }
 
-/** Why one of an entry's lists may lack something, and the place that was not followed. */
 /** A function on the way to a kernel, with the condition under which it goes on. */
 export interface PathStep extends LinkTo {
   when?: string;
@@ -259,6 +258,7 @@ export interface PathStep extends LinkTo {
   isConditional?: boolean;
 }
 
+/** Why one of an entry's lists may lack something, and the place that was not followed. */
 export interface GapLine {
   fact: Fact;
   /** What may be missing. */
@@ -306,7 +306,7 @@ export interface Entry {
   /** The fields of each parameter that is a struct. */
   fields?: [param: string, rows: ParamRow[]][];
   openCalls?: OpenCalls[];
-  /** The ways from Python to a kernel: what lies at the far end of each, and what it passes through. */
+  /** The ways from Python, or from entry points, to a kernel. Each row starts at the far end. */
   paths?: {title: string; rows: PathStep[][]; others?: LinkList};
   /** Set where `condition` is Python's `if`, and no `#if`. */
   isPython?: boolean;

@@ -35,13 +35,17 @@ export interface BookData {
 export class Book {
   constructor(readonly data: BookData) {}
 
+  paramsOf(key: number): string[] {
+    return this.data.symbols[this.data.plans[key]!.symbol]!.params;
+  }
+
   /** A function's parameters, and the variables that its conditions speak of. */
   readonly namesIn = memoize((key: number): Set<string> => {
-    const {symbol, steps} = this.data.plans[key]!;
+    const {steps} = this.data.plans[key]!;
     const labels = allTerms(allSteps(steps).flatMap(termsOf)).flatMap(
       ({label, isWritten}) => (!isWritten && label) || [],
     );
-    return new Set([...this.data.symbols[symbol]!.params, ...labels]);
+    return new Set([...this.paramsOf(key), ...labels]);
   });
 
   private readonly stepsOf = memoize((key: number) => {

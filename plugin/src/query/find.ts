@@ -22,6 +22,11 @@ export function methodsOf(type: RefSymbol, index: ReferenceIndex): RefSymbol[] {
   return unique(members.filter(isNearest).map((method) => index.definitionOf(method)));
 }
 
+/** Whether a symbol lies in the `path` of `path#name`, if one is written. */
+function liesIn(path: string | undefined, symbol: RefSymbol, index: ReferenceIndex): boolean {
+  return !path || `/${index.fileOf(symbol).path}`.endsWith(`/${path}`);
+}
+
 /** `Sparse.forward`, where only a base of `Sparse` has that method. */
 export function findInherited(
   written: string,
@@ -30,7 +35,7 @@ export function findInherited(
   const [, holder, name] = /^(.+)(?:\.|::)(\w+)$/.exec(written) ?? [];
   const [type = '', file = ''] = holder?.split('#').reverse() ?? [];
   const [found, rival] = (type ? index.names.ending(type) : []).flatMap((heir) => {
-    const isMeant = heir.kind === 'class' && (!file || `/${index.fileOf(heir).path}`.endsWith(`/${file}`));
+    const isMeant = heir.kind === 'class' && liesIn(file, heir, index);
     const method =
       isMeant && allMembersOf(heir, index).find((member) => member.name === name && member.kind === 'function');
     // Python and C++ may each have a class of that name.
@@ -66,8 +71,7 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
   const {names} = index;
   const [name, file] = written.split('#').reverse() as [string, string?];
   const inFile = (symbol: RefSymbol): boolean =>
-    (symbol.url !== undefined || (!needsPage && !symbol.definitions)) &&
-    (!file || `/${index.fileOf(symbol).path}`.endsWith(`/${file}`));
+    (symbol.url !== undefined || (!needsPage && !symbol.definitions)) && liesIn(file, symbol, index);
   // `torch.ops.photo.blur`, and `photo.blur` where that is how it is imported.
   const isCalledSo = (symbol: RefSymbol): boolean =>
     symbol.op?.name === name ||

@@ -12,7 +12,7 @@ const NOTHING: Trace = {runs: [], refusals: []};
 /** An op's schema may call a parameter `as_float`, where its function has `asFloat` in that place. */
 function byFunctionNames({book}: Questions, {op, plan}: RefSymbol, values: GivenValues): GivenValues {
   if (!op?.schema || plan === undefined) return values;
-  const {params} = book.data.symbols[book.data.plans[plan]!.symbol]!;
+  const params = book.paramsOf(plan);
   const list = withoutBrackets(/\((.*)\)\s*->/.exec(op.schema)?.[1]?.replace(/\[[^\]]*\]/g, '') ?? '');
   const names = list.split(',').flatMap((param) => /\s(\w+)\s*(=|$)/.exec(param)?.[1] ?? []);
   const rename = (name: string): string =>

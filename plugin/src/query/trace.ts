@@ -6,7 +6,8 @@ import type {Book} from './book.js';
 import {evaluate, evaluateMessage, evaluateTest, type Activation} from './evaluate.js';
 import {Given} from './given.js';
 import {flag, implies, isSteady, not, numberOf, truthOf} from './logic.js';
-import {spell, TRAIT} from './spelling.js';
+import {namingIn} from './naming.js';
+import {spell} from './spelling.js';
 
 export type Run =
   | Extract<Step, {kind: 'launch' | 'library' | 'gap'}>
@@ -84,30 +85,6 @@ function contextOf({tests, isTried}: Around, count: number): Term[] {
   return [...tests.slice(0, count), ...(isTried ? [UNCAUGHT] : [])];
 }
 
-function namingIn(book: Book, plan: number, callers: Frame[]): Activation['nameOf'] {
-  const {params} = book.data.symbols[book.data.plans[plan]!.symbol]!;
-  return (name, isParam) => {
-    const isTaken =
-      (!isParam && params.includes(name)) || callers.some((caller) => book.namesIn(caller.plan).has(name));
-    // A callee's `is_fast<T>::value` has a `T` of its own.
-    return isTaken && (/^\w+$/.test(name) || TRAIT.test(name)) ? `${name}′` : name;
-  };
-}
-
-function isFieldOf(term: Term | null | undefined, param: string): boolean {
-  if (term?.kind !== 'part' || term.label === param) return false;
-  return term.of.kind === 'param' ? term.of.name === param : isFieldOf(term.of, param);
-}
-
-/** In `forward(parse(mode))`, the callee's `mode` is not the caller's. */
-function isOther(term: Term | null | undefined, param: string): boolean {
-  return (
-    term?.kind === 'choice' &&
-    term.label !== param &&
-    term.options.every(({value}) => value.kind === 'symbol' || value.kind === 'constant')
-  );
-}
-
 /** A number, or the product of a `dim3`'s extents. */
 function threadsIn(block: Term): number | undefined {
   const extentOf = (own: Term, axis: string): Term =>
@@ -147,10 +124,6 @@ class Tracer {
         runs,
       ),
     );
-  }
-
-  private paramsOf(plan: number): string[] {
-    return this.book.data.symbols[this.book.data.plans[plan]!.symbol]!.params;
   }
 
   private test(term: Term, frame: Frame, {tests}: Around): Term {
@@ -289,18 +262,11 @@ class Tracer {
       if (leadsToGpu) runs.push({kind: 'call', plan, isBackward, at});
       return true;
     }
-    const params = this.paramsOf(plan);
-    const outermost = this.paramsOf(callers.at(-1)!.plan);
     const callee: Frame = {
       given: frame.given,
       args: isBackward && saved ? [saved] : args.map((arg) => arg && evaluate(arg, frame)),
       self: self && evaluate(self, frame),
-      params,
-      nameOf: namingIn(this.book, plan, callers),
-      hidden: [
-        ...params.filter((name, i) => isFieldOf(args[i], name) || (outermost.includes(name) && isOther(args[i], name))),
-        ...outermost.filter((name) => !params.includes(name)),
-      ],
+      ...namingIn(this.book, plan, callers, args),
       isPython,
       plan,
       caller: frame,
@@ -345,17 +311,8 @@ export function trace(book: Book, plan: number, given: Given, limits: Limits): T
   const depths = heaviest < Infinity && !limits.isLocal ? [Infinity, ...DEPTHS] : DEPTHS;
   for (const [i, deepest] of depths.entries()) {
     const tracer = new Tracer(book, limits, deepest, i === 0 ? Infinity : heaviest);
-    const {symbol, isPython, saves, steps} = book.data.plans[plan]!;
-    const {params} = book.data.symbols[symbol]!;
-    const frame: Frame = {
-      given,
-      params,
-      nameOf: namingIn(book, plan, []),
-      isPython,
-      isUnrecorded: !!saves,
-      plan,
-      depth: 0,
-    };
+    const {isPython, saves, steps} = book.data.plans[plan]!;
+    const frame: Frame = {given, ...namingIn(book, plan), isPython, isUnrecorded: !!saves, plan, depth: 0};
     try {
       const goesOn = tracer.follow(steps, frame, {tests: [], ladder: 0}, tracer.trace.runs);
       return goesOn ? tracer.trace : {...tracer.trace, runs: withoutBackward(tracer.trace.runs)};
