@@ -260,7 +260,7 @@ def parse(mode):
 def run(mode, isPlain): ext.step(ext.Mode.Fast) if isPlain else ext.step(parse(mode))`,
   };
   expect((await explainRun(files, {isPlain: 'true'})).runs).toEqual(['a']);
-  expect((await explainRun(files, {mode: 'quick', isPlain: 'false'})).runs).toEqual(['a when mode′ == Mode::Fast']);
+  expect((await explainRun(files, {mode: 'quick', isPlain: 'false'})).runs).toEqual(['a']);
 });
 
 test('`apply` and a name for it show the backward pass, and `forward` does not', async () => {

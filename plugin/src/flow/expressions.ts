@@ -1,7 +1,7 @@
 /** The value of each kind of expression, and the place of each that has one. */
 import {ENTER, EXIT, UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
-import {anyOf, drift, mapOptions} from '../meaning/choices.js';
-import {binary, connect, format, isTest, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
+import {anyOf, drift, isTest, isVerdict, mapOptions} from '../meaning/choices.js';
+import {binary, connect, format, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
 import {HAS, STEP, subscript} from '../meaning/inputs.js';
 import {itemsOf, partOf, stepTo, withEntriesOf, withPart} from '../meaning/parts.js';
 import {isArithmetic} from '../meaning/type.js';
@@ -312,12 +312,17 @@ function locateNamed(walk: Walk, expr: NameExpr): Value {
   );
 }
 
+/** A reference that a call returns is a place itself. A verdict stays in one piece, and so keeps its name and its conditions. */
+function placeOfResult(result: Value): Value {
+  if (isVerdict(result)) return temporary(result);
+  return mapOptions(result, (one) =>
+    one.kind === 'address' && one.isReference ? {...one, isReference: undefined} : temporary(one),
+  );
+}
+
 export function locate(walk: Walk, expr: Expr, assigned?: Operand): Value {
   const call = expr.op === 'call' ? expr.index : overloadIn(walk, expr);
-  if (call !== undefined)
-    return mapOptions(callAt(walk, call), (result) =>
-      result.kind === 'address' && result.isReference ? {...result, isReference: undefined} : temporary(result),
-    );
+  if (call !== undefined) return placeOfResult(callAt(walk, call));
   switch (expr.op) {
     case 'local':
       return locateLocal(walk, expr.index);

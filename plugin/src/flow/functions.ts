@@ -1,4 +1,5 @@
 /** Calls of the project's functions. */
+import {isVerdict, LARGEST_TERM} from '../meaning/choices.js';
 import {isConstructor, isGeneric, type Entity} from '../meaning/entity.js';
 import {HAS, subscript} from '../meaning/inputs.js';
 import type {Scope, Selection} from '../meaning/scope.js';
@@ -217,7 +218,13 @@ function callOne(
     callee.isConstexpr && result.kind !== 'constant' && given.args.length > 0 && callee.name !== callee.owner?.name
       ? fold(walk, scope, {...given, self: undefined})
       : result;
-  return folded.kind === 'constant' ? folded : result;
+  return folded.kind === 'constant' ? folded : byCall(walk, result, callee, invocation);
+}
+
+/** A long verdict that is put in no variable goes by its call: `pickAlgorithm(m, k)`. */
+function byCall({side}: Walk, result: Value, callee: Entity, {args}: Invocation): Value {
+  if (side !== 'host' || result.kind !== 'choice' || result.size < LARGEST_TERM || !isVerdict(result)) return result;
+  return {...result, label: {name: `${callee.name}(${args.map(({text}) => text || '…').join(', ')})`, within: callee}};
 }
 
 export function callFunctions(

@@ -1,10 +1,10 @@
 /** Loops and `switch`: the statements that `break` leaves. */
 import type {Loop, Statement} from '../facts/body.js';
 import {isPure, type Expr, type Generator} from '../facts/expressions.js';
-import {blur} from '../meaning/choices.js';
-import {binary, connect, truthOf} from '../meaning/fold.js';
+import {blur, isVerdict, LARGEST_TERM, mapOptions} from '../meaning/choices.js';
+import {binary, connect, term, truthOf} from '../meaning/fold.js';
 import {STEP} from '../meaning/inputs.js';
-import {constant, NOT_KNOWN, operand, TRUE, type Operand, type Value} from '../meaning/values.js';
+import {constant, listOf, NOT_KNOWN, operand, TRUE, type Operand, type Value} from '../meaning/values.js';
 import {append} from '../model/collections.js';
 import {assignTo} from './assignments.js';
 import {operandOf} from './operands.js';
@@ -131,21 +131,25 @@ export function loop(walk: Walk, statement: Loop): void {
   if (walk.frame.exits.length > returns) walk.afterSearch = {path};
 }
 
+/** Whether a `switch` takes one of its cases. A long verdict is named once, and not for each case. */
+function isAnyOf(subject: Value, values: Value[]): Value {
+  const test = (one: Value): Value =>
+    values.reduce((any: Value, value) => connect('||', any, binary('==', one, value)), constant(false));
+  if (!isVerdict(subject)) return test(subject);
+  const each = mapOptions(subject, test);
+  return each.kind === 'constant' || !subject.label || subject.size < LARGEST_TERM
+    ? each
+    : term('in', [subject, listOf(values.map((value) => operand(value)))]);
+}
+
 export function switchOn(walk: Walk, {test, text, body}: Statement & {op: 'switch'}): void {
   const subject = walk.evaluate(test);
   walk.instanceChoices++;
   const cases = body.filter((statement) => statement.op === 'case');
-  const tests = new Map(
-    cases.flatMap((label) =>
-      label.value ? [[label, binary('==', subject, walk.evaluate(label.value))] as const] : [],
-    ),
-  );
+  const values = new Map(cases.flatMap((label) => (label.value ? [[label, walk.evaluate(label.value)] as const] : [])));
+  const tests = new Map(Array.from(values, ([label, value]) => [label, binary('==', subject, value)]));
   const start = walk.state;
-  const otherwise = given(
-    start,
-    [...tests.values()].reduce((any, one) => connect('||', any, one), constant(false)),
-    false,
-  );
+  const otherwise = given(start, isAnyOf(subject, [...values.values()]), false);
   const {leaps} = walk;
   if (otherwise.when !== start.when) walk.takeCase(otherwise, start, tests, {holds: false});
   walk.state = copyOf(DEAD);

@@ -50,7 +50,7 @@ function storedAt(stores: State['stores'], input: Input): Value {
 /** What an input is known to hold: by this function's own stores, or else by those of all functions. */
 export function recall(walk: Walk, value: Value): Value {
   if (value.kind !== 'input')
-    return value.kind === 'choice' && value.has & HAS.input
+    return value.kind === 'choice' && value.has & HAS.input && optionsOf(value).some(({kind}) => kind === 'input')
       ? mapOptions(value, (option) => recall(walk, option))
       : value;
   const {stores} = walk.state;

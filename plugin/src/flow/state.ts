@@ -1,5 +1,5 @@
 /** What is known at one point of a walk, and how the knowledge of several paths is joined. */
-import {anyOf, basesOf, blur, choose, DRIFT, isSame, optionsOf, pool} from '../meaning/choices.js';
+import {anyOf, basesOf, blur, DRIFT, isSame, optionsOf, pool} from '../meaning/choices.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, isField, STEP, type Input} from '../meaning/inputs.js';
 import {partOf} from '../meaning/parts.js';
@@ -15,7 +15,7 @@ import {
   type RecordValue,
   type Value,
 } from '../meaning/values.js';
-import {assume, commonStart, decide, since, type When} from '../meaning/when.js';
+import {assume, chooserFor, commonStart, decide, type Chooser, type When} from '../meaning/when.js';
 import {agreed, unique} from '../model/collections.js';
 import {commonPath, type Path} from './paths.js';
 import {NO_STORES} from './summary.js';
@@ -167,12 +167,14 @@ export function meet(exits: Exit[]): Exit {
   if (live.length < 2) return live[0] ?? {state: copyOf(DEAD), value: NOT_KNOWN};
   const states = live.map(({state}) => state);
   const start = states.map(({when}) => when).reduce(commonStart);
-  let tests: Value[] | undefined;
-  const join = (values: Value[]): Value => {
-    if (values.every((value) => value === values[0])) return values[0]!;
-    tests ??= states.map(({when}) => since(when, start));
-    return choose(values.map((value, i) => ({when: tests![i], value})));
-  };
+  let choose: Chooser | undefined;
+  const join = (values: Value[]): Value =>
+    values.every((value) => value === values[0])
+      ? values[0]!
+      : (choose ??= chooserFor(
+          states.map(({when}) => when),
+          start,
+        ))(values);
   return {state: joinStates(states, start, join), value: join(live.map(({value}) => value))};
 }
 

@@ -1,5 +1,5 @@
 /** Walks one function, or the value of one variable, from its start to its end. */
-import {blur, drift, LARGEST_TERM} from '../meaning/choices.js';
+import {blur, drift, isVerdict, LARGEST_TERM} from '../meaning/choices.js';
 import {isConstructor} from '../meaning/entity.js';
 import {HAS, Input, STEP} from '../meaning/inputs.js';
 import {partsOf, addressOf, isUnknown, make, NOT_KNOWN, operand, type Operand, type Value} from '../meaning/values.js';
@@ -79,14 +79,14 @@ function isListOfLayers(value: Value): boolean {
 }
 
 function trim(value: Value): Value {
-  if (value.size <= LARGEST_RESULT || value.has & HAS.callable) return value;
+  if (value.size <= LARGEST_RESULT || value.has & HAS.callable || isVerdict(value)) return value;
   if (value.kind === 'record')
     return make({
       ...value,
       fields: new Map(
         Array.from(value.fields, ([step, field]) => [
           step,
-          field.value.size > 4 && !isListOfLayers(field.value)
+          field.value.size > 4 && !isVerdict(field.value) && !isListOfLayers(field.value)
             ? operand(spoil(field.value).size > 4 ? drift([field.value]) : spoil(field.value))
             : field,
         ]),

@@ -166,6 +166,28 @@ export function pool(values: Value[]): Value {
   return anyOf([...made, ...(others.length > 0 ? optionsOf(blur(anyOf(others))) : [])]);
 }
 
+/** A verdict of up to this size keeps its conditions. */
+export const LARGEST_VERDICT = 400;
+
+/** Whether it is surely true or false, as `n > 0` is and `n` is not. */
+export function isTest(value: Value): boolean {
+  if (value.kind === 'constant') return typeof value.value === 'boolean';
+  return value.kind === 'term' && /^([!<>]|[=<>]=|&&|\|\||#if)$/.test(value.operator);
+}
+
+/**
+ * Whether a value is what a ladder of tests has settled on: a size, an enumerator or a yes, as after
+ * `if (n <= 32) return 1; if (n <= 64) return 2; ...`, or a tuple or a struct of such settings. One of its options may be
+ * worked out, such as a last `return n / 32`.
+ */
+export function isVerdict(value: Value): boolean {
+  if (value.kind !== 'choice' || value.size > LARGEST_VERDICT || !value.options.every(({when}) => when)) return false;
+  const isSettled = (one: Value): boolean =>
+    one.kind === 'record' ? partsOf(one).some(isSettled) : /^(constant|type|outside)$/.test(one.kind) || isTest(one);
+  const [worked, second] = optionsOf(value).filter((one) => !isSettled(one));
+  return !second && !(value.has & (HAS.callable | HAS.local)) && !/^(record|address)$/.test(worked?.kind ?? '');
+}
+
 /** Counts the options of all the choices that have been made, as a measure of work. */
 export const work = {options: 0};
 
@@ -180,7 +202,7 @@ export function choose(given: Choice['options']): Value {
   const isLadder = (rungs: Value[]): boolean =>
     (choice.has & HAS.callable ? !isTangled(rungs) : rungs.every((one) => one.kind === 'type' && one.type.classes)) &&
     choice.size <= LARGEST_TERM * new Set(rungs).size;
-  if (choice.size <= LARGEST_TERM || isLadder(optionsOf(choice))) return choice;
+  if (choice.size <= LARGEST_TERM || isVerdict(choice) || isLadder(optionsOf(choice))) return choice;
   // Its conditions go first. Places must stay places, since something is about to be read or written there.
   const all = distinct(optionsOf(choice));
   const plain = all.length === 1 ? all[0]! : make({kind: 'choice', options: all.map((value) => ({value}))});

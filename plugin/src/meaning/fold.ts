@@ -2,7 +2,19 @@
 import type {Test} from '../facts/conditions.js';
 import {calculate, isConnective} from '../model/arithmetic.js';
 import {agreed} from '../model/collections.js';
-import {anyOf, blur, choose, drift, DRIFT, LARGEST_TERM, mapOptions, optionsOf} from './choices.js';
+import {
+  anyOf,
+  blur,
+  choose,
+  drift,
+  DRIFT,
+  isTest,
+  isVerdict,
+  LARGEST_TERM,
+  LARGEST_VERDICT,
+  mapOptions,
+  optionsOf,
+} from './choices.js';
 import {HAS, STEP} from './inputs.js';
 import {partOf} from './parts.js';
 import {basesIn} from './pointers.js';
@@ -33,15 +45,24 @@ export function term(operator: string, operands: Value[]): Value {
   const bases = basesIn(operator, operands);
   const [left, right] = operands as [Value, Value?];
   const size = 1 + left.size + (right?.size ?? 0);
-  if (size <= (isConnective(operator) ? LARGEST_TEST : LARGEST_TERM))
+  const largest = isConnective(operator) ? LARGEST_TEST : LARGEST_TERM;
+  if (size <= largest || (size <= 2 * LARGEST_VERDICT && shownSizeOf(left) + shownSizeOf(right) < largest))
     return {kind: 'term', operator, operands, bases, has: left.has | (right?.has ?? 0), size};
   // `blocks == 4` is still a test of `blocks`, however long the way to that value.
   const named = bases ? operands : operands.map(byName);
   return named.some((one, i) => one !== operands[i]) ? term(operator, named) : drift(bases ?? []);
 }
 
+/** How many parts a reader is shown of a value, where each verdict goes by its name. */
+export function shownSizeOf(value: Value | undefined): number {
+  if (value?.kind === 'term') return value.operands.reduce((size, part) => size + shownSizeOf(part), 1);
+  return !value ? 0 : value.label && isVerdict(value) ? 1 : value.size;
+}
+
 function byName(value: Value): Value {
-  return value.label && value.size > 1 && !(value.has & HAS.callable) ? {...NOT_KNOWN, label: value.label} : value;
+  if (value.size === 1 || value.has & HAS.callable) return value;
+  if (value.label) return {...NOT_KNOWN, label: value.label};
+  return value.kind === 'term' && shownSizeOf(value) < value.size ? refold(value, value.operands.map(byName)) : value;
 }
 
 /** Whether a value counts as true. A setting decides only where `trustsSettings`, as in `if constexpr`. */
@@ -59,12 +80,6 @@ export function negate(value: Value): Value {
   return value.kind === 'term' && value.operator === '!' && isTest(value.operands[0]!)
     ? value.operands[0]!
     : term('!', [value]);
-}
-
-/** Whether it is surely true or false, as `n > 0` is and `n` is not. */
-export function isTest(value: Value): boolean {
-  if (value.kind === 'constant') return typeof value.value === 'boolean';
-  return value.kind === 'term' && /^([!<>]|[=<>]=|&&|\|\||#if)$/.test(value.operator);
 }
 
 /** `a && b` and `a || b` as truth values. One operand may decide it, whatever the other is. */
@@ -134,6 +149,10 @@ export function binary(operator: string, left: Value, right: Value): Value {
   if (operator === ATTRIBUTE && isText(right) && right.kind !== 'term')
     return mapOptions(right, (name) => (name.kind === 'constant' ? partOf(left, `${name.value}`) : NOT_KNOWN));
   if (operator === '!=') return negate(binary('==', left, right));
+  if (right.kind === 'constant' && left.size >= LARGEST_TERM && isVerdict(left)) {
+    const each = mapOptions(left, (option) => binary(operator, option, right));
+    return each.kind === 'choice' && optionsOf(each).every(isTest) ? term(operator, [left, right]) : each;
+  }
   if (right.kind === 'constant' && isFewConstants(left))
     return mapOptions(left, (option) => binary(operator, option, right));
   if (left.kind === 'constant' && isFewConstants(right))

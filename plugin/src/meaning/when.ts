@@ -1,6 +1,6 @@
 /** The conditions under which a place in the code is reached. */
-import {agreed} from '../model/collections.js';
-import {DRIFT, isSame} from './choices.js';
+import {agreed, groupBy} from '../model/collections.js';
+import {choose, DRIFT, isSame} from './choices.js';
 import {binary, term, truthOf} from './fold.js';
 import {TRUE, type ConstantValue, type Value} from './values.js';
 
@@ -74,6 +74,33 @@ export function since(when: When, start?: When): Value {
     all = all === TRUE ? own : term('&&', [own, all]);
   }
   return all;
+}
+
+/** Makes one choice of a value for each of several places. */
+export type Chooser = (values: Value[]) => Value;
+
+/** The first test of a chain after `start`. */
+function firstAfter(when: When, start: When): When {
+  let first = when;
+  while (first && first !== start && first.outer !== start) first = first.outer;
+  return first;
+}
+
+/** Places that share a test are chosen among behind it, so that the last of ten early returns does not repeat nine tests. */
+export function chooserFor(whens: When[], start: When): Chooser {
+  const groups = [...groupBy(whens.keys(), (i) => (whens[i] === start ? i : firstAfter(whens[i], start))).values()];
+  const ways = groups.map((group) => {
+    const own = group.map((i) => whens[i]);
+    const common = own.reduce(commonStart);
+    return {group, when: since(common, start), choose: group.length > 1 ? chooserFor(own, common) : undefined};
+  });
+  return (values) =>
+    choose(
+      ways.map(({group, when, choose: inner}) => ({
+        when,
+        value: inner ? inner(group.map((i) => values[i]!)) : values[group[0]!]!,
+      })),
+    );
 }
 
 /** Each value that this one may be there, with the conditions under which it is. */

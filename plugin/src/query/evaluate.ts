@@ -3,7 +3,7 @@ import {calculate, isConnective} from '../model/arithmetic.js';
 import {allTerms, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
 import {askClass} from './classes.js';
 import type {Given} from './given.js';
-import {compare, connect, flag, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
+import {compare, connect, flag, implies, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {spell, spellText} from './spelling.js';
 import {isInherited, isSurelyTrue, normalise, normaliseText, sourceOf} from './tensors.js';
 
@@ -68,13 +68,16 @@ function isPlain(term: Term): boolean {
 function toTest(term: Term): Term {
   if (term.kind !== 'choice' || term.label) return term;
   const options = term.options.map(({when, value}) => ({when, value: toTest(value)}));
-  const isKnown = options.every(({when}) => when && truthOf(when) === undefined);
-  return isKnown
-    ? connect(
-        '||',
-        options.map(({when, value}) => connect('&&', [when!, value])),
-      )
-    : term;
+  if (!options.every(({when}) => when && truthOf(when) === undefined))
+    return options.every(({value}) => value.kind === 'constant') ? UNKNOWN_TERM : term;
+  // `a or (not a and b)` is `a or b`.
+  const [first, second, third] = options as [{when: Term; value: Term}, ...Choice['options']];
+  if (second && !third && truthOf(first.value) && implies(not(first.when), second.when!))
+    return connect('||', [first.when, second.value]);
+  return connect(
+    '||',
+    options.map(({when, value}) => connect('&&', [when!, value])),
+  );
 }
 
 function operate(operator: string, operands: Term[]): Term {

@@ -1,7 +1,8 @@
 /** The evaluator's values and conditions as plain terms. */
 import {turnsSince, type Path} from '../flow/paths.js';
 import {templateArgumentsOf} from '../link/instances.js';
-import {DRIFT} from '../meaning/choices.js';
+import {DRIFT, isVerdict} from '../meaning/choices.js';
+import {shownSizeOf} from '../meaning/fold.js';
 import {isField, STEP, type Input} from '../meaning/inputs.js';
 import type {Scope} from '../meaning/scope.js';
 import type {Type} from '../meaning/type.js';
@@ -118,7 +119,8 @@ export function toTerm(value: Value): Term {
   }
   // A struct is passed on whole, and its fields are small. So are the parts of `a && b`.
   const isWhole = value.kind === 'record' || (value.kind === 'term' && isConnective(value.operator));
-  const term = value.size > (isWhole ? 10 * LARGEST : LARGEST) ? UNKNOWN_TERM : convert(value);
+  const fits = value.size <= (isWhole ? 10 * LARGEST : LARGEST) || isVerdict(value) || shownSizeOf(value) <= LARGEST;
+  const term = fits ? convert(value) : UNKNOWN_TERM;
   return value.label ? {...term, label: value.label.name} : term;
 }
 
