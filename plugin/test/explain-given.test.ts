@@ -12,11 +12,30 @@ describe('what given values decide', () => {
       {n: '0'},
       ['b'],
     ],
+    ['a float is not divided as a whole number', 'void run(float s) { if (s / 2 > 0) a<<<1,1>>>(); }', {s: '1'}, ['a']],
     [
-      'a float is not divided as a whole number',
-      'void run(float s) { if (s / 2 > 0) a<<<1,1>>>(); }',
-      {s: '1'},
-      ['a when s / 2 > 0'],
+      'floating-point literals',
+      'void drop(float p) { if (p > 0.f) a<<<1,1>>>(); else b<<<1,1>>>(); } void run(float p) { drop(0.0f); drop(-0.5); drop(1.f - p); }',
+      {p: '0.25'},
+      ['b', 'b', 'a'],
+    ],
+    [
+      'a whole number has lost its fraction',
+      'void at(int n) { if (n == 0) b<<<1,1>>>(); } void run(float s) { int n = s; if (n == 0) a<<<1,1>>>(); at(s); }',
+      {s: '0.5'},
+      ['a when n == 0', 'b when n′ == 0'],
+    ],
+    [
+      'a cast divides as a float',
+      'void run(int n) { int blocks = ceil((float) n / 256); if (blocks > 1) a<<<1,1>>>(); else b<<<1,1>>>(); }',
+      {n: '257'},
+      ['a'],
+    ],
+    [
+      'a float that unread code may set',
+      'void run() { float s = 0.f; parse(&s); if (s > 0) a<<<1,1>>>(); }',
+      {},
+      ['a when s > 0'],
     ],
     [
       'a number in any notation',
@@ -41,6 +60,13 @@ describe('what given values decide', () => {
     ],
     ['match', 'match n:\n        case 1 | 2: up[(1,)](x)\n        case _: down[(1,)](x)', {n: '2'}, ['up']],
     ['a guard', 'match n:\n        case k if k > 5: up[(1,)](x)\n        case _: down[(1,)](x)', {n: '2'}, ['down']],
+    [
+      'Triton’s helpers',
+      'if min(triton.next_power_of_2(n), 4096) == 128 and triton.cdiv(n, 64) == 2: up[(1,)](x)',
+      {n: '100'},
+      ['up'],
+    ],
+    ['a fraction', 'if int(n / 8) > 0 or n * 0.5 > 2: up[(1,)](x)', {n: '4'}, []],
     ['an empty range', 'for i in range(n): up[(1,)](x)', {n: '0'}, []],
     ['0 is not None', 'if n is None: n = 8\n    if n > 0: up[(1,)](x)', {n: '0'}, []],
     [

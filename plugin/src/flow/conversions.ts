@@ -7,6 +7,7 @@ import {fieldsOf} from '../meaning/entity.js';
 import {negate, soften} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
 import {isSurelyPointer} from '../meaning/pointers.js';
+import {isReal, toReal} from '../meaning/reals.js';
 import type {Scope} from '../meaning/scope.js';
 import {isArithmetic, isBuiltInType, type Type} from '../meaning/type.js';
 import {
@@ -88,7 +89,12 @@ export function convertTo(
       return (option.type ?? isTable(option)) ? option : fromList(walk, option, type, narrow);
     if (option.kind === 'function') return narrow?.(option) ?? option;
     if (type.pointers > 0 || option.has & HAS.callable) return option;
-    if (FLOATING.test(type.name) && isBuiltInType(type.name)) return NOT_KNOWN;
+    if (FLOATING.test(type.name) && isBuiltInType(type.name))
+      return walk.side === 'host' && /^(constant|term|input)$/.test(option.kind) && !type.name.includes('half')
+        ? toReal(option)
+        : NOT_KNOWN;
+    // After `int n = rate;`, the fraction is gone.
+    if (isReal(option) && type.name !== 'bool' && (isArithmetic(type) || type.isOpen)) return NOT_KNOWN;
     if (option.kind === 'constant' && typeof option.value !== 'string' && option.value !== null) {
       // `dim3 block = 256;`
       const built =
@@ -109,8 +115,6 @@ export function convertTo(
 
 export function convert(walk: Walk, given: Operand, written: TypeRef | undefined, scope: Scope = walk.scope): Value {
   const {value} = given;
-  // After `int n = rate;`, `n` is not the floating-point parameter any more.
-  if (value.label?.isParam && written && scope.shapeOf(written).isInteger) return NOT_KNOWN;
   if (
     !written ||
     walk.language.isDynamic ||

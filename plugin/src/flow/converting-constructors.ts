@@ -3,9 +3,10 @@ import type {Param} from '../facts/file.js';
 import {isMutableReference} from '../facts/types.js';
 import type {Entity} from '../meaning/entity.js';
 import {HAS} from '../meaning/inputs.js';
+import {isReal} from '../meaning/reals.js';
 import type {Resolver} from '../meaning/scope.js';
 import type {Type} from '../meaning/type.js';
-import {fromType, type Operand} from '../meaning/values.js';
+import {fromType, NOT_KNOWN, type Operand} from '../meaning/values.js';
 import {reachable} from '../model/collections.js';
 import {callImplicitly} from './implicit-calls.js';
 import {temporary} from './places.js';
@@ -32,10 +33,11 @@ function findConversion({type}: Param, callee: Entity, resolver: Resolver): Conv
   return from.length > 0 ? {to: {...to, isConst: undefined}, from} : undefined;
 }
 
-/** The argument as its parameter holds it. Only an object of another of the project's classes is converted. */
+/** The argument as its parameter holds it. A whole number loses a fraction, and an object of another of the project's classes is converted. */
 export function convertArgument(walk: Walk, arg: Operand, param: Param, callee: Entity): Operand {
   if (walk.side !== 'host' || walk.language.isDynamic || arg.value.has & HAS.callable) return arg;
   const {resolver} = walk.scope;
+  if (isReal(arg.value) && resolver.scopeOf(callee).shapeOf(param.type).isInteger) return {...arg, value: NOT_KNOWN};
   if (!conversions.has(param)) conversions.set(param, findConversion(param, callee, resolver));
   const conversion = conversions.get(param);
   const given = conversion && arg.type?.();

@@ -4,6 +4,7 @@ import {anyOf, drift, isTest, isVerdict, mapOptions} from '../meaning/choices.js
 import {binary, connect, format, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
 import {HAS, STEP, subscript} from '../meaning/inputs.js';
 import {itemsOf, partOf, stepTo, withEntriesOf, withPart} from '../meaning/parts.js';
+import {toReal} from '../meaning/reals.js';
 import {isArithmetic} from '../meaning/type.js';
 import {
   constant,
@@ -33,7 +34,8 @@ import {callOperator, callSpecial, callUnaryOperator} from './special-methods.js
 import {isNumberOnDevice, labelled, store} from './stores.js';
 import type {Walk} from './walk.js';
 
-function fromLiteral({type, value, isUnsure}: Expr & {op: 'literal'}): Value {
+function fromLiteral({side}: Walk, {type, value, real, isUnsure}: Expr & {op: 'literal'}): Value {
+  if (side !== 'device' && Number.isFinite(real) && !isUnsure) return toReal(constant(real!));
   if (type === 'nullptr') return constant(null);
   return value === undefined ? NOT_KNOWN : constant(type === 'bool' ? value !== 0 : value, isUnsure);
 }
@@ -107,12 +109,6 @@ function operate(walk: Walk, operator: string, left: Value, evaluateRight: () =>
 function operateOnOne(walk: Walk, {operator, of}: Expr & {op: 'unary'}): Value {
   const value = evaluate(walk, of);
   return callUnaryOperator(walk, operator, {value, expr: of}) ?? unary(operator, value);
-}
-
-/** The `0.5f` of `threshold > 0.5f`, which a reader's value is compared with. */
-function boundOf({side}: Walk, {operator, right}: Expr & {op: 'binary'}): Value | undefined {
-  const isBound = side === 'host' && right.op === 'literal' && !right.isUnsure && /^([<>]=?|[=!]=)$/.test(operator);
-  return isBound && Number.isFinite(right.real) ? constant(right.real!) : undefined;
 }
 
 /** `name << "_f32"` adds to a string stream, and `std::cin >> n` sets its operand. */
@@ -194,7 +190,7 @@ export function evaluate(walk: Walk, expr: Expr): Value {
   if (overloadIn(walk, expr) !== undefined) return load(walk, locate(walk, expr));
   switch (expr.op) {
     case 'literal':
-      return fromLiteral(expr);
+      return fromLiteral(walk, expr);
     case 'sizeof':
       return sizeOf(walk, expr);
     case 'unary':
@@ -208,13 +204,7 @@ export function evaluate(walk: Walk, expr: Expr): Value {
     case 'binary':
       if (!walk.language.isDynamic && walk.side === 'host' && (expr.operator === '<<' || expr.operator === '>>'))
         return shift(walk, expr);
-      return operate(
-        walk,
-        expr.operator,
-        evaluate(walk, expr.left),
-        () => boundOf(walk, expr) ?? evaluate(walk, expr.right),
-        expr.left,
-      );
+      return operate(walk, expr.operator, evaluate(walk, expr.left), () => evaluate(walk, expr.right), expr.left);
     case 'assign':
       return assign(walk, expr);
     case 'choice':

@@ -3,6 +3,7 @@ import type {Param} from '../facts/file.js';
 import {withoutReference} from '../facts/types.js';
 import {takesAnyType, type Entity} from '../meaning/entity.js';
 import {Input, STEP, type Root} from '../meaning/inputs.js';
+import {toReal} from '../meaning/reals.js';
 import type {DataShape} from '../meaning/scope.js';
 import {addressOf, constant, listOf, make, NOT_KNOWN, operand, outside, type Operand} from '../meaning/values.js';
 import {temporary} from './places.js';
@@ -41,7 +42,7 @@ export function bindInputs(walk: Walk, count?: number): void {
           : addressOf(input.child(STEP.referent))
         : isFloating
           ? walk.side === 'host'
-            ? {...NOT_KNOWN, label: {name: param.name, within: fn, isParam: true}}
+            ? toReal(input)
             : NOT_KNOWN
           : input;
     walk.state.locals[i] = operand(value);

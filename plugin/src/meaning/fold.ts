@@ -18,6 +18,7 @@ import {
 import {HAS, STEP} from './inputs.js';
 import {partOf} from './parts.js';
 import {basesIn} from './pointers.js';
+import {isReal} from './reals.js';
 import {isConcrete, unify} from './type.js';
 import {
   constant,
@@ -218,9 +219,10 @@ export function textOf(value: Value | undefined): string | undefined {
 
 /** The same value, with constants that rule out no branch. It is for what may change in ways that are not followed. */
 export function soften(value: Value): Value {
-  return mapOptions(value, (option) =>
-    option.kind === 'constant' && !option.isSetting ? constant(option.value, true, option.name) : option,
-  );
+  return mapOptions(value, (option) => {
+    if (!option.has && isReal(option)) return NOT_KNOWN;
+    return option.kind === 'constant' && !option.isSetting ? constant(option.value, true, option.name) : option;
+  });
 }
 
 /** A term, a choice or any other value once more, with changed parts. */

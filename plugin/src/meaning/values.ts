@@ -13,7 +13,7 @@ interface Measured {
   /** How many values it is made of, as a tree. */
   size: number;
   /** For a value that is not known before the program runs: the variable that it was first put in, by which a reader knows it. */
-  label?: {name: string; within: Entity; isParam?: boolean};
+  label?: {name: string; within: Entity};
 }
 
 export interface ConstantValue extends Measured {

@@ -1,5 +1,8 @@
 /** The operators on whole numbers. The evaluator folds a project's constants with them, and `query/` the values that a reader gives. */
 
+/** The operator that makes a floating-point number of its operand. */
+export const REAL = 'real';
+
 const bits =
   (apply: (a: bigint, b: bigint) => bigint) =>
   (a: number, b: number): number =>
@@ -31,6 +34,14 @@ const BINARY: Record<string, (a: number, b: number) => number | boolean> = {
 export function calculate(operator: string, left: number, right: number): number | boolean | undefined {
   const result = Object.hasOwn(BINARY, operator) ? BINARY[operator]!(left, right) : undefined;
   return typeof result === 'boolean' || Number.isSafeInteger(result) ? (result === 0 ? 0 : result) : undefined;
+}
+
+/** The same for floating-point numbers, where `1 / 2` is not 0. */
+export function calculateReal(operator: string, left: number, right: number): number | undefined {
+  const result = /^(true )?\/$/.test(operator)
+    ? left / right
+    : /^([-+*]|min|max)$/.test(operator) && BINARY[operator]!(left, right);
+  return typeof result === 'number' && Number.isFinite(result) ? result : undefined;
 }
 
 /** Whether an operator makes one test of others. */

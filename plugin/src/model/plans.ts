@@ -2,8 +2,8 @@
 
 export type Scalar = number | boolean | string | null;
 
-/** A number's arithmetic, unless it is that of signed whole numbers. With `any`, it may be a float's, where `1 / 2` is not 0. */
-export type Numbers = 'unsigned' | 'any';
+/** A number's arithmetic, unless it is that of signed whole numbers. For a `real`, `1 / 2` is not 0, and with `any` that is not known. */
+export type Numbers = 'unsigned' | 'real' | 'any';
 
 /** A value, as far as it is known before the program runs. `label` is the variable that holds it, or with `isWritten` the words of a test.
  * With `isPacked` it may be a contiguous copy of that tensor, with other strides. */

@@ -5,12 +5,12 @@ import {anyHolds, flag} from './logic.js';
 /** No class of a project's is one of these without saying so, as it may be an `Iterable`. */
 const CONCRETE = /^(torch\.Tensor|numpy\.ndarray|bool|int|float|str|list|tuple|dict)$/;
 
-/** The concrete classes of a constant. The code's `1.0` is not told from `1`, and a reader's word may stand for anything. */
+/** The concrete classes of a constant. The code's `1` may be a C++ number's, and a reader's word may stand for anything. */
 function classesOf({value, isGiven, numbers}: Term & {kind: 'constant'}): string[] | undefined {
   if (value === null) return [];
   if (typeof value === 'boolean') return ['bool', 'int'];
   if (typeof value === 'string') return isGiven ? undefined : ['str'];
-  return !Number.isInteger(value) || (isGiven && numbers === 'any') ? ['float'] : isGiven ? ['int'] : undefined;
+  return !Number.isInteger(value) || numbers === 'real' ? ['float'] : isGiven ? ['int'] : undefined;
 }
 
 function isOf(value: Term, type: Term): boolean | undefined {

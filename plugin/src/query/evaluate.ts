@@ -1,9 +1,10 @@
 /** A plan's terms in those of the outermost caller, with the given values put in. */
-import {calculate, isConnective} from '../model/arithmetic.js';
+import {calculate, calculateReal, isConnective, REAL} from '../model/arithmetic.js';
 import {allTerms, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
 import {askClass} from './classes.js';
 import type {Given} from './given.js';
 import {compare, connect, flag, implies, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
+import {callMath} from './math.js';
 import {spell, spellText} from './spelling.js';
 import {isInherited, isSurelyTrue, normalise, normaliseText, sourceOf} from './tensors.js';
 
@@ -83,6 +84,8 @@ function toTest(term: Term): Term {
 function operate(operator: string, operands: Term[]): Term {
   const [left, right] = operands as [Term, Term?];
   if (operator === '!') return not(toTest(left));
+  if (operator === REAL) return mapOptions(left, (one) => (one.kind === 'constant' ? {...one, numbers: 'real'} : one));
+  if (operator === '-' && !right && left.kind === 'constant') return operate('-', [{kind: 'constant', value: 0}, left]);
   if (operator === '&&' || operator === '||') return connect(operator, operands.map(toTest));
   if (operator === 'join' && operands.every(({kind}) => kind === 'constant'))
     return {kind: 'constant', value: operands.map(spellText).join('')};
@@ -103,7 +106,8 @@ function operate(operator: string, operands: Term[]): Term {
       : undefined;
   const has = (numbers: Numbers): boolean =>
     operands.some((part) => part.kind === 'constant' && part.numbers === numbers);
-  if (operator === 'true /' && x !== undefined && y) return {kind: 'constant', value: x / y};
+  const real = (has('real') || operator === 'true /') && calculateReal(operator, x ?? NaN, y ?? NaN);
+  if (typeof real === 'number') return {kind: 'constant', value: real, numbers: 'real'};
   if (has('any') && typeof result === 'number')
     return operator === '/' && x! % y! !== 0 ? UNKNOWN_TERM : {kind: 'constant', value: result, numbers: 'any'};
   // An unsigned `n - 1` wraps round at 0, to a number that is larger than any that a test compares with.
@@ -138,8 +142,8 @@ function orGiven(term: Term, given: Given): Term {
 }
 
 function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
-  const ofClass = askClass(call);
-  if (ofClass) return ofClass;
+  const known = askClass(call) ?? callMath(call);
+  if (known) return known;
   const plain = normalise(call);
   if (plain?.kind === 'call' && isSurelyTrue(plain)) return flag(true);
   if (call.of?.kind === 'constant' && typeof call.of.value !== 'string' && !plain) return UNKNOWN_TERM;
@@ -151,10 +155,8 @@ function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
 }
 
 function paramOf(param: Term & {kind: 'param'}, at: Activation): Term {
-  // A callee may hand its own floating-point parameter back, as in `return p;`.
-  const isForeign = param.numbers === 'any' && at.params && at.params[param.position] !== param.name;
-  const value = isForeign ? UNKNOWN_TERM : argumentOf(param, at);
-  return value.kind === 'constant' && value.numbers !== param.numbers && value.numbers !== 'any'
+  const value = argumentOf(param, at);
+  return value.kind === 'constant' && value.numbers !== param.numbers && (value.numbers ?? 'unsigned') === 'unsigned'
     ? {...value, numbers: param.numbers}
     : value;
 }
@@ -256,7 +258,8 @@ export function evaluate(written: Term, at: Activation): Term {
   const {isWritten} = term;
   const label = isWritten ? term.label : term.label && at.nameOf(term.label);
   const given = label && at.given.valueOf(label);
-  if (given) return given.kind === 'constant' && term.kind === 'unknown' ? {...given, numbers: 'any'} : given;
+  if (given)
+    return given.kind === 'constant' && term.kind === 'unknown' ? {...given, numbers: given.numbers ?? 'any'} : given;
   const computed = isWritten ? toTest(compute(term, at)) : compute(term, at);
   const largest = term.kind === 'operation' && isConnective(term.operator) ? 3 * LARGEST : LARGEST;
   const result = term.kind === 'operation' && allTerms([computed]).length > largest ? UNKNOWN_TERM : computed;

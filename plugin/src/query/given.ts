@@ -21,7 +21,7 @@ export class Given {
         normaliseText(name),
         [
           name,
-          {kind: 'constant', value: parse(text.trim()), isGiven: true, numbers: /\d\./.test(text) ? 'any' : undefined},
+          {kind: 'constant', value: parse(text.trim()), isGiven: true, numbers: /\d\./.test(text) ? 'real' : undefined},
         ],
       ]),
     );

@@ -112,11 +112,6 @@ function convert(value: Value): Term {
 }
 
 export function toTerm(value: Value): Term {
-  // The evaluator does not compute with a floating-point parameter, but a test of one is told by what the caller passes.
-  if (value.label?.isParam) {
-    const {name, within} = value.label;
-    return {kind: 'param', position: within.params!.findIndex((param) => param.name === name), name, numbers: 'any'};
-  }
   // A struct is passed on whole, and its fields are small. So are the parts of `a && b`.
   const isWhole = value.kind === 'record' || (value.kind === 'term' && isConnective(value.operator));
   const fits = value.size <= (isWhole ? 10 * LARGEST : LARGEST) || isVerdict(value) || shownSizeOf(value) <= LARGEST;
