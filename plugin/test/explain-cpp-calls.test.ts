@@ -258,3 +258,25 @@ test("what a long constructor stores chooses its object's kernel", async () => {
 test('a test of what a pointer points to is no test of the pointer', async () => {
   expect(await runsOf('void run(const int* n) { if (*n > 4) a<<<1, 1>>>(); }')).toEqual(['a when n[0] > 4']);
 });
+
+test.each([
+  ['overloads', 'void gemm(const float* p) { a<<<1,1>>>(); } void gemm(const double* p) { b<<<1,1>>>(); }', 'gemm(p)'],
+  [
+    'specializations',
+    `template <class T> void gemm(const T* p);
+     template <> void gemm<float>(const float* p) { a<<<1,1>>>(); } template <> void gemm<double>(const double* p) { b<<<1,1>>>(); }`,
+    'gemm<T>(p)',
+  ],
+])('a template’s argument chooses among %s', async (_, functions, call) => {
+  const code = `${functions}
+    template <class T> void inner(const T* p) { ${call}; }
+    template <class T> void outer(const T* p) { inner(p); }
+    void run(const double* p) { outer(p); }`;
+  expect(await runsOf(code)).toEqual(['b']);
+});
+
+test('a tensor that is borrowed as a contiguous one keeps its sizes', async () => {
+  const code = `void sum(const at::Tensor& t) { if (t.size(1) < 256) a<<<1,1>>>(); else b<<<1,1>>>(); }
+    void run(const at::Tensor& x) { sum(*x.expect_contiguous()); }`;
+  expect(await runsOf(code, {'x.shape[1]': '8'})).toEqual(['a']);
+});

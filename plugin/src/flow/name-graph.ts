@@ -67,7 +67,7 @@ function partsOf({kind, type, bases = [], members = [], dialect}: Entity): strin
 
 export class NameGraph {
   private readonly users = new Map<string, Entity[]>();
-  /** The kernels, and the templates that may lead to one or to a choice of library calls through other templates. */
+  /** The kernels, and the templates that may lead to one or to a choice of library calls or of overloads, through other templates. */
   readonly leaders: Set<Entity>;
   /** All that may lead to a launch, or to a kernel's name. */
   readonly relevant: Set<Entity>;
@@ -93,9 +93,6 @@ export class NameGraph {
     const onHost = (fn: Entity): Entity[] =>
       this.usersOf(fn).filter((user) => markedRoleOf(user) !== 'host-device' || touchesGpu(user));
     const runners = entities.some(namesGpuObject) ? hosts.filter(runsGivenObject) : [];
-    this.leaders = reachable([...kernels, ...runners, ...hosts.filter(choosesLibraryCall)], (fn) =>
-      onHost(fn).filter(isGeneric),
-    );
     this.relevant = reachable(
       [
         ...kernels,
@@ -105,10 +102,24 @@ export class NameGraph {
       ],
       (fn) => [...onHost(fn), ...this.unaskedCallersOf(fn).filter((user) => markedRoleOf(user) === 'host')],
     );
+    const choosers = this.overloadsAmong(hosts).flatMap(onHost).filter(isGeneric);
+    this.leaders = reachable([...kernels, ...runners, ...hosts.filter(choosesLibraryCall), ...choosers], (fn) =>
+      onHost(fn).filter(isGeneric),
+    );
     const constructors = [...this.relevant].filter(isConstructor);
     this.launchingWhenMade = this.withWholes(constructors.map(({name}) => name));
     this.mayLaunchByAssignment = [...this.relevant].some(({name}) => name === 'operator=');
     this.byName = groupBy(this.leaders, ({name}) => name);
+  }
+
+  /** With `gemm(const float*)` and `gemm(const double*)`, or `gemm<float>` and `gemm<double>`, a template's arguments choose. */
+  private overloadsAmong(hosts: Entity[]): Entity[] {
+    const concrete = hosts.filter((fn) => fn.params && !fn.owner && (!isGeneric(fn) || fn.specializes));
+    const typesOf = ({params, specializes = []}: Entity): string =>
+      [...params!.map(({type}) => type?.text), ...specializes.map(({text}) => text)].join();
+    return [...groupBy(concrete, ({qualified, params}) => `${qualified} ${params!.length}`).values()]
+      .filter((same) => new Set(same.map(typesOf)).size > 1)
+      .flatMap((same) => same.find((fn) => this.relevant.has(fn)) ?? []);
   }
 
   private withWholes(names: string[]): Set<string> {

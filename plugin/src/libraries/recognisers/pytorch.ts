@@ -1,3 +1,4 @@
+import {addressOf, make, outside} from '../../meaning/values.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 // Read against PyTorch's `Loops.cuh` at 006ad87 and `TensorAccessor.h` at 6f61797.
@@ -16,6 +17,14 @@ function runLoop(call: LibraryCall): Outcome | undefined {
     : undefined;
 }
 
+/** `*x.expect_contiguous()` is `x.contiguous()`. */
+function borrow({object}: LibraryCall): Outcome | undefined {
+  const name = '.contiguous';
+  return (
+    object && {returns: addressOf(make({kind: 'made', name, callee: outside(name, object.value), args: []}), true)}
+  );
+}
+
 /** PyTorch's accessors, and its elementwise loops: `gpu_kernel(iter, [] GPU_LAMBDA (float x) {...})`. */
 export const pytorch: Recogniser = {
   id: 'pytorch',
@@ -30,7 +39,10 @@ export const pytorch: Recogniser = {
     'CUDA_KERNEL_LOOP_TYPE(i, n, type)':
       'for (type i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)',
   },
-  calls: [[LOOP, runLoop]],
+  calls: [
+    [LOOP, runLoop],
+    [/[.:]expect_contiguous$/, borrow],
+  ],
   arrayTypes: new RegExp(`${ACCESSOR.source}$`),
   arrayQueries: /^(size|stride)$/,
   viewCalls: new RegExp(`${ACCESSOR.source}::data$`),
