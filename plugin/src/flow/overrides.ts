@@ -54,13 +54,14 @@ function testOfClass({scope: {resolver}}: Walk, object: Value, method: Entity): 
     : binary('in', type, listOf(types.map((one) => operand(one))));
 }
 
-/** Calls one of these methods. In Python a test says which, so that a caller who knows the class is shown only its own. */
+/** Calls one of these methods. A test says which, so that a caller who knows the class is shown only its own. */
 export function forkOnClass(walk: Walk, methods: Entity[], {self}: Callee, call: (method: Entity) => Value): Value {
   const [inherited, ...overrides] = methods as [Entity, ...Entity[]];
   if (overrides.length === 0) return call(inherited);
   const object = self && peek(walk, self);
-  if (!walk.language.isDynamic || !object || !isSelf(object) || overrides[0]!.owner === inherited.owner)
-    return walk.forkAny(methods, call);
+  const isNamed =
+    object && walk.side === 'host' && (walk.language.isDynamic ? isSelf(object) : object.kind === 'input');
+  if (!isNamed || overrides[0]!.owner === inherited.owner) return walk.forkAny(methods, call);
   const choose = ([first, ...rest]: Entity[]): Value =>
     first
       ? walk.branch(testOfClass(walk, object, first), (holds) => (holds ? call(first) : choose(rest)))

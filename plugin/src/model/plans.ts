@@ -22,7 +22,7 @@ export type Term = Readonly<
       | {kind: 'operation'; operator: string; operands: Term[]}
       /** An option with no `when` may be the one at any time. */
       | {kind: 'choice'; options: {when?: Term; value: Term}[]}
-      /** A struct, or a list, whose items go by `[0]` and so on. `className` is set for an object of Python's, and `hasBases` if its class has any. */
+      /** A struct, or a list, whose items go by `[0]` and so on. `className` is set for an object of one of the project's classes, and `hasBases` if its class has any. */
       | {
           kind: 'record';
           fields: Record<string, Term>;

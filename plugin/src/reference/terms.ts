@@ -38,17 +38,19 @@ function fromCall({name, callee, args, keywords, call}: Made): Term {
   return name && !keywords ? {kind: 'call', of, name: of ? shortNameOf(name) : whole, args: given} : UNKNOWN_TERM;
 }
 
-/** Python asks for an object's class with `isinstance` and `type`. */
+/** Python asks for an object's class with `isinstance` and `type`, and a virtual call goes by it. */
 function classOf(type: Type | undefined): {className?: string; hasBases?: boolean} {
   const [own, rival] = type?.classes ?? [];
-  if (!own?.dialect.language.isDynamic || rival) return {};
-  return {className: type!.name, hasBases: own.bases?.some(({text}) => text !== 'object') || undefined};
+  if (!own || rival) return {};
+  return {className: own.qualified, hasBases: own.bases?.some(({text}) => text !== 'object') || undefined};
 }
 
 /** After `options.exact = false` in C++, a callee that is given `options` sees that flag. */
 function fromField(value: Value, owner: Type | undefined): Term {
   const isFlag = value.kind === 'constant' && typeof value.value === 'boolean' && !value.name;
-  return isFlag && owner?.classes && !classOf(owner).className ? {kind: 'constant', value: value.value} : toTerm(value);
+  return isFlag && owner?.classes?.[0]?.dialect.language.isDynamic === false
+    ? {kind: 'constant', value: value.value}
+    : toTerm(value);
 }
 
 /** `*count > 0` tests the number, and not the pointer to it. */
@@ -75,7 +77,11 @@ function convert(value: Value): Term {
     case 'type':
       return value.type.isOpen
         ? {kind: 'unknown', label: value.type.text ?? value.type.name}
-        : {kind: 'symbol', name: value.type.name, isClass: !!classOf(value.type).className || undefined};
+        : {
+            kind: 'symbol',
+            name: value.type.name,
+            isClass: (!value.type.args && !!classOf(value.type).className) || undefined,
+          };
     case 'outside':
       if (/^(NULL|(std|c10|at)::nullopt)$/.test(value.name)) return {kind: 'constant', value: null};
       return value.of
