@@ -151,3 +151,21 @@ test('an op that a saved tensor picks from a table only may run, in every backwa
   });
   expect([ask('Rank.backward').runs, ask('Sort.backward').runs]).toEqual([['k when …'], ['k when …']]);
 });
+
+test('the backward pass of `apply` sees the given values, and has its needs', async () => {
+  const ask = await askerOf({
+    'a.py': `${TRITON}
+class Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, fast):
+        ctx.fast = fast
+        up[(1,)](x)
+    @staticmethod
+    def backward(ctx, grad):
+        assert grad.is_cuda, "on the GPU only"
+        if ctx.fast: down[(1,)](grad)`,
+  });
+  expect(ask('Scale.apply', {fast: 'true'}).runs).toEqual(['up', 'down (backward)']);
+  expect(ask('Scale.apply', {fast: 'false'}).runs).toEqual(['up']);
+  expect(ask('Scale.apply').json.refusals).toMatchObject([{message: 'on the GPU only', backward: true}]);
+});

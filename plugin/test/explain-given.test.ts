@@ -193,7 +193,7 @@ test('a struct that may come from either of two overrides keeps both', async () 
     struct Base { virtual Options make() = 0; }; void run(Base& base) { start(base.make()); }
     struct Cpu : Base { Options make() override { Options o{}; o.gpu = 0; return o; } };
     struct Gpu : Base { Options make() override { Options o{}; o.gpu = 1; return o; } };`;
-  expect(await runsOf(code)).toEqual(['a when o.gpu == 1']);
+  expect(await runsOf(code)).toEqual(['a when type(base) == Gpu']);
 });
 
 test("a value for a parameter does not settle another object's field of that name", async () => {
@@ -207,4 +207,16 @@ test("a CUDA file takes CUDA's branch of a portable name", async () => {
   const code = `#ifdef __HIPCC__\n#define gpuDone hipSuccess\n#else\n#define gpuDone cudaSuccess\n#endif
     void run(int status) { if (status == gpuDone) a<<<1, 1>>>(); }`;
   expect(await runsOf(code, {status: 'cudaSuccess'})).toEqual(['a']);
+});
+
+test.each([
+  [{'x.shape': '4,128'}, ['up', 'down']],
+  [{'x.shape': '(4, 8)', 'x.dtype': 'half'}, []],
+  [{'x.shape': '400,8', 'x.dtype': 'half'}, ['down']],
+])('a whole shape and a type say more of a tensor: %j', async (given, runs) => {
+  const code = `${TRITON}def run(x):
+    rows, width = x.shape
+    if width > 64 and x.dim() == 2: up[(1,)](x)
+    if x.size(-1) > 64 or x.numel() * x.element_size() > 4096: down[(1,)](x)`;
+  expect((await explainRun({'a.py': code}, given)).runs).toEqual(runs);
 });

@@ -1,5 +1,6 @@
 /** `explain`, from a name and some values to the text that is printed. */
 import {UsageError} from '../model/diagnostics.js';
+import type {Step} from '../model/plans.js';
 import type {RefSymbol} from '../model/reference.js';
 import {toAnswer} from './answer.js';
 import {explain, type Brevity} from './explain.js';
@@ -9,7 +10,6 @@ import {writeMarkdown} from './markdown.js';
 import {toOutline} from './outline.js';
 import type {Questions} from './questions.js';
 import {traceGiven} from './trace-given.js';
-import type {Trace} from './trace.js';
 
 export interface Explanation {
   toJson(): object;
@@ -17,18 +17,12 @@ export interface Explanation {
 }
 
 /** `Scan.apply` also sets up `Scan.backward`, which `Scan.forward` alone does not. */
-function withBackward(trace: Trace, forward: RefSymbol, questions: Questions): Trace {
-  const {index} = questions;
+function backwardOf(forward: RefSymbol, {index}: Questions): (Step & {kind: 'call'}) | undefined {
   const owner = index.ownerOf(forward);
-  const backward = owner && methodsOf(owner, index).find(({name}) => name === 'backward');
-  if (backward?.plan === undefined || trace.refusals.some(({isCertain}) => isCertain)) return trace;
-  const {runs, isCut} = traceGiven(questions, backward, {});
-  const at = {file: backward.file, line: backward.line};
-  return {
-    ...trace,
-    runs: [...trace.runs, {kind: 'call', plan: backward.plan, runs, isBackward: true, at}],
-    isCut: trace.isCut || isCut,
-  };
+  const {plan, file, line} = (owner && methodsOf(owner, index).find(({name}) => name === 'backward')) ?? {};
+  return plan === undefined
+    ? undefined
+    : {kind: 'call', plan, args: [], isBackward: true, at: {file: file!, line: line!}};
 }
 
 /** Throws a `UsageError` that lists the candidates if the name, or one of the given terms, is not known. */
@@ -40,9 +34,11 @@ export function ask(questions: Questions, name: string, values: GivenValues): Ex
   // Whoever asks about an inherited `Sparse.forward` has an object of that class.
   const inherited = findInherited(name, questions.index);
   const heir = inherited && questions.index.ownerOf(inherited.method) !== inherited.heir ? inherited.heir : undefined;
-  const own = traceGiven(questions, symbol, values, heir && {'type(self)': heir.qualified});
   const isApplied = symbol.name === 'forward' && [name, named.value].some((text) => text?.endsWith('.apply'));
-  const trace = isApplied ? withBackward(own, symbol, questions) : own;
+  const trace = traceGiven(questions, symbol, values, {
+    presumed: heir && {'type(self)': heir.qualified},
+    backward: isApplied ? backwardOf(symbol, questions) : undefined,
+  });
   return {
     toJson: () => toAnswer(questions, symbol, trace),
     toText: (brevity) =>

@@ -1,6 +1,6 @@
 /** The values that a reader gives, for parameters and for other terms that conditions test. */
 import type {Scalar, Term} from '../model/plans.js';
-import {normaliseText} from './tensors.js';
+import {impliedBy, normaliseText} from './tensors.js';
 
 export type GivenValues = Record<string, string>;
 
@@ -16,13 +16,18 @@ export class Given {
   private readonly values: Map<string, [name: string, value: Term]>;
 
   constructor(values: GivenValues) {
+    const written = Object.entries(values).map(([name, text]) => ({
+      name,
+      term: normaliseText(name),
+      text: text.trim(),
+    }));
+    const implied = written.flatMap(({name, term, text}) =>
+      impliedBy(term, text).map(([own, value]) => ({name, term: own, text: `${value}`})),
+    );
     this.values = new Map(
-      Object.entries(values).map(([name, text]) => [
-        normaliseText(name),
-        [
-          name,
-          {kind: 'constant', value: parse(text.trim()), isGiven: true, numbers: /\d\./.test(text) ? 'real' : undefined},
-        ],
+      [...implied, ...written.filter(({term}) => !term.endsWith('.shape'))].map(({name, term, text}) => [
+        term,
+        [name, {kind: 'constant', value: parse(text), isGiven: true, numbers: /\d\./.test(text) ? 'real' : undefined}],
       ]),
     );
   }

@@ -76,6 +76,26 @@ export function normaliseText(text: string): string {
     .replace(/\.(\w+)\(\)/g, (call, name: string) => (PROPERTIES.has(name) ? `.${PROPERTIES.get(name)}` : call));
 }
 
+/** What else a reader has said of a tensor with `x.shape=4,8` or `x.dtype=float16`. */
+export function impliedBy(term: string, text: string): [term: string, value: number | boolean][] {
+  const [, tensor, property] = /^(.+)\.(shape|dtype)$/.exec(term) ?? [];
+  const [, kind, bits] = (property === 'dtype' && /^(b?float|u?int)(\d+)/.exec(plainNameOf(text))) || [];
+  if (kind)
+    return [
+      [`${tensor}.element_size()`, Number(bits) / 8],
+      [`${tensor}.is_floating_point()`, kind.endsWith('float')],
+    ];
+  const sizes = (property === 'shape' && text.match(/\d+/g)?.map(Number)) || [];
+  if (sizes.length === 0) return [];
+  return [
+    ...sizes.flatMap((size, i) => [i, i - sizes.length].map((at): [string, number] => [`${term}[${at}]`, size])),
+    [`${tensor}.ndim`, sizes.length],
+    [`len(${term})`, sizes.length],
+    [`len(${tensor})`, sizes[0]!],
+    [`${tensor}.numel()`, sizes.reduce((a, b) => a * b)],
+  ];
+}
+
 /** `x.contiguous().is_contiguous()` */
 export function isSurelyTrue({of, name, args}: Term & {kind: 'call'}): boolean {
   return (

@@ -1,4 +1,5 @@
 import {UsageError} from '../model/diagnostics.js';
+import type {Step} from '../model/plans.js';
 import type {RefSymbol} from '../model/reference.js';
 import {Given, type GivenValues} from './given.js';
 import {toOutline} from './outline.js';
@@ -25,12 +26,16 @@ export function traceGiven(
   questions: Questions,
   symbol: RefSymbol,
   written: GivenValues,
-  presumed?: GivenValues,
+  {presumed, backward}: {presumed?: GivenValues; backward?: Step & {kind: 'call'}} = {},
 ): Trace {
   const {book} = questions;
   const values = byFunctionNames(questions, symbol, written);
-  const follow = (given: Given): Trace =>
-    symbol.plan === undefined ? NOTHING : trace(book, symbol.plan, given, WHOLE);
+  const follow = (given: Given): Trace => {
+    if (symbol.plan !== undefined) return trace(book, symbol.plan, given, WHOLE, backward);
+    // A forward pass may be plain PyTorch, with kernels only in its backward pass.
+    const own = backward && trace(book, backward.plan, given, WHOLE);
+    return own ? {...own, runs: [{...backward, runs: own.runs}]} : NOTHING;
+  };
   const given = new Given({...presumed, ...values});
   const result = follow(given);
   const isParam = (name: string): boolean => !!symbol.params?.some((param) => param.name === name);

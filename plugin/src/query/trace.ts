@@ -98,6 +98,11 @@ function shapeOf(runs: Run[]): string {
   return JSON.stringify(leavesOf(runs).map(({run, when, isBackward}) => [run, when.map(spell), isBackward]));
 }
 
+/** The `ctx` that a forward pass leaves. */
+function savedBy(fields: Plan['saves'], forward: Frame): Term | undefined {
+  return fields && evaluate({kind: 'record', fields, base: {kind: 'unknown', label: 'ctx', isWritten: true}}, forward);
+}
+
 class OutOfSteps extends Error {}
 
 class Tracer {
@@ -275,11 +280,7 @@ class Tracer {
       isUnrecorded: frame.isUnrecorded || isUnrecorded || !!saves || isBackward,
       isBackward: frame.isBackward ?? isBackward,
     };
-    if (saves)
-      frame.saved = evaluate(
-        {kind: 'record', fields: saves, base: {kind: 'unknown', label: 'ctx', isWritten: true}},
-        callee,
-      );
+    frame.saved = savedBy(saves, callee);
     const own: Run[] = [];
     const inside = {...around, ladder: around.tests.length, isUnsure: around.isUnsure || isBackward};
     const goesOn = this.follow(steps, callee, inside, own);
@@ -306,7 +307,8 @@ const MOST_CALLERS = 50;
 /** How many calls deep each try goes, until one fits in the steps that it has. */
 const DEPTHS = [Infinity, 8, 4, 2, 1, 0];
 
-export function trace(book: Book, plan: number, given: Given, limits: Limits): Trace {
+/** `backward` is the call by which autograd follows this forward pass. */
+export function trace(book: Book, plan: number, given: Given, limits: Limits, backward?: Step): Trace {
   const {heaviest = Infinity} = limits;
   const depths = heaviest < Infinity && !limits.isLocal ? [Infinity, ...DEPTHS] : DEPTHS;
   for (const [i, deepest] of depths.entries()) {
@@ -314,7 +316,10 @@ export function trace(book: Book, plan: number, given: Given, limits: Limits): T
     const {isPython, saves, steps} = book.data.plans[plan]!;
     const frame: Frame = {given, ...namingIn(book, plan), isPython, isUnrecorded: !!saves, plan, depth: 0};
     try {
-      const goesOn = tracer.follow(steps, frame, {tests: [], ladder: 0}, tracer.trace.runs);
+      const follow = (own: Step[], at: Frame): boolean =>
+        tracer.follow(own, at, {tests: [], ladder: 0}, tracer.trace.runs);
+      const goesOn = follow(steps, frame);
+      if (goesOn && backward) follow([backward], {...frame, isUnrecorded: false, saved: savedBy(saves, frame)});
       return goesOn ? tracer.trace : {...tracer.trace, runs: withoutBackward(tracer.trace.runs)};
     } catch (error) {
       if (!(error instanceof OutOfSteps)) throw error;
