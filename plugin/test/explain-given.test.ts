@@ -220,3 +220,21 @@ test.each([
     if x.size(-1) > 64 or x.numel() * x.element_size() > 4096: down[(1,)](x)`;
   expect((await explainRun({'a.py': code}, given)).runs).toEqual(runs);
 });
+
+test.each([
+  ['x.view(-1, x.shape[-1])', ['up', 'down']],
+  ['x.view(x.shape[-1], -1)', ['up when x.view(128, -1).shape[-1] > 64', 'down']],
+  ['torch.empty_like(x)', ['up', 'down']],
+  ['torch.empty_like(x, dtype=torch.float32)', ['up']],
+  ['x.float()', ['up']],
+  ['x.to(torch.bfloat16)', ['up']],
+  ['torch.empty((2, x.shape[0]), dtype=x.dtype, device=x.device)', ['down']],
+])('%s has its sizes and its type from how it is made', async (made, runs) => {
+  const code = `${TRITON}def inner(y):
+    if y.shape[-1] > 64: up[(1,)](y)
+    if y.dtype == torch.float16: down[(1,)](y)
+def run(x):
+    assert x.dtype != torch.int8
+    inner(${made})`;
+  expect((await explainRun({'a.py': code}, {'x.shape': '4,128', 'x.dtype': 'float16'})).runs).toEqual(runs);
+});

@@ -58,3 +58,34 @@ def run(x, n):
     expect((await explainRun({'a.py': python}, given)).runs).toEqual(runs);
   });
 });
+
+describe('a table of settings is looked up by a given key', () => {
+  test('in C++', async () => {
+    const code = `enum Reduce {SUM, MAX};
+      const std::map<std::string, Reduce> REDUCES = {{"sum", SUM}, {"max", MAX}};
+      void run(std::string name) { switch (REDUCES.at(name)) { case SUM: a<<<1,1>>>(); break; case MAX: b<<<1,1>>>(); } }`;
+    expect(await runsOf(code)).toEqual(['a when name == "sum"', 'b when name == "max"']);
+  });
+
+  test.each([
+    ['MODES[name] == 0', 'sum', ['up']],
+    ['MODES[name] == 0', 'max', []],
+    ['MODES.get(name, 0) == 0', 'other', ['up']],
+    ['MODES.get(name) is None', 'max', []],
+    ['name.lower().startswith("fp8")', 'FP8_E4M3', ['up']],
+  ])('%s for %s', async (test, name, runs) => {
+    const code = `${TRITON}MODES = {"sum": 0, "max": 1}\ndef run(x, name):\n    if ${test}: up[(1,)](x)`;
+    expect((await explainRun({'a.py': code}, {name})).runs).toEqual(runs);
+  });
+});
+
+test('the tests that choose an object choose its method', async () => {
+  const code = `struct Solver { virtual void go() = 0; };
+    struct Dense : Solver { void go() override { a<<<1,1>>>(); } };
+    struct Sparse : Solver { void go() override { b<<<1,1>>>(); } };
+    std::unique_ptr<Solver> make(int kind) { if (kind == 0) return std::make_unique<Dense>(); return std::make_unique<Sparse>(); }
+    void use(Solver* solver) { solver->go(); }
+    void run(int kind) { auto solver = make(kind); solver->go(); use(solver.get()); }`;
+  expect(await runsOf(code, {kind: '1'})).toEqual(['b', 'b']);
+  expect((await runsOf(code)).slice(0, 2)).toEqual(['a when kind == 0', 'b when kind ≠ 0']);
+});

@@ -54,11 +54,22 @@ function testOfClass({scope: {resolver}}: Walk, object: Value, method: Entity): 
     : binary('in', type, listOf(types.map((one) => operand(one))));
 }
 
+/** Which of these methods an object of a known class has. */
+function methodOfObject({scope}: Walk, object: Value, methods: Entity[]): Entity | undefined {
+  const own = object.kind === 'record' && object.type ? scope.resolver.membersOf(object.type, methods[0]!.name) : [];
+  const [only, rival] = methods.filter((method) => own.includes(method));
+  return rival ? undefined : only;
+}
+
 /** Calls one of these methods. A test says which, so that a caller who knows the class is shown only its own. */
 export function forkOnClass(walk: Walk, methods: Entity[], {self}: Callee, call: (method: Entity) => Value): Value {
   const [inherited, ...overrides] = methods as [Entity, ...Entity[]];
   if (overrides.length === 0) return call(inherited);
   const object = self && peek(walk, self);
+  // After `solver = makeSolver(kind)`, the tests that chose the object choose the method.
+  const ownMethodOf = (one: Value): Entity | undefined => methodOfObject(walk, one, methods);
+  if (walk.side === 'host' && object?.kind === 'choice' && optionsOf(object).every(ownMethodOf))
+    return walk.forEachCase(object, (one) => call(ownMethodOf(one)!));
   const isNamed =
     object && walk.side === 'host' && (walk.language.isDynamic ? isSelf(object) : object.kind === 'input');
   if (!isNamed || overrides[0]!.owner === inherited.owner) return walk.forkAny(methods, call);

@@ -1,15 +1,15 @@
 /** Where values lie. A place is an address, or a choice of addresses, so a pointer's value is the place that it points to. */
 import {isArray} from '../facts/types.js';
-import {anyOf, choose, drift, mapOptions, optionsOf} from '../meaning/choices.js';
+import {anyOf, drift, mapOptions, optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
-import {binary, rebuild, soften} from '../meaning/fold.js';
+import {rebuild, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP, subscript, type FieldSite} from '../meaning/inputs.js';
 import {isObject, partOf, stepTo, withPart} from '../meaning/parts.js';
 import {shrink} from '../meaning/shrink.js';
+import {chooseByKey, isClosedTable, settingFor} from '../meaning/tables.js';
 import {
   lostAt,
   addressOf,
-  constant,
   isUnknown,
   NOT_KNOWN,
   operand,
@@ -264,20 +264,13 @@ export function locateElement(walk: Walk, place: Value, key: Value, isAssigned?:
     (kind !== 'input' && kind !== 'unknown' && kind !== 'outside') || !!(has & HAS.input && table!.has & HAS.callable);
   if (key.kind === 'choice' && table?.kind === 'record' && optionsOf(key).some(isTelling))
     return mapOptions(key, (option) => locateElement(walk, place, option));
-  const isKeyed =
-    table?.kind === 'record' &&
-    table.has & HAS.callable &&
-    !table.rest &&
-    !table.base &&
-    !isObject(table) &&
-    key.has & HAS.input;
+  const isFixed = walk.side === 'host' && place.kind === 'address' && place.isFixed;
+  const setting = isFixed && settingFor(table, key);
+  if (setting) return temporary(setting);
+  const isKeyed = isClosedTable(table) && table.has & HAS.callable && key.has & HAS.input;
   if (!isKeyed) return locateInGlobalTable(walk, place, key, isAssigned) ?? enter(walk, place, stepTo(key));
   const steps = [...table.fields.keys()].filter((step) => !isField(step));
   return chooseByKey(key, steps, (step) => enter(walk, place, step));
-}
-
-function chooseByKey(key: Value, steps: string[], entryAt: (step: string) => Value): Value {
-  return choose(steps.map((step) => ({when: binary('==', key, constant(JSON.parse(step)[0])), value: entryAt(step)})));
 }
 
 /** A null entry, a designator such as `[2] =` or an `#if` among its items leaves some index open. */

@@ -1,9 +1,10 @@
 /** What a function refuses: its `throw`s and its checks. */
 import {hasStatement, type Statement} from '../facts/body.js';
 import type {Expr} from '../facts/expressions.js';
-import {binary, isText, truthOf} from '../meaning/fold.js';
+import {isText, truthOf} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
-import {constant, listOf, NOT_KNOWN, operand, valuesIn, type Value} from '../meaning/values.js';
+import {hasKey} from '../meaning/tables.js';
+import {constant, NOT_KNOWN, valuesIn, type Value} from '../meaning/values.js';
 import {decide} from '../meaning/when.js';
 import {jump} from './loops.js';
 import {detach} from './places.js';
@@ -88,6 +89,5 @@ export function requireKey(walk: Walk, table: Value, key: Value): void {
   if (!isClosed || !(table.has & HAS.callable) || !(key.has & HAS.input) || walk.catches > 0) return;
   const steps = [...table.fields.keys()];
   if (steps.some(isField)) return;
-  const keys = listOf(steps.map((step) => operand(constant(JSON.parse(step)[0]))));
-  refuse(walk, walk.line, {test: binary('in', key, keys), message: constant('KeyError')});
+  refuse(walk, walk.line, {test: hasKey(key, steps), message: constant('KeyError')});
 }

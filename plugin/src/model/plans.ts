@@ -41,6 +41,9 @@ export const CAUGHT = 'an exception is caught';
 /** What PyTorch asks of a tensor or a device to tell where it lies. */
 export const DEVICE_TESTS = ['is_cuda', 'is_cpu', 'is_xpu', 'is_mps', 'is_meta', 'is_privateuseone'];
 
+/** The operator of an argument such as `dtype=torch.float32`. */
+export const KEYWORD = '=';
+
 export const UNKNOWN_TERM: Term = {kind: 'unknown'};
 
 /** A line of a file, which goes by its position in the reference. */

@@ -30,3 +30,13 @@ export function askClass({of, name, args: [value, type]}: Term & {kind: 'call'})
   const truth = name === 'isinstance' && type ? isOf(value, type) : undefined;
   return truth === undefined ? undefined : flag(truth);
 }
+
+export function isClassTest({name}: Term & {kind: 'call'}): boolean {
+  return name === 'type' || name === 'isinstance';
+}
+
+export function isOfKnownClass(term: Term): boolean {
+  return term.kind === 'choice'
+    ? term.options.every(({when, value}) => when && isOfKnownClass(value))
+    : term.kind === 'record' && !!term.className;
+}

@@ -1,12 +1,14 @@
 /** A plan's terms in those of the outermost caller, with the given values put in. */
 import {calculate, calculateReal, isConnective, REAL} from '../model/arithmetic.js';
-import {allTerms, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
-import {askClass} from './classes.js';
+import {allTerms, KEYWORD, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
+import {askClass, isClassTest, isOfKnownClass} from './classes.js';
+import {dtypeSetBy, sizeSetBy, sourceOf} from './derived-tensors.js';
 import type {Given} from './given.js';
 import {compare, connect, flag, implies, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {callMath} from './math.js';
 import {spell, spellText} from './spelling.js';
-import {isInherited, isSurelyTrue, normalise, normaliseText, sourceOf} from './tensors.js';
+import {callOnText} from './texts.js';
+import {isInherited, isSurelyTrue, normalise, normaliseText} from './tensors.js';
 
 /** One call of a plan. */
 export interface Activation {
@@ -89,7 +91,7 @@ function operate(operator: string, operands: Term[]): Term {
   if (operator === '&&' || operator === '||') return connect(operator, operands.map(toTest));
   if (operator === 'join' && operands.every(({kind}) => kind === 'constant'))
     return {kind: 'constant', value: operands.map(spellText).join('')};
-  if (!right || operator === 'join') return {kind: 'operation', operator, operands};
+  if (!right || operator === 'join' || operator === KEYWORD) return {kind: 'operation', operator, operands};
   const finish = isComparison(operator) ? toTest : (term: Term): Term => term;
   if (isOpenChoice(left) && !isOpenChoice(right))
     return finish(mapOptions(left, (one) => operate(operator, [one, right])));
@@ -122,8 +124,11 @@ function operate(operator: string, operands: Term[]): Term {
 }
 
 function partOf(of: Term, name: string, given: Given): Term {
-  const source = isInherited(name) ? sourceOf(of) : of;
+  const source = sourceOf(of, name);
   if (source !== of) return partOf(source, name, given);
+  const isSize = of.kind === 'part' && of.name === 'shape';
+  const set = name === 'dtype' ? dtypeSetBy(of) : isSize ? sizeSetBy(of.of, name) : undefined;
+  if (set) return set;
   return mapOptions(of, (whole) => {
     if (whole.kind === 'record') {
       const [own, named] = [whole.fields[name], whole.base && partOf(whole.base, name, given)];
@@ -142,7 +147,7 @@ function orGiven(term: Term, given: Given): Term {
 }
 
 function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
-  const known = askClass(call) ?? callMath(call);
+  const known = askClass(call) ?? callMath(call) ?? callOnText(call);
   if (known) return known;
   const plain = normalise(call);
   if (plain?.kind === 'call' && isSurelyTrue(plain)) return flag(true);
@@ -188,7 +193,12 @@ function compute(term: Term, at: Activation): Term {
       if (isSurelyTrue(term)) return flag(true);
       const args = term.args.map(inner);
       const call = {kind: 'call' as const, name: term.name, args};
-      return term.of ? mapOptions(inner(term.of), (of) => callOf({...call, of}, at)) : callOf(call, at);
+      if (term.of) return mapOptions(inner(term.of), (of) => callOf({...call, of}, at));
+      // The class of a choice of objects is a choice of classes.
+      const [first, ...rest] = args;
+      return first?.kind === 'choice' && isClassTest(call) && isOfKnownClass(first)
+        ? mapOptions({...first, label: undefined}, (one) => callOf({...call, args: [one, ...rest]}, at))
+        : callOf(call, at);
     }
     case 'operation':
       return operate(term.operator, term.operands.map(inner));

@@ -1,7 +1,7 @@
 /** Terms in a reader's words: `head_dim ≤ 64`, `q.dtype is float16`. */
 import {memoizeWeakly} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
-import type {Term} from '../model/plans.js';
+import {KEYWORD, type Term} from '../model/plans.js';
 import {dtypeNamed} from './tensors.js';
 
 const SIGNS: Record<string, string> = {'<=': '≤', '>=': '≥', '!=': '≠', '&&': 'and', '||': 'or', 'true /': '/'};
@@ -67,6 +67,7 @@ function spellOperation(term: Term & {kind: 'operation'}): string {
   const [left, right] = operands as [Term, Term?];
   const level = levelOf({...term, label: undefined});
   if (operator === 'join') return JSON.stringify(operands.map(spellText).join(''));
+  if (operator === KEYWORD) return operands.map(spell).join(KEYWORD);
   if (operator === 'min' || operator === 'max') return `${operator}(${operands.map(spell).join(', ')})`;
   if (!right) return operator === '!' ? `not ${spellWithin(left, 4)}` : `${operator}${spellWithin(left, Infinity)}`;
   const isIdentity =

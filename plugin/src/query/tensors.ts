@@ -108,27 +108,7 @@ export function isFixedProperty(name: string): boolean {
   return isInherited(name) || /^(ndim|shape|\[-?\d+\])$/.test(name);
 }
 
-const RESHAPES = /(^|[.:])(pad|view|contiguous|reshape|transpose|permute|(un)?squeeze|expand|flatten|narrow|\w+_like)$/;
-
 /** Whether a view or a padded copy of a tensor has this property from it. */
 export function isInherited(name: string): boolean {
   return name === 'dtype' || name === 'device' || DEVICE_TESTS.includes(name);
-}
-
-/** The tensor that this one has its element type and its device from: `q` for `pad(q, ...)`, and for a choice of that and `q`. */
-export function sourceOf(tensor: Term): Term {
-  if (tensor.kind === 'choice') {
-    const [first, ...others] = tensor.options.map(({value}) => sourceOf(value));
-    return first?.kind === 'param' && others.every((other) => other.kind === 'param' && other.name === first.name)
-      ? first
-      : tensor;
-  }
-  // After `out = grad.colors.contiguous()`, `out` is `grad.colors`.
-  if (tensor.label && (tensor.kind === 'part' ? tensor.of : tensor).kind === 'param')
-    return {...tensor, label: undefined};
-  // `x.view(torch.int8)` gives it another type.
-  const isReshape =
-    tensor.kind === 'call' && RESHAPES.test(tensor.name) && !tensor.args.some(({kind}) => kind === 'symbol');
-  const source = isReshape && (tensor.of ?? tensor.args[0]);
-  return source ? sourceOf(source) : tensor;
 }

@@ -10,7 +10,7 @@ import {NOT_KNOWN, TRUE, type Made, type Value} from '../meaning/values.js';
 import {since} from '../meaning/when.js';
 import {isConnective} from '../model/arithmetic.js';
 import {shortNameOf} from '../model/ids.js';
-import {UNKNOWN_TERM, type Term} from '../model/plans.js';
+import {KEYWORD, UNKNOWN_TERM, type Term} from '../model/plans.js';
 
 /** A reader has no use for a longer term, so it goes by its label. */
 const LARGEST = 120;
@@ -31,11 +31,14 @@ function fromCall({name, callee, args, keywords, call}: Made): Term {
   const of = callee.kind === 'outside' && callee.of ? toTerm(callee.of) : undefined;
   // `Tensor::size(1)` would not say whose size it is, so the test keeps its author's words.
   if (!of && call?.callee.op === 'member' && name.includes('::')) return UNKNOWN_TERM;
-  const given = args.map(({value}) => toTerm(value));
+  const named = keywords?.map(([key, {value}]) => operation(KEYWORD, [{kind: 'symbol', name: key}, toTerm(value)]));
+  const given = [...args.map(({value}) => toTerm(value)), ...(named ?? [])];
   // `holds_alternative<int>(v)` and `holds_alternative<float>(v)` are two tests.
   const written = call?.callee.op === 'name' && !name.includes('<') ? call.callee.args : undefined;
   const whole = written?.length ? `${name}<${written.map(({text}) => text).join(', ')}>` : name;
-  return name && !keywords ? {kind: 'call', of, name: of ? shortNameOf(name) : whole, args: given} : UNKNOWN_TERM;
+  // Any other keyword would make a long call of a test.
+  const isPlain = !keywords?.some(([key]) => !/^(dtype|device)$/.test(key));
+  return name && isPlain ? {kind: 'call', of, name: of ? shortNameOf(name) : whole, args: given} : UNKNOWN_TERM;
 }
 
 /** Python asks for an object's class with `isinstance` and `type`, and a virtual call goes by it. */

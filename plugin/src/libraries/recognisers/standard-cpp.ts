@@ -3,6 +3,7 @@ import {markedRoleOf} from '../../meaning/entity.js';
 import {binary, format, isText, join, soften} from '../../meaning/fold.js';
 import {HAS, STEP} from '../../meaning/inputs.js';
 import {fieldOf, isObject, itemsOf, partOf, stepTo, withPart} from '../../meaning/parts.js';
+import {settingFor} from '../../meaning/tables.js';
 import {openType, type Type} from '../../meaning/type.js';
 import {
   addressOf,
@@ -86,7 +87,8 @@ function add({object, args}: LibraryCall): Outcome | undefined {
 
 function find({name, object, args: [key]}: LibraryCall): Outcome | undefined {
   if (!object || !isContainer(object)) return undefined;
-  const entry = partOf(object.value, key ? stepTo(key.value) : STEP.element);
+  const entry =
+    (key && settingFor(object.value, key.value)) ?? partOf(object.value, key ? stepTo(key.value) : STEP.element);
   const isPair = /(find|begin)$/.test(name) && MAP.test(object.type?.()?.name ?? '');
   return {
     returns: isPair
