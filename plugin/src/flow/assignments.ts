@@ -126,11 +126,26 @@ function typeOfTarget(walk: Walk, target: Expr, value: Value): Type | undefined 
     : undefined;
 }
 
+/** In `rows, width, groups = *x.shape, n`, the targets say how many items `x.shape` has. */
+function withSpreadCounted(written: Snippet, target: Expr): Snippet {
+  const {expr} = written;
+  if (expr.op !== 'list' || target.op !== 'list') return written;
+  const [spread, second] = [...expr.items, ...target.items].filter((item) => item.expr.op === 'spread');
+  const at = expr.items.indexOf(spread!);
+  if (second || at < 0 || spread!.expr.op !== 'spread' || !isPure(spread!.expr)) return written;
+  const {of} = spread!.expr;
+  const items = Array.from({length: target.items.length - expr.items.length + 1}, (_, value): Snippet => ({
+    expr: {op: 'index', of, by: [{op: 'literal', type: 'int', value}]},
+    text: '',
+  }));
+  return {...written, expr: {...expr, items: expr.items.toSpliced(at, 1, ...items)}};
+}
+
 export function assign(walk: Walk, assignment: Expr & {op: 'assign'}): Value {
   const {operator, target, value: written, line, isPostfix} = assignment;
   const declared = target.op === 'local' ? walk.body.locals[target.index]!.type : undefined;
   if (operator === '=') {
-    const own = valueFor(walk, written, declared);
+    const own = valueFor(walk, withSpreadCounted(written, target), declared);
     if (initialiseBase(walk, target, own, line)) return NOT_KNOWN;
     if (callAssignmentOperator(walk, assignment, own)) return own.value;
     const type = typeOfTarget(walk, target, own.value);

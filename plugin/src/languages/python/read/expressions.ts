@@ -16,6 +16,12 @@ const MAX_STRING_LENGTH = 2000;
 const toLiteral = (value: string): Expr => ({op: 'literal', type: 'str', value: value.slice(0, MAX_STRING_LENGTH)});
 const toSnippet = (expr: Expr): Snippet => ({expr, text: ''});
 
+const CHAIN = /^(attribute|subscript|call|binary_operator)$/;
+
+function startsChain(node: Node): boolean {
+  return CHAIN.test(node.parent?.type ?? '') && node.parent!.firstChild === node;
+}
+
 /** Reads the expressions of one Python function, or of a module's top level. */
 export class PythonExpressionReader {
   readonly builder = new BodyBuilder();
@@ -72,6 +78,13 @@ export class PythonExpressionReader {
 
   expression(node: Node | null | undefined): Expr {
     if (!node) return UNKNOWN;
+    // In a tuple with no brackets, the grammar reads `*x.shape` as `(*x).shape`.
+    if (node.type === 'list_splat' && startsChain(node)) return this.expression(childrenOf(node)[0]);
+    const expr = this.plainExpression(node);
+    return CHAIN.test(node.type) && !startsChain(node) && node.text.startsWith('*') ? {op: 'spread', of: expr} : expr;
+  }
+
+  private plainExpression(node: Node): Expr {
     const {builder} = this;
     const field = (name: string): Expr => this.expression(node.childForFieldName(name));
     switch (node.type) {
