@@ -238,3 +238,73 @@ def run(x):
     inner(${made})`;
   expect((await explainRun({'a.py': code}, {'x.shape': '4,128', 'x.dtype': 'float16'})).runs).toEqual(runs);
 });
+
+describe('in Python', () => {
+  const runs = async (code, given) => (await explainRun({'a.py': `${TRITON}${code}`}, given)).runs;
+
+  test.each(['rows, width, groups = *x.shape, 1', 'groups, rows, width = 1, *x.shape', 'rows, width = x.size()'])(
+    '%s takes the width from the tensor',
+    async (statement) => {
+      const code = `def run(x):\n    ${statement}\n    if width > 512: up[(1,)](x)`;
+      expect(await runs(code, {'x.shape': '2048,4'})).toEqual([]);
+      expect(await runs(code, {'x.shape': '4,2048'})).toEqual(['up']);
+    },
+  );
+
+  test('a given value leaves a callee’s parameter of that name alone', async () => {
+    const code = `def step(x, keep):
+    if keep: up[(1,)](x)
+    if x.is_cuda: down[(1,)](x)
+def run(x, y, keep, other):
+    assert x.is_cuda
+    step(x, keep); step(y, True); step(x, other)`;
+    expect(await runs(code, {keep: 'false', 'x.is_cuda': 'true'})).toEqual([
+      'down',
+      'up',
+      'down when y.is_cuda',
+      'up when other',
+      'down',
+    ]);
+  });
+
+  test('a tensor of which something is given is not None', async () => {
+    const code = `def run(x, bias=None):\n    if bias is not None and bias.ndim == 1: up[(1,)](x)`;
+    expect(await runs(code, {'bias.ndim': '1'})).toEqual(['up']);
+    expect(await runs(code, {bias: 'true', 'bias.shape': '8'})).toEqual(['up']);
+    expect(await runs(code, {bias: 'none'})).toEqual([]);
+  });
+
+  test('a flag that is cleared under a test of a module’s value', async () => {
+    const code = `IS_NPU = probe()
+def run(x, n):
+    short = x.shape[1] <= 4096
+    if IS_NPU and short and n > 65535: short = False
+    if short: up[(1,)](x)`;
+    expect(await runs(code, {'x.shape[1]': '128', n: '2'})).toEqual(['up']);
+    expect(await runs(code, {'x.shape[1]': '128'})).toEqual(['up when not IS_NPU or n ≤ 65535']);
+  });
+
+  test('an option among the keywords has its default where the caller gives none', async () => {
+    const code = `def step(x, **options):\n    if options.get("gate", False): up[(1,)](x)\n    else: down[(1,)](x)
+def run(x): step(x); step(x, gate=True)`;
+    expect(await runs(code)).toEqual(['down', 'up']);
+  });
+
+  test('a view keeps the size that it is given', async () => {
+    const code = `def run(x):\n    x = x.view(-1, x.shape[-1])\n    width = x.shape[-1]\n    if width > 512: up[(1,)](x)`;
+    expect(await runs(code, {'x.shape[-1]': '1024'})).toEqual(['up']);
+  });
+
+  test('a forward pass with no kernel still decides for its backward pass', async () => {
+    const code = `def plan(x): return x, x.shape[1] <= 4096
+class Op(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        y, ctx.short = plan(x)
+    @staticmethod
+    def backward(ctx, dy):
+        if ctx.short: up[(1,)](dy)
+def run(x): Op.apply(x)`;
+    expect(await runs(code, {'x.shape[1]': '8'})).toEqual(['up (backward)']);
+  });
+});

@@ -1,7 +1,7 @@
 /** The value of each kind of expression, and the place of each that has one. */
 import {ENTER, EXIT, UNKNOWN, type Expr, type NameExpr} from '../facts/expressions.js';
 import {anyOf, drift, isTest, isVerdict, mapOptions} from '../meaning/choices.js';
-import {binary, connect, format, isText, join, numberOf, soften, textOf, unary} from '../meaning/fold.js';
+import {binary, connect, format, isText, join, negate, numberOf, soften, textOf, unary} from '../meaning/fold.js';
 import {HAS, STEP, subscript} from '../meaning/inputs.js';
 import {itemsOf, partOf, stepTo, withEntriesOf, withPart} from '../meaning/parts.js';
 import {toReal} from '../meaning/reals.js';
@@ -77,11 +77,27 @@ function listFrom(walk: Walk, {items, keys}: Expr & {op: 'list'}): Value {
 }
 
 /** The right operand is evaluated only if the left one leaves the result open. */
-function shortCircuit(walk: Walk, operator: '&&' | '||', left: Value, evaluateRight: () => Value): Value {
+function shortCircuit(
+  walk: Walk,
+  operator: '&&' | '||',
+  left: Value,
+  evaluateRight: () => Value,
+  isTested?: boolean,
+): Value {
   let right: Value = NOT_KNOWN;
   const either = walk.branch(left, (holds) => (holds === (operator === '&&') ? (right = evaluateRight()) : left));
   // Python's `size or 256` is one of the two, and no truth value.
-  return walk.language.isDynamic && !(isTest(left) && isTest(right)) ? either : connect(operator, left, right);
+  return walk.language.isDynamic && !isTested && !(isTest(left) && isTest(right))
+    ? either
+    : connect(operator, left, right);
+}
+
+/** An expression of which only the truth counts. There, Python's `a and b` is a test whatever its operands are. */
+export function evaluateTest(walk: Walk, expr: Expr): Value {
+  if (!walk.language.isDynamic) return evaluate(walk, expr);
+  if (expr.op === 'unary' && expr.operator === '!') return negate(evaluateTest(walk, expr.of));
+  if (expr.op !== 'binary' || (expr.operator !== '&&' && expr.operator !== '||')) return evaluate(walk, expr);
+  return shortCircuit(walk, expr.operator, evaluateTest(walk, expr.left), () => evaluateTest(walk, expr.right), true);
 }
 
 const isNumberType = (value: Value): value is Value & {kind: 'type'} =>
@@ -175,7 +191,7 @@ function overloadIn(walk: Walk, expr: Expr): number | undefined {
 }
 
 function choice(walk: Walk, {test, options}: Expr & {op: 'choice'}, take: (option: Expr) => Value): Value {
-  if (test) return walk.branch(walk.evaluate(test), (holds) => take(options[holds ? 0 : 1]!));
+  if (test) return walk.branch(evaluateTest(walk, test), (holds) => take(options[holds ? 0 : 1]!));
   return anyOf(options.map(take));
 }
 

@@ -21,7 +21,7 @@ import {
 import {groupBy, reachable, unique} from '../model/collections.js';
 import {enter, noteAwaited, peek, pointeeOf, recall, slotAt, temporary} from './places.js';
 import {hasProperty, readProperty, writeProperty} from './properties.js';
-import {store} from './stores.js';
+import {labelled, store} from './stores.js';
 import type {Walk} from './walk.js';
 
 function tagIn({scope}: Walk, local: number, member?: string): Value | undefined {
@@ -138,7 +138,9 @@ function placeFor(walk: Walk, meaning: Meaning, name: string): Value {
       if (variable.type?.text === `PFN_${variable.name}`) return temporary(outside(variable.name));
       if (!variable.isConstant || variable.isFilled) return addressOf(walk.inputFor({kind: 'variable', variable}));
       noteConstant(walk, variable);
-      return temporary(asEnumerator(variable, context.valueOf(variable, scope.resolver, bindings).value));
+      const {value} = context.valueOf(variable, scope.resolver, bindings);
+      // After `IS_ROCM = probe()`, a test speaks of `IS_ROCM`.
+      return temporary(value.kind === 'made' ? labelled(walk, value, variable.name) : asEnumerator(variable, value));
     }
     case 'captured':
       return addressOf(walk.inputFor(meaning));

@@ -112,6 +112,10 @@ export function isSavedForBackward({parent, step}: Input): boolean {
   return isField(step) && !!parent?.isArgument && parent.root.kind === 'argument' && parent.root.name === 'ctx';
 }
 
+export function isSaving({stores}: Pick<State, 'stores'>): boolean {
+  return [...stores.keys()].some(isSavedForBackward);
+}
+
 const UNSET = operand(NOT_KNOWN);
 
 function joinStates(states: State[], when: When, join: (values: Value[]) => Value): State {

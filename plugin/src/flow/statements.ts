@@ -13,6 +13,7 @@ import {declare} from './assignments.js';
 import {withMeanings} from './closures.js';
 import {convert} from './conversions.js';
 import {escape, forget} from './escapes.js';
+import {evaluateTest} from './expressions.js';
 import {catching, jump, loop, loosen, switchOn} from './loops.js';
 import {locateLocal} from './names.js';
 import {copyOfSnippet} from './operands.js';
@@ -43,7 +44,7 @@ function returnFrom(walk: Walk, written: Snippet | undefined): void {
 
 function branch(walk: Walk, {test, text, yes, no, isStatic, spans, build}: Statement & {op: 'if'}): void {
   const own =
-    isStatic && walk.side !== 'constant' ? walk.context.evaluate(test, walk.scope).value : walk.evaluate(test);
+    isStatic && walk.side !== 'constant' ? walk.context.evaluate(test, walk.scope).value : evaluateTest(walk, test);
   const value = build ? connect('&&', buildTest(build), own) : own;
   // What is compiled is what this build's macros say.
   const truth = truthOf(value, isStatic || walk.side === 'constant');

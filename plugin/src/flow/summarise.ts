@@ -1,5 +1,5 @@
 /** Walks one function, or the value of one variable, from its start to its end. */
-import {blur, drift, isVerdict, LARGEST_TERM} from '../meaning/choices.js';
+import {blur, drift, isTest, isVerdict, LARGEST_TERM} from '../meaning/choices.js';
 import {isConstructor} from '../meaning/entity.js';
 import {HAS, Input, STEP} from '../meaning/inputs.js';
 import {partsOf, addressOf, isUnknown, make, NOT_KNOWN, operand, type Operand, type Value} from '../meaning/values.js';
@@ -13,7 +13,7 @@ import {copyOfSnippet} from './operands.js';
 import {bindInputs} from './parameters.js';
 import {detach, enter} from './places.js';
 import type {Routines} from './routines.js';
-import {isSavedForBackward} from './state.js';
+import {isSavedForBackward, isSaving} from './state.js';
 import {essenceOf, store} from './stores.js';
 import {TOUCH, type Summary} from './summary.js';
 import {Walk, type Context} from './walk.js';
@@ -78,15 +78,18 @@ function isListOfLayers(value: Value): boolean {
   return value.size <= LARGEST_LAYERS && [...reachable([value], partsOf)].some(isOwn);
 }
 
+/** What a function has decided is worth its size, since its callers branch on it. */
+const isDecision = (value: Value): boolean => isVerdict(value) || isTest(value);
+
 function trim(value: Value): Value {
-  if (value.size <= LARGEST_RESULT || value.has & HAS.callable || isVerdict(value)) return value;
+  if (value.size <= LARGEST_RESULT || value.has & HAS.callable || isDecision(value)) return value;
   if (value.kind === 'record')
     return make({
       ...value,
       fields: new Map(
         Array.from(value.fields, ([step, field]) => [
           step,
-          field.value.size > 4 && !isVerdict(field.value) && !isListOfLayers(field.value)
+          field.value.size > 4 && !isDecision(field.value) && !isListOfLayers(field.value)
             ? operand(spoil(field.value).size > 4 ? drift([field.value]) : spoil(field.value))
             : field,
         ]),
@@ -154,8 +157,10 @@ export function summarise(context: Context, summary: Summary, count: number | un
   if (summary.side === 'host') publish(walk);
   supposeCalls(walk);
   if (summary.side === 'device' && !walk.language.isDynamic && !walk.body.castsConstAway) trustConst(summary);
-  summary.hasSteps = summary.events.some((event) =>
-    event.kind === 'call' ? event.given : /^(launch|run|library|request|refusal|outside)$/.test(event.kind),
-  );
+  summary.hasSteps =
+    isSaving(summary) ||
+    summary.events.some((event) =>
+      event.kind === 'call' ? event.given : /^(launch|run|library|request|refusal|outside)$/.test(event.kind),
+    );
   summary.isDone = true;
 }

@@ -14,6 +14,11 @@ function elementsOf({fields, rest, base}: RecordValue): Value {
   return anyOf([...listed, ...(rest ? [rest] : []), ...(base ? [partOf(base, STEP.element)] : [])]);
 }
 
+/** `x.shape` and `x.size()`, of an `x` whose class is not the project's. */
+function isOfObject(value: Value): boolean {
+  return value.kind === 'made' ? isOfObject(value.callee) : value.kind === 'outside' && !!value.of;
+}
+
 /** A field or an element of a value. A pointer to an object stands for that object. */
 export function partOf(value: Value, step: string, site?: FieldSite): Value {
   switch (value.kind) {
@@ -35,6 +40,8 @@ export function partOf(value: Value, step: string, site?: FieldSite): Value {
     case 'outside':
     case 'made':
       if (isField(step)) return outside(`${value.name}.${step}`, value.kind === 'made' ? value : value.of && value);
+      if (isOfObject(value) && !(value.has & HAS.callable) && /^\[-?\d+\]$/.test(step))
+        return outside(`${value.name}.${step}`, value);
       // `q.shape[2]` is no function, though a lambda went into the making of `q`.
       return value.has & HAS.callable && (value.kind === 'made' || !/^\[-?\d/.test(step)) ? value : NOT_KNOWN;
     case 'term':

@@ -2,7 +2,7 @@
 import {choose} from './choices.js';
 import {binary, negate} from './fold.js';
 import {HAS, isField} from './inputs.js';
-import {isObject} from './parts.js';
+import {isObject, partOf, stepTo} from './parts.js';
 import {constant, listOf, operand, type RecordValue, type Value} from './values.js';
 
 /** A larger table of constants holds data, and no settings. */
@@ -33,4 +33,13 @@ export function settingFor(table: Value | undefined, key: Value, otherwise?: Val
   const entryAt = (step: string): Value => table.fields.get(step)!.value;
   const isSetting = (step: string): boolean => !isField(step) && /^(constant|outside)$/.test(entryAt(step).kind);
   return steps.length > 1 && steps.every(isSetting) ? chooseByKey(key, steps, entryAt, otherwise) : undefined;
+}
+
+/** `options.get("fast", False)`, where a caller gives the dictionary. */
+export function orElse(table: Value, key: Value, otherwise: Value): Value {
+  const isThere = binary('in', key, table);
+  return choose([
+    {when: isThere, value: partOf(table, stepTo(key))},
+    {when: negate(isThere), value: otherwise},
+  ]);
 }

@@ -6,9 +6,9 @@ export type Scalar = number | boolean | string | null;
 export type Numbers = 'unsigned' | 'real' | 'any';
 
 /** A value, as far as it is known before the program runs. `label` is the variable that holds it, or with `isWritten` the words of a test.
- * With `isPacked` it may be a contiguous copy of that tensor, with other strides. */
+ * With `isPacked` it may be a contiguous copy of that tensor, with other strides. With `isPresent` it is not null. */
 export type Term = Readonly<
-  {label?: string; isWritten?: boolean; isPacked?: boolean} &
+  {label?: string; isWritten?: boolean; isPacked?: boolean; isPresent?: boolean} &
     /** A reader's `float16` may stand for a symbol, where a string of the code is only a string. */
     (
       | {kind: 'constant'; value: Scalar; isGiven?: boolean; isNone?: boolean; numbers?: Numbers}

@@ -1,6 +1,6 @@
 /** All the plans, with the names of what they refer to. A page fetches this as one file, so it needs no reference. */
 import {highest, memoize, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
-import {allSteps, allTerms, termsOf, type Place, type Plan} from '../model/plans.js';
+import {allSteps, allTerms, termsOf, type Place, type Plan, type Step} from '../model/plans.js';
 import type {Column} from './columns.js';
 
 export interface Named {
@@ -52,6 +52,7 @@ export class Book {
     const steps = allSteps(this.data.plans[key]!.steps);
     return {
       callees: unique(steps.flatMap((step) => (step.kind === 'call' ? step.plan : []))),
+      launches: steps.filter((step) => step.kind === 'launch'),
       libraryCalls: steps.filter((step) => step.kind === 'library'),
       leaves: unique(
         steps.flatMap((step) =>
@@ -90,18 +91,29 @@ export class Book {
     return this.weights.get(key)!;
   }
 
-  /** Each call of a GPU library that a plan may lead to, once. */
-  libraryCallsOf(key: number): {name: string; library: string}[] {
-    const plans = [...reachable([key], (own) => this.stepsOf(own).callees)];
+  /** One launch of each kernel that a plan may lead to. */
+  launchesOf(key: number): (Step & {kind: 'launch'})[] {
     return uniqueBy(
-      plans.flatMap((own) => this.stepsOf(own).libraryCalls),
+      this.reachedFrom(key).flatMap((own) => this.stepsOf(own).launches),
+      ({kernel}) => kernel,
+    );
+  }
+
+  private reachedFrom(key: number): number[] {
+    return [...reachable([key], (own) => this.stepsOf(own).callees)];
+  }
+
+  /** Each call of a GPU library that a plan may lead to, once. */
+  libraryCallsOf(key: number): (Step & {kind: 'library'})[] {
+    return uniqueBy(
+      this.reachedFrom(key).flatMap((own) => this.stepsOf(own).libraryCalls),
       ({name}) => name,
     );
   }
 
   /** The names of all that a plan may run, whatever it is given. */
   readonly leavesOf = memoize((key: number): string[] =>
-    unique([...reachable([key], (own) => this.stepsOf(own).callees)].flatMap((own) => this.stepsOf(own).leaves)),
+    unique(this.reachedFrom(key).flatMap((own) => this.stepsOf(own).leaves)),
   );
 }
 

@@ -22,13 +22,16 @@ function keywordOf({args}: Call, name: string): Term | undefined {
   return args.filter(isKeyword).find(({operands: [key]}) => key!.kind === 'symbol' && key!.name === name)?.operands[1];
 }
 
+export function makesTensor({name}: Call): boolean {
+  return COPIES.test(name) || SIZED.test(name);
+}
+
 /** The `float32` of `x.float()`, `x.to(torch.float32)` and `torch.empty(n, dtype=torch.float32)`. */
 export function dtypeSetBy(tensor: Term): Term | undefined {
   if (tensor.kind !== 'call') return undefined;
   const {of, name, args} = tensor;
   if (of && CASTS.test(name)) return {kind: 'symbol', name: `torch.${name}`};
-  const isMaker = COPIES.test(name) || SIZED.test(name);
-  return isMaker
+  return makesTensor(tensor)
     ? (keywordOf(tensor, 'dtype') ?? (of && /^(to|view)$/.test(name) ? args.find(isDtype) : undefined))
     : undefined;
 }
@@ -49,7 +52,7 @@ export function sizeSetBy(tensor: Term, subscript: string): Term | undefined {
   // One argument that is no number may be a whole shape.
   const isCounted = sizes !== given || given.length > 1 || (!!first && isSize(first));
   const size = isCounted ? sizes.at(Number(subscript.slice(1, -1))) : undefined;
-  return size && isSize(size) ? size : undefined;
+  return size && (isSize(size) || !/^(view|reshape)$/.test(tensor.name)) ? size : undefined;
 }
 
 /** The tensor that this one has a property from: `q` for the `dtype` of `pad(q, ...)`, and of a choice of that and `q`. */

@@ -2,7 +2,7 @@
 import {calculate, calculateReal, isConnective, REAL} from '../model/arithmetic.js';
 import {allTerms, KEYWORD, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
 import {askClass, isClassTest, isOfKnownClass} from './classes.js';
-import {dtypeSetBy, sizeSetBy, sourceOf} from './derived-tensors.js';
+import {dtypeSetBy, makesTensor, sizeSetBy, sourceOf} from './derived-tensors.js';
 import type {Given} from './given.js';
 import {compare, connect, flag, implies, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {callMath} from './math.js';
@@ -126,6 +126,9 @@ function operate(operator: string, operands: Term[]): Term {
 function partOf(of: Term, name: string, given: Given): Term {
   const source = sourceOf(of, name);
   if (source !== of) return partOf(source, name, given);
+  // `x.size()[1]` and `x.sizes()[1]` are `x.shape[1]`.
+  if (of.kind === 'call' && of.of && /^sizes?$/.test(of.name) && of.args.length === 0 && name.startsWith('['))
+    return partOf(partOf(of.of, 'shape', given), name, given);
   const isSize = of.kind === 'part' && of.name === 'shape';
   const set = name === 'dtype' ? dtypeSetBy(of) : isSize ? sizeSetBy(of.of, name) : undefined;
   if (set) return set;
@@ -156,7 +159,7 @@ function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
   // The parts that it has made are new, and a reader may have given them.
   const remake = (term: Term): Term =>
     term.kind === 'part' && term !== call.of && !term.isPacked ? partOf(remake(term.of), term.name, at.given) : term;
-  return plain ? remake(plain) : orGiven(call, at.given);
+  return plain ? remake(plain) : orGiven(makesTensor(call) ? {...call, isPresent: true} : call, at.given);
 }
 
 function paramOf(param: Term & {kind: 'param'}, at: Activation): Term {
@@ -167,7 +170,7 @@ function paramOf(param: Term & {kind: 'param'}, at: Activation): Term {
 }
 
 function argumentOf(param: Term & {kind: 'param'}, {args, self, given, nameOf}: Activation): Term {
-  if (!args) return given.valueOf(param.name) ?? param;
+  if (!args) return given.valueOf(param.name) ?? (given.describes(param.name) ? {...param, isPresent: true} : param);
   const passed = param.position < 0 ? self : args[param.position];
   if (passed && isLiteral(passed)) return passed;
   const name = nameOf(param.name, true);
@@ -267,9 +270,14 @@ export function evaluate(written: Term, at: Activation): Term {
   const term = words && words !== written.label ? {...written, label: words} : written;
   const {isWritten} = term;
   const label = isWritten ? term.label : term.label && at.nameOf(term.label);
-  const given = label && at.given.valueOf(label);
-  if (given)
-    return given.kind === 'constant' && term.kind === 'unknown' ? {...given, numbers: given.numbers ?? 'any'} : given;
+  const givenForLabel = (): Term | undefined => {
+    const given = label ? at.given.valueOf(label) : undefined;
+    return given?.kind === 'constant' && term.kind === 'unknown' ? {...given, numbers: given.numbers ?? 'any'} : given;
+  };
+  // A callee's words may be the caller's too, and mean something else there. So they count only where a reader is shown them.
+  const isBorrowed = isWritten && !!at.args;
+  const given = !isBorrowed && givenForLabel();
+  if (given) return given;
   const computed = isWritten ? toTest(compute(term, at)) : compute(term, at);
   const largest = term.kind === 'operation' && isConnective(term.operator) ? 3 * LARGEST : LARGEST;
   const result = term.kind === 'operation' && allTerms([computed]).length > largest ? UNKNOWN_TERM : computed;
@@ -278,7 +286,7 @@ export function evaluate(written: Term, at: Activation): Term {
   if (!label || isLiteral(result) || (isWritten && result.label)) return result;
   const comparison = isWritten && isHardToSpell(result) && toWrittenComparison(term, at);
   if (comparison) return comparison;
-  return isPlainerAsLabel(result, term) ? {...result, label, isWritten} : result;
+  return isPlainerAsLabel(result, term) ? (givenForLabel() ?? {...result, label, isWritten}) : result;
 }
 
 export function evaluateTest(term: Term, at: Activation): Term {

@@ -15,6 +15,8 @@ export class Given {
   readonly used = new Set<string>();
   private readonly values: Map<string, [name: string, value: Term]>;
 
+  private readonly described: Set<string>;
+
   constructor(values: GivenValues) {
     const written = Object.entries(values).map(([name, text]) => ({
       name,
@@ -23,6 +25,9 @@ export class Given {
     }));
     const implied = written.flatMap(({name, term, text}) =>
       impliedBy(term, text).map(([own, value]) => ({name, term: own, text: `${value}`})),
+    );
+    this.described = new Set(
+      written.flatMap(({term}) => /^(?:len\()?([\w.′]+?)\.(shape|dtype|ndim|device|is_\w+)\b/.exec(term)?.[1] ?? []),
     );
     this.values = new Map(
       [...implied, ...written.filter(({term}) => !term.endsWith('.shape'))].map(({name, term, text}) => [
@@ -39,6 +44,11 @@ export class Given {
   valueOf(term: string): Term | undefined {
     const [name, value] = (!this.isEmpty && this.values.get(normaliseText(term))) || [];
     if (name) this.used.add(name);
-    return value;
+    return value?.kind === 'constant' && value.value && this.describes(term) ? undefined : value;
+  }
+
+  /** Whether a value is given for a part of it, as with `bias.ndim=1`. Then it is an object, and not null. */
+  describes(term: string): boolean {
+    return !this.isEmpty && this.described.has(normaliseText(term));
   }
 }

@@ -40,6 +40,8 @@ const spellWhole = (term: Term): string => spell({...term, label: undefined});
 export function areEqual(a: Term, b: Term): boolean | undefined {
   const [x, y] = [numberOf(a), numberOf(b)];
   if (x !== undefined && y !== undefined) return x === y;
+  if ([a, b].some(({isPresent}) => isPresent) && [a, b].some((one) => one.kind === 'constant' && one.value === null))
+    return false;
   // `out = empty_like(x); assert out.dtype == x.dtype`
   if (a.kind === 'part' && isSteady(a) && isSteady(b) && spellWhole(a) === spellWhole(b)) return true;
   // A reader's `LION` may well be the name of the number 5.
@@ -83,6 +85,8 @@ export function compare(operator: string, a: Term, b: Term): boolean | undefined
   if (operator === 'in') {
     if (a.kind === 'constant' && b.kind === 'constant' && typeof a.value === 'string' && typeof b.value === 'string')
       return b.value.includes(a.value);
+    if (a.kind === 'constant' && b.kind === 'record' && !b.isList && !b.className)
+      return JSON.stringify([a.value]) in b.fields || (b.base ? undefined : false);
     return b.kind === 'record' && b.isList
       ? anyHolds(Object.values(b.fields).map((item) => areEqual(a, item)))
       : undefined;

@@ -12,8 +12,9 @@ function isFieldOf(term: Argument, param: string): boolean {
   return term.of.kind === 'param' ? term.of.name === param : isFieldOf(term.of, param);
 }
 
-/** In `forward(parse(mode))`, the callee's `mode` is not the caller's. */
+/** In `forward(parse(mode))` and `forward(Mode::Fast)`, the callee's `mode` is not the caller's. */
 function isOther(term: Argument, param: string): boolean {
+  if (term?.kind === 'constant' || term?.kind === 'symbol') return true;
   return (
     term?.kind === 'choice' &&
     term.label !== param &&

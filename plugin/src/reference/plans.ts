@@ -4,7 +4,7 @@ import type {Analysis} from '../analyze/index.js';
 import {isNamed} from '../facts/types.js';
 import {isSurelyLaunch} from '../flow/launches.js';
 import {commonPath, turnsSince, type Path} from '../flow/paths.js';
-import {isSavedForBackward} from '../flow/state.js';
+import {isSavedForBackward, isSaving} from '../flow/state.js';
 import {
   eventsOf,
   type CallEvent,
@@ -317,10 +317,11 @@ export class Plans {
     const fills = isBackward ? undefined : given;
     const isUnrecorded = isWithoutAutograd(site.call, site.scope.fn) || undefined;
     if (isBackward && isUnrecorded) return [];
-    if (!fills && !this.callees.runs(summary) && (isBackward || !this.callees.refuses(summary))) return [];
+    if (!fills && !this.callees.runs(summary) && (isBackward || !(isSaving(summary) || this.callees.refuses(summary))))
+      return [];
     const plan = this.keyOf(summary);
     const done = this.all[plan];
-    if (done?.steps.length === 0) return [];
+    if (done?.steps.length === 0 && !done.saves) return [];
     const termAt = (value: Value | undefined, position: number): Term | null =>
       value && (!done || this.usedBy(done).has(position)) ? withoutChanged(toTerm(value), position, summary) : null;
     const terms = args.map(termAt);

@@ -4,7 +4,7 @@ import {ATTRIBUTE, binary, format, isText, join} from '../../meaning/fold.js';
 import {HAS, STEP, subscript} from '../../meaning/inputs.js';
 import {PYTHON} from '../../meaning/language-traits.js';
 import {isObject, partOf, stepTo, withEntriesOf} from '../../meaning/parts.js';
-import {settingFor} from '../../meaning/tables.js';
+import {orElse, settingFor} from '../../meaning/tables.js';
 import {constant, listOf, make, NOT_KNOWN, operand, recordOf, type Operand, type Value} from '../../meaning/values.js';
 import {attributeNamedBy} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
@@ -34,7 +34,14 @@ function lookUp({name, object, args: [key, otherwise]}: LibraryCall): Outcome | 
   if (!isTable(object)) return undefined;
   const entry = partOf(object.value, key ? stepTo(key.value) : STEP.element);
   const setting = key && settingFor(object.value, key.value, otherwise?.value ?? constant(null));
-  const returns = setting ?? (otherwise ? anyOf([entry, otherwise.value]) : entry);
+  const isOption = key?.value.kind === 'constant' && object.value.kind === 'input' && object.value.isArgument;
+  const returns =
+    setting ??
+    (isOption
+      ? orElse(object.value, key.value, otherwise?.value ?? constant(null))
+      : otherwise
+        ? anyOf([entry, otherwise.value])
+        : entry);
   return {
     returns,
     changes: name.endsWith('get') ? undefined : object.place,
