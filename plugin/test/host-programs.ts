@@ -27,6 +27,7 @@ const place = fc.oneof(
 const test = fc.oneof(
   {weight: 3, arbitrary: fc.constant('pick(2)')},
   format((n) => `mode == ${n}`, small),
+  format((n) => `rung(pick(3), pick(2)) > ${n}`, small),
   format((n) => `LEVEL > ${n} && pick(2)`, small),
   format((n) => `!(mode < ${n}) || pick(2)`, small),
 );
@@ -116,6 +117,7 @@ template <int N> __global__ void own() { say("own", N); }
 using Kernel = void (*)();
 constexpr int LEVEL = ${level};
 struct Plan { Kernel first, second; void go() { second<<<1, 1>>>(); } void keep(Kernel kernel) { first = kernel; } };
+int rung(int m, int k) { if (m == 0 && k == 0) return 4; if (m == 0) return 1; if (m == 1 && k != 0) return 3; if (m < 2) return 0; if (k > 0) return 2; return 5; }
 void set(Kernel& to, Kernel from) { to = from; }
 void setThrough(Kernel* to, Kernel from) { *to = from; }
 Kernel either(Kernel one, Kernel other, int which) { if (which == 0) return one; return other; }

@@ -188,6 +188,16 @@ export function isVerdict(value: Value): boolean {
   return !second && !(value.has & (HAS.callable | HAS.local)) && !/^(record|address)$/.test(worked?.kind ?? '');
 }
 
+/** How many parts a reader is shown of a value, where each verdict goes by its name. */
+export function shownSizeOf(value: Value | undefined): number {
+  if (!value || value.size > 2 * LARGEST_VERDICT) return value?.size ?? 0;
+  if (value.kind === 'term') return value.operands.reduce((size, part) => size + shownSizeOf(part), 1);
+  if (value.kind !== 'choice') return value.size;
+  return value.label && isVerdict(value)
+    ? 1
+    : value.options.reduce((size, {when, value: option}) => size + shownSizeOf(when) + shownSizeOf(option), 1);
+}
+
 /** Counts the options of all the choices that have been made, as a measure of work. */
 export const work = {options: 0};
 
@@ -202,7 +212,13 @@ export function choose(given: Choice['options']): Value {
   const isLadder = (rungs: Value[]): boolean =>
     (choice.has & HAS.callable ? !isTangled(rungs) : rungs.every((one) => one.kind === 'type' && one.type.classes)) &&
     choice.size <= LARGEST_TERM * new Set(rungs).size;
-  if (choice.size <= LARGEST_TERM || isVerdict(choice) || isLadder(optionsOf(choice))) return choice;
+  if (
+    choice.size <= LARGEST_TERM ||
+    isVerdict(choice) ||
+    shownSizeOf(choice) <= LARGEST_TERM ||
+    isLadder(optionsOf(choice))
+  )
+    return choice;
   // Its conditions go first. Places must stay places, since something is about to be read or written there.
   const all = distinct(optionsOf(choice));
   const plain = all.length === 1 ? all[0]! : make({kind: 'choice', options: all.map((value) => ({value}))});

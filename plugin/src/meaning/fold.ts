@@ -14,6 +14,7 @@ import {
   LARGEST_VERDICT,
   mapOptions,
   optionsOf,
+  shownSizeOf,
 } from './choices.js';
 import {HAS, STEP} from './inputs.js';
 import {partOf} from './parts.js';
@@ -52,12 +53,6 @@ export function term(operator: string, operands: Value[]): Value {
   // `blocks == 4` is still a test of `blocks`, however long the way to that value.
   const named = bases ? operands : operands.map(byName);
   return named.some((one, i) => one !== operands[i]) ? term(operator, named) : drift(bases ?? []);
-}
-
-/** How many parts a reader is shown of a value, where each verdict goes by its name. */
-export function shownSizeOf(value: Value | undefined): number {
-  if (value?.kind === 'term') return value.operands.reduce((size, part) => size + shownSizeOf(part), 1);
-  return !value ? 0 : value.label && isVerdict(value) ? 1 : value.size;
 }
 
 function byName(value: Value): Value {

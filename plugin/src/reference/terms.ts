@@ -1,8 +1,7 @@
 /** The evaluator's values and conditions as plain terms. */
 import {turnsSince, type Path} from '../flow/paths.js';
 import {templateArgumentsOf} from '../link/instances.js';
-import {DRIFT, isVerdict} from '../meaning/choices.js';
-import {shownSizeOf} from '../meaning/fold.js';
+import {DRIFT, isVerdict, shownSizeOf} from '../meaning/choices.js';
 import {isField, STEP, type Input} from '../meaning/inputs.js';
 import type {Scope} from '../meaning/scope.js';
 import type {Type} from '../meaning/type.js';
