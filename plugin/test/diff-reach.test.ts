@@ -520,3 +520,29 @@ test('what an example calls can break, though an op calls its class too', async 
   });
   expect(changes.filter(({breaking}) => breaking).map(({after}) => after.name)).toEqual(['P::step']);
 });
+
+test.each([
+  ['a usage text', 'printf("[[usage|Usage]]");', []],
+  ['a helper that now exits', 'printf("usage"); [[|exit(1);]]', ['~k']],
+  ['a helper that sets the size', 'printf("usage"); n = [[1|2]];', ['~k']],
+])('%s beside the options that feed a launch', async (_, body, kernels) => {
+  const code = `${K('')} int n = 1; void help() { ${body} }
+    void parse(int argc) { if (argc < 2) help(); else n = argc; }
+    int main(int argc, char** argv) { parse(argc); k<<<n, 1>>>(0); }`;
+  expect(await namedIn(code)).toEqual(kernels);
+});
+
+test.each([
+  ['k<<<1, 32>>>(x);', []],
+  ['k<<<x[0], 32>>>(x);', ['~k']],
+])('a call that fills an array feeds `%s` only if the host reads that array', async (launch, kernels) => {
+  expect(await namedIn(`${K('')} void run(float* x) { fill(&x[0], [[1|2]]); ${launch} }`)).toEqual(kernels);
+});
+
+test('a new include that brings a new overload reaches the kernels that use it', async () => {
+  const changes = await changesIn({
+    'a.cu': `[[|#include "ops.h"]]\n${K('atomicAdd(p, 1.f)')}`,
+    'ops.h': '[[|__device__ float atomicAdd(float* p, float v) { return *p += v; }]]',
+  });
+  expect(changes.find(({after}) => after.kind === 'file').affects).toMatchObject([{name: 'k'}]);
+});

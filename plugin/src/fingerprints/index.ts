@@ -8,6 +8,7 @@ import {isSymbol, type RefPiece} from '../model/reference.js';
 import {Meanings, type Meant} from './meanings.js';
 import {readOwnedCode, type OwnedCode} from './owners.js';
 import {cutIntoPieces, hashOf, type FilePieces, type Piece} from './pieces.js';
+import {isPrinter} from './printers.js';
 import {findSites, type Site} from './sites.js';
 import {Uses} from './uses.js';
 
@@ -111,7 +112,9 @@ class Fingerprints {
         ? {entities: [], statements: this.pervasiveIn(node), members: []}
         : this.meantBy(node);
       const home = isUnit(node) || isSite(node) || this.pervasiveIn(node.unit).length === 0 ? [] : [node.unit];
-      const symbols = entities.flatMap((entity) => entity.definitions ?? entity).filter(isSymbol);
+      const symbols = entities
+        .flatMap((entity) => entity.definitions ?? entity)
+        .filter((one) => isSymbol(one) && !isPrinter(one, this.program));
       const nodes = unique([...symbols, ...statements, ...home]).filter((other) => other !== node);
       this.restsOn.set(node, {nodes, members: unique(members)});
       for (const other of nodes) reached.add(other);

@@ -1,5 +1,6 @@
 /** The code of a host function that feeds one of its calls: the arguments, the conditions, and all that sets their variables. */
 import {headsOf, isWithin, type CodeStatement, type CodeToken} from '../facts/code.js';
+import {hasPointer, isArray} from '../facts/types.js';
 import type {Entity} from '../meaning/entity.js';
 import {append, firstIndex, memoize, reachable, unique} from '../model/collections.js';
 import {linesOf} from '../sources/lines.js';
@@ -37,6 +38,18 @@ function isInOtherBranch(statement: CodeStatement, call: CodeStatement): boolean
   return headsOf(call).some((head) => isPassedOver(head) && isWithin(statement, head));
 }
 
+/** The pointers whose elements this function never reads itself, as with an array on the GPU. */
+function onlyPassedOn({body}: Entity, statements: CodeStatement[]): Set<string> {
+  const names = new Set(body?.locals.flatMap(({name, type}) => (hasPointer(type) && !isArray(type) ? name : [])));
+  for (const {tokens} of statements)
+    tokens.forEach(({text}, i) => {
+      const [before, after] = [tokens[i - 1]?.text, tokens[i + 1]?.text];
+      if (after === '->' || (after === '[' && before !== '&') || (before === '*' && after !== '=' && after !== ';'))
+        names.delete(text);
+    });
+  return names;
+}
+
 export class Slicer {
   private readonly positions: Map<CodeStatement, number>;
   private readonly setters = new Map<string, CodeStatement[]>();
@@ -65,9 +78,10 @@ export class Slicer {
     const own = statements.filter((statement) => statement !== this.head);
     this.positions = new Map([...rest, ...this.always, ...own].map((statement, i) => [statement, i]));
     const imported = new Set(unit.includes.flatMap(({bindings = []}) => bindings.map(({local}) => local)));
+    const pointers = onlyPassedOn(fn, own);
     for (const statement of own) {
       const {tokens, binds} = statement;
-      const assigned = assignedIn(tokens, dialect.language.isDynamic).filter((name) => !imported.has(name));
+      const assigned = assignedIn(tokens, dialect.language.isDynamic, pointers).filter((name) => !imported.has(name));
       for (const name of binds ? [binds] : [...assigned, ...hidden.hiddenTargetsIn(tokens)])
         append(this.setters, name, statement);
     }

@@ -60,7 +60,7 @@ function assignedInPython(tokens: CodeToken[]): (string | undefined)[] {
   return [...targets, ...freeWordsIn(tokens.slice(0, end))];
 }
 
-function assignedInCpp(tokens: CodeToken[]): (string | undefined)[] {
+function assignedInCpp(tokens: CodeToken[], pointers?: Set<string>): (string | undefined)[] {
   if (tokens[0]?.text === 'typedef') return freeWordsIn(tokens).slice(-1);
   return tokens.map(({text}, i) => {
     const [before, after] = [tokens[i - 1], tokens[i + 1]];
@@ -68,16 +68,18 @@ function assignedInCpp(tokens: CodeToken[]): (string | undefined)[] {
     if (ASSIGNS.test(text))
       return before?.text === '>' && tokens[i - 2]?.text !== '>' ? undefined : rootBefore(tokens, i - 1);
     if (text === '++' || text === '--') return after?.kind === 'word' ? after.text : rootBefore(tokens, i - 1);
-    return text === '&' && /^[(,)]$/.test(before?.text ?? '') ? after?.text : undefined;
+    // For a pointer, `&x[i]` is only `x + i`.
+    const isOffset = tokens[i + 2]?.text === '[' && pointers?.has(after!.text);
+    return text === '&' && !isOffset && /^[(,)]$/.test(before?.text ?? '') ? after?.text : undefined;
   });
 }
 
 /** The variables that a statement may change: by assigning, by lending an address, or as in `configs.append(x)`. */
-export function assignedIn(tokens: CodeToken[], isPython: boolean): string[] {
+export function assignedIn(tokens: CodeToken[], isPython: boolean, pointers?: Set<string>): string[] {
   // One `m.def(...)` has no say in the next.
   const isBinding = !isPython && /^(def(_static)?|impl)$/.test(tokens[2]?.text ?? '');
   const isMethodCall = /^(\.|->|<<|\[)$/.test(tokens[1]?.text ?? '') && tokens[0]!.kind === 'word' && !isBinding;
-  const assigned = isPython ? assignedInPython(tokens) : assignedInCpp(tokens);
+  const assigned = isPython ? assignedInPython(tokens) : assignedInCpp(tokens, pointers);
   return [...assigned, isMethodCall ? tokens[0]!.text : undefined].filter((name) => name !== undefined);
 }
 

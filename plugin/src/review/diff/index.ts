@@ -243,7 +243,7 @@ export function diffModels(
     subjectOf(change).role === 'kernel' ||
     !!change.affects ||
     !owners.has(keyOf(change, splitName(subjectOf(change).name)[0]));
-  return withWays(withMeanings(withReach(located, sides)).filter(isTold), sides)
+  return withWays(withMeanings(withReach(located, sides), sides).filter(isTold), sides)
     .map((change) => withEntries(change, sides))
     .sort((one, other) => {
       const [a, b] = [subjectOf(one), subjectOf(other)];

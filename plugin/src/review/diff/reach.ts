@@ -7,7 +7,7 @@ import {compareSites, kernelsRunBy, type Located} from './code.js';
 import type {Hit} from './graph.js';
 import {isFallback, libraryCallsOf, refusalsIn} from './runs.js';
 import type {Side, Sides} from './side.js';
-import {hostUsersOf} from './users.js';
+import {filesSeenFrom, hostUsersOf} from './users.js';
 
 /** A new name may hide another symbol, or stop hiding one. */
 const hasEffect = (change: Change): boolean => changesCode(change) || change.what.includes('renamed');
@@ -94,14 +94,22 @@ export function withReach(all: Located[], sides: Sides): Reached[] {
   });
 }
 
-/** A new `#include` reaches the kernels of its file whose names now mean something else. */
-export function withMeanings(changes: Change[]): Change[] {
+/** A new `#include` reaches the kernels of its file whose names now mean something else, or something that is new. */
+export function withMeanings(changes: Change[], {old, current}: Sides): Change[] {
   const redirected = changes.filter(({what}) => what.includes('meaning'));
+  const isBroughtIn = (change: Change, file: string): boolean =>
+    filesSeenFrom(old)(file).has(subjectOf(change).file) !== filesSeenFrom(current)(file).has(subjectOf(change).file);
+  const newcomersIn = (file: string): Affected[] =>
+    changes
+      .filter((other) => !(other.before && other.after) && other.affects && isBroughtIn(other, file))
+      .flatMap(({affects}) => affects!.filter((kernel) => kernel.file === file));
   return changes.map((change) => {
     const {kind, file} = subjectOf(change);
-    const kernels = (kind === 'file' && !change.affects ? redirected : [])
+    if (kind !== 'file' || change.affects) return change;
+    const kernels = redirected
       .filter(({after}) => after!.file === file)
-      .flatMap(({after, affects = []}): Affected[] => (after!.role === 'kernel' ? [after!] : affects));
+      .flatMap(({after, affects = []}): Affected[] => (after!.role === 'kernel' ? [after!] : affects))
+      .concat(newcomersIn(file));
     return kernels.length > 0 ? {...change, affects: uniqueBy(kernels, ({id}) => id)} : change;
   });
 }

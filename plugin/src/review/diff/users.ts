@@ -18,7 +18,7 @@ const usersByWord = memoizeWeakly((side: Side): Map<string, ModelSymbol[]> => {
 });
 
 /** A file sees its own names, and those of the files that it includes. */
-const filesSeenFrom = memoizeWeakly(({model}: Side) => {
+export const filesSeenFrom = memoizeWeakly(({model}: Side) => {
   const included = new Map(model.files.map(({path, includes}) => [path, includes.flatMap(({file}) => file ?? [])]));
   return memoize((user: string): Set<string> => reachable([user], (path) => included.get(path) ?? []));
 });
