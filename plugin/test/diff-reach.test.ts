@@ -546,3 +546,33 @@ test('a new include that brings a new overload reaches the kernels that use it',
   });
   expect(changes.find(({after}) => after.kind === 'file').affects).toMatchObject([{name: 'k'}]);
 });
+
+describe('a kernel does not rest on', () => {
+  const OVERLOADS = '__device__ float g(float x) { return x; } __device__ double g(double x) { return [[x|-x]]; }';
+  const TWICE = 'template <class T> __device__ void twice(T* p) { p[0] = g(p[0]); }';
+
+  test('an overload that its templates do not choose', async () => {
+    const code = `${OVERLOADS} ${TWICE} ${K('twice(p)')} __global__ void wide(double* p) { twice(p); }`;
+    expect(await namedIn(code)).toEqual(['wide']);
+  });
+
+  test.each([
+    'template <class T> __device__ void twice(T* p) { p[0] = g(p[0]); if constexpr (sizeof(T) > 4) p[1] = g(1.0); }',
+    `#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\ntemplate <class T> __device__ void twice(T* p) { real x = p[0]; p[0] = g(x); }`,
+    `struct Guard { __device__ ~Guard() { g(1.0); } }; template <class T> __device__ void twice(T* p) { Guard own; p[0] = g(p[0]); }`,
+  ])('but on one that some build may call: %s', async (twice) => {
+    expect(await namedIn(`${OVERLOADS}\n${twice} ${K('twice(p)')}`)).toEqual(['k']);
+  });
+
+  test('what only another kernel of its macro calls', async () => {
+    const code = `__device__ void f(float* x) { x[0] = [[1|2]]; } __device__ void g(float* x) { x[0] = 3; }
+#define OPS(A, B) __global__ void A(float* x) { f(x); } __global__ void B(float* x) { g(x); }\nOPS(a, b)`;
+    expect(await namedIn(code)).toEqual(['a']);
+  });
+
+  test('an `#if` that has ended before its macro', async () => {
+    const code = `#define OP(A) __global__ void A(float* x) { x[0] = 1; }
+#if __CUDA_ARCH__ >= [[800|900]]\nOP(a)\n#endif\nOP(b)`;
+    expect(await namedIn(code)).toEqual(['a']);
+  });
+});

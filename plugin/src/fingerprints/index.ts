@@ -2,7 +2,7 @@
 import {holdsUnreadCode} from '../libraries/unread.js';
 import type {Program} from '../link/program.js';
 import {entitiesOf, isGeneric, type Entity, type Unit} from '../meaning/entity.js';
-import {memoize, unique} from '../model/collections.js';
+import {memoize, orNone, unique} from '../model/collections.js';
 import {shortNameOf, SOURCE_FILE} from '../model/ids.js';
 import {isSymbol, type RefPiece} from '../model/reference.js';
 import {Meanings, type Meant} from './meanings.js';
@@ -10,6 +10,7 @@ import {readOwnedCode, type OwnedCode} from './owners.js';
 import {cutIntoPieces, hashOf, type FilePieces, type Piece} from './pieces.js';
 import {isPrinter} from './printers.js';
 import {findSites, type Site} from './sites.js';
+import {Uncalled} from './uncalled.js';
 import {Uses} from './uses.js';
 
 /** A unit stands for all that may change the meaning of any code in it, such as `#pragma pack` or code that was not read. */
@@ -184,10 +185,20 @@ class Fingerprints {
           undefined,
       };
     };
+    const uncalled = new Uncalled(program);
     return nodes.map((node) => {
       const {nodes: used, members = []} = restsOn.get(node) ?? {};
       const uses = used?.flatMap((other) => positions.get(other) ?? []).sort((a, b) => a - b);
-      return {...describe(node), uses, members: members.length > 0 ? members : undefined};
+      const isKernel = !isUnit(node) && !isPiece(node) && !isSite(node) && roleOf(node) === 'kernel';
+      const skips = isKernel
+        ? uncalled.by(node).flatMap((fn) => (restsOn.has(fn) ? (positions.get(fn) ?? []) : []))
+        : [];
+      return {
+        ...describe(node),
+        uses,
+        skips: orNone(skips.sort((a, b) => a - b)),
+        members: members.length > 0 ? members : undefined,
+      };
     });
   }
 

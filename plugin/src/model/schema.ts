@@ -165,6 +165,8 @@ const piece = z.object({
   hash: text,
   /** What it rests on, by positions in this table. Absent if no kernel and no launch rests on it. */
   uses: z.array(position).optional(),
+  /** For a kernel: the functions that those lead to, and that it surely does not call. */
+  skips: z.array(position).optional(),
   /** The names of the members that it uses, where their class is not known. */
   members: z.array(text).optional(),
   /** The function that a launch or a call stands in, and the kernel or the callee. */

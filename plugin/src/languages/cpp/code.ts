@@ -30,6 +30,11 @@ function openingOf({tokens}: CodeStatement): string {
     .join(' ');
 }
 
+const isMacroCall = ({tokens}: CodeStatement): boolean =>
+  /^[A-Z_][A-Z\d_]*$/.test(tokens[0]!.text) && tokens[1]?.text === '(' && tokens.at(-1)!.text === ')';
+
+const isAtTop = ({head}: Block): boolean => !head || /^(inline |extern |namespace)/.test(openingOf(head));
+
 /** The opening braces that hold statements, and not the items of a list. */
 function findBlocks(tokens: Token[]): Set<Token> {
   const blocks = new Set<Token>();
@@ -83,6 +88,9 @@ class Splitter {
       toCodeToken({...tokens[0]!, kind: 'punctuation', text: `#${name}`, at: from}),
       ...tokens.map(toCodeToken),
     ];
+    // `DEFINE_KERNEL(half)` needs no semicolon, and what follows an `#endif` is not under its `#if`.
+    if (this.brackets === 0 && this.current && isMacroCall(this.current) && isAtTop(this.block))
+      this.current = undefined;
     const statement = this.current ?? this.start('#');
     for (const token of own) statement.tokens.push(token);
     if (!this.current && /^(include|import)/.test(name)) statement.kind = 'include';

@@ -71,6 +71,7 @@ export class Graph {
     const reached = new Map<ModelPiece, ModelPiece | undefined>([[root, undefined]]);
     const waiting = new Map<ModelPiece | undefined, [member: ModelPiece, user: ModelPiece][]>();
     const named = new Set<string>();
+    const skipped = new Set(root.skips?.map((position) => this.pieces[position]));
     // A pruner that names a class does not run what that class's methods launch.
     const isBehindClass = (piece: ModelPiece | undefined): boolean =>
       !!piece && (this.symbolOf(piece)?.kind === 'class' || isBehindClass(reached.get(piece)));
@@ -80,7 +81,7 @@ export class Graph {
       const isElsewhere = isKernel
         ? isSite || !isGpuFunction(this.symbolOf(user) ?? {})
         : this.sitesIn(piece).length > 0 && (isSite ? user !== root : isBehindClass(user));
-      if (!reached.has(piece) && !isElsewhere) reached.set(piece, user);
+      if (!reached.has(piece) && !isElsewhere && !skipped.has(piece)) reached.set(piece, user);
     };
     for (const piece of reached.keys()) {
       for (const used of this.usedBy(piece)) reach(used, piece);
