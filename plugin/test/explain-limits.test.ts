@@ -39,7 +39,7 @@ describe('work that must end', () => {
   });
 });
 
-test('explain leaves out only the callee that is too large, and says so', () => {
+test('explain folds only the callee that is too large, and says so', () => {
   const branches = Array.from({length: 900}, (_, i) => `if (flags[${i}]) fill<<<${i + 1}, 1>>>();`).join('\n');
   const source = `__global__ void fill() {}\n__global__ void scale() {}
     void huge(bool* flags) {\n${branches}\n}
@@ -50,7 +50,7 @@ test('explain leaves out only the callee that is too large, and says so', () => 
     warpdoc('explain', 'run', folderOf({'a.cu': source}), '--format', 'json').stdout,
   );
   expect([runs.map(({name}) => name), incomplete]).toEqual([
-    ['scale'],
+    [...Array(150).fill('fill'), 'scale'],
     [expect.stringContaining('`huge` was not followed')],
   ]);
 });

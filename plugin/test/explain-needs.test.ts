@@ -259,3 +259,20 @@ test.each(['if (n < 0) { std::cerr << "negative" << std::endl; exit(1); }', 'ass
     ]);
   },
 );
+
+test('a check of a tensor that the function has just made is no need of its caller', async () => {
+  const ask = await askerOf({
+    'a.py': `import torch, ext
+def run(x, isWide):
+    if isWide: out = torch.empty((4, 8), dtype=torch.float32, device=x.device)
+    else: out = torch.empty((8, 4), dtype=torch.float32, device=x.device)
+    ext.fill(out)`,
+    'a.cu': `__global__ void k() {}
+      void fill(at::Tensor t) {
+        TORCH_CHECK(t.is_contiguous()); TORCH_CHECK(t.dim() == 2); TORCH_CHECK(t.scalar_type() == at::kFloat); TORCH_CHECK(t.is_cuda());
+        k<<<1, 1>>>();
+      }
+      PYBIND11_MODULE(ext, m) { m.def("fill", &fill); }`,
+  });
+  expect(ask('run').json.refusals.map(({when}) => when)).toEqual(['not x.is_cuda']);
+});

@@ -2,7 +2,7 @@
 import {calculate, calculateReal, isConnective, REAL} from '../model/arithmetic.js';
 import {allTerms, KEYWORD, termsIn, UNKNOWN_TERM, type Numbers, type Term} from '../model/plans.js';
 import {askClass, isClassTest, isOfKnownClass} from './classes.js';
-import {dtypeSetBy, makesTensor, sizeSetBy, sourceOf} from './derived-tensors.js';
+import {isFresh, makesTensor, propertySetBy, sizeSetBy, sourceOf} from './derived-tensors.js';
 import type {Given} from './given.js';
 import {compare, connect, flag, implies, isComparison, isLiteral, not, numberOf, truthOf} from './logic.js';
 import {callMath} from './math.js';
@@ -130,8 +130,11 @@ function partOf(of: Term, name: string, given: Given): Term {
   if (of.kind === 'call' && of.of && /^sizes?$/.test(of.name) && of.args.length === 0 && name.startsWith('['))
     return partOf(partOf(of.of, 'shape', given), name, given);
   const isSize = of.kind === 'part' && of.name === 'shape';
-  const set = name === 'dtype' ? dtypeSetBy(of) : isSize ? sizeSetBy(of.of, name) : undefined;
+  const set = isSize ? sizeSetBy(of.of, name) : propertySetBy(of, name);
   if (set) return set;
+  // Tensors that are made in two branches may well agree.
+  const agreed = of.kind === 'choice' && of.label && isFresh(of) && partOf({...of, label: undefined}, name, given);
+  if (agreed && agreed.kind !== 'choice') return agreed;
   return mapOptions(of, (whole) => {
     if (whole.kind === 'record') {
       const [own, named] = [whole.fields[name], whole.base && partOf(whole.base, name, given)];
@@ -152,6 +155,7 @@ function orGiven(term: Term, given: Given): Term {
 function callOf(call: Term & {kind: 'call'}, at: Activation): Term {
   const known = askClass(call) ?? callMath(call) ?? callOnText(call);
   if (known) return known;
+  if (call.name === 'is_contiguous' && call.args.length === 0 && call.of && isFresh(call.of)) return flag(true);
   const plain = normalise(call);
   if (plain?.kind === 'call' && isSurelyTrue(plain)) return flag(true);
   if (call.of?.kind === 'constant' && typeof call.of.value !== 'string' && !plain) return UNKNOWN_TERM;
