@@ -175,3 +175,34 @@ def draft(x):\n    k[(1,)](x)\n    raise NotImplementedError("later")`,
   });
   expect(entries).toEqual([['done', ['k']]]);
 });
+
+test('a thin kernel counts the functor that only it calls, and a forward pass comes before its backward pass', async () => {
+  const {kernels} = await mapOf({
+    'a.cu': `struct Step { __device__ void operator()(float* a) {\n${body(40)}} };
+      __global__ void thin(float* a) { Step()(a); }
+      __global__ void grads(float* a) {\n${body(24)}}
+      __global__ void plain(float* a) {\n${body(20)}}
+      void solve(float* a) { thin<<<1, 1>>>(a); }
+      void forward(float* a) { plain<<<1, 1>>>(a); }
+      void backward(float* a) { grads<<<1, 1>>>(a); }`,
+  });
+  expect(kernels).toEqual(['thin', 'plain', 'grads']);
+});
+
+test('a program is an entry point, however many plain files lie between it and its kernels', async () => {
+  const {entries} = await mapOf({
+    'k.cu': '__global__ void k() {}\nvoid step() { k<<<1, 1>>>(); }',
+    'solver.cpp': 'void step();\nvoid solve() { step(); }',
+    'app.cpp': 'void solve();\nint main() { solve(); }',
+  });
+  expect(entries).toEqual([['main', ['k']]]);
+});
+
+test('an op whose module has no name in C++ goes by the module that Python imports', async () => {
+  const {reference} = await projectOf({
+    'a.cu':
+      '__global__ void k() {}\nvoid run() { k<<<1, 1>>>(); }\nPYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("run", &run); }',
+    'test_a.py': 'import _C as tk\ntk.run()',
+  });
+  expect(new Landmarks(new Questions(new ReferenceIndex(reference))).entryPoints[0].name).toBe('_C.run');
+});

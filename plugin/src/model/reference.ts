@@ -305,8 +305,14 @@ export type RefSymbol = Readonly<{
   /** Its position among the plans, if it leads to the GPU, or is a kernel that refuses something. */
   plan?: number;
   gaps?: RefGap[];
-  /** Set if Python calls it under a registered name. A registration is no function of the sources. */
-  op?: {name: string; schema?: string; implementations: {key?: string; symbol: SymbolKey}[]; isRegistration?: boolean};
+  /** Set if Python calls it under a registered name. A registration is no function of the sources. `fullName` has the module too, where only its callers tell that. */
+  op?: {
+    name: string;
+    fullName: string;
+    schema?: string;
+    implementations: {key?: string; symbol: SymbolKey}[];
+    isRegistration?: boolean;
+  };
 }>;
 
 export type RefCall = Readonly<{

@@ -10,7 +10,7 @@ import {symbolsOn} from '../query/python-paths.js';
 /** What an op's entry says in place of its calls. */
 export function toOpRelations(fn: RefSymbol, here: RefFile | undefined, context: PageContext): [string, LinkList][] {
   const {index} = context;
-  const {name, implementations, isRegistration} = fn.op!;
+  const {fullName: name, implementations, isRegistration} = fn.op!;
   const list = (symbols: RefSymbol[]): LinkList => context.linksTo(symbols, index.fileOf(fn), here);
   const byKey = [...groupBy(implementations, ({key}) => key)].map(([key, own]): [string, LinkList] => [
     key ? `For ${key}` : 'Implemented by',
@@ -34,12 +34,12 @@ export function toOpsPage(context: PageContext): OpsPage | undefined {
   const ops = context.index.symbols.filter(({op, url}) => op && url);
   if (ops.length === 0) return undefined;
   const weightOf = (kernel: RefSymbol): number => (kernel.url ? context.landmarks.evidenceOf(kernel).weight : 0);
-  const namesakes = groupBy(ops, ({op}) => op!.name);
+  const namesakes = groupBy(ops, ({op}) => op!.fullName);
   const rows = ops
     .map((op) => ({
       ...context.linkTo(op),
-      text: op.op!.name,
-      note: namesakes.get(op.op!.name)!.length > 1 ? context.index.fileOf(op).path : undefined,
+      text: op.op!.fullName,
+      note: namesakes.get(op.op!.fullName)!.length > 1 ? context.index.fileOf(op).path : undefined,
       summary: summaryOf(op.doc?.body),
       kernels: withFiles(
         withBodies(

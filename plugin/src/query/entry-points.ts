@@ -115,7 +115,7 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
       name:
         kind === 'program'
           ? index.fileOf(symbol).path
-          : (alias?.name ?? symbol.op?.name ?? nameWithClass(symbol, index)),
+          : (alias?.name ?? symbol.op?.fullName ?? nameWithClass(symbol, index)),
       libraries: unique(
         same
           .flatMap(({plan}) => (plan === undefined ? [] : questions.book.libraryCallsOf(plan)))

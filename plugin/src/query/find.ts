@@ -74,7 +74,7 @@ export function findMentioned(written: string, index: ReferenceIndex, needsPage:
     (symbol.url !== undefined || (!needsPage && !symbol.definitions)) && liesIn(file, symbol, index);
   // `torch.ops.photo.blur`, and `photo.blur` where that is how it is imported.
   const isCalledSo = (symbol: RefSymbol): boolean =>
-    symbol.op?.name === name ||
+    [symbol.op?.name, symbol.op?.fullName].includes(name) ||
     (!!index.dialectOf(symbol).isImported &&
       pythonNamesOf(symbol, index).some((own) => `.${own}`.endsWith(`.${name}`)));
   const own = names.ending(name).filter(inFile);

@@ -1,5 +1,5 @@
 /** Ranks a project's entry points and kernels by how much they matter. */
-import {append, compareText, reachable, unique} from '../model/collections.js';
+import {append, compareText, memoize, reachable, unique} from '../model/collections.js';
 import {plainText} from '../model/doc.js';
 import type {Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
@@ -47,7 +47,8 @@ const NEAREST_CALLERS = 2;
 
 const excludesEnumerator = (test: Term): boolean =>
   test.kind === 'operation' && test.operator === '!=' && test.operands[1]!.kind === 'symbol';
-const linesOf = ({lines: [first, last]}: RefSymbol): number => last - first + 1;
+const linesIn = (code: RefSymbol[]): number => code.reduce((sum, {lines: [first, last]}) => sum + last - first + 1, 0);
+const isBackward = ({name}: RefSymbol): boolean => /bwd|backward/i.test(name);
 
 export class Landmarks {
   readonly entryPoints: EntryPoint[];
@@ -56,6 +57,13 @@ export class Landmarks {
   private readonly evidence = new Map<RefSymbol, Evidence>();
   private readonly index: ReferenceIndex;
   readonly calls: HostCalls;
+  /** How many kernels reach each device function. */
+  private readonly users = new Map<RefSymbol, number>();
+  private readonly codeOf = memoize((kernel: RefSymbol): Set<RefSymbol> =>
+    reachable([kernel], (fn) =>
+      this.index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous || to.role === 'kernel' ? [] : to)),
+    ),
+  );
 
   constructor(private readonly questions: Questions) {
     const index = (this.index = questions.index);
@@ -64,6 +72,7 @@ export class Landmarks {
     const entryPoints = findEntryPoints(all, this.calls, questions);
     const runBy = new Map<RefSymbol, EntryPoint[]>();
     for (const entry of entryPoints) for (const kernel of entry.kernels) append(runBy, kernel, entry);
+    for (const kernel of all) for (const fn of this.codeOf(kernel)) this.users.set(fn, (this.users.get(fn) ?? 0) + 1);
     for (const kernel of all) this.evidence.set(kernel, this.weigh(kernel, runBy.get(kernel) ?? []));
     const byWeight = (a: RefSymbol, b: RefSymbol): number => {
       const [ours, theirs] = [this.evidenceOf(a), this.evidenceOf(b)];
@@ -80,7 +89,7 @@ export class Landmarks {
       POINTS.inReadme * Number(isInReadme) +
       POINTS.exported * Number(symbol.audience === 'exported') +
       POINTS.inner * Number(INNER.test(index.fileOf(symbol).path) || isDeprecated(symbol)) +
-      POINTS.backward * Number(/bwd|backward/i.test(symbol.name)) +
+      POINTS.backward * Number(isBackward(symbol)) +
       Math.log2(1 + tries) +
       Math.log2(kernels.length) +
       this.evidenceOf(kernels[0]!).weight / 2;
@@ -120,21 +129,23 @@ export class Landmarks {
   /** A small kernel that everything uses, such as a copy, should not come before the large ones that do the work. */
   private weigh(kernel: RefSymbol, entryPoints: EntryPoint[]): Evidence {
     const {index} = this;
-    const code = reachable([kernel], (fn) =>
-      index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous || to.role === 'kernel' ? [] : to)),
-    );
-    const lines = [...code].reduce((sum, fn) => sum + linesOf(fn), 0);
-    const isRun = entryPoints.length > 0 || index.launchesOf(kernel).length > 0;
+    const code = [...this.codeOf(kernel)];
+    const lines = linesIn(code);
+    // A kernel of three lines may have all its work in a functor of its own.
+    const ownLines = linesIn(code.filter((fn) => this.users.get(fn) === 1));
+    const launchers = index.launchesOf(kernel).map(({from}) => from);
+    const isRun = entryPoints.length + launchers.length > 0;
     const needsMacro = this.macroNeededBy(kernel);
     const weight =
       kernel.kernel!.isTrampoline || isCarrier(kernel, index)
         ? 0
         : Math.log2(1 + entryPoints.length) +
-          (Math.log2(lines) + Math.log2(linesOf(kernel))) +
+          (Math.log2(lines) + Math.log2(ownLines)) +
           POINTS.isRun * Number(isRun) +
           POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'imported')) +
           POINTS.isTaught * Number(entryPoints.some(({isTaught}) => isTaught)) +
           POINTS.fallback * Number(this.isFallback(kernel)) +
+          POINTS.backward * Number(isBackward(kernel) || (launchers.length > 0 && launchers.every(isBackward))) +
           POINTS.otherBuild * Number(!!needsMacro) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);

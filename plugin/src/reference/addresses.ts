@@ -19,15 +19,15 @@ function hasGpuCode({dialect, entities}: Unit, program: Program): boolean {
   return !dialect.isHost || entities.some((entity) => isOnGpu(entity, program) && isMarkedForGpu(entity));
 }
 
-/** The functions on the ways from Python to a launch. A test is no way in. */
-function pathsFromPython({edges, launches, ops}: Program): Entity[] {
+/** The functions on the ways from Python, or from a program's `main`, to a launch. A test is no way in. */
+function waysIn({edges, launches, ops}: Program): Entity[] {
   const sure = edges.filter(({isAmbiguous, from}) => !isAmbiguous && !isScript(from) && !isTestPath(from.unit.path));
   const [incoming, outgoing] = [groupBy(sure, ({to}) => to), groupBy(sure, ({from}) => from)];
   const leading = reachable(
     launches.map(({from}) => from),
     (fn) => incoming.get(fn)?.map(({from}) => from) ?? [],
   );
-  const starts = [...leading].filter((fn) => fn.dialect.language.isImported || ops.has(fn));
+  const starts = [...leading].filter((fn) => fn.dialect.language.isImported || ops.has(fn) || fn.name === 'main');
   return [...reachable(starts, (fn) => outgoing.get(fn)?.flatMap(({to}) => (leading.has(to) ? to : [])) ?? [])];
 }
 
@@ -46,9 +46,7 @@ function unitsWithPages(program: Program): Set<Unit> {
   return new Set([
     ...included,
     ...callers,
-    ...[...launches.map(({from}) => from), ...pathsFromPython(program), ...unseenLaunchersIn(program)].map(
-      ({unit}) => unit,
-    ),
+    ...[...launches.map(({from}) => from), ...waysIn(program), ...unseenLaunchersIn(program)].map(({unit}) => unit),
   ]);
 }
 

@@ -10,6 +10,7 @@ import {orNone, reachable, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import type {RefParam, RefSymbol, SymbolKey} from '../model/reference.js';
 import type {Freezing} from './freezing.js';
+import {moduleOf} from './op-modules.js';
 import {freezeKernel, freezeUses} from './kernels.js';
 import {readingOf} from './shaders.js';
 import {borrowsName} from './symbol-index.js';
@@ -48,9 +49,16 @@ function freezeOpenCalls(fn: Entity, {program, keyOf, addresses}: Freezing): Ref
   return calls.length > 0 ? calls.map((call) => ({...call, passed: call.passed.map(keyOf)})) : undefined;
 }
 
-function freezeOp(op: Op, {keyOf}: Freezing): RefSymbol['op'] {
+function freezeOp(entity: Entity, op: Op, {keyOf, program}: Freezing): RefSymbol['op'] {
   const implementations = op.implementations.map(({key, fn}) => ({key, symbol: keyOf(fn)}));
-  return {name: op.binding.spell(op), schema: op.schema, implementations, isRegistration: op.isRegistration};
+  const [name, module] = [op.binding.spell(op), moduleOf(entity, program)];
+  return {
+    name,
+    fullName: module ? `${module}.${name}` : name,
+    schema: op.schema,
+    implementations,
+    isRegistration: op.isRegistration,
+  };
 }
 
 /** An op with no schema takes the arguments of its one function. A method's object is none of them. */
@@ -193,7 +201,7 @@ export function freezeSymbol(entity: Entity, freezing: Freezing): RefSymbol {
     caseLabels: role === 'host' ? caseLabelsIn(entity) : undefined,
     uses: isFunction ? freezeUses(own, ofOwn) : undefined,
     openCalls: freezeOpenCalls(entity, freezing),
-    op: op && freezeOp(op, freezing),
+    op: op && freezeOp(entity, op, freezing),
     axes: isOnGpu(entity, program) ? ofOwn.analysis.axesOf(own) : undefined,
     plan: isFunction ? freezing.plans.of(entity) : undefined,
     gaps: isFunction ? freezeGaps(own, ofOwn) : undefined,
