@@ -1,13 +1,16 @@
 /** The names under which Python calls into the project. */
 import {readDocstring} from '../comments/docstring.js';
 import type {Call} from '../facts/body.js';
+import type {Expr} from '../facts/expressions.js';
 import type {Declaration} from '../facts/file.js';
 import {lambdaOf} from '../flow/escapes.js';
 import type {FlowEvent, Summary} from '../flow/summary.js';
+import {decoratorScopeOf} from '../languages/python/link/decorators.js';
 import type {OpSearch} from '../libraries/recognisers/binding.js';
 import {builtWith} from '../libraries/recognisers/extension-modules.js';
 import {BINDINGS} from '../libraries/recognisers/index.js';
 import {entitiesOf, markedRoleOf, toEntity, type Entity} from '../meaning/entity.js';
+import {textOf} from '../meaning/fold.js';
 import type {Type} from '../meaning/type.js';
 import {partsOf, type Closure, type Value} from '../meaning/values.js';
 import {groupBy, prefer, unique, uniqueBy} from '../model/collections.js';
@@ -105,12 +108,16 @@ function toOp(group: Registered[], callsOf: OpSearch['callsOf']): [Entity, Op] {
 }
 
 /** A decorator may make an op of a Python function. */
-function decoratedOps({units}: Sources): [Entity, Op][] {
+function decoratedOps({units, flow, resolverOf}: Sources): [Entity, Op][] {
   return entitiesOf(units).flatMap((fn) =>
     (fn.kind === 'function' ? (fn.outer?.calls ?? []) : []).flatMap(({callee, args}) =>
       BINDINGS.flatMap((binding): [Entity, Op][] => {
-        const literals = args.map((arg) => (arg.op === 'literal' ? `${arg.value}` : ''));
-        const name = callee.op === 'name' ? binding.decorates?.(callee.name, literals) : undefined;
+        // `@custom_op(f"{LIBRARY}::fill")`
+        const spell = (arg: Expr): string =>
+          (/^(literal|format|name|binary)$/.test(arg.op) &&
+            textOf(flow.evaluate(arg, decoratorScopeOf(fn, resolverOf(fn))).value)) ||
+          '';
+        const name = callee.op === 'name' ? binding.decorates?.(callee.name, args.map(spell)) : undefined;
         return name ? [[fn, {...name, binding, implementations: []}]] : [];
       }),
     ),
