@@ -576,3 +576,61 @@ describe('a kernel does not rest on', () => {
     expect(await namedIn(code)).toEqual(['a']);
   });
 });
+
+const summaryIn = async (sources) => toMarkdown(await changesIn(sources));
+
+test('a kernel that reads a class’s constant does not rest on the host methods of its fields', async () => {
+  const code = `struct Image { int rows, cols; void create(int n) { rows = cols = [[n|2 * n]]; } };
+    struct Engine { static const int SHIFT = 4; Image* image; }; ${K('p[0] = Engine::SHIFT')}`;
+  expect(await namedIn(code)).toEqual([]);
+});
+
+test('a compiled library’s interface is what its include folder declares', async () => {
+  const summary = await summaryIn({
+    'include/lib.h': 'void execute(); void wrapper();',
+    'src/step.h': 'void step([[int unused|]]);',
+    'src/lib.cu': `#include "../include/lib.h"\n#include "step.h"\n${K('p[0] = [[1|2]]')}
+      void step([[int unused|]]) { k<<<1, 1>>>(0); } void execute() { step([[0|]]); } void wrapper() { execute(); }`,
+  });
+  expect(summary).toContain('Public functions that run them: `execute`, `wrapper`.');
+  expect(summary).not.toContain('Breaking');
+});
+
+test('an op whose name is built from a constant is named', async () => {
+  const code = `import torch\n${TRITON}LIB = "mine"\n@triton.jit\ndef k(x): tl.store(x, [[1|2]])
+@torch.library.custom_op(f"{LIB}::fill", mutates_args=())\ndef _fill(x): k[(1,)](x)`;
+  expect(await summaryIn({'a.py': code})).toContain('Ops that run them: `torch.ops.mine.fill`.');
+});
+
+test.each([
+  ['1', /^\*\*1 kernel perhaps launched differently/],
+  ['2', /`grid \(1,\)` → `grid \(2,\)`/],
+])('a launch that moves into a helper, with the grid %s, is compared with itself', async (grid, said) => {
+  const code = `${TRITON}@triton.jit\ndef k(x, N: tl.constexpr): tl.store(x, N)
+def fill(x):\n    N = x.size(1)\n[[    k[(1,)](x, N)|    _launch(x, N)\ndef _launch(x, N):\n    k[(${grid},)](x, N)]]`;
+  expect(await summaryIn({'a.py': code})).toMatch(said);
+});
+
+test('a later launch does not feed an earlier one through a method of the same name', async () => {
+  const code = `${K('')} __global__ void last(int n) {}
+    template <int N> struct Engine { void execute() { k<<<N, 1>>>(0); } };
+    template <int N> struct Impl { Engine<N> engine; void execute() { engine.execute(); } };
+    struct Stereo { Impl<1> impl; void execute() { impl.execute(); last<<<1, 1>>>([[1|2]]); } };`;
+  expect(await namedIn(code)).toEqual(['~last']);
+});
+
+test('a launcher that is renamed with its kernel is one rename more', async () => {
+  const code = `__global__ void [[fix|correct]]_kernel(int* x) { x[0] = 1; }
+    static void [[fix|correct]](int* x) { [[fix|correct]]_kernel<<<1, 1>>>(x); }`;
+  const summary = await summaryIn(code);
+  expect(summary).toMatch(/^\*\*1 kernel renamed; 1 other change/);
+  expect(summary).toContain('`fix` → `correct`');
+});
+
+test('a test that calls a launcher is listed as a test', async () => {
+  const files = {
+    'a.cu': `${K('')} void run(int n) { k<<<n, 1>>>(0); }`,
+    'test/a_test.cu': 'void run(int n);\nvoid check() { run([[1|2]]); }',
+  };
+  expect(await summaryIn(files)).toContain('### Changes to tests (1)');
+});

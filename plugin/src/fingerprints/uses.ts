@@ -111,7 +111,9 @@ export class Uses {
 
   /** Host code sees what other functions have put in a variable or a field, and so what their callers have given them. */
   writersOf({entities}: Meant, names: string[], from: Entity): Pick<Meant, 'entities' | 'statements'> {
-    if (isOnGpu(from, this.program) && !from.dialect.language.isDynamic) return {entities: [], statements: []};
+    // `int rows, cols;` names both fields, and reads neither.
+    const readsNothing = isOnGpu(from, this.program) || (from.kind === 'field' && !from.init);
+    if (readsNothing && !from.dialect.language.isDynamic) return {entities: [], statements: []};
     const variables = entities.filter(({kind}) => kind === 'variable' || kind === 'field');
     const direct = variables.flatMap((variable) =>
       (this.writers.get(variable.name) ?? []).flatMap((fn) =>

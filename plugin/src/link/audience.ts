@@ -1,7 +1,7 @@
 /** Which symbols a project's users can name. Only a change to one of those can break their code. */
 import type {Entity, Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable} from '../model/collections.js';
-import {fileNameOf, isTestPath} from '../model/ids.js';
+import {behindInclude, fileNameOf, isTestPath} from '../model/ids.js';
 import {isScript} from '../model/reference.js';
 import {auxiliaryBy} from '../sources/auxiliary.js';
 import type {Program} from './program.js';
@@ -47,7 +47,7 @@ export function findAudience(program: Program, patterns: string[]): Audience {
 }
 
 function findPublic(
-  {edges, launches, ops, functions, roleOf}: Program,
+  {edges, launches, ops, functions, roleOf, units}: Program,
   isAuxiliary: Audience['isAuxiliary'],
 ): Audience['isPublic'] {
   const uses = [...edges, ...launches.map(({from, kernel}) => ({from, to: kernel}))].filter(
@@ -73,6 +73,7 @@ function findPublic(
   const extensionFiles = new Set(
     [...behindOps].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit),
   );
+  const isBehindInclude = behindInclude(units.map(({path}) => path));
   return (entity) => {
     const {
       unit,
@@ -95,7 +96,8 @@ function findPublic(
     if (shown.has(entity) && [entity, ...declarations].some((one) => HEADER.test(one.unit.path))) return true;
     if (extensionFiles.has(unit)) return false;
     if (behindMain.has(entity)) return [entity, ...declarations].some((one) => /(^|\/)include\//.test(one.unit.path));
-    const isInHeader = [entity, ...declarations].some((one) => HEADER.test(one.unit.path));
-    return isInHeader || (entity.kind === 'function' && !isInternal && (!!isExternC || !used.has(entity)));
+    const headers = [entity, ...declarations].map((one) => one.unit.path).filter((path) => HEADER.test(path));
+    if (headers.length > 0) return !!isExternC || !headers.every(isBehindInclude);
+    return entity.kind === 'function' && !isInternal && (!!isExternC || !used.has(entity));
   };
 }

@@ -170,3 +170,9 @@ export function stemOf(path: string): string {
 
 /** A file that is compiled, as a header is not. */
 export const SOURCE_FILE = /\.(c|cc|cpp|cxx|c\+\+|cu|hip)$/i;
+
+/** Tells the files of a `src/` that has an `include/` beside it. Users see only what that folder declares. */
+export function behindInclude(paths: string[]): (path: string) => boolean {
+  const homes = new Set(paths.flatMap((path) => /^(.*\/|)include\//.exec(path)?.[1] ?? []));
+  return (path) => !/(^|\/)include\//.test(path) && [...homes].some((home) => path.startsWith(`${home}src/`));
+}

@@ -90,7 +90,7 @@ export class Graph {
         if (named.has(name)) continue;
         named.add(name);
         const members = this.namesakes.get(name) ?? [];
-        for (const member of members) {
+        for (const member of members.filter((one) => !isSite || this.sitesIn(one).length === 0)) {
           const {parent, role} = this.symbolOf(member)!;
           const owner = this.bySymbol.get(parent);
           const isFree = isSite ? members.length <= FEW_NAMESAKES : root.open && role !== 'host';

@@ -109,12 +109,22 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: 
   const launchers = unique([...olds.keys(), ...news.keys()]).filter(
     (key) => !(isLone(key) && hasOnlyMoved) && (compares('launches') || !isSameCode(key)),
   );
+  // Launches that leave one function and come to another are compared with each other.
+  const [left, came] = [olds, news].map((side) => launchers.filter((key) => isLone(key) && side.has(key))) as [
+    string[],
+    string[],
+  ];
+  const moved = left.length === 1 && came.length === 1 ? [left[0]!, came[0]!] : [];
+  const pairs = [
+    ...launchers.filter((key) => !moved.includes(key)).map((key) => [key, key]),
+    ...(moved.length > 0 ? [moved] : []),
+  ];
   const ownOf = (kernel: ModelSymbol): string[] => [
     kernel.launchBounds ? `bounds ${kernel.launchBounds}` : '',
     ...(compares('launches') ? spellTuning(kernel) : []),
   ];
   return [
-    ...launchers.flatMap((key) => compareSettings(nameOf(key), sitesOf(olds.get(key)), sitesOf(news.get(key)))),
+    ...pairs.flatMap(([was, is]) => compareSettings(nameOf(is!), sitesOf(olds.get(was!)), sitesOf(news.get(is!)))),
     ...differenceOf('launch', ownOf(before), ownOf(after)),
   ];
 }

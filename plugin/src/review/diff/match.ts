@@ -38,7 +38,13 @@ function likeness(a: ModelSymbol, b: ModelSymbol): number {
 }
 
 /** The surest first. */
-function passesFor(before: Model, after: Model): Pass[] {
+function passesFor(before: Model, after: Model, matches: Map<ModelSymbol, ModelSymbol>): Pass[] {
+  const [oldKernels, newKernels] = [before, after].map(({launches}) => groupBy(launches, ({from}) => from));
+  const olds = new Map(before.symbols.map((symbol) => [symbol.id, symbol]));
+  const kernelsOf = (fn: ModelSymbol): string[] =>
+    olds.get(fn.id) === fn
+      ? (oldKernels!.get(fn.id) ?? []).map(({kernel}) => matches.get(olds.get(kernel)!)?.id ?? 'gone')
+      : (newKernels!.get(fn.id) ?? []).map(({kernel}) => kernel);
   const dialects = new Map([...before.files, ...after.files].map(({path, dialect}) => [path, dialect]));
   const [oldFiles, newFiles] = [before, after].map(({files}) => new Set(files.map(({path}) => path)));
   const backEndOf = ({role, file}: ModelSymbol): unknown => role === 'kernel' && dialects.get(file);
@@ -74,6 +80,11 @@ function passesFor(before: Model, after: Model): Pass[] {
         staysInFile(a, b) &&
         new Speller([shortNameOf(b)]).nearest(shortNameOf(a)) !== undefined,
     },
+    // A launcher is renamed along with its kernel, so its body is not the same.
+    {
+      keyOf: (s) => [typesOf(s), namesOf(s), kernelsOf(s)],
+      test: (a, b) => isFunction(a) && kernelsOf(a).length > 0 && staysInFile(a, b),
+    },
   ];
 }
 
@@ -81,7 +92,7 @@ function passesFor(before: Model, after: Model): Pass[] {
 export function matchSymbols(before: Model, after: Model): Map<ModelSymbol, ModelSymbol> {
   const matches = new Map<ModelSymbol, ModelSymbol>();
   const [unmatched, free] = [new Set(before.symbols), new Set(after.symbols)];
-  for (const pass of passesFor(before, after)) {
+  for (const pass of passesFor(before, after, matches)) {
     const keyOf = (symbol: ModelSymbol): string => [symbol.kind, ...pass.keyOf(symbol)].join('\0');
     const candidates = groupBy(free, keyOf);
     for (const [key, olds] of groupBy(unmatched, keyOf)) {

@@ -136,6 +136,7 @@ export function withEntries({starts, ...change}: Reached, {current}: Sides): Cha
     !fn.op &&
     !!current.graph.pieceOf(fn)?.public &&
     (current.entriesRunning(fn.id).length === 0 ||
+      current.isBehindInclude(fn.file) ||
       (current.dialectOf(fn).language.isDynamic && kernelsRunBy(fn, current).length > 0));
   const classOf = (fn: ModelSymbol): ModelSymbol =>
     (current.dialectOf(fn).language.isDynamic && current.symbols.get(fn.parent ?? '')) || fn;

@@ -1,6 +1,7 @@
 /** Sorts changes by what they mean for the kernels. The comment and the page both show them so. */
 import {groupBy, uniqueBy} from '../../model/collections.js';
 import {plural} from '../../model/diagnostics.js';
+import {isTestPath} from '../../model/ids.js';
 import type {Diagnostic} from '../../model/types.js';
 import {changesCode, subjectOf, type Change, type ChangeKind, type Place} from './change.js';
 
@@ -30,6 +31,7 @@ const TITLES = {
   launch: 'Changes to launches',
   host: 'Other changes to code that runs kernels',
   untraced: 'Not traced',
+  tests: 'Changes to tests',
   none: 'Changes that lead to no kernel',
   moved: 'Moved',
   docs: 'Documentation only',
@@ -38,6 +40,7 @@ const TITLES = {
 const isKernel = (change: Change): boolean => subjectOf(change).role === 'kernel';
 const isOnlyDocs = ({what}: Change): boolean => `${what}` === 'docs';
 const isOnlyMoved = ({what}: Change): boolean => `${what}` === 'moved';
+const isOnlyRenamed = ({what}: Change): boolean => `${what}` === 'renamed';
 const isOnlyLaunched = (change: Change): boolean =>
   isKernel(change) &&
   !isOnlyDocs(change) &&
@@ -51,7 +54,9 @@ function sectionOf(change: Change): keyof typeof TITLES {
   if (isOnlyLaunched(change)) return 'launch';
   if (isOnlyMoved(change) && affects.length === 0) return 'moved';
   if (isKernel(change) || affects.some(({launch}) => !launch)) return 'code';
-  return affects.length > 0 ? 'launch' : untraced ? 'untraced' : (runs ?? libraryCalls) ? 'host' : 'none';
+  if (affects.length > 0) return 'launch';
+  if (untraced) return 'untraced';
+  return (runs ?? libraryCalls) ? 'host' : isTestPath(subjectOf(change).file) ? 'tests' : 'none';
 }
 
 /** The changes under the headings that they are shown with, the breaking ones first. */
@@ -74,7 +79,7 @@ export function runnersOf(changes: Change[]): {ops: string[]; entries: Place[]} 
     ops: [...new Set(changes.flatMap(({ops = []}) => ops))].sort(),
     entries: uniqueBy(
       changes.flatMap(({entries = []}) => entries),
-      ({id}) => id,
+      ({file, name}) => `${file} ${name}`,
     ),
   };
 }
@@ -95,10 +100,12 @@ function countKernels(changes: Change[]): string[] {
         !isOnlyDocs(change) &&
         !isOnlyLaunched(change) &&
         !isOnlyMoved(change) &&
+        !isOnlyRenamed(change) &&
         (changesCode(change) || !reached.some(({id}) => id === change.after!.id)),
     ),
     'affected by code beneath': reached.flatMap(({id, launch}) => (launch ? [] : id)),
     'launched differently': idsOf(isOnlyLaunched),
+    renamed: idsOf(isOnlyRenamed),
     'perhaps launched differently': reached.map(({id}) => id),
     moved: idsOf(isOnlyMoved),
   }).flatMap(([verb, ids]) => {

@@ -1,7 +1,7 @@
 // eslint-disable-next-line no-restricted-imports -- A saved model has its dialects' ids, and not their words.
 import {dialectById} from '../../libraries/index.js';
 import {append, groupBy, memoize, reachable} from '../../model/collections.js';
-import {splitName} from '../../model/ids.js';
+import {behindInclude, splitName} from '../../model/ids.js';
 import type {Aspect} from '../../model/migrations.js';
 import {allSteps} from '../../model/plans.js';
 import type {Reference} from '../../model/reference.js';
@@ -30,6 +30,7 @@ export class Side {
   private readonly members: Map<string, ModelSymbol[]>;
   private readonly appliers: Map<string, ModelSymbol[]>;
   readonly graph: Graph;
+  readonly isBehindInclude: (path: string) => boolean;
   /** What calls or launches each function. */
   private readonly callers = new Map<string, string[]>();
 
@@ -52,6 +53,7 @@ export class Side {
       model.symbols.filter(({value}) => value?.endsWith('.apply')),
       ({file, value}) => `${file} ${value}`,
     );
+    this.isBehindInclude = behindInclude(model.files.map(({path}) => path));
     this.graph = new Graph(model, this.symbols, (piece) => this.dialectOf(piece).language.id);
     // To name a kernel, as `cudaFuncGetAttributes` does, is not to run it.
     for (const {from, to, reference} of model.calls)
@@ -94,7 +96,7 @@ export class Side {
     return this.callersAbove(id).flatMap(({op}) => op?.name ?? []);
   }
 
-  /** Python's public functions and classes that lead to a kernel, or else the public ones that nothing in the project calls. */
+  /** Python's public functions and classes that lead to a kernel. Else it is a compiled library's interface, and the public ones that no other calls. */
   readonly entriesRunning = memoize((id: string): ModelSymbol[] => {
     const isPublic = (symbol: ModelSymbol): boolean =>
       symbol.role === 'host' && !symbol.op && !!this.graph.pieceOf(symbol)?.public;
@@ -108,7 +110,7 @@ export class Side {
     const isOutermost = (caller: ModelSymbol): boolean => !this.callersAbove(caller.id).some(isPublic);
     return inPython.length > 0
       ? inPython.map((caller) => this.symbols.get(caller.parent ?? '') ?? caller)
-      : callers.filter(isOutermost);
+      : callers.filter((caller) => isOutermost(caller) || this.isBehindInclude(caller.file));
   });
 
   private readonly texts = memoize((path: string): string[] | undefined =>
