@@ -98,6 +98,6 @@ function findPublic(
     if (behindMain.has(entity)) return [entity, ...declarations].some((one) => /(^|\/)include\//.test(one.unit.path));
     const headers = [entity, ...declarations].map((one) => one.unit.path).filter((path) => HEADER.test(path));
     if (headers.length > 0) return !!isExternC || !headers.every(isBehindInclude);
-    return entity.kind === 'function' && !isInternal && (!!isExternC || !used.has(entity));
+    return entity.kind === 'function' && !owner && !isInternal && (!!isExternC || !used.has(entity));
   };
 }
