@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {askerOf} from './ask';
-import {runsOf} from './explain';
+import {explainRun, runsOf, TRITON} from './explain';
 
 const TRITON = 'import torch, triton\n@triton.jit\ndef up(x): pass\n@triton.jit\ndef down(x): pass\n';
 
@@ -194,3 +194,21 @@ test('an #if around the last branch of a ladder is no condition of the others', 
     #if LARGE\n else if (n == 3) { c<<<1, 1>>>(); }\n #endif\n }`;
   expect(await runsOf(code)).toEqual(['a when n == 1', 'b when n == 2', 'c when LARGE and n == 3']);
 });
+
+test.each([
+  [
+    'a callee’s own words take its caller’s names',
+    'def step(x):\n    if x.size(0) > limit(x, deep=True): up[(1,)](x)\ndef run(x, y):\n    step(y)',
+    'up when y.size(0) > limit(y, deep=True)',
+  ],
+  [
+    'one test of a tensor is told once',
+    'def step(x, y):\n    if x.numel() > 0 and y.numel() > 0: up[(1,)](x)\ndef run(x): step(x, x)',
+    'up when x.numel() > 0',
+  ],
+  [
+    'a default that a test replaces is told by that test',
+    'def step(n, split="auto"):\n    if split == "auto": split = len(n) > 8\n    if split: up[(1,)](n)\ndef run(n): step(n)',
+    'up when len(n) > 8',
+  ],
+])('%s', async (_, code, run) => expect((await explainRun({'a.py': `${TRITON}${code}`})).runs).toEqual([run]));

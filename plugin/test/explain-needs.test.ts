@@ -276,3 +276,18 @@ def run(x, isWide):
   });
   expect(ask('run').json.refusals.map(({when}) => when)).toEqual(['not x.is_cuda']);
 });
+
+describe('under a dispatch of types', () => {
+  const code = `${KERNELS}
+    template <class T> void launch(int width) { assert(width % 4 == 0); assert(sizeof(T) == 4); a<<<1,1>>>(); }
+    void run(at::Tensor x, int n) { AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "run", [&] { launch<scalar_t>(n); }); }`;
+
+  test('a check in every case is made always', async () => {
+    expect((await explainRun(code)).text).toContain('- `n % 4 == 0` at');
+  });
+
+  test('a check that one type fails refuses that type', async () => {
+    expect((await explainRun(code, {'x.dtype': 'float64'})).runs).toEqual([]);
+    expect((await explainRun(code, {'x.dtype': 'float32'})).runs).toEqual(['a']);
+  });
+});

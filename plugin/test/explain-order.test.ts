@@ -171,3 +171,14 @@ test('a function object that only gives its kernel a value is no second launch',
     void run(int* p) { scan<<<1, 32>>>(p, Align()); }`;
   expect(await runsOf(code)).toEqual(['scan<Align>']);
 });
+
+test('a kernel in a loop’s test is repeated with its body', async () => {
+  const ask = await askerOf(`${KERNELS}
+    bool isDone() { a<<<1,1>>>(); return poll(); }
+    void run() { while (!isDone()) b<<<1,1>>>(); c<<<1,1>>>(); }`);
+  expect(ask('run').json.runs.map(({name, repeated}) => [name, repeated])).toEqual([
+    ['a', true],
+    ['b', true],
+    ['c', undefined],
+  ]);
+});

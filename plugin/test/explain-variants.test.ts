@@ -118,3 +118,11 @@ test('a folded line names its longest kernel first', () => {
   const [folded] = withoutFolded(withMains(lines, new Book({plans: [], symbols, files: {}})), 0);
   expect(spellLeaves(folded)).toBe('may run attend, pad, a and 1 more');
 });
+
+test('given values choose the variant in each instance of a long launcher', async () => {
+  const checks = Array.from({length: 14}, (_, i) => `assert(h < ${100 + i});`).join(' ');
+  const ask = await askerOf(`template <int S, int K> __global__ void k() {}
+    template <int S> void inner(int h) { int size = h * h; ${checks} if (size == 9) k<S, 9><<<1,1>>>(); else k<S, 8><<<1,1>>>(); }
+    void run(int h, int s) { if (s == 1) inner<1>(h); else inner<2>(h); }`);
+  expect(ask('run', {h: '3', s: '2'}).runs).toEqual(['k<2, 9>']);
+});

@@ -74,8 +74,9 @@ function goRound(walk: Walk, {test, each, body, step, testsLast}: Loop, items?: 
     ends.push(given(walk.state, holds, false));
     walk.state = given(walk.state, holds, true);
   };
-  if (!testsLast) check();
+  // What `while (!isDone())` launches in its test is repeated too.
   if (path) walk.state.path = path;
+  if (!testsLast) check();
   if (each && !walk.state.isDead) takeItem(walk, each, items!);
   const breaks = catching(walk, 'break', () => {
     const continues = catching(walk, 'continue', () => walk.execute(body));

@@ -1,9 +1,10 @@
 /**
  * A host template may have a thousand instances, and most of its statements do the same in each: they check arguments and
- * work out sizes at run time. Such a routine statement is walked in the first instance, and passed over in the others,
+ * work out sizes at run time. Such a routine statement is walked in the first instances, and passed over in the others,
  * which saves a fifth of the linking of ggml's CUDA back end.
  */
 import type {Statement} from '../facts/body.js';
+import type {Entity} from '../meaning/entity.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, type Input} from '../meaning/inputs.js';
 import {addressOf, NOT_KNOWN, partsOf, type Operand, type Value} from '../meaning/values.js';
@@ -62,9 +63,18 @@ function moveCalls(calls: Plain[], from: Path, to: Path): Plain[] {
   );
 }
 
+/** The first so many instances of a template are walked whole, so that their conditions keep their values. */
+const WALKED_WHOLE = 64;
+
 export class Routines {
+  private readonly counts = new Map<Entity, number>();
   /** Null for a statement that has turned out to be no routine. */
   private readonly known = new WeakMap<Statement, Routine | null>();
+
+  /** Counts one more instance, and says whether it may pass over statements. */
+  admits(fn: Entity): boolean {
+    return this.counts.set(fn, (this.counts.get(fn) ?? 0) + 1).get(fn)! > WALKED_WHOLE;
+  }
 
   perform(walk: Walk, statement: Statement, act: (walk: Walk, statement: Statement) => void): void {
     const routine = this.known.get(statement);

@@ -134,7 +134,13 @@ export function summarise(context: Context, summary: Summary, count: number | un
   const {fn} = summary.scope;
   const self = addressOf(new Input({kind: 'this'}));
   const walk = new Walk(context, summary, {self: fn.owner?.kind === 'class' ? self : undefined});
-  if (summary.side === 'host' && summary.scope.bindings.size > 0 && fn.body && fn.body.calls.length > SHORT)
+  if (
+    summary.side === 'host' &&
+    summary.scope.bindings.size > 0 &&
+    fn.body &&
+    fn.body.calls.length > SHORT &&
+    routines.admits(fn)
+  )
     walk.routines = routines;
   bindInputs(walk, count);
   lendShared(walk);

@@ -83,6 +83,9 @@ function toTest(term: Term): Term {
   );
 }
 
+const isTest = (term: Term): boolean =>
+  term.kind === 'operation' && (isConnective(term.operator) || isComparison(term.operator));
+
 function operate(operator: string, operands: Term[]): Term {
   const [left, right] = operands as [Term, Term?];
   if (operator === '!') return not(toTest(left));
@@ -117,8 +120,7 @@ function operate(operator: string, operands: Term[]): Term {
     return {kind: 'constant', value: result < 0 ? 2 ** 32 + result : result, numbers: 'unsigned'};
   if (result !== undefined) return {kind: 'constant', value: result};
   // `(n > 0) == 1` is `n > 0`.
-  const isTest = left.kind === 'operation' && (isConnective(left.operator) || isComparison(left.operator));
-  if (isTest && operator === '==' && y !== undefined) return y === 1 ? left : y === 0 ? not(left) : flag(false);
+  if (isTest(left) && operator === '==' && y !== undefined) return y === 1 ? left : y === 0 ? not(left) : flag(false);
   const mirrored = isLiteral(left) && !isLiteral(right) ? MIRRORED[operator] : undefined;
   return {kind: 'operation', operator: mirrored ?? operator, operands: mirrored ? [right, left] : operands};
 }
@@ -193,7 +195,7 @@ function compute(term: Term, at: Activation): Term {
       // After `params.steps = ceil(log2(n))`, a test is still told of `params.steps`.
       const isComputed =
         of.kind === 'record' && !part.label && allTerms([part]).some((one) => one.kind === 'call' && !one.of);
-      const label = isComputed && withPrimes(spell(term), at);
+      const label = isComputed && inCallersWords(spell(term), at);
       return label ? (at.given.valueOf(label) ?? {...part, label}) : part;
     }
     case 'call': {
@@ -262,15 +264,19 @@ function toWrittenComparison(term: Term, at: Activation): Term | undefined {
   return operate(operator!, [at.given.valueOf(label) ?? {kind: 'unknown', label, isWritten: true}, right]);
 }
 
-/** A callee's own words, with a prime on each name that means something else to a caller. */
-function withPrimes(words: string, {hidden}: Activation): string {
-  return hidden?.length
-    ? words.replace(/(?<![\w."'>])\w+(?![\w′])/g, (word) => (hidden.includes(word) ? `${word}′` : word))
-    : words;
+/** A callee's own words, with the caller's names for its parameters, and a prime on any other name that means something else there. */
+function inCallersWords(words: string, {hidden = [], params = [], args}: Activation): string {
+  if (!args && hidden.length === 0) return words;
+  return words.replace(/(?<![\w."'>])\w+(?![\w′]|=[^=])/g, (word) => {
+    const passed = args?.[params.indexOf(word)];
+    const name = passed && !isLiteral(passed) && passed.kind !== 'record' && !isHardToSpell(passed) && spell(passed);
+    if (name && /^[\w.′]+$/.test(name)) return name;
+    return hidden.includes(word) ? `${word}′` : word;
+  });
 }
 
 export function evaluate(written: Term, at: Activation): Term {
-  const words = written.isWritten && withPrimes(written.label!, at);
+  const words = written.isWritten && inCallersWords(written.label!, at);
   const term = words && words !== written.label ? {...written, label: words} : written;
   const {isWritten} = term;
   const label = isWritten ? term.label : term.label && at.nameOf(term.label);
@@ -290,6 +296,15 @@ export function evaluate(written: Term, at: Activation): Term {
   if (!label || isLiteral(result) || (isWritten && result.label)) return result;
   const comparison = isWritten && isHardToSpell(result) && toWrittenComparison(term, at);
   if (comparison) return comparison;
+  // After `if (mode == AUTO) mode = n > 8;`, that test says more than `mode′`.
+  if (
+    !isWritten &&
+    label !== term.label &&
+    isTest(result) &&
+    !isHardToSpell(result) &&
+    spell(result).length <= LONGEST_SPELLING
+  )
+    return result;
   return isPlainerAsLabel(result, term) ? (givenForLabel() ?? {...result, label, isWritten}) : result;
 }
 

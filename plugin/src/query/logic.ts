@@ -3,7 +3,7 @@ import {calculate} from '../model/arithmetic.js';
 import {agreed, memoizeWeakly, uniqueBy} from '../model/collections.js';
 import {allTerms, termsIn, type Term} from '../model/plans.js';
 import {isUnsaid, spell, withoutBrackets} from './spelling.js';
-import {dtypeNamed, isFixedProperty, plainNameOf} from './tensors.js';
+import {dtypeNamed, isFixedProperty, isTensorQuery, plainNameOf} from './tensors.js';
 
 const OPPOSITES = new Map(
   [
@@ -142,7 +142,10 @@ function oppositeOf(term: Term): Term {
 
 /** Whether two terms that are spelt alike are alike. Two calls, or two values with no name, need not be. */
 function isIdentifiable(term: Term): boolean {
-  return !!term.label || (term.kind !== 'unknown' && term.kind !== 'call' && termsIn(term).every(isIdentifiable));
+  return (
+    !!term.label ||
+    (term.kind !== 'unknown' && (term.kind !== 'call' || isTensorQuery(term)) && termsIn(term).every(isIdentifiable))
+  );
 }
 
 /** Whether a test gives the same wherever it is made. A variable or a field may change in between. */

@@ -15,11 +15,8 @@ function isFieldOf(term: Argument, param: string): boolean {
 /** In `forward(parse(mode))` and `forward(Mode::Fast)`, the callee's `mode` is not the caller's. */
 function isOther(term: Argument, param: string): boolean {
   if (term?.kind === 'constant' || term?.kind === 'symbol') return true;
-  return (
-    term?.kind === 'choice' &&
-    term.label !== param &&
-    term.options.every(({value}) => value.kind === 'symbol' || value.kind === 'constant')
-  );
+  const isIt = (own: Term): boolean => own.label === param || (own.kind === 'param' && own.name === param);
+  return term?.kind === 'choice' && !isIt(term) && term.options.some(({value}) => !isIt(value));
 }
 
 /** `callers` come nearest first. */

@@ -1,5 +1,6 @@
 /** What a function needs of its caller, from the checks that may refuse it. */
 import {groupBy, uniqueBy} from '../model/collections.js';
+import type {Term} from '../model/plans.js';
 import {nameOfPlace, type Book, type Named} from './book.js';
 import {isHardToSpell} from './evaluate.js';
 import {commonTests, connect, not, spellCondition, truthOf} from './logic.js';
@@ -38,11 +39,18 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
       Number(!!b[0]!.failed) - Number(!!a[0]!.failed) ||
       a[0]!.depth - b[0]!.depth,
   );
+  // A check in each case of a dispatch is made always, where any other case is refused.
+  const required = new Set(sorted.map(([first]) => spellCondition([not(connect('&&', first!.causes))])));
+  const isWholeDispatch = (cases: Term[][]): boolean =>
+    cases.length > 1 &&
+    cases.every(({length}) => length === 1) &&
+    required.has(spellCondition([connect('||', cases.flat())]));
   const needs = sorted.map((same): Need => {
     const {causes, failed, message, isCertain, at} = same[0]!;
     const common = commonTests(same.map(({context}) => context)).filter((one) => spell(one).length <= LONGEST_CONTEXT);
     const told = new Set(common.map(spell));
-    const isPartial = same.every(({context}) => context.some((test) => !told.has(spell(test))));
+    const rests = same.map(({context}) => context.filter((test) => !told.has(spell(test))));
+    const isPartial = rests.every(({length}) => length > 0) && !isWholeDispatch(rests);
     const when = spellCondition(common);
     const test = causes.length > 0 ? not(connect('&&', causes)) : message ? undefined : failed;
     return {

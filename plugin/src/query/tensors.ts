@@ -112,3 +112,8 @@ export function isFixedProperty(name: string): boolean {
 export function isInherited(name: string): boolean {
   return name === 'dtype' || name === 'device' || DEVICE_TESTS.includes(name);
 }
+
+/** `x.numel()` gives the same each time that one condition asks for it. */
+export function isTensorQuery({of, name}: Term & {kind: 'call'}): boolean {
+  return !!of && /^(numel|stride|is_contiguous|element_size)$/.test(name);
+}

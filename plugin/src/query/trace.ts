@@ -237,7 +237,7 @@ class Tracer {
     this.trace.refusals.push({
       context: contextOf(around, split),
       causes: isEnd ? around.tests.slice(split) : [not(holds)],
-      failed: isEnd && test && test.kind !== 'constant' ? test : undefined,
+      failed: isEnd && test && (test.kind !== 'constant' || test.label) ? test : undefined,
       message: message && evaluateMessage(message, frame).trim(),
       isCertain: isEnd && isSure(around),
       at,
