@@ -15,12 +15,14 @@ function highlight(text: string, marks: string[], isName?: boolean): ReactNode {
   return text.split(pattern).map((part, i) => (i % 2 ? <mark key={i}>{part}</mark> : plain(part, i)));
 }
 
-export default function SearchHit({hit: {name, scope, kind, path, line, snippet}, marks}: Props): ReactNode {
+export default function SearchHit({hit: {name, scope, kind, path, line, lines, snippet}, marks}: Props): ReactNode {
+  // Overloads differ only in their lines.
+  const at = line ?? (kind === 'file' ? undefined : lines?.[0]);
   return (
     <>
       <span className="wd-hit-title">
         <span className="wd-name">{highlight(name, marks, true)}</span> <Badge kind={kind} />{' '}
-        <small>{[scope, line ? `${path}:${line}` : path].filter(Boolean).join(' · ')}</small>
+        <small>{[scope, at ? `${path}:${at}` : path].filter(Boolean).join(' · ')}</small>
       </span>
       {snippet && <span className={line ? 'wd-hit-code' : 'wd-hit-text'}>{highlight(snippet, marks)}</span>}
     </>
