@@ -634,3 +634,50 @@ test('a test that calls a launcher is listed as a test', async () => {
   };
   expect(await summaryIn(files)).toContain('### Changes to tests (1)');
 });
+
+test('a call on either specialization of a class reaches the one that launches', async () => {
+  const code = `${K('')} template <class T, int N> class Hash;
+    template <class T> class Hash<T, 0> { public: void erase(T* p); };
+    template <class T> void Hash<T, 0>::erase(T* p) { k<<<1, 1>>>(p); }
+    template <class T> class Hash<T, 1> { public: void erase(T* p) {} };
+    template <class T, int N> struct Table { Hash<T, N>* hash; void remove(T* p) { hash->erase([[p|p + 1]]); } };`;
+  expect(await namedIn(code)).toEqual(['~k']);
+});
+
+test.each([
+  ['template <class T[[|, int N]]> class Table;', []],
+  ['template <class T = [[int|long]]> class Table;', ['k']],
+])('only a default makes `%s` count for the rest of its file', async (line, kernels) => {
+  expect(await namedIn(`${line}\n${K('')}`)).toEqual(kernels);
+});
+
+test.each([
+  ['', 'num_warps=[[4|8]]', '0', ['~k']],
+  ['WARPS = [[4|8]]', 'num_warps=WARPS', '0', ['~k']],
+  ['WARPS = [[4|8]]', 'num_warps=WARPS', 'WARPS', ['k']],
+  ['', 'num_warps=[[4|8]]', '[[(x + 1) * 2|x + 1 * 2]]', ['k']],
+])('an autotuner’s settings are no code of its kernel: %s %s %s', async (top, setting, stored, kernels) => {
+  const code = `${TRITON}${top}\n@triton.autotune([triton.Config({}, ${setting})], [])\n@triton.jit\ndef k(x): tl.store(x, ${stored})`;
+  expect(await namedIn({'a.py': code})).toEqual(kernels);
+});
+
+test('a variable’s new user does not change the others', async () => {
+  const code = `${K('')} int size; void set(int n) { size = n; } void use(int* p);
+    void first() { k<<<size, 1>>>(0); } void second() { use([[nullptr|&size]]); }`;
+  expect((await changesIn(code)).map(({after}) => after.name)).toEqual(['second']);
+});
+
+test('a function that starts to return something breaks no call', async () => {
+  const changes = await changesIn({'a.cuh': '__device__ [[void|bool]] put(int* p) { [[|return true;]] }'});
+  expect(changes).toMatchObject([{breaking: undefined}]);
+});
+
+test('a new op that launches nothing changes no kernel', async () => {
+  const summary = await summaryIn(`${K('')} void run() { k<<<1, 1>>>(0); } [[|void stop() {}]]
+PYBIND11_MODULE(ext, m) {
+  m.def("run", &run);
+  [[|m.def("stop", &stop);]]
+}`);
+  expect(summary).toMatch(/^\*\*No kernel changed; 2 other changes/);
+  expect(summary).toContain('`ext::stop`, op in');
+});

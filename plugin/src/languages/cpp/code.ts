@@ -33,6 +33,14 @@ function openingOf({tokens}: CodeStatement): string {
 const isMacroCall = ({tokens}: CodeStatement): boolean =>
   /^[A-Z_][A-Z\d_]*$/.test(tokens[0]!.text) && tokens[1]?.text === '(' && tokens.at(-1)!.text === ')';
 
+/** `template <class T> class Table;`, with no default for any parameter. */
+const announcesTemplate = ({tokens}: CodeStatement): boolean =>
+  tokens[0]!.text === 'template' &&
+  tokens[1]?.text === '<' &&
+  /^(class|struct)$/.test(tokens.at(-3)?.text ?? '') &&
+  tokens.at(-1)!.text === ';' &&
+  !tokens.some(({text}) => text === '=');
+
 const isAtTop = ({head}: Block): boolean => !head || /^(inline |extern |namespace)/.test(openingOf(head));
 
 /** The opening braces that hold statements, and not the items of a list. */
@@ -151,7 +159,7 @@ export function splitCpp(text: string): CodeStatement[] {
     const opening = /^(inline|namespace|_?[sS]tatic_assert|struct|class|union|using|;|#.*)$/.test(first!.text)
       ? openingOf(statement)
       : '';
-    if (isDead || INERT.test(opening)) statement.kind = 'inert';
+    if (isDead || INERT.test(opening) || announcesTemplate(statement)) statement.kind = 'inert';
     statement.binds = BINDING.exec(opening)?.slice(1).find(Boolean);
   }
   return splitter.statements;

@@ -1,9 +1,10 @@
 /** What the fingerprints show: code that differs, names that mean something else, and launches that are fed otherwise. */
 import {groupBy, unique} from '../../model/collections.js';
+import {shortNameOf} from '../../model/ids.js';
 import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {differenceOf, type Change, type Detail, type Place} from './change.js';
 import type {Hit} from './graph.js';
-import {changedLines} from './lines.js';
+import {changedLines, SKIPPED} from './lines.js';
 import type {Side, Sides} from './side.js';
 
 /** A change, with the pieces that it lies in on each side. */
@@ -33,8 +34,15 @@ export function compareMeanings(
 ): Detail[] {
   const [was, is] = [old.graph.pieceOf(before), current.graph.pieceOf(after)];
   if (!was?.uses || !is?.uses || was.hash !== is.hash) return [];
+  // A function also rests on those that set its variables, which it does not name.
+  const words = current.linesOf(is)?.join(' ').split(/\W+/);
+  const isNamed = ({role, name}: ModelSymbol): boolean =>
+    role !== 'host' || !words || words.includes(shortNameOf(name));
   const namedBy = ({graph}: Side, piece: ModelPiece): ModelSymbol[] =>
-    graph.usedBy(piece).flatMap((used) => graph.symbolOf(used) ?? []);
+    graph
+      .usedBy(piece)
+      .flatMap((used) => graph.symbolOf(used) ?? [])
+      .filter((one) => after.role !== 'host' || isNamed(one));
   const spell = ({name, file}: ModelSymbol): string => `${name} in ${file}`;
   const [olds, news] = [namedBy(old, was), namedBy(current, is)];
   // A symbol that comes or goes is a change of its own, which reaches this one.
@@ -94,6 +102,19 @@ export function compareFiles({old, current, compares}: Sides): Located[] {
       },
     ];
   });
+}
+
+/** Whether a file's change is only the `m.def(...)` of ops that come or go, which have rows of their own. */
+export function onlyBinds({after, lines = []}: Change, {old, current, successors, lasting}: Sides): boolean {
+  if (after?.kind !== 'file' || lines.length === 0) return false;
+  const bindingsIn = (side: Side, kept: {has(id: string): boolean}, sign: string): string[] =>
+    side.model.symbols
+      .filter(({op, id, file}) => op && file === after.file && !kept.has(id))
+      .flatMap((op) => side.codeOf(op) ?? [])
+      .filter((code) => code.split(';').length <= 2)
+      .flatMap((code) => code.split('\n').map((line) => sign + line.trim()));
+  const told = new Set([SKIPPED, ...bindingsIn(old, successors, '-'), ...bindingsIn(current, lasting, '+')]);
+  return lines.every((line) => told.has(line) || told.has(line[0] + line.slice(1).trim()));
 }
 
 /** The launches and calls of one function, or of a file's top level. */

@@ -16,6 +16,8 @@ export interface Hit {
 /** In host code, so few members of one name all count, though no class of theirs is in sight. */
 const FEW_NAMESAKES = 3;
 
+export const isTuner = (directive: string): boolean => /^@[\w.]*(autotune|heuristics)\(/.test(directive);
+
 export class Graph {
   readonly pieces: ModelPiece[];
   /** The launches and the calls that lead to launches. */
@@ -28,6 +30,7 @@ export class Graph {
     {pieces = []}: Model,
     private readonly symbols: Map<string, ModelSymbol>,
     private readonly languageOf: (piece: ModelPiece) => string,
+    private readonly codeOf: (symbol: ModelSymbol) => string | undefined,
   ) {
     this.pieces = pieces;
     this.sites = pieces.filter(({runs}) => runs !== undefined);
@@ -135,8 +138,10 @@ export class Graph {
     const user = reached.get(piece)!;
     if (user !== root) return this.isTuning(root, user, reached);
     const {role, name = ''} = this.symbolOf(piece) ?? {};
-    const tuners = this.symbolOf(root)!.directives?.filter((line) => /^@[\w.]*(autotune|heuristics)\(/.test(line));
-    return (role === 'host' && tuners?.some((line) => line.split(/\W+/).includes(name))) || undefined;
+    const tuners = this.symbolOf(root)!.directives?.filter(isTuner);
+    const names = (text: string): boolean => text.split(/\W+/).includes(name);
+    const isOutside = role === 'host' || !names(this.codeOf(this.symbolOf(root)!) ?? name);
+    return (isOutside && tuners?.some(names)) || undefined;
   }
 
   /** For each of these pieces, the kernels that rest on it, each by its shortest way. Those whose code does come first. */

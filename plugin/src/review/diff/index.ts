@@ -15,7 +15,8 @@ import {
   type Detail,
   type Place,
 } from './change.js';
-import {compareFiles, compareMeanings, linesIn} from './code.js';
+import {compareFiles, compareMeanings, linesIn, onlyBinds} from './code.js';
+import {isTuner} from './graph.js';
 import {compareInstances, compareLaunches} from './launches.js';
 import {matchSymbols} from './match.js';
 import {withEntries, withMeanings, withReach} from './reach.js';
@@ -52,6 +53,19 @@ function compareDirectives(before: ModelSymbol, after: ModelSymbol): Detail[] {
   return found ? [found] : differenceOf('directives', [one.join('; ')], [other.join('; ')]);
 }
 
+/** Whether only an autotuner's settings differ above the same code. */
+function isRetuned(before: ModelSymbol, after: ModelSymbol, {old, current}: Sides): boolean {
+  const others = ({directives = [], condition}: ModelSymbol): string =>
+    `${condition} ${directives.filter((line) => !isTuner(line))}`;
+  const code = old.codeOf(before);
+  return (
+    !!code &&
+    code === current.codeOf(after) &&
+    others(before) === others(after) &&
+    `${before.directives}` !== `${after.directives}`
+  );
+}
+
 function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
   const {old, current, compares} = sides;
   const both = (what: ChangeKind, itemsOf: (symbol: ModelSymbol, other: ModelSymbol) => string[]): Detail[] =>
@@ -64,15 +78,22 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
   const [oldMembers, newMembers] = [old.membersOf(before), current.membersOf(after)];
   const orderOf = (ours: string[], theirs: string[]): string =>
     ours.filter((member) => theirs.includes(member)).join(', ');
+  const launches = compareLaunches(before, after, sides);
+  const directives = compares('directives') ? compareDirectives(before, after) : [];
+  const hasNewTuning = isRetuned(before, after, sides);
   const found = [
     ...both('renamed', ({name}) => [splitName(name)[1]]),
     ...both('moved', ({name, file}) => [splitName(name)[0] || 'global scope', file]),
     ...compareSignatures(before, after, current.dialectOf(after)),
     ...both('signature', ({op}) => [op?.schema ?? '']),
-    ...compareLaunches(before, after, sides),
+    ...launches,
     ...compareInstances(before, after, sides),
     ...compareResources(before, after, sides),
-    ...(compares('directives') ? compareDirectives(before, after) : []),
+    ...(!hasNewTuning
+      ? directives
+      : launches.length > 0
+        ? []
+        : directives.map((one): Detail => ({...one, what: 'launch'}))),
     ...(compares('facts') || body.length > 0 ? both('features', featuresOf) : []),
     ...differenceOf(
       'value',
@@ -83,7 +104,7 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
   // Where its own tokens are the same, a macro beneath it has changed, and that is a change of its own.
   const isBeneath = !!was && was === is;
   // Its tokens differ, and nothing that was found above accounts for that.
-  const isUntold = !!was && !!is && was !== is && !changesCode({what: found.map(({what}) => what)});
+  const isUntold = !!was && !!is && was !== is && !hasNewTuning && !changesCode({what: found.map(({what}) => what)});
   return [
     ...found,
     ...(isUntold ? [{what: 'body' as const, before: '', after: ''}] : isBeneath ? [] : body),
@@ -243,7 +264,16 @@ export function diffModels(
     subjectOf(change).role === 'kernel' ||
     !!change.affects ||
     !owners.has(keyOf(change, splitName(subjectOf(change).name)[0]));
-  return withWays(withMeanings(withReach(located, sides), sides).filter(isTold), sides)
+  return withWays(
+    withMeanings(
+      withReach(
+        located.filter(({change}) => !onlyBinds(change, sides)),
+        sides,
+      ),
+      sides,
+    ).filter(isTold),
+    sides,
+  )
     .map((change) => withEntries(change, sides))
     .sort((one, other) => {
       const [a, b] = [subjectOf(one), subjectOf(other)];

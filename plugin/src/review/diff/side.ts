@@ -54,7 +54,12 @@ export class Side {
       ({file, value}) => `${file} ${value}`,
     );
     this.isBehindInclude = behindInclude(model.files.map(({path}) => path));
-    this.graph = new Graph(model, this.symbols, (piece) => this.dialectOf(piece).language.id);
+    this.graph = new Graph(
+      model,
+      this.symbols,
+      (piece) => this.dialectOf(piece).language.id,
+      (symbol) => this.codeOf(symbol),
+    );
     // To name a kernel, as `cudaFuncGetAttributes` does, is not to run it.
     for (const {from, to, reference} of model.calls)
       if (!reference || this.symbols.get(to)?.role !== 'kernel') append(this.callers, to, from);
@@ -116,6 +121,12 @@ export class Side {
   private readonly texts = memoize((path: string): string[] | undefined =>
     this.reference?.files.find((file) => file.path === path)?.text.split('\n'),
   );
+
+  /** A symbol's text, without the decorators above it. A saved model has none. */
+  codeOf({id, file, line}: ModelSymbol): string | undefined {
+    const piece = this.graph.pieceOf({id});
+    return piece && this.linesOf({file, lines: [line, piece.lines[1]]})?.join('\n');
+  }
 
   linesOf({file, lines: [first, last]}: Pick<ModelPiece, 'file' | 'lines'>): string[] | undefined {
     return this.texts(file)?.slice(first - 1, last);

@@ -58,11 +58,12 @@ export function isBreaking(
       (!byDefault || param.default)
     );
   });
-  // Nothing holds a Python function to its annotation of what it returns.
+  // Nothing holds a Python function to its annotation of what it returns, and no caller has used a `void`.
+  const isResultFree = isDynamic || (before.returns?.type ?? 'void') === 'void';
   const rest = ({returns, ...symbol}: ModelSymbol): string =>
     essence(
       partsOfSignature(
-        {...symbol, returns: isDynamic ? undefined : returns, role: undefined, params: [], aliases: []},
+        {...symbol, returns: isResultFree ? undefined : returns, role: undefined, params: [], aliases: []},
         isDynamic,
       ).join(),
     );

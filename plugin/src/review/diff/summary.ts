@@ -12,7 +12,8 @@ const MAX_NAMED = 12;
 const MAX_DETAILS = 6;
 const MAX_LINES = 8;
 
-function labelOfPlace({role, kind}: Place): string {
+function labelOfPlace({id, role, kind}: Place): string {
+  if (id.endsWith('-op')) return 'op';
   return role === 'kernel' ? role : role ? `${role} function` : kind;
 }
 

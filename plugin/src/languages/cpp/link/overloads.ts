@@ -142,6 +142,8 @@ function winsTie(a: Match, b: Match, args: ArgumentTypes): boolean {
 
 /** Whether `a` is surely chosen over `b`: no argument fits it worse, and one fits it better or it wins the tie. */
 function beats(a: Match, b: Match, args: ArgumentTypes): boolean {
+  // Where the object may be of either specialization of a class, each has its own method.
+  if (a.fn.owner !== b.fn.owner && a.fn.owner?.qualified === b.fn.owner?.qualified) return false;
   const verdicts = a.fits.map((_, i) => compareArgument(a, b, i));
   return !verdicts.includes('worse or unknown') && (verdicts.includes('better') || winsTie(a, b, args));
 }
