@@ -89,3 +89,10 @@ test('the tests that choose an object choose its method', async () => {
   expect(await runsOf(code, {kind: '1'})).toEqual(['b', 'b']);
   expect((await runsOf(code)).slice(0, 2)).toEqual(['a when kind == 0', 'b when kind ≠ 0']);
 });
+
+test('a long sum of choices by a verdict is cut short', async () => {
+  const ladder = [1, 2, 4, 8, 16, 32, 64, 128].map((t) => `if (n <= ${32 * t}) t = ${t}; else`).join(' ');
+  const sum = Array.from({length: 12}, (_, i) => `(t > ${i + 1} ? p : q)`).join(' + ');
+  const code = `void run(int n, int p, int q) { int t; ${ladder} t = 256; if (${sum} > 3) a<<<1,1>>>(); }`;
+  expect(await runsOf(code)).toEqual([expect.stringMatching(/^a when /)]);
+});

@@ -58,7 +58,9 @@ export function term(operator: string, operands: Value[]): Value {
 function byName(value: Value): Value {
   if (value.size === 1 || value.has & HAS.callable) return value;
   if (value.label) return {...NOT_KNOWN, label: value.label};
-  return value.kind === 'term' && shownSizeOf(value) < value.size ? refold(value, value.operands.map(byName)) : value;
+  if (value.kind !== 'term' || shownSizeOf(value) === value.size) return value;
+  const named = value.operands.map(byName);
+  return named.some((one, i) => one !== value.operands[i]) ? refold(value, named) : value;
 }
 
 /** Whether a value counts as true. A setting decides only where `trustsSettings`, as in `if constexpr`. */
