@@ -153,3 +153,27 @@ test("a Triton kernel's program axes are spelt out", async () => {
   );
   expect(JSON.stringify(kernel)).toContain('program axes 0 and 1');
 });
+
+test('a grid that is set field by field is shown whole', async () => {
+  const entry = await entryOf(
+    '__global__ void k() {}\nvoid run(int n, int m) { dim3 grid; grid.x = n / 8; grid.y = m; k<<<grid, 32>>>(); }',
+    'k',
+  );
+  const [{settings, where}] = entry.kernel.launches;
+  expect([settings[0][1].text, where]).toEqual(['(n / 8, m)', []]);
+});
+
+test('the main kernels are not all of one family, and none only prints', async () => {
+  const kernel = (name, lines) => `__global__ void ${name}(float* a) {\n${'a[0] += 1;\n'.repeat(lines)}}`;
+  const sources = [...[1, 2, 3].map((size) => kernel(`conv_tile_${size}`, 40 - size)), kernel('butterfly', 24)];
+  const printer = `__global__ void print_all() {\n${'printf("a");\n'.repeat(60)}}`;
+  const {reference, options} = await projectOf({'a.cu': [...sources, printer].join('\n')});
+  const host = {options, title: 'Kernels', baseUrl: '/', imageUrl: () => undefined, guides: new Map()};
+  expect(toFrontPage(new PageContext(new ReferenceIndex(reference), host)).mainKernels.map(({text}) => text)).toEqual([
+    'conv_tile_1',
+    'conv_tile_2',
+    'butterfly',
+    'conv_tile_3',
+    'print_all',
+  ]);
+});

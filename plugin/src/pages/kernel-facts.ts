@@ -1,4 +1,4 @@
-import {groupBy, prefer, unique} from '../model/collections.js';
+import {compareText, groupBy, prefer, unique} from '../model/collections.js';
 import {LAUNCH_SETTINGS} from '../model/constants.js';
 import type {Options} from '../model/options.js';
 import type {LaunchEdge} from '../model/reference-index.js';
@@ -38,6 +38,25 @@ function withoutPlainNames({settings, definitions}: LaunchEdge): Pick<LaunchEdge
   return {settings: Object.fromEntries(inPlace), definitions: definitions.filter((one) => !plain.includes(one))};
 }
 
+/** After `grid.x = n; grid.y = m;`, the grid is shown as `(n, m)`, unless something else speaks of that variable. */
+function withFieldsInPlace({
+  settings,
+  definitions,
+}: Pick<LaunchEdge, 'settings' | 'definitions'>): Pick<LaunchEdge, 'settings' | 'definitions'> {
+  const {grid} = settings;
+  if (!grid?.text) return {settings, definitions};
+  const names = (text: string): boolean => text.split(/\W+/).includes(grid.text);
+  const own = definitions
+    .filter(({name, text}) => names(name) || names(text))
+    .sort((a, b) => compareText(a.name, b.name));
+  const isWhole = own.length > 0 && own.every(({name, text}, i) => name === `${grid.text}.${AXES[i]}` && !names(text));
+  if (!isWhole) return {settings, definitions};
+  return {
+    settings: {...settings, grid: {...grid, text: `(${own.map(({text}) => text).join(', ')})`}},
+    definitions: definitions.filter((one) => !own.includes(one)),
+  };
+}
+
 /** A dispatch macro defines one name at one place, with a value for each of its cases. */
 function byCase(definitions: LaunchEdge['definitions']): LaunchEdge['definitions'] {
   const either = new Intl.ListFormat('en-GB', {type: 'disjunction'});
@@ -75,7 +94,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
   const rows = index
     .launchesOf(kernel)
     .toSorted((a, b) => isAuxiliary(a) - isAuxiliary(b))
-    .map((launch) => ({...launch, ...withoutPlainNames(launch)}))
+    .map((launch) => ({...launch, ...withFieldsInPlace(withoutPlainNames(launch))}))
     .map((launch) => ({
       launch,
       where: byCase(launch.definitions).map((definition, _, all) => {

@@ -1,8 +1,9 @@
 /** The front page's map: the ways into a project, and its main kernels. */
-import {groupBy, highest, prefer, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, highest, memoize, prefer, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
+import {wordsOf} from '../model/words.js';
 import {withBodies} from '../query/carriers.js';
 import {INNER, type EntryPoint} from '../query/entry-points.js';
 import type {Landmarks} from '../query/landmarks.js';
@@ -160,24 +161,40 @@ function withLargestFamily(entries: EntryPoint[], context: PageContext): EntryPo
   return entries.filter((entry) => entry !== family[0]).toSpliced(FAMILY.place, 0, family[0]!);
 }
 
+/** What a kernel loses for each one above it whose name starts with the same two words. */
+const ALIKE = 1;
+const MOST_REORDERED = 200;
+
+/** Ten sizes of one convolution would hide what else a library does. */
+function withVariety(kernels: RefSymbol[], landmarks: Landmarks): RefSymbol[] {
+  const familyOf = memoize(({title}: RefSymbol): string => `${wordsOf(title).slice(0, 2)}`);
+  const left = new Set(kernels.slice(0, MOST_REORDERED));
+  const shown: RefSymbol[] = [];
+  const weightOf = (kernel: RefSymbol): number =>
+    landmarks.evidenceOf(kernel).weight - ALIKE * shown.filter((other) => familyOf(other) === familyOf(kernel)).length;
+  while (left.size > 0 && shown.length < MAIN_KERNELS + NEXT_KERNELS) {
+    const [first] = left;
+    // What a profile has measured keeps its place.
+    shown.push(landmarks.evidenceOf(first!).share > 0 ? first! : highest([...left], weightOf)[0]!);
+    left.delete(shown.at(-1)!);
+  }
+  return shown;
+}
+
 export function toMap(
   context: PageContext,
 ): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'nextKernels' | 'auxiliary'> {
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
+  const main = withVariety(own, landmarks);
   const others = landmarks.kernels.slice(own.length);
   const folders = groupBy(others, (kernel) => topFolderOf(kernel, context) || context.index.fileOf(kernel).path);
   return {
     entryPoints: withLargestFamily(withNewsFirst(landmarks), context)
       .slice(0, MOST_ENTRY_POINTS)
       .map((entry) => toEntryPointRow(entry, context)),
-    mainKernels: own.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),
-    nextKernels: withFiles(
-      own.slice(MAIN_KERNELS, MAIN_KERNELS + NEXT_KERNELS),
-      ({title}) => title,
-      context,
-      NEXT_KERNELS,
-    ),
+    mainKernels: main.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),
+    nextKernels: withFiles(main.slice(MAIN_KERNELS), ({title}) => title, context, NEXT_KERNELS),
     auxiliary: Array.from(folders, ([path, kernels]) => ({
       text: path,
       href: context.href(`${context.base || '/'}?q=${encodeURIComponent(`in:"/${path}"`)}`),

@@ -37,6 +37,7 @@ const POINTS = {
   otherBuild: -6,
   fallback: -3,
   backward: -1,
+  prints: -6,
 };
 
 const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
@@ -48,6 +49,9 @@ const NEAREST_CALLERS = 2;
 const excludesEnumerator = (test: Term): boolean =>
   test.kind === 'operation' && test.operator === '!=' && test.operands[1]!.kind === 'symbol';
 const linesIn = (code: RefSymbol[]): number => code.reduce((sum, {lines: [first, last]}) => sum + last - first + 1, 0);
+/** `print_filter<<<1, 1>>>()` is there for debugging. */
+const isPrinter = ({name, calledNames}: RefSymbol): boolean =>
+  /print|dump|debug/i.test(name) && !!calledNames?.includes('printf');
 const isBackward = ({name}: RefSymbol): boolean => /bwd|backward/i.test(name);
 
 export class Landmarks {
@@ -146,6 +150,7 @@ export class Landmarks {
           POINTS.isTaught * Number(entryPoints.some(({isTaught}) => isTaught)) +
           POINTS.fallback * Number(this.isFallback(kernel)) +
           POINTS.backward * Number(isBackward(kernel) || (launchers.length > 0 && launchers.every(isBackward))) +
+          POINTS.prints * Number(isPrinter(kernel)) +
           POINTS.otherBuild * Number(!!needsMacro) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);
