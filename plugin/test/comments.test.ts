@@ -53,6 +53,7 @@ describe('Doxygen markup', () => {
 
 test.each([
   '// Copyright 2020 Someone. Licensed under the MIT License.',
+  '/* Copyright 2016, Some Lab\n *\n * This Source Code Form is subject to the terms of the Mozilla Public\n * License, v. 2.0. */',
   '// ---------------- kernels ----------------',
   '// __global__ void old(int n) {\n//   run(n);\n// }',
   '// clang-format off',

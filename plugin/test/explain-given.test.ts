@@ -308,3 +308,9 @@ def run(x): Op.apply(x)`;
     expect(await runs(code, {'x.shape[1]': '8'})).toEqual(['up (backward)']);
   });
 });
+
+test('a string that unread code may have filled settles no test in a callee', async () => {
+  const code = `void step(std::string mode) { if (mode == "fast") a<<<1,1>>>(); else b<<<1,1>>>(); }
+    void run() { std::string mode = "fast"; parse(&mode); step(mode); }`;
+  expect((await runsOf(code)).map((run) => run[0])).toEqual(['a', 'b']);
+});

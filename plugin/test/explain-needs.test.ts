@@ -291,3 +291,10 @@ describe('under a dispatch of types', () => {
     expect((await explainRun(code, {'x.dtype': 'float32'})).runs).toEqual(['a']);
   });
 });
+
+test('a message is told without its own file and line', async () => {
+  const code = `${KERNELS} void run(int n) {
+    if (n > 2) { std::stringstream ss; ss << __FILE__ << ":" << __LINE__ << " too wide"; throw std::runtime_error(ss.str()); }
+    a<<<1,1>>>(); }`;
+  expect((await explainRun(code, {n: '3'})).refused).toEqual(['too wide']);
+});

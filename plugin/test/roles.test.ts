@@ -43,3 +43,11 @@ struct Plus { __device__ void operator()(int n) {} };`);
   });
   expect(model.symbol('Plus::operator()').role).toBe('device');
 });
+
+test('a kernel that picks its data by its index does not make a kernel of its class’s method', async () => {
+  const {symbol} = await read(`struct L2 { __device__ static void scale(float* row) { row[0] = 1; } };
+    __device__ float* rows[8];
+    template <class T> __global__ void normalize() { float* row = rows[threadIdx.y]; T::scale(row); }
+    void run() { normalize<L2><<<1, 32>>>(); }`);
+  expect(symbol('L2::scale').role).toBe('device');
+});

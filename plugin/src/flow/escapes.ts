@@ -4,7 +4,6 @@ import {UNKNOWN} from '../facts/expressions.js';
 import {isHarmlessCall} from '../libraries/host-names.js';
 import {anyOf, blur, drift, mapOptions, optionsOf} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
-import {soften} from '../meaning/fold.js';
 import {HAS, isField} from '../meaning/inputs.js';
 import {
   addressOf,
@@ -58,7 +57,8 @@ function spoilAfresh(value: Value): Value {
       : make({...value, fields: new Map(fields), base: value.base?.kind === 'record' ? undefined : value.base});
   }
   if (value.kind === 'choice') return anyOf(optionsOf(value).map(spoil));
-  if (value.kind === 'constant') return typeof value.value === 'string' ? soften(value) : NOT_KNOWN;
+  if (value.kind === 'constant')
+    return typeof value.value === 'string' ? {...value, isSetting: true, isStale: true} : NOT_KNOWN;
   if (isPlainDatum(value)) return NOT_KNOWN;
   return value.kind === 'term' && value.operator !== 'join' ? drift([value]) : value;
 }

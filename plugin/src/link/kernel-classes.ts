@@ -58,6 +58,8 @@ function touchesElements(kernel: Entity, {flow, scopeOf}: Sources): boolean {
 function toGenericKernel(kernel: Entity, project: Sources): GenericKernel | undefined {
   const {templateParams = [], lines, body} = kernel;
   if (markedRoleOf(kernel) !== 'kernel' || lines[1] - lines[0] > LONGEST_GENERIC_KERNEL) return undefined;
+  // One that looks at its own index picks the data that the class works on.
+  if (kernel.mentions?.some(({name}) => name.startsWith('threadIdx'))) return undefined;
   for (const [position, {name: param, isType}] of templateParams.entries()) {
     const [call, other] = isType ? body!.calls.filter((made) => methodOn(param, made, kernel)) : [];
     // It gives the class all that it is given, and so has no work of its own: it reads and writes no element.

@@ -23,6 +23,8 @@ export interface ConstantValue extends Measured {
   name?: string;
   /** It rests on a macro or on a module's setting, so it rules out no branch: another build may differ. */
   isSetting?: boolean;
+  /** Code that is not read may have replaced it. */
+  isStale?: boolean;
 }
 
 export interface TypeValue extends Measured {

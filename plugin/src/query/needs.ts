@@ -3,7 +3,7 @@ import {groupBy, uniqueBy} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
 import {nameOfPlace, type Book, type Named} from './book.js';
 import {isHardToSpell} from './evaluate.js';
-import {commonTests, connect, not, spellCondition, truthOf} from './logic.js';
+import {commonTests, connect, not, partsOf, spellCondition, truthOf} from './logic.js';
 import {briefly, spell} from './spelling.js';
 import type {Refusal} from './trace.js';
 
@@ -25,7 +25,8 @@ const LONGEST_CONTEXT = 100;
 /** `if (x.is_cuda()) { CHECK_CUDA(x); ... }` asks nothing of a caller. */
 export function mayHappen({context, causes}: Refusal): boolean {
   if (truthOf(connect('&&', context)) === false) return false;
-  return !causes.some((cause) => !isHardToSpell(cause) && context.some((test) => spell(test) === spell(not(cause))));
+  const known = new Set(context.flatMap((test) => partsOf(test, '&&')).map(spell));
+  return !causes.some((cause) => !isHardToSpell(cause) && known.has(spell(not(cause))));
 }
 
 /** One for each check. A check that is reached in several ways is under what those have in common. */
@@ -52,7 +53,10 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
     const rests = same.map(({context}) => context.filter((test) => !told.has(spell(test))));
     const isPartial = rests.every(({length}) => length > 0) && !isWholeDispatch(rests);
     const when = spellCondition(common);
-    const test = causes.length > 0 ? not(connect('&&', causes)) : message ? undefined : failed;
+    // `if (a && b) { if (b) throw ...; }` refuses whenever it is reached.
+    const known = new Set(common.flatMap((one) => partsOf(one, '&&')).map(spell));
+    const own = causes.filter((cause) => !known.has(spell(cause)));
+    const test = own.length > 0 ? not(connect('&&', own)) : message ? undefined : failed;
     return {
       test: test && !isHardToSpell(test) ? briefly(spellCondition([test])) : undefined,
       when,

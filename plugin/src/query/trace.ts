@@ -76,6 +76,9 @@ interface Around {
   isTried?: boolean;
 }
 
+/** A message's `__FILE__ << ":" << __LINE__` says no more than its link does. */
+const OWN_PLACE = /\{__(FILE|LINE|func|(PRETTY_)?FUNCTION)__\}[:\s]*/g;
+
 const UNCAUGHT: Term = {kind: 'unknown', label: 'no handler catches it', isWritten: true};
 
 const isSure = ({tests, isUnsure, isTried}: Around): boolean => tests.length === 0 && !isUnsure && !isTried;
@@ -238,7 +241,7 @@ class Tracer {
       context: contextOf(around, split),
       causes: isEnd ? around.tests.slice(split) : [not(holds)],
       failed: isEnd && test && (test.kind !== 'constant' || test.label) ? test : undefined,
-      message: message && evaluateMessage(message, frame).trim(),
+      message: (message && evaluateMessage(message, frame).replace(OWN_PLACE, '').trim()) || undefined,
       isCertain: isEnd && isSure(around),
       at,
       isBackward: frame.isBackward,

@@ -70,7 +70,7 @@ function convert(value: Value): Term {
   switch (value.kind) {
     case 'constant':
       // Another build, or whoever imports the module, may set it otherwise.
-      if (value.isSetting && typeof value.value === 'boolean') return UNKNOWN_TERM;
+      if (value.isStale || (value.isSetting && typeof value.value === 'boolean')) return UNKNOWN_TERM;
       return value.name
         ? {kind: 'symbol', name: value.name, value: Number(value.value)}
         : {kind: 'constant', value: value.value};

@@ -139,7 +139,7 @@ export class Graph {
     if (user !== root) return this.isTuning(root, user, reached);
     const {role, name = ''} = this.symbolOf(piece) ?? {};
     const tuners = this.symbolOf(root)!.directives?.filter(isTuner);
-    const names = (text: string): boolean => text.split(/\W+/).includes(name);
+    const names = (text: string): boolean => text.split(/\W+/).includes(name.split('.')[0]!);
     const isOutside = role === 'host' || !names(this.codeOf(this.symbolOf(root)!) ?? name);
     return (isOutside && tuners?.some(names)) || undefined;
   }
