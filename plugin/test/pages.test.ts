@@ -165,15 +165,16 @@ test('a grid that is set field by field is shown whole', async () => {
 
 test('the main kernels are not all of one family, and none only prints', async () => {
   const kernel = (name, lines) => `__global__ void ${name}(float* a) {\n${'a[0] += 1;\n'.repeat(lines)}}`;
-  const sources = [...[1, 2, 3].map((size) => kernel(`conv_tile_${size}`, 40 - size)), kernel('butterfly', 24)];
+  const sources = [...[1, 2, 3, 4].map((size) => kernel(`conv_tile_${size}`, 40 - size)), kernel('butterfly', 24)];
   const printer = `__global__ void print_all() {\n${'printf("a");\n'.repeat(60)}}`;
   const {reference, options} = await projectOf({'a.cu': [...sources, printer].join('\n')});
   const host = {options, title: 'Kernels', baseUrl: '/', imageUrl: () => undefined, guides: new Map()};
   expect(toFrontPage(new PageContext(new ReferenceIndex(reference), host)).mainKernels.map(({text}) => text)).toEqual([
     'conv_tile_1',
     'conv_tile_2',
-    'butterfly',
     'conv_tile_3',
+    'butterfly',
+    'conv_tile_4',
     'print_all',
   ]);
 });

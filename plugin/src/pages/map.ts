@@ -109,10 +109,14 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
           .launchesOf(kernel)
           .map(({from}) => from)
           .filter(({url, name}) => url && name);
+  // One file may have a kernel of this name in each of its namespaces.
+  const hasNamesake = landmarks.kernels.some(
+    (one) => one !== kernel && one.file === kernel.file && one.title === kernel.title,
+  );
   return {
     text: kernel.title,
     href: context.hrefOf(kernel),
-    note: index.fileOf(kernel).path,
+    note: [hasNamesake && kernel.scope, index.fileOf(kernel).path].filter(Boolean).join(' · '),
     summary: summaryOf(kernel.doc?.body).replace(/^\w+ = .*/, '') || describeFrame(kernel, context),
     uses: featuresOf(kernel).filter((feature) => feature === 'tensor-core'),
     evidence: [
@@ -161,8 +165,8 @@ function withLargestFamily(entries: EntryPoint[], context: PageContext): EntryPo
   return entries.filter((entry) => entry !== family[0]).toSpliced(FAMILY.place, 0, family[0]!);
 }
 
-/** What a kernel loses for each one above it whose name starts with the same two words. */
-const ALIKE = 1;
+/** Past so many kernels whose names start with the same two words, each further one loses these points more. */
+const ALIKE = {free: 3, points: 3};
 const MOST_REORDERED = 200;
 
 /** Ten sizes of one convolution would hide what else a library does. */
@@ -170,8 +174,10 @@ function withVariety(kernels: RefSymbol[], landmarks: Landmarks): RefSymbol[] {
   const familyOf = memoize(({title}: RefSymbol): string => `${wordsOf(title).slice(0, 2)}`);
   const left = new Set(kernels.slice(0, MOST_REORDERED));
   const shown: RefSymbol[] = [];
-  const weightOf = (kernel: RefSymbol): number =>
-    landmarks.evidenceOf(kernel).weight - ALIKE * shown.filter((other) => familyOf(other) === familyOf(kernel)).length;
+  const weightOf = (kernel: RefSymbol): number => {
+    const count = 1 + shown.filter((other) => familyOf(other) === familyOf(kernel)).length;
+    return landmarks.evidenceOf(kernel).weight - ALIKE.points * Math.max(0, count - ALIKE.free);
+  };
   while (left.size > 0 && shown.length < MAIN_KERNELS + NEXT_KERNELS) {
     const [first] = left;
     // What a profile has measured keeps its place.
