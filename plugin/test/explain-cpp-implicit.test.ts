@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {runsOf} from './explain';
+import {explainRun, KERNELS, runsOf} from './explain';
 
 test.each([
   [
@@ -170,4 +170,25 @@ test('an argument that no constructor takes is not converted', async () => {
     void use(const Mat&) { a<<<1, 1>>>(); }
     void run(Logged<Mat>& mat) { use(mat); }`;
   expect(await runsOf(code)).toEqual(['a']);
+});
+
+test('a method is called through a pointer to a member', async () => {
+  const code = `struct S { void f() { a<<<1,1>>>(); } void g() { b<<<1,1>>>(); } void each(void (S::*step)()) { (this->*step)(); } };
+    void run(S& s, bool isFast) { auto step = isFast ? &S::f : &S::g; (s.*step)(); s.each(&S::g); }`;
+  expect(await runsOf(code)).toEqual(['a when isFast', 'b when not isFast', 'b']);
+});
+
+test.each([
+  [
+    'struct Batch { ~Batch() { a<<<1,1>>>(); } }; void run() { Batch batch; }',
+    ["`~Batch` runs where its object's scope ends"],
+  ],
+  ['struct Buffer { void* p; ~Buffer() { cudaFree(p); } }; void run() { Buffer own; a<<<1,1>>>(); }', []],
+  [
+    'void run() { struct Step { void go() { a<<<1,1>>>(); } }; b<<<1,1>>>(); }',
+    ['the code at `struct` could not be read'],
+  ],
+])('a launch that is not followed leaves a gap: %s', async (code, gaps) => {
+  const {json} = await explainRun(`${KERNELS}\n${code}`);
+  expect(json.incomplete.map((gap) => gap.replace(/ \(.*/, ''))).toEqual(gaps);
 });

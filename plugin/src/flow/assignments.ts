@@ -23,6 +23,7 @@ import {unique} from '../model/collections.js';
 import {callAssignmentOperator} from './assignment-operators.js';
 import {areAllDefaulted, initializeField, makeParts} from './construction.js';
 import {convert, convertTo} from './conversions.js';
+import {noteDestructor} from './destruction.js';
 import {escape, spoil} from './escapes.js';
 import {callImplicitly} from './implicit-calls.js';
 import {copyOfSnippet, operandOf} from './operands.js';
@@ -72,6 +73,7 @@ export function declare(walk: Walk, index: number): void {
   const own = walk.scope.isReference(type) ? operandOf(walk, init.expr, init.text) : valueFor(walk, init, type);
   if ((own.value.kind === 'made' || isUnknown(own.value)) && isLeftEmpty(walk, local))
     return declareEmpty(walk, slot, local);
+  noteDestructor(walk, local);
   // A static variable may have any value that an earlier call left in it.
   const value = walk.scope.isReference(type) ? own.place! : isStatic && isAssigned ? spoil(own.value) : own.value;
   define(walk, slotAt(slot), name, {...own, value}, line, {isLiteral: init.expr.op === 'literal'});

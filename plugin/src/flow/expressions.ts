@@ -149,6 +149,16 @@ function shift(walk: Walk, {operator, left, right}: Expr & {op: 'binary'}): Valu
   return binary(operator, stream.value, other.value);
 }
 
+/** `solver.*step` is that method with this object. A field that is reached so is not known. */
+function bindMember(walk: Walk, {operator, left, right}: Expr & {op: 'binary'}): Value {
+  const self = locateObject(walk, {op: 'member', of: left, name: '', arrow: operator === '->*'});
+  const member = evaluate(walk, right);
+  if (!(member.has & HAS.callable)) escape(walk, self, {name: ''});
+  return mapOptions(member, (one) =>
+    one.kind === 'function' ? make({...one, self}) : one.kind === 'input' ? one : NOT_KNOWN,
+  );
+}
+
 /** `(run<Sizes>(), ...)` is evaluated once for each member of its packs. */
 function fold(walk: Walk, {operator, of, words}: Expr & {op: 'fold'}): Value {
   const {frame, body} = walk;
@@ -218,6 +228,7 @@ export function evaluate(walk: Walk, expr: Expr): Value {
             ? manage(walk, expr)
             : operateOnOne(walk, expr);
     case 'binary':
+      if (expr.operator === '.*' || expr.operator === '->*') return bindMember(walk, expr);
       if (!walk.language.isDynamic && walk.side === 'host' && (expr.operator === '<<' || expr.operator === '>>'))
         return shift(walk, expr);
       return operate(walk, expr.operator, evaluate(walk, expr.left), () => evaluate(walk, expr.right), expr.left);

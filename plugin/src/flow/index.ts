@@ -76,6 +76,10 @@ export class Flow implements Context {
     return this.graph.mayLaunchByAssignment;
   }
 
+  get mayLaunchWhenDestroyed(): boolean {
+    return this.graph.mayLaunchWhenDestroyed;
+  }
+
   mayLaunch(method: string): boolean {
     const isForeign = (name: string): boolean => this.named(name).some((fn) => this.graph.relevant.has(fn));
     return (this.launchingMethods ??= findLaunchingMethods(entitiesOf(this.units), isForeign)).has(method);

@@ -74,6 +74,7 @@ export class NameGraph {
   /** The names of the classes that have a relevant constructor, or a part that has one. */
   readonly launchingWhenMade: Set<string>;
   readonly mayLaunchByAssignment: boolean;
+  readonly mayLaunchWhenDestroyed: boolean;
   private readonly byName: Map<string, Entity[]>;
   /** By a class's name: the classes that have it as a base or as a field, and its aliases and global variables. */
   private readonly wholes = new Map<string, Entity[]>();
@@ -109,6 +110,7 @@ export class NameGraph {
     const constructors = [...this.relevant].filter(isConstructor);
     this.launchingWhenMade = this.withWholes(constructors.map(({name}) => name));
     this.mayLaunchByAssignment = [...this.relevant].some(({name}) => name === 'operator=');
+    this.mayLaunchWhenDestroyed = [...this.relevant].some(({name}) => name.startsWith('~'));
     this.byName = groupBy(this.leaders, ({name}) => name);
   }
 
@@ -126,7 +128,7 @@ export class NameGraph {
     return reachable(names, (name) => this.wholes.get(name)?.map((whole) => whole.name) ?? []);
   }
 
-  /** A constructor runs where a whole is made, and an operator where its class is named or held. */
+  /** A constructor runs where a whole is made, a destructor where its class is named, and an operator where that is named or held. */
   private unaskedCallersOf(fn: Entity): Entity[] {
     const {name, owner, params = []} = fn;
     const withBodies = (name: string): Entity[] =>
@@ -136,6 +138,7 @@ export class NameGraph {
         ...(this.users.get(part) ?? []),
         ...withBodies(part).filter(isConstructor),
       ]);
+    if (owner && name.startsWith('~')) return this.users.get(owner.name) ?? [];
     if (!/^operator(?!\()\W/.test(name)) return [];
     const classes = owner ? [owner.name] : params.flatMap(({type}) => (type ? classNameIn(type) : []));
     const mayCall = ({body}: Entity): boolean =>

@@ -176,7 +176,7 @@ export type FlowEvent =
   | {kind: 'assembly'; assembly: Assembly}
   /** A shared array is declared. */
   | {kind: 'allocation'; local: Local; scope: Scope}
-  /** One of these may run: it is a method of an object whose class is not known, or it is `passedTo` code that is not read. */
+  /** One of these may run: it is a method of an object whose class is not known, a destructor, or it is `passedTo` code that is not read. */
   | (Occurrence & {kind: 'possible'; functions: Entity[]; passedTo?: string})
   /** `isCut` if a limit ended the work, so that anything may be missing. `isRun` if it stands for a launch, or for a call that leads to one. */
   | {kind: 'gap'; gap: Gap; isCut?: boolean; isRun?: boolean; path?: Path};

@@ -81,6 +81,8 @@ export interface Context {
   mayLaunchWhenMade(type: Entity): boolean;
   /** Whether any `operator=` may lead to a launch. */
   readonly mayLaunchByAssignment: boolean;
+  /** Whether any destructor may lead to a launch. */
+  readonly mayLaunchWhenDestroyed: boolean;
   /** Whether a Python method of this name may lead to a launch. */
   mayLaunch(method: string): boolean;
   /** The C++ methods of this name that take so many arguments, and may lead to a launch. */

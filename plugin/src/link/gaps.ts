@@ -51,6 +51,13 @@ function lostKernelsIn(summaries: Summary[], launches: Launch[]): [FlowEvent, Ga
   });
 }
 
+function whyPossible({name, qualified}: Entity, hasRival: boolean, passedTo: string | undefined): string {
+  if (passedTo) return `\`${name}\` is passed to \`${passedTo}\`, which may call it`;
+  if (name.startsWith('~')) return `\`${name}\` runs where its object's scope ends`;
+  const candidate = hasRival ? "one of the project's methods" : `\`${qualified}\``;
+  return `\`${name}\` is called on an object whose class is not known, and may be ${candidate}`;
+}
+
 /** `layer->run()` on an object of unknown class, and `pool.submit(run)`, may launch if some `run` of the project's does. */
 function possibleCallsIn(summaries: Summary[]): [FlowEvent, Gap][] {
   const byFunction = groupBy(summaries, ({scope}) => scope.fn);
@@ -64,10 +71,7 @@ function possibleCallsIn(summaries: Summary[]): [FlowEvent, Gap][] {
       const {functions, passedTo, site} = event;
       const [fn, rival] = functions.filter(launches);
       if (!fn) return [];
-      const candidate = rival ? "one of the project's methods" : `\`${fn.qualified}\``;
-      const reason = passedTo
-        ? `\`${fn.name}\` is passed to \`${passedTo}\`, which may call it`
-        : `\`${fn.name}\` is called on an object whose class is not known, and may be ${candidate}`;
+      const reason = whyPossible(fn, !!rival, passedTo);
       return [[event, {reason, within: site.scope.fn, line: site.call.line}]];
     }),
   );

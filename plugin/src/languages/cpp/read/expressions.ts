@@ -126,6 +126,14 @@ export abstract class ExpressionReader extends OperandReader {
   private member(node: Syntax): Expr {
     const argument = node.field('argument')!;
     const word = node.last;
+    // `solver.*step`
+    if (this.stream.text(word.from - 1) === '*')
+      return {
+        op: 'binary',
+        operator: '.*',
+        left: this.expression(argument),
+        right: this.variable(node.field('field')!),
+      };
     return {
       op: 'member',
       of: this.expression(argument),

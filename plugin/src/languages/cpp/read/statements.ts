@@ -309,6 +309,10 @@ export class BodyReader extends LocalReader {
         return;
       case 'struct_specifier':
       case 'class_specifier':
+        // The methods of a class inside a function are not read.
+        return stream.tokens.slice(node.from, node.to).some(({text}) => text === '<<<')
+          ? this.markUnread(node.from, [])
+          : undefined;
       case 'union_specifier':
       case 'enum_specifier':
       case 'function_definition':
