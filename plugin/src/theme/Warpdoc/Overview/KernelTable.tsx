@@ -80,9 +80,7 @@ const Row = memo(function Row({
               {feature}
             </Badge>
           ))}
-          {kernel.hasGaps && (
-            <small title="Its entry says what was not followed">{' not\u00a0all\u00a0followed'}</small>
-          )}
+          {kernel.hasGaps && <small title="Its entry says what was not followed">{' may\u00a0do\u00a0more'}</small>}
         </td>
       )}
       {page.charts.length > 0 && (

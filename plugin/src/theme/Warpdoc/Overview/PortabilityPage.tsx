@@ -4,7 +4,7 @@ import Badge from '@theme/Warpdoc/Badge';
 import Frame from '@theme/Warpdoc/Frame';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
-import Name from '@theme/Warpdoc/Text/Name';
+import Name, {LongestUnbroken} from '@theme/Warpdoc/Text/Name';
 import useUrlState from '@theme/Warpdoc/Search/useUrlState';
 import FilterInput from '@theme/Warpdoc/Search/FilterInput';
 
@@ -93,16 +93,18 @@ export default function PortabilityPage({page}: Props): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {matching.filter((views.find(([id]) => id === view) ?? views[0]!)[2]).map(({name, cells}) => (
-              <tr key={name}>
-                <td className="wd-name">
-                  <Name>{name}</Name>
-                </td>
-                {cells.map((cell, i) => (
-                  <Cell key={i} {...cell} />
-                ))}
-              </tr>
-            ))}
+            <LongestUnbroken.Provider value={14}>
+              {matching.filter((views.find(([id]) => id === view) ?? views[0]!)[2]).map(({name, cells}) => (
+                <tr key={name}>
+                  <td className="wd-name">
+                    <Name>{name}</Name>
+                  </td>
+                  {cells.map((cell, i) => (
+                    <Cell key={i} {...cell} />
+                  ))}
+                </tr>
+              ))}
+            </LongestUnbroken.Provider>
           </tbody>
         </table>
       </div>

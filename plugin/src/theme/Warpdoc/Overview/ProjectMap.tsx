@@ -88,7 +88,7 @@ export default function ProjectMap({
         <section>
           <h2>Main kernels</h2>
           <p className="wd-status">
-            {`Ranked by ${charts.length > 0 ? 'GPU time, and then by ' : ''}a mix of their own lines, their callees' lines, the entry points that run them, whether the README names those, and tensor cores, with forward passes first. `}
+            {`Ranked by ${charts.length > 0 ? 'GPU time, and then by ' : ''}how much code they have and which entry points run them. `}
             <Link href={indexHref}>All kernels</Link>
           </p>
           <ul className="wd-map">

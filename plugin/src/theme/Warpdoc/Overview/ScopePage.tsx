@@ -47,7 +47,7 @@ export default function ScopePage({page}: Props): ReactNode {
         <table className="wd-table wd-stacked">
           <thead>
             <tr>
-              <th>Class</th>
+              <th>{isIndex && inner ? 'Class in no namespace' : 'Class'}</th>
               {hasSummaries && <th>Summary</th>}
             </tr>
           </thead>

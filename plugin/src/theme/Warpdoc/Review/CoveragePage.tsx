@@ -14,7 +14,7 @@ export default function CoveragePage({page}: Props): ReactNode {
       <p>{page.description}</p>
       <Unread files={page.skipped} />
       <div className="wd-scroll" tabIndex={0}>
-        <table className="wd-table wd-coverage">
+        <table className="wd-table wd-stacked wd-coverage">
           <thead>
             <tr>
               <th>Folder</th>
@@ -27,13 +27,13 @@ export default function CoveragePage({page}: Props): ReactNode {
           <tbody>
             {page.rows.map(({text, href, depth, cells, undocumented}) => (
               <tr key={href}>
-                <td style={{paddingLeft: `${depth}rem`}}>
+                <td style={{paddingLeft: `${depth * 0.75}rem`}}>
                   <Link href={href} className="wd-name">
                     {text}
                   </Link>
                 </td>
                 {cells.map(({documented, total}, i) => (
-                  <td key={i}>
+                  <td key={i} data-label={page.columns[i]}>
                     {total > 0 && (
                       <>
                         <span className="wd-meter">
@@ -45,7 +45,9 @@ export default function CoveragePage({page}: Props): ReactNode {
                     )}
                   </td>
                 ))}
-                <td>{undocumented && <Link href={undocumented.href}>{undocumented.text}</Link>}</td>
+                <td data-label="No description">
+                  {undocumented && <Link href={undocumented.href}>{undocumented.text}</Link>}
+                </td>
               </tr>
             ))}
           </tbody>

@@ -80,9 +80,11 @@ export default function Launch({
               <dt>{label}</dt>
               <dd>
                 {value && <b>{value}</b>}{' '}
-                <code>
-                  <Name>{text}</Name>
-                </code>
+                {text && (
+                  <code>
+                    <Name>{text}</Name>
+                  </code>
+                )}
                 {givenAt && (
                   <span>
                     {givenAt.links.length > 0 ? 'as given by ' : 'as its caller gives it'}
