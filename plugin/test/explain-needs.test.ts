@@ -298,3 +298,12 @@ test('a message is told without its own file and line', async () => {
     a<<<1,1>>>(); }`;
   expect((await explainRun(code, {n: '3'})).refused).toEqual(['too wide']);
 });
+
+test('a check that calls a function to fail stands at that call', async () => {
+  const {json} = await explainRun(`${KERNELS}
+    void fatal(const char* why) { puts(why); abort(); }
+    void run(int n) {
+      if (n < 0) fatal("negative");
+      a<<<1,1>>>(); }`);
+  expect(json.refusals).toMatchObject([{when: 'n < 0', at: 'a.cu:6'}]);
+});

@@ -206,3 +206,11 @@ test('an op whose module has no name in C++ goes by the module that Python impor
   });
   expect(new Landmarks(new Questions(new ReferenceIndex(reference))).entryPoints[0].name).toBe('_C.run');
 });
+
+test('a package’s `__getattr__` only imports, and is no entry point', async () => {
+  const {entries} = await mapOf({
+    'pkg/ops.py': 'import triton\n@triton.jit\ndef _k(x): pass\ndef run(x): _k[(1,)](x)',
+    'pkg/__init__.py': 'def __getattr__(name):\n    from .ops import run\n    return run',
+  });
+  expect(entries).toEqual([['run', ['_k']]]);
+});

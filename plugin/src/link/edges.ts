@@ -54,7 +54,8 @@ function edgesFrom(
         edges.set(to, {from, to, line: call.line, isAmbiguous, op});
   }
   const {calls, locals} = from.body!;
-  for (const {name, line} of program.mentionsOf(from)) {
+  // A module's `__getattr__` names functions only to import them late.
+  for (const {name, line} of from.name === '__getattr__' && !from.owner ? [] : program.mentionsOf(from)) {
     if (!isFunctionName(name) || calls.some((call) => isCallOf(name, call))) continue;
     const functions = program
       .resolverOf(from)

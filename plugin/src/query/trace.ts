@@ -59,6 +59,7 @@ interface Frame extends Activation {
   /** Autograd records nothing here, so a call adds no backward pass. */
   isUnrecorded?: boolean;
   isBackward?: boolean;
+  calledAt?: Place;
   /** The `ctx` of the forward pass that it has just called. */
   saved?: Term;
 }
@@ -99,6 +100,13 @@ function threadsIn(block: Term): number | undefined {
 
 function shapeOf(runs: Run[]): string {
   return JSON.stringify(leavesOf(runs).map(({run, when, isBackward}) => [run, when.map(spell), isBackward]));
+}
+
+/** In `if (n < 0) fail("negative");`, the check stands at that call, and not at the `abort()` in `fail`. */
+function placeOfFailure(at: Place, {plan, calledAt, caller}: Frame, book: Book): Place {
+  const [only, other] = book.data.plans[plan]!.steps;
+  const onlyFails = !other && (only?.kind === 'refusal' || only?.kind === 'call') && only.at === at;
+  return onlyFails && calledAt ? placeOfFailure(calledAt, caller!, book) : at;
 }
 
 /** The `ctx` that a forward pass leaves. */
@@ -243,7 +251,7 @@ class Tracer {
       failed: isEnd && test && (test.kind !== 'constant' || test.label) ? test : undefined,
       message: (message && evaluateMessage(message, frame).replace(OWN_PLACE, '').trim()) || undefined,
       isCertain: isEnd && isSure(around),
-      at,
+      at: test ? at : placeOfFailure(at, frame, this.book),
       isBackward: frame.isBackward,
       depth: frame.depth,
     });
@@ -278,6 +286,7 @@ class Tracer {
       isPython,
       plan,
       caller: frame,
+      calledAt: at,
       fills,
       depth: frame.depth + 1,
       isUnrecorded: frame.isUnrecorded || isUnrecorded || !!saves || isBackward,
