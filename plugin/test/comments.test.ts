@@ -280,3 +280,11 @@ test('indented rows below a heading stay on their own lines', async () => {
   const model = await read('/* Scales.\n   Shapes:\n       rows: [B, H]\n       out: [B] */\n__global__ void k() {}');
   expect(model.symbol('k').doc.text).toMatch(/rows: \[B, H\] *\nout: /);
 });
+
+test.each([
+  ['// pointers\n float* q;\n float* k;\n float* v;', undefined],
+  ['// queries\n float* q;\n // keys\n float* k;\n float* v;', 'queries'],
+  ['/// pointers\n float* q;\n float* k;\n float* v;', 'pointers'],
+])('a label above a row of fields describes none of them: %j', async (fields, text) => {
+  expect((await read(`struct G {\n${fields}\n};\n__global__ void k(G g) {}`)).symbol('G::q').doc?.text).toBe(text);
+});

@@ -178,3 +178,10 @@ test('the main kernels are not all of one family, and none only prints', async (
     'print_all',
   ]);
 });
+
+test('a README’s badges are left out, with their links', async () => {
+  const readme =
+    'Fast. [![CI](https://example.org/ci/badge.svg)](https://example.org/ci) ![MIT](https://img.shields.io/mit)';
+  const {reference} = await projectOf({'a.cu': '__global__ void k() {}', 'README.md': readme});
+  expect(JSON.stringify(reference.folders[0].intro)).not.toMatch(/CI|MIT|link/);
+});

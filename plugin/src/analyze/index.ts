@@ -4,7 +4,7 @@ import {isOnGpu, type Launch, type Program, type Runner} from '../link/program.j
 import type {Entity} from '../meaning/entity.js';
 import type {Root} from '../meaning/inputs.js';
 import type {Gap} from '../meaning/values.js';
-import {agreed, groupBy, memoize, prefer, reachable} from '../model/collections.js';
+import {agreed, groupBy, memoize, prefer, reachable, unique} from '../model/collections.js';
 import {FEATURES} from '../model/constants.js';
 import {isDeviceFunction} from '../model/reference.js';
 import {AXES, type Access, type Axis, type Fact, type Feature} from '../model/types.js';
@@ -167,7 +167,11 @@ export class Analysis {
       const fields = this.fieldsOf(fn)[position]!;
       const isOpaque = fields.length === 0 && hasUnknownMethods(written, position);
       if (!this.accessOf(fn, position) && (isOpaque || accessesIn(written).isLost(position))) return {name, position};
-      return fields.filter(isLost).map((field) => ({name: `${name}.${field.name}`, position}));
+      // A reader knows `g.q`, and not each pointer deep inside it.
+      return unique(fields.filter(isLost).map((field) => field.name.split('.')[0])).map((field) => ({
+        name: `${name}.${field}`,
+        position,
+      }));
     });
     const idle = fn.params!.filter(
       ({name, type}, position) =>

@@ -20,7 +20,9 @@ function toSetting(setting: LaunchSetting, value: RefSetting, {thread, blockUnit
   const unit =
     setting === 'block' ? ` ${blockUnit}${count === 1 ? '' : 's'}` : setting === 'sharedMemory' ? ' bytes' : '';
   const shape = extents && extents.length > 1 ? `${extents.join(' × ')} = ` : '';
-  return {text: value.text, value: count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined};
+  const number = count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined;
+  // "256 threads" needs no `threads` after it.
+  return {text: number && /^(threads|blocks?|grid)$/.test(value.text) ? '' : value.text, value: number};
 }
 
 /** `grid`, where `grid = dim3(n, m)`, is shown as `dim3(n, m)`, unless something else speaks of that variable. */

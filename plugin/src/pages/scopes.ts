@@ -54,11 +54,10 @@ export function toScopePages(context: PageContext): [url: string, page: ScopePag
     ({scope}) => rootOf(scope),
   );
   const sizeOf = (name: string): number => byRoot.get(rootOf(name))?.length ?? 0;
-  // A class with classes inside it has a page as a namespace does, and comes after those.
-  const classes = new Set(index.symbols.flatMap(({kind, qualified}) => (kind === 'class' ? qualified : [])));
-  const listed = names.toSorted((a, b) => Number(classes.has(a)) - Number(classes.has(b)) || sizeOf(b) - sizeOf(a));
+  // A Python module or a bound class is no namespace, and the page of ops has its functions.
+  const listed = names.filter((name) => byScope.get(name)!.some(({op}) => !op)).sort((a, b) => sizeOf(b) - sizeOf(a));
   const missing = classesWithNoPage(index.reference).length;
-  const about = `The project's namespaces and classes.${missing > 0 ? ` There is no page for ${plural(missing, 'documented class', 'documented classes')} that GPU code does not use. The option pages: "all" adds them.` : ''}`;
+  const about = `The project's namespaces and classes.${missing > 0 ? ` There is no page for ${plural(missing, 'documented class', 'documented classes')} that GPU code does not use.` : ''}`;
   return ['', ...names].map((scope) => {
     const own = byScope.get(scope) ?? [];
     const functions = uniqueBy(scope ? own.filter(({kind}) => kind === 'function') : [], ({name}) => name).sort(byName);
@@ -66,14 +65,13 @@ export function toScopePages(context: PageContext): [url: string, page: ScopePag
       urlOf(scope),
       {
         title: scope || 'Classes',
-        description: scope ? `What the ${classes.has(scope) ? 'class' : 'namespace'} ${scope} holds.` : about,
+        description: scope ? `What the namespace ${scope} holds.` : about,
         doc: context.prose(described.get(scope)),
         crumbs: [...context.crumbsTo(''), ...(scope ? [{text: 'Classes', href: context.href(urlOf(''))}] : [])],
         namespaces: listed
           .filter((name) => !scope || name.startsWith(`${scope}::`))
           .map((name) => ({
             text: name,
-            note: classes.has(name) ? 'class' : undefined,
             href: context.href(urlOf(name)),
             classes: countIn(name, 'class'),
             functions: countIn(name, 'function'),

@@ -5,7 +5,7 @@ import {fileNameOf} from '../model/ids.js';
 import {featuresOf, hasDeviceGaps, unnumberedTitleOf, type RefFile, type RefSymbol} from '../model/reference.js';
 import {isDocumented} from '../review/coverage.js';
 import type {Searchable} from '../search/build.js';
-import type {Kind, SearchRecord} from '../search/format.js';
+import {PART_BREAK, type Kind, type SearchRecord} from '../search/format.js';
 import {plainWordsOf, WORD, type Filter} from '../search/query.js';
 import {linesOf} from '../sources/lines.js';
 import type {PageContext} from './context.js';
@@ -13,7 +13,8 @@ import {LANGUAGES} from './languages.js';
 import type {SourceInfo} from './props.js';
 
 function textOf(doc: Doc | undefined, more: (Prose | undefined)[]): string {
-  return [...(doc ? partsOfDoc(doc) : []), ...more].map(plainText).filter(Boolean).join('\n');
+  const [first = '', ...others] = [...(doc ? partsOfDoc(doc) : []), ...more].map(plainText);
+  return [first, ...others.filter(Boolean)].join(PART_BREAK);
 }
 
 function kindOf({kind, role}: RefSymbol): Kind {

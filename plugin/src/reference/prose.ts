@@ -84,6 +84,9 @@ function withAnchor(heading: Heading): Heading {
     : {...heading, children: [{type: 'anchor', id}, ...heading.children]};
 }
 
+/** A build's or a licence's badge, whose words mean nothing without its picture. */
+const BADGE = /^https?:\/\/(\S*\bbadge|img\.shields\.io\/)/i;
+
 /** Completes prose once the symbols are known: links, copied docs, snippets, images and formulas. */
 export class ProseLinker {
   /** Faults that every build reports. */
@@ -293,6 +296,7 @@ export class ProseLinker {
 
   /** Only web and mail addresses stay links, and paths that lead to a page. */
   private link(node: Link, author: Author): RootContent | Prose {
+    if (node.children.length === 0) return [];
     if (/^(https?:\/\/|mailto:)/i.test(node.url)) return node;
     const {children} = node;
     const {targets} = this.sources;
@@ -313,8 +317,9 @@ export class ProseLinker {
   }
 
   /** An image's `url` becomes its path in the folder. One on another host becomes a link, so that no page requests it. */
-  private image(node: Image, author: Author): RootContent {
+  private image(node: Image, author: Author): RootContent | Prose {
     const label: PhrasingContent = {type: 'text', value: node.alt || fileNameOf(node.url)};
+    if (BADGE.test(node.url)) return [];
     if (/^https?:\/\//i.test(node.url)) return {type: 'link', url: node.url, children: [label]};
     const path = /\.(png|jpe?g|gif|webp|svg)$/i.test(node.url) ? this.locate(node.url, author) : undefined;
     if (!path && author.unit) this.report('missing-file', author, `Cannot show the image ${node.url}: ${NOT_LISTED}.`);

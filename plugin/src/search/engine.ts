@@ -7,6 +7,7 @@ import {
   IN_TEXT,
   KINDS,
   nicknameTermOf,
+  PART_BREAK,
   type Kind,
   type Manifest,
   type SearchRecord,
@@ -87,7 +88,7 @@ function intersect(lists: Postings[]): Postings {
 }
 
 function excerpt(text: string, marks: string[]): string {
-  const flat = text.replace(/\s+/g, ' ').trim();
+  const flat = text.split(PART_BREAK).filter(Boolean).join(' · ').replace(/\s+/g, ' ').trim();
   const at = marks.map((mark) => flat.toLowerCase().indexOf(mark)).find((index) => index >= 0) ?? 0;
   const from = at < SNIPPET_LENGTH / 2 ? 0 : flat.lastIndexOf(' ', at - 30) + 1;
   return `${from > 0 ? '…' : ''}${flat.slice(from, from + SNIPPET_LENGTH)}${flat.length > from + SNIPPET_LENGTH ? '…' : ''}`;
@@ -309,7 +310,8 @@ export class SearchEngine {
       path,
       href,
       lines,
-      snippet: excerpt(text, where === undefined ? [] : marks),
+      // A parameter's comment is no summary of a name that has matched.
+      snippet: where === undefined ? excerpt(text.split(PART_BREAK)[0]!, []) : excerpt(text, marks),
     };
     const missing = phrases.filter((phrase) => !hasPhrase(`${name} ${text}`, phrase));
     const first =

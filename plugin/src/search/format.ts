@@ -52,3 +52,6 @@ export type TermShard = [term: string, postings: number[]][];
 export function nicknameTermOf(name: string): string {
   return `is:${name.trim().toLowerCase()}`;
 }
+
+/** What stands between the parts of a description in a record's text, such as two parameters' comments. */
+export const PART_BREAK = '\t\n';

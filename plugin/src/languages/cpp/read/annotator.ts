@@ -2,7 +2,7 @@ import type {Local} from '../../../facts/body.js';
 import type {Condition} from '../../../facts/conditions.js';
 import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {countUpTo, firstIndex} from '../../../model/collections.js';
-import {mergeDocs, type Doc} from '../../../model/doc.js';
+import {mergeDocs, plainText, type Doc} from '../../../model/doc.js';
 import type {CommentIndex} from '../../comment-index.js';
 import type {Conditions} from '../preprocess/conditions.js';
 import type {Span} from '../preprocess/tokens.js';
@@ -63,11 +63,25 @@ export class Annotator implements Surroundings {
     return {
       doc: pointsBack
         ? mergeDocs(leading.isMarked ? leading.doc : undefined, this.trailing(span))
-        : (leading.doc ?? (isFree ? this.trailing(span) : undefined)),
+        : ((!leading.isMarked && this.headsGroup(leading.doc, span) ? undefined : leading.doc) ??
+          (isFree ? this.trailing(span) : undefined)),
       isHidden: leading.isHidden,
       condition: this.conditions.conditionAt(stream.at(name)),
       silenced: comments.silenced(after, stream.lines.startOf(stream.line(name) + 1)),
     };
+  }
+
+  /** `// pointers` above three fields in a row is about all of them, and describes none. */
+  private headsGroup(doc: Doc | undefined, {from, to}: Span): boolean {
+    const {stream, comments} = this;
+    const line = stream.line(from);
+    if (!doc || !/^(\w+ )?\w+[^s]s:?$/.test(plainText(doc.body)) || stream.text(to - 1) !== ';') return false;
+    const end = stream.lines.startOf(line + 3);
+    const next = stream.tokens.slice(
+      to,
+      firstIndex(stream.tokens, ({at}) => at >= end),
+    );
+    return next.filter(({text}) => text === ';').length > 1 && !comments.hasAny(stream.at(from), end);
   }
 
   hasLeading({from}: Span): boolean {
