@@ -185,3 +185,13 @@ test('a README’s badges are left out, with their links', async () => {
   const {reference} = await projectOf({'a.cu': '__global__ void k() {}', 'README.md': readme});
   expect(JSON.stringify(reference.folders[0].intro)).not.toMatch(/CI|MIT|link/);
 });
+
+test('on the page of coverage, a folder that holds only one other shares its row', async () => {
+  const kernel = '__global__ void k() {}';
+  const {pages} = await siteOf(await projectOf({'a/b/c/x.cu': kernel, 'd/y.cu': kernel}));
+  expect(pages.get('/kernels/coverage').rows.map(({text, depth}) => [text, depth])).toEqual([
+    ['All files', 0],
+    ['a/b/c/', 1],
+    ['d/', 1],
+  ]);
+});

@@ -2,6 +2,7 @@ import type {ReactNode} from 'react';
 import type {CoveragePage as Page} from 'docusaurus-plugin-warpdoc/client';
 import Frame from '@theme/Warpdoc/Frame';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
 import Unread from '@theme/Warpdoc/Overview/Unread';
 
 export interface Props {
@@ -29,7 +30,7 @@ export default function CoveragePage({page}: Props): ReactNode {
               <tr key={href}>
                 <td style={{paddingLeft: `${depth * 0.75}rem`}}>
                   <Link href={href} className="wd-name">
-                    {text}
+                    <Name>{text}</Name>
                   </Link>
                 </td>
                 {cells.map(({documented, total}, i) => (

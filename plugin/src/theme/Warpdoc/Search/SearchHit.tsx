@@ -22,7 +22,9 @@ export default function SearchHit({hit: {name, scope, kind, path, line, lines, s
     <>
       <span className="wd-hit-title">
         <span className="wd-name">{highlight(name, marks, true)}</span> <Badge kind={kind} />{' '}
-        <small>{[scope, at ? `${path}:${at}` : path].filter(Boolean).join(' · ')}</small>
+        <small>
+          <Name>{[scope, at ? `${path}:${at}` : path].filter(Boolean).join('\u00a0· ')}</Name>
+        </small>
       </span>
       {snippet && <span className={line ? 'wd-hit-code' : 'wd-hit-text'}>{highlight(snippet, marks)}</span>}
     </>
