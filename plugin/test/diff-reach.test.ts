@@ -681,3 +681,11 @@ PYBIND11_MODULE(ext, m) {
   expect(summary).toMatch(/^\*\*No kernel changed; 2 other changes/);
   expect(summary).toContain('`ext::stop`, op in');
 });
+
+test.each([
+  ['AT_DISPATCH_FLOATING_TYPES(x.[[type|scalar_type]](), "run", [&] { k<<<1, 32>>>(0); });'],
+  ['[[if (start())|int error = start(); if (error)]] throw std::runtime_error("no device"); k<<<1, 32>>>(0);'],
+])('the same check in other words is no new one: %s', async (body) => {
+  const summary = await summaryIn(`${K('')} void run(at::Tensor x) { if (x.size(1) % 2) x = x.contiguous(); ${body} }`);
+  expect(summary).not.toMatch(/refuses|conditions/);
+});

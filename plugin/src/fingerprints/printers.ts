@@ -5,9 +5,10 @@ import type {Program} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
 
 const PRINTS = /^(std::)?(v?f?printf|f?puts|putchar|fflush)$/;
+const QUERIES = /^(size|length|empty|c_str)$/;
 
 function isPrinting({callee}: Call): boolean {
-  return callee.op === 'name' && PRINTS.test(callee.name);
+  return callee.op === 'member' ? QUERIES.test(callee.name) : callee.op === 'name' && PRINTS.test(callee.name);
 }
 
 export function isPrinter(fn: Entity, {roleOf}: Program): boolean {

@@ -127,10 +127,17 @@ export function toTerm(value: Value): Term {
   return value.label ? {...term, label: value.label.name} : term;
 }
 
+/** A reader is told `a and b`, whether a test keeps its words or not. */
+function withConnectives(text: string): string {
+  return text.replace(/"[^"]*"| ?(&&|\|\|) ?/g, (all, sign?: string) =>
+    !sign ? all : sign === '&&' ? ' and ' : ' or ',
+  );
+}
+
 /** A test keeps the words that it is written in, for where its terms say too little or too much. */
 export function toTest(value: Value, text: string | undefined): Term {
   const term = toTerm(value);
-  return text && !term.label ? {...term, label: text, isWritten: true} : term;
+  return text && !term.label ? {...term, label: withConnectives(text), isWritten: true} : term;
 }
 
 const operation = (operator: string, operands: Term[]): Term =>

@@ -1,3 +1,4 @@
+import {mapOptions} from '../../meaning/choices.js';
 import {partOf} from '../../meaning/parts.js';
 import type {Value} from '../../meaning/values.js';
 import {madeBy} from './forms.js';
@@ -124,7 +125,7 @@ export const atenDispatch: Recogniser = {
     ...listedForm(),
     ...Object.fromEntries(Object.entries(FAMILIES).flatMap(([family, scalars]) => macrosOf(family, scalars))),
   },
-  calls: [[/^(::)?detail::scalar_type$/, ({args: [type]}) => type && {returns: scalarTypeOf(type.value)}]],
+  calls: [[/^(::)?detail::scalar_type$/, ({args: [type]}) => type && {returns: mapOptions(type.value, scalarTypeOf)}]],
   typeOf(trait, argument) {
     const scalar = trait === TRAIT ? /(?:^|::)k?([A-Z]\w+)$/.exec(argument)?.[1] : undefined;
     return scalar && (CPP_TYPES.get(scalar) ?? `c10::${/^(QU?Int|Bits)/.test(scalar) ? scalar.toLowerCase() : scalar}`);

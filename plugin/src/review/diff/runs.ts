@@ -98,6 +98,7 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
 interface Cause {
   text: string;
   test?: Term;
+  message?: string;
   /** The line of code that makes the check. */
   code?: string;
 }
@@ -126,8 +127,8 @@ export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, '
     const code = reference!.files[at.file]!.text.split('\n', at.line)[at.line - 1]?.trim();
     const test = connect('&&', causes);
     if (text && !text.includes(UNSAID) && !(message && isLocalFlag(test)))
-      return [{text, code, test: withNamedCalls(test)}];
-    return message ? [{text: message, code}] : [];
+      return [{text, code, message, test: withNamedCalls(test)}];
+    return message ? [{text: message, code, message}] : [];
   });
 }
 
@@ -174,7 +175,11 @@ export function compareChecks(before: Place, after: Place, {old, current}: Sides
     const lines = (!isFollowed && other.linesOf(place)?.map((line) => line.trim())) || [];
     return refusalsIn(side.reference, fn).filter(({code}) => !code || !lines.some((line) => line.startsWith(code)));
   };
-  const [olds, news] = [causesIn(old, before, current, after), causesIn(current, after, old, before)];
+  const [earlier, later] = [causesIn(old, before, current, after), causesIn(current, after, old, before)];
+  // After `if (start())` has become `int error = start(); if (error)`, only the message shows that the check is the same.
+  const isKeptIn = (others: Cause[], one: Cause): boolean =>
+    others.some((other) => !!one.message && other.message === one.message && !other.test !== !one.test);
+  const [olds, news] = [earlier.filter((one) => !isKeptIn(later, one)), later.filter((one) => !isKeptIn(earlier, one))];
   // After `CHECK(a)` has become `CHECK(a || b)`, nothing new is refused.
   const relaxed = news.flatMap((is) => {
     const isNew = is.test && !textsOf(olds).includes(is.text);
