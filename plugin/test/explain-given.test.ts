@@ -314,3 +314,9 @@ test('a string that unread code may have filled settles no test in a callee', as
     void run() { std::string mode = "fast"; parse(&mode); step(mode); }`;
   expect((await runsOf(code)).map((run) => run[0])).toEqual(['a', 'b']);
 });
+
+test('a tensor that C++ makes with options of its own need not have its model’s type', async () => {
+  const code = `void step(at::Tensor t) { if (t.scalar_type() == at::kHalf) a<<<1,1>>>(); }
+    void run(at::Tensor x, at::TensorOptions options) { step(x); step(at::empty_like(x, options)); }`;
+  expect(await runsOf(code, {'x.dtype': 'float16'})).toEqual(['a', expect.stringMatching(/^a when /)]);
+});

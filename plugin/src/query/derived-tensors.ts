@@ -91,7 +91,10 @@ export function sourceOf(tensor: Term, property: string): Term {
   if (device?.kind === 'part' && device.name === 'device') return sourceOf(device.of, property);
   // `x.view(torch.int8)` gives it another type, and `empty_like(x, device="cpu")` another device.
   const isChanged =
-    tensor.args.some(({kind}) => kind === 'symbol') || keywordOf(tensor, property === 'dtype' ? 'dtype' : 'device');
+    tensor.args.some((arg) => arg.kind === 'symbol' || (property === 'dtype' && isDtype(arg))) ||
+    keywordOf(tensor, property === 'dtype' ? 'dtype' : 'device') ||
+    // In C++, its options may say anything.
+    (tensor.name.includes('::') && tensor.name.endsWith('_like') && tensor.args.length > 1);
   const source = RESHAPES.test(tensor.name) && !isChanged && (tensor.of ?? tensor.args[0]);
   return source ? sourceOf(source, property) : tensor;
 }

@@ -14,7 +14,6 @@ export class Given {
   /** The names that have been asked for. */
   readonly used = new Set<string>();
   private readonly values: Map<string, [name: string, value: Term]>;
-
   private readonly described: Set<string>;
 
   constructor(values: GivenValues) {

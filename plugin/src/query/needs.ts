@@ -2,7 +2,7 @@
 import {groupBy, uniqueBy} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
 import {nameOfPlace, type Book, type Named} from './book.js';
-import {isHardToSpell} from './evaluate.js';
+import {isHardToSpell} from './operators.js';
 import {commonTests, connect, not, partsOf, spellCondition, truthOf} from './logic.js';
 import {briefly, spell} from './spelling.js';
 import type {Refusal} from './trace.js';

@@ -2,7 +2,7 @@
 import {isConnective} from '../model/arithmetic.js';
 import {groupBy, unique} from '../model/collections.js';
 import {termsIn, type Term} from '../model/plans.js';
-import {isHardToSpell} from './evaluate.js';
+import {isHardToSpell} from './operators.js';
 import {isComparison, isLiteral} from './logic.js';
 import {spell} from './spelling.js';
 
