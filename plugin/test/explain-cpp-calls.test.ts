@@ -280,3 +280,14 @@ test('a tensor that is borrowed as a contiguous one keeps its sizes', async () =
     void run(const at::Tensor& x) { sum(*x.expect_contiguous()); }`;
   expect(await runsOf(code, {'x.shape[1]': '8'})).toEqual(['a']);
 });
+
+test.each(['Kernel<K>', 'device_kernel<K>', 'Kernel<Tile<2>>'])(
+  'cutlass::%s runs a class of the project, though the project does not hold CUTLASS',
+  async (kernel) => {
+    const code = `template <int N> struct Tile { struct Params {}; struct SharedStorage {};
+        __device__ void operator()(Params const& p, SharedStorage& s) { __syncthreads(); } };
+      template <int N> struct Gemm { using K = Tile<N>; typename K::Params p; void go() { cutlass::${kernel}<<<4, 128>>>(p); } };
+      void run() { Gemm<4> gemm; gemm.go(); }`;
+    expect(await runsOf(code)).toEqual(['Tile::operator()']);
+  },
+);

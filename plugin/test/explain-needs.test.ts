@@ -307,3 +307,22 @@ test('a check that calls a function to fail stands at that call', async () => {
       a<<<1,1>>>(); }`);
   expect(json.refusals).toMatchObject([{when: 'n < 0', at: 'a.cu:6'}]);
 });
+
+test.each([
+  ['if (k > 9) { fprintf(stderr, "up to %d only\\n", most(big)); exit(1); }', {}, '"up to {16384 or MOST} only"'],
+  ['if (k > 9) { fprintf(stderr, "up to %d only\\n", most(big)); exit(1); }', {big: 'true'}, '"up to 16384 only"'],
+  ['TORCH_CHECK(k > 0, big ? "at least 8 rows" : "at least 4 rows");', {}, '"at least {8 or 4} rows"'],
+  ['TORCH_CHECK(k > 0, big ? "at least 8 rows" : "at least 4 rows");', {big: 'false'}, '"at least 4 rows"'],
+  ['TORCH_CHECK(k > 0, "Too few.\\n  Add some.");', {}, '"Too few. Add some."'],
+  [
+    'std::ostringstream s; s << "Row "; put(s, k); s << " is bad"; TORCH_CHECK(k > 0, s.str());',
+    {},
+    '"Row {k} is bad"',
+  ],
+])('a message claims no value that it may not have: %s with %o', async (statement, given, expected) => {
+  const explain = await askerOf(`${KERNELS}
+    int most(bool big) { if (big) return 16384; return MOST; }
+    void put(std::ostream& out, int n) { out << n; }
+    void run(int k, bool big) { ${statement} a<<<1,1>>>(); }`);
+  expect(explain('run', given).text).toContain(expected);
+});

@@ -131,7 +131,8 @@ function operateOnOne(walk: Walk, {operator, of}: Expr & {op: 'unary'}): Value {
 function shift(walk: Walk, {operator, left, right}: Expr & {op: 'binary'}): Value {
   const [stream, other] = [operandOf(walk, left), operandOf(walk, right)];
   const isConsole = stream.value.kind === 'outside' && /^(std::)?c(err|out)$/.test(stream.value.name);
-  if (operator === '<<' && (isConsole || isText(stream.value))) {
+  const isGiven = stream.value.kind === 'input' && /^std::o(string)?stream$/.test(stream.type?.()?.name ?? '');
+  if (operator === '<<' && (isConsole || isGiven || isText(stream.value))) {
     const isFlush = other.value.kind === 'outside' && /\b(endl|flush)$/.test(other.value.name);
     const value = join([isConsole ? constant('') : stream.value, isFlush ? constant('') : other.value]);
     const holder = (expr: Expr): Expr => (expr.op === 'binary' ? holder(expr.left) : expr);

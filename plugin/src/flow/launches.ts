@@ -19,6 +19,7 @@ import {
 } from '../meaning/values.js';
 import {casesOf} from '../meaning/when.js';
 import {prefer, unique} from '../model/collections.js';
+import {entriesRunBy} from './class-runners.js';
 import {escape, noteHandover} from './escapes.js';
 import {patternsOf} from './kernel-names.js';
 import {operandsIn, typesOf} from './operands.js';
@@ -209,6 +210,9 @@ export function launch(walk: Walk, callee: Operand, invocation: Invocation): Val
   if (!isSure) for (const arg of operandsIn(invocation)) escape(walk, arg.value, {name: '', isHarmless: true});
   const isTemplateParam = value.kind === 'type' && value.type.isOpen && !value.type.isByBuild;
   const name = value.kind === 'outside' && !value.of ? value.name : value.kind === 'type' ? value.type.name : undefined;
+  const entries = name ? entriesRunBy(name, invocation) : [];
+  for (const entry of entries) emitLaunch(walk, entry, NO_BINDINGS, invocation, entries.length > 1 || undefined);
+  if (entries.length > 0) return NOT_KNOWN;
   for (const arg of isSure ? invocation.args : [])
     noteHandover(walk, arg.value, {site: invocation.site, name: name ?? ''}, true);
   const reason = name

@@ -7,7 +7,7 @@ import type {Given} from './given.js';
 import {flag, isLiteral} from './logic.js';
 import {callMath} from './math.js';
 import {choose, isHardToSpell, isPlain, isTest, mapOptions, operate, toTest, type Choice} from './operators.js';
-import {spell, spellText} from './spelling.js';
+import {spell, spellAlternatives, spellText} from './spelling.js';
 import {isInherited, isSurelyTrue, normalise, normaliseText} from './tensors.js';
 import {callOnText} from './texts.js';
 
@@ -227,8 +227,8 @@ export function evaluateMessage(message: Term, at: Activation): string {
         : part,
     );
   };
-  const [first] = message.kind === 'choice' ? message.options : [];
-  if (first) return evaluateMessage(first.value, at);
+  if (message.kind === 'choice' && message.options.length > 0 && evaluate(message, at).kind !== 'constant')
+    return spellAlternatives(message.options.map(({value}) => evaluateMessage(value, at)));
   return (message.kind === 'operation' && message.operator === 'join' ? message.operands : [message])
     .map(spellPart)
     .join('');

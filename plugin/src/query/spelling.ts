@@ -1,5 +1,5 @@
 /** Terms in a reader's words: `head_dim ≤ 64`, `q.dtype is float16`. */
-import {memoizeWeakly} from '../model/collections.js';
+import {memoizeWeakly, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import {KEYWORD, type Term} from '../model/plans.js';
 import {dtypeNamed} from './tensors.js';
@@ -53,10 +53,29 @@ export function briefly<Text extends string | undefined>(condition: Text): Text 
 
 const LONGEST_PLACEHOLDER = 30;
 
+/** "up to 8" and "up to 4" are "up to {8 or 4}". Of long texts with nothing in common, the first is an example. */
+export function spellAlternatives(texts: string[]): string {
+  const all = unique(texts).map((text) => text.split(/(\s+)/));
+  const [first, second] = all as [string[], string[]?];
+  if (!second) return first.join('');
+  const room = Math.min(...all.map(({length}) => length));
+  const countShared = (most: number, at: (i: number) => number): number => {
+    const differs = (i: number): boolean => all.some((words) => words.at(at(i)) !== first.at(at(i)));
+    return Array.from({length: most}, (_, i) => i).find(differs) ?? most;
+  };
+  const before = countShared(room, (i) => i);
+  const after = countShared(room - before, (i) => -1 - i);
+  const middles = all.map((words) => words.slice(before, words.length - after).join(''));
+  const listed = middles.map((middle) => middle.replace(/^\{([^{}]*)\}$/, '$1')).join(' or ');
+  const isShown = listed.length <= LONGEST_PLACEHOLDER && !/[{}]/.test(listed) && middles.every(Boolean);
+  if (!isShown && before + after === 0 && room > 1) return first.join('');
+  return `${first.slice(0, before).join('')}{${isShown ? listed : '…'}}${first.slice(first.length - after).join('')}`;
+}
+
 /** A message, with `{width}` for a part that is not known. */
 export function spellText(term: Term): string {
   if (term.kind === 'constant') return `${term.value}`;
-  if (term.kind === 'choice' && !term.label) return spellText(term.options[0]!.value);
+  if (term.kind === 'choice' && !term.label) return spellAlternatives(term.options.map(({value}) => spellText(value)));
   if (term.kind === 'operation' && term.operator === 'join' && !term.label)
     return term.operands.map(spellText).join('');
   return `{${spell(term).length > LONGEST_PLACEHOLDER ? '…' : spell(term)}}`;

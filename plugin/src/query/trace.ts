@@ -249,7 +249,13 @@ class Tracer {
       context: contextOf(around, split),
       causes: isEnd ? around.tests.slice(split) : [not(holds)],
       failed: isEnd && test && (test.kind !== 'constant' || test.label) ? test : undefined,
-      message: (message && evaluateMessage(message, frame).replace(OWN_PLACE, '').trim()) || undefined,
+      message:
+        (message &&
+          evaluateMessage(message, frame)
+            .replace(OWN_PLACE, '')
+            .replace(/(\s|\\[nt])+/g, ' ')
+            .trim()) ||
+        undefined,
       isCertain: isEnd && isSure(around),
       at: test ? at : placeOfFailure(at, frame, this.book),
       isBackward: frame.isBackward,
