@@ -291,3 +291,30 @@ test.each(['Kernel<K>', 'device_kernel<K>', 'Kernel<Tile<2>>'])(
     expect(await runsOf(code)).toEqual(['Tile::operator()']);
   },
 );
+
+test('a class that cutlass::Kernel runs is found behind more template arguments than are worked out', async () => {
+  const names = Array.from({length: 40}, (_, i) => `T${i}`);
+  const params = names.map((name) => `class ${name}`).join();
+  const code = `namespace kernel {
+      template <class Mma> struct Tile { struct Params {}; struct SharedStorage {};
+        __device__ void operator()(Params const& p, SharedStorage& s) {} };
+      template <${params}> struct Default { using K = kernel::Tile<T0>; };
+    }
+    template <class A> struct Gemm {
+      using K = typename kernel::Default<${names.map((_, i) => `lib::Of<A, ${i}>`)}>::K;
+      void go() { cutlass::Kernel<K><<<4, 128>>>(typename K::Params()); } };
+    template <class A> void run() { Gemm<A> gemm; gemm.go(); }`;
+  expect(await runsOf(code)).toEqual(['kernel::Tile::operator()']);
+});
+
+test('a conversion operator chooses among the overloads of a kernel', async () => {
+  const explain = await askerOf(`
+    template <int N> struct View { View(float* p); };
+    template <int N> struct Rows { using ViewT = View<N>; operator ViewT() const; };
+    __global__ void solve(View<3> rows) {}
+    __global__ void solve(View<6> rows) {}
+    void run(const Rows<6>& rows) { solve<<<1, 32>>>(rows); }
+    void small(const Rows<3>& rows) { solve<<<1, 64>>>(rows); }`);
+  expect(['run', 'small'].map((name) => explain(name).text.match(/^- .*`solve.*/gm).length)).toEqual([1, 1]);
+  expect(explain('run').text).not.toMatch(/either|namesake/);
+});

@@ -1,8 +1,8 @@
 import type {Entity} from '../../../meaning/entity.js';
 import {isArithmetic, isClosed, qualify, unify, type Type} from '../../../meaning/type.js';
 
-/** How well an argument fits a parameter, the worst first. These are C++'s ranks of implicit conversions. */
-export const Fit = {none: 0, conversion: 1, promotion: 2, qualification: 3, exact: 4} as const;
+/** How well an argument fits a parameter, the worst first. These are C++'s ranks of implicit conversions, where one that a class declares is surer than one that it may have. */
+export const Fit = {none: 0, conversion: 1, declaredConversion: 2, promotion: 3, qualification: 4, exact: 5} as const;
 
 const HALF = /^__(half|nv_bfloat16)$/;
 

@@ -16,6 +16,7 @@ import {
   openType,
   spread,
   toPack,
+  unify,
   type Bindings,
   type Type,
 } from '../../../meaning/type.js';
@@ -191,7 +192,21 @@ export class Overloads {
     // A pack takes anything, but loses to a parameter that fits exactly.
     const fits = params.map((param, i) => (param ? fitOf(param, types[i], bindings) : Fit.qualification));
     if (fits.includes(Fit.none) || this.isDisabled(fn, bindings)) return undefined;
-    return {fn, fits, params, bindings, isNamed};
+    const isDeclared = (i: number): boolean => this.declaresConversion(types[i]!, params[i]!);
+    const ranked = fits.map((fit, i) => (fit === Fit.conversion && isDeclared(i) ? Fit.declaredConversion : fit));
+    return {fn, fits: ranked, params, bindings, isNamed};
+  }
+
+  /** `struct Rows { operator View<3>() const; }` goes to `f(View<3>)`, and not to `f(View<6>)`. */
+  private declaresConversion(from: Type, to: Type): boolean {
+    const [owner, other] = from.classes ?? [];
+    // Conversions to numbers may be followed by others, and one to a base is better.
+    if (!owner || other || owner.bases?.length || from.pointers > 0 || !to.classes) return false;
+    const bindings = this.types.bindingsOf(from, owner);
+    return (owner.members ?? []).some((member) => {
+      const [, target] = /^operator ([\w:]+)$/.exec(member.name) ?? [];
+      return !!target && unify(to, this.types.resolve(namedType(target), member, bindings), new Map()) === true;
+    });
   }
 
   /** `template <class U> void Mesh<U>::clear()` may have its own names for its class's parameters. */
