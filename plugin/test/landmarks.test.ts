@@ -214,3 +214,26 @@ test('a package’s `__getattr__` only imports, and is no entry point', async ()
   });
   expect(entries).toEqual([['run', ['_k']]]);
 });
+
+test('a function that a package exports is a way in, though only a library does its work', async () => {
+  const {entries} = await mapOf({
+    'lib/__init__.py': `import triton, flashinfer
+@triton.jit
+def pad_kernel(x): pass
+def pad(x): pad_kernel[(1,)](x)
+def matmul(a, b): return flashinfer.mm_fp4(a, b)
+def version(): return 1`,
+  });
+  expect(Object.fromEntries(entries)).toEqual({pad: ['pad_kernel'], matmul: []});
+});
+
+test('the hidden class behind a public interface is a way in', async () => {
+  const {entries} = await mapOf({
+    'include/solver.h': 'class Solver { public: virtual void solve() = 0; static Solver* create(); };',
+    'src/solver.cu': `#include "../include/solver.h"
+      __global__ void sweep() {}
+      class Impl : public Solver { public: void solve() override { sweep<<<1, 32>>>(); } };
+      Solver* Solver::create() { return new Impl(); }`,
+  });
+  expect(entries).toEqual([['Impl', ['sweep']]]);
+});

@@ -151,7 +151,7 @@ export function holdHtml(source: string, composer: Composer): string {
   const rest = source
     .replace(EMBEDDED, (all, tag: string) => composer.hold(toEmbedded(tag, composer.asWritten(all)), all))
     .replace(/<source\s[^<>]*\bsrc(set)?=[^<>]*>|<a\s+(name|id)=[^<>]*\/>/gi, '')
-    .replace(/<br\s*\/?>/gi, (all) => composer.hold({type: 'break'}, all))
+    .replace(/<\/?br\s*\/?>/gi, (all) => composer.hold({type: 'break'}, all))
     .replace(/<img\s([^<>]*)>(?:<\/img>)?/gi, (all, attributes: string) =>
       composer.hold(
         {type: 'image', url: composer.asWritten(attribute(attributes, 'src')), alt: attribute(attributes, 'alt')},

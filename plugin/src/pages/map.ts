@@ -110,13 +110,15 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
           .map(({from}) => from)
           .filter(({url, name}) => url && name);
   // One file may have a kernel of this name in each of its namespaces.
-  const hasNamesake = landmarks.kernels.some(
+  const namesakes = landmarks.kernels.filter(
     (one) => one !== kernel && one.file === kernel.file && one.title === kernel.title,
   );
+  const isOverload = namesakes.some(({scope}) => scope === kernel.scope);
+  const place = index.fileOf(kernel).path + (isOverload ? `:${kernel.lines[0]}` : '');
   return {
     text: kernel.title,
     href: context.hrefOf(kernel),
-    note: [hasNamesake && kernel.scope, index.fileOf(kernel).path].filter(Boolean).join(' · '),
+    note: [namesakes.length > 0 && !isOverload && kernel.scope, place].filter(Boolean).join(' · '),
     summary: summaryOf(kernel.doc?.body).replace(/^\w+ = .*/, '') || describeFrame(kernel, context),
     uses: featuresOf(kernel).filter((feature) => feature === 'tensor-core'),
     evidence: [
@@ -145,7 +147,7 @@ function withNewsFirst(landmarks: Landmarks): EntryPoint[] {
     const isUnused = hasFrontEnd && entry.kind === 'function' && entry.tries === 0 && !entry.isInReadme;
     return {
       entry: {...entry, kernels: unique([...notable, ...entry.kernels])},
-      lateness: isUnused ? 2 : Number(news.length === 0),
+      lateness: isUnused ? 2 : Number(news.length === 0 && entry.kernels.length > 0),
     };
   });
   return rows.sort((a, b) => a.lateness - b.lateness).map(({entry}) => entry);

@@ -11,7 +11,7 @@ import {glance, leavesOf} from './trace.js';
 export interface EntryPoint {
   symbol: RefSymbol;
   kind: 'imported' | 'op' | 'program' | 'function';
-  /** The weightiest first. */
+  /** The weightiest first. One that only calls a GPU library has none. */
   kernels: RefSymbol[];
   /** Those of them that only a virtual call leads to, which may go elsewhere. */
   unsure: Set<RefSymbol>;
@@ -44,6 +44,14 @@ function isTaught(fn: RefSymbol, index: ReferenceIndex): boolean {
   return fn.owner === undefined && !!fn.declarations && isDistinct(fn.name) && wordsOfReadme(index).has(fn.name);
 }
 
+/** Users of `class Solver { virtual void solve() = 0; }` in `include/` run `SolverImpl::solve`, which they can't name. */
+function servesInterface(method: RefSymbol, calls: HostCalls, index: ReferenceIndex): boolean {
+  return calls.overriddenBy(method).some((base) => {
+    const {path} = index.fileOf(base);
+    return /(^|\/)include\//.test(path) && !INNER.test(path);
+  });
+}
+
 function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPoint['kind'] | undefined {
   const isPython = index.dialectOf(fn).isImported;
   if (!fn.url || isScript(fn)) return undefined;
@@ -53,7 +61,8 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
     !calls.callersAbove(fn).some((caller) => caller.audience && caller.url && caller.name !== 'main');
   if (fn.op) return isOutermost() ? 'op' : undefined;
   const isTried = triesOf(fn, index) > 0 && !INNER.test(index.fileOf(fn).path);
-  const isEntered = audience === 'exported' || isTaught(fn, index) || (audience && (isTried || isOutermost()));
+  const isOffered = audience ?? servesInterface(fn, calls, index);
+  const isEntered = audience === 'exported' || isTaught(fn, index) || (isOffered && (isTried || isOutermost()));
   return isEntered ? (isPython ? 'imported' : 'function') : undefined;
 }
 
@@ -126,7 +135,17 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
       tries: same.reduce((sum, fn) => sum + triesOf(fn, index), 0),
     };
   };
-  const entered = [...runs.keys()].filter((fn) => kindOf(fn, calls, index) && kernelsOf(fn).length > 0);
+  // `matmul(a, b)` may be what a package is for, and leave all its work to CUTLASS.
+  const isLibraryFront = (fn: RefSymbol): boolean =>
+    !runs.has(fn) &&
+    fn.plan !== undefined &&
+    fn.owner === undefined &&
+    (fn.audience === 'exported' || isTaught(fn, index)) &&
+    questions.book.libraryCallsOf(fn.plan).length > 0;
+  const entered = [
+    ...[...runs.keys()].filter((fn) => kindOf(fn, calls, index) && kernelsOf(fn).length > 0),
+    ...index.symbols.filter((fn) => isLibraryFront(fn) && kindOf(fn, calls, index)),
+  ];
   const found = Array.from(
     groupBy(entered, (fn) => `${subjectOf(fn).file} ${subjectOf(fn).qualified}`).values(),
     (same) => toEntryPoint(subjectOf(same[0]!), kindOf(same[0]!, calls, index)!, same),

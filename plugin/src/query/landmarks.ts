@@ -73,7 +73,7 @@ export class Landmarks {
     const index = (this.index = questions.index);
     const all = index.symbols.filter(({role, url}) => role === 'kernel' && url);
     this.calls = new HostCalls(index);
-    const entryPoints = findEntryPoints(all, this.calls, questions);
+    const entryPoints = all.length > 0 ? findEntryPoints(all, this.calls, questions) : [];
     const runBy = new Map<RefSymbol, EntryPoint[]>();
     for (const entry of entryPoints) for (const kernel of entry.kernels) append(runBy, kernel, entry);
     for (const kernel of all) for (const fn of this.codeOf(kernel)) this.users.set(fn, (this.users.get(fn) ?? 0) + 1);
@@ -95,8 +95,9 @@ export class Landmarks {
       POINTS.inner * Number(INNER.test(index.fileOf(symbol).path) || isDeprecated(symbol)) +
       POINTS.backward * Number(isBackward(symbol)) +
       Math.log2(1 + tries) +
-      Math.log2(kernels.length) +
-      this.evidenceOf(kernels[0]!).weight / 2;
+      Math.log2(kernels.length || 1) +
+      // A library's kernel weighs as much as the project's middle one.
+      this.evidenceOf(kernels[0] ?? all[all.length >> 1]!).weight / 2;
     this.entryPoints = entryPoints.sort(
       (a, b) => standingOf(b) - standingOf(a) || compareText(a.symbol.id, b.symbol.id),
     );

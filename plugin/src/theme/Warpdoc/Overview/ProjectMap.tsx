@@ -37,6 +37,23 @@ function spellFolders(rows: EntryPointRow[]): string {
   return `, in ${shown.join(', ')}${largest.length > MOST_FOLDERS || rows.some(({folder}) => !folder) ? ' and elsewhere' : ''}`;
 }
 
+function Work({row}: {row: EntryPointRow}): ReactNode {
+  if (row.kernels.links.length === 0)
+    return (
+      <div>
+        <small>{`Calls ${row.libraries}.`}</small>
+      </div>
+    );
+  return (
+    <div>
+      <small>{row.isUnsure ? 'By virtual calls it may run ' : 'Runs '}</small>
+      <Links {...row.kernels} />
+      {row.libraries && <small>{`. It calls ${row.libraries} too${row.unsureCount ? '' : '.'}`}</small>}
+      {row.unsureCount && <small>{`. Virtual calls may lead to ${row.unsureCount} more.`}</small>}
+    </div>
+  );
+}
+
 function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
   const [isWhole, setWhole] = useState(rows.length <= ENTRY_POINTS_AT_FIRST + 1);
   const hasKinds = rows.some(({label}) => label !== rows[0]!.label);
@@ -47,12 +64,7 @@ function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
         {rows.slice(0, isWhole ? undefined : ENTRY_POINTS_AT_FIRST).map((row) => (
           <li key={row.href}>
             <Subject row={row}>{hasKinds && <Badge kind="dialect">{row.label}</Badge>}</Subject>
-            <div>
-              <small>{row.isUnsure ? 'By virtual calls it may run ' : 'Runs '}</small>
-              <Links {...row.kernels} />
-              {row.libraries && <small>{`. It calls ${row.libraries} too${row.unsureCount ? '' : '.'}`}</small>}
-              {row.unsureCount && <small>{`. Virtual calls may lead to ${row.unsureCount} more.`}</small>}
-            </div>
+            <Work row={row} />
           </li>
         ))}
       </ul>
