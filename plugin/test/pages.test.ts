@@ -107,6 +107,17 @@ test('a launch shows what a variable holds in its place, unless something else n
   expect(where.map(({text}) => text)).toEqual(['threads = n * 2']);
 });
 
+test.each([
+  ['n / ROWS', ['ROWS = TILE = 16']],
+  ['n / ROWS + TILE', ['ROWS = TILE = 16', 'TILE = 16']],
+])('a constant that only names another is shown with its number: %s', async (grid, expected) => {
+  const entry = await entryOf(
+    `constexpr int TILE = (16);\nconstexpr int ROWS = TILE;\n__global__ void k() {}\nvoid run(int n) { k<<<${grid}, 1>>>(); }`,
+    'k',
+  );
+  expect(entry.kernel.launches[0].where.map(({text}) => text)).toEqual(expected);
+});
+
 test('a template parameter that never varies has no condition', async () => {
   const entry = await entryOf(
     `template <int A, int B> __global__ void k() {}

@@ -1,4 +1,4 @@
-import {compareText, groupBy, prefer, unique} from '../model/collections.js';
+import {groupBy, prefer, unique} from '../model/collections.js';
 import {LAUNCH_SETTINGS} from '../model/constants.js';
 import type {Options} from '../model/options.js';
 import type {LaunchEdge} from '../model/reference-index.js';
@@ -8,6 +8,7 @@ import type {Way} from '../query/questions.js';
 import {commonConditionOf} from '../query/ways.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, Launcher, LaunchRow, LinkList, LinkTo, MemoryRow, Setting, Use} from './props.js';
+import {shortened} from './launch-sizes.js';
 import {toResources} from './resources.js';
 import {toTimingTables} from './timings.js';
 import {toVariants} from './variants.js';
@@ -23,51 +24,6 @@ function toSetting(setting: LaunchSetting, value: RefSetting, {thread, blockUnit
   const number = count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined;
   // "256 threads" needs no `threads` after it.
   return {text: number && /^(threads|blocks?|grid)$/.test(value.text) ? '' : value.text, value: number};
-}
-
-/** `grid`, where `grid = dim3(n, m)`, is shown as `dim3(n, m)`, unless something else speaks of that variable. */
-function withoutPlainNames({settings, definitions}: LaunchEdge): Pick<LaunchEdge, 'settings' | 'definitions'> {
-  const texts = [...Object.values(settings), ...definitions.map(({name, text}) => ({text: `${name} ${text}`}))];
-  const words = texts.flatMap(({text}) => text.split(/\W+/));
-  const plain = definitions.filter(
-    ({name}) =>
-      words.filter((word) => word === name).length === 2 && Object.values(settings).some(({text}) => text === name),
-  );
-  const inPlace = Object.entries(settings).map(([setting, value]): [string, RefSetting] => [
-    setting,
-    {...value, text: plain.find(({name}) => name === value.text)?.text ?? value.text},
-  ]);
-  return {settings: Object.fromEntries(inPlace), definitions: definitions.filter((one) => !plain.includes(one))};
-}
-
-/** After `grid.x = n; grid.y = m;`, the grid is shown as `(n, m)`, unless something else speaks of that variable. */
-function withFieldsInPlace({
-  settings,
-  definitions,
-}: Pick<LaunchEdge, 'settings' | 'definitions'>): Pick<LaunchEdge, 'settings' | 'definitions'> {
-  const {grid} = settings;
-  if (!grid?.text) return {settings, definitions};
-  const names = (text: string): boolean => text.split(/\W+/).includes(grid.text);
-  const own = definitions
-    .filter(({name, text}) => names(name) || names(text))
-    .sort((a, b) => compareText(a.name, b.name));
-  const isWhole = own.length > 0 && own.every(({name, text}, i) => name === `${grid.text}.${AXES[i]}` && !names(text));
-  if (!isWhole) return {settings, definitions};
-  return {
-    settings: {...settings, grid: {...grid, text: `(${own.map(({text}) => text).join(', ')})`}},
-    definitions: definitions.filter((one) => !own.includes(one)),
-  };
-}
-
-/** A dispatch macro defines one name at one place, with a value for each of its cases. */
-function byCase(definitions: LaunchEdge['definitions']): LaunchEdge['definitions'] {
-  const either = new Intl.ListFormat('en-GB', {type: 'disjunction'});
-  return Array.from(groupBy(definitions, ({name, file, line}) => `${name} ${file} ${line}`).values(), (same) => ({
-    ...same[0]!,
-    text: same.every(({text}) => /^\w+$/.test(text))
-      ? either.format(same.map(({text}) => text))
-      : same.map(({text}) => text).join('; '),
-  }));
 }
 
 /** In `void start(dim3 grid) { k<<<grid, 32>>>(); }`, the grid is found where `start` is called. */
@@ -96,10 +52,10 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
   const rows = index
     .launchesOf(kernel)
     .toSorted((a, b) => isAuxiliary(a) - isAuxiliary(b))
-    .map((launch) => ({...launch, ...withFieldsInPlace(withoutPlainNames(launch))}))
+    .map((launch) => ({...launch, ...shortened(launch)}))
     .map((launch) => ({
       launch,
-      where: byCase(launch.definitions).map((definition, _, all) => {
+      where: launch.definitions.map((definition, _, all) => {
         const {name, text, line} = definition;
         const hasRivals = all.some((other) => other !== definition && other.name === name);
         return {
