@@ -65,3 +65,39 @@ test('a variable that an earlier release did not read is no change', async () =>
   expect(saved.symbols.length).toBeLessThan(model.symbols.length);
   expect(diffModels(upgradeModel(saved), model)).toEqual([]);
 });
+
+test.each([
+  ['a block of bindings', {name: 'PYBIND11_MODULE_TORCH_EXTENSION_NAME_m'}],
+  ["a constructor's second initializer", {name: 'Tile::cols'}],
+])('%s, which an earlier release took for a function, is not removed', async (_, misread) => {
+  const model = await modelOf({
+    'a.cu': 'struct Tile { int rows, cols; LIB_API Tile(int n) : rows(n), cols(n) {} };\n__global__ void k(Tile t) {}',
+  });
+  expect(model.symbols.filter(({kind}) => kind === 'function').map(({name}) => name)).toEqual(['Tile::Tile', 'k']);
+  const extra = {
+    id: 'a.cu#x',
+    kind: 'function',
+    role: 'host',
+    file: 'a.cu',
+    line: 1,
+    url: '/a#x',
+    params: [],
+    ...misread,
+  };
+  const saved = {...model, pieces: undefined, instances: undefined, symbols: [...model.symbols, extra]};
+  expect(diffModels(upgradeModel(saved), model)).toEqual([]);
+});
+
+test('a variable that is assigned twice, whose last value an earlier release kept, is no change', async () => {
+  const model = await modelOf({'a.py': 'import triton\nW = 8\nW = W // 2\nH = 4\n@triton.jit\ndef k(x): x[W] = H'});
+  const symbols = model.symbols.map((one) => (one.kind === 'variable' ? {...one, value: 'W // 2'} : one));
+  const changes = diffModels(upgradeModel({...model, pieces: undefined, symbols}), model);
+  expect(changes.map(({after}) => after.name)).toEqual(['H']);
+});
+
+test('a symbol with no page, on which no kernel rests, is not compared with an earlier release', async () => {
+  const model = await modelOf({'a.cu': '__global__ void k() {}', 'tool.py': 'W = 8'});
+  const symbols = model.symbols.map((one) => (one.kind === 'variable' ? {...one, value: '4'} : one));
+  expect(symbols).toHaveLength(2);
+  expect(diffModels(upgradeModel({...model, pieces: undefined, symbols}), model)).toEqual([]);
+});

@@ -116,7 +116,7 @@ export interface Declaration {
   bodyHash?: string;
   /** For a shader's block: an object of it is a pointer, `layout(buffer_reference)`. */
   isBufferReference?: boolean;
-  /** A macro in its body repeats some code, as a dispatch macro does, or is a launch with rival definitions. */
+  /** A macro in its body repeats some code, as a dispatch macro does, or is a launch with rival definitions. A variable is assigned again. */
   repeatsCode?: boolean;
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;

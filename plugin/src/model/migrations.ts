@@ -1,6 +1,6 @@
 /** A saved model is brought up to date once, where it is loaded. */
 import {groupBy} from './collections.js';
-import type {Model, ModelPiece} from './types.js';
+import type {Model, ModelPiece, ModelSymbol} from './types.js';
 
 /** What an older model may not have recorded, or recorded otherwise, so that a difference in it is no change. */
 export type Aspect =
@@ -34,19 +34,24 @@ function piecesIn({symbols, calls}: Model): ModelPiece[] {
   });
 }
 
+/** Both releases took the `cols(n)` of `API Tile(int n) : rows(n), cols(n) {}` for a function. */
+function misreadIn({symbols}: Model): Set<string> {
+  const fields = new Set(symbols.flatMap(({kind, file, name}) => (kind === 'field' ? `${file} ${name}` : [])));
+  const isInitializer = ({kind, file, name}: ModelSymbol): boolean =>
+    kind === 'function' && name.includes('::') && fields.has(`${file} ${name}`);
+  return new Set(symbols.filter((one) => isInitializer(one) || BINDING_BLOCK.test(one.name)).map(({id}) => id));
+}
+
 export function upgradeModel(saved: Model): LoadedModel {
   if (saved.pieces) return saved;
+  const misread = misreadIn(saved);
+  const pieces = piecesIn(saved);
+  const symbols = saved.symbols.map((symbol) => (misread.has(symbol.id) ? {...symbol, url: undefined} : symbol));
   // Release 0.2 followed values less far, so that all it worked out from them may differ.
   const notComparable: Aspect[] = ['kernel kinds', 'launches', 'launch values', 'instances', 'facts', 'pieces'];
-  if (saved.instances) return {...saved, pieces: piecesIn(saved), notComparable};
+  if (saved.instances) return {...saved, symbols, pieces, notComparable};
   // Release 0.1 saved no instances.
-  return {
-    ...saved,
-    symbols: saved.symbols.map((symbol) => (BINDING_BLOCK.test(symbol.name) ? {...symbol, url: undefined} : symbol)),
-    instances: [],
-    pieces: piecesIn(saved),
-    notComparable: [...notComparable, 'directives', 'value hashes'],
-  };
+  return {...saved, symbols, instances: [], pieces, notComparable: [...notComparable, 'directives', 'value hashes']};
 }
 
 /** Whether a model with no fingerprints lacks this file only because its release did not read such files. */

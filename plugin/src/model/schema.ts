@@ -175,7 +175,7 @@ const piece = z.object({
   public: z.boolean().optional(),
   /** A kernel that may be given classes that no launch shows. */
   open: z.boolean().optional(),
-  /** A macro repeats some of its code or has rival launches, which the `bodyHash` of release 0.2 counted otherwise. */
+  /** A macro repeats some of its code or has rival launches, or a variable is assigned again. Release 0.2 gave it another `bodyHash` or `value`. */
   repeats: z.boolean().optional(),
   /** It is a compiler flag in a build script, and its hash is that flag. */
   flag: z.boolean().optional(),

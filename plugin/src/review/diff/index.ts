@@ -1,5 +1,5 @@
 /** What has changed between two models. */
-import {compareText, unique, uniqueBy} from '../../model/collections.js';
+import {compareText, prefer, unique, uniqueBy} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
 import {isOfNewKind, type Aspect, type LoadedModel} from '../../model/migrations.js';
 import type {Reference} from '../../model/reference.js';
@@ -72,7 +72,9 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
     differenceOf(what, itemsOf(before, after), itemsOf(after, before));
   const [was, is] = [old.graph.pieceOf(before)?.hash, current.graph.pieceOf(after)?.hash];
   const repeats = [old.graph.pieceOf(before), current.graph.pieceOf(after)].some((piece) => piece?.repeats);
-  const hasBodyHash = after.kind === 'function' ? compares('pieces') || !repeats : compares('value hashes');
+  const isReadAlike = compares('pieces') || !repeats;
+  const hasBodyHash = isReadAlike && (after.kind === 'function' || compares('value hashes'));
+  const valueOf = ({value = ''}: ModelSymbol): string => (isReadAlike ? value : '');
   const body = hasBodyHash ? both('body', ({bodyHash = ''}) => [bodyHash]) : [];
   // The order of fields is their layout, and that of enumerators their values.
   const [oldMembers, newMembers] = [old.membersOf(before), current.membersOf(after)];
@@ -97,8 +99,8 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
     ...(compares('facts') || body.length > 0 ? both('features', featuresOf) : []),
     ...differenceOf(
       'value',
-      [before.value ?? '', orderOf(oldMembers, newMembers)],
-      [after.value ?? '', orderOf(newMembers, oldMembers)],
+      [valueOf(before), orderOf(oldMembers, newMembers)],
+      [valueOf(after), orderOf(newMembers, oldMembers)],
     ),
   ];
   // Where its own tokens are the same, a macro beneath it has changed, and that is a change of its own.
@@ -225,8 +227,11 @@ export function diffModels(
   const sides = {old, current, compares, successors, lasting: new Set([...matched].map(({id}) => id))};
   const isOutdated = !compares('kernel kinds') && !after.notComparable;
   const skipped = skippedIn(before, after);
+  // A model with no fingerprints does not say which symbols the kernels rest on.
   const needed = new Set(
-    [old, current].flatMap(({graph}) => graph.pieces.flatMap(({symbol, uses}) => (uses && symbol) || [])),
+    prefer([old, current], (side) => !isPartial(side.model)).flatMap(({graph}) =>
+      graph.pieces.flatMap(({symbol, uses}) => (uses && symbol) || []),
+    ),
   );
   const isRead = (file: string): boolean => !skipped.some((other) => `${file}/`.startsWith(`${other.file}/`));
   const counts = ({id, url, file}: ModelSymbol): boolean => (url !== undefined || needed.has(id)) && isRead(file);

@@ -226,6 +226,8 @@ export class DeclarationReader extends DeclarationBuilder {
       // `float x, y; // Position.`
       if (first && declaration) declaration.doc ??= first.doc;
       first ??= declaration;
+      // With an unknown macro for a type, `API Tile(int n) : rows(n), cols(n) {}` parses as two declarators.
+      if (declarator.signature && this.stream.text(declarator.span.to) === ':') break;
     }
   }
 

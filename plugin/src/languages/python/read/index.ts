@@ -225,6 +225,7 @@ class ModuleReader {
     );
     if (earlier) {
       earlier.isConstant = undefined;
+      earlier.repeatsCode = true;
       return;
     }
     const reader = new PythonBodyReader();

@@ -135,7 +135,7 @@ export default function ProjectMap({
       )}
       {others > 0 && (
         <details className="wd-fold">
-          <summary>{`${others} ${others === 1 ? 'kernel' : 'kernels'} in tests, benchmarks, examples and experiments`}</summary>
+          <summary>{`${others} ${others === 1 ? 'kernel' : 'kernels'} in tests, benchmarks, examples, experiments and third-party code`}</summary>
           <Links links={auxiliary.map(({text, href, count}) => ({text: `${text} (${count})`, href}))} />
         </details>
       )}
