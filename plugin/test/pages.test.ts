@@ -118,6 +118,18 @@ test.each([
   expect(entry.kernel.launches[0].where.map(({text}) => text)).toEqual(expected);
 });
 
+test.each([
+  ['int count = n;\ncount >>= 1;', ['count = n (line 2)', 'count = count >> 1 (line 3)']],
+  ['int count = n;\nif (m) count = m;', ['count = n (line 2)', 'count = m (line 3)']],
+  ['int count = n;\nfor (; count > 64; count /= 4)', ['count = <changed in a loop>; n']],
+])('a launch lists each assignment to a variable within its grid: %j', async (code, expected) => {
+  const entry = await entryOf(
+    `__global__ void k() {}\nvoid run(int n, int m) { ${code} k<<<count / 64, 1>>>(); }`,
+    'k',
+  );
+  expect(entry.kernel.launches[0].where.map(({text}) => text)).toEqual(expected);
+});
+
 test('a template parameter that never varies has no condition', async () => {
   const entry = await entryOf(
     `template <int A, int B> __global__ void k() {}

@@ -42,12 +42,22 @@ export function definitionsBehind(setting: Operand | undefined): Definition[] {
 }
 
 /** For a setting that is a variable with no one definition: all that set it, in the order of the code. `grid.y = m` is one. */
-export function assignmentsTo(setting: Operand | undefined): Definition[] {
-  const isOwn = ({name, isRange}: Definition): boolean => !isRange && name.split('.')[0] === setting!.text;
+export function assignmentsTo(
+  setting: Operand | undefined,
+  variable: string | undefined = setting?.text,
+): Definition[] {
+  const isOwn = ({name, isRange}: Definition): boolean => !isRange && name.split('.')[0] === variable;
   return behind(setting?.rests ?? [], () => true)
     .filter(isOwn)
     .reverse()
     .sort((a, b) => a.line - b.line);
+}
+
+/** For `count / 64` after `count = n; count >>= 1;`: all that set the variables in it that have no one definition. */
+export function assignmentsWithin(setting: Operand | undefined): Definition[] {
+  const words = setting?.text.split(/\W+/) ?? [];
+  const changed = setting?.rests?.filter(({name, text, isRange}) => !text && !isRange && words.includes(name)) ?? [];
+  return unique(changed.map(({name}) => name)).flatMap((name) => assignmentsTo(setting, name));
 }
 
 /** All that a launch's settings rest on, each as `name = value`. A variable that may have either of two values has both. */

@@ -1,7 +1,14 @@
 import {spellArchitectures} from '../analyze/architectures.js';
 import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
-import {assignmentsTo, definitionsBehind, fieldsBehind, gettersBehind, valuesOf} from '../analyze/launch-values.js';
+import {
+  assignmentsTo,
+  assignmentsWithin,
+  definitionsBehind,
+  fieldsBehind,
+  gettersBehind,
+  valuesOf,
+} from '../analyze/launch-values.js';
 import {countInvocations} from '../analyze/local-size.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
 import {ownParamsOf} from '../languages/cpp/link/templates.js';
@@ -137,9 +144,10 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     const assignments = assignmentsTo(value);
     if (assignments.length > 1 || assignments[0]?.name.includes('.')) return assignments;
     // `threads = 256` adds nothing to "threads, 256 threads".
-    return definitionsBehind(value)
+    const plain = definitionsBehind(value)
       .filter(({name, text, isLiteral}) => name !== text && (name !== value!.text || !isLiteral))
       .slice(0, MAX_DEFINITIONS);
+    return [...assignmentsWithin(value), ...plain];
   });
   return {
     kernel: keyOf(kernel),

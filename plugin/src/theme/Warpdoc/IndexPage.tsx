@@ -159,7 +159,7 @@ export default function IndexPage({page}: Props): ReactNode {
       )}
       {rows.length < listed.length && (
         <p className="wd-status">
-          {'Tests, benchmarks, examples and experiments are left out. '}
+          {'Tests, benchmarks, examples, experiments and third-party code are left out. '}
           <button type="button" className="button button--secondary button--sm" onClick={() => setShowsAuxiliary('1')}>
             {`Show their ${listed.length - rows.length}`}
           </button>
