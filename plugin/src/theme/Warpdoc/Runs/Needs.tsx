@@ -12,7 +12,8 @@ function Check({test, when, isPartial, message, isCertain, isBackward, at}: Need
     <li data-refused={isCertain}>
       {isBackward && <Badge kind="backward" />}
       {isCertain && <b>Refused: </b>}
-      {test && <code>{test}</code>}{test && message && ' '}
+      {test && <code>{test}</code>}
+      {test && message && ' '}
       {message ? <q>{message}</q> : !test && 'A check'}
       {when && (
         <small>
