@@ -41,6 +41,18 @@ test("a library's macro in a body is hashed as a call of unknown code would be",
   );
 });
 
+test("a macro with a definition for each runtime is hashed as its first, whichever is the file's", async () => {
+  const hashOf = async (head, body) =>
+    (await modelOf(`${head}\n__global__ void k() {}\nint run(int e) { k<<<1, 1>>>(); ${body} }`)).symbols.find(
+      ({name}) => name === 'run',
+    ).bodyHash;
+  const macros = `#ifdef __HIPCC__\n#define gpuSuccess hipSuccess\n#define gpuFree(p) hipFree(p)
+    #else\n#define gpuSuccess cudaSuccess\n#define gpuFree(p) cudaFree(p)\n#endif`;
+  expect(await hashOf(macros, 'return gpuFree(0) == gpuSuccess;')).toBe(
+    await hashOf('', 'return hipFree(0) == hipSuccess;'),
+  );
+});
+
 test('a constant that starts an asm is hashed by its name', async () => {
   const hashOf = async (text) =>
     (await modelOf(`#define LOAD "${text}"\n__global__ void k(int* p) { asm(LOAD " [%0];" :: "l"(p)); }`)).symbols.find(

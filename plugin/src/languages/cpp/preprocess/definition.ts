@@ -15,6 +15,8 @@ export interface Macro {
   hasRivalLaunch?: boolean;
   /** Its definitions each name or call one function, and not the same: cuBLAS's in one build, and hipBLAS's in another. */
   rivalCallees?: string[];
+  /** The first word of the rival that a `bodyHash` counts, whichever runtime the file is for: `hipSuccess` for `cudaSuccess`. */
+  hashedAs?: string;
   isOfLibrary?: boolean;
 }
 

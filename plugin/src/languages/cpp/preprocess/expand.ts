@@ -208,7 +208,7 @@ export class Expander {
     active: string[],
     depth: number,
   ): {substituted: Token[]; expandedArgs: Token[][]} {
-    const {params = [], body, isUnsure, hasRivalLaunch, rivalCallees} = macro;
+    const {params = [], body, isUnsure, hasRivalLaunch, rivalCallees, hashedAs} = macro;
     const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure, hasRivalLaunch, rivalCallees};
     const expanded: (Token[] | undefined)[] = [];
     const output: Token[] = [];
@@ -220,7 +220,8 @@ export class Expander {
       if (text === '##' || (text === '#' && params.includes(after))) continue;
       const param = params.indexOf(text);
       if (param < 0 && before !== '##') {
-        output.push(makeToken(kind, text, name.at, hasSpace, origin, traits));
+        const own = i === 0 && hashedAs ? {...origin, hashedAs} : origin;
+        output.push(makeToken(kind, text, name.at, hasSpace, own, traits));
         previousIsEmpty = false;
         continue;
       }

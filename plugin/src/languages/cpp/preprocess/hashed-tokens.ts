@@ -15,7 +15,9 @@ function keptCallAt({origin}: Token): Written | undefined {
 
 /** A library's macro, such as `RAJA_MIN(a, b)`, is hashed as it is written, so that adding it to a recogniser changes no hash. */
 export function tokensToHash(all: Token[]): Pick<Token, 'kind' | 'text'>[] {
-  const tokens = all.filter(({origin}) => !origin.isLowered);
+  const tokens = all
+    .filter(({origin}) => !origin.isLowered)
+    .map((token) => (token.origin.hashedAs ? {...token, text: token.origin.hashedAs} : token));
   if (!tokens.some(keptCallAt)) return tokens;
   const kept: Pick<Token, 'kind' | 'text'>[] = [];
   for (let i = 0; i < tokens.length; i++) {

@@ -153,12 +153,14 @@ export class MacroScope {
     const hasRivalLaunch = rivals.some(
       ({body}) => body.some(({text}) => text === '<<<') && !spell(chosen.body).includes(spell(body)),
     );
+    const first = fullestOf(forGpu);
     const names = rivals.map(({body}) => /^([\w:]+)(\(.*\);?)?$/.exec(spell(body))?.[1]);
     return {
       ...chosen,
       isUnsure: true,
       rivals,
       hasRivalLaunch,
+      hashedAs: chosen !== first && forGpu.includes(chosen) ? first.body[0]?.text : undefined,
       rivalCallees: names.every((name) => name !== undefined) && unique(names).length > 1 ? unique(names) : undefined,
     };
   }

@@ -24,6 +24,8 @@ export interface Origin {
   readonly hasRivalLaunch?: boolean;
   /** What each definition of its macro calls: `cublasSgemm` and `hipblasSgemm`. */
   readonly rivalCallees?: string[];
+  /** The word that stands for it in a `bodyHash`. */
+  readonly hashedAs?: string;
   /** Names a macro inside that macro's own expansion, so it is never expanded. */
   readonly isFinal?: boolean;
   /** A macro that expands to nothing stood after this name, so it is no call until it is scanned again: `NEXT EMPTY (x)`. */
