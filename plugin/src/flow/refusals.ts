@@ -23,15 +23,16 @@ export function refuse(walk: Walk, line: number, {test, text, message, isStatic}
   // `printf("No such size"); exit(1);`
   const said = message ?? (!text && printed?.path === state.path ? printed?.message : undefined);
   const unless = walk.afterSearch && walk.afterSearch.path === state.path ? NOT_KNOWN : undefined;
+  const isWrittenFalse = /^(0|false)\b/i.test(text ?? '');
   // `assert(sizeof(T) == 4)` fails in one instance, and has words to say why.
-  const isNamed = walk.side === 'host' && !!text && !/^(0|false)\b/i.test(text) && test?.kind === 'constant';
+  const isNamed = walk.side === 'host' && !!text && !isWrittenFalse && test?.kind === 'constant';
   walk.emit({
     kind: 'refusal',
     path: state.path,
     within: scope.fn,
     line,
     test: isCertain || !test ? (unless ?? (isNamed ? test : undefined)) : detach(walk, test),
-    text: isCertain && /^(0|false)\b/i.test(text ?? '') ? undefined : text && withPrimes(walk, text),
+    text: isCertain && isWrittenFalse ? undefined : text && withPrimes(walk, text),
     message: said && detach(walk, said),
     isStatic,
   });

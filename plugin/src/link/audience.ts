@@ -1,7 +1,7 @@
 /** Which symbols a project's users can name. Only a change to one of those can break their code. */
 import type {Entity, Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable} from '../model/collections.js';
-import {behindInclude, fileNameOf, isTestPath} from '../model/ids.js';
+import {behindInclude, fileNameOf, isInInclude, isTestPath} from '../model/ids.js';
 import {isScript} from '../model/reference.js';
 import {auxiliaryBy} from '../sources/auxiliary.js';
 import type {Program} from './program.js';
@@ -95,7 +95,7 @@ function findPublic(
     if (dialect.language.isDynamic) return true;
     if (shown.has(entity) && [entity, ...declarations].some((one) => HEADER.test(one.unit.path))) return true;
     if (extensionFiles.has(unit)) return false;
-    if (behindMain.has(entity)) return [entity, ...declarations].some((one) => /(^|\/)include\//.test(one.unit.path));
+    if (behindMain.has(entity)) return [entity, ...declarations].some((one) => isInInclude(one.unit.path));
     const headers = [entity, ...declarations].map((one) => one.unit.path).filter((path) => HEADER.test(path));
     if (headers.length > 0) return !!isExternC || !headers.every(isBehindInclude);
     return entity.kind === 'function' && !owner && !isInternal && (!!isExternC || !used.has(entity));

@@ -171,8 +171,14 @@ export function stemOf(path: string): string {
 /** A file that is compiled, as a header is not. */
 export const SOURCE_FILE = /\.(c|cc|cpp|cxx|c\+\+|cu|hip)$/i;
 
+/** Whether a file lies in a folder called `include`, where a library keeps the headers for its users. */
+export const isInInclude = (path: string): boolean => /(^|\/)include\//.test(path);
+
 /** Tells the files of a `src/` that has an `include/` beside it. Users see only what that folder declares. */
 export function behindInclude(paths: string[]): (path: string) => boolean {
   const homes = new Set(paths.flatMap((path) => /^(.*\/|)include\//.exec(path)?.[1] ?? []));
-  return (path) => !/(^|\/)include\//.test(path) && [...homes].some((home) => path.startsWith(`${home}src/`));
+  return (path) => !isInInclude(path) && [...homes].some((home) => path.startsWith(`${home}src/`));
 }
+
+/** Whether a name says that it belongs to a backward pass: `attn_bwd`, `softmaxBackward`. */
+export const namesBackward = (name: string): boolean => /bwd|backward/i.test(name);

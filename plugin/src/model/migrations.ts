@@ -34,19 +34,19 @@ function piecesIn({symbols, calls}: Model): ModelPiece[] {
   });
 }
 
-/** Both releases took the `cols(n)` of `API Tile(int n) : rows(n), cols(n) {}` for a function. */
-function misreadIn({symbols}: Model): Set<string> {
+/** What was taken for a function and is none loses its page, and so is not compared. */
+function withoutMisread(symbols: ModelSymbol[]): ModelSymbol[] {
   const fields = new Set(symbols.flatMap(({kind, file, name}) => (kind === 'field' ? `${file} ${name}` : [])));
+  // Both releases read the `cols(n)` of `API Tile(int n) : rows(n), cols(n) {}` so.
   const isInitializer = ({kind, file, name}: ModelSymbol): boolean =>
     kind === 'function' && name.includes('::') && fields.has(`${file} ${name}`);
-  return new Set(symbols.filter((one) => isInitializer(one) || BINDING_BLOCK.test(one.name)).map(({id}) => id));
+  return symbols.map((one) => (isInitializer(one) || BINDING_BLOCK.test(one.name) ? {...one, url: undefined} : one));
 }
 
 export function upgradeModel(saved: Model): LoadedModel {
   if (saved.pieces) return saved;
-  const misread = misreadIn(saved);
   const pieces = piecesIn(saved);
-  const symbols = saved.symbols.map((symbol) => (misread.has(symbol.id) ? {...symbol, url: undefined} : symbol));
+  const symbols = withoutMisread(saved.symbols);
   // Release 0.2 followed values less far, so that all it worked out from them may differ.
   const notComparable: Aspect[] = ['kernel kinds', 'launches', 'launch values', 'instances', 'facts', 'pieces'];
   if (saved.instances) return {...saved, symbols, pieces, notComparable};

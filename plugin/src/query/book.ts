@@ -1,5 +1,6 @@
 /** All the plans, with the names of what they refer to. A page fetches this as one file, so it needs no reference. */
 import {highest, memoize, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
+import {namesBackward} from '../model/ids.js';
 import {allSteps, allTerms, termsOf, type Place, type Plan, type Step} from '../model/plans.js';
 import type {Column} from './columns.js';
 
@@ -70,7 +71,7 @@ export class Book {
       Object.values(this.data.symbols).flatMap(({text, size}) => (size ? [[text, size]] : [])),
     ));
     // A tree has the backward pass too, whose kernels tend to be longer.
-    const forward = prefer(leaves, (name) => sizes.has(name) && !/bwd|backward/i.test(name));
+    const forward = prefer(leaves, (name) => sizes.has(name) && !namesBackward(name));
     return highest(forward, (name) => sizes.get(name) ?? 0)[0];
   }
 

@@ -1,6 +1,7 @@
 /** Where a project is entered: what its users call, with the kernels that each runs. */
 import {append, groupBy, memoize, memoizeWeakly, unique} from '../model/collections.js';
 import {plainText, walkProse} from '../model/doc.js';
+import {isInInclude} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {isScript, type RefSymbol} from '../model/reference.js';
 import {methodsOf} from './find.js';
@@ -48,7 +49,7 @@ function isTaught(fn: RefSymbol, index: ReferenceIndex): boolean {
 function servesInterface(method: RefSymbol, calls: HostCalls, index: ReferenceIndex): boolean {
   return calls.overriddenBy(method).some((base) => {
     const {path} = index.fileOf(base);
-    return /(^|\/)include\//.test(path) && !INNER.test(path);
+    return isInInclude(path) && !INNER.test(path);
   });
 }
 

@@ -1,6 +1,7 @@
 /** Ranks a project's entry points and kernels by how much they matter. */
 import {append, compareText, memoize, reachable, unique} from '../model/collections.js';
 import {plainText} from '../model/doc.js';
+import {namesBackward} from '../model/ids.js';
 import type {Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
@@ -52,7 +53,7 @@ const linesIn = (code: RefSymbol[]): number => code.reduce((sum, {lines: [first,
 /** `print_filter<<<1, 1>>>()` is there for debugging. */
 const isPrinter = ({name, calledNames}: RefSymbol): boolean =>
   /print|dump|debug/i.test(name) && !!calledNames?.includes('printf');
-const isBackward = ({name}: RefSymbol): boolean => /bwd|backward/i.test(name);
+const isBackward = ({name}: RefSymbol): boolean => namesBackward(name);
 
 export class Landmarks {
   readonly entryPoints: EntryPoint[];

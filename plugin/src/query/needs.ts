@@ -22,10 +22,13 @@ export interface Need {
 /** A longer test around a check would bury the check, which is then only said to be made in some cases. */
 const LONGEST_CONTEXT = 100;
 
+/** All that holds where these tests do, as it is spelt: `a` and `b` for `a && b`. */
+const knownFrom = (tests: Term[]): Set<string> => new Set(tests.flatMap((test) => partsOf(test, '&&')).map(spell));
+
 /** `if (x.is_cuda()) { CHECK_CUDA(x); ... }` asks nothing of a caller. */
 export function mayHappen({context, causes}: Refusal): boolean {
   if (truthOf(connect('&&', context)) === false) return false;
-  const known = new Set(context.flatMap((test) => partsOf(test, '&&')).map(spell));
+  const known = knownFrom(context);
   return !causes.some((cause) => !isHardToSpell(cause) && known.has(spell(not(cause))));
 }
 
@@ -54,7 +57,7 @@ export function toNeeds(refusals: Refusal[], book: Book): Need[] {
     const isPartial = rests.every(({length}) => length > 0) && !isWholeDispatch(rests);
     const when = spellCondition(common);
     // `if (a && b) { if (b) throw ...; }` refuses whenever it is reached.
-    const known = new Set(common.flatMap((one) => partsOf(one, '&&')).map(spell));
+    const known = knownFrom(common);
     const own = causes.filter((cause) => !known.has(spell(cause)));
     const test = own.length > 0 ? not(connect('&&', own)) : message ? undefined : failed;
     return {
