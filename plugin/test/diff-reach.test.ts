@@ -564,6 +564,22 @@ describe('a kernel does not rest on', () => {
     expect(await namedIn(`${OVERLOADS}\n${twice} ${K('twice(p)')}`)).toEqual(['k']);
   });
 
+  test('an overload that it does not choose, and that is renamed', async () => {
+    const code = `__device__ float [[g|h]](float x) { return x; } __device__ double g(double x) { return -x; }
+${TWICE} ${K('twice(p)')} __global__ void wide(double* p) { twice(p); }`;
+    expect(await namedIn(code)).toEqual(['k']);
+  });
+
+  test.each([
+    ['', []],
+    ['__device__', ['k']],
+    ['constexpr', ['k']],
+  ])('an operator that only the host can call: %s', async (marks, named) => {
+    const code = `namespace paths { struct Path { int n; }; ${marks} Path operator/(Path a, Path b) { return [[a|b]]; } }
+template <class T> __global__ void k(T* p) { p[0] = p[1] / p[2]; }`;
+    expect(await namedIn(code)).toEqual(named);
+  });
+
   test('what only another kernel of its macro calls', async () => {
     const code = `__device__ void f(float* x) { x[0] = [[1|2]]; } __device__ void g(float* x) { x[0] = 3; }
 #define OPS(A, B) __global__ void A(float* x) { f(x); } __global__ void B(float* x) { g(x); }\nOPS(a, b)`;

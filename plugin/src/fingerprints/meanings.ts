@@ -1,5 +1,5 @@
 /** What the names in a piece of code may mean. Where that is not settled, every candidate counts. */
-import type {Program} from '../link/program.js';
+import {isOnGpu, type Program} from '../link/program.js';
 import {isGeneric, toEntity, type Entity, type Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
@@ -146,7 +146,9 @@ export class Meanings {
       ({kind, qualified, specializes}) =>
         (isOpen && kind === 'function') || (specializes && found.some((one) => one.qualified === qualified)),
     );
-    return [...found, ...later];
+    // `i / 32` in a kernel is no call of a host library's `operator/`.
+    const isOperatorOnGpu = name.startsWith('operator') && /^(kernel|device)$/.test(this.program.roleOf(from) ?? '');
+    return [...found, ...later].filter((one) => !isOperatorOnGpu || isOnGpu(one, this.program) || one.isConstexpr);
   }
 
   /** `hidden` are the names of parameters and the like, which mean nothing outside. */

@@ -47,11 +47,10 @@ export function compareMeanings(
   const [olds, news] = [namedBy(old, was), namedBy(current, is)];
   // A symbol that comes or goes is a change of its own, which reaches this one.
   if (!olds.every(({id}) => successors.has(id)) || !news.every(({id}) => lasting.has(id))) return [];
-  return differenceOf(
-    'meaning',
-    olds.map(({id}) => spell(successors.get(id)!)),
-    news.map(spell),
-  );
+  // So is one that is renamed.
+  const spellAll = (symbols: ModelSymbol[]): string[] =>
+    symbols.filter(({id, name}) => shortNameOf(lasting.get(id)!.name) === shortNameOf(name)).map(spell);
+  return differenceOf('meaning', spellAll(olds.map(({id}) => successors.get(id)!)), spellAll(news));
 }
 
 const isLoose = ({symbol, runs, hash}: ModelPiece): boolean => !symbol && runs === undefined && hash !== '';

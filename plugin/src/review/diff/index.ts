@@ -219,12 +219,12 @@ export function diffModels(
   references: (Reference | undefined)[] = [],
 ): Change[] {
   const matches = matchSymbols(before, after);
-  const matched = new Set(matches.values());
   const [old, current] = [new Side(before, references[0]), new Side(after, references[1])];
   const compares = (aspect: Aspect): boolean =>
     ![before, after].some(({notComparable}) => notComparable?.includes(aspect));
   const successors = new Map([...matches].map(([{id}, match]) => [id, match]));
-  const sides = {old, current, compares, successors, lasting: new Set([...matched].map(({id}) => id))};
+  const lasting = new Map([...matches].map(([symbol, {id}]) => [id, symbol]));
+  const sides = {old, current, compares, successors, lasting};
   const isOutdated = !compares('kernel kinds') && !after.notComparable;
   const skipped = skippedIn(before, after);
   // A model with no fingerprints does not say which symbols the kernels rest on.
@@ -246,7 +246,7 @@ export function diffModels(
     }),
     ...after.symbols
       .filter(
-        (symbol) => counts(symbol) && !matched.has(symbol) && !(isOutdated && isReadAnew(symbol, undefined, sides)),
+        (symbol) => counts(symbol) && !lasting.has(symbol.id) && !(isOutdated && isReadAnew(symbol, undefined, sides)),
       )
       .map((symbol): Change => ({after: toPlace(symbol), what: ['added'], details: checksOfNew(symbol, sides)})),
   ];

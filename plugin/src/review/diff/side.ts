@@ -138,8 +138,8 @@ export interface Sides {
   old: Side;
   current: Side;
   successors: Map<string, ModelSymbol>;
-  /** The ids of what they have become. */
-  lasting: Set<string>;
+  /** The other way round: what each current symbol was. */
+  lasting: Map<string, ModelSymbol>;
   /** Whether both models have recorded this in the same way. */
   compares(aspect: Aspect): boolean;
 }
