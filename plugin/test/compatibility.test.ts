@@ -5,6 +5,7 @@ import {upgradeModel} from '../src/model/migrations.js';
 import {openSearch} from '../src/pages/client.js';
 import {diffModels} from '../src/review/diff/index.js';
 import {readSavedModel} from '../src/sources/saved-model.js';
+import {describeChanges} from './diff';
 import {modelOf, projectOf, warpdoc} from './read';
 import {siteOf} from './site';
 
@@ -112,4 +113,56 @@ test('a symbol with no page, on which no kernel rests, is not compared with an e
   const symbols = model.symbols.map((one) => (one.kind === 'variable' ? {...one, value: '4'} : one));
   expect(symbols).toHaveLength(2);
   expect(diffModels(upgradeModel({...model, pieces: undefined, symbols}), model)).toEqual([]);
+});
+
+describe('against a model of an earlier release', () => {
+  const K = '\n__global__ void k() {}';
+  const rehash = (one) => (one.name === 'f' ? {...one, bodyHash: 'old'} : one);
+  const without = (line) => (one) => (one.line === line ? [] : one);
+  /** `alter` makes a symbol what that release made of it. */
+  async function changesFrom(before, after, alter, more = {}) {
+    const model = await modelOf(before);
+    const saved = {...model, pieces: undefined, symbols: model.symbols.flatMap(alter), ...more};
+    return describeChanges(diffModels(upgradeModel(saved), await modelOf(after)));
+  }
+
+  test.each([
+    'int f(int n) try { return n; /**/ } catch (...) { return 0; }',
+    'void f(int n) { /**/\n#if A\nif (n) { g(); } else\n#else\nif (!n) { h(); } else\n#endif\n{ i(); } }',
+    'void f(int n) { /**/\n#if A\n_asm int 3\n#else\nabort();\n#endif\n}',
+    '#define E0(...) __VA_ARGS__\n#define EVAL(...) E0(E0(E0(__VA_ARGS__)))\nvoid f(int n) { EVAL(g(n);) /**/ }',
+  ])('a body that it hashed otherwise has changed only if it has grown: %s', async (code) => {
+    expect(await changesFrom(code + K, code + K, rehash)).toEqual([]);
+    expect(await changesFrom(code + K, code.replace('/**/', '\nmore();\n') + K, rehash)).toEqual(['f: body']);
+  });
+
+  test('a body that it could not read whole is no change, and any other is', async () => {
+    const code = `void f(int n) {\n g(n);\n}${K}`;
+    const faultAt = (line) => ({diagnostics: [{rule: 'syntax', severity: 'warning', file: 'a.cu', line, message: ''}]});
+    expect(await changesFrom({'a.cu': code}, {'a.cu': code}, rehash, faultAt(2))).toEqual([]);
+    expect(await changesFrom({'a.cu': code}, {'a.cu': code}, rehash, faultAt(4))).toEqual(['f: body']);
+  });
+
+  test('an overload that it lacks is new only if the lines below have moved', async () => {
+    const [one, other] = [1, 2].map((n) => `template <class T, Size<T, ${n}> = 0> T f(T x) { return x + ${n}; }\n`);
+    expect(await changesFrom(one + other + K, one + other + K, without(1))).toEqual([]);
+    expect(await changesFrom(other + K, one + other + K, (same) => same)).toEqual(['f: added']);
+  });
+
+  test('a backslash among the parameters of a Python function is no parameter', async () => {
+    const files = {'a.py': 'import triton\n@triton.jit\ndef k(x, \\\n y): pass'};
+    expect(await changesFrom(files, files, (k) => ({...k, params: [...k.params, {name: '\\'}]}))).toEqual([]);
+  });
+
+  test("a named union's members have not moved", async () => {
+    const code = `struct Node { union { int leaf; float split; } value; };${K}`;
+    expect(await changesFrom(code, code, (one) => ({...one, name: one.name.replace('value::', '')}))).toEqual([]);
+  });
+
+  test("a type of CUDA's driver keeps its name where a port defines it, and that is no change", async () => {
+    const code = `#ifdef HIP\n#define CUresult hipError_t\n#endif\nvoid f(CUresult result) {}${K}`;
+    const port = (one) => (one.name === 'f' ? {...one, params: [{name: 'result', type: 'hipError_t'}]} : one);
+    expect((await modelOf(code)).symbols.find(({name}) => name === 'f').params[0].type).toBe('CUresult');
+    expect(await changesFrom(code, code, port)).toEqual([]);
+  });
 });

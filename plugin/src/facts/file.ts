@@ -116,8 +116,8 @@ export interface Declaration {
   bodyHash?: string;
   /** For a shader's block: an object of it is a pointer, `layout(buffer_reference)`. */
   isBufferReference?: boolean;
-  /** A macro in its body repeats some code, as a dispatch macro does, or is a launch with rival definitions. A variable is assigned again. */
-  repeatsCode?: boolean;
+  /** Release 0.1 or 0.2 gave it another `bodyHash` or value, as for a body with a dispatch macro or a variable that is assigned again. */
+  isRehashed?: boolean;
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;
   mentions?: Mention[];

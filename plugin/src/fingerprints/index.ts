@@ -177,7 +177,7 @@ class Fingerprints {
           prototypes.length > 0 ? hashOf([own!, ...unique(prototypes).sort()].map((text) => ({text}))) : (own ?? ''),
         public: (!!node.name && isPublic(node)) || undefined,
         open: (roleOf(node) === 'kernel' && this.isOpen(node)) || undefined,
-        repeats: node.repeatsCode,
+        rehashed: node.isRehashed,
         untraced:
           !node.name ||
           this.hidesKernels(node.unit) ||

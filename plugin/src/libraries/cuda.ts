@@ -69,7 +69,7 @@ export const cuda: Dialect = {
     __block_size__: 'none',
   },
   reserved:
-    /^((cuda|hip|cublas|cu)[A-Z]\w*|(__)?nv_bfloat16\w*|__(sync|shfl|ballot|any|all|activemask|ldg|trap)\w*|threadIdx|blockIdx|blockDim|gridDim|printf|assert)$/,
+    /^((cuda|hip|cublas|cu)[A-Z]\w*|CU[a-z]\w*|(__)?nv_bfloat16\w*|__(sync|shfl|ballot|any|all|activemask|ldg|trap)\w*|threadIdx|blockIdx|blockDim|gridDim|printf|assert)$/,
 
   configOrder: ['grid', 'block', 'sharedMemory', 'stream'],
 

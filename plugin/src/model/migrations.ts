@@ -4,8 +4,6 @@ import type {Model, ModelPiece, ModelSymbol} from './types.js';
 
 /** What an older model may not have recorded, or recorded otherwise, so that a difference in it is no change. */
 export type Aspect =
-  /** Lambdas, functors, ops and kernels in strings, and the roles that follow from them. */
-  | 'kernel kinds'
   /** The launches of a function whose body is the same, and a kernel's tuning. */
   | 'launches'
   /** A launch's `range`, `values` and `threadsPerBlock`. */
@@ -35,7 +33,7 @@ function piecesIn({symbols, calls}: Model): ModelPiece[] {
 }
 
 /** What was taken for a function and is none loses its page, and so is not compared. */
-function withoutMisread(symbols: ModelSymbol[]): ModelSymbol[] {
+function withoutPhantoms(symbols: ModelSymbol[]): ModelSymbol[] {
   const fields = new Set(symbols.flatMap(({kind, file, name}) => (kind === 'field' ? `${file} ${name}` : [])));
   // Both releases read the `cols(n)` of `API Tile(int n) : rows(n), cols(n) {}` so.
   const isInitializer = ({kind, file, name}: ModelSymbol): boolean =>
@@ -43,15 +41,21 @@ function withoutMisread(symbols: ModelSymbol[]): ModelSymbol[] {
   return symbols.map((one) => (isInitializer(one) || BINDING_BLOCK.test(one.name) ? {...one, url: undefined} : one));
 }
 
+/** Both releases took the `\` that continues a line of Python for a parameter. */
+function withoutBackslashes(symbol: ModelSymbol): ModelSymbol {
+  const params = symbol.params?.filter(({name}) => name.trim() !== '\\');
+  return params?.length === symbol.params?.length ? symbol : {...symbol, params};
+}
+
 export function upgradeModel(saved: Model): LoadedModel {
   if (saved.pieces) return saved;
-  const pieces = piecesIn(saved);
-  const symbols = withoutMisread(saved.symbols);
+  const symbols = withoutPhantoms(saved.symbols).map(withoutBackslashes);
+  const upgraded = {...saved, symbols, pieces: piecesIn(saved)};
   // Release 0.2 followed values less far, so that all it worked out from them may differ.
-  const notComparable: Aspect[] = ['kernel kinds', 'launches', 'launch values', 'instances', 'facts', 'pieces'];
-  if (saved.instances) return {...saved, symbols, pieces, notComparable};
+  const notComparable: Aspect[] = ['launches', 'launch values', 'instances', 'facts', 'pieces'];
+  if (saved.instances) return {...upgraded, notComparable};
   // Release 0.1 saved no instances.
-  return {...saved, symbols, instances: [], pieces, notComparable: [...notComparable, 'directives', 'value hashes']};
+  return {...upgraded, instances: [], notComparable: [...notComparable, 'directives', 'value hashes']};
 }
 
 /** Whether a model with no fingerprints lacks this file only because its release did not read such files. */

@@ -175,8 +175,8 @@ const piece = z.object({
   public: z.boolean().optional(),
   /** A kernel that may be given classes that no launch shows. */
   open: z.boolean().optional(),
-  /** A macro repeats some of its code or has rival launches, or a variable is assigned again. Release 0.2 gave it another `bodyHash` or `value`. */
-  repeats: z.boolean().optional(),
+  /** Release 0.1 or 0.2 gave the same code another `bodyHash` or `value`. */
+  rehashed: z.boolean().optional(),
   /** It is a compiler flag in a build script, and its hash is that flag. */
   flag: z.boolean().optional(),
   /** It may act on code that does not name it, as a header from outside the project may. */

@@ -1,7 +1,7 @@
 /** What has changed between two models. */
 import {compareText, prefer, unique, uniqueBy} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
-import {isOfNewKind, type Aspect, type LoadedModel} from '../../model/migrations.js';
+import {type Aspect, type LoadedModel} from '../../model/migrations.js';
 import type {Reference} from '../../model/reference.js';
 import type {Diagnostic, Model, ModelPiece, ModelSymbol} from '../../model/types.js';
 import {
@@ -16,6 +16,7 @@ import {
   type Place,
 } from './change.js';
 import {compareFiles, compareMeanings, linesIn, onlyBinds} from './code.js';
+import {EarlierReading} from './earlier.js';
 import {isTuner} from './graph.js';
 import {compareInstances, compareLaunches} from './launches.js';
 import {matchSymbols} from './match.js';
@@ -66,13 +67,12 @@ function isRetuned(before: ModelSymbol, after: ModelSymbol, {old, current}: Side
   );
 }
 
-function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
+/** With `isReadAlike` off, the same text may have another hash or value on each side. */
+function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides, isReadAlike: boolean): Detail[] {
   const {old, current, compares} = sides;
   const both = (what: ChangeKind, itemsOf: (symbol: ModelSymbol, other: ModelSymbol) => string[]): Detail[] =>
     differenceOf(what, itemsOf(before, after), itemsOf(after, before));
   const [was, is] = [old.graph.pieceOf(before)?.hash, current.graph.pieceOf(after)?.hash];
-  const repeats = [old.graph.pieceOf(before), current.graph.pieceOf(after)].some((piece) => piece?.repeats);
-  const isReadAlike = compares('pieces') || !repeats;
   const hasBodyHash = isReadAlike && (after.kind === 'function' || compares('value hashes'));
   const valueOf = ({value = ''}: ModelSymbol): string => (isReadAlike ? value : '');
   const body = hasBodyHash ? both('body', ({bodyHash = ''}) => [bodyHash]) : [];
@@ -126,8 +126,12 @@ function isPublic(symbol: ModelSymbol, {old, current, successors, compares}: Sid
   return !piece?.hash && !symbol.op ? !compares('pieces') : !!piece?.public;
 }
 
-function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides): Change[] {
-  const found = detailsOf(before, after, sides);
+function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides, earlier: EarlierReading | undefined): Change[] {
+  if (earlier?.isSame(before, after)) return [];
+  const isRehashed = earlier
+    ? earlier.isUnsure(before, after)
+    : !sides.compares('pieces') && !!sides.old.graph.pieceOf(before)?.rehashed;
+  const found = detailsOf(before, after, sides, !isRehashed);
   if (found.length === 0) return [];
   return [
     {
@@ -183,27 +187,6 @@ export function skippedIn(before: Model, after: Model): Diagnostic[] {
   return uniqueBy(skipped, ({file}) => file);
 }
 
-/** Whether a model with fewer kinds of kernels has this symbol otherwise or not at all, though its code is the same. */
-function isReadAnew(symbol: ModelSymbol, earlier: ModelSymbol | undefined, {old, current}: Sides): boolean {
-  const oldDialect = old.dialects.get(symbol.file);
-  const isNewKind =
-    (symbol.through ?? symbol.op) !== undefined ||
-    /-(kernel|lambda)(-\d+)?$/.test(symbol.id) ||
-    symbol.file.endsWith('.opencl') ||
-    (oldDialect === undefined && isOfNewKind(symbol.file)) ||
-    (oldDialect !== undefined && oldDialect !== current.dialects.get(symbol.file));
-  // `width, height = 64, 64` declared nothing, and nor did a field with a `?` in its type.
-  const mayHaveBeenMissed = symbol.kind === 'variable' || symbol.kind === 'field';
-  // Overloads that differ only in `&` or `&&` were one.
-  const wasMerged = (): boolean =>
-    [...old.symbols.values()].some(
-      (one) => one.name === symbol.name && one.file === symbol.file && one.bodyHash === symbol.bodyHash,
-    );
-  return earlier
-    ? earlier.bodyHash === symbol.bodyHash && (isNewKind || earlier.role !== symbol.role)
-    : isNewKind || mayHaveBeenMissed || wasMerged();
-}
-
 /** Whether one of the models was saved by a release that had no fingerprints. */
 export function isPartial(...models: LoadedModel[]): boolean {
   return models.some(({notComparable}) => notComparable);
@@ -225,7 +208,7 @@ export function diffModels(
   const successors = new Map([...matches].map(([{id}, match]) => [id, match]));
   const lasting = new Map([...matches].map(([symbol, {id}]) => [id, symbol]));
   const sides = {old, current, compares, successors, lasting};
-  const isOutdated = !compares('kernel kinds') && !after.notComparable;
+  const earlier = isPartial(before) && !isPartial(after) ? new EarlierReading(sides) : undefined;
   const skipped = skippedIn(before, after);
   // A model with no fingerprints does not say which symbols the kernels rest on.
   const needed = new Set(
@@ -240,14 +223,13 @@ export function diffModels(
     ...before.symbols.flatMap((symbol): Change[] => {
       const match = matches.get(symbol);
       if (!counts(symbol) && !(match && counts(match))) return [];
-      if (match) return isOutdated && isReadAnew(match, symbol, sides) ? [] : compare(symbol, match, sides);
+      if (match) return compare(symbol, match, sides, earlier);
+      if (earlier?.mayHaveInvented(symbol)) return [];
       if (!compares('pieces') && symbol.declarationOnly && names.has(symbol.name)) return [];
       return [{before: toPlace(symbol), what: ['removed'], breaking: isPublic(symbol, sides) || undefined}];
     }),
     ...after.symbols
-      .filter(
-        (symbol) => counts(symbol) && !lasting.has(symbol.id) && !(isOutdated && isReadAnew(symbol, undefined, sides)),
-      )
+      .filter((symbol) => counts(symbol) && !lasting.has(symbol.id) && !earlier?.mayHaveMissed(symbol))
       .map((symbol): Change => ({after: toPlace(symbol), what: ['added'], details: checksOfNew(symbol, sides)})),
   ];
   // A class that comes, goes or moves takes its members with it.

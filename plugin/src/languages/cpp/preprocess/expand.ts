@@ -198,7 +198,7 @@ export class Expander {
   private settle(tokens: Token[], active: string[], depth: number): Token[] {
     let settled = tokens;
     for (let before; before !== this.budget; settled = this.expand(settled, active, depth)) before = this.budget;
-    return settled;
+    return settled.map((token, i) => (i > 0 ? token : {...token, origin: {...token.origin, isRehashed: true}}));
   }
 
   private substitute(

@@ -30,3 +30,8 @@ export function tokensToHash(all: Token[]): Pick<Token, 'kind' | 'text'>[] {
   }
   return kept;
 }
+
+/** Whether release 0.1 or 0.2 may have had other tokens here. Both expanded `#define CUdeviceptr hipDeviceptr_t`. */
+export function isRehashed({text, origin}: Token): boolean {
+  return !!(origin.repeat ?? origin.hasRivalLaunch ?? origin.isRehashed) || (text[0] === 'C' && /^CU[a-z]/.test(text));
+}

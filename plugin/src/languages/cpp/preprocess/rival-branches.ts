@@ -1,6 +1,6 @@
 /** Decides which branches of an `#if` are parsed, where it has several. */
 import {addAll, highest} from '../../../model/collections.js';
-import type {Span, Token} from './tokens.js';
+import type {Origin, Span, Token} from './tokens.js';
 
 function bracesOpenedBy(tokens: Token[], {from, to}: Span): number {
   return tokens.slice(from, to).reduce((count, {text}) => count + Number(text === '{') - Number(text === '}'), 0);
@@ -47,8 +47,8 @@ function isLinkOfChain(tokens: Token[], span: Span): boolean {
   return tokens[span.from]!.text === 'if' && tokens[span.to - 1]!.text === 'else' && bracesOpenedBy(tokens, span) === 0;
 }
 
-function markUnsure(tokens: Token[], from: number, to: number): void {
-  for (let i = from; i < to; i++) tokens[i] = {...tokens[i]!, origin: {...tokens[i]!.origin, isUnsure: true}};
+function mark(tokens: Token[], from: number, to: number, news: Origin): void {
+  for (let i = from; i < to; i++) tokens[i] = {...tokens[i]!, origin: {...tokens[i]!.origin, ...news}};
 }
 
 /**
@@ -66,13 +66,16 @@ export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Toke
     if (filled.length < 2) return;
     // The items of `{32, #if A 8, #else 4, #endif}` are all read, and no build has them all.
     for (const {from, to} of filled)
-      if (!tokens.slice(from, to).some(({text}) => text === ';' || text === '}')) markUnsure(tokens, from, to);
+      if (!tokens.slice(from, to).some(({text}) => text === ';' || text === '}'))
+        mark(tokens, from, to, {isUnsure: true});
     // After `int n =` or `return`, each branch is another value for one statement.
     const isWhole =
       !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
       !isFunctionBody(tokens, filled[0]!.from) &&
       filled.every(({from, to}) => standsAlone(tokens, from, to));
-    if (isWhole || filled.every((span) => isLinkOfChain(tokens, span))) return;
+    if (isWhole) return;
+    if (filled.every((span) => isLinkOfChain(tokens, span)))
+      return mark(tokens, filled[0]!.from, filled[0]!.from + 1, {isRehashed: true});
     // `#if DIM == 3  for (...) {  #else ...` is closed under a later `#if`. Both must keep the branch with the brace.
     const kept = highest(filled, (span) => Math.abs(bracesOpenedBy(tokens, span)))[0]!;
     const first = filled[0]!.from;

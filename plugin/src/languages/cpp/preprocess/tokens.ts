@@ -22,6 +22,8 @@ export interface Origin {
   readonly isUnsure?: boolean;
   /** Another definition of its macro has a launch that this one lacks. */
   readonly hasRivalLaunch?: boolean;
+  /** It starts code that release 0.1 read otherwise: a macro that calls itself, or `#if` branches that form one chain of `else`s. */
+  readonly isRehashed?: boolean;
   /** What each definition of its macro calls: `cublasSgemm` and `hipblasSgemm`. */
   readonly rivalCallees?: string[];
   /** The word that stands for it in a `bodyHash`. */

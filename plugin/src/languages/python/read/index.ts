@@ -225,7 +225,7 @@ class ModuleReader {
     );
     if (earlier) {
       earlier.isConstant = undefined;
-      earlier.repeatsCode = true;
+      earlier.isRehashed = true;
       return;
     }
     const reader = new PythonBodyReader();
