@@ -275,3 +275,29 @@ scale = Scale.apply`,
   expect(['scale', 'Scale.apply', 'Scale.forward'].map((name) => explain(name).runs.length)).toEqual([2, 2, 1]);
   expect(explain('scale').text).toMatch(/backward/i);
 });
+
+describe('an op whose name is built', () => {
+  const ext = `${KERNELS}
+void sum_fw(int x) { a<<<1, 1>>>(); }
+void max_fw(int x) { b<<<1, 1>>>(); }
+void sum_bw(int x) { c<<<1, 1>>>(); }
+PYBIND11_MODULE(ext, m) { m.def("sum_fw", &sum_fw); m.def("max_fw", &max_fw); m.def("sum_bw", &sum_bw); }`;
+  const namesRunBy = async (code) =>
+    (await explainRun({'ext.cu': ext, 'api.py': `import ext, os\n${code}`})).runs.map((run) => run.match(/^\w+/)[0]);
+
+  test.each(['"{}_fw".format(kind)', 'f"{kind}_fw"', 'kind + "_fw"', '"%s_fw" % kind', 'os.getenv("KIND") + "_fw"'])(
+    'may be any that fits %s',
+    async (name) => {
+      expect(await namesRunBy(`def run(x, kind): getattr(ext, ${name})(x)`)).toEqual(['a', 'b']);
+    },
+  );
+
+  test.each([
+    ['"max"', ['b']],
+    ['kind', ['a', 'b']],
+    ['os.getenv("KIND")', ['a', 'b']],
+  ])('is settled as far as a caller says it: %s', async (kind, names) => {
+    const code = `def reduce(x, kind): getattr(ext, f"{kind}_fw")(x)\ndef run(x, kind): reduce(x, ${kind})`;
+    expect(await namesRunBy(code)).toEqual(names);
+  });
+});

@@ -20,6 +20,7 @@ import {assignThroughProxy, elementOfView, isViewAccess} from './device-effects.
 import {escape} from './escapes.js';
 import {callFunctions} from './functions.js';
 import {callImplicitly} from './implicit-calls.js';
+import {attributePatternOf} from './kernel-names.js';
 import {launch} from './launches.js';
 import {classMemberOf, locateMember, locateName} from './names.js';
 import {argumentsOf, consume, copyOfSnippet, operandOf, operandsIn, typesOf} from './operands.js';
@@ -359,6 +360,7 @@ function applyOne(walk: Walk, callee: Operand, invocation: Invocation): Value {
       if (value.operator === DRIFT)
         return walk.forkAny(value.operands, (one) => apply(walk, {...callee, value: one}, invocation));
       if (value.operator === ATTRIBUTE && value.has & HAS.input) return defer(walk, callee, invocation);
+      if (attributePatternOf(value)) return callOutside(walk, callee, invocation, attributePatternOf(value)!);
       break;
     case 'unknown':
       if (value.gap) walk.emit({kind: 'gap', gap: value.gap});

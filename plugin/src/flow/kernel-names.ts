@@ -1,21 +1,33 @@
 import {LARGEST_TERM, optionsOf} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
-import {isText} from '../meaning/fold.js';
+import {ATTRIBUTE, isText} from '../meaning/fold.js';
 import type {Handle, Value} from '../meaning/values.js';
 import {append, groupBy, highest, memoize, prefer, unique} from '../model/collections.js';
 import {sharedFolders} from '../model/ids.js';
 
+function spell(value: Value): string[] {
+  if (value.kind === 'constant') return [`${value.value}`];
+  if (value.kind === 'choice') return unique(optionsOf(value).flatMap(spell));
+  const parts = value.kind === 'term' && value.operator === 'join' ? value.operands.map(spell) : [['*']];
+  return parts.reduce((starts, ends) =>
+    starts.flatMap((start) => (starts.length * ends.length > LARGEST_TERM ? ['*'] : ends).map((end) => start + end)),
+  );
+}
+
 /** A handle's name as patterns, in which `*` is any part. One that starts with no word would fit any kernel. */
 export function patternsOf(name: Value): string[] {
-  const spell = (value: Value): string[] => {
-    if (value.kind === 'constant') return [`${value.value}`];
-    if (value.kind === 'choice') return unique(optionsOf(value).flatMap(spell));
-    const parts = value.kind === 'term' && value.operator === 'join' ? value.operands.map(spell) : [['*']];
-    return parts.reduce((starts, ends) =>
-      starts.flatMap((start) => (starts.length * ends.length > LARGEST_TERM ? ['*'] : ends).map((end) => start + end)),
-    );
-  };
   return isText(name) ? unique(spell(name)).filter((pattern) => /^([^*]+$|\w{4})/.test(pattern)) : [];
+}
+
+/** `getattr(ext, f"{kind}_fw")` is `ext.*_fw`. A name with no word of its own would fit anything. */
+export function attributePatternOf(value: Value): string | undefined {
+  const [holder, name] = value.kind === 'term' && value.operator === ATTRIBUTE ? value.operands : [];
+  const [only, other] = holder?.kind === 'outside' ? spell(name!) : [];
+  return holder?.kind === 'outside' && !other && /^(?=.*\w)[\w*]+$/.test(only!) ? `${holder.name}.${only}` : undefined;
+}
+
+export function toRegExp(pattern: string): RegExp {
+  return new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '\\w*')}$`);
 }
 
 /** `rope_*` stands for `rope_f32`. It does not for `rope_back_f32` too, if that is a longer kernel's name. */
@@ -36,7 +48,7 @@ export class KernelNames {
 
   private readonly fitting = memoize((pattern: string): Entity[] => {
     if (!pattern.includes('*')) return this.byName.get(pattern) ?? [];
-    const fits = new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '\\w*')}$`);
+    const fits = toRegExp(pattern);
     return unique([...this.byName].flatMap(([name, own]) => (fits.test(name) ? own : [])));
   });
 

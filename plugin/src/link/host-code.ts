@@ -107,7 +107,7 @@ export function followHostCode({units, flow, scopeOf, resolverOf}: Sources): Hos
 }
 
 /** The events of one kind. What a lambda does with its parameters open counts only where nothing is seen to call it. */
-export function eventsIn<Kind extends 'launch' | 'run' | 'handover' | 'registration' | 'call' | 'outside'>(
+export function eventsIn<Kind extends 'launch' | 'run' | 'handover' | 'registration' | 'call' | 'outside' | 'request'>(
   summaries: Summary[],
   kind: Kind,
 ): (FlowEvent & {kind: Kind})[] {

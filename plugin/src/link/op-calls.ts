@@ -1,7 +1,8 @@
 /** Which op a Python call means. */
 import type {Expr} from '../facts/expressions.js';
 import type {Flow} from '../flow/index.js';
-import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
+import {attributePatternOf, toRegExp} from '../flow/kernel-names.js';
+import {eventsOf, type OutsideEvent, type Request, type Summary} from '../flow/summary.js';
 import {libraryOf} from '../libraries/libraries.js';
 import type {OpSearch} from '../libraries/recognisers/binding.js';
 import {BINDINGS} from '../libraries/recognisers/index.js';
@@ -46,7 +47,7 @@ export function outsideCallsIn(calls: OutsideEvent[], flow: Flow): OpSearch['cal
   );
 }
 
-type OpCalls = Pick<HostTables, 'targets' | 'backwards'> & {reaches: Reach[]};
+type OpCalls = Pick<HostTables, 'targets' | 'guessedOps' | 'backwards'> & {reaches: Reach[]};
 
 /** The calls that go through an op, or to a function that a loaded library exports. */
 export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity, Op>, summaries: Summary[]): OpCalls {
@@ -58,6 +59,7 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
     ({op}) => op.path.at(-1),
   );
   const calls = ops.size + exported.size > 0 ? eventsIn(summaries, 'outside') : [];
+  const requests = ops.size > 0 ? eventsIn(summaries, 'request') : [];
   const callsOf = outsideCallsIn(calls, flow);
   const find = (path: string[], from: Entity, isOnResult?: boolean): Entity[] | undefined =>
     BINDINGS.reduce((found: Entity[] | undefined, binding) => {
@@ -75,6 +77,10 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
         })
       );
     }, undefined);
+  const findAll = (pattern: string[], from: Entity): Entity[] => {
+    const fits = toRegExp(pattern.at(-1)!);
+    return [...byName.keys()].flatMap((name) => (fits.test(name!) && find(pattern.with(-1, name!), from)) || []);
+  };
   const targets = new Map<OutsideEvent, Entity[]>();
   const reaches: Reach[] = [];
   for (const event of calls) {
@@ -85,7 +91,7 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
     const isOfLibrary = !name.startsWith('.') && libraryOf(name, language.id) !== undefined;
     const isSpelt = language.isDynamic && !isOfLibrary && from.body?.calls.includes(call);
     const reached =
-      find(path, from, event.isOnResult) ??
+      (name.includes('*') ? findAll(path, from) : find(path, from, event.isOnResult)) ??
       (isSpelt ? find(spellingOf(call.callee, from, resolverOf(from)), from) : undefined) ??
       [];
     if (reached.length === 0) continue;
@@ -97,6 +103,18 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
       op: reached.length === 1 && ops.get(reached[0]!)?.isRegistration ? reached[0] : undefined,
     });
   }
+  const guessedOps = new Map<Request, Entity[]>();
+  for (const {request, site} of requests) {
+    const pattern = attributePatternOf(request.callee.value);
+    const reached = pattern ? findAll(pattern.split('.'), site.scope.fn) : [];
+    if (reached.length === 0) continue;
+    guessedOps.set(request, reached);
+    reaches.push({
+      call: site.call,
+      callees: unique(reached.flatMap((one) => functionsBehind(one, ops, []))),
+      isAmbiguous: true,
+    });
+  }
   const backwards = new Map<Entity, Entity[]>();
   const functionsIn = (value: Value): Entity[] =>
     optionsOf(value).flatMap((one) => (one.kind === 'function' ? one.overloads : []));
@@ -105,5 +123,5 @@ export function findOpCalls({units, flow, resolverOf}: Sources, ops: Map<Entity,
     for (const forward of name ? (find(['torch', 'ops', ...name.split('::')], within) ?? []) : functionsIn(op))
       backwards.set(forward, unique([...(backwards.get(forward) ?? []), ...functionsIn(backward)]));
   }
-  return {targets, reaches, backwards};
+  return {targets, guessedOps, reaches, backwards};
 }

@@ -1,7 +1,7 @@
 /** The linked project: its files and symbols, and a table for each thing that has been found out about them. */
 import type {Call} from '../facts/body.js';
 import type {Flow} from '../flow/index.js';
-import type {FlowEvent, OutsideEvent, Summary} from '../flow/summary.js';
+import type {FlowEvent, OutsideEvent, Request, Summary} from '../flow/summary.js';
 import type {OpName} from '../libraries/recognisers/binding.js';
 import type {Settings} from '../libraries/recognisers/recogniser.js';
 import {markedRoleOf, type Entity, type Unit} from '../meaning/entity.js';
@@ -99,6 +99,8 @@ export interface HostTables {
   summaries: Summary[];
   /** For each call that goes through an op: the ops that it may mean. */
   targets: ReadonlyMap<OutsideEvent, Entity[]>;
+  /** The ops that `getattr(ext, f"{kind}_fw")(x)` may call, where no caller says what `kind` is. */
+  guessedOps: ReadonlyMap<Request, Entity[]>;
   /** What autograd calls for each op. */
   backwards: ReadonlyMap<Entity, Entity[]>;
   /** The op whose lambda makes a call. */

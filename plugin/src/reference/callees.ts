@@ -134,7 +134,14 @@ export class Callees {
   }
 
   /** What `layer.forward(x)` may call, where objects are made with functions in that field. */
-  readonly guessesFor = memoize(({callee: {value}, invocation}: Request): Callee[] => {
+  readonly guessesFor = memoize((request: Request): Callee[] => {
+    const {invocation} = request;
+    return (this.program.host.guessedOps.get(request) ?? this.storedFor(request))
+      .flatMap((fn) => this.summariesOf(fn))
+      .map((summary) => ({summary, args: bind(summary.scope.fn, invocation)}));
+  });
+
+  private storedFor({callee: {value}, invocation}: Request): Entity[] {
     const {stored} = this.program.flow;
     // What is stored in an object that others see has been called already.
     if (
@@ -143,11 +150,8 @@ export class Callees {
       stored.at(value).length > 0
     )
       return [];
-    const held = unique(stored.anywhereAt(value).flatMap((one) => (one.kind === 'function' ? one.overloads : [])));
-    return held
-      .flatMap((fn) => this.summariesOf(fn))
-      .map((summary) => ({summary, args: bind(summary.scope.fn, invocation)}));
-  });
+    return unique(stored.anywhereAt(value).flatMap((one) => (one.kind === 'function' ? one.overloads : [])));
+  }
 
   /** Each way that a call may go, as the callee and then its backward pass. */
   of(event: CallEvent | OutsideEvent, caller: Summary): Callee[][] {

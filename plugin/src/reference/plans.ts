@@ -306,7 +306,8 @@ export class Plans {
     const own = new Map(
       fills.flatMap(({request, events, path}) => {
         const steps = this.stepsOf(events, path, summary);
-        const rulesOutGuesses = events.some(({kind}) => kind === 'call') && this.callees.guessesFor(request).length > 0;
+        const rulesOutGuesses =
+          events.some(({kind}) => kind === 'call' || kind === 'outside') && this.callees.guessesFor(request).length > 0;
         return steps.length > 0 || rulesOutGuesses ? [[request, steps] as const] : [];
       }),
     );
