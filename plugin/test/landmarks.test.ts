@@ -1,4 +1,4 @@
-import {expect, test} from 'vitest';
+import {describe, expect, test} from 'vitest';
 import {ReferenceIndex} from '../src/model/reference-index.js';
 import {Landmarks} from '../src/query/landmarks.js';
 import {Questions} from '../src/query/questions.js';
@@ -236,4 +236,56 @@ test('the hidden class behind a public interface is a way in', async () => {
       Solver* Solver::create() { return new Impl(); }`,
   });
   expect(entries).toEqual([['Impl', ['sweep']]]);
+});
+
+describe('a kernel that is off by default', () => {
+  const KERNELS = `__global__ void plain(float* a) {\n${body(10)}}\n__global__ void exact(float* a) {\n${body(20)}}\n`;
+  const CHOICE = 'if (exact_) exact<<<1, 32>>>(a); else plain<<<1, 32>>>(a);';
+  async function needsIn(files) {
+    const landmarks = new Landmarks(new Questions(new ReferenceIndex((await projectOf(files)).reference)));
+    return landmarks.kernels.map((kernel) =>
+      [kernel.name, landmarks.evidenceOf(kernel).needs].filter(Boolean).join(': '),
+    );
+  }
+
+  test.each([
+    [`void run(float* a, bool exact_ = false) { ${CHOICE} }`, 'exact_ = true'],
+    [
+      `static void step(float* a, bool exact_) { ${CHOICE} }\nvoid run(float* a, bool fast = true) { step(a, !fast); }`,
+      'fast = false',
+    ],
+    [
+      `struct Config { bool precise = false; };
+      struct Base { Base(int n, bool on) : exact_(on) {} bool exact_; };
+      struct Other : Base { Other() : Base(1, true) {} };
+      struct Index : Base { Index(Config config) : Base(1, config.precise) {} void set(bool on) { exact_ = on; } void run(float* a) { ${CHOICE} } };`,
+      'precise = true',
+    ],
+  ])('ranks below the one that runs, and names its setting: %s', async (host, needs) => {
+    expect(await needsIn(KERNELS + host)).toEqual(['plain', `exact: ${needs}`]);
+  });
+
+  test.each([
+    `void run(float* a, bool exact_) { ${CHOICE} }`,
+    `void step(float* a, bool exact_ = false) { ${CHOICE} }\nvoid run(float* a, int n) { step(a, n > 4); }`,
+    `struct Index { bool exact_ = false; void train() { exact_ = true; } void run(float* a) { ${CHOICE} } };`,
+    `void run(float* a, bool exact_ = false) { ${CHOICE} }\nvoid always(float* a) { exact<<<1, 32>>>(a); }`,
+  ])('is none where the project itself may turn it on: %s', async (host) => {
+    expect(await needsIn(KERNELS + host)).toEqual(['exact', 'plain']);
+  });
+
+  test("is found through a Python class's constructor", async () => {
+    const code = `import triton
+@triton.jit
+def cached(x): pass
+@triton.jit
+def plain(x): pass
+class Bag:
+    def __init__(self, use_cache=False):
+        self.use_cache = use_cache
+    def run(self, x):
+        if self.use_cache: cached[(1,)](x)
+        plain[(1,)](x)`;
+    expect(await needsIn({'a.py': code})).toEqual(['plain', 'cached: use_cache=True']);
+  });
 });

@@ -49,8 +49,9 @@ export const UNKNOWN_TERM: Term = {kind: 'unknown'};
 /** A line of a file, which goes by its position in the reference. */
 export type Place = Readonly<{file: number; line: number}>;
 
-/** A case with no `when` is taken under conditions that are not known. An `isOtherwise` is taken whenever no case before it is. */
-export type Case = Readonly<{when?: Term; isOtherwise?: boolean; steps: Step[]}>;
+/** A case with no `when` is taken under conditions that are not known. An `isOtherwise` is taken whenever no case before it is.
+ * `needs` is the setting that a user must change from its default to get there: `exact = true`. */
+export type Case = Readonly<{when?: Term; isOtherwise?: boolean; needs?: string; steps: Step[]}>;
 
 export type Step = Readonly<
   /** `block` is set where its caller decides the number of threads. `through` is the library's function, or the kernel, that runs a lambda or a functor. */

@@ -99,7 +99,7 @@ function describeFrame({kernel, openCalls = []}: RefSymbol, {index}: PageContext
 
 function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
   const {index, landmarks} = context;
-  const {entryPoints, lines, needsMacro} = landmarks.evidenceOf(kernel);
+  const {entryPoints, lines, needs} = landmarks.evidenceOf(kernel);
   const own = new Set(prefer(entryPoints, ({unsure}) => !unsure.has(kernel)));
   const peak = context.questions.timings.peakOf(kernel);
   const runners =
@@ -126,7 +126,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
       ...(own.size > 0 ? [plural(own.size, 'entry point')] : []),
       `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
       ...(index.launchesOf(kernel).length === 0 && index.launches.length > 0 ? ['no launch found'] : []),
-      ...(needsMacro ? [`only with ${needsMacro}`] : []),
+      ...(needs ? [`only with ${needs}`] : []),
     ].join(' · '),
     isUnsure: (own.size > 0 && [...own].every(({unsure}) => unsure.has(kernel))) || undefined,
     runBy: withFiles([...new Set(runners)], (symbol) => nameOf(symbol, context), context),

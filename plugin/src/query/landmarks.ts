@@ -10,6 +10,7 @@ import {findEntryPoints, INNER, type EntryPoint} from './entry-points.js';
 import {HostCalls} from './host-calls.js';
 import {partsOf} from './logic.js';
 import type {Questions, Way} from './questions.js';
+import {findSettings} from './settings.js';
 import {shareOf} from './timings.js';
 import {commonConditionOf} from './ways.js';
 
@@ -19,8 +20,8 @@ export interface Evidence {
   /** Its own, and those of the device functions that it calls. */
   lines: number;
   isAuxiliary: boolean;
-  /** The macro that a build must define to get it in place of another kernel. */
-  needsMacro?: string;
+  /** The macro that a build must define to get it in place of another kernel, or the setting that a user must change. */
+  needs?: string;
   weight: number;
   /** Its largest share of a profile's GPU time, which counts before all else. */
   share: number;
@@ -36,6 +37,7 @@ const POINTS = {
   tensorCores: 2,
   isTaught: 4,
   otherBuild: -6,
+  otherSetting: -4,
   fallback: -3,
   backward: -1,
   prints: -6,
@@ -62,6 +64,7 @@ export class Landmarks {
   private readonly evidence = new Map<RefSymbol, Evidence>();
   private readonly index: ReferenceIndex;
   readonly calls: HostCalls;
+  private readonly settingNeededBy: (kernel: RefSymbol) => string | undefined;
   /** How many kernels reach each device function. */
   private readonly users = new Map<RefSymbol, number>();
   private readonly codeOf = memoize((kernel: RefSymbol): Set<RefSymbol> =>
@@ -75,6 +78,7 @@ export class Landmarks {
     const all = index.symbols.filter(({role, url}) => role === 'kernel' && url);
     this.calls = new HostCalls(index);
     const entryPoints = all.length > 0 ? findEntryPoints(all, this.calls, questions) : [];
+    this.settingNeededBy = findSettings(index, new Set(entryPoints.map(({symbol}) => symbol)));
     const runBy = new Map<RefSymbol, EntryPoint[]>();
     for (const entry of entryPoints) for (const kernel of entry.kernels) append(runBy, kernel, entry);
     for (const kernel of all) for (const fn of this.codeOf(kernel)) this.users.set(fn, (this.users.get(fn) ?? 0) + 1);
@@ -142,6 +146,7 @@ export class Landmarks {
     const launchers = index.launchesOf(kernel).map(({from}) => from);
     const isRun = entryPoints.length + launchers.length > 0;
     const needsMacro = this.macroNeededBy(kernel);
+    const needsSetting = this.settingNeededBy(kernel);
     const weight =
       kernel.kernel!.isTrampoline || isCarrier(kernel, index)
         ? 0
@@ -153,13 +158,14 @@ export class Landmarks {
           POINTS.fallback * Number(this.isFallback(kernel)) +
           POINTS.backward * Number(isBackward(kernel) || (launchers.length > 0 && launchers.every(isBackward))) +
           POINTS.prints * Number(isPrinter(kernel)) +
+          POINTS.otherSetting * Number(!!needsSetting) +
           POINTS.otherBuild * Number(!!needsMacro) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);
     return {
       entryPoints,
       lines,
-      needsMacro,
+      needs: needsMacro ?? needsSetting,
       weight,
       share: peak ? shareOf(peak) : 0,
       // What the product launches is a part of it, even in a folder called `prototype`.

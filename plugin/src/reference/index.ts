@@ -61,8 +61,8 @@ export function freeze(
   const addresses = new Addresses(program, folder.options);
   const outside = readInventories(folder.path, folder.options.inventories);
   const descriptions = new Descriptions(program, analysis, addresses, folder, outside);
-  const plans = new Plans({program, analysis, keyOf});
   const audience = findAudience(program, folder.options.auxiliary);
+  const plans = new Plans({program, analysis, audience, keyOf});
   const freezing: Freezing = {
     program,
     audience,

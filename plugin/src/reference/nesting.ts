@@ -22,7 +22,11 @@ function inRows<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
 }
 
 /** Steps in a row that take the same turn at this depth share one branch, loop or `try`. */
-export function nest(placed: Placed[], depth: number = 0): Step[] {
+export function nest(
+  placed: Placed[],
+  needOf: (turn: NonNullable<Path>) => string | undefined,
+  depth: number = 0,
+): Step[] {
   const groups = inRows(placed, ({turns, guess}) => turns[depth] ?? guess);
   const forkOf = ([{turns}]: [Placed, ...Placed[]]): unknown => {
     const turn = turns[depth];
@@ -32,16 +36,21 @@ export function nest(placed: Placed[], depth: number = 0): Step[] {
     const [group] = rivals;
     const turn = group[0].turns[depth];
     if (!turn) return group[0].guess ? [{kind: 'branch', cases: group.map(({steps}) => ({steps}))}] : group[0].steps;
-    if (turn.kind === 'try') return [{kind: 'try', steps: nest(group, depth + 1)}];
+    if (turn.kind === 'try') return [{kind: 'try', steps: nest(group, needOf, depth + 1)}];
     if (turn.kind === 'loop') {
       const enters = turn.enters && toTerm(turn.enters);
-      return [{kind: 'loop', text: turn.text ?? 'in a loop', enters, steps: nest(group, depth + 1)}];
+      return [{kind: 'loop', text: turn.text ?? 'in a loop', enters, steps: nest(group, needOf, depth + 1)}];
     }
     const cases = rivals.map((own, i): Case => {
       const taken = own[0].turns[depth]!;
       const isLast = taken.kind === 'case' && Array.isArray(taken.fork) && taken.fork.length === i + 1;
       const isOtherwise = isLast || (taken.kind === 'case' && taken.holds === false && !!taken.test);
-      return {when: conditionOf(taken), isOtherwise: isOtherwise || undefined, steps: nest(own, depth + 1)};
+      return {
+        when: conditionOf(taken),
+        isOtherwise: isOtherwise || undefined,
+        needs: needOf(taken),
+        steps: nest(own, needOf, depth + 1),
+      };
     });
     return [{kind: 'branch', cases}];
   });

@@ -17,6 +17,8 @@ import {
 import {gpuLibraryOf} from '../libraries/gpu-calls.js';
 import {isWithoutAutograd} from '../libraries/recognisers/autograd.js';
 import {templateArgumentsOf} from '../link/instances.js';
+import type {Audience} from '../link/audience.js';
+import {Defaults} from '../link/defaults.js';
 import {toLaunch} from '../link/launches.js';
 import type {Program} from '../link/program.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
@@ -112,9 +114,18 @@ function isNamedAgain(event: FlowEvent, events: FlowEvent[]): boolean {
 export class Plans {
   readonly all: Plan[] = [];
   private readonly callees: Callees;
+  private readonly defaults: Defaults;
   private readonly keys = new Map<Summary, number>();
 
-  constructor(private readonly freezing: {program: Program; analysis: Analysis; keyOf: (entity: Entity) => number}) {
+  constructor(
+    private readonly freezing: {
+      program: Program;
+      analysis: Analysis;
+      audience: Audience;
+      keyOf: (entity: Entity) => number;
+    },
+  ) {
+    this.defaults = new Defaults(freezing.program, freezing.audience);
     this.callees = new Callees(freezing.program);
   }
 
@@ -198,7 +209,12 @@ export class Plans {
       const guess = isGuess ? event.site.call : isVague(event) ? event : undefined;
       return [{turns, steps, guess}];
     });
-    return nest(placed);
+    return nest(placed, (turn) => this.settingFor(turn, summary.scope.fn));
+  }
+
+  private settingFor(turn: NonNullable<Path>, fn: Entity): string | undefined {
+    const start = turn.kind === 'case' && turn.test && this.defaults.of(turn.test, fn);
+    return start && start.value !== (turn.holds ?? true) ? start.change : undefined;
   }
 
   private stepsFor(event: FlowEvent, summary: Summary): Step[] {
