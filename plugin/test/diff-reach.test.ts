@@ -705,3 +705,57 @@ test.each([
   const summary = await summaryIn(`${K('')} void run(at::Tensor x) { if (x.size(1) % 2) x = x.contiguous(); ${body} }`);
   expect(summary).not.toMatch(/refuses|conditions/);
 });
+
+test('a kernel rests on a template that an alias of the same name stands for', async () => {
+  const code = `#define LANES [[32|64]]
+template <int N> struct Warp { static constexpr bool FULL = N == LANES; __device__ int scan(int x) { return FULL ? x : 0; } };
+template <int N> struct Block { using Warp = Warp<N>; __device__ int run(int x) { Warp w; return w.scan(x); } };
+${K('Block<32> b; p[0] = b.run(p[0])')}`;
+  expect(await namedIn(code)).toEqual(['k']);
+});
+
+describe('a word that is never called is no function', () => {
+  const DISTANCE = 'template <class T> __device__ T distance(T a, T b) { return [[a - b|b - a]]; }';
+
+  test.each([
+    [`${DISTANCE} ${K('int bit = 1, distance = 0; p[0] = distance | bit')}`, []],
+    [`${DISTANCE} ${K('{ int distance = 0; } p[0] = distance(p[1], p[2])')}`, ['k']],
+    [
+      `class Host { public: enum { Flag = 1 }; void clear(int c) { puts("[[a|b]]"); } };
+      template <class P> __global__ void k(P p, int* out) { if (p.clear) out[0] = Host::Flag; }`,
+      [],
+    ],
+  ])('%s', async (code, named) => {
+    expect(await namedIn(code)).toEqual(named);
+  });
+});
+
+test("a grid that reads one field of a struct is not said to rest on the others'", async () => {
+  const code = `struct P { int n; float* out; }; __global__ void k(P p) {}
+void go(float* buffer, int n) { P p; p.n = n * [[2|3]]; int offset = [[4|8]]; p.out = buffer + offset; k<<<p.n / 32, 32>>>(p); }`;
+  const [{details}] = await changesIn(code);
+  expect(details).toMatchObject([{what: 'launch', before: 'p.n = n * 2', after: 'p.n = n * 3'}]);
+});
+
+test('a change to what loads an extension names the ops that it leads to', async () => {
+  const summary = await summaryIn({
+    'ext.cu': `${K('')} void fwd(float* p) { k<<<1, 32>>>(p); } PYBIND11_MODULE(ext, m) { m.def("fwd", &fwd); }`,
+    'ops.py': `import torch\n_cache = {}
+def _get_plugin():
+    _cache[0] = torch.utils.cpp_extension.load(name="ext", sources=["ext.cu"], verbose=[[True|False]])
+    return _cache[0]
+def f(x): return _get_plugin().fwd(x)`,
+  });
+  expect(summary).toContain('Ops that run them: `ext.fwd`.');
+});
+
+test('a long decorator is shown from where it differs', async () => {
+  const keys = Array.from({length: 30}, (_, i) => `"SIZE_${i}"`).join(', ');
+  const code = `${TRITON}@triton.autotune(configs=[], key=[${keys}], warmup=[[25|50]])\n@triton.jit\ndef k(x): pass`;
+  expect(await summaryIn({'a.py': code})).toMatch(/warmup=25\)` → `….*warmup=50\)`/);
+});
+
+test('what a device function with no known caller rests on is not said to lead to no kernel', async () => {
+  const code = `#define LANES [[32|64]]\n__device__ int lane(int i) { return i % LANES; }${OTHER}`;
+  expect(await changesIn(code)).toMatchObject([{after: {name: 'LANES'}, untraced: true}]);
+});

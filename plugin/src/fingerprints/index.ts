@@ -148,6 +148,7 @@ class Fingerprints {
       ...sites,
     ];
     const positions = new Map(nodes.map((node, i) => [node, i]));
+    const strayWords = this.wordsOfStrays();
     const describe = (node: Node): Omit<RefPiece, 'uses' | 'members'> => {
       if (isUnit(node)) return {file: node.path, lines: [1, 1], hash: ''};
       if (isPiece(node))
@@ -181,6 +182,7 @@ class Fingerprints {
         untraced:
           !node.name ||
           this.hidesKernels(node.unit) ||
+          (node.kind !== 'function' && !restsOn.has(node) && strayWords.has(node.name)) ||
           (roleOf(node) === 'host' && this.touchesGpu(this.partsOf(node))) ||
           undefined,
       };
@@ -200,6 +202,14 @@ class Fingerprints {
         members: members.length > 0 ? members : undefined,
       };
     });
+  }
+
+  /** What is named by the device functions on which no kernel rests. One may be called in a way that was not followed. */
+  private wordsOfStrays(): Set<string> {
+    const {functions, roleOf} = this.program;
+    const strays = functions.filter((fn) => roleOf(fn) === 'device' && !this.restsOn.has(fn));
+    const namesIn = (fn: Entity): string[] => [fn.owner?.name ?? '', ...this.partsOf(fn).flatMap(({names}) => names)];
+    return new Set(strays.flatMap(namesIn).flatMap((name) => name.split(/::|\./)));
   }
 
   /** Host code may act on a kernel with no launch: `cudaFuncSetAttribute(scale, ...)`, `cudaMemcpyToSymbol(table, ...)`, `os.environ[...] = ...`. */

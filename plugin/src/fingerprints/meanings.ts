@@ -1,4 +1,5 @@
 /** What the names in a piece of code may mean. Where that is not settled, every candidate counts. */
+import {hasStatement} from '../facts/body.js';
 import {isOnGpu, type Program} from '../link/program.js';
 import {isGeneric, toEntity, type Entity, type Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable, unique} from '../model/collections.js';
@@ -137,6 +138,13 @@ export class Meanings {
     return new Set([...settled].filter((name) => !open.has(name)));
   });
 
+  /** Whether C++ code that was read whole calls nothing of this name. Then a local `length` or a `p.clear` is no function. */
+  private readonly neverCallsIn = memoize(({body, dialect}: Entity): ((name: string) => boolean) => {
+    if (!body || dialect.language.isDynamic || hasStatement(body, 'unread')) return () => false;
+    const called = new Set(body.calls.map(({callee}) => ('name' in callee ? shortNameOf(callee.name) : '')));
+    return (name) => !called.has(name);
+  });
+
   /** A template finds overloads and specializations that are declared after it, and in other namespaces. */
   private lookUp(name: string, from: Entity): Entity[] {
     const found = this.program.resolverOf(from).lookup(name, from);
@@ -156,6 +164,7 @@ export class Meanings {
     const {separator, isDynamic} = from.dialect.language;
     const macros = isDynamic ? [] : this.macrosBehind(written, from.unit);
     const settled = this.settledIn(from);
+    const locals = new Set(from.body?.locals.map(({name}) => name));
     const meant: Meant = {entities: macros.map(({entity}) => entity!), statements: [], members: []};
     for (const name of unique([...written, ...macros.flatMap((macro) => namesInMacro(macro))])) {
       const parts = name.split(separator);
@@ -166,12 +175,16 @@ export class Meanings {
       let isHeld = !isImported;
       parts.forEach((part, i) => {
         const found = isFree ? this.lookUp(parts.slice(0, i + 1).join(separator), from) : [];
-        meant.entities.push(...found.filter(({kind, name: own}) => kind !== 'function' || !settled.has(own)));
+        const isVariable =
+          (parts[0] === '' || (parts.length === 1 && locals.has(part))) && this.neverCallsIn(from)(part);
+        const isMeant = ({kind, name: own}: Entity): boolean =>
+          kind !== 'function' || !(isVariable || settled.has(own));
+        meant.entities.push(...found.filter(isMeant));
         const isOpen =
           found.length === 0
             ? isHeld && (i > 0 || (isFree && !isDynamic && isGeneric(from.owner)))
             : i > 0 && isGeneric(found[0]!.owner);
-        if (isOpen && this.members.has(part) && !settled.has(part)) meant.members.push(part);
+        if (isOpen && !settled.has(part) && this.members.get(part)?.some(isMeant)) meant.members.push(part);
         isHeld ||= found.length > 0;
       });
     }

@@ -34,10 +34,10 @@ import {callSpecial} from './special-methods.js';
 import type {Invocation} from './summary.js';
 import type {Walk} from './walk.js';
 
-/** The place of the object in `object.name` or `pointer->name`. */
-export function locateObject(walk: Walk, {of, arrow}: Expr & {op: 'member'}): Value {
+/** The place of the object in `object.name` or `pointer->name`. A `field` is all that is read of it. */
+export function locateObject(walk: Walk, {of, arrow}: Expr & {op: 'member'}, field?: string): Value {
   const place = walk.locate(of);
-  noteRead(walk, place);
+  noteRead(walk, place, arrow ? undefined : field);
   return arrow ? enter(walk, place, STEP.referent) : place;
 }
 

@@ -349,7 +349,9 @@ export function locate(walk: Walk, expr: Expr, assigned?: Operand): Value {
     case 'member': {
       const tag = tagBehind(walk, expr);
       const site = {scope: walk.scope, object: walk.frame.calls ? UNKNOWN : expr.of};
-      return tag ? temporary(tag) : locateMember(walk, locateObject(walk, expr), expr.name, site, assigned);
+      // A property of Python may read any field.
+      const field = walk.language.isDynamic ? undefined : expr.name;
+      return tag ? temporary(tag) : locateMember(walk, locateObject(walk, expr, field), expr.name, site, assigned);
     }
     case 'index':
       return locateIndex(walk, expr, assigned);

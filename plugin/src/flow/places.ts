@@ -8,17 +8,19 @@ import {isObject, partOf, stepTo, withPart} from '../meaning/parts.js';
 import {shrink} from '../meaning/shrink.js';
 import {chooseByKey, isClosedTable, settingFor} from '../meaning/tables.js';
 import {
-  lostAt,
   addressOf,
   isUnknown,
+  lostAt,
   NOT_KNOWN,
   operand,
   type Address,
   type Closure,
+  type Definition,
   type Operand,
   type RecordValue,
   type Value,
 } from '../meaning/values.js';
+import {memoize} from '../model/collections.js';
 import {BUDGET} from './budget.js';
 import {holdsElements} from './fields.js';
 import type {State} from './state.js';
@@ -130,13 +132,28 @@ export function touch(walk: Walk, place: Value, bits: number): void {
   }
 }
 
+/** After `p.rows = n; p.out = buffer;`, `p.rows` does not rest on the second. */
+function withoutOtherFields(rests: Definition[], slot: number, field: string): Definition[] {
+  const prune = memoize((definition: Definition): Definition[] => {
+    const {sets, text} = definition;
+    if (sets?.slot === slot && sets.field !== field) return [];
+    if (text || sets) return [definition];
+    const kept = definition.rests.flatMap(prune);
+    const isSame = kept.length === definition.rests.length && kept.every((one, i) => one === definition.rests[i]);
+    return isSame ? [definition] : kept;
+  });
+  return rests.flatMap(prune);
+}
+
 /** Notes the assignments that the value at a place rests on. */
-export function noteRead(walk: Walk, place: Value): void {
+export function noteRead(walk: Walk, place: Value, field?: string): void {
   const {reads, state} = walk;
   if (reads && place.kind === 'choice') for (const {value} of place.options) noteRead(walk, value);
-  const rests =
-    reads && place.kind === 'address' && place.slot !== undefined ? state.locals[place.slot]?.rests : undefined;
-  if (rests) reads!.push(...rests);
+  if (!reads || place.kind !== 'address' || place.slot === undefined) return;
+  const {slot, path} = place;
+  const step = path[0] ?? field;
+  const rests = state.locals[slot]?.rests ?? [];
+  reads.push(...(step && isField(step) ? withoutOtherFields(rests, slot, step) : rests));
 }
 
 export function load(walk: Walk, place: Value): Value {

@@ -46,7 +46,7 @@ export function given(state: State, test: Value, holds: boolean): State {
 /** A definition that stands for several. */
 export function gather(all: (Definition[] | undefined)[]): Definition[] | undefined {
   const rests = unique(all.flatMap((some) => some ?? []));
-  return rests[0] && (all.length === 1 ? rests : [{...rests[0], text: '', rests}]);
+  return rests[0] && (all.length === 1 ? rests : [{...rests[0], text: '', sets: undefined, rests}]);
 }
 
 /** These as records that can be joined field by field. What a record was before its fields were set is one with none. */

@@ -182,6 +182,7 @@ export function define(
     line,
     within: walk.scope.fn,
     rests,
+    sets: path[0] && isField(path[0]) ? {slot, field: path[0]} : undefined,
     ...more,
   };
   store(

@@ -92,7 +92,7 @@ function findPublic(
     if (PRIVATE_NAME.test(qualified) || name === 'main') return false;
     // A kernel that the project launches is there for its launcher.
     if (roleOf(entity) === 'kernel') return !isInternal && (!used.has(entity) || !!isExternC);
-    if (dialect.language.isDynamic) return true;
+    if (dialect.language.isDynamic) return !name.startsWith('test_');
     if (shown.has(entity) && [entity, ...declarations].some((one) => HEADER.test(one.unit.path))) return true;
     if (extensionFiles.has(unit)) return false;
     if (behindMain.has(entity)) return [entity, ...declarations].some((one) => isInInclude(one.unit.path));

@@ -158,6 +158,8 @@ export interface Definition {
   isLiteral?: boolean;
   /** It is a loop's variable, and `text` is what the loop runs over. */
   isRange?: boolean;
+  /** It sets one field of a local, and no other. */
+  sets?: {slot: number; field: string};
   /** The assignments that its own value rests on: `n = rows * cols` for `blocks = n / 256`. */
   rests: Definition[];
 }

@@ -10,7 +10,7 @@ export type Aspect =
   | 'launch values'
   | 'instances'
   | 'directives'
-  /** The facts of a function whose own body is the same. */
+  /** A function's features, axes and shared bytes. */
   | 'facts'
   /** The `bodyHash` of what is no function. */
   | 'value hashes'

@@ -9,7 +9,7 @@ import {nearestTo, type OpName, type OpSearch} from './binding.js';
 
 /** What a variable or a module that holds a compiled extension tends to be called: `_C`, `_backend`, `get_norm_module()`. */
 const EXTENSION_LIKE =
-  /^_*C$|(^|_)(cuda|hip|gpu|ext(ension)?|backends?|mod(ule)?|lib|ops?|kernels?|native|csrc|core|bindings?)(_|$)/i;
+  /^_*C$|(^|_)(cuda|hip|gpu|ext(ension)?|backends?|mod(ule)?|lib|ops?|kernels?|native|csrc|core|bindings?|plugins?)(_|$)/i;
 const BUILDS_EXTENSION = /(Extension|cpp_extension\.load(_inline)?|importlib\.import_module)$/;
 
 /** The modules that build scripts name, each with the file names of its sources: `CUDAExtension("photo._C", ["ext.cu"])`. */

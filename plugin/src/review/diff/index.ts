@@ -96,7 +96,7 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides, isRead
       : launches.length > 0
         ? []
         : directives.map((one): Detail => ({...one, what: 'launch'}))),
-    ...(compares('facts') || body.length > 0 ? both('features', featuresOf) : []),
+    ...(compares('facts') ? both('features', featuresOf) : []),
     ...differenceOf(
       'value',
       [valueOf(before), orderOf(oldMembers, newMembers)],

@@ -141,6 +141,11 @@ export function withEntries({starts, ...change}: Reached, {current}: Sides): Cha
   const classOf = (fn: ModelSymbol): ModelSymbol =>
     (current.dialectOf(fn).language.isDynamic && current.symbols.get(fn.parent ?? '')) || fn;
   const entries = unique([...own.filter(isEntry).map(classOf), ...ids.flatMap((id) => current.entriesRunning(id))]);
-  const ops = [...own.flatMap(({op}) => op?.name ?? []), ...ids.flatMap((id) => current.opsRunning(id))];
+  const inPython = own.filter((fn) => current.dialectOf(fn).language.isDynamic);
+  const ops = [
+    ...own.flatMap(({op}) => op?.name ?? []),
+    ...ids.flatMap((id) => current.opsRunning(id)),
+    ...inPython.flatMap((fn) => affects.flatMap(({id}) => current.opsBetween(fn.id, id))),
+  ];
   return {...change, ops: orNone(unique(ops).sort()), entries: orNone(entries.map(toPlace))};
 }

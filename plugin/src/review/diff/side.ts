@@ -101,6 +101,14 @@ export class Side {
     return this.callersAbove(id).flatMap(({op}) => op?.name ?? []);
   }
 
+  /** The ops that lie between a function and a kernel. */
+  opsBetween(caller: string, kernel: string): string[] {
+    const called = this.callersAbove(kernel).filter((fn) => this.callersOf(fn.id).some(({id}) => id === caller));
+    // A call through an op leads straight to the function behind it.
+    const bound = called.filter((fn) => !this.dialectOf(fn).language.isDynamic);
+    return [...called, ...bound.flatMap(({id}) => this.callersOf(id))].flatMap(({op}) => op?.name ?? []);
+  }
+
   /** Python's public functions and classes that lead to a kernel. Else it is a compiled library's interface, and the public ones that no other calls. */
   readonly entriesRunning = memoize((id: string): ModelSymbol[] => {
     const isPublic = (symbol: ModelSymbol): boolean =>

@@ -7,6 +7,7 @@ import {countChanges, KIND_LABELS, PARTIAL, runnersOf, toSections, UNTRACED, typ
 /** GitHub takes 65,536 characters in a comment. This leaves room for a workflow's own lines. */
 const MAX_COMMENT_BYTES = 60_000;
 const MAX_CODE_LENGTH = 300;
+const CONTEXT_LENGTH = 30;
 /** Past this many, affected kernels are only counted. */
 const MAX_NAMED = 12;
 const MAX_DETAILS = 6;
@@ -41,6 +42,14 @@ function shorten(list: string): string {
     : list;
 }
 
+/** Two long texts would both be cut off before they differ. */
+function fromFirstDifference(before: string, after: string): string[] {
+  const same = before.split('').findIndex((sign, i) => sign !== after[i]);
+  const start = before.lastIndexOf(' ', (same < 0 ? before.length : same) - CONTEXT_LENGTH);
+  const isLong = Math.max(before.length, after.length) > MAX_CODE_LENGTH && start > 0;
+  return [before, after].map((text) => (isLong ? `…${text.slice(start)}` : text));
+}
+
 function spellDetail({what, before, after, summary, when}: Detail): string {
   if (summary && (what !== 'instances' || !(before || after))) return summary;
   const [adds, drops] = what === 'checks' ? ['now refuses', 'no longer refuses'] : ['adds', 'drops'];
@@ -48,7 +57,9 @@ function spellDetail({what, before, after, summary, when}: Detail): string {
     Boolean,
   );
   const difference =
-    before && after && what !== 'checks' && !summary ? `${code(before)} → ${code(after)}` : parts.join(', ');
+    before && after && what !== 'checks' && !summary
+      ? fromFirstDifference(before, after).map(code).join(' → ')
+      : parts.join(', ');
   return `${summary ? `${summary}: ` : ''}${difference}${when ? ` when ${code(when)}` : ''}`;
 }
 

@@ -307,6 +307,8 @@ export class CppNames {
       // Inside a class, its own name is the class and not its constructors.
       const found =
         parts[0] === scope.name ? [scope] : isInHead && scope === from ? NONE : this.membersOf(scope, parts[0]!);
+      // In `using Scan = Scan<T, 32>;`, the second `Scan` lies further out.
+      if (from.kind === 'alias' && found.includes(from)) continue;
       const entities = parts.length > 1 ? this.within(found, parts.slice(1)) : found;
       if (entities.length > 0) return entities;
     }
