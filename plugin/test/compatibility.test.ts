@@ -3,7 +3,8 @@ import {describe, expect, test} from 'vitest';
 import {pack} from '../src/docusaurus/data-folder.js';
 import {upgradeModel} from '../src/model/migrations.js';
 import {openSearch} from '../src/pages/client.js';
-import {diffModels} from '../src/review/diff/index.js';
+import {compareModels, diffModels} from '../src/review/diff/index.js';
+import {toMarkdown} from '../src/review/diff/summary.js';
 import {readSavedModel} from '../src/sources/saved-model.js';
 import {describeChanges} from './diff';
 import {modelOf, projectOf, warpdoc} from './read';
@@ -164,5 +165,20 @@ describe('against a model of an earlier release', () => {
     const port = (one) => (one.name === 'f' ? {...one, params: [{name: 'result', type: 'hipError_t'}]} : one);
     expect((await modelOf(code)).symbols.find(({name}) => name === 'f').params[0].type).toBe('CUresult');
     expect(await changesFrom(code, code, port)).toEqual([]);
+  });
+});
+
+test('the users of a macro that an earlier release read otherwise are named apart, and one edited user is a change', async () => {
+  const users = ['a', 'b', 'c'].map((name) => `__global__ void ${name}(int* p) { STEP(p); }`).join('\n');
+  const model = await modelOf(`#define STEP(p) p[0]++\n${users}`);
+  const compare = (names) => {
+    const symbols = model.symbols.map((one) => (names.includes(one.name) ? {...one, bodyHash: 'old'} : one));
+    const {changes, doubtful} = compareModels(upgradeModel({...model, pieces: undefined, symbols}), model);
+    return {changes: describeChanges(changes), summary: toMarkdown(changes, {}, {isPartial: true, doubtful})};
+  };
+  expect(compare(['a']).changes).toEqual(['a: body']);
+  expect(compare(['a', 'b', 'c'])).toEqual({
+    changes: [],
+    summary: expect.stringContaining('otherwise: `a`, `b`, `c`.'),
   });
 });

@@ -1,5 +1,6 @@
 import {existsSync, statSync} from 'node:fs';
 import path from 'node:path';
+import {orNone} from '../model/collections.js';
 import {plural, UsageError} from '../model/diagnostics.js';
 import type {LoadedModel} from '../model/migrations.js';
 import type {Options} from '../model/options.js';
@@ -9,7 +10,7 @@ import type {Model} from '../model/types.js';
 import {loadRevision} from '../pipeline/history.js';
 import {loadProject, type Project} from '../pipeline/project.js';
 import {say, showProgress} from '../pipeline/report.js';
-import {diffModels, isPartial, skippedIn} from '../review/diff/index.js';
+import {compareModels, isPartial, skippedIn} from '../review/diff/index.js';
 import {toMarkdown} from '../review/diff/summary.js';
 import {loadOptions} from '../sources/config.js';
 import {findCommit} from '../sources/revision.js';
@@ -70,18 +71,18 @@ export async function run(oldName: string, newName: string, flags: DiffFlags): P
         ? `The folder ${settings.dir} does not exist, and neither ${oldName} nor ${newName} has GPU code there.`
         : `Found no GPU code in ${oldName} or in ${newName}.`,
     );
-  const changes = diffModels(
+  const {changes, doubtful} = compareModels(
     before,
     after,
     versions.map(({reference}) => reference),
   );
   const skipped = skippedIn(before, after);
-  const json = JSON.stringify({changes, skipped: skipped.length > 0 ? skipped : undefined});
+  const json = JSON.stringify({changes, skipped: orNone(skipped), doubtful: orNone(doubtful)});
   const addresses = {site: flags.url, changes: changesUrlIn(after)};
   process.stdout.write(
     flags.format === 'json'
       ? `${json}\n`
-      : toMarkdown(changes, addresses, {skipped, isPartial: isPartial(before, after)}),
+      : toMarkdown(changes, addresses, {skipped, doubtful, isPartial: isPartial(before, after)}),
   );
   say(`warpdoc: ${plural(changes.length, 'change')}`);
 }

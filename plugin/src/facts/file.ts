@@ -116,8 +116,10 @@ export interface Declaration {
   bodyHash?: string;
   /** For a shader's block: an object of it is a pointer, `layout(buffer_reference)`. */
   isBufferReference?: boolean;
-  /** Release 0.1 or 0.2 gave it another `bodyHash` or value, as for a body with a dispatch macro or a variable that is assigned again. */
-  isRehashed?: boolean;
+  /** The macros that were expanded in it, but for constants. */
+  macros?: string[];
+  /** Release 0.1 or 0.2 may well have read it otherwise, as a body with a dispatch macro or a variable that is assigned again. */
+  isDoubtful?: boolean;
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;
   mentions?: Mention[];

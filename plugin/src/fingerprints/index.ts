@@ -178,7 +178,8 @@ class Fingerprints {
           prototypes.length > 0 ? hashOf([own!, ...unique(prototypes).sort()].map((text) => ({text}))) : (own ?? ''),
         public: (!!node.name && isPublic(node)) || undefined,
         open: (roleOf(node) === 'kernel' && this.isOpen(node)) || undefined,
-        rehashed: node.isRehashed,
+        macros: node.macros,
+        doubtful: node.isDoubtful,
         untraced:
           !node.name ||
           this.hidesKernels(node.unit) ||

@@ -1,7 +1,8 @@
 /** What a model with no fingerprints has otherwise only because its release read the same code otherwise. */
 import {groupBy, memoize} from '../../model/collections.js';
+import {shortNameOf} from '../../model/ids.js';
 import {isOfNewKind} from '../../model/migrations.js';
-import type {ModelSymbol} from '../../model/types.js';
+import type {Model, ModelSymbol} from '../../model/types.js';
 import type {Sides} from './side.js';
 
 /** A symbol that both models have in one file, with its line in each. */
@@ -11,18 +12,43 @@ interface Anchor {
 }
 type SideName = keyof Anchor;
 
+const SUSPECT_SHARE = 1 / 10;
+const essenceOf = ({bodyHash, value, type, params}: ModelSymbol): string =>
+  `${bodyHash} ${value} ${type} ${params?.map((one) => one.type)}`;
+
+const LAMBDA_ID = /-(kernel|lambda)(-\d+)?$/;
+
+/** A lambda has the name of the function around it, and is not what that function has become since a release that had no lambdas. */
+export function withoutNewLambdas(current: Model, old: Model): Model {
+  const isLambda = ({id}: ModelSymbol): boolean => LAMBDA_ID.test(id);
+  return old.symbols.some(isLambda) ? current : {...current, symbols: current.symbols.filter((one) => !isLambda(one))};
+}
+
 export class EarlierReading {
   private readonly anchors: Map<string, Anchor[]>;
-  private readonly portedTypes: Set<string>;
+  private readonly currentByName: Map<string, ModelSymbol[]>;
+  private readonly partedNames: Set<string>;
+  /** For each macro, how many of the symbols that use it are the same on both sides, and how many differ with no line moved. */
+  private readonly tallies = new Map<string, {alike: number; unlike: number}>();
 
   constructor(private readonly sides: Sides) {
-    const macros = sides.current.model.symbols.filter(({kind}) => kind === 'macro').map(({name}) => name);
-    this.portedTypes = new Set(macros.filter((name) => /^CU[a-z]/.test(name)));
     const pairs = [...sides.lasting].map(([id, old]) => ({old, current: sides.current.symbols.get(id)!}));
     this.anchors = groupBy(
       pairs.filter(({old, current}) => old.file === current.file).sort((a, b) => a.old.line - b.old.line),
       ({old}) => old.file,
     );
+    for (const {old, current} of pairs) {
+      const isAlike = essenceOf(old) === essenceOf(current);
+      for (const macro of isAlike || this.isStill(current, 'current')
+        ? (sides.current.graph.pieceOf(current)?.macros ?? [])
+        : []) {
+        const {alike, unlike} = this.tallyOf(macro);
+        this.tallies.set(macro, {alike: alike + Number(isAlike), unlike: unlike + Number(!isAlike)});
+      }
+    }
+    this.currentByName = groupBy(sides.current.model.symbols, ({name}) => shortNameOf(name));
+    const parts = sides.old.model.symbols.filter((one) => !sides.successors.has(one.id) && this.mayHaveInvented(one));
+    this.partedNames = new Set(parts.map(({name}) => shortNameOf(name)));
   }
 
   /** Overloads may have been matched crosswise, so only a name that stands once marks a place. */
@@ -56,7 +82,7 @@ export class EarlierReading {
     const oldDialect = old.dialects.get(symbol.file);
     return (
       (symbol.through ?? symbol.op) !== undefined ||
-      /-(kernel|lambda)(-\d+)?$/.test(symbol.id) ||
+      LAMBDA_ID.test(symbol.id) ||
       symbol.file.endsWith('.opencl') ||
       (oldDialect === undefined ? isOfNewKind(symbol.file) : oldDialect !== current.dialects.get(symbol.file))
     );
@@ -85,34 +111,55 @@ export class EarlierReading {
     );
   }
 
-  /** Release 0.1 took each of Python's `@overload`s for a function. */
+  /** Whether a symbol that only the old model has may be a part of one that both have. */
   mayHaveInvented(symbol: ModelSymbol): boolean {
-    const hasNamesake = !!this.anchors.get(symbol.file)?.some(({old}) => old.name === symbol.name);
-    return hasNamesake && this.sides.old.dialectOf(symbol).language.isDynamic && this.takesNoRoom(symbol, 'old');
+    const namesakes = this.currentByName.get(shortNameOf(symbol.name)) ?? [];
+    // `bool Grid<T>::dense = false;` was a variable beside its field.
+    if (symbol.kind === 'variable' && namesakes.some(({kind, name}) => kind === 'field' && name.endsWith(symbol.name)))
+      return true;
+    if (symbol.declarationOnly) return namesakes.length > 0;
+    // Release 0.1 took each of Python's `@overload`s for a function.
+    const isOverload = namesakes.some(({name, file}) => name === symbol.name && file === symbol.file);
+    return isOverload && this.sides.old.dialectOf(symbol).language.isDynamic && this.takesNoRoom(symbol, 'old');
+  }
+
+  /** A definition that was not joined to its declaration lacked that one's default arguments, and a field its value. */
+  completed(old: ModelSymbol, current: ModelSymbol): ModelSymbol {
+    if (!this.partedNames.has(shortNameOf(old.name))) return old;
+    const params = old.params?.map((param, i) => ({...param, default: param.default ?? current.params?.[i]?.default}));
+    return {...old, params, value: old.value ?? current.value};
   }
 
   /** Whether all that differs between the two comes from how they were read. */
   isSame(old: ModelSymbol, current: ModelSymbol): boolean {
-    if (this.usesPortedType(current) && this.isStill(current, 'current')) return true;
-    // A member of `union { ... } value;` was taken for one of the class around it.
+    // The members of `union { ... } value;`, and those in a file that is included inside a namespace, lacked those scopes.
     const scopes = current.name.split('::');
     const lacksScope =
-      old.line === current.line && scopes.some((_, i) => scopes.toSpliced(i, 1).join('::') === old.name);
+      old.line === current.line &&
+      (current.name.endsWith(`::${old.name}`) || scopes.some((_, i) => scopes.toSpliced(i, 1).join('::') === old.name));
     return old.bodyHash === current.bodyHash && (this.isNewKind(current) || old.role !== current.role || lacksScope);
   }
 
-  /** Both releases expanded `#define CUdeviceptr hipDeviceptr_t`. */
-  private usesPortedType({params = [], type}: ModelSymbol): boolean {
-    const words = `${type} ${params.map((param) => param.type)}`.split(/\W+/);
-    return words.some((word) => this.portedTypes.has(word));
+  private tallyOf(macro: string): {alike: number; unlike: number} {
+    return this.tallies.get(macro) ?? {alike: 0, unlike: 0};
   }
 
-  /** Whether its hash or value may differ though its text does not. One that has grown or shrunk has changed. */
-  isUnsure(old: ModelSymbol, current: ModelSymbol): boolean {
-    const piece = this.sides.current.graph.pieceOf(current);
-    const holds = (line: number): boolean =>
-      old.line <= line && line - old.line <= (piece?.lines[1] ?? 0) - current.line;
-    const isRehashed = !!piece?.rehashed || this.unreadLinesIn(old.file).some(holds);
-    return isRehashed && (current.kind !== 'function' || this.isStill(current, 'current'));
+  /** An edit makes one of a macro's users differ. Another reading of the macro makes many. */
+  private isSuspect(macro: string): boolean {
+    const {alike, unlike} = this.tallyOf(macro);
+    return unlike > 1 && unlike >= (alike + unlike) * SUSPECT_SHARE;
+  }
+
+  /** Whether a difference may come from how it was read, though that is not sure. A function that has grown or shrunk has changed. */
+  isInDoubt(old: ModelSymbol | undefined, current: ModelSymbol): boolean {
+    const {lines: [, last] = [0, 0], macros = [], doubtful} = this.sides.current.graph.pieceOf(current) ?? {};
+    const isNear = (line: number): boolean => !old || (old.line <= line && line - old.line <= last - current.line);
+    // `float (&UNUSED(y))[4]` was taken for a parameter called `UNUSED`.
+    const wasUnread =
+      this.unreadLinesIn(current.file).some(isNear) ||
+      !!old?.params?.some(({name, type}) => /[\])] [A-Z_]+$/.test(`${type} ${name}`));
+    const isCleared = macros.length > 0 && macros.every((macro) => this.tallyOf(macro).alike > 0);
+    const hasDoubt = wasUnread || (!!doubtful && !isCleared) || macros.some((macro) => this.isSuspect(macro));
+    return hasDoubt && ((!!old && current.kind !== 'function') || this.isStill(current, 'current'));
   }
 }

@@ -16,7 +16,7 @@ import {
   type Place,
 } from './change.js';
 import {compareFiles, compareMeanings, linesIn, onlyBinds} from './code.js';
-import {EarlierReading} from './earlier.js';
+import {EarlierReading, withoutNewLambdas} from './earlier.js';
 import {isTuner} from './graph.js';
 import {compareInstances, compareLaunches} from './launches.js';
 import {matchSymbols} from './match.js';
@@ -67,14 +67,12 @@ function isRetuned(before: ModelSymbol, after: ModelSymbol, {old, current}: Side
   );
 }
 
-/** With `isReadAlike` off, the same text may have another hash or value on each side. */
-function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides, isReadAlike: boolean): Detail[] {
+function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
   const {old, current, compares} = sides;
   const both = (what: ChangeKind, itemsOf: (symbol: ModelSymbol, other: ModelSymbol) => string[]): Detail[] =>
     differenceOf(what, itemsOf(before, after), itemsOf(after, before));
   const [was, is] = [old.graph.pieceOf(before)?.hash, current.graph.pieceOf(after)?.hash];
-  const hasBodyHash = isReadAlike && (after.kind === 'function' || compares('value hashes'));
-  const valueOf = ({value = ''}: ModelSymbol): string => (isReadAlike ? value : '');
+  const hasBodyHash = after.kind === 'function' || compares('value hashes');
   const body = hasBodyHash ? both('body', ({bodyHash = ''}) => [bodyHash]) : [];
   // The order of fields is their layout, and that of enumerators their values.
   const [oldMembers, newMembers] = [old.membersOf(before), current.membersOf(after)];
@@ -99,8 +97,8 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides, isRead
     ...(compares('facts') ? both('features', featuresOf) : []),
     ...differenceOf(
       'value',
-      [valueOf(before), orderOf(oldMembers, newMembers)],
-      [valueOf(after), orderOf(newMembers, oldMembers)],
+      [before.value ?? '', orderOf(oldMembers, newMembers)],
+      [after.value ?? '', orderOf(newMembers, oldMembers)],
     ),
   ];
   // Where its own tokens are the same, a macro beneath it has changed, and that is a change of its own.
@@ -128,10 +126,7 @@ function isPublic(symbol: ModelSymbol, {old, current, successors, compares}: Sid
 
 function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides, earlier: EarlierReading | undefined): Change[] {
   if (earlier?.isSame(before, after)) return [];
-  const isRehashed = earlier
-    ? earlier.isUnsure(before, after)
-    : !sides.compares('pieces') && !!sides.old.graph.pieceOf(before)?.rehashed;
-  const found = detailsOf(before, after, sides, !isRehashed);
+  const found = detailsOf(earlier?.completed(before, after) ?? before, after, sides);
   if (found.length === 0) return [];
   return [
     {
@@ -192,16 +187,26 @@ export function isPartial(...models: LoadedModel[]): boolean {
   return models.some(({notComparable}) => notComparable);
 }
 
+export interface Difference {
+  changes: Change[];
+  /** Those that differ from an earlier release's model, perhaps only because that release read them otherwise. */
+  doubtful: Place[];
+}
+
+export function diffModels(...args: Parameters<typeof compareModels>): Change[] {
+  return compareModels(...args).changes;
+}
+
 /**
  * What has changed among the symbols that have an entry on a page or that a kernel rests on, kernels first. With the
  * references that the models were made from, it has the changed lines and conditions too.
  */
-export function diffModels(
+export function compareModels(
   before: LoadedModel,
   after: LoadedModel,
   references: (Reference | undefined)[] = [],
-): Change[] {
-  const matches = matchSymbols(before, after);
+): Difference {
+  const matches = matchSymbols(before, isPartial(before) ? withoutNewLambdas(after, before) : after);
   const [old, current] = [new Side(before, references[0]), new Side(after, references[1])];
   const compares = (aspect: Aspect): boolean =>
     ![before, after].some(({notComparable}) => notComparable?.includes(aspect));
@@ -219,7 +224,7 @@ export function diffModels(
   const isRead = (file: string): boolean => !skipped.some((other) => `${file}/`.startsWith(`${other.file}/`));
   const counts = ({id, url, file}: ModelSymbol): boolean => (url !== undefined || needed.has(id)) && isRead(file);
   const names = new Set(after.symbols.map(({name}) => name));
-  const changes = [
+  const differences = [
     ...before.symbols.flatMap((symbol): Change[] => {
       const match = matches.get(symbol);
       if (!counts(symbol) && !(match && counts(match))) return [];
@@ -232,6 +237,9 @@ export function diffModels(
       .filter((symbol) => counts(symbol) && !lasting.has(symbol.id) && !earlier?.mayHaveMissed(symbol))
       .map((symbol): Change => ({after: toPlace(symbol), what: ['added'], details: checksOfNew(symbol, sides)})),
   ];
+  const isInDoubt = ({before: was, after: is}: Change): boolean =>
+    !!is && !!earlier?.isInDoubt(was && old.symbols.get(was.id), current.symbols.get(is.id)!);
+  const changes = differences.filter((change) => !isInDoubt(change));
   // A class that comes, goes or moves takes its members with it.
   const keyOf = (change: Change, name: string): string => `${change.what} ${subjectOf(change).file} ${name}`;
   const owners = new Set(
@@ -251,7 +259,7 @@ export function diffModels(
     subjectOf(change).role === 'kernel' ||
     !!change.affects ||
     !owners.has(keyOf(change, splitName(subjectOf(change).name)[0]));
-  return withWays(
+  const told = withWays(
     withMeanings(
       withReach(
         located.filter(({change}) => !onlyBinds(change, sides)),
@@ -266,4 +274,5 @@ export function diffModels(
       const [a, b] = [subjectOf(one), subjectOf(other)];
       return ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role) || compareText(a.file, b.file) || a.line - b.line;
     });
+  return {changes: told, doubtful: differences.filter(isInDoubt).map(subjectOf)};
 }

@@ -103,7 +103,7 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: 
       !launcher ||
       isOfNewKind(launcher.file) ||
       old.symbols.get(key)?.bodyHash === launcher.bodyHash ||
-      !!current.graph.pieceOf(launcher)?.rehashed
+      !!current.graph.pieceOf(launcher)?.doubtful
     );
   };
   const launchers = unique([...olds.keys(), ...news.keys()]).filter(

@@ -123,10 +123,11 @@ export interface Limits {
   skipped?: Diagnostic[];
   /** One side is a model that an earlier release saved. */
   isPartial?: boolean;
+  doubtful?: Place[];
 }
 
 export const PARTIAL =
-  'One side is a model that an earlier release saved. It shows changed signatures, values and bodies. It cannot show a changed comment, launch argument, condition, variant, initializer, base class or import, a new variable or field, moved brackets in Python, or an edit within the lines of a function that has a dispatch macro or that was not read whole.';
+  'One side is a model that an earlier release saved. It shows changed signatures, values and bodies. It cannot show a changed comment, launch argument, condition, variant, initializer, base class or import, a new variable or field, or moved brackets in Python.';
 
 export function countChanges(changes: Change[], {skipped = [], isPartial}: Limits = {}): string {
   const others = changes.filter((change) => !isKernel(change) || isOnlyDocs(change)).length;

@@ -172,6 +172,8 @@ export function toMarkdown(changes: Change[], given: Addresses = {}, limits: Lim
   const paragraphs = [
     `**${countChanges(changes, limits)}**`,
     limits.isPartial && PARTIAL,
+    !!limits.doubtful?.length &&
+      `These differ from that model, perhaps only because its release read their macros or their syntax otherwise: ${listOf(limits.doubtful, addresses)}.`,
     entries.length > 0 && `Public functions that run them: ${listOf(entries, addresses)}.`,
     ops.length > 0 &&
       `Ops that run them: ${listOf(

@@ -1,6 +1,7 @@
 /** The tokens that a body's `bodyHash` is made from. Saved models hold that hash, so it must stay the same between releases. */
+import type {Declaration} from '../../../facts/file.js';
 import {addAll} from '../../../model/collections.js';
-import type {Token, Written} from './tokens.js';
+import type {Span, Token, Written} from './tokens.js';
 
 /** The libraries' macros that the first release expanded before it hashed. Add none. */
 const HASHED_EXPANDED =
@@ -31,7 +32,22 @@ export function tokensToHash(all: Token[]): Pick<Token, 'kind' | 'text'>[] {
   return kept;
 }
 
-/** Whether release 0.1 or 0.2 may have had other tokens here. Both expanded `#define CUdeviceptr hipDeviceptr_t`. */
-export function isRehashed({text, origin}: Token): boolean {
-  return !!(origin.repeat ?? origin.hasRivalLaunch ?? origin.isRehashed) || (text[0] === 'C' && /^CU[a-z]/.test(text));
+/** The macros that were expanded among these tokens, and whether release 0.1 or 0.2 may well have had other tokens there. */
+export function readingOf(tokens: Token[], {from, to}: Span): Pick<Declaration, 'macros' | 'isDoubtful'> {
+  let macros: Set<string> | undefined;
+  let isDoubtful: true | undefined;
+  for (let i = from; i < Math.min(to, tokens.length); i++) {
+    const {text, origin} = tokens[i]!;
+    const call = origin.written;
+    // A constant is hashed by its name.
+    if (call && call === keptCallAt(tokens[i]!) && call.from === call.to) {
+      i += Math.max(0, call.length - 1);
+      continue;
+    }
+    if (call) (macros ??= new Set()).add(call.name);
+    // Both releases expanded `#define CUdeviceptr hipDeviceptr_t`.
+    if (origin.isUnsure ?? origin.repeat ?? origin.isRehashed ?? (text[0] === 'C' && /^CU[a-z]/.test(text)))
+      isDoubtful = true;
+  }
+  return {macros: macros && [...macros], isDoubtful};
 }

@@ -1,6 +1,7 @@
 import type {Declaration, FileFacts} from '../../../facts/file.js';
 import {mergeDocs, type ParamDoc} from '../../../model/doc.js';
 import type {SymbolKind} from '../../../model/types.js';
+import {readingOf} from '../preprocess/hashed-tokens.js';
 import type {Span} from '../preprocess/tokens.js';
 import {readName, type Word} from '../syntax/names.js';
 import type {Stream} from '../syntax/stream.js';
@@ -67,6 +68,7 @@ export class DeclarationBuilder {
       {from: site.lead ?? site.from, to: site.to},
       site.start,
     );
+    const {macros, isDoubtful} = readingOf(stream.tokens, kind === 'class' ? {from: 0, to: 0} : site);
     const line = stream.line(last);
     const lines: Declaration['lines'] = [
       Math.min(stream.line(site.from), line),
@@ -85,6 +87,8 @@ export class DeclarationBuilder {
       span: stream.offsetsOf(site),
       at: token.origin.isMade ? undefined : token.at,
       doc,
+      macros,
+      isDoubtful,
       isHidden,
       condition,
       silenced,

@@ -7,7 +7,7 @@ import {hashBody} from '../../../model/body-hash.js';
 import {mergeDocs, type Doc, type ParamDoc} from '../../../model/doc.js';
 import {AXES, type Axis} from '../../../model/types.js';
 import {BodyBuilder} from '../../body-builder.js';
-import {isRehashed, tokensToHash} from '../preprocess/hashed-tokens.js';
+import {tokensToHash} from '../preprocess/hashed-tokens.js';
 import type {Span, Token} from '../preprocess/tokens.js';
 import type {StatementParser} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
@@ -159,7 +159,7 @@ export function readBody(
   builder.body.indexUses = (dialect.indexParam ?? runsOnGpu) ? findIndexUses(reader, params, span) : undefined;
 
   const {bodyHash, shapeHash} = hashBody(tokensToHash(tokens), runsOnGpu);
-  declaration.isRehashed = catches.length + unread.length > 0 || tokens.some(isRehashed) || undefined;
+  if (catches.length + unread.length > 0) declaration.isDoubtful = true;
   declaration.body = builder.body;
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;

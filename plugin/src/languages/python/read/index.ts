@@ -225,7 +225,7 @@ class ModuleReader {
     );
     if (earlier) {
       earlier.isConstant = undefined;
-      earlier.isRehashed = true;
+      earlier.isDoubtful = true;
       return;
     }
     const reader = new PythonBodyReader();
