@@ -759,3 +759,56 @@ test('what a device function with no known caller rests on is not said to lead t
   const code = `#define LANES [[32|64]]\n__device__ int lane(int i) { return i % LANES; }${OTHER}`;
   expect(await changesIn(code)).toMatchObject([{after: {name: 'LANES'}, untraced: true}]);
 });
+
+test('a parameter that is put before another breaks an op, whatever its default', async () => {
+  const code = `${K('')} void run(float* p, [[|float scale, ]]bool exact) { k<<<1, 32>>>(p); }
+PYBIND11_MODULE(ext, m) { m.def("run", &run, py::arg("p"), [[|py::arg("scale") = 1, ]]py::arg("exact") = true); }`;
+  expect((await changesIn(code)).filter(({breaking}) => breaking)).toMatchObject([{after: {name: 'run'}}]);
+});
+
+test("a Python variable's annotation breaks nothing", async () => {
+  const changes = await changesIn({'a.py': `${TRITON}SIZE[[: int|]] = 1\n@triton.jit\ndef k(x): x[SIZE] = 0`});
+  expect(changes).toMatchObject([{after: {name: 'SIZE'}, breaking: undefined}]);
+});
+
+test('equal copies that become one in a header have all moved, and affect no kernel', async () => {
+  const F = 'static __device__ float f(float x) { return x * 2; }';
+  const source = (name) => `#include "f.h"\n[[${F}|]]\n__global__ void ${name}(float* x) { x[0] = f(x[0]); }`;
+  const changes = await changesIn({'f.h': `#pragma once\n[[|${F}]]`, 'a.cu': source('a'), 'b.cu': source('b')});
+  expect(changes.map(({what, affects}) => [`${what}`, affects])).toEqual([
+    ['moved', undefined],
+    ['moved', undefined],
+  ]);
+});
+
+test('a function that only makes a module does not run its kernel', async () => {
+  const summary = await summaryIn({
+    'a.py': `${TRITON}import torch\n@triton.jit\ndef k(x): x[0] = [[1|2]]
+class Linear(torch.nn.Module):
+    @classmethod
+    def like(cls, other): return cls()
+    def forward(self, x): k[(1,)](x)
+def convert(model): model.fc = Linear.like(model.fc)`,
+  });
+  expect(summary).toContain('Public functions that run them: `Linear`.');
+});
+
+test('a C interface is named beside the Python that wraps it', async () => {
+  const summary = await summaryIn({
+    'include/lib.h': 'extern "C" int lib_execute(float* p);',
+    'src/k.cu': `#include "../include/lib.h"\n${K('p[0] = [[1|2]]')} extern "C" int lib_execute(float* p) { k<<<1, 32>>>(p); return 0; }`,
+    'plan.py': 'import ctypes\nlib = ctypes.cdll.LoadLibrary("lib.so")\ndef execute(x): lib.lib_execute(x)',
+  });
+  expect(summary).toContain('Public functions that run them: `execute`, `lib_execute`.');
+});
+
+test("a new class's members have no rows of their own", async () => {
+  const code = `struct A { static constexpr int N = 1; }; [[|struct B { static constexpr int N = 3; };]]
+template <class T> __global__ void k(int* x) { x[T::N] = 0; } void run(int* x) { k<A><<<1, 32>>>(x); [[|k<B><<<1, 32>>>(x);]] }`;
+  expect((await changesIn(code)).map(({after}) => after.name).sort()).toEqual(['B', 'k', 'run']);
+});
+
+test('an assignment that becomes the first of its variable is not shown as deleted', async () => {
+  const code = `${TRITON}@triton.jit\ndef k(x): pass\n[[model = first()\n|]]if flag:\n    model = second()\nk[(1,)](model)`;
+  expect(await summaryIn({'a.py': code})).not.toContain('-model = second()');
+});

@@ -293,6 +293,10 @@ function callType(walk: Walk, callee: Operand, type: Type, invocation: Invocatio
 function callInput(walk: Walk, callee: Operand, input: Input, invocation: Invocation): Value {
   const objects = walk.language.isDynamic ? walk.context.stored.at(input) : [];
   const declared = walk.language.isDynamic || invocation.via ? [callee.type?.()] : [];
+  // A class method's `cls(rows)` makes an object, and does not call one.
+  const isClass =
+    walk.language.isDynamic && input.isArgument && input.root.kind === 'argument' && input.root.name === 'cls';
+  if (isClass && declared[0]) return construct(walk, declared[0], invocation);
   const called = callObject(
     walk,
     callee,

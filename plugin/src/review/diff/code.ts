@@ -14,7 +14,7 @@ export interface Located {
   current: ModelPiece[];
 }
 
-export function linesIn({old, current}: Located, sides: Sides): string[] | undefined {
+export function linesIn({change, old, current}: Located, sides: Sides): string[] | undefined {
   const textOf = (side: Side, pieces: ModelPiece[]): string[] =>
     [
       ...groupBy(
@@ -23,7 +23,16 @@ export function linesIn({old, current}: Located, sides: Sides): string[] | undef
       ).values(),
     ].flatMap(([piece]) => side.linesOf(piece!) ?? []);
   if (!sides.old.reference || !sides.current.reference) return undefined;
-  return changedLines(textOf(sides.old, old), textOf(sides.current, current));
+  const lines = changedLines(textOf(sides.old, old), textOf(sides.current, current));
+  if (change.after?.kind !== 'file') return lines;
+  // Once `model = first()` is deleted, a later `model = second()` is the declaration, and has not gone.
+  const [was, is] = [sides.old, sides.current].map(
+    (side) => side.linesOf({file: change.after!.file, lines: [1, Infinity]}) ?? [],
+  );
+  const countIn = (text: string[], line: string): number =>
+    text.filter((own) => own.trim() === line.slice(1).trim()).length;
+  const isStill = (line: string): boolean => /^[-+]\w+ = /.test(line) && countIn(was!, line) === countIn(is!, line);
+  return lines.every(isStill) && old.length !== current.length ? changedLines(was!, is!) : lines;
 }
 
 /** After an edit to an `#include`, a `using` or an import, the same words lead to other symbols. */

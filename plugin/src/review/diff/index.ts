@@ -25,6 +25,7 @@ import {compareResources} from './resources.js';
 import {checksOfNew, compareChecks, compareWays} from './runs.js';
 import {Side, type Sides} from './side.js';
 import {breaksOp, compareSignatures, isBreaking} from './signatures.js';
+import {filesSeenFrom} from './users.js';
 
 const ROLE_ORDER = ['kernel', 'device', 'host-device', 'host', undefined];
 
@@ -142,6 +143,31 @@ function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides, earlier:
   ];
 }
 
+/** Where equal copies in several files become one in a header, each has moved there. */
+function mergedCopyOf(symbol: ModelSymbol, {old, current, lasting}: Sides): ModelSymbol | undefined {
+  const hash = old.graph.pieceOf(symbol)?.hash;
+  const isCopy = (other: ModelSymbol): boolean =>
+    other.name === symbol.name &&
+    current.graph.pieceOf(other)?.hash === hash &&
+    lasting.get(other.id)?.file !== other.file &&
+    filesSeenFrom(current)(symbol.file).has(other.file);
+  return hash && symbol.role !== 'kernel' ? current.model.symbols.find(isCopy) : undefined;
+}
+
+/** A class that comes, goes or moves takes its members with it, but for one that reaches a kernel that the class does not. */
+function withoutMembers(changes: Change[]): Change[] {
+  const keyOf = (change: Change, name: string): string => `${change.what} ${subjectOf(change).file} ${name}`;
+  const owners = new Map(
+    changes
+      .filter((change) => /^(class|enum) (added|removed|moved)$/.test(`${subjectOf(change).kind} ${change.what}`))
+      .map((change) => [keyOf(change, subjectOf(change).name), new Set(change.affects?.map(({id}) => id))]),
+  );
+  return changes.filter((change) => {
+    const told = owners.get(keyOf(change, splitName(subjectOf(change).name)[0]));
+    return subjectOf(change).role === 'kernel' || !told || !!change.affects?.some(({id}) => !told.has(id));
+  });
+}
+
 /** Adds when each kernel is launched and with which block, where a change reaches its launches. */
 function withWays(changes: Change[], sides: Sides): Change[] {
   const {successors, old} = sides;
@@ -151,7 +177,7 @@ function withWays(changes: Change[], sides: Sides): Change[] {
       ...(what.includes('launch') || what.includes('instances') ? [after!.id] : []),
     ]),
   );
-  const byId = new Map(changes.map((change) => [change.after?.id ?? change, change]));
+  const byId = new Map(changes.map((change) => [change.after?.role === 'kernel' ? change.after.id : change, change]));
   for (const [id, kernel] of successors) {
     const [before, after] = [toPlace(old.symbols.get(id)!), toPlace(kernel)];
     const ways = reached.has(kernel.id) && kernel.role === 'kernel' ? compareWays(before, after, sides) : [];
@@ -231,6 +257,16 @@ export function compareModels(
       if (match) return compare(symbol, match, sides, earlier);
       if (earlier?.mayHaveInvented(symbol)) return [];
       if (!compares('pieces') && symbol.declarationOnly && names.has(symbol.name)) return [];
+      const copy = mergedCopyOf(symbol, sides);
+      if (copy)
+        return [
+          {
+            before: toPlace(symbol),
+            after: toPlace(copy),
+            what: ['moved'],
+            details: differenceOf('moved', [symbol.file], [copy.file]),
+          },
+        ];
       return [{before: toPlace(symbol), what: ['removed'], breaking: isPublic(symbol, sides) || undefined}];
     }),
     ...after.symbols
@@ -240,13 +276,6 @@ export function compareModels(
   const isInDoubt = ({before: was, after: is}: Change): boolean =>
     !!is && !!earlier?.isInDoubt(was && old.symbols.get(was.id), current.symbols.get(is.id)!);
   const changes = differences.filter((change) => !isInDoubt(change));
-  // A class that comes, goes or moves takes its members with it.
-  const keyOf = (change: Change, name: string): string => `${change.what} ${subjectOf(change).file} ${name}`;
-  const owners = new Set(
-    changes
-      .filter((change) => /^(class|enum) (added|removed|moved)$/.test(`${subjectOf(change).kind} ${change.what}`))
-      .map((change) => keyOf(change, subjectOf(change).name)),
-  );
   const pieceIn = ({graph}: Side, place: Place | undefined): ModelPiece[] =>
     place && graph.pieceOf(place) ? [graph.pieceOf(place)!] : [];
   const located = [
@@ -255,20 +284,14 @@ export function compareModels(
   ];
   for (const own of located)
     if (own.change.what.some((kind) => kind === 'body')) own.change.lines = linesIn(own, sides);
-  const isTold = (change: Change): boolean =>
-    subjectOf(change).role === 'kernel' ||
-    !!change.affects ||
-    !owners.has(keyOf(change, splitName(subjectOf(change).name)[0]));
-  const told = withWays(
-    withMeanings(
-      withReach(
-        located.filter(({change}) => !onlyBinds(change, sides)),
-        sides,
-      ),
+  const reached = withMeanings(
+    withReach(
+      located.filter(({change}) => !onlyBinds(change, sides)),
       sides,
-    ).filter(isTold),
+    ),
     sides,
-  )
+  );
+  const told = withWays(withoutMembers(reached), sides)
     .map((change) => withEntries(change, sides))
     .sort((one, other) => {
       const [a, b] = [subjectOf(one), subjectOf(other)];

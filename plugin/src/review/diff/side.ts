@@ -109,7 +109,7 @@ export class Side {
     return [...called, ...bound.flatMap(({id}) => this.callersOf(id))].flatMap(({op}) => op?.name ?? []);
   }
 
-  /** Python's public functions and classes that lead to a kernel. Else it is a compiled library's interface, and the public ones that no other calls. */
+  /** Python's public functions and classes that lead to a kernel, a compiled library's interface, and its public functions that no other calls. */
   readonly entriesRunning = memoize((id: string): ModelSymbol[] => {
     const isPublic = (symbol: ModelSymbol): boolean =>
       symbol.role === 'host' && !symbol.op && !!this.graph.pieceOf(symbol)?.public;
@@ -120,10 +120,13 @@ export class Side {
       ({file, name}) => this.appliers.get(`${file} ${splitName(name)[0]}.apply`) ?? [],
     );
     inPython.push(...aliases.filter((alias) => this.graph.pieceOf(alias)?.public));
-    const isOutermost = (caller: ModelSymbol): boolean => !this.callersAbove(caller.id).some(isPublic);
-    return inPython.length > 0
-      ? inPython.map((caller) => this.symbols.get(caller.parent ?? '') ?? caller)
-      : callers.filter((caller) => isOutermost(caller) || this.isBehindInclude(caller.file));
+    const isCompiled = (fn: ModelSymbol): boolean => !this.dialectOf(fn).language.isDynamic;
+    const isOutermost = (caller: ModelSymbol): boolean =>
+      !this.callersAbove(caller.id).some((fn) => isPublic(fn) && isCompiled(fn));
+    return [
+      ...inPython.map((caller) => this.symbols.get(caller.parent ?? '') ?? caller),
+      ...callers.filter((caller) => isCompiled(caller) && (isOutermost(caller) || this.isBehindInclude(caller.file))),
+    ];
   });
 
   private readonly texts = memoize((path: string): string[] | undefined =>

@@ -63,7 +63,14 @@ export function isBreaking(
   const rest = ({returns, ...symbol}: ModelSymbol): string =>
     essence(
       partsOfSignature(
-        {...symbol, returns: isResultFree ? undefined : returns, role: undefined, params: [], aliases: []},
+        {
+          ...symbol,
+          type: isDynamic ? undefined : symbol.type,
+          returns: isResultFree ? undefined : returns,
+          role: undefined,
+          params: [],
+          aliases: [],
+        },
         isDynamic,
       ).join(),
     );
@@ -78,15 +85,23 @@ export function isBreaking(
   );
 }
 
-/** Python's calls of `m.def("run", &run)` fail once `run` takes fewer parameters, or more with no `py::arg("n") = 1`. */
+/** Python's calls of `m.def("run", &run)` fail once `run` takes fewer parameters, or more with no `py::arg("n") = 1`, or one in another place. */
 export function breaksOp(before: ModelSymbol, after: ModelSymbol, {current}: Sides): boolean {
   const more = (after.params?.length ?? 0) - (before.params?.length ?? 0);
   const hasDefaults = (op: ModelSymbol): boolean =>
     /("\)|"_a)\s*=/.test(
       current.linesOf(current.graph.pieceOf(op) ?? {file: op.file, lines: [op.line, op.line]})?.join(' ') ?? '',
     );
-  const ops = more === 0 || current.dialectOf(after).language.isDynamic ? [] : current.callersOf(after.id);
+  const isShifted = !!before.params?.some(
+    ({name}, i) => name && after.params?.some((own, j) => own.name === name && j !== i),
+  );
+  const ops =
+    (more === 0 && !isShifted) || current.dialectOf(after).language.isDynamic ? [] : current.callersOf(after.id);
   return ops.some(
-    (op) => op.op && !op.op.schema && !current.dialectOf(op).language.isDynamic && (more < 0 || !hasDefaults(op)),
+    (op) =>
+      op.op &&
+      !op.op.schema &&
+      !current.dialectOf(op).language.isDynamic &&
+      (more < 0 || isShifted || !hasDefaults(op)),
   );
 }

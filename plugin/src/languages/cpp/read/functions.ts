@@ -159,7 +159,8 @@ export function readBody(
   builder.body.indexUses = (dialect.indexParam ?? runsOnGpu) ? findIndexUses(reader, params, span) : undefined;
 
   const {bodyHash, shapeHash} = hashBody(tokensToHash(tokens), runsOnGpu);
-  if (catches.length + unread.length > 0) declaration.isDoubtful = true;
+  // No macro's other users can show that these forms were read alike.
+  if (catches.length + unread.length > 0) Object.assign(declaration, {isDoubtful: true, macros: undefined});
   declaration.body = builder.body;
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;
