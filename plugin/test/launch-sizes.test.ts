@@ -135,3 +135,17 @@ void run() { yes<<<1, WARPS<Wide> * 32>>>(); }`);
   expect(launches[0].threadsPerBlock).toBe(384);
   expect(launches[0].values ?? []).not.toContain('WARPS = 8');
 });
+
+test.each([
+  ['struct Work { static constexpr int WARPS = 2; };', 64],
+  ['struct Work {};', 256],
+  ['struct Work : lib::Base {};', undefined],
+])('a specialization for a concept is chosen only for the types that it admits: %s', async (work, threads) => {
+  const {launches} = await read(`${work}
+template <class T> concept has_warps = requires { T::WARPS; };
+template <class T> constexpr int warps = 8;
+template <has_warps T> constexpr int warps<T> = T::WARPS;
+__global__ void k() {}
+void run() { k<<<1, warps<Work> * 32>>>(); }`);
+  expect(launches.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([threads]);
+});

@@ -4,15 +4,18 @@ import {makeSite} from '../src/pages/site.js';
 import {SearchEngine} from '../src/search/engine.js';
 import {projectOf} from './read';
 
-/** A project's pages by their URLs, and its data files by their addresses, without Docusaurus. */
-export async function siteOf({reference, options}) {
-  const context = new PageContext(new ReferenceIndex(reference), {
+export const contextOf = ({reference, options}) =>
+  new PageContext(new ReferenceIndex(reference), {
     options,
     title: 'Kernels',
     baseUrl: '/',
     imageUrl: () => undefined,
     guides: new Map(),
   });
+
+/** A project's pages by their URLs, and its data files by their addresses, without Docusaurus. */
+export async function siteOf(project) {
+  const context = contextOf(project);
   const [pages, data] = [new Map(), new Map()];
   await makeSite(context, [], {
     page: async ({url, props}) => void pages.set(url, props),

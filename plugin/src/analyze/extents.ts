@@ -10,25 +10,28 @@ import {AXES, type LaunchSetting} from '../model/types.js';
 
 const RANGE = /\b(ND)?Range$|^(cl::)?sycl::range$/;
 
+/** The values along the axes of a `dim3`, a tuple or a range. Anything else is its own one axis. */
+export function axesOf(value: Value): Value[] {
+  if (value.kind === 'record' && value.type?.name === 'dim3')
+    return AXES.slice(0, AXES.findLastIndex((axis) => value.fields.has(axis)) + 1).map((axis) => partOf(value, axis));
+  const listed =
+    value.kind === 'made' && RANGE.test(value.name)
+      ? value.args
+      : value.kind === 'record' && !value.type
+        ? indexedItemsOf(value)
+        : undefined;
+  return listed?.map((item) => item.value) ?? [value];
+}
+
 /** The extents of a `dim3`, a tuple, a range or a plain number, if all of them are known. */
 export function extentsOf(value: Value | undefined, count?: number): number[] | undefined {
   if (value?.kind === 'choice') {
     const each = optionsOf(value).map((option) => extentsOf(option, count));
     return agreed(each.map((extents) => extents?.join())) === undefined ? undefined : each[0];
   }
-  const axes =
-    value?.kind === 'record' && value.type?.name === 'dim3'
-      ? AXES.slice(0, AXES.findLastIndex((axis) => value.fields.has(axis)) + 1).map((axis) => partOf(value, axis))
-      : undefined;
-  const listed =
-    value?.kind === 'made' && RANGE.test(value.name)
-      ? value.args
-      : value?.kind === 'record' && !value.type
-        ? indexedItemsOf(value)
-        : undefined;
-  const items = axes ?? listed?.map((item) => item.value);
-  if (items?.length === 1) return extentsOf(items[0]);
-  const extents = (items ?? [value]).slice(0, count).map(numberOf);
+  const axes = value ? axesOf(value) : [];
+  if (axes.length === 1 && axes[0] !== value) return extentsOf(axes[0]);
+  const extents = axes.slice(0, count).map(numberOf);
   return extents.length > 0 && extents.every((extent) => extent !== undefined && extent > 0)
     ? (extents as number[])
     : undefined;

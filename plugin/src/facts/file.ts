@@ -116,6 +116,8 @@ export interface Declaration {
   bodyHash?: string;
   /** For a shader's block: an object of it is a pointer, `layout(buffer_reference)`. */
   isBufferReference?: boolean;
+  /** Set for a concept: the members that its type must have, where that is all that it asks. */
+  demands?: string[];
   /** The macros that were expanded in it, but for constants. */
   macros?: string[];
   /** Release 0.1 or 0.2 may well have read it otherwise, as a body with a dispatch macro or a variable that is assigned again. */

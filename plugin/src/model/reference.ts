@@ -6,7 +6,7 @@ import {agreed, groupBy} from './collections.js';
 import type {Doc, Prose} from './doc.js';
 import type {Section} from './ids.js';
 import type {Occupancy} from './occupancy.js';
-import type {Plan} from './plans.js';
+import {type Plan, type Term} from './plans.js';
 import type {
   Access,
   Axis,
@@ -324,7 +324,14 @@ export type RefCall = Readonly<{
   op?: SymbolKey;
 }>;
 
-export type RefSetting = Readonly<{text: string; extents?: number[]}>;
+export type RefSetting = Readonly<{
+  /** A grid's axes with their constants worked out, where they are not all constant. */
+  formula?: Term[];
+  /** It is a name in capitals that no source defines. */
+  isUndefined?: boolean;
+  text: string;
+  extents?: number[];
+}>;
 
 export type RefLaunch = Readonly<{
   kernel: SymbolKey;

@@ -9,6 +9,7 @@ import {textOfLines} from './examples.js';
 import {toGapLines} from './gaps.js';
 import {drawKernel} from './graphs.js';
 import {toKernelFacts, toUses} from './kernel-facts.js';
+import {kernelsOfDeclaration, toMethodRuns} from './method-runs.js';
 import {toOpRelations} from './ops.js';
 import {toPaths} from './paths.js';
 import type {Entry, LinkList, LinkTo, OpenCalls, ParamRow, ValueRow} from './props.js';
@@ -18,6 +19,7 @@ import {linkCode} from './signatures.js';
 /** In characters, with those of its parameters. */
 const LONGEST_OPEN_DESCRIPTION = 600;
 const MAX_USERS = 8;
+const MAX_CALLEES = 10;
 const MOST_UNFOLDED_SYMBOLS = 300;
 const MAX_LAMBDA_LINES = 10;
 /** A lambda is shown from the start of its statement, if that is this close. */
@@ -101,6 +103,7 @@ function toRelations(
   symbol: RefSymbol,
   fn: RefSymbol,
   here: RefFile | undefined,
+  hasRuns: boolean,
   context: PageContext,
 ): [string, LinkList][] {
   const {index} = context;
@@ -110,34 +113,49 @@ function toRelations(
     href: context.hrefOf(other),
   });
   const list = (symbols: RefSymbol[]): LinkList => context.linksTo(symbols, home, here);
-  if (symbol.definitions) return [['Defined in', {links: index.symbolsAt(symbol.definitions).map(linkToHome)}]];
+  const behind = kernelsOfDeclaration(symbol, context).filter(([, {links}]) => links.length > 0);
+  if (symbol.definitions)
+    return [...behind, ['Defined in', {links: index.symbolsAt(symbol.definitions).map(linkToHome)}]];
   const [outgoing, incoming] = fn.op?.isRegistration ? [[], []] : [index.callsFrom(fn), index.callsTo(fn)];
   const plain = ({isAmbiguous, isReference}: CallEdge): boolean => !isAmbiguous && !isReference;
+  const isBinding = (from: RefSymbol): boolean =>
+    !from.name && incoming.some((edge) => edge.from.op && edge.from.file === from.file);
   const launchers = new Set(index.launchesOf(fn).map(({from}) => from));
   const choices = groupBy(
     outgoing.filter(({isAmbiguous}) => isAmbiguous),
     ({to}) => to.name,
   );
+  // A binding or a launch names a function too, and has a row of its own.
+  const others = incoming.filter(
+    (edge) => !plain(edge) && !launchers.has(edge.from) && !(edge.isReference && isBinding(edge.from)),
+  );
   const relations: [string, LinkList][] = [
+    ...behind,
     ...(fn.kind === 'class' ? toClassRelations(fn, here, context) : []),
     ...(fn.op ? toOpRelations(fn, here, context) : []),
     ['Class', list(fn.role === 'kernel' && index.ownerOf(fn)?.kind === 'class' ? [index.ownerOf(fn)!] : [])],
-    ['Launches', list(index.launchesFrom(fn).flatMap(({kernel}) => (kernel === fn ? [] : kernel)))],
-    ['Calls', list(outgoing.filter(plain).map(({to}) => to))],
-    ...[...choices.values()].map((edges): [string, LinkList] => [
-      edges.length === 1 ? 'May call' : edges[0]!.isReference ? 'Passes on one of' : 'Calls one of',
-      list(edges.map(({to}) => to)),
-    ]),
+    ['Launches', list(hasRuns ? [] : index.launchesFrom(fn).flatMap(({kernel}) => (kernel === fn ? [] : kernel)))],
+    [
+      'Calls',
+      context.linksTo(
+        outgoing.filter(plain).map(({to}) => to),
+        home,
+        here,
+        MAX_CALLEES,
+      ),
+    ],
+    ['May call', list([...choices.values()].flatMap((edges) => (edges.length === 1 ? edges[0]!.to : [])))],
+    ...[...choices.values()]
+      .filter(({length}) => length > 1)
+      .map((edges): [string, LinkList] => [
+        edges[0]!.isReference ? 'Passes on one of' : 'Calls one of',
+        list(edges.map(({to}) => to)),
+      ]),
     ['Passes on', list(outgoing.filter(({isReference, isAmbiguous}) => isReference && !isAmbiguous).map(({to}) => to))],
     ['Called by', list(incoming.filter(plain).map(({from}) => from))],
     [
-      'May be called by',
-      list(
-        incoming
-          .filter((edge) => !plain(edge))
-          .map(({from}) => from)
-          .filter((from) => !launchers.has(from)),
-      ),
+      fn.role === 'kernel' && others.every(({isReference}) => isReference) ? 'Named by' : 'May be called by',
+      list(others.map(({from}) => from)),
     ],
     ['Reached from kernels', list(context.kernelsReaching.get(fn) ?? [])],
     [
@@ -262,6 +280,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       fields: orNone(toFieldRows(fn, context)),
       openCalls: symbol.definitions ? undefined : orNone(toOpenCalls(fn, here, context)),
       paths: symbol.definitions ? undefined : toPaths(fn, here, context),
+      methodRuns: toMethodRuns(symbol, here, context),
       isPython: (condition !== undefined && index.dialectOf(symbol).isImported) || undefined,
       returns: context.prose(fn.doc?.returns),
       kernel: isKernel ? toKernelFacts(symbol, here, context) : undefined,
@@ -269,7 +288,7 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       isFolded: words.length > LONGEST_OPEN_DESCRIPTION || undefined,
       uses: symbol.definitions ? undefined : orNone(toUses(symbol, here, context)),
       gaps: symbol.definitions ? undefined : toGapLines(fn, context),
-      relations: orNone(toRelations(symbol, fn, here, context)),
+      relations: orNone(toRelations(symbol, fn, here, !!runs && !isKernel, context)),
       foldsMembers:
         (!isNested && members.length > 0 && !!here && here.symbols.length > MOST_UNFOLDED_SYMBOLS) || undefined,
       graph: isKernel ? drawKernel(symbol, here, context) : undefined,

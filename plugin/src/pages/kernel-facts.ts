@@ -1,10 +1,12 @@
-import {groupBy, prefer, unique} from '../model/collections.js';
+import {agreed, groupBy, prefer, unique} from '../model/collections.js';
 import {LAUNCH_SETTINGS} from '../model/constants.js';
 import type {Options} from '../model/options.js';
+import type {Term} from '../model/plans.js';
 import type {LaunchEdge} from '../model/reference-index.js';
 import type {RefFile, RefSetting, RefSymbol} from '../model/reference.js';
 import {AXES, type LaunchSetting, type Terms} from '../model/types.js';
 import type {Way} from '../query/questions.js';
+import {spell} from '../query/spelling.js';
 import {commonConditionOf} from '../query/ways.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {KernelFacts, Launcher, LaunchRow, LinkList, LinkTo, MemoryRow, Setting, Use} from './props.js';
@@ -15,15 +17,33 @@ import {toVariants} from './variants.js';
 
 const MAX_LAUNCH_ROWS = 12;
 
+const LONGEST_FORMULA = 70;
+
+/** `(n / 192) × heads` */
+function spellFormula(axes: Term[] = []): string | undefined {
+  const text = axes
+    .map((axis) =>
+      axes.length > 1 && axis.kind === 'operation' && !/^(min|max)$/.test(axis.operator)
+        ? `(${spell(axis)})`
+        : spell(axis),
+    )
+    .join(' × ');
+  return text && text.length <= LONGEST_FORMULA ? text : undefined;
+}
+
 function toSetting(setting: LaunchSetting, value: RefSetting, {thread, blockUnit = thread}: Terms): Setting {
-  const {extents} = value;
+  const {extents, formula, isUndefined} = value;
   const count = extents?.reduce((a, b) => a * b);
   const unit =
     setting === 'block' ? ` ${blockUnit}${count === 1 ? '' : 's'}` : setting === 'sharedMemory' ? ' bytes' : '';
   const shape = extents && extents.length > 1 ? `${extents.join(' × ')} = ` : '';
   const number = count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined;
   // "256 threads" needs no `threads` after it.
-  return {text: number && /^(threads|blocks?|grid)$/.test(value.text) ? '' : value.text, value: number};
+  return {
+    text: number && /^(threads|blocks?|grid)$/.test(value.text) ? '' : value.text,
+    value: number ?? spellFormula(formula),
+    isUndefined,
+  };
 }
 
 /** In `void start(dim3 grid) { k<<<grid, 32>>>(); }`, the grid is found where `start` is called. */
@@ -102,6 +122,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
         .filter((constant) => isTelling(constant) && launches.every(({values}) => values.includes(constant)))
         .join(', ') || undefined,
     when: commonConditionOf(waysThrough(from, launches)),
+    isRepeated: agreed(waysThrough(from, launches).map(({isRepeated}) => isRepeated)),
   });
   const keyOf = ({launch, settings, where}: (typeof rows)[number]): string =>
     JSON.stringify([launch.via, launch.isUntraced, launch.isAmbiguous, settings, where], (key, value: unknown) =>

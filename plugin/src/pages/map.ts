@@ -2,12 +2,14 @@
 import {groupBy, highest, memoize, prefer, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
+import {shortNameOf} from '../model/ids.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
 import {wordsOf} from '../model/words.js';
 import {withBodies} from '../query/carriers.js';
 import {INNER, type EntryPoint} from '../query/entry-points.js';
 import type {Landmarks} from '../query/landmarks.js';
 import {shareOf, spellShare} from '../query/timings.js';
+import {glance, leavesOf} from '../query/trace.js';
 import {toLinkList, type PageContext} from './context.js';
 import type {EntryPointRow, FrontPage, LinkList, LinkTo, MainKernel} from './props.js';
 
@@ -61,6 +63,24 @@ function topFolderOf(symbol: RefSymbol, {index}: PageContext): string {
   return /^([^/]+\/){1,2}/.exec(index.fileOf(symbol).path)?.[0] ?? '';
 }
 
+/** Which of a kernel's template parameters is the first whose code it calls. */
+function positionOfWork({kernel, openCalls = []}: RefSymbol): number {
+  return kernel?.templateParams.findIndex((name) => openCalls.some(({param}) => param === name)) ?? -1;
+}
+
+/** A frame that has one class for all its work goes with the one that an entry point gives it: `run<Matmul>`. */
+function titleWithClass(kernel: RefSymbol, {plan}: RefSymbol, {index, questions}: PageContext): string {
+  const isFrame = kernel.kernel?.templateParams.length === 1 && positionOfWork(kernel) === 0;
+  const leaves = isFrame && plan !== undefined ? leavesOf(glance(questions.book, plan).runs) : [];
+  const given = leaves.flatMap(({run}) =>
+    run.kind === 'launch' && index.symbol(run.kernel) === kernel ? (run.arguments?.[0]?.replace(/<.*/, '') ?? []) : [],
+  );
+  const isClass = (name: string): boolean =>
+    kernel.kernel!.instances.some(({args: [arg]}) => arg?.symbol !== undefined && arg.text.startsWith(name));
+  const names = unique(given).filter(isClass).map(shortNameOf);
+  return names.length > 0 && names.length <= NAMED ? `${kernel.name}<${names.join(' or ')}>` : kernel.title;
+}
+
 function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint, context: PageContext): EntryPointRow {
   const sure = kernels.filter((kernel) => !unsure.has(kernel));
   const weightOf = (kernel: RefSymbol): number => context.landmarks.evidenceOf(kernel).weight;
@@ -68,7 +88,7 @@ function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint,
     const notable = own.filter((kernel) => weightOf(kernel) > weightOf(own[0]!) - NOTABLE_WITHIN);
     return withFiles(
       withBodies(symbol, own, context.questions),
-      ({title}) => title,
+      (kernel) => titleWithClass(kernel, symbol, context),
       context,
       Math.min(NAMED, notable.length),
     );
@@ -88,9 +108,9 @@ function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint,
 }
 
 /** `template <class Op> __global__ void run() { Op::step(); }` is best told by the classes that it is given. */
-function describeFrame({kernel, openCalls = []}: RefSymbol, {index}: PageContext): string {
-  const {instances, templateParams} = kernel!;
-  const position = templateParams.findIndex((name) => openCalls.some(({param}) => param === name));
+function describeFrame(frame: RefSymbol, {index}: PageContext): string {
+  const {instances} = frame.kernel!;
+  const position = positionOfWork(frame);
   const classes = index.symbolsAt(instances.flatMap(({args}) => args[position]?.symbol ?? []));
   const names = unique(classes.filter(({kind}) => kind === 'class').map(({name}) => name));
   const more = names.length > MOST_CLASSES ? ` and ${names.length - MOST_CLASSES} more` : '';

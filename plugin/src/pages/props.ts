@@ -64,6 +64,7 @@ export interface Setting {
   value?: string;
   /** The calls that give it, where it is a parameter of the function that launches. */
   givenAt?: LinkList;
+  isUndefined?: boolean;
 }
 
 export interface Launcher {
@@ -73,6 +74,7 @@ export interface Launcher {
   sites: LinkList;
   /** What holds wherever that function launches it. */
   when?: string;
+  isRepeated?: boolean;
 }
 
 /** One configuration of a kernel, with all the functions that launch it so. */
@@ -308,6 +310,8 @@ export interface Entry {
   openCalls?: OpenCalls[];
   /** The ways from Python, or from entry points, to a kernel. Each row starts at the far end. */
   paths?: {title: string; rows: PathStep[][]; others?: LinkList};
+  /** For a class: what its methods run. */
+  methodRuns?: {methods: LinkList; kernels: LinkList}[];
   /** Set where `condition` is Python's `if`, and no `#if`. */
   isPython?: boolean;
   returns?: Prose;

@@ -115,7 +115,8 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
     const isHeir = !!symbol.bases?.some((base) => base.symbol !== undefined) && !!index.dialectOf(symbol).isImported;
     const kernels = unique([...same, ...(isHeir ? methodsOf(symbol, index) : [])].flatMap(kernelsOf));
     const unsure = kernels.filter((kernel) => isHeir || !same.some((fn) => calls.sureCallersAbove(kernel).has(fn)));
-    const own = symbol.kind === 'class' && unsure.length > 0 ? calls.kernelsOfClass(symbol) : undefined;
+    const own =
+      symbol.kind === 'class' && unsure.length > 0 ? calls.kernelsBehind(methodsOf(symbol, index), symbol) : undefined;
     const alias = aliases.get(`${symbol.file} ${symbol.name}.apply`)?.find(({name}) => !name.startsWith('_'));
     return {
       symbol,

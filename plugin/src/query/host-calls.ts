@@ -47,30 +47,49 @@ export class HostCalls {
     return [...reachable(this.callersOf(fn), this.callersOf)];
   }
 
-  /** What an object of a class runs. A virtual call goes only to that class, and to those of which its own methods make objects. */
-  kernelsOfClass(type: RefSymbol): Set<RefSymbol> {
+  overridersOf(method: RefSymbol): RefSymbol[] {
+    return this.overriders.get(method) ?? [];
+  }
+
+  /** The classes of which a class's own methods make objects, and itself. */
+  private readonly madeBy = memoize((type: RefSymbol): RefSymbol[] => {
+    const constructors = methodsOf(type, this.index)
+      .flatMap(this.calledBy)
+      .filter((fn) => this.isConstructor(fn) && !this.inherits(type, fn));
+    return unique([type, ...constructors.flatMap((fn) => this.index.ownerOf(fn) ?? [])]);
+  });
+
+  private readonly calledBy = (fn: RefSymbol): RefSymbol[] =>
+    this.index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous ? [] : to));
+
+  private isConstructor(fn: RefSymbol): boolean {
+    return [this.index.ownerOf(fn)?.name, '__init__'].includes(fn.name);
+  }
+
+  private inherits(heir: RefSymbol | undefined, method: RefSymbol): boolean {
+    return !!heir && lineageOf(heir, this.index).includes(this.index.ownerOf(method)!);
+  }
+
+  /** What these functions run on an object of a class. A virtual call goes only to that class, and to those that it makes. */
+  kernelsBehind(starts: RefSymbol[], type: RefSymbol | undefined): Set<RefSymbol> {
     const {index} = this;
-    const methods = methodsOf(type, index);
-    const calledBy = (fn: RefSymbol): RefSymbol[] =>
-      index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous ? [] : to));
-    const isConstructor = (fn: RefSymbol): boolean => [index.ownerOf(fn)?.name, '__init__'].includes(fn.name);
-    const inherits = (heir: RefSymbol | undefined, method: RefSymbol): boolean =>
-      !!heir && lineageOf(heir, index).includes(index.ownerOf(method)!);
-    const constructors = methods.flatMap(calledBy).filter((fn) => isConstructor(fn) && !inherits(type, fn));
-    const made = unique([type, ...constructors.flatMap((fn) => index.ownerOf(fn) ?? [])]);
+    const made = type ? this.madeBy(type) : [];
     const targetsOf = (callee: RefSymbol, caller: RefSymbol): RefSymbol[] => {
       // `super().forward(x)` names the very method.
-      const isSuper = caller.name === callee.name && inherits(index.ownerOf(caller), callee);
-      if (isSuper || isConstructor(callee) || !this.overriders.has(callee)) return [callee];
+      const isSuper = caller.name === callee.name && this.inherits(index.ownerOf(caller), callee);
+      if (isSuper || this.isConstructor(callee) || !this.overriders.has(callee)) return [callee];
       const own = made
-        .filter((one) => inherits(one, callee))
+        .filter((one) => this.inherits(one, callee))
         .flatMap((one) => methodsOf(one, index).filter(({name}) => name === callee.name));
       return own.length > 0 ? own : [callee];
     };
-    const reached = reachable(methods, (fn) =>
+    const reached = reachable(starts, (fn) =>
       isGpuFunction(fn)
         ? []
-        : [...index.launchesFrom(fn).map(({kernel}) => kernel), ...calledBy(fn).flatMap((to) => targetsOf(to, fn))],
+        : [
+            ...index.launchesFrom(fn).map(({kernel}) => kernel),
+            ...this.calledBy(fn).flatMap((to) => targetsOf(to, fn)),
+          ],
     );
     return new Set([...reached].filter(({kernel}) => kernel));
   }

@@ -61,6 +61,7 @@ export class Landmarks {
   readonly entryPoints: EntryPoint[];
   /** The product's own first, and among those the weightiest. */
   readonly kernels: RefSymbol[];
+  private readonly ranks: Map<RefSymbol, number>;
   private readonly evidence = new Map<RefSymbol, Evidence>();
   private readonly index: ReferenceIndex;
   readonly calls: HostCalls;
@@ -93,6 +94,7 @@ export class Landmarks {
       );
     };
     this.kernels = all.sort(byWeight);
+    this.ranks = new Map(this.kernels.map((kernel, rank) => [kernel, rank]));
     for (const {kernels} of entryPoints) kernels.sort(byWeight);
     const standingOf = ({symbol, kernels, isInReadme, tries}: EntryPoint): number =>
       POINTS.inReadme * Number(isInReadme) +
@@ -106,6 +108,13 @@ export class Landmarks {
     this.entryPoints = entryPoints.sort(
       (a, b) => standingOf(b) - standingOf(a) || compareText(a.symbol.id, b.symbol.id),
     );
+  }
+
+  /** Those of these kernels that have an entry, the weightiest first. */
+  ranked(kernels: Iterable<RefSymbol>): RefSymbol[] {
+    return [...kernels]
+      .filter((kernel) => this.ranks.has(kernel) && !kernel.kernel!.isTrampoline)
+      .sort((a, b) => this.ranks.get(a)! - this.ranks.get(b)!);
   }
 
   evidenceOf(kernel: RefSymbol): Evidence {

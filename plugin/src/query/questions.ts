@@ -19,6 +19,8 @@ export interface Way {
   arguments?: string[];
   threads?: number;
   when: Term[];
+  /** It stands in a loop. */
+  isRepeated?: boolean;
   /** The launch itself, which may lie in a template that `from` calls. */
   at: Place;
 }
@@ -52,13 +54,16 @@ export class Questions {
     );
     const isHeavy = ({plan}: RefSymbol): boolean => book.weightOf(plan!) > HEAVIEST_LAUNCHER;
     for (const from of launchers.filter((symbol) => !isHeavy(symbol)))
-      for (const {run, when} of leavesOf(trace(book, from.plan!, new Given({}), {...WHOLE, isLocal: true}).runs))
+      for (const {run, when, isRepeated} of leavesOf(
+        trace(book, from.plan!, new Given({}), {...WHOLE, isLocal: true}).runs,
+      ))
         if (run.kind === 'launch')
           append(ways, index.symbol(run.kernel), {
             from,
             arguments: run.arguments,
             threads: run.threads,
             when,
+            isRepeated,
             at: run.at,
           });
         else if (run.kind === 'call' && !run.isBackward)

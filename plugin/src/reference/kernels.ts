@@ -20,9 +20,19 @@ import type {ExampleKernel} from '../meaning/example.js';
 import {numberOf, textOf} from '../meaning/fold.js';
 import {agreed, uniqueBy} from '../model/collections.js';
 import {FEATURES, LAUNCH_SETTINGS} from '../model/constants.js';
-import type {RefArgument, RefInstance, RefKernel, RefLaunch, RefUse, SymbolKey} from '../model/reference.js';
+import type {
+  RefArgument,
+  RefInstance,
+  RefKernel,
+  RefLaunch,
+  RefSetting,
+  RefUse,
+  SymbolKey,
+} from '../model/reference.js';
+import type {LaunchSetting} from '../model/types.js';
 import {freezeCompiled, shapesOf} from './compiled.js';
 import type {Freezing} from './freezing.js';
+import {toGridFormula} from './grid-formula.js';
 import {readingOf} from './shaders.js';
 import {nicknamesOf} from './titles.js';
 
@@ -134,6 +144,19 @@ function threadsOf(launch: Launch, freezing: Freezing): number | undefined {
   return kernel.localSizes ? countInvocations(kernel, program) : threadsPerBlock(launch);
 }
 
+function freezeSetting(launch: Launch, setting: LaunchSetting): RefSetting {
+  const own = launch.settings[setting]!;
+  const {text, value} = own;
+  const extents = setting === 'stream' || setting === 'range' ? undefined : extentsOfSetting(launch, setting);
+  const words = [text, ...definitionsBehind(own).flatMap((one) => (one.name === text ? one.text : []))].join(' ');
+  return {
+    text,
+    extents,
+    formula: setting === 'grid' && !extents && !launch.settings.rank ? toGridFormula(own, words) : undefined,
+    isUndefined: (value.kind === 'outside' && setting !== 'stream' && /^[A-Z][A-Z_\d]+$/.test(text)) || undefined,
+  };
+}
+
 export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
   const {keyOf} = freezing;
   const {kernel, from, via, call, isAmbiguous, settings} = launch;
@@ -161,10 +184,7 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     settings: Object.fromEntries(
       LAUNCH_SETTINGS.filter((setting) => settings[setting]).map((setting) => [
         setting,
-        {
-          text: settings[setting]!.text,
-          extents: setting === 'stream' || setting === 'range' ? undefined : extentsOfSetting(launch, setting),
-        },
+        freezeSetting(launch, setting),
       ]),
     ),
     threadsPerBlock: threadsOf(launch, freezing),

@@ -11,6 +11,7 @@ import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
 import Listing from '@theme/Warpdoc/Text/Listing';
 import Members from '@theme/Warpdoc/Symbol/Members';
+import MethodRuns from '@theme/Warpdoc/Symbol/MethodRuns';
 import Name from '@theme/Warpdoc/Text/Name';
 import Prose from '@theme/Warpdoc/Text/Prose';
 import Values from '@theme/Warpdoc/Symbol/Values';
@@ -101,6 +102,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           <Code code={signature} name={name} />
         </pre>
         <Prose nodes={entry.isFolded ? doc?.slice(0, 1) : doc} />
+        {entry.methodRuns && <MethodRuns rows={entry.methodRuns} />}
         {level && !entry.foldsMembers && <Members entry={entry} />}
         {lambda && (
           <Listing

@@ -12,6 +12,8 @@ export type Fold = (expr: Expr, from: Entity, bindings: Bindings, calls?: Call[]
 export interface TypeSource {
   resolve(written: TypeRef, from: Entity, bindings: Bindings): Type;
   convert(value: Type | undefined, to: Type): Type | undefined;
+  /** Whether a template's argument fits what its parameter is declared with, which may be a concept. */
+  satisfies(argument: Type, declared: TypeRef, from: Entity): boolean | undefined;
   /** Counts a step, and gives nothing once the question has taken too many. */
   step<T>(answer: () => T | undefined): T | undefined;
 }

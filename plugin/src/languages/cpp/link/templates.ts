@@ -35,7 +35,7 @@ export class CppTemplates {
   );
   private readonly patterns = new Map<Entity, Type[]>();
 
-  constructor(private readonly types: Pick<TypeSource, 'resolve' | 'convert'>) {}
+  constructor(private readonly types: Pick<TypeSource, 'resolve' | 'convert' | 'satisfies'>) {}
 
   /** A specialization's arguments, with its own template parameters to be deduced. */
   patternOf(special: Entity): Type[] {
@@ -54,7 +54,18 @@ export class CppTemplates {
   }
 
   /** Whether a specialization applies to these template arguments. */
-  fits(special: Entity, args: Type[], bindings: Map<string, Type> = new Map()): boolean | undefined {
+  fits(special: Entity, args: Type[]): boolean | undefined {
+    const bindings = new Map<string, Type>();
+    const verdict = this.matches(special, args, bindings);
+    if (verdict === false) return false;
+    // `template <Tiled T> struct Rows<T>` is only for the types that the concept admits.
+    const admitted = (special.templateParams ?? []).map(({name, type}) =>
+      type && bindings.has(name) ? this.types.satisfies(bindings.get(name)!, type, special) : true,
+    );
+    return admitted.includes(false) ? false : admitted.includes(undefined) ? undefined : verdict;
+  }
+
+  private matches(special: Entity, args: Type[], bindings: Map<string, Type>): boolean | undefined {
     const patterns = this.patternOf(special);
     const verdict = unifyAll(patterns, args, bindings);
     if (verdict === false) return false;

@@ -95,6 +95,20 @@ export class CppTypes implements TypeSource {
     this.constants = new CppConstants(this, fold);
   }
 
+  satisfies(argument: Type, declared: TypeRef, from: Entity): boolean | undefined {
+    const [concept] = declared.kind === 'name' ? this.names.lookup(declared.name, from) : [];
+    if (!concept?.demands) return true;
+    if (concept.demands.length === 0) {
+      const {value} = this.constants.ofEntity(concept, this.templates.bind(concept, [argument])) ?? {};
+      return value === undefined ? undefined : value !== 0;
+    }
+    const [type, rival] = argument.classes ?? [];
+    if (!type || rival || type.isDeclaration || argument.pointers > 0) return undefined;
+    const hasAll = concept.demands.every((name) => this.names.membersOf(type, name).length > 0);
+    // A base from outside the project may have the rest.
+    return hasAll || (type.bases?.length ? undefined : false);
+  }
+
   step<T>(answer: () => T | undefined, allowed: number = MAX_STEPS): T | undefined {
     if (this.depth === 0) this.stepsLeft = allowed;
     if (this.depth > MAX_DEPTH || this.stepsLeft-- <= 0) {

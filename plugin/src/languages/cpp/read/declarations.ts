@@ -10,6 +10,7 @@ import {readName, type Word} from '../syntax/names.js';
 import {isAccessLabel, splitStatements} from '../syntax/statements.js';
 import type {Stream} from '../syntax/stream.js';
 import type {Syntax} from '../syntax/syntax.js';
+import {readDemands} from './concepts.js';
 import {DeclarationBuilder, join, type Extent, type Enclosure} from './declaration-builder.js';
 import {readDeclarator, readSpecifiers, type Declarator, type Specifiers} from './declarators.js';
 import {readBody, readSignature, readSize, readValue} from './functions.js';
@@ -263,6 +264,7 @@ export class DeclarationReader extends DeclarationBuilder {
       (!space && variable.space === 'constant') ||
       (words.includes('const') && !hasPointer(variable.type) && (kind !== 'field' || words.includes('static'))) ||
       undefined;
+    if (words.includes('concept')) variable.demands = readDemands(stream, {from: start, to: end}, variable);
     variable.isDeclaration = (words.includes('extern') && !variable.init && space !== 'shared') || undefined;
     this.mention(variable, [base, {from: name!.to, to: Math.min(end, name!.to + 2000)}], scope);
     return variable;

@@ -1,4 +1,4 @@
-import {Fragment, type ReactNode} from 'react';
+import type {ReactNode} from 'react';
 import Badge from '@theme/Warpdoc/Badge';
 import Runs from '@theme/Warpdoc/Runs/Runs';
 import Fields from '@theme/Warpdoc/Symbol/Fields';
@@ -6,10 +6,10 @@ import Gaps from '@theme/Warpdoc/Symbol/Gaps';
 import KernelFacts from '@theme/Warpdoc/Symbol/KernelFacts';
 import Link from '@theme/Warpdoc/Link';
 import Links from '@theme/Warpdoc/Text/Links';
-import Name from '@theme/Warpdoc/Text/Name';
 import OpenCalls from '@theme/Warpdoc/Symbol/OpenCalls';
 import Params from '@theme/Warpdoc/Symbol/Params';
 import Prose from '@theme/Warpdoc/Text/Prose';
+import Relations from '@theme/Warpdoc/Symbol/Relations';
 import type {Entry} from 'docusaurus-plugin-warpdoc/client';
 
 export interface Props {
@@ -66,16 +66,7 @@ export default function Facts({entry}: Props): ReactNode {
       )}
       {entry.runs && kernel && <Runs anchor={anchor} runs={entry.runs} />}
       {entry.gaps && <Gaps gaps={entry.gaps} />}
-      {relations?.map(([label, list], i) => (
-        <Fragment key={i}>
-          <dt>
-            <Name>{label}</Name>
-          </dt>
-          <dd>
-            <Links {...list} separator={label.endsWith('one of') ? ' or ' : undefined} />
-          </dd>
-        </Fragment>
-      ))}
+      {relations && <Relations relations={relations} />}
       {entry.openCalls && <OpenCalls calls={entry.openCalls} />}
     </dl>
   );

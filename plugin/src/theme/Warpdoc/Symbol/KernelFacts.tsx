@@ -36,15 +36,21 @@ function BuildMacros({names}: {names: string[]}): ReactNode {
 
 const OPEN_MEMORY_ROWS = 5;
 
+/** Variables of one type and size share a row. */
 function MemoryRows({rows}: {rows: Facts['memory']}): ReactNode {
+  const keyOf = ({space, type, bytes: size}: (typeof rows)[number]): string => `${space} ${type} ${size}`;
   return (
     <ul className="wd-plain">
-      {rows.map((row, i) => (
-        <li key={i}>
-          <Badge kind="memory">{row.space}</Badge> <Links links={[row]} /> <code>{row.type}</code>
-          {row.bytes ? ` ${bytes(row.bytes)}` : row.isStatic && <small> size not known</small>}
-        </li>
-      ))}
+      {Array.from(new Set(rows.map(keyOf)), (key) => {
+        const same = rows.filter((row) => keyOf(row) === key);
+        const {space, type, bytes: size, isStatic} = same[0]!;
+        return (
+          <li key={key}>
+            <Badge kind="memory">{space}</Badge> <Links links={same} /> <code>{type}</code>
+            {size ? ` ${bytes(size)}${same.length > 1 ? ' each' : ''}` : isStatic && <small> size not known</small>}
+          </li>
+        );
+      })}
     </ul>
   );
 }

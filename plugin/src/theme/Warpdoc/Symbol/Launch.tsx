@@ -12,13 +12,14 @@ export interface Props {
 const OPEN_LAUNCHERS = 3;
 const OPEN_DEFINITIONS = 3;
 
-function By({launcher: {from, sites, constants, when}}: {launcher: Launcher}): ReactNode {
+function By({launcher: {from, sites, constants, when, isRepeated}}: {launcher: Launcher}): ReactNode {
   return (
     <>
       {'Launched by '}
       <Links links={[from]} />
       {' at '}
       <Links {...sites} />
+      {isRepeated && ', in a loop'}
       {constants && (
         <>
           {' with '}
@@ -75,7 +76,7 @@ export default function Launch({
       {lacksSizes && <small>Its sizes could not be worked out.</small>}
       {settings.length > 0 && (
         <dl>
-          {settings.map(([label, {text, value, givenAt}]) => (
+          {settings.map(([label, {text, value, givenAt, isUndefined}]) => (
             <Fragment key={label}>
               <dt>{label}</dt>
               <dd>
@@ -85,6 +86,7 @@ export default function Launch({
                     <Name>{text}</Name>
                   </code>
                 )}
+                {isUndefined && <small> is not defined in these sources.</small>}
                 {givenAt && (
                   <span>
                     {givenAt.links.length > 0 ? 'as given by ' : 'as its caller gives it'}

@@ -1,0 +1,80 @@
+import {describe, expect, test} from 'vitest';
+import {toMap} from '../src/pages/map.js';
+import {projectOf} from './read';
+import {contextOf, entryOf, pagesOf} from './site';
+
+const K = '__global__ void k(float* x) {}\n';
+const launchIn = async (host) => (await entryOf(K + host, 'k')).kernel.launches[0];
+const settingIn = async (host, label) => new Map((await launchIn(host)).settings).get(label);
+
+function* entriesIn(value) {
+  if (value?.signature && value.anchor) yield value;
+  if (value && typeof value === 'object') for (const inner of Object.values(value)) yield* entriesIn(inner);
+}
+const entriesNamed = async (files, name) =>
+  [...entriesIn([...(await pagesOf(files)).values()])].filter((entry) => entry.name === name);
+const textsOf = ({links}) => links.map(({text}) => text);
+
+describe('a launch', () => {
+  test.each([
+    ['dim3(n / (ROWS * 3), heads)', '(n / 192) × heads'],
+    ['(n + ROWS - 1) / ROWS', '(n + 64 - 1) / 64'],
+    ['dim3(n / 192, heads)', undefined],
+    ['dim3(n, heads)', undefined],
+  ])('has its grid with the constants worked out: %s', async (grid, value) => {
+    const host = `constexpr int ROWS = 64;\nvoid run(float* x, int n, int heads) { k<<<${grid}, 32>>>(x); }`;
+    expect((await settingIn(host, 'Grid')).value).toBe(value);
+  });
+
+  test.each([
+    ['for (int i = 0; i < n; i++)', true],
+    ['if (n)', undefined],
+  ])('says whether it stands in a loop: %s', async (head, isRepeated) => {
+    const {launchers} = await launchIn(`void run(float* x, int n) { ${head} k<<<1, 32>>>(x); }`);
+    expect(launchers).toMatchObject([{isRepeated}]);
+  });
+
+  test('says where no source defines its block', async () => {
+    expect(await settingIn('void run(float* x) { k<<<1, THREADS>>>(x); }', 'Block')).toMatchObject({isUndefined: true});
+    const host = '#define THREADS 32\nvoid run(float* x) { k<<<1, THREADS>>>(x); }';
+    expect((await settingIn(host, 'Block')).isUndefined).toBeUndefined();
+  });
+});
+
+describe('a library with classes', () => {
+  const files = {
+    'include/index.h': `struct Index { void search(float* x); virtual void scan(float* x) = 0; };
+      struct Flat : Index { void add(float* x); void scan(float* x) override; };
+      struct Coded : Index { void scan(float* x) override; };`,
+    'src/index.cu': `#include "../include/index.h"
+      __global__ void scanFlat(float* x) {} __global__ void scanCoded(float* x) {} __global__ void append(float* x) {}
+      void Index::search(float* x) { scan(x); }
+      void Flat::add(float* x) { append<<<1, 32>>>(x); }
+      void Flat::scan(float* x) { scanFlat<<<1, 32>>>(x); }
+      void Coded::scan(float* x) { scanCoded<<<1, 32>>>(x); }`,
+  };
+
+  test('says what each method of a class runs, with its own overrides', async () => {
+    const [{methodRuns}] = await entriesNamed(files, 'Flat');
+    expect(methodRuns.map(({methods, kernels}) => `${textsOf(methods)}: ${textsOf(kernels)}`).sort()).toEqual([
+      'add: append',
+      'scan,search: scanFlat',
+    ]);
+  });
+
+  test('says what a declaration and a pure virtual method may run', async () => {
+    const runs = (await entriesNamed(files, 'scan')).flatMap(({relations = []}) =>
+      relations.flatMap(([label, list]) => (label === 'May run' ? `${textsOf(list).sort()}` : [])),
+    );
+    expect(runs.sort()).toEqual(['scanCoded', 'scanCoded,scanFlat', 'scanFlat']);
+  });
+});
+
+test('an entry point names the class that it gives a frame', async () => {
+  const project =
+    await projectOf(`struct Add { static __device__ void step() {} }; struct Mul { static __device__ void step() {} };
+template <class Op> __global__ void frame(int* p) { p[threadIdx.x] = 0; Op::step(); __syncthreads(); Op::step(); }
+void add() { frame<Add><<<1, 32>>>(0); } void mul() { frame<Mul><<<1, 32>>>(0); }`);
+  const {entryPoints} = toMap(contextOf(project));
+  expect(entryPoints.map(({kernels}) => `${textsOf(kernels)}`)).toEqual(['frame<Add>', 'frame<Mul>']);
+});
