@@ -149,3 +149,10 @@ __global__ void k() {}
 void run() { k<<<1, warps<Work> * 32>>>(); }`);
   expect(launches.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([threads]);
 });
+
+test('a struct whose fields are set from each other under many branches is still read', async () => {
+  const steps = Array.from({length: 60}, (_, i) => `if (n > ${i}) p.rows = p.rows + 1; else p.out = p.out + p.rows;`);
+  const {launches} = await read(`struct P { int rows; float* out; }; __global__ void k(P p) {}
+void run(int n, float* out) { P p; p.rows = n; p.out = out; ${steps.join('\n')} k<<<p.rows, 32>>>(p); }`);
+  expect(launches).toMatchObject([{grid: 'p.rows', threadsPerBlock: 32}]);
+});

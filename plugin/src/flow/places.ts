@@ -20,10 +20,10 @@ import {
   type RecordValue,
   type Value,
 } from '../meaning/values.js';
-import {memoize} from '../model/collections.js';
+import {reachable} from '../model/collections.js';
 import {BUDGET} from './budget.js';
 import {holdsElements} from './fields.js';
-import type {State} from './state.js';
+import {gather, type State} from './state.js';
 import {TOUCH} from './summary.js';
 import type {Frame, Walk} from './walk.js';
 
@@ -134,15 +134,10 @@ export function touch(walk: Walk, place: Value, bits: number): void {
 
 /** After `p.rows = n; p.out = buffer;`, `p.rows` does not rest on the second. */
 function withoutOtherFields(rests: Definition[], slot: number, field: string): Definition[] {
-  const prune = memoize((definition: Definition): Definition[] => {
-    const {sets, text} = definition;
-    if (sets?.slot === slot && sets.field !== field) return [];
-    if (text || sets) return [definition];
-    const kept = definition.rests.flatMap(prune);
-    const isSame = kept.length === definition.rests.length && kept.every((one, i) => one === definition.rests[i]);
-    return isSame ? [definition] : kept;
-  });
-  return rests.flatMap(prune);
+  const isGroup = ({text, sets}: Definition): boolean => !text && !sets;
+  const all = [...reachable(rests, (one) => (isGroup(one) ? one.rests : []))].filter((one) => !isGroup(one));
+  const kept = all.filter(({sets}) => sets?.slot !== slot || sets.field === field);
+  return kept.length === all.length ? rests : (gather(kept.map((one) => [one])) ?? []);
 }
 
 /** Notes the assignments that the value at a place rests on. */
