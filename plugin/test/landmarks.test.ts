@@ -289,3 +289,46 @@ class Bag:
     expect(await needsIn({'a.py': code})).toEqual(['plain', 'cached: use_cache=True']);
   });
 });
+
+const triton = (name, lines) => `@triton.jit\ndef ${name}(a):\n${'    a[0] += 1\n'.repeat(lines)}`;
+
+test('an entry point names first what it runs with its default arguments', async () => {
+  const {entries} = await mapOf({
+    'a.py': `import triton\n${triton('plain', 2)}${triton('exact', 30)}
+def render(a, mode="fast"):
+    if mode == "fast": plain[(1,)](a)
+    else: exact[(1,)](a)`,
+  });
+  expect(entries).toEqual([['render', ['plain', 'exact']]]);
+});
+
+test('a forward pass comes before its longer backward pass', async () => {
+  const code = `import triton\n${triton('scan_bwd', 40)}${triton('scan_fwd', 4)}def scan(a):\n    scan_fwd[(1,)](a)\n    scan_bwd[(1,)](a)`;
+  expect((await mapOf({'a.py': code})).kernels).toEqual(['scan_fwd', 'scan_bwd']);
+});
+
+test('a kernel ranks lower in an experimental folder', async () => {
+  const moduleOf = (name, lines) => `import triton\n${triton(name, lines)}def run_${name}(a): ${name}[(1,)](a)`;
+  const files = {'lib/a.py': moduleOf('stable', 5), 'lib/experimental/b.py': moduleOf('fancy', 20)};
+  expect((await mapOf(files)).kernels).toEqual(['stable', 'fancy']);
+});
+
+test('in an extension, a kernel that no op or test runs ranks below one that an op runs', async () => {
+  const {kernels} = await mapOf({
+    'include/spare.h': `__global__ void spare(float* a) {\n${body(30)}}\ninline void runSpare(float* a) { spare<<<1, 32>>>(a); }`,
+    'ext.cu': `__global__ void used(float* a) {\n${body(10)}}\nvoid run(float* a) { used<<<1, 32>>>(a); }
+PYBIND11_MODULE(ext, m) { m.def("run", &run); }`,
+  });
+  expect(kernels).toEqual(['used', 'spare']);
+});
+
+test.each([
+  ['#include <gtest/gtest.h>', []],
+  ['', ['check']],
+])('a file whose name ends in Test is one only if it uses a test framework: %s', async (include, expected) => {
+  const {entries} = await mapOf({
+    'lib.cuh': '__global__ void k(float* a) {}',
+    'DepthTest.cu': `${include}\n#include "lib.cuh"\nvoid check(float* a) { k<<<1, 32>>>(a); }`,
+  });
+  expect(entries.map(([name]) => name)).toEqual(expected);
+});

@@ -38,10 +38,8 @@ function findExported({units, resolverOf}: Program, isAuxiliary: Audience['isAux
 export function findAudience(program: Program, patterns: string[]): Audience {
   const isListed = auxiliaryBy(patterns);
   // In a collection of samples, the samples are the product.
-  const hasProduct = program.functions.some((fn) => program.roleOf(fn) === 'kernel' && !isListed(fn.unit.path));
-  const isAuxiliary = memoize(({path}: Unit): boolean =>
-    hasProduct ? isListed(path) : isTestPath(path) && isListed(path),
-  );
+  const hasProduct = program.functions.some((fn) => program.roleOf(fn) === 'kernel' && !isListed(fn.unit));
+  const isAuxiliary = memoize((unit: Unit): boolean => isListed(unit) && (hasProduct || isTestPath(unit.path)));
   const exported = findExported(program, isAuxiliary);
   return {isAuxiliary, isPublic: findPublic(program, isAuxiliary), exportsOf: (entity) => exported.get(entity)};
 }

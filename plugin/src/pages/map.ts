@@ -146,6 +146,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
       ...(own.size > 0 ? [plural(own.size, 'entry point')] : []),
       `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
       ...(index.launchesOf(kernel).length === 0 && index.launches.length > 0 ? ['no launch found'] : []),
+      ...(entryPoints.length > 0 && entryPoints.every(({isLeftOver}) => isLeftOver) ? ['no op or test runs it'] : []),
       ...(needs ? [`only with ${needs}`] : []),
     ].join(' · '),
     isUnsure: (own.size > 0 && [...own].every(({unsure}) => unsure.has(kernel))) || undefined,
@@ -162,12 +163,19 @@ function withNewsFirst(landmarks: Landmarks): EntryPoint[] {
   const rows = landmarks.entryPoints.map((entry) => {
     const news = entry.kernels.filter((kernel) => !shown.has(kernel) && !entry.unsure.has(kernel));
     for (const kernel of news) shown.add(kernel);
-    const notable = news.filter((kernel) => weightOf(kernel) > weightOf(entry.kernels[0]!) - NOTABLE_WITHIN);
+    const notable = news.filter(
+      (kernel) => !entry.optional.has(kernel) && weightOf(kernel) > weightOf(entry.kernels[0]!) - NOTABLE_WITHIN,
+    );
+    // The class that the examples use may do all its work through virtual calls.
+    const isFacade =
+      entry.tries > 0 &&
+      entry.kernels.every((kernel) => entry.unsure.has(kernel) && !shown.has(kernel)) &&
+      entry === first;
     // Beside a program or a Python package that runs most kernels, a function that nothing calls, tests or names may well be left over.
     const isUnused = hasFrontEnd && entry.kind === 'function' && entry.tries === 0 && !entry.isInReadme;
     return {
       entry: {...entry, kernels: unique([...notable, ...entry.kernels])},
-      lateness: isUnused ? 2 : Number(news.length === 0 && entry.kernels.length > 0),
+      lateness: isUnused || entry.isLeftOver ? 2 : Number(news.length === 0 && entry.kernels.length > 0 && !isFacade),
     };
   });
   return rows.sort((a, b) => a.lateness - b.lateness).map(({entry}) => entry);

@@ -1,6 +1,7 @@
 /** The ways to a kernel that its entry shows: from Python, or else from the project's entry points. */
-import {unique, uniqueBy} from '../model/collections.js';
+import {highest, prefer, unique, uniqueBy} from '../model/collections.js';
 import type {RefFile, RefSymbol} from '../model/reference.js';
+import {triesOf} from '../query/entry-points.js';
 import {methodsOf} from '../query/find.js';
 import {stepsTo, symbolsOn, type Step} from '../query/python-paths.js';
 import {toStops, type Stop} from '../query/routes.js';
@@ -13,18 +14,18 @@ const MAX_PATHS = 3;
 const MOST_STOPS = 4;
 const MAX_OTHERS = 200;
 /** A longer condition would bury the path. The function's own entry has it. */
-const LONGEST_CONDITION = 160;
+const LONGEST_CONDITION = 100;
 
-/** The weightiest entry point first. A class is entered by its nearest public method, which may be inherited. */
+/** The weightiest entry point first. A class is entered by the public method that tests call most, or else its nearest. That may be inherited. */
 function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): Step[] {
   const entries = new Set(kernel.kernel && kernel.url ? landmarks.evidenceOf(kernel).entryPoints : []);
   const steps = entries.size > 0 ? stepsTo(kernel, index, landmarks.calls.overriddenBy) : [];
-  const starts = landmarks.entryPoints
-    .filter((entry) => entries.has(entry) && !entry.unsure.has(kernel))
-    .flatMap(({symbol}) => {
-      const ways = symbol.kind === 'class' ? methodsOf(symbol, index).filter(({visibility}) => !visibility) : [symbol];
-      return steps.find(({fn}) => ways.includes(fn)) ?? [];
-    });
+  const own = landmarks.entryPoints.filter((entry) => entries.has(entry));
+  const starts = prefer(own, ({unsure}) => !unsure.has(kernel)).flatMap(({symbol}) => {
+    const ways = symbol.kind === 'class' ? methodsOf(symbol, index).filter(({visibility}) => !visibility) : [symbol];
+    const reaching = steps.filter(({fn}) => ways.includes(fn));
+    return highest(reaching, ({fn}) => triesOf(fn, index))[0] ?? [];
+  });
   return unique(starts);
 }
 

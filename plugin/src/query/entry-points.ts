@@ -4,6 +4,7 @@ import {plainText, walkProse} from '../model/doc.js';
 import {isInInclude} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {isScript, type RefSymbol} from '../model/reference.js';
+import {ruledOutByDefaults} from './default-runs.js';
 import {methodsOf} from './find.js';
 import type {HostCalls} from './host-calls.js';
 import type {Questions} from './questions.js';
@@ -16,6 +17,8 @@ export interface EntryPoint {
   kernels: RefSymbol[];
   /** Those of them that only a virtual call leads to, which may go elsewhere. */
   unsure: Set<RefSymbol>;
+  /** Those of them that it does not run with its default arguments. */
+  optional: Set<RefSymbol>;
   /** What users call it, as in `scan = Scan.apply`. */
   name: string;
   /** The GPU libraries that it calls, by their labels. */
@@ -25,13 +28,15 @@ export interface EntryPoint {
   isTaught: boolean;
   /** How many tests and examples call it. */
   tries: number;
+  /** It is C++ in a Python extension, and no op, test or README leads to it. */
+  isLeftOver?: boolean;
 }
 
 /** Folders whose headers are there for the project itself. */
 export const INNER = /(^|\/)(impl|details?|internal|private|utils?)\//;
 
 /** How many tests and examples call a function, as its users would. */
-function triesOf(fn: RefSymbol, index: ReferenceIndex): number {
+export function triesOf(fn: RefSymbol, index: ReferenceIndex): number {
   return unique(
     index.callsTo(fn).flatMap(({from, isAmbiguous}) => (!isAmbiguous && index.fileOf(from).isAuxiliary ? from : [])),
   ).length;
@@ -123,10 +128,14 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
       kind,
       kernels,
       unsure: new Set(unsure.filter((kernel) => !own?.has(kernel))),
+      optional: new Set(same.length === 1 && symbol === same[0] ? ruledOutByDefaults(symbol, kernels, questions) : []),
       name:
         kind === 'program'
           ? index.fileOf(symbol).path
-          : (alias?.name ?? symbol.op?.fullName ?? nameWithClass(symbol, index)),
+          : (alias?.name ??
+            symbol.op?.fullName ??
+            symbol.exportedAs?.find(([, own]) => own !== symbol.name)?.[1] ??
+            nameWithClass(symbol, index)),
       libraries: unique(
         same
           .flatMap(({plan}) => (plan === undefined ? [] : questions.book.libraryCallsOf(plan)))
@@ -157,5 +166,10 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
   const heirs = index.symbols
     .filter((type) => type.bases && type.audience === 'exported' && type.url && index.dialectOf(type).isImported)
     .flatMap((type) => (subjects.has(type) ? [] : toEntryPoint(type, 'imported', methodsOf(type, index))));
-  return [...found, ...heirs.filter(({kernels}) => kernels.length > 0)];
+  const isExtension = index.symbols.some((fn) => fn.op && runs.has(fn) && !index.dialectOf(fn).isImported);
+  const withStanding = (entry: EntryPoint): EntryPoint =>
+    isExtension && entry.kind === 'function' && entry.tries === 0 && !entry.isInReadme
+      ? {...entry, isLeftOver: true}
+      : entry;
+  return [...found.map(withStanding), ...heirs.filter(({kernels}) => kernels.length > 0)];
 }

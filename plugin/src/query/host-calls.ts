@@ -70,8 +70,9 @@ export class HostCalls {
     return !!heir && lineageOf(heir, this.index).includes(this.index.ownerOf(method)!);
   }
 
-  /** What these functions run on an object of a class. A virtual call goes only to that class, and to those that it makes. */
-  kernelsBehind(starts: RefSymbol[], type: RefSymbol | undefined): Set<RefSymbol> {
+  /** What these functions run on an object of a class. A virtual call goes only to that class, and to those that it makes.
+   * With `isOpen`, one that none of those answers may go to any override, since the object has come from outside. */
+  kernelsBehind(starts: RefSymbol[], type: RefSymbol | undefined, isOpen?: boolean): Set<RefSymbol> {
     const {index} = this;
     const made = type ? this.madeBy(type) : [];
     const targetsOf = (callee: RefSymbol, caller: RefSymbol): RefSymbol[] => {
@@ -81,7 +82,7 @@ export class HostCalls {
       const own = made
         .filter((one) => this.inherits(one, callee))
         .flatMap((one) => methodsOf(one, index).filter(({name}) => name === callee.name));
-      return own.length > 0 ? own : [callee];
+      return own.length > 0 ? own : [callee, ...(isOpen ? this.overridersOf(callee) : [])];
     };
     const reached = reachable(starts, (fn) =>
       isGpuFunction(fn)

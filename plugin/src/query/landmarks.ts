@@ -1,5 +1,5 @@
 /** Ranks a project's entry points and kernels by how much they matter. */
-import {append, compareText, memoize, reachable, unique} from '../model/collections.js';
+import {append, compareText, groupBy, memoize, reachable, unique} from '../model/collections.js';
 import {plainText} from '../model/doc.js';
 import {namesBackward} from '../model/ids.js';
 import type {Term} from '../model/plans.js';
@@ -38,6 +38,8 @@ const POINTS = {
   isTaught: 4,
   otherBuild: -6,
   otherSetting: -4,
+  experimental: -6,
+  leftOver: -6,
   fallback: -3,
   backward: -1,
   prints: -6,
@@ -46,6 +48,7 @@ const POINTS = {
 const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
   /\bdeprecated\b/i.test(`${signature} ${plainText(doc?.body ?? [])}`) ||
   !!doc?.body.some((node) => node.type === 'aside' && node.label === 'Deprecated');
+const EXPERIMENTAL = /(^|\/)(experimental|contrib|legacy|deprecated)\//;
 /** How many calls above a launch a ladder is looked for. */
 const NEAREST_CALLERS = 2;
 
@@ -84,6 +87,7 @@ export class Landmarks {
     for (const entry of entryPoints) for (const kernel of entry.kernels) append(runBy, kernel, entry);
     for (const kernel of all) for (const fn of this.codeOf(kernel)) this.users.set(fn, (this.users.get(fn) ?? 0) + 1);
     for (const kernel of all) this.evidence.set(kernel, this.weigh(kernel, runBy.get(kernel) ?? []));
+    this.raiseForwardPasses(all);
     const byWeight = (a: RefSymbol, b: RefSymbol): number => {
       const [ours, theirs] = [this.evidenceOf(a), this.evidenceOf(b)];
       return (
@@ -95,11 +99,13 @@ export class Landmarks {
     };
     this.kernels = all.sort(byWeight);
     this.ranks = new Map(this.kernels.map((kernel, rank) => [kernel, rank]));
-    for (const {kernels} of entryPoints) kernels.sort(byWeight);
+    for (const {kernels, optional} of entryPoints)
+      kernels.sort((a, b) => Number(optional.has(a)) - Number(optional.has(b)) || byWeight(a, b));
     const standingOf = ({symbol, kernels, isInReadme, tries}: EntryPoint): number =>
       POINTS.inReadme * Number(isInReadme) +
       POINTS.exported * Number(symbol.audience === 'exported') +
       POINTS.inner * Number(INNER.test(index.fileOf(symbol).path) || isDeprecated(symbol)) +
+      POINTS.experimental * Number(EXPERIMENTAL.test(index.fileOf(symbol).path)) +
       POINTS.backward * Number(isBackward(symbol)) +
       Math.log2(1 + tries) +
       Math.log2(kernels.length || 1) +
@@ -145,6 +151,17 @@ export class Landmarks {
     return ways.length > 0 && callers.every((from) => depth < NEAREST_CALLERS && this.isFallback(from, depth + 1));
   }
 
+  /** `scan_bwd` has more code than `scan_fwd`, and a newcomer looks for the forward pass first. */
+  private raiseForwardPasses(kernels: RefSymbol[]): void {
+    const keyOf = ({name}: RefSymbol): string => name.replace(/_?(fwd|bwd|forward|backward)/gi, '');
+    for (const pair of groupBy(kernels, keyOf).values()) {
+      const [forward, rival] = pair.filter((kernel) => !isBackward(kernel)).map((kernel) => this.evidenceOf(kernel));
+      const backward = pair.filter(isBackward).map((kernel) => this.evidenceOf(kernel).weight);
+      if (forward?.weight && !rival)
+        forward.weight = Math.max(forward.weight, ...backward.map((weight) => weight - POINTS.backward));
+    }
+  }
+
   /** A small kernel that everything uses, such as a copy, should not come before the large ones that do the work. */
   private weigh(kernel: RefSymbol, entryPoints: EntryPoint[]): Evidence {
     const {index} = this;
@@ -156,18 +173,23 @@ export class Landmarks {
     const isRun = entryPoints.length + launchers.length > 0;
     const needsMacro = this.macroNeededBy(kernel);
     const needsSetting = this.settingNeededBy(kernel);
+    const byDefault = entryPoints.filter(({optional}) => !optional.has(kernel));
+    const tries = Math.max(0, ...byDefault.map((entry) => entry.tries));
     const weight =
       kernel.kernel!.isTrampoline || isCarrier(kernel, index)
         ? 0
-        : Math.log2(1 + entryPoints.length) +
+        : Math.log2(1 + byDefault.length) +
+          Math.log2(1 + tries) +
+          POINTS.experimental * Number(EXPERIMENTAL.test(index.fileOf(kernel).path)) +
           (Math.log2(lines) + Math.log2(ownLines)) +
           POINTS.isRun * Number(isRun) +
+          POINTS.leftOver * Number(entryPoints.length > 0 && entryPoints.every(({isLeftOver}) => isLeftOver)) +
           POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'imported')) +
-          POINTS.isTaught * Number(entryPoints.some(({isTaught}) => isTaught)) +
+          POINTS.isTaught * Number(byDefault.some(({isTaught}) => isTaught)) +
           POINTS.fallback * Number(this.isFallback(kernel)) +
           POINTS.backward * Number(isBackward(kernel) || (launchers.length > 0 && launchers.every(isBackward))) +
           POINTS.prints * Number(isPrinter(kernel)) +
-          POINTS.otherSetting * Number(!!needsSetting) +
+          POINTS.otherSetting * Number(!!needsSetting || (entryPoints.length > 0 && byDefault.length === 0)) +
           POINTS.otherBuild * Number(!!needsMacro) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);
