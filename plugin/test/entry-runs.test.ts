@@ -1,4 +1,5 @@
 import {describe, expect, test} from 'vitest';
+import {toFrontPage} from '../src/pages/front-page.js';
 import {toMap} from '../src/pages/map.js';
 import {projectOf} from './read';
 import {contextOf, entryOf, pagesOf} from './site';
@@ -77,4 +78,49 @@ template <class Op> __global__ void frame(int* p) { p[threadIdx.x] = 0; Op::step
 void add() { frame<Add><<<1, 32>>>(0); } void mul() { frame<Mul><<<1, 32>>>(0); }`);
   const {entryPoints} = toMap(contextOf(project));
   expect(entryPoints.map(({kernels}) => `${textsOf(kernels)}`)).toEqual(['frame<Add>', 'frame<Mul>']);
+});
+
+test('a class runs the overrides of an object that it is given', async () => {
+  const files = {
+    'include/problem.h':
+      'struct Solver { virtual void step() = 0; }; struct Problem { Solver* solver; void solve(); };',
+    'src/a.cu': `#include "../include/problem.h"\n${K}
+      struct Fast : Solver { void step() override { k<<<1, 32>>>(0); } }; void Problem::solve() { solver->step(); }`,
+  };
+  const [{methodRuns}] = await entriesNamed(files, 'Problem');
+  expect(methodRuns.map(({methods, kernels}) => `${textsOf(methods)}: ${textsOf(kernels)}`)).toEqual(['solve: k']);
+});
+
+test('a feature that all the candidates of a call have is traced no further than their name', async () => {
+  const {uses} = await entryOf(
+    `__device__ void wait(Narrow n) { __syncthreads(); } __device__ void wait(Wide w) { asm("bar.sync 0;"); }
+__global__ void k() { wait(lib::make()); }`,
+    'k',
+  );
+  expect(uses.map(({feature, chain}) => [feature, textsOf({links: chain})])).toEqual([['barrier', ['wait']]]);
+});
+
+test.each([
+  [
+    '// updates the logits\n// uses a template to decide whether it writes the probabilities too',
+    'updates the logits; uses a',
+  ],
+  [
+    '// updates all of the\n// logits, and uses a template to decide whether it writes the rest',
+    'updates all of the logits',
+  ],
+])('a summary keeps notes of a line each apart: %s', async (comment, start) => {
+  const {mainKernels} = toMap(contextOf(await projectOf(`\nint n;\n${comment}\n${K}`)));
+  expect(mainKernels[0].summary).toContain(start);
+});
+
+test("a README's title stands in for an opening that only says what the repository is", async () => {
+  const readme = '# Blur: Fast filters on any GPU\n\nThis repository contains the code of Blur.';
+  const page = toFrontPage(contextOf(await projectOf({'README.md': readme, 'a.cu': K})));
+  expect(page.description).toBe('Fast filters on any GPU');
+});
+
+test('an array of pointers to constants can be made', async () => {
+  const {reference} = await projectOf(`${K}void run(int n) { auto rows = new const float *[n]; k<<<1, 32>>>(0); }`);
+  expect(reference.diagnostics).toEqual([]);
 });

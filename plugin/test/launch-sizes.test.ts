@@ -156,3 +156,13 @@ test('a struct whose fields are set from each other under many branches is still
 void run(int n, float* out) { P p; p.rows = n; p.out = out; ${steps.join('\n')} k<<<p.rows, 32>>>(p); }`);
   expect(launches).toMatchObject([{grid: 'p.rows', threadsPerBlock: 32}]);
 });
+
+test("a block that one test of a tensor's size changes is as it was under another", async () => {
+  const {launches} = await read(`__global__ void k() {}
+void run(at::Tensor q) {
+  auto width = q.size(3); int threads = 128;
+  if (width == 64) { threads = 256; k<<<1, threads>>>(); }
+  if (width == 128) k<<<1, threads>>>();
+}`);
+  expect(launches.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([256, 128]);
+});

@@ -96,15 +96,15 @@ test.each([
   expect(toFrontPage(new PageContext(new ReferenceIndex(reference), host)).description).toBe(description);
 });
 
-test('a launch shows what a variable holds in its place, unless something else names that variable', async () => {
+test('a launch shows what a variable holds in its place, with its name if something else names it', async () => {
   const entry = await entryOf(
     `__global__ void k() {}
     void run(int n, int m) { dim3 grid(n, m); int threads = n * 2; int bytes = threads * 4; k<<<grid, threads, bytes>>>(); }`,
     'k',
   );
   const [{settings, where}] = entry.kernel.launches;
-  expect(settings.map(([, {text}]) => text)).toEqual(['dim3(n, m)', 'threads', 'threads * 4']);
-  expect(where.map(({text}) => text)).toEqual(['threads = n * 2']);
+  expect(settings.map(([, {text}]) => text)).toEqual(['dim3(n, m)', 'threads = n * 2', 'threads * 4']);
+  expect(where).toEqual([]);
 });
 
 test.each([

@@ -150,7 +150,9 @@ export function findTraits(starts: Summary[], code: DeviceCode, program: Program
     for (const {from, line, rivals, condition: ofCall} of callers.get(callee) ?? []) {
       if (!rivals.every((rival) => all.get(rival)!.has(trait))) continue;
       const condition = narrowest(from.scope.fn, ofCall, all.get(callee)!.get(trait)!.condition);
-      if (offer(all.get(from)!, trait, {line, callee, condition})) queue.push([from, trait]);
+      // Each candidate may get there by another instruction, so the chain ends at their name.
+      const cause = rivals.length > 1 ? {line, name: callee.scope.fn.name, condition} : {line, callee, condition};
+      if (offer(all.get(from)!, trait, cause)) queue.push([from, trait]);
     }
   }
   return all;

@@ -10,6 +10,8 @@ export type When = {test: Value; holds: boolean; outer: When; depth: number} | u
 /** What lies behind a pointer, or in a global variable, may have changed between two tests of it. */
 function isSteady(value: Value): boolean {
   if (value.kind === 'input') return value.depth === 0 && value.root.kind === 'argument';
+  // After `int width = q.size(3);`, each test of `width` is of one number.
+  if (value.kind === 'made') return !!value.label && /\b(size|dim|numel)$/.test(value.name);
   return value.kind === 'term'
     ? value.operator !== DRIFT && value.operands.every(isSteady)
     : value.kind === 'constant' || value.kind === 'type';

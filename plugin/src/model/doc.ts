@@ -128,6 +128,10 @@ export function plainText(prose: Prose | undefined): string {
 }
 
 const SUMMARY_LENGTH = 160;
+const LINE_END = '\0';
+const JOINING = '(?:an?|and|are|as|at|by|for|from|in|into|is|of|on|or|that|the|to|when|which|with)';
+/** Notes of a line each would run on: `updates the logits` and then `uses a template`. A joining word shows a line that was only wrapped. */
+const BETWEEN_NOTES = new RegExp(`(?<=[\\w)])(?<!\\b${JOINING})\\s*${LINE_END}\\s*(?!${JOINING}\\b)(?=[a-z])`, 'g');
 
 /** Lines such as `rows: (n, 3)` each describe one parameter, and none sums the function up. */
 function isLegend(parts: Prose): boolean {
@@ -160,10 +164,14 @@ export function summaryOf(prose: Prose | undefined): string {
       ? {type: 'text', value: '…'}
       : node.type === 'image'
         ? []
-        : node,
+        : node.type === 'break'
+          ? {type: 'text', value: LINE_END}
+          : node,
   );
   // `Based on https://example.org/gemm.py` gives credit, and does not say what it does.
   const words = plainText(shown)
+    .replace(BETWEEN_NOTES, '; ')
+    .replaceAll(LINE_END, ' ')
     .replace(/\s+/g, ' ')
     .replace(/^(?:\w+ (?:on|from):? )?https?:\S+ (?=\S)/, '');
   // Nor can TeX that its author has not marked as math: `\sum_{j=1}^m`.

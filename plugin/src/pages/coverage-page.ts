@@ -30,12 +30,14 @@ export function toCoveragePage(root: Folder, context: PageContext): CoveragePage
       return inner.map((own, i) => ({...own, depth: own.depth - 1, text: i === 0 ? row.text + own.text : own.text}));
     return counted.length > 0 ? [row, ...inner] : [];
   };
+  const rows = toRows(root, 0);
+  const columns = ['Kernels', 'Device functions', 'Both'].slice(0, rows[0]?.cells[1]!.total ? undefined : 1);
   return {
     title: 'Coverage',
     description: 'How many of the kernels and device functions have a description.',
     crumbs: context.crumbsTo(''),
-    columns: ['Kernels', 'Device functions', 'Both'],
+    columns,
     skipped: findUncounted(context.index.reference),
-    rows: toRows(root, 0),
+    rows: rows.map((row) => ({...row, cells: row.cells.slice(0, columns.length)})),
   };
 }

@@ -121,6 +121,7 @@ function toRelations(
   const isBinding = (from: RefSymbol): boolean =>
     !from.name && incoming.some((edge) => edge.from.op && edge.from.file === from.file);
   const launchers = new Set(index.launchesOf(fn).map(({from}) => from));
+  const called = outgoing.filter(plain).map(({to}) => to);
   const choices = groupBy(
     outgoing.filter(({isAmbiguous}) => isAmbiguous),
     ({to}) => to.name,
@@ -135,16 +136,15 @@ function toRelations(
     ...(fn.op ? toOpRelations(fn, here, context) : []),
     ['Class', list(fn.role === 'kernel' && index.ownerOf(fn)?.kind === 'class' ? [index.ownerOf(fn)!] : [])],
     ['Launches', list(hasRuns ? [] : index.launchesFrom(fn).flatMap(({kernel}) => (kernel === fn ? [] : kernel)))],
+    ['Calls', context.linksTo(called, home, here, MAX_CALLEES)],
     [
-      'Calls',
-      context.linksTo(
-        outgoing.filter(plain).map(({to}) => to),
-        home,
-        here,
-        MAX_CALLEES,
+      'May call',
+      list(
+        [...choices.values()].flatMap((edges) =>
+          edges.length === 1 && !called.includes(edges[0]!.to) ? edges[0]!.to : [],
+        ),
       ),
     ],
-    ['May call', list([...choices.values()].flatMap((edges) => (edges.length === 1 ? edges[0]!.to : [])))],
     ...[...choices.values()]
       .filter(({length}) => length > 1)
       .map((edges): [string, LinkList] => [

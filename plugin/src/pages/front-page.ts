@@ -25,7 +25,10 @@ export function toFrontPage(context: PageContext): FrontPage {
   const main = index.reference.topics.find(({isMain}) => isMain);
   const written = main?.body ?? context.folders.get('')!.intro ?? [];
   const intro = written[0]?.type === 'heading' && written[0].depth === 1 ? written.slice(1) : written;
-  const tagline = taglineOf(intro);
+  const [, subtitle] = (written !== intro && /^\s*[\w-]+: ((?:\S+ ){2,}\S+)/.exec(plainText([written[0]!]))) || [];
+  const opening = taglineOf(intro);
+  // "This repo contains the code of Blur" says less than the title `Blur: Fast filters on GPUs`.
+  const tagline = subtitle && (!opening || /^This repo/i.test(opening)) ? subtitle : opening;
   const isRepeat = (node: Prose[number]): boolean =>
     intro.length > 1 &&
     node.type === 'paragraph' &&

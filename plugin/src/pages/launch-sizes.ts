@@ -6,18 +6,19 @@ import {AXES} from '../model/types.js';
 
 type Sizes = Pick<LaunchEdge, 'settings' | 'definitions'>;
 
-/** `grid`, where `grid = dim3(n, m)`, is shown as `dim3(n, m)`, unless something else speaks of that variable. */
+/** `grid`, where `grid = dim3(n, m)`, is shown as `dim3(n, m)`, or as that whole definition if something else speaks of the variable. */
 function withoutPlainNames({settings, definitions}: Sizes): Sizes {
   const texts = [...Object.values(settings), ...definitions.map(({name, text}) => ({text: `${name} ${text}`}))];
   const words = texts.flatMap(({text}) => text.split(/\W+/));
-  const plain = definitions.filter(
-    ({name}) =>
-      words.filter((word) => word === name).length === 2 && Object.values(settings).some(({text}) => text === name),
+  const isShared = (name: string): boolean => words.filter((word) => word === name).length > 2;
+  const isOnly = (name: string): boolean => definitions.filter((one) => one.name.split('.')[0] === name).length === 1;
+  const plain = definitions.filter(({name}) =>
+    Object.values(settings).some(({text, extents}) => text === name && isOnly(name) && !(extents && isShared(name))),
   );
-  const inPlace = Object.entries(settings).map(([setting, value]): [string, RefSetting] => [
-    setting,
-    {...value, text: plain.find(({name}) => name === value.text)?.text ?? value.text},
-  ]);
+  const inPlace = Object.entries(settings).map(([setting, value]): [string, RefSetting] => {
+    const own = plain.find(({name}) => name === value.text);
+    return [setting, {...value, text: !own ? value.text : isShared(own.name) ? `${own.name} = ${own.text}` : own.text}];
+  });
   return {settings: Object.fromEntries(inPlace), definitions: definitions.filter((one) => !plain.includes(one))};
 }
 

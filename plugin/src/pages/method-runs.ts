@@ -15,7 +15,7 @@ function listOf(kernels: RefSymbol[], context: PageContext): LinkList {
 
 /** The weightiest first. */
 function kernelsBehind(starts: RefSymbol[], type: RefSymbol | undefined, {landmarks}: PageContext): RefSymbol[] {
-  return landmarks.ranked(landmarks.calls.kernelsBehind(starts, type));
+  return landmarks.ranked(landmarks.calls.kernelsBehind(starts, type, true));
 }
 
 /** For a class that users enter by: its public methods, inherited ones too. Those that run the same kernels share a row. */

@@ -129,7 +129,8 @@ class Masker {
       // Nor a `switch` with no braces. Macros start with this one so that an `else` cannot be mistaken.
       if (text === 'switch' && stream.spell({from: i, to: i + 9}).replace(/ /g, '') === 'switch(0)case0:default:')
         return i + 9;
-      // Nor `if consteval`, nor `using enum Color;`.
+      // Nor `new const T`, nor `if consteval`, nor `using enum Color;`.
+      if (text === 'const' && before === 'new') return i + 1;
       if (text === 'if' && (next === 'consteval' || (next === '!' && stream.text(i + 2) === 'consteval'))) {
         for (const part of ['if', '(', '0', ')']) this.add(part, i);
         return stream.find({from: i, to: this.to}, '{');

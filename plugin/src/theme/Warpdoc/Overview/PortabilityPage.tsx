@@ -30,9 +30,9 @@ function viewsOf({backEnds}: Page): View[] {
   ];
 }
 
-function Cell({kernels, handler, match, signature}: Row['cells'][number]): ReactNode {
+function Cell({kernels, handler, match, signature, label}: Row['cells'][number] & {label: string}): ReactNode {
   return (
-    <td>
+    <td data-label={label}>
       {match === 'none' && <Badge kind="missing">none found</Badge>}
       {match && match !== 'host' && kernels.links.length > 0 && <p>{LEADS[match]}</p>}
       <Links {...kernels} />
@@ -83,7 +83,7 @@ export default function PortabilityPage({page}: Props): ReactNode {
         ))}
       </div>
       <div className="wd-scroll wd-pinned" tabIndex={0}>
-        <table className="wd-table wd-matrix">
+        <table className="wd-table wd-stacked wd-matrix">
           <thead>
             <tr>
               <th>Operation</th>
@@ -100,7 +100,7 @@ export default function PortabilityPage({page}: Props): ReactNode {
                     <Name>{name}</Name>
                   </td>
                   {cells.map((cell, i) => (
-                    <Cell key={i} {...cell} />
+                    <Cell key={i} {...cell} label={page.backEnds[i]!.label} />
                   ))}
                 </tr>
               ))}

@@ -112,8 +112,8 @@ export default function Variants({anchor, variants: {count, columns, isPartial}}
                 <dd>
                   {fixed.map(({title, values: [cell]}, i) => (
                     <Fragment key={i}>
-                      {`${i > 0 ? ', ' : ''}${title}\u00a0=\u00a0`}
-                      <Cell cell={cell!} />
+                      {`${i > 0 ? ', ' : ''}${title}\u00a0`}
+                      {cell!.text === title ? <i>as given</i> : ['=\u00a0', <Cell key="cell" cell={cell!} />]}
                     </Fragment>
                   ))}
                 </dd>
