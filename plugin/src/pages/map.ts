@@ -155,7 +155,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
 }
 
 /** A map should not show one place twice. An entry point that adds no kernel to those above it goes last, and each names first what it adds. */
-function withNewsFirst(landmarks: Landmarks): EntryPoint[] {
+function withNewsFirst({landmarks, classes}: PageContext): EntryPoint[] {
   const weightOf = (kernel: RefSymbol): number => landmarks.evidenceOf(kernel).weight;
   const shown = new Set<RefSymbol>();
   const [first] = landmarks.entryPoints;
@@ -167,10 +167,7 @@ function withNewsFirst(landmarks: Landmarks): EntryPoint[] {
       (kernel) => !entry.optional.has(kernel) && weightOf(kernel) > weightOf(entry.kernels[0]!) - NOTABLE_WITHIN,
     );
     // The class that the examples use may do all its work through virtual calls.
-    const isFacade =
-      entry.tries > 0 &&
-      entry.kernels.every((kernel) => entry.unsure.has(kernel) && !shown.has(kernel)) &&
-      entry === first;
+    const isFacade = entry === first && entry.tries > 0 && !classes.derived.has(entry.symbol);
     // Beside a program or a Python package that runs most kernels, a function that nothing calls, tests or names may well be left over.
     const isUnused = hasFrontEnd && entry.kind === 'function' && entry.tries === 0 && !entry.isInReadme;
     return {
@@ -226,7 +223,7 @@ export function toMap(
   const others = landmarks.kernels.slice(own.length);
   const folders = groupBy(others, (kernel) => topFolderOf(kernel, context) || context.index.fileOf(kernel).path);
   return {
-    entryPoints: withLargestFamily(withNewsFirst(landmarks), context)
+    entryPoints: withLargestFamily(withNewsFirst(context), context)
       .slice(0, MOST_ENTRY_POINTS)
       .map((entry) => toEntryPointRow(entry, context)),
     mainKernels: main.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),
