@@ -124,3 +124,11 @@ test('an array of pointers to constants can be made', async () => {
   const {reference} = await projectOf(`${K}void run(int n) { auto rows = new const float *[n]; k<<<1, 32>>>(0); }`);
   expect(reference.diagnostics).toEqual([]);
 });
+
+test('a parameter that only a comment has is marked so', async () => {
+  const {params} = await entryOf('/** Scales.\n@param x The data.\n@param n Its length. */\n' + K, 'k');
+  expect(params.map(({names, isStray}) => [`${names}`, isStray])).toEqual([
+    ['x', undefined],
+    ['n', true],
+  ]);
+});

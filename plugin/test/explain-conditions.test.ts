@@ -212,3 +212,9 @@ test.each([
     'up when len(n) > 8',
   ],
 ])('%s', async (_, code, run) => expect((await explainRun({'a.py': `${TRITON}${code}`})).runs).toEqual([run]));
+
+test('two ways to make one launch are one launch', async () => {
+  const code = `template <class K> void start(K kernel, bool early) { if (early) { cudaLaunchKernel(kernel, 1, 1, 0); return; } kernel<<<1, 1>>>(); }
+void run(bool early) { start(a, early); }`;
+  expect(await runsOf(code)).toEqual(['a']);
+});

@@ -332,3 +332,20 @@ test.each([
   });
   expect(entries.map(([name]) => name)).toEqual(expected);
 });
+
+test('a function that only sets an attribute of a kernel is no entry point', async () => {
+  const {entries} = await mapOf(`__global__ void k() {}
+void prepare() { cudaFuncSetSharedMemConfig(k, 4); }\nvoid run() { k<<<1, 32>>>(); }`);
+  expect(entries).toEqual([['run', ['k']]]);
+});
+
+test('an autograd function with a public alias is an entry point, though a model calls it', async () => {
+  const {entries} = await mapOf({
+    'ops.py': `import torch, triton\n${triton('k', 1)}class Query(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, a): k[(1,)](a)
+query = Query.apply
+def model(a): return query(a)`,
+  });
+  expect(entries.map(([name]) => name).sort()).toEqual(['Query', 'model']);
+});

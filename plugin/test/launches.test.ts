@@ -147,3 +147,17 @@ test('a template that a format string gives its arguments has an untraced launch
     std::string generate(int n) { printf("no shift<%d> here", n); return fmt::format("scale<{}>", n); }`);
   expect(launches).toMatchObject([{kernel: 'a.cu#scale', from: 'a.cu#generate', untraced: true}]);
 });
+
+test('a macro that an include inside a function is there to call launches its kernel', async () => {
+  const {launches, symbols} = await read(`template <class T, int N> __global__ void k(T* p) {}
+void run(float* p, int n) {
+  switch (n) {
+#define LAUNCH(T, N) k<T, N><<<1, 64>>>(p)
+#define CASE(N) case N: LAUNCH(float, N); break
+#include "cases.h"
+#undef CASE
+  }
+}`);
+  expect(launches).toMatchObject([{threadsPerBlock: 64}]);
+  expect(symbols.find(({name}) => name === 'run').incomplete.runs).toContain('#include');
+});

@@ -5,7 +5,7 @@ export function isBanner(raw: string, source: string): boolean {
   return (
     /[-=*#/~_]{8}|[-=]{3} .* [-=]{3}/.test(raw) &&
     !source.includes('\n') &&
-    source.split(' ').length <= 5 &&
+    source.split(' ').length <= (/[-=]{3} .* [-=]{3}/.test(raw) ? 12 : 5) &&
     !source.endsWith('.')
   );
 }

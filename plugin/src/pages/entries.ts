@@ -34,6 +34,14 @@ export function isValue({kind}: RefSymbol): boolean {
   return kind !== 'function' && kind !== 'class' && kind !== 'enum';
 }
 
+/** Whether a comment describes a parameter that the signature has no word of. Python's `**options` may take any. */
+function isStray(name: string, {signature = ''}: RefSymbol): true | undefined {
+  return (
+    (/^\w+$/.test(name) && !/\*\*\w+\s*[:)]|\.\.\./.test(signature) && !signature.split(/\W+/).includes(name)) ||
+    undefined
+  );
+}
+
 /** `written` is the declaration whose signature is shown, which may call the parameters otherwise. */
 function toParamRows(fn: RefSymbol, written: RefSymbol, context: PageContext): ParamRow[] {
   const described = fn.doc?.params ?? [];
@@ -55,7 +63,12 @@ function toParamRows(fn: RefSymbol, written: RefSymbol, context: PageContext): P
   // What an author wrote about a parameter that is gone is still shown.
   const strays = described
     .filter(({name}) => !fn.params?.some((param) => param.name === name))
-    .map(({name, direction, body}): ParamRow => ({names: [name], direction, doc: context.prose(body)}));
+    .map(({name, direction, body}): ParamRow => ({
+      names: [name],
+      direction,
+      doc: context.prose(body),
+      isStray: fn.kind === 'function' ? isStray(name, fn) : undefined,
+    }));
   return mergeRows([...rows, ...strays]);
 }
 
@@ -274,7 +287,11 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       templateParams: orNone(
         (fn.doc?.templateParams ?? (isKernel ? owner?.doc?.templateParams : undefined) ?? [])
           .filter(({body}) => body.length > 0)
-          .map(({name: param, body}) => ({names: [param], doc: context.prose(body)})),
+          .map(({name: param, body}) => ({
+            names: [param],
+            doc: context.prose(body),
+            isStray: fn.doc?.templateParams && fn.template ? isStray(param, fn) : undefined,
+          })),
       ),
       params: orNone(toParamRows(fn, symbol, context)),
       fields: orNone(toFieldRows(fn, context)),

@@ -36,7 +36,8 @@ function toSetting(setting: LaunchSetting, value: RefSetting, {thread, blockUnit
   const count = extents?.reduce((a, b) => a * b);
   const unit =
     setting === 'block' ? ` ${blockUnit}${count === 1 ? '' : 's'}` : setting === 'sharedMemory' ? ' bytes' : '';
-  const shape = extents && extents.length > 1 ? `${extents.join(' × ')} = ` : '';
+  const axes = extents?.slice(0, extents.findLastIndex((extent) => extent > 1) + 1) ?? [];
+  const shape = axes.length > 1 ? `${axes.join(' × ')} = ` : '';
   const number = count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined;
   // "256 threads" needs no `threads` after it.
   return {

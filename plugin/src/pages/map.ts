@@ -18,8 +18,6 @@ const NEXT_KERNELS = 10;
 const MOST_ENTRY_POINTS = 60;
 const NAMED = 3;
 const MOST_CLASSES = 5;
-/** A kernel that ranks this many points below another is a helper beside it, with about an eighth of the code. */
-const NOTABLE_WITHIN = 6;
 
 const KINDS: Record<EntryPoint['kind'], string> = {imported: 'Python', op: 'op', program: 'program', function: 'host'};
 
@@ -83,9 +81,8 @@ function titleWithClass(kernel: RefSymbol, {plan}: RefSymbol, {index, questions}
 
 function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint, context: PageContext): EntryPointRow {
   const sure = kernels.filter((kernel) => !unsure.has(kernel));
-  const weightOf = (kernel: RefSymbol): number => context.landmarks.evidenceOf(kernel).weight;
   const list = (own: RefSymbol[]): LinkList => {
-    const notable = own.filter((kernel) => weightOf(kernel) > weightOf(own[0]!) - NOTABLE_WITHIN);
+    const notable = own.filter((kernel) => context.landmarks.isNotable(kernel, own[0]!));
     return withFiles(
       withBodies(symbol, own, context.questions),
       (kernel) => titleWithClass(kernel, symbol, context),
@@ -143,7 +140,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
     uses: featuresOf(kernel).filter((feature) => feature === 'tensor-core'),
     evidence: [
       ...(peak ? [`${spellShare(shareOf(peak))} of GPU time in ${peak.profile.name}`] : []),
-      ...(own.size > 0 ? [plural(own.size, 'entry point')] : []),
+      ...(own.size > NAMED + 1 ? [plural(own.size, 'entry point')] : []),
       `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
       ...(index.launchesOf(kernel).length === 0 && index.launches.length > 0 ? ['no launch found'] : []),
       ...(entryPoints.length > 0 && entryPoints.every(({isLeftOver}) => isLeftOver) ? ['no op or test runs it'] : []),
@@ -156,7 +153,6 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
 
 /** A map should not show one place twice. An entry point that adds no kernel to those above it goes last, and each names first what it adds. */
 function withNewsFirst({landmarks, classes}: PageContext): EntryPoint[] {
-  const weightOf = (kernel: RefSymbol): number => landmarks.evidenceOf(kernel).weight;
   const shown = new Set<RefSymbol>();
   const [first] = landmarks.entryPoints;
   const hasFrontEnd = !!first && first.kind !== 'function' && first.kernels.length * 2 > landmarks.kernels.length;
@@ -164,7 +160,7 @@ function withNewsFirst({landmarks, classes}: PageContext): EntryPoint[] {
     const news = entry.kernels.filter((kernel) => !shown.has(kernel) && !entry.unsure.has(kernel));
     for (const kernel of news) shown.add(kernel);
     const notable = news.filter(
-      (kernel) => !entry.optional.has(kernel) && weightOf(kernel) > weightOf(entry.kernels[0]!) - NOTABLE_WITHIN,
+      (kernel) => !entry.optional.has(kernel) && landmarks.isNotable(kernel, entry.kernels[0]!),
     );
     // The class that the examples use may do all its work through virtual calls.
     const isFacade = entry === first && entry.tries > 0 && !classes.derived.has(entry.symbol);

@@ -33,10 +33,10 @@ export function toMethodRuns(type: RefSymbol, here: RefFile | undefined, context
     ([a], [b]) =>
       order.indexOf(a!.kernels[0]!) - order.indexOf(b!.kernels[0]!) || a!.kernels.length - b!.kernels.length,
   );
-  // Each row names first the kernels that no row above it has.
+  // Each row names first the weighty kernels that no row above it has.
   const shown = new Set<RefSymbol>();
   const withNewsFirst = (kernels: RefSymbol[]): RefSymbol[] => {
-    const news = kernels.filter((kernel) => !shown.has(kernel));
+    const news = kernels.filter((kernel) => !shown.has(kernel) && landmarks.isNotable(kernel, kernels[0]!));
     for (const kernel of news) shown.add(kernel);
     return unique([...news, ...kernels]);
   };

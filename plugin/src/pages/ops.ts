@@ -40,7 +40,7 @@ export function toOpsPage(context: PageContext): OpsPage | undefined {
       ...context.linkTo(op),
       text: op.op!.fullName,
       note: namesakes.get(op.op!.fullName)!.length > 1 ? context.index.fileOf(op).path : undefined,
-      summary: summaryOf(op.doc?.body),
+      summary: summaryOf(op.doc?.body) === op.name ? '' : summaryOf(op.doc?.body),
       kernels: withFiles(
         withBodies(
           op,

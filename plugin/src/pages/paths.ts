@@ -16,7 +16,7 @@ const MAX_OTHERS = 200;
 /** A longer condition would bury the path. The function's own entry has it. */
 const LONGEST_CONDITION = 100;
 
-/** The weightiest entry point first. A class is entered by the public method that tests call most, or else its nearest. That may be inherited. */
+/** The weightiest entry point first. A class is entered by one of its nearest public methods, the one that tests call most. That may be inherited. */
 function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): Step[] {
   const entries = new Set(kernel.kernel && kernel.url ? landmarks.evidenceOf(kernel).entryPoints : []);
   const steps = entries.size > 0 ? stepsTo(kernel, index, landmarks.calls.overriddenBy) : [];
@@ -24,7 +24,8 @@ function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): St
   const starts = prefer(own, ({unsure}) => !unsure.has(kernel)).flatMap(({symbol}) => {
     const ways = symbol.kind === 'class' ? methodsOf(symbol, index).filter(({visibility}) => !visibility) : [symbol];
     const reaching = steps.filter(({fn}) => ways.includes(fn));
-    return highest(reaching, ({fn}) => triesOf(fn, index))[0] ?? [];
+    const near = reaching.filter(({length}) => length <= reaching[0]!.length + 1);
+    return highest(near, ({fn}) => triesOf(fn, index))[0] ?? [];
   });
   return unique(starts);
 }

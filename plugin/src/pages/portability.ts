@@ -37,7 +37,8 @@ function likeness(a: string, b: string): number {
 export function toPortabilityPage(context: PageContext): PortabilityPage | undefined {
   const {index} = context;
   const {backEnds: all, rows} = toOperationRows(index);
-  const countIn = (id: DialectId): number => rows.filter(({missing}) => !missing.includes(id)).length;
+  const countIn = (id: DialectId): number =>
+    rows.filter(({kernels, borrowed}) => [...kernels, ...borrowed].some(({dialect}) => dialect === id)).length;
   // The fullest back end comes first, since a narrow screen shows few of them.
   const backEnds = all.toSorted((a, b) => countIn(b) - countIn(a));
   const paired = rows.filter(({missing}) => backEnds.length - missing.length > 1);

@@ -48,6 +48,8 @@ export interface Graph {
 }
 
 export interface ParamRow {
+  /** Only a comment has it. */
+  isStray?: boolean;
   /** Several, where all that is known of them is the same. */
   names: string[];
   inferredType?: string;

@@ -13,7 +13,12 @@ const MAX_FUNCTIONS = 200;
 const byName = (a: RefSymbol, b: RefSymbol): number => compareText(a.name.toLowerCase(), b.name.toLowerCase());
 
 function toClassRows(symbols: RefSymbol[], context: PageContext): ScopePage['classes'] {
-  const classes = symbols.filter(({kind}) => kind === 'class').sort(byName);
+  // Those of tests and examples come last, with those whose names are reserved.
+  const lateness = (type: RefSymbol): number =>
+    Number(!!context.index.fileOf(type).isAuxiliary || type.name.startsWith('_'));
+  const classes = symbols
+    .filter(({kind}) => kind === 'class')
+    .sort((a, b) => lateness(a) - lateness(b) || byName(a, b));
   return [...groupBy(classes, ({name}) => name)].flatMap(([name, family]) => {
     const general = family.filter(({specializes}) => !specializes);
     const special = family

@@ -58,6 +58,20 @@ function servesInterface(method: RefSymbol, calls: HostCalls, index: ReferenceIn
   });
 }
 
+/** After `scan = Scan.apply`, users call `scan`. */
+function aliasOf({file, name}: RefSymbol, index: ReferenceIndex): RefSymbol | undefined {
+  return aliasesIn(index)
+    .get(`${file} ${name}.apply`)
+    ?.find((alias) => !alias.name.startsWith('_'));
+}
+
+const aliasesIn = memoizeWeakly(({symbols}: ReferenceIndex) =>
+  groupBy(
+    symbols.filter(({value}) => value?.endsWith('.apply')),
+    ({file, value}) => `${file} ${value}`,
+  ),
+);
+
 function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPoint['kind'] | undefined {
   const isPython = index.dialectOf(fn).isImported;
   if (!fn.url || isScript(fn)) return undefined;
@@ -68,7 +82,9 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
   if (fn.op) return isOutermost() ? 'op' : undefined;
   const isTried = triesOf(fn, index) > 0 && !INNER.test(index.fileOf(fn).path);
   const isOffered = audience ?? servesInterface(fn, calls, index);
-  const isEntered = audience === 'exported' || isTaught(fn, index) || (isOffered && (isTried || isOutermost()));
+  const isAliased = !!audience && !!aliasOf(index.ownerOf(fn) ?? fn, index);
+  const isEntered =
+    audience === 'exported' || isAliased || isTaught(fn, index) || (isOffered && (isTried || isOutermost()));
   return isEntered ? (isPython ? 'imported' : 'function') : undefined;
 }
 
@@ -110,10 +126,6 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
   const subjectOf = (fn: RefSymbol): RefSymbol =>
     index.ownerOf(fn)?.kind === 'class' && index.ownerOf(fn)!.url && !fn.op ? index.ownerOf(fn)! : fn;
   const readme = wordsOfReadme(index);
-  const aliases = groupBy(
-    index.symbols.filter(({value}) => value?.endsWith('.apply')),
-    ({file, value}) => `${file} ${value}`,
-  );
   const toEntryPoint = (symbol: RefSymbol, kind: EntryPoint['kind'], same: RefSymbol[]): EntryPoint => {
     const name = kind === 'program' ? /(\w+)\.\w+$/.exec(index.fileOf(symbol).path)?.[1] : symbol.name;
     // An heir in Python runs what it inherits, and not what it has overridden.
@@ -122,7 +134,7 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
     const unsure = kernels.filter((kernel) => isHeir || !same.some((fn) => calls.sureCallersAbove(kernel).has(fn)));
     const own =
       symbol.kind === 'class' && unsure.length > 0 ? calls.kernelsBehind(methodsOf(symbol, index), symbol) : undefined;
-    const alias = aliases.get(`${symbol.file} ${symbol.name}.apply`)?.find(({name}) => !name.startsWith('_'));
+    const alias = aliasOf(symbol, index);
     return {
       symbol,
       kind,

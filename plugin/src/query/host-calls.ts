@@ -32,7 +32,10 @@ export class HostCalls {
   /** The product's host functions that call or launch a function. */
   readonly sureCallersOf = memoize((fn: RefSymbol): RefSymbol[] => {
     const {index} = this;
-    const uses = [...index.launchesOf(fn), ...index.callsTo(fn), ...index.callsThrough(fn)];
+    // `cudaFuncSetAttribute(scale, ...)` names a kernel, and does not run it.
+    const isLaunched = index.launchesOf(fn).length > 0;
+    const calls = index.callsTo(fn).filter(({isReference}) => !(isReference && isLaunched));
+    const uses = [...index.launchesOf(fn), ...calls, ...index.callsThrough(fn)];
     return unique(uses.map(({from}) => from)).filter((from) => from !== fn && this.product.has(from));
   });
 
@@ -71,7 +74,8 @@ export class HostCalls {
   }
 
   /** What these functions run on an object of a class. A virtual call goes only to that class, and to those that it makes.
-   * With `isOpen`, one that none of those answers may go to any override, since the object has come from outside. */
+   * With `isOpen`, one that none of those answers may go to any override, since the object has come from outside,
+   * and a call with several candidates to any of them. */
   kernelsBehind(starts: RefSymbol[], type: RefSymbol | undefined, isOpen?: boolean): Set<RefSymbol> {
     const {index} = this;
     const made = type ? this.madeBy(type) : [];
@@ -84,13 +88,16 @@ export class HostCalls {
         .flatMap((one) => methodsOf(one, index).filter(({name}) => name === callee.name));
       return own.length > 0 ? own : [callee, ...(isOpen ? this.overridersOf(callee) : [])];
     };
+    const calleesOf = (fn: RefSymbol): RefSymbol[] =>
+      index
+        .callsFrom(fn)
+        .flatMap(({to, isAmbiguous, isReference}) =>
+          (isAmbiguous && !isOpen) || (isReference && to.kernel) ? [] : to,
+        );
     const reached = reachable(starts, (fn) =>
       isGpuFunction(fn)
         ? []
-        : [
-            ...index.launchesFrom(fn).map(({kernel}) => kernel),
-            ...this.calledBy(fn).flatMap((to) => targetsOf(to, fn)),
-          ],
+        : [...index.launchesFrom(fn).map(({kernel}) => kernel), ...calleesOf(fn).flatMap((to) => targetsOf(to, fn))],
     );
     return new Set([...reached].filter(({kernel}) => kernel));
   }

@@ -48,6 +48,8 @@ const POINTS = {
 const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
   /\bdeprecated\b/i.test(`${signature} ${plainText(doc?.body ?? [])}`) ||
   !!doc?.body.some((node) => node.type === 'aside' && node.label === 'Deprecated');
+/** A kernel that ranks this many points below another is a helper beside it, with about an eighth of the code. */
+const NOTABLE_WITHIN = 6;
 const EXPERIMENTAL = /(^|\/)(experimental|contrib|legacy|deprecated)\//;
 /** How many calls above a launch a ladder is looked for. */
 const NEAREST_CALLERS = 2;
@@ -121,6 +123,10 @@ export class Landmarks {
     return [...kernels]
       .filter((kernel) => this.ranks.has(kernel) && !kernel.kernel!.isTrampoline)
       .sort((a, b) => this.ranks.get(a)! - this.ranks.get(b)!);
+  }
+
+  isNotable(kernel: RefSymbol, beside: RefSymbol): boolean {
+    return this.evidenceOf(kernel).weight > this.evidenceOf(beside).weight - NOTABLE_WITHIN;
   }
 
   evidenceOf(kernel: RefSymbol): Evidence {

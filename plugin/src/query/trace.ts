@@ -214,12 +214,11 @@ class Tracer {
       return {when, isOtherwise, runs: own};
     });
     const isRefused = cases.length === 2 && !!cases[1]!.isOtherwise && ends.length === 2 && this.joinEnds(ends, around);
-    // Two overloads that can't be told apart may well run the same.
+    // Two overloads that can't be told apart may well run the same, and so may two ways to make one launch.
     const isMoot =
       taken.length > 1 &&
       taken.length === cases.length &&
       taken.at(-1)!.isOtherwise &&
-      taken.every(({when}) => !when) &&
       agreed(taken.map((own) => shapeOf(own.runs))) !== undefined;
     if (isMoot) runs.push(...taken[0]!.runs);
     else if (taken.some((own) => own.runs.length > 0)) runs.push({kind: 'branch', cases: taken});

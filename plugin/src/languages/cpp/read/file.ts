@@ -11,6 +11,7 @@ import {findLostKernel} from '../lost-kernels.js';
 import {lower} from '../lowering/index.js';
 import {Conditions} from '../preprocess/conditions.js';
 import {Expander} from '../preprocess/expand.js';
+import {withIncludedCalls} from '../preprocess/included-calls.js';
 import {lex, type Directive, type Lexed} from '../preprocess/lexer.js';
 import type {MacroTable} from '../preprocess/macro-table.js';
 import {MacroScope} from '../preprocess/macros.js';
@@ -105,7 +106,7 @@ export function readCpp(
   const {directives} = lexed;
   const scope = new MacroScope(directives, project.table, project.visible, byPath);
   const expander = new Expander(scope, options, lines);
-  const expanded = expander.expand(lexed.tokens);
+  const expanded = expander.expand(withIncludedCalls(lexed, scope));
   const {tokens: chosen, dropped} = conditions.hasRivals ? chooseBranches(expanded) : {tokens: expanded, dropped: []};
   const lowered = lower({
     dialect: byPath,

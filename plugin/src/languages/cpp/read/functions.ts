@@ -160,7 +160,8 @@ export function readBody(
 
   const {bodyHash, shapeHash} = hashBody(tokensToHash(tokens), runsOnGpu);
   // No macro's other users can show that these forms were read alike.
-  if (catches.length + unread.length > 0) Object.assign(declaration, {isDoubtful: true, macros: undefined});
+  if (catches.length + unread.length > 0 || included !== undefined)
+    Object.assign(declaration, {isDoubtful: true, macros: undefined});
   declaration.body = builder.body;
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;

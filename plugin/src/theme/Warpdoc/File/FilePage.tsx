@@ -53,7 +53,7 @@ export default function FilePage({page}: Props): ReactNode {
                   {': '}
                 </>
               )}
-              {message}
+              {message.split(/`([^`]+)`/).map((part, j) => (j % 2 ? <code key={j}>{part}</code> : part))}
             </p>
           ))}
         </Admonition>

@@ -11,6 +11,9 @@ export interface Props {
 const QUALIFIERS =
   /(\b__(?:global|device|host|kernel|launch_bounds)(?:__)?\b|^@[\w.]+|^(?:template|def|class|struct|union|enum|kernel)\b)/m;
 
+/** On a phone, the first parameter may go to the next line, and is then not cut within a word. */
+const withBreak = (rest: string): ReactNode[] => [rest.slice(0, 1), <wbr key="break" />, rest.slice(1)];
+
 /** A signature or a type. Only what a reader looks for stands out: the name, the GPU qualifiers and the links. */
 export default function Code({code, name}: Props): ReactNode {
   // The name where it is declared: `scale(`, `Tile<`, `Derived :`, or at the end.
@@ -28,6 +31,6 @@ export default function Code({code, name}: Props): ReactNode {
     const at = i === home ? piece.search(declared as RegExp) : -1;
     return at < 0
       ? highlight(piece)
-      : [highlight(piece.slice(0, at)), <b key="name">{name}</b>, piece.slice(at + name!.length)];
+      : [highlight(piece.slice(0, at)), <b key="name">{name}</b>, ...withBreak(piece.slice(at + name!.length))];
   });
 }

@@ -17,12 +17,13 @@ export default function Params({title, rows}: Props): ReactNode {
       <dt hidden={!title}>{title}</dt>
       <dd className={isDescribed ? 'wd-wide' : undefined}>
         <ul className={isDescribed ? 'wd-params wd-described' : 'wd-params'}>
-          {rows.map(({names, inferredType, passing, direction, access, doc}, i) => (
+          {rows.map(({names, inferredType, passing, direction, access, doc, isStray}, i) => (
             <li key={i}>
               <code>{names.join(', ')}</code>
               <span>
                 {direction && <small title="The direction that the author gives">{`[${direction}] `}</small>}
                 {access && <Badge kind={access}>{ACCESS[access]}</Badge>}
+                {isStray && <small> not in the signature</small>}
                 {passing && <small>{` ${passing}`}</small>}
                 {inferredType && <em title="Inferred from subscripts and typed callees">{` ${inferredType}`}</em>}
               </span>
