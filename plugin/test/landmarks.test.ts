@@ -349,3 +349,9 @@ def model(a): return query(a)`,
   });
   expect(entries.map(([name]) => name).sort()).toEqual(['Query', 'model']);
 });
+
+test('a function that only a table of callbacks names is an entry point', async () => {
+  const {entries} = await mapOf(`__global__ void k() {}\nstruct Backend { void (*compute)(); };
+static void compute() { k<<<1, 32>>>(); }\nstatic const Backend backend = {compute};`);
+  expect(entries).toEqual([['compute', ['k']]]);
+});

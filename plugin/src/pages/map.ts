@@ -3,7 +3,7 @@ import {groupBy, highest, memoize, prefer, unique, uniqueBy} from '../model/coll
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';
-import {featuresOf, type RefSymbol} from '../model/reference.js';
+import {featuresOf, unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import {wordsOf} from '../model/words.js';
 import {withBodies} from '../query/carriers.js';
 import {INNER, type EntryPoint} from '../query/entry-points.js';
@@ -76,7 +76,9 @@ function titleWithClass(kernel: RefSymbol, {plan}: RefSymbol, {index, questions}
   const isClass = (name: string): boolean =>
     kernel.kernel!.instances.some(({args: [arg]}) => arg?.symbol !== undefined && arg.text.startsWith(name));
   const names = unique(given).filter(isClass).map(shortNameOf);
-  return names.length > 0 && names.length <= NAMED ? `${kernel.name}<${names.join(' or ')}>` : kernel.title;
+  return names.length > 0 && names.length <= NAMED
+    ? `${kernel.name}<${names.join(' or ')}>`
+    : unnumberedTitleOf(kernel);
 }
 
 function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint, context: PageContext): EntryPointRow {

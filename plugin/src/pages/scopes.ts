@@ -1,5 +1,5 @@
 /** The index of namespaces and classes. Its rows lead to the entries on the files' pages. */
-import {compareText, groupBy, uniqueBy} from '../model/collections.js';
+import {compareText, groupBy, highest, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {toPagePaths} from '../model/ids.js';
@@ -12,14 +12,15 @@ const MAX_FUNCTIONS = 200;
 
 const byName = (a: RefSymbol, b: RefSymbol): number => compareText(a.name.toLowerCase(), b.name.toLowerCase());
 
-function toClassRows(symbols: RefSymbol[], context: PageContext): ScopePage['classes'] {
+/** A class of another namespace than the page's goes by its full name. */
+function toClassRows(symbols: RefSymbol[], scope: string, context: PageContext): ScopePage['classes'] {
   // Those of tests and examples come last, with those whose names are reserved.
   const lateness = (type: RefSymbol): number =>
     Number(!!context.index.fileOf(type).isAuxiliary || type.name.startsWith('_'));
   const classes = symbols
     .filter(({kind}) => kind === 'class')
     .sort((a, b) => lateness(a) - lateness(b) || byName(a, b));
-  return [...groupBy(classes, ({name}) => name)].flatMap(([name, family]) => {
+  return [...groupBy(classes, (one) => (one.scope === scope ? one.name : one.qualified))].flatMap(([name, family]) => {
     const general = family.filter(({specializes}) => !specializes);
     const special = family
       .filter(({specializes}) => specializes)
@@ -61,6 +62,10 @@ export function toScopePages(context: PageContext): [url: string, page: ScopePag
   const sizeOf = (name: string): number => byRoot.get(rootOf(name))?.length ?? 0;
   // A Python module or a bound class is no namespace, and the page of ops has its functions.
   const listed = names.filter((name) => byScope.get(name)!.some(({op}) => !op)).sort((a, b) => sizeOf(b) - sizeOf(a));
+  // Where a library keeps its classes in a namespace, the index would show only those of its tests.
+  const classesIn = (name: string): RefSymbol[] =>
+    byScope.get(name)?.filter((one) => one.kind === 'class' && !index.fileOf(one).isAuxiliary) ?? [];
+  const [mainClasses = []] = classesIn('').length > 0 ? [] : highest(listed.map(classesIn), ({length}) => length);
   const missing = classesWithNoPage(index.reference).length;
   const about = `The project's namespaces and classes.${missing > 0 ? ` There is no page for ${plural(missing, 'documented class', 'documented classes')} that GPU code does not use.` : ''}`;
   return ['', ...names].map((scope) => {
@@ -81,7 +86,7 @@ export function toScopePages(context: PageContext): [url: string, page: ScopePag
             classes: countIn(name, 'class'),
             functions: countIn(name, 'function'),
           })),
-        classes: toClassRows(own, context),
+        classes: toClassRows(scope ? own : [...own, ...mainClasses], scope, context),
         functions: toLinkList(
           functions.map((fn) => ({text: fn.name, href: context.hrefOf(fn)})),
           MAX_FUNCTIONS,

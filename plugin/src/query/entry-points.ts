@@ -72,6 +72,14 @@ const aliasesIn = memoizeWeakly(({symbols}: ReferenceIndex) =>
   ),
 );
 
+/** The functions of an interface such as `static const Backend backend = {compute, copy};`, which are called through it. */
+const callbacksIn = memoizeWeakly((index: ReferenceIndex): Set<RefSymbol> => {
+  const tables = index.symbols.filter(
+    (one) => one.kind === 'variable' && one.value?.startsWith('{') && !index.fileOf(one).isAuxiliary,
+  );
+  return new Set(index.symbolsAt(tables.flatMap(({meanings = []}) => meanings.map(([, key]) => key))));
+});
+
 function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPoint['kind'] | undefined {
   const isPython = index.dialectOf(fn).isImported;
   if (!fn.url || isScript(fn)) return undefined;
@@ -83,8 +91,13 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
   const isTried = triesOf(fn, index) > 0 && !INNER.test(index.fileOf(fn).path);
   const isOffered = audience ?? servesInterface(fn, calls, index);
   const isAliased = !!audience && !!aliasOf(index.ownerOf(fn) ?? fn, index);
+  const isCallback = callbacksIn(index).has(fn) && calls.callersAbove(fn).length === 0;
   const isEntered =
-    audience === 'exported' || isAliased || isTaught(fn, index) || (isOffered && (isTried || isOutermost()));
+    audience === 'exported' ||
+    isAliased ||
+    isCallback ||
+    isTaught(fn, index) ||
+    (isOffered && (isTried || isOutermost()));
   return isEntered ? (isPython ? 'imported' : 'function') : undefined;
 }
 
