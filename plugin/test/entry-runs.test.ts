@@ -132,3 +132,24 @@ test('a parameter that only a comment has is marked so', async () => {
     ['n', true],
   ]);
 });
+
+test("a helper's call of the base goes to the object that the class makes, and not back to the class", async () => {
+  const files = {
+    'include/index.h': `struct Index { void search() { scan(); } virtual void scan() = 0; };
+      struct Flat : Index { Flat(); void scan() override; };
+      struct Lists { void assign(Index* coarse); };
+      struct Inverted : Index { Inverted(); void add(); void scan() override; Index* coarse; Lists lists; };`,
+    'src/index.cu': `#include "../include/index.h"
+      __global__ void scanFlat() {} __global__ void scanLists() {}
+      Flat::Flat() {} Inverted::Inverted() { coarse = new Flat(); }
+      void Flat::scan() { scanFlat<<<1, 32>>>(); }
+      void Lists::assign(Index* coarse) { coarse->search(); }
+      void Inverted::add() { lists.assign(coarse); }
+      void Inverted::scan() { scanLists<<<1, 32>>>(); }`,
+  };
+  const {methodRuns} = (await entriesNamed(files, 'Inverted')).find((entry) => entry.methodRuns);
+  expect(methodRuns.map(({methods, kernels}) => `${textsOf(methods)}: ${textsOf(kernels)}`).sort()).toEqual([
+    'add: scanFlat',
+    'scan,search: scanLists',
+  ]);
+});

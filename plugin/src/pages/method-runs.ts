@@ -31,7 +31,9 @@ export function toMethodRuns(type: RefSymbol, here: RefFile | undefined, context
   const order = landmarks.ranked(unique(runs.map(({kernels}) => kernels[0]!)));
   const groups = [...groupBy(runs, ({kernels}) => `${kernels.map(({id}) => id)}`).values()].sort(
     ([a], [b]) =>
-      order.indexOf(a!.kernels[0]!) - order.indexOf(b!.kernels[0]!) || a!.kernels.length - b!.kernels.length,
+      Number(a!.method.name === type.name) - Number(b!.method.name === type.name) ||
+      order.indexOf(a!.kernels[0]!) - order.indexOf(b!.kernels[0]!) ||
+      a!.kernels.length - b!.kernels.length,
   );
   // Each row names first the weighty kernels that no row above it has.
   const shown = new Set<RefSymbol>();

@@ -14,7 +14,7 @@ const MAX_PATHS = 3;
 const MOST_STOPS = 4;
 const MAX_OTHERS = 200;
 /** A longer condition would bury the path. The function's own entry has it. */
-const LONGEST_CONDITION = 100;
+const roomIn = (stops: number): number => (stops > MOST_STOPS ? 36 : 100);
 
 /** The weightiest entry point first. A class is entered by one of its nearest public methods, the one that tests call most. That may be inherited. */
 function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): Step[] {
@@ -50,10 +50,10 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
     const own = context.linkTo(symbol, here);
     return {...own, note: symbol.name === 'main' ? own.note : undefined};
   };
-  const toStep = ({fn: symbol, when}: Stop): PathStep => ({
+  const toStep = ({fn: symbol, when}: Stop, _: number, {length}: Stop[]): PathStep => ({
     ...link(symbol),
-    when: when && when.length <= LONGEST_CONDITION ? when : undefined,
-    isConditional: (when && when.length > LONGEST_CONDITION) || undefined,
+    when: when && when.length <= roomIn(length) ? when : undefined,
+    isConditional: (when && when.length > roomIn(length)) || undefined,
   });
   // The ways to one kernel run together, and the part that they share is spelt out once.
   const seen = new Set<RefSymbol>();

@@ -1,8 +1,14 @@
 /** Which host functions lead to which kernels, by the calls that the project's own code makes. */
-import {append, memoize, reachable, unique} from '../model/collections.js';
+import {append, memoize, prefer, reachable, unique} from '../model/collections.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {isGpuFunction, type RefSymbol} from '../model/reference.js';
 import {lineageOf, methodsOf} from './find.js';
+
+/** A function, with the class of the object that it runs on, where that is known. */
+interface Visit {
+  fn: RefSymbol;
+  self: RefSymbol | undefined;
+}
 
 export class HostCalls {
   private readonly overriders = new Map<RefSymbol, RefSymbol[]>();
@@ -79,14 +85,24 @@ export class HostCalls {
   kernelsBehind(starts: RefSymbol[], type: RefSymbol | undefined, isOpen?: boolean): Set<RefSymbol> {
     const {index} = this;
     const made = type ? this.madeBy(type) : [];
-    const targetsOf = (callee: RefSymbol, caller: RefSymbol): RefSymbol[] => {
+    const visitOf = memoize((self: RefSymbol | undefined) => memoize((fn: RefSymbol): Visit => ({fn, self})));
+    const targetsOf = (callee: RefSymbol, {fn: caller, self}: Visit): Visit[] => {
+      const isOwn = this.inherits(self, caller) && this.inherits(self, callee);
       // `super().forward(x)` names the very method.
       const isSuper = caller.name === callee.name && this.inherits(index.ownerOf(caller), callee);
-      if (isSuper || this.isConstructor(callee) || !this.overriders.has(callee)) return [callee];
-      const own = made
-        .filter((one) => this.inherits(one, callee))
-        .flatMap((one) => methodsOf(one, index).filter(({name}) => name === callee.name));
-      return own.length > 0 ? own : [callee, ...(isOpen ? this.overridersOf(callee) : [])];
+      // A helper's `quantizer->search(x)` is for another object of the same base, if the class makes one.
+      const receivers = isOwn
+        ? [self!]
+        : prefer(
+            made.filter((one) => this.inherits(one, callee)),
+            (one) => one !== type,
+          );
+      if (receivers.length === 0)
+        return [callee, ...(isOpen && !isSuper ? this.overridersOf(callee) : [])].map(visitOf(undefined));
+      const isVirtual = !isSuper && !this.isConstructor(callee) && this.overriders.has(callee);
+      return receivers.flatMap((one) =>
+        (isVirtual ? methodsOf(one, index).filter(({name}) => name === callee.name) : [callee]).map(visitOf(one)),
+      );
     };
     const calleesOf = (fn: RefSymbol): RefSymbol[] =>
       index
@@ -94,11 +110,12 @@ export class HostCalls {
         .flatMap(({to, isAmbiguous, isReference}) =>
           (isAmbiguous && !isOpen) || (isReference && to.kernel) ? [] : to,
         );
-    const reached = reachable(starts, (fn) =>
-      isGpuFunction(fn)
-        ? []
-        : [...index.launchesFrom(fn).map(({kernel}) => kernel), ...calleesOf(fn).flatMap((to) => targetsOf(to, fn))],
+    const visits = reachable(starts.map(visitOf(type)), (visit) =>
+      isGpuFunction(visit.fn) ? [] : calleesOf(visit.fn).flatMap((callee) => targetsOf(callee, visit)),
     );
-    return new Set([...reached].filter(({kernel}) => kernel));
+    const run = [...visits].flatMap(({fn}) =>
+      isGpuFunction(fn) ? fn : index.launchesFrom(fn).map(({kernel}) => kernel),
+    );
+    return new Set(run.filter(({kernel}) => kernel));
   }
 }

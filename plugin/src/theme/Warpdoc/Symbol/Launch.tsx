@@ -80,13 +80,17 @@ export default function Launch({
             <Fragment key={label}>
               <dt>{label}</dt>
               <dd>
-                {value && <b>{value}</b>}{' '}
+                {value && (
+                  <b>
+                    <Name>{value}</Name>
+                  </b>
+                )}{' '}
                 {text && (
                   <code>
                     <Name>{text}</Name>
                   </code>
                 )}
-                {isUndefined && <small> is not defined in these sources.</small>}
+                {isUndefined && <span>is not defined in these sources.</span>}
                 {givenAt && (
                   <span>
                     {givenAt.links.length > 0 ? 'as given by ' : 'as its caller gives it'}
