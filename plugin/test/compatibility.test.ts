@@ -182,3 +182,13 @@ test('the users of a macro that an earlier release read otherwise are named apar
     summary: expect.stringContaining('otherwise: `a`, `b`, `c`.'),
   });
 });
+
+test('a changed signature is a change, though an earlier release hashed that body otherwise', async () => {
+  const codeOf = (type) =>
+    `__global__ void k() {}\nvoid run(${type} n) { AT_DISPATCH_FLOATING_TYPES(n, "k", [&] { k<<<1, 1>>>(); }); }`;
+  const model = await modelOf(codeOf('int'));
+  const symbols = model.symbols.map((one) => (one.name === 'run' ? {...one, bodyHash: 'old'} : one));
+  const saved = upgradeModel({...model, pieces: undefined, symbols});
+  expect(diffModels(saved, model)).toEqual([]);
+  expect(diffModels(saved, await modelOf(codeOf('long')))[0].what).toContain('signature');
+});

@@ -3,6 +3,7 @@ import {groupBy, memoize} from '../../model/collections.js';
 import {shortNameOf} from '../../model/ids.js';
 import {isOfNewKind} from '../../model/migrations.js';
 import type {Model, ModelSymbol} from '../../model/types.js';
+import {Doubts} from './doubts.js';
 import type {Sides} from './side.js';
 
 /** A symbol that both models have in one file, with its line in each. */
@@ -11,10 +12,6 @@ interface Anchor {
   current: ModelSymbol;
 }
 type SideName = keyof Anchor;
-
-const SUSPECT_SHARE = 1 / 10;
-const essenceOf = ({bodyHash, value, type, params}: ModelSymbol): string =>
-  `${bodyHash} ${value} ${type} ${params?.map((one) => one.type)}`;
 
 const LAMBDA_ID = /-(kernel|lambda)(-\d+)?$/;
 
@@ -28,8 +25,7 @@ export class EarlierReading {
   private readonly anchors: Map<string, Anchor[]>;
   private readonly currentByName: Map<string, ModelSymbol[]>;
   private readonly partedNames: Set<string>;
-  /** For each macro, how many of the symbols that use it are the same on both sides, and how many differ with no line moved. */
-  private readonly tallies = new Map<string, {alike: number; unlike: number}>();
+  readonly doubts: Doubts;
 
   constructor(private readonly sides: Sides) {
     const pairs = [...sides.lasting].map(([id, old]) => ({old, current: sides.current.symbols.get(id)!}));
@@ -37,15 +33,7 @@ export class EarlierReading {
       pairs.filter(({old, current}) => old.file === current.file).sort((a, b) => a.old.line - b.old.line),
       ({old}) => old.file,
     );
-    for (const {old, current} of pairs) {
-      const isAlike = essenceOf(old) === essenceOf(current);
-      for (const macro of isAlike || this.isStill(current, 'current')
-        ? (sides.current.graph.pieceOf(current)?.macros ?? [])
-        : []) {
-        const {alike, unlike} = this.tallyOf(macro);
-        this.tallies.set(macro, {alike: alike + Number(isAlike), unlike: unlike + Number(!isAlike)});
-      }
-    }
+    this.doubts = new Doubts(sides, pairs, (symbol) => this.isStill(symbol, 'current'));
     this.currentByName = groupBy(sides.current.model.symbols, ({name}) => shortNameOf(name));
     const parts = sides.old.model.symbols.filter((one) => !sides.successors.has(one.id) && this.mayHaveInvented(one));
     this.partedNames = new Set(parts.map(({name}) => shortNameOf(name)));
@@ -87,12 +75,6 @@ export class EarlierReading {
       (oldDialect === undefined ? isOfNewKind(symbol.file) : oldDialect !== current.dialects.get(symbol.file))
     );
   }
-
-  private readonly unreadLinesIn = memoize((path: string): number[] =>
-    this.sides.old.model.diagnostics.flatMap(
-      ({rule, file, line}) => (rule === 'syntax' && file === path && line) || [],
-    ),
-  );
 
   /** Whether a symbol that the old model lacks may have been there all the same. */
   mayHaveMissed(symbol: ModelSymbol): boolean {
@@ -138,28 +120,5 @@ export class EarlierReading {
       old.line === current.line &&
       (current.name.endsWith(`::${old.name}`) || scopes.some((_, i) => scopes.toSpliced(i, 1).join('::') === old.name));
     return old.bodyHash === current.bodyHash && (this.isNewKind(current) || old.role !== current.role || lacksScope);
-  }
-
-  private tallyOf(macro: string): {alike: number; unlike: number} {
-    return this.tallies.get(macro) ?? {alike: 0, unlike: 0};
-  }
-
-  /** An edit makes one of a macro's users differ. Another reading of the macro makes many. */
-  private isSuspect(macro: string): boolean {
-    const {alike, unlike} = this.tallyOf(macro);
-    return unlike > 1 && unlike >= (alike + unlike) * SUSPECT_SHARE;
-  }
-
-  /** Whether a difference may come from how it was read, though that is not sure. A function that has grown or shrunk has changed. */
-  isInDoubt(old: ModelSymbol | undefined, current: ModelSymbol): boolean {
-    const {lines: [, last] = [0, 0], macros = [], doubtful} = this.sides.current.graph.pieceOf(current) ?? {};
-    const isNear = (line: number): boolean => !old || (old.line <= line && line - old.line <= last - current.line);
-    // `float (&UNUSED(y))[4]` was taken for a parameter called `UNUSED`.
-    const wasUnread =
-      this.unreadLinesIn(current.file).some(isNear) ||
-      !!old?.params?.some(({name, type}) => /[\])] [A-Z_]+$/.test(`${type} ${name}`));
-    const isCleared = macros.length > 0 && macros.every((macro) => this.tallyOf(macro).alike > 0);
-    const hasDoubt = wasUnread || (!!doubtful && !isCleared) || macros.some((macro) => this.isSuspect(macro));
-    return hasDoubt && ((!!old && current.kind !== 'function') || this.isStill(current, 'current'));
   }
 }

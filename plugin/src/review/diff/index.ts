@@ -274,7 +274,7 @@ export function compareModels(
       .map((symbol): Change => ({after: toPlace(symbol), what: ['added'], details: checksOfNew(symbol, sides)})),
   ];
   const isInDoubt = ({before: was, after: is}: Change): boolean =>
-    !!is && !!earlier?.isInDoubt(was && old.symbols.get(was.id), current.symbols.get(is.id)!);
+    !!is && !!earlier?.doubts.covers(was && old.symbols.get(was.id), current.symbols.get(is.id)!);
   const changes = differences.filter((change) => !isInDoubt(change));
   const pieceIn = ({graph}: Side, place: Place | undefined): ModelPiece[] =>
     place && graph.pieceOf(place) ? [graph.pieceOf(place)!] : [];
