@@ -153,3 +153,13 @@ test("a helper's call of the base goes to the object that the class makes, and n
     'scan,search: scanLists',
   ]);
 });
+
+test('the front page names the functions that a carrier runs as kernels', async () => {
+  const project = await projectOf(`__device__ void gather(float* x) { x[threadIdx.x] = 0; }
+template <auto Body> __global__ void carry(float* x) { Body(x); }
+void run(float* x) { carry<gather><<<1, 32>>>(x); }
+PYBIND11_MODULE(ext, m) { m.def("run", &run); }`);
+  const {carried, mainKernels} = toMap(contextOf(project));
+  const named = [...carried.flatMap(({bodies}) => textsOf(bodies)), ...mainKernels.map(({text}) => text)];
+  expect(named).toContain('gather');
+});

@@ -166,3 +166,12 @@ void run(at::Tensor q) {
 }`);
   expect(launches.map(({threadsPerBlock}) => threadsPerBlock)).toEqual([256, 128]);
 });
+
+test.each(['enum { THREADS = 96 };', 'static constexpr int THREADS = 96;'])(
+  "a function's own alias leads to a constant of its class: %s",
+  async (member) => {
+    const {launches} = await read(`struct Scan { ${member} }; __global__ void k() {}
+void run() { typedef Scan Short; k<<<1, Short::THREADS>>>(); }`);
+    expect(launches).toMatchObject([{threadsPerBlock: 96}]);
+  },
+);

@@ -53,10 +53,7 @@ test('a launch shows its traced sizes, and only a kernel with none gets a genera
   const {kernels, examples} = await pageOf(
     '__global__ void used() {}\n__global__ void bare(float* out) { *out = 1; }\nvoid run() {\n  dim3 threads(16, 16);\n  used<<<1, threads>>>();\n}',
   );
-  expect(kernels[0].kernel.launches[0].settings[1]).toEqual([
-    'Block',
-    {text: 'dim3(16, 16)', value: '16 × 16 = 256 threads'},
-  ]);
+  expect(kernels[0].kernel.launches[0].settings[1]).toEqual(['Block', {text: '', value: '16 × 16 = 256 threads'}]);
   expect(examples).toMatchObject([
     {kind: 'launch', firstLine: 4},
     {kind: 'generated', code: expect.stringContaining('cudaMemcpyDeviceToHost')},

@@ -18,7 +18,8 @@ export function keepLineBreaks(source: string, composer: Composer): string {
       // An indented line is code, unless it is a row such as `points: [B, 3]` right below its heading.
       if (line.startsWith('    ') && !(isLabelled && heading.trim())) return line;
       const short = composer.asWritten(line).length + next.search(/\s|$/) < width * 0.8;
-      return short || isLabelled ? line + composer.hold({type: 'break'}, '') : line;
+      // `./softmax 3` is a command to run.
+      return short || isLabelled || next.startsWith('./') ? line + composer.hold({type: 'break'}, '') : line;
     })
     .join('\n');
 }

@@ -155,12 +155,16 @@ export class PageContext {
     const ownNote = all.some(({file}) => file !== here?.key) ? 'this file' : undefined;
     const links = all.map((symbol) => this.linkTo(symbol, here)).map((link) => ({...link, note: link.note ?? ownNote}));
     const namesakes = groupBy(links, ({text, note}) => `${text} ${note}`);
+    const told = links.map((link, i) => {
+      const same = namesakes.get(`${link.text} ${link.note}`)!;
+      return {
+        link: same.length > 1 ? {...link, text: `${link.text} (line ${all[i]!.line})`} : link,
+        isLate: same.indexOf(link) > 1,
+      };
+    });
+    // Ten overloads of one name would take all the room before the fold.
     return toLinkList(
-      links.map((link, i) =>
-        namesakes.get(`${link.text} ${link.note}`)!.length > 1
-          ? {...link, text: `${link.text} (line ${all[i]!.line})`}
-          : link,
-      ),
+      told.sort((a, b) => Number(a.isLate) - Number(b.isLate)).map(({link}) => link),
       limit,
     );
   }

@@ -39,9 +39,9 @@ function toSetting(setting: LaunchSetting, value: RefSetting, {thread, blockUnit
   const axes = extents?.slice(0, extents.findLastIndex((extent) => extent > 1) + 1) ?? [];
   const shape = axes.length > 1 ? `${axes.join(' × ')} = ` : '';
   const number = count && value.text !== String(count) ? `${shape}${count}${unit}` : undefined;
-  // "256 threads" needs no `threads` after it.
+  // "256 threads" needs no `threads` or `dim3(256)` after it.
   return {
-    text: number && /^(threads|blocks?|grid)$/.test(value.text) ? '' : value.text,
+    text: number && /^(threads|blocks?|grid|dim3\([\d, ]+\))$/.test(value.text) ? '' : value.text,
     value: number ?? spellFormula(formula),
     isUndefined,
   };

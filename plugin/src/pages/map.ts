@@ -5,7 +5,7 @@ import {summaryOf} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';
 import {featuresOf, unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import {wordsOf} from '../model/words.js';
-import {withBodies} from '../query/carriers.js';
+import {isCarrier, withBodies} from '../query/carriers.js';
 import {INNER, type EntryPoint} from '../query/entry-points.js';
 import type {Landmarks} from '../query/landmarks.js';
 import {shareOf, spellShare} from '../query/timings.js';
@@ -212,9 +212,24 @@ function withVariety(kernels: RefSymbol[], landmarks: Landmarks): RefSymbol[] {
   return shown;
 }
 
+/** A carrier's bodies have no rows in the index, though they may be a whole family of a project's work. */
+function toCarried(carrier: RefSymbol, context: PageContext): FrontPage['carried'] {
+  const {landmarks, questions} = context;
+  const {entryPoints} = landmarks.evidenceOf(carrier);
+  const bodies = unique(entryPoints.flatMap(({symbol}) => withBodies(symbol, [carrier], questions))).filter(
+    (body) => body !== carrier,
+  );
+  const lengthOf = ({lines: [first, last]}: RefSymbol): number => last - first;
+  const longest = bodies.sort((a, b) => lengthOf(b) - lengthOf(a));
+  const link = {text: carrier.title, href: context.hrefOf(carrier)};
+  return bodies.length > 0
+    ? [{carrier: link, bodies: withFiles(longest, ({title}) => title, context, NEXT_KERNELS)}]
+    : [];
+}
+
 export function toMap(
   context: PageContext,
-): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'nextKernels' | 'auxiliary'> {
+): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'nextKernels' | 'carried' | 'auxiliary'> {
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
   const main = withVariety(own, landmarks);
@@ -226,6 +241,7 @@ export function toMap(
       .map((entry) => toEntryPointRow(entry, context)),
     mainKernels: main.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),
     nextKernels: withFiles(main.slice(MAIN_KERNELS), ({title}) => title, context, NEXT_KERNELS),
+    carried: own.filter((kernel) => isCarrier(kernel, context.index)).flatMap((carrier) => toCarried(carrier, context)),
     auxiliary: Array.from(folders, ([path, kernels]) => ({
       text: path,
       href: context.href(`${context.base || '/'}?q=${encodeURIComponent(`in:"/${path}"`)}`),

@@ -17,17 +17,18 @@ const MAX_OTHERS = 200;
 const roomIn = (stops: number): number => (stops > MOST_STOPS ? 36 : 100);
 
 /** The weightiest entry point first. A class is entered by one of its nearest public methods, the one that tests call most. That may be inherited. */
-function fromEntryPoints(kernel: RefSymbol, {index, landmarks}: PageContext): Step[] {
+function fromEntryPoints(kernel: RefSymbol, context: PageContext, isLoose?: boolean): Step[] {
+  const {index, landmarks} = context;
   const entries = new Set(kernel.kernel && kernel.url ? landmarks.evidenceOf(kernel).entryPoints : []);
-  const steps = entries.size > 0 ? stepsTo(kernel, index, landmarks.calls.overriddenBy) : [];
+  const steps = entries.size > 0 ? stepsTo(kernel, index, landmarks.calls.overriddenBy, isLoose) : [];
   const own = landmarks.entryPoints.filter((entry) => entries.has(entry));
   const starts = prefer(own, ({unsure}) => !unsure.has(kernel)).flatMap(({symbol}) => {
     const ways = symbol.kind === 'class' ? methodsOf(symbol, index).filter(({visibility}) => !visibility) : [symbol];
     const reaching = steps.filter(({fn}) => ways.includes(fn));
-    const near = reaching.filter(({length}) => length <= reaching[0]!.length + 1);
+    const near = reaching.filter(({length}) => length <= reaching[0]!.length * 2);
     return highest(near, ({fn}) => triesOf(fn, index))[0] ?? [];
   });
-  return unique(starts);
+  return starts.length > 0 || isLoose || entries.size === 0 ? unique(starts) : fromEntryPoints(kernel, context, true);
 }
 
 /** A condition that an earlier step has is not said again. */

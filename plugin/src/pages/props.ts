@@ -492,6 +492,8 @@ export interface FrontPage extends Frame {
   mainKernels: MainKernel[];
   /** Those that rank just below them. */
   nextKernels: LinkList;
+  /** The kernels that only call the function that they are given, each with those functions. */
+  carried: {carrier: LinkTo; bodies: LinkList}[];
   /** The folders of tests, benchmarks and examples, with how many kernels each has. */
   auxiliary: (LinkTo & {count: number})[];
   indexHref: string;

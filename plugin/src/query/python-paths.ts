@@ -17,18 +17,19 @@ export function symbolsOn(step: Step | undefined): RefSymbol[] {
 }
 
 /** Each host function that surely leads to a kernel, with its shortest way there. The nearest come first.
- * `overriddenBy` lets a way pass through a virtual call. */
+ * `overriddenBy` lets a way pass through a virtual call, and `isLoose` through a call with several candidates. */
 export function stepsTo(
   kernel: RefSymbol,
   index: ReferenceIndex,
   overriddenBy: (method: RefSymbol) => RefSymbol[] = () => [],
+  isLoose?: boolean,
 ): Step[] {
   const steps = new Map<RefSymbol, Step>([[kernel, {fn: kernel, length: 0}]]);
   for (const next of steps.values()) {
     const calls = [next.fn, ...overriddenBy(next.fn)]
       .flatMap((fn) => index.callsTo(fn))
-      .filter(({isAmbiguous, from}) => !isAmbiguous && !isGpuFunction(from));
-    const launches = index.launchesOf(next.fn).filter(({isAmbiguous}) => !isAmbiguous);
+      .filter(({isAmbiguous, from}) => (isLoose || !isAmbiguous) && !isGpuFunction(from));
+    const launches = index.launchesOf(next.fn).filter(({isAmbiguous}) => isLoose || !isAmbiguous);
     for (const {from} of [...launches, ...calls])
       if (!steps.has(from)) steps.set(from, {fn: from, next, length: next.length + 1});
   }

@@ -191,7 +191,9 @@ export class CppScope implements Scope, Site {
     const written = typeNamedBy(expr);
     const outer = name.includes('::') ? types.qualifierOf(written, fn, bindings) : undefined;
     const isType = expr.type ?? (!outer && isTemplateParam(name, fn));
-    const found = isType ? [] : outer ? types.membersOf(outer, shortNameOf(name)) : names.lookup(name, fn);
+    // After `using Short = Scan;` in the function, `Short::rows` is looked up as `Scan::rows`.
+    const full = expr.scope && written.kind === 'name' ? written.name : name;
+    const found = isType ? [] : outer ? types.membersOf(outer, shortNameOf(name)) : names.lookup(full, fn);
     const meaning = this.meaningAmong(found, expr, written, outer, !!isType);
     const isOpen = meaning.kind === 'type' && meaning.type.isOpen && !meaning.type.isByBuild;
     if (!outer && !isType && !isOpen && !isGeneric(found[0]?.owner) && !names.isSettling) shared?.set(name, meaning);

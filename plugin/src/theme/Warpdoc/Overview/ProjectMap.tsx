@@ -8,7 +8,7 @@ import type {EntryPointRow, FrontPage, LinkTo} from 'docusaurus-plugin-warpdoc/c
 
 export type Props = Pick<
   FrontPage,
-  'charts' | 'entryPoints' | 'mainKernels' | 'nextKernels' | 'auxiliary' | 'indexHref'
+  'charts' | 'entryPoints' | 'mainKernels' | 'nextKernels' | 'carried' | 'auxiliary' | 'indexHref'
 >;
 
 const ENTRY_POINTS_AT_FIRST = 6;
@@ -46,10 +46,12 @@ function Work({row}: {row: EntryPointRow}): ReactNode {
     );
   return (
     <div>
-      <small>{row.isUnsure ? 'By virtual calls it may run ' : 'Runs '}</small>
-      <Links {...row.kernels} />
-      {row.libraries && <small>{`. It calls ${row.libraries} too${row.unsureCount ? '' : '.'}`}</small>}
-      {row.unsureCount && <small>{`. Virtual calls may lead to ${row.unsureCount} more.`}</small>}
+      <p>
+        <small>{row.isUnsure ? 'By virtual calls it may run ' : 'Runs '}</small>
+        <Links {...row.kernels} />
+      </p>
+      {row.libraries && <small>{`It calls ${row.libraries} too. `}</small>}
+      {row.unsureCount && <small>{`Virtual calls may lead to ${row.unsureCount} more.`}</small>}
     </div>
   );
 }
@@ -83,6 +85,7 @@ export default function ProjectMap({
   entryPoints,
   mainKernels,
   nextKernels,
+  carried,
   auxiliary,
   indexHref,
 }: Props): ReactNode {
@@ -131,6 +134,13 @@ export default function ProjectMap({
               <Links {...nextKernels} />
             </p>
           )}
+          {carried.map(({carrier, bodies}) => (
+            <p key={carrier.href}>
+              <Links links={[carrier]} />
+              <small> runs these device functions as kernels: </small>
+              <Links {...bodies} />
+            </p>
+          ))}
         </section>
       )}
       {others > 0 && (

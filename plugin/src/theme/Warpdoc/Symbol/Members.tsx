@@ -9,6 +9,7 @@ export interface Props {
 
 /** With fewer methods, the members themselves are in view. */
 const MIN_METHODS = 3;
+const MIN_BARE_METHODS = 10;
 
 function titleOf({section, labels = []}: Entry | ValueRow): string {
   const access = labels.find((label) => label === 'private' || label === 'protected');
@@ -23,7 +24,8 @@ function titleOf({section, labels = []}: Entry | ValueRow): string {
 
 /** A class's members at a glance, by its author's sections and by access. */
 export default function Members({entry: {members = [], values = [], privateValues = []}}: Props): ReactNode {
-  if (members.length < MIN_METHODS) return null;
+  // A short list of bare names would only repeat what follows it.
+  if (members.length < (members.some(({doc}) => doc) ? MIN_METHODS : MIN_BARE_METHODS)) return null;
   const fields = values.concat(privateValues);
   const titles = Array.from(new Set([...values, ...members, ...privateValues].map(titleOf)));
   return (
