@@ -812,3 +812,17 @@ test('an assignment that becomes the first of its variable is not shown as delet
   const code = `${TRITON}@triton.jit\ndef k(x): pass\n[[model = first()\n|]]if flag:\n    model = second()\nk[(1,)](model)`;
   expect(await summaryIn({'a.py': code})).not.toContain('-model = second()');
 });
+
+test('a copy whose words mean something else in the header affects its kernel', async () => {
+  const F = 'static __device__ float f(float x) { return x * SCALE; }';
+  const source = (name) =>
+    `#include "[[${name}|f]].h"\n[[${F}|]]\n__global__ void ${name}(float* x) { x[0] = f(x[0]); }`;
+  const files = {'a.h': '#define SCALE 2', 'b.h': '#define SCALE 8', 'f.h': `#include "a.h"\n[[|${F}]]`};
+  expect(await namedIn({...files, 'a.cu': source('a'), 'b.cu': source('b')})).toContain('b');
+});
+
+test('a kernel rests on a function that it passes on, though a local has its name elsewhere', async () => {
+  const code = `__device__ float scale(float x) { return [[x|-x]]; } template <class F> __device__ float with(F f, float x) { return f(x); }
+${K('p[0] = with(scale, p[0]); { float scale = 2; p[1] = scale; }')}`;
+  expect(await namedIn(code)).toEqual(['k']);
+});

@@ -22,6 +22,7 @@ describe('a launch', () => {
     ['(n + ROWS - 1) / ROWS', '(n + 64 - 1) / 64'],
     ['dim3(n / 192, heads)', undefined],
     ['dim3(n, heads)', undefined],
+    ['ceil((float)n / ROWS)', 'ceil(float(n) / 64)'],
   ])('has its grid with the constants worked out: %s', async (grid, value) => {
     const host = `constexpr int ROWS = 64;\nvoid run(float* x, int n, int heads) { k<<<${grid}, 32>>>(x); }`;
     expect((await settingIn(host, 'Grid')).value).toBe(value);
@@ -162,4 +163,9 @@ PYBIND11_MODULE(ext, m) { m.def("run", &run); }`);
   const {carried, mainKernels} = toMap(contextOf(project));
   const named = [...carried.flatMap(({bodies}) => textsOf(bodies)), ...mainKernels.map(({text}) => text)];
   expect(named).toContain('gather');
+});
+
+test('a grid has no formula where a name stands for two values', async () => {
+  const host = 'constexpr int T = 64; void run(float* x, int n) { int m = n; n = n + 5; k<<<(m + n) / T, 32>>>(x); }';
+  expect((await settingIn(host, 'Grid')).value).toBeUndefined();
 });

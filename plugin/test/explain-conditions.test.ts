@@ -218,3 +218,9 @@ test('two ways to make one launch are one launch', async () => {
 void run(bool early) { start(a, early); }`;
   expect(await runsOf(code)).toEqual(['a']);
 });
+
+test('one launch that is repeated in only one branch keeps its condition', async () => {
+  const code =
+    'template <class T> void go(T) { a<<<1, 1>>>(); } void run(bool once, int n) { if (once) go(n); else for (int i = 0; i < n; i++) go(n); }';
+  expect(await runsOf(code)).toEqual(['a when once', 'a when not once']);
+});

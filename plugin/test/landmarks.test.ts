@@ -261,6 +261,10 @@ describe('a kernel that is off by default', () => {
       struct Index : Base { Index(Config config) : Base(1, config.precise) {} void set(bool on) { exact_ = on; } void run(float* a) { ${CHOICE} } };`,
       'precise = true',
     ],
+    [
+      'void run(float* a, bool p = false, bool q = false) { if (p && q) exact<<<1, 32>>>(a); plain<<<1, 32>>>(a); }',
+      'p = true and q = true',
+    ],
   ])('ranks below the one that runs, and names its setting: %s', async (host, needs) => {
     expect(await needsIn(KERNELS + host)).toEqual(['plain', `exact: ${needs}`]);
   });
@@ -270,6 +274,10 @@ describe('a kernel that is off by default', () => {
     `void step(float* a, bool exact_ = false) { ${CHOICE} }\nvoid run(float* a, int n) { step(a, n > 4); }`,
     `struct Index { bool exact_ = false; void train() { exact_ = true; } void run(float* a) { ${CHOICE} } };`,
     `void run(float* a, bool exact_ = false) { ${CHOICE} }\nvoid always(float* a) { exact<<<1, 32>>>(a); }`,
+    ...['Config config{true};', 'Config config = {.on = true};', 'Config config; choose(config.on);'].map(
+      (start) => `struct Config { bool on = false; }; void choose(bool& flag) { flag = true; }
+      static void step(float* a, bool exact_) { ${CHOICE} }\nvoid run(float* a) { ${start} step(a, config.on); }`,
+    ),
   ])('is none where the project itself may turn it on: %s', async (host) => {
     expect(await needsIn(KERNELS + host)).toEqual(['exact', 'plain']);
   });

@@ -161,3 +161,14 @@ void run(float* p, int n) {
   expect(launches).toMatchObject([{threadsPerBlock: 64}]);
   expect(symbols.find(({name}) => name === 'run').incomplete.runs).toContain('#include');
 });
+
+test('an include inside a function adds no launch for a macro that the function calls itself', async () => {
+  const {launches} = await read(`__global__ void k() {}
+void run(int n) {
+#define LAUNCH(B) k<<<1, B>>>()
+#include "table.inc"
+  if (n > 4) LAUNCH(64);
+#undef LAUNCH
+}`);
+  expect(launches).toMatchObject([{threadsPerBlock: 64}]);
+});

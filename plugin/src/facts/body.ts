@@ -3,7 +3,15 @@ import {reachable} from '../model/collections.js';
 import type {Doc} from '../model/doc.js';
 import type {Axis} from '../model/types.js';
 import type {Condition, Test} from './conditions.js';
-import type {Expr, Generator, Meanings, Snippet, TemplateParam, TypeRef} from './expressions.js';
+import {
+  innerExpressionsOf,
+  type Expr,
+  type Generator,
+  type Meanings,
+  type Snippet,
+  type TemplateParam,
+  type TypeRef,
+} from './expressions.js';
 
 export interface Call {
   callee: Expr;
@@ -210,4 +218,18 @@ export function hasStatement({statements}: Body, wanted: Statement['op']): boole
 /** The calls of a variable, or of something that it holds: `runner(x)` and `RUNNERS.small(x)`. */
 export function callsThrough(variable: string, body: Body | undefined): Call[] {
   return body?.calls.filter(({callee}) => 'name' in callee && callee.name.split(/\.|::/).includes(variable)) ?? [];
+}
+
+/** Every expression of a body, at any depth, with those of its calls, variables, lambdas and blocks. */
+export function allExpressionsOf({statements, lambdas = [], blocks = [], calls, locals}: Body): Set<Expr> {
+  const all = reachable([...statements, ...lambdas.flatMap(({body}) => body), ...blocks.flat()], innerStatementsOf);
+  const outermost = [
+    ...[...all].flatMap(expressionsIn),
+    ...calls.flatMap(({callee, args}) => [callee, ...args]),
+    ...locals.map(({init}) => init?.expr),
+  ];
+  return reachable(
+    outermost.filter((expr) => expr !== undefined),
+    innerExpressionsOf,
+  );
 }

@@ -1,5 +1,5 @@
 /** What the names in a piece of code may mean. Where that is not settled, every candidate counts. */
-import {hasStatement} from '../facts/body.js';
+import {allExpressionsOf, hasStatement} from '../facts/body.js';
 import {isOnGpu, type Program} from '../link/program.js';
 import {isGeneric, toEntity, type Entity, type Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable, unique} from '../model/collections.js';
@@ -138,10 +138,13 @@ export class Meanings {
     return new Set([...settled].filter((name) => !open.has(name)));
   });
 
-  /** Whether C++ code that was read whole calls nothing of this name. Then a local `length` or a `p.clear` is no function. */
+  /** Whether C++ code that was read whole neither calls nor passes on anything of this name. Then a local `length` or a `p.clear` is no function. */
   private readonly neverCallsIn = memoize(({body, dialect}: Entity): ((name: string) => boolean) => {
     if (!body || dialect.language.isDynamic || hasStatement(body, 'unread')) return () => false;
-    const called = new Set(body.calls.map(({callee}) => ('name' in callee ? shortNameOf(callee.name) : '')));
+    // `apply(scale, x)` and `apply(ops.scale, x)` pass a function on.
+    const passed = [...allExpressionsOf(body)].filter(({op}) => op === 'name');
+    const uses = [...passed, ...body.calls.flatMap(({callee, args}) => [callee, ...args])];
+    const called = new Set(uses.map((expr) => ('name' in expr ? shortNameOf(expr.name) : '')));
     return (name) => !called.has(name);
   });
 

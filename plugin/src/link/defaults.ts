@@ -1,7 +1,8 @@
 /** Which way a test of a flag goes unless a user sets it: after `struct Config { bool exact = false; }`, `if (exact_)` is not taken. */
-import {expressionsIn, innerStatementsOf, type Call} from '../facts/body.js';
-import {innerExpressionsOf, type Expr} from '../facts/expressions.js';
+import {allExpressionsOf, type Call} from '../facts/body.js';
+import type {Expr, TypeRef} from '../facts/expressions.js';
 import type {Param} from '../facts/file.js';
+import {isMutableReference} from '../facts/types.js';
 import {isConstructor, type Entity} from '../meaning/entity.js';
 import {isField} from '../meaning/inputs.js';
 import type {Value} from '../meaning/values.js';
@@ -46,6 +47,8 @@ function declared(expr: Expr | undefined, name: string, {dialect}: Entity): Star
 export class Defaults {
   private readonly calls = new Map<Entity, {from: Entity; call: Pick<Call, 'args' | 'keywords'>}[]>();
   private readonly writers = new Map<string, Entity[]>();
+  /** The names of the fields and the classes that are set with no assignment. */
+  private readonly setOtherwise = new Set<string>();
 
   constructor(
     private readonly program: Program,
@@ -54,9 +57,28 @@ export class Defaults {
     for (const from of program.functions.filter((fn) => fn.body && !audience.isAuxiliary(fn.unit))) {
       for (const {call, callees} of program.reachesOf(from))
         for (const to of callees) append(this.calls, to, {from, call});
+      if (!from.dialect.language.isDynamic) this.noteOtherSettings(from);
       if (isConstructor(from)) this.addCallsOfBases(from);
       for (const name of new Set(from.body!.assignedNames?.map(shortNameOf))) append(this.writers, name, from);
     }
+  }
+
+  /** `Config config{true}`, `run({.exact = true})` and `choose(config.exact)`, where that takes a reference. */
+  private noteOtherSettings(fn: Entity): void {
+    const isFilled = (expr: Expr | undefined): boolean => expr?.op === 'list' && expr.items.length > 0;
+    const noteType = (type: TypeRef | undefined): void =>
+      type?.text.match(/\w+/g)?.forEach((word) => this.setOtherwise.add(word));
+    for (const {type, init} of fn.body!.locals) if (/\{\s*[^\s}]/.test(init?.text ?? '')) noteType(type);
+    for (const {callee, args} of fn.body!.calls)
+      if (callee.op === 'name' && args.length > 0) this.setOtherwise.add(shortNameOf(callee.name));
+    for (const expr of allExpressionsOf(fn.body!))
+      if (expr.op === 'unary' && expr.operator === '&' && 'name' in expr.of) this.setOtherwise.add(expr.of.name);
+    for (const {call, callees} of this.program.reachesOf(fn))
+      call.args.forEach((arg, i) => {
+        const type = callees[0]!.params?.[i]?.type;
+        if (isFilled(arg)) noteType(type);
+        else if ('name' in arg && isMutableReference(type)) this.setOtherwise.add(arg.name);
+      });
   }
 
   /** `Flat(bool exact) : Index(exact) {}` */
@@ -77,10 +99,13 @@ export class Defaults {
     if (test.kind === 'term') {
       const each = /^(!|&&|\|\|)$/.test(test.operator) ? test.operands.map((part) => this.of(part, fn)) : [];
       if (test.operator === '!') return opposite(each[0]);
-      const decisive = each.find((one) => one?.value === (test.operator === '||'));
-      const changes = each.flatMap((one) => one?.change ?? []);
-      const isKnown = each.length > 0 && changes.length === each.length;
-      return decisive ?? (isKnown ? {value: each[0]!.value, change: changes.join(' or ')} : undefined);
+      // Each part that decides it must be changed. If none does, to change any is enough.
+      const decisive = each.filter((one) => one?.value === (test.operator === '||'));
+      const [parts, word] = decisive.length > 0 ? [decisive, ' and '] : [each, ' or '];
+      const changes = parts.flatMap((one) => one?.change ?? []);
+      return parts.length > 0 && changes.length === parts.length
+        ? {value: parts[0]!.value, change: changes.join(word)}
+        : undefined;
     }
     if (test.kind !== 'input') return undefined;
     const {root, step, site, isArgument} = test;
@@ -145,17 +170,14 @@ export class Defaults {
     return [...own, ...given];
   }
 
-  private readonly assignmentsIn = memoize(({body}: Entity): (Expr & {op: 'assign'})[] => {
-    const statements = reachable(
-      [...body!.statements, ...(body!.lambdas ?? []).flatMap((one) => one.body)],
-      innerStatementsOf,
-    );
-    const outermost = [...statements].flatMap((one) => expressionsIn(one).flatMap((expr) => expr ?? []));
-    return [...reachable(outermost, innerExpressionsOf)].filter((expr) => expr.op === 'assign');
-  });
+  private readonly assignmentsIn = memoize(({body}: Entity): (Expr & {op: 'assign'})[] =>
+    [...allExpressionsOf(body!)].filter((expr) => expr.op === 'assign'),
+  );
 
   private ofField([type, rival]: (Entity | undefined)[] = [], name: string, trail: Trail): Starts {
     if (!type || rival || trail.seen.size > LONGEST_TRAIL) return COMPUTED;
+    const isAggregate = !type.members?.some(isConstructor);
+    if (this.setOtherwise.has(name) || (isAggregate && this.setOtherwise.has(type.name))) return COMPUTED;
     if (trail.seen.has(`${type.qualified} ${name}`)) return [];
     trail.seen.add(`${type.qualified} ${name}`);
     const assigned = (this.writers.get(name) ?? []).flatMap((fn) =>

@@ -99,7 +99,9 @@ function threadsIn(block: Term): number | undefined {
 }
 
 function shapeOf(runs: Run[]): string {
-  return JSON.stringify(leavesOf(runs).map(({run, when, isBackward}) => [run, when.map(spell), isBackward]));
+  return JSON.stringify(
+    leavesOf(runs).map(({run, when, isBackward, isRepeated}) => [run, when.map(spell), isBackward, isRepeated]),
+  );
 }
 
 /** In `if (n < 0) fail("negative");`, the check stands at that call, and not at the `abort()` in `fail`. */

@@ -152,7 +152,8 @@ function freezeSetting(launch: Launch, setting: LaunchSetting): RefSetting {
   return {
     text,
     extents,
-    formula: setting === 'grid' && !extents && !launch.settings.rank ? toGridFormula(own, words) : undefined,
+    formula:
+      setting === 'grid' && !extents && !launch.settings.rank ? toGridFormula(own, words, launch.from) : undefined,
     isUndefined: (value.kind === 'outside' && setting !== 'stream' && /^[A-Z][A-Z_\d]+$/.test(text)) || undefined,
   };
 }

@@ -144,11 +144,18 @@ function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides, earlier:
 }
 
 /** Where equal copies in several files become one in a header, each has moved there. */
-function mergedCopyOf(symbol: ModelSymbol, {old, current, lasting}: Sides): ModelSymbol | undefined {
+function mergedCopyOf(symbol: ModelSymbol, {old, current, successors, lasting}: Sides): ModelSymbol | undefined {
   const hash = old.graph.pieceOf(symbol)?.hash;
+  // The same words may mean something else in the header.
+  const meaningOf = ({graph}: Side, own: ModelSymbol, idOf: (id: string) => string | undefined): string =>
+    `${graph
+      .usedBy(graph.pieceOf(own)!)
+      .map((used) => (used.symbol ? (idOf(used.symbol) ?? 'gone') : used.hash))
+      .sort()}`;
   const isCopy = (other: ModelSymbol): boolean =>
     other.name === symbol.name &&
     current.graph.pieceOf(other)?.hash === hash &&
+    meaningOf(old, symbol, (id) => successors.get(id)?.id) === meaningOf(current, other, (id) => id) &&
     lasting.get(other.id)?.file !== other.file &&
     filesSeenFrom(current)(symbol.file).has(other.file);
   return hash && symbol.role !== 'kernel' ? current.model.symbols.find(isCopy) : undefined;

@@ -16,10 +16,10 @@ export function withIncludedCalls({tokens, directives}: Lexed, scope: MacroScope
       .flatMap((own) => scope.definedBy(own) ?? []);
     const last = macros.at(-1);
     if (!last?.params || !macros.some(({body}) => body.some(({text}) => text === '<<<'))) return [];
-    // At the top of a file, such a macro is only defined for the functions below.
-    const isUndefined = directives.slice(i).some((own) => own.name === 'undef' && own.tokens[0]?.text === last.name);
+    // At the top of a file, such a macro is only defined for the functions below. Nor is it the header's if the file calls it.
+    const end = directives.slice(i).find((own) => own.name === 'undef' && own.tokens[0]?.text === last.name);
     const depth = tokens.slice(0, place).reduce((sum, {text}) => sum + Number(text === '{') - Number(text === '}'), 0);
-    if (!isUndefined || depth <= 0) return [];
+    if (!end || depth <= 0 || tokens.slice(place, placeOf(end.from)).some(({text}) => text === last.name)) return [];
     const words = [last.name, '(', ...last.params.flatMap((param, k) => (k > 0 ? [',', param] : param)), ')', ';'];
     return [[place, words.map((text) => makeToken(/\w/.test(text) ? 'word' : 'punctuation', text, from, false))]];
   });
