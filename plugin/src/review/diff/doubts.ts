@@ -17,9 +17,10 @@ const hasOtherSignature = ({old, current}: Pair): boolean => signatureOf(old) !=
 const differs = (pair: Pair): boolean =>
   hasOtherSignature(pair) || pair.old.bodyHash !== pair.current.bodyHash || pair.old.value !== pair.current.value;
 
-/** `float (&UNUSED(y))[4]` was taken for a parameter called `UNUSED`, and `#define CUresult hipError_t` was expanded. */
+/** `float (&UNUSED(y))[4]` was taken for a parameter called `UNUSED`, `int (&rows())[3]` lost the end of its type,
+ * and `#define CUresult hipError_t` was expanded. */
 function hasMisreadSignature({old, current}: Pair): boolean {
-  return /[\])] [A-Z_]+(,|$)/.test(signatureOf(old)) || /\bCU[a-z]/.test(signatureOf(current));
+  return /[\])] [A-Z_]+(,|$)|\(& /.test(signatureOf(old)) || /\bCU[a-z]/.test(signatureOf(current));
 }
 
 export class Doubts {
@@ -54,7 +55,11 @@ export class Doubts {
   covers(old: ModelSymbol | undefined, current: ModelSymbol): boolean {
     const pair = old && {old, current};
     if ((pair && !differs(pair)) || ((!pair || current.kind === 'function') && !this.isStill(current))) return false;
-    const {lines: [, last] = [0, 0], macros = [], doubtful} = this.sides.current.graph.pieceOf(current) ?? {};
+    // A prototype may have been joined to a namesake's definition.
+    if (!old && current.declarationOnly) return true;
+    // A macro may write several enumerators at once.
+    const holder = !old && current.kind === 'enumerator' ? {id: current.parent ?? ''} : current;
+    const {lines: [, last] = [0, 0], macros = [], doubtful} = this.sides.current.graph.pieceOf(holder) ?? {};
     if (pair && hasOtherSignature(pair))
       return hasMisreadSignature(pair) || macros.some((macro) => this.isSuspect(macro, hasOtherSignature));
     const isWithin = ({line = 0}: Diagnostic): boolean =>
