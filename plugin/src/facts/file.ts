@@ -120,8 +120,8 @@ export interface Declaration {
   demands?: string[];
   /** The macros that were expanded in it, but for constants. */
   macros?: string[];
-  /** Release 0.1 or 0.2 may well have read it otherwise, as a body with a dispatch macro or a variable that is assigned again. */
-  isDoubtful?: boolean;
+  /** Release 0.1 or 0.2 may well have read it otherwise: for a macro with rival definitions, or for a form such as a second assignment. */
+  doubt?: 'macro' | 'form';
   /** Equal for bodies that differ only in their names. */
   shapeHash?: number;
   mentions?: Mention[];

@@ -179,7 +179,7 @@ class Fingerprints {
         public: (!!node.name && isPublic(node)) || undefined,
         open: (roleOf(node) === 'kernel' && this.isOpen(node)) || undefined,
         macros: node.macros,
-        doubtful: node.isDoubtful,
+        doubt: node.doubt,
         untraced:
           !node.name ||
           this.hidesKernels(node.unit) ||

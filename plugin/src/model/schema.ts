@@ -175,9 +175,9 @@ const piece = z.object({
   public: z.boolean().optional(),
   /** A kernel that may be given classes that no launch shows. */
   open: z.boolean().optional(),
-  /** The macros that were expanded in it, and whether release 0.1 or 0.2 may well have read it otherwise. */
+  /** The macros that were expanded in it, and why release 0.1 or 0.2 may well have read it otherwise. */
   macros: z.array(text).optional(),
-  doubtful: z.boolean().optional(),
+  doubt: z.enum(['macro', 'form']).optional(),
   /** It is a compiler flag in a build script, and its hash is that flag. */
   flag: z.boolean().optional(),
   /** It may act on code that does not name it, as a header from outside the project may. */

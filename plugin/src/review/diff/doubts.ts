@@ -59,7 +59,7 @@ export class Doubts {
     if (!old && current.declarationOnly) return true;
     // A macro may write several enumerators at once.
     const holder = !old && current.kind === 'enumerator' ? {id: current.parent ?? ''} : current;
-    const {lines: [, last] = [0, 0], macros = [], doubtful} = this.sides.current.graph.pieceOf(holder) ?? {};
+    const {lines: [, last] = [0, 0], macros = [], doubt} = this.sides.current.graph.pieceOf(holder) ?? {};
     if (pair && hasOtherSignature(pair))
       return hasMisreadSignature(pair) || macros.some((macro) => this.isSuspect(macro, hasOtherSignature));
     const isWithin = ({line = 0}: Diagnostic): boolean =>
@@ -68,7 +68,8 @@ export class Doubts {
       macros.length > 0 && macros.every((macro) => this.users.get(macro)?.some((use) => !differs(use.pair)));
     return (
       !!this.unread.get(current.file)?.some(isWithin) ||
-      (!!doubtful && !isCleared) ||
+      doubt === 'form' ||
+      (doubt === 'macro' && !isCleared) ||
       macros.some((macro) => this.isSuspect(macro, differs))
     );
   }

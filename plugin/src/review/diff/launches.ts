@@ -103,7 +103,7 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: 
       !launcher ||
       isOfNewKind(launcher.file) ||
       old.symbols.get(key)?.bodyHash === launcher.bodyHash ||
-      !!current.graph.pieceOf(launcher)?.doubtful
+      !!current.graph.pieceOf(launcher)?.doubt
     );
   };
   const launchers = unique([...olds.keys(), ...news.keys()]).filter(

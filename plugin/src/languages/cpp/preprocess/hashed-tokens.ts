@@ -33,9 +33,9 @@ export function tokensToHash(all: Token[]): Pick<Token, 'kind' | 'text'>[] {
 }
 
 /** The macros that were expanded among these tokens, and whether release 0.1 or 0.2 may well have had other tokens there. */
-export function readingOf(tokens: Token[], {from, to}: Span): Pick<Declaration, 'macros' | 'isDoubtful'> {
+export function readingOf(tokens: Token[], {from, to}: Span): Pick<Declaration, 'macros' | 'doubt'> {
   let macros: Set<string> | undefined;
-  let isDoubtful: true | undefined;
+  let doubt: 'macro' | undefined;
   for (let i = from; i < Math.min(to, tokens.length); i++) {
     const {text, origin} = tokens[i]!;
     const call = origin.written;
@@ -47,7 +47,7 @@ export function readingOf(tokens: Token[], {from, to}: Span): Pick<Declaration, 
     if (call) (macros ??= new Set()).add(call.name);
     // Both releases expanded `#define CUdeviceptr hipDeviceptr_t`.
     if (origin.isUnsure ?? origin.repeat ?? origin.isRehashed ?? (text[0] === 'C' && /^CU[a-z]/.test(text)))
-      isDoubtful = true;
+      doubt = 'macro';
   }
-  return {macros: macros && [...macros], isDoubtful};
+  return {macros: macros && [...macros], doubt};
 }

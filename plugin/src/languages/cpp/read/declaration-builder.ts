@@ -68,7 +68,7 @@ export class DeclarationBuilder {
       {from: site.lead ?? site.from, to: site.to},
       site.start,
     );
-    const {macros, isDoubtful} = readingOf(stream.tokens, kind === 'class' ? {from: 0, to: 0} : site);
+    const {macros, doubt} = readingOf(stream.tokens, kind === 'class' ? {from: 0, to: 0} : site);
     const line = stream.line(last);
     const lines: Declaration['lines'] = [
       Math.min(stream.line(site.from), line),
@@ -88,7 +88,7 @@ export class DeclarationBuilder {
       at: token.origin.isMade ? undefined : token.at,
       doc,
       macros,
-      isDoubtful,
+      doubt,
       isHidden,
       condition,
       silenced,

@@ -159,9 +159,7 @@ export function readBody(
   builder.body.indexUses = (dialect.indexParam ?? runsOnGpu) ? findIndexUses(reader, params, span) : undefined;
 
   const {bodyHash, shapeHash} = hashBody(tokensToHash(tokens), runsOnGpu);
-  // No macro's other users can show that these forms were read alike.
-  if (catches.length + unread.length > 0 || included !== undefined)
-    Object.assign(declaration, {isDoubtful: true, macros: undefined});
+  if (catches.length + unread.length > 0 || included !== undefined) declaration.doubt = 'form';
   declaration.body = builder.body;
   declaration.bodyHash = bodyHash;
   declaration.shapeHash = shapeHash;

@@ -225,7 +225,7 @@ class ModuleReader {
     );
     if (earlier) {
       earlier.isConstant = undefined;
-      earlier.isDoubtful = true;
+      earlier.doubt = 'form';
       return;
     }
     const reader = new PythonBodyReader();
