@@ -294,9 +294,7 @@ function callInput(walk: Walk, callee: Operand, input: Input, invocation: Invoca
   const objects = walk.language.isDynamic ? walk.context.stored.at(input) : [];
   const declared = walk.language.isDynamic || invocation.via ? [callee.type?.()] : [];
   // A class method's `cls(rows)` makes an object, and does not call one.
-  const isClass =
-    walk.language.isDynamic && input.isArgument && input.root.kind === 'argument' && input.root.name === 'cls';
-  if (isClass && declared[0]) return construct(walk, declared[0], invocation);
+  if (walk.language.isDynamic && input.isClass && declared[0]) return construct(walk, declared[0], invocation);
   const called = callObject(
     walk,
     callee,
@@ -359,13 +357,15 @@ function applyOne(walk: Walk, callee: Operand, invocation: Invocation): Value {
     case 'constant':
       // `size()` of an `integral_constant` is its value.
       return value.value === null ? NOT_KNOWN : value;
-    case 'term':
+    case 'term': {
       // A choice of very many would be blurred into this same value again.
       if (value.operator === DRIFT)
         return walk.forkAny(value.operands, (one) => apply(walk, {...callee, value: one}, invocation));
       if (value.operator === ATTRIBUTE && value.has & HAS.input) return defer(walk, callee, invocation);
-      if (attributePatternOf(value)) return callOutside(walk, callee, invocation, attributePatternOf(value)!);
+      const pattern = attributePatternOf(value);
+      if (pattern) return callOutside(walk, callee, invocation, pattern);
       break;
+    }
     case 'unknown':
       if (value.gap) walk.emit({kind: 'gap', gap: value.gap});
   }

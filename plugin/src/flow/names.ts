@@ -220,8 +220,7 @@ export function classMemberOf(
   const mayBeForwarded = members.length === 0 && walk.language.isDynamic && walk.context.isExported(name);
   if (mayBeForwarded && membersIn(walk, object, FORWARDS, site).length > 0) return outside(`${FORWARDS}.${name}`);
   // A class method's `cls.name` is its own class's, unless a subclass has another.
-  const isClass =
-    object.kind === 'input' && object.isArgument && object.root.kind === 'argument' && object.root.name === 'cls';
+  const isClass = object.kind === 'input' && object.isClass;
   const isOwnClass = isClass && !!members[0] && !walk.context.isOverridden(members[0], walk.scope.resolver);
   if (isClass && !isOwnClass) return attributeOfHeirs(walk, object, name, site);
   const [shared] = object.kind === 'input' && !isOwnClass ? [] : members;

@@ -100,4 +100,9 @@ export class Input {
   get isArgument(): boolean {
     return this.root.kind === 'argument' && this.depth === Number(this.root.isReference);
   }
+
+  /** Whether it is the `cls` of a class method, by Python's convention. */
+  get isClass(): boolean {
+    return this.isArgument && this.root.kind === 'argument' && this.root.name === 'cls';
+  }
 }

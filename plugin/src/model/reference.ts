@@ -6,7 +6,7 @@ import {agreed, groupBy} from './collections.js';
 import type {Doc, Prose} from './doc.js';
 import type {Section} from './ids.js';
 import type {Occupancy} from './occupancy.js';
-import {type Plan, type Term} from './plans.js';
+import type {Plan, Term} from './plans.js';
 import type {
   Access,
   Axis,

@@ -109,22 +109,25 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
     return own.length > 0 ? prefer(own, isHere) : ways.filter(isHere);
   };
   const isTelling = (constant: string): boolean => rows.some(({launch}) => !launch.values.includes(constant));
-  const toLauncher = (from: RefSymbol, launches: LaunchEdge[]): Launcher => ({
-    from: {...context.linkTo(from, here), note: undefined},
-    sites: toLinkList(
-      unique(launches.map(({line}) => line)).map((line, i) => ({
-        ...context.linkToLine(index.fileOf(from), line),
-        ...(i > 0 && {text: String(line)}),
-      })),
-      6,
-    ),
-    constants:
-      constantsOf(launches[0]!, kernel)
-        .filter((constant) => isTelling(constant) && launches.every(({values}) => values.includes(constant)))
-        .join(', ') || undefined,
-    when: commonConditionOf(waysThrough(from, launches)),
-    isRepeated: agreed(waysThrough(from, launches).map(({isRepeated}) => isRepeated)),
-  });
+  const toLauncher = (from: RefSymbol, launches: LaunchEdge[]): Launcher => {
+    const ways = waysThrough(from, launches);
+    return {
+      from: {...context.linkTo(from, here), note: undefined},
+      sites: toLinkList(
+        unique(launches.map(({line}) => line)).map((line, i) => ({
+          ...context.linkToLine(index.fileOf(from), line),
+          ...(i > 0 && {text: String(line)}),
+        })),
+        6,
+      ),
+      constants:
+        constantsOf(launches[0]!, kernel)
+          .filter((constant) => isTelling(constant) && launches.every(({values}) => values.includes(constant)))
+          .join(', ') || undefined,
+      when: commonConditionOf(ways),
+      isRepeated: agreed(ways.map(({isRepeated}) => isRepeated)),
+    };
+  };
   const keyOf = ({launch, settings, where}: (typeof rows)[number]): string =>
     JSON.stringify([launch.via, launch.isUntraced, launch.isAmbiguous, settings, where], (key, value: unknown) =>
       key === 'href' || key === 'givenAt' ? undefined : value,

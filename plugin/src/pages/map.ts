@@ -6,7 +6,7 @@ import {shortNameOf} from '../model/ids.js';
 import {featuresOf, unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import {wordsOf} from '../model/words.js';
 import {isCarrier, withBodies} from '../query/carriers.js';
-import {INNER, type EntryPoint} from '../query/entry-points.js';
+import {areLeftOver, INNER, isUnmentioned, type EntryPoint} from '../query/entry-points.js';
 import type {Landmarks} from '../query/landmarks.js';
 import {shareOf, spellShare} from '../query/timings.js';
 import {glance, leavesOf} from '../query/trace.js';
@@ -145,7 +145,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
       ...(own.size > NAMED + 1 ? [plural(own.size, 'entry point')] : []),
       `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
       ...(index.launchesOf(kernel).length === 0 && index.launches.length > 0 ? ['no launch found'] : []),
-      ...(entryPoints.length > 0 && entryPoints.every(({isLeftOver}) => isLeftOver) ? ['no op or test runs it'] : []),
+      ...(areLeftOver(entryPoints) ? ['no op or test runs it'] : []),
       ...(needs ? [`only with ${needs}`] : []),
     ].join(' · '),
     isUnsure: (own.size > 0 && [...own].every(({unsure}) => unsure.has(kernel))) || undefined,
@@ -167,7 +167,7 @@ function withNewsFirst({landmarks, classes}: PageContext): EntryPoint[] {
     // The class that the examples use may do all its work through virtual calls.
     const isFacade = entry === first && entry.tries > 0 && !classes.derived.has(entry.symbol);
     // Beside a program or a Python package that runs most kernels, a function that nothing calls, tests or names may well be left over.
-    const isUnused = hasFrontEnd && entry.kind === 'function' && entry.tries === 0 && !entry.isInReadme;
+    const isUnused = hasFrontEnd && isUnmentioned(entry);
     return {
       entry: {...entry, kernels: unique([...notable, ...entry.kernels])},
       lateness: isUnused || entry.isLeftOver ? 2 : Number(news.length === 0 && entry.kernels.length > 0 && !isFacade),

@@ -32,6 +32,13 @@ export interface EntryPoint {
   isLeftOver?: boolean;
 }
 
+/** A plain function that no test or example calls, and that the README does not name. */
+export const isUnmentioned = ({kind, tries, isInReadme}: EntryPoint): boolean =>
+  kind === 'function' && tries === 0 && !isInReadme;
+
+export const areLeftOver = (entryPoints: EntryPoint[]): boolean =>
+  entryPoints.length > 0 && entryPoints.every(({isLeftOver}) => isLeftOver);
+
 /** Folders whose headers are there for the project itself. */
 export const INNER = /(^|\/)(impl|details?|internal|private|utils?)\//;
 
@@ -193,8 +200,6 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
     .flatMap((type) => (subjects.has(type) ? [] : toEntryPoint(type, 'imported', methodsOf(type, index))));
   const isExtension = index.symbols.some((fn) => fn.op && runs.has(fn) && !index.dialectOf(fn).isImported);
   const withStanding = (entry: EntryPoint): EntryPoint =>
-    isExtension && entry.kind === 'function' && entry.tries === 0 && !entry.isInReadme
-      ? {...entry, isLeftOver: true}
-      : entry;
+    isExtension && isUnmentioned(entry) ? {...entry, isLeftOver: true} : entry;
   return [...found.map(withStanding), ...heirs.filter(({kernels}) => kernels.length > 0)];
 }

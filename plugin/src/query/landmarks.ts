@@ -6,7 +6,7 @@ import type {Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {featuresOf, type RefSymbol} from '../model/reference.js';
 import {isCarrier} from './carriers.js';
-import {findEntryPoints, INNER, type EntryPoint} from './entry-points.js';
+import {areLeftOver, findEntryPoints, INNER, type EntryPoint} from './entry-points.js';
 import {HostCalls} from './host-calls.js';
 import {partsOf} from './logic.js';
 import type {Questions, Way} from './questions.js';
@@ -189,7 +189,7 @@ export class Landmarks {
           POINTS.experimental * Number(EXPERIMENTAL.test(index.fileOf(kernel).path)) +
           (Math.log2(lines) + Math.log2(ownLines)) +
           POINTS.isRun * Number(isRun) +
-          POINTS.leftOver * Number(entryPoints.length > 0 && entryPoints.every(({isLeftOver}) => isLeftOver)) +
+          POINTS.leftOver * Number(areLeftOver(entryPoints)) +
           POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'imported')) +
           POINTS.isTaught * Number(byDefault.some(({isTaught}) => isTaught)) +
           POINTS.fallback * Number(this.isFallback(kernel)) +

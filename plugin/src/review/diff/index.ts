@@ -1,7 +1,7 @@
 /** What has changed between two models. */
 import {compareText, prefer, unique, uniqueBy} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
-import {type Aspect, type LoadedModel} from '../../model/migrations.js';
+import type {Aspect, LoadedModel} from '../../model/migrations.js';
 import type {Reference} from '../../model/reference.js';
 import type {Diagnostic, Model, ModelPiece, ModelSymbol} from '../../model/types.js';
 import {
