@@ -47,6 +47,7 @@ export async function startServer(cwd, ...args) {
   const child = spawn(process.execPath, [...args, '--port', String(port)], {cwd});
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  child.on('exit', (code, signal) => child.killed || console.error(`The server ended (${signal ?? code}):\n${output}`));
   return {origin: `http://localhost:${port}`, output: () => output, stop: () => child.kill()};
 }
 

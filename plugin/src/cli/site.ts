@@ -83,10 +83,7 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
     onBrokenAnchors: 'throw',
     staticDirectories: [],
     headTags: [{tagName: 'link', attributes: {rel: 'icon', href: `data:image/svg+xml,${encodeURIComponent(ICON)}`}}],
-    future: {
-      v4: true,
-      faster: hasFaster && {rspackPersistentCache: false, gitEagerVcs: false, ssgWorkerThreads: hasRoomForThreads()},
-    },
+    future: {v4: true, faster: hasFaster && {gitEagerVcs: false, ssgWorkerThreads: hasRoomForThreads()}},
     customFields: {warpdocVersions: versions},
     presets: ['./preset.js'],
     themeConfig: {
@@ -106,6 +103,9 @@ export function enterSite(project: Project, overrides: OptionsInput, {url, baseU
   writeFileSync(path.join(directory, 'preset.js'), `module.exports = () => (${JSON.stringify(preset)});`);
   writeFileSync(path.join(directory, 'package.json'), JSON.stringify({private: true, browserslist}));
   writeFileSync(path.join(directory, 'docusaurus.config.js'), `module.exports = ${JSON.stringify(config)};`);
+  // No later run sees this folder, and Rspack 1.7 can abort while it saves a cache between quick edits.
+  // The option `rspackPersistentCache: false` would leave that cache on under `dev`.
+  process.env.DOCUSAURUS_NO_PERSISTENT_CACHE = 'true';
   handOver(project);
   process.chdir(directory);
   return directory;
