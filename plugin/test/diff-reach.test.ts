@@ -21,7 +21,7 @@ async function changesIn(sources) {
 async function namedIn(sources) {
   const changes = await changesIn(sources);
   const own = changes.filter(({after}) => after?.role === 'kernel');
-  const isLaunch = ({what}) => what.every((kind) => /^(launch|conditions|instances)$/.test(kind));
+  const isLaunch = ({what}) => what.every((kind) => /^(launch|conditions|cases|instances)$/.test(kind));
   const all = [
     ...own.map((change) => ({...change.after, launch: isLaunch(change)})),
     ...changes.flatMap(({affects = []}) => affects),
@@ -825,4 +825,58 @@ test('a kernel rests on a function that it passes on, though a local has its nam
   const code = `__device__ float scale(float x) { return [[x|-x]]; } template <class F> __device__ float with(F f, float x) { return f(x); }
 ${K('p[0] = with(scale, p[0]); { float scale = 2; p[1] = scale; }')}`;
   expect(await namedIn(code)).toEqual(['k']);
+});
+
+test('an op does not feed the one that is bound beside it, unless that calls it', async () => {
+  const code = (first) => `__global__ void k() {}
+void start(int n) { k<<<n, 1>>>(); }
+int size() { return [[1|2]]; }
+PYBIND11_MODULE(_C, m) { m.def("start", ${first}).def("size", &size); }`;
+  expect(await namedIn(code('&start'))).toEqual([]);
+  expect(await namedIn(code('[]() { start(size()); }'))).toEqual(['~k']);
+});
+
+test('a function that is only a candidate for a name may affect a kernel, and one that is called does', async () => {
+  const code = (n) => `template <int N> __device__ void put(int* x);
+template <> __device__ void put<2>(int* x) { x[0] = [[2|3]]; }
+template <> __device__ void put<8>(int* x) { x[0] = 8; }
+template <int D> __global__ void k(int* x) { put<${n}>(x); }
+void run(int* x) { k<1><<<1, 1>>>(x); }`;
+  expect(await summaryIn(code(8))).toMatch(/1 kernel perhaps affected[^]*- may affect `k`/);
+  expect(await summaryIn(code(2))).toMatch(/1 kernel affected[^]*- affects `k`/);
+});
+
+test('a branch that comes alive is one more case, and no narrower condition', async () => {
+  const summary = await summaryIn(`__global__ void k() {}
+void run(int n) { if (n > 4) { if ([[0|n < 9]]) k<<<1, 64>>>(); } else k<<<1, 32>>>(); }`);
+  expect(summary).toContain('cases in which it runs (`run`): adds `n > 4 and n < 9`');
+  expect(summary).not.toMatch(/conditions|`block 32` →/);
+});
+
+test('rival definitions are told apart by their lines', async () => {
+  const code = `#ifdef BIG\n#define T [[128|256]]\n#else\n#define T [[32|64]]\n#endif\n${K('p[0] = T')}`;
+  expect(await summaryIn(code)).toMatch(/`a.cu:2`[^]*`a.cu:4`/);
+});
+
+test.each([
+  ['int main() { run(); }', 'util.h', false],
+  ['PYBIND11_MODULE(_C, m) { m.def("run", &run); }', 'util.h', false],
+  ['int main() { run(); }', 'include/util.h', true],
+  ['', 'util.h', true],
+])('beside "%s", to remove a macro or a class from %s is breaking: %s', async (user, header, isBreaking) => {
+  const changes = await changesIn({
+    [header]: '[[#define TWICE(x) (2 * (x))\nstruct Error { int code; };|]]\n__device__ int one() { return 1; }',
+    'a.cu': `#include "${header}"\n${K('p[0] = one()')}\nvoid run() { k<<<1, 1>>>(0); }\n${user}`,
+  });
+  expect(changes.map(({breaking}) => !!breaking)).toEqual([isBreaking, isBreaking]);
+});
+
+test("an op that the project's own decorator names is one that users call", async () => {
+  const code = `${TRITON}from .wrap import custom_op
+@triton.jit
+def _k(x): pass
+@custom_op("bump")
+def _bump(x[[, lock|]]):
+    _k[(1,)](x)`;
+  expect(await summaryIn({'a.py': code})).toMatch(/`torch.ops.\*.bump`[^]*Breaking/);
 });

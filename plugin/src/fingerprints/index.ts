@@ -41,6 +41,8 @@ class Fingerprints {
   private readonly meanings: Meanings;
   private readonly uses: Uses;
   private readonly gpuNames: Set<string>;
+  /** The registered ops, and the functions behind them. */
+  private readonly bound: Set<Entity>;
   /** The functions at either end of a site. A site does not rest on them, since they have sites of their own. */
   private launchers = new Set<Entity>();
   private readonly restsOn = new Map<Node, {nodes: Node[]; members: string[]}>();
@@ -52,6 +54,22 @@ class Fingerprints {
       (one) => one.space ?? (program.roleOf(one) === 'kernel' && !one.enclosing && !one.owner),
     );
     this.gpuNames = new Set(onGpu.map(({name}) => name));
+    this.bound = new Set(
+      [...program.ops].flatMap(([op, {isRegistration}]) => (isRegistration ? [op, ...this.boundTo(op)] : [])),
+    );
+  }
+
+  private boundTo(op: Entity): Entity[] {
+    return this.program.ops.get(op)!.implementations.map(({fn}) => fn);
+  }
+
+  /** In `.def("run", &Grid::run).def("size", &Grid::size);`, neither op feeds the other. */
+  private isSibling(one: Entity, from: Entity): boolean {
+    if (!this.bound.has(one) || from.dialect.language.isDynamic) return false;
+    if (this.program.ops.has(from)) return !this.boundTo(from).includes(one);
+    return (
+      !from.name && !from.body?.calls.some(({callee}) => 'name' in callee && shortNameOf(callee.name) === one.name)
+    );
   }
 
   /** A definition with its prototypes, which may hold its default arguments. */
@@ -100,7 +118,7 @@ class Fingerprints {
     return {
       ...meant,
       statements: [...meant.statements, ...writers.statements],
-      entities: [...helpers.filter((one) => !this.launchers.has(one)), ...wrappers],
+      entities: [...helpers.filter((one) => !this.launchers.has(one) && !this.isSibling(one, from)), ...wrappers],
     };
   }
 

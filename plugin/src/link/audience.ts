@@ -68,8 +68,12 @@ function findPublic(
       /(^|\/)(examples?|samples?)\//.test(unit.path) && !dialect.language.isDynamic && isAuxiliary(unit) ? to : [],
     ),
   );
+  const shownFiles = new Set([...shown].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit));
   const extensionFiles = new Set(
     [...behindOps].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit),
+  );
+  const ownHeaders = reachable([...extensionFiles, ...mains.map(({unit}) => unit)], ({includes}) =>
+    includes.flatMap(({unit}) => unit ?? []),
   );
   const isBehindInclude = behindInclude(units.map(({path}) => path));
   return (entity) => {
@@ -94,6 +98,8 @@ function findPublic(
     if (shown.has(entity) && [entity, ...declarations].some((one) => HEADER.test(one.unit.path))) return true;
     if (extensionFiles.has(unit)) return false;
     if (behindMain.has(entity)) return [entity, ...declarations].some((one) => isInInclude(one.unit.path));
+    // So are the macros and the types in the headers that these include.
+    if (entity.kind !== 'function' && ownHeaders.has(unit) && !shownFiles.has(unit)) return isInInclude(unit.path);
     const headers = [entity, ...declarations].map((one) => one.unit.path).filter((path) => HEADER.test(path));
     if (headers.length > 0) return !!isExternC || !headers.every(isBehindInclude);
     return entity.kind === 'function' && !owner && !isInternal && (!!isExternC || !used.has(entity));

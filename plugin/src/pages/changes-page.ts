@@ -1,7 +1,7 @@
 import {diffWords, structuredPatch} from 'diff';
 import {partsOfDoc, plainText} from '../model/doc.js';
 import type {Reference} from '../model/reference.js';
-import {subjectOf, type Affected, type Change, type Comparison, type Place} from '../review/diff/change.js';
+import {byReach, subjectOf, type Affected, type Change, type Comparison, type Place} from '../review/diff/change.js';
 import {countChanges, KIND_LABELS, toSections} from '../review/diff/sections.js';
 import type {PageContext} from './context.js';
 import {textOfLines} from './examples.js';
@@ -84,8 +84,7 @@ export function toChangesPage({changes, skipped, base}: Comparison, context: Pag
         : lines && toListing(lines, languageOf(subject)),
       doc: texts && what.includes('docs') ? compareDocs(...texts) : undefined,
       reach: Object.entries({
-        affects: affects.filter(({launch}) => !launch).map(withWay),
-        'feeds the launch of': affects.filter(({launch}) => launch).map(withWay),
+        ...Object.fromEntries(byReach(affects).map(([verb, kernels]) => [verb, kernels.map(withWay)])),
         'on the way to': runs?.map(linkTo) ?? libraryCalls?.map((text) => ({text})) ?? [],
         'run by': [...(entries?.map(linkTo) ?? []), ...(ops?.map((text) => ({text})) ?? [])],
       }).filter(([, links]) => links.length > 0),

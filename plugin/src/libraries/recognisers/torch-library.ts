@@ -38,8 +38,12 @@ const binding: Binding = {
   },
   // `@torch.library.custom_op("photo::dim")`, or a project's own decorator around it. `register_fake` and its kin only describe an op.
   decorates(decorator, [argument = '', key]) {
-    const [, home, name] = /^(\w+)::(\w+)$/.exec(argument) ?? [];
-    return name && /(op|impl|kernel)$/.test(decorator) && !/fake|abstract/.test(decorator)
+    // The project's own `@custom_op("dim")` adds the namespace itself.
+    const [, home, name] = /^(?:(\w+)::)?(\w+)$/.exec(argument) ?? [];
+    return name &&
+      (home || /(custom|triton)_op$/.test(decorator)) &&
+      /(op|impl|kernel)$/.test(decorator) &&
+      !/fake|abstract/.test(decorator)
       ? {home, path: [name], key}
       : undefined;
   },

@@ -17,6 +17,7 @@ export type ChangeKind =
   | 'body'
   | 'meaning'
   | 'conditions'
+  | 'cases'
   | 'checks'
   | 'docs';
 
@@ -24,7 +25,21 @@ export type ChangeKind =
 export type Place = Pick<ModelSymbol, 'id' | 'name' | 'role' | 'file' | 'line' | 'url'> & {kind: SymbolKind | 'file'};
 
 /** A kernel that a change reaches, with the names on the way from the kernel to that change. With `launch`, its code does not rest on the change, and a launch of it does. */
-export type Affected = Place & {through?: string[]; launch?: boolean};
+export type Affected = Place & {
+  through?: string[];
+  launch?: boolean;
+  /** It names the changed function, and may well mean another of that name. */
+  unsure?: boolean;
+};
+
+/** The kernels of a change, under the words that say how it reaches them. */
+export function byReach(kernels: Affected[]): [verb: string, kernels: Affected[]][] {
+  return Object.entries({
+    affects: kernels.filter(({launch, unsure}) => !launch && !unsure),
+    'may affect': kernels.filter(({unsure}) => unsure),
+    'feeds the launch of': kernels.filter(({launch}) => launch),
+  });
+}
 
 export interface Detail {
   what: ChangeKind;

@@ -12,7 +12,21 @@ import {filesSeenFrom, hostUsersOf} from './users.js';
 /** A new name may hide another symbol, or stop hiding one. */
 const hasEffect = (change: Change): boolean => changesCode(change) || change.what.includes('renamed');
 
-function toAffected(hits: Hit[], {after}: Change, {lasting}: Sides): Affected[] {
+/** Whether a device function is one of several that a name may mean, and no followed call of the kernel leads to it. */
+function isOnlyCandidate({before, after}: Change, kernel: ModelSymbol, {old, current, lasting}: Sides): boolean {
+  const isCalled = (side: Side, fn: Place | undefined, by: ModelSymbol): boolean =>
+    !!fn && side.surelyCalls(by.id, fn.id);
+  const fn = after ?? before!;
+  return (
+    isDeviceFunction(fn) &&
+    (!after || !before || current.hasNamesake(after)) &&
+    !isCalled(current, after, kernel) &&
+    !isCalled(old, before, lasting.get(kernel.id)!)
+  );
+}
+
+function toAffected(hits: Hit[], change: Change, sides: Sides): Affected[] {
+  const [{after}, {lasting}] = [change, sides];
   // A new kernel is listed as new, and is not affected by the helpers that come with it.
   const others = hits.filter(({kernel: {id}}) => lasting.has(id) && id !== after?.id);
   const nearest = others.toSorted(
@@ -22,6 +36,7 @@ function toAffected(hits: Hit[], {after}: Change, {lasting}: Sides): Affected[] 
     ...toPlace(kernel),
     through: orNone(through),
     launch: isLaunch,
+    unsure: (!isLaunch && isOnlyCandidate(change, kernel, sides)) || undefined,
   }));
 }
 

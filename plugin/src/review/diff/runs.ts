@@ -66,15 +66,26 @@ function compareBlocks(about: string, olds: Way[], news: Way[]): Detail[] {
   });
   if (details.length > 0 || !blocksOf(olds) || !blocksOf(news) || blocksOf(olds) === blocksOf(news)) return details;
   // The conditions have changed too, so each size is given with its own.
+  const always = sharedBy([...olds, ...news]);
   const spellEach = (ways: Way[]): string[] =>
     Array.from(
       groupBy(ways, ({threads}) => threads),
       ([threads, own]) => {
-        const when = sharedBy(own).filter((test) => !sharedBy(ways).includes(test));
+        const when = sharedBy(own).filter((test) => !always.includes(test));
         return threads ? `block ${threads}${when.length > 0 ? ` when ${when.join(' and ')}` : ''}` : '';
       },
     );
   return differenceOf('launch', spellEach(olds), spellEach(news), about);
+}
+
+/** One more `if` around a launch narrows when it runs, and one more launch widens that. Both bring new tests. */
+function compareConditions(about: string, olds: Way[], news: Way[]): Detail[] {
+  const casesOf = (ways: Way[]): string[] => ways.map(({tests}) => spellCondition(tests) || 'always');
+  const [cases] = differenceOf('cases', casesOf(olds), casesOf(news), about);
+  if (!cases) return [];
+  if (!cases.before || !cases.after) return `${cases.before}${cases.after}` === 'always' ? [] : [cases];
+  const testsOf = (ways: Way[]): string[] => ways.flatMap(({tests}) => spellAll(tests));
+  return differenceOf('conditions', testsOf(olds), testsOf(news), about);
 }
 
 export function compareWays(before: Place, after: Place, {old, current}: Sides): Detail[] {
@@ -84,12 +95,8 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
   const olds = groupBy(waysIn(old.reference, before), ({from}) => from);
   return [...groupBy(waysIn(current.reference, after), ({from}) => from)].flatMap(([from, news]) => {
     const earlier = olds.get(from);
-    const conditionsOf = (ways: Way[]): string[] => ways.flatMap(({tests}) => spellAll(tests));
     return earlier
-      ? [
-          ...compareBlocks(from, earlier, news),
-          ...(isAsWhole ? differenceOf('conditions', conditionsOf(earlier), conditionsOf(news), from) : []),
-        ]
+      ? [...compareBlocks(from, earlier, news), ...(isAsWhole ? compareConditions(from, earlier, news) : [])]
       : [];
   });
 }

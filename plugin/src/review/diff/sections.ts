@@ -20,6 +20,7 @@ export const KIND_LABELS: Record<ChangeKind, string> = {
   body: 'body',
   meaning: 'names',
   conditions: 'conditions',
+  cases: 'cases in which it runs',
   checks: 'checks',
   docs: 'docs',
 };
@@ -44,7 +45,7 @@ const isOnlyRenamed = ({what}: Change): boolean => `${what}` === 'renamed';
 const isOnlyLaunched = (change: Change): boolean =>
   isKernel(change) &&
   !isOnlyDocs(change) &&
-  change.what.every((kind) => /^(launch|conditions|instances|docs)$/.test(kind));
+  change.what.every((kind) => /^(launch|conditions|cases|instances|docs)$/.test(kind));
 
 function sectionOf(change: Change): keyof typeof TITLES {
   const {breaking, before, affects = [], runs, libraryCalls, untraced} = change;
@@ -103,9 +104,10 @@ function countKernels(changes: Change[]): string[] {
         !isOnlyRenamed(change) &&
         (changesCode(change) || !reached.some(({id}) => id === change.after!.id)),
     ),
-    'affected by code beneath': reached.flatMap(({id, launch}) => (launch ? [] : id)),
+    'affected by code beneath': reached.flatMap(({id, launch, unsure}) => (launch || unsure ? [] : id)),
     'launched differently': idsOf(isOnlyLaunched),
     renamed: idsOf(isOnlyRenamed),
+    'perhaps affected by code beneath': reached.flatMap(({id, unsure}) => (unsure ? id : [])),
     'perhaps launched differently': reached.map(({id}) => id),
     moved: idsOf(isOnlyMoved),
   }).flatMap(([verb, ids]) => {

@@ -1,7 +1,7 @@
 // eslint-disable-next-line no-restricted-imports -- A saved model has its dialects' ids, and not their words.
 import {dialectById} from '../../libraries/index.js';
 import {append, groupBy, memoize, reachable} from '../../model/collections.js';
-import {behindInclude, splitName} from '../../model/ids.js';
+import {behindInclude, shortNameOf, splitName} from '../../model/ids.js';
 import type {Aspect} from '../../model/migrations.js';
 import {allSteps} from '../../model/plans.js';
 import type {Reference} from '../../model/reference.js';
@@ -29,6 +29,8 @@ export class Side {
   readonly dialects: Map<string, DialectId>;
   private readonly members: Map<string, ModelSymbol[]>;
   private readonly appliers: Map<string, ModelSymbol[]>;
+  private readonly byShortName: Map<string, ModelSymbol[]>;
+  private readonly sureCalls: Map<string, Model['calls']>;
   readonly graph: Graph;
   readonly isBehindInclude: (path: string) => boolean;
   /** What calls or launches each function. */
@@ -52,6 +54,14 @@ export class Side {
     this.appliers = groupBy(
       model.symbols.filter(({value}) => value?.endsWith('.apply')),
       ({file, value}) => `${file} ${value}`,
+    );
+    this.byShortName = groupBy(
+      model.symbols.filter(({declarationOnly}) => !declarationOnly),
+      ({name}) => shortNameOf(name),
+    );
+    this.sureCalls = groupBy(
+      model.calls.filter(({ambiguous}) => !ambiguous),
+      ({to}) => to,
     );
     this.isBehindInclude = behindInclude(model.files.map(({path}) => path));
     this.graph = new Graph(
@@ -96,6 +106,19 @@ export class Side {
   private readonly callersAbove = memoize((id: string): ModelSymbol[] =>
     [...reachable([id], (own) => this.callers.get(own) ?? [])].slice(1).flatMap((own) => this.symbols.get(own) ?? []),
   );
+
+  private readonly sureCallersAbove = memoize((id: string): Set<string> =>
+    reachable([id], (own) => this.sureCalls.get(own)?.map(({from}) => from) ?? []),
+  );
+
+  /** Whether calls lead from one to the other, none of which is a choice among overloads. */
+  surelyCalls(caller: string, callee: string): boolean {
+    return this.sureCallersAbove(callee).has(caller);
+  }
+
+  hasNamesake({name}: {name: string}): boolean {
+    return (this.byShortName.get(shortNameOf(name)) ?? []).length > 1;
+  }
 
   opsRunning(id: string): string[] {
     return this.callersAbove(id).flatMap(({op}) => op?.name ?? []);

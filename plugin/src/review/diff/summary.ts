@@ -1,6 +1,6 @@
 import {groupBy} from '../../model/collections.js';
 import {plural} from '../../model/diagnostics.js';
-import {subjectOf, type Affected, type Change, type Detail, type Place} from './change.js';
+import {byReach, subjectOf, type Affected, type Change, type Detail, type Place} from './change.js';
 import {SKIPPED} from './lines.js';
 import {countChanges, KIND_LABELS, PARTIAL, runnersOf, toSections, UNTRACED, type Limits} from './sections.js';
 
@@ -113,7 +113,13 @@ function spellReach(verb: string, kernels: Affected[], addresses: Addresses): st
   );
 }
 
-function toItem(change: Change, addresses: Addresses): string {
+/** Overloads and rival `#define`s have one name in one file. */
+function lookalikesIn(changes: Change[]): Set<Change> {
+  const groups = groupBy(changes, (change) => `${subjectOf(change).name} ${subjectOf(change).file}`);
+  return new Set([...groups.values()].filter((same) => same.length > 1).flat());
+}
+
+function toItem(change: Change, addresses: Addresses, needsLine: boolean): string {
   const {after, what, details = [], lines, affects = [], runs, libraryCalls, untraced} = change;
   const subject = subjectOf(change);
   const more = details.length - MAX_DETAILS;
@@ -129,16 +135,7 @@ function toItem(change: Change, addresses: Addresses): string {
       ? [`its code from line ${subject.line} on differs; a saved model has no text to show`]
       : []),
     ...(lines?.length === 0 ? ['a branch or a loop around it differs'] : []),
-    ...spellReach(
-      'affects',
-      affects.filter(({launch}) => !launch),
-      addresses,
-    ),
-    ...spellReach(
-      'feeds the launch of',
-      affects.filter(({launch}) => launch),
-      addresses,
-    ),
+    ...byReach(affects).flatMap(([verb, kernels]) => spellReach(verb, kernels, addresses)),
     ...(runs ? [`is on the way to ${listOf(runs, addresses)}`] : []),
     ...(libraryCalls
       ? [
@@ -154,7 +151,7 @@ function toItem(change: Change, addresses: Addresses): string {
   const head =
     subject.kind === 'file'
       ? `- ${name}${lines ? ', outside its declarations' : ''}`
-      : `- ${name}, ${labelOfPlace(subject)} in ${code(subject.file)}: ${what.map((kind) => KIND_LABELS[kind]).join(', ')}`;
+      : `- ${name}, ${labelOfPlace(subject)} in ${code(needsLine ? `${subject.file}:${subject.line}` : subject.file)}: ${what.map((kind) => KIND_LABELS[kind]).join(', ')}`;
   return [
     head,
     ...(lines?.length ? spellLines(lines) : []).map((line) => `  ${line}`),
@@ -181,6 +178,7 @@ export function toMarkdown(changes: Change[], given: Addresses = {}, limits: Lim
         addresses,
       )}.`,
   ];
+  const lookalikes = lookalikesIn(changes);
   const sections = [
     {
       title: 'Skipped, and so not compared',
@@ -188,7 +186,7 @@ export function toMarkdown(changes: Change[], given: Addresses = {}, limits: Lim
     },
     ...toSections(changes).map(({title, changes: own}) => ({
       title,
-      items: own.map((change) => toItem(change, addresses)),
+      items: own.map((change) => toItem(change, addresses, lookalikes.has(change))),
     })),
   ];
   const items = sections.flatMap(({title, items: own}) =>
