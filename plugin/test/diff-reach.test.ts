@@ -880,3 +880,78 @@ def _bump(x[[, lock|]]):
     _k[(1,)](x)`;
   expect(await summaryIn({'a.py': code})).toMatch(/`torch.ops.\*.bump`[^]*Breaking/);
 });
+
+test('a check in a header with no page is on the way to the kernel, and the rest of that header is left out', async () => {
+  const changes = await changesIn({
+    'k.cu': '__global__ void k(int* p) {}\nvoid launch(int* p) { k<<<1, 1>>>(p); }',
+    'utils.h': '#define CHECK_INT(x) TORCH_CHECK(x.scalar_type() == at::[[kInt|kLong]])\n#define IDLE [[1|2]]',
+    'op.cpp':
+      '#include "utils.h"\nvoid launch(int* p);\nvoid fill(at::Tensor t) { CHECK_INT(t); launch(t.data_ptr<int>()); }',
+  });
+  expect(changes.map(({after, runs}) => `${after.name} ${runs?.map(({name}) => name)}`)).toEqual(['CHECK_INT k']);
+});
+
+describe('of a class with methods for both sides', () => {
+  const table = ({
+    make = '',
+    host = '',
+    device = '',
+  }) => `template <class M> __global__ void put(M m) { m.insert(1, 1); }
+template <class M> __global__ void count(M m) {}
+struct Table {
+  Table(int n) { n_ = n ${make}; }
+  template <class I> void insert(I first, I last) { put<<<1, 1>>>(*this); copy(first, last ${host}); }
+  void size() { count<<<n_ + d_[0], 1>>>(0); }
+  template <class V> __device__ void insert(int k, V v) { d_[k] = v ${device}; }
+  int* d_; int n_;
+};`;
+  test.each([
+    ['a constructor feeds the launches, and is no code of a kernel', {make: '[[|+ 1]]'}, ['~count', '~put']],
+    ["a kernel does not call the host's overload", {host: '[[|+ 1]]'}, []],
+    ['what device code stores feeds no launch', {device: '[[|+ 1]]'}, ['put']],
+  ])('%s', async (_, edit, expected) => expect(await namedIn(table(edit))).toEqual(expected));
+});
+
+test("host code's `find` is not a device method of that name", async () => {
+  const code = `template <class K> struct Table { __device__ int find(K k) { return [[k|-k]]; } }; ${K('')}
+template <class T> int parse(T text) { return text.find("="); }
+int main(int, char** argv) { k<<<parse(std::string(argv[1])), 1>>>(0); }`;
+  expect(await namedIn(code)).toEqual([]);
+});
+
+test('an overload of a built-in reaches only the kernels whose arguments it takes', async () => {
+  const code = `[[|__device__ double atomicAdd(double* p, double x) { return *p += x; }]]
+__global__ void single(float* p) { atomicAdd(p, p[1]); }
+__global__ void wide(double* p) { atomicAdd(p, p[1]); }`;
+  expect(await namedIn(code)).toEqual(['wide']);
+});
+
+test('a kernel that is a default argument is run by that function, and a local class is not public', async () => {
+  const code = `${TRITON}@triton.jit
+def _k(x): tl.store(x, [[1|2]])
+def _start(x, kernel): kernel[(1,)](x)
+def norm(x, kernel=_k): _start(x, kernel)
+def _patch(graph):
+    class Layer:
+        def forward(self, x): _k[(1,)](x)`;
+  expect(await summaryIn({'a.py': code})).toContain('Public functions that run them: `norm`.');
+});
+
+test('a constant that keeps its value under a like name is renamed, and another shows its value', async () => {
+  const code = (name) => `#define [[THREADS|${name}]] 512\n${K('')}`;
+  expect(await summaryIn(code('MAX_THREADS'))).toContain('renamed: `THREADS` → `MAX_THREADS`');
+  expect(await summaryIn(code('ROWS'))).toMatch(/adds `512`[^]*drops `512`/);
+});
+
+test('an excerpt shows what comes beside what goes, and no line of which only the comment differs', async () => {
+  const edits = Array.from({length: 9}, (_, i) => `p[${i}] = [[1|2]];\nkeep(${i});`).join('\n');
+  const summary = await summaryIn(K(`\nint a;[[| // note]]\nint b;\n[[|f();\ng();]]\nint c;\n${edits}`));
+  expect(summary.match(/^ {2}[-+]p/gm).join('')).toBe('  -p  +p'.repeat(3));
+  expect(summary).not.toContain('int a');
+});
+
+test('a lambda is told from the function that it is named after', async () => {
+  const code = `__device__ int twice(int x) { return x * [[2|3]]; }
+void run(int* p) { thrust::transform(thrust::device, p, p + 8, p, [] __device__(int x) { return twice(x); }); }`;
+  expect(await summaryIn(code)).toContain('affects `run` (its `thrust::transform`)');
+});

@@ -2,7 +2,7 @@
 import {holdsUnreadCode} from '../libraries/unread.js';
 import type {Program} from '../link/program.js';
 import {entitiesOf, isGeneric, type Entity, type Unit} from '../meaning/entity.js';
-import {memoize, orNone, unique} from '../model/collections.js';
+import {memoize, orNone, reachable, unique} from '../model/collections.js';
 import {shortNameOf, SOURCE_FILE} from '../model/ids.js';
 import {isSymbol, type RefPiece} from '../model/reference.js';
 import {Meanings, type Meant} from './meanings.js';
@@ -99,7 +99,7 @@ class Fingerprints {
         node,
         this.partsOf(node).flatMap(({names}) => names),
       );
-    const {from, names, wrappers} = node;
+    const {from, names, unnamed} = node;
     const meant = meanings.of(names, from, uses.hiddenIn(from));
     const prototypes = from.declarations?.some(({params}) => params?.some((param) => param.default)) ?? false;
     const words = new Set(names.flatMap((name) => name.split(/::|\./)));
@@ -118,7 +118,7 @@ class Fingerprints {
     return {
       ...meant,
       statements: [...meant.statements, ...writers.statements],
-      entities: [...helpers.filter((one) => !this.launchers.has(one) && !this.isSibling(one, from)), ...wrappers],
+      entities: [...helpers.filter((one) => !this.launchers.has(one) && !this.isSibling(one, from)), ...unnamed],
     };
   }
 
@@ -150,6 +150,19 @@ class Fingerprints {
     );
   }
 
+  /** Of `void insert(It first, It last)` and `__device__ void insert(int key)`, a kernel means the second and its launcher the first. */
+  private onlySideOf(method: Entity): RefPiece['only'] {
+    const {owner, markedAs, isConstexpr, dialect} = method;
+    if (!owner || isConstexpr || dialect.language.isDynamic) return undefined;
+    if (markedAs === 'device') return 'device';
+    // Where no method is marked, the marks may be macros from outside the project.
+    return this.program.roleOf(method) === 'host' && this.marksMethods(owner) ? 'host' : undefined;
+  }
+
+  private readonly marksMethods = memoize(({members = []}: Entity): boolean =>
+    members.some(({markedAs = 'host'}) => markedAs !== 'host'),
+  );
+
   freeze({keyOf, hasPage, isPublic}: Naming): RefPiece[] {
     const {program, restsOn} = this;
     const {units, functions, roleOf} = program;
@@ -159,7 +172,12 @@ class Fingerprints {
     const touched = new Set(
       Array.from(restsOn.keys(), (node) => (isSite(node) ? node.from.unit : isUnit(node) ? node : node.unit)),
     );
-    const wanted = units.filter((unit) => hasPage(unit) || touched.has(unit));
+    // A header with no page may hold a check, such as `CHECK_INPUT(x)`, that stands before a launch.
+    const included = reachable(
+      sites.map(({from}) => from.unit),
+      ({includes}) => includes.flatMap(({unit}) => unit ?? []),
+    );
+    const wanted = units.filter((unit) => hasPage(unit) || touched.has(unit) || included.has(unit));
     const nodes: Node[] = [
       ...entitiesOf(wanted).filter((entity) => isSymbol(entity) || (!entity.name && entity.span)),
       ...wanted.flatMap((unit) => [...this.piecesOf(unit).loose, ...(restsOn.has(unit) ? [unit] : [])]),
@@ -196,6 +214,7 @@ class Fingerprints {
           prototypes.length > 0 ? hashOf([own!, ...unique(prototypes).sort()].map((text) => ({text}))) : (own ?? ''),
         public: (!!node.name && isPublic(node)) || undefined,
         open: (roleOf(node) === 'kernel' && this.isOpen(node)) || undefined,
+        only: this.onlySideOf(node),
         macros: node.macros,
         doubt: node.doubt,
         untraced:

@@ -18,8 +18,8 @@ export interface Site {
   line: number;
   hash: string;
   names: string[];
-  /** The wrappers that hold the launch itself. */
-  wrappers: Entity[];
+  /** What feeds it with no name in sight: the wrappers that hold the launch itself, and the constructors behind a `*this`. */
+  unnamed: Entity[];
 }
 
 interface Occurrence {
@@ -99,6 +99,10 @@ function holderOf(from: Entity): Entity | undefined {
   return from.span || !from.name ? from : from.unit.entities.find(isAround);
 }
 
+const passesObject = (tokens: CodeToken[]): boolean =>
+  tokens.some(({text}, i) => text === 'this' && tokens[i - 1]?.text === '*');
+const constructorsAround = ({owner}: Entity): Entity[] => owner?.members?.filter(({name}) => name === owner.name) ?? [];
+
 function sitesIn(
   from: Entity,
   occurrences: Occurrence[],
@@ -126,7 +130,7 @@ function sitesIn(
         // A callee's new name is a change of its own.
         hash: hashOf(tokens.filter(({text}) => text !== runs.name)),
         names: namesAmong(tokens, from.dialect.language.separator),
-        wrappers: same.flatMap(({via}) => via ?? []),
+        unnamed: [...same.flatMap(({via}) => via ?? []), ...(passesObject(tokens) ? constructorsAround(from) : [])],
       };
     },
   ).sort((a, b) => a.line - b.line);

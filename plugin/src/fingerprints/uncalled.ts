@@ -10,7 +10,9 @@ const namesIn = memoizeWeakly(({mentions = []}: Entity) => new Set(mentions.map(
 /** The names that a function uses otherwise than in calls that were followed: in `decltype(f(x))`, `&f`, or a branch that was left out. */
 const unsettledIn = memoizeWeakly((summary: Summary): Set<string> => {
   const {fn} = summary.scope;
-  const followed = new Set(eventsOf(summary, 'call').map(({site}) => site.call));
+  // `atomicAdd(&count, 1)` is the built-in, where no overload of the project's takes those arguments.
+  const builtIns = eventsOf(summary, 'outside').filter(({name}) => fn.dialect.runtime?.builtIns.test(name));
+  const followed = new Set([...eventsOf(summary, 'call'), ...builtIns].map(({site}) => site.call));
   const byName = groupBy(fn.body?.calls ?? [], ({callee}) => ('name' in callee ? shortNameOf(callee.name) : ''));
   return new Set([...namesIn(fn)].filter((name) => !byName.get(name)?.every((call) => followed.has(call))));
 });
@@ -49,7 +51,10 @@ export class Uncalled {
     if (!reached.every(isWhole)) return [];
     const called = new Set(reached.map(({scope}) => scope.fn));
     const siblings = kernel.unit.entities.filter(({lines}) => `${lines}` === `${kernel.lines}`);
-    const names = unique([...Array.from(called, ({name}) => name), ...siblings.flatMap((one) => [...namesIn(one)])]);
+    const names = unique([
+      ...Array.from(called, ({name}) => name),
+      ...[...siblings, ...called].flatMap((one) => [...namesIn(one)]),
+    ]);
     return names
       .filter((name) => this.byName.has(name) && !this.hidden.has(name))
       .filter((name) => !reached.some((summary) => unsettledIn(summary).has(name)))

@@ -45,7 +45,10 @@ export class Uses {
   ) {
     this.callees = groupBy(program.edges, ({from}) => from);
     this.callers = groupBy(program.edges, ({to}) => to);
-    for (const fn of entitiesOf(program.units).filter(({kind}) => kind === 'function'))
+    // What device code stores is data, which no launch is fed by.
+    const mayFeed = ({kind, markedAs}: Entity): boolean =>
+      kind === 'function' && markedAs !== 'device' && markedAs !== 'kernel';
+    for (const fn of entitiesOf(program.units).filter(mayFeed))
       for (const name of new Set(writtenBy(fn))) append(this.writers, shortNameOf(name), fn);
   }
 

@@ -10,6 +10,8 @@ import type {Program} from './program.js';
 const PRIVATE_NAME = /(^|::|\.)(_(?!_\w+__$)|(details?|impl|internal)(::|\.))/;
 const HEADER = /\.(h|hh|hpp|hxx|h\+\+|cuh|inl|inc|ipp|tpp|hip\.h)$/i;
 
+const isLocal = ({owner}: Entity): boolean => !!owner && (owner.kind === 'function' || isLocal(owner));
+
 type Export = [file: number, name: string];
 
 export interface Audience {
@@ -89,7 +91,7 @@ function findPublic(
       declarations = [],
       dialect,
     } = entity;
-    if (isAuxiliary(unit) || enclosing || visibility === 'private' || owner?.kind === 'function') return false;
+    if (isAuxiliary(unit) || enclosing || visibility === 'private' || isLocal(entity)) return false;
     if (ops.has(entity)) return true;
     if (PRIVATE_NAME.test(qualified) || name === 'main') return false;
     // A kernel that the project launches is there for its launcher.

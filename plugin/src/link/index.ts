@@ -14,7 +14,7 @@ import {eventsIn, followHostCode} from './host-code.js';
 import {findDeviceInstances, findFunctorInstances, findKernelInstances} from './instances.js';
 import {findKernelClasses} from './kernel-classes.js';
 import {findCallables, isInside, type Callables} from './lambdas.js';
-import {joinLaunches, launchesByField, launchesByText, plainWaysOf, toLaunch} from './launches.js';
+import {joinLaunches, launchesByText, launchesOfInputs, plainWaysOf, toLaunch} from './launches.js';
 import {findOpCalls} from './op-calls.js';
 import {findOps} from './ops.js';
 import type {Instance, Program, Reach, Sources} from './program.js';
@@ -79,7 +79,7 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
   );
   const traced = [...plainWaysOf(written).map(toLaunch), ...callables.launches, ...ofClasses];
   const launches = joinLaunches(
-    [...traced, ...launchesByField(host.all, traced, project), ...launchesByText(traced, project)].map((launch) => ({
+    [...traced, ...launchesOfInputs(host.all, traced, project), ...launchesByText(traced, project)].map((launch) => ({
       ...launch,
       from: owners.get(launch.call) ?? launch.from,
     })),

@@ -3,7 +3,9 @@ import {patternsOf} from '../flow/kernel-names.js';
 import type {LaunchEvent, Summary} from '../flow/summary.js';
 import type {Settings} from '../libraries/recognisers/recogniser.js';
 import {entitiesOf, markedRoleOf, type Entity} from '../meaning/entity.js';
-import {make} from '../meaning/values.js';
+import type {Input} from '../meaning/inputs.js';
+import type {Scope} from '../meaning/scope.js';
+import {make, type Value} from '../meaning/values.js';
 import {groupBy, numbering, prefer, unique} from '../model/collections.js';
 import type {Launch, Sources} from './program.js';
 
@@ -66,23 +68,32 @@ export function joinLaunches(launches: Launch[]): Launch[] {
   }).sort((a, b) => a.from.unit.index - b.from.unit.index || a.call.line - b.call.line);
 }
 
-/** Where an open launch reads its kernel from a field that no path was seen to fill, it may be any that is stored there and has no other launch. */
-export function launchesByField(summaries: Summary[], known: Launch[], {flow}: Sources): Launch[] {
-  const launched = new Set(known.map(({kernel}) => kernel));
-  return summaries.flatMap(({requests}) =>
-    requests.flatMap(({callee: {value}, invocation: {site, via, launch, config}}) => {
-      const held = value.kind === 'input' && !via && (launch ?? config) ? flow.stored.anywhereAt(value) : [];
-      const kernels = held.flatMap((one) =>
-        one.kind === 'function'
-          ? one.overloads
-          : one.kind === 'handle'
-            ? patternsOf(one.name).flatMap((name) => flow.kernelsNamed(one, name))
-            : [],
-      );
-      return unique(kernels)
-        .filter((kernel) => markedRoleOf(kernel) === 'kernel' && !launched.has(kernel))
-        .map((kernel) => ({kernel, from: site.scope.fn, call: site.call, settings: {}}));
-    }),
+/**
+ * Where no path was seen to give a launch its kernel, it may be a parameter's default, as in `def run(x, kernel=scale)`,
+ * or any that is stored in that field and has no other launch.
+ */
+export function launchesOfInputs(summaries: Summary[], known: Launch[], {flow}: Sources): Launch[] {
+  const launched = groupBy(known, ({kernel}) => kernel);
+  const kernelsIn = (held: Value): Entity[] =>
+    held.kind === 'function'
+      ? held.overloads
+      : held.kind === 'handle'
+        ? patternsOf(held.name).flatMap((name) => flow.kernelsNamed(held, name))
+        : [];
+  const kernelsAt = (input: Input, {fn, resolver}: Scope, via: Entity | undefined): Entity[] => {
+    const byDefault = input.root.kind === 'argument' && !input.parent && fn.params?.[input.root.position]?.defaultValue;
+    if (!byDefault)
+      return (via ? [] : flow.stored.anywhereAt(input)).flatMap(kernelsIn).filter((one) => !launched.has(one));
+    return kernelsIn(flow.evaluate(byDefault, resolver.scopeOf(fn), []).value).filter(
+      (one) => !launched.get(one)?.some((launch) => launch.from === fn || launch.via === fn),
+    );
+  };
+  return summaries.flatMap(({requests, scope}) =>
+    requests.flatMap(({callee: {value}, invocation: {site, via, launch, config}}) =>
+      unique(value.kind === 'input' && (launch ?? config) ? kernelsAt(value, scope, via) : [])
+        .filter((kernel) => markedRoleOf(kernel) === 'kernel')
+        .map((kernel) => ({kernel, from: site.scope.fn, call: site.call, via, settings: {}})),
+    ),
   );
 }
 

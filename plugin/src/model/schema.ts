@@ -175,6 +175,8 @@ const piece = z.object({
   public: z.boolean().optional(),
   /** A kernel that may be given classes that no launch shows. */
   open: z.boolean().optional(),
+  /** A method that only this side can call. */
+  only: z.enum(['host', 'device']).optional(),
   /** The macros that were expanded in it, and why release 0.1 or 0.2 may well have read it otherwise. */
   macros: z.array(text).optional(),
   doubt: z.enum(['macro', 'form']).optional(),

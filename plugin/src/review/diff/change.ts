@@ -22,7 +22,11 @@ export type ChangeKind =
   | 'docs';
 
 /** A symbol, or the code of a file that lies outside all its symbols. */
-export type Place = Pick<ModelSymbol, 'id' | 'name' | 'role' | 'file' | 'line' | 'url'> & {kind: SymbolKind | 'file'};
+export type Place = Pick<ModelSymbol, 'id' | 'name' | 'role' | 'file' | 'line' | 'url'> & {
+  kind: SymbolKind | 'file';
+  /** For a lambda or a functor that is a kernel: what runs it, such as `thrust::transform`. */
+  runBy?: string;
+};
 
 /** A kernel that a change reaches, with the names on the way from the kernel to that change. With `launch`, its code does not rest on the change, and a launch of it does. */
 export type Affected = Place & {
@@ -82,8 +86,8 @@ export interface Comparison {
   base: Reference;
 }
 
-export function toPlace({id, kind, name, role, file, line, url}: ModelSymbol): Place {
-  return {id, kind, name, role, file, line, url};
+export function toPlace({id, kind, name, role, file, line, url, through}: ModelSymbol): Place {
+  return {id, kind, name, role, file, line, url, runBy: through};
 }
 
 export function subjectOf({before, after}: Change): Place {

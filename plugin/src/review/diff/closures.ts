@@ -75,7 +75,7 @@ export class Closures {
         if (named.has(members)) continue;
         named.add(members);
         for (const member of members) {
-          if (isSite && member.hasSites) continue;
+          if (isSite ? member.hasSites || member.piece.only === 'device' : member.piece.only === 'host') continue;
           const isFree = isSite ? members.length <= FEW_NAMESAKES : piece.open && member.symbol!.role !== 'host';
           if (isFree || member.owner?.root === root) reach(member, node);
           else append(waiting, member.owner, [member, node]);

@@ -1,5 +1,5 @@
 /** What has changed between two models. */
-import {compareText, prefer, unique, uniqueBy} from '../../model/collections.js';
+import {compareText, orNone, prefer, unique, uniqueBy} from '../../model/collections.js';
 import {splitName} from '../../model/ids.js';
 import type {Aspect, LoadedModel} from '../../model/migrations.js';
 import type {Reference} from '../../model/reference.js';
@@ -255,7 +255,14 @@ export function compareModels(
     ),
   );
   const isRead = (file: string): boolean => !skipped.some((other) => `${file}/`.startsWith(`${other.file}/`));
-  const counts = ({id, url, file}: ModelSymbol): boolean => (url !== undefined || needed.has(id)) && isRead(file);
+  const isListed = ({id, url}: Pick<Place, 'id' | 'url'>): boolean => url !== undefined || needed.has(id);
+  const counts = (symbol: ModelSymbol): boolean =>
+    (isListed(symbol) || (compares('pieces') && [old, current].some(({graph}) => graph.pieceOf(symbol)))) &&
+    isRead(symbol.file);
+  // Other code of a file with no page is of interest only where it leads to the GPU.
+  const matters = ({before: was, after: is, affects, runs, libraryCalls}: Change): boolean =>
+    [was, is].some((place) => place && (place.kind === 'file' || isListed(place))) ||
+    !!(affects ?? runs ?? libraryCalls);
   const names = new Set(after.symbols.map(({name}) => name));
   const differences = [
     ...before.symbols.flatMap((symbol): Change[] => {
@@ -274,11 +281,22 @@ export function compareModels(
             details: differenceOf('moved', [symbol.file], [copy.file]),
           },
         ];
-      return [{before: toPlace(symbol), what: ['removed'], breaking: isPublic(symbol, sides) || undefined}];
+      return [
+        {
+          before: toPlace(symbol),
+          what: ['removed'],
+          breaking: isPublic(symbol, sides) || undefined,
+          details: orNone(differenceOf('value', [symbol.value ?? ''], [])),
+        },
+      ];
     }),
     ...after.symbols
       .filter((symbol) => counts(symbol) && !lasting.has(symbol.id) && !earlier?.mayHaveMissed(symbol))
-      .map((symbol): Change => ({after: toPlace(symbol), what: ['added'], details: checksOfNew(symbol, sides)})),
+      .map((symbol): Change => ({
+        after: toPlace(symbol),
+        what: ['added'],
+        details: checksOfNew(symbol, sides) ?? orNone(differenceOf('value', [], [symbol.value ?? ''])),
+      })),
   ];
   const isInDoubt = ({before: was, after: is}: Change): boolean =>
     !!is && !!earlier?.doubts.covers(was && old.symbols.get(was.id), current.symbols.get(is.id)!);
@@ -298,7 +316,7 @@ export function compareModels(
     ),
     sides,
   );
-  const told = withWays(withoutMembers(reached), sides)
+  const told = withWays(withoutMembers(reached.filter(matters)), sides)
     .map((change) => withEntries(change, sides))
     .sort((one, other) => {
       const [a, b] = [subjectOf(one), subjectOf(other)];

@@ -5,6 +5,9 @@ import {essence} from './change.js';
 const MAX_EDITS = 2000;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|$)/;
 
+/** In Python, `a // b` is a division, so that comment counts only after the end of a statement or an item. */
+const TRAILING_COMMENT = /(\s# |(?<=[;,{]\s*)\/\/)[^"']*$/;
+
 /** Stands for the unchanged lines between two changes, which would otherwise read as neighbours. */
 export const SKIPPED = ' ⋮';
 
@@ -31,7 +34,7 @@ export function changedLines(before: string[], after: string[]): string[] {
     );
     return kept.flatMap((i, k) => (k > 0 && kept[k - 1]! < i - 1 ? [SKIPPED, all[i]!] : all[i]!));
   };
-  const essential = compare(essence);
+  const essential = compare((line) => essence(line.replace(TRAILING_COMMENT, '')));
   // In Python, the indentation may be all that has changed.
   const lines = essential.length > 0 ? essential : compare((line) => line);
   const code = lines.filter((line) => line !== SKIPPED);

@@ -80,6 +80,14 @@ function passesFor(before: Model, after: Model, matches: Map<ModelSymbol, ModelS
         staysInFile(a, b) &&
         new Speller([shortNameOf(b)]).nearest(shortNameOf(a)) !== undefined,
     },
+    // `#define THREADS 512` to `#define MAX_THREADS 512`
+    {
+      keyOf: (s) => [s.file, s.value, s.type, namesOf(s), s.condition, splitName(s.name)[0]],
+      test: (a, b) =>
+        /^(macro|variable|alias)$/.test(a.kind) &&
+        !!a.value &&
+        wordsOf(shortNameOf(a)).some((word) => wordsOf(shortNameOf(b)).includes(word)),
+    },
     // A launcher is renamed along with its kernel, so its body is not the same.
     {
       keyOf: (s) => [typesOf(s), namesOf(s), kernelsOf(s)],

@@ -63,18 +63,25 @@ function spellDetail({what, before, after, summary, when}: Detail): string {
   return `${summary ? `${summary}: ` : ''}${difference}${when ? ` when ${code(when)}` : ''}`;
 }
 
+/** Of a long change, the first places are shown, each with the start of both what goes and what comes. */
+function excerptOf(lines: string[]): string[] {
+  const kept: string[] = [];
+  let room = MAX_LINES;
+  for (const place of lines.join('\n').split(`\n${SKIPPED}\n`)) {
+    const own = place.split('\n');
+    const [gone, come] = ['-', '+'].map((sign) => own.filter((line) => line[0] === sign)) as [string[], string[]];
+    const goneShown = gone.slice(0, Math.max(Math.floor(room / 2), room - come.length));
+    const shown = own.length <= room ? own : [...goneShown, ...come.slice(0, room - goneShown.length)];
+    if (own.length > room && room < 2) break;
+    kept.push(...(kept.length > 0 ? [SKIPPED] : []), ...shown);
+    room -= shown.length;
+  }
+  return kept;
+}
+
 function spellLines(lines: string[]): string[] {
-  // Of a long change, the start of both what goes and what comes is shown.
-  const first = (sign: string): number[] =>
-    lines.flatMap((line, i) => (line[0] === sign ? i : [])).slice(0, MAX_LINES / 2);
   const countOf = (some: string[]): number => some.filter((line) => line !== SKIPPED).length;
-  const starts = [...first('-'), ...first('+')].sort((a, b) => a - b);
-  const kept =
-    countOf(lines) <= MAX_LINES
-      ? lines
-      : starts.flatMap((i, k) =>
-          k > 0 && lines.slice(starts[k - 1], i).includes(SKIPPED) ? [SKIPPED, lines[i]!] : lines[i]!,
-        );
+  const kept = excerptOf(lines);
   const hidden = countOf(lines) - countOf(kept);
   const more = hidden > 0 ? [` … and ${plural(hidden, 'more line')}`] : [];
   const shown = kept.map(inert);
@@ -93,13 +100,17 @@ function link(text: string, url: string | undefined, {site}: Addresses): string 
 }
 
 /** The first few by name, and the others as a number that leads to the page of changes. */
-function listOf(places: (Pick<Place, 'name' | 'url'> & {file?: string})[], addresses: Addresses): string {
+function listOf(places: (Pick<Place, 'name' | 'url'> & Partial<Place>)[], addresses: Addresses): string {
   const named = places.slice(0, places.length > MAX_NAMED ? MAX_NAMED / 2 : undefined);
   const rest = places.length - named.length;
   const names = named
-    .map(({name, url, file}) => {
+    .map(({name, url, file, runBy}) => {
       const hasNamesake = file && places.some((other) => other.name === name && other.file !== file);
-      return link(code(name), url, addresses) + (hasNamesake ? ` in ${code(file)}` : '');
+      return (
+        link(code(name), url, addresses) +
+        (runBy ? ` (its ${code(runBy)})` : '') +
+        (hasNamesake ? ` in ${code(file)}` : '')
+      );
     })
     .join(', ');
   return rest > 0 ? `${names} and ${link(`${rest} more`, addresses.changes, addresses)}` : names;
