@@ -224,3 +224,24 @@ test('one launch that is repeated in only one branch keeps its condition', async
     'template <class T> void go(T) { a<<<1, 1>>>(); } void run(bool once, int n) { if (once) go(n); else for (int i = 0; i < n; i++) go(n); }';
   expect(await runsOf(code)).toEqual(['a when once', 'a when not once']);
 });
+
+test.each(['if (on)', 'if (!on) {} else'])('both branches of an #if stand under a bare "%s"', async (head) => {
+  const code = `void run(bool on) {\n${head}\n#ifdef A\na<<<1, 1>>>();\n#else\nb<<<1, 1>>>();\n#endif\nc<<<1, 1>>>(); }`;
+  expect(await runsOf(code)).toEqual(['a when on and defined(A)', 'b when on and not defined(A)', 'c']);
+});
+
+test.each(['INPUT[0]', 'ONE'])('%s, whose macro has rival definitions, may go to either overload', async (argument) => {
+  const code = `template <class T> struct Image { T* data; };
+struct Frame { Image<short> depth[2]; Image<float> points[2]; };
+void show(const Image<short>&) { a<<<1, 1>>>(); }
+void show(const Image<float>&) { b<<<1, 1>>>(); }
+#ifdef DEPTH
+#define INPUT frame.depth
+#define ONE shorts
+#else
+#define INPUT frame.points
+#define ONE floats
+#endif
+void run(Frame frame, Image<short> shorts, Image<float> floats) { show(${argument}); }`;
+  expect((await runsOf(code)).map((run) => run[0])).toEqual(['a', 'b']);
+});

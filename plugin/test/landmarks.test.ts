@@ -363,3 +363,12 @@ test('a function that only a table of callbacks names is an entry point', async 
 static void compute() { k<<<1, 32>>>(); }\nstatic const Backend backend = {compute};`);
   expect(entries).toEqual([['compute', ['k']]]);
 });
+
+test('a kernel ranks lower if an #ifdef further up puts its launcher in the place of another', async () => {
+  const {kernels} = await mapOf(`__global__ void other(float* a) {\n${body(40)}}
+    __global__ void usual(float* a) {\n${body(20)}}
+    static void startOther() { other<<<1, 1>>>(0); }
+    static void startUsual() { usual<<<1, 1>>>(0); }
+    void run() {\n#ifdef DEPTH\nstartOther();\n#else\nstartUsual();\n#endif\n}`);
+  expect(kernels).toEqual(['usual', 'other']);
+});

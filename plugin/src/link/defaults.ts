@@ -49,11 +49,15 @@ export class Defaults {
   private readonly writers = new Map<string, Entity[]>();
   /** The names of the fields and the classes that are set with no assignment. */
   private readonly setOtherwise = new Set<string>();
+  private readonly macros: Set<string>;
 
   constructor(
     private readonly program: Program,
     audience: Audience,
   ) {
+    this.macros = new Set(
+      program.entities.flatMap(({kind, name, condition}) => (kind === 'macro' && !condition ? name : [])),
+    );
     for (const from of program.functions.filter((fn) => fn.body && !audience.isAuxiliary(fn.unit))) {
       for (const {call, callees} of program.reachesOf(from))
         for (const to of callees) append(this.calls, to, {from, call});
@@ -94,10 +98,15 @@ export class Defaults {
     }
   }
 
-  /** Undefined unless a declared default decides the test, and nothing in the project sets it otherwise. */
-  of(test: Value, fn: Entity): Default | undefined {
+  /**
+   * Undefined unless a declared default decides the test, and nothing in the project sets it otherwise. An `#ifdef` is off
+   * by default only with `hasRival`, since every build may define the likes of `WITH_CUDA`.
+   */
+  of(test: Value, fn: Entity, hasRival: boolean): Default | undefined {
     if (test.kind === 'term') {
-      const each = /^(!|&&|\|\|)$/.test(test.operator) ? test.operands.map((part) => this.of(part, fn)) : [];
+      const [, macro] = (hasRival && test.operator === '#if' && /^defined\((\w+)\)$/.exec(test.text!)) || [];
+      if (macro) return this.macros.has(macro) ? undefined : {value: false, change: macro};
+      const each = /^(!|&&|\|\|)$/.test(test.operator) ? test.operands.map((part) => this.of(part, fn, hasRival)) : [];
       if (test.operator === '!') return opposite(each[0]);
       // Each part that decides it must be changed. If none does, to change any is enough.
       const decisive = each.filter((one) => one?.value === (test.operator === '||'));

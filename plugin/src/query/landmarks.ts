@@ -12,7 +12,6 @@ import {partsOf} from './logic.js';
 import type {Questions, Way} from './questions.js';
 import {findSettings} from './settings.js';
 import {shareOf} from './timings.js';
-import {commonConditionOf} from './ways.js';
 
 /** Why a kernel ranks where it does. */
 export interface Evidence {
@@ -36,8 +35,7 @@ const POINTS = {
   fromPython: 3,
   tensorCores: 2,
   isTaught: 4,
-  otherBuild: -6,
-  otherSetting: -4,
+  otherSetting: -5,
   experimental: -6,
   leftOver: -6,
   fallback: -3,
@@ -133,17 +131,6 @@ export class Landmarks {
     return this.evidence.get(kernel)!;
   }
 
-  /** `#ifdef MANAGED  slow<<<…>>>();  #else  fast<<<…>>>();  #endif` runs `fast` unless a build asks otherwise. */
-  private macroNeededBy(kernel: RefSymbol): string | undefined {
-    const {index, questions} = this;
-    const testsOf = (own: RefSymbol): string[] => commonConditionOf(questions.waysTo(own))?.split(' and ') ?? [];
-    const test = testsOf(kernel).find((one) => /^defined\(\w+\)$/.test(one));
-    const rivals = test ? index.launchesOf(kernel).flatMap(({from}) => index.launchesFrom(from)) : [];
-    return rivals.some((rival) => testsOf(rival.kernel).includes(`not ${test}`))
-      ? /\((.*)\)/.exec(test!)![1]
-      : undefined;
-  }
-
   /** After `if (metric == L2) … else if (metric == DOT) … else general();`, the cases with code of their own matter more. */
   private isFallback(fn: RefSymbol, depth: number = 0): boolean {
     const {questions, index} = this;
@@ -177,7 +164,6 @@ export class Landmarks {
     const ownLines = linesIn(code.filter((fn) => this.users.get(fn) === 1));
     const launchers = index.launchesOf(kernel).map(({from}) => from);
     const isRun = entryPoints.length + launchers.length > 0;
-    const needsMacro = this.macroNeededBy(kernel);
     const needsSetting = this.settingNeededBy(kernel);
     const byDefault = entryPoints.filter(({optional}) => !optional.has(kernel));
     const tries = Math.max(0, ...byDefault.map((entry) => entry.tries));
@@ -196,13 +182,12 @@ export class Landmarks {
           POINTS.backward * Number(isBackward(kernel) || (launchers.length > 0 && launchers.every(isBackward))) +
           POINTS.prints * Number(isPrinter(kernel)) +
           POINTS.otherSetting * Number(!!needsSetting || (entryPoints.length > 0 && byDefault.length === 0)) +
-          POINTS.otherBuild * Number(!!needsMacro) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));
     const peak = this.questions.timings.peakOf(kernel);
     return {
       entryPoints,
       lines,
-      needs: needsMacro ?? needsSetting,
+      needs: needsSetting,
       weight,
       share: peak ? shareOf(peak) : 0,
       // What the product launches is a part of it, even in a folder called `prototype`.

@@ -143,10 +143,13 @@ class Outliner {
   private branch({cases}: Run & {kind: 'branch'}): RunLine[] {
     const taken = cases.map((own) => ({...own, lines: this.linesOf(own.runs)})).filter(({lines}) => lines.length > 0);
     const [first, second] = taken;
-    const shapeOf = (lines: RunLine[]): string =>
-      JSON.stringify(lines, (key, value: unknown) => (key === 'at' ? undefined : value));
-    if (second?.isOtherwise && shapeOf(first!.lines) === shapeOf(second.lines)) return first!.lines;
-    const distinct = uniqueBy(taken, ({when, lines}) => (when ? lines : shapeOf(lines)));
+    // Overloads of a kernel have lines that read alike.
+    const kernelsIn = (runs: Run[]): number[] =>
+      unique(leavesOf(runs).flatMap(({run}) => (run.kind === 'launch' ? run.kernel : [])));
+    const shapeOf = ({lines, runs}: (typeof taken)[number]): string =>
+      JSON.stringify([lines, kernelsIn(runs)], (key, value: unknown) => (key === 'at' ? undefined : value));
+    if (second?.isOtherwise && shapeOf(first!) === shapeOf(second)) return first!.lines;
+    const distinct = uniqueBy(taken, (own) => (own.when ? own : shapeOf(own)));
     // `table[i]<<<…>>>` may be any of dozens.
     if (distinct.length > 2 && distinct.every(({when, lines}) => !when && lines.length === 1 && isStep(lines[0]!)))
       return [{kind: 'case', text: `one of these ${distinct.length}`, lines: distinct.map(({lines}) => lines[0]!)}];
@@ -157,7 +160,7 @@ class Outliner {
         return [
           {
             kind: 'case',
-            text: i > 0 ? (isOtherwise ? 'otherwise' : 'or') : distinct.length > 1 ? 'either' : 'perhaps',
+            text: i > 0 ? (isOtherwise ? 'otherwise' : 'or') : distinct.length > 1 ? 'either' : 'in some cases',
             lines,
           },
         ];

@@ -21,10 +21,12 @@ function inRows<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
   return rows;
 }
 
+const isWork = ({kind}: Step): boolean => kind !== 'refusal';
+
 /** Steps in a row that take the same turn at this depth share one branch, loop or `try`. */
 export function nest(
   placed: Placed[],
-  needOf: (turn: NonNullable<Path>) => string | undefined,
+  needOf: (turn: NonNullable<Path>, hasRival: boolean) => string | undefined,
   depth: number = 0,
 ): Step[] {
   const groups = inRows(placed, ({turns, guess}) => turns[depth] ?? guess);
@@ -48,7 +50,10 @@ export function nest(
       return {
         when: conditionOf(taken),
         isOtherwise: isOtherwise || undefined,
-        needs: needOf(taken),
+        needs: needOf(
+          taken,
+          rivals.some((other) => other !== own && other.some(({steps}) => steps.some(isWork))),
+        ),
         steps: nest(own, needOf, depth + 1),
       };
     });

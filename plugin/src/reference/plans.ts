@@ -209,11 +209,11 @@ export class Plans {
       const guess = isGuess ? event.site.call : isVague(event) ? event : undefined;
       return [{turns, steps, guess}];
     });
-    return nest(placed, (turn) => this.settingFor(turn, summary.scope.fn));
+    return nest(placed, (turn, hasRival) => this.settingFor(turn, summary.scope.fn, hasRival));
   }
 
-  private settingFor(turn: NonNullable<Path>, fn: Entity): string | undefined {
-    const start = turn.kind === 'case' && turn.test && this.defaults.of(turn.test, fn);
+  private settingFor(turn: NonNullable<Path>, fn: Entity, hasRival: boolean): string | undefined {
+    const start = turn.kind === 'case' && turn.test && this.defaults.of(turn.test, fn, hasRival);
     return start && start.value !== (turn.holds ?? true) ? start.change : undefined;
   }
 

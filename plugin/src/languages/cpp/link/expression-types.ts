@@ -9,6 +9,7 @@ import {
   openType,
   qualify,
   spread,
+  unify,
   VECTOR,
   type Bindings,
   type Type,
@@ -266,7 +267,7 @@ export class ExpressionTypes {
           ? arithmeticResult(a, b)
           : a?.name === 'nullptr'
             ? b
-            : b?.name === 'nullptr' || a?.name === b?.name
+            : b?.name === 'nullptr' || (a && b && a.name === b.name && (expr.test || unify(a, b, new Map()) !== false))
               ? a
               : undefined;
       }

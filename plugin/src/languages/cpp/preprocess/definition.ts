@@ -15,6 +15,8 @@ export interface Macro {
   hasRivalLaunch?: boolean;
   /** Its definitions each name or call one function, and not the same: cuBLAS's in one build, and hipBLAS's in another. */
   rivalCallees?: string[];
+  /** Its definitions each name another variable or field: `frame.depth` in one build, and `frame.points` in another. */
+  rivalVariables?: string[];
   /** The first word of the rival that a `bodyHash` counts, whichever runtime the file is for: `hipSuccess` for `cudaSuccess`. */
   hashedAs?: string;
   isOfLibrary?: boolean;

@@ -208,8 +208,14 @@ export class Expander {
     active: string[],
     depth: number,
   ): {substituted: Token[]; expandedArgs: Token[][]} {
-    const {params = [], body, isUnsure, hasRivalLaunch, rivalCallees, hashedAs} = macro;
-    const origin = {isMade: true, isUnsure: isUnsure ?? name.origin.isUnsure, hasRivalLaunch, rivalCallees};
+    const {params = [], body, isUnsure, hasRivalLaunch, rivalCallees, rivalVariables, hashedAs} = macro;
+    const origin = {
+      isMade: true,
+      isUnsure: isUnsure ?? name.origin.isUnsure,
+      hasRivalLaunch,
+      rivalCallees,
+      rivalVariables,
+    };
     const expanded: (Token[] | undefined)[] = [];
     const output: Token[] = [];
     let previousIsEmpty = false;

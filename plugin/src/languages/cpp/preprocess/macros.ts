@@ -7,7 +7,7 @@ import {joinDirectives} from './directive-macros.js';
 import {lex, type Directive} from './lexer.js';
 import {isGivenByOption, preludesIn, projectWideIn, type MacroDefinition, type MacroTable} from './macro-table.js';
 import {spell, type Token} from './tokens.js';
-import {IS_CLUE} from './vocabulary.js';
+import {IS_CLUE, IS_KEYWORD} from './vocabulary.js';
 import {KEYWORDS, PLAIN_SPECIFIERS, TYPE_KEYWORDS} from './words.js';
 
 const readDefinition = memoize((definition: string) => toMacro(lex(definition).tokens));
@@ -67,6 +67,11 @@ function fullestOf(rivals: Macro[]): Macro {
   const {params, body: start} = rivals[0]!;
   const fuller = rivals.filter(({body}) => params && start.every(({text}, i) => text === body[i]?.text));
   return highest(fuller, ({body}) => body.filter(({text}) => params!.includes(text)).length)[0] ?? rivals[0]!;
+}
+
+/** `#define INPUT frame.depth`. The `cudaSuccess` and `hipSuccess` of a port are one thing under two names. */
+function namesVariable({params, body}: Macro): boolean {
+  return !params && /^(?!cuda|hip|musa)[a-z_]\w*((\.|->)\w+)*$/.test(spell(body)) && !(body[0]!.traits & IS_KEYWORD);
 }
 
 function parseAll(definitions: MacroDefinition[]): Macro[] {
@@ -160,6 +165,9 @@ export class MacroScope {
       isUnsure: true,
       rivals,
       hasRivalLaunch,
+      rivalVariables: rivals.every(namesVariable)
+        ? rivals.map(({body}) => body.map(({text}) => text).join(''))
+        : undefined,
       hashedAs: chosen !== first && forGpu.includes(chosen) ? first.body[0]?.text : undefined,
       rivalCallees: names.every((name) => name !== undefined) && unique(names).length > 1 ? unique(names) : undefined,
     };

@@ -1,6 +1,6 @@
 /** Decides which branches of an `#if` are parsed, where it has several. */
 import {addAll, highest} from '../../../model/collections.js';
-import type {Origin, Span, Token} from './tokens.js';
+import {makeToken, type Origin, type Span, type Token} from './tokens.js';
 
 function bracesOpenedBy(tokens: Token[], {from, to}: Span): number {
   return tokens.slice(from, to).reduce((count, {text}) => count + Number(text === '{') - Number(text === '}'), 0);
@@ -17,14 +17,39 @@ function continuesOneConstruct(tokens: Token[], from: number, to: number): boole
 
 /** `void f() #if A {...} #else {...} #endif` has two bodies, where the two blocks after `if (a)` can both be read. */
 function isFunctionBody(tokens: Token[], from: number): boolean {
-  if (tokens[from]!.text !== '{' || !/^(\)|const|noexcept|override|final)$/.test(tokens[from - 1]?.text ?? ''))
-    return false;
+  return (
+    tokens[from]!.text === '{' &&
+    /^(\)|const|noexcept|override|final)$/.test(tokens[from - 1]?.text ?? '') &&
+    !followsHead(tokens, from)
+  );
+}
+
+/** Whether `if (a)`, `for (...)` or `else` stands right before this place. */
+function followsHead(tokens: Token[], from: number): boolean {
+  if (tokens[from - 1]?.text !== ')') return tokens[from - 1]?.text === 'else';
   let i = from - 1;
   for (let depth = 0; i > 0; i--) {
     depth += Number(tokens[i]!.text === ')') - Number(tokens[i]!.text === '(');
     if (depth === 0) break;
   }
-  return !/^(if|for|while|constexpr)$/.test(tokens[i - 1]?.text ?? '');
+  return /^(if|for|while|constexpr)$/.test(tokens[i - 1]?.text ?? '');
+}
+
+/** `f(x);` or `{ ... }` */
+function isOneStatement(tokens: Token[], {from, to}: Span): boolean {
+  for (let [i, depth] = [from, 0]; i < to - 1; i++) {
+    const {kind, text} = tokens[i]!;
+    if (kind === 'punctuation') depth += Number('({'.includes(text)) - Number(')}'.includes(text));
+    if (depth === 0 && (text === ';' || (text === '}' && tokens[i + 1]!.text !== ';'))) return false;
+  }
+  return /^[;}]$/.test(tokens[to - 1]!.text);
+}
+
+/** In `if (a)  #if A  f();  #else  g();  #endif`, both calls stand under the `if`. */
+function addBraces(tokens: Token[], from: number): void {
+  const brace = (text: string, {at}: Token): Token => makeToken('punctuation', text, at, true, {isLowered: true});
+  tokens.splice(from, 0, brace('{', tokens[from - 1]!));
+  tokens.push(brace('}', tokens.at(-1)!));
 }
 
 /** Whether a branch can stand beside its rivals: it closes what it opens, and ends where a statement or list item does. */
@@ -73,6 +98,8 @@ export function chooseBranches(marked: Token[]): {tokens: Token[]; dropped: Toke
       !/^(=|return|\?)$/.test(tokens[starts[0]! - 1]?.text ?? '') &&
       !isFunctionBody(tokens, filled[0]!.from) &&
       filled.every(({from, to}) => standsAlone(tokens, from, to));
+    if (isWhole && followsHead(tokens, starts[0]!) && filled.every((span) => isOneStatement(tokens, span)))
+      addBraces(tokens, starts[0]!);
     if (isWhole) return;
     if (filled.every((span) => isLinkOfChain(tokens, span)))
       return mark(tokens, filled[0]!.from, filled[0]!.from + 1, {isRehashed: true});

@@ -26,6 +26,8 @@ export interface Origin {
   readonly isRehashed?: boolean;
   /** What each definition of its macro calls: `cublasSgemm` and `hipblasSgemm`. */
   readonly rivalCallees?: string[];
+  /** What each definition of its macro names: `frame.depth` and `frame.points`. */
+  readonly rivalVariables?: string[];
   /** The word that stands for it in a `bodyHash`. */
   readonly hashedAs?: string;
   /** Names a macro inside that macro's own expansion, so it is never expanded. */

@@ -257,6 +257,30 @@ export abstract class ExpressionReader extends OperandReader {
     return PASSERS.has(name) ? this.expression(argument) : undefined;
   }
 
+  /** After `#if A  #define INPUT depth  #else  #define INPUT points  #endif`, `show(INPUT[0])` passes either. */
+  private argument(node: Syntax): Expr {
+    const {stream} = this;
+    const variables = this.isHost ? stream.tokens[node.from]!.origin.rivalVariables : undefined;
+    const whole = this.expression(node);
+    const named = node.type === 'subscript_expression' ? node.field('argument')! : node;
+    if (!variables?.includes(stream.spell(named).replaceAll(' ', ''))) return whole;
+    const toExpr = (variable: string): Expr => {
+      const [first, ...steps] = variable.split(/(?=\.|->)/) as [string, ...string[]];
+      const index = this.builder.find(first);
+      const of = steps.reduce<Expr>(
+        (object, step) => ({
+          op: 'member',
+          of: object,
+          name: step.replace(/^\W+/, ''),
+          arrow: step[0] === '-' || undefined,
+        }),
+        index === undefined ? {op: 'name', name: first} : {op: 'local', index},
+      );
+      return whole.op === 'index' ? {op: 'index', of, by: whole.by} : of;
+    };
+    return {op: 'choice', options: variables.map(toExpr)};
+  }
+
   private call(node: Syntax): Expr {
     const target = node.field('function')!;
     const nodes = node.field('arguments')!.children;
@@ -264,7 +288,12 @@ export abstract class ExpressionReader extends OperandReader {
     const converted = nodes.length === 1 && callee.op === 'name' && this.conversion(callee, target, nodes[0]!);
     if (converted) return converted;
     const name = target.last;
-    const call = this.callAt(name, node.to - 1, callee, this.expressions(nodes));
+    const call = this.callAt(
+      name,
+      node.to - 1,
+      callee,
+      nodes.map((arg) => this.argument(arg)),
+    );
     if (this.isHost) call.texts = nodes.map((arg) => (arg.type === 'string_literal' ? '' : this.textOf(arg)));
     const {rivalCallees} = this.stream.tokens[target.from]!.origin;
     if (callee.op === 'name' && rivalCallees?.includes(callee.name)) call.rivalCallees = rivalCallees;
