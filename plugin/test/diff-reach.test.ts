@@ -955,3 +955,62 @@ test('a lambda is told from the function that it is named after', async () => {
 void run(int* p) { thrust::transform(thrust::device, p, p + 8, p, [] __device__(int x) { return twice(x); }); }`;
   expect(await summaryIn(code)).toContain('affects `run` (its `thrust::transform`)');
 });
+
+describe('in Python', () => {
+  const KERNELS = `${TRITON}@triton.jit\ndef up(x): pass\n@triton.jit\ndef down(x): pass\n`;
+  const run = (body) => ({'a.py': `${KERNELS}def run(x, n):\n${body.map((line) => `    ${line}\n`).join('')}`});
+
+  test.each([
+    [['grid = ([[1|2]],)', 'up[grid](x)', 'grid = (n,)', 'down[grid](x)'], ['~up']],
+    [['grid = ([[1|2]],)', 'if n:', '    grid = (n,)', 'down[grid](x)'], ['~down']],
+    [['size = [[1|2]]', 'size = size * n', 'down[(size,)](x)'], ['~down']],
+    [['size = [[1|2]]', 'for i in range(n):', '    down[(size,)](x)', '    size = i'], ['~down']],
+  ])('a value feeds launches until it is surely replaced: %j', async (body, expected) => {
+    expect(await namedIn(run(body))).toEqual(expected);
+  });
+
+  test.each(['ctx.save_for_backward([[x|y]])', 'size = [[1|2]]\n        ctx.size = size'])(
+    '%s feeds the backward pass',
+    async (line) => {
+      const code = `import torch\n${KERNELS}class F(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, y):
+        up[(1,)](x)
+        ${line}
+    @staticmethod
+    def backward(ctx, g):
+        down[(ctx.size,)](ctx.saved_tensors[0])`;
+      expect(await namedIn({'a.py': code})).toEqual(['~down']);
+    },
+  );
+
+  test('a name that a package no longer exports is a breaking change', async () => {
+    const files = {'pkg/__init__.py': '[[from .a import run|]]', 'pkg/a.py': run(['up[(1,)](x)'])['a.py']};
+    expect(await summaryIn(files)).toMatch(/Breaking[^]*exports: drops `pkg.run`/);
+  });
+
+  test('a new condition around a launcher is told, and a docstring is no part of the excerpt', async () => {
+    const code = `${KERNELS}def _top(x): up[(1,)](x)
+def run(x, n):
+    """Runs.
+    [[|More words.]]
+    """
+    [[|if n > 4: ]]_top(x)`;
+    const summary = await summaryIn({'a.py': code});
+    expect(summary).toContain('conditions (`_top`): adds `n > 4`');
+    expect(summary).not.toContain('More words');
+  });
+});
+
+test('a function that no launcher calls only may feed it', async () => {
+  const code = `int size; void resize(int n) { size = [[n|2 * n]]; } ${K('')} void run() { k<<<size, 1>>>(0); }`;
+  expect(await summaryIn(code)).toContain('- may feed the launch of `k`');
+});
+
+test.each(['if (n < 2) [[usage()|exit(1)]];', 'if (n < 2) [[exit(1)|usage()]];', '[[|if (n == 9) exit(0);]]'])(
+  'nothing else is refused after %s',
+  async (check) => {
+    const code = `${K('')}\nvoid usage() { exit(1); }\nint main(int n) {\n${check}\nk<<<1, 1>>>(0); }`;
+    expect(await summaryIn(code)).not.toContain('refuses');
+  },
+);

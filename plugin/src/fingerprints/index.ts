@@ -24,6 +24,7 @@ interface Naming {
   keyOf(entity: Entity): number;
   hasPage(unit: Unit): boolean;
   isPublic(entity: Entity): boolean;
+  exportsOf(entity: Entity): [file: number, name: string][] | undefined;
 }
 
 class Fingerprints {
@@ -103,7 +104,12 @@ class Fingerprints {
     const meant = meanings.of(names, from, uses.hiddenIn(from));
     const prototypes = from.declarations?.some(({params}) => params?.some((param) => param.default)) ?? false;
     const words = new Set(names.flatMap((name) => name.split(/::|\./)));
-    const called = this.program.reachesOf(from).flatMap(({callees}) => callees.filter(({name}) => words.has(name)));
+    // In `BY_DEVICE[x.device.type](x)`, the function for the CPU does not feed the one for the GPU.
+    const reaches = this.program.reachesOf(from);
+    const own = new Set(reaches.flatMap(({call, callees}) => (callees.includes(node.runs) ? call : [])));
+    const called = reaches.flatMap(({call, callees}) =>
+      own.has(call) ? [] : callees.filter(({name}) => words.has(name)),
+    );
     const defaults = prototypes
       ? from.declarations!.flatMap((one) => this.piecesOf(one.unit).declared.get(one) ?? [])
       : [];
@@ -163,7 +169,7 @@ class Fingerprints {
     members.some(({markedAs = 'host'}) => markedAs !== 'host'),
   );
 
-  freeze({keyOf, hasPage, isPublic}: Naming): RefPiece[] {
+  freeze({keyOf, hasPage, isPublic, exportsOf}: Naming): RefPiece[] {
     const {program, restsOn} = this;
     const {units, functions, roleOf} = program;
     const sites = findSites(program, this.meanings, this.codeOf);
@@ -213,6 +219,7 @@ class Fingerprints {
         hash:
           prototypes.length > 0 ? hashOf([own!, ...unique(prototypes).sort()].map((text) => ({text}))) : (own ?? ''),
         public: (!!node.name && isPublic(node)) || undefined,
+        exports: exportsOf(node)?.map(([file, name]) => [...units[file]!.path.split('/').slice(0, -1), name].join('.')),
         open: (roleOf(node) === 'kernel' && this.isOpen(node)) || undefined,
         only: this.onlySideOf(node),
         macros: node.macros,

@@ -1,6 +1,7 @@
 /** The places where host code launches a kernel, or calls a function that leads to a launch, each with the code that feeds it. */
-import {callsThrough} from '../facts/body.js';
+import {allExpressionsOf, callsThrough} from '../facts/body.js';
 import type {CodeToken} from '../facts/code.js';
+import type {Expr} from '../facts/expressions.js';
 import {isMutableReference} from '../facts/types.js';
 import {isOnGpu, type Program} from '../link/program.js';
 import type {Entity, Unit} from '../meaning/entity.js';
@@ -41,6 +42,24 @@ function launchesThroughVariables({launches, functions}: Program): Occurrence[] 
     );
 }
 
+/** `ctx.save_for_backward(x)` and `ctx.block = 64` give the backward pass its arguments. */
+function savesForBackward({functions}: Program): Occurrence[] {
+  return functions.flatMap((from) => {
+    const runs =
+      /^(forward|setup_context)$/.test(from.name) && from.owner?.members?.find(({name}) => name === 'backward');
+    if (!runs || from.params?.[0]?.name !== 'ctx') return [];
+    const isOfContext = (expr: Expr): boolean => expr.op === 'member' && expr.of.op === 'local' && expr.of.index === 0;
+    const stores = [...allExpressionsOf(from.body!)].flatMap((expr) =>
+      expr.op === 'assign' && isOfContext(expr.target) ? expr : [],
+    );
+    return [...from.body!.calls.filter(({callee}) => isOfContext(callee)), ...stores].map(({line}) => ({
+      from,
+      runs,
+      line,
+    }));
+  });
+}
+
 function findOccurrences(program: Program): Occurrence[] {
   const {launches, edges, reachesOf, resolverOf} = program;
   const isHost = (fn: Entity): boolean => !isOnGpu(fn, program);
@@ -64,9 +83,12 @@ function findOccurrences(program: Program): Occurrence[] {
     isHost(from) ? {from, runs: kernel, line: call.line, at: call.at, via} : [],
   );
   // What a test passes to the product is no change to the product.
-  return [...ofLaunches, ...indirect, ...ofCalls].filter(
-    ({from, runs}) => !isTestPath(from.unit.path) || isTestPath(runs.unit.path),
-  );
+  return [
+    ...ofLaunches,
+    ...indirect,
+    ...ofCalls,
+    ...savesForBackward(program).filter(({runs}) => leading.has(runs)),
+  ].filter(({from, runs}) => !isTestPath(from.unit.path) || isTestPath(runs.unit.path));
 }
 
 function hiddenUsesFor(fn: Entity, {resolverOf}: Program, meanings: Meanings): HiddenUses {

@@ -97,7 +97,10 @@ export class Slicer {
   }
 
   private readonly wordsIn = memoize(({tokens}: CodeStatement): string[] =>
-    unique([...freeWordsIn(tokens), ...this.hidden.hiddenWordsIn(tokens)]),
+    unique([
+      ...freeWordsIn(this.fn.dialect.language.isDynamic && tokens[1]?.text === '=' ? tokens.slice(2) : tokens),
+      ...this.hidden.hiddenWordsIn(tokens),
+    ]),
   );
 
   /** The statements that hold a call. With no offset, a macro has written it, and all those of its line count. */
@@ -133,6 +136,19 @@ export class Slicer {
     const usersOf = (name: string): CodeStatement[] =>
       this.statements.filter((other) => this.wordsIn(other).includes(name) && !this.setters.get(name)?.includes(other));
     return [...reachable(calls, (call) => lambdasAround(call).flatMap(usersOf))];
+  }
+
+  /** In Python, the last `grid = ...` that surely runs before a statement replaces all that has set `grid` before it. */
+  private replacementBefore(statement: CodeStatement, word: string): number {
+    const {positions} = this;
+    const replaces = (setter: CodeStatement): boolean =>
+      setter.tokens[0]!.text === word &&
+      setter.tokens[1]?.text === '=' &&
+      positions.get(setter)! < positions.get(statement)! &&
+      !!setter.within &&
+      isWithin(statement, setter.within);
+    const last = this.fn.dialect.language.isDynamic ? this.setters.get(word)?.findLast(replaces) : undefined;
+    return last ? positions.get(last)! : -1;
   }
 
   /** In the order of the code. */
@@ -171,9 +187,11 @@ export class Slicer {
           take(statements[i]!);
       }
       for (const word of this.wordsIn(statement)) {
-        if (words.has(word)) continue;
-        words.add(word);
-        for (const setter of this.setters.get(word)?.filter(mayPrecede) ?? []) {
+        const first = this.replacementBefore(statement, word);
+        if (words.has(`${word} ${first}`)) continue;
+        words.add(`${word} ${first}`);
+        const isLive = (setter: CodeStatement): boolean => positions.get(setter)! >= first && mayPrecede(setter);
+        for (const setter of this.setters.get(word)?.filter(isLive) ?? []) {
           if (!calls.some((call) => isWithin(call, setter))) whole.add(setter);
           take(setter);
         }

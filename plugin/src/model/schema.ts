@@ -173,6 +173,8 @@ const piece = z.object({
   from: position.optional(),
   runs: position.optional(),
   public: z.boolean().optional(),
+  /** The names under which Python packages offer it: `photo.filters.blur`. */
+  exports: z.array(text).optional(),
   /** A kernel that may be given classes that no launch shows. */
   open: z.boolean().optional(),
   /** A method that only this side can call. */

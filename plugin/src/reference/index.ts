@@ -117,6 +117,7 @@ export function freeze(
             keyOf,
             hasPage: (unit) => addresses.ofFile(unit) !== undefined,
             isPublic: audience.isPublic,
+            exportsOf: audience.exportsOf,
           }),
           ...findCompanions(folder, program.units, reading.unread),
         ]

@@ -7,6 +7,7 @@ export type ChangeKind =
   | 'removed'
   | 'renamed'
   | 'moved'
+  | 'exports'
   | 'signature'
   | 'launch'
   | 'instances'
@@ -32,7 +33,7 @@ export type Place = Pick<ModelSymbol, 'id' | 'name' | 'role' | 'file' | 'line' |
 export type Affected = Place & {
   through?: string[];
   launch?: boolean;
-  /** It names the changed function, and may well mean another of that name. */
+  /** No followed call leads to the changed function. It only has a name that is used, or may set a variable that is. */
   unsure?: boolean;
 };
 
@@ -40,8 +41,9 @@ export type Affected = Place & {
 export function byReach(kernels: Affected[]): [verb: string, kernels: Affected[]][] {
   return Object.entries({
     affects: kernels.filter(({launch, unsure}) => !launch && !unsure),
-    'may affect': kernels.filter(({unsure}) => unsure),
-    'feeds the launch of': kernels.filter(({launch}) => launch),
+    'may affect': kernels.filter(({launch, unsure}) => !launch && unsure),
+    'feeds the launch of': kernels.filter(({launch, unsure}) => launch && !unsure),
+    'may feed the launch of': kernels.filter(({launch, unsure}) => launch && unsure),
   });
 }
 

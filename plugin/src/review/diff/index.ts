@@ -22,7 +22,7 @@ import {compareInstances, compareLaunches} from './launches.js';
 import {matchSymbols} from './match.js';
 import {withEntries, withMeanings, withReach} from './reach.js';
 import {compareResources} from './resources.js';
-import {checksOfNew, compareChecks, compareWays} from './runs.js';
+import {checksOfNew, compareCalls, compareChecks, compareWays} from './runs.js';
 import {Side, type Sides} from './side.js';
 import {breaksOp, compareSignatures, isBreaking} from './signatures.js';
 import {filesSeenFrom} from './users.js';
@@ -68,6 +68,13 @@ function isRetuned(before: ModelSymbol, after: ModelSymbol, {old, current}: Side
   );
 }
 
+/** `from photo import blur` fails once `__init__.py` no longer imports `blur`. One that moves or is renamed is told by that. */
+function lostExports(before: ModelSymbol, after: ModelSymbol, {old, current, compares}: Sides): Detail[] {
+  const [was, is] = [old.graph.pieceOf(before), current.graph.pieceOf(after)];
+  if (!compares('pieces') || !was?.public || before.id !== after.id) return [];
+  return differenceOf('exports', was.exports?.filter((name) => !is?.exports?.includes(name)) ?? [], []);
+}
+
 function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
   const {old, current, compares} = sides;
   const both = (what: ChangeKind, itemsOf: (symbol: ModelSymbol, other: ModelSymbol) => string[]): Detail[] =>
@@ -85,6 +92,7 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
   const found = [
     ...both('renamed', ({name}) => [splitName(name)[1]]),
     ...both('moved', ({name, file}) => [splitName(name)[0] || 'global scope', file]),
+    ...lostExports(before, after, sides),
     ...compareSignatures(before, after, current.dialectOf(after)),
     ...both('signature', ({op}) => [op?.schema ?? '']),
     ...launches,
@@ -112,7 +120,7 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
     ...(compares('pieces') && !found.some(({what}) => what === 'instances')
       ? compareMeanings(before, after, sides)
       : []),
-    ...(was === is ? [] : compareChecks(before, after, sides)),
+    ...(was === is ? [] : [...compareCalls(before, after, sides), ...compareChecks(before, after, sides)]),
     // An earlier release read comments otherwise.
     ...(compares('pieces') ? both('docs', docsOf) : []),
   ];
@@ -137,6 +145,7 @@ function compare(before: ModelSymbol, after: ModelSymbol, sides: Sides, earlier:
       breaking:
         (isPublic(before, sides) && isBreaking(before, after, sides.current.dialectOf(after))) ||
         breaksOp(before, after, sides) ||
+        found.some(({what}) => what === 'exports') ||
         undefined,
       details: mergeDetails(found.filter(({what}) => what !== 'body' && what !== 'docs')),
     },

@@ -5,6 +5,8 @@ import {essence} from './change.js';
 const MAX_EDITS = 2000;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|$)/;
 
+const DOCSTRING = /(?<=:[ \t]*\n)\s*[ru]?("""|''')[^]*?\1/gi;
+
 /** In Python, `a // b` is a division, so that comment counts only after the end of a statement or an item. */
 const TRAILING_COMMENT = /(\s# |(?<=[;,{]\s*)\/\/)[^"']*$/;
 
@@ -13,10 +15,13 @@ export const SKIPPED = ' ⋮';
 
 /** The lines of code that differ in more than their layout, each after a `-` or a `+`, without their common indentation. */
 export function changedLines(before: string[], after: string[]): string[] {
-  const [old, current] = [before, after].map((lines) => lines.filter((line) => !COMMENT.test(line))) as [
-    string[],
-    string[],
-  ];
+  const [old, current] = [before, after].map((lines) =>
+    lines
+      .join('\n')
+      .replace(DOCSTRING, '')
+      .split('\n')
+      .filter((line) => !COMMENT.test(line)),
+  ) as [string[], string[]];
   const compare = (keyOf: (line: string) => string): string[] => {
     const comparator = (a: string, b: string): boolean => a === b || keyOf(a) === keyOf(b);
     const parts = diffArrays(old, current, {comparator, maxEditLength: MAX_EDITS}) ?? [

@@ -25,18 +25,29 @@ function isOnlyCandidate({before, after}: Change, kernel: ModelSymbol, {old, cur
   );
 }
 
+/** Whether a host function is not called by a launcher, and bears on it only by what it may store, or by its name. */
+function isOnlyBeside({before, after}: Change, {launcher}: Hit, {old, current}: Sides): boolean {
+  const isCalled = (side: Side, fn: Place | undefined): boolean => !!fn && side.surelyCalls(launcher!, fn.id);
+  return !!launcher && (after ?? before)!.role === 'host' && !isCalled(current, after) && !isCalled(old, before);
+}
+
 function toAffected(hits: Hit[], change: Change, sides: Sides): Affected[] {
   const [{after}, {lasting}] = [change, sides];
   // A new kernel is listed as new, and is not affected by the helpers that come with it.
   const others = hits.filter(({kernel: {id}}) => lasting.has(id) && id !== after?.id);
+  const isUnsure = (hit: Hit): boolean =>
+    hit.isLaunch ? isOnlyBeside(change, hit, sides) : isOnlyCandidate(change, hit.kernel, sides);
   const nearest = others.toSorted(
-    (a, b) => Number(!!a.isLaunch) - Number(!!b.isLaunch) || a.through.length - b.through.length,
+    (a, b) =>
+      Number(!!a.isLaunch) - Number(!!b.isLaunch) ||
+      Number(isUnsure(a)) - Number(isUnsure(b)) ||
+      a.through.length - b.through.length,
   );
-  return uniqueBy(nearest, ({kernel}) => kernel).map(({kernel, through, isLaunch}) => ({
-    ...toPlace(kernel),
-    through: orNone(through),
-    launch: isLaunch,
-    unsure: (!isLaunch && isOnlyCandidate(change, kernel, sides)) || undefined,
+  return uniqueBy(nearest, ({kernel}) => kernel).map((hit) => ({
+    ...toPlace(hit.kernel),
+    through: orNone(hit.through),
+    launch: hit.isLaunch,
+    unsure: isUnsure(hit) || undefined,
   }));
 }
 

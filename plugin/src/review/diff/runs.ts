@@ -8,7 +8,7 @@ import {commonTests, connect, implies, not, partsOf, spellCondition, withoutImpl
 import {mayHappen} from '../../query/needs.js';
 import {Questions} from '../../query/questions.js';
 import {isUnsaid, spell, UNSAID} from '../../query/spelling.js';
-import {trace, WHOLE} from '../../query/trace.js';
+import {leavesOf, trace, WHOLE} from '../../query/trace.js';
 import {differenceOf, type Detail, type Place} from './change.js';
 import {hasAllVariants} from './launches.js';
 import type {Side, Sides} from './side.js';
@@ -27,15 +27,14 @@ const askerOf = memoizeWeakly((reference: Reference) => ({
   plans: new Map(reference.plans.map(({symbol}, plan) => [reference.symbols[symbol]!.id, plan] as const).reverse()),
 }));
 
+const testsOf = (when: Term[]): Term[] =>
+  withoutImplied(when.flatMap((test) => partsOf(test, '&&'))).filter((test) => !isUnsaid(test));
+
 function waysIn(reference: Reference, {id}: Place): Way[] {
   const {questions, symbols} = askerOf(reference);
   return questions
     .waysTo(symbols.get(id)!)
-    .map(({from, when, threads}) => ({
-      from: from.qualified,
-      tests: withoutImplied(when.flatMap((test) => partsOf(test, '&&'))).filter((test) => !isUnsaid(test)),
-      threads,
-    }));
+    .map(({from, when, threads}) => ({from: from.qualified, tests: testsOf(when), threads}));
 }
 
 const spellAll = (tests: Term[]): string[] => unique(tests.map(spell));
@@ -84,8 +83,8 @@ function compareConditions(about: string, olds: Way[], news: Way[]): Detail[] {
   const [cases] = differenceOf('cases', casesOf(olds), casesOf(news), about);
   if (!cases) return [];
   if (!cases.before || !cases.after) return `${cases.before}${cases.after}` === 'always' ? [] : [cases];
-  const testsOf = (ways: Way[]): string[] => ways.flatMap(({tests}) => spellAll(tests));
-  return differenceOf('conditions', testsOf(olds), testsOf(news), about);
+  const spellEach = (ways: Way[]): string[] => ways.flatMap(({tests}) => spellAll(tests));
+  return differenceOf('conditions', spellEach(olds), spellEach(news), about);
 }
 
 export function compareWays(before: Place, after: Place, {old, current}: Sides): Detail[] {
@@ -99,6 +98,25 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
       ? [...compareBlocks(from, earlier, news), ...(isAsWhole ? compareConditions(from, earlier, news) : [])]
       : [];
   });
+}
+
+/** When a function calls each of those that lead to kernels. */
+export function compareCalls(before: Place, after: Place, {old, current}: Sides): Detail[] {
+  const callsIn = ({reference}: Side, {id}: Place): Map<string, Way[]> => {
+    const plan = reference && askerOf(reference).plans.get(id);
+    if (plan === undefined) return new Map();
+    const {runs} = trace(askerOf(reference!).questions.book, plan, new Given({}), {...WHOLE, isLocal: true});
+    const calls = leavesOf(runs).flatMap(({run, when, isBackward}) =>
+      run.kind === 'call' && !isBackward
+        ? {from: reference!.symbols[reference!.plans[run.plan]!.symbol]!.qualified, tests: testsOf(when)}
+        : [],
+    );
+    return groupBy(calls, ({from}) => from);
+  };
+  const olds = callsIn(old, before);
+  return [...callsIn(current, after)].flatMap(([callee, news]) =>
+    olds.has(callee) ? compareConditions(callee, olds.get(callee)!, news) : [],
+  );
 }
 
 /** What a function refuses, with the test for it if that can be spelt. */
@@ -123,15 +141,17 @@ function isLocalFlag(test: Term): boolean {
   return /^(unknown|call|choice)$/.test(flag.kind) && /^(!|not )?\w+$/.test(spell(test));
 }
 
-export function refusalsIn(reference: Reference | undefined, {id}: Pick<Place, 'id'>): Cause[] {
+export function refusalsIn(reference: Reference | undefined, {id, name}: Place, isLocal: boolean = true): Cause[] {
   const plan = reference && askerOf(reference).plans.get(id);
   if (plan === undefined) return [];
-  const {refusals} = trace(askerOf(reference!).questions.book, plan, new Given({}), {...WHOLE, isLocal: true});
+  const {refusals} = trace(askerOf(reference!).questions.book, plan, new Given({}), {...WHOLE, isLocal});
   return refusals.filter(mayHappen).flatMap(({causes, context, message, at}): Cause[] => {
     // A handler only passes on what something else has refused.
     if ([...context, ...causes].some((test) => spell(test) === CAUGHT)) return [];
     const text = spellCondition(causes);
     const code = reference!.files[at.file]!.text.split('\n', at.line)[at.line - 1]?.trim();
+    // After `--version`, a program has done what it was asked.
+    if (name === 'main' && /\bexit\(0\)/.test(code ?? '')) return [];
     const test = connect('&&', causes);
     if (text && !text.includes(UNSAID) && !(message && isLocalFlag(test)))
       return [{text, code, message, test: withNamedCalls(test)}];
@@ -186,7 +206,13 @@ export function compareChecks(before: Place, after: Place, {old, current}: Sides
   // After `if (start())` has become `int error = start(); if (error)`, only the message shows that the check is the same.
   const isKeptIn = (others: Cause[], one: Cause): boolean =>
     others.some((other) => !!one.message && other.message === one.message && !other.test !== !one.test);
-  const [olds, news] = [earlier.filter((one) => !isKeptIn(later, one)), later.filter((one) => !isKeptIn(earlier, one))];
+  // A check may have moved into a callee, or out of one.
+  const without = (ours: Cause[], theirs: Cause[], side: Side, fn: Place): Cause[] => {
+    const lacking = ours.filter(({text}) => !textsOf(theirs).includes(text));
+    const beneath = lacking.length > 0 ? textsOf(refusalsIn(side.reference, fn, false)) : [];
+    return ours.filter((one) => !isKeptIn(theirs, one) && !(lacking.includes(one) && beneath.includes(one.text)));
+  };
+  const [olds, news] = [without(earlier, later, current, after), without(later, earlier, old, before)];
   // After `CHECK(a)` has become `CHECK(a || b)`, nothing new is refused.
   const relaxed = news.flatMap((is) => {
     const isNew = is.test && !textsOf(olds).includes(is.text);

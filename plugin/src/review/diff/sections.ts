@@ -10,6 +10,7 @@ export const KIND_LABELS: Record<ChangeKind, string> = {
   removed: 'removed',
   renamed: 'renamed',
   moved: 'moved',
+  exports: 'exports',
   signature: 'signature',
   launch: 'launch configuration',
   instances: 'variants',
@@ -107,7 +108,7 @@ function countKernels(changes: Change[]): string[] {
     'affected by code beneath': reached.flatMap(({id, launch, unsure}) => (launch || unsure ? [] : id)),
     'launched differently': idsOf(isOnlyLaunched),
     renamed: idsOf(isOnlyRenamed),
-    'perhaps affected by code beneath': reached.flatMap(({id, unsure}) => (unsure ? id : [])),
+    'perhaps affected by code beneath': reached.flatMap(({id, launch, unsure}) => (unsure && !launch ? id : [])),
     'perhaps launched differently': reached.map(({id}) => id),
     moved: idsOf(isOnlyMoved),
   }).flatMap(([verb, ids]) => {

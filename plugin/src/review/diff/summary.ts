@@ -177,14 +177,16 @@ export function toMarkdown(changes: Change[], given: Addresses = {}, limits: Lim
     .replace(/[()<>\s]/g, (sign) => `%${sign.charCodeAt(0).toString(16).padStart(2, '0')}`);
   const addresses = {...given, site};
   const {ops, entries} = runnersOf(changes);
+  const count = countChanges(changes, limits);
+  const relation = count.startsWith('No kernel') ? 'concerned' : 'that run them';
   const paragraphs = [
-    `**${countChanges(changes, limits)}**`,
+    `**${count}**`,
     limits.isPartial && PARTIAL,
     !!limits.doubtful?.length &&
       `These differ from that model, perhaps only because its release read their macros or their syntax otherwise: ${listOf(limits.doubtful, addresses)}.`,
-    entries.length > 0 && `Public functions that run them: ${listOf(entries, addresses)}.`,
+    entries.length > 0 && `Public functions ${relation}: ${listOf(entries, addresses)}.`,
     ops.length > 0 &&
-      `Ops that run them: ${listOf(
+      `Ops ${relation}: ${listOf(
         ops.map((name) => ({name})),
         addresses,
       )}.`,
