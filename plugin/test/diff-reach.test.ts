@@ -989,6 +989,15 @@ describe('in Python', () => {
     expect(await summaryIn(files)).toMatch(/Breaking[^]*exports: drops `pkg.run`/);
   });
 
+  test('a function whose file loses its page is still exported', async () => {
+    const files = {
+      'pkg/__init__.py': 'from .plain import slow',
+      'pkg/plain.py': '[[from .a import run|]]\ndef slow(x): return [[run(x, 1)|x]]',
+      'pkg/a.py': run(['up[(1,)](x)'])['a.py'],
+    };
+    expect(await summaryIn(files)).not.toContain('exports');
+  });
+
   test('a new condition around a launcher is told, and a docstring is no part of the excerpt', async () => {
     const code = `${KERNELS}def _top(x): up[(1,)](x)
 def run(x, n):

@@ -71,8 +71,8 @@ function isRetuned(before: ModelSymbol, after: ModelSymbol, {old, current}: Side
 /** `from photo import blur` fails once `__init__.py` no longer imports `blur`. One that moves or is renamed is told by that. */
 function lostExports(before: ModelSymbol, after: ModelSymbol, {old, current, compares}: Sides): Detail[] {
   const [was, is] = [old.graph.pieceOf(before), current.graph.pieceOf(after)];
-  if (!compares('pieces') || !was?.public || before.id !== after.id) return [];
-  return differenceOf('exports', was.exports?.filter((name) => !is?.exports?.includes(name)) ?? [], []);
+  if (!compares('pieces') || !was?.public || !is || before.id !== after.id) return [];
+  return differenceOf('exports', was.exports?.filter((name) => !is.exports?.includes(name)) ?? [], []);
 }
 
 function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
@@ -268,10 +268,9 @@ export function compareModels(
   const counts = (symbol: ModelSymbol): boolean =>
     (isListed(symbol) || (compares('pieces') && [old, current].some(({graph}) => graph.pieceOf(symbol)))) &&
     isRead(symbol.file);
-  // Other code of a file with no page is of interest only where it leads to the GPU.
-  const matters = ({before: was, after: is, affects, runs, libraryCalls}: Change): boolean =>
-    [was, is].some((place) => place && (place.kind === 'file' || isListed(place))) ||
-    !!(affects ?? runs ?? libraryCalls);
+  // Other code of a file with no page is of interest only where it leads to a kernel.
+  const matters = ({before: was, after: is, affects, runs}: Change): boolean =>
+    [was, is].some((place) => place && (place.kind === 'file' || isListed(place))) || !!(affects ?? runs);
   const names = new Set(after.symbols.map(({name}) => name));
   const differences = [
     ...before.symbols.flatMap((symbol): Change[] => {
