@@ -39,6 +39,17 @@ describe('operations by what leads to them', () => {
     );
   });
 
+  test('a kernel with no launch does not join a traced row whose name only starts its own', async () => {
+    const page = await pageOf({'a.cu': CUDA, 'b.hip': `${HIP}\n__global__ void add_rows() {}`});
+    expect(tableOf(page)).toContain('add: binary | plus');
+  });
+
+  test('of the kernels that operations share, a cell has those nearest to its handler', async () => {
+    const fused = '__global__ void fused() {}\nvoid tryToFuse() { fused<<<1, 1>>>(); }\n';
+    const code = fused + CUDA.replaceAll('binary<<<', 'tryToFuse(); binary<<<');
+    expect(tableOf(await pageOf({'a.cu': code, 'b.hip': HIP}))).toContain('sub: binary | minus');
+  });
+
   test('an enumerator joins kernels whose names have nothing in common, and a helper is no row', async () => {
     const page = await pageOf({'a.cu': CUDA, 'b.hip': `${HIP}\n__global__ void pad() {}`});
     expect(tableOf(page)).toEqual([

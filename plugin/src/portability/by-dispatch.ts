@@ -62,6 +62,18 @@ function cellsOfOps(index: ReferenceIndex, kernels: RefSymbol[]): Cell[] {
   });
 }
 
+/** Those of these kernels that the fewest calls lead to. */
+function nearestTo(starts: RefSymbol[], kernels: RefSymbol[], index: ReferenceIndex): RefSymbol[] {
+  const seen = new Set(starts);
+  for (let level = starts; level.length > 0;) {
+    const launched = new Set(level.flatMap((fn) => index.launchesFrom(fn).map(({kernel}) => kernel)));
+    if (kernels.some((kernel) => launched.has(kernel))) return kernels.filter((kernel) => launched.has(kernel));
+    level = unique(level.flatMap((fn) => index.callsFrom(fn).map(({to}) => to))).filter((fn) => !seen.has(fn));
+    for (const fn of level) seen.add(fn);
+  }
+  return kernels;
+}
+
 /** `dispatching` are the back ends whose whole list of operations is known. */
 export function rowsByDispatch(names: Named[], index: ReferenceIndex): {rows: Row[]; dispatching: Set<DialectId>} {
   const wordsOf = new Map(names.map(({kernel, words}) => [kernel, words]));
@@ -69,6 +81,15 @@ export function rowsByDispatch(names: Named[], index: ReferenceIndex): {rows: Ro
   const switched = cellsOfEnumerators(index, kernels);
   const cells = switched.length > 0 ? switched : cellsOfOps(index, kernels);
   const fitOf = (kernel: RefSymbol, {row}: Cell): number => likeness(wordsOf.get(kernel)!, ownWordsOf(row.name));
+  const sharers = groupBy(
+    cells.flatMap((cell) => cell.kernels),
+    (kernel) => kernel,
+  );
+  // The handler of `OP_DIV` may call a helper that serves several operations, and whose kernel runs only for another.
+  for (const cell of cells) {
+    const isBorrowed = (kernel: RefSymbol): boolean => fitOf(kernel, cell) === 0 && sharers.get(kernel)!.length > 1;
+    if (cell.handler && cell.kernels.every(isBorrowed)) cell.kernels = nearestTo([cell.handler], cell.kernels, index);
+  }
   const uses = cells.flatMap((cell) => cell.kernels.map((kernel) => ({kernel, cell})));
   // A kernel belongs where its name fits best, and else where the fewest others run beside it.
   const homes = new Map(

@@ -39,7 +39,11 @@ function findRows(names: Named[], chosen: Row[], index: ReferenceIndex): Row[] {
     const isApart = untraced.includes(dialect) && stem !== keyOf(name.words) && exact.has(`${dialect} ${stem}`);
     const row = isApart ? undefined : byKey.get(stem);
     // `top_k_moe` is launched somewhere, and not for `top_k`, whose own kernels are known.
-    const isTraced = !!row && traced.get(row)?.has(dialect) && index.launchesOf(name.kernel).length > 0;
+    // Nor is a `mul_mv` with no launch a variant of `mul`.
+    const isTraced =
+      !!row &&
+      traced.get(row)?.has(dialect) &&
+      (index.launchesOf(name.kernel).length > 0 || stem !== keyOf(name.words));
     // Where a back end has a list of its operations, a name adds none to it.
     if (isTraced && dispatching.has(dialect)) continue;
     if (row && (!dispatching.has(dialect) || !row.selector || row.handlers.has(dialect))) row.kernels.push(name.kernel);
