@@ -1023,3 +1023,46 @@ test.each(['if (n < 2) [[usage()|exit(1)]];', 'if (n < 2) [[exit(1)|usage()]];',
     expect(await summaryIn(code)).not.toContain('refuses');
   },
 );
+
+test('a launch behind a function in a field is fed by the call of that field', async () => {
+  const code = `struct Args; struct Steps { void (*init)(Args*); }; struct Args { float* p; Steps* steps; }; ${K('')}
+void init(Args* a) { k<<<1, 1>>>(a->p); }
+Steps steps = {init};
+void time(Args* a) { a->p += [[0|1]]; a->steps->init(a); }
+void run(Args* a) { a->steps = &steps; time(a); }`;
+  expect(await namedIn(code)).toEqual(['~k']);
+});
+
+test('a count that is copied back feeds the launch that it sizes', async () => {
+  const code = `${K('')} void run(int* in, int* count, int n) { select(in, count, [[n|n / 2]]); int found;
+cudaMemcpy(&found, count, 4, cudaMemcpyDeviceToHost); k<<<found, 1>>>(0); }`;
+  expect(await namedIn(code)).toEqual(['~k']);
+});
+
+test('a weak symbol is no code of a kernel', async () => {
+  expect(await namedIn(`${K('')}\nvoid setup(int* p) { *p = [[1|2]]; }\n#pragma weak start=setup`)).toEqual([]);
+});
+
+describe('behind `scale = _Scale.apply`', () => {
+  const code = ({param = '', factor = '2'}) => ({
+    'a.py': `import torch\n${TRITON}@triton.jit\ndef k(x): pass\nclass _Scale(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x${param}): k[(1,)](x)
+    @staticmethod
+    def backward(ctx, g): return g * ${factor}
+scale = _Scale.apply
+def run(x): return scale(x)`,
+  });
+  test('a new parameter is breaking', async () =>
+    expect(await summaryIn(code({param: '[[|, n]]'}))).toContain('Breaking'));
+  test('the backward pass does not feed the forward one', async () =>
+    expect(await namedIn(code({factor: '[[2|3]]'}))).toEqual([]));
+});
+
+test('a launcher that takes the place of another is told, and a new guard is shown with its statement', async () => {
+  const summary = await summaryIn(`${K('\n[[|if (threadIdx.x == 0)]]\np[0] = 1')}
+void small() { k<<<1, 1>>>(0); } void large() { k<<<8, 1>>>(0); }
+void run() { [[small|large]](); }`);
+  expect(summary).toContain('calls that lead to kernels: `small` → `large`');
+  expect(summary).toMatch(/\+if \(threadIdx.x == 0\)\n +p\[0\] = 1/);
+});

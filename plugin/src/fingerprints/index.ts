@@ -20,6 +20,12 @@ const isSite = (node: Node): node is Site => 'runs' in node;
 const isPiece = (node: Node): node is Piece => 'hash' in node && !isSite(node);
 const isUnit = (node: Node): node is Unit => 'entities' in node;
 
+/** `#pragma weak start` changes no code. */
+const isForLinker = ({statement}: Piece): boolean =>
+  statement!.tokens[0]!.text === '#pragma' && /^(weak|comment)$/.test(statement!.tokens[1]?.text ?? '');
+/** `Scale.apply` names both passes, and the backward one runs after all else. */
+const isBackwardPass = ({name, params}: Entity): boolean => name === 'backward' && params?.[0]?.name === 'ctx';
+
 interface Naming {
   keyOf(entity: Entity): number;
   hasPage(unit: Unit): boolean;
@@ -84,7 +90,8 @@ class Fingerprints {
 
   private readonly pervasiveIn = memoize((unit: Unit): Piece[] =>
     this.piecesOf(unit).loose.filter(
-      (piece) => !piece.sets && piece.statement!.kind !== 'include' && !this.isInstantiation(piece),
+      (piece) =>
+        !piece.sets && piece.statement!.kind !== 'include' && !this.isInstantiation(piece) && !isForLinker(piece),
     ),
   );
 
@@ -139,7 +146,7 @@ class Fingerprints {
       const home = isUnit(node) || isSite(node) || this.pervasiveIn(node.unit).length === 0 ? [] : [node.unit];
       const symbols = entities
         .flatMap((entity) => entity.definitions ?? entity)
-        .filter((one) => isSymbol(one) && !isPrinter(one, this.program));
+        .filter((one) => isSymbol(one) && !isPrinter(one, this.program) && !isBackwardPass(one));
       const nodes = unique([...symbols, ...statements, ...home]).filter((other) => other !== node);
       this.restsOn.set(node, {nodes, members: unique(members)});
       for (const other of nodes) reached.add(other);

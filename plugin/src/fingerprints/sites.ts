@@ -1,12 +1,11 @@
 /** The places where host code launches a kernel, or calls a function that leads to a launch, each with the code that feeds it. */
-import {allExpressionsOf, callsThrough} from '../facts/body.js';
 import type {CodeToken} from '../facts/code.js';
-import type {Expr} from '../facts/expressions.js';
 import {isMutableReference} from '../facts/types.js';
 import {isOnGpu, type Program} from '../link/program.js';
 import type {Entity, Unit} from '../meaning/entity.js';
 import {append, groupBy, reachable} from '../model/collections.js';
 import {isTestPath} from '../model/ids.js';
+import {callsThroughFields, launchesThroughVariables, savesForBackward, type Occurrence} from './indirect.js';
 import {namesInMacro, type Meanings} from './meanings.js';
 import {NOBODY, type OwnedCode} from './owners.js';
 import {hashOf} from './pieces.js';
@@ -23,43 +22,6 @@ export interface Site {
   unnamed: Entity[];
 }
 
-interface Occurrence {
-  from: Entity;
-  runs: Entity;
-  line: number;
-  at?: number;
-  via?: Entity;
-}
-
-/** After `runner = lambda x: scale[grid](x)` outside any function, each `runner(x)` is a launch too. */
-function launchesThroughVariables({launches, functions}: Program): Occurrence[] {
-  return launches
-    .filter(({from}) => from.kind !== 'function')
-    .flatMap(({from: variable, kernel}) =>
-      functions.flatMap((from) =>
-        callsThrough(variable.name, from.body).map(({line, at}) => ({from, runs: kernel, line, at})),
-      ),
-    );
-}
-
-/** `ctx.save_for_backward(x)` and `ctx.block = 64` give the backward pass its arguments. */
-function savesForBackward({functions}: Program): Occurrence[] {
-  return functions.flatMap((from) => {
-    const runs =
-      /^(forward|setup_context)$/.test(from.name) && from.owner?.members?.find(({name}) => name === 'backward');
-    if (!runs || from.params?.[0]?.name !== 'ctx') return [];
-    const isOfContext = (expr: Expr): boolean => expr.op === 'member' && expr.of.op === 'local' && expr.of.index === 0;
-    const stores = [...allExpressionsOf(from.body!)].flatMap((expr) =>
-      expr.op === 'assign' && isOfContext(expr.target) ? expr : [],
-    );
-    return [...from.body!.calls.filter(({callee}) => isOfContext(callee)), ...stores].map(({line}) => ({
-      from,
-      runs,
-      line,
-    }));
-  });
-}
-
 function findOccurrences(program: Program): Occurrence[] {
   const {launches, edges, reachesOf, resolverOf} = program;
   const isHost = (fn: Entity): boolean => !isOnGpu(fn, program);
@@ -67,7 +29,8 @@ function findOccurrences(program: Program): Occurrence[] {
     .filter(({from, to}) => isHost(from) && isHost(to))
     .flatMap(({from, to, line}) => [to, ...resolverOf(to).overridersOf(to)].map((runs) => ({from, to, runs, line})));
   const indirect = launchesThroughVariables(program);
-  const callers = groupBy(calls, ({runs}) => runs);
+  const stored = callsThroughFields(program).filter(({from, runs}) => isHost(from) && isHost(runs));
+  const callers = groupBy([...calls, ...stored], ({runs}) => runs);
   const leading = reachable(
     [...launches, ...indirect].map(({from}) => from).filter(isHost),
     (fn) => callers.get(fn)?.map(({from}) => from) ?? [],
@@ -87,7 +50,7 @@ function findOccurrences(program: Program): Occurrence[] {
     ...ofLaunches,
     ...indirect,
     ...ofCalls,
-    ...savesForBackward(program).filter(({runs}) => leading.has(runs)),
+    ...[...stored, ...savesForBackward(program)].filter(({runs}) => leading.has(runs)),
   ].filter(({from, runs}) => !isTestPath(from.unit.path) || isTestPath(runs.unit.path));
 }
 

@@ -79,6 +79,17 @@ export class Slicer {
     this.positions = new Map([...rest, ...this.always, ...own].map((statement, i) => [statement, i]));
     const imported = new Set(unit.includes.flatMap(({bindings = []}) => bindings.map(({local}) => local)));
     const pointers = onlyPassedOn(fn, own);
+    // After `cudaMemcpy(&n, count, 4, cudaMemcpyDeviceToHost)`, all that was given `count` may have set `n`.
+    const isCopyBack = ({tokens}: CodeStatement): boolean =>
+      tokens.some(({text}) => /DeviceToHost$|MemcpyDtoH/.test(text));
+    for (const copy of own.filter(isCopyBack)) {
+      const sources = freeWordsIn(copy.tokens).filter((word) => pointers.has(word));
+      const users = own
+        .slice(0, own.indexOf(copy))
+        .filter(({tokens}) => tokens.some(({text}) => sources.includes(text)));
+      for (const name of assignedIn(copy.tokens, false, pointers))
+        for (const user of users) append(this.setters, name, user);
+    }
     for (const statement of own) {
       const {tokens, binds} = statement;
       const assigned = assignedIn(tokens, dialect.language.isDynamic, pointers).filter((name) => !imported.has(name));

@@ -19,6 +19,7 @@ export type ChangeKind =
   | 'meaning'
   | 'conditions'
   | 'cases'
+  | 'calls'
   | 'checks'
   | 'docs';
 

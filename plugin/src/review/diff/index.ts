@@ -120,7 +120,8 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
     ...(compares('pieces') && !found.some(({what}) => what === 'instances')
       ? compareMeanings(before, after, sides)
       : []),
-    ...(was === is ? [] : [...compareCalls(before, after, sides), ...compareChecks(before, after, sides)]),
+    ...(was && is && was !== is ? compareCalls(before, after, sides) : []),
+    ...(was === is ? [] : compareChecks(before, after, sides)),
     // An earlier release read comments otherwise.
     ...(compares('pieces') ? both('docs', docsOf) : []),
   ];
@@ -128,6 +129,7 @@ function detailsOf(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detai
 
 /** A model that does not say is taken to have only public symbols. */
 function isPublic(symbol: ModelSymbol, {old, current, successors, compares}: Sides): boolean {
+  if (symbol.name.endsWith('.forward') && old.publicAliasesOf(symbol).length > 0) return true;
   const successor = successors.get(symbol.id);
   const piece = compares('pieces') ? old.graph.pieceOf(symbol) : successor && current.graph.pieceOf(successor);
   return !piece?.hash && !symbol.op ? !compares('pieces') : !!piece?.public;

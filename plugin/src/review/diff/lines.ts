@@ -5,6 +5,8 @@ import {essence} from './change.js';
 const MAX_EDITS = 2000;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|$)/;
 
+/** An `if` that comes or goes is shown with the statement under it. */
+const BARE_HEAD = /^[-+]\s*(if|for|while)\b.*[):]\s*$/;
 const DOCSTRING = /(?<=:[ \t]*\n)\s*[ru]?("""|''')[^]*?\1/gi;
 
 /** In Python, `a // b` is a division, so that comment counts only after the end of a statement or an item. */
@@ -35,7 +37,10 @@ export function changedLines(before: string[], after: string[]): string[] {
     // A brace that has moved says nothing without its neighbours.
     const needsContext = !all.some((line) => isChanged(line) && /\w/.test(line));
     const kept = [...all.keys()].filter(
-      (i) => isChanged(all[i]) || (needsContext && (isChanged(all[i - 1]) || isChanged(all[i + 1]))),
+      (i) =>
+        isChanged(all[i]) ||
+        (BARE_HEAD.test(all[i - 1] ?? '') && !isChanged(all[i - 2])) ||
+        (needsContext && (isChanged(all[i - 1]) || isChanged(all[i + 1]))),
     );
     return kept.flatMap((i, k) => (k > 0 && kept[k - 1]! < i - 1 ? [SKIPPED, all[i]!] : all[i]!));
   };

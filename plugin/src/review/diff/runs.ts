@@ -1,5 +1,6 @@
 /** What the plans of two versions say differently: when a kernel is launched and with which block, and what a function refuses. */
 import {groupBy, memoizeWeakly, unique} from '../../model/collections.js';
+import {shortNameOf} from '../../model/ids.js';
 import {allSteps, allTerms, CAUGHT, type Step, type Term} from '../../model/plans.js';
 import {ReferenceIndex} from '../../model/reference-index.js';
 import type {Reference, RefSymbol} from '../../model/reference.js';
@@ -100,7 +101,7 @@ export function compareWays(before: Place, after: Place, {old, current}: Sides):
   });
 }
 
-/** When a function calls each of those that lead to kernels. */
+/** Which of the functions that lead to kernels a function calls, and when. */
 export function compareCalls(before: Place, after: Place, {old, current}: Sides): Detail[] {
   const callsIn = ({reference}: Side, {id}: Place): Map<string, Way[]> => {
     const plan = reference && askerOf(reference).plans.get(id);
@@ -113,10 +114,20 @@ export function compareCalls(before: Place, after: Place, {old, current}: Sides)
     );
     return groupBy(calls, ({from}) => from);
   };
-  const olds = callsIn(old, before);
-  return [...callsIn(current, after)].flatMap(([callee, news]) =>
-    olds.has(callee) ? compareConditions(callee, olds.get(callee)!, news) : [],
-  );
+  const [olds, news] = [callsIn(old, before), callsIn(current, after)];
+  // A callee may lead to kernels in one version only, and have been called all along.
+  const [oldWords, newWords] = [
+    old.codeOf(old.symbols.get(before.id)!),
+    current.codeOf(current.symbols.get(after.id)!),
+  ].map((code) => new Set(code?.split(/\W+/))) as [Set<string>, Set<string>];
+  const onlyIn = (callees: Map<string, Way[]>, ours: Set<string>, theirs: Set<string>): string[] =>
+    [...callees.keys()].filter((name) => ours.has(shortNameOf(name)) && !theirs.has(shortNameOf(name)));
+  return [
+    ...differenceOf('calls', onlyIn(olds, oldWords, newWords), onlyIn(news, newWords, oldWords)),
+    ...[...news].flatMap(([callee, ways]) =>
+      olds.has(callee) ? compareConditions(callee, olds.get(callee)!, ways) : [],
+    ),
+  ];
 }
 
 /** What a function refuses, with the test for it if that can be spelt. */

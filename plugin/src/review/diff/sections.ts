@@ -22,6 +22,7 @@ export const KIND_LABELS: Record<ChangeKind, string> = {
   meaning: 'names',
   conditions: 'conditions',
   cases: 'cases in which it runs',
+  calls: 'calls that lead to kernels',
   checks: 'checks',
   docs: 'docs',
 };

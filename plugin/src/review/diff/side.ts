@@ -120,6 +120,14 @@ export class Side {
     return (this.byShortName.get(shortNameOf(name)) ?? []).length > 1;
   }
 
+  /** After `blur = _Blur.apply`, users call the methods of `_Blur` as `blur`. */
+  publicAliasesOf({file, name}: ModelSymbol): ModelSymbol[] {
+    return (
+      this.appliers.get(`${file} ${splitName(name)[0]}.apply`)?.filter((alias) => this.graph.pieceOf(alias)?.public) ??
+      []
+    );
+  }
+
   opsRunning(id: string): string[] {
     return this.callersAbove(id).flatMap(({op}) => op?.name ?? []);
   }
@@ -138,11 +146,7 @@ export class Side {
       symbol.role === 'host' && !symbol.op && !!this.graph.pieceOf(symbol)?.public;
     const callers = this.callersAbove(id).filter(isPublic);
     const inPython = callers.filter((caller) => this.dialectOf(caller).language.isDynamic);
-    // After `blur = _Blur.apply`, users call `blur`.
-    const aliases = this.callersAbove(id).flatMap(
-      ({file, name}) => this.appliers.get(`${file} ${splitName(name)[0]}.apply`) ?? [],
-    );
-    inPython.push(...aliases.filter((alias) => this.graph.pieceOf(alias)?.public));
+    inPython.push(...this.callersAbove(id).flatMap((caller) => this.publicAliasesOf(caller)));
     const isCompiled = (fn: ModelSymbol): boolean => !this.dialectOf(fn).language.isDynamic;
     const isOutermost = (caller: ModelSymbol): boolean =>
       !this.callersAbove(caller.id).some((fn) => isPublic(fn) && isCompiled(fn));
