@@ -89,3 +89,9 @@ test('uses: and reaches: say which kernels they may leave out', async () => {
     expect(await Promise.all(queries.map(kernelsOf))).toEqual([['possible'], ['possible', 'unread']]);
   }
 });
+
+test('the overloads of one name leave room for the other names', async () => {
+  const overloads = ['int', 'long', 'short', 'char', 'float'].map((type) => `__device__ void load_a(${type} x) {}`);
+  const own = await searchIn(await projectOf(`${overloads.join('\n')}\n__device__ void load_async() {}`));
+  expect((await own('load', 4)).hits.map(({name}) => name)).toEqual(['load_a', 'load_a', 'load_a', 'load_async']);
+});

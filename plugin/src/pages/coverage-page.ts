@@ -31,7 +31,7 @@ export function toCoveragePage(root: Folder, context: PageContext): CoveragePage
     return counted.length > 0 ? [row, ...inner] : [];
   };
   const rows = toRows(root, 0);
-  const columns = ['Kernels', 'Device functions', 'Both'].slice(0, rows[0]?.cells[1]!.total ? undefined : 1);
+  const columns = ['Kernels', 'Device functions', 'Together'].slice(0, rows[0]?.cells[1]!.total ? undefined : 1);
   return {
     title: 'Coverage',
     description: 'How many of the kernels and device functions have a description.',

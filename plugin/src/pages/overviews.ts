@@ -40,9 +40,17 @@ function factsOf(kernel: RefSymbol, {index}: PageContext): string {
     return names.length > 0 ? [`${verb} ${fitting.join(', ')}${more > 0 ? ` and ${more} more` : ''}.`] : [];
   };
   const [threads, ...others] = unique(index.launchesOf(kernel).map(({threadsPerBlock}) => threadsPerBlock));
-  const facts = [...sentence('Reads', 'read'), ...sentence('Writes', 'write'), ...sentence('Updates', 'read-write')];
-  if (facts.length > 0 && kernel.gaps?.some(({fact}) => fact === 'params')) facts.push('It may touch more.');
-  if (threads && others.length === 0) facts.push(`Launched with ${plural(threads, 'thread')}.`);
+  // The few arrays that could be followed would be a poor summary, so its launcher stands in for them.
+  const isPartial = kernel.gaps?.some(({fact}) => fact === 'params');
+  const facts = isPartial
+    ? []
+    : [...sentence('Reads', 'read'), ...sentence('Writes', 'write'), ...sentence('Updates', 'read-write')];
+  const [launcher, rival] = unique(index.launchesOf(kernel).map(({from}) => from.name));
+  const how = [
+    isPartial && launcher && !rival && launcher !== kernel.name && `by ${launcher}`,
+    threads && others.length === 0 && `with ${plural(threads, 'thread')}`,
+  ].filter(Boolean);
+  if (how.length > 0) facts.push(`Launched ${how.join(' ')}.`);
   return [...(kernel.kernel!.through ? [`Run by ${kernel.kernel!.through}.`] : []), ...facts].join(' ');
 }
 

@@ -65,6 +65,9 @@ interface Candidate {
 
 /** The tier of a guess at a typo where the word is in the code as it was typed. It comes after the tests' own matches. */
 const UNLIKELY = 2 * Tier.text + 1;
+/** Past so many records of a name that only resembles the query, the others come after the other names. */
+const FIRST_NAMESAKES = 3;
+const NAMESAKE_DISTANCE = 500;
 const SNIPPET_LENGTH = 160;
 /** How many records are read to test a phrase before the search gives up. */
 const MAX_TESTED = 300;
@@ -273,7 +276,8 @@ export class SearchEngine {
       // A word that the code has just as it was typed is no typo.
       const rank = tier !== Tier.partTypo ? tier : isSpeltRight ? UNLIKELY : Tier.typo;
       for (let id = this.firsts[name]!; id < this.firsts[name]! + this.manifest.kinds[name]!.length; id++)
-        if (isInScope(id) && (rank <= Tier.text || !inText.has(id))) add(id, rank, distance);
+        if (isInScope(id) && (rank <= Tier.text || !inText.has(id)))
+          add(id, rank, distance + (id - this.firsts[name]! < FIRST_NAMESAKES ? 0 : NAMESAKE_DISTANCE));
     }
     // An intrinsic is no symbol, and whoever types its name wants the kernels that use it.
     if (this.recordsNamed(words[0] ?? '').length === 0)
