@@ -245,3 +245,10 @@ void show(const Image<float>&) { b<<<1, 1>>>(); }
 void run(Frame frame, Image<short> shorts, Image<float> floats) { show(${argument}); }`;
   expect((await runsOf(code)).map((run) => run[0])).toEqual(['a', 'b']);
 });
+
+test.each([
+  'AT_DISPATCH_SWITCH(x.scalar_type(), "a", AT_PRIVATE_CASE_TYPE_USING_HINT(at::kInt, T, [&] { a<<<1, 1>>>(); }));',
+  'switch (x.dim()) { OUTSIDE_CASE(1, [&] { a<<<1, 1>>>(); }); }',
+])('a macro may have the labels of a switch: %s', async (code) => {
+  expect(await runsOf(`void run(at::Tensor x) { ${code} }`)).toEqual([expect.stringMatching(/^a\b/)]);
+});

@@ -301,3 +301,30 @@ PYBIND11_MODULE(ext, m) { m.def("sum_fw", &sum_fw); m.def("max_fw", &max_fw); m.
     expect(await namesRunBy(code)).toEqual(names);
   });
 });
+
+test("a function's own import hides the module's, and only there", async () => {
+  const module = (name) => `import triton\n@triton.jit\ndef ${name}(x): pass\ndef blur(x): ${name}[(1,)](x)`;
+  const files = (body) => ({
+    'old.py': module('down'),
+    'new.py': module('up'),
+    'a.py': `from new import blur\ndef legacy(x):\n    from old import blur\n    blur(x)\ndef run(x): ${body}`,
+  });
+  expect((await explainRun(files('blur(x)'))).runs).toEqual(['up']);
+  expect((await explainRun(files('legacy(x)'))).runs).toEqual(['down']);
+});
+
+test.each([
+  'cute.compile(Up(), x)(x)',
+  'if x.dtype not in run.cache: run.cache[x.dtype] = cute.compile(Up(), x)\n    run.cache[x.dtype](x)',
+  'cache = run.cache\n    cache[0] = cute.compile(Up(), x)\n    cache[0](x)',
+])('what cute.compile returns runs its operator: %s', async (body) => {
+  const operator = (name) => `class ${name}:
+    @cute.jit
+    def __call__(self, x): self.${name.toLowerCase()}(x).launch(grid=[1, 1, 1], block=[32, 1, 1])
+    @cute.kernel
+    def ${name.toLowerCase()}(self, x): pass\n`;
+  const code = `import cutlass.cute as cute\n${operator('Up')}${operator('Down')}
+def other(x):\n    other.cache[0] = cute.compile(Down(), x)\nother.cache = {}
+def run(x):\n    ${body}\nrun.cache = {}`;
+  expect((await explainRun({'a.py': code})).runs).toEqual([expect.stringMatching(/\bup\b/)]);
+});

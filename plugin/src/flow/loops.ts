@@ -153,7 +153,9 @@ export function switchOn(walk: Walk, {test, text, body}: Statement & {op: 'switc
   const otherwise = given(start, isAnyOf(subject, [...values.values()]), false);
   const {leaps} = walk;
   if (otherwise.when !== start.when) walk.takeCase(otherwise, start, tests, {holds: false});
-  walk.state = copyOf(DEAD);
+  // In `switch (type) { CASE(kInt, run); }`, a macro from outside the folder has the labels.
+  walk.state =
+    body[0]?.op === 'do' ? walk.takeCase(given(start, NOT_KNOWN, true), start, tests, {holds: true}) : copyOf(DEAD);
   const breaks = catching(walk, 'break', () => {
     for (const [i, statement] of body.entries()) {
       if (statement.op !== 'case') {

@@ -118,6 +118,7 @@ export const atenDispatch: Recogniser = {
     'AT_DISPATCH_SWITCH(type, name, ...)':
       '[&] { switch (::detail::scalar_type(type)) { __VA_ARGS__ default: AT_ERROR(name, " is not implemented for this type"); } }()',
     'AT_DISPATCH_CASE(scalar, ...)': `case scalar: { using scalar_t = ${TRAIT}<scalar>; __VA_ARGS__(); break; }`,
+    'AT_PRIVATE_CASE_TYPE_USING_HINT(scalar, alias, ...)': `case scalar: { using alias = ${TRAIT}<scalar>; __VA_ARGS__(); break; }`,
     'THO_DISPATCH_SWITCH(...)': 'AT_DISPATCH_SWITCH(__VA_ARGS__)',
     'THO_DISPATCH_CASE(...)': 'AT_DISPATCH_CASE(__VA_ARGS__)',
     'AT_DISPATCH_INDEX_TYPES(type, name, ...)':

@@ -30,5 +30,9 @@ export const cuteLaunch: Recogniser = {
     [VIEW_CALLS, viewOf],
     [/^cutlass\.cute\.[\w.]+\.tma_partition$/, partitionForTma],
   ],
-  calls: [[/\.launch$/, launchBound]],
+  calls: [
+    [/\.launch$/, launchBound],
+    // `compiled = cute.compile(op, x)` runs nothing, and `compiled(x)` runs `op`.
+    [/^cutlass\.(cute\.compile|const_expr)$/, ({args: [first]}) => first && {returns: first.value}],
+  ],
 };

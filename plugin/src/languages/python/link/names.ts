@@ -4,7 +4,7 @@ import {decoratorsNamed, DIALECTS} from '../../../libraries/index.js';
 import {libraryOf} from '../../../libraries/libraries.js';
 import {entitiesOf, type Draft, type Entity, type Unit} from '../../../meaning/entity.js';
 import {PYTHON} from '../../../meaning/language-traits.js';
-import {groupBy, memoize, reachable, unique} from '../../../model/collections.js';
+import {groupBy, memoize, prefer, reachable, unique} from '../../../model/collections.js';
 import {joinDotted} from '../../../model/ids.js';
 import {isScript} from '../../../model/reference.js';
 import {PythonModules} from './modules.js';
@@ -33,6 +33,10 @@ const isLanguageWord = memoize(
       DIALECTS.some((dialect) => dialect.language === PYTHON && featuresNamed(dialect, dotted).length > 0)),
 );
 
+function joined(all: Found[]): Found {
+  return {entities: unique(all.flatMap(({entities}) => entities)), external: all[0]?.external, holder: all[0]?.holder};
+}
+
 /** Name lookup as Python does it, through imports, classes and the functions around a nested one. */
 export class PythonNames {
   private readonly modules: PythonModules;
@@ -42,12 +46,15 @@ export class PythonNames {
       ({name}) => name,
     ),
   );
-  private readonly imports = memoize((unit: Unit) =>
-    groupBy(
-      unit.includes.flatMap(({bindings}) => bindings ?? []),
-      ({local}) => local,
-    ),
-  );
+  /** By the names that they bind, each with the innermost function that it stands in. */
+  private readonly imports = memoize((unit: Unit) => {
+    const functions = unit.entities.filter((entity) => entity.kind === 'function' && !isScript(entity));
+    const all = unit.includes.flatMap(({bindings = [], line}) => {
+      const within = functions.findLast(({lines: [first, last]}) => first < line && line <= last);
+      return bindings.map((binding) => ({...binding, within}));
+    });
+    return groupBy(all, ({local}) => local);
+  });
   /** The names that some module defines. A star import can bring in no other. */
   private readonly defined: Set<string>;
   private readonly known = memoize<Unit, Map<string, Found>>(() => new Map());
@@ -145,11 +152,8 @@ export class PythonNames {
     const [first, ...rest] = name.split('.') as [string, ...string[]];
     const declared = this.globals(unit).get(first) ?? [];
     const targetsOf = (local: string): string[] =>
-      unique(
-        this.imports(unit)
-          .get(local)
-          ?.map(({target}) => target) ?? [],
-      );
+      // A function's own import binds a name of the module only after `global`.
+      unique(prefer(this.imports(unit).get(local) ?? [], ({within}) => !within).map(({target}) => target));
     // `try: from numba import cuda` with `except: cuda = None` means the import.
     let all = declared.every(({kind}) => kind === 'variable')
       ? targetsOf(first).map((target) => this.imported(joinDotted(target, rest), unit))
@@ -171,11 +175,17 @@ export class PythonNames {
       all = targetsOf('*')
         .map((target) => this.imported(joinDotted(target, [name]), unit, target))
         .filter(({entities, holder}) => entities.length > 0 || holder);
-    return {
-      entities: unique(all.flatMap(({entities}) => entities)),
-      external: all[0]?.external,
-      holder: all[0]?.holder,
-    };
+    return joined(all);
+  }
+
+  /** `from .old import blur` in a function hides the module's `blur`, and that of any other function. */
+  private importedIn(fn: Entity, name: string, members: string[]): Found | undefined {
+    const all = this.imports(fn.unit).get(name) ?? [];
+    const targets = unique(all.flatMap(({within, target}) => (within === fn ? target : [])));
+    const hasRival = all.some(({target}) => !targets.includes(target)) || this.globals(fn.unit).has(name);
+    return targets.length > 0 && hasRival
+      ? joined(targets.map((target) => this.imported(joinDotted(target, members), fn.unit)))
+      : undefined;
   }
 
   find(name: string, from: Entity): Found {
@@ -189,6 +199,8 @@ export class PythonNames {
         return {entities, holder: entities.length === 0 ? {entity: nested[0]!, members} : undefined};
       if (scope !== from && scope.body?.locals.some((local) => local.name === first))
         return {entities: [], holder: {entity: scope, local: first, members}};
+      const own = this.importedIn(scope, first, members);
+      if (own) return own;
     }
     return this.inModule(name, from.unit);
   }

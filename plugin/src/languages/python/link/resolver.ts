@@ -1,6 +1,6 @@
 import type {Call} from '../../../facts/body.js';
 import type {Expr, NameExpr, TypeRef} from '../../../facts/expressions.js';
-import {entitiesOf, type Entity, type Unit} from '../../../meaning/entity.js';
+import {entitiesOf, toEntity, type Entity, type Unit} from '../../../meaning/entity.js';
 import type {
   DataShape,
   Layout,
@@ -13,6 +13,7 @@ import type {
 } from '../../../meaning/scope.js';
 import {NO_BINDINGS, type Bindings, type Type} from '../../../meaning/type.js';
 import {append, memoize, memoizeWeakly, reachable, unique} from '../../../model/collections.js';
+import {isScript} from '../../../model/reference.js';
 import type {PythonNames} from './names.js';
 
 /** The `Layer` of `"Layer"`, `Optional[Layer]` and `Layer | None`. */
@@ -28,6 +29,19 @@ function toTarget(callees: Entity[]): Target {
   const arePasses = `${callees.map(({name}) => name)}` === 'forward,backward';
   return {callees, isAmbiguous: (callees.length > 1 && !arePasses) || undefined, hasBackward: arePasses || undefined};
 }
+
+/** After `gemm.cache = {}` at the top of its module, `gemm.cache` is a variable. */
+const attributesOf = memoizeWeakly(({name, unit, owner, scope, line}: Entity): Map<string, Entity> => {
+  const assigned = (!owner && unit.entities.find(isScript)?.body?.assignedNames) || [];
+  return new Map(
+    assigned
+      .filter((own) => own.startsWith(`${name}.`))
+      .map((own) => [
+        own.slice(name.length + 1),
+        toEntity({kind: 'variable', name: own, scope, line, lines: [line, line]}, unit),
+      ]),
+  );
+});
 
 /** What the text of one function says about its names. What its variables hold is the evaluator's to find. */
 class PythonScope implements Scope {
@@ -49,6 +63,8 @@ class PythonScope implements Scope {
     const {entity, local, members = []} = holder ?? {};
     const [first] = entity && !local ? [entity] : entities;
     if (local) return {kind: 'captured', owner: entity!, name: local, members};
+    const attribute = entity?.kind === 'function' ? attributesOf(entity).get(members[0]!) : undefined;
+    if (attribute) return {kind: 'variable', variable: attribute, members: members.slice(1)};
     if (first?.kind === 'function')
       return {kind: 'functions', overloads: entity ? [entity] : entities.filter(isFunction), members};
     if (first?.kind === 'class') return {kind: 'type', type: typeOfClass(first), members};
