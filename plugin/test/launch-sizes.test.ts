@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {askerOf} from './ask';
-import {read} from './read';
+import {projectOf, read} from './read';
 import {CUDA_YES_NO, POINTER_KERNELS, TRITON_YES_NO} from './samples';
 
 describe('threads per block', () => {
@@ -175,3 +175,23 @@ void run() { typedef Scan Short; k<<<1, Short::THREADS>>>(); }`);
     expect(launches).toMatchObject([{threadsPerBlock: 96}]);
   },
 );
+
+const definitionsIn = async (files) =>
+  (await projectOf(files)).reference.launches[0].definitions.map(({name, text}) => `${name} = ${text}`);
+
+test('a grid that is a parameter has the numbers that its callers give, unless one gives none', async () => {
+  const code = (more) => `__global__ void k() {}
+struct Plan { template <bool Persistent = true> static dim3 grid(int n) { return dim3(Persistent ? 132 : n, 2); } };
+void start(dim3 grid) { k<<<grid, 32>>>(); }
+void run(int n) { start(Plan::grid(n)); ${more} }`;
+  expect(await definitionsIn(code(''))).toEqual(['grid = 132 × 2']);
+  expect(await definitionsIn(code('start(n);'))).toEqual([]);
+});
+
+test('a Python field in a size has its assignment', async () => {
+  const code = `import triton\n@triton.jit\ndef k(x): pass
+class Op:
+    def __init__(self, n): self.blocks = n // 4
+    def run(self, x): k[(self.blocks,)](x)`;
+  expect(await definitionsIn({'a.py': code})).toEqual(['self.blocks = n // 4']);
+});

@@ -1,9 +1,13 @@
 /** The assignments that a launch rests on. */
 import {innerStatementsOf} from '../facts/body.js';
 import type {Expr} from '../facts/expressions.js';
+import {eventsIn} from '../link/host-code.js';
 import type {Launch, Program} from '../link/program.js';
+import type {Entity} from '../meaning/entity.js';
 import type {Definition, Operand} from '../meaning/values.js';
-import {reachable, unique} from '../model/collections.js';
+import {groupBy, memoizeWeakly, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
+import {isTestPath} from '../model/ids.js';
+import {extentsOf} from './extents.js';
 
 /** The arguments that choose what is compiled: template arguments, and in Python `constexpr` ones and options. */
 function compiledArguments({kernel, call, given}: Launch): [name: string, value: Pick<Operand, 'text' | 'rests'>][] {
@@ -74,8 +78,12 @@ export function valuesOf(launch: Launch): string[] {
   ]);
 }
 
-/** The `blocks` of `blocks` and of `this->blocks`. */
-function fieldNameOf(target: Expr): string | undefined {
+/** The `blocks` of `blocks` and of `this->blocks`, and in Python `self.blocks`. */
+function fieldNameOf(target: Expr, {dialect}: Entity): string | undefined {
+  if (dialect.language.isDynamic)
+    return target.op === 'member' && target.of.op === 'local' && target.of.index === 0
+      ? `self.${target.name}`
+      : undefined;
   const isOfThis = target.op === 'member' && target.of.op === 'name' && target.of.name === 'this';
   return target.op === 'name' || isOfThis ? target.name : undefined;
 }
@@ -85,7 +93,7 @@ const MOST_ASSIGNMENTS = 3;
 
 /** For `k<<<blocks_, 32>>>()` in a method: what the methods of its class assign to `blocks_`, and to the fields in that. */
 export function fieldsBehind({from, settings}: Launch): Pick<Definition, 'name' | 'text' | 'line' | 'within'>[] {
-  const {members = []} = from.owner?.kind === 'class' && !from.dialect.language.isDynamic ? from.owner : {};
+  const {members = []} = from.owner?.kind === 'class' ? from.owner : {};
   const isField = (name: string): boolean =>
     members.some((one) => one.kind === 'field' && one.name === name) &&
     !from.body?.locals.some((one) => one.name === name);
@@ -95,13 +103,15 @@ export function fieldsBehind({from, settings}: Launch): Pick<Definition, 'name' 
       .flatMap((within) =>
         [...reachable(within.body?.statements ?? [], innerStatementsOf)].flatMap((statement) => {
           const expr = statement.op === 'do' ? statement.expr : undefined;
-          const isOwn = expr?.op === 'assign' && fieldNameOf(expr.target) === name;
+          const isOwn = expr?.op === 'assign' && fieldNameOf(expr.target, within) === name;
           return isOwn ? {name, text: expr.operator === '=' ? expr.value.text : '', line: expr.line, within} : [];
         }),
       );
     return all.length <= MOST_ASSIGNMENTS && all.every(({text}) => text) ? all : [];
   };
-  const fieldsIn = (text: string = ''): string[] => text.match(/(?<![\w.>])\w+/g)?.filter(isField) ?? [];
+  const fieldsIn = (text: string = ''): string[] =>
+    (from.dialect.language.isDynamic ? text.match(/\bself\.\w+/g) : text.match(/(?<![\w.>])\w+/g)?.filter(isField)) ??
+    [];
   const named = [settings.grid, settings.block].flatMap((setting) => fieldsIn(setting?.text));
   return [...reachable(named, (name) => assignedTo(name).flatMap(({text}) => fieldsIn(text)))].flatMap(assignedTo);
 }
@@ -118,5 +128,33 @@ export function gettersBehind({from, settings}: Launch, {reachesOf}: Program): R
     const [only, other] = within?.body?.statements ?? [];
     const text = only?.op === 'return' && !other && !rival ? only.value?.text : undefined;
     return text ? {name: `${name}()`, text, line: within!.line, within: within!} : [];
+  });
+}
+
+const callsTo = memoizeWeakly(({host}: Program) =>
+  groupBy(eventsIn(host.summaries, 'call'), ({summary}) => summary.scope.fn),
+);
+
+/** For `void start(dim3 grid) { k<<<grid, 32>>>(); }`: the numbers that its callers give, if each gives one. */
+export function argumentsBehind({from, settings}: Launch, program: Program): ReturnType<typeof fieldsBehind> {
+  const calls =
+    callsTo(program)
+      .get(from)
+      ?.filter(({site}) => !isTestPath(site.scope.fn.unit.path)) ?? [];
+  // What a template gives is known only in its instances.
+  const settled = [...groupBy(calls, ({site}) => site.call).values()].flatMap((same) =>
+    prefer(same, ({site}) => site.scope.bindings.size > 0),
+  );
+  return [settings.grid, settings.block].flatMap((setting) => {
+    const position = from.params?.findIndex(({name}) => name === setting?.text) ?? -1;
+    if (position < 0 || from.body?.locals[position]?.isAssigned) return [];
+    const given = settled.map(({given: own, site}) => ({
+      name: setting!.text,
+      text: extentsOf(own?.args[position])?.join(' × ') ?? '',
+      line: site.call.line,
+      within: site.scope.fn,
+    }));
+    const distinct = uniqueBy(given, ({text}) => text);
+    return distinct.length <= MOST_ASSIGNMENTS && distinct.every(({text}) => text) ? distinct : [];
   });
 }

@@ -39,10 +39,15 @@ function withEmoji(source: string): string {
   );
 }
 
+/** Up to the next blank line, an indented tag is no code. */
+const HTML_BLOCK = /^ {0,3}<(p|div|center|h\d)\b.*(\n.*\S.*)*/gim;
+
 /** Reads a Markdown file. Comments in it are dropped, and HTML other than the harmless tags stays text. */
 export function readMarkdown(source: string): Prose {
   const composer = new Composer();
-  const held = holdCodeAndMath(source.replace(/^---\n[^]*?\n---\n/, ''), composer).replace(/<!--[^]*?-->/g, '');
+  const held = holdCodeAndMath(source.replace(/^---\n[^]*?\n---\n/, ''), composer)
+    .replace(HTML_BLOCK, (block) => block.replace(/^[ \t]+(?=<)/gm, ''))
+    .replace(/<!--[^]*?-->/g, '');
   return composer.blocks(holdHtml(holdBareCode(withEmoji(withInlineLinks(held)), composer), composer));
 }
 

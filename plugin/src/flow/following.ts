@@ -48,6 +48,7 @@ function needsInstance(walk: Walk, callee: Entity, invocation: Invocation): bool
   return (
     walk.side !== 'host' ||
     !!callee.isConstexpr ||
+    callee.type?.text === 'dim3' ||
     walk.context.leadsToKernel(callee) ||
     (isGivenItsHeir(callee.owner, walk.scope.resolver) && walk.context.isRelevant(callee)) ||
     (walk.context.isRelevant(callee) && callsMethodOfArgument(walk, callee)) ||

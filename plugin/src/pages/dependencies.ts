@@ -98,7 +98,7 @@ export function toInteractions(file: RefFile, context: PageContext): FilePage['i
       'Called from',
       symbols
         .flatMap(index.callsTo)
-        .filter(({isAmbiguous}) => !isAmbiguous)
+        .filter(({isAmbiguous, isReference, to}) => !isAmbiguous && !(isReference && to.kernel))
         .map(({from, to}) => [index.fileOf(from), to]),
     ),
     ...sentences(

@@ -7,7 +7,7 @@ import {featuresOf, unnumberedTitleOf, type RefSymbol} from '../model/reference.
 import {wordsOf} from '../model/words.js';
 import {isCarrier, withBodies} from '../query/carriers.js';
 import {areLeftOver, INNER, isUnmentioned, type EntryPoint} from '../query/entry-points.js';
-import type {Landmarks} from '../query/landmarks.js';
+import {withoutPass, type Landmarks} from '../query/landmarks.js';
 import {shareOf, spellShare} from '../query/timings.js';
 import {glance, leavesOf} from '../query/trace.js';
 import {toLinkList, type PageContext} from './context.js';
@@ -200,7 +200,12 @@ function withVariety(kernels: RefSymbol[], landmarks: Landmarks): RefSymbol[] {
   const left = new Set(kernels.slice(0, MOST_REORDERED));
   const shown: RefSymbol[] = [];
   const weightOf = (kernel: RefSymbol): number => {
-    const count = 1 + shown.filter((other) => familyOf(other) === familyOf(kernel)).length;
+    // A forward pass and its backward pass count as one.
+    const count = unique(
+      [kernel, ...shown]
+        .filter((other) => familyOf(other) === familyOf(kernel))
+        .map((other) => `${other.file} ${withoutPass(other)}`),
+    ).length;
     return landmarks.evidenceOf(kernel).weight - ALIKE.points * Math.max(0, count - ALIKE.free);
   };
   while (left.size > 0 && shown.length < MAIN_KERNELS + NEXT_KERNELS) {

@@ -59,6 +59,7 @@ const linesIn = (code: RefSymbol[]): number => code.reduce((sum, {lines: [first,
 const isPrinter = ({name, calledNames}: RefSymbol): boolean =>
   /print|dump|debug/i.test(name) && !!calledNames?.includes('printf');
 const isBackward = ({name}: RefSymbol): boolean => namesBackward(name);
+export const withoutPass = ({name}: RefSymbol): string => name.replace(/_?(fwd|bwd|forward|backward)/gi, '');
 
 export class Landmarks {
   readonly entryPoints: EntryPoint[];
@@ -146,8 +147,7 @@ export class Landmarks {
 
   /** `scan_bwd` has more code than `scan_fwd`, and a newcomer looks for the forward pass first. */
   private raiseForwardPasses(kernels: RefSymbol[]): void {
-    const keyOf = ({name}: RefSymbol): string => name.replace(/_?(fwd|bwd|forward|backward)/gi, '');
-    for (const pair of groupBy(kernels, keyOf).values()) {
+    for (const pair of groupBy(kernels, withoutPass).values()) {
       const [forward, rival] = pair.filter((kernel) => !isBackward(kernel)).map((kernel) => this.evidenceOf(kernel));
       const backward = pair.filter(isBackward).map((kernel) => this.evidenceOf(kernel).weight);
       if (forward?.weight && !rival)

@@ -2,6 +2,7 @@ import {spellArchitectures} from '../analyze/architectures.js';
 import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
 import {
+  argumentsBehind,
   assignmentsTo,
   assignmentsWithin,
   definitionsBehind,
@@ -191,7 +192,12 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     threadsPerBlock: threadsOf(launch, freezing),
     values: valuesOf(launch),
     definitions: uniqueBy(
-      [...definitions, ...fieldsBehind(launch), ...gettersBehind(launch, freezing.program)],
+      [
+        ...definitions,
+        ...fieldsBehind(launch),
+        ...gettersBehind(launch, freezing.program),
+        ...argumentsBehind(launch, freezing.program),
+      ],
       ({name, text}) => `${name} = ${text}`,
     ).map(({name, text, within, line}) => ({name, text, file: within.unit.index, line})),
   };
