@@ -5,7 +5,8 @@ import type {ModelPiece, ModelSymbol} from '../../model/types.js';
 import {changesCode, subjectOf, toPlace, type Affected, type Change, type Place} from './change.js';
 import {compareSites, kernelsRunBy, type Located} from './code.js';
 import type {Hit} from './graph.js';
-import {isFallback, libraryCallsOf, refusalsIn} from './runs.js';
+import {refusalsIn} from './refusals.js';
+import {isFallback, libraryCallsOf} from './runs.js';
 import type {Side, Sides} from './side.js';
 import {filesSeenFrom, hostUsersOf} from './users.js';
 
