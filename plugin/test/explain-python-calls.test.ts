@@ -328,3 +328,24 @@ def other(x):\n    other.cache[0] = cute.compile(Down(), x)\nother.cache = {}
 def run(x):\n    ${body}\nrun.cache = {}`;
   expect((await explainRun({'a.py': code})).runs).toEqual([expect.stringMatching(/\bup\b/)]);
 });
+
+test.each(['Front(self.video)', 'Front(Video())', 'make(self.video)'])(
+  'an object that a constructor keeps is followed from a field: %s',
+  async (made) => {
+    const code = `${TRITON}class Video:
+    def adjust(self, x): up[(1,)](x)
+class Graph:
+    def __init__(self, video): self.video = video
+    def update(self, x): self.video.adjust(x)
+class Front:
+    def __init__(self, video): self.graph = Graph(video)
+    def step(self, x): self.graph.update(x)
+def make(video): return Front(video)
+class Slam:
+    def __init__(self):
+        self.video = Video()
+        self.front = ${made}
+    def run(self, x): self.front.step(x)`;
+    expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
+  },
+);

@@ -163,7 +163,9 @@ export function locateName(walk: Walk, expr: NameExpr): {place: Value; members?:
 /** The classes that an object may be of. */
 function classesOf(walk: Walk, object: Value, {object: written}: FieldSite): Type[] {
   const {scope, context} = walk;
-  const held = object.kind === 'input' && walk.language.isDynamic ? context.stored.at(object) : [object];
+  const isStored = object.kind === 'input' && walk.language.isDynamic;
+  if (isStored) noteAwaited(walk, object);
+  const held = isStored ? context.stored.at(object) : [object];
   const known = held.flatMap((one) =>
     (one.kind === 'record' || one.kind === 'type') && one.type?.classes ? one.type : [],
   );

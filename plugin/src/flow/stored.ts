@@ -103,15 +103,16 @@ export class StoredValues {
     return this.entriesFor(input).some(({time}) => time > since);
   }
 
-  add({place, value, unit}: Deposit): void {
-    const isLocal = !(place instanceof Input);
-    const last = isLocal ? place.steps.findLastIndex(isField) : -1;
-    const holder = isLocal
+  add({place, value, unit, isShared}: Deposit): void {
+    const isMade = !(place instanceof Input);
+    const isLocal = isMade && !isShared;
+    const last = isMade ? place.steps.findLastIndex(isField) : -1;
+    const holder = isMade
       ? {key: place.steps[last]!, steps: place.steps.slice(last + 1), link: undefined}
       : holdersOf(place).at(-1);
     const leaves = holder ? leavesOf(value, unit.dialect.language.isDynamic && !isLocal, holder.steps) : [];
     if (!holder || leaves.length === 0) return;
-    const owners = isLocal ? (place.owner?.classes ?? []) : ownersAt(holder.link!);
+    const owners = isMade ? (place.owner?.classes ?? []) : ownersAt(holder.link!);
     const known = this.entries.get(holder.key) ?? this.entries.set(holder.key, new Map()).get(holder.key)!;
     const isListed = (steps: string[], leaf: Value): boolean =>
       !!known

@@ -2,7 +2,7 @@
 import {anyOf, basesOf, drift, mapOptions, optionsOf} from '../meaning/choices.js';
 import {isText, soften} from '../meaning/fold.js';
 import {HAS, Input, isField, STEP} from '../meaning/inputs.js';
-import {withPart} from '../meaning/parts.js';
+import {isObject, withPart} from '../meaning/parts.js';
 import {isSurelyPointer, likenessToPointer, POINTER} from '../meaning/pointers.js';
 import {
   NOT_KNOWN,
@@ -11,8 +11,10 @@ import {
   type Address,
   type Definition,
   type Operand,
+  type RecordValue,
   type Value,
 } from '../meaning/values.js';
+import {reachable} from '../model/collections.js';
 import {escape} from './escapes.js';
 import {holdsElements} from './fields.js';
 import {detach, noteAwaited, peek, put, slotAt, touch} from './places.js';
@@ -64,8 +66,29 @@ function deposit(walk: Walk, place: Deposit['place'], value: Value): void {
   const isOfUse =
     value.has & HAS.callable ||
     (walk.language.isDynamic && place instanceof Input && value.kind !== 'constant' && value.kind !== 'input');
-  if (walk.side === 'host' && isOfUse && !walk.state.isDead)
-    walk.summary.deposits.push({place, value: detach(walk, value), unit: walk.scope.fn.unit});
+  if (walk.side !== 'host' || !isOfUse || walk.state.isDead) return;
+  const detached = detach(walk, value);
+  walk.summary.deposits.push({place, value: detached, unit: walk.scope.fn.unit});
+  if (walk.language.isDynamic && place instanceof Input) depositParts(walk, detached);
+}
+
+/** Of an object in a field, only its class is kept. So after `self.front = Front(self.video)`, any `Front` may hold that `video`. */
+function depositParts(walk: Walk, value: Value): void {
+  const objectsIn = (held: Value): RecordValue[] =>
+    optionsOf(held)
+      .flatMap((one) => (one.kind === 'input' ? (noteAwaited(walk, one), walk.context.stored.at(one, true)) : one))
+      .filter((one): one is RecordValue => isObject(one));
+  const partsIn = ({fields}: RecordValue): RecordValue[] =>
+    [...fields.values()].flatMap((field) => objectsIn(field.value));
+  for (const {type, fields} of reachable(optionsOf(value).filter(isObject) as RecordValue[], partsIn))
+    for (const [step, field] of fields)
+      for (const part of objectsIn(field.value))
+        walk.summary.deposits.push({
+          place: {owner: type, steps: [step]},
+          value: part,
+          unit: walk.scope.fn.unit,
+          isShared: true,
+        });
 }
 
 function storeInInput(walk: Walk, input: Input, part: Operand): void {

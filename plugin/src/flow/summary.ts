@@ -187,6 +187,8 @@ export interface Deposit {
   place: Input | {owner: Type | undefined; steps: string[]};
   value: Value;
   unit: Unit;
+  /** That object has gone into a field, where it is not followed. */
+  isShared?: boolean;
 }
 
 export interface Summary {
