@@ -372,3 +372,22 @@ test('a kernel ranks lower if an #ifdef further up puts its launcher in the plac
     void run() {\n#ifdef DEPTH\nstartOther();\n#else\nstartUsual();\n#endif\n}`);
   expect(kernels).toEqual(['usual', 'other']);
 });
+
+test('an entry point under no_grad runs no backward pass', async () => {
+  const {entries} = await mapOf({
+    'a.py': `import torch, triton
+@triton.jit
+def up(x): pass
+@triton.jit
+def down(x): pass
+class _Scale(torch.autograd.Function):
+    def forward(ctx, x): up[(1,)](x)
+    def backward(ctx, g): down[(1,)](g)
+def _step(x): return _Scale.apply(x)
+def train(x): return _step(x)
+def track(x):
+    with torch.no_grad():
+        return _step(x)`,
+  });
+  expect(Object.fromEntries(entries)).toEqual({train: expect.arrayContaining(['up', 'down']), track: ['up']});
+});

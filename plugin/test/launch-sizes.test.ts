@@ -195,3 +195,12 @@ class Op:
     def run(self, x): k[(self.blocks,)](x)`;
   expect(await definitionsIn({'a.py': code})).toEqual(['self.blocks = n // 4']);
 });
+
+test('a file that works out a block has a page, and its neighbour has none', async () => {
+  const {files} = await read({
+    'k.cu': 'dim3 pick(int n);\n__global__ void k() {}\nvoid run(int n) { dim3 block = pick(n); k<<<1, block>>>(); }',
+    'pick.cpp': 'dim3 pick(int n) { return dim3(n, 8); }',
+    'log.cpp': 'void log(int n) {}',
+  });
+  expect(files.flatMap(({path, url}) => (url ? path : []))).toEqual(['k.cu', 'pick.cpp']);
+});

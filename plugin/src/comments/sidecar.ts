@@ -39,13 +39,20 @@ function withEmoji(source: string): string {
   );
 }
 
+/** A comment may hold a fence, and a fence a comment. The one that opens first counts. */
+function withoutFencedComments(source: string): string {
+  return source.replace(/^[ \t]*(`{3,}|~{3,})[^]*?^[ \t]*\1|^<!--[^]*?-->/gm, (all, fence?: string) =>
+    fence ? all : '<!---->',
+  );
+}
+
 /** Up to the next blank line, an indented tag is no code. */
 const HTML_BLOCK = /^ {0,3}<(p|div|center|h\d)\b.*(\n.*\S.*)*/gim;
 
 /** Reads a Markdown file. Comments in it are dropped, and HTML other than the harmless tags stays text. */
 export function readMarkdown(source: string): Prose {
   const composer = new Composer();
-  const held = holdCodeAndMath(source.replace(/^---\n[^]*?\n---\n/, ''), composer)
+  const held = holdCodeAndMath(withoutFencedComments(source.replace(/^---\n[^]*?\n---\n/, '')), composer)
     .replace(HTML_BLOCK, (block) => block.replace(/^[ \t]+(?=<)/gm, ''))
     .replace(/<!--[^]*?-->/g, '');
   return composer.blocks(holdHtml(holdBareCode(withEmoji(withInlineLinks(held)), composer), composer));

@@ -112,6 +112,18 @@ export class Book {
     );
   }
 
+  /** Undefined unless a plan runs something under `no_grad`. Else the names of all that it may run, without the backward passes of that. */
+  recordedLeavesOf(key: number): string[] | undefined {
+    const callsIn = (plan: number): (Step & {kind: 'call'})[] =>
+      allSteps(this.data.plans[plan]!.steps).filter((step) => step.kind === 'call');
+    const recorded = [
+      ...reachable([key], (plan) => callsIn(plan).flatMap((call) => (call.isUnrecorded ? [] : call.plan))),
+    ];
+    const starts = recorded.flatMap(callsIn).flatMap((call) => (call.isUnrecorded ? call.plan : []));
+    const unrecorded = reachable(starts, (plan) => callsIn(plan).flatMap((call) => (call.isBackward ? [] : call.plan)));
+    return starts.length > 0 ? [...recorded, ...unrecorded].flatMap((plan) => this.stepsOf(plan).leaves) : undefined;
+  }
+
   /** The names of all that a plan may run, whatever it is given. */
   readonly leavesOf = memoize((key: number): string[] =>
     unique(this.reachedFrom(key).flatMap((own) => this.stepsOf(own).leaves)),

@@ -120,6 +120,18 @@ function withoutRuledOut({plan, name}: RefSymbol, kernels: RefSymbol[], {book, i
   return kernels.filter((kernel) => launched.has(kernel) || !book.leavesOf(plan).includes(kernel.title));
 }
 
+/** What runs under `torch.no_grad()` has no backward pass. */
+function withoutUnrecorded(
+  fn: RefSymbol,
+  kernels: RefSymbol[],
+  calls: HostCalls,
+  {book, index}: Questions,
+): RefSymbol[] {
+  const isBackward = (kernel: RefSymbol): boolean => calls.callersAbove(kernel).some(({name}) => name === 'backward');
+  const leaves = fn.plan !== undefined && index.dialectOf(fn).isImported && book.recordedLeavesOf(fn.plan);
+  return leaves ? kernels.filter((kernel) => leaves.includes(kernel.title) || !isBackward(kernel)) : kernels;
+}
+
 /** Its code, and those of its other words that can only be names. */
 const wordsOfReadme = memoizeWeakly(({reference: {folders, topics}}: ReferenceIndex): Set<string> => {
   const prose = [...(folders[0]?.intro ?? []), ...(topics.find(({isMain}) => isMain)?.body ?? [])];
@@ -142,7 +154,9 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
   const runs = new Map<RefSymbol, RefSymbol[]>();
   for (const kernel of all.filter(({kernel: facts}) => !facts!.isTrampoline))
     for (const caller of calls.callersAbove(kernel)) append(runs, caller, kernel);
-  const kernelsOf = memoize((fn: RefSymbol) => withoutRuledOut(fn, runs.get(fn) ?? [], questions));
+  const kernelsOf = memoize((fn: RefSymbol) =>
+    withoutRuledOut(fn, withoutUnrecorded(fn, runs.get(fn) ?? [], calls, questions), questions),
+  );
   const subjectOf = (fn: RefSymbol): RefSymbol =>
     index.ownerOf(fn)?.kind === 'class' && index.ownerOf(fn)!.url && !fn.op ? index.ownerOf(fn)! : fn;
   const readme = wordsOfReadme(index);

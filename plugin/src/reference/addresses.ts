@@ -1,3 +1,4 @@
+import {definitionsBehind} from '../analyze/launch-values.js';
 import {eventsOf} from '../flow/summary.js';
 import {languageOf} from '../languages/index.js';
 import {isOnGpu, type Program} from '../link/program.js';
@@ -38,6 +39,16 @@ function unseenLaunchersIn({host}: Program): Entity[] {
   );
 }
 
+/** A reader needs to see what `pickBlock` does, after `dim3 block = pickBlock(n);` */
+function sizersIn({launches, reachesOf}: Program): Entity[] {
+  return launches.flatMap(({from, settings: {grid, block}}) => {
+    const texts = [grid, block].flatMap((size) => [size?.text, ...definitionsBehind(size).map(({text}) => text)]);
+    const called = new Set(texts.flatMap((text) => text?.match(/\w+(?=\()/g) ?? []));
+    const reaches = called.size > 0 ? reachesOf(from).filter(({isAmbiguous}) => !isAmbiguous) : [];
+    return reaches.flatMap(({callees}) => callees.filter(({name, owner}) => !owner && called.has(name)));
+  });
+}
+
 function unitsWithPages(program: Program): Set<Unit> {
   const {units, edges, launches} = program;
   const gpu = new Set(units.filter((unit) => hasGpuCode(unit, program)));
@@ -46,7 +57,9 @@ function unitsWithPages(program: Program): Set<Unit> {
   return new Set([
     ...included,
     ...callers,
-    ...[...launches.map(({from}) => from), ...waysIn(program), ...unseenLaunchersIn(program)].map(({unit}) => unit),
+    ...[...launches.map(({from}) => from), ...waysIn(program), ...unseenLaunchersIn(program), ...sizersIn(program)].map(
+      ({unit}) => unit,
+    ),
   ]);
 }
 
