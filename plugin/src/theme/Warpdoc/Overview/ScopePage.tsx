@@ -8,11 +8,10 @@ export interface Props {
   page: Page;
 }
 
-/** A namespace, or the index of them all. */
-export default function ScopePage({page}: Props): ReactNode {
-  const {namespaces, classes, functions} = page;
-  const isIndex = page.crumbs.length === 1;
-  const inner = namespaces.length > 0 && (
+const MOST_WITHOUT_CLASSES = 8;
+
+function Namespaces({rows}: {rows: Page['namespaces']}): ReactNode {
+  return (
     <table className="wd-table wd-stacked">
       <thead>
         <tr>
@@ -22,7 +21,7 @@ export default function ScopePage({page}: Props): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {namespaces.map((row) => (
+        {rows.map((row) => (
           <tr key={row.text}>
             <td>
               <Links links={[row]} />
@@ -37,6 +36,26 @@ export default function ScopePage({page}: Props): ReactNode {
         ))}
       </tbody>
     </table>
+  );
+}
+
+/** A namespace, or the index of them all. */
+export default function ScopePage({page}: Props): ReactNode {
+  const {namespaces, classes, functions} = page;
+  const isIndex = page.crumbs.length === 1;
+  const plain = namespaces.filter((row) => row.classes === 0);
+  const folded = isIndex && plain.length > MOST_WITHOUT_CLASSES ? plain : [];
+  const shown = namespaces.filter((row) => !folded.includes(row));
+  const inner = namespaces.length > 0 && (
+    <>
+      {shown.length > 0 && <Namespaces rows={shown} />}
+      {folded.length > 0 && (
+        <details className="wd-fold">
+          <summary>{`${folded.length} namespaces that have only functions`}</summary>
+          <Namespaces rows={folded} />
+        </details>
+      )}
+    </>
   );
   const hasSummaries = classes.some(({summary, specializations}) => summary || specializations);
   return (

@@ -3,6 +3,7 @@ import type {Frame} from 'docusaurus-plugin-warpdoc/client';
 import TOC from '@theme/TOC';
 import TOCCollapsible from '@theme/TOCCollapsible';
 import FilterInput from '@theme/Warpdoc/Search/FilterInput';
+import breakName from '@theme/Warpdoc/Text/breakName';
 import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props {
@@ -12,6 +13,7 @@ export interface Props {
 
 type Toc = Props['toc'];
 
+const LONGEST_UNBROKEN = 22;
 const MAX_UNFILTERED = 30;
 /** Past this, the deepest level is left to the filter. */
 const MAX_SHOWN = 150;
@@ -21,7 +23,13 @@ function toHeadings(toc: Toc): {id: string; level: number; value: string}[] {
   const deepest = [5, 4].find((depth) => toc.filter(({level}) => level <= depth).length <= MAX_SHOWN) ?? 3;
   return toc
     .filter(({level}) => level <= deepest)
-    .map(({id, text, level}) => ({id, level, value: text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}));
+    .map(({id, text, level}) => ({
+      id,
+      level,
+      value: breakName(text, LONGEST_UNBROKEN)
+        .map((part) => part.replaceAll('&', '&amp;').replaceAll('<', '&lt;'))
+        .join('<wbr>'),
+    }));
 }
 
 /** Methods are found by their classes too: `gemm run`. */

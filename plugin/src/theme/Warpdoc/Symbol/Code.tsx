@@ -1,6 +1,7 @@
 import type {ReactNode} from 'react';
 import type {LinkedCode} from 'docusaurus-plugin-warpdoc/client';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props {
   code: LinkedCode;
@@ -11,6 +12,9 @@ export interface Props {
 const QUALIFIERS =
   /(\b__(?:global|device|host|kernel|launch_bounds)(?:__)?\b|^@[\w.]+|^(?:template|def|class|struct|union|enum|kernel)\b)/m;
 
+/** A type that no line of a phone holds. */
+const TOO_WIDE = /\S{36}/;
+
 /** On a phone, the first parameter may go to the next line, and is then not cut within a word. */
 const withBreak = (rest: string): ReactNode[] => [rest.slice(0, 1), <wbr key="break" />, rest.slice(1)];
 
@@ -20,7 +24,9 @@ export default function Code({code, name}: Props): ReactNode {
   const declared = name && new RegExp(`(?<![\\w.])${name.replace(/\W/g, '\\$&')}(?=[(<]|$| :)`);
   const home = declared ? code.findIndex((piece) => typeof piece === 'string' && declared.test(piece)) : -1;
   const highlight = (text: string): ReactNode =>
-    text.split(QUALIFIERS).map((part, i) => (i % 2 ? <i key={i}>{part}</i> : part));
+    text
+      .split(QUALIFIERS)
+      .map((part, i) => (i % 2 ? <i key={i}>{part}</i> : TOO_WIDE.test(part) ? <Name key={i}>{part}</Name> : part));
   return code.map((piece, i) => {
     if (typeof piece !== 'string')
       return (

@@ -3,6 +3,7 @@ import type {VariantCell, Variants as Data} from 'docusaurus-plugin-warpdoc/clie
 import {useLocation} from '@docusaurus/router';
 import useUrlState from '@theme/Warpdoc/Search/useUrlState';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props {
   anchor: string;
@@ -96,13 +97,16 @@ export default function Variants({anchor, variants: {count, columns, isPartial}}
               <Fragment key={i}>
                 <dt>{isFact ? title : <code>{title}</code>}</dt>
                 <dd>
-                  {choices ??
+                  {choices ? (
+                    <Name>{choices}</Name>
+                  ) : (
                     values.map((cell, j) => (
                       <Fragment key={j}>
                         {j > 0 && (isFact ? ' / ' : ', ')}
                         <Cell cell={cell} />
                       </Fragment>
-                    ))}
+                    ))
+                  )}
                 </dd>
               </Fragment>
             ))}
