@@ -99,3 +99,15 @@ template <class... A> __device__ void pass(A&&... a) { ${code} }
 __global__ void k(float* p, float* q) { pass(p[0], q[0]); }`);
   expect(accessOf('k')).toEqual({p: access, q: access});
 });
+
+test.each([
+  ['a.cu', '#ifdef __CUDA_ARCH__\nreturn device[i];\n#else\nreturn host[i];\n#endif', ['device']],
+  ['a.cu', '#ifndef __CUDA_ARCH__\nreturn host[i];\n#else\nreturn device[i];\n#endif', ['device']],
+  ['a.hip', '#ifdef __CUDA_ARCH__\nreturn device[i];\n#else\nreturn host[i];\n#endif', ['host', 'device']],
+])('what only the host compiles is no access of a CUDA kernel: %s %j', async (file, body, written) => {
+  const {symbol} = await read({
+    [file]: `struct Memory { float *host, *device; __host__ __device__ float& operator[](int i) {\n${body}\n} };
+__global__ void k(Memory m) { m[0] = 1; }`,
+  });
+  expect(symbol('k').params[0].fields.flatMap(({name, access}) => (access === 'write' ? name : []))).toEqual(written);
+});

@@ -56,6 +56,7 @@ test.each([
   '/* Copyright 2016, Some Lab\n *\n * This Source Code Form is subject to the terms of the Mozilla Public\n * License, v. 2.0. */',
   '// ---------------- kernels ----------------',
   '// __global__ void old(int n) {\n//   run(n);\n// }',
+  '// !!!!!!!!!!!!!!!!',
   '// clang-format off',
   '// Device code',
 ])('%j describes nothing', async (comment) => {

@@ -193,3 +193,10 @@ test('code after a long table of numbers is read, on its own line', async () => 
   ]);
   expect(diagnostics).toEqual([]);
 });
+
+test('template arguments may be spaced like a comparison, where an empty call follows', async () => {
+  const {diagnostics} = await read(
+    'template <class F, int N> __device__ F get();\ntemplate <class F> __global__ void k(F* x) { auto u = get < F, 2>(); }',
+  );
+  expect(diagnostics.filter(({rule}) => rule === 'syntax')).toEqual([]);
+});

@@ -391,3 +391,16 @@ def track(x):
   });
   expect(Object.fromEntries(entries)).toEqual({train: expect.arrayContaining(['up', 'down']), track: ['up']});
 });
+
+test('a private autograd class is an entry point under its public alias', async () => {
+  const {entries} = await mapOf({
+    'a.py': `import torch, triton
+@triton.jit
+def up(x): pass
+class _Scale(torch.autograd.Function):
+    def forward(ctx, x): up[(1,)](x)
+scale = _Scale.apply
+def layer(x): return scale(x)`,
+  });
+  expect(entries.map(([name]) => name).sort()).toEqual(['_Scale', 'layer']);
+});

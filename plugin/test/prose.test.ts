@@ -38,6 +38,8 @@ test.each([
   ['<video controls><source src="https://a.org/v.mp4">No video.</video>', 'paragraph(link(video))'],
   ['<p>\n    <!-- badge -->\n    <a href="https://a.org">Paper</a>\n</p>', 'paragraph(link(Paper))'],
   ['<!-- Old:\n```sh\nmake\n``` -->\n\nNew.\n\n```html\n<!-- kept -->\n```', 'paragraph(New.)code(<!-- kept -->)'],
+  ['**node embedding**, **more**', 'paragraph(strong(node embedding), strong(more))'],
+  ['[Terms][terms]\n\n[terms]: LICENSE', 'paragraph(link(Terms))'],
   ['one</br>two', 'paragraph(onebreak()two)'],
   ['<picture><source srcset="d.png"><img src="l.png"></picture>', 'paragraph(image())'],
   ['<dl><dt>Tile</dt><dd>A block.</dd></dl>', 'list(listItem(paragraph(strong(Tile))paragraph(A block.)))'],

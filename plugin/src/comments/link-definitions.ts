@@ -1,7 +1,7 @@
 /** A README's badges are often written `[![PyPI][badge]][home]`, with each address on a line of its own. */
 
 /** `[home]: https://example.org "Title"`. In a comment, such a line may well be prose, so only files are read for them. */
-const DEFINITION = /^ {0,3}\[([^[\]^\n]+)\]:[ \t]+<?([^\s<>]*[./#][^\s<>]*)>?(?:[ \t]+["'(].*["')])?[ \t]*$/gm;
+const DEFINITION = /^ {0,3}\[([^[\]^\n]+)\]:[ \t]+<?([^\s<>]*[./#][^\s<>]*|[A-Z_]+)>?(?:[ \t]+["'(].*["')])?[ \t]*$/gm;
 const REFERENCE = /\]\[([^[\]\n]+)\]|(?<!\])\[([^[\]\n]+)\](?:\[\]|(?![[(:]))/g;
 
 /** The same text with each address in its link, since the pieces of a text are parsed apart. */

@@ -63,7 +63,7 @@ export function holdIndentedCode(source: string, composer: Composer): string {
 /** Keeps code that is written bare from being read as emphasis, a link or a quotation: `>= 0`, `a*b*c`, `__shared__`, `tile[i](j)`. `**M**ixed` is no code. */
 export function holdBareCode(source: string, composer: Composer): string {
   return source.replace(
-    /(?<!\w)__(?!\d)\w+|(?<=[\w)\]>])(?<!(?<!\S)\*\*\w+|(?<!\S)\*\*?\w+\(\))\*+(?=[\w(,)>])|(?<=\b(?:float|double|int|char|void|half|T)\b)\*+|(?<=\w)\[(?=[^\]\n]*\]\()|(?<=^ {0,3})>(?=[=>]| ?\d)/gm,
+    /(?<!\w)__(?!\d)\w+|(?<=[\w)\]>])(?<!(?<!\S)\*\*\w[\w &-]{0,80}|(?<!\S)\*\*?\w+\(\))\*+(?=[\w(,)>])|(?<=\b(?:float|double|int|char|void|half|T)\b)\*+|(?<=\w)\[(?=[^\]\n]*\]\()|(?<=^ {0,3})>(?=[=>]| ?\d)/gm,
     (code) => composer.hold(text(code), code),
   );
 }

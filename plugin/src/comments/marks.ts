@@ -1,7 +1,7 @@
 import {dedentAfterFirstLine} from './indentation.js';
 
 /** A line that is only drawn: `--------` or `* * * *`. */
-const RULE = /^\s*([-=*#/~_+<>.^])(?:\s?\1){3,}[\s*/+#-]*$/;
+const RULE = /^\s*([-=*#/~_+<>.^!%])(?:\s?\1){3,}[\s*/+#-]*$/;
 /** `//! [launch]`, which marks a piece of code for `@snippet`. */
 const SNIPPET_MARKER = /^\s*\/\/[/!]\s*\[[\w -]+\]\s*$/;
 /** A first line that heads a part of the file: "Device code", "contiguous kernels". */

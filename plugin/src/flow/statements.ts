@@ -1,5 +1,6 @@
 /** What each kind of statement does to the state of a walk. */
 import {innerStatementsOf, type Statement} from '../facts/body.js';
+import type {Test} from '../facts/conditions.js';
 import type {Snippet} from '../facts/expressions.js';
 import {mapOptions} from '../meaning/choices.js';
 import {buildTest, connect, truthOf} from '../meaning/fold.js';
@@ -64,6 +65,14 @@ function branch(walk: Walk, {test, text, yes, no, isStatic, spans, build}: State
   walk.doubt = doubt;
 }
 
+const ON_DEVICE = 'defined(__CUDA_ARCH__)';
+
+/** The `#else` of `#ifdef __CUDA_ARCH__` is no part of a CUDA kernel. A HIP compiler takes it. */
+function isForHost({side, summary}: Walk, test: Test): boolean {
+  const isElse = test.kind === 'not' && test.of.kind === 'atom' && test.of.text === ON_DEVICE;
+  return isElse && side === 'device' && summary.scope.fn.dialect.toolchain !== 'hipcc';
+}
+
 /** `#if A ... #else ... #endif` is two statements, of which one is surely compiled. */
 function underBuild(walk: Walk, statements: Statement[], from: number): number {
   const {test, body} = statements[from] as Statement & {op: 'build'};
@@ -71,6 +80,12 @@ function underBuild(walk: Walk, statements: Statement[], from: number): number {
   if (walk.side === 'constant' && [...reachable(body, innerStatementsOf)].some(({op}) => op === 'return')) {
     returnFrom(walk, undefined);
     return statements.length;
+  }
+  const next = statements[from + 1];
+  if (isForHost(walk, test)) return from + 1;
+  if (next?.op === 'build' && isForHost(walk, next.test) && test.kind === 'atom' && test.text === ON_DEVICE) {
+    execute(walk, body);
+    return from + 2;
   }
   const holds = buildTest(test);
   const isRival = (other: Statement | undefined): boolean =>

@@ -97,7 +97,7 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
   if (fn.op) return isOutermost() ? 'op' : undefined;
   const isTried = triesOf(fn, index) > 0 && !INNER.test(index.fileOf(fn).path);
   const isOffered = audience ?? servesInterface(fn, calls, index);
-  const isAliased = !!audience && !!aliasOf(index.ownerOf(fn) ?? fn, index);
+  const isAliased = !index.fileOf(fn).isAuxiliary && !!aliasOf(index.ownerOf(fn) ?? fn, index);
   const isCallback = callbacksIn(index).has(fn) && calls.callersAbove(fn).length === 0;
   const isEntered =
     audience === 'exported' ||

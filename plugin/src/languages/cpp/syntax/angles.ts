@@ -96,6 +96,7 @@ export class Angles {
   private closesDespiteDoubt(opener: Opener, index: number, next: Token): boolean {
     const {tokens} = this;
     // `f<A && B>(x)` is written tightly, or with a space inside both brackets. `a < b && c > (d)` is not.
+    if (next.text === '(' && this.text(index + 2) === ')') return true;
     if (next.text === '(')
       return (
         !next.hasSpace &&
