@@ -326,3 +326,11 @@ test.each([
     void run(int k, bool big) { ${statement} a<<<1,1>>>(); }`);
   expect(explain('run', given).text).toContain(expected);
 });
+
+test("a helper that raises says its caller's words", async () => {
+  const code = `${TRITON}def fail(text, kind=ValueError): raise kind(text)
+def run(x):
+    if x.ndim != 3: fail("needs three axes")
+    up[(1,)](x)`;
+  expect((await explainRun({'a.py': code})).text).toContain('"needs three axes"');
+});

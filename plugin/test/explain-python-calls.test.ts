@@ -349,3 +349,11 @@ class Slam:
     expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
   },
 );
+
+test.each([
+  ['@own', 'def own(fn): return triton.jit(fn)'],
+  ['@own("a")', 'def own(name):\n    def apply(fn): return triton.jit(debug=True)(rename(fn, name))\n    return apply'],
+])("the project's own decorator %s may make a kernel", async (decorator, wrapper) => {
+  const code = `import triton\n${wrapper}\n${decorator}\ndef up(x): pass\ndef run(x): up[(1,)](x)`;
+  expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
+});

@@ -95,3 +95,14 @@ test('the overloads of one name leave room for the other names', async () => {
   const own = await searchIn(await projectOf(`${overloads.join('\n')}\n__device__ void load_async() {}`));
   expect((await own('load', 4)).hits.map(({name}) => name)).toEqual(['load_a', 'load_a', 'load_a', 'load_async']);
 });
+
+test('a Python method is found first by its class and its name', async () => {
+  const own = await searchIn(
+    await projectOf({
+      'a.py': `import triton\n@triton.jit\ndef move_robot(x): "Robot.move runs this."
+class Arm:\n    def move(self, x): move_robot[(1,)](x)
+class Robot:\n    def move(self, x): move_robot[(1,)](x)`,
+    }),
+  );
+  expect((await own('Robot.move', 3)).hits[0]).toMatchObject({name: 'move', scope: 'Robot'});
+});

@@ -67,6 +67,9 @@ function messageBeside(walk: Walk, error: Expr, line: number): Value | undefined
   walk.formatted = undefined;
   if (formatted?.line === line) return formatted.text;
   const args = error.op === 'call' ? walk.body.calls[error.index]!.args : [];
+  // `def fail(text, kind=ValueError): raise kind(text)` says what its caller does.
+  const given = args.length === 1 && args[0]!.op === 'local' ? walk.evaluate(args[0]!) : undefined;
+  if (given?.kind === 'input' && given.isArgument) return given;
   return args.flatMap((arg) => (arg.op === 'literal' ? walk.evaluate(arg) : [])).find(isText);
 }
 

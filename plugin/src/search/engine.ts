@@ -268,6 +268,12 @@ export class SearchEngine {
     for (const title of names.slice(0, -1)) for (const id of this.recordsNamed(title)) add(id, Tier.exact, -2);
     nicknamed.forEach((list, i) => list.forEach((_, id) => add(id, Tier.exact, i < names.length - 1 ? -2 : 0.5)));
     for (const id of this.recordsNamed(names.at(-1) ?? '')) add(id, Tier.exact, 0);
+    // `Robot.move` is a method of that class, and `move.cu` no such thing.
+    const [, holder, member = ''] = /^([\w.]+)\.(\w+)$/.exec(names.at(-1) ?? '') ?? [];
+    if (holder && this.recordsNamed(member).length > 0) {
+      const isInHolder = await this.testFor(['in', shortNameOf(holder).toLowerCase()]);
+      for (const id of this.recordsNamed(member).filter(isInHolder)) add(id, Tier.exact, 0);
+    }
     const inText = intersect(lists);
     const isSpeltRight = inText.size > 0;
     for (const {name, tier, distance} of words.length > 0

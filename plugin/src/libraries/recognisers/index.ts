@@ -5,6 +5,7 @@ import type {Binding} from './binding.js';
 import {checks, pythonChecks} from './checks.js';
 import {ctypes} from './ctypes.js';
 import {cub} from './cub.js';
+import {cudaCore} from './cuda-core.js';
 import {cudaRuntime} from './cuda-runtime.js';
 import {cupy} from './cupy.js';
 import {cuteLaunch} from './cute-dsl.js';
@@ -53,6 +54,7 @@ export const RECOGNISERS: Recogniser[] = [
   numbaDispatch,
   pyOpenCl,
   cupy,
+  cudaCore,
   warpLaunch,
   cuteLaunch,
   tilelangGrid,

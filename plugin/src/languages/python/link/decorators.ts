@@ -1,4 +1,5 @@
-import type {TypeRef} from '../../../facts/expressions.js';
+import type {Call} from '../../../facts/body.js';
+import {type Expr, type TypeRef} from '../../../facts/expressions.js';
 import {annotatedType} from '../../../facts/types.js';
 import {decoratorsNamed} from '../../../libraries/index.js';
 import {optionsOf} from '../../../meaning/choices.js';
@@ -67,33 +68,50 @@ function decorate(fn: Draft<Entity>, {dialect, decorator, calls}: Decoration, re
   for (const {args} of calls) if (args[0]?.text) applySignature(fn, args[0].text);
 }
 
+/** The decoration that a call makes, with that call's keywords. */
+function decorationBy({callee, keywords = []}: Call, scope: Scope, evaluate: Evaluate): Decoration | undefined {
+  const decoration = decorationOf(evaluate(callee, scope).value);
+  if (!decoration) return undefined;
+  const own = {args: [], keywords: keywords.map(([name, {expr}]): [string, Operand] => [name, evaluate(expr, scope)])};
+  return {...decoration, calls: [...decoration.calls, own]};
+}
+
+/** A project's own decorator may apply a dialect's: `def traced(fn): return wp.kernel(rename(fn))`, or the same in a nested `def`. */
+function decorationBehind(wrappers: readonly Entity[], resolver: Resolver, evaluate: Evaluate): Decoration | undefined {
+  const functions = wrappers.filter(({kind}) => kind === 'function').flatMap((fn) => [fn, ...(fn.members ?? [])]);
+  for (const fn of functions.filter(({params, body}) => params?.length && body)) {
+    const isGiven = (arg: Expr | undefined): boolean =>
+      arg?.op === 'call' ? isGiven(fn.body!.calls[arg.index]!.args[0]) : arg?.op === 'local' && arg.index === 0;
+    for (const call of fn.body!.calls.filter(({args}) => isGiven(args[0]))) {
+      const decoration = decorationBy(call, resolver.scopeOf(fn), evaluate);
+      if (decoration) return decoration;
+    }
+  }
+  return undefined;
+}
+
 /** `@cuda.jit` above a function. */
 function readWrittenDecorators(fn: Entity, resolver: Resolver, evaluate: Evaluate): void {
   if (fn.kind !== 'function' || !fn.decorators) return;
   const scope = decoratorScopeOf(fn, resolver);
   for (const {expr} of fn.decorators) {
-    const decoration = decorationOf(evaluate(expr, scope).value);
+    const written = expr.op === 'call' ? fn.outer!.calls[expr.index]!.callee : expr;
+    const wrappers = written.op === 'name' ? resolver.lookup(written.name, scope.fn) : [];
+    const decoration = decorationOf(evaluate(expr, scope).value) ?? decorationBehind(wrappers, resolver, evaluate);
     if (decoration) decorate(fn, decoration, resolver);
   }
 }
 
 /** `cuda.jit(scale, device=True)` among the calls of `caller`. */
 function readCalledDecorators(caller: Entity, resolver: Resolver, evaluate: Evaluate): void {
-  for (const {callee, args, keywords = []} of caller.body?.calls ?? []) {
-    const [first] = args;
+  for (const call of caller.body?.calls ?? []) {
+    const [first] = call.args;
     if (first?.op !== 'name') continue;
     const functions = resolver
       .lookup(first.name, caller)
       .filter(({kind, dialect}) => kind === 'function' && dialect.isHost);
-    if (functions.length === 0) continue;
-    const scope = resolver.scopeOf(caller);
-    const decoration = decorationOf(evaluate(callee, scope).value);
-    if (!decoration) continue;
-    const own = {
-      args: [],
-      keywords: keywords.map(([name, {expr}]): [string, Operand] => [name, evaluate(expr, scope)]),
-    };
-    for (const fn of functions) decorate(fn, {...decoration, calls: [...decoration.calls, own]}, resolver);
+    const decoration = functions.length > 0 && decorationBy(call, resolver.scopeOf(caller), evaluate);
+    if (decoration) for (const fn of functions) decorate(fn, decoration, resolver);
   }
 }
 
