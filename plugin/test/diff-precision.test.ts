@@ -240,3 +240,45 @@ void run() { [[small|large]](); }`);
   expect(summary).toContain('calls that lead to kernels: `small` → `large`');
   expect(summary).toMatch(/\+if \(threadIdx.x == 0\)\n +p\[0\] = 1/);
 });
+
+test.each([
+  [
+    'a nested function that sets its variable',
+    {
+      'a.py': `${TRITON}@triton.jit\ndef k(x): pass\ndef run(x):
+    def grow():
+        nonlocal size
+        size *= [[2|4]]
+    size = 16
+    grow()
+    k[(size,)](x)`,
+    },
+    '~k',
+  ],
+  [
+    'a method that a macro from outside marks',
+    `struct V { __device__ int own() { return 0; } CUDA_CALLABLE int get() { return [[1|2]]; } };
+__global__ void k(lib::Span<V> v, int* p) { p[0] = v[0].get(); }`,
+    'k',
+  ],
+  [
+    'a device function called backward',
+    `__device__ float backward(int ctx, float g) { return [[g|-g]]; } ${K('p[0] = backward(0, p[0])')}`,
+    'k',
+  ],
+  [
+    "an overload of a built-in, where the argument's type is not known",
+    `__device__ double atomicAdd(double* p, double x) { return *p [[+|-]]= x; }
+__global__ void k(ext::real* p) { atomicAdd(p, p[1]); }`,
+    'k',
+  ],
+])('a kernel still rests on %s', async (_, sources, named) => expect(await namedIn(sources)).toEqual([named]));
+
+test("a type beside a public function is public, though the project's program includes its header", async () => {
+  const summary = await summaryIn({
+    'lib.h': 'struct Options { int n; [[int m;|]] };\nvoid run(Options options);',
+    'lib.cu': `#include "lib.h"\n${K('')}\nvoid run(Options options) { k<<<options.n, 1>>>(0); }`,
+    'cli.cu': '#include "lib.h"\nint main() {}',
+  });
+  expect(summary).toContain('Breaking');
+});

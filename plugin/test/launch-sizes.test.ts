@@ -186,6 +186,7 @@ void start(dim3 grid) { k<<<grid, 32>>>(); }
 void run(int n) { start(Plan::grid(n)); ${more} }`;
   expect(await definitionsIn(code(''))).toEqual(['grid = 132 × 2']);
   expect(await definitionsIn(code('start(n);'))).toEqual([]);
+  expect(await definitionsIn(code('} void offer() { keep(&start);'))).toEqual([]);
 });
 
 test('a Python field in a size has its assignment', async () => {
@@ -194,6 +195,7 @@ class Op:
     def __init__(self, n): self.blocks = n // 4
     def run(self, x): k[(self.blocks,)](x)`;
   expect(await definitionsIn({'a.py': code})).toEqual(['self.blocks = n // 4']);
+  expect(await definitionsIn({'a.py': `${code}\ndef tune(op): op.blocks = 8`})).toEqual([]);
 });
 
 test('a file that works out a block has a page, and its neighbour has none', async () => {
@@ -203,4 +205,15 @@ test('a file that works out a block has a page, and its neighbour has none', asy
     'log.cpp': 'void log(int n) {}',
   });
   expect(files.flatMap(({path, url}) => (url ? path : []))).toEqual(['k.cu', 'pick.cpp']);
+});
+
+test('cuda.core launches the kernel that it finds by name', async () => {
+  const {launches} = await read({
+    'k.cuh': 'template <int N> __global__ void solve(float* a) {}',
+    'run.py': `from cuda.core import Program, LaunchConfig, launch
+def run(a, n, stream, source):
+    module = Program(source, code_type="c++").compile("cubin")
+    launch(stream, LaunchConfig(grid=4, block=128), module.get_kernel(f"solve<{n}>"), a)`,
+  });
+  expect(launches).toMatchObject([{kernel: 'k.cuh#solve', grid: '4', threadsPerBlock: 128}]);
 });

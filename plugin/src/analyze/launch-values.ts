@@ -4,9 +4,10 @@ import type {Expr} from '../facts/expressions.js';
 import {eventsIn} from '../link/host-code.js';
 import type {Launch, Program} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
-import type {Definition, Operand} from '../meaning/values.js';
+import {partOf} from '../meaning/parts.js';
+import {NOT_KNOWN, type Definition, type Operand, type Value} from '../meaning/values.js';
 import {groupBy, memoizeWeakly, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
-import {isTestPath} from '../model/ids.js';
+import {isTestPath, shortNameOf} from '../model/ids.js';
 import {extentsOf} from './extents.js';
 
 /** The arguments that choose what is compiled: template arguments, and in Python `constexpr` ones and options. */
@@ -88,11 +89,35 @@ function fieldNameOf(target: Expr, {dialect}: Entity): string | undefined {
   return target.op === 'name' || isOfThis ? target.name : undefined;
 }
 
+const assignersIn = memoizeWeakly(({functions}: Program) =>
+  groupBy(
+    functions.flatMap((fn) =>
+      fn.dialect.language.isDynamic ? (fn.body?.assignedNames ?? []).map((name) => ({fn, name})) : [],
+    ),
+    ({name}) => shortNameOf(name),
+  ),
+);
+
+/** In Python, a base, an heir or any plain function may set `self.blocks` too. */
+function countAssignments(field: string, type: Entity, program: Program): number {
+  const lineOf = (own: Entity): Set<Entity> => reachable([own], (one) => program.resolverOf(one).basesOf(one));
+  const maySet = ({owner}: Entity): boolean =>
+    owner?.kind !== 'class' || lineOf(type).has(owner) || lineOf(owner).has(type);
+  return (
+    assignersIn(program)
+      .get(shortNameOf(field))
+      ?.filter(({fn}) => maySet(fn)).length ?? 0
+  );
+}
+
 /** More assignments to one field tell a reader nothing. */
 const MOST_ASSIGNMENTS = 3;
 
 /** For `k<<<blocks_, 32>>>()` in a method: what the methods of its class assign to `blocks_`, and to the fields in that. */
-export function fieldsBehind({from, settings}: Launch): Pick<Definition, 'name' | 'text' | 'line' | 'within'>[] {
+export function fieldsBehind(
+  {from, settings}: Launch,
+  program: Program,
+): Pick<Definition, 'name' | 'text' | 'line' | 'within'>[] {
   const {members = []} = from.owner?.kind === 'class' ? from.owner : {};
   const isField = (name: string): boolean =>
     members.some((one) => one.kind === 'field' && one.name === name) &&
@@ -107,7 +132,8 @@ export function fieldsBehind({from, settings}: Launch): Pick<Definition, 'name' 
           return isOwn ? {name, text: expr.operator === '=' ? expr.value.text : '', line: expr.line, within} : [];
         }),
       );
-    return all.length <= MOST_ASSIGNMENTS && all.every(({text}) => text) ? all : [];
+    const isWhole = !from.dialect.language.isDynamic || countAssignments(name, from.owner!, program) === all.length;
+    return isWhole && all.length <= MOST_ASSIGNMENTS && all.every(({text}) => text) ? all : [];
   };
   const fieldsIn = (text: string = ''): string[] =>
     (from.dialect.language.isDynamic ? text.match(/\bself\.\w+/g) : text.match(/(?<![\w.>])\w+/g)?.filter(isField)) ??
@@ -135,7 +161,18 @@ const callsTo = memoizeWeakly(({host}: Program) =>
   groupBy(eventsIn(host.summaries, 'call'), ({summary}) => summary.scope.fn),
 );
 
-/** For `void start(dim3 grid) { k<<<grid, 32>>>(); }`: the numbers that its callers give, if each gives one. */
+/** The names of the functions that may be called through a pointer. */
+const passedOn = memoizeWeakly(
+  ({edges, entities}: Program) =>
+    new Set([
+      ...edges.flatMap(({to, isReference}) => (isReference ? to.name : [])),
+      ...entities.flatMap(({kind, init}) => (kind === 'variable' && init?.text.match(/\w+/g)) || []),
+    ]),
+);
+
+const referentOf = (value: Value): Value => (value.kind === 'address' && value.at) || value;
+
+/** For `void start(dim3 grid) { k<<<grid, 32>>>(); }`: the numbers that its callers give, if each gives one. So for `plan.grid`. */
 export function argumentsBehind({from, settings}: Launch, program: Program): ReturnType<typeof fieldsBehind> {
   const calls =
     callsTo(program)
@@ -146,11 +183,15 @@ export function argumentsBehind({from, settings}: Launch, program: Program): Ret
     prefer(same, ({site}) => site.scope.bindings.size > 0),
   );
   return [settings.grid, settings.block].flatMap((setting) => {
-    const position = from.params?.findIndex(({name}) => name === setting?.text) ?? -1;
-    if (position < 0 || from.body?.locals[position]?.isAssigned) return [];
+    const [param, ...fields] = setting?.text.split('.') ?? [];
+    const position = from.params?.findIndex(({name}) => name === param) ?? -1;
+    if (position < 0 || from.body?.locals[position]?.isAssigned || passedOn(program).has(from.name)) return [];
     const given = settled.map(({given: own, site}) => ({
       name: setting!.text,
-      text: extentsOf(own?.args[position])?.join(' × ') ?? '',
+      text:
+        extentsOf(
+          fields.reduce((whole, field) => partOf(whole, field), referentOf(own?.args[position] ?? NOT_KNOWN)),
+        )?.join(' × ') ?? '',
       line: site.call.line,
       within: site.scope.fn,
     }));

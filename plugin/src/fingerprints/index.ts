@@ -9,6 +9,7 @@ import {Meanings, type Meant} from './meanings.js';
 import {readOwnedCode, type OwnedCode} from './owners.js';
 import {cutIntoPieces, hashOf, type FilePieces, type Piece} from './pieces.js';
 import {isPrinter} from './printers.js';
+import {onlySideOf} from './sides.js';
 import {findSites, type Site} from './sites.js';
 import {Uncalled} from './uncalled.js';
 import {Uses} from './uses.js';
@@ -23,8 +24,6 @@ const isUnit = (node: Node): node is Unit => 'entities' in node;
 /** `#pragma weak start` changes no code. */
 const isForLinker = ({statement}: Piece): boolean =>
   statement!.tokens[0]!.text === '#pragma' && /^(weak|comment)$/.test(statement!.tokens[1]?.text ?? '');
-/** `Scale.apply` names both passes, and the backward one runs after all else. */
-const isBackwardPass = ({name, params}: Entity): boolean => name === 'backward' && params?.[0]?.name === 'ctx';
 
 interface Naming {
   keyOf(entity: Entity): number;
@@ -146,7 +145,7 @@ class Fingerprints {
       const home = isUnit(node) || isSite(node) || this.pervasiveIn(node.unit).length === 0 ? [] : [node.unit];
       const symbols = entities
         .flatMap((entity) => entity.definitions ?? entity)
-        .filter((one) => isSymbol(one) && !isPrinter(one, this.program) && !isBackwardPass(one));
+        .filter((one) => isSymbol(one) && !isPrinter(one, this.program));
       const nodes = unique([...symbols, ...statements, ...home]).filter((other) => other !== node);
       this.restsOn.set(node, {nodes, members: unique(members)});
       for (const other of nodes) reached.add(other);
@@ -162,19 +161,6 @@ class Fingerprints {
       isGeneric(kernel) && isUnknown && (!kernel.templateParams || kernel.templateParams.some(({isType}) => isType))
     );
   }
-
-  /** Of `void insert(It first, It last)` and `__device__ void insert(int key)`, a kernel means the second and its launcher the first. */
-  private onlySideOf(method: Entity): RefPiece['only'] {
-    const {owner, markedAs, isConstexpr, dialect} = method;
-    if (!owner || isConstexpr || dialect.language.isDynamic) return undefined;
-    if (markedAs === 'device') return 'device';
-    // Where no method is marked, the marks may be macros from outside the project.
-    return this.program.roleOf(method) === 'host' && this.marksMethods(owner) ? 'host' : undefined;
-  }
-
-  private readonly marksMethods = memoize(({members = []}: Entity): boolean =>
-    members.some(({markedAs = 'host'}) => markedAs !== 'host'),
-  );
 
   freeze({keyOf, hasPage, isPublic, exportsOf}: Naming): RefPiece[] {
     const {program, restsOn} = this;
@@ -228,7 +214,7 @@ class Fingerprints {
         public: (!!node.name && isPublic(node)) || undefined,
         exports: exportsOf(node)?.map(([file, name]) => [...units[file]!.path.split('/').slice(0, -1), name].join('.')),
         open: (roleOf(node) === 'kernel' && this.isOpen(node)) || undefined,
-        only: this.onlySideOf(node),
+        only: onlySideOf(node, program),
         macros: node.macros,
         doubt: node.doubt,
         untraced:

@@ -72,7 +72,11 @@ export function callsThroughFields(program: Program): Occurrence[] {
   const fromTables = functions.flatMap((from) =>
     (from.body?.calls ?? []).flatMap(({callee, line, at}, index) => {
       const held = callee.op === 'member' ? tabled.get(callee.name) : undefined;
-      const isOpen = !!held && scopeOf(from).targetOf(index).callees.length === 0;
+      if (!held || callee.op !== 'member') return [];
+      const type = scopeOf(from).typeOf(callee.of);
+      const mayBeTable =
+        !type || type.isOpen || type.classes?.some(({members}) => members?.some(({name}) => name === callee.name));
+      const isOpen = mayBeTable && scopeOf(from).targetOf(index).callees.length === 0;
       return isOpen ? held.map(({fn}) => ({from, runs: fn, line, at})) : [];
     }),
   );

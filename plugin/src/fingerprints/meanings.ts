@@ -182,7 +182,10 @@ export class Meanings {
           (parts[0] === '' || (parts.length === 1 && locals.has(part))) && this.neverCallsIn(from)(part);
         const isMeant = ({kind, name: own}: Entity): boolean =>
           kind !== 'function' || !(isVariable || settled.has(own));
-        meant.entities.push(...found.filter(isMeant));
+        // `Scale.apply` stands for both passes, and the backward one runs after all else.
+        meant.entities.push(
+          ...found.filter((one) => isMeant(one) && (one.name !== 'backward' || part === 'backward' || !isDynamic)),
+        );
         const isOpen =
           found.length === 0
             ? isHeld && (i > 0 || (isFree && !isDynamic && isGeneric(from.owner)))

@@ -149,6 +149,13 @@ export class Slicer {
     return [...reachable(calls, (call) => lambdasAround(call).flatMap(usersOf))];
   }
 
+  /** What such a statement sets, it sets when that function is called. */
+  private isInNestedFunction(statement: CodeStatement): boolean {
+    return headsOf(statement).some(
+      (head) => head !== this.head && head.tokens[0]!.text === 'def' && this.positions.has(head),
+    );
+  }
+
   /** In Python, the last `grid = ...` that surely runs before a statement replaces all that has set `grid` before it. */
   private replacementBefore(statement: CodeStatement, word: string): number {
     const {positions} = this;
@@ -201,7 +208,8 @@ export class Slicer {
         const first = this.replacementBefore(statement, word);
         if (words.has(`${word} ${first}`)) continue;
         words.add(`${word} ${first}`);
-        const isLive = (setter: CodeStatement): boolean => positions.get(setter)! >= first && mayPrecede(setter);
+        const isLive = (setter: CodeStatement): boolean =>
+          (positions.get(setter)! >= first || this.isInNestedFunction(setter)) && mayPrecede(setter);
         for (const setter of this.setters.get(word)?.filter(isLive) ?? []) {
           if (!calls.some((call) => isWithin(call, setter))) whole.add(setter);
           take(setter);

@@ -1,7 +1,9 @@
 /** The device functions that a kernel's words lead to, though it surely does not call them. */
+import type {Expr} from '../facts/expressions.js';
 import {eventsOf, reachedFrom, type Summary} from '../flow/summary.js';
 import type {Program} from '../link/program.js';
 import {isGeneric, type Entity} from '../meaning/entity.js';
+import {isArithmetic} from '../meaning/type.js';
 import {groupBy, memoizeWeakly, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 
@@ -11,7 +13,13 @@ const namesIn = memoizeWeakly(({mentions = []}: Entity) => new Set(mentions.map(
 const unsettledIn = memoizeWeakly((summary: Summary): Set<string> => {
   const {fn} = summary.scope;
   // `atomicAdd(&count, 1)` is the built-in, where no overload of the project's takes those arguments.
-  const builtIns = eventsOf(summary, 'outside').filter(({name}) => fn.dialect.runtime?.builtIns.test(name));
+  const isPlain = (arg: Expr | undefined): boolean => {
+    const type = arg && summary.scope.typeOf(arg);
+    return !!type && isArithmetic({...type, pointers: 0});
+  };
+  const builtIns = eventsOf(summary, 'outside').filter(
+    ({name, site}) => fn.dialect.runtime?.builtIns.test(name) && isPlain(site.call.args[0]),
+  );
   const followed = new Set([...eventsOf(summary, 'call'), ...builtIns].map(({site}) => site.call));
   const byName = groupBy(fn.body?.calls ?? [], ({callee}) => ('name' in callee ? shortNameOf(callee.name) : ''));
   return new Set([...namesIn(fn)].filter((name) => !byName.get(name)?.every((call) => followed.has(call))));

@@ -1,5 +1,6 @@
 /** The one evaluator. It walks each function once for each set of template arguments, and keeps the summaries. */
 import type {Call} from '../facts/body.js';
+import {cuda} from '../libraries/cuda.js';
 import {entitiesOf, type Entity, type Unit} from '../meaning/entity.js';
 import {soften} from '../meaning/fold.js';
 import type {Resolver, Scope} from '../meaning/scope.js';
@@ -37,6 +38,7 @@ export class Flow implements Context {
   private readonly open: {summary: Summary; earliest: number; dependents: [Entity, string][]}[] = [];
   private readonly revisions = new Revisions(this.stored);
   private routines = new Routines();
+  private knownAsCuda: boolean | undefined;
   nesting = 0;
   /** How many events all summaries have had so far, as a measure of the work done. */
   eventCount = 0;
@@ -47,6 +49,14 @@ export class Flow implements Context {
 
   /** Constants can be evaluated at once. All else needs the files' languages to have completed their entities. */
   constructor(private readonly units: readonly Unit[]) {}
+
+  get isOnlyForCuda(): boolean {
+    return (this.knownAsCuda ??= this.units.every(
+      ({dialect, text}) =>
+        dialect.language.isDynamic ||
+        ((dialect.isHost || dialect === cuda) && !/__HIP|USE_ROCM|hip_runtime/.test(text)),
+    ));
+  }
 
   get graph(): NameGraph {
     return (this.knownGraph ??= new NameGraph(entitiesOf(this.units)));

@@ -154,8 +154,12 @@ export function switchOn(walk: Walk, {test, text, body}: Statement & {op: 'switc
   const {leaps} = walk;
   if (otherwise.when !== start.when) walk.takeCase(otherwise, start, tests, {holds: false});
   // In `switch (type) { CASE(kInt, run); }`, a macro from outside the folder has the labels.
+  const first =
+    body[0]?.op === 'do' && body[0].expr.op === 'call' ? walk.body.calls[body[0].expr.index]!.callee : undefined;
   walk.state =
-    body[0]?.op === 'do' ? walk.takeCase(given(start, NOT_KNOWN, true), start, tests, {holds: true}) : copyOf(DEAD);
+    first?.op === 'name' && /^[A-Z][A-Z_\d]+$/.test(first.name)
+      ? walk.takeCase(given(start, NOT_KNOWN, true), start, tests, {holds: true})
+      : copyOf(DEAD);
   const breaks = catching(walk, 'break', () => {
     for (const [i, statement] of body.entries()) {
       if (statement.op !== 'case') {

@@ -67,10 +67,10 @@ function branch(walk: Walk, {test, text, yes, no, isStatic, spans, build}: State
 
 const ON_DEVICE = 'defined(__CUDA_ARCH__)';
 
-/** The `#else` of `#ifdef __CUDA_ARCH__` is no part of a CUDA kernel. A HIP compiler takes it. */
-function isForHost({side, summary}: Walk, test: Test): boolean {
+/** The `#else` of `#ifdef __CUDA_ARCH__` is no part of a CUDA kernel. Any other GPU's compiler takes it. */
+function isForHost({side, context}: Walk, test: Test): boolean {
   const isElse = test.kind === 'not' && test.of.kind === 'atom' && test.of.text === ON_DEVICE;
-  return isElse && side === 'device' && summary.scope.fn.dialect.toolchain !== 'hipcc';
+  return isElse && side === 'device' && context.isOnlyForCuda;
 }
 
 /** `#if A ... #else ... #endif` is two statements, of which one is surely compiled. */

@@ -63,6 +63,8 @@ export interface Rules {
 
 /** What a walk asks of the project. */
 export interface Context {
+  /** Nothing in the project's C++ speaks of another GPU toolchain. */
+  readonly isOnlyForCuda: boolean;
   readonly rules: Rules;
   readonly stored: StoredValues;
   readonly known: KnownConstants;

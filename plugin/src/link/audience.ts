@@ -70,7 +70,6 @@ function findPublic(
       /(^|\/)(examples?|samples?)\//.test(unit.path) && !dialect.language.isDynamic && isAuxiliary(unit) ? to : [],
     ),
   );
-  const shownFiles = new Set([...shown].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit));
   const extensionFiles = new Set(
     [...behindOps].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit),
   );
@@ -78,7 +77,12 @@ function findPublic(
     includes.flatMap(({unit}) => unit ?? []),
   );
   const isBehindInclude = behindInclude(units.map(({path}) => path));
-  return (entity) => {
+  const offersFunctions = memoize(({entities}: Unit): boolean =>
+    entities.some(
+      (fn) => fn.kind === 'function' && !fn.owner && roleOf(fn) === 'host' && isPublic(fn.definitions?.[0] ?? fn),
+    ),
+  );
+  const isPublic = (entity: Entity): boolean => {
     const {
       unit,
       qualified,
@@ -100,10 +104,11 @@ function findPublic(
     if (shown.has(entity) && [entity, ...declarations].some((one) => HEADER.test(one.unit.path))) return true;
     if (extensionFiles.has(unit)) return false;
     if (behindMain.has(entity)) return [entity, ...declarations].some((one) => isInInclude(one.unit.path));
-    // So are the macros and the types in the headers that these include.
-    if (entity.kind !== 'function' && ownHeaders.has(unit) && !shownFiles.has(unit)) return isInInclude(unit.path);
+    // So are the macros and the types in the headers that these include, unless a function there is public.
+    if (entity.kind !== 'function' && ownHeaders.has(unit) && !offersFunctions(unit)) return isInInclude(unit.path);
     const headers = [entity, ...declarations].map((one) => one.unit.path).filter((path) => HEADER.test(path));
     if (headers.length > 0) return !!isExternC || !headers.every(isBehindInclude);
     return entity.kind === 'function' && !owner && !isInternal && (!!isExternC || !used.has(entity));
   };
+  return isPublic;
 }

@@ -84,6 +84,8 @@ export function launchesOfInputs(summaries: Summary[], known: Launch[], {flow}: 
     const byDefault = input.root.kind === 'argument' && !input.parent && fn.params?.[input.root.position]?.defaultValue;
     if (!byDefault)
       return (via ? [] : flow.stored.anywhereAt(input)).flatMap(kernelsIn).filter((one) => !launched.has(one));
+    // All callers of a private function are in sight.
+    if (fn.name.startsWith('_')) return [];
     return kernelsIn(flow.evaluate(byDefault, resolver.scopeOf(fn), []).value).filter(
       (one) => !launched.get(one)?.some((launch) => launch.from === fn || launch.via === fn),
     );

@@ -194,7 +194,7 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     definitions: uniqueBy(
       [
         ...definitions,
-        ...fieldsBehind(launch),
+        ...fieldsBehind(launch, freezing.program),
         ...gettersBehind(launch, freezing.program),
         ...argumentsBehind(launch, freezing.program),
       ],

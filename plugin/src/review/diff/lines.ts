@@ -7,7 +7,7 @@ const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|$)/;
 
 /** An `if` that comes or goes is shown with the statement under it. */
 const BARE_HEAD = /^[-+]\s*(if|for|while)\b.*[):]\s*$/;
-const DOCSTRING = /(?<=:[ \t]*\n)\s*[ru]?("""|''')[^]*?\1/gi;
+const DOCSTRING = /(?<=(?:\)|\) ->.*|class \w+):[ \t]*\n)\s*[ru]?("""|''')[^]*?\1/gi;
 
 /** In Python, `a // b` is a division, so that comment counts only after the end of a statement or an item. */
 const TRAILING_COMMENT = /(\s# |(?<=[;,{]\s*)\/\/)[^"']*$/;

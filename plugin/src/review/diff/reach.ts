@@ -126,14 +126,16 @@ export function withMeanings(changes: Change[], {old, current}: Sides): Change[]
   const redirected = changes.filter(({what}) => what.includes('meaning'));
   const isBroughtIn = (change: Change, file: string): boolean =>
     filesSeenFrom(old)(file).has(subjectOf(change).file) !== filesSeenFrom(current)(file).has(subjectOf(change).file);
-  const namesIn = memoize((file: string) => {
+  const isDeclaredIn = memoize((file: string) => {
     const names = new Set(current.model.symbols.flatMap((symbol) => (symbol.file === file ? symbol.name : [])));
     return (name: string): boolean => names.has(name);
   });
   const newcomersIn = (file: string): Affected[] =>
     changes
       .filter((other) => !(other.before && other.after) && other.affects && isBroughtIn(other, file))
-      .flatMap(({affects}) => affects!.filter((kernel) => kernel.file === file || kernel.through?.some(namesIn(file))));
+      .flatMap(({affects}) =>
+        affects!.filter((kernel) => kernel.file === file || kernel.through?.some(isDeclaredIn(file))),
+      );
   return changes.map((change) => {
     const {kind, file} = subjectOf(change);
     if (kind !== 'file' || change.affects) return change;

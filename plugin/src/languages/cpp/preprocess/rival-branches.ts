@@ -42,7 +42,8 @@ function isOneStatement(tokens: Token[], {from, to}: Span): boolean {
     if (kind === 'punctuation') depth += Number('({'.includes(text)) - Number(')}'.includes(text));
     if (depth === 0 && (text === ';' || (text === '}' && tokens[i + 1]!.text !== ';'))) return false;
   }
-  return /^[;}]$/.test(tokens[to - 1]!.text);
+  // An `else` after the `#endif` would belong to such an `if`.
+  return /^[;}]$/.test(tokens[to - 1]!.text) && tokens[from]!.text !== 'if';
 }
 
 /** In `if (a)  #if A  f();  #else  g();  #endif`, both calls stand under the `if`. */

@@ -95,8 +95,9 @@ export class Angles {
 
   private closesDespiteDoubt(opener: Opener, index: number, next: Token): boolean {
     const {tokens} = this;
-    // `f<A && B>(x)` is written tightly, or with a space inside both brackets. `a < b && c > (d)` is not.
+    // Nothing is compared with `()`.
     if (next.text === '(' && this.text(index + 2) === ')') return true;
+    // `f<A && B>(x)` is written tightly, or with a space inside both brackets. `a < b && c > (d)` is not.
     if (next.text === '(')
       return (
         !next.hasSpace &&

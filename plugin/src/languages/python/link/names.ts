@@ -46,12 +46,14 @@ export class PythonNames {
       ({name}) => name,
     ),
   );
-  /** By the names that they bind, each with the innermost function that it stands in. */
+  /** By the names that they bind, each with the innermost function that it stands in, unless that says `global`. */
   private readonly imports = memoize((unit: Unit) => {
     const functions = unit.entities.filter((entity) => entity.kind === 'function' && !isScript(entity));
     const all = unit.includes.flatMap(({bindings = [], line}) => {
       const within = functions.findLast(({lines: [first, last]}) => first < line && line <= last);
-      return bindings.map((binding) => ({...binding, within}));
+      const code = within?.span ? unit.text.slice(...within.span) : '';
+      const globals = code.match(/(?<=\bglobal ).*/g)?.flatMap((names) => names.split(/\W+/)) ?? [];
+      return bindings.map((binding) => ({...binding, within: globals.includes(binding.local) ? undefined : within}));
     });
     return groupBy(all, ({local}) => local);
   });
@@ -152,7 +154,7 @@ export class PythonNames {
     const [first, ...rest] = name.split('.') as [string, ...string[]];
     const declared = this.globals(unit).get(first) ?? [];
     const targetsOf = (local: string): string[] =>
-      // A function's own import binds a name of the module only after `global`.
+      // Where the module has no such import, a function's may be meant: a nested class's, or one behind `globals()`.
       unique(prefer(this.imports(unit).get(local) ?? [], ({within}) => !within).map(({target}) => target));
     // `try: from numba import cuda` with `except: cuda = None` means the import.
     let all = declared.every(({kind}) => kind === 'variable')
