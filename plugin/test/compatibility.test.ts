@@ -192,3 +192,12 @@ test('a changed signature is a change, though an earlier release hashed that bod
   expect(diffModels(saved, model)).toEqual([]);
   expect(diffModels(saved, await modelOf(codeOf('long')))[0].what).toContain('signature');
 });
+
+test("a function that returns a starred list may differ from an earlier release's model with no edit", async () => {
+  const model = await modelOf({
+    'a.py': 'import triton\n@triton.jit\ndef k(x): pass\ndef f(x):\n    return x, *[None] * 3',
+  });
+  const symbols = model.symbols.map((one) => (one.name === 'f' ? {...one, bodyHash: 'old'} : one));
+  const {changes, doubtful} = compareModels(upgradeModel({...model, pieces: undefined, symbols}), model);
+  expect([changes, doubtful.map(({name}) => name)]).toEqual([[], ['f']]);
+});

@@ -344,5 +344,10 @@ export function readPython(parser: Parser, text: string, options: ParseOptions):
   const root = withTree(parser, readable, new Budget(options.maxParseSeconds), (tree) =>
     copyTree(tree, readable, lines, options.maxNesting),
   );
-  return new ModuleReader(text, lines, root, options).read();
+  const facts = new ModuleReader(text, lines, root, options).read();
+  // Release 0.1 misread such a star, and reported only the first of a file.
+  for (const own of readable === text ? [] : facts.declarations)
+    if (own.kind === 'function' && own.span && readable.slice(...own.span) !== text.slice(...own.span))
+      own.doubt = 'form';
+  return facts;
 }
