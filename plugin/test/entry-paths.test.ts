@@ -103,3 +103,22 @@ test.each([
 ])('the summary of "%s" is "%s"', (comment, summary) => {
   expect(summaryOf(readPlain(comment).body)).toBe(summary);
 });
+
+test('a long way starts at the class that runs the kernel, and keeps the steps that it folds', async () => {
+  const pages = await pagesOf({
+    'a.h':
+      'struct Index { void search(); protected: virtual void scan() = 0; };\nstruct Flat : Index { void scan() override; };',
+    'test/a.cu':
+      '#include "../a.h"\nvoid check(Flat& flat) { flat.search(); flat.scan(); }\nvoid again(Flat& flat) { flat.search(); }',
+    'a.cu': `#include "a.h"
+      __global__ void k() {}
+      static void third() { k<<<1, 1>>>(); }
+      static void second() { third(); }
+      static void first() { second(); }
+      void Index::search() { scan(); }
+      void Flat::scan() { first(); }`,
+  });
+  const steps = pages.get('/kernels/a-cu').kernels[0].paths.rows[0];
+  expect(steps[0].text).toBe('Flat::search');
+  expect(steps[1].hidden.map(({text}) => text)).toEqual(['Flat::scan', 'first', 'second']);
+});

@@ -31,6 +31,15 @@ function fromEntryPoints(kernel: RefSymbol, context: PageContext, isLoose?: bool
   return starts.length > 0 || isLoose || entries.size === 0 ? unique(starts) : fromEntryPoints(kernel, context, true);
 }
 
+/** `Flat::search` for an inherited `Index::search`, where it takes a `Flat` to reach this kernel. */
+function nameThroughHeir(method: RefSymbol, kernel: RefSymbol, {index, landmarks}: PageContext): string | undefined {
+  const owner = index.ownerOf(method);
+  const sure = landmarks.entryPoints.filter(({kernels, unsure}) => kernels.includes(kernel) && !unsure.has(kernel));
+  if (!owner || sure.some(({symbol}) => symbol === owner)) return undefined;
+  const heir = sure.find(({symbol}) => symbol.kind === 'class' && methodsOf(symbol, index).includes(method));
+  return heir && heir.name + method.qualified.slice(owner.qualified.length);
+}
+
 /** A condition that an earlier step has is not said again. */
 function shorten(steps: PathStep[]): PathStep[] {
   const isTold = (step: PathStep, i: number): boolean =>
@@ -38,7 +47,11 @@ function shorten(steps: PathStep[]): PathStep[] {
     i === 0 ||
     i === steps.length - 1 ||
     (!!step.when && steps.findIndex(({when}) => when === step.when) === i);
-  return steps.flatMap((step, i) => (isTold(step, i) ? step : isTold(steps[i - 1]!, i - 1) ? {text: '…'} : []));
+  const told = steps.flatMap((step, i) => (isTold(step, i) ? i : []));
+  return told.flatMap((position, k) => {
+    const hidden = steps.slice((told[k - 1] ?? -1) + 1, position).map(({text, href}) => ({text, href}));
+    return [...(hidden.length > 0 ? [{text: '…', hidden}] : []), steps[position]!];
+  });
 }
 
 export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageContext): Entry['paths'] {
@@ -51,8 +64,9 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
     const own = context.linkTo(symbol, here);
     return {...own, note: symbol.name === 'main' ? own.note : undefined};
   };
-  const toStep = ({fn: symbol, when}: Stop, _: number, {length}: Stop[]): PathStep => ({
+  const toStep = ({fn: symbol, when}: Stop, i: number, {length}: Stop[]): PathStep => ({
     ...link(symbol),
+    text: (i === 0 && nameThroughHeir(symbol, fn, context)) || link(symbol).text,
     when: when && when.length <= roomIn(length) ? when : undefined,
     isConditional: (when && when.length > roomIn(length)) || undefined,
   });

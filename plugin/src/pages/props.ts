@@ -260,6 +260,8 @@ export interface PathStep extends LinkTo {
   when?: string;
   /** It has a condition that is too long to show. */
   isConditional?: boolean;
+  /** For a `…`: the steps that it stands for. */
+  hidden?: PathStep[];
 }
 
 /** Why one of an entry's lists may lack something, and the place that was not followed. */

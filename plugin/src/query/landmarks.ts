@@ -40,6 +40,7 @@ const POINTS = {
   leftOver: -6,
   fallback: -3,
   backward: -1,
+  settings: -6,
   prints: -6,
 };
 
@@ -48,6 +49,8 @@ const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
   !!doc?.body.some((node) => node.type === 'aside' && node.label === 'Deprecated');
 /** A kernel that ranks this many points below another is a helper beside it, with about an eighth of the code. */
 const NOTABLE_WITHIN = 6;
+/** `SolverConfig.create()` may run kernels, and users come for the solver. */
+const SETTINGS = /(Cfg|Config|Options|Settings)$/;
 const EXPERIMENTAL = /(^|\/)(experimental|contrib|legacy|deprecated)\//;
 /** How many calls above a launch a ladder is looked for. */
 const NEAREST_CALLERS = 2;
@@ -108,6 +111,7 @@ export class Landmarks {
       POINTS.inner * Number(INNER.test(index.fileOf(symbol).path) || isDeprecated(symbol)) +
       POINTS.experimental * Number(EXPERIMENTAL.test(index.fileOf(symbol).path)) +
       POINTS.backward * Number(isBackward(symbol)) +
+      POINTS.settings * Number(symbol.kind === 'class' && SETTINGS.test(symbol.name)) +
       Math.log2(1 + tries) +
       Math.log2(kernels.length || 1) +
       // A library's kernel weighs as much as the project's middle one.

@@ -1,4 +1,4 @@
-import {Fragment, type ReactNode} from 'react';
+import {Fragment, useState, type ReactNode} from 'react';
 import type {Entry, PathStep} from 'docusaurus-plugin-warpdoc/client';
 import Links from '@theme/Warpdoc/Text/Links';
 
@@ -6,7 +6,24 @@ export interface Props {
   paths: NonNullable<Entry['paths']>;
 }
 
+function Hidden({steps}: {steps: PathStep[]}): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return isOpen ? (
+    steps.map((step, i) => (
+      <Fragment key={i}>
+        {i > 0 && ' → '}
+        <Links links={[step]} />
+      </Fragment>
+    ))
+  ) : (
+    <button type="button" className="wd-more" onClick={() => setOpen(true)}>
+      {`${steps.length} ${steps.length === 1 ? 'call' : 'calls'}`}
+    </button>
+  );
+}
+
 function Step({step}: {step: PathStep}): ReactNode {
+  if (step.hidden) return <Hidden steps={step.hidden} />;
   return (
     <>
       <Links links={[step]} />
