@@ -64,12 +64,15 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
     const own = context.linkTo(symbol, here);
     return {...own, note: symbol.name === 'main' ? own.note : undefined};
   };
-  const toStep = ({fn: symbol, when}: Stop, i: number, {length}: Stop[]): PathStep => ({
-    ...link(symbol),
-    text: (i === 0 && nameThroughHeir(symbol, fn, context)) || link(symbol).text,
-    when: when && when.length <= roomIn(length) ? when : undefined,
-    isConditional: (when && when.length > roomIn(length)) || undefined,
-  });
+  const toStep = ({fn: symbol, when}: Stop, i: number, {length}: Stop[]): PathStep => {
+    const own = link(symbol);
+    return {
+      ...own,
+      text: (i === 0 && nameThroughHeir(symbol, fn, context)) || own.text,
+      when: when && when.length <= roomIn(length) ? when : undefined,
+      isConditional: (when && when.length > roomIn(length)) || undefined,
+    };
+  };
   // The ways to one kernel run together, and the part that they share is spelt out once.
   const seen = new Set<RefSymbol>();
   const stepsOf = (way: RefSymbol[]): PathStep[] => {

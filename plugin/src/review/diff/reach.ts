@@ -13,23 +13,28 @@ import {filesSeenFrom, hostUsersOf} from './users.js';
 /** A new name may hide another symbol, or stop hiding one. */
 const hasEffect = (change: Change): boolean => changesCode(change) || change.what.includes('renamed');
 
+const isCalled = (side: Side, fn: Place | undefined, caller: string): boolean =>
+  !!fn && side.surelyCalls(caller, fn.id);
+
 /** Whether a device function is one of several that a name may mean, and no followed call of the kernel leads to it. */
 function isOnlyCandidate({before, after}: Change, kernel: ModelSymbol, {old, current, lasting}: Sides): boolean {
-  const isCalled = (side: Side, fn: Place | undefined, by: ModelSymbol): boolean =>
-    !!fn && side.surelyCalls(by.id, fn.id);
   const fn = after ?? before!;
   return (
     isDeviceFunction(fn) &&
     (!after || !before || current.hasNamesake(after)) &&
-    !isCalled(current, after, kernel) &&
-    !isCalled(old, before, lasting.get(kernel.id)!)
+    !isCalled(current, after, kernel.id) &&
+    !isCalled(old, before, lasting.get(kernel.id)!.id)
   );
 }
 
 /** Whether a host function is not called by a launcher, and bears on it only by what it may store, or by its name. */
 function isOnlyBeside({before, after}: Change, {launcher}: Hit, {old, current}: Sides): boolean {
-  const isCalled = (side: Side, fn: Place | undefined): boolean => !!fn && side.surelyCalls(launcher!, fn.id);
-  return !!launcher && (after ?? before)!.role === 'host' && !isCalled(current, after) && !isCalled(old, before);
+  return (
+    !!launcher &&
+    (after ?? before)!.role === 'host' &&
+    !isCalled(current, after, launcher) &&
+    !isCalled(old, before, launcher)
+  );
 }
 
 function toAffected(hits: Hit[], change: Change, sides: Sides): Affected[] {
