@@ -357,3 +357,37 @@ test.each([
   const code = `import triton\n${wrapper}\n${decorator}\ndef up(x): pass\ndef run(x): up[(1,)](x)`;
   expect((await explainRun({'a.py': code})).runs).toEqual(['up']);
 });
+
+describe('an object keeps its class', () => {
+  const fields = Array.from({length: 150}, (_, i) => `        self.size${i} = n * ${i} + n`).join('\n');
+  const classOf = (name, kernel) =>
+    `class ${name}:\n    def __init__(self, n):\n${fields}\n    def step(self, x): ${kernel}[(1,)](x)\n`;
+  const CLASSES = `${TRITON}${classOf('Fast', 'up')}${classOf('Exact', 'down')}`;
+
+  test('after the round of a loop that has made it', async () => {
+    const body = `model = None
+    for x in items:
+        if model is None: model = Fast(2)
+        else: model.step(x)`;
+    expect((await explainRun({'api.py': `${CLASSES}def run(items):\n    ${body}\n`})).runs).toEqual([
+      expect.stringMatching(/^up when model is not none/),
+    ]);
+  });
+
+  test('in a choice of large objects', async () => {
+    const files = {'api.py': `${CLASSES}def run(x, n, fast):\n    (Fast(n) if fast else Exact(n)).step(x)\n`};
+    expect((await explainRun(files)).runs).toEqual(['up when fast', 'down when not fast']);
+    expect((await explainRun(files, {fast: 'false'})).runs).toEqual(['down']);
+  });
+});
+
+test.each([
+  ['threading.Thread(target=work, args=(x, True)).start()', ['up']],
+  ['multiprocessing.Process(target=work, args=[x, False]).start()', ['down']],
+  ['threading.Thread(target=work, kwargs=x).start()', ['up when is_up', 'down when not is_up']],
+  ['torch.multiprocessing.spawn(work, args=(True,), nprocs=2)', ['up']],
+])('a thread or a process runs its function: %s', async (call, runs) => {
+  const work = 'def work(x, is_up):\n    if is_up: up[(1,)](x)\n    else: down[(1,)](x)\n';
+  const code = `import multiprocessing, threading\n${TRITON}${work}def run(x):\n    ${call}\n`;
+  expect((await explainRun({'api.py': code})).runs).toEqual(runs);
+});

@@ -6,7 +6,7 @@ import {isHarmlessCall, rulesFor} from '../libraries/host-names.js';
 import {handleInUnreadCall} from '../libraries/kernel-names.js';
 import {decoratorsNamed} from '../libraries/index.js';
 import {KERNEL_CALL, type LibraryCall, type Outcome} from '../libraries/recognisers/recogniser.js';
-import {drift, LARGEST_TERM, mapOptions} from '../meaning/choices.js';
+import {drift, isMember, LARGEST_TERM, mapOptions} from '../meaning/choices.js';
 import {markedRoleOf, type Entity} from '../meaning/entity.js';
 import {isText} from '../meaning/fold.js';
 import {HAS, STEP} from '../meaning/inputs.js';
@@ -268,7 +268,7 @@ export function callOutside(
   name: string,
   isAmbiguous?: boolean,
 ): Value {
-  const isOnResult = callee.value.kind === 'outside' && !!callee.value.of;
+  const isOnResult = isMember(callee.value);
   if (walk.side === 'device' || walk.language.isDynamic)
     noteOutside(walk, invocation, name, invocation, {isAmbiguous, isOnResult});
   else noteSteps(walk, {library: gpuLibraryOf(name)}, invocation, name);

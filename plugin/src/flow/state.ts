@@ -4,6 +4,7 @@ import {isText} from '../meaning/fold.js';
 import {HAS, isField, STEP, type Input} from '../meaning/inputs.js';
 import {partOf} from '../meaning/parts.js';
 import {isSurelyPointer} from '../meaning/pointers.js';
+import {shellOf} from '../meaning/shells.js';
 import {shrink} from '../meaning/shrink.js';
 import {
   isUnknown,
@@ -188,6 +189,7 @@ export function merge(states: State[]): State {
 
 /** A string or an object that a loop changes would be another in each round. */
 function outlastsLoop(value: Value): boolean {
+  if (shellOf(value)) return false;
   if (value.kind === 'constant')
     return value.value === null || (typeof value.value === 'string' && /^\w+$/.test(value.value));
   return value.kind === 'unknown'

@@ -2,6 +2,7 @@
 import {reachable, unique, uniqueBy} from '../model/collections.js';
 import {withoutCopies} from './copies.js';
 import {HAS} from './inputs.js';
+import {shellOf} from './shells.js';
 import type {Type} from './type.js';
 import {make, NOT_KNOWN, partsOf, type Choice, type Value} from './values.js';
 
@@ -120,7 +121,7 @@ function isWorthKeeping(value: Value): boolean {
 const MANY_MEMBERS = 24;
 
 /** A member of an object that was not followed, or what such a member returns. */
-function isMember(value: Value): boolean {
+export function isMember(value: Value): boolean {
   return value.kind === 'made' ? isMember(value.callee) : value.kind === 'outside' && value.of !== undefined;
 }
 
@@ -140,7 +141,8 @@ export function blur(value: Value, keeps: (option: Value) => boolean = isWorthKe
   const hasTangle = isTangled(options);
   const stays = (option: Value): boolean =>
     keeps(option) && !(isCrowded && isBuilt(option)) && !(hasTangle && isMember(option));
-  const [kept, rest] = [options.filter(stays), options.filter((option) => !stays(option))];
+  const kept = unique(options.flatMap((option) => (stays(option) ? option : (shellOf(option) ?? []))));
+  const rest = options.filter((option) => !stays(option) && !shellOf(option));
   // What a record that is dropped points into is still pointed into.
   const inside = rest.flatMap((option) =>
     option.kind === 'record'
@@ -198,6 +200,16 @@ export function shownSizeOf(value: Value | undefined): number {
     : value.options.reduce((size, {when, value: option}) => size + shownSizeOf(when) + shownSizeOf(option), 1);
 }
 
+/** `Fast(config) if is_fast else Exact(config)` can't double at later branches, however large its objects are. */
+function isOneOfClasses(choice: Choice): boolean {
+  const shells = choice.options.map(({value}) => shellOf(value));
+  return (
+    shells.every(Boolean) &&
+    new Set(shells).size === shells.length &&
+    choice.options.every(({when}) => when && when.size <= LARGEST_TERM)
+  );
+}
+
 /** Counts the options of all the choices that have been made, as a measure of work. */
 export const work = {options: 0};
 
@@ -216,7 +228,8 @@ export function choose(given: Choice['options']): Value {
     choice.size <= LARGEST_TERM ||
     isVerdict(choice) ||
     shownSizeOf(choice) <= LARGEST_TERM ||
-    isLadder(optionsOf(choice))
+    isLadder(optionsOf(choice)) ||
+    isOneOfClasses(choice)
   )
     return choice;
   // Its conditions go first. Places must stay places, since something is about to be read or written there.

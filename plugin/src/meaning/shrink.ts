@@ -1,7 +1,8 @@
 import {groupBy, reachable} from '../model/collections.js';
-import {anyOf, LARGEST_TERM, optionsOf} from './choices.js';
+import {anyOf, LARGEST_TERM, mapOptions, optionsOf} from './choices.js';
 import {HAS, isField} from './inputs.js';
 import {isObject} from './parts.js';
+import {shellOf} from './shells.js';
 import {
   listOf,
   NOT_KNOWN,
@@ -34,6 +35,9 @@ export function shrink(value: Value): Value {
   if (value.size <= LARGEST_VALUE + LARGEST_TERM * width) return value;
   if (value.kind === 'closure' || value.kind === 'function')
     return withParts(value, shrink, (part) => operand(shrink(part.value)));
+  const isFull = (one: Value): boolean => (shellOf(one) ?? one) !== one;
+  if (value.kind === 'choice' && optionsOf(value).some(isFull))
+    return shrink(mapOptions(value, (one) => shellOf(one) ?? one));
   const isLeaf = ({kind}: Value): boolean => kind === 'function' || kind === 'closure' || kind === 'handle';
   const leavesOf = (whole: Value): Value[] =>
     [

@@ -98,10 +98,13 @@ function threadsIn(block: Term): number | undefined {
   return count > 0 ? count : undefined;
 }
 
-function shapeOf(runs: Run[]): string {
-  return JSON.stringify(
+/** `Fast.step` and `Exact.step` are told apart, even if they run the same kernels. */
+function shapeOf(runs: Run[], {data: {plans, symbols}}: Book): string {
+  const called = runs.flatMap((run) => (run.kind === 'call' && !plans[run.plan]!.isMachinery ? plans[run.plan]! : []));
+  return JSON.stringify([
+    called.map(({symbol}) => symbols[symbol]!.text),
     leavesOf(runs).map(({run, when, isBackward, isRepeated}) => [run, when.map(spell), isBackward, isRepeated]),
-  );
+  ]);
 }
 
 /** In `if (n < 0) fail("negative");`, the check stands at that call, and not at the `abort()` in `fail`. */
@@ -221,7 +224,7 @@ class Tracer {
       taken.length > 1 &&
       taken.length === cases.length &&
       taken.at(-1)!.isOtherwise &&
-      agreed(taken.map((own) => shapeOf(own.runs))) !== undefined;
+      agreed(taken.map((own) => shapeOf(own.runs, this.book))) !== undefined;
     if (isMoot) runs.push(...taken[0]!.runs);
     else if (taken.some((own) => own.runs.length > 0)) runs.push({kind: 'branch', cases: taken});
     return !isRefused;

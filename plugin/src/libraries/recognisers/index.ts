@@ -26,6 +26,7 @@ import {opencv} from './opencv.js';
 import {plainCall} from './plain-call.js';
 import {pybind} from './pybind.js';
 import {pyOpenCl} from './pyopencl.js';
+import {pythonWorkers} from './python-workers.js';
 import {pytorch} from './pytorch.js';
 import {raja} from './raja.js';
 import type {Recogniser} from './recogniser.js';
@@ -92,6 +93,7 @@ export const RECOGNISERS: Recogniser[] = [
   tvmFfi,
   unreadBindings,
   standardCpp,
+  pythonWorkers,
   standardPython,
 ];
 
