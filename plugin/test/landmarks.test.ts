@@ -404,3 +404,31 @@ def layer(x): return scale(x)`,
   });
   expect(entries.map(([name]) => name).sort()).toEqual(['_Scale', 'layer']);
 });
+
+describe('a Python script', () => {
+  const kernel = (name, lines) => `@triton.jit\ndef ${name}(x):\n${'    x += 1\n'.repeat(lines)}`;
+  const OPS = `import triton\n${kernel('blur', 4)}${kernel('sharpen', 9)}
+def soften(x): blur[(1,)](x)
+def harden(x): sharpen[(1,)](x)
+if __name__ == '__main__': harden(0)`;
+  const TRAIN = `from photo.ops import soften\ndef step(x): soften(x)\nif __name__ == '__main__':\n    step(0)`;
+  const entriesOf = async (files) => {
+    const {reference} = await projectOf({'photo/ops.py': OPS, ...files});
+    const {entryPoints, kernels} = new Landmarks(new Questions(new ReferenceIndex(reference)));
+    return {names: entryPoints.map(({name}) => name), first: kernels[0].name};
+  };
+
+  test('is a program that stands for its functions, and what the README runs comes first', async () => {
+    expect(await entriesOf({'train.py': TRAIN, 'README.md': 'Run `python train.py`.'})).toEqual({
+      names: ['train.py', 'harden'],
+      first: 'blur',
+    });
+  });
+
+  test.each([
+    ['in a package', {'photo/train.py': TRAIN, 'photo/__init__.py': ''}],
+    ['that another file imports', {'train.py': TRAIN, 'other.py': 'import train'}],
+  ])('%s is a module that tests itself', async (_, files) => {
+    expect((await entriesOf(files)).names.sort()).toEqual(['harden', 'step']);
+  });
+});

@@ -5,6 +5,7 @@ import {behindInclude, fileNameOf, isInInclude, isTestPath} from '../model/ids.j
 import {isScript} from '../model/reference.js';
 import {auxiliaryBy} from '../sources/auxiliary.js';
 import type {Program} from './program.js';
+import {findProgramScripts} from './scripts.js';
 
 /** `_scale` and `detail::scale` are private, and `__call__` is not. */
 const PRIVATE_NAME = /(^|::|\.)(_(?!_\w+__$)|(details?|impl|internal)(::|\.))/;
@@ -17,6 +18,8 @@ type Export = [file: number, name: string];
 export interface Audience {
   isAuxiliary(unit: Unit): boolean;
   isPublic(entity: Entity): boolean;
+  /** The top levels of the Python files that users run. */
+  readonly programScripts: ReadonlySet<Entity>;
   /** The packages' `__init__.py` files that import it or define it, each with the name that it has there. */
   exportsOf(entity: Entity): Export[] | undefined;
 }
@@ -43,7 +46,12 @@ export function findAudience(program: Program, patterns: string[]): Audience {
   const hasProduct = program.functions.some((fn) => program.roleOf(fn) === 'kernel' && !isListed(fn.unit));
   const isAuxiliary = memoize((unit: Unit): boolean => isListed(unit) && (hasProduct || isTestPath(unit.path)));
   const exported = findExported(program, isAuxiliary);
-  return {isAuxiliary, isPublic: findPublic(program, isAuxiliary), exportsOf: (entity) => exported.get(entity)};
+  return {
+    isAuxiliary,
+    isPublic: findPublic(program, isAuxiliary),
+    programScripts: findProgramScripts(program, isAuxiliary),
+    exportsOf: (entity) => exported.get(entity),
+  };
 }
 
 function findPublic(

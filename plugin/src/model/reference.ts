@@ -72,6 +72,8 @@ export type RefFile = Readonly<{
   url?: string;
   /** It is a test, a benchmark, an example or an experiment. */
   isAuxiliary?: boolean;
+  /** Its top level, if it is a Python file that users run, such as `train.py`. */
+  script?: SymbolKey;
   doc?: Doc;
   /** What a sidecar page adds to each section, and says about each library. */
   notes: Partial<Record<Section, Prose>>;
@@ -430,6 +432,9 @@ export function isDeviceFunction({role}: {role?: Role}): boolean {
 export function isScript({name}: {name: string}): boolean {
   return name === '';
 }
+
+/** Where a program starts. It goes by its file's name. */
+export const isProgram = (fn: {name: string}): boolean => fn.name === 'main' || isScript(fn);
 
 /** Whether it is in the public model: a definition, or a declaration that has none. */
 export function isSymbol(symbol: {name: string; definitions?: unknown[]}): boolean {

@@ -108,7 +108,9 @@ export class PageContext {
   }
 
   /** `here` is the file whose page holds the link. */
-  hrefOf({url, file, anchor}: RefSymbol, here?: RefFile): string | undefined {
+  hrefOf(symbol: RefSymbol, here?: RefFile): string | undefined {
+    const {url, file, anchor} = symbol;
+    if (isScript(symbol)) return this.linkToFile(this.index.fileOf(symbol)).href;
     return url && (file === here?.key ? `#${anchor}` : this.href(url));
   }
 

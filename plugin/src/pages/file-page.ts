@@ -9,6 +9,7 @@ import {isValue, keyOfEntry, labelOf, toEntries, toValueRow} from './entries.js'
 import {toExamples} from './examples.js';
 import {drawFile} from './graphs.js';
 import type {Entry, FilePage, Frame, SourceInfo, ValueRow} from './props.js';
+import {toRuns} from './runs.js';
 
 const MOST_IN_CONTENTS = 100;
 
@@ -71,7 +72,7 @@ function toToc(page: Omit<FilePage, keyof Frame>, headings: Record<Section, stri
     );
   };
   return [
-    ...section('overview', 2, page.contents.length + (page.doc?.length ?? 0)),
+    ...section('overview', 2, page.contents.length + (page.doc?.length ?? 0) + Number(!!page.runs)),
     ...section('components', 2, 0, [
       ...entries('kernels', page.kernels),
       ...entries('device', page.device),
@@ -132,6 +133,7 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
     markdown: kernels.some(({kernel}) => kernel) ? `${context.host.baseUrl}${file.url!.slice(1)}.md` : undefined,
     doc: context.prose(file.doc?.body),
     notes: Object.fromEntries(Object.entries(file.notes).map(([section, prose]) => [section, context.prose(prose)])),
+    runs: file.script === undefined ? undefined : toRuns(index.symbol(file.script), context),
     contents: [
       ...groupBy(listed, (symbol) =>
         symbol.kind === 'class' ? symbol.qualified : `${keyOfEntry(symbol)} ${symbol.role === 'kernel'}`,

@@ -3,7 +3,7 @@ import {groupBy, highest, memoize, prefer, unique, uniqueBy} from '../model/coll
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';
-import {featuresOf, unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
+import {featuresOf, isProgram, unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import {wordsOf} from '../model/words.js';
 import {isCarrier, withBodies} from '../query/carriers.js';
 import {areLeftOver, INNER, isUnmentioned, type EntryPoint} from '../query/entry-points.js';
@@ -53,7 +53,7 @@ export function withFiles(
 
 function nameOf(symbol: RefSymbol, {index, landmarks}: PageContext): string {
   const entry = landmarks.entryPoints.find((own) => own.symbol === symbol);
-  return entry?.name ?? (symbol.name === 'main' ? index.fileOf(symbol).path : symbol.name);
+  return entry?.name ?? (isProgram(symbol) ? index.fileOf(symbol).path : symbol.name);
 }
 
 /** At most two deep: `tests/unit/` for `tests/unit/gemm/a.cu`. */

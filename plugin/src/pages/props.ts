@@ -377,6 +377,8 @@ export interface FilePage extends Frame {
   diagnostics: Pick<Diagnostic, 'line' | 'message'>[];
   doc?: Prose;
   notes: Partial<Record<Section, Prose>>;
+  /** What a Python program's top level runs. */
+  runs?: Runs;
   contents: (LinkTo & {label: string; summary: string})[];
   kernels: Entry[];
   device: Entry[];

@@ -3,7 +3,7 @@ import {append, groupBy, memoize, memoizeWeakly, unique} from '../model/collecti
 import {plainText, walkProse} from '../model/doc.js';
 import {isInInclude} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
-import {isScript, type RefSymbol} from '../model/reference.js';
+import {isProgram, isScript, type RefSymbol} from '../model/reference.js';
 import {ruledOutByDefaults} from './default-runs.js';
 import {methodsOf} from './find.js';
 import type {HostCalls} from './host-calls.js';
@@ -89,7 +89,10 @@ const callbacksIn = memoizeWeakly((index: ReferenceIndex): Set<RefSymbol> => {
 
 function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPoint['kind'] | undefined {
   const isPython = index.dialectOf(fn).isImported;
-  if (!fn.url || isScript(fn)) return undefined;
+  const {script} = index.fileOf(fn);
+  if (isScript(fn)) return script === undefined ? undefined : 'program';
+  // A script stands for its own functions.
+  if (!fn.url || (script !== undefined && fn.owner === undefined)) return undefined;
   if (fn.name === 'main') return 'program';
   const {audience} = (isPython && index.ownerOf(fn)) || fn;
   const isOutermost = (): boolean =>
@@ -109,11 +112,12 @@ function kindOf(fn: RefSymbol, calls: HostCalls, index: ReferenceIndex): EntryPo
 }
 
 /** `matmul(a, b, sparse=True)` does not run the dense kernel, though its callee may. */
-function withoutRuledOut({plan, name}: RefSymbol, kernels: RefSymbol[], {book, index}: Questions): RefSymbol[] {
+function withoutRuledOut(fn: RefSymbol, kernels: RefSymbol[], {book, index}: Questions): RefSymbol[] {
+  const {plan} = fn;
   if (plan === undefined) return kernels;
   const {runs, refusals, isCut} = glance(book, plan);
   // A function that always ends in `raise NotImplementedError` is no way in.
-  if (name !== 'main' && refusals.some(({isCertain}) => isCertain)) return [];
+  if (!isProgram(fn) && refusals.some(({isCertain}) => isCertain)) return [];
   const leaves = leavesOf(runs).map(({run}) => run);
   if (isCut || leaves.some(({kind}) => kind !== 'launch' && kind !== 'library')) return kernels;
   const launched = new Set(leaves.flatMap((run) => (run.kind === 'launch' ? index.symbol(run.kernel) : [])));
@@ -169,6 +173,7 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
     const own =
       symbol.kind === 'class' && unsure.length > 0 ? calls.kernelsBehind(methodsOf(symbol, index), symbol) : undefined;
     const alias = aliasOf(symbol, index);
+    const isInReadme = readme.has(name ?? '');
     return {
       symbol,
       kind,
@@ -187,8 +192,8 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
           .flatMap(({plan}) => (plan === undefined ? [] : questions.book.libraryCallsOf(plan)))
           .map(({library}) => library),
       ),
-      isInReadme: readme.has(name ?? ''),
-      isTaught: kind !== 'program' && isDistinct(name!) && readme.has(name!),
+      isInReadme,
+      isTaught: kind === 'program' ? isScript(symbol) && isInReadme : isDistinct(name!) && isInReadme,
       tries: same.reduce((sum, fn) => sum + triesOf(fn, index), 0),
     };
   };

@@ -18,7 +18,9 @@ export class HostCalls {
 
   constructor(private readonly index: ReferenceIndex) {
     this.product = reachable(
-      index.symbols.filter((fn) => !isGpuFunction(fn) && !index.fileOf(fn).isAuxiliary),
+      [...index.symbols, ...index.symbolsAt(index.reference.files.flatMap(({script}) => script ?? []))].filter(
+        (fn) => !isGpuFunction(fn) && !index.fileOf(fn).isAuxiliary,
+      ),
       (fn) => index.callsFrom(fn).flatMap(({to, isAmbiguous}) => (isAmbiguous || isGpuFunction(to) ? [] : to)),
     );
     for (const method of index.symbols.filter(({kind, hasBody}) => kind === 'function' && hasBody))

@@ -4,7 +4,7 @@ import {plainText} from '../model/doc.js';
 import {namesBackward} from '../model/ids.js';
 import type {Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
-import {featuresOf, type RefSymbol} from '../model/reference.js';
+import {featuresOf, isScript, type RefSymbol} from '../model/reference.js';
 import {isCarrier} from './carriers.js';
 import {areLeftOver, findEntryPoints, INNER, type EntryPoint} from './entry-points.js';
 import {HostCalls} from './host-calls.js';
@@ -180,7 +180,7 @@ export class Landmarks {
           (Math.log2(lines) + Math.log2(ownLines)) +
           POINTS.isRun * Number(isRun) +
           POINTS.leftOver * Number(areLeftOver(entryPoints)) +
-          POINTS.fromPython * Number(entryPoints.some(({kind}) => kind === 'imported')) +
+          POINTS.fromPython * Number(entryPoints.some(({kind, symbol}) => kind === 'imported' || isScript(symbol))) +
           POINTS.isTaught * Number(byDefault.some(({isTaught}) => isTaught)) +
           POINTS.fallback * Number(this.isFallback(kernel)) +
           POINTS.backward * Number(isBackward(kernel) || (launchers.length > 0 && launchers.every(isBackward))) +

@@ -1,6 +1,7 @@
 import {definitionsBehind} from '../analyze/launch-values.js';
 import {eventsOf} from '../flow/summary.js';
 import {languageOf} from '../languages/index.js';
+import type {Audience} from '../link/audience.js';
 import {isOnGpu, type Program} from '../link/program.js';
 import {isMarkedForGpu, type Entity, type Unit} from '../meaning/entity.js';
 import {compareText, groupBy, reachable} from '../model/collections.js';
@@ -21,8 +22,11 @@ function hasGpuCode({dialect, entities}: Unit, program: Program): boolean {
 }
 
 /** The functions on the ways from Python, or from a program's `main`, to a launch. A test is no way in. */
-function waysIn({edges, launches, ops}: Program): Entity[] {
-  const sure = edges.filter(({isAmbiguous, from}) => !isAmbiguous && !isScript(from) && !isTestPath(from.unit.path));
+function waysIn({edges, launches, ops}: Program, {programScripts}: Audience): Entity[] {
+  const sure = edges.filter(
+    ({isAmbiguous, from}) =>
+      !isAmbiguous && (!isScript(from) || programScripts.has(from)) && !isTestPath(from.unit.path),
+  );
   const [incoming, outgoing] = [groupBy(sure, ({to}) => to), groupBy(sure, ({from}) => from)];
   const leading = reachable(
     launches.map(({from}) => from),
@@ -49,7 +53,7 @@ function sizersIn({launches, reachesOf}: Program): Entity[] {
   });
 }
 
-function unitsWithPages(program: Program): Set<Unit> {
+function unitsWithPages(program: Program, audience: Audience): Set<Unit> {
   const {units, edges, launches} = program;
   const gpu = new Set(units.filter((unit) => hasGpuCode(unit, program)));
   const callers = edges.filter(({to}) => gpu.has(to.unit) || isOnGpu(to, program)).map(({from}) => from.unit);
@@ -57,9 +61,12 @@ function unitsWithPages(program: Program): Set<Unit> {
   return new Set([
     ...included,
     ...callers,
-    ...[...launches.map(({from}) => from), ...waysIn(program), ...unseenLaunchersIn(program), ...sizersIn(program)].map(
-      ({unit}) => unit,
-    ),
+    ...[
+      ...launches.map(({from}) => from),
+      ...waysIn(program, audience),
+      ...unseenLaunchersIn(program),
+      ...sizersIn(program),
+    ].map(({unit}) => unit),
   ]);
 }
 
@@ -107,9 +114,9 @@ export class Addresses {
   private readonly paged: Set<Unit>;
   private readonly symbols = new Map<Entity, Address>();
 
-  constructor(program: Program, options: Options) {
+  constructor(program: Program, audience: Audience, options: Options) {
     this.base = basePathOf(options);
-    this.paged = options.pages === 'all' ? new Set(program.units) : unitsWithPages(program);
+    this.paged = options.pages === 'all' ? new Set(program.units) : unitsWithPages(program, audience);
     this.pagePaths = toPagePaths([...this.paged].map(({path}) => path));
     for (const unit of program.units) this.addSymbolsOf(unit, program);
   }

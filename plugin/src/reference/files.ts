@@ -50,6 +50,7 @@ function callSitesIn({entities}: Unit, {program, keyOf}: Freezing): RefFile['cal
 export function freezeFile(unit: Unit, freezing: Freezing): RefFile {
   const {index, path, text, facts} = unit;
   const url = freezing.addresses.ofFile(unit);
+  const script = unit.entities.find((entity) => freezing.audience.programScripts.has(entity));
   return {
     key: index,
     path,
@@ -58,6 +59,7 @@ export function freezeFile(unit: Unit, freezing: Freezing): RefFile {
     lineCount: facts.lineCount,
     url,
     isAuxiliary: freezing.audience.isAuxiliary(unit) || undefined,
+    script: script && freezing.keyOf(script),
     ...freezing.descriptions.ofFile(unit),
     silenced: facts.silenced,
     includes: unit.includes.map(({name, line, unit: included}) => ({name, line, file: included?.index})),

@@ -58,10 +58,10 @@ export function freeze(
   const entities = entitiesOf(program.units);
   const keys = new Map(entities.map((entity, key) => [entity, key]));
   const keyOf = (entity: Entity): SymbolKey => keys.get(entity)!;
-  const addresses = new Addresses(program, folder.options);
+  const audience = findAudience(program, folder.options.auxiliary);
+  const addresses = new Addresses(program, audience, folder.options);
   const outside = readInventories(folder.path, folder.options.inventories);
   const descriptions = new Descriptions(program, analysis, addresses, folder, outside);
-  const audience = findAudience(program, folder.options.auxiliary);
   const plans = new Plans({program, analysis, audience, keyOf});
   const freezing: Freezing = {
     program,

@@ -2,7 +2,7 @@
 import ignore from 'ignore';
 
 const FOLDERS = `test tests testing unit_test* unittest* perf perf_test* bench benchmark* profiling baselines
-  example examples sample samples demo demos tutorial* educational* docs scripts tools
+  example examples sample samples demo demos tutorial* educational* docs scripts *_scripts tools
   dev experiments prototype* third_party third-party thirdparty vendor external`.split(/\s+/);
 const FILES = `test.* tests.* test_* *_test.* *_tests.* harness.* bench.* bench_* benchmark* *_bench.* *_benchmark.*
   profile_* example.* example_*`.split(/\s+/);

@@ -7,6 +7,7 @@ import Heading from '@theme/Warpdoc/Text/Heading';
 import Libraries from '@theme/Warpdoc/File/Libraries';
 import Links from '@theme/Warpdoc/Text/Links';
 import Prose from '@theme/Warpdoc/Text/Prose';
+import Runs from '@theme/Warpdoc/Runs/Runs';
 import Summaries from '@theme/Warpdoc/Overview/Summaries';
 import Values from '@theme/Warpdoc/Symbol/Values';
 
@@ -41,6 +42,11 @@ export default function FileReference({page, viewHref}: Props): ReactNode {
         'overview',
         <>
           <Prose nodes={page.doc} />
+          {page.runs && (
+            <dl className="wd-facts">
+              <Runs anchor={SECTION_ANCHORS.overview} runs={page.runs} />
+            </dl>
+          )}
           {page.contents.length > LONGEST_OPEN_OVERVIEW ? (
             <details className="wd-fold">
               <summary>{`The ${page.contents.length} kernels, functions and classes of this file`}</summary>
