@@ -12,9 +12,17 @@ const BUILD_SCRIPT =
   /(^|\/)(CMakeLists\.txt|[^/]*\.(cmake|mk|bzl)|(GNU)?[mM]akefile|setup\.py|meson\.build|build\.rs|BUILD(\.bazel)?)$/;
 /** These count if a source has their name in a string: `#include "body.def"`, `open("tiles.json")`. */
 const DATA = /\.(def|inc|in|tcc|txx|impl|json|ya?ml|toml)$/i;
-/** `-DTILE=32`, `-O3`, `--use_fast_math`, and the arguments of `add_definitions(...)`. */
-const FLAG =
-  /(?<![\w-])(-[DU][A-Za-z_][^\s"',)]*|-O\d|--?(use_fast_math|f(ast-math|mad|tz)|prec-\w+|maxrregcount|gencode|arch|std)\b[^\s"')]*|arch=[^\s"')]*)|(?<=\w+_definitions\s*\()[^)]*/gi;
+/** The rest of a flag, which may have quotes in it: `code=\"sm_80\"` and `-DNAME="fast"`. */
+const VALUE = /(?:\\"|="[^"\s]*"|[^\s"')])*/.source;
+const FLAG = new RegExp(
+  [
+    // `-DTILE=32`, `-O3`, `--use_fast_math` and `-arch sm_80`
+    `(?<![\\w-])(?:-[DU](?=[A-Za-z_])|-O\\d|--?(?:maxrregcount|arch|std)(?: \\w+)?\\b|--?(?:use_fast_math|f(?:ast-math|mad|tz)|prec-\\w+|gencode)\\b|arch=|(?:sm|compute)_\\d)${VALUE}`,
+    // `add_definitions(...)` and `set(CMAKE_CUDA_ARCHITECTURES 80 90)`
+    /(?<=\w+_definitions\s*\()[^)]*|(?<=\()\w*_ARCHITECTURES\s[^)]*/.source,
+  ].join('|'),
+  'gi',
+);
 
 export function mayBeCompanion(file: string): boolean {
   return BUILD_SCRIPT.test(file) || DATA.test(file) || UNREAD.some(({extension}) => extension.test(file));
@@ -36,6 +44,10 @@ export function findCompanions(
     const piece = {file: path, lines: [1, 1] as [number, number], untraced: true};
     if (!BUILD_SCRIPT.test(path)) return [{...piece, hash: hashOf(text.split(/\s+/).map((word) => ({text: word})))}];
     const flags = text.replace(/^\s*(#|\/\/).*/gm, '').match(FLAG) ?? [];
-    return unique(flags.map((flag) => flag.replace(/\s+/g, ' ').trim())).map((hash) => ({...piece, hash, flag: true}));
+    return unique(flags.map((flag) => flag.replace(/\s+/g, ' ').replace(/,$/, '').trim())).map((hash) => ({
+      ...piece,
+      hash,
+      flag: true,
+    }));
   });
 }

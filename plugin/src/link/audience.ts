@@ -2,7 +2,7 @@
 import type {Entity, Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable} from '../model/collections.js';
 import {behindInclude, fileNameOf, isInInclude, isTestPath} from '../model/ids.js';
-import {isScript} from '../model/reference.js';
+import {isDeviceFunction, isScript} from '../model/reference.js';
 import {auxiliaryBy} from '../sources/auxiliary.js';
 import type {Program} from './program.js';
 import {findProgramScripts} from './scripts.js';
@@ -116,7 +116,9 @@ function findPublic(
     if (entity.kind !== 'function' && ownHeaders.has(unit) && !offersFunctions(unit)) return isInInclude(unit.path);
     const headers = [entity, ...declarations].map((one) => one.unit.path).filter((path) => HEADER.test(path));
     if (headers.length > 0) return !!isExternC || !headers.every(isBehindInclude);
-    return entity.kind === 'function' && !owner && !isInternal && (!!isExternC || !used.has(entity));
+    // Another file can't call a device function without relocatable code, nor link with a program.
+    const isLinkable = !isDeviceFunction({role: roleOf(entity)}) && !mains.some((main) => main.unit === unit);
+    return entity.kind === 'function' && !owner && !isInternal && (!!isExternC || (isLinkable && !used.has(entity)));
   };
   return isPublic;
 }

@@ -43,13 +43,22 @@ const announcesTemplate = ({tokens}: CodeStatement): boolean =>
 
 const isAtTop = ({head}: Block): boolean => !head || /^(inline |extern |namespace)/.test(openingOf(head));
 
+/** `if (n) {`, `namespace a::b {` and `extern "C" {` open a block, even one with no statement in it. */
+function opensBlock(tokens: Token[], brace: number): boolean {
+  if (/^(\)|else|do|try|"C(\+\+)?")$/.test(tokens[brace - 1]?.text ?? '')) return true;
+  let before = brace - 1;
+  while (tokens[before]?.text !== 'namespace' && (tokens[before]?.kind === 'word' || tokens[before]?.text === '::'))
+    before--;
+  return tokens[before]?.text === 'namespace';
+}
+
 /** The opening braces that hold statements, and not the items of a list. */
 function findBlocks(tokens: Token[]): Set<Token> {
   const blocks = new Set<Token>();
   const open: Token[] = [];
   tokens.forEach((token, i) => {
     if (token.text === '{') open.push(token);
-    const isBlock = token.text === ';' || (token.text === '{' && /^(\)|else|do|try)$/.test(tokens[i - 1]?.text ?? ''));
+    const isBlock = token.text === ';' || (token.text === '{' && opensBlock(tokens, i));
     if (isBlock) for (let j = open.length - 1; j >= 0 && !blocks.has(open[j]!); j--) blocks.add(open[j]!);
     if (token.text === '}') open.pop();
   });
@@ -67,7 +76,7 @@ class Splitter {
   private waiting: CodeStatement | undefined;
   private brackets = 0;
 
-  constructor(private readonly opensBlock: Set<Token>) {}
+  constructor(private readonly blockBraces: Set<Token>) {}
 
   private get block(): Block {
     return this.blocks.at(-1)!;
@@ -119,7 +128,7 @@ class Splitter {
     const statement = (this.current ??= this.start(text));
     statement.tokens.push(toCodeToken(token));
     if (text === 'if' && statement.tokens.length <= 2) this.block.latestIf = statement;
-    if (text === '{') this.braces.push(this.opensBlock.has(token));
+    if (text === '{') this.braces.push(this.blockBraces.has(token));
     if (text === '{' && this.braces.at(-1)) {
       this.blocks.push({head: statement, brackets: this.brackets, labels: []});
       [this.current, this.brackets] = [undefined, 0];

@@ -1,7 +1,7 @@
 import {posix} from 'node:path';
 import {libraryOf} from '../../../libraries/libraries.js';
 import type {Unit} from '../../../meaning/entity.js';
-import {groupBy, highest, memoize} from '../../../model/collections.js';
+import {groupBy, highest, memoize, prefer} from '../../../model/collections.js';
 import {fileNameOf, folderOf, sharedFolders} from '../../../model/ids.js';
 
 /** Finds the file behind a module's name, with no knowledge of `sys.path`. */
@@ -26,6 +26,10 @@ export class PythonModules {
     return this.found(from)(module);
   }
 
+  private isPackage(folder: string): boolean {
+    return /__init__\.py$/i.test(this.byPath.get(folder)?.path ?? '');
+  }
+
   private search(module: string, from: Unit): Unit | undefined {
     const [, dots = '', name = ''] = /^(\.*)(.*)/.exec(module)!;
     const path = name.replaceAll('.', '/');
@@ -38,12 +42,15 @@ export class PythonModules {
         return false;
       // An import starts at a folder that is no package, or beside the script that is run.
       const start = full.slice(0, -path.length - 1);
-      const isPackage = /__init__\.py$/i.test(this.byPath.get(start)?.path ?? '');
+      const isPackage = this.isPackage(start);
       return isWellKnown
         ? !isPackage && `${folder}/`.startsWith(`${start}/${name.split('.')[0]}/`)
         : !isPackage || start === folder;
     });
-    const nearest = highest(candidates, (unit) => sharedFolders(unit.path, from.path));
+    // Within a package, `import photo` means the package of that name, and not the `photo.py` next door.
+    const isOutsidePackages = (unit: Unit): boolean =>
+      !this.isPackage(this.paths.get(unit)!.slice(0, -path.length - 1));
+    const nearest = highest(prefer(candidates, isOutsidePackages), (unit) => sharedFolders(unit.path, from.path));
     return nearest.length === 1 ? nearest[0] : undefined;
   }
 }
