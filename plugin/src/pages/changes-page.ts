@@ -86,6 +86,7 @@ export function toChangesPage({changes, skipped, base}: Comparison, context: Pag
       reach: Object.entries({
         ...Object.fromEntries(byReach(affects).map(([verb, kernels]) => [verb, kernels.map(withWay)])),
         'on the way to': runs?.map(linkTo) ?? libraryCalls?.map((text) => ({text})) ?? [],
+        'ran the removed': change.ran?.map(({name}) => ({text: name})) ?? [],
         'run by': [...(entries?.map(linkTo) ?? []), ...(ops?.map((text) => ({text})) ?? [])],
       }).filter(([, links]) => links.length > 0),
       isUntraced: untraced,

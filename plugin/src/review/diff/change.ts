@@ -72,6 +72,8 @@ export interface Change {
   affects?: Affected[];
   /** It is host code that runs these kernels, or a check on the way to them, and the change feeds none of their launches. */
   runs?: Place[];
+  /** It is host code that ran these kernels, which are removed. */
+  ran?: Place[];
   /** It is host code that leads to these calls of GPU libraries, and to no kernel of the project. */
   libraryCalls?: string[];
   /** It may reach kernels that are not named. */

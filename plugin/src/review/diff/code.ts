@@ -1,8 +1,8 @@
 /** What the fingerprints show: code that differs, names that mean something else, and launches that are fed otherwise. */
-import {groupBy, unique} from '../../model/collections.js';
+import {groupBy, unique, uniqueBy} from '../../model/collections.js';
 import {shortNameOf} from '../../model/ids.js';
 import type {ModelPiece, ModelSymbol} from '../../model/types.js';
-import {differenceOf, type Change, type Detail, type Place} from './change.js';
+import {differenceOf, subjectOf, type Change, type Detail, type Place} from './change.js';
 import type {Hit} from './graph.js';
 import {changedLines, SKIPPED} from './lines.js';
 import type {Side, Sides} from './side.js';
@@ -14,25 +14,40 @@ export interface Located {
   current: ModelPiece[];
 }
 
-export function linesIn({change, old, current}: Located, sides: Sides): string[] | undefined {
-  const textOf = (side: Side, pieces: ModelPiece[]): string[] =>
-    [
-      ...groupBy(
-        pieces.filter(({flag}) => !flag),
-        ({lines}) => `${lines}`,
-      ).values(),
-    ].flatMap(([piece]) => side.linesOf(piece!) ?? []);
-  if (!sides.old.reference || !sides.current.reference) return undefined;
-  const lines = changedLines(textOf(sides.old, old), textOf(sides.current, current));
-  if (change.after?.kind !== 'file') return lines;
-  // Once `model = first()` is deleted, a later `model = second()` is the declaration, and has not gone.
-  const [was, is] = [sides.old, sides.current].map(
-    (side) => side.linesOf({file: change.after!.file, lines: [1, Infinity]}) ?? [],
+/** The functions within a class or a file, which have rows of their own. One may share its line with what holds it. */
+function functionsIn({graph}: Side, {file, lines: [first, last]}: Pick<ModelPiece, 'file' | 'lines'>): ModelPiece[] {
+  return graph.pieces.filter(
+    (piece) =>
+      piece.file === file &&
+      first < piece.lines[0] &&
+      piece.lines[1] <= last &&
+      graph.symbolOf(piece)?.kind === 'function',
   );
+}
+
+export function linesIn({change, old, current}: Located, sides: Sides): string[] | undefined {
+  if (!sides.old.reference || !sides.current.reference) return undefined;
+  const {kind, file} = subjectOf(change);
+  const textOf = (side: Side, pieces: ModelPiece[], isWhole: boolean): string[] =>
+    uniqueBy(
+      pieces.filter(({flag}) => !flag),
+      ({lines}) => `${lines}`,
+    ).flatMap((piece) => side.bareLinesOf(piece, isWhole ? [] : functionsIn(side, piece)));
+  const compare = (isWhole: boolean): string[] =>
+    changedLines(textOf(sides.old, old, isWhole), textOf(sides.current, current, isWhole));
+  const own = compare(kind !== 'class');
+  if (kind !== 'file') return own.length > 0 ? own : compare(true);
+  const whole = {file, lines: [0, Infinity] as [number, number]};
+  const [was, is] = [sides.old, sides.current].map((side) =>
+    side.bareLinesOf({file, lines: [1, Infinity]}, functionsIn(side, whole)),
+  ) as [string[], string[]];
   const countIn = (text: string[], line: string): number =>
-    text.filter((own) => own.trim() === line.slice(1).trim()).length;
-  const isStill = (line: string): boolean => /^[-+]\w+ = /.test(line) && countIn(was!, line) === countIn(is!, line);
-  return lines.every(isStill) && old.length !== current.length ? changedLines(was!, is!) : lines;
+    text.filter((other) => other.trim() === line.slice(1).trim()).length;
+  // Only the `if` above a statement may differ. And once `model = first()` is deleted, a later `model = second()` is the
+  // declaration, and has not gone.
+  const isStill = (line: string): boolean => line === SKIPPED || countIn(was, line) === countIn(is, line);
+  const wider = own.every(isStill) ? changedLines(was, is) : [];
+  return wider.length > 0 ? wider : own;
 }
 
 /** After an edit to an `#include`, a `using` or an import, the same words lead to other symbols. */

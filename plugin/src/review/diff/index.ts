@@ -21,6 +21,8 @@ const ROLE_ORDER = ['kernel', 'device', 'host-device', 'host', undefined];
 /** A model that does not say is taken to have only public symbols. */
 function isPublic(symbol: ModelSymbol, {old, current, successors, compares}: Sides): boolean {
   if (symbol.name.endsWith('.forward') && old.publicAliasesOf(symbol).length > 0) return true;
+  // Only autograd calls these.
+  if (/\.(backward|setup_context|jvp)$/.test(symbol.name) && symbol.params?.[0]?.name === 'ctx') return false;
   const successor = successors.get(symbol.id);
   const piece = compares('pieces') ? old.graph.pieceOf(symbol) : successor && current.graph.pieceOf(successor);
   return !piece?.hash && !symbol.op ? !compares('pieces') : !!piece?.public;
@@ -208,8 +210,13 @@ export function compareModels(
     ...changes.map((change) => ({change, old: pieceIn(old, change.before), current: pieceIn(current, change.after)})),
     ...compareFiles(sides).filter(({change}) => isRead(change.after!.file)),
   ];
-  for (const own of located)
-    if (own.change.what.some((kind) => kind === 'body')) own.change.lines = linesIn(own, sides);
+  for (const own of located) {
+    const {what} = own.change;
+    // Among many details, that of a `#pragma unroll` would be cut off.
+    const hasPragma = what.includes('directives') && what.length > 1 && !what.includes('body');
+    if (what.includes('body') || hasPragma)
+      own.change.lines = hasPragma ? orNone(linesIn(own, sides) ?? []) : linesIn(own, sides);
+  }
   const reached = withMeanings(
     withReach(
       located.filter(({change}) => !onlyBinds(change, sides)),

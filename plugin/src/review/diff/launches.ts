@@ -65,11 +65,29 @@ function compareSettings(launcher: string, before: string[][], after: string[][]
   }).flat();
 }
 
+/** After `grid = (n,)`, a launch with `grid` has the grid `(n,)`. */
+function withoutBareNames(launch: ModelLaunch): ModelLaunch {
+  let own = launch;
+  for (const setting of LAUNCH_SETTINGS) {
+    const {[setting]: name = '', values = []} = own;
+    const [only, other] = /^\w+$/.test(name) ? values.filter((value) => value.startsWith(`${name} = `)) : [];
+    const isUsedOnce =
+      [...LAUNCH_SETTINGS.map((one) => own[one]), ...values]
+        .join()
+        .split(/\W+/)
+        .filter((word) => word === name).length === 2;
+    if (only && !other && isUsedOnce)
+      own = {...own, [setting]: only.slice(name.length + 3), values: values.filter((value) => value !== only)};
+  }
+  return own;
+}
+
 export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: Sides): Detail[] {
   const {old, current, successors, compares} = sides;
   const {terms} = current.dialectOf(after);
   const isPlain = !compares('launch values');
-  const spell = (launch: ModelLaunch): string[] => {
+  const spell = (written: ModelLaunch): string[] => {
+    const launch = isPlain ? written : withoutBareNames(written);
     const {block, threadsPerBlock, values = []} = launch;
     const count = threadsPerBlock && String(threadsPerBlock) !== block && !isPlain ? ` (${threadsPerBlock})` : '';
     const settings = LAUNCH_SETTINGS.filter((setting) => launch[setting] && !(isPlain && setting === 'range')).map(

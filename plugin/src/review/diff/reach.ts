@@ -97,9 +97,10 @@ export function withReach(all: Located[], sides: Sides): Reached[] {
       ? unique([after, ...users].flatMap((fn) => kernelsBehind(fn, current))).filter(({id}) => id !== after.id)
       : kernelsRunBy(before!, old).flatMap(({id}) => successors.get(id) ?? []);
     const symbol = before && after && hits.length === 0 ? current.symbols.get(after.id) : undefined;
+    const ran = before?.role === 'host' ? kernelsRunBy(before, old).filter(({id}) => !successors.has(id)) : [];
     // Code outside the project may call it, or a call that was not followed may.
     const mayAct =
-      runs.length === 0 && hits.length === 0 && [...pieces.old, ...pieces.current].some(({untraced}) => untraced);
+      runs.length + ran.length + hits.length === 0 && [...pieces.old, ...pieces.current].some(({untraced}) => untraced);
     const isUnsure = mayAct || (symbol && (isDeviceFunction(symbol) || symbol.incomplete?.runs !== undefined));
     return {
       ...change,
@@ -113,6 +114,7 @@ export function withReach(all: Located[], sides: Sides): Reached[] {
             )
           : undefined,
       runs: affects.length > 0 ? undefined : orNone(runs.map(toPlace)),
+      ran: orNone(ran.map(toPlace)),
       libraryCalls:
         affects.length + runs.length > 0
           ? undefined
@@ -178,7 +180,11 @@ export function withEntries({starts, ...change}: Reached, {current}: Sides): Cha
       (current.dialectOf(fn).language.isDynamic && kernelsRunBy(fn, current).length > 0));
   const classOf = (fn: ModelSymbol): ModelSymbol =>
     (current.dialectOf(fn).language.isDynamic && current.symbols.get(fn.parent ?? '')) || fn;
-  const entries = unique([...own.filter(isEntry).map(classOf), ...ids.flatMap((id) => current.entriesRunning(id))]);
+  const entries = unique([
+    ...own.flatMap((fn) => current.publicAliasesOf(fn)),
+    ...own.filter(isEntry).map(classOf),
+    ...ids.flatMap((id) => current.entriesRunning(id)),
+  ]);
   const inPython = own.filter((fn) => current.dialectOf(fn).language.isDynamic);
   const ops = [
     ...own.flatMap(({op}) => op?.name ?? []),

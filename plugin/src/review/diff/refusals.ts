@@ -15,6 +15,10 @@ interface Cause {
   text: string;
   test?: Term;
   message?: string;
+  file: string;
+  line: number;
+  /** No condition stands around the check. */
+  isAlways: boolean;
   /** The line of code that makes the check. */
   code?: string;
 }
@@ -44,15 +48,27 @@ export function refusalsIn(reference: Reference | undefined, {id, name}: Place, 
     // After `--version`, a program has done what it was asked.
     if (name === 'main' && /\bexit\(0\)/.test(code ?? '')) return [];
     const test = connect('&&', causes);
+    const check = {code, message, file: reference!.files[at.file]!.path, line: at.line, isAlways: context.length === 0};
     if (text && !text.includes(UNSAID) && !(message && isLocalFlag(test)))
-      return [{text, code, message, test: withNamedCalls(test)}];
-    return message ? [{text: message, code, message}] : [];
+      return [{...check, text, test: withNamedCalls(test)}];
+    return message ? [{...check, text: message}] : [];
   });
 }
 
 const textsOf = (causes: Cause[]): string[] => causes.map(({text}) => text);
 
-export function compareChecks(before: Place, after: Place, {old, current}: Sides): Detail[] {
+/** What a function always refuses by way of a function that is new. */
+function checksOfNewCallees(fn: Place, {current, lasting}: Sides): Cause[] {
+  const added = current
+    .calleesOf(fn.id)
+    .flatMap((callee) => (lasting.has(callee.id) ? [] : (current.graph.pieceOf(callee) ?? [])));
+  const isInNew = ({file, line}: Cause): boolean =>
+    added.some(({file: own, lines: [first, last]}) => own === file && first <= line && line <= last);
+  return added.length > 0 ? refusalsIn(current.reference, fn, false).filter((one) => one.isAlways && isInNew(one)) : [];
+}
+
+export function compareChecks(before: Place, after: Place, sides: Sides): Detail[] {
+  const {old, current} = sides;
   if (!old.reference || !current.reference) return [];
   // A function that leads to no kernel may be followed in one version only, and have had its checks all along.
   const causesIn = (side: Side, fn: Place, other: Side, counterpart: Place): Cause[] => {
@@ -61,7 +77,8 @@ export function compareChecks(before: Place, after: Place, {old, current}: Sides
     const lines = (!isFollowed && other.linesOf(place)?.map((line) => line.trim())) || [];
     return refusalsIn(side.reference, fn).filter(({code}) => !code || !lines.some((line) => line.startsWith(code)));
   };
-  const [earlier, later] = [causesIn(old, before, current, after), causesIn(current, after, old, before)];
+  const [earlier, own] = [causesIn(old, before, current, after), causesIn(current, after, old, before)];
+  const later = [...own, ...checksOfNewCallees(after, sides)];
   // After `if (start())` has become `int error = start(); if (error)`, only the message shows that the check is the same.
   const isKeptIn = (others: Cause[], one: Cause): boolean =>
     others.some((other) => !!one.message && other.message === one.message && !other.test !== !one.test);

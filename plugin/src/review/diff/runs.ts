@@ -13,7 +13,7 @@ export const askerOf = memoizeWeakly((reference: Reference) => ({
   plans: new Map(reference.plans.map(({symbol}, plan) => [reference.symbols[symbol]!.id, plan] as const).reverse()),
 }));
 
-/** Whether a caller runs kernels only in other branches than the one that calls this: `if (x.is_cuda()) onGpu(x); else onCpu(x);` */
+/** Whether a caller runs kernels only before it calls this, or in other branches: `if (x.is_cuda()) onGpu(x); else onCpu(x);` */
 export function isFallback(reference: Reference | undefined, fn: Place, caller: Place): boolean {
   const plan = reference && askerOf(reference).plans.get(caller.id);
   if (plan === undefined) return false;
@@ -26,9 +26,9 @@ export function isFallback(reference: Reference | undefined, fn: Place, caller: 
     );
   const mayDoBoth = (steps: Step[]): boolean =>
     steps.some(
-      (step) =>
+      (step, i) =>
         calls(step) &&
-        (steps.some((other) => other !== step && runs(other)) ||
+        (steps.slice(i + 1).some(runs) ||
           (step.kind === 'branch' ? step.cases.some((own) => mayDoBoth(own.steps)) : runs(step))),
     );
   const {steps} = plans[plan]!;

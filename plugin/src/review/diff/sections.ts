@@ -1,5 +1,5 @@
 /** Sorts changes by what they mean for the kernels. The comment and the page both show them so. */
-import {groupBy, uniqueBy} from '../../model/collections.js';
+import {groupBy, unique, uniqueBy} from '../../model/collections.js';
 import {plural} from '../../model/diagnostics.js';
 import {isTestPath} from '../../model/ids.js';
 import type {Diagnostic} from '../../model/types.js';
@@ -57,7 +57,7 @@ function sectionOf(change: Change): keyof typeof TITLES {
   if (isOnlyLaunched(change)) return 'launch';
   if (isOnlyMoved(change) && affects.length === 0) return 'moved';
   if (isKernel(change) || affects.some(({launch}) => !launch)) return 'code';
-  if (affects.length > 0) return 'launch';
+  if (affects.length > 0 || change.ran) return 'launch';
   if (untraced) return 'untraced';
   return (runs ?? libraryCalls) ? 'host' : isTestPath(subjectOf(change).file) ? 'tests' : 'none';
 }
@@ -76,15 +76,33 @@ export function affectedBy(changes: Change[]): Set<string> {
   return new Set(changes.flatMap(({affects = []}) => affects.flatMap(({id}) => (changed.has(id) ? [] : id))));
 }
 
-/** The ops and the public functions that run what has changed. */
-export function runnersOf(changes: Change[]): {ops: string[]; entries: Place[]} {
-  return {
-    ops: [...new Set(changes.flatMap(({ops = []}) => ops))].sort(),
+export interface Runners {
+  /** How they bear on the changes: "that run them", for the kernels that the headline counts, or else words for other code. */
+  relation: string;
+  ops: string[];
+  entries: Place[];
+}
+
+/** The ops and the public functions that run the kernels that have changed, and then those that run only other changed code. */
+export function runnersOf(changes: Change[]): Runners[] {
+  const keyOf = ({file, name}: Place): string => `${file} ${name}`;
+  const gather = (own: Change[]): Omit<Runners, 'relation'> => ({
+    ops: unique(own.flatMap(({ops = []}) => ops)).sort(),
     entries: uniqueBy(
-      changes.flatMap(({entries = []}) => entries),
-      ({file, name}) => `${file} ${name}`,
+      own.flatMap(({entries = []}) => entries),
+      keyOf,
     ),
-  };
+  });
+  const [first, all] = [gather(changes.filter((change) => isKernel(change) || change.affects)), gather(changes)];
+  const told = new Set(first.entries.map(keyOf));
+  return [
+    {relation: 'that run them', ...first},
+    {
+      relation: countKernels(changes).length > 0 ? 'that run other changed code' : 'concerned',
+      ops: all.ops.filter((op) => !first.ops.includes(op)),
+      entries: all.entries.filter((entry) => !told.has(keyOf(entry))),
+    },
+  ];
 }
 
 /** Each kernel counts once, under the first of these that holds for it. */

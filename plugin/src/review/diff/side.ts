@@ -16,8 +16,11 @@ import type {
   ModelSymbol,
 } from '../../model/types.js';
 import {Graph} from './graph.js';
+import {withoutComments} from './lines.js';
 
 export type SideDialect = ReturnType<typeof dialectById>;
+
+type Span = Pick<ModelPiece, 'file' | 'lines'>;
 
 /** One model, indexed for comparing. */
 export class Side {
@@ -31,6 +34,7 @@ export class Side {
   private readonly appliers: Map<string, ModelSymbol[]>;
   private readonly byShortName: Map<string, ModelSymbol[]>;
   private readonly sureCalls: Map<string, Model['calls']>;
+  private readonly callsFrom: Map<string, Model['calls']>;
   readonly graph: Graph;
   readonly isBehindInclude: (path: string) => boolean;
   /** What calls or launches each function. */
@@ -63,6 +67,7 @@ export class Side {
       model.calls.filter(({ambiguous}) => !ambiguous),
       ({to}) => to,
     );
+    this.callsFrom = groupBy(model.calls, ({from}) => from);
     this.isBehindInclude = behindInclude(model.files.map(({path}) => path));
     this.graph = new Graph(
       model,
@@ -101,6 +106,10 @@ export class Side {
 
   callersOf(id: string): ModelSymbol[] {
     return this.callers.get(id)?.flatMap((caller) => this.symbols.get(caller) ?? []) ?? [];
+  }
+
+  calleesOf(id: string): ModelSymbol[] {
+    return this.callsFrom.get(id)?.flatMap(({to}) => this.symbols.get(to) ?? []) ?? [];
   }
 
   private readonly callersAbove = memoize((id: string): ModelSymbol[] =>
@@ -160,13 +169,24 @@ export class Side {
     this.reference?.files.find((file) => file.path === path)?.text.split('\n'),
   );
 
+  private readonly bareTexts = memoize((file: string): string[] | undefined => {
+    const text = this.texts(file)?.join('\n');
+    return text === undefined ? text : withoutComments(text, this.dialectOf({file}).language.isDynamic).split('\n');
+  });
+
+  /** The lines without their comments. Those of the pieces in `but` are left empty. */
+  bareLinesOf({file, lines: [first, last]}: Span, but: Span[] = []): string[] {
+    const isLeft = (line: number): boolean => but.some(({lines}) => lines[0] <= line && line <= lines[1]);
+    return (this.bareTexts(file) ?? []).slice(first - 1, last).map((text, i) => (isLeft(first + i) ? '' : text));
+  }
+
   /** A symbol's text, without the decorators above it. A saved model has none. */
   codeOf({id, file, line}: ModelSymbol): string | undefined {
     const piece = this.graph.pieceOf({id});
     return piece && this.linesOf({file, lines: [line, piece.lines[1]]})?.join('\n');
   }
 
-  linesOf({file, lines: [first, last]}: Pick<ModelPiece, 'file' | 'lines'>): string[] | undefined {
+  linesOf({file, lines: [first, last]}: Span): string[] | undefined {
     return this.texts(file)?.slice(first - 1, last);
   }
 }

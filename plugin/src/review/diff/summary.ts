@@ -147,6 +147,14 @@ function toItem(change: Change, addresses: Addresses, needsLine: boolean): strin
       : []),
     ...(lines?.length === 0 ? ['a branch or a loop around it differs'] : []),
     ...byReach(affects).flatMap(([verb, kernels]) => spellReach(verb, kernels, addresses)),
+    ...(change.ran
+      ? [
+          `ran the removed ${listOf(
+            change.ran.map((kernel) => ({...kernel, url: undefined})),
+            addresses,
+          )}`,
+        ]
+      : []),
     ...(runs ? [`is on the way to ${listOf(runs, addresses)}`] : []),
     ...(libraryCalls
       ? [
@@ -176,20 +184,20 @@ export function toMarkdown(changes: Change[], given: Addresses = {}, limits: Lim
     ?.replace(/\/+$/, '')
     .replace(/[()<>\s]/g, (sign) => `%${sign.charCodeAt(0).toString(16).padStart(2, '0')}`);
   const addresses = {...given, site};
-  const {ops, entries} = runnersOf(changes);
   const count = countChanges(changes, limits);
-  const relation = count.startsWith('No kernel') ? 'concerned' : 'that run them';
   const paragraphs = [
     `**${count}**`,
     limits.isPartial && PARTIAL,
     !!limits.doubtful?.length &&
       `These differ from that model, perhaps only because its release read their macros or their syntax otherwise: ${listOf(limits.doubtful, addresses)}.`,
-    entries.length > 0 && `Public functions ${relation}: ${listOf(entries, addresses)}.`,
-    ops.length > 0 &&
-      `Ops ${relation}: ${listOf(
-        ops.map((name) => ({name})),
-        addresses,
-      )}.`,
+    ...runnersOf(changes).flatMap(({relation, ops, entries}) => [
+      entries.length > 0 && `Public functions ${relation}: ${listOf(entries, addresses)}.`,
+      ops.length > 0 &&
+        `Ops ${relation}: ${listOf(
+          ops.map((name) => ({name})),
+          addresses,
+        )}.`,
+    ]),
   ];
   const lookalikes = lookalikesIn(changes);
   const sections = [
