@@ -318,3 +318,37 @@ test('a conversion operator chooses among the overloads of a kernel', async () =
   expect(['run', 'small'].map((name) => explain(name).text.match(/^- .*`solve.*/gm).length)).toEqual([1, 1]);
   expect(explain('run').text).not.toMatch(/either|namesake/);
 });
+
+describe("a constructor's value is not trusted after", () => {
+  const TYPES = `struct In { int n; In() { n = 0; } void parse(int c) { if (c) n = c; }
+  void load(int c) { u(); v(); w(); x(); y(); if (c) n = c; } };
+struct App { In* in; App() { in = new In(); } void parse(int c) { in->parse(c); } void load(int c) { in->load(c); } };
+void repeat(int n) { for (int s = 0; s < n; s++) a<<<1, 1>>>(); }`;
+
+  test.each([
+    ['a store behind a pointer in a field', 'app.parse(c);'],
+    ['a call that is not followed', 'app.load(c);'],
+    ['a store through another pointer', 'In* in = app.in; in->n = c;'],
+  ])('%s', async (_, change) =>
+    expect(await runsOf(`${TYPES}\nvoid run(int c) { App app; ${change} repeat(app.in->n); }`)).toEqual(['a']),
+  );
+});
+
+test('a method that only a specialization defines is surely called', async () =>
+  expect(
+    await runsOf(`template <class T> struct Sum { void start(T* p); };
+template <> void Sum<int>::start(int* p) { a<<<1, 1>>>(); }
+void run(Sum<int>* sum, int* p) { sum->start(p); }`),
+  ).toEqual(['a']));
+
+test('a header before an `else` may hold the branch that is taken', async () => {
+  const code = `${KERNELS}\nvoid run() {\n  if (false) {}\n#include "kinds.h"\n  else exit(1);\n  a<<<1, 1>>>();\n}`;
+  expect(await explainRun(code)).toMatchObject({runs: ['a'], refused: []});
+});
+
+test('a function that reports any status asks nothing of its callers', async () => {
+  const code = `${KERNELS}
+template <class T> void check(T result) { if (result) { fprintf(stderr, "CUDA error %d", result); exit(1); } }
+void run(int* p) { a<<<1, 1>>>(); check(multiply(p)); }`;
+  expect((await explainRun(code)).json.refusals).toEqual([]);
+});

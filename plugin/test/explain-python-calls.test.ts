@@ -391,3 +391,29 @@ test.each([
   const code = `import multiprocessing, threading\n${TRITON}${work}def run(x):\n    ${call}\n`;
   expect((await explainRun({'api.py': code})).runs).toEqual(runs);
 });
+
+test('a function that a later import may replace is either', async () => {
+  const files = {
+    'fast.py': `${TRITON}def step(x): down[(1,)](x)\n`,
+    'api.py': `${TRITON}def step(x): up[(1,)](x)\nif FAST:\n    from fast import step\ndef run(x): step(x)\n`,
+  };
+  expect((await explainRun(files)).runs.map((run) => run.split(' ')[0])).toEqual(['up', 'down']);
+});
+
+test("`super()` gives a base's method the caller's own object", async () => {
+  const code = `${TRITON}class Base:
+    def step(self, x):
+        if self.size > 1: up[(1,)](x)
+class Heir(Base):
+    def step(self, x): down[(1,)](x)
+    def run(self, x): super().step(x)\n`;
+  expect((await explainRun({'api.py': code})).runs).toEqual(['up when self.size > 1']);
+});
+
+test('a function that calls an op, and goes to code that is not read, may run', async () => {
+  const files = {
+    'k.cu': `${KERNELS}\nvoid start() { a<<<1, 1>>>(); }\nPYBIND11_MODULE(ext, m) { m.def("start", &start); }`,
+    'api.py': 'import ext, pool\ndef run(x):\n    def each(item): ext.start()\n    pool.visit(each, x)\n',
+  };
+  expect((await explainRun(files)).text).toContain('each is passed to');
+});

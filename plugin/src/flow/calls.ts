@@ -25,6 +25,7 @@ import {launch} from './launches.js';
 import {classMemberOf, locateMember, locateName} from './names.js';
 import {argumentsOf, consume, copyOfSnippet, operandOf, operandsIn, typesOf} from './operands.js';
 import {callOutside} from './outside-calls.js';
+import {isOnSuper} from './overrides.js';
 import {callPassed, leaveToCallers} from './passed-objects.js';
 import {allocate, enter, locateElement, noteAwaited, noteRead, peek, recall, recallField, temporary} from './places.js';
 import {hasProperty, readProperty} from './properties.js';
@@ -33,6 +34,8 @@ import {run} from './runs.js';
 import {callSpecial} from './special-methods.js';
 import type {Invocation} from './summary.js';
 import type {Walk} from './walk.js';
+
+const OWN_OBJECT: Expr = {op: 'local', index: 0};
 
 /** The place of the object in `object.name` or `pointer->name`. A `field` is all that is read of it. */
 export function locateObject(walk: Walk, {of, arrow}: Expr & {op: 'member'}, field?: string): Value {
@@ -82,10 +85,26 @@ function methodOf(walk: Walk, object: Operand, name: string, site: FieldSite): V
   });
 }
 
+/** `super().step(x)` runs a base's method on the caller's own `self`. */
+function inheritedMethodOf(
+  walk: Walk,
+  base: Operand,
+  {name, of}: Expr & {op: 'member'},
+): {callee: Operand; object: Operand} {
+  const self = walk.locate(OWN_OBJECT);
+  const methods = methodOf(walk, base, name, {scope: walk.scope, object: of});
+  const value = mapOptions(methods, (one) => (one.kind === 'function' && one.self ? make({...one, self}) : one));
+  return {
+    callee: operand(value),
+    object: value === methods && value.kind !== 'function' ? base : objectAt(walk, self, OWN_OBJECT),
+  };
+}
+
 function calleeOf(walk: Walk, callee: Expr): {callee: Operand; object?: Operand} {
   const {scope} = walk;
   if (callee.op === 'member') {
     const object = objectAt(walk, locateObject(walk, callee), callee.of);
+    if (!walk.frame.calls && isOnSuper(callee, scope.fn)) return inheritedMethodOf(walk, object, callee);
     return {
       object,
       callee: {

@@ -24,6 +24,7 @@ import {callAt, locateObject} from './calls.js';
 import {toClosure} from './closures.js';
 import {convert, convertTo} from './conversions.js';
 import {escape, forget, spoil} from './escapes.js';
+import {withoutChangeable} from './heap.js';
 import {noteInstance} from './launches.js';
 import {takeItem} from './loops.js';
 import {locateLocal, locateMember, locateName, tagBehind} from './names.js';
@@ -237,8 +238,10 @@ export function evaluate(walk: Walk, expr: Expr): Value {
       return assign(walk, expr);
     case 'choice':
       return choice(walk, expr, (option) => evaluate(walk, option));
-    case 'cast':
-      return convert(walk, operand(evaluate(walk, expr.of)), expr.type);
+    case 'cast': {
+      const value = evaluate(walk, expr.of);
+      return convert(walk, operand(expr.isNew ? withoutChangeable(walk, value) : value), expr.type);
+    }
     case 'list':
       return listFrom(walk, expr);
     case 'lambda':

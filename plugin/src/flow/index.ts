@@ -1,12 +1,13 @@
 /** The one evaluator. It walks each function once for each set of template arguments, and keeps the summaries. */
 import type {Call} from '../facts/body.js';
 import {cuda} from '../libraries/cuda.js';
-import {entitiesOf, type Entity, type Unit} from '../meaning/entity.js';
+import {entitiesOf, isConstructor, type Entity, type Unit} from '../meaning/entity.js';
 import {soften} from '../meaning/fold.js';
 import type {Resolver, Scope} from '../meaning/scope.js';
 import {isSettled, NO_BINDINGS, type Bindings, type Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, type Evaluate, type Gap, type Handle, type Operand} from '../meaning/values.js';
 import {groupBy, memoize, memoizeWeakly, reachable} from '../model/collections.js';
+import {shortNameOf} from '../model/ids.js';
 import {BUDGET} from './budget.js';
 import {apply} from './calls.js';
 import {keyOfBindings, KnownConstants} from './constants.js';
@@ -45,6 +46,7 @@ export class Flow implements Context {
   private launchingMethods: Set<string> | undefined;
   private knownGraph: NameGraph | undefined;
   private byName: Map<string, Entity[]> | undefined;
+  private setLater: Set<string> | undefined;
   private knownKernels: KernelNames | undefined;
 
   /** Constants can be evaluated at once. All else needs the files' languages to have completed their entities. */
@@ -103,6 +105,13 @@ export class Flow implements Context {
 
   hasFunction(name: string): boolean {
     return this.named(name).some(({kind}) => kind === 'function');
+  }
+
+  isSetLater(name: string): boolean {
+    this.setLater ??= new Set(
+      entitiesOf(this.units).flatMap((fn) => (!isConstructor(fn) && fn.body?.assignedNames?.map(shortNameOf)) || []),
+    );
+    return this.setLater.has(name);
   }
 
   isExported(name: string): boolean {

@@ -1,4 +1,5 @@
 /** Calls of methods that other classes override. */
+import type {Expr} from '../facts/expressions.js';
 import {optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import {binary} from '../meaning/fold.js';
@@ -20,12 +21,19 @@ function withRegistered(fn: Entity): Entity[] {
   return [fn, ...fn.unit.entities.filter(isRegistered)];
 }
 
+/** Whether a method calls `super().name(...)`. */
+export function isOnSuper(callee: Expr, {body, params, dialect}: Entity): boolean {
+  if (callee.op !== 'member' || callee.of.op !== 'call' || !dialect.language.isDynamic) return false;
+  const maker = body?.calls[callee.of.index]?.callee;
+  return maker?.op === 'name' && maker.name === 'super' && params?.[0]?.name === 'self';
+}
+
 /** The methods that a virtual call may run: that of the object's own class, or where that is not known, any. */
 export function methodsBehind(walk: Walk, method: Entity, {self}: Callee, {site}: Invocation): Entity[] {
   if (method.decorators?.some(({text}) => /\bsingledispatch(method)?$/.test(text))) return withRegistered(method);
   const {resolver} = walk.scope;
   const {callee} = site.call;
-  const isQualified = callee.op === 'name' && callee.name !== method.name;
+  const isQualified = (callee.op === 'name' && callee.name !== method.name) || isOnSuper(callee, site.scope.fn);
   const overriders = self && !isQualified && walk.side !== 'constant' ? resolver.overridersOf(method) : [];
   if (overriders.length === 0) return [method];
   const object = peek(walk, self!);

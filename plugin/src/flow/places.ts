@@ -114,7 +114,13 @@ export function touch(walk: Walk, place: Value, bits: number): void {
   for (const input of counted ? optionsOf(place.at) : []) {
     if (input.kind !== 'input') continue;
     const isDeep = walk.side === 'host' && input.depth > 2;
-    if (isDeep && !(counted & (TOUCH.written | TOUCH.lent) && input.chain.slice(1).every(({step}) => isField(step))))
+    if (
+      isDeep &&
+      !(
+        counted & (TOUCH.written | TOUCH.lent) &&
+        input.chain.slice(1).every(({step}) => isField(step) || step === STEP.referent)
+      )
+    )
       continue;
     // Nested tuples have more paths than are worth telling apart.
     const holder = isDeep

@@ -58,11 +58,19 @@ function whyPossible({name, qualified}: Entity, hasRival: boolean, passedTo: str
   return `\`${name}\` is called on an object whose class is not known, and may be ${candidate}`;
 }
 
+/** The functions behind the ops that a Python function calls. */
+type OpsCalledIn = (summary: Summary) => Entity[];
+
 /** `layer->run()` on an object of unknown class, and `pool.submit(run)`, may launch if some `run` of the project's does. */
-function possibleCallsIn(summaries: Summary[]): [FlowEvent, Gap][] {
+function possibleCallsIn(summaries: Summary[], opsCalledIn: OpsCalledIn): [FlowEvent, Gap][] {
   const byFunction = groupBy(summaries, ({scope}) => scope.fn);
+  const summariesOf = (fn: Entity): Summary[] => byFunction.get(fn) ?? [];
+  const withOps = (own: Summary[]): Summary[] => [
+    ...own,
+    ...reachedFrom(own.flatMap(opsCalledIn).flatMap(summariesOf)),
+  ];
   const launches = memoize((fn: Entity): boolean =>
-    [...reachedFrom(byFunction.get(fn) ?? [])].some(({events}) =>
+    withOps([...reachedFrom(summariesOf(fn))]).some(({events}) =>
       events.some(({kind}) => kind === 'launch' || kind === 'run' || kind === 'library'),
     ),
   );
@@ -77,8 +85,12 @@ function possibleCallsIn(summaries: Summary[]): [FlowEvent, Gap][] {
   );
 }
 
-export function findUnsureRuns(summaries: Summary[], launches: Launch[]): Program['unsureRuns'] {
-  return new Map([...lostKernelsIn(summaries, launches), ...possibleCallsIn(summaries)]);
+export function findUnsureRuns(
+  summaries: Summary[],
+  launches: Launch[],
+  opsCalledIn: OpsCalledIn,
+): Program['unsureRuns'] {
+  return new Map([...lostKernelsIn(summaries, launches), ...possibleCallsIn(summaries, opsCalledIn)]);
 }
 
 function firstOfEach(gaps: [Entity, Gap][]): Map<Entity, Gap> {

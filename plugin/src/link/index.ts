@@ -1,7 +1,7 @@
 /** Joins the files' facts. Each pass reads the tables before it, and returns one of its own. */
 import type {Lambda} from '../facts/body.js';
 import type {Mention} from '../facts/file.js';
-import {reachedFrom, type Summary} from '../flow/summary.js';
+import {eventsOf, reachedFrom, type Summary} from '../flow/summary.js';
 import type {IncludeSearch} from '../languages/cpp/includes/graph.js';
 import {languageOf} from '../languages/index.js';
 import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
@@ -112,7 +112,11 @@ export function link(sources: ParsedSource[], search: IncludeSearch): Program {
   const problems = units.flatMap(({path, facts}) =>
     facts.problems.map(({rule, line, message}) => warning(rule, path, line, message)),
   );
-  const unsureRuns = findUnsureRuns(host.all, launches);
+  const unsureRuns = findUnsureRuns(host.all, launches, (summary) =>
+    eventsOf(summary, 'outside')
+      .flatMap((event) => opCalls.targets.get(event) ?? [])
+      .flatMap((op) => ops.get(op)?.implementations.map(({fn}) => fn) ?? op),
+  );
   return {
     ...project,
     ...uses,

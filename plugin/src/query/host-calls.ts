@@ -48,7 +48,12 @@ export class HostCalls {
   });
 
   private readonly callersOf = memoize((fn: RefSymbol): RefSymbol[] =>
-    unique([fn, ...this.overriddenBy(fn)].flatMap(this.sureCallersOf)).filter((from) => from !== fn),
+    unique([
+      ...this.sureCallersOf(fn),
+      ...this.overriddenBy(fn).flatMap((base) =>
+        this.sureCallersOf(base).filter((from) => !this.isSuperCall(from, base)),
+      ),
+    ]).filter((from) => from !== fn),
   );
 
   /** All that lead to a kernel with no virtual call on the way. */
@@ -81,6 +86,12 @@ export class HostCalls {
     return !!heir && lineageOf(heir, this.index).includes(this.index.ownerOf(method)!);
   }
 
+  /** `super().forward(x)` names the very method. */
+  private isSuperCall(caller: RefSymbol, callee: RefSymbol): boolean {
+    const owner = this.index.ownerOf(caller);
+    return caller.name === callee.name && this.inherits(owner, callee);
+  }
+
   /** What these functions run on an object of a class. A virtual call goes only to that class, and to those that it makes.
    * With `isOpen`, one that none of those answers may go to any override, since the object has come from outside,
    * and a call with several candidates to any of them. */
@@ -90,8 +101,7 @@ export class HostCalls {
     const visitOf = memoize((self: RefSymbol | undefined) => memoize((fn: RefSymbol): Visit => ({fn, self})));
     const targetsOf = (callee: RefSymbol, {fn: caller, self}: Visit): Visit[] => {
       const isOwn = this.inherits(self, caller) && this.inherits(self, callee);
-      // `super().forward(x)` names the very method.
-      const isSuper = caller.name === callee.name && this.inherits(index.ownerOf(caller), callee);
+      const isSuper = this.isSuperCall(caller, callee);
       // A helper's `quantizer->search(x)` is for another object of the same base, if the class makes one.
       const receivers = isOwn
         ? [self!]

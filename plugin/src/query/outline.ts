@@ -160,7 +160,14 @@ class Outliner {
         return [
           {
             kind: 'case',
-            text: i > 0 ? (isOtherwise ? 'otherwise' : 'or') : distinct.length > 1 ? 'either' : 'in some cases',
+            text:
+              i > 0
+                ? isOtherwise && first!.when
+                  ? 'otherwise'
+                  : 'or'
+                : distinct.length > 1
+                  ? 'either'
+                  : 'in some cases',
             lines,
           },
         ];

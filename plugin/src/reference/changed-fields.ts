@@ -5,11 +5,13 @@ import {append, memoizeWeakly} from '../model/collections.js';
 import type {Term} from '../model/plans.js';
 
 /** By each parameter's position, with -1 for the object: the fields that may change. Undefined stands for any. */
-const changedIn = memoizeWeakly(({touches, scope}: Summary): Map<number, (string | undefined)[]> => {
+const changedIn = memoizeWeakly(({touches, stores, scope}: Summary): Map<number, (string | undefined)[]> => {
   const changed = new Map<number, (string | undefined)[]>();
   // Python hands its objects to code that is not read all the time, and that seldom sets their fields.
   const mayChange = TOUCH.written | TOUCH.lent | (scope.fn.dialect.language.isDynamic ? 0 : TOUCH.lost);
-  for (const [{root, chain}, bits] of touches)
+  // A store behind a pointer in a field is no touch.
+  const stored = Array.from(stores.keys(), (input) => [input, TOUCH.written] as const);
+  for (const [{root, chain}, bits] of [...touches, ...stored])
     if (
       bits & (chain.length > 0 ? TOUCH.written | TOUCH.lent : mayChange) &&
       (root.kind === 'argument' || root.kind === 'this')

@@ -56,10 +56,27 @@ function testsStatus({test, path}: Pick<RefusalEvent, 'test' | 'path'>): boolean
   );
 }
 
+/** So does `check(result)`, which says "CUDA error at ..." of whatever it is given. */
+function reportsStatus({message, path, test}: RefusalEvent): boolean {
+  const tested = test ?? (path?.kind === 'case' ? path.test : undefined);
+  const isGiven = (value: Value): boolean => value.kind === 'input' && value.isArgument;
+  const texts = message
+    ? allTerms([toTerm(message)]).map((term) => (term.kind === 'constant' ? `${term.value}` : ''))
+    : [];
+  return (
+    !!tested && isGiven(tested) && texts.some((text) => /^\W*(cuda|hip|nccl|cu[a-z]+) (error|failure)/i.test(text))
+  );
+}
+
 function toRefusal(event: RefusalEvent, {scope}: Summary): Step[] {
   const {test, text, message, isStatic, within, line} = event;
   // The compiler has made its checks of all but a template as it is written.
-  if (testsStatus(event) || comparesStatus(text) || (isStatic && (scope.bindings.size > 0 || !isGeneric(within))))
+  if (
+    testsStatus(event) ||
+    reportsStatus(event) ||
+    comparesStatus(text) ||
+    (isStatic && (scope.bindings.size > 0 || !isGeneric(within)))
+  )
     return [];
   return [
     {

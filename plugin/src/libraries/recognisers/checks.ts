@@ -96,7 +96,7 @@ export const checks: Recogniser = {
     [/^PyErr_(SetString|Format)$/, failing],
     [/^LOG$/, streaming(loggingFatally)],
     [
-      /^(AT_ERROR|CV_Error|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,
+      /^(AT_ERROR|CV_Error|C10_THROW_ERROR|(std::)?(abort|terminate|exit)|Kokkos::abort|MPI_Abort|amrex::(Abort|Error)|\w+_(abort|fatal))$/,
       failing,
     ],
     [/^[A-Z\d]+_(THROW_IF(_NOT)?|ASSERT|ENFORCE|EXPECTS)(_MSG|_FMT)?$/, requiringByName],

@@ -101,7 +101,7 @@ export const standardPython: Recogniser = {
   calls: [
     [/^getattr$/, getAttribute],
     [/^setattr$/, setAttribute],
-    [/^(map|functools\.reduce|[\w.]*\.(map|submit|tree_map|do_bench\w*))$/, callGiven],
+    [/^(map|functools\.reduce|[\w.]*\.(map|submit|tree_map|map_structure|do_bench\w*))$/, callGiven],
     [/^functools\.partial$/, bindArguments],
     [
       /^functools\.(lru_)?cache$|^torch\.compile$|^staticmethod$/,

@@ -159,7 +159,13 @@ function isEvident({fits, params}: Match, {types}: ArgumentTypes): boolean {
 }
 
 function withoutBareTemplates(matches: Match[]): Match[] {
-  return matches.some(({fn}) => fn.specializes && fn.body) ? matches.filter(({fn}) => !isBareTemplate(fn)) : matches;
+  // So is a method that only `template <> void Sum<int>::run()` defines.
+  const isOnlySpecialized = ({body, definitions, owner}: Entity): boolean =>
+    !body &&
+    !definitions &&
+    matches.some(({fn}) => fn.owner === owner && !!fn.body && /^template ?<>$/.test(fn.template ?? ''));
+  const hasSpecialization = matches.some(({fn}) => fn.specializes && fn.body);
+  return matches.filter(({fn}) => !(hasSpecialization && isBareTemplate(fn)) && !(fn.owner && isOnlySpecialized(fn)));
 }
 
 /** Overload resolution on the types that are evident. It rules a candidate out only when it is sure. */

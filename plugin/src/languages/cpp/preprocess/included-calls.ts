@@ -8,8 +8,14 @@ import {makeToken, type Token} from './tokens.js';
 export function withIncludedCalls({tokens, directives}: Lexed, scope: MacroScope): Token[] {
   const placeOf = (offset: number): number => firstIndex(tokens, ({at}) => at >= offset);
   const calls = directives.flatMap(({name, from}, i): [number, Token[]][] => {
-    if (name !== 'include' || directives[i - 1]?.name !== 'define') return [];
+    if (name !== 'include') return [];
     const place = placeOf(from);
+    const write = (words: string[]): [number, Token[]][] => [
+      [place, words.map((text) => makeToken(/\w/.test(text) ? 'word' : 'punctuation', text, from, false))],
+    ];
+    // Between `if (false) {}` and an `else`, a header holds more branches.
+    if (tokens[place]?.text === 'else') return write(['else', 'if', '(', 'included', '(', ')', ')', ';']);
+    if (directives[i - 1]?.name !== 'define') return [];
     const macros = directives
       .slice(0, i)
       .filter((own) => placeOf(own.from) === place)
@@ -21,7 +27,7 @@ export function withIncludedCalls({tokens, directives}: Lexed, scope: MacroScope
     const depth = tokens.slice(0, place).reduce((sum, {text}) => sum + Number(text === '{') - Number(text === '}'), 0);
     if (!end || depth <= 0 || tokens.slice(place, placeOf(end.from)).some(({text}) => text === last.name)) return [];
     const words = [last.name, '(', ...last.params.flatMap((param, k) => (k > 0 ? [',', param] : param)), ')', ';'];
-    return [[place, words.map((text) => makeToken(/\w/.test(text) ? 'word' : 'punctuation', text, from, false))]];
+    return write(words);
   });
   return calls.reduceRight((all, [place, call]) => all.toSpliced(place, 0, ...call), tokens);
 }

@@ -104,7 +104,7 @@ export abstract class ExpressionReader extends OperandReader {
           ? this.construct(type.first, list && stream.inside(list.from))
           : this.expression(list);
         return node.type === 'new_expression'
-          ? {op: 'cast', type: pointerTo(readType(this.reader, type)), of: made}
+          ? {op: 'cast', type: pointerTo(readType(this.reader, type)), of: made, isNew: true}
           : made;
       }
       case 'lambda_expression':

@@ -78,7 +78,8 @@ export abstract class LocalReader extends ExpressionReader {
       // `extern void f(int);` declares a function, which calls must still find.
       if (signature && (isNamed(type, 'void') || local.isExtern)) continue;
       const index = builder.declare(local);
-      if (local.rival !== undefined) local.condition = this.file.conditionAt(name.from);
+      const condition = this.file.conditionAt(name.from);
+      if (condition) local.condition = condition;
       if (init) local.init = init;
       if (init && isMutableReference(type)) builder.noteChange(init.expr);
       builder.emit({op: 'declare', local: index});

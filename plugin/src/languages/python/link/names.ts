@@ -53,7 +53,11 @@ export class PythonNames {
       const within = functions.findLast(({lines: [first, last]}) => first < line && line <= last);
       const code = within?.span ? unit.text.slice(...within.span) : '';
       const globals = code.match(/(?<=\bglobal ).*/g)?.flatMap((names) => names.split(/\W+/)) ?? [];
-      return bindings.map((binding) => ({...binding, within: globals.includes(binding.local) ? undefined : within}));
+      return bindings.map((binding) => ({
+        ...binding,
+        line,
+        within: globals.includes(binding.local) ? undefined : within,
+      }));
     });
     return groupBy(all, ({local}) => local);
   });
@@ -161,6 +165,12 @@ export class PythonNames {
       ? targetsOf(first).map((target) => this.imported(joinDotted(target, rest), unit))
       : [];
     const [entity] = declared;
+    if (entity?.kind === 'function' && rest.length === 0) {
+      // After `def scan` and `if FAST: from .fast import scan`, it may be either.
+      const later = (this.imports(unit).get(first) ?? []).filter(({within, line}) => !within && line > entity.line);
+      const rivals = later.flatMap(({target}) => this.imported(target, unit).entities);
+      return {entities: unique([...declared, ...rivals.filter(({kind}) => kind === 'function')])};
+    }
     if (all.length === 0 && entity) {
       // `run = Scan.apply` is another name.
       const alias = declared.length === 1 && entity.isConstant ? entity.init?.expr : undefined;
