@@ -289,3 +289,15 @@ test.each([
 ])('a label above a row of fields describes none of them: %j', async (fields, text) => {
   expect((await read(`struct G {\n${fields}\n};\n__global__ void k(G g) {}`)).symbol('G::q').doc?.text).toBe(text);
 });
+
+test("a parameter's description may run on in a line that is not indented", () => {
+  const {body, params} = readDocstring('Scales.\n\nArgs:\n    v: the data of each\n    sample.\n    n: a count.', {}, [
+    'v',
+    'n',
+  ]);
+  expect([body, ...params.map((param) => param.body)].map((prose) => plainText(prose).replace(/\s+/g, ' '))).toEqual([
+    'Scales.',
+    'the data of each sample.',
+    'a count.',
+  ]);
+});

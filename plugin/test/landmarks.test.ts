@@ -432,3 +432,29 @@ if __name__ == '__main__': harden(0)`;
     expect((await entriesOf(files)).names.sort()).toEqual(['harden', 'step']);
   });
 });
+
+test('a kernel that is named for a chore comes after a somewhat smaller one', async () => {
+  const code = `__global__ void pack_halo(float* a) {\n${body(20)}}\n__global__ void force(float* a) {\n${body(12)}}`;
+  expect((await mapOf(code)).kernels).toEqual(['force', 'pack_halo']);
+});
+
+test("a functor's tags tell apart its kernels of one label, and an atomic field is a feature", async () => {
+  const {reference} = await projectOf({
+    'force.cpp': `#include <Kokkos_Core.hpp>
+    struct Half {}; struct Full {};
+    struct Force {
+      Kokkos::View<int, Kokkos::MemoryTraits<Kokkos::Atomic>> count;
+      KOKKOS_INLINE_FUNCTION void operator()(Half, int i) const { count()++; }
+      KOKKOS_INLINE_FUNCTION void operator()(Full, int i) const {}
+      void run(int n) {
+        Kokkos::parallel_for("force", Kokkos::RangePolicy<Half>(0, n), *this);
+        Kokkos::parallel_for("force", Kokkos::RangePolicy<Full>(0, n), *this);
+      }
+    };`,
+  });
+  const kernels = reference.symbols.filter(({kernel}) => kernel);
+  expect(kernels.map(({title, uses}) => [title, uses.map(({feature}) => feature)])).toEqual([
+    ['force (Half)', ['atomic']],
+    ['force (Full)', []],
+  ]);
+});

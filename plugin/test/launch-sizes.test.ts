@@ -217,3 +217,30 @@ def run(a, n, stream, source):
   });
   expect(launches).toMatchObject([{kernel: 'k.cuh#solve', grid: '4', threadsPerBlock: 128}]);
 });
+
+describe('the definitions beside a launch', () => {
+  const definitionsIn = async (code) =>
+    (await projectOf(`__global__ void k() {}\n${code}`)).reference.launches[0].definitions.map(
+      ({name, text, condition}) => `${name} = ${text}${condition ? ` if ${condition}` : ''}`,
+    );
+
+  test.each([
+    [
+      'the parts of a field',
+      'struct Grid { dim3 size; Grid(int n) { size.x = n / 8; size.y = 2; } void run() { k<<<size, 1>>>(); } };',
+      ['size.x = n / 8', 'size.y = 2'],
+    ],
+    [
+      'a field of a parameter',
+      `struct Plan { int blocks; }; struct Other { int blocks; };
+      Plan plan(int n, Other& other) { Plan own; own.blocks = n / 8; other.blocks = 1; return own; }
+      void run(const Plan& given) { k<<<given.blocks, 1>>>(); }`,
+      ['given.blocks = n / 8'],
+    ],
+    [
+      'the `#if` of each rival',
+      'void run() {\n#ifdef WIDE\nint n = 20;\n#else\nint n = 1;\n#endif\nk<<<1, n>>>(); }',
+      ['n = 20 if defined(WIDE)', 'n = 1 if !defined(WIDE)'],
+    ],
+  ])('have %s', async (_, code, expected) => expect(await definitionsIn(code)).toEqual(expected));
+});

@@ -8,6 +8,7 @@ import type {Program} from '../link/program.js';
 import type {Dialect} from '../meaning/dialect.js';
 import {numberOf} from '../meaning/fold.js';
 import type {Scope} from '../meaning/scope.js';
+import type {Type} from '../meaning/type.js';
 import {partsOf, type Value} from '../meaning/values.js';
 import {append, memoize, reachable} from '../model/collections.js';
 import {AXES, type Axis} from '../model/types.js';
@@ -113,6 +114,17 @@ function noteAssembly({text, line, condition}: Assembly, dialect: Dialect, note:
   if (/%(laneid|tid|ctaid)/.test(text)) note('opaque', line, undefined, condition);
 }
 
+/** A functor does not name the type of a field that it updates: `count()++`, for a `View<int, MemoryTraits<Atomic>> count`. */
+function noteAtomicFields({scope}: Summary, note: Note): void {
+  const {owner, body, dialect} = scope.fn;
+  const namesOf = ({name, args = []}: Type): string[] => [name, ...args.flatMap(namesOf)];
+  for (const {callee, line, condition} of owner?.kind === 'class' ? body!.calls : []) {
+    const type = callee.op === 'name' && scope.meaningOf(callee).kind === 'field' ? scope.typeOf(callee) : undefined;
+    const atomic = type && namesOf(type).find((name) => featuresNamed(dialect, name).includes('atomic'));
+    if (atomic) note('atomic', line, atomic, condition);
+  }
+}
+
 function ownTraits(summary: Summary, program: Program): Traits {
   const {fn} = summary.scope;
   const {dialect, body} = fn;
@@ -124,6 +136,7 @@ function ownTraits(summary: Summary, program: Program): Traits {
   for (const {type, isCaptured} of fn.params ?? [])
     for (const name of isCaptured && type ? namesIn(type) : [])
       for (const feature of featuresNamed(dialect, name)) note(feature, fn.line, name);
+  noteAtomicFields(summary, note);
   for (const event of summary.events) {
     if (event.kind === 'outside') noteOutsideCall(event, program, note);
     if (event.kind === 'assembly') noteAssembly(event.assembly, dialect, note);

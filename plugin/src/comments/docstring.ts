@@ -30,7 +30,13 @@ function describe(type: string | undefined, description: string): Prose {
 /** Under `Inputs:`, the bullet `- Tracks: left and right` is prose, unless a parameter has that name. */
 function addParams(doc: Doc, title: string, content: string, pattern: RegExp, params: string[]): void {
   const others: string[] = [];
-  for (const entry of content.split(/\n(?=\S)/)) {
+  // In `x: the input` above `tensor.`, the second line goes on with the first, though it is not indented.
+  const runsOn = (line: string): boolean =>
+    pattern === GOOGLE_ENTRY && /^[a-z][^:]*$/.test(line) && !params.includes(line.match(/\w+/)![0]);
+  const indented = content.replace(/(?<=[\w,]\n).+/g, (line) =>
+    runsOn(line) && params.length > 0 ? `    ${line}` : line,
+  );
+  for (const entry of indented.split(/\n(?=\S)/)) {
     const [, names, type, description = ''] = pattern.exec(entry) ?? [];
     if (names === undefined || (/^[-*] /.test(entry) && !names.split(/, */).some((name) => params.includes(name)))) {
       others.push(entry);

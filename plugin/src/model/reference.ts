@@ -352,8 +352,8 @@ export type RefLaunch = Readonly<{
   threadsPerBlock?: number;
   /** All that its settings and its compiled arguments rest on, as `name = value`. */
   values: string[];
-  /** The nearest definitions that its sizes rest on. */
-  definitions: {name: string; text: string; file: FileKey; line: number}[];
+  /** The nearest definitions that its sizes rest on, each with its `#if`. */
+  definitions: {name: string; text: string; file: FileKey; line: number; condition?: string}[];
 }>;
 
 /** As in the model, but that its symbol goes by its position. */

@@ -77,10 +77,10 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
     .map((launch) => ({
       launch,
       where: launch.definitions.map((definition, _, all) => {
-        const {name, text, line} = definition;
+        const {name, text, line, condition} = definition;
         const hasRivals = all.some((other) => other !== definition && other.name === name);
         return {
-          text: `${name} = ${text}${hasRivals ? ` (line ${line})` : ''}`,
+          text: `${name} = ${text}${hasRivals ? ` (${condition ? `#if ${condition}` : `line ${line}`})` : ''}`,
           href: context.lineHref(index.fileOf(definition), line),
         };
       }),

@@ -5,6 +5,7 @@ import {namesBackward} from '../model/ids.js';
 import type {Term} from '../model/plans.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {featuresOf, isScript, type RefSymbol} from '../model/reference.js';
+import {wordsOf} from '../model/words.js';
 import {isCarrier} from './carriers.js';
 import {areLeftOver, findEntryPoints, INNER, type EntryPoint} from './entry-points.js';
 import {HostCalls} from './host-calls.js';
@@ -42,6 +43,7 @@ const POINTS = {
   backward: -1,
   settings: -6,
   prints: -6,
+  moves: -3,
 };
 
 const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
@@ -61,6 +63,8 @@ const linesIn = (code: RefSymbol[]): number => code.reduce((sum, {lines: [first,
 /** `print_filter<<<1, 1>>>()` is there for debugging. */
 const isPrinter = ({name, calledNames}: RefSymbol): boolean =>
   /print|dump|debug/i.test(name) && !!calledNames?.includes('printf');
+/** `pack_halo` and `initWeights` prepare the work of other kernels. */
+const CHORE = /^(copy|mem(cpy|set)|(un)?pack|init(iali[sz]e)?|zero|clear|reset|exchange|halo)$/;
 const isBackward = ({name}: RefSymbol): boolean => namesBackward(name);
 export const withoutPass = ({name}: RefSymbol): string => name.replace(/_?(fwd|bwd|forward|backward)/gi, '');
 
@@ -184,6 +188,7 @@ export class Landmarks {
           POINTS.isTaught * Number(byDefault.some(({isTaught}) => isTaught)) +
           POINTS.fallback * Number(this.isFallback(kernel)) +
           POINTS.backward * Number(isBackward(kernel) || (launchers.length > 0 && launchers.every(isBackward))) +
+          POINTS.moves * Number(wordsOf(kernel.title).some((word) => CHORE.test(word))) +
           POINTS.prints * Number(isPrinter(kernel)) +
           POINTS.otherSetting * Number(!!needsSetting || (entryPoints.length > 0 && byDefault.length === 0)) +
           POINTS.tensorCores * Number(featuresOf(kernel).includes('tensor-core'));

@@ -1,15 +1,8 @@
 import {spellArchitectures} from '../analyze/architectures.js';
 import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
-import {
-  argumentsBehind,
-  assignmentsTo,
-  assignmentsWithin,
-  definitionsBehind,
-  fieldsBehind,
-  gettersBehind,
-  valuesOf,
-} from '../analyze/launch-values.js';
+import {argumentsBehind, fieldsBehind, gettersBehind, settersBehind} from '../analyze/launch-sources.js';
+import {assignmentsTo, assignmentsWithin, definitionsBehind, valuesOf} from '../analyze/launch-values.js';
 import {countInvocations} from '../analyze/local-size.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
 import {ownParamsOf} from '../languages/cpp/link/templates.js';
@@ -174,6 +167,7 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
       .slice(0, MAX_DEFINITIONS);
     return [...assignmentsWithin(value), ...plain];
   });
+  const given = argumentsBehind(launch, freezing.program);
   return {
     kernel: keyOf(kernel),
     from: keyOf(from),
@@ -196,9 +190,19 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
         ...definitions,
         ...fieldsBehind(launch, freezing.program),
         ...gettersBehind(launch, freezing.program),
-        ...argumentsBehind(launch, freezing.program),
+        ...given,
+        ...settersBehind(launch, freezing.program).filter(({name}) => !given.some((one) => one.name === name)),
       ],
       ({name, text}) => `${name} = ${text}`,
-    ).map(({name, text, within, line}) => ({name, text, file: within.unit.index, line})),
+    ).map(({name, text, within, line}) => ({
+      name,
+      text,
+      file: within.unit.index,
+      line,
+      condition: (
+        within.body?.locals.find((local) => local.name === name && local.line === line) ??
+        (within.kind === 'function' ? undefined : within)
+      )?.condition?.text,
+    })),
   };
 }

@@ -50,7 +50,16 @@ export function shownTitleOf(entity: Entity, program: Program): string {
   const {enclosing, name} = entity;
   const [label, other] = name === 'operator()' && !enclosing ? labelsOf(entity, program) : [];
   const home = homeOf(entity, program);
-  const title = label && !other ? label : home ? `${name} (${home})` : plainTitleOf(entity, program);
+  // Two tags of one functor may be launched under one label.
+  const isShared = (): boolean =>
+    !!entity.owner?.members?.some(
+      (member) =>
+        (member.definitions?.[0] ?? member) !== entity &&
+        labelsOf(member.definitions?.[0] ?? member, program).includes(label!),
+    );
+  const tag = label && isShared() && tagOf(entity, program);
+  const title =
+    label && !other ? (tag ? `${label} (${tag})` : label) : home ? `${name} (${home})` : plainTitleOf(entity, program);
   const namesakes = (enclosing && program.gpuLambdas.get(enclosing)!.filter((lambda) => lambda.name === name)) ?? [];
   return namesakes.length > 1 ? `${title} [${namesakes.indexOf(entity) + 1}/${namesakes.length}]` : title;
 }
