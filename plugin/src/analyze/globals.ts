@@ -1,7 +1,7 @@
 /** The global variables by which a kernel gets its data: a shader's buffers, and those that a region touches. */
 import {nameOfType, outlineOf} from '../facts/types.js';
 import {eventsOf, type OutsideEvent, type Summary} from '../flow/summary.js';
-import type {Entity} from '../meaning/entity.js';
+import {withIncluded, type Entity} from '../meaning/entity.js';
 import type {Gap} from '../meaning/values.js';
 import {groupBy, reachable, unique} from '../model/collections.js';
 import type {Access} from '../model/types.js';
@@ -41,7 +41,7 @@ export function findBufferReference(kernel: Entity, reached: Summary[]): Gap | u
   const names = namesUsedBy(reached, kernel.bindings);
   for (const {type} of functions.flatMap(({body}) => body!.locals))
     if (type) names.add(nameOfType(outlineOf(type).base));
-  const files = reachable([kernel.unit], ({includes}) => includes.flatMap(({unit}) => unit ?? []));
+  const files = withIncluded([kernel.unit]);
   const used = [...files]
     .flatMap(({entities}) => entities)
     .find((type) => type.isBufferReference && names.has(type.name));

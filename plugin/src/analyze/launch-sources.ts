@@ -5,6 +5,7 @@ import {eventsIn} from '../link/host-code.js';
 import type {Launch, Program} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
 import {partOf} from '../meaning/parts.js';
+import {lineageOf} from '../meaning/scope.js';
 import {NOT_KNOWN, type Definition, type Value} from '../meaning/values.js';
 import {groupBy, memoizeWeakly, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
 import {isTestPath, shortNameOf} from '../model/ids.js';
@@ -34,7 +35,7 @@ const assignersIn = memoizeWeakly(({functions}: Program) =>
 
 /** In Python, a base, an heir or any plain function may set `self.blocks` too. */
 function countAssignments(field: string, type: Entity, program: Program): number {
-  const lineOf = (own: Entity): Set<Entity> => reachable([own], (one) => program.resolverOf(one).basesOf(one));
+  const lineOf = (own: Entity): Set<Entity> => lineageOf([own], program.resolverOf(own));
   const maySet = ({owner}: Entity): boolean =>
     owner?.kind !== 'class' || lineOf(type).has(owner) || lineOf(owner).has(type);
   return (

@@ -3,7 +3,8 @@ import {isArray} from '../facts/types.js';
 import type {Summary} from '../flow/summary.js';
 import type {Program} from '../link/program.js';
 import type {Entity} from '../meaning/entity.js';
-import {agreed, groupBy, reachable} from '../model/collections.js';
+import {lineageOf} from '../meaning/scope.js';
+import {agreed, groupBy} from '../model/collections.js';
 import type {Access} from '../model/types.js';
 import {accessesIn, mergeAccess, type Accesses, type Part, type VariableUse} from './access.js';
 import type {DeviceCode} from './device-code.js';
@@ -104,7 +105,7 @@ export function findMembers(kernel: Entity, code: DeviceCode, program: Program):
   if (!body || owner?.kind !== 'class' || dialect.language.isDynamic) return [];
   const accesses = accessesIn(code.of(kernel));
   const nested = toRows(accesses.ownParts);
-  const lineage = reachable([owner], (type) => program.resolverOf(kernel).basesOf(type));
+  const lineage = lineageOf([owner], program.resolverOf(kernel));
   const fields = [...lineage].reverse().flatMap(({members = []}) => members.filter(({kind}) => kind === 'field'));
   // A lambda in a method may have its object's fields among its captures already.
   const isListed = ({name}: Entity): boolean => !!enclosing && kernel.params!.some((param) => param.name === name);

@@ -1,8 +1,8 @@
 /** A fingerprint for each piece of a project's code, and what each piece rests on. The diff compares these. */
 import {holdsUnreadCode} from '../libraries/unread.js';
 import type {Program} from '../link/program.js';
-import {entitiesOf, isGeneric, type Entity, type Unit} from '../meaning/entity.js';
-import {memoize, orNone, reachable, unique} from '../model/collections.js';
+import {entitiesOf, isGeneric, withIncluded, type Entity, type Unit} from '../meaning/entity.js';
+import {memoize, orNone, unique} from '../model/collections.js';
 import {shortNameOf, SOURCE_FILE} from '../model/ids.js';
 import {isSymbol, type RefPiece} from '../model/reference.js';
 import {Meanings, type Meant} from './meanings.js';
@@ -172,10 +172,7 @@ class Fingerprints {
       Array.from(restsOn.keys(), (node) => (isSite(node) ? node.from.unit : isUnit(node) ? node : node.unit)),
     );
     // A header with no page may hold a check, such as `CHECK_INPUT(x)`, that stands before a launch.
-    const included = reachable(
-      sites.map(({from}) => from.unit),
-      ({includes}) => includes.flatMap(({unit}) => unit ?? []),
-    );
+    const included = withIncluded(sites.map(({from}) => from.unit));
     const wanted = units.filter((unit) => hasPage(unit) || touched.has(unit) || included.has(unit));
     const nodes: Node[] = [
       ...entitiesOf(wanted).filter((entity) => isSymbol(entity) || (!entity.name && entity.span)),

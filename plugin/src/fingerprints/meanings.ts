@@ -1,7 +1,7 @@
 /** What the names in a piece of code may mean. Where that is not settled, every candidate counts. */
 import {allExpressionsOf, hasStatement} from '../facts/body.js';
 import {isOnGpu, type Program} from '../link/program.js';
-import {isGeneric, toEntity, type Entity, type Unit} from '../meaning/entity.js';
+import {isGeneric, toEntity, withIncluded, type Entity, type Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import {isScript} from '../model/reference.js';
@@ -46,10 +46,7 @@ export class Meanings {
 
   /** All that is compiled together with a file, wherever it is included. */
   private readonly companyOf = memoize((unit: Unit): Set<Unit> =>
-    reachable(
-      reachable([unit], (header) => this.includers.get(header) ?? []),
-      ({includes}) => includes.flatMap((include) => include.unit ?? []),
-    ),
+    withIncluded(reachable([unit], (header) => this.includers.get(header) ?? [])),
   );
 
   private inCompany(name: string, unit: Unit): Entity[] {

@@ -2,6 +2,7 @@
 import {FILLS} from '../languages/python/read/expressions.js';
 import {isOnGpu, type Program} from '../link/program.js';
 import {entitiesOf, isGeneric, type Entity, type Unit} from '../meaning/entity.js';
+import {lineageOf} from '../meaning/scope.js';
 import type {Type} from '../meaning/type.js';
 import {append, groupBy, memoize, reachable} from '../model/collections.js';
 import {isTestPath, shortNameOf, splitName} from '../model/ids.js';
@@ -107,7 +108,7 @@ export class Uses {
 
   /** Whether a function may set a field of this class's objects: as a method of its line, or as in `def tune(layer): layer.block = 128`. */
   private mayHandle(fn: Entity, type: Entity): boolean {
-    const lineOf = (own: Entity): Set<Entity> => reachable([own], (one) => this.program.resolverOf(one).basesOf(one));
+    const lineOf = (own: Entity): Set<Entity> => lineageOf([own], this.program.resolverOf(own));
     if (fn.owner?.kind === 'class') return lineOf(type).has(fn.owner) || lineOf(fn.owner).has(type);
     return fn.dialect.language.isDynamic && fn.unit === type.unit && !isScript(fn);
   }

@@ -1,12 +1,11 @@
 /** The one evaluator. It walks each function once for each set of template arguments, and keeps the summaries. */
 import type {Call} from '../facts/body.js';
-import {cuda} from '../libraries/cuda.js';
 import {entitiesOf, isConstructor, type Entity, type Unit} from '../meaning/entity.js';
 import {soften} from '../meaning/fold.js';
-import type {Resolver, Scope} from '../meaning/scope.js';
+import {lineageOf, type Resolver, type Scope} from '../meaning/scope.js';
 import {isSettled, NO_BINDINGS, type Bindings, type Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, type Evaluate, type Gap, type Handle, type Operand} from '../meaning/values.js';
-import {groupBy, memoize, memoizeWeakly, reachable} from '../model/collections.js';
+import {groupBy, memoize, memoizeWeakly, unique} from '../model/collections.js';
 import {shortNameOf} from '../model/ids.js';
 import {BUDGET} from './budget.js';
 import {apply} from './calls.js';
@@ -29,6 +28,13 @@ import {Walk, type Context, type Rules} from './walk.js';
 
 const RULES: Rules = {evaluate, locate, execute, apply, callBackward};
 
+const deviceMacroOf = memoizeWeakly((units: readonly Unit[]): string => {
+  const compiled = units.filter(({dialect}) => !dialect.language.isDynamic);
+  const [only, other] = unique(compiled.flatMap(({dialect}) => (dialect.isHost ? [] : dialect)));
+  const macro = other ? undefined : only?.deviceMacro;
+  return macro && !compiled.some(({text}) => macro.rivals.test(text)) ? macro.name : '';
+});
+
 export class Flow implements Context {
   readonly rules = RULES;
   readonly known = new KnownConstants();
@@ -39,7 +45,6 @@ export class Flow implements Context {
   private readonly open: {summary: Summary; earliest: number; dependents: [Entity, string][]}[] = [];
   private readonly revisions = new Revisions(this.stored);
   private routines = new Routines();
-  private knownAsCuda: boolean | undefined;
   nesting = 0;
   /** How many events all summaries have had so far, as a measure of the work done. */
   eventCount = 0;
@@ -52,12 +57,8 @@ export class Flow implements Context {
   /** Constants can be evaluated at once. All else needs the files' languages to have completed their entities. */
   constructor(private readonly units: readonly Unit[]) {}
 
-  get isOnlyForCuda(): boolean {
-    return (this.knownAsCuda ??= this.units.every(
-      ({dialect, text}) =>
-        dialect.language.isDynamic ||
-        ((dialect.isHost || dialect === cuda) && !/__HIP|USE_ROCM|hip_runtime/.test(text)),
-    ));
+  deviceMacro(): string {
+    return deviceMacroOf(this.units);
   }
 
   get graph(): NameGraph {
@@ -119,8 +120,7 @@ export class Flow implements Context {
   }
 
   isOverridden({name, owner, dialect}: Entity, resolver: Resolver): boolean {
-    const isHeir = (type: Entity): boolean =>
-      type !== owner && reachable([type], (own) => resolver.basesOf(own)).has(owner!);
+    const isHeir = (type: Entity): boolean => type !== owner && lineageOf([type], resolver).has(owner!);
     return this.named(name).some(
       (other) => other.dialect.language === dialect.language && other.owner && isHeir(other.owner),
     );

@@ -65,12 +65,10 @@ function branch(walk: Walk, {test, text, yes, no, isStatic, spans, build}: State
   walk.doubt = doubt;
 }
 
-const ON_DEVICE = 'defined(__CUDA_ARCH__)';
-
 /** The `#else` of `#ifdef __CUDA_ARCH__` is no part of a CUDA kernel. Any other GPU's compiler takes it. */
 function isForHost({side, context}: Walk, test: Test): boolean {
-  const isElse = test.kind === 'not' && test.of.kind === 'atom' && test.of.text === ON_DEVICE;
-  return isElse && side === 'device' && context.isOnlyForCuda;
+  const negated = side === 'device' && test.kind === 'not' && test.of.kind === 'atom' ? test.of.text : undefined;
+  return !!negated && negated === `defined(${context.deviceMacro()})`;
 }
 
 /** `#if A ... #else ... #endif` is two statements, of which one is surely compiled. */
@@ -83,7 +81,7 @@ function underBuild(walk: Walk, statements: Statement[], from: number): number {
   }
   const next = statements[from + 1];
   if (isForHost(walk, test)) return from + 1;
-  if (next?.op === 'build' && isForHost(walk, next.test) && test.kind === 'atom' && test.text === ON_DEVICE) {
+  if (next?.op === 'build' && isForHost(walk, next.test) && isForHost(walk, {kind: 'not', of: test})) {
     execute(walk, body);
     return from + 2;
   }

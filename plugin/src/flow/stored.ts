@@ -4,8 +4,9 @@ import type {Entity, Unit} from '../meaning/entity.js';
 import {rebuild} from '../meaning/fold.js';
 import {HAS, Input, isField, LONGEST_CHAIN, STEP} from '../meaning/inputs.js';
 import {isObject} from '../meaning/parts.js';
+import {lineageOf} from '../meaning/scope.js';
 import {NOT_KNOWN, recordOf, type Value} from '../meaning/values.js';
-import {append, highest, reachable, unique} from '../model/collections.js';
+import {append, highest, unique} from '../model/collections.js';
 import {sharedFolders} from '../model/ids.js';
 import {patternsOf} from './kernel-names.js';
 import type {Deposit} from './summary.js';
@@ -139,7 +140,7 @@ export class StoredValues {
     if (fitting.length === 0 || typeof key !== 'string') return fitting;
     const {resolver, fn} = link.site?.scope ?? {};
     const own = ownersAt(link);
-    const lineOf = (classes: Entity[]): Set<Entity> => reachable(classes, (type) => resolver!.basesOf(type));
+    const lineOf = (classes: Entity[]): Set<Entity> => lineageOf(classes, resolver!);
     const sameLanguage = fitting.filter(({unit}) => !fn || unit.dialect.language === fn.dialect.language);
     const line = lineOf(own);
     const related =

@@ -63,8 +63,8 @@ export interface Rules {
 
 /** What a walk asks of the project. */
 export interface Context {
-  /** Nothing in the project's C++ speaks of another GPU toolchain. */
-  readonly isOnlyForCuda: boolean;
+  /** The macro that all the project's device code is compiled with, if its C++ speaks of one toolchain alone, or else ''. */
+  deviceMacro(): string;
   readonly rules: Rules;
   readonly stored: StoredValues;
   readonly known: KnownConstants;

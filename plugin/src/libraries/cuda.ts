@@ -24,6 +24,7 @@ export const cuda: Dialect = {
   label: 'CUDA',
   language: CPP,
   hasHostStubs: true,
+  deviceMacro: {name: '__CUDA_ARCH__', rivals: /__HIP|USE_ROCM|hip_runtime/},
   family: 'cuda',
   runtime: {library: 'CUDA runtime', builtIns: BUILT_INS, api: /^cuda[A-Z]/},
   exportsKernels: true,

@@ -12,6 +12,7 @@ export const hip: Dialect = {
   toolchain: 'hipcc',
   runtime: {library: 'HIP runtime', builtIns: BUILT_INS, api: /^hip[A-Z]/},
   takesPlainLambdas: true,
+  deviceMacro: undefined,
   example: (kernel) => writeCudaExample(kernel, 'hip'),
   extensions: ['.hip'],
   inStrings: /hip_runtime\.h[^]*\b__global__\b/,

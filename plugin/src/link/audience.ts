@@ -1,5 +1,5 @@
 /** Which symbols a project's users can name. Only a change to one of those can break their code. */
-import type {Entity, Unit} from '../meaning/entity.js';
+import {withIncluded, type Entity, type Unit} from '../meaning/entity.js';
 import {append, groupBy, memoize, reachable} from '../model/collections.js';
 import {behindInclude, fileNameOf, isInInclude, isTestPath} from '../model/ids.js';
 import {isDeviceFunction, isScript} from '../model/reference.js';
@@ -81,9 +81,7 @@ function findPublic(
   const extensionFiles = new Set(
     [...behindOps].flatMap((fn) => [fn, ...(fn.declarations ?? [])]).map(({unit}) => unit),
   );
-  const ownHeaders = reachable([...extensionFiles, ...mains.map(({unit}) => unit)], ({includes}) =>
-    includes.flatMap(({unit}) => unit ?? []),
-  );
+  const ownHeaders = withIncluded([...extensionFiles, ...mains.map(({unit}) => unit)]);
   const isBehindInclude = behindInclude(units.map(({path}) => path));
   const offersFunctions = memoize(({entities}: Unit): boolean =>
     entities.some(

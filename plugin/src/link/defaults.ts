@@ -5,8 +5,9 @@ import type {Param} from '../facts/file.js';
 import {isMutableReference} from '../facts/types.js';
 import {isConstructor, type Entity} from '../meaning/entity.js';
 import {isField} from '../meaning/inputs.js';
+import {lineageOf} from '../meaning/scope.js';
 import type {Value} from '../meaning/values.js';
-import {agreed, append, memoize, reachable, unique} from '../model/collections.js';
+import {agreed, append, memoize, unique} from '../model/collections.js';
 import {shortNameOf, splitName} from '../model/ids.js';
 import type {Audience} from './audience.js';
 import type {Program} from './program.js';
@@ -130,9 +131,7 @@ export class Defaults {
     return isAgreed && change ? {value: starts[0]!.value, change} : undefined;
   }
 
-  private readonly lineOf = memoize((type: Entity): Set<Entity> =>
-    reachable([type], (own) => this.program.resolverOf(own).basesOf(own)),
-  );
+  private readonly lineOf = memoize((type: Entity): Set<Entity> => lineageOf([type], this.program.resolverOf(type)));
 
   private areRelated(one: Entity, other: Entity): boolean {
     return this.lineOf(one).has(other) || this.lineOf(other).has(one);

@@ -79,6 +79,8 @@ export interface Dialect {
   language: LanguageTraits;
   /** Each kernel has a host function of the same name, whose address launches it. */
   hasHostStubs?: boolean;
+  /** The macro that only its compiler defines, and only for device code. `rivals` are signs that the same sources go to another. */
+  deviceMacro?: {name: string; rivals: RegExp};
   /** It is a language with no GPU code in it. */
   isHost?: boolean;
   /** Dialects of one family spell a kernel alike, so their signatures can be compared. */

@@ -1,7 +1,7 @@
 /** Files and symbols that point at each other. A language completes its own before any other stage sees them. */
 import type {Declaration, FileFacts, Include, LocalSize, Param} from '../facts/file.js';
 import {isBasedOn, nameOfType, outlineOf} from '../facts/types.js';
-import {memoizeWeakly} from '../model/collections.js';
+import {memoizeWeakly, reachable} from '../model/collections.js';
 import type {Role} from '../model/types.js';
 import type {Dialect} from './dialect.js';
 
@@ -104,3 +104,8 @@ export const fieldsOf = memoizeWeakly(({members = []}: Entity): Entity[] =>
 );
 
 export const isConstructor = ({name, owner}: Entity): boolean => name === owner?.name;
+
+/** These files, and those of the project that they include or import at any depth. */
+export function withIncluded(units: Iterable<Unit>): Set<Unit> {
+  return reachable(units, ({includes}) => includes.flatMap(({unit}) => unit ?? []));
+}

@@ -1,6 +1,7 @@
 /** What the evaluator and the later stages ask of a language: what names, calls and types mean. */
 import type {Lambda} from '../facts/body.js';
 import type {Expr, NameExpr, Snippet, TypeRef} from '../facts/expressions.js';
+import {reachable} from '../model/collections.js';
 import type {Entity} from './entity.js';
 import type {Bindings, Type} from './type.js';
 
@@ -149,4 +150,9 @@ export interface Resolver {
   spellElement(type: TypeRef, from: Entity): string;
   /** For a call that reaches nothing until a template parameter is known: its name, and that parameter. */
   dependenceOf(call: number, fn: Entity): [name: string, param: string] | undefined;
+}
+
+/** These classes, and then their bases at any depth. */
+export function lineageOf(classes: Iterable<Entity>, resolver: Resolver): Set<Entity> {
+  return reachable(classes, (own) => resolver.basesOf(own));
 }

@@ -278,7 +278,9 @@ export function toEntries(symbols: RefSymbol[], here: RefFile | undefined, conte
       mark: context.marks.get(symbol.id),
       condition: condition === owner?.condition ? undefined : condition,
       group: memberGroup === symbols[i - 1]?.memberGroup ? undefined : memberGroup,
-      section: memberGroup,
+      section:
+        memberGroup ??
+        (index.dialectOf(symbol).isImported && /^_(?!_\w+__$)/.test(symbol.name) ? 'Private' : undefined),
       signature: linkCode(symbol.signature!, symbol, here, context),
       lines,
       hasBody: symbol.hasBody,

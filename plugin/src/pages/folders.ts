@@ -76,7 +76,7 @@ export function toSidebarItems({folders, files}: Folder, context: PageContext): 
     ...files.map((file): SidebarItem => ({
       type: 'link',
       // A long name may break after an underscore.
-      label: fileNameOf(file.path).replace(/(?<=.{12})_(?=.{8})/g, '_\u200b'),
+      label: fileNameOf(file.path).replace(/(?<=.{12})([_-]|[a-z](?=[A-Z]))(?=.{8})/g, '$&\u200b'),
       href: context.href(file.url!),
       className: countKernels([file], context) > 0 ? 'wd-has-kernels' : undefined,
     })),

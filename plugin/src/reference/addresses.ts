@@ -3,7 +3,7 @@ import {eventsOf} from '../flow/summary.js';
 import {languageOf} from '../languages/index.js';
 import type {Audience} from '../link/audience.js';
 import {isOnGpu, type Program} from '../link/program.js';
-import {isMarkedForGpu, type Entity, type Unit} from '../meaning/entity.js';
+import {isMarkedForGpu, withIncluded, type Entity, type Unit} from '../meaning/entity.js';
 import {compareText, groupBy, reachable} from '../model/collections.js';
 import {folderOf, isTestPath, toAnchors, toPagePaths, typeInAnchor} from '../model/ids.js';
 import {basePathOf, type Options} from '../model/options.js';
@@ -57,7 +57,7 @@ function unitsWithPages(program: Program, audience: Audience): Set<Unit> {
   const {units, edges, launches} = program;
   const gpu = new Set(units.filter((unit) => hasGpuCode(unit, program)));
   const callers = edges.filter(({to}) => gpu.has(to.unit) || isOnGpu(to, program)).map(({from}) => from.unit);
-  const included = reachable(gpu, ({includes}) => includes.flatMap(({unit}) => unit ?? []));
+  const included = withIncluded(gpu);
   return new Set([
     ...included,
     ...callers,
