@@ -417,3 +417,17 @@ test('a function that calls an op, and goes to code that is not read, may run', 
   };
   expect((await explainRun(files)).text).toContain('each is passed to');
 });
+
+test('a star import brings the libraries that its module has imported', async () => {
+  const files = {
+    'steps.py': 'import warp as wp\n@wp.kernel\ndef step(a: wp.array(dtype=float)): pass\n',
+    'api.py':
+      'from steps import *\ndef run(a):\n    @wp.kernel\n    def inner(): pass\n    wp.launch(step, 1)\n    wp.launch(inner, 1)\n',
+  };
+  expect((await explainRun(files)).runs).toEqual(['step', 'run.inner']);
+});
+
+test('`typing.cast` gives back what it is given', async () => {
+  const code = `import typing\n${TRITON}def start(x): up[(1,)](x)\nalias = typing.cast(object, start)\ndef run(x): alias(x)\n`;
+  expect((await explainRun({'api.py': code})).runs).toEqual(['up']);
+});

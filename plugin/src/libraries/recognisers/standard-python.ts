@@ -6,7 +6,7 @@ import {PYTHON} from '../../meaning/language-traits.js';
 import {isObject, partOf, stepTo, withEntriesOf} from '../../meaning/parts.js';
 import {orElse, settingFor} from '../../meaning/tables.js';
 import {constant, listOf, make, NOT_KNOWN, operand, recordOf, type Operand, type Value} from '../../meaning/values.js';
-import {attributeNamedBy} from './forms.js';
+import {attributeNamedBy, passing} from './forms.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
 const isTable = (object: Operand | undefined): object is Operand =>
@@ -103,6 +103,7 @@ export const standardPython: Recogniser = {
     [/^setattr$/, setAttribute],
     [/^(map|functools\.reduce|[\w.]*\.(map|submit|tree_map|map_structure|do_bench\w*))$/, callGiven],
     [/^functools\.partial$/, bindArguments],
+    [/^typing\.cast$/, passing(1)],
     [
       /^functools\.(lru_)?cache$|^torch\.compile$|^staticmethod$/,
       ({args: [fn]}) => (fn && fn.value.has & HAS.callable ? {returns: fn.value} : undefined),

@@ -18,6 +18,11 @@ function isNumber(type: Type, kind: RegExp): Type | undefined {
 
 const unqualified = (type: Type): Type => (type.pointers > 0 ? type : qualify(type, 0, false));
 
+function withSign(type: Type, sign: string): Type | undefined {
+  const [, plain] = /^(?:(?:un)?signed )?(char|short|int|long(?: long)?)$/.exec(type.name) ?? [];
+  return plain ? {name: (plain === 'char' && !sign ? 'signed ' : sign) + plain, pointers: 0} : undefined;
+}
+
 /** What each trait's `type` or `value` is. */
 const TRAITS = new Map<string, (a: Type, b?: Type, c?: Type) => Type | undefined>([
   ['conditional', ({value}, yes, no) => (value === undefined ? undefined : value ? yes : no)],
@@ -34,6 +39,8 @@ const TRAITS = new Map<string, (a: Type, b?: Type, c?: Type) => Type | undefined
   ['remove_cv', unqualified],
   ['remove_cvref', unqualified],
   ['decay', unqualified],
+  ['make_unsigned', (type) => withSign(type, 'unsigned ')],
+  ['make_signed', (type) => withSign(type, '')],
 ]);
 
 /**

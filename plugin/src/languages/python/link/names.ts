@@ -184,9 +184,12 @@ export class PythonNames {
       };
     }
     if (all.length === 0 && [first, ...rest].some((part) => this.defined.has(part)))
-      all = targetsOf('*')
-        .map((target) => this.imported(joinDotted(target, [name]), unit, target))
-        .filter(({entities, holder}) => entities.length > 0 || holder);
+      all = targetsOf('*').flatMap((target) => {
+        const dotted = joinDotted(target, [name]);
+        const found = this.imported(dotted, unit, target);
+        // A star also brings what the module has imported itself: the `wp` of `import warp as wp`.
+        return found.entities.length > 0 || found.holder || found.external !== dotted ? found : [];
+      });
     return joined(all);
   }
 
