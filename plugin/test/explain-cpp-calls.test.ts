@@ -352,3 +352,23 @@ template <class T> void check(T result) { if (result) { fprintf(stderr, "CUDA er
 void run(int* p) { a<<<1, 1>>>(); check(multiply(p)); }`;
   expect((await explainRun(code)).json.refusals).toEqual([]);
 });
+
+describe('a template in a source file', () => {
+  const FILES = {
+    'lib.cu': `template <class T> __global__ void big(T* a) {}\n__global__ void small() {}
+template <class T> void run(typename std::make_unsigned<T>::type* a, int n) { small<<<1, 1>>>(); if (n > 9) big<<<1, 1>>>(a); }
+template void run<int>(unsigned*, int);\ntemplate void run<long>(unsigned long*, int);`,
+    'examples/demo.cu':
+      'template <class T> void run(unsigned* a, int n);\nint SIZE;\nint main() { run<int>(0, SIZE); }',
+  };
+
+  test('has its conditions in its own terms, and not in those of an example', async () => {
+    const {text} = (await askerOf(FILES))('big');
+    expect(text).toContain('n > 9');
+    expect(text).toContain('unsigned long');
+    expect(text).not.toContain('SIZE');
+  });
+
+  test('shows once what all its instances run', async () =>
+    expect((await askerOf({'lib.cu': FILES['lib.cu']}))('run').text.match(/small/g)).toHaveLength(1));
+});

@@ -458,3 +458,12 @@ test("a functor's tags tell apart its kernels of one label, and an atomic field 
     ['force (Full)', []],
   ]);
 });
+
+test('kernels of one name in several factories go with their functions', async () => {
+  const factory = (name) => `def ${name}():\n    @wp.kernel\n    def collide(): pass\n    return collide\n`;
+  const {reference} = await projectOf({'a.py': `import warp as wp\n${factory('plane')}${factory('box')}`});
+  expect(reference.symbols.flatMap(({kernel, title}) => (kernel ? title : []))).toEqual([
+    'collide (plane)',
+    'collide (box)',
+  ]);
+});

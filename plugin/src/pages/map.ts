@@ -132,12 +132,11 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
   const namesakes = landmarks.kernels.filter(
     (one) => one !== kernel && one.file === kernel.file && one.title === kernel.title,
   );
-  const isOverload = namesakes.some(({scope}) => scope === kernel.scope);
-  const place = index.fileOf(kernel).path + (isOverload ? `:${kernel.lines[0]}` : '');
+  const overloads = namesakes.filter(({scope}) => scope === kernel.scope).length + 1;
   return {
     text: kernel.title,
     href: context.hrefOf(kernel),
-    note: [namesakes.length > 0 && !isOverload && kernel.scope, place].filter(Boolean).join(' · '),
+    note: [namesakes.length >= overloads && kernel.scope, index.fileOf(kernel).path].filter(Boolean).join(' · '),
     summary: summaryOf(kernel.doc?.body).replace(/^\w+ = .*/, '') || describeFrame(kernel, context),
     uses: featuresOf(kernel).filter((feature) => feature === 'tensor-core'),
     evidence: [
@@ -146,6 +145,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
       `${plural(lines, 'line')}${lines > kernel.lines[1] - kernel.lines[0] + 1 ? ' with its callees' : ''}`,
       ...(index.launchesOf(kernel).length === 0 && index.launches.length > 0 ? ['no launch found'] : []),
       ...(areLeftOver(entryPoints) ? ['no op or test runs it'] : []),
+      ...(overloads > 1 ? [`${overloads} overloads`] : []),
       ...(needs ? [`only with ${needs}`] : []),
     ].join(' · '),
     isUnsure: (own.size > 0 && [...own].every(({unsure}) => unsure.has(kernel))) || undefined,
@@ -166,11 +166,15 @@ function withNewsFirst({landmarks, classes}: PageContext): EntryPoint[] {
     );
     // The class that the examples use may do all its work through virtual calls.
     const isFacade = entry === first && entry.tries > 0 && !classes.derived.has(entry.symbol);
+    // `blur` is the way to `blur_kernel`, even if a function above it runs that too.
+    const isNamesake = entry.kernels.some(({name}) => name.replace(/_?kernel$/i, '') === entry.symbol.name);
+    const isNews =
+      news.length > 0 || entry.kernels.length === 0 || isFacade || (isNamesake && entry.kind === 'imported');
     // Beside a program or a Python package that runs most kernels, a function that nothing calls, tests or names may well be left over.
     const isUnused = hasFrontEnd && isUnmentioned(entry);
     return {
       entry: {...entry, kernels: unique([...notable, ...entry.kernels])},
-      lateness: isUnused || entry.isLeftOver ? 2 : Number(news.length === 0 && entry.kernels.length > 0 && !isFacade),
+      lateness: isUnused || entry.isLeftOver ? 2 : Number(!isNews),
     };
   });
   return rows.sort((a, b) => a.lateness - b.lateness).map(({entry}) => entry);
@@ -237,7 +241,11 @@ export function toMap(
 ): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'nextKernels' | 'carried' | 'auxiliary'> {
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
-  const main = withVariety(own, landmarks);
+  // Overloads of one kernel take one place.
+  const main = withVariety(
+    uniqueBy(own, ({file, scope, title}) => `${file} ${scope} ${title}`),
+    landmarks,
+  );
   const others = landmarks.kernels.slice(own.length);
   const folders = groupBy(others, (kernel) => topFolderOf(kernel, context) || context.index.fileOf(kernel).path);
   return {

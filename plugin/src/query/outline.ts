@@ -1,5 +1,5 @@
 /** A trace as a reader is shown it: a short tree of lines, the same on a page and in a terminal. */
-import {groupBy, unique, uniqueBy} from '../model/collections.js';
+import {agreed, groupBy, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import type {Term} from '../model/plans.js';
 import {nameOfPlace, seenOf, type Book, type Named, type Seen} from './book.js';
@@ -85,6 +85,16 @@ function both(outer: string, inner: string | undefined): string {
   return parts.map((part) => (parts.length > 1 && isChoice(part) ? `(${part})` : part)).join(' and ');
 }
 
+/** What the instances of a template have in common, if they differ only in their kernels' template arguments. */
+function withoutVariants(lines: RunLine[]): RunLine[] {
+  return lines.map((line) => ({
+    ...line,
+    arguments: undefined,
+    seen: undefined,
+    lines: line.lines && withoutVariants(line.lines),
+  }));
+}
+
 class Outliner {
   constructor(private readonly book: Book) {}
 
@@ -140,7 +150,7 @@ class Outliner {
     };
   }
 
-  private branch({cases}: Run & {kind: 'branch'}): RunLine[] {
+  private branch({cases, isOfInstances}: Run & {kind: 'branch'}): RunLine[] {
     const taken = cases.map((own) => ({...own, lines: this.linesOf(own.runs)})).filter(({lines}) => lines.length > 0);
     const [first, second] = taken;
     // Overloads of a kernel have lines that read alike.
@@ -149,6 +159,18 @@ class Outliner {
     const shapeOf = ({lines, runs}: (typeof taken)[number]): string =>
       JSON.stringify([lines, kernelsIn(runs)], (key, value: unknown) => (key === 'at' ? undefined : value));
     if (second?.isOtherwise && shapeOf(first!) === shapeOf(second)) return first!.lines;
+    const shared = isOfInstances && second && agreed(taken.map(({lines}) => JSON.stringify(withoutVariants(lines))));
+    if (shared && taken.every(({when}) => when)) {
+      const code = briefly(
+        spellCondition([
+          connect(
+            '||',
+            taken.map(({when}) => when!),
+          ),
+        ]),
+      );
+      return [{kind: 'case', text: 'when', code, lines: withoutVariants(first!.lines)}];
+    }
     const distinct = uniqueBy(taken, (own) => (own.when ? own : shapeOf(own)));
     // `table[i]<<<…>>>` may be any of dozens.
     if (distinct.length > 2 && distinct.every(({when, lines}) => !when && lines.length === 1 && isStep(lines[0]!)))

@@ -48,9 +48,13 @@ export class Questions {
   private findWays(): Map<RefSymbol, Way[]> {
     const {book, index} = this;
     const ways = new Map<RefSymbol, Way[]>();
+    const isTemplate = ({plan}: RefSymbol): boolean => !!book.data.plans[plan!]!.isChoiceOfInstances;
+    const isAuxiliary = (place: {file: number}): boolean => !!index.fileOf(place).isAuxiliary;
+    // A template in a source file is told in its callers' terms, unless only tests and examples call it.
+    const isEntered = (fn: RefSymbol): boolean =>
+      !isAuxiliary(fn) && index.callsTo(fn).every(({from}) => isAuxiliary(from));
     const launchers = index.symbols.filter(
-      (symbol) =>
-        symbol.role !== 'kernel' && this.hasOwnPlan(symbol) && !book.data.plans[symbol.plan!]!.isChoiceOfInstances,
+      (symbol) => symbol.role !== 'kernel' && this.hasOwnPlan(symbol) && (!isTemplate(symbol) || isEntered(symbol)),
     );
     const isHeavy = ({plan}: RefSymbol): boolean => book.weightOf(plan!) > HEAVIEST_LAUNCHER;
     for (const from of launchers.filter((symbol) => !isHeavy(symbol)))
@@ -68,6 +72,13 @@ export class Questions {
           });
         else if (run.kind === 'call' && !run.isBackward)
           append(ways, index.symbol(book.data.plans[run.plan]!.symbol), {from, when, at: run.at});
+    for (const [fn, all] of ways) {
+      const told = new Set(all.flatMap(({from, at}) => (isAuxiliary(from) ? [] : `${at.file} ${at.line}`)));
+      ways.set(
+        fn,
+        all.filter(({from, at}) => !isAuxiliary(from) || !told.has(`${at.file} ${at.line}`)),
+      );
+    }
     // Some of a kernel's ways would be taken for all of them.
     const stepsOf = (plan: number): Step[] => allSteps(book.data.plans[plan]!.steps);
     const instancesIn = (plan: number): number[] =>

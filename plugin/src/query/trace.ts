@@ -15,7 +15,8 @@ export type Run =
   | {kind: 'open'; name: string; at: Place}
   /** `runs` is absent where the callee was not followed. */
   | {kind: 'call'; plan: number; runs?: Run[]; isBackward?: boolean; at: Place}
-  | {kind: 'branch'; cases: {when?: Term; isOtherwise?: boolean; runs: Run[]}[]}
+  /** With `isOfInstances`, each case is an instance of one template. */
+  | {kind: 'branch'; cases: {when?: Term; isOtherwise?: boolean; runs: Run[]}[]; isOfInstances?: boolean}
   | {kind: 'loop'; text: string; runs: Run[]};
 
 export interface Refusal {
@@ -226,7 +227,8 @@ class Tracer {
       taken.at(-1)!.isOtherwise &&
       agreed(taken.map((own) => shapeOf(own.runs, this.book))) !== undefined;
     if (isMoot) runs.push(...taken[0]!.runs);
-    else if (taken.some((own) => own.runs.length > 0)) runs.push({kind: 'branch', cases: taken});
+    else if (taken.some((own) => own.runs.length > 0))
+      runs.push({kind: 'branch', cases: taken, isOfInstances: this.book.data.plans[frame.plan]!.isChoiceOfInstances});
     return !isRefused;
   }
 

@@ -34,9 +34,18 @@ const kernelsNamed = memoizeWeakly(({functions, roleOf}: Program): Map<string, E
   ),
 );
 
-/** Where several kernels are just called `kernel`, each goes with its namespace or its file: `kernel (gemm_fp8)`. */
+/** Where several kernels are just called `kernel`, each goes with its namespace, its function or its file: `kernel (gemm_fp8)`. */
 function homeOf(entity: Entity, program: Program): string | undefined {
   const {name, scope, owner, enclosing, unit} = entity;
+  // Factories may each define a `collide`.
+  const isNested = owner?.kind === 'function' && !enclosing;
+  if (
+    isNested &&
+    kernelsNamed(program)
+      .get(name)
+      ?.some((other) => other.unit === unit && other.owner !== owner)
+  )
+    return program.roleOf(entity) === 'kernel' ? owner.name : undefined;
   const isPlain = !owner && !enclosing && /^_*(main_?)?kernel_*$/i.test(name);
   const namesakes = (isPlain && kernelsNamed(program).get(name)) || [];
   if (!namesakes.includes(entity) || namesakes.every((other) => other.unit === unit && other.scope === scope))

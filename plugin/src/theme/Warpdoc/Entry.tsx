@@ -62,9 +62,9 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
     .map((piece) => (typeof piece === 'string' ? piece : piece[0]))
     .join('')
     .split('\n');
-  const isLong = entry.isFolded ?? (signatureLines.length > LONGEST_OPEN_SIGNATURE || undefined);
   // A folded signature still shows the name, below however many template parameters.
-  const shownLines = signatureLines.findIndex((line) => line.includes(`${name}(`)) + 4;
+  const shownLines = Math.max(7, signatureLines.findIndex((line) => line.includes(`${name}(`)) + 4);
+  const isLong = signatureLines.length > (entry.isFolded ? shownLines + 1 : LONGEST_OPEN_SIGNATURE) || undefined;
   return (
     <>
       {group && <p className="wd-prose-heading">{group}</p>}
@@ -97,7 +97,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           className="wd-signature"
           data-folded={isLong}
           tabIndex={isLong ? 0 : undefined}
-          style={isLong ? {maxHeight: `calc(${Math.max(7, shownLines)}lh + 0.6rem)`} : undefined}
+          style={isLong ? {maxHeight: `calc(${shownLines}lh + 0.6rem)`} : undefined}
         >
           <Code code={signature} name={name} />
         </pre>

@@ -4,7 +4,7 @@ import Badge from '@theme/Warpdoc/Badge';
 import Prose from '@theme/Warpdoc/Text/Prose';
 
 export interface Props {
-  title: string;
+  title: ReactNode;
   rows: ParamRow[];
 }
 
