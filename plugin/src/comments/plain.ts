@@ -3,11 +3,14 @@ import {Composer} from './markdown.js';
 import {holdBareCode, holdCodeAndMath, holdIndentedCode} from './markdown-code.js';
 
 const WRAP_WIDTH = 64;
+/** A longer line was not wrapped, and says nothing of where the others were. */
+const WIDEST_MARGIN = 120;
 
 /** Plain comments are often a statement per line. A line that stops short of the margin ends on purpose. */
 export function keepLineBreaks(source: string, composer: Composer): string {
   const lines = source.split('\n');
-  const width = lines.reduce((widest, line) => Math.max(widest, composer.asWritten(line).length), WRAP_WIDTH);
+  const widths = lines.map((line) => composer.asWritten(line).length).filter((length) => length <= WIDEST_MARGIN);
+  const width = widths.reduce((widest, length) => Math.max(widest, length), WRAP_WIDTH);
   let heading = '';
   return lines
     .map((line, i) => {

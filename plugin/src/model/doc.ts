@@ -133,6 +133,9 @@ const JOINING = '(?:an?|and|are|as|at|by|for|from|in|into|is|of|on|or|that|the|t
 /** Notes of a line each would run on: `updates the logits` and then `uses a template`. A joining word shows a line that was only wrapped. */
 const BETWEEN_NOTES = new RegExp(`(?<=[\\w)])(?<!\\b${JOINING})\\s*${LINE_END}\\s*(?!${JOINING}\\b)(?=[a-z])`, 'g');
 
+/** A sentence with no full stop, above one that starts as only sentences do. */
+const BETWEEN_SENTENCES = new RegExp(`(?<=[a-z)])\\s*${LINE_END}\\s*(?=(All|The|This|It|We|Note|If|Each) )`, 'g');
+
 /** Lines such as `rows: (n, 3)` each describe one parameter, and none sums the function up. */
 function isLegend(parts: Prose): boolean {
   const lines = parts
@@ -171,6 +174,7 @@ export function summaryOf(prose: Prose | undefined): string {
   // `Based on https://example.org/gemm.py` gives credit, and does not say what it does.
   const words = plainText(shown)
     .replace(BETWEEN_NOTES, '; ')
+    .replace(BETWEEN_SENTENCES, '. ')
     .replaceAll(LINE_END, ' ')
     .replace(/\s+/g, ' ')
     .replace(/^(?:\w+ (?:on|from):? )?https?:\S+ (?=\S)/, '');

@@ -126,6 +126,16 @@ export class PageContext {
     return {text: `${fileNameOf(file.path)}:${line}`, href: this.lineHref(file, line)};
   }
 
+  /** Its folder and its name, and as many folders more as tell it from the other files. */
+  private readonly shortPathOf = memoize(({path}: RefFile): string => {
+    const parts = path.split('/');
+    const rivals = this.index.reference.files.filter(
+      (other) => other.path !== path && other.path.endsWith(parts.at(-1)!),
+    );
+    const endings = parts.map((_, i) => parts.slice(-2 - i).join('/'));
+    return endings.find((ending) => !rivals.some((other) => `/${other.path}`.endsWith(`/${ending}`))) ?? path;
+  });
+
   linkTo(symbol: RefSymbol, here?: RefFile): LinkTo {
     const [file, owner, {name}] = [this.index.fileOf(symbol), this.index.ownerOf(symbol), symbol];
     if (isScript(symbol)) return {...this.linkToFile(file), note: 'top level'};
@@ -138,13 +148,7 @@ export class PageContext {
     return {
       text,
       href: this.hrefOf(symbol, here),
-      note:
-        file === here
-          ? undefined
-          : file.path
-              .split('/')
-              .slice(isNear ? -1 : -2)
-              .join('/'),
+      note: file === here ? undefined : isNear ? fileNameOf(file.path) : this.shortPathOf(file),
     };
   }
 

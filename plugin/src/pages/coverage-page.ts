@@ -26,8 +26,12 @@ export function toCoveragePage(root: Folder, context: PageContext): CoveragePage
     };
     const inner = folders.flatMap((folder) => toRows(folder, depth + 1));
     // A folder that holds nothing but one other shares its row.
-    if (path && inner[0]?.cells[2]!.total === counted.length)
-      return inner.map((own, i) => ({...own, depth: own.depth - 1, text: i === 0 ? row.text + own.text : own.text}));
+    if (inner[0]?.cells[2]!.total === counted.length)
+      return inner.map((own, i) => ({
+        ...own,
+        depth: own.depth - 1,
+        text: i === 0 && path ? row.text + own.text : own.text,
+      }));
     return counted.length > 0 ? [row, ...inner] : [];
   };
   const rows = toRows(root, 0);

@@ -111,6 +111,7 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
   );
   const listed = [...kernels, ...device, ...other];
   const values = shown.filter(isValue);
+  const runs = file.script === undefined ? undefined : toRuns(index.symbol(file.script), context);
   const page = {
     path: file.path,
     dialect: dialect.label,
@@ -133,7 +134,8 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
     markdown: kernels.some(({kernel}) => kernel) ? `${context.host.baseUrl}${file.url!.slice(1)}.md` : undefined,
     doc: context.prose(file.doc?.body),
     notes: Object.fromEntries(Object.entries(file.notes).map(([section, prose]) => [section, context.prose(prose)])),
-    runs: file.script === undefined ? undefined : toRuns(index.symbol(file.script), context),
+    // What a program checks is no matter for a caller.
+    runs: runs && {...runs, needs: [], hasMoreNeeds: false},
     contents: [
       ...groupBy(listed, (symbol) =>
         symbol.kind === 'class' ? symbol.qualified : `${keyOfEntry(symbol)} ${symbol.role === 'kernel'}`,

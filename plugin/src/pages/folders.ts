@@ -71,7 +71,7 @@ export function toSidebarItems({folders, files}: Folder, context: PageContext): 
       href: context.href(context.folderUrl(folder.path)),
       items: toSidebarItems(folder, context),
       collapsible: true,
-      collapsed: true,
+      collapsed: folders.length + files.length > 1,
     })),
     ...files.map((file): SidebarItem => ({
       type: 'link',

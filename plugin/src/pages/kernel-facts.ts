@@ -78,9 +78,11 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       launch,
       where: launch.definitions.map((definition, _, all) => {
         const {name, text, line, condition} = definition;
+        const place =
+          definition.file === kernel.file ? `line ${line}` : context.linkToLine(index.fileOf(definition), line).text;
         const hasRivals = all.some((other) => other !== definition && other.name === name);
         return {
-          text: `${name} = ${text}${hasRivals ? ` (${condition ? `#if ${condition}` : `line ${line}`})` : ''}`,
+          text: `${name} = ${text}${hasRivals ? ` (${condition ? `#if ${condition}` : place})` : ''}`,
           href: context.lineHref(index.fileOf(definition), line),
         };
       }),

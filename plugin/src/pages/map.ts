@@ -132,12 +132,14 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
   const namesakes = landmarks.kernels.filter(
     (one) => one !== kernel && one.file === kernel.file && one.title === kernel.title,
   );
+  const summary = summaryOf(kernel.doc?.body).replace(/^\w+ = .*/, '');
   const overloads = namesakes.filter(({scope}) => scope === kernel.scope).length + 1;
   return {
     text: kernel.title,
     href: context.hrefOf(kernel),
     note: [namesakes.length >= overloads && kernel.scope, index.fileOf(kernel).path].filter(Boolean).join(' · '),
-    summary: summaryOf(kernel.doc?.body).replace(/^\w+ = .*/, '') || describeFrame(kernel, context),
+    summary,
+    facts: summary ? undefined : describeFrame(kernel, context) || undefined,
     uses: featuresOf(kernel).filter((feature) => feature === 'tensor-core'),
     evidence: [
       ...(peak ? [`${spellShare(shareOf(peak))} of GPU time in ${peak.profile.name}`] : []),
@@ -238,7 +240,7 @@ function toCarried(carrier: RefSymbol, context: PageContext): FrontPage['carried
 
 export function toMap(
   context: PageContext,
-): Pick<FrontPage, 'entryPoints' | 'mainKernels' | 'nextKernels' | 'carried' | 'auxiliary'> {
+): Pick<FrontPage, 'entryPoints' | 'unlistedEntryPoints' | 'mainKernels' | 'nextKernels' | 'carried' | 'auxiliary'> {
   const {landmarks} = context;
   const own = landmarks.kernels.filter((kernel) => !landmarks.evidenceOf(kernel).isAuxiliary);
   // Overloads of one kernel take one place.
@@ -252,6 +254,7 @@ export function toMap(
     entryPoints: withLargestFamily(withNewsFirst(context), context)
       .slice(0, MOST_ENTRY_POINTS)
       .map((entry) => toEntryPointRow(entry, context)),
+    unlistedEntryPoints: Math.max(0, landmarks.entryPoints.length - MOST_ENTRY_POINTS),
     mainKernels: main.slice(0, MAIN_KERNELS).map((kernel) => toMainKernel(kernel, context)),
     nextKernels: withFiles(main.slice(MAIN_KERNELS), ({title}) => title, context, NEXT_KERNELS),
     carried: own.filter((kernel) => isCarrier(kernel, context.index)).flatMap((carrier) => toCarried(carrier, context)),

@@ -1,6 +1,6 @@
 /** The kernels behind an entry that has no tree of its own: a class's, or a declaration's. */
 import {groupBy, unique} from '../model/collections.js';
-import type {RefFile, RefSymbol} from '../model/reference.js';
+import {isGpuFunction, type RefFile, type RefSymbol} from '../model/reference.js';
 import {methodsOf} from '../query/find.js';
 import {toLinkList, type PageContext} from './context.js';
 import {withFiles} from './map.js';
@@ -23,7 +23,9 @@ export function toMethodRuns(type: RefSymbol, here: RefFile | undefined, context
   const {index, landmarks} = context;
   if (type.kind !== 'class' || !landmarks.entryPoints.some(({symbol}) => symbol === type)) return undefined;
   const isOffered = (fn: RefSymbol): boolean =>
-    [fn, ...index.symbolsAt(fn.declarations)].every(({visibility}) => !visibility) && !/^(~|_[a-z])/i.test(fn.name);
+    !isGpuFunction(fn) &&
+    [fn, ...index.symbolsAt(fn.declarations)].every(({visibility}) => !visibility) &&
+    !/^(~|_[a-z])/i.test(fn.name);
   const runs = Array.from(
     groupBy(methodsOf(type, index).filter(isOffered), ({name}) => name).values(),
     (overloads) => ({method: overloads[0]!, kernels: kernelsBehind(overloads, type, context)}),

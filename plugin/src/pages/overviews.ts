@@ -74,7 +74,8 @@ export function toIndexPage(context: PageContext, records: Map<string, number>):
     kernels: kernels.map((kernel) => ({
       name: kernel.title,
       href: context.hrefOf(kernel),
-      scope: kernel.title.includes(`${kernel.scope}.`) ? '' : kernel.scope,
+      scope:
+        kernel.title.includes(`${kernel.scope}.`) || kernel.title.split(/::| /)[0] === kernel.scope ? '' : kernel.scope,
       summary: summaryOf(kernel.doc?.body),
       facts: summaryOf(kernel.doc?.body) ? undefined : factsOf(kernel, context),
       dialect: kernel.dialect,

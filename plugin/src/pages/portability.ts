@@ -1,10 +1,11 @@
-import {groupBy, highest, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, highest, unique} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import type {DialectId} from '../model/types.js';
 import {toOperationRows, type OperationRow} from '../portability/table.js';
-import {toLinkList, type PageContext} from './context.js';
+import {type PageContext} from './context.js';
+import {withFiles} from './map.js';
 import type {LinkList, PortabilityPage} from './props.js';
 
 const MAX_VARIANTS = 3;
@@ -43,15 +44,7 @@ export function toPortabilityPage(context: PageContext): PortabilityPage | undef
   const backEnds = all.toSorted((a, b) => countIn(b) - countIn(a));
   const paired = rows.filter(({missing}) => backEnds.length - missing.length > 1);
   if (backEnds.length < 2 || paired.length < rows.length * LEAST_PAIRED) return undefined;
-  const list = (kernels: RefSymbol[]): LinkList =>
-    toLinkList(
-      uniqueBy(kernels, ({file, qualified}) => `${file} ${qualified}`).map((kernel) => ({
-        ...context.linkTo(kernel),
-        note: undefined,
-        text: unnumberedTitleOf(kernel),
-      })),
-      MAX_VARIANTS,
-    );
+  const list = (kernels: RefSymbol[]): LinkList => withFiles(kernels, unnumberedTitleOf, context, MAX_VARIANTS);
   const toCell = (row: OperationRow, backEnd: DialectId): PortabilityPage['rows'][number]['cells'][number] => {
     const own = (kernels: RefSymbol[]): RefSymbol[] => kernels.filter(({dialect}) => dialect === backEnd);
     const handler = row.handlers.get(backEnd);

@@ -474,6 +474,8 @@ export interface EntryPointRow extends LinkTo {
 
 export interface MainKernel extends LinkTo {
   summary: string;
+  /** What is known of one that has no description. */
+  facts?: string;
   uses: Feature[];
   /** What it is ranked by. */
   evidence: string;
@@ -493,6 +495,8 @@ export interface FrontPage extends Frame {
   backEnds: (LinkTo & {count: number})[];
   charts: TimeChart[];
   entryPoints: EntryPointRow[];
+  /** How many more there are than the page lists. */
+  unlistedEntryPoints: number;
   mainKernels: MainKernel[];
   /** Those that rank just below them. */
   nextKernels: LinkList;

@@ -33,7 +33,7 @@ import {conditionOf, toInstanceTest, toTerm, toTest} from './terms.js';
 /** `if (status != cudaSuccess) exit(1);` handles an error, and asks nothing of a caller. */
 const isStatus = (name: string): boolean =>
   /^(cuda|hip|nccl)(Success$|Error[A-Z])|(_SUCCESS|_status_success|::kSuccess)$/.test(name);
-const comparesStatus = (words: string = ''): boolean => isStatus(/[=!]= ?([\w:]+)$/.exec(words)?.[1] ?? '');
+const comparesStatus = (words: string = ''): boolean => isStatus(/(?:[=!]=|≠) ?([\w:]+)$/.exec(words)?.[1] ?? '');
 /** So does `CHECK(!cudaMemset(...))`. */
 const GIVES_STATUS = /^(cuda|hip|nccl|cu|cublas|cudnn)[A-Z]/;
 
@@ -128,6 +128,13 @@ function isNamedAgain(event: FlowEvent, events: FlowEvent[]): boolean {
     );
 }
 
+/** A program is run, so its `if __name__ == "__main__":` holds. */
+function asMain(step: Step): Step[] {
+  const main =
+    step.kind === 'branch' && step.cases.find(({when}) => /^__name__ == ["']__main__["']$/.test(when?.label ?? ''));
+  return main ? main.steps : [step];
+}
+
 export class Plans {
   readonly all: Plan[] = [];
   private readonly callees: Callees;
@@ -189,7 +196,8 @@ export class Plans {
     };
     // The key is taken first, so that a recursive call finds it.
     this.keys.set(summary, (key = this.all.length++));
-    this.all[key] = {...head, steps: this.stepsOf(summary.events, undefined, summary)};
+    const steps = this.stepsOf(summary.events, undefined, summary);
+    this.all[key] = {...head, steps: this.freezing.audience.programScripts.has(fn) ? steps.flatMap(asMain) : steps};
     return key;
   }
 

@@ -127,17 +127,21 @@ export function toTerm(value: Value): Term {
   return value.label ? {...term, label: value.label.name} : term;
 }
 
-/** A reader is told `a and b`, whether a test keeps its words or not. */
-function withConnectives(text: string): string {
-  return text.replace(/"[^"]*"| ?(&&|\|\|) ?/g, (all, sign?: string) =>
-    !sign ? all : sign === '&&' ? ' and ' : ' or ',
+const SIGNS: Record<string, string> = {'&&': 'and', '||': 'or', '<=': '≤', '>=': '≥', '!=': '≠'};
+
+/** A reader is told `a and b ≤ 8`, whether a test keeps its words or not. */
+function withSigns(text: string): string {
+  return text.replace(
+    /"[^"]*"|'[^']*'| ?(&&|\|\|) ?| ([<>!]=) |(?<=\bis (?:not )?)None\b/g,
+    (all, connective?: string, sign?: string) =>
+      all === 'None' ? 'none' : (connective ?? sign) ? ` ${SIGNS[connective ?? sign!]} ` : all,
   );
 }
 
 /** A test keeps the words that it is written in, for where its terms say too little or too much. */
 export function toTest(value: Value, text: string | undefined): Term {
   const term = toTerm(value);
-  return text && !term.label ? {...term, label: withConnectives(text), isWritten: true} : term;
+  return text && !term.label ? {...term, label: withSigns(text), isWritten: true} : term;
 }
 
 const operation = (operator: string, operands: Term[]): Term =>

@@ -1,4 +1,4 @@
-import type {ReactNode} from 'react';
+import {type CSSProperties, type ReactNode} from 'react';
 import type {Entry as EntryData, SourceInfo} from 'docusaurus-plugin-warpdoc/client';
 import Badge from '@theme/Warpdoc/Badge';
 import Runs from '@theme/Warpdoc/Runs/Runs';
@@ -51,6 +51,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
   const title = overload ? `${name} ${overload}` : name;
   const inner = (
     <>
+      {values && labels.includes('class') && <p className="wd-prose-heading">Types and fields</p>}
       {values && <Values rows={values} viewHref={viewHref} />}
       {members?.map((member) => (
         <Entry key={member.anchor} entry={member} viewHref={viewHref} source={source} level={level && level + 1} />
@@ -97,7 +98,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           className="wd-signature"
           data-folded={isLong}
           tabIndex={isLong ? 0 : undefined}
-          style={isLong ? {maxHeight: `calc(${shownLines}lh + 0.6rem)`} : undefined}
+          style={isLong ? ({'--wd-lines': shownLines} as CSSProperties) : undefined}
         >
           <Code code={signature} name={name} />
         </pre>

@@ -4,6 +4,7 @@ import useDocusaurusContext from '@docusaurus/useDocusaurusContext';
 import type {Frame as FrameData} from 'docusaurus-plugin-warpdoc/client';
 import Contents from '@theme/Warpdoc/Site/Contents';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props extends FrameData {
   children: ReactNode;
@@ -36,7 +37,9 @@ export default function Frame({title, description, crumbs, toc = [], children}: 
           </nav>
         )}
         {toc.length > 0 && <Contents toc={toc} isFolded />}
-        <h1>{title}</h1>
+        <h1>
+          <Name>{title}</Name>
+        </h1>
         {children}
       </article>
       {toc.length > 0 && <Contents toc={toc} />}

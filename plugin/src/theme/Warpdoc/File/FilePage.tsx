@@ -9,6 +9,7 @@ import outlineOf from '@theme/Warpdoc/File/outline';
 import FileReference from '@theme/Warpdoc/FileReference';
 import Frame from '@theme/Warpdoc/Frame';
 import Link from '@theme/Warpdoc/Link';
+import Name from '@theme/Warpdoc/Text/Name';
 import Source from '@theme/Warpdoc/File/Source';
 
 export interface Props {
@@ -31,7 +32,10 @@ export default function FilePage({page}: Props): ReactNode {
   return (
     <Frame {...page} toc={toc}>
       <p className="wd-path">
-        <Badge kind="dialect">{page.dialect}</Badge> <code>{page.path}</code>
+        <Badge kind="dialect">{page.dialect}</Badge>{' '}
+        <code>
+          <Name>{page.path}</Name>
+        </code>
       </p>
       <nav className="wd-tabs" aria-label="Views of this file">
         <Link href={page.href} className={showsSource ? undefined : 'wd-active'}>

@@ -42,7 +42,7 @@ const Row = memo(function Row({
           <Name>{name}</Name>
         </Link>{' '}
         {!hasScopes && scope && scope !== page.kernels[0]!.scope && <small>{`in ${scope} `}</small>}
-        {library && <Badge kind="dialect">{library}</Badge>}
+        {library && (summary || !kernel.facts?.includes(library)) && <Badge kind="dialect">{library}</Badge>}
         {mark && <Badge kind={mark} />}
         {summary ? (
           <p>{summary}</p>
@@ -80,7 +80,11 @@ const Row = memo(function Row({
               {feature}
             </Badge>
           ))}
-          {kernel.hasGaps && <small title="Its entry says what was not followed">{' may\u00a0do\u00a0more'}</small>}
+          {kernel.hasGaps && (
+            <small title="Its entry says what was not followed">
+              {uses.length > 0 ? ' may\u00a0do\u00a0more' : 'not\u00a0known'}
+            </small>
+          )}
         </td>
       )}
       {page.charts.length > 0 && (

@@ -8,13 +8,20 @@ import type {EntryPointRow, FrontPage, LinkTo} from 'docusaurus-plugin-warpdoc/c
 
 export type Props = Pick<
   FrontPage,
-  'charts' | 'entryPoints' | 'mainKernels' | 'nextKernels' | 'carried' | 'auxiliary' | 'indexHref'
+  | 'charts'
+  | 'entryPoints'
+  | 'unlistedEntryPoints'
+  | 'mainKernels'
+  | 'nextKernels'
+  | 'carried'
+  | 'auxiliary'
+  | 'indexHref'
 >;
 
 const ENTRY_POINTS_AT_FIRST = 6;
 const MOST_FOLDERS = 5;
 
-function Subject({row, children}: {row: LinkTo & {summary: string}; children: ReactNode}): ReactNode {
+function Subject({row, children}: {row: LinkTo & {summary: string; facts?: string}; children: ReactNode}): ReactNode {
   return (
     <div>
       <Link href={row.href} className="wd-name">
@@ -22,6 +29,11 @@ function Subject({row, children}: {row: LinkTo & {summary: string}; children: Re
       </Link>{' '}
       {children}
       {row.summary && <p>{row.summary}</p>}
+      {row.facts && (
+        <p>
+          <i>{row.facts}</i>
+        </p>
+      )}
       {row.note && <small className="wd-map-file">{row.note.replaceAll('/', '/\u200b')}</small>}
     </div>
   );
@@ -56,7 +68,7 @@ function Work({row}: {row: EntryPointRow}): ReactNode {
   );
 }
 
-function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
+function EntryPoints({rows, unlisted}: {rows: EntryPointRow[]; unlisted: number}): ReactNode {
   const [isWhole, setWhole] = useState(rows.length <= ENTRY_POINTS_AT_FIRST + 1);
   const hasKinds = rows.some(({label}) => label !== rows[0]!.label);
   return (
@@ -72,8 +84,11 @@ function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
       </ul>
       {!isWhole && (
         <button type="button" className="wd-more" onClick={() => setWhole(true)}>
-          {`Show ${rows.length - ENTRY_POINTS_AT_FIRST} more entry points${spellFolders(rows.slice(ENTRY_POINTS_AT_FIRST))}`}
+          {`Show ${rows.length - ENTRY_POINTS_AT_FIRST} more${unlisted > 0 ? ` of the ${rows.length + unlisted}` : ''} entry points${spellFolders(rows.slice(ENTRY_POINTS_AT_FIRST))}`}
         </button>
+      )}
+      {isWhole && unlisted > 0 && (
+        <small>{`The other ${unlisted} are named in the entries of the kernels that they run.`}</small>
       )}
     </section>
   );
@@ -83,6 +98,7 @@ function EntryPoints({rows}: {rows: EntryPointRow[]}): ReactNode {
 export default function ProjectMap({
   charts,
   entryPoints,
+  unlistedEntryPoints,
   mainKernels,
   nextKernels,
   carried,
@@ -98,7 +114,7 @@ export default function ProjectMap({
           <TimeCharts charts={charts} />
         </section>
       )}
-      {entryPoints.length > 0 && <EntryPoints rows={entryPoints} />}
+      {entryPoints.length > 0 && <EntryPoints rows={entryPoints} unlisted={unlistedEntryPoints} />}
       {mainKernels.length > 0 && (
         <section>
           <h2>Main kernels</h2>

@@ -66,7 +66,9 @@ export default function ScopePage({page}: Props): ReactNode {
         <table className="wd-table wd-stacked">
           <thead>
             <tr>
-              <th>{isIndex && inner ? 'Class in no namespace' : 'Class'}</th>
+              <th>
+                {isIndex && inner && !classes.some(({text}) => text.includes('::')) ? 'Class in no namespace' : 'Class'}
+              </th>
               {hasSummaries && <th>Summary</th>}
             </tr>
           </thead>

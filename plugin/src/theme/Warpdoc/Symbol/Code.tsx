@@ -15,8 +15,23 @@ const QUALIFIERS =
 /** A type that no line of a phone holds. */
 const TOO_WIDE = /\S{36}/;
 
+/** The breaks within a list of parameters, which a phone makes elsewhere. */
+function withSoftBreaks(text: string): ReactNode[] {
+  return text.split(/(\n {4})/).map((part, i) =>
+    i % 2 ? (
+      <span key={i} className="wd-soft-break">
+        {part}
+      </span>
+    ) : TOO_WIDE.test(part) ? (
+      <Name key={i}>{part}</Name>
+    ) : (
+      part
+    ),
+  );
+}
+
 /** On a phone, the first parameter may go to the next line, and is then not cut within a word. */
-const withBreak = (rest: string): ReactNode[] => [rest.slice(0, 1), <wbr key="break" />, rest.slice(1)];
+const withBreak = (rest: string): ReactNode[] => [rest.slice(0, 1), <wbr key="break" />, withSoftBreaks(rest.slice(1))];
 
 /** A signature or a type. Only what a reader looks for stands out: the name, the GPU qualifiers and the links. */
 export default function Code({code, name}: Props): ReactNode {
@@ -24,9 +39,7 @@ export default function Code({code, name}: Props): ReactNode {
   const declared = name && new RegExp(`(?<![\\w.])${name.replace(/\W/g, '\\$&')}(?=[(<]|$| :)`);
   const home = declared ? code.findIndex((piece) => typeof piece === 'string' && declared.test(piece)) : -1;
   const highlight = (text: string): ReactNode =>
-    text
-      .split(QUALIFIERS)
-      .map((part, i) => (i % 2 ? <i key={i}>{part}</i> : TOO_WIDE.test(part) ? <Name key={i}>{part}</Name> : part));
+    text.split(QUALIFIERS).map((part, i) => (i % 2 ? <i key={i}>{part}</i> : withSoftBreaks(part)));
   return code.map((piece, i) => {
     if (typeof piece !== 'string')
       return (

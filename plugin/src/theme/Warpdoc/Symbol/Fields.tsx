@@ -1,6 +1,6 @@
 import type {ReactNode} from 'react';
 import type {ParamRow} from 'docusaurus-plugin-warpdoc/client';
-import Name, {LongestUnbroken} from '@theme/Warpdoc/Text/Name';
+import Label from '@theme/Warpdoc/Text/Label';
 import Params from '@theme/Warpdoc/Symbol/Params';
 
 export interface Props {
@@ -9,18 +9,10 @@ export interface Props {
 }
 
 const MAX_OPEN_ROWS = 8;
-const LONGEST_IN_LABEL = 12;
 
 /** The fields of a parameter that is a struct. A long list is folded. */
 export default function Fields({param, rows}: Props): ReactNode {
-  const title = (
-    <>
-      {'Fields of '}
-      <LongestUnbroken.Provider value={LONGEST_IN_LABEL}>
-        <Name>{param}</Name>
-      </LongestUnbroken.Provider>
-    </>
-  );
+  const title = <Label>{`Fields of ${param}`}</Label>;
   if (rows.length <= MAX_OPEN_ROWS) return <Params title={title} rows={rows} />;
   return (
     <>

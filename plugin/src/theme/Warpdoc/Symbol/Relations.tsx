@@ -1,7 +1,7 @@
 import {Fragment, type ReactNode} from 'react';
 import type {Entry, LinkList} from 'docusaurus-plugin-warpdoc/client';
+import Label from '@theme/Warpdoc/Text/Label';
 import Links from '@theme/Warpdoc/Text/Links';
-import Name from '@theme/Warpdoc/Text/Name';
 
 export interface Props {
   relations: NonNullable<Entry['relations']>;
@@ -29,7 +29,7 @@ export default function Relations({relations}: Props): ReactNode {
   return Array.from(new Set(relations.map(([label]) => label)), (label) => (
     <Fragment key={label}>
       <dt>
-        <Name>{label}</Name>
+        <Label>{label}</Label>
       </dt>
       <dd>
         <Choices

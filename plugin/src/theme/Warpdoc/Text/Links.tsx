@@ -37,7 +37,10 @@ export default function Links({links, more, rest, restAt, separator = ', '}: Pro
     <span className="wd-links" data-wd-open={more ? isOpen : undefined}>
       {toRow(links, separator)}
       {more && !isOpen && (
-        <button type="button" className="wd-more" onClick={() => setOpen(true)}>{` and ${more} more`}</button>
+        <>
+          <small> </small>
+          <button type="button" className="wd-more" onClick={() => setOpen(true)}>{`and ${more} more`}</button>
+        </>
       )}
       {isOpen && <Rest rest={rest} restAt={restAt} separator={separator} />}
     </span>
