@@ -28,3 +28,6 @@ test("Metal's coherent qualifier is read", async () => {
   const code = 'namespace n {}\n[[kernel]] void k(volatile coherent(device) device int* a [[buffer(0)]]) { *a = 1; }';
   expect(await accessIn({'a.metal': code})).toBe('write');
 });
+
+test('a placement `new` writes where it is told', async () =>
+  expect(await accessIn('__global__ void k(int* a, int* b) { new (&a[0]) int{*b}; }')).toBe('write read'));

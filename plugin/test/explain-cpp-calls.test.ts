@@ -372,3 +372,28 @@ template void run<int>(unsigned*, int);\ntemplate void run<long>(unsigned long*,
   test('shows once what all its instances run', async () =>
     expect((await askerOf({'lib.cu': FILES['lib.cu']}))('run').text.match(/small/g)).toHaveLength(1));
 });
+
+test("a project's copy of OpenCL's bindings still makes handles", async () => {
+  const files = {
+    'k.cl': 'kernel void step(global float* x) {}',
+    'opencl.hpp':
+      'namespace cl { struct Kernel { Kernel() {} Kernel(int program, const char* name) { make(name); } }; }',
+    'host.cpp': `#include "opencl.hpp"
+void run(cl::CommandQueue queue) { cl::Kernel own = cl::Kernel(0, "step"); queue.enqueueNDRangeKernel(own, 0, 1, 1); }`,
+  };
+  expect((await explainRun(files)).runs).toEqual(['step']);
+});
+
+test("a library's name needs no qualifier inside its namespace", async () =>
+  expect(
+    await runsOf('namespace cutlass::fmha { void run() { ClusterLauncher::launch(1, 1, 32, 0, 0, (void*)a, 0); } }'),
+  ).toEqual(['a']));
+
+test.each([
+  ['DISPATCH_ATTENTION(kind, p);', true],
+  ['DISPATCH_TYPES(kind, [&] { b<<<1, 1>>>(); });', false],
+  ['LAUNCH_CHECK(kind, p);', false],
+])('a macro that no source defines may launch: %s', async (call, isUnsure) => {
+  const {text} = await explainRun(`${KERNELS}\nvoid run(int kind, int* p) { a<<<1, 1>>>(); ${call} }`);
+  expect(text.includes('It may run more')).toBe(isUnsure);
+});

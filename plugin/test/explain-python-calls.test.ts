@@ -431,3 +431,8 @@ test('`typing.cast` gives back what it is given', async () => {
   const code = `import typing\n${TRITON}def start(x): up[(1,)](x)\nalias = typing.cast(object, start)\ndef run(x): alias(x)\n`;
   expect((await explainRun({'api.py': code})).runs).toEqual(['up']);
 });
+
+test("JAX's `triton_call` launches its kernel", async () => {
+  const code = `import jax_triton\n${TRITON}def run(x): jax_triton.triton_call(x, kernel=up, grid=(4,), out_shape=x)\n`;
+  expect((await explainRun({'api.py': code})).runs).toEqual(['up']);
+});

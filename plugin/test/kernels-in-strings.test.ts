@@ -33,3 +33,16 @@ void run() { CUfunction f; cuModuleGetFunction(&f, module, "four"); cuLaunchKern
     ]);
   });
 });
+
+test('a source that a macro turns into a string is read, without the macros of its host', async () => {
+  const model = await read({
+    'a.cpp': `#include <CL/opencl.hpp>
+#define TEXT(...) std::string(" " #__VA_ARGS__)
+#define global
+std::string code() { return TEXT(
+  float twice(float x) { return 2 * x; }
+)+TEXT(kernel void scale)+"("+TEXT(global float* a)+")"+TEXT({ a[0] = twice(a[0]); }); }`,
+  });
+  expect(model.symbol('scale')).toMatchObject({role: 'kernel', line: 6, params: [{name: 'a', access: 'read-write'}]});
+  expect(model.diagnostics).toEqual([]);
+});

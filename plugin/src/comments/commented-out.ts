@@ -1,6 +1,6 @@
 /** A line that starts as code does, such as `#include <x>` and `def f(`, or ends so, such as `n++;`, `if (n) {` and `float* out,`. */
 const CODE_LINE =
-  /^\s*(#\s*(include|define|if|ifdef|endif|else|pragma)\b|template\s*<|@\w+[.(]|def \w+\(|import \w+( as \w+)?$|from [\w.]+ import |print\(|__\w+__( \w+.*)?\(|[{}]\s*;?$|(public|protected|private):\s*$)|[\w)\]>]\s?;\s*(\/\/.*)?$|\)\s*\{$|^\s*(const )?[\w:]+ ?[*&]+ ?(__restrict__ )?\w+,$/;
+  /^\s*(#\s*(include|define|if|ifdef|endif|else|pragma)\b|template\s*<|@\w+[.(]|def \w+\(|import \w+( as \w+)?$|from [\w.]+ import |print\(|__\w+__( \w+.*)?\(|[{}]\s*;?$|(public|protected|private):\s*$)|[\w)\]>]\s?;\s*(\/\/.*)?$|\)\s*\{$|^\s*(const )?[\w:]+ ?[*&]+ ?(__restrict__ )?\w+,$|^\s*(class|typename) \w+,\s*$/;
 /** Five words in a row are prose, however the line ends: `Each block sums one row of a;`. */
 const SENTENCE = /^\s*(\w+,? ){5}/;
 

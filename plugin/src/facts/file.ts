@@ -147,7 +147,7 @@ export interface Group {
 }
 
 /** What lies between the quotes of each of its adjacent parts. */
-export type StringLiteral = {from: number; to: number; isRaw: boolean}[];
+export type StringLiteral = {from: number; to: number; isRaw: boolean; isStringified?: boolean}[];
 
 /** No shorter string holds a kernel. */
 export const MIN_SOURCE_LENGTH = 20;

@@ -175,7 +175,7 @@ function construct(walk: Walk, type: Type, invocation: Invocation, chosen?: Sele
   if (!(value.has & HAS.local) && walk.top === self.slot! + 1)
     walk.state.locals.length = Math.min(walk.state.locals.length, --walk.top);
   // A library whose copy the project holds says itself what its objects are.
-  return result.kind === 'made' && result.name === type.name ? result : value;
+  return result.kind === 'handle' || (result.kind === 'made' && result.name === type.name) ? result : value;
 }
 
 /** A call whose callee the types have settled. */

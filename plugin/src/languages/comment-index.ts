@@ -120,6 +120,8 @@ export class CommentIndex {
       // `enum {/** Not started. */ Idle}`
       const leadsOnLine = /^\/\*[*!]/.test(mark) && /^[ \t]*$/.test(this.text.slice(run.to, Math.max(run.to, start)));
       if ((run.isTrailing && !leadsOnLine) || run.isTaken || POINTS_BACK.test(mark)) continue;
+      // `template </* class Bias, */ class Scale>`
+      if (run.from > start && /^[ \t]*\S/.test(this.text.slice(run.to, run.to + 80)) && !leadsOnLine) continue;
       const comment = this.read(run);
       const head = this.text.slice(start, Math.max(name, start) + 300);
       const isOthers = (subject: string | undefined): boolean =>

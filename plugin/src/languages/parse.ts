@@ -16,8 +16,8 @@ export async function parseFile(
   options: ParseOptions,
 ): Promise<FileFacts> {
   const dialect = dialectOfPath(path)!;
-  const read = async (source: string, as: Dialect): Promise<FileFacts> =>
-    languageOf(as).read(await loadParser(as.language.id), source, options, as, project);
+  const read = async (source: string, as: Dialect, view: ProjectView = project): Promise<FileFacts> =>
+    languageOf(as).read(await loadParser(as.language.id), source, options, as, view);
   try {
     const {strings = [], ...facts}: FileFacts = await read(text, dialect);
     // A file that is `R"(...)"` and no more is there to be included as a string.
@@ -25,7 +25,9 @@ export async function parseFile(
     for (const literal of strings) {
       const embedded = toEmbedded(literal, text, isAllString ? dialect : undefined);
       if (!embedded) continue;
-      const inner = await read(embedded.text, embedded.dialect);
+      // No macro is expanded in what a macro turns into a string. Editors are often told `#define kernel`.
+      const view = literal[0]!.isStringified ? {...project, table: new Map(), visible: []} : project;
+      const inner = await read(embedded.text, embedded.dialect, view);
       facts.problems.push(...inner.problems.filter(({rule}) => !embedded.hasPlaceholders || rule === 'unread-kernel'));
       (facts.embedded ??= []).push({...inner, strings: undefined});
     }

@@ -7,7 +7,7 @@ import {RECOGNISERS} from '../libraries/recognisers/index.js';
 import type {ClassRunner} from '../libraries/recognisers/recogniser.js';
 import {entitiesOf, isMarkedForGpu, markedRoleOf, type Entity} from '../meaning/entity.js';
 import {STEP} from '../meaning/inputs.js';
-import {highest} from '../model/collections.js';
+import {highest, prefer} from '../model/collections.js';
 import type {Instance, Launch, Program, Sources} from './program.js';
 
 /** A kernel that only runs a class is a few lines long. */
@@ -132,7 +132,9 @@ export function findKernelClasses(project: Sources, instances: Map<Entity, Insta
       .filter(({members}) => members.every((member) => membersNamed(type, member, project).length > 0))
       .flatMap((generic) => entriesOf(type, generic, project).map((entry) => ({generic, entry})))
       .filter(({generic, entry}) => likenessOf(generic, entry) > 0);
-    for (const {generic, entry} of highest(fits, (fit) => likenessOf(fit.generic, fit.entry)))
+    // The project's own runners were not seen to get this class, so the library's is the likelier.
+    const best = highest(fits, (fit) => likenessOf(fit.generic, fit.entry));
+    for (const {generic, entry} of prefer(best, (fit) => !('kernel' in fit.generic)))
       if (!classRunners.has(entry)) classRunners.set(entry, generic.name);
   }
   return {classRunners, genericKernels: new Set(generics.map(({kernel}) => kernel)), launches};

@@ -38,6 +38,7 @@ export const cutlass: Recogniser = {
     CUTLASS_PRAGMA_NO_UNROLL: '_Pragma("unroll 1")',
     CUTLASS_GEMM_LOOP: 'CUTLASS_PRAGMA_NO_UNROLL',
   },
+  namespace: ['cutlass', /^(ClusterLauncher|ClusterLaunchParams|launch_kernel_on_cluster)$/],
   calls: [
     [GPU_OBJECT, unlessHeld(runObject)],
     [/^cutlass::launch_kernel_on_cluster$/, unlessHeld(launchOnCluster)],

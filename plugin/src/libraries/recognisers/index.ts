@@ -14,6 +14,7 @@ import {cutileLaunch} from './cutile.js';
 import {cutlass} from './cutlass.js';
 import {dpexCall} from './dpex.js';
 import {googletest} from './googletest.js';
+import {jaxTriton} from './jax-triton.js';
 import {kernelPackages} from './kernel-packages.js';
 import {keywordArguments} from './keyword-arguments.js';
 import {kokkos} from './kokkos.js';
@@ -42,6 +43,7 @@ import {torchModules} from './torch-modules.js';
 import {tritonWrappers} from './triton.js';
 import {tvmFfi} from './tvm-ffi.js';
 import {unreadBindings} from './unread-bindings.js';
+import {unreadDispatch} from './unread-dispatch.js';
 import {shaderFiles, vulkan} from './vulkan.js';
 import {warpLaunch} from './warp.js';
 
@@ -93,6 +95,8 @@ export const RECOGNISERS: Recogniser[] = [
   tvmFfi,
   unreadBindings,
   standardCpp,
+  jaxTriton,
+  unreadDispatch,
   pythonWorkers,
   standardPython,
 ];

@@ -3,7 +3,7 @@ import {itemsOf} from '../../meaning/parts.js';
 import {keywordIn, NOT_KNOWN, operand, type Operand} from '../../meaning/values.js';
 import type {LibraryCall, Outcome, Recogniser} from './recogniser.js';
 
-// Read against Python 3.12 and PyTorch 2.11.
+// Read against PyTorch's `multiprocessing/spawn.py`.
 
 /** `given` is the tuple of the function's arguments, which follow `first`. */
 function start(callee: Operand | undefined, given: Operand | undefined, first: Operand[] = []): Outcome | undefined {

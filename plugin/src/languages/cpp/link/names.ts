@@ -326,7 +326,10 @@ export class CppNames {
   /** Whether `using namespace` has opened a library's namespace there. */
   private opens(namespace: string, from: Entity): boolean {
     const usings = outwards(from.scope).flatMap((scope) => this.visible(this.usings.get(`${scope} `), from.unit));
-    return [...usings, ...(from.body?.usings ?? [])].some(({name, target}) => !name && target === namespace);
+    const isInside = outwards(from.scope).includes(namespace);
+    return (
+      isInside || [...usings, ...(from.body?.usings ?? [])].some(({name, target}) => !name && target === namespace)
+    );
   }
 
   /** The name with a namespace alias or a `using` spelt out. */

@@ -103,9 +103,14 @@ export abstract class ExpressionReader extends OperandReader {
         const made = type.first.name
           ? this.construct(type.first, list && stream.inside(list.from))
           : this.expression(list);
-        return node.type === 'new_expression'
-          ? {op: 'cast', type: pointerTo(readType(this.reader, type)), of: made, isNew: true}
-          : made;
+        if (node.type !== 'new_expression') return made;
+        const [place, other] =
+          node.field('placement')?.children.filter(({from}) => !/^[(),]$/.test(stream.text(from))) ?? [];
+        const pointer: Expr = {op: 'cast', type: pointerTo(readType(this.reader, type)), of: made, isNew: true};
+        if (!place || other || stream.text(place.to - 1) === 'nothrow') return pointer;
+        // `new (&slots[i]) Key{key}` stores its object there.
+        const target: Expr = {op: 'unary', operator: '*', of: this.expression(place)};
+        return {op: 'assign', operator: '=', target, value: {expr: pointer, text: ''}, line: stream.line(node.from)};
       }
       case 'lambda_expression':
         return this.lambda(node);

@@ -26,6 +26,7 @@ import {readConstant} from './functions.js';
 import {stringsIn} from './literals.js';
 import {StatementParser} from '../syntax/statements.js';
 import {Stream} from '../syntax/stream.js';
+import {stringifiedIn} from './stringified.js';
 
 /** What one file's facts depend on outside it. */
 export interface ProjectView {
@@ -154,7 +155,7 @@ export function readCpp(
     dropped,
     includes: includes.map(({at}) => at),
   };
-  facts.strings = stringsIn(lexed.tokens);
+  facts.strings = [...stringsIn(lexed.tokens), ...stringifiedIn(lexed.tokens, scope)];
   if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
   lowered?.complete(facts, file);
   const at = lexed.unclosedComment;

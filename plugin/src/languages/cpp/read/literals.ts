@@ -30,14 +30,21 @@ export function toStringLiteral(tokens: Token[]): Expr {
   return parts.length > 0 && value.length < MAX_STRING_LENGTH ? {op: 'literal', type: 'string', value} : STRING;
 }
 
+/** Where the content of a string token lies in its file. */
+export function partOfString(token: Token): StringLiteral[number] | undefined {
+  if (!isString(token)) return undefined;
+  const {from, to, isRaw} = contentOf(token.text);
+  return {from: token.at + from, to: token.at + to, isRaw};
+}
+
 /** A file's string literals, from its tokens before macros are expanded. */
 export function stringsIn(tokens: Token[]): StringLiteral[] {
   const literals: StringLiteral[] = [];
   tokens.forEach((token, i) => {
-    if (!isString(token)) return;
+    const part = partOfString(token);
+    if (!part) return;
     if (i === 0 || !isString(tokens[i - 1]!)) literals.push([]);
-    const {from, to, isRaw} = contentOf(token.text);
-    literals.at(-1)!.push({from: token.at + from, to: token.at + to, isRaw});
+    literals.at(-1)!.push(part);
   });
   return literals.filter((parts) => parts.at(-1)!.to - parts[0]!.from > MIN_SOURCE_LENGTH);
 }
