@@ -467,3 +467,8 @@ test('kernels of one name in several factories go with their functions', async (
     'collide (box)',
   ]);
 });
+
+test("a comment among a template's parameters describes nothing", async () => {
+  const {reference} = await projectOf('template <class A,\n  /* class B, */ class C>\n__global__ void k(A a) {}');
+  expect(reference.symbols.find(({name}) => name === 'k').doc).toBeUndefined();
+});

@@ -244,3 +244,9 @@ describe('the definitions beside a launch', () => {
     ],
   ])('have %s', async (_, code, expected) => expect(await definitionsIn(code)).toEqual(expected));
 });
+
+test('a parameter that one branch sets may still be what the caller gave', async () => {
+  const code = `${TRITON_YES_NO}def run(x, warps=None):\n    if warps is None: warps = 4\n    yes[(1,)](x, num_warps=warps)\n`;
+  const {launches} = (await projectOf({'a.py': code})).reference;
+  expect(launches[0].definitions.map(({text}) => text)).toEqual(['<as given>', '4']);
+});

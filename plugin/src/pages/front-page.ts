@@ -9,7 +9,7 @@ import {toTimeCharts} from './timings.js';
 
 /** What a README may open with that does not describe the project: its news, a row of links such as `Install | Cite`, and the words that stand in for a logo. */
 const NO_TAGLINE =
-  /^(\S+ ){0,3}(logo|banner)$|^\S+\.(png|jpe?g|gif|webp|svg)$|^\W*((latest|recent) )?(news|updates?)\b|^[^|•·]{0,30}([|•·][^|•·]{0,30})+$/i;
+  /^(\S+ ){0,3}\S*(logo|banner)$|^\S+\.(png|jpe?g|gif|webp|svg)$|^\W*((latest|recent) )?(news|updates?)\b|^[^|•·]{0,30}([|•·][^|•·]{0,30})+$/i;
 
 /** "Features:" and "Install it with:" lead to what follows, and say nothing alone. Nor does "See Solver". A list may be all that opens a README. */
 function taglineOf(intro: Prose): string {

@@ -1,8 +1,9 @@
 /** The front page's map: the ways into a project, and its main kernels. */
-import {groupBy, highest, memoize, prefer, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, highest, memoize, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';
+import {allSteps, type Step} from '../model/plans.js';
 import {featuresOf, isProgram, unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import {wordsOf} from '../model/words.js';
 import {isCarrier, withBodies} from '../query/carriers.js';
@@ -81,7 +82,22 @@ function titleWithClass(kernel: RefSymbol, {plan}: RefSymbol, {index, questions}
     : unnumberedTitleOf(kernel);
 }
 
-function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint, context: PageContext): EntryPointRow {
+/** Whether its tree says somewhere that it may run more. */
+function hasGaps({plan}: RefSymbol, {index}: PageContext): boolean {
+  const stepsOf = (key: number): Step[] => allSteps(index.reference.plans[key]!.steps);
+  const plans = reachable(plan === undefined ? [] : [plan], (key) =>
+    stepsOf(key).flatMap((step) => (step.kind === 'call' ? step.plan : [])),
+  );
+  return [...plans].some((key) => stepsOf(key).some(({kind}) => kind === 'gap'));
+}
+
+function toEntryPointRow(
+  {symbol, name, kind, kernels, unsure, libraries}: EntryPoint,
+  context: PageContext,
+): EntryPointRow {
+  const hasNamesake = context.landmarks.entryPoints.some(
+    (other) => other.name === name && other.symbol !== symbol && other.symbol.file === symbol.file,
+  );
   const sure = kernels.filter((kernel) => !unsure.has(kernel));
   const list = (own: RefSymbol[]): LinkList => {
     const notable = own.filter((kernel) => context.landmarks.isNotable(kernel, own[0]!));
@@ -93,7 +109,7 @@ function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint,
     );
   };
   return {
-    text: nameOf(symbol, context),
+    text: hasNamesake ? symbol.qualified : name,
     href: context.hrefOf(symbol),
     note: kind === 'program' ? undefined : context.index.fileOf(symbol).path,
     folder: topFolderOf(symbol, context),
@@ -102,6 +118,7 @@ function toEntryPointRow({symbol, kind, kernels, unsure, libraries}: EntryPoint,
     kernels: list(sure.length > 0 ? sure : kernels),
     libraries: libraries.length > 0 ? new Intl.ListFormat('en-GB').format(libraries) : undefined,
     isUnsure: sure.length === 0 || undefined,
+    hasGaps: hasGaps(symbol, context) || undefined,
     unsureCount: (sure.length > 0 && unsure.size) || undefined,
   };
 }

@@ -40,6 +40,10 @@ function nameThroughHeir(method: RefSymbol, kernel: RefSymbol, {index, landmarks
   return heir && heir.name + method.qualified.slice(owner.qualified.length);
 }
 
+/** An op often has the name of its function. Methods of one name in two classes are two steps. */
+const isSameStep = (one: RefSymbol, other: RefSymbol | undefined): boolean =>
+  one.name === other?.name && (!!(one.op ?? other.op) || one.owner === other.owner);
+
 /** A condition that an earlier step has is not said again. */
 function shorten(steps: PathStep[]): PathStep[] {
   const isTold = (step: PathStep, i: number): boolean =>
@@ -76,10 +80,9 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
   // The ways to one kernel run together, and the part that they share is spelt out once.
   const seen = new Set<RefSymbol>();
   const stepsOf = (way: RefSymbol[]): PathStep[] => {
-    // An op often has the name of its function.
     const stops = toStops(way, context.questions).flatMap((stop, i, all) => {
-      const next = all[i + 1]?.fn.name === stop.fn.name ? all[i + 1] : undefined;
-      const isRepeat = stop.fn.name === way[i - 1]?.name && !(stop.when && all[i - 1]!.when);
+      const next = isSameStep(stop.fn, all[i + 1]?.fn) ? all[i + 1] : undefined;
+      const isRepeat = isSameStep(stop.fn, way[i - 1]) && !(stop.when && all[i - 1]!.when);
       return isRepeat ? [] : {...stop, when: stop.when ?? next?.when};
     });
     const joins = stops.findIndex((stop, i) => i > 0 && seen.has(stop.fn));

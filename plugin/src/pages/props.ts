@@ -470,6 +470,8 @@ export interface EntryPointRow extends LinkTo {
   /** Only virtual calls lead to those kernels, or to so many more. */
   isUnsure?: boolean;
   unsureCount?: number;
+  /** Some of what it calls could not be followed. */
+  hasGaps?: boolean;
 }
 
 export interface MainKernel extends LinkTo {

@@ -1,17 +1,19 @@
 import {spellArchitectures} from '../analyze/architectures.js';
 import {findBuildMacros} from '../analyze/build-macros.js';
 import {extentsOfSetting, threadsPerBlock} from '../analyze/extents.js';
-import {argumentsBehind, fieldsBehind, gettersBehind, settersBehind} from '../analyze/launch-sources.js';
+import {argumentsBehind, fieldsBehind, gettersBehind, settersBehind, type Source} from '../analyze/launch-sources.js';
 import {assignmentsTo, assignmentsWithin, definitionsBehind, valuesOf} from '../analyze/launch-values.js';
 import {countInvocations} from '../analyze/local-size.js';
 import {signatureOf} from '../languages/cpp/link/signatures.js';
 import {ownParamsOf} from '../languages/cpp/link/templates.js';
 import {isTelling} from '../link/instances.js';
 import type {Argument, Launch} from '../link/program.js';
+import {optionsOf} from '../meaning/choices.js';
 import {spaceOfType} from '../meaning/dialect.js';
 import type {Entity} from '../meaning/entity.js';
 import type {ExampleKernel} from '../meaning/example.js';
 import {numberOf, textOf} from '../meaning/fold.js';
+import {type Operand, type Value} from '../meaning/values.js';
 import {agreed, uniqueBy} from '../model/collections.js';
 import {FEATURES, LAUNCH_SETTINGS} from '../model/constants.js';
 import type {
@@ -152,6 +154,18 @@ function freezeSetting(launch: Launch, setting: LaunchSetting): RefSetting {
   };
 }
 
+/** After `if warps is None: warps = 4`, the parameter may still hold what the caller gave. */
+function asGiven(setting: Operand | undefined, within: Entity): Source[] {
+  const isOwn = (option: Value): boolean =>
+    option.kind === 'input' &&
+    option.isArgument &&
+    option.root.kind === 'argument' &&
+    option.root.name === setting!.text;
+  return setting?.value.kind === 'choice' && assignmentsTo(setting).length > 0 && optionsOf(setting.value).some(isOwn)
+    ? [{name: setting.text, text: '<as given>', line: within.line, within}]
+    : [];
+}
+
 export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
   const {keyOf} = freezing;
   const {kernel, from, via, call, isAmbiguous, settings} = launch;
@@ -160,12 +174,12 @@ export function freezeLaunch(launch: Launch, freezing: Freezing): RefLaunch {
     .filter(({within, line}) => within === from && line <= call.line && line >= call.line - MAX_LEAD_LINES);
   const definitions = [settings.range, settings.grid, settings.block, settings.sharedMemory].flatMap((value) => {
     const assignments = assignmentsTo(value);
-    if (assignments.length > 1 || assignments[0]?.name.includes('.')) return assignments;
+    if (assignments.length > 1 || assignments[0]?.name.includes('.')) return [...asGiven(value, from), ...assignments];
     // `threads = 256` adds nothing to "threads, 256 threads".
     const plain = definitionsBehind(value)
       .filter(({name, text, isLiteral}) => name !== text && (name !== value!.text || !isLiteral))
       .slice(0, MAX_DEFINITIONS);
-    return [...assignmentsWithin(value), ...plain];
+    return [...asGiven(value, from), ...assignmentsWithin(value), ...plain];
   });
   const given = argumentsBehind(launch, freezing.program);
   return {

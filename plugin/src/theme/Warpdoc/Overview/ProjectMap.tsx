@@ -63,7 +63,8 @@ function Work({row}: {row: EntryPointRow}): ReactNode {
         <Links {...row.kernels} />
       </p>
       {row.libraries && <small>{`It calls ${row.libraries} too. `}</small>}
-      {row.unsureCount && <small>{`Virtual calls may lead to ${row.unsureCount} more.`}</small>}
+      {row.unsureCount && <small>{`Virtual calls may lead to ${row.unsureCount} more. `}</small>}
+      {row.hasGaps && <small>It may run more, as its entry says.</small>}
     </div>
   );
 }

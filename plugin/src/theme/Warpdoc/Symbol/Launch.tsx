@@ -59,7 +59,7 @@ export default function Launch({
               <Links links={[via]} />
             </>
           )}{' '}
-          {isAmbiguous && <Badge kind="ambiguous">or a namesake</Badge>}
+          {isAmbiguous && <Badge kind="ambiguous">may be a namesake’s launch</Badge>}
           {isUntraced && <Badge kind="ambiguous">not traced</Badge>}
         </p>
       ))}
