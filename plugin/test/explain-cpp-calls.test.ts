@@ -397,3 +397,19 @@ test.each([
   const {text} = await explainRun(`${KERNELS}\nvoid run(int kind, int* p) { a<<<1, 1>>>(); ${call} }`);
   expect(text.includes('It may run more')).toBe(isUnsure);
 });
+
+test('one `dynamic_cast` that fails says nothing of another', async () => {
+  const runs = await runsOf(`struct Base {}; struct Gpu : Base {}; struct Cpu : Base {};
+void run(Base* q) { if (dynamic_cast<Gpu*>(q)) return; auto cpu = dynamic_cast<Cpu*>(q); if (cpu) a<<<1, 1>>>(); }`);
+  expect(runs).toEqual([expect.stringMatching(/^a when .*cpu/)]);
+});
+
+test.each(['Sparse* own', 'std::shared_ptr<Sparse> own'])(
+  "a virtual call reaches no sibling's override: %s",
+  async (param) =>
+    expect(
+      await runsOf(`struct Solver { virtual void step() { a<<<1, 1>>>(); } };
+struct Sparse : Solver {}; struct Dense : Solver { void step() override { b<<<1, 1>>>(); } };
+void run(${param}) { own->step(); }`),
+    ).toEqual(['a']),
+);

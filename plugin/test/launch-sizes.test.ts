@@ -250,3 +250,10 @@ test('a parameter that one branch sets may still be what the caller gave', async
   const {launches} = (await projectOf({'a.py': code})).reference;
   expect(launches[0].definitions.map(({text}) => text)).toEqual(['<as given>', '4']);
 });
+
+test("a wrapper's grid is shown in the words of its caller", async () => {
+  const {launches} = await read(`template <class F> __global__ void each(F f) { f(blockIdx.x); }
+template <class F> void loop(int n, F f, int rows = 2) { each<<<dim3(n, rows), n * 2>>>(f); }
+void run(float* x, int n, int end) { loop(end - 1, [=] __device__(int i) { x[i] = n; }); }`);
+  expect(launches).toContainEqual(expect.objectContaining({grid: 'dim3(end - 1, 2)', block: '(end - 1) * 2'}));
+});

@@ -108,7 +108,7 @@ export type Expr =
     } & Operator)
   /** `test ? a : b`, or with no test, the locals of one name in rival `#if` branches. */
   | {op: 'choice'; options: Expr[]; test?: Expr}
-  | {op: 'cast'; type: TypeRef; of: Expr; isNew?: boolean}
+  | {op: 'cast'; type: TypeRef; of: Expr; isNew?: boolean; mayFail?: boolean}
   /** A list or a tuple. A dictionary has `keys`, and so has `{.rows = 2}`. */
   | {op: 'list'; items: Snippet[]; keys?: (Expr | undefined)[]}
   | {op: 'lambda'; index: number; names?: Meanings}

@@ -3,10 +3,11 @@ import type {Expr} from '../facts/expressions.js';
 import {optionsOf} from '../meaning/choices.js';
 import type {Entity} from '../meaning/entity.js';
 import {binary} from '../meaning/fold.js';
+import {lineageOf} from '../meaning/scope.js';
 import {fromType, isUnknown, listOf, make, operand, outside, type Value} from '../meaning/values.js';
 import {prefer} from '../model/collections.js';
 import {peek} from './places.js';
-import type {Callee, Invocation} from './summary.js';
+import {type Callee, type Invocation, type Site} from './summary.js';
 import type {Walk} from './walk.js';
 
 /** In Python, only a method's own `self` is taken to be of any heir. Other objects go by what the project has made. */
@@ -28,13 +29,23 @@ export function isOnSuper(callee: Expr, {body, params, dialect}: Entity): boolea
   return maker?.op === 'name' && maker.name === 'super' && params?.[0]?.name === 'self';
 }
 
+/** Through a `Sparse*`, a call of `Solver::step` can't reach `Dense::step`. */
+function fittingDeclared(overriders: Entity[], method: Entity, {call: {callee}, scope}: Site): Entity[] {
+  const isWritten = callee.op === 'member' && callee.name === method.name && !scope.fn.dialect.language.isDynamic;
+  const [declared, rival] = (isWritten && scope.classesOf(callee.of)) || [];
+  const bases = lineageOf(declared && !rival ? [declared] : [], scope.resolver);
+  const fits = ({owner}: Entity): boolean => bases.has(owner!) || lineageOf([owner!], scope.resolver).has(declared!);
+  return bases.has(method.owner!) ? overriders.filter(fits) : overriders;
+}
+
 /** The methods that a virtual call may run: that of the object's own class, or where that is not known, any. */
 export function methodsBehind(walk: Walk, method: Entity, {self}: Callee, {site}: Invocation): Entity[] {
   if (method.decorators?.some(({text}) => /\bsingledispatch(method)?$/.test(text))) return withRegistered(method);
   const {resolver} = walk.scope;
   const {callee} = site.call;
   const isQualified = (callee.op === 'name' && callee.name !== method.name) || isOnSuper(callee, site.scope.fn);
-  const overriders = self && !isQualified && walk.side !== 'constant' ? resolver.overridersOf(method) : [];
+  const all = self && !isQualified && walk.side !== 'constant' ? resolver.overridersOf(method) : [];
+  const overriders = all.length > 0 ? fittingDeclared(all, method, site) : all;
   if (overriders.length === 0) return [method];
   const object = peek(walk, self!);
   // After `self.step = self.once`, the method has outlived what was known of its object.

@@ -9,16 +9,20 @@ import {detach, noteAwaited} from './places.js';
 import type {Invocation, Request} from './summary.js';
 import type {Walk} from './walk.js';
 
-/** The same call, with each of its operands changed. */
-export function mapInvocation(invocation: Invocation, change: (part: Operand) => Operand): Invocation {
+/** The same call, with each of its operands changed. `changeSetting` is for those that size a launch. */
+export function mapInvocation(
+  invocation: Invocation,
+  change: (part: Operand) => Operand,
+  changeSetting: typeof change = change,
+): Invocation {
   const {object, config, launch, route} = invocation;
   const mapSettings = (settings: Settings): Settings =>
-    Object.fromEntries(Object.entries(settings).map(([name, setting]) => [name, setting && change(setting)]));
+    Object.fromEntries(Object.entries(settings).map(([name, setting]) => [name, setting && changeSetting(setting)]));
   return {
     ...invocation,
     ...mapArguments(invocation, change),
     object: object && change(object),
-    config: config?.map(change),
+    config: config?.map(changeSetting),
     launch: launch && {...launch, settings: mapSettings(launch.settings)},
     route: route && {...route, settings: mapSettings(route.settings)},
   };

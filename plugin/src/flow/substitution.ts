@@ -18,6 +18,7 @@ import {copyOf} from './state.js';
 import {store} from './stores.js';
 import {TOUCH, type CallEvent, type Fill, type Request, type Site, type Summary} from './summary.js';
 import type {Walk} from './walk.js';
+import {inCallersWords} from './wrapper-words.js';
 
 /** What a call gives for each of a callee's roots. */
 export interface Given {
@@ -129,6 +130,14 @@ export class Substitution {
     };
   };
 
+  /** As `operand`, with a setting that `wrapper` has worked out in its caller's words. */
+  setting(own: Operand, wrapper: Entity): Operand {
+    const given = this.operand(own);
+    return given.text === own.text && own.value.kind !== 'input'
+      ? inCallersWords(given, wrapper, this.given.args)
+      : given;
+  }
+
   /** The callee's conditions after the caller's own. False if they cannot hold. */
   when(inner: When, start: When): When | false {
     if (!inner) return start;
@@ -159,7 +168,7 @@ function settle(walk: Walk, substitution: Substitution, own: Request, site: Site
   const call = (): Value => {
     const [first, {path}] = [events.length, walk.state];
     const value = walk.apply(substitution.operand(callee), {
-      ...mapInvocation(invocation, substitution.operand),
+      ...mapInvocation(invocation, substitution.operand, (setting) => substitution.setting(setting, via)),
       site,
       via,
     });

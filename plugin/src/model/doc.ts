@@ -145,6 +145,9 @@ function isLegend(parts: Prose): boolean {
   return lines.length > 2 && lines.every((line) => /^[a-z_]\w*: /.test(line));
 }
 
+/** Notes to self, an editor's stamp and a request to cite. */
+const NO_SUMMARY = /^((TODO|FIXME)\b|Created by .* on \d|Citation\b|Authors?: )/;
+
 /** The first sentence, for tables and search hits. */
 export function summaryOf(prose: Prose | undefined): string {
   // A README often starts with a logo, a row of badges, a list of contents or an address.
@@ -155,7 +158,7 @@ export function summaryOf(prose: Prose | undefined): string {
   const paragraphs =
     prose
       ?.filter((node) => node.type === 'paragraph')
-      .filter((node) => !isLegend(node.children) && !/^(TODO|FIXME)\b/.test(textOf(node))) ?? [];
+      .filter((node) => !isLegend(node.children) && !NO_SUMMARY.test(textOf(node))) ?? [];
   const first =
     paragraphs.find(({children}) => children.some(isWords)) ??
     paragraphs.find((node) =>

@@ -147,7 +147,9 @@ export function toFilePage(file: RefFile, source: SourceInfo, context: PageConte
         ...(group[0]!.kind === 'class' && group.length > 1 && {text: group[0]!.name}),
         note: group.length > 1 ? `× ${group.length}` : undefined,
         label: labelOf(all[0]!),
-        summary: summaryOf(all.find(({doc}) => doc)?.doc?.body),
+        // The lambdas of one function each do something else.
+        summary:
+          all.length > 1 && all[0]!.enclosing !== undefined ? '' : summaryOf(all.find(({doc}) => doc)?.doc?.body),
       };
     }),
     kernels: toEntries(kernels, file, context),

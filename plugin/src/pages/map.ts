@@ -19,6 +19,7 @@ const NEXT_KERNELS = 10;
 const MOST_ENTRY_POINTS = 60;
 const NAMED = 3;
 const MOST_CLASSES = 5;
+const MOSTLY = 3 / 4;
 
 const KINDS: Record<EntryPoint['kind'], string> = {imported: 'Python', op: 'op', program: 'program', function: 'host'};
 
@@ -98,7 +99,9 @@ function toEntryPointRow(
   const hasNamesake = context.landmarks.entryPoints.some(
     (other) => other.name === name && other.symbol !== symbol && other.symbol.file === symbol.file,
   );
-  const sure = kernels.filter((kernel) => !unsure.has(kernel));
+  // A program that does nearly all through virtual calls is not told by the little that it surely runs.
+  const isMostlyUnsure = kind !== 'function' && unsure.size > kernels.length * MOSTLY;
+  const sure = isMostlyUnsure ? [] : kernels.filter((kernel) => !unsure.has(kernel));
   const list = (own: RefSymbol[]): LinkList => {
     const notable = own.filter((kernel) => context.landmarks.isNotable(kernel, own[0]!));
     return withFiles(
@@ -175,6 +178,7 @@ function toMainKernel(kernel: RefSymbol, context: PageContext): MainKernel {
 /** A map should not show one place twice. An entry point that adds no kernel to those above it goes last, and each names first what it adds. */
 function withNewsFirst({landmarks, classes}: PageContext): EntryPoint[] {
   const shown = new Set<RefSymbol>();
+  const facades = new Set<EntryPoint['kind']>();
   const [first] = landmarks.entryPoints;
   const hasFrontEnd = !!first && first.kind !== 'function' && first.kernels.length * 2 > landmarks.kernels.length;
   const rows = landmarks.entryPoints.map((entry) => {
@@ -183,8 +187,11 @@ function withNewsFirst({landmarks, classes}: PageContext): EntryPoint[] {
     const notable = news.filter(
       (kernel) => !entry.optional.has(kernel) && landmarks.isNotable(kernel, entry.kernels[0]!),
     );
-    // The class that the examples use may do all its work through virtual calls.
-    const isFacade = entry === first && entry.tries > 0 && !classes.derived.has(entry.symbol);
+    // The class that the examples use may do all its work through virtual calls, and so may a program or a Python class.
+    const isFacade =
+      (entry === first && entry.tries > 0 && !classes.derived.has(entry.symbol)) ||
+      (entry.kind !== 'function' && entry.unsure.size > entry.kernels.length * MOSTLY && !facades.has(entry.kind));
+    if (isFacade) facades.add(entry.kind);
     // `blur` is the way to `blur_kernel`, even if a function above it runs that too.
     const isNamesake = entry.kernels.some(({name}) => name.replace(/_?kernel$/i, '') === entry.symbol.name);
     const isNews =

@@ -258,7 +258,8 @@ export abstract class ExpressionReader extends OperandReader {
   private conversion({name, args}: NameExpr, target: Syntax, argument: Syntax): Expr | undefined {
     const type = CASTS.has(name) ? args?.[0] : TYPE_KEYWORDS.has(name) ? readType(this.reader, target) : undefined;
     if (name === 'const_cast') this.builder.body.castsConstAway = true;
-    if (type) return {op: 'cast', type, of: this.expression(argument)};
+    const mayFail = (name === 'dynamic_cast' && hasPointer(type)) || undefined;
+    if (type) return {op: 'cast', type, of: this.expression(argument), mayFail};
     return PASSERS.has(name) ? this.expression(argument) : undefined;
   }
 
