@@ -217,3 +217,13 @@ describe('operations by name', () => {
     expect([model.launched, model.launches[0].untraced]).toEqual([['scale_f32:1'], true]);
   });
 });
+
+test('`fwd` is `forward`, and no pass stands in for the other', async () => {
+  const page = await pageOf({
+    'a.cu': kernels('__global__', ['norm_forward', 'norm_backward', 'mask_forward']),
+    'a.cl': kernels('kernel', ['norm_fwd', 'sort_fwd']),
+  });
+  const row = (name) => page.rows.find((own) => own.name.startsWith(name)).cells;
+  expect(row('norm_f').map(({kernels}) => kernels.links[0].text)).toEqual(['norm_forward', 'norm_fwd']);
+  expect([row('norm_back')[1].kernels.links, row('mask')[1].kernels.links]).toEqual([[], []]);
+});

@@ -4,6 +4,7 @@ import type {ReferenceIndex} from '../model/reference-index.js';
 import {unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import type {DialectId} from '../model/types.js';
 import {toOperationRows, type OperationRow} from '../portability/table.js';
+import {areOtherPasses, passOf} from '../portability/words.js';
 import {type PageContext} from './context.js';
 import {withFiles} from './map.js';
 import type {LinkList, PortabilityPage} from './props.js';
@@ -27,7 +28,8 @@ function differsFromTwin(kernel: RefSymbol, index: ReferenceIndex): boolean {
 
 /** How alike two operations' names are, from 0 to 1, by the words that they share. */
 function likeness(a: string, b: string): number {
-  const [ours, theirs] = [a.split('_'), b.split('_')];
+  if (areOtherPasses(a, b)) return 0;
+  const [ours, theirs] = [a, b].map((name) => name.split('_').filter((word) => !passOf(word))) as [string[], string[]];
   return (
     ours.filter((word) => theirs.includes(word)).length /
     Math.min(unique([...ours, ...theirs]).length, 2 * Math.min(ours.length, theirs.length) + 1)

@@ -4,7 +4,7 @@ import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
 import type {DialectId} from '../model/types.js';
 import type {Row} from './row.js';
-import {keyOf, ownWordsOf} from './words.js';
+import {areOtherPasses, keyOf, ownWordsOf} from './words.js';
 
 const backEndsOf = ({kernels}: Row): DialectId[] => unique(kernels.map(({dialect}) => dialect));
 
@@ -28,7 +28,8 @@ export function followLaunchers(rows: Row[], index: ReferenceIndex): Row[] {
       fn.role === 'kernel' || namedBy(fn) === row ? undefined : namedBy(fn);
     const next = (fn: RefSymbol): RefSymbol[] => (otherOf(fn) ? [] : callersOf(fn));
     const ends = [...reachable(row.kernels, next)].filter((fn) => fn.role !== 'kernel' && next(fn).length === 0);
-    const served = unique(ends.flatMap((fn) => otherOf(fn) ?? []));
+    // A helper that both passes share would lead from each to the other's kernels.
+    const served = unique(ends.flatMap((fn) => otherOf(fn) ?? [])).filter(({name}) => !areOtherPasses(name, row.name));
     const wider = served.filter((other) => backEndsOf(other).some((backEnd) => !own.includes(backEnd)));
     const [home] = own.length === 1 && ends.every(otherOf) ? highest(wider, (other) => backEndsOf(other).length) : [];
     if (home && !homes.has(home)) homes.set(row, home);

@@ -1,5 +1,5 @@
 /** Which words of a kernel's name say what it does. */
-import {groupBy, unique} from '../model/collections.js';
+import {agreed, groupBy, unique} from '../model/collections.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import type {RefSymbol} from '../model/reference.js';
 import {ELEMENT_TYPE, wordsOf} from '../model/words.js';
@@ -12,8 +12,22 @@ export interface Named {
   words: string[];
 }
 
-/** `soft_max` and `softmax` are one. */
-export const keyOf = (words: string[]): string => words.join('');
+const inFull = (word: string): string => (word === 'fwd' ? 'forward' : word === 'bwd' ? 'backward' : word);
+
+/** `soft_max` and `softmax` are one, and so are `norm_fwd` and `norm_forward`. */
+export const keyOf = (words: string[]): string => words.map(inFull).join('');
+
+/** `forward` or `backward`, if a name has just one of them. */
+export function passOf(name: string): string | undefined {
+  return agreed(
+    wordsOf(name)
+      .map(inFull)
+      .filter((word) => /^(for|back)ward$/.test(word)),
+  );
+}
+
+export const areOtherPasses = (one: string, other: string): boolean =>
+  !!passOf(one) && !!passOf(other) && passOf(one) !== passOf(other);
 
 /** `kernel_rms_norm_f32_4` gives `rms` and `norm`. */
 export function ownWordsOf(name: string): string[] {
@@ -34,7 +48,7 @@ export function toNamed(kernel: RefSymbol, index: ReferenceIndex): Named {
 export function likeness(name: string[], operation: string[]): number {
   const [ours, theirs] = [keyOf(name), keyOf(operation)];
   if (ours.includes(theirs)) return 1 + theirs.length / ours.length;
-  return operation.filter((word) => ours.includes(word)).length / (operation.length + 1);
+  return operation.filter((word) => ours.includes(inFull(word))).length / (operation.length + 1);
 }
 
 /** A prefix hides twins: without `mylib`, `mylib_clamp` is another back end's `clamp`. Returns those that it took away. */
