@@ -27,11 +27,7 @@ void print(Base);
     const [base, general, special] = (await pagesOf(CLASSES)).get('/kernels/a-cu').other;
     expect(relationsOf(base)).toEqual({'Derived classes': ['Tile<4>'], Related: ['print']});
     expect([general.doc, relationsOf(general)]).toEqual([undefined, {Specializations: ['Tile<4>']}]);
-    expect(relationsOf(special)).toEqual({
-      Bases: ['Base'],
-      'Inherited from Base': ['draw'],
-      'Specialization of': ['Tile'],
-    });
+    expect(relationsOf(special)).toEqual({'Inherited from Base': ['draw'], 'Specialization of': ['Tile']});
     expect(special.members.map(({section}) => section)).toEqual(['Access', 'Drawing']);
   });
 

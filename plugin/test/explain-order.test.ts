@@ -182,3 +182,9 @@ test('a kernel in a loop’s test is repeated with its body', async () => {
     ['c', undefined],
   ]);
 });
+
+test('equal calls in a row are one line', async () => {
+  const code =
+    '__global__ void a() {}\nvoid both() { a<<<1, 1>>>(); a<<<2, 1>>>(); }\nvoid outer() { both(); }\nvoid run() { outer(); outer(); }';
+  expect((await askerOf(code))('run').text).toContain('2 times');
+});

@@ -174,3 +174,6 @@ export function isPure(expr: Expr): boolean {
 
 /** The member of a Python object that is its class. */
 export const OWN_CLASS = '__class__';
+
+/** The name that stands for a test in code that is not read. A reader is not shown it. */
+export const UNREAD_TEST = '__unread_test';

@@ -77,6 +77,8 @@ function toVariantLines(choices: Choices[], titles: string[]): RunLine['variants
   ]);
 }
 
+const IN_SOME_CASES = 'in some cases';
+
 const isStep = ({kind}: RunLine): boolean => kind === 'kernel' || kind === 'library' || kind === 'call';
 
 function both(outer: string, inner: string | undefined): string {
@@ -93,6 +95,20 @@ function withoutVariants(lines: RunLine[]): RunLine[] {
     seen: undefined,
     lines: line.lines && withoutVariants(line.lines),
   }));
+}
+
+/** Calls in a row that read alike are one line. So are guesses that read alike, which may not run at all. */
+function withoutRepeats(lines: RunLine[]): RunLine[] {
+  const rows: RunLine[][] = [];
+  for (const line of lines) {
+    const [last] = rows.at(-1) ?? [];
+    const mayRepeat = line.kind === 'call' || (line.kind === 'case' && line.text === IN_SOME_CASES);
+    if (mayRepeat && last?.text === line.text && JSON.stringify(last) === JSON.stringify(line)) rows.at(-1)!.push(line);
+    else rows.push([line]);
+  }
+  return rows.map(([line, ...rest]) =>
+    rest.length > 0 && line!.kind === 'call' ? {...line!, note: `${rest.length + 1} times`} : line!,
+  );
 }
 
 class Outliner {
@@ -189,7 +205,7 @@ class Outliner {
                   : 'or'
                 : distinct.length > 1
                   ? 'either'
-                  : 'in some cases',
+                  : IN_SOME_CASES,
             lines,
           },
         ];
@@ -257,7 +273,7 @@ class Outliner {
         at,
       };
     });
-    return uniqueBy(lines, (line) => (line.kind === 'note' ? `${line.text} ${line.at!.text}` : line));
+    return withoutRepeats(uniqueBy(lines, (line) => (line.kind === 'note' ? `${line.text} ${line.at!.text}` : line)));
   }
 }
 

@@ -56,7 +56,9 @@ function sizersIn({launches, reachesOf}: Program): Entity[] {
 function unitsWithPages(program: Program, audience: Audience): Set<Unit> {
   const {units, edges, launches} = program;
   const gpu = new Set(units.filter((unit) => hasGpuCode(unit, program)));
-  const callers = edges.filter(({to}) => gpu.has(to.unit) || isOnGpu(to, program)).map(({from}) => from.unit);
+  const callers = edges
+    .filter(({to}) => gpu.has(to.unit) || isOnGpu(to, program))
+    .flatMap(({from}) => [from.unit, ...(from.owner ? [from.owner.unit] : [])]);
   const included = withIncluded(gpu);
   return new Set([
     ...included,

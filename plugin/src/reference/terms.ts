@@ -1,4 +1,5 @@
 /** The evaluator's values and conditions as plain terms. */
+import {UNREAD_TEST} from '../facts/expressions.js';
 import {turnsSince, type Path} from '../flow/paths.js';
 import {templateArgumentsOf} from '../link/instances.js';
 import {DRIFT, isVerdict, shownSizeOf} from '../meaning/choices.js';
@@ -131,15 +132,18 @@ const SIGNS: Record<string, string> = {'&&': 'and', '||': 'or', '<=': '≤', '>=
 
 /** A reader is told `a and b ≤ 8`, whether a test keeps its words or not. */
 function withSigns(text: string): string {
-  return text.replace(
-    /"[^"]*"|'[^']*'| ?(&&|\|\|) ?| ([<>!]=) |(?<=\bis (?:not )?)None\b/g,
-    (all, connective?: string, sign?: string) =>
-      all === 'None' ? 'none' : (connective ?? sign) ? ` ${SIGNS[connective ?? sign!]} ` : all,
-  );
+  return text
+    .replace(/ ([=!])= (NULL|nullptr)\b/g, (_, sign: string) => (sign === '=' ? ' is none' : ' is not none'))
+    .replace(
+      /"[^"]*"|'[^']*'| ?(&&|\|\|) ?| ([<>!]=) |(?<=\bis (?:not )?)None\b/g,
+      (all, connective?: string, sign?: string) =>
+        all === 'None' ? 'none' : (connective ?? sign) ? ` ${SIGNS[connective ?? sign!]} ` : all,
+    );
 }
 
 /** A test keeps the words that it is written in, for where its terms say too little or too much. */
 export function toTest(value: Value, text: string | undefined): Term {
+  if (text === UNREAD_TEST) return UNKNOWN_TERM;
   const term = toTerm(value);
   return text && !term.label ? {...term, label: withSigns(text), isWritten: true} : term;
 }

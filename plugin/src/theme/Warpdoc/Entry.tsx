@@ -89,7 +89,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
               <Links links={[lambda.enclosing]} />
             </small>
           ) : (
-            scope && <small>{`in ${scope}`}</small>
+            scope && !name.startsWith(`${scope}::`) && <small>{`in ${scope}`}</small>
           )}
           <Link href={`${viewHref}#L${lines[0]}`} className="wd-at">{`line ${lines[0]}`}</Link>
         </header>

@@ -1,4 +1,5 @@
 /** A header that is included inside a function only to call a macro, once for each case: `#define CALL(N) k<N><<<1, 32>>>();` and `#include "cases.h"`. */
+import {UNREAD_TEST} from '../../../facts/expressions.js';
 import {firstIndex} from '../../../model/collections.js';
 import type {Lexed} from './lexer.js';
 import type {MacroScope} from './macros.js';
@@ -14,7 +15,7 @@ export function withIncludedCalls({tokens, directives}: Lexed, scope: MacroScope
       [place, words.map((text) => makeToken(/\w/.test(text) ? 'word' : 'punctuation', text, from, false))],
     ];
     // Between `if (false) {}` and an `else`, a header holds more branches.
-    if (tokens[place]?.text === 'else') return write(['else', 'if', '(', 'included', '(', ')', ')', ';']);
+    if (tokens[place]?.text === 'else') return write(['else', 'if', '(', UNREAD_TEST, ')', ';']);
     if (directives[i - 1]?.name !== 'define') return [];
     const macros = directives
       .slice(0, i)

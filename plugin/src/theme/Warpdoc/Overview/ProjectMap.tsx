@@ -64,7 +64,7 @@ function Work({row}: {row: EntryPointRow}): ReactNode {
       </p>
       {row.libraries && <small>{`It calls ${row.libraries} too. `}</small>}
       {row.unsureCount && <small>{`Virtual calls may lead to ${row.unsureCount} more. `}</small>}
-      {row.hasGaps && <small>It may run more, as its entry says.</small>}
+      {row.hasGaps && !row.unsureCount && !row.isUnsure && <small>It may run more, as its entry says.</small>}
     </div>
   );
 }
