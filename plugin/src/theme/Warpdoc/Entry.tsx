@@ -98,7 +98,7 @@ export default function Entry({entry, viewHref, source, level}: Props): ReactNod
           className="wd-signature"
           data-folded={isLong}
           tabIndex={isLong ? 0 : undefined}
-          style={isLong ? ({'--wd-lines': shownLines} as CSSProperties) : undefined}
+          style={isLong ? ({'--wd-height': `${shownLines}lh`} as CSSProperties) : undefined}
         >
           <Code code={signature} name={name} />
         </pre>
