@@ -118,7 +118,7 @@ function toLaunchRows(kernel: RefSymbol, here: RefFile | undefined, context: Pag
       sites: toLinkList(
         unique(launches.map(({line}) => line)).map((line, i) => ({
           ...context.linkToLine(index.fileOf(from), line),
-          ...(i > 0 && {text: String(line)}),
+          ...(i > 0 ? {text: String(line)} : from.file === here?.key && {text: `line ${line}`}),
         })),
         6,
       ),
