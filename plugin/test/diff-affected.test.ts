@@ -69,7 +69,7 @@ TORCH_LIBRARY(lib, m) { m.def("run", &run); }`;
 void small(float* x, int n) { int grid = (n + 31) / 32; k<<<grid, 32>>>(x, n); }
 void large(float* x, int n) { k<<<1, 512>>>(x, n); }`;
     expect((await edited(code, '(n + 31)', 'n'))[0].details).toEqual([
-      {what: 'launch', about: 'small', before: 'grid (n + 31) / 32', after: 'grid n / 32'},
+      {what: 'launch', about: 'small', before: 'grid = (n + 31) / 32', after: 'grid = n / 32'},
     ]);
     const triton = (launch) => ({
       'a.py': `import triton\n@triton.jit\ndef k(x, N: tl.constexpr): pass\ndef run(x): k[(1,)](x, ${launch})`,

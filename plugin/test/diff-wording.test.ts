@@ -11,6 +11,11 @@ describe('the changed lines', () => {
       K('\n[[p[0] = 1;\n/*|/*\np[0] = 1;\n*/]]\np[0] = 2;\n[[*/|]]\n'),
       ['-p[0] = 1;', '+p[0] = 2;'],
     ],
+    [
+      'a kernel below a raw string',
+      `auto glob = R"(\ndata/*.bin\n)";\n${K('\np[0] = [[1|2]]; /* n */\n')}`,
+      ['-p[0] = 1;', '+p[0] = 2;'],
+    ],
     ['a line that starts with a star', K('\n* p = [[1|2]];\n'), ['-* p = 1;', '+* p = 2;']],
     [
       'a string with comment markers',

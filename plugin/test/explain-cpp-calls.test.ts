@@ -413,3 +413,24 @@ struct Sparse : Solver {}; struct Dense : Solver { void step() override { b<<<1,
 void run(${param}) { own->step(); }`),
     ).toEqual(['a']),
 );
+
+test.each([
+  [
+    'an heir may have the override from its other base',
+    `struct Base { virtual void step() {} }; struct Left : virtual Base {};
+struct Right : virtual Base { void step() override { a<<<1, 1>>>(); } }; struct Both : Left, Right {};
+void run(Left* own) { own->step(); }`,
+  ],
+  [
+    'a `dynamic_cast` that is used on the spot keeps its object',
+    `struct Base { virtual void step() {} }; struct One : Base { void step() override { a<<<1, 1>>>(); } };
+struct Two : One { void step() override { b<<<1, 1>>>(); } };
+void use(Base* own) { dynamic_cast<One*>(own)->step(); }\nvoid run() { One one; use(&one); }`,
+  ],
+  [
+    "another class's field of the same name changes no object on the heap",
+    `struct Other { bool fast; void set() { fast = false; } };
+struct One { int fast; One(int fast) : fast(fast) {} void step() { if (fast == 1) a<<<1, 1>>>(); else b<<<1, 1>>>(); } };
+void run() { One* one = new One(1); one->step(); }`,
+  ],
+])('%s', async (_, code) => expect((await runsOf(code)).map((run) => run[0])).toEqual(['a']));

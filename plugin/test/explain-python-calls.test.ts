@@ -436,3 +436,19 @@ test("JAX's `triton_call` launches its kernel", async () => {
   const code = `import jax_triton\n${TRITON}def run(x): jax_triton.triton_call(x, kernel=up, grid=(4,), out_shape=x)\n`;
   expect((await explainRun({'api.py': code})).runs).toEqual(['up']);
 });
+
+test("a thread's error does not end its caller", async () => {
+  const code = `import threading\n${TRITON}def work():\n    up[(1,)](0)\n    raise SystemExit
+def run(x):\n    threading.Thread(target=work).start()\n    down[(1,)](x)\n`;
+  expect(await explainRun({'api.py': code})).toMatchObject({runs: ['up', 'down'], refused: []});
+});
+
+test('a script in a package imports the module beside it, and not a namesake far away', async () => {
+  const files = {
+    'app/__init__.py': '',
+    'app/api.py': 'from steps import start\ndef run(x): start(x)\n',
+    'app/steps.py': `${TRITON}def start(x): up[(1,)](x)\n`,
+    'old/steps.py': `${TRITON}def start(x): down[(1,)](x)\n`,
+  };
+  expect((await explainRun(files)).runs).toEqual(['up']);
+});

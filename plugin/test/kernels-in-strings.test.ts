@@ -46,3 +46,11 @@ std::string code() { return TEXT(
   expect(model.symbol('scale')).toMatchObject({role: 'kernel', line: 6, params: [{name: 'a', access: 'read-write'}]});
   expect(model.diagnostics).toEqual([]);
 });
+
+test('a macro that adds a few words to a plain string makes no second source', async () => {
+  const model = await read({
+    'a.cpp': `#define TEXT(x) #x
+const char* code = TEXT(typedef float real;) "\\n" "__kernel void scale(__global float* a) { a[0] = 1; }";`,
+  });
+  expect([model.symbols.filter(({role}) => role === 'kernel').length, model.diagnostics]).toEqual([1, []]);
+});

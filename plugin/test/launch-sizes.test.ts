@@ -238,6 +238,12 @@ describe('the definitions beside a launch', () => {
       ['given.blocks = n / 8'],
     ],
     [
+      'nothing of another object',
+      `struct Plan { int blocks; }; void other() { Plan own; own.blocks = 7; }
+      void run(int n) { Plan own{n / 8}; k<<<own.blocks, 1>>>(); }`,
+      ['own = Plan{n / 8}'],
+    ],
+    [
       'the `#if` of each rival',
       'void run() {\n#ifdef WIDE\nint n = 20;\n#else\nint n = 1;\n#endif\nk<<<1, n>>>(); }',
       ['n = 20 if defined(WIDE)', 'n = 1 if !defined(WIDE)'],

@@ -7,7 +7,7 @@ import type {Entity} from '../meaning/entity.js';
 import {partOf} from '../meaning/parts.js';
 import {lineageOf} from '../meaning/scope.js';
 import {NOT_KNOWN, type Definition, type Value} from '../meaning/values.js';
-import {groupBy, memoizeWeakly, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, memoize, memoizeWeakly, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
 import {isTestPath, shortNameOf} from '../model/ids.js';
 import {extentsOf} from './extents.js';
 import {definitionsBehind} from './launch-values.js';
@@ -24,25 +24,12 @@ function fieldNameOf(target: Expr, {dialect}: Entity): string | undefined {
   return target.op === 'name' || isOfThis ? target.name : undefined;
 }
 
-const assignersIn = memoizeWeakly(({functions}: Program) =>
-  groupBy(
-    functions.flatMap((fn) =>
-      fn.dialect.language.isDynamic ? (fn.body?.assignedNames ?? []).map((name) => ({fn, name})) : [],
-    ),
-    ({name}) => shortNameOf(name),
-  ),
-);
-
 /** In Python, a base, an heir or any plain function may set `self.blocks` too. */
 function countAssignments(field: string, type: Entity, program: Program): number {
   const lineOf = (own: Entity): Set<Entity> => lineageOf([own], program.resolverOf(own));
   const maySet = ({owner}: Entity): boolean =>
     owner?.kind !== 'class' || lineOf(type).has(owner) || lineOf(owner).has(type);
-  return (
-    assignersIn(program)
-      .get(shortNameOf(field))
-      ?.filter(({fn}) => maySet(fn)).length ?? 0
-  );
+  return program.flow.settersOf(shortNameOf(field)).filter((fn) => fn.dialect.language.isDynamic && maySet(fn)).length;
 }
 
 /** More assignments to one field tell a reader nothing. */
@@ -138,30 +125,46 @@ export function argumentsBehind({from, settings}: Launch, program: Program): Sou
   });
 }
 
-const assignmentsByField = memoizeWeakly(({functions}: Program) =>
-  groupBy(
-    functions.flatMap((within) =>
-      [...reachable(within.body?.assignedNames ? within.body.statements : [], innerStatementsOf)].flatMap(
-        (statement) => {
-          const expr = statement.op === 'do' ? statement.expr : undefined;
-          return expr?.op === 'assign' && expr.target.op === 'member' ? {within, expr, target: expr.target} : [];
-        },
-      ),
+/** Whether others get to see what a function stores in this object: it is given the object, or returns or passes it. */
+function isHandedOn(object: Expr, {params = [], body}: Entity): boolean {
+  if (object.op !== 'local' || object.index < params.length) return true;
+  const isObject = (expr: Expr | undefined): boolean =>
+    expr?.op === 'unary' ? isObject(expr.of) : expr?.op === 'local' && expr.index === object.index;
+  return (
+    body!.calls.some(({args}) => args.some(isObject)) ||
+    [...reachable(body!.statements, innerStatementsOf)].some((one) => one.op === 'return' && isObject(one.value?.expr))
+  );
+}
+
+/** The assignments such as `config.blocks = n` by their field's name, and then by the class that has that field. */
+const assignmentsIn = memoizeWeakly(({functions, scopeOf}: Program) => {
+  const all = functions.flatMap((within) =>
+    [...reachable(within.body?.assignedNames ? within.body.statements : [], innerStatementsOf)].flatMap((statement) => {
+      const expr = statement.op === 'do' && !isTestPath(within.unit.path) ? statement.expr : undefined;
+      return expr?.op === 'assign' && expr.target.op === 'member' ? {within, expr, target: expr.target} : [];
+    }),
+  );
+  const byField = groupBy(all, ({target}) => target.name);
+  return memoize((field: string) =>
+    groupBy(
+      (byField.get(field) ?? []).filter(({within, target}) => isHandedOn(target.of, within)),
+      ({within, target}) => scopeOf(within).classesOf(target.of)?.[0],
     ),
-    ({target}) => target.name,
-  ),
-);
+  );
+});
 
 /** For `k<<<config.blocks, 32>>>()`, where `config` is a parameter or what a call has returned: what other functions assign to that field. */
 export function settersBehind({from, settings}: Launch, program: Program): Source[] {
-  const {scopeOf} = program;
+  const {params = [], body} = from;
   return [settings.grid, settings.block].flatMap((setting) => {
     const [, holder, field = ''] = /^(\w+)(?:\.|->)(\w+)$/.exec(setting?.text ?? '') ?? [];
-    const index = from.body?.locals.findLastIndex(({name}) => name === holder) ?? -1;
-    const [type] = (index >= 0 && !extentsOf(setting!.value) && scopeOf(from).classesOf({op: 'local', index})) || [];
-    const all = (type ? (assignmentsByField(program).get(field) ?? []) : []).filter(
-      ({within, target}) => !isTestPath(within.unit.path) && scopeOf(within).classesOf(target.of)?.includes(type!),
-    );
+    const index = body?.locals.findLastIndex(({name}) => name === holder) ?? -1;
+    if (index < 0 || extentsOf(setting!.value)) return [];
+    const [type] = program.scopeOf(from).classesOf({op: 'local', index}) ?? [];
+    const made = body!.locals[index]!.init?.expr;
+    const maker = made?.op === 'call' ? body!.calls[made.index]!.callee : undefined;
+    const isGiven = index < params.length || (!!maker && 'name' in maker && shortNameOf(maker.name) !== type?.name);
+    const all = (type && isGiven && assignmentsIn(program)(field).get(type)) || [];
     const isTold =
       all.length <= MOST_ASSIGNMENTS && all.every(({within, expr}) => within !== from && expr.operator === '=');
     return isTold

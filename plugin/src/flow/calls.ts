@@ -39,7 +39,8 @@ const OWN_OBJECT: Expr = {op: 'local', index: 0};
 
 /** The place of the object in `object.name` or `pointer->name`. A `field` is all that is read of it. */
 export function locateObject(walk: Walk, {of, arrow}: Expr & {op: 'member'}, field?: string): Value {
-  const place = walk.locate(of);
+  // A cast whose result is used on the spot is meant to succeed.
+  const place = walk.locate(of.op === 'cast' && of.mayFail ? {...of, mayFail: undefined} : of);
   noteRead(walk, place, arrow ? undefined : field);
   return arrow ? enter(walk, place, STEP.referent) : place;
 }

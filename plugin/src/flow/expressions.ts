@@ -241,7 +241,7 @@ export function evaluate(walk: Walk, expr: Expr): Value {
     case 'cast': {
       const value = evaluate(walk, expr.of);
       // Whether `dynamic_cast<Flat*>(index)` is null says nothing of `index`, nor of another cast.
-      if (expr.mayFail && value.kind === 'input') return anyOf([value, NOT_KNOWN]);
+      if (expr.mayFail && value.kind === 'input') return anyOf([value, constant(null)]);
       return convert(walk, operand(expr.isNew ? withoutChangeable(walk, value) : value), expr.type);
     }
     case 'list':

@@ -1,12 +1,11 @@
 /** The one evaluator. It walks each function once for each set of template arguments, and keeps the summaries. */
 import type {Call} from '../facts/body.js';
-import {entitiesOf, isConstructor, type Entity, type Unit} from '../meaning/entity.js';
+import {entitiesOf, settersIn, type Entity, type Unit} from '../meaning/entity.js';
 import {soften} from '../meaning/fold.js';
 import {lineageOf, type Resolver, type Scope} from '../meaning/scope.js';
 import {isSettled, NO_BINDINGS, type Bindings, type Type} from '../meaning/type.js';
 import {NOT_KNOWN, operand, type Evaluate, type Gap, type Handle, type Operand} from '../meaning/values.js';
 import {groupBy, memoize, memoizeWeakly, unique} from '../model/collections.js';
-import {shortNameOf} from '../model/ids.js';
 import {BUDGET} from './budget.js';
 import {apply} from './calls.js';
 import {keyOfBindings, KnownConstants} from './constants.js';
@@ -51,7 +50,7 @@ export class Flow implements Context {
   private launchingMethods: Set<string> | undefined;
   private knownGraph: NameGraph | undefined;
   private byName: Map<string, Entity[]> | undefined;
-  private setLater: Set<string> | undefined;
+  private setters: Map<string, Entity[]> | undefined;
   private knownKernels: KernelNames | undefined;
 
   /** Constants can be evaluated at once. All else needs the files' languages to have completed their entities. */
@@ -108,11 +107,8 @@ export class Flow implements Context {
     return this.named(name).some(({kind}) => kind === 'function');
   }
 
-  isSetLater(name: string): boolean {
-    this.setLater ??= new Set(
-      entitiesOf(this.units).flatMap((fn) => (!isConstructor(fn) && fn.body?.assignedNames?.map(shortNameOf)) || []),
-    );
-    return this.setLater.has(name);
+  settersOf(name: string): Entity[] {
+    return (this.setters ??= settersIn(entitiesOf(this.units))).get(name) ?? [];
   }
 
   isExported(name: string): boolean {

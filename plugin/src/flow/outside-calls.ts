@@ -27,9 +27,11 @@ import {
 import {assume} from '../meaning/when.js';
 import {applyEffects} from './device-effects.js';
 import {escape, forget, noteSetByCall, type Loss} from './escapes.js';
+import {catching} from './loops.js';
 import {locateMember} from './names.js';
 import {consume, operandsIn} from './operands.js';
 import {packIn} from './parameters.js';
+import {turn} from './paths.js';
 import {detach, enter, FIRST, peek, pointeeOf, put, recall, slotAt, temporary, touch} from './places.js';
 import {halt, refuse} from './refusals.js';
 import {defer} from './requests.js';
@@ -174,6 +176,13 @@ function carryOut(walk: Walk, outcome: Outcome, callee: Operand, invocation: Inv
   if (list?.kind === 'record' && list.form) store(walk, outcome.reorders!, operand(partOf(list, STEP.slice)));
   if (fills?.place) store(walk, enter(walk, fills.place, fills.step), fills.value);
   for (const {callee: callback, ...args} of outcome.callsInTurn ?? []) walk.apply(callback, {...plain, ...args});
+  if (outcome.callsApart) {
+    const {callee: callback, ...args} = outcome.callsApart;
+    const start = copyOf(walk.state);
+    walk.state.path = turn(start.path, {kind: 'try'});
+    catching(walk, 'throw', () => void walk.apply(callback, {...plain, ...args}));
+    walk.state = start;
+  }
   const result =
     callsOneOf &&
     walk.fork(

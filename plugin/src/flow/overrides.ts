@@ -34,7 +34,9 @@ function fittingDeclared(overriders: Entity[], method: Entity, {call: {callee}, 
   const isWritten = callee.op === 'member' && callee.name === method.name && !scope.fn.dialect.language.isDynamic;
   const [declared, rival] = (isWritten && scope.classesOf(callee.of)) || [];
   const bases = lineageOf(declared && !rival ? [declared] : [], scope.resolver);
-  const fits = ({owner}: Entity): boolean => bases.has(owner!) || lineageOf([owner!], scope.resolver).has(declared!);
+  // An heir may have the override from its other base.
+  const kin = bases.size > 0 ? lineageOf([declared!, ...scope.resolver.heirsOf(declared!)], scope.resolver) : bases;
+  const fits = ({owner}: Entity): boolean => kin.has(owner!);
   return bases.has(method.owner!) ? overriders.filter(fits) : overriders;
 }
 

@@ -92,8 +92,8 @@ export interface Context {
   kernelsNamed(handle: Handle, name: string): Entity[];
   /** Whether the project has a function or a method of this name anywhere. */
   hasFunction(name: string): boolean;
-  /** Whether any function but a constructor assigns to something of this name, or takes its address. */
-  isSetLater(name: string): boolean;
+  /** The functions that assign to something of this name, or take its address. */
+  settersOf(name: string): Entity[];
   /** Whether the project has an `extern "C"` function of this name. */
   isExported(name: string): boolean;
   /** Whether a class that derives from a member's own has a member of that name too. */

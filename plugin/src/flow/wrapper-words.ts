@@ -2,7 +2,7 @@
 import type {Entity} from '../meaning/entity.js';
 import type {Operand} from '../meaning/values.js';
 
-const WORD = /(?<![\w.>:])[A-Za-z_]\w*/g;
+const WORD = /(?<![\w.]|->|::)[A-Za-z_]\w*/g;
 const NEEDS_NO_BRACKETS = /^([\w.:]|->)+(\([^()]*\))?$|^\([^()]*\)$/;
 
 /** `dim3(rows, blocks)` is `dim3(end - start, 4)` for the call `each(end - start, 4, body)`. */

@@ -1,7 +1,8 @@
 /** Files and symbols that point at each other. A language completes its own before any other stage sees them. */
 import type {Declaration, FileFacts, Include, LocalSize, Param} from '../facts/file.js';
 import {isBasedOn, nameOfType, outlineOf} from '../facts/types.js';
-import {memoizeWeakly, reachable} from '../model/collections.js';
+import {append, memoizeWeakly, reachable} from '../model/collections.js';
+import {shortNameOf} from '../model/ids.js';
 import type {Role} from '../model/types.js';
 import type {Dialect} from './dialect.js';
 
@@ -108,4 +109,11 @@ export const isConstructor = ({name, owner}: Entity): boolean => name === owner?
 /** These files, and those of the project that they include or import at any depth. */
 export function withIncluded(units: Iterable<Unit>): Set<Unit> {
   return reachable(units, ({includes}) => includes.flatMap(({unit}) => unit ?? []));
+}
+
+/** The functions that assign to each name, once for each assignment. `grid->rows = 1` counts for `rows`. */
+export function settersIn(functions: readonly Entity[]): Map<string, Entity[]> {
+  const setters = new Map<string, Entity[]>();
+  for (const fn of functions) for (const name of fn.body?.assignedNames ?? []) append(setters, shortNameOf(name), fn);
+  return setters;
 }

@@ -126,12 +126,13 @@ export class PageContext {
     return {text: `${fileNameOf(file.path)}:${line}`, href: this.lineHref(file, line)};
   }
 
+  private filesByName: Map<string, RefFile[]> | undefined;
+
   /** Its folder and its name, and as many folders more as tell it from the other files. */
   private readonly shortPathOf = memoize(({path}: RefFile): string => {
     const parts = path.split('/');
-    const rivals = this.index.reference.files.filter(
-      (other) => other.path !== path && other.path.endsWith(parts.at(-1)!),
-    );
+    this.filesByName ??= groupBy(this.index.reference.files, (file) => fileNameOf(file.path));
+    const rivals = this.filesByName.get(fileNameOf(path))!.filter((other) => other.path !== path);
     const endings = parts.map((_, i) => parts.slice(-2 - i).join('/'));
     return endings.find((ending) => !rivals.some((other) => `/${other.path}`.endsWith(`/${ending}`))) ?? path;
   });

@@ -10,7 +10,7 @@ function start(callee: Operand | undefined, given: Operand | undefined, first: O
   const params = callee?.value.kind === 'function' ? (callee.value.overloads[0]!.params ?? []) : [];
   const items = given ? itemsOf(given.value) : [];
   const args = items ? [...first, ...items] : params.map(() => operand(NOT_KNOWN));
-  return callee && {callsInTurn: [{callee, args}]};
+  return callee && {callsApart: {callee, args}};
 }
 
 /** `Thread(target=serve, args=(queue,))` */

@@ -93,6 +93,8 @@ export interface Outcome {
   callsOneOf?: Callback[];
   /** It calls each of these, one after the other. */
   callsInTurn?: Callback[];
+  /** It has another thread make this call, whose errors do not end the caller. */
+  callsApart?: Callback;
   registers?: Registration;
   /** It ends the call that it stands in, unless `test` holds. */
   refuses?: {test?: Operand; message?: Value};

@@ -86,8 +86,7 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: 
   const {old, current, successors, compares} = sides;
   const {terms} = current.dialectOf(after);
   const isPlain = !compares('launch values');
-  const spell = (written: ModelLaunch): string[] => {
-    const launch = isPlain ? written : withoutBareNames(written);
+  const spell = (launch: ModelLaunch): string[] => {
     const {block, threadsPerBlock, values = []} = launch;
     const count = threadsPerBlock && String(threadsPerBlock) !== block && !isPlain ? ` (${threadsPerBlock})` : '';
     const settings = LAUNCH_SETTINGS.filter((setting) => launch[setting] && !(isPlain && setting === 'range')).map(
@@ -142,7 +141,11 @@ export function compareLaunches(before: ModelSymbol, after: ModelSymbol, sides: 
     ...(compares('launches') ? spellTuning(kernel) : []),
   ];
   return [
-    ...pairs.flatMap(([was, is]) => compareSettings(nameOf(is!), sitesOf(olds.get(was!)), sitesOf(news.get(is!)))),
+    ...pairs.flatMap(([was, is]) => {
+      const compare = (change: (launch: ModelLaunch) => ModelLaunch): Detail[] =>
+        compareSettings(nameOf(is!), sitesOf(olds.get(was!)?.map(change)), sitesOf(news.get(is!)?.map(change)));
+      return !isPlain && compare(withoutBareNames).length === 0 ? [] : compare((launch) => launch);
+    }),
     ...differenceOf('launch', ownOf(before), ownOf(after)),
   ];
 }

@@ -11,7 +11,7 @@ const STRING = /"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\.)*'/.source;
 const LONG_STRING = /"""[^]*?"""|\x27{3}[^]*?\x27{3}/.source;
 /** A string is matched too, so that nothing in it starts a comment. A docstring is a long string that follows a head. */
 const COMMENTS = {
-  cpp: new RegExp(`${STRING}|(//.*|/\\*[^]*?\\*/)`, 'g'),
+  cpp: new RegExp(`(//.*|/\\*[^]*?\\*/)|R"(\\w{0,16})\\([^]*?\\)\\2"|${STRING}`, 'g'),
   python: new RegExp(
     `(#.*|[ru]?(?="{3}|'{3})(?<=(?:^|(?:\\)|\\) ->.*|class \\w+):[ \\t]*\\n)\\s*[ru]?)(?:${LONG_STRING}))|${LONG_STRING}|${STRING}`,
     'gi',

@@ -23,10 +23,9 @@ import type {FileContext} from './context.js';
 import {DeclarationReader} from './declarations.js';
 import {readDefines} from './defines.js';
 import {readConstant} from './functions.js';
-import {stringsIn} from './literals.js';
 import {StatementParser} from '../syntax/statements.js';
 import {Stream} from '../syntax/stream.js';
-import {stringifiedIn} from './stringified.js';
+import {sourcesIn} from './stringified.js';
 
 /** What one file's facts depend on outside it. */
 export interface ProjectView {
@@ -155,7 +154,7 @@ export function readCpp(
     dropped,
     includes: includes.map(({at}) => at),
   };
-  facts.strings = [...stringsIn(lexed.tokens), ...stringifiedIn(lexed.tokens, scope)];
+  facts.strings = sourcesIn(lexed.tokens, scope, text);
   if (tokens.some(({kind}) => kind !== 'string')) new DeclarationReader(file, facts).read({from: 0, to: tokens.length});
   lowered?.complete(facts, file);
   const at = lexed.unclosedComment;

@@ -1,9 +1,9 @@
 /** Sources that a macro turns into a string: `#define TEXT(...) #__VA_ARGS__`, and then `TEXT(kernel void scale() {...})`. */
-import {MIN_SOURCE_LENGTH, type StringLiteral} from '../../../facts/file.js';
+import type {StringLiteral} from '../../../facts/file.js';
 import type {Macro} from '../preprocess/definition.js';
 import type {MacroScope} from '../preprocess/macros.js';
 import type {Token} from '../preprocess/tokens.js';
-import {partOfString} from './literals.js';
+import {partOfString, stringsIn} from './literals.js';
 
 /** It may wrap the string, as in `std::string(" " #code)`, and uses its one argument for nothing else. */
 function onlyStringifies({params = [], body}: Macro): boolean {
@@ -20,7 +20,7 @@ function closerOf(tokens: Token[], opener: number): number | undefined {
 }
 
 /** Each is a row of such calls, perhaps with `+` and plain strings between them. */
-export function stringifiedIn(tokens: Token[], scope: MacroScope): StringLiteral[] {
+function stringifiedIn(tokens: Token[], scope: MacroScope, text: string): StringLiteral[] {
   const literals: StringLiteral[] = [];
   let row: StringLiteral | undefined;
   for (let i = 0; i < tokens.length; i++) {
@@ -35,5 +35,15 @@ export function stringifiedIn(tokens: Token[], scope: MacroScope): StringLiteral
     } else if (plain) row!.push(plain);
     else if (token.text !== '+') row = undefined;
   }
-  return literals.filter((parts) => parts.at(-1)!.to - parts[0]!.from > MIN_SOURCE_LENGTH);
+  // In `"#define N " TEXT(16) "__kernel void ..."`, the source is in the plain strings.
+  const holdsKernel = ({from, to, isStringified}: StringLiteral[number]): boolean =>
+    !!isStringified && /\b(__global__|(__)?kernel)\b/.test(text.slice(from, to));
+  return literals.filter((parts) => parts.some(holdsKernel));
+}
+
+/** All that may be a source: such rows, and the plain strings outside them. */
+export function sourcesIn(tokens: Token[], scope: MacroScope, text: string): StringLiteral[] {
+  const rows = stringifiedIn(tokens, scope, text);
+  const taken = new Set(rows.flatMap((parts) => parts.map(({from}) => from)));
+  return [...stringsIn(tokens).filter(([first]) => !taken.has(first!.from)), ...rows];
 }

@@ -47,10 +47,12 @@ export class PythonModules {
         ? !isPackage && `${folder}/`.startsWith(`${start}/${name.split('.')[0]}/`)
         : !isPackage || start === folder;
     });
-    // Within a package, `import photo` means the package of that name, and not the `photo.py` next door.
-    const isOutsidePackages = (unit: Unit): boolean =>
-      !this.isPackage(this.paths.get(unit)!.slice(0, -path.length - 1));
-    const nearest = highest(prefer(candidates, isOutsidePackages), (unit) => sharedFolders(unit.path, from.path));
+    // Within the package `photo`, `import photo` means that package, and not the `photo.py` next door.
+    const isInRootPackage = (unit: Unit): boolean => {
+      const start = this.paths.get(unit)!.slice(0, -path.length - 1);
+      return !this.isPackage(start) && `${folder}/`.startsWith(`${start}/${name.split('.')[0]}/`);
+    };
+    const nearest = highest(prefer(candidates, isInRootPackage), (unit) => sharedFolders(unit.path, from.path));
     return nearest.length === 1 ? nearest[0] : undefined;
   }
 }
