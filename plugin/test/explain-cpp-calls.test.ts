@@ -434,3 +434,9 @@ struct One { int fast; One(int fast) : fast(fast) {} void step() { if (fast == 1
 void run() { One* one = new One(1); one->step(); }`,
   ],
 ])('%s', async (_, code) => expect((await runsOf(code)).map((run) => run[0])).toEqual(['a']));
+
+test('launches in two cases of a switch keep both in their condition', async () => {
+  const ask = await askerOf(`${KERNELS}\nenum Mode {LOW, MID, HIGH};
+void run(Mode mode) { switch (mode) {\ncase LOW: a<<<1, 1>>>(); break;\ncase MID: break;\ncase HIGH: a<<<1, 1>>>(); } }`);
+  expect(ask('a').text).toMatch(/Run by .*LOW.*HIGH/);
+});

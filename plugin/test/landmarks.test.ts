@@ -472,3 +472,20 @@ test("a comment among a template's parameters describes nothing", async () => {
   const {reference} = await projectOf('template <class A,\n  /* class B, */ class C>\n__global__ void k(A a) {}');
   expect(reference.symbols.find(({name}) => name === 'k').doc).toBeUndefined();
 });
+
+test('an exported function whose kernel could not be told is an entry point', async () => {
+  const {entries} = await mapOf({
+    'photo/__init__.py': 'from .api import render',
+    'photo/kernels.py': 'import triton\n@triton.jit\ndef blur(x): pass\n',
+    'photo/api.py': 'import triton\ndef render(x, name):\n    kernel = load(name)\n    kernel[(1,)](x, num_warps=4)\n',
+  });
+  expect(entries).toEqual([['render', []]]);
+});
+
+test.each([
+  ['a.cu', '#include <x>\nint n;\n\n/* Deprecated\nvoid old(float* x);\n*/\n\n__global__ void k() {}'],
+  ['a.py', 'import triton\n# [[[cog\n# cog.outl("@brief x")\n# ]]]\n# [[[end]]]\n@triton.jit\ndef k(): pass\n'],
+])('code in a comment describes nothing: %s', async (name, code) => {
+  const {reference} = await projectOf({[name]: code});
+  expect(reference.symbols.find((symbol) => symbol.name === 'k').doc?.body ?? []).toEqual([]);
+});

@@ -244,6 +244,11 @@ describe('the definitions beside a launch', () => {
       ['own = Plan{n / 8}'],
     ],
     [
+      "the value of the caller's variable",
+      'void start(int blocks) { k<<<blocks, 1>>>(); }\nvoid run(int n) { int count = n / 8; start(count); }',
+      ['blocks = n / 8'],
+    ],
+    [
       'the `#if` of each rival',
       'void run() {\n#ifdef WIDE\nint n = 20;\n#else\nint n = 1;\n#endif\nk<<<1, n>>>(); }',
       ['n = 20 if defined(WIDE)', 'n = 1 if !defined(WIDE)'],

@@ -97,7 +97,13 @@ const passedOn = memoizeWeakly(
 
 const referentOf = (value: Value): Value => (value.kind === 'address' && value.at) || value;
 
-/** For `void start(dim3 grid) { k<<<grid, 32>>>(); }`: the numbers that its callers give, if each gives one. So for `plan.grid`. */
+/** The one value of an argument that is a variable: `n / 128` after `int blocks = n / 128;`. */
+function definitionOf(arg: Expr | undefined, {body, dialect}: Entity): Pick<Source, 'text' | 'line'> | undefined {
+  const local = arg?.op === 'local' && !dialect.language.isDynamic ? body!.locals[arg.index] : undefined;
+  return local?.init && !local.isAssigned ? {text: local.init.text, line: local.line} : undefined;
+}
+
+/** For `void start(dim3 grid) { k<<<grid, 32>>>(); }`: what its callers give, if each gives a number or a variable with one value. So for `plan.grid`. */
 export function argumentsBehind({from, settings}: Launch, program: Program): Source[] {
   const calls =
     callsTo(program)
@@ -111,15 +117,17 @@ export function argumentsBehind({from, settings}: Launch, program: Program): Sou
     const [param, ...fields] = setting?.text.split('.') ?? [];
     const position = from.params?.findIndex(({name}) => name === param) ?? -1;
     if (position < 0 || from.body?.locals[position]?.isAssigned || passedOn(program).has(from.name)) return [];
-    const given = settled.map(({given: own, site}) => ({
-      name: setting!.text,
-      text:
-        extentsOf(
-          fields.reduce((whole, field) => partOf(whole, field), referentOf(own?.args[position] ?? NOT_KNOWN)),
-        )?.join(' × ') ?? '',
-      line: site.call.line,
-      within: site.scope.fn,
-    }));
+    const given = settled.map(({given: own, site: {call, scope}}): Source => {
+      const value = fields.reduce((whole, field) => partOf(whole, field), referentOf(own?.args[position] ?? NOT_KNOWN));
+      const number = extentsOf(value)?.join(' × ');
+      const written = !number && fields.length === 0 ? definitionOf(call.args[position], scope.fn) : undefined;
+      return {
+        name: setting!.text,
+        text: number ?? written?.text ?? '',
+        line: written?.line ?? call.line,
+        within: scope.fn,
+      };
+    });
     const distinct = uniqueBy(given, ({text}) => text);
     return distinct.length <= MOST_ASSIGNMENTS && distinct.every(({text}) => text) ? distinct : [];
   });

@@ -15,6 +15,9 @@ const TOOL_DIRECTIVE = new RegExp(
   `${LINTER_DIRECTIVE.source}|${/^\s*(clang-format o|noqa|type: ignore|pylint:|ruff:|flake8:|mypy:|fmt: o|isort:|IWYU|pyre-|pyright:|LCOV_EXCL|GCOVR_EXCL|cspell:|codespell:|yapf:|@(lint-|nolint\b|generated\s*$|noautodeps\b|manual\b|oncall\b|format\s*$|HEADER\s*$)|-\*-|!\/|vim?:)/.source}`,
 );
 
+/** A script for Cog, which writes the code below it. */
+const GENERATOR = /\[\[\[cog\b[^]*?\]\]\](\s*\[\[\[end\]\]\])?/g;
+
 /** One line with no rule or code fence in it, as most comments are: `// Scales each row.` */
 const BARE_LINE = /^\/\/ *([A-Za-z\d](?:[\w ,.:;()'+-]*[\w.:)])?)$/;
 
@@ -42,7 +45,7 @@ export function stripMarks(raw: string): string {
       else if (!inCode) return RULE.test(line) ? '' : line.replace(/^\s*[-=*/]{4,} | (?:[-=*/]{4,}|\s\*|\/\/)$/g, '');
       return line;
     });
-  const text = kept.join('\n').replaceAll('\t', '    ');
+  const text = kept.join('\n').replace(GENERATOR, '').replaceAll('\t', '    ');
   return dedentAfterFirstLine(raw.startsWith('/*') ? text : `\n${text}`).replace(PART_TITLE, '');
 }
 

@@ -141,7 +141,8 @@ export class CommentIndex {
         !found.doc &&
         (comment?.isMarked ||
           (mayKeepDistance && after > 0 && this.lines.lineAt(run.to) + 2 >= this.lines.lineAt(below)));
-      if (hasGap && !holdsAcrossGap) break;
+      // A declaration that is commented out is what such a comment is about.
+      if (hasGap && (!holdsAcrossGap || (!comment?.isMarked && /\);\s*$/m.test(this.raw(run))))) break;
       if (comment && (comment.doc.body.length > 0 || !comment.marks)) {
         found.doc = mergeDocs(comment.doc, found.doc);
         found.isHidden ??= comment.isInternal;

@@ -1,9 +1,8 @@
 /** The front page's map: the ways into a project, and its main kernels. */
-import {groupBy, highest, memoize, prefer, reachable, unique, uniqueBy} from '../model/collections.js';
+import {groupBy, highest, memoize, prefer, unique, uniqueBy} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
 import {shortNameOf} from '../model/ids.js';
-import {allSteps, type Step} from '../model/plans.js';
 import {featuresOf, isProgram, unnumberedTitleOf, type RefSymbol} from '../model/reference.js';
 import {wordsOf} from '../model/words.js';
 import {isCarrier, withBodies} from '../query/carriers.js';
@@ -83,15 +82,6 @@ function titleWithClass(kernel: RefSymbol, {plan}: RefSymbol, {index, questions}
     : unnumberedTitleOf(kernel);
 }
 
-/** Whether its tree says somewhere that it may run more. */
-function hasGaps({plan}: RefSymbol, {index}: PageContext): boolean {
-  const stepsOf = (key: number): Step[] => allSteps(index.reference.plans[key]!.steps);
-  const plans = reachable(plan === undefined ? [] : [plan], (key) =>
-    stepsOf(key).flatMap((step) => (step.kind === 'call' ? step.plan : [])),
-  );
-  return [...plans].some((key) => stepsOf(key).some(({kind}) => kind === 'gap'));
-}
-
 function toEntryPointRow(
   {symbol, name, kind, kernels, unsure, libraries}: EntryPoint,
   context: PageContext,
@@ -121,7 +111,7 @@ function toEntryPointRow(
     kernels: list(sure.length > 0 ? sure : kernels),
     libraries: libraries.length > 0 ? new Intl.ListFormat('en-GB').format(libraries) : undefined,
     isUnsure: sure.length === 0 || undefined,
-    hasGaps: hasGaps(symbol, context) || undefined,
+    hasGaps: (symbol.plan !== undefined && context.questions.book.hasGaps(symbol.plan)) || undefined,
     unsureCount: (sure.length > 0 && unsure.size) || undefined,
   };
 }

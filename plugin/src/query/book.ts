@@ -54,6 +54,7 @@ export class Book {
     return {
       callees: unique(steps.flatMap((step) => (step.kind === 'call' ? step.plan : []))),
       launches: steps.filter((step) => step.kind === 'launch'),
+      hasGap: steps.some(({kind}) => kind === 'gap'),
       libraryCalls: steps.filter((step) => step.kind === 'library'),
       leaves: unique(
         steps.flatMap((step) =>
@@ -102,6 +103,11 @@ export class Book {
 
   private reachedFrom(key: number): number[] {
     return [...reachable([key], (own) => this.stepsOf(own).callees)];
+  }
+
+  /** Whether the tree of a plan says somewhere that it may run more. */
+  hasGaps(key: number): boolean {
+    return this.reachedFrom(key).some((own) => this.stepsOf(own).hasGap);
   }
 
   /** Each call of a GPU library that a plan may lead to, once. */

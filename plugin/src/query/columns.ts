@@ -16,7 +16,9 @@ const namesIn = ({parts = []}: RefArgument): string[] => parts.map(([name]) => n
 export function partNamesOf(args: RefArgument[]): string[] {
   const isAlike =
     agreed(args.map(({symbol}) => symbol)) !== undefined || agreed(args.map((arg) => `${namesIn(arg)}`)) !== undefined;
-  return isAlike ? unique(args.flatMap(namesIn)) : [];
+  const names = isAlike ? unique(args.flatMap(namesIn)) : [];
+  // `Int<3>` is as short as its one part, whose name says less than the kernel's own parameter.
+  return names.length > 1 ? names : [];
 }
 
 /** `Traits<…>` for `Traits<64, float>`. */

@@ -197,13 +197,13 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
       tries: same.reduce((sum, fn) => sum + triesOf(fn, index), 0),
     };
   };
-  // `matmul(a, b)` may be what a package is for, and leave all its work to CUTLASS.
+  // `matmul(a, b)` may be what a package is for, and leave all its work to CUTLASS, or to kernels that could not be told.
   const isLibraryFront = (fn: RefSymbol): boolean =>
     !runs.has(fn) &&
     fn.plan !== undefined &&
-    fn.owner === undefined &&
-    (fn.audience === 'exported' || isTaught(fn, index)) &&
-    questions.book.libraryCallsOf(fn.plan).length > 0;
+    (questions.book.libraryCallsOf(fn.plan).length > 0
+      ? fn.owner === undefined && (fn.audience === 'exported' || isTaught(fn, index))
+      : subjectOf(fn).audience === 'exported' && questions.book.hasGaps(fn.plan));
   const entered = [
     ...[...runs.keys()].filter((fn) => kindOf(fn, calls, index) && kernelsOf(fn).length > 0),
     ...index.symbols.filter((fn) => isLibraryFront(fn) && kindOf(fn, calls, index)),

@@ -53,7 +53,7 @@ const isDeprecated = ({doc, signature = ''}: RefSymbol): boolean =>
 const NOTABLE_WITHIN = 6;
 /** `SolverConfig.create()` may run kernels, and users come for the solver. */
 const SETTINGS = /(Cfg|Config|Options|Settings)$/;
-const EXPERIMENTAL = /(^|\/)(experimental|contrib|legacy|deprecated)\//;
+const EXPERIMENTAL = /(^|\/)(experimental|contrib|legacy)\/|deprecated/;
 /** How many calls above a launch a ladder is looked for. */
 const NEAREST_CALLERS = 2;
 

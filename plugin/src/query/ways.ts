@@ -1,14 +1,33 @@
 /** When a kernel and each of its variants are launched. */
-import {agreed, groupBy, unique} from '../model/collections.js';
+import {agreed, groupBy, unique, uniqueBy} from '../model/collections.js';
+import type {Term} from '../model/plans.js';
 import type {RefSymbol} from '../model/reference.js';
 import {columnsOf, valuesIn, type Column} from './columns.js';
-import {commonTests, partsOf, spellCondition} from './logic.js';
+import {commonTests, connect, partsOf, spellCondition} from './logic.js';
 import type {Way} from './questions.js';
+import {spell} from './spelling.js';
 import {findChoices, spellChoices} from './variants.js';
+
+const MOST_CASES = 4;
+
+/** `mode == LOCAL or mode == GLOBAL`, where each of several launches stands under one case of a `switch`. */
+function casesIn(ways: Term[][]): Term[] {
+  const subjectOf = (test: Term): string | undefined =>
+    test.kind === 'operation' && test.operator === '==' && test.operands[1]!.kind === 'symbol'
+      ? spell(test.operands[0]!)
+      : undefined;
+  return unique(ways[0]?.flatMap((test) => subjectOf(test) ?? []) ?? []).flatMap((subject) => {
+    const tests = ways.map((own) => own.find((test) => subjectOf(test) === subject));
+    const cases = tests.every((test) => test !== undefined) ? uniqueBy(tests, spell) : [];
+    return cases.length > 1 && cases.length <= MOST_CASES ? connect('||', cases) : [];
+  });
+}
 
 /** What holds in all these ways. */
 export function commonConditionOf(ways: Way[]): string | undefined {
-  return spellCondition(commonTests(ways.map(({when}) => when.flatMap((test) => partsOf(test, '&&')))));
+  const each = ways.map(({when}) => when.flatMap((test) => partsOf(test, '&&')));
+  const isApart = unique(ways.map(({at}) => `${at.file} ${at.line}`)).length > 1;
+  return spellCondition([...commonTests(each), ...(isApart ? casesIn(each) : [])]);
 }
 
 /** Each column with its values, and with what chooses among them if all the kernel's launchers choose alike. */

@@ -22,14 +22,15 @@ function hasGpuCode({dialect, entities}: Unit, program: Program): boolean {
 }
 
 /** The functions on the ways from Python, or from a program's `main`, to a launch. A test is no way in. */
-function waysIn({edges, launches, ops}: Program, {programScripts}: Audience): Entity[] {
+function waysIn(program: Program, {programScripts}: Audience): Entity[] {
+  const {edges, launches, ops} = program;
   const sure = edges.filter(
     ({isAmbiguous, from}) =>
       !isAmbiguous && (!isScript(from) || programScripts.has(from)) && !isTestPath(from.unit.path),
   );
   const [incoming, outgoing] = [groupBy(sure, ({to}) => to), groupBy(sure, ({from}) => from)];
   const leading = reachable(
-    launches.map(({from}) => from),
+    [...launches.map(({from}) => from), ...unseenLaunchersIn(program)],
     (fn) => incoming.get(fn)?.map(({from}) => from) ?? [],
   );
   const starts = [...leading].filter((fn) => fn.dialect.language.isImported || ops.has(fn) || fn.name === 'main');

@@ -53,7 +53,9 @@ function Work({row}: {row: EntryPointRow}): ReactNode {
   if (row.kernels.links.length === 0)
     return (
       <div>
-        <small>{`Calls ${row.libraries}.`}</small>
+        <small>
+          {row.libraries ? `Calls ${row.libraries}.` : 'It may run kernels, and which could not be worked out.'}
+        </small>
       </div>
     );
   return (
