@@ -489,3 +489,10 @@ test.each([
   const {reference} = await projectOf({[name]: code});
   expect(reference.symbols.find((symbol) => symbol.name === 'k').doc?.body ?? []).toEqual([]);
 });
+
+test("a MEX function goes by its file's name", async () => {
+  const {reference} = await projectOf({'blur.cu': '__global__ void k() {}\nvoid mexFunction() { k<<<1, 1>>>(); }'});
+  expect(new Landmarks(new Questions(new ReferenceIndex(reference))).entryPoints.map(({name}) => name)).toEqual([
+    'blur',
+  ]);
+});

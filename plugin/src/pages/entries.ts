@@ -143,6 +143,8 @@ function toRelations(
   const others = incoming.filter(
     (edge) => !plain(edge) && !launchers.has(edge.from) && !(edge.isReference && isBinding(edge.from)),
   );
+  const reaching = context.kernelsReaching.get(fn) ?? [];
+  const isCaller = (kernel: RefSymbol): boolean => incoming.some(({from}) => from === kernel);
   const relations: [string, LinkList][] = [
     ...behind,
     ...(fn.kind === 'class' ? toClassRelations(fn, here, context) : []),
@@ -170,7 +172,7 @@ function toRelations(
       fn.role === 'kernel' && others.every(({isReference}) => isReference) ? 'Named by' : 'May be called by',
       list(others.map(({from}) => from)),
     ],
-    ['Reached from kernels', list(context.kernelsReaching.get(fn) ?? [])],
+    ['Reached from kernels', list(reaching.every(isCaller) ? [] : reaching)],
     [
       'Twins',
       {

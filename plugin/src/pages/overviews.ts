@@ -1,6 +1,7 @@
 import {unique} from '../model/collections.js';
 import {plural} from '../model/diagnostics.js';
 import {summaryOf} from '../model/doc.js';
+import {shortNameOf} from '../model/ids.js';
 import {arraysOf, featuresOf, hasDeviceGaps, isDeviceFunction, type RefSymbol} from '../model/reference.js';
 import type {Access} from '../model/types.js';
 import {shareOf} from '../query/timings.js';
@@ -47,7 +48,7 @@ function factsOf(kernel: RefSymbol, {index}: PageContext): string {
     : [...sentence('Reads', 'read'), ...sentence('Writes', 'write'), ...sentence('Updates', 'read-write')];
   const [launcher, rival] = unique(index.launchesOf(kernel).map(({from}) => from.name));
   const how = [
-    isPartial && launcher && !rival && launcher !== kernel.name && `by ${launcher}`,
+    isPartial && launcher && !rival && launcher !== shortNameOf(kernel.title) && `by ${launcher}`,
     threads && others.length === 0 && `with ${plural(threads, 'thread')}`,
   ].filter(Boolean);
   if (how.length > 0) facts.push(`Launched ${how.join(' ')}.`);

@@ -87,7 +87,9 @@ export function toPaths(fn: RefSymbol, here: RefFile | undefined, context: PageC
     });
     const joins = stops.findIndex((stop, i) => i > 0 && seen.has(stop.fn));
     for (const symbol of way) seen.add(symbol);
-    return shorten((joins < 0 ? stops : [...stops.slice(0, joins), {fn: stops[joins]!.fn}]).map(toStep));
+    if (joins < 0) return shorten(stops.map(toStep));
+    const steps = [...stops.slice(0, joins), {fn: stops[joins]!.fn}].map(toStep);
+    return shorten(steps.with(-1, {...steps.at(-1)!, joins: joins < stops.length - 1 || undefined}));
   };
   return {
     title: fromPython.length > 0 ? 'From Python' : 'From entry points',

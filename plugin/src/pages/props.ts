@@ -260,6 +260,8 @@ export interface PathStep extends LinkTo {
   when?: string;
   /** It has a condition that is too long to show. */
   isConditional?: boolean;
+  /** From here on, the way is one that is shown above. */
+  joins?: boolean;
   /** For a `…`: the steps that it stands for. */
   hidden?: PathStep[];
 }

@@ -1,7 +1,7 @@
 /** Where a project is entered: what its users call, with the kernels that each runs. */
 import {append, groupBy, memoize, memoizeWeakly, unique} from '../model/collections.js';
 import {plainText, walkProse} from '../model/doc.js';
-import {isInInclude} from '../model/ids.js';
+import {isInInclude, stemOf} from '../model/ids.js';
 import type {ReferenceIndex} from '../model/reference-index.js';
 import {isProgram, isScript, type RefSymbol} from '../model/reference.js';
 import {ruledOutByDefaults} from './default-runs.js';
@@ -152,6 +152,11 @@ function nameWithClass(symbol: RefSymbol, index: ReferenceIndex): string {
   return owner?.kind === 'class' ? owner.name + symbol.qualified.slice(owner.qualified.length) : symbol.name;
 }
 
+/** MATLAB calls the `mexFunction` of `blur.cpp` as `blur`. */
+function mexNameOf(fn: RefSymbol, index: ReferenceIndex): string | undefined {
+  return fn.name === 'mexFunction' ? stemOf(index.fileOf(fn).path) : undefined;
+}
+
 /** A class stands for its methods, and a function for its overloads. */
 export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Questions): EntryPoint[] {
   const {index} = questions;
@@ -184,6 +189,7 @@ export function findEntryPoints(all: RefSymbol[], calls: HostCalls, questions: Q
         kind === 'program'
           ? index.fileOf(symbol).path
           : (alias?.name ??
+            mexNameOf(symbol, index) ??
             symbol.op?.fullName ??
             symbol.exportedAs?.find(([, own]) => own !== symbol.name)?.[1] ??
             nameWithClass(symbol, index)),

@@ -27,6 +27,7 @@ function Step({step}: {step: PathStep}): ReactNode {
   return (
     <>
       <Links links={[step]} />
+      {step.joins && <small>, then as above</small>}
       {step.isConditional && ' in some cases'}
       {step.when && (
         <>
