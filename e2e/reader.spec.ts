@@ -26,7 +26,7 @@ test('a reader goes from the index to a kernel, a device function, back through 
     .click();
   await entryOf(page, 'reduce_sum')
     .locator('.wd-launch')
-    .getByRole('link', {name: /^reduce\.cu:\d+$/})
+    .getByRole('link', {name: /^line \d+$/})
     .click();
 
   const line = page.locator('.wd-selected');
